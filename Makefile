@@ -1,0 +1,48 @@
+PYTHON ?= python3
+BIN := .venv/bin
+VENV := .venv/installed
+
+.PHONY: all generate docs drivers lint types test test-release bench clean
+.NOTPARALLEL:
+
+all: generate docs
+	$(BIN)/python tests/drivers/install.py pocl
+	.drivers/python docs/examples/first_kernel.py
+
+$(VENV): pyproject.toml tests/requirements.txt
+	mkdir -p generated/kernelbind
+	$(PYTHON) tests/drivers/make_venv.py
+	touch $@
+
+generate: $(VENV)
+	$(BIN)/kernelbind-gen generate
+
+docs: $(VENV)
+	$(BIN)/sphinx-build -q -W -n -j auto --keep-going docs docs/_build/html
+
+drivers: $(VENV)
+	$(BIN)/python tests/drivers/install.py
+
+lint: $(VENV)
+	$(BIN)/kernelbind-gen generate --check
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+
+# A stub hides its module from mypy, so the generated modules are also checked by file name.
+types: $(VENV)
+	$(BIN)/mypy -p kernelbind -p kernelbind_gen
+	$(BIN)/mypy --cache-dir .mypy_cache/modules $$(find generated -name '*.py')
+	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml \
+		$$(ls generated/kernelbind | sed 's/^/kernelbind./')
+
+test: drivers lint types docs
+	.drivers/python -m pytest --require-drivers --require-coverage
+
+test-release: drivers
+	.drivers/python -m pytest --require-drivers -m release
+
+bench: drivers
+	.drivers/python tests/benchmarks/calls.py
+
+clean:
+	rm -rf .venv .drivers docs/_build .mypy_cache .pytest_cache .ruff_cache

@@ -1,0 +1,16 @@
+"""The ``kernelbind-gen`` command."""
+
+import sys
+
+
+def main() -> None:
+    try:
+        from kernelbind_gen.cli import cli
+    except ModuleNotFoundError as missing:
+        print(f"kernelbind-gen needs {missing.name}: install the 'gen' extra", file=sys.stderr)
+        sys.exit(2)
+    cli(prog_name="kernelbind-gen")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,73 @@
+"""Writes the model as C declarations: what cffi reads, and what a test driver includes."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import replace
+
+from kernelbind_gen.spec.model import Api
+from kernelbind_gen.spec.ordering import type_order
+from kernelbind_gen.spec.schema import Callback, Enum, Function, Struct
+from kernelbind_gen.spec.syntax import CType
+
+
+def spelled(api: Api, c_type: CType, name: str = "") -> str:
+    """Declares ``name`` in the words of the vendor's header, which lacks some of our names."""
+    callback = api.definitions.callbacks.get(c_type.base)
+    if callback and callback.undeclared:
+        return signature(api, callback, f"(*{name})")
+    enum = api.definitions.enums.get(c_type.base)
+    if enum and enum.undeclared:
+        c_type = replace(c_type, base=enum.type.base if enum.type else "int")
+    lengths = tuple(str(api.integer(length)) for length in c_type.lengths)
+    return replace(c_type, lengths=lengths).declare(name)
+
+
+def signature(api: Api, call: Function | Callback, name: str, named: bool = True) -> str:
+    params = [spelled(api, param.type, key if named else "") for key, param in call.params.items()]
+    return f"{call.returns} {name}({', '.join(params) or 'void'})"
+
+
+def pointer_type(call: Function | Callback) -> str:
+    """Returns the function's pointer type, by the names that :func:`declarations` defines."""
+    params = ", ".join(str(param.type) for param in call.params.values())
+    return f"{call.returns} (*)({params or 'void'})"
+
+
+def declarations(api: Api) -> str:
+    definitions = api.definitions
+    lines = [
+        f"typedef {_keyword(struct)} _{name} {name};"
+        for name, struct in definitions.structs.items()
+    ]
+    for name in type_order(api):
+        if name in definitions.structs:
+            lines.append(_struct(api, name, definitions.structs[name]))
+        elif name in definitions.enums:
+            lines.append(_enum(api, name, definitions.enums[name]))
+        elif name in definitions.callbacks:
+            lines.append(f"typedef {signature(api, definitions.callbacks[name], f'(*{name})')};")
+        else:
+            alias = definitions.typedefs.get(name) or definitions.handles[name]
+            lines.append(f"typedef {spelled(api, alias.type, name)};")
+    lines += [f"{signature(api, call, name)};" for name, call in definitions.functions.items()]
+    return "\n".join(lines) + "\n"
+
+
+def _keyword(struct: Struct) -> str:
+    return "union" if struct.union else "struct"
+
+
+def _struct(api: Api, name: str, struct: Struct) -> str:
+    def members() -> Iterator[str]:
+        for union, fields in itertools.groupby(struct.fields.items(), lambda item: item[1].union):
+            text = " ".join(f"{spelled(api, field.type, key)};" for key, field in fields)
+            yield f"union {{ {text} }};" if union else text
+
+    return f"{_keyword(struct)} _{name} {{ {' '.join(members())} }};"
+
+
+def _enum(api: Api, name: str, enum: Enum) -> str:
+    if enum.type or not enum.members:
+        return f"typedef {enum.type or 'int'} {name};"
+    members = ", ".join(f"{member} = {api.values[member]}" for member in enum.members)
+    return f"typedef enum {{ {members} }} {name};"

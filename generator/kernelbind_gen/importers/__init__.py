@@ -1,0 +1,1 @@
+"""Each importer turns one kind of upstream description into an API folder."""

@@ -1,0 +1,200 @@
+"""Adds a function's roles up to its call plan."""
+
+from dataclasses import replace
+from typing import Literal
+
+from kernelbind_gen import c_header
+from kernelbind_gen.plans import inputs, outputs, roles
+from kernelbind_gen.plans.about import about
+from kernelbind_gen.plans.model import CallPlan, Input, Output
+from kernelbind_gen.plans.site import Site, Step
+from kernelbind_gen.plans.values import NoTypedForm, Values
+from kernelbind_gen.spec.schema import Function
+from kernelbind_gen.spec.syntax import CType
+
+
+def plan_call(values: Values, c_name: str, function: Function, creates: str | None) -> CallPlan:
+    """``creates`` is the handle whose constructor this is. Raises :class:`NoTypedForm`."""
+    site = Site(values, c_name, function, creates)
+    _find_anchor(site)
+    _apply_roles(site)
+    _add_call(site)
+    _add_keeping(site)
+    site.add(Step.AFTER, *map(site.hook, function.after))
+
+    owner = creates or (site.type_of(site.owner).base if site.owner else None)
+    kind: Literal["constructor", "method", "function"]
+    kind = "constructor" if creates else "method" if owner else "function"
+    order = ["status", "result", *function.params]
+    results = () if creates else tuple(site.outputs[key] for key in order if key in site.outputs)
+    return CallPlan(
+        about(values.api, c_name, function, _unsafe_reason(function)),
+        "__init__" if creates else values.names.method(c_name, function, owner),
+        kind,
+        owner,
+        _signature(site),
+        results,
+        tuple(_body(site, results)),
+        c_header.signature(values.api, function, c_name),
+    )
+
+
+def _unsafe_reason(function: Function) -> str:
+    has_address = any(param.unsafe for param in function.params.values())
+    return function.unsafe or "It takes an address that can't be checked." * has_address
+
+
+def _find_anchor(site: Site) -> None:
+    """The first handle makes the function a method, and picks the driver that is called."""
+    required = {
+        name: site.type_of(name)
+        for name, param in site.params.items()
+        if param.dir == "in" and not (param.optional or param.fixed or param.convert)
+        if site.type_of(name).base in site.values.api.definitions.handles
+    }
+    single = [name for name in required if not required[name].stars or site.params[name].single]
+    site.anchor = next(iter(single or required), None)
+    if single and not site.creates:
+        site.owner = site.anchor
+    if site.anchor is None:
+        # Each handle that comes back is asked which driver it belongs to.
+        site.add(Step.ANCHOR, "lib = None")
+
+
+def _apply_roles(site: Site) -> None:
+    served = roles.served_by_others(site)
+    counts = {param.len for param in site.params.values()}
+    chosen = {
+        name: roles.role_of(site, name)
+        for name in site.params
+        if name not in served and name not in counts
+    }
+    # These hand the others' checked values to a hook, so they come last.
+    hooked = [name for name in chosen if site.params[name].convert or site.params[name].fallback]
+    for name, role in chosen.items():
+        if name not in hooked:
+            role(site, name)
+    for name in site.sequences:
+        inputs.item_count(site, name)
+    for name in hooked:
+        chosen[name](site, name)
+    for name in site.params:
+        if name in site.spans:
+            inputs.byte_count(site, name)
+        elif name not in site.arguments:
+            if name in served:
+                raise NoTypedForm(f"nothing supplies {name}")
+            roles.role_of(site, name)(site, name)
+
+
+def _add_call(site: Site) -> None:
+    function, status = site.function, site.values.api.manifest.status
+    site.add(Step.GUARD, *map(site.hook, function.guards))
+    lib = "lib" if site.anchor else "api.unscoped()"
+    target, name = f"{lib}.{site.c_name}", f'"{site.c_name}"'
+    if function.route:
+        site.add(Step.GUARD, f"function = {site.hook(function.route)}")
+        target, name = f"getattr({lib}, function)", "function"
+    call = f"{target}({', '.join(site.arguments[key] for key in site.params)})"
+
+    status_param = next((key for key, param in site.params.items() if param.status), None)
+    returns_status = not status_param and status and function.returns == CType(status.type)
+    returns_value = not returns_status and function.returns != CType("void")
+    lines = [f"{'status = ' if returns_status else 'result = ' * returns_value}{call}"]
+    if status_param:
+        lines.append(f"status = {site.variable(status_param)}[0]")
+    if returns_status or status_param:
+        lines += _status_check(site, name)
+    if site.repeat:
+        if not returns_status:
+            raise NoTypedForm("it is called repeatedly, but returns no status")
+        count, *pointers = site.repeat.names
+        head = f"def call({count}: int, {', '.join(f'{key}: Any' for key in pointers)}) -> int:"
+        lines = [head, *_indented([*lines, "return int(status)"]), site.repeat.statement]
+    site.add(Step.CALL, *lines)
+    if returns_value or function.result.hook:
+        outputs.returned(site)
+
+
+def _status_check(site: Site, name: str) -> list[str]:
+    """The status is raised before any output is decoded, since those may be junk."""
+    function, api = site.function, site.values.api
+    status = api.manifest.status
+    if status is None:
+        raise NoTypedForm("api.yaml does not say what a status is")
+    good = [api.integer(code) for code in (status.success, *function.success, *function.empty)]
+    arguments = ["status", name]
+    if function.unsupported:
+        arguments.append(f"unsupported={tuple(map(api.integer, function.unsupported))}")
+    if function.log:
+        arguments.append(f"log={site.hook(function.log)}")
+    if function.query:
+        selector = function.query.selector
+        asked = site.values.of(site.type_of(selector)).decode(site.checked[selector])
+        arguments.append(f'log=f"The query was for {{{asked}!r}}."')
+    if function.success:
+        enum = site.values.reference(status.enum)
+        site.outputs["status"] = Output(f"{enum}(status)", enum, "How the call ended.")
+    return [
+        f"if status != {good[0]}:" if len(good) == 1 else f"if status not in {tuple(good)}:",
+        f"    raise {site.values.names.package}.Error._for({', '.join(arguments)})",
+    ]
+
+
+def _add_keeping(site: Site) -> None:
+    """Says what C goes on using after the call, and until when."""
+    params = site.params
+    anchor = site.variable(site.anchor) if site.anchor else "None"
+    kept = {
+        name: site.borrowed[name]
+        for name in params
+        if name in site.borrowed and name != site.anchor and params[name].keep != "call"
+    }
+    for name, param in params.items():
+        if param.slot and name in kept:
+            key = f'"{param.slot}", {site.checked[param.slot]}'
+            site.add(Step.KEEP, f"{anchor}.slots[{key}] = {kept[name]}")
+    if site.function.holds == "self" and kept:
+        site.add(Step.KEEP, f"{anchor}.keep({', '.join(kept.values())})")
+    if site.function.holds != "completion":
+        return
+    event = next((name for name, param in params.items() if param.completes), None)
+    if event is None or site.anchor is None:
+        raise NoTypedForm("it is asynchronous, and no event tells when it completes")
+    if blocking := next((name for name, param in params.items() if param.blocking), None):
+        for name in kept.keys() & {name for name in params if site.type_of(name).base == "void"}:
+            kept[name] = f"None if {site.checked[blocking]} else {kept[name]}"
+    things = ", ".join([anchor, f"{site.checked[event]}._use()", *kept.values()])
+    site.add(Step.KEEP, f"api.pending.hold({things})")
+
+
+def _signature(site: Site) -> tuple[Input, ...]:
+    """C's order, but a parameter with a default can't stand before one without."""
+    found = [item for name in site.params for item in site.inputs.get(name, [])]
+    found.sort(key=lambda item: (item.keyword, item.default is not None))
+    if site.function.holds != "completion":
+        return tuple(found)
+    lent = {site.python_name(name) for name in site.borrowed if site.params[name].keep != "call"}
+    note = "It is kept alive until the command completes."
+    return tuple(
+        replace(item, summary=f"{item.summary} {note}".strip())
+        if item.name in lent and "Buffer" in item.annotation.split()
+        else item
+        for item in found
+    )
+
+
+def _body(site: Site, results: tuple[Output, ...]) -> list[str]:
+    steps = list(Step)
+    first_locked = steps.index(Step.CONVERT)
+    before = [line for step in steps[:first_locked] for line in site.lines[step]]
+    rest = [line for step in steps[first_locked:] for line in site.lines[step]]
+    locks = [f"{site.variable(key)}.lock" for key, param in site.params.items() if param.exclusive]
+    body = before + ([f"with {', '.join(locks)}:", *_indented(rest)] if locks else rest)
+    if results:
+        body.append(f"return {', '.join(output.expression for output in results)}")
+    return body
+
+
+def _indented(lines: list[str]) -> list[str]:
+    return [f"    {line}" for line in lines]

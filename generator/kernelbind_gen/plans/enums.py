@@ -1,0 +1,45 @@
+"""Plans the enum classes, and the exception class of each status."""
+
+from collections.abc import Iterator
+
+from kernelbind_gen.plans.about import about
+from kernelbind_gen.plans.model import EnumPlan, ErrorPlan, MemberPlan
+from kernelbind_gen.plans.naming import Names
+
+
+def plan_enum(names: Names, c_name: str) -> EnumPlan:
+    api = names.api
+    enum = api.definitions.enums[c_name]
+    members = []
+    for key, member in enum.members.items():
+        value = api.integer(key)
+        literal = hex(value) if value > 255 or (enum.flags and value > 0) else str(value)
+        members.append(MemberPlan(key, names.member(c_name, key), literal, member.summary))
+    base = "OpenFlags" if enum.flags else "OpenEnum"
+    return EnumPlan(about(api, c_name, enum), names.class_name(c_name), base, tuple(members))
+
+
+def plan_errors(names: Names) -> Iterator[ErrorPlan]:
+    api = names.api
+    status = api.manifest.status
+    if status is None:
+        return
+    yield ErrorPlan(
+        "NotSupportedError",
+        "The driver or the device says that it can't do this.",
+        '"unsupported"',
+        unsupported=True,
+    )
+    yield ErrorPlan(
+        "UnknownStatusError", "The status is none that the spec knows.", '"unknown"', False
+    )
+    seen = {api.integer(status.success)}
+    for key in api.definitions.enums[status.enum].members:
+        value = api.integer(key)
+        if value not in seen:
+            seen.add(value)
+            words = [word for word in names.member(status.enum, key).lower().split("_") if word]
+            words = words[1:] if words[0] == "error" and len(words) > 1 else words
+            name = names.camel(words).removesuffix("Error") + "Error"
+            summary = f"The call failed with {key} ({value})."
+            yield ErrorPlan(name, summary, str(value), key in status.unsupported)

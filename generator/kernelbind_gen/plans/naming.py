@@ -1,0 +1,117 @@
+"""Turns C names into Python names.
+
+Each name depends only on its own definition, so a bump that adds things renames nothing.
+"""
+
+import keyword
+import re
+from functools import cached_property
+
+from kernelbind_gen.spec.model import Api
+from kernelbind_gen.spec.schema import Described
+
+# What generated bodies and annotations refer to, so that nothing may shadow it.
+_TAKEN = frozenset(
+    "self cls rt api lib ffi extras status result call function created wrapped "
+    "answer packed resource "
+    "bool bytes float getattr int isinstance len list object property str tuple".split()
+)
+
+
+class Names:
+    def __init__(self, api: Api) -> None:
+        self.api = api
+        self.naming = api.manifest.naming
+        self.package = api.manifest.name
+        listed = [rf"{re.escape(word)}(?![a-z])" for word in self.naming.words]
+        camel = [r"[A-Z][a-z]+(?:[0-9]+D?(?![a-z]))?", r"[A-Z0-9]+(?![a-z])", r"[a-z0-9]+"]
+        self._word = re.compile("|".join([*listed, *camel]))
+        self._spelling = {word.lower(): word for word in self.naming.words}
+
+    def words(self, c_name: str) -> list[str]:
+        if "_" in c_name:
+            return [word.lower() for word in c_name.split("_") if word]
+        return [word.lower() for word in self._word.findall(c_name)]
+
+    def package_of(self, c_name: str) -> str:
+        return self.package
+
+    def own_words(self, c_name: str) -> list[str]:
+        """The words of a name without the API's prefix."""
+        words = self.words(c_name)
+        prefix = self.words(self.naming.prefix or "")
+        return words[len(prefix) :] or words if words[: len(prefix)] == prefix else words
+
+    def safe(self, name: str) -> str:
+        if not name[:1].isalpha():
+            name = f"n{name}"
+        return f"{name}_" if keyword.iskeyword(name) or name in self._taken else name
+
+    @cached_property
+    def _taken(self) -> frozenset[str]:
+        return _TAKEN | {self.package}
+
+    def camel(self, words: list[str]) -> str:
+        return self.safe("".join(self._spelling.get(word) or word.capitalize() for word in words))
+
+    def class_name(self, c_name: str) -> str:
+        definition = getattr(self.api.definitions, self.api.kind_of[c_name])[c_name]
+        return self.safe(definition.name) if definition.name else self.camel(self._type(c_name))
+
+    def _type(self, c_name: str) -> list[str]:
+        words = self.own_words(c_name)
+        for suffix in ("t", "handle") if c_name in self.api.definitions.handles else ("t",):
+            words = words[:-1] if words[-1:] == [suffix] and len(words) > 1 else words
+        return words
+
+    def reference(self, c_name: str) -> str:
+        """How generated code refers to a type's class."""
+        return f"{self.package_of(c_name)}.{self.class_name(c_name)}"
+
+    def variable(self, c_name: str, described: Described) -> str:
+        if described.name:
+            return self.safe(described.name)
+        words = self.words(c_name)
+        is_hungarian = "_" not in c_name and len(words) > 1 and words[0] in self.naming.hungarian
+        return self.safe("_".join(words[is_hungarian:]))
+
+    def method(self, c_name: str, described: Described, owner: str | None) -> str:
+        """Drops the class's own words: ``clSetKernelArg`` is ``Kernel.set_arg``."""
+        if described.name:
+            return self.safe(described.name)
+        words = self.own_words(c_name)
+        class_words = self._class_words(owner) if owner else []
+        for start in range(min(2, len(words))):
+            if words[start : start + len(class_words)] == class_words != words:
+                words = words[:start] + words[start + len(class_words) :]
+                break
+        return self.safe("_".join(words))
+
+    def selector(self, c_name: str, owner: str) -> str:
+        words = self.own_words(c_name)
+        return self.safe("_".join(words[_shared_lead(words, self._class_words(owner)) :]))
+
+    def _class_words(self, handle: str) -> list[str]:
+        words = self.words(self.class_name(handle))
+        return [word for word in words if word not in self._spelling] or words
+
+    def member(self, enum: str, c_name: str) -> str:
+        """Drops the words that the enum's name has too: ``CL_MEM_READ_ONLY`` is ``READ_ONLY``."""
+        definition = self.api.definitions.enums[enum]
+        if given := definition.members[c_name].name:
+            return self.safe(given)
+        words = self.own_words(c_name)
+        context = self.own_words(definition.prefix) if definition.prefix else self._type(enum)
+        lead = _shared_lead(words, context)
+        while lead and words[lead][0].isdigit():
+            lead -= 1
+        return self.safe("_".join(words[lead:]).upper())
+
+
+def _shared_lead(words: list[str], context: list[str]) -> int:
+    """Counts the leading words that ``context`` has in the same order. One always stays."""
+    remaining = iter(word.removesuffix("s") for word in context)
+    lead = 0
+    while lead < len(words) - 1 and words[lead].removesuffix("s") in remaining:
+        lead += 1
+    return lead

@@ -1,0 +1,86 @@
+"""Plans the raw layer: cffi's module, and every function and constant under its C name."""
+
+import contextlib
+import io
+import math
+from dataclasses import dataclass
+
+import cffi
+
+from kernelbind_gen import c_header
+from kernelbind_gen.plans.naming import Names
+from kernelbind_gen.problems import input_error
+from kernelbind_gen.spec.model import Api
+
+
+@dataclass(frozen=True)
+class RawFunction:
+    name: str
+    arguments: str
+    prototype: str
+
+
+@dataclass(frozen=True)
+class RawConstant:
+    name: str
+    annotation: str
+    literal: str
+
+
+@dataclass(frozen=True)
+class RawPlan:
+    variable: str
+    file_names: dict[str, tuple[str, ...]]
+    functions: tuple[RawFunction, ...]
+    constants: tuple[RawConstant, ...]
+    scope: str
+    """The Python name of the handle that has its own functions, if the API has one."""
+    scope_class: str
+
+
+def plan_raw(api: Api) -> RawPlan:
+    manifest, names = api.manifest, Names(api)
+    functions = []
+    for name, function in api.definitions.functions.items():
+        facts = {"since": function.since, "extension": function.extension}
+        arguments = [repr(c_header.pointer_type(function))]
+        arguments += [f"{key}={value!r}" for key, value in facts.items() if value]
+        prototype = c_header.signature(api, function, name)
+        functions.append(RawFunction(name, ", ".join(arguments), prototype))
+    scope = names.class_name(manifest.dispatch.scope) if manifest.dispatch else ""
+    return RawPlan(
+        f"KERNELBIND_{manifest.name.upper()}_LIBRARY",
+        {system: getattr(manifest.library, system) for system in ("linux", "macos", "windows")},
+        tuple(functions),
+        tuple(
+            RawConstant(name, type(value).__name__, _literal(value))
+            for name, value in sorted(api.values.items())
+        ),
+        "_".join(names.words(scope)),
+        scope,
+    )
+
+
+def _literal(value: int | float | str) -> str:
+    if isinstance(value, float) and not math.isfinite(value):
+        return f'float("{value}")'
+    return hex(value) if isinstance(value, int) and value > 255 else repr(value)
+
+
+def parsed_declarations(api: Api) -> cffi.FFI:
+    ffi = cffi.FFI()
+    try:
+        ffi.cdef(c_header.declarations(api))
+    except (cffi.CDefError, cffi.FFIError) as failure:
+        message = f"the declarations are not valid C: {failure}"
+        raise input_error(api.sources.documents[0].file, message) from None
+    return ffi
+
+
+def ffi_module(api: Api) -> str:
+    """Returns cffi's out-of-line module, which needs neither a header nor a parser at import."""
+    ffi, source = parsed_declarations(api), io.StringIO()
+    ffi.set_source("_ffi", None)
+    with contextlib.redirect_stdout(io.StringIO()):
+        ffi.emit_python_code(source)  # type: ignore[arg-type]
+    return source.getvalue().partition("\nffi = ")[2]

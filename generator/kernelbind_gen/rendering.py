@@ -1,0 +1,95 @@
+"""Renders an API to a map from relative paths to text."""
+
+import functools
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+import jinja2
+
+from kernelbind_gen import escaping
+from kernelbind_gen.output import MARKER
+from kernelbind_gen.plans.package import plan_package
+from kernelbind_gen.plans.raw import ffi_module, plan_raw
+from kernelbind_gen.spec.model import Api
+
+_HERE = Path(__file__).parent
+# The first is where a wheel has them, and the second where a checkout does.
+_TEMPLATE_FOLDERS = [_HERE / "templates", _HERE.parents[1] / "templates"]
+_RUFF_OPTIONS = ["--isolated", "--no-cache", "--quiet", "--target-version=py311"]
+_RUFF_OPTIONS += ["--line-length=100", "--config", "lint.isort.known-first-party=['kernelbind']"]
+# Unused imports and variables, a result that is named only to be returned, and ordering.
+_TIDYING = "--select=F401,F841,RET504,I,RUF022,RUF023"
+
+
+@functools.cache
+def _templates() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_TEMPLATE_FOLDERS),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {
+        "docstring": escaping.docstring,
+        "wrapped": escaping.wrapped,
+        "rst": escaping.rst,
+        "heading": escaping.heading,
+        "repr": repr,
+    }
+    return environment
+
+
+def render(apis: Iterable[Api]) -> dict[str, str]:
+    files: dict[str, str] = {}
+    for api in apis:
+        files |= _render_api(api)
+    return files | _formatted({p: text for p, text in files.items() if p.endswith((".py", ".pyi"))})
+
+
+def _render_api(api: Api) -> dict[str, str]:
+    manifest, package = api.manifest, plan_package(api)
+    module = f"kernelbind.{package.name}"
+    code, pages = module.replace(".", "/"), f"reference/{package.name}"
+    shared = {"manifest": manifest, "package": package, "module": module, "raw": plan_raw(api)}
+    files = {f"{code}/py.typed": ""}
+
+    def add(path: str, template: str, **context: object) -> None:
+        text = _templates().get_template(template).render(shared | context)
+        comment = ".." if path.endswith(".rst") else "#"
+        text = re.sub(r"\n{3,}", "\n\n", text) if comment == ".." else text
+        files[path] = f"{comment} {MARKER}\n\n{text.strip()}\n"
+
+    def add_module(name: str, template: str, **context: object) -> None:
+        add(f"{code}/{name}.py", template, stub=False, **context)
+        add(f"{code}/{name}.pyi", template, stub=True, **context)
+
+    add(f"{code}/_ffi.py", "ffi.py.j2", tables=ffi_module(api))
+    add(f"{code}/_api.py", "api.py.j2")
+    add_module("__init__", "init.py.j2")
+    for name in ("raw", "_enums", "_errors", "_structs"):
+        add_module(name, f"{name.lstrip('_')}.py.j2")
+    for topic in package.topics:
+        if topic.handles or topic.functions:
+            add_module(f"_{topic.name}", "topic.py.j2", topic=topic)
+        add(f"{pages}/{topic.name}.rst", "topic.rst.j2", topic=topic)
+    for name in ("index", "errors", "raw"):
+        add(f"{pages}/{name}.rst", f"{name}.rst.j2")
+    return files
+
+
+def _formatted(sources: dict[str, str]) -> dict[str, str]:
+    """Templates import all that a module might need. ruff drops the rest, and lays it out."""
+    with tempfile.TemporaryDirectory() as scratch:
+        paths = {name: Path(scratch, name) for name in sources}
+        for name, path in paths.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(sources[name], encoding="utf-8", newline="\n")
+        for command in (["check", "--fix-only", "--unsafe-fixes", _TIDYING], ["format"]):
+            ruff = [sys.executable, "-m", "ruff", *command, *_RUFF_OPTIONS, "."]
+            subprocess.run(ruff, check=True, cwd=scratch)
+        return {name: path.read_text(encoding="utf-8") for name, path in paths.items()}

@@ -1,0 +1,1 @@
+"""Reads an API folder into a checked, frozen model."""

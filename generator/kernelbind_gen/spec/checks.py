@@ -1,0 +1,179 @@
+"""Finds the mistakes that only show across definitions: unknown names, clashes and cycles."""
+
+import graphlib
+from collections.abc import Collection, Iterator
+
+from kernelbind_gen.problems import Problem, suggestion
+from kernelbind_gen.spec.model import PRIMITIVES, Api
+from kernelbind_gen.spec.ordering import type_order
+from kernelbind_gen.spec.schema import Callback, Function, Slot
+from kernelbind_gen.spec.syntax import CType, Hook, is_integer
+from kernelbind_gen.spec.yaml_reader import KeyPath
+
+Finding = tuple[KeyPath, str]
+
+_C_KEYWORDS = frozenset(
+    "auto break case char const continue default do double else enum extern float for goto if "
+    "inline int long register restrict return short signed sizeof static struct switch typedef "
+    "union unsigned void volatile while".split()
+)
+
+
+def problems(api: Api) -> Iterator[Problem]:
+    checker = _Checker(api)
+    for check in (checker.manifest, checker.names, checker.types, checker.enums, checker.calls):
+        for path, message in check():
+            yield api.sources.problem(path, message)
+
+
+def _among(path: KeyPath, word: str | None, known: Collection[str], what: str) -> Iterator[Finding]:
+    if word is not None and word not in known:
+        yield path, f"'{word}' names no {what}{suggestion(word, known)}"
+
+
+class _Checker:
+    def __init__(self, api: Api) -> None:
+        self.api = api
+        self.definitions = api.definitions
+        self.type_names = {*PRIMITIVES, *api.kind_of}
+        self.integers = {name for name, value in api.values.items() if isinstance(value, int)}
+
+    def manifest(self) -> Iterator[Finding]:
+        manifest, definitions = self.api.manifest, self.definitions
+        if status := manifest.status:
+            yield from _among(("status", "type"), status.type, self.type_names, "type")
+            yield from _among(("status", "enum"), status.enum, definitions.enums, "enum")
+            yield from _among(("status", "success"), status.success, self.integers, "constant")
+        if dispatch := manifest.dispatch:
+            yield from _among(("dispatch", "scope"), dispatch.scope, definitions.handles, "handle")
+            path = ("dispatch", "resolver")
+            yield from _among(path, dispatch.resolver, definitions.functions, "function")
+
+    def names(self) -> Iterator[Finding]:
+        """C has one namespace for all of these."""
+        seen = dict.fromkeys([*PRIMITIVES, *_C_KEYWORDS], "C's own words")
+        for kind in ("constants", "functions", *dict.fromkeys(self.api.kind_of.values())):
+            for name in getattr(self.definitions, kind):
+                if seen.setdefault(name, kind) != kind:
+                    yield (kind, name), f"this name is also among {seen[name]}"
+        for name, enum in self.definitions.enums.items():
+            for member in enum.members:
+                if seen.get(member, "constants") != "constants":
+                    yield ("enums", name, "members", member), f"also among {seen[member]}"
+        for name in self.definitions.constants:
+            if name not in self.api.values:
+                yield ("constants", name), "a constant needs a 'value' or a 'text'"
+
+    def types(self) -> Iterator[Finding]:
+        definitions = self.definitions
+        for name, typedef in definitions.typedefs.items():
+            yield from self.c_type(("typedefs", name, "type"), typedef.type)
+        for name, handle in definitions.handles.items():
+            yield from self.c_type(("handles", name, "type"), handle.type)
+            for key in ("create", "destroy", "retain"):
+                path: KeyPath = ("handles", name, key)
+                yield from _among(path, getattr(handle, key), definitions.functions, "function")
+        for name, struct in definitions.structs.items():
+            if not struct.fields:
+                yield ("structs", name), "a struct needs 'fields'; an opaque one is a typedef"
+            for field_name, field in struct.fields.items():
+                yield from self.slot(("structs", name, "fields", field_name), field, struct.fields)
+        try:
+            type_order(self.api)
+        except graphlib.CycleError as cycle:
+            names = cycle.args[1]
+            path = (self.api.kind_of[names[0]], names[0])
+            yield path, f"these types contain each other: {' -> '.join(reversed(names))}"
+
+    def enums(self) -> Iterator[Finding]:
+        for name, enum in self.definitions.enums.items():
+            yield from self.c_type(("enums", name, "type"), enum.type)
+            for member_name, member in enum.members.items():
+                path: KeyPath = ("enums", name, "members", member_name)
+                if member_name not in self.integers:
+                    yield path, "it needs a 'value', since no constant has this name"
+                elif member.value not in (None, self.api.values[member_name]):
+                    yield path, f"elsewhere its value is {self.api.values[member_name]}"
+                yield from self.c_type((*path, "result"), member.result, open_length=True)
+                if member.input:
+                    yield from self.c_type((*path, "input"), member.input.type, open_length=True)
+                functions = self.definitions.functions
+                yield from _among((*path, "query"), member.query, functions, "function")
+
+    def calls(self) -> Iterator[Finding]:
+        for name, callback in self.definitions.callbacks.items():
+            yield from self.signature(("callbacks", name), callback)
+        for name, function in self.definitions.functions.items():
+            yield from self.function(("functions", name), function)
+            for form_name, form in function.forms.items():
+                yield from self.function(("functions", name, "forms", form_name), form)
+
+    def signature(self, path: KeyPath, signature: Function | Callback) -> Iterator[Finding]:
+        yield from self.c_type((*path, "returns"), signature.returns)
+        for name, param in signature.params.items():
+            here = (*path, "params", name)
+            yield from self.slot(here, param, signature.params)
+            for key in ("count", "lengths", "user_data", "slot"):
+                yield from _among((*here, key), getattr(param, key), signature.params, "parameter")
+            if param.fixed not in (None, "NULL"):
+                yield from self.integer((*here, "fixed"), param.fixed)
+            for key, entry in (param.keys or {}).items():
+                yield from self.integer((*here, "keys", key), key)
+                yield from self.c_type((*here, "keys", key), entry.type, open_length=True)
+            yield from self.hook((*here, "convert"), param.convert, signature.params)
+            yield from self.hook((*here, "fallback"), param.fallback, signature.params)
+
+    def function(self, path: KeyPath, function: Function) -> Iterator[Finding]:
+        yield from self.signature(path, function)
+        if function.query:
+            for key, name in function.query:
+                yield from _among((*path, "query", key), name, function.params, "parameter")
+        for key in ("success", "empty", "unsupported"):
+            for code in getattr(function, key):
+                yield from self.integer((*path, key), code)
+        for hook in (*function.guards, function.route):
+            yield from self.hook((*path, "guards"), hook, function.params)
+        later = [*function.params, "result"]
+        for hook in function.after:
+            yield from self.hook((*path, "after"), hook, later)
+        yield from self.hook((*path, "log"), function.log, later)
+        yield from self.hook((*path, "result", "hook"), function.result.hook, later)
+
+    def hook(self, path: KeyPath, hook: Hook | None, known: Collection[str]) -> Iterator[Finding]:
+        if hook is None:
+            return
+        if self.api.manifest.extras is None:
+            yield path, "api.yaml must name the 'extras' package that holds this function"
+        for argument in hook.arguments:
+            if not is_integer(argument):
+                yield from _among(path, argument, known, "parameter")
+
+    def slot(self, path: KeyPath, slot: Slot, siblings: Collection[str]) -> Iterator[Finding]:
+        if path[-1] in _C_KEYWORDS or path[-1] in self.type_names:
+            yield path, "in C this is a keyword or a type; choose another and set 'name'"
+        yield from self.c_type((*path, "type"), slot.type)
+        yield from self.c_type((*path, "as"), slot.as_type)
+        if slot.type == CType("void"):
+            yield (*path, "type"), "nothing can have the type void"
+        if slot.len and not is_integer(slot.len) and slot.len not in self.integers:
+            what = "field" if "fields" in path else "parameter"
+            yield from _among((*path, "len"), slot.len, siblings, what)
+        if slot.default not in (None, "", "true", "false"):
+            yield from self.integer((*path, "default"), slot.default)
+
+    def integer(self, path: KeyPath, word: str | None) -> Iterator[Finding]:
+        if word is not None and not is_integer(word):
+            yield from _among(path, word, self.integers, "integer constant")
+
+    def c_type(
+        self, path: KeyPath, c_type: CType | None, open_length: bool = False
+    ) -> Iterator[Finding]:
+        if c_type is None:
+            return
+        if not c_type.base.startswith(("struct ", "union ")):
+            yield from _among(path, c_type.base, self.type_names, "type")
+        for length in c_type.lengths:
+            if length:
+                yield from self.integer(path, length)
+            elif not open_length:
+                yield path, "an array needs a length here; write a pointer instead"

@@ -1,0 +1,96 @@
+"""Lays the conventions and then the overlay over the imported facts."""
+
+import fnmatch
+import functools
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from kernelbind_gen.spec.schema import Convention
+
+# What a bare scalar means, by the key above it.
+SHORTHANDS = {
+    "constants": "value",
+    "members": "value",
+    "typedefs": "type",
+    "params": "type",
+    "fields": "type",
+    "keys": "type",
+    "handles": "summary",
+    "enums": "summary",
+    "structs": "summary",
+    "callbacks": "summary",
+    "functions": "summary",
+    "extensions": "summary",
+    "forms": "summary",
+}
+
+
+def expand(node: Any) -> Any:
+    """Writes out the shorthands in a file's data, or in one definition."""
+    if not isinstance(node, dict):
+        return node
+    expanded = dict(node)
+    for key, entries in node.items():
+        if key in SHORTHANDS and isinstance(entries, dict):
+            expanded[key] = {
+                name: {SHORTHANDS[key]: entry} if isinstance(entry, str) else expand(entry)
+                for name, entry in entries.items()
+            }
+    return expanded
+
+
+def patched(base: Any, patch: Any) -> Any:
+    """Merges mappings key by key. Anything else replaces, and null removes."""
+    if not isinstance(patch, dict):
+        return patch
+    merged = dict(base) if isinstance(base, dict) else {}
+    for key, value in patch.items():
+        if value is None:
+            merged.pop(key, None)
+        else:
+            merged[key] = patched(merged.get(key), value)
+    return merged
+
+
+@functools.cache
+def _pattern(globs: str) -> re.Pattern[str]:
+    return re.compile("|".join(fnmatch.translate(glob.strip()) for glob in globs.split("|")))
+
+
+def _partners(settings: dict[str, Any]) -> list[str]:
+    query = settings.get("query")
+    named = [*query.values()] if isinstance(query, dict) else []
+    named += [settings.get(key) for key in ("len", "user_data", "count")]
+    return [name for name in named if isinstance(name, str) and not name.isdigit()]
+
+
+def with_conventions(name: str, function: Any, conventions: Iterable[Convention]) -> Any:
+    """A convention that refers to a parameter applies only where the function has it."""
+    params = function.get("params", {}) if isinstance(function, dict) else None
+    if not isinstance(params, dict):
+        return function
+    for convention in conventions:
+        if not _pattern(convention.function).match(name):
+            continue
+        settings = expand(convention.set)
+        if not all(partner in params for partner in _partners(settings)):
+            continue
+        if convention.param is None:
+            function = patched(function, settings)
+            continue
+        for param_name in filter(_pattern(convention.param).match, params):
+            param = params[param_name]
+            if isinstance(param, dict) and _pattern(convention.type).match(str(param.get("type"))):
+                function = patched(function, {"params": {param_name: settings}})
+    return function
+
+
+def with_forms(function: Any) -> Any:
+    """Each further form is a patch on the function's first form."""
+    forms = function.get("forms") if isinstance(function, dict) else None
+    if not isinstance(forms, dict):
+        return function
+    first = {key: value for key, value in function.items() if key != "forms"}
+    whole = {name: patched({**first, "name": name}, form) for name, form in forms.items()}
+    return {**first, "forms": whole}

@@ -1,0 +1,120 @@
+"""One API after its overlay was applied: what every later pass reads."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from kernelbind_gen.problems import Place, Problem
+from kernelbind_gen.spec.schema import Definition, Definitions, Manifest, Topic
+from kernelbind_gen.spec.syntax import CType, is_integer
+from kernelbind_gen.spec.yaml_reader import Document, KeyPath
+
+# Each of C's own types, with the name of the runtime's check for it.
+PRIMITIVES = {
+    "void": "",
+    "bool": "boolean",
+    "char": "int8",
+    "signed char": "int8",
+    "unsigned char": "uint8",
+    "short": "int16",
+    "unsigned short": "uint16",
+    "int": "int32",
+    "unsigned int": "uint32",
+    "long": "long",
+    "unsigned long": "ulong",
+    "long long": "int64",
+    "unsigned long long": "uint64",
+    "float": "float32",
+    "double": "float64",
+    "size_t": "size",
+    "uintptr_t": "size",
+    "intptr_t": "intptr",
+    "ptrdiff_t": "intptr",
+    **{f"{sign}int{bits}_t": f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)},
+}
+TYPE_KINDS = ("typedefs", "handles", "enums", "structs", "callbacks")
+
+
+@dataclass(frozen=True)
+class Sources:
+    """The files of an API folder, in the order in which they were merged."""
+
+    documents: tuple[Document, ...]
+
+    def place(self, path: KeyPath) -> Place:
+        """Finds the line that says the most about ``path``. Later files win."""
+        for length in range(len(path), 0, -1):
+            for document in reversed(self.documents):
+                if path[:length] in document.lines:
+                    return Place(document.file, document.lines[path[:length]])
+        return Place(self.documents[0].file)
+
+    def problem(self, path: KeyPath, message: str) -> Problem:
+        subject = ".".join(map(str, path[1:] or path))
+        return Problem(self.place(path), f"{subject}: {message}" if subject else message)
+
+
+@dataclass(frozen=True)
+class Api:
+    manifest: Manifest
+    definitions: Definitions
+    topics: Mapping[str, Topic]
+    topic_of: Mapping[str, str]
+    sources: Sources
+    stale: tuple[Problem, ...]
+
+    def types(self) -> Iterator[tuple[str, str, Definition]]:
+        for kind in TYPE_KINDS:
+            for name, definition in getattr(self.definitions, kind).items():
+                yield kind, name, definition
+
+    @cached_property
+    def kind_of(self) -> Mapping[str, str]:
+        return {name: kind for kind, name, _ in self.types()}
+
+    @cached_property
+    def values(self) -> Mapping[str, int | float | str]:
+        """Every constant and enumerator."""
+        found: dict[str, int | float | str] = {}
+        for name, constant in self.definitions.constants.items():
+            value = constant.value if constant.text is None else constant.text
+            if value is not None:
+                found[name] = value
+        for enum in self.definitions.enums.values():
+            for name, member in enum.members.items():
+                if member.value is not None:
+                    found.setdefault(name, member.value)
+        return found
+
+    def integer(self, word: str) -> int:
+        """Reads a literal or a constant's name."""
+        return int(word, 0) if is_integer(word) else int(self.values[word])
+
+    def resolve(self, c_type: CType) -> CType:
+        """Follows typedefs that only rename, down to a type that means something in Python."""
+        while typedef := self.definitions.typedefs.get(c_type.base):
+            if typedef.boolean or typedef.decode:
+                break
+            target = typedef.type
+            c_type = CType(
+                target.base,
+                target.const or (c_type.const and not target.stars),
+                target.stars + c_type.stars,
+                c_type.lengths + target.lengths,
+            )
+        return c_type
+
+    def primitive(self, c_type: CType) -> str:
+        """Returns the C type in which a number, a truth value or an enum is stored."""
+        name = c_type.base
+        while name not in PRIMITIVES:
+            definition = self.definitions.typedefs.get(name) or self.definitions.enums[name]
+            name = definition.type.base if definition.type else "int"
+        return name
+
+    def is_typed(self, definition: Definition) -> bool:
+        """An extension gets typed forms only once the overlay vouches for it."""
+        if definition.extension is None:
+            return True
+        extension = self.definitions.extensions.get(definition.extension)
+        return extension is not None and extension.typed

@@ -1,0 +1,310 @@
+"""The spec format, version 1. Its manual, docs/spec-format.md, explains each key."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainValidator
+
+from kernelbind_gen.spec.syntax import (
+    IDENTIFIER,
+    CType,
+    Hook,
+    parse_c_type,
+    parse_hook,
+    parse_integer,
+    parse_number,
+)
+
+FORMAT = 1
+_T = TypeVar("_T")
+
+
+def _parsed_by(parse: Callable[[str], _T], written_as: Any = str) -> PlainValidator:
+    def validate(value: object) -> _T:
+        if not isinstance(value, str):
+            raise ValueError("a single value is expected here, not a list or a mapping")
+        return parse(value)
+
+    return PlainValidator(validate, json_schema_input_type=written_as)
+
+
+def _matching(pattern: str, description: str) -> Any:
+    return Field(pattern=f"^(?:{pattern})$", description=description)
+
+
+Name = Annotated[str, _matching(IDENTIFIER, "a name of letters, digits and underscores")]
+Dotted = Annotated[str, _matching(rf"{IDENTIFIER}(\.{IDENTIFIER})*", "a dotted Python name")]
+Version = Annotated[str, _matching(r"[0-9]{1,6}(\.[0-9]{1,6}){1,2}", "a version such as 1.2")]
+Word = Annotated[str, _matching(r"-?[A-Za-z0-9_]+", "a name or an integer")]
+Annotation = Annotated[str, _matching(r"[A-Za-z0-9_|\[\],. ]+", "a Python type")]
+HeaderPath = Annotated[str, _matching(r"([\w+-]+/)*[\w+-]+\.\w+", "a header's relative path")]
+Url = Annotated[str, _matching(r"https?://[A-Za-z0-9_./#{}~%+=?&-]+", "a web address")]
+Text = Annotated[str, AfterValidator(lambda text: " ".join(text.split()))]
+Type = Annotated[CType, _parsed_by(parse_c_type)]
+HookCall = Annotated[Hook, _parsed_by(parse_hook)]
+Integer = Annotated[int, _parsed_by(parse_integer, int | str)]
+Number = Annotated[int | float, _parsed_by(parse_number, float | str)]
+
+
+class Node(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+
+class Described(Node):
+    name: Name | None = None
+    summary: Text = ""
+
+
+class Definition(Described):
+    since: Version | None = None
+    extension: Name | None = None
+    deprecated: Version | None = None
+    added: bool = False
+
+
+class Constant(Definition):
+    value: Number | None = None
+    text: str | None = None
+
+
+class Typedef(Definition):
+    type: Type
+    boolean: bool = False
+    foreign: bool = False
+    python: Annotation | None = None
+    decode: Dotted | None = None
+
+
+class Accessor(Node):
+    """A read-only property that a hand-written function computes from the handle."""
+
+    hook: Dotted
+    python: Annotation
+    summary: Text = ""
+
+
+class Handle(Definition):
+    type: Type
+    create: Name | None = None
+    destroy: Name | None = None
+    retain: Name | None = None
+    accessors: dict[Name, Accessor] = {}
+
+
+class SelectorInput(Described):
+    name: Name
+    type: Type
+
+
+class Member(Definition):
+    value: Integer | None = None
+    result: Type | None = None
+    optional: bool = False
+    input: SelectorInput | None = None
+    length: Name | None = None
+    query: Name | None = None
+    reader: Dotted | None = None
+    python: Annotation | None = None
+    property: Name | None = None
+
+
+class Enum(Definition):
+    type: Type | None = None
+    flags: bool = False
+    undeclared: bool = False
+    prefix: Name | None = None
+    members: dict[Name, Member] = {}
+
+
+class Slot(Described):
+    """What a parameter and a struct's field have in common."""
+
+    type: Type
+    as_type: Type | None = Field(None, alias="as")
+    optional: bool = False
+    default: Word | Literal[""] | None = None
+    len: Word | None = None
+    hidden: bool = False
+
+
+class StructField(Slot):
+    union: Word | None = None
+
+
+class Struct(Definition):
+    union: bool = False
+    fields: dict[Name, StructField] = {}
+
+
+class PropertyKey(Described):
+    type: Type
+
+
+class Param(Slot):
+    dir: Literal["in", "out", "inout"] = "in"
+    positional: bool = False
+    fixed: Word | None = None
+    status: bool = False
+    count: Name | None = None
+    lengths: Name | None = None
+    pad: Integer | None = None
+    single: bool = False
+    keys: dict[Name, PropertyKey] | None = None
+    memory: Literal["host", "device", "any"] = "host"
+    user_data: Name | None = None
+    until: Literal["fired", "destroyed", "closed"] = "closed"
+    convert: HookCall | None = None
+    fallback: HookCall | None = None
+    python: Annotation | None = None
+    keep: Literal["call", "result"] | None = None
+    slot: Name | None = None
+    exclusive: bool = False
+    blocking: bool = False
+    completes: bool = False
+    borrowed: bool = False
+    sibling: bool = False
+    unsafe: bool = False
+
+
+class Callback(Definition):
+    returns: Type = CType("void")
+    undeclared: bool = False
+    params: dict[Name, Param] = {}
+
+
+class Result(Node):
+    summary: Text = ""
+    hook: HookCall | None = None
+    python: Annotation | None = None
+    unsafe: bool = False
+
+
+class Query(Node):
+    selector: Name
+    size: Name
+    value: Name
+    size_ret: Name
+    input: Name | None = None
+
+
+class Function(Definition):
+    returns: Type = CType("void")
+    params: dict[Name, Param] = {}
+    result: Result = Result()
+    query: Query | None = None
+    success: tuple[Name, ...] = ()
+    empty: tuple[Name, ...] = ()
+    unsupported: tuple[Name, ...] = ()
+    holds: Literal["completion", "self"] | None = None
+    guards: tuple[HookCall, ...] = ()
+    route: HookCall | None = None
+    after: tuple[HookCall, ...] = ()
+    log: HookCall | None = None
+    raw_only: Text = ""
+    unsafe: Text = ""
+    forms: dict[Name, "Function"] = {}
+
+
+class Extension(Definition):
+    revision: Version | None = None
+    typed: bool = False
+    raw_only: Text = ""
+
+
+class Export(Described):
+    """A hand-written class that the package offers under its own name."""
+
+    module: Dotted
+
+
+class Convention(Node):
+    function: str = "*"
+    param: str | None = None
+    type: str = "*"
+    set: dict[str, Any]
+
+
+class Topic(Node):
+    title: Text = ""
+    summary: Text = ""
+
+
+class Definitions(Node):
+    """One file of imported/ or overlay/, or all of them merged."""
+
+    topic: Topic = Topic()
+    constants: dict[Name, Constant] = {}
+    typedefs: dict[Name, Typedef] = {}
+    handles: dict[Name, Handle] = {}
+    enums: dict[Name, Enum] = {}
+    structs: dict[Name, Struct] = {}
+    callbacks: dict[Name, Callback] = {}
+    functions: dict[Name, Function] = {}
+    extensions: dict[Name, Extension] = {}
+    exports: dict[Name, Export] = {}
+
+
+class Origin(Node):
+    importer: Text = ""
+    source: Text = ""
+    license: Text = ""
+    function_url: Url | None = None
+
+
+class LibraryNames(Node):
+    linux: tuple[str, ...] = ()
+    macos: tuple[str, ...] = ()
+    windows: tuple[str, ...] = ()
+    install: Text = ""
+
+
+class Headers(Node):
+    include: tuple[HeaderPath, ...] = ()
+    stand_in: tuple[HeaderPath, ...] = ()
+    define: dict[Name, Word] = {}
+    differ: dict[Name, Text] = {}
+
+
+class Naming(Node):
+    prefix: Name | None = None
+    words: tuple[Word, ...] = ()
+    hungarian: tuple[Name, ...] = ()
+
+
+class Status(Node):
+    type: Name
+    enum: Name
+    success: Name
+    unsupported: tuple[Name, ...] = ()
+
+
+class Dispatch(Node):
+    scope: Name
+    resolver: Name
+    load: Dotted | None = None
+    locate: Dotted | None = None
+
+
+class Completion(Node):
+    is_done: Dotted
+    wait: Dotted
+    at_exit: Dotted | None = None
+
+
+class Manifest(Node):
+    """api.yaml."""
+
+    format: Integer
+    name: Annotated[str, _matching("[a-z][a-z0-9_]*", "a package name in lower case")]
+    title: Text
+    version: Version
+    summary: Text = ""
+    origin: Origin = Origin()
+    library: LibraryNames
+    headers: Headers = Headers()
+    naming: Naming = Naming()
+    status: Status | None = None
+    extras: Dotted | None = None
+    dispatch: Dispatch | None = None
+    completion: Completion | None = None
+    conventions: tuple[Convention, ...] = ()

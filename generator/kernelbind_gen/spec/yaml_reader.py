@@ -1,0 +1,114 @@
+"""Reads YAML with every scalar as text, and remembers the line of each value.
+
+The schema then says what is a number or a truth value. So ``1.10`` stays a version, and an
+enumerator called ``NO`` stays a name.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from kernelbind_gen.problems import InputError, Place, Problem, input_error
+
+MAX_FILE_BYTES = 8_000_000
+MAX_DEPTH = 20
+MAX_VALUES = 500_000
+
+KeyPath = tuple[str | int, ...]
+_NULLS = ("", "~", "null")
+
+
+@dataclass
+class Document:
+    file: str
+    data: Any = None
+    lines: dict[KeyPath, int] = field(default_factory=dict)
+
+
+def read_document(path: Path) -> Document:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise input_error(path, f"the file is larger than {MAX_FILE_BYTES:,} bytes")
+        events = yaml.parse(path.read_bytes(), Loader=yaml.CBaseLoader)
+        return _Builder(str(path), events).build()
+    except OSError as failure:
+        raise input_error(path, failure.strerror or str(failure)) from None
+    except yaml.MarkedYAMLError as failure:
+        line = failure.problem_mark.line + 1 if failure.problem_mark else 0
+        cause = " ".join(filter(None, [failure.problem, failure.context]))
+        raise input_error(path, f"not valid YAML: {cause}", line) from None
+    except yaml.YAMLError as failure:
+        cause = str(failure).splitlines()[0]
+        raise input_error(path, f"{cause}; save the file as UTF-8") from None
+
+
+class _Builder:
+    def __init__(self, file: str, events: Iterator[Any]) -> None:
+        self.document = Document(file)
+        self.events = events
+        self.anchors: dict[str, tuple[Any, int]] = {}
+        self.values = 0
+        self.problems: list[Problem] = []
+
+    def build(self) -> Document:
+        for event in self.events:
+            if isinstance(event, yaml.NodeEvent):
+                value = self.node(event, ())
+                if value is not None and self.document.data is not None:
+                    raise self.refusal(event, "a spec file holds one YAML document, not several")
+                self.document.data = self.document.data if value is None else value
+        if self.problems:
+            raise InputError(self.problems)
+        return self.document
+
+    def node(self, event: Any, path: KeyPath) -> Any:
+        if len(path) > MAX_DEPTH:
+            raise self.refusal(event, f"nesting is deeper than {MAX_DEPTH} levels")
+        self.document.lines.setdefault(path, event.start_mark.line + 1)
+        before = self.values
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self.anchors:
+                raise self.refusal(event, f"*{event.anchor} names no anchor that ends before it")
+            value, weight = self.anchors[str(event.anchor)]
+            self.count(event, weight)
+            return value
+        self.count(event, 1)
+        if event.tag:
+            raise self.refusal(event, f"the spec has no use for YAML tags such as {event.tag}")
+        if isinstance(event, yaml.ScalarEvent):
+            value = None if not event.style and event.value in _NULLS else event.value
+        elif isinstance(event, yaml.SequenceStartEvent):
+            value = [self.node(item, (*path, index)) for index, item in enumerate(self.children())]
+        else:
+            value = self.mapping(path)
+        if event.anchor:
+            self.anchors[event.anchor] = value, self.values - before
+        return value
+
+    def mapping(self, path: KeyPath) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        for key in self.children():
+            if not isinstance(key, yaml.ScalarEvent):
+                raise self.refusal(key, "a key must be a plain name")
+            child = (*path, key.value)
+            if key.value in found:
+                message = f"'{key.value}' is already on line {self.document.lines[child]}"
+                self.problems += self.refusal(key, message).problems
+            self.document.lines.setdefault(child, key.start_mark.line + 1 if key.start_mark else 0)
+            found[key.value] = self.node(next(self.events), child)
+        return found
+
+    def children(self) -> Iterator[Any]:
+        while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
+            yield event
+
+    def count(self, event: Any, values: int) -> None:
+        self.values += values
+        if self.values > MAX_VALUES:
+            raise self.refusal(event, f"with its aliases the file has over {MAX_VALUES:,} values")
+
+    def refusal(self, event: Any, message: str) -> InputError:
+        return InputError([Problem(Place(self.document.file, event.start_mark.line + 1), message)])

@@ -1,0 +1,1 @@
+"""The hand-written guards and helpers that each API's spec names."""

@@ -1,0 +1,92 @@
+"""Holds each kernel argument against the kernel's own declaration."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from kernelbind import cl
+from kernelbind import runtime as rt
+from kernelbind.errors import NotAvailableError
+from kernelbind.extras.cl import allocations, declarations, mem, platforms
+from kernelbind.runtime.cdata import ffi
+
+_POINTER_SIZE = ffi.sizeof("void *")
+
+
+def pack(kernel: cl.Kernel, position: int, value: Any) -> rt.Span:
+    declared = rt.declared_at(declarations.of_kernel(kernel), position, "arg_index")
+    name = str(declared)
+    if declared.kind == "value":
+        if declared.value_type is None:
+            raise NotAvailableError(
+                f"The size of {name} can't be learnt without the program's source. "
+                "Use set_arg_unchecked."
+            )
+        return rt.readable(rt.pack_value(declared.value_type, value, name), name)
+    if declared.kind == "local":
+        if not isinstance(value, rt.LocalMemory):
+            raise rt.wrong_type(name, "LocalMemory", value)
+        return rt.Span(ffi.NULL, value.nbytes, value)
+    if value is None and declared.kind in ("global", "constant"):
+        return rt.Span(ffi.new("void **"), _POINTER_SIZE)
+    if isinstance(value, rt.Allocation):
+        raise TypeError(f"{name}: set_arg_svm_pointer or set_arg_mem_pointer_intel sets this")
+    classes = {"sampler": cl.Sampler, "queue": cl.CommandQueue}
+    resource = rt.use(value, classes.get(declared.kind, cl.Mem), name, kernel._use().lib)
+    platforms.require_same_context(kernel, value, name)
+    if isinstance(value, cl.Mem):
+        _check_memory(declared, mem.facts(value))
+    elif declared.kind == "queue" and cl.CommandQueueProperties.ON_DEVICE not in value.properties:
+        raise TypeError(f"{name} must be a queue on the device")
+    return rt.Span(ffi.new("void **", resource.pointer), _POINTER_SIZE, resource)
+
+
+def _check_memory(declared: rt.KernelArgument, known: mem.Facts) -> None:
+    wanted = "PIPE" if declared.kind == "pipe" else "BUFFER"
+    if declared.kind == "image":
+        wanted = declared.type_name.removesuffix("_t").removesuffix("_depth").upper()
+        if wanted not in cl.MemObjectType.__members__:
+            # A typedef hides which kind of image it is.
+            wanted = known.type.name if known.type.name.startswith("IMAGE") else "IMAGE"
+    if known.type.name != wanted:
+        raise TypeError(f"{declared} must be a Mem of type {wanted}, not {known.type.name}")
+    _check_alignment(declared, known.host_address)
+
+
+def _check_alignment(declared: rt.KernelArgument, address: int) -> None:
+    """A CPU device loads vectors with instructions that fault on a misaligned address."""
+    target = declared.value_type
+    if target and target.kind != "struct" and address % target.size:
+        raise ValueError(f"{declared} needs memory that is aligned to {target.size} bytes")
+
+
+def check_pointer(kernel: cl.Kernel, position: int, memory: rt.Span | None) -> None:
+    declared = rt.declared_at(declarations.of_kernel(kernel), position, "arg_index")
+    if declared.kind not in ("global", "constant"):
+        raise TypeError(f"{declared} is no pointer to global or constant memory")
+    if memory is not None:
+        _check_alignment(declared, rt.address(memory.pointer))
+
+
+def copy_bindings(clone: cl.Kernel, source: cl.Kernel) -> None:
+    clone._use().slots.update(source._use().slots)
+
+
+def exec_info(kernel: cl.Kernel, selector: int, value: Any) -> rt.Span:
+    info = cl.KernelExecInfo
+    if selector in (info.SVM_PTRS, info.USM_PTRS_INTEL):
+        given, lib = rt.items(value, "param_value"), kernel._use().lib
+        resources = rt.use_all(given, rt.Allocation, "param_value", lib)
+        check = allocations.check_svm if selector == info.SVM_PTRS else allocations.check_usm
+        check(kernel, given)
+        pointers = ffi.new("void *[]", [resource.pointer for resource in resources])
+        return rt.Span(pointers, ffi.sizeof(pointers), resources)
+    switches = (
+        info.SVM_FINE_GRAIN_SYSTEM,
+        info.INDIRECT_HOST_ACCESS_INTEL,
+        info.INDIRECT_DEVICE_ACCESS_INTEL,
+        info.INDIRECT_SHARED_ACCESS_INTEL,
+    )
+    if selector not in switches:
+        raise ValueError(f"param_name: the typed layer does not know {info(selector).name}")
+    return rt.Span(ffi.new("uint32_t *", rt.boolean(value, "param_value")), 4)

@@ -1,0 +1,66 @@
+"""Finds out what a kernel declares of its arguments: from its SPIR-V, or from the driver."""
+
+from __future__ import annotations
+
+from kernelbind import cl
+from kernelbind import runtime as rt
+from kernelbind.errors import NotAvailableError
+from kernelbind.extras.cl import programs, type_probe
+
+_SPACES: dict[str, rt.ArgumentKind] = {"GLOBAL": "global", "CONSTANT": "constant", "LOCAL": "local"}
+
+
+@rt.remembered
+def of_kernel(kernel: cl.Kernel) -> tuple[rt.KernelArgument, ...]:
+    program, name = kernel.program, kernel.function_name
+    known: dict[str, tuple[rt.KernelArgument, ...]] = program._use().memo.setdefault("kernels", {})
+    units = programs.units(program)
+    for unit in units:
+        if unit.module and name in unit.module.kernels:
+            return unit.module.kernels[name]
+    # A rebuild with other options may change a kernel's declaration.
+    key = f"{name} {[unit.options for unit in units]}"
+    if key not in known:
+        known[key] = _with_probed_types(kernel, _from_driver(kernel))
+    return known[key]
+
+
+def _from_driver(kernel: cl.Kernel) -> list[rt.KernelArgument]:
+    try:
+        return [_argument(kernel, position) for position in range(kernel.num_args)]
+    except NotAvailableError as failure:
+        raise NotAvailableError(
+            f"The driver won't tell the arguments of {kernel.function_name}, so they can't be "
+            "checked. Build the program from source or SPIR-V, or use set_arg_unchecked."
+        ) from failure
+
+
+def _argument(kernel: cl.Kernel, position: int) -> rt.KernelArgument:
+    name, type_name = kernel.arg_name(position), kernel.arg_type_name(position).strip()
+    space, access = kernel.arg_address_qualifier(position), kernel.arg_access_qualifier(position)
+    qualifiers = kernel.arg_type_qualifier(position)
+    if cl.KernelArgTypeQualifier.PIPE in qualifiers:
+        return rt.KernelArgument(position, name, "pipe", type_name)
+    if access != cl.KernelArgAccessQualifier.NONE:
+        readonly = access == cl.KernelArgAccessQualifier.READ_ONLY
+        return rt.KernelArgument(position, name, "image", type_name, None, readonly)
+    if type_name in type_probe.OPAQUE:
+        return rt.KernelArgument(position, name, type_probe.OPAQUE[type_name], type_name)
+    kind = _SPACES.get(space.name, "value")
+    value_type = type_probe.BUILT_IN.get(type_name.removesuffix("*").strip())
+    readonly = kind == "constant" or cl.KernelArgTypeQualifier.CONST in qualifiers
+    return rt.KernelArgument(position, name, kind, type_name, value_type, readonly)
+
+
+def _with_probed_types(
+    kernel: cl.Kernel, arguments: list[rt.KernelArgument]
+) -> tuple[rt.KernelArgument, ...]:
+    unknown = sorted({a.type_name for a in arguments if a.kind == "value" and not a.value_type})
+    found = type_probe.measure(kernel, unknown) if unknown else {}
+    for position, argument in enumerate(arguments):
+        meaning = found.get(argument.type_name) if argument.kind == "value" else None
+        if isinstance(meaning, str):
+            arguments[position] = argument._replace(kind=meaning)
+        elif meaning:
+            arguments[position] = argument._replace(value_type=meaning)
+    return tuple(arguments)

@@ -1,0 +1,35 @@
+"""Refuses the launches that drivers don't survive."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from kernelbind import cl
+from kernelbind import runtime as rt
+
+
+@rt.remembered
+def _local_memory_limit(target: cl.CommandQueue | cl.CommandBufferKHR) -> int:
+    queues = target.queues_khr if isinstance(target, cl.CommandBufferKHR) else [target]
+    return min(queue.device.local_mem_size for queue in queues)
+
+
+def check_local_memory(target: cl.CommandQueue | cl.CommandBufferKHR, kernel: cl.Kernel) -> None:
+    owners = (bound.owner for bound in kernel._use().slots.values() if isinstance(bound, rt.Span))
+    wanted = sum(owner.nbytes for owner in owners if isinstance(owner, rt.LocalMemory))
+    if wanted and wanted > _local_memory_limit(target):
+        raise ValueError(
+            f"The kernel's LocalMemory arguments take {wanted} bytes, "
+            f"but the device has {_local_memory_limit(target)}"
+        )
+
+
+def check_range(offset: Sequence[int], size: Sequence[int], local: Sequence[int] = ()) -> None:
+    if not 1 <= len(size) <= 3:
+        raise ValueError(f"global_work_size must have 1 to 3 items, not {len(size)}")
+    if 0 in local or math.prod(local) >= 2**31:
+        raise ValueError("local_work_size must be positive, and less than 2**31 in all")
+    ends = map(sum, zip(offset, size, strict=False))
+    if max(math.prod(size), *size, *ends) >= 2**63:
+        raise OverflowError("global_work_size and global_work_offset reach past 2**63")

@@ -1,0 +1,58 @@
+"""Guards on creating memory objects, and what other guards need to know of one."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from kernelbind import cl
+from kernelbind import runtime as rt
+
+_CORE_FLAGS = (1 << 13) - 1
+
+
+class Facts(NamedTuple):
+    type: cl.MemObjectType
+    size: int
+    host_address: int
+
+
+@rt.remembered
+def facts(memory: cl.Mem) -> Facts:
+    return Facts(memory.type, memory.size, memory.host_ptr)
+
+
+def require_buffer(memory: cl.Mem, name: str = "buffer") -> Facts:
+    known = facts(memory)
+    if known.type != cl.MemObjectType.BUFFER:
+        raise TypeError(f"{name} must be a buffer, not {known.type.name}")
+    return known
+
+
+def require_pipe(memory: cl.Mem) -> None:
+    if facts(memory).type != cl.MemObjectType.PIPE:
+        raise TypeError(f"this Mem is no pipe: it is {facts(memory).type.name}")
+
+
+def check_pipe_size(packet_size: int, packets: int) -> None:
+    if not 0 < packet_size * (packets + 1) < 2**31:
+        raise ValueError("pipe_packet_size times pipe_max_packets must be from 1 to 2**31")
+
+
+def host_memory(value: Any, flags: int) -> rt.Span:
+    """The driver goes on using the memory only under USE_HOST_PTR, and may then write to it."""
+    if flags & ~_CORE_FLAGS:
+        raise ValueError("flags has an extension's bits, which may change what host_ptr means")
+    if flags & cl.MemFlags.USE_HOST_PTR:
+        return rt.writable(value, "host_ptr")
+    return rt.readable(value, "host_ptr")
+
+
+def keep_host_memory(created: cl.Mem, flags: int, host: rt.Span | None) -> None:
+    if flags & cl.MemFlags.USE_HOST_PTR:
+        created._use().keep(host)
+
+
+def check_sub_buffer(buffer: cl.Mem, region: rt.Span) -> None:
+    end, size = region.pointer.origin + region.pointer.size, require_buffer(buffer).size
+    if end > size:
+        raise ValueError(f"region ends at byte {end}, but the buffer has {size}")

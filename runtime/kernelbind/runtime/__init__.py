@@ -1,0 +1,142 @@
+"""What the generated packages of all APIs are built on.
+
+Generated code imports this as ``rt``. Programs need only the classes that the manual lists.
+"""
+
+from kernelbind.runtime.api import Api, Dispatch, lazy_exports
+from kernelbind.runtime.buffers import (
+    Span,
+    byte_count,
+    contents,
+    readable,
+    require_bytes,
+    terminated,
+    writable,
+)
+from kernelbind.runtime.callbacks import Callback
+from kernelbind.runtime.enums import OpenEnum, OpenFlags
+from kernelbind.runtime.handles import Handle, Reference, pointers, remembered, use, use_all
+from kernelbind.runtime.kernel_args import (
+    ArgumentKind,
+    KernelArgument,
+    LocalMemory,
+    NumberKind,
+    ValueType,
+    declared_at,
+    pack_value,
+)
+from kernelbind.runtime.library import Functions, Library, Symbol
+from kernelbind.runtime.memory import Allocation, Mapping, device_span, leased_view
+from kernelbind.runtime.pending import Pending
+from kernelbind.runtime.queries import address, decode, enumeration, many, one, packed, query
+from kernelbind.runtime.resources import Resource
+from kernelbind.runtime.spirv import Module, read_module
+from kernelbind.runtime.statuses import StatusError
+from kernelbind.runtime.structs import (
+    Struct,
+    chars,
+    fixed_bytes,
+    held_pointer,
+    struct_pointer,
+    struct_value,
+)
+from kernelbind.runtime.values import (
+    boolean,
+    fixed_items,
+    float32,
+    float64,
+    int8,
+    int16,
+    int32,
+    int64,
+    intptr,
+    items,
+    long,
+    member,
+    property_list,
+    same_length,
+    size,
+    text,
+    uint8,
+    uint16,
+    uint32,
+    uint64,
+    ulong,
+    wrong_type,
+)
+
+__all__ = [
+    "Allocation",
+    "Api",
+    "ArgumentKind",
+    "Callback",
+    "Dispatch",
+    "Functions",
+    "Handle",
+    "KernelArgument",
+    "Library",
+    "LocalMemory",
+    "Mapping",
+    "Module",
+    "NumberKind",
+    "OpenEnum",
+    "OpenFlags",
+    "Pending",
+    "Reference",
+    "Resource",
+    "Span",
+    "StatusError",
+    "Struct",
+    "Symbol",
+    "ValueType",
+    "address",
+    "boolean",
+    "byte_count",
+    "chars",
+    "contents",
+    "declared_at",
+    "decode",
+    "device_span",
+    "enumeration",
+    "fixed_bytes",
+    "fixed_items",
+    "float32",
+    "float64",
+    "held_pointer",
+    "int8",
+    "int16",
+    "int32",
+    "int64",
+    "intptr",
+    "items",
+    "lazy_exports",
+    "leased_view",
+    "long",
+    "many",
+    "member",
+    "one",
+    "pack_value",
+    "packed",
+    "pointers",
+    "property_list",
+    "query",
+    "read_module",
+    "readable",
+    "remembered",
+    "require_bytes",
+    "same_length",
+    "size",
+    "struct_pointer",
+    "struct_value",
+    "terminated",
+    "text",
+    "uint8",
+    "uint16",
+    "uint32",
+    "uint64",
+    "ulong",
+    "use",
+    "use_all",
+    "writable",
+    "wrong_type",
+]

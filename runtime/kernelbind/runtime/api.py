@@ -1,0 +1,83 @@
+"""The state of one API's typed layer: which functions to call, and for which handles."""
+
+from __future__ import annotations
+
+import importlib
+import sys
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from kernelbind.runtime.callbacks import Callback
+from kernelbind.runtime.library import Functions, Library, Symbol
+from kernelbind.runtime.pending import Pending
+
+_CALLBACK_PATIENCE = 10.0
+
+
+class Dispatch(NamedTuple):
+    """For an API whose drivers differ in what they implement, as OpenCL's platforms do.
+
+    A *scope* is the handle that stands for one driver. Each has its own functions.
+    """
+
+    load: Callable[[Any, Symbol], Any]
+    """Returns a scope's function, or raises if calling it there would not be safe."""
+    locate: Callable[[Any], Any]
+    """Returns the scope to which a C handle of any type belongs."""
+
+
+class Api:
+    """What a generated package's handles have in common."""
+
+    def __init__(
+        self,
+        library: Library,
+        lib: Functions,
+        check: Callable[[int, str], None] = lambda status, function: None,
+        dispatch: Dispatch | None = None,
+        pending: Pending | None = None,
+    ) -> None:
+        self.library = library
+        self.check = check
+        self.pending = pending or Pending(lambda event: True, lambda event: None)
+        self._lib = lib
+        self._dispatch = dispatch
+        self._scopes: dict[Any, Functions] = {}
+
+    def finish(self) -> None:
+        """Runs at exit. A driver's thread must not use Python's memory or enter it afterwards."""
+        self.pending.drain()
+        Callback.await_all(_CALLBACK_PATIENCE)
+
+    def unscoped(self) -> Any:
+        """Returns the functions for a call that takes no handle."""
+        self.library.require_own_process()
+        return self._lib
+
+    def functions_for(self, pointer: Any) -> Any:
+        """Returns the functions that serve a C handle whose origin is not known."""
+        lib, dispatch = self.unscoped(), self._dispatch
+        if dispatch is None:
+            return lib
+        scope = dispatch.locate(pointer)
+        scoped = type(lib)(lambda symbol: dispatch.load(scope, symbol))
+        return self._scopes.setdefault(scope, scoped)
+
+
+def lazy_exports(
+    package: str, modules: Mapping[str, str]
+) -> tuple[Callable[[str], Any], Callable[[], list[str]]]:
+    """Returns a package's ``__getattr__`` and ``__dir__``, which import each name on first use."""
+    namespace = vars(sys.modules[package])
+
+    def get(name: str) -> Any:
+        if name not in modules:
+            raise AttributeError(f"module {package!r} has no attribute {name!r}")
+        module = importlib.import_module(modules[name], package)
+        value = module if module.__name__ == f"{package}.{name}" else getattr(module, name)
+        if modules[name].startswith("._"):
+            value.__module__ = package
+        namespace[name] = value
+        return value
+
+    return get, lambda: sorted({*namespace, *modules})

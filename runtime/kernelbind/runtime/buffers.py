@@ -1,0 +1,91 @@
+"""Lends host memory to C without copying it."""
+
+from __future__ import annotations
+
+import sys
+from typing import Any, NamedTuple
+
+from kernelbind.runtime import values
+from kernelbind.runtime.cdata import ffi
+
+_FOREIGN_ORDER = ">!" if sys.byteorder == "little" else "<"
+
+
+class Span(NamedTuple):
+    """Memory for C. Holding the span keeps it alive, and stops a bytearray from resizing."""
+
+    pointer: Any
+    nbytes: int
+    owner: object = None
+
+
+def readable(value: Any, name: str) -> Span:
+    return _span(value, name, False)
+
+
+def writable(value: Any, name: str) -> Span:
+    return _span(value, name, True)
+
+
+def _span(value: Any, name: str, will_write: bool) -> Span:
+    _check_layout(value, name)
+    try:
+        pointer = ffi.from_buffer(value, require_writable=will_write)
+    except (BufferError, ValueError) as failure:
+        if will_write:
+            readable(value, name)
+            raise ValueError(f"{name} is read-only, and this call writes to it") from None
+        raise ValueError(f"{name} must be contiguous, in C order: {failure}") from None
+    return Span(pointer, len(pointer))
+
+
+def _check_layout(value: Any, name: str) -> None:
+    try:
+        view = memoryview(value)
+    except TypeError:
+        raise values.wrong_type(name, "a buffer, such as bytes or a NumPy array", value) from None
+    except ValueError as failure:
+        # NumPy has no format string for dtypes such as bfloat16, but lends their bytes.
+        dtype = getattr(value, "dtype", None)
+        if dtype is None:
+            raise ValueError(f"{name}: {failure}") from None
+        holds_objects, is_native = dtype.hasobject, dtype.isnative
+    else:
+        with view:
+            if not view.c_contiguous:
+                raise ValueError(f"{name} must be contiguous, in C order")
+            codes = "".join(view.format.split(":")[::2])
+        holds_objects, is_native = "O" in codes, not any(mark in codes for mark in _FOREIGN_ORDER)
+    if holds_objects:
+        raise TypeError(f"{name} holds Python objects, which C can't use")
+    if not is_native:
+        raise ValueError(f"{name} must be in this machine's byte order")
+
+
+def byte_count(given: int | None, name: str, /, **spans: Span | None) -> int:
+    """Returns how many bytes C will use: ``given``, or else all of the first span."""
+    present = {span_name: span for span_name, span in spans.items() if span is not None}
+    if given is not None:
+        count = values.size(given, name)
+    elif present:
+        count = next(iter(present.values())).nbytes
+    else:
+        raise TypeError(f"{name} is needed when {' and '.join(spans)} is not given")
+    for span_name, span in present.items():
+        require_bytes(span, span_name, count)
+    return count
+
+
+def require_bytes(span: Span, name: str, count: int) -> None:
+    if span.nbytes < count:
+        raise ValueError(f"{name} has {span.nbytes} bytes, but this call needs {count}")
+
+
+def terminated(value: Any, name: str) -> Span:
+    """Returns a copy of a string for C. Its length leaves out the terminator."""
+    encoded = values.text(value, name)
+    return Span(ffi.new("char[]", encoded), len(encoded))
+
+
+def contents(span: Span) -> bytes:
+    return bytes(ffi.buffer(span.pointer, span.nbytes))

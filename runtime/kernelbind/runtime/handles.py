@@ -1,0 +1,232 @@
+"""The Python objects that refer to C objects."""
+
+from __future__ import annotations
+
+import functools
+import weakref
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self, TypeVar
+
+from kernelbind.errors import ClosedError, ForkError, InUseError, NotAvailableError
+from kernelbind.runtime import process, values
+from kernelbind.runtime.cdata import NULL, ffi
+from kernelbind.runtime.resources import Resource
+
+if TYPE_CHECKING:
+    from kernelbind.runtime.api import Api
+
+
+class Reference:
+    """Something that can be closed: the base of handles and allocations."""
+
+    __slots__ = ("__weakref__", "_address", "_resource")
+    _address: int
+    _resource: Resource | None
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+        self = super().__new__(cls)
+        self._address, self._resource = 0, None
+        return self
+
+    def __init__(self) -> None:
+        raise TypeError(
+            f"{type(self).__name__} has no constructor: get one from a call that returns it"
+        )
+
+    @property
+    def closed(self) -> bool:
+        """Whether :meth:`close` was called."""
+        return self._resource is None
+
+    def close(self) -> None:
+        """Gives up this reference. Closing twice does nothing.
+
+        The C object is destroyed once nothing else needs it: no child, view, kernel argument,
+        queued command or call in another thread.
+        """
+        self._resource = None
+
+    def __enter__(self) -> Self:
+        self._use()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __int__(self) -> int:
+        """Returns the C address, for another library. It is valid while this object is open."""
+        self._use()
+        return self._address
+
+    def __repr__(self) -> str:
+        state = "closed" if self.closed else f"at {self._address:#x}"
+        return f"<{type(self).__module__}.{type(self).__name__} {state}>"
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(f"a {type(self).__name__} can't be pickled or copied")
+
+    def _use(self, name: str = "") -> Resource:
+        """Returns the resource, which stays valid for as long as the caller holds it."""
+        resource = self._resource
+        if resource is not None and resource.process.is_current:
+            return resource
+        subject = f"{name}: the {type(self).__name__}" if name else f"This {type(self).__name__}"
+        if resource is None or resource.destroyed:
+            raise ClosedError(f"{subject} is closed")
+        raise ForkError(f"{subject} belongs to the parent process: {process.FORK_ADVICE}")
+
+    def _take(self, name: str) -> Resource:
+        """Closes this and returns a resource that nobody else holds, for a call that ends it."""
+        resource = self._use(name)
+        with resource.lock:
+            self._use(name)
+            successor = Resource(resource.pointer, resource.lib, None, resource.parents)
+            destroy, resource.destroy, self._resource = resource.destroy, None, None
+            watcher = weakref.ref(resource)
+            del resource
+            survivor = watcher()
+            if survivor is not None:
+                survivor.destroy, self._resource = destroy, survivor
+                raise InUseError(
+                    f"{name} is still used by a view, a kernel argument or a queued command. "
+                    "Drop those first, or call close(), which waits for them."
+                )
+        successor.destroy = destroy
+        return successor
+
+
+class Handle(Reference):
+    """A C handle. Two handles are equal if they are open and refer to the same object."""
+
+    __slots__ = ()
+    _api: ClassVar[Api]
+    _c_type: ClassVar[str]
+    _destroy: ClassVar[str] = ""
+    _retain: ClassVar[str] = ""
+    _known: ClassVar[weakref.WeakValueDictionary[int, Resource]]
+
+    def __init_subclass__(cls) -> None:
+        if "_c_type" in vars(cls):
+            cls._known = weakref.WeakValueDictionary()
+
+    @classmethod
+    def from_address(cls, address: int, parent: Handle | None = None) -> Self:
+        """Wraps a handle that another library made. **Unsafe**: the address is trusted.
+
+        Where the API counts references this takes its own; otherwise the other library stays
+        the owner. ``parent`` is kept alive, and tells which driver the handle belongs to.
+        """
+        if values.size(address, "address") == 0:
+            raise ValueError("address is null")
+        pointer = cls._api.library.ffi.cast(cls._c_type, address)
+        if parent is None:
+            return cls._borrow(pointer, None)
+        origin = use(parent, Handle, "parent")
+        return cls._borrow(pointer, origin.lib, origin)
+
+    def close(self) -> None:
+        super().close()
+        self._api.pending.sweep()
+
+    close.__doc__ = Reference.close.__doc__
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Handle) or self._known is not other._known:
+            return NotImplemented
+        # A closed handle's address may be another object's by now.
+        both_open = not (self.closed or other.closed)
+        return self is other or (both_open and self._address == other._address)
+
+    def __hash__(self) -> int:
+        return hash(self._address)
+
+    def _attach(self, pointer: Any, lib: Any, *parents: object) -> None:
+        """Takes over a C object that was just created."""
+        lib = lib or self._api.functions_for(pointer)
+        self._register(Resource(pointer, lib, self._destroyer(lib), parents))
+
+    def _register(self, resource: Resource) -> None:
+        self._address = int(ffi.cast("uintptr_t", resource.pointer))
+        self._resource = self._known[self._address] = resource
+
+    @classmethod
+    def _own(cls, pointer: Any, lib: Any, *parents: object) -> Self:
+        self = cls.__new__(cls)
+        self._attach(pointer, lib, *parents)
+        return self
+
+    @classmethod
+    def _borrow(cls, pointer: Any, lib: Any, *parents: object) -> Self:
+        """Refers to a C object that exists already, sharing its resource if it is known."""
+        self = cls.__new__(cls)
+        resource = cls._known.get(int(ffi.cast("uintptr_t", pointer)))
+        if resource is None or not resource.process.is_current:
+            lib = lib or cls._api.functions_for(pointer)
+            resource = Resource(pointer, lib, cls._add_reference(pointer, lib), parents)
+        self._register(resource)
+        return self
+
+    @classmethod
+    def _borrow_optional(cls, pointer: Any, lib: Any, *parents: object) -> Self | None:
+        return cls._borrow(pointer, lib, *parents) if pointer else None
+
+    @classmethod
+    def _add_reference(cls, pointer: Any, lib: Any) -> Callable[[Any], None] | None:
+        if not cls._retain:
+            return None
+        try:
+            retain = getattr(lib, cls._retain)
+        except NotAvailableError:
+            # The driver is older than this type's reference count.
+            return None
+        cls._api.check(retain(pointer) or 0, cls._retain)
+        return cls._destroyer(lib)
+
+    @classmethod
+    def _destroyer(cls, lib: Any) -> Callable[[Any], None] | None:
+        if not cls._destroy:
+            return None
+        # Looked up now, since nothing can be loaded while the interpreter shuts down.
+        name, destroy, check = cls._destroy, getattr(lib, cls._destroy), cls._api.check
+        return lambda pointer: check(destroy(pointer) or 0, name)
+
+
+_R = TypeVar("_R", bound=Reference)
+_T = TypeVar("_T")
+
+
+def use(value: object, cls: type[_R], name: str, lib: Any = None) -> Resource:
+    """Checks a handle argument. ``lib`` is that of the call's first handle."""
+    if not isinstance(value, cls):
+        raise values.wrong_type(name, cls.__name__, value)
+    resource = value._use(name)
+    if lib is not None and resource.lib is not lib:
+        raise ValueError(f"{name} belongs to another platform than the rest of this call")
+    return resource
+
+
+def remembered(ask: Callable[[_R], _T]) -> Callable[[_R], _T]:
+    """Caches what never changes about a C object. The answer must not refer to the object."""
+
+    @functools.wraps(ask)
+    def recall(handle: _R) -> _T:
+        memo = handle._use().memo
+        if ask not in memo:
+            memo[ask] = ask(handle)
+        answer: _T = memo[ask]
+        return answer
+
+    return recall
+
+
+def use_all(handles: Iterable[object], cls: type[_R], name: str, lib: Any = None) -> list[Resource]:
+    resources = []
+    for index, handle in enumerate(handles):
+        resources.append(use(handle, cls, f"{name}[{index}]", lib))
+        lib = resources[0].lib
+    return resources
+
+
+def pointers(resources: Iterable[Any]) -> Any:
+    """Returns what cffi turns into a C array for the length of a call."""
+    return [resource.pointer for resource in resources] or NULL

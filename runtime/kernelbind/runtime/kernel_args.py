@@ -1,0 +1,135 @@
+"""What a kernel declares of its arguments, and how a Python value becomes one of them."""
+
+from __future__ import annotations
+
+import struct
+import sys
+from typing import Any, Literal, NamedTuple
+
+from kernelbind.runtime import buffers, values
+
+NumberKind = Literal["signed", "unsigned", "integer", "float", "struct"]
+ArgumentKind = Literal["value", "global", "constant", "local", "image", "sampler", "pipe", "queue"]
+
+_FORMAT_KINDS = {
+    **dict.fromkeys("bhilqn", "signed"),
+    **dict.fromkeys("BHILQN", "unsigned"),
+    **dict.fromkeys("efd", "float"),
+}
+_FLOAT_CODES = {2: "=e", 4: "=f", 8: "=d"}
+
+
+class ValueType(NamedTuple):
+    """A scalar, a vector or a struct in a kernel."""
+
+    kind: NumberKind
+    """``"signed"``, ``"unsigned"``, ``"float"``, ``"struct"`` or, in SPIR-V, ``"integer"``."""
+    width: int
+    """The bytes of one lane, or of the whole struct."""
+    lanes: int = 1
+    """The length of a vector, or else 1."""
+
+    @property
+    def size(self) -> int:
+        """The size in bytes. A vector of three takes the room of four."""
+        return self.width * (4 if self.lanes == 3 else self.lanes)
+
+    def matches(self, kind: str | None, width: int) -> bool:
+        """Whether numbers of that kind and width are this type's lanes."""
+        same = kind == self.kind or (self.kind == "integer" and kind in ("signed", "unsigned"))
+        return same and width == self.width
+
+
+class KernelArgument(NamedTuple):
+    """One argument, as its kernel declares it."""
+
+    position: int
+    """Its index, from 0."""
+    name: str
+    """Its name, which SPIR-V may lack."""
+    kind: ArgumentKind
+    """A pointer's address space, or one of value, image, sampler, pipe and queue."""
+    type_name: str
+    """Its type, as OpenCL C spells it."""
+    value_type: ValueType | None = None
+    """The value's type, or what the pointer points to, if that is known."""
+    readonly: bool = False
+    """Whether the kernel promises not to write through it."""
+
+    def __str__(self) -> str:
+        space = f"{self.kind} " * (self.kind in ("global", "constant", "local"))
+        return f"argument {self.position} ({space}{self.type_name} {self.name}".rstrip() + ")"
+
+
+class LocalMemory:
+    """The argument for a ``local`` pointer: so many bytes for each work-group."""
+
+    __slots__ = ("_nbytes",)
+
+    def __init__(self, nbytes: int) -> None:
+        self._nbytes = values.size(nbytes, "nbytes")
+        if not self._nbytes:
+            raise ValueError("nbytes must be at least 1")
+
+    @property
+    def nbytes(self) -> int:
+        """The size in bytes."""
+        return self._nbytes
+
+    def __repr__(self) -> str:
+        return f"LocalMemory({self._nbytes})"
+
+
+def declared_at(arguments: tuple[KernelArgument, ...], position: int, name: str) -> KernelArgument:
+    if position >= len(arguments):
+        raise ValueError(f"{name} is {position}, but the kernel has {len(arguments)} arguments")
+    return arguments[position]
+
+
+def pack_value(declared: ValueType, value: Any, name: str) -> bytes:
+    """Converts a Python number or tuple. What has a type of its own must have the right one."""
+    if declared.lanes > 1 and isinstance(value, (tuple, list)):
+        lanes = values.fixed_items(
+            value, name, lambda item, label: _number(declared, item, label), declared.lanes
+        )
+        return b"".join(lanes).ljust(declared.size, b"\0")
+    is_plain_number = isinstance(value, (int, float)) and not hasattr(value, "dtype")
+    if is_plain_number and declared.lanes == 1 and declared.kind != "struct":
+        return _number(declared, value, name)
+    try:
+        with memoryview(value) as view:
+            kind, width = _FORMAT_KINDS.get(view.format.lstrip("@=<>")), view.itemsize
+            is_record, is_scalar = view.format.startswith("T"), view.ndim == 0
+    except (TypeError, ValueError):
+        raise values.wrong_type(name, _expected(declared), value) from None
+    data = buffers.contents(buffers.readable(value, name))
+    is_untyped = isinstance(value, (bytes, bytearray)) or (is_record and declared.lanes > 1)
+    if not (is_untyped or declared.kind == "struct" or declared.matches(kind, width)):
+        is_other_sign = kind in ("signed", "unsigned") and declared.kind != "float"
+        if is_other_sign and is_scalar and width == declared.size and hasattr(value, "__index__"):
+            return _number(declared, value, name)
+        found = getattr(value, "dtype", type(value).__name__)
+        raise TypeError(f"{name} must be {_expected(declared)}, not {found}")
+    if len(data) not in (declared.size, declared.width * declared.lanes):
+        raise ValueError(f"{name} must have {declared.size} bytes, not {len(data)}")
+    return data.ljust(declared.size, b"\0")
+
+
+def _expected(declared: ValueType) -> str:
+    if declared.kind == "struct":
+        return f"a buffer of {declared.size} bytes"
+    noun = declared.kind + " integer" * (declared.kind in ("signed", "unsigned"))
+    lane = f"{8 * declared.width}-bit {noun}"
+    return f"a single {lane}" if declared.lanes == 1 else f"{declared.lanes} {lane}s"
+
+
+def _number(declared: ValueType, value: Any, name: str) -> bytes:
+    if declared.kind == "float":
+        try:
+            return struct.pack(_FLOAT_CODES[declared.width], values.float64(value, name))
+        except OverflowError:
+            raise OverflowError(f"{name} does not fit a {8 * declared.width}-bit float") from None
+    is_negative = hasattr(value, "__index__") and value.__index__() < 0
+    signed = declared.kind == "signed" or (declared.kind == "integer" and is_negative)
+    number = values.integer_check(8 * declared.width, signed)(value, name)
+    return number.to_bytes(declared.width, sys.byteorder, signed=signed)

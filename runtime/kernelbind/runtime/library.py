@@ -1,0 +1,123 @@
+"""Finds an API's shared library, and loads it and its symbols on first use."""
+
+from __future__ import annotations
+
+import os
+import sys
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from kernelbind.errors import ForkError, LibraryNotFoundError, MissingSymbolError
+from kernelbind.runtime import process
+
+if sys.platform == "win32":
+    # LOAD_LIBRARY_SEARCH_DEFAULT_DIRS leaves out the working directory, as dlopen does anyway.
+    _LOAD_FLAGS = 0x1000
+else:
+    # cffi would otherwise unload the library at exit, under the driver's running threads.
+    _LOAD_FLAGS = os.RTLD_NOW | os.RTLD_NODELETE
+_SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
+
+
+class Symbol:
+    """One C function, as an attribute of :class:`Functions` that loads when first read."""
+
+    def __init__(self, c_type: str, since: str = "", extension: str = "") -> None:
+        self.c_type = c_type
+        self.since = since
+        self.extension = extension
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, functions: Functions | None, owner: type | None = None) -> Any:
+        if functions is None:
+            return self
+        # From now on the instance's own attribute answers, at no cost.
+        return functions.__dict__.setdefault(self.name, functions._load(self))
+
+
+class Functions:
+    """An API's functions and constants under their C names."""
+
+    def __init__(self, load: Callable[[Symbol], Any]) -> None:
+        self._load = load
+
+
+class Library:
+    """One shared library. Nothing is loaded before the first symbol is asked for."""
+
+    def __init__(
+        self, ffi: Any, title: str, variable: str, names: Mapping[str, Sequence[str]], install: str
+    ) -> None:
+        self.ffi = ffi
+        self.title = title
+        self.path: str | None = None
+        self._variable = variable
+        self._names = names.get(_SYSTEM, ())
+        self.install = install
+        self._lock = threading.Lock()
+        self._loaded: Any = None
+        self._loaded_in: process.Process | None = None
+
+    def load(self, symbol: Symbol) -> Any:
+        """Returns the function that the library itself exports."""
+        loaded = self._open()
+        try:
+            return getattr(loaded, symbol.name)
+        except (AttributeError, self.ffi.error):
+            raise MissingSymbolError(
+                f"{self.path} does not export {symbol.name}{self.requirement(symbol)}"
+            ) from None
+
+    def load_through(self, resolve: Callable[[bytes], Any], symbol: Symbol) -> Any:
+        """Like :meth:`load`, but asks ``resolve`` for the address of an extension's function."""
+        if not symbol.extension:
+            return self.load(symbol)
+        address = resolve(symbol.name.encode())
+        if not address:
+            raise MissingSymbolError(f"The driver has no {symbol.name}{self.requirement(symbol)}")
+        return self.ffi.cast(symbol.c_type, address)
+
+    def requirement(self, symbol: Symbol) -> str:
+        if symbol.extension:
+            return f", which belongs to {symbol.extension}"
+        return f", which needs {self.title} {symbol.since}" if symbol.since else ""
+
+    def require_own_process(self) -> None:
+        """A driver's threads don't survive a fork, and the next call would wait for them."""
+        if self._loaded_in is not None and not self._loaded_in.is_current:
+            raise ForkError(
+                f"{self.title} was started before this process was forked: {process.FORK_ADVICE}"
+            )
+
+    def _candidates(self) -> list[str]:
+        chosen = os.environ.get(self._variable)
+        if chosen:
+            return [chosen]
+        own_folder = os.path.join(sys.prefix, "Library/bin" if _SYSTEM == "windows" else "lib")
+        bare = [name for name in self._names if not os.path.isabs(name)]
+        return [*self._names, *(os.path.join(own_folder, name) for name in bare)]
+
+    def _open(self) -> Any:
+        if self._loaded is None:
+            with self._lock:
+                if self._loaded is None:
+                    self._loaded = self._open_first_candidate()
+        return self._loaded
+
+    def _open_first_candidate(self) -> Any:
+        failures = []
+        for candidate in self._candidates():
+            try:
+                loaded = self.ffi.dlopen(candidate, _LOAD_FLAGS)
+            except OSError as failure:
+                failures.append(f"  {failure}\n")
+            else:
+                self.path, self._loaded_in = candidate, process.current
+                return loaded
+        raise LibraryNotFoundError(
+            f"The {self.title} library could not be loaded. Tried:\n{''.join(failures)}"
+            f"{self.install} To use a particular file, name it in {self._variable}."
+        )

@@ -1,0 +1,145 @@
+"""Memory that a driver allocated or mapped."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from typing import Any, Self
+
+from kernelbind.runtime import buffers, values
+from kernelbind.runtime.cdata import ffi
+from kernelbind.runtime.handles import Reference, use
+from kernelbind.runtime.resources import Resource
+
+
+def leased_view(pointer: Any, nbytes: int, owner: object) -> memoryview:
+    """Returns a view of C memory that keeps ``owner`` alive."""
+    lease = ffi.gc(ffi.cast("char *", pointer), lambda _, held=owner: None)
+    return memoryview(ffi.buffer(lease, nbytes))
+
+
+class _Memory(Reference):
+    """A range of a driver's memory, which the host may or may not be able to reach."""
+
+    __slots__ = ("_host_accessible", "_nbytes", "_readonly")
+    _host_accessible: bool
+    _nbytes: int
+    _readonly: bool
+
+    @classmethod
+    def _wrap(
+        cls, resource: Resource, nbytes: int, host_accessible: bool, readonly: bool = False
+    ) -> Self:
+        self = cls.__new__(cls)
+        self._resource, self._address = resource, int(ffi.cast("uintptr_t", resource.pointer))
+        self._nbytes, self._host_accessible, self._readonly = nbytes, host_accessible, readonly
+        self._export(host_accessible)
+        return self
+
+    @property
+    def nbytes(self) -> int:
+        """The size in bytes."""
+        return self._nbytes
+
+    def view(self) -> memoryview:
+        """Returns the bytes without a copy. The view keeps the memory alive, even once closed."""
+        resource = self._use()
+        if not self._host_accessible:
+            raise TypeError("The host can't reach this memory directly: map it or copy it")
+        view = leased_view(resource.pointer, self._nbytes, resource)
+        return view.toreadonly() if self._readonly else view
+
+    def close(self) -> None:
+        self._export(False)
+        super().close()
+
+    close.__doc__ = Reference.close.__doc__
+
+    def _take(self, name: str) -> Resource:
+        resource = super()._take(name)
+        self._export(False)
+        return resource
+
+    def __buffer__(self, flags: int, /) -> memoryview:
+        return self.view()
+
+    def _export(self, exported: bool) -> None:
+        if sys.version_info < (3, 12):
+            from kernelbind.runtime.buffer_slot import set_exported
+
+            set_exported(self, exported)
+
+
+class Allocation(_Memory):
+    """Memory from a driver's allocator. It frees itself, after its last use.
+
+    If the host can reach it, it is a buffer: ``numpy.frombuffer(allocation, dtype)`` views it.
+    """
+
+    __slots__ = ()
+
+    @property
+    def host_accessible(self) -> bool:
+        """Whether the host may read and write it without mapping it."""
+        return self._host_accessible
+
+    def part(self, offset: int, nbytes: int | None = None) -> Allocation:
+        """Returns the range that starts ``offset`` bytes in, by default up to the end."""
+        whole = self._use()
+        offset = values.size(offset, "offset")
+        nbytes = max(self._nbytes - offset, 0) if nbytes is None else values.size(nbytes, "nbytes")
+        if offset + nbytes > self._nbytes:
+            raise ValueError(f"offset {offset} and {nbytes} bytes pass the end, at {self._nbytes}")
+        resource = Resource(ffi.cast("void *", self._address + offset), whole.lib, None, [whole])
+        resource.memo.update(whole.memo)
+        return Allocation._wrap(resource, nbytes, self._host_accessible)
+
+
+class Mapping(_Memory):
+    """Device memory that is mapped for the host. It is a buffer, and unmaps itself when closed.
+
+    Viewing it waits until the map command has completed.
+    """
+
+    __slots__ = ("_pitches", "_wait")
+    _pitches: tuple[int, int]
+    _wait: Callable[[], None]
+
+    @classmethod
+    def _create(
+        cls,
+        resource: Resource,
+        nbytes: int,
+        readonly: bool,
+        wait: Callable[[], None],
+        pitches: tuple[int, int] = (0, 0),
+    ) -> Self:
+        self = cls._wrap(resource, nbytes, True, readonly)
+        self._wait, self._pitches = wait, pitches
+        return self
+
+    @property
+    def row_pitch(self) -> int:
+        """For an image, the bytes from one row to the next."""
+        return self._pitches[0]
+
+    @property
+    def slice_pitch(self) -> int:
+        """For a 3D image or an image array, the bytes from one slice to the next."""
+        return self._pitches[1]
+
+    def view(self) -> memoryview:
+        self._use()
+        self._wait()
+        return super().view()
+
+    view.__doc__ = _Memory.view.__doc__
+
+
+def device_span(value: Any, name: str, lib: Any, host: Any = None) -> buffers.Span:
+    """Checks a pointer that the device follows. ``host`` checks host memory, where it may do."""
+    if host is not None and not isinstance(value, Allocation):
+        span: buffers.Span = host(value, name)
+        return span
+    resource = use(value, Allocation, name, lib)
+    return buffers.Span(resource.pointer, value.nbytes, resource)

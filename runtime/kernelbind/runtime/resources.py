@@ -1,0 +1,115 @@
+"""Decides when a C object is destroyed.
+
+Whatever needs the object holds its :class:`Resource`: a handle, a child, a call in progress, a
+view, a queued command. The object is destroyed when the last of them lets go. Python's own
+reference count does the counting, so closing a handle is safe at any moment and in any thread.
+"""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from kernelbind.runtime import process
+
+_DESTROYED = process.Process(False)
+
+
+class Resource:
+    """One C object, with the functions that serve it and all that it keeps alive."""
+
+    __slots__ = (
+        "__weakref__",
+        "_abandoned",
+        "_dependants",
+        "_kept",
+        "destroy",
+        "lib",
+        "lock",
+        "memo",
+        "parents",
+        "pointer",
+        "process",
+        "slots",
+    )
+
+    def __init__(
+        self,
+        pointer: Any,
+        lib: Any,
+        destroy: Callable[[Any], object] | None,
+        parents: Iterable[object] = (),
+    ) -> None:
+        self.pointer = pointer
+        self.lib = lib
+        self.process = process.current
+        self.lock = threading.RLock()
+        # What guards have learnt about the object.
+        self.memo: dict[object, Any] = {}
+        # What is bound to the object until it is replaced, such as a kernel's arguments.
+        self.slots: dict[object, object] = {}
+        self._abandoned = False
+        self._dependants: list[None] = []
+        self._kept: list[object] = []
+        self.parents = _claim(parents, with_slots=False)
+        self.destroy = destroy
+
+    @property
+    def destroyed(self) -> bool:
+        return self.process is _DESTROYED
+
+    def keep(self, *things: object) -> None:
+        """Keeps ``things``, and what is bound to them at this moment, until :meth:`let_go`."""
+        self._kept += _claim(things, with_slots=True)
+
+    def keeps(self, thing: object) -> bool:
+        """Whether ``thing``, or a child of it, was given to :meth:`keep`."""
+        return any(
+            kept is thing or (type(kept) is Resource and thing in kept.parents)
+            for kept in tuple(self._kept)
+        )
+
+    def let_go(self) -> None:
+        _release(self._kept)
+
+    def __del__(self) -> None:
+        self._abandoned = True
+        self._destroy_if_unneeded()
+
+    def _destroy_if_unneeded(self) -> None:
+        # The collector finalises a garbage cycle in any order, so a parent may have to wait.
+        if not self._abandoned or self._dependants or not self.process.is_current:
+            return
+        self.process = _DESTROYED
+        try:
+            if self.destroy is not None:
+                self.destroy(self.pointer)
+        finally:
+            self.slots.clear()
+            _release(self._kept)
+            _release(self.parents)
+
+
+def _claim(things: Iterable[object], with_slots: bool) -> list[object]:
+    """Flattens ``things``, and makes each resource among them outlast the caller."""
+    claimed: list[object] = []
+    for thing in things:
+        if type(thing) is Resource:
+            thing._dependants.append(None)
+            claimed.append(thing)
+            if with_slots and thing.slots:
+                claimed += _claim(tuple(thing.slots.values()), with_slots)
+        elif isinstance(thing, (list, tuple)):
+            claimed += _claim(thing, with_slots)
+        elif thing is not None:
+            claimed.append(thing)
+    return claimed
+
+
+def _release(claimed: list[object]) -> None:
+    while claimed:
+        thing = claimed.pop()
+        if type(thing) is Resource:
+            thing._dependants.pop()
+            thing._destroy_if_unneeded()

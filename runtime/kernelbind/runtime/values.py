@@ -1,0 +1,127 @@
+"""Checks numbers, strings and sequences on their way to C. Every error names the parameter."""
+
+from __future__ import annotations
+
+import enum
+import math
+import operator
+from collections.abc import Callable, Iterable, Sized
+from typing import Any, TypeVar
+
+from kernelbind.runtime.cdata import NULL, ffi
+
+_T = TypeVar("_T")
+Check = Callable[[Any, str], _T]
+
+_FLOAT32_LIMIT = float.fromhex("0x1.ffffffp127")
+
+
+def wrong_type(name: str, expected: str, value: object) -> TypeError:
+    found = "None" if value is None else type(value).__name__
+    return TypeError(f"{name} must be {expected}, not {found}")
+
+
+def integer_check(bits: int, signed: bool) -> Check[int]:
+    """cffi wraps some out-of-range integers silently, so each is checked here."""
+    low, high = (-(1 << bits - 1), (1 << bits - 1) - 1) if signed else (0, (1 << bits) - 1)
+
+    def check(value: Any, name: str) -> int:
+        try:
+            number = operator.index(value)
+        except TypeError:
+            raise wrong_type(name, "an integer", value) from None
+        if low <= number <= high:
+            return number
+        shown = number if number.bit_length() <= 128 else f"a number of {number.bit_length()} bits"
+        raise OverflowError(f"{name} must be from {low} to {high}, not {shown}")
+
+    return check
+
+
+int8, int16, int32, int64 = (integer_check(bits, True) for bits in (8, 16, 32, 64))
+uint8, uint16, uint32, uint64 = (integer_check(bits, False) for bits in (8, 16, 32, 64))
+size = integer_check(8 * ffi.sizeof("size_t"), False)
+intptr = integer_check(8 * ffi.sizeof("intptr_t"), True)
+long, ulong = (integer_check(8 * ffi.sizeof("long"), signed) for signed in (True, False))
+
+
+def float64(value: Any, name: str) -> float:
+    if isinstance(value, complex) or not hasattr(value, "__float__"):
+        raise wrong_type(name, "a real number", value)
+    try:
+        return float(value)
+    except (TypeError, OverflowError) as failure:
+        raise type(failure)(f"{name}: {failure}") from None
+
+
+def float32(value: Any, name: str) -> float:
+    number = float64(value, name)
+    if _FLOAT32_LIMIT <= abs(number) < math.inf:
+        raise OverflowError(f"{name} does not fit a 32-bit float: {number}")
+    return number
+
+
+def boolean(value: Any, name: str) -> bool:
+    is_numpy_bool = getattr(value, "dtype", None) == "bool" and value.ndim == 0
+    if is_numpy_bool or (isinstance(value, int) and value in (0, 1)):
+        return bool(value)
+    raise wrong_type(name, "True or False", value)
+
+
+def member(value: Any, name: str, cls: type[enum.Enum], check: Check[int]) -> int:
+    """Takes a member of ``cls`` or a plain integer. Another enum's member is a mistake."""
+    if isinstance(value, enum.Enum) and not isinstance(value, cls):
+        raise wrong_type(name, cls.__name__, value)
+    return check(value, name)
+
+
+def text(value: Any, name: str) -> bytes:
+    if not isinstance(value, str):
+        raise wrong_type(name, "str", value)
+    if "\0" in value:
+        raise ValueError(f"{name} holds a null character, where C would cut it off")
+    try:
+        return value.encode()
+    except UnicodeEncodeError as failure:
+        raise ValueError(f"{name}: {failure}") from None
+
+
+def items(
+    value: Iterable[Any], name: str, check: Check[Any] | None = None, at_least: int = 0
+) -> list[Any]:
+    """Returns a list of its own, so that what was checked is what reaches C."""
+    if isinstance(value, (str, bytes, bytearray)) or not hasattr(value, "__iter__"):
+        raise wrong_type(name, "a sequence", value)
+    found = list(value)
+    if len(found) < at_least:
+        raise ValueError(f"{name} needs at least {at_least} item{'s' * (at_least > 1)}")
+    if check is None:
+        return found
+    return [check(item, f"{name}[{index}]") for index, item in enumerate(found)]
+
+
+def fixed_items(
+    value: Iterable[Any], name: str, check: Check[Any], length: int, pad: int | None = None
+) -> list[Any]:
+    """For an array of fixed length. With ``pad``, a shorter sequence is filled up with it."""
+    found = items(value, name, check)
+    if pad is not None and found:
+        found += [pad] * (length - len(found))
+    if len(found) != length:
+        wanted = length if pad is None else f"1 to {length}"
+        raise ValueError(f"{name} must have {wanted} items, not {len(found)}")
+    return found
+
+
+def same_length(value: Sized | None, name: str, other: Sized, other_name: str) -> None:
+    if value is not None and len(value) != len(other):
+        raise ValueError(f"{name} has {len(value)} items, but {other_name} has {len(other)}")
+
+
+def property_list(*pairs: tuple[int, Any]) -> Any:
+    """Flattens keys and values into a list that ends with zero, leaving out those of ``None``."""
+    flat: list[int] = []
+    for key, value in pairs:
+        if value is not None:
+            flat += [key, *value, 0] if isinstance(value, list) else [key, value]
+    return [*flat, 0] if flat else NULL

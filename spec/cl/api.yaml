@@ -1,0 +1,119 @@
+format: 1
+name: cl
+title: OpenCL
+version: "3.1.1"
+summary: Runs kernels on GPUs, CPUs and other accelerators. Start from platforms().
+origin:
+  importer: khronos-xml
+  source: the Khronos Group's OpenCL registry, cl.xml
+  license: Apache-2.0
+
+library:
+  linux: [libOpenCL.so.1, libOpenCL.so]
+  macos: [/System/Library/Frameworks/OpenCL.framework/OpenCL]
+  windows: [OpenCL.dll]
+  install: >-
+    Install an OpenCL loader and a driver for your device. On Debian, ocl-icd-libopencl1 is the
+    loader, and pocl-opencl-icd a driver for the CPU.
+
+headers:
+  include:
+    - CL/opencl.h
+    - CL/cl_egl.h
+    - CL/cl_layer.h
+    - CL/cl_d3d10.h
+    - CL/cl_d3d11.h
+    - CL/cl_dx9_media_sharing.h
+    - CL/cl_va_api_media_sharing_intel.h
+  stand_in: [d3d10.h, d3d11.h, d3d9.h, dxgiformat.h, dxvahd.h, va/va.h]
+  define:
+    CL_TARGET_OPENCL_VERSION: 310
+    CL_ENABLE_BETA_EXTENSIONS: 1
+    CL_USE_DEPRECATED_OPENCL_1_0_APIS: 1
+
+naming:
+  prefix: cl
+  words: [IDs, IL, ND, SVM, FP, KHR, EXT, INTEL, ARM, IMG, QCOM]
+
+status:
+  type: cl_int
+  enum: cl_status
+  success: CL_SUCCESS
+  unsupported:
+    - CL_COMPILER_NOT_AVAILABLE
+    - CL_LINKER_NOT_AVAILABLE
+    - CL_IMAGE_FORMAT_NOT_SUPPORTED
+    - CL_KERNEL_ARG_INFO_NOT_AVAILABLE
+    - CL_PLATFORM_NOT_FOUND_KHR
+    - CL_PROFILING_INFO_NOT_AVAILABLE
+
+extras: kernelbind.extras.cl
+dispatch:
+  scope: cl_platform_id
+  resolver: clGetExtensionFunctionAddressForPlatform
+  load: platforms.load
+  locate: platforms.locate
+completion:
+  is_done: events.is_done
+  wait: events.wait
+  at_exit: events.fail_unset_user_events
+
+conventions:
+  - {param: errcode_ret, set: {status: true}}
+  - param: pfn_notify
+    set: {name: callback, user_data: user_data}
+
+  # Info queries
+  - function: clGet*Info|clGet*InfoKHR|clGet*InfoINTEL
+    set:
+      query: {selector: param_name, size: param_value_size, value: param_value, size_ret: param_value_size_ret}
+      unsupported: [CL_INVALID_VALUE]
+  - {param: param_name, set: {summary: What to ask for.}}
+
+  # Commands in a queue
+  - {function: clEnqueue*, set: {holds: completion}}
+  - function: clEnqueue*
+    param: event
+    set: {dir: out, completes: true, summary: The command's event.}
+  - param: event_wait_list
+    set: {len: num_events_in_wait_list, optional: true, summary: Events that must complete first.}
+  - param: blocking*
+    set: {name: blocking, default: true, blocking: true, summary: Whether to wait for the transfer.}
+
+  # Commands in a command buffer
+  - {function: clCommand*KHR, set: {holds: self}}
+  - {function: clCommand*KHR, param: command_buffer, set: {exclusive: true}}
+  - {function: clCommand*KHR, param: command_queue|properties|mutable_handle, set: {fixed: NULL}}
+  - param: sync_point_wait_list
+    set: {len: num_sync_points_in_wait_list, optional: true, summary: Sync points of commands that must complete first.}
+  - {param: sync_point, set: {dir: out, summary: The command's sync point.}}
+
+  # Geometry
+  - {param: offset|*_offset, type: size_t, set: {default: 0, summary: "Where to start, in bytes."}}
+  - {param: "*_pitch", type: size_t, set: {default: 0, summary: In bytes. Zero means tightly packed.}}
+  - param: origin|*_origin
+    set: {len: 3, pad: 0, optional: true, summary: "The corner to start from: x, y and z."}
+  - {param: region, set: {len: 3, pad: 1, summary: "Width, height and depth."}}
+  - {param: global_work_size, set: {len: work_dim, summary: The work-items in each of 1 to 3 dimensions.}}
+  - {param: global_work_offset, set: {len: work_dim, optional: true, summary: The first work-item's ID.}}
+  - param: local_work_size
+    set: {len: work_dim, optional: true, summary: The size of a work-group. By default the driver chooses.}
+
+  # Data that the call copies at once
+  - param: pattern
+    set: {len: pattern_size, keep: call, summary: "The bytes to repeat, such as a NumPy scalar."}
+  - param: fill_color
+    set:
+      convert: images.fill_color(image, fill_color)
+      python: Sequence[float] | Buffer
+      keep: call
+      summary: Red, green, blue and alpha. They are integers if the image's channels are.
+
+  - {param: device_list, set: {len: num_devices}}
+  - {param: alignment, set: {default: 0, summary: In bytes. Zero leaves it to the driver.}}
+  - param: host_ptr
+    set:
+      optional: true
+      convert: mem.host_memory(host_ptr, flags)
+      python: Buffer
+      summary: The data for COPY_HOST_PTR, or the memory for USE_HOST_PTR, which is then kept alive.

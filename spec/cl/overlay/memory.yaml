@@ -1,0 +1,138 @@
+topic:
+  title: Buffers and pipes
+  summary: A Mem is a buffer, an image or a pipe. Transfers are methods of the queue.
+
+exports:
+  Mapping: {module: kernelbind.runtime.memory}
+
+handles:
+  cl_mem: {summary: "A buffer, an image or a pipe."}
+
+structs:
+  cl_buffer_region: A range of bytes in a buffer.
+
+callbacks:
+  clSetMemObjectDestructorCallback_pfn_notify:
+    params:
+      memobj: {hidden: true}
+
+functions:
+  clCreateBuffer:
+    summary: Create a buffer.
+    after: &keep_host ["mem.keep_host_memory(result, flags, host_ptr)"]
+    params:
+      size: &size {optional: true, positional: true, summary: In bytes.}
+      host_ptr: {len: size}
+  clCreateBufferWithProperties:
+    summary: Create a buffer through the 3.0 call. Core OpenCL has no properties for it.
+    after: *keep_host
+    params:
+      properties: {keys: {}}
+      size: *size
+      host_ptr: {len: size}
+  clCreateSubBuffer:
+    summary: Create a buffer that is a range of this one, and keeps it alive.
+    guards: ["mem.check_sub_buffer(buffer, buffer_create_info)"]
+    params:
+      flags: {default: 0, summary: By default those of this buffer.}
+      buffer_create_type: {fixed: CL_BUFFER_CREATE_TYPE_REGION}
+      buffer_create_info: {name: region, as: const cl_buffer_region*}
+  clCreatePipe:
+    summary: Create a pipe, through which one kernel passes packets to another.
+    unsupported: [CL_INVALID_OPERATION]
+    guards: ["mem.check_pipe_size(pipe_packet_size, pipe_max_packets)"]
+    params:
+      properties: {keys: {}}
+  clGetMemObjectInfo:
+    name: get_info
+    summary: Ask the memory object for something as bytes.
+  clGetPipeInfo:
+    summary: Ask a pipe for something as bytes.
+    guards: [mem.require_pipe(pipe)]
+  clSetMemObjectDestructorCallback:
+    name: set_destructor_callback
+    summary: Have a function called when the driver destroys the memory object.
+    params:
+      pfn_notify: {until: destroyed}
+
+  clEnqueueReadBuffer:
+    summary: Copy bytes from a buffer to host memory.
+    guards: &in_buffer ["extents.in_buffer(buffer, offset, size)"]
+    params: &transfer
+      size: {optional: true}
+      ptr: {len: size, summary: The host memory.}
+  clEnqueueWriteBuffer:
+    summary: Copy bytes from host memory to a buffer.
+    guards: *in_buffer
+    params: *transfer
+  clEnqueueCopyBuffer:
+    summary: Copy bytes from one buffer to another.
+    guards: ["extents.copy(src_buffer, dst_buffer, src_offset, dst_offset, size)"]
+    params:
+      size: {fallback: "extents.rest_of(src_buffer, src_offset)", summary: In bytes. By default the rest of src_buffer.}
+  clEnqueueFillBuffer:
+    summary: Repeat a pattern over a range of a buffer.
+    guards: ["extents.in_buffer(buffer, offset, size)", "extents.pattern(pattern, size)"]
+    params:
+      size: &rest {fallback: "extents.rest_of(buffer, offset)", summary: In bytes. By default the rest of the buffer.}
+  clEnqueueReadBufferRect:
+    summary: Copy a 2D or 3D box from a buffer to host memory. Along x, everything counts bytes.
+    guards: &rect
+      - extents.buffer_rect(buffer, buffer_origin, region, buffer_row_pitch, buffer_slice_pitch)
+      - extents.host_rect(ptr, host_origin, region, host_row_pitch, host_slice_pitch)
+  clEnqueueWriteBufferRect:
+    summary: Copy a 2D or 3D box from host memory to a buffer. Along x, everything counts bytes.
+    guards: *rect
+  clEnqueueCopyBufferRect:
+    summary: Copy a 2D or 3D box from one buffer to another. Along x, everything counts bytes.
+    guards:
+      - extents.buffer_rect(src_buffer, src_origin, region, src_row_pitch, src_slice_pitch)
+      - extents.buffer_rect(dst_buffer, dst_origin, region, dst_row_pitch, dst_slice_pitch)
+  clEnqueueMapBuffer:
+    summary: Make a range of a buffer accessible to the host.
+    guards: *in_buffer
+    params:
+      blocking_map: {summary: Whether to wait until it is mapped.}
+      size: *rest
+    result:
+      hook: mappings.of_buffer(result, command_queue, buffer, map_flags, size, event)
+      python: Mapping
+      summary: The mapped memory.
+  clEnqueueUnmapMemObject:
+    summary: End a mapping. This is refused while a view of it is alive.
+    after: [allocations.disown(mapped_ptr)]
+    params:
+      mapped_ptr: {name: mapping, convert: "mappings.surrender(mapped_ptr, memobj)", python: Mapping}
+  clEnqueueMigrateMemObjects:
+    summary: Move memory objects to this queue's device, or to the host, ahead of their use.
+    params:
+      mem_objects: {len: num_mem_objects}
+      flags: {default: 0}
+
+enums:
+  cl_mem_flags: Who may access a memory object, and where its storage comes from.
+  cl_mem_object_type: The kinds of memory object.
+  cl_mem_migration_flags: {prefix: CL_MIGRATE_MEM_OBJECT, summary: "Where memory moves to, and whether its contents matter."}
+  cl_mem_properties: The keys that extensions add to a memory object's property list.
+  cl_buffer_create_type: The kinds of sub-buffer.
+  cl_map_flags: What the host will do with mapped memory.
+  cl_mem_info:
+    summary: What a memory object can be asked.
+    members:
+      CL_MEM_TYPE: {result: cl_mem_object_type, summary: "Whether it is a buffer, an image or a pipe."}
+      CL_MEM_FLAGS: {result: cl_mem_flags, summary: The flags that it was created with.}
+      CL_MEM_SIZE: {result: size_t, summary: Its size in bytes.}
+      CL_MEM_HOST_PTR: {result: void*, summary: "The address of its memory under USE_HOST_PTR, or 0."}
+      CL_MEM_MAP_COUNT: {result: cl_uint, summary: "How many mappings it has, for debugging."}
+      CL_MEM_REFERENCE_COUNT: {result: cl_uint, summary: "The driver's reference count, for debugging."}
+      CL_MEM_CONTEXT: {result: cl_context, summary: Its context.}
+      CL_MEM_ASSOCIATED_MEMOBJECT: {result: cl_mem, optional: true, summary: "The memory object that it was made from, if any."}
+      CL_MEM_OFFSET: {result: size_t, summary: Where a sub-buffer starts in its parent.}
+      CL_MEM_USES_SVM_POINTER: {result: cl_bool, summary: Whether its host memory is shared virtual memory.}
+      CL_MEM_PROPERTIES: {result: "cl_ulong[]", summary: The property list that it was created with.}
+  cl_pipe_info:
+    summary: What a pipe can be asked.
+    members:
+      CL_PIPE_PACKET_SIZE: {result: cl_uint, summary: The size of a pipe's packets in bytes.}
+      CL_PIPE_MAX_PACKETS: {result: cl_uint, summary: How many packets a pipe holds.}
+      CL_PIPE_PROPERTIES: {result: "intptr_t[]", summary: The property list that a pipe was created with.}

@@ -1,0 +1,227 @@
+import copy
+import gc
+import weakref
+
+import numpy as np
+import pytest
+from support import machine
+from support.memory import churn, eventually
+from support.opencl import SCALE
+
+from kernelbind import cl
+from kernelbind.errors import ClosedError
+
+# For each reference-counted class: how to make one, and its name in C's functions.
+COUNTED = {
+    "Context": (lambda runtime: cl.Context([runtime.device]), "Context"),
+    "CommandQueue": (lambda runtime: cl.CommandQueue(runtime.context, runtime.device), "CommandQueue"),
+    "Mem": (lambda runtime: runtime.buffer(bytes(4)), "MemObject"),
+    "Sampler": (lambda runtime: runtime.context.create_sampler_with_properties(), "Sampler"),
+    "Program": (lambda runtime: runtime.context.create_program_with_source(SCALE), "Program"),
+    "Kernel": (lambda runtime: runtime.kernel(SCALE, "scale"), "Kernel"),
+    "Event": (lambda runtime: runtime.context.create_user_event(), "Event"),
+}
+
+
+@pytest.mark.parametrize("name", COUNTED)
+def test_close_releases_once_and_from_address_retains(runtime, name):
+    create, c_name = COUNTED[name]
+    handle, cls = create(runtime), getattr(cl, name)
+    address = int(handle)
+    pointer = cl.raw.ffi.cast(cls._c_type, address)
+    assert getattr(cl.raw.lib, f"clRetain{c_name}")(pointer) == 0
+    assert handle.reference_count == 2
+    handle.close()
+    handle.close()
+    with pytest.raises(ClosedError, match=f"This {name} is closed"):
+        _ = handle.reference_count
+    with cls.from_address(address) as again:
+        assert again.reference_count == 2
+        assert getattr(cl.raw.lib, f"clRelease{c_name}")(pointer) == 0
+        assert again.reference_count == 1
+    assert repr(again) == f"<kernelbind.cl.{name} closed>"
+
+
+def test_handles_compare_by_object_and_close_one_by_one(runtime):
+    kernel = runtime.kernel(SCALE, "scale")
+    first, second = kernel.program, kernel.program
+    assert first == second and len({first, second}) == 1
+    first.close()
+    assert first != second and second.num_kernels == 1
+    with pytest.raises(ClosedError, match="program: the Program is closed"):
+        cl.Kernel(first, "scale")
+    with pytest.raises(TypeError, match="can't be pickled or copied"):
+        copy.copy(kernel)
+    with pytest.raises(TypeError, match="no constructor"):
+        cl.Mem()
+
+
+def test_a_child_keeps_its_closed_parents(runtime):
+    with cl.Context([runtime.device]) as context, context.create_program_with_source(SCALE) as program:
+        program.build()
+        kernel = cl.Kernel(program, "scale")
+    churn()
+    assert kernel.program.context.devices == [runtime.device]
+
+
+def test_a_kernel_lets_go_of_a_replaced_argument_and_of_all_when_closed(runtime):
+    kernel, freed = runtime.kernel(SCALE, "scale"), []
+    kernel.set_arg(1, 1)
+    for label in ("first", "second"):
+        with runtime.buffer(bytes(4)) as buffer:
+            buffer.set_destructor_callback(lambda label=label: freed.append(label))
+            kernel.set_arg(0, buffer)
+        runtime.queue.enqueue_task(kernel).wait()
+    assert eventually(lambda: freed == ["first"])
+    kernel.close()
+    assert eventually(lambda: freed == ["first", "second"])
+
+
+def test_an_asynchronous_call_keeps_its_memory_until_it_completes(runtime):
+    gate, buffer = runtime.context.create_user_event(), runtime.buffer(bytes(4096))
+    source = np.arange(1024, dtype=np.int32)
+    watcher = weakref.ref(source)
+    # Neither the queue nor the event is kept.
+    cl.CommandQueue(runtime.context, runtime.device).enqueue_write_buffer(
+        buffer, source, blocking=False, event_wait_list=[gate]
+    ).command_queue.flush()
+    del source
+    churn()
+    assert watcher() is not None
+    gate.set_user_event_status()
+    assert eventually(lambda: runtime.queue.finish() or watcher() is None)
+    np.testing.assert_array_equal(runtime.read(buffer, "i4"), np.arange(1024))
+
+
+def test_a_blocking_call_gives_its_memory_back_at_once(runtime):
+    target = bytearray(4)
+    runtime.queue.enqueue_read_buffer(runtime.buffer(b"data"), target)
+    target += b"!"
+    assert target == b"data!"
+
+
+def test_a_running_launch_keeps_a_replaced_argument(runtime):
+    gate, kernel = runtime.context.create_user_event(), runtime.kernel(SCALE, "scale")
+    memory = np.ones(4, "f4")
+    watcher, queue = weakref.ref(memory), cl.CommandQueue(runtime.context, runtime.device)
+    kernel.set_arg(0, runtime.context.create_buffer(cl.MemFlags.USE_HOST_PTR, host_ptr=memory))
+    kernel.set_arg(1, 2)
+    launched = queue.enqueue_nd_range_kernel(kernel, [4], event_wait_list=[gate])
+    kernel.set_arg(0, None)
+    del memory
+    assert watcher() is not None
+    gate.set_user_event_status()
+    launched.wait()
+    assert watcher() is None
+
+
+def test_a_context_whose_callback_refers_to_it_is_collected(runtime):
+    class Owner:
+        def report(self, text):
+            print(text)
+
+    owner, freed = Owner(), []
+    owner.context = cl.Context([runtime.device], callback=owner.report)
+    owner.context.set_destructor_callback(lambda: freed.append(True))
+    owner.buffer = owner.context.create_buffer(0, 4)
+    del owner
+    gc.collect()
+    assert eventually(lambda: freed)
+
+
+SET_UP = """
+import os, sys, threading, time
+import numpy as np
+from kernelbind import cl
+from kernelbind.errors import ClosedError, ForkError
+from support.opencl import SCALE, Runtime
+runtime = Runtime(sys.argv[1])
+queue, kernel = runtime.queue, runtime.kernel(SCALE, "scale")
+kernel.set_arg(1, 1)
+"""
+
+
+def test_an_inherited_handle_raises_in_a_forked_child(runtime):
+    program = """
+buffer = runtime.buffer(b"data")
+buffer.set_destructor_callback(lambda: print("freed in", "parent" if child else "child"))
+child = os.fork()
+if not child:
+    for call in (queue.finish, cl.platforms):
+        try:
+            call()
+        except ForkError as error:
+            print("spawn" in str(error), flush=True)
+    buffer.close()
+    os._exit(0)
+assert os.waitpid(child, 0)[1] == 0
+print(runtime.read(buffer, "S4")[0].decode())
+"""
+    assert machine.run_python(SET_UP + program, runtime.name).split()[:3] == ["True", "True", "data"]
+
+
+def test_import_then_fork_works(runtime):
+    program = """
+    import os, sys
+    from kernelbind import cl
+    cl.Context, cl.MemFlags, cl.raw.lib.CL_SUCCESS
+    if child := os.fork():
+        sys.exit(os.waitpid(child, 0)[1])
+    from support.opencl import Runtime
+    runtime = Runtime(sys.argv[1])
+    print(runtime.read(runtime.buffer(b"child"), "S5")[0].decode())
+    """
+    assert machine.run_python(program, runtime.name) == "child"
+
+
+def test_exit_with_live_handles_pending_work_and_callbacks(runtime):
+    program = """
+big = runtime.context.create_buffer(cl.MemFlags.USE_HOST_PTR, host_ptr=np.ones(1 << 24, "f4"))
+big.set_destructor_callback(lambda: None)
+runtime.context.set_destructor_callback(lambda: None)
+mapping, _ = queue.enqueue_map_buffer(runtime.buffer(bytes(8)), cl.MapFlags.READ)
+view = mapping.view()
+kernel.set_arg(0, big)
+for _ in range(20):
+    last = queue.enqueue_nd_range_kernel(kernel, [1 << 24])
+last.set_callback(lambda event, state: print(state.name, flush=True))
+never_set = runtime.context.create_user_event()
+cl.CommandQueue(runtime.context, runtime.device).enqueue_read_buffer(
+    runtime.buffer(bytes(8)), bytearray(8), blocking=False, event_wait_list=[never_set]
+)
+"""
+    assert machine.run_python(SET_UP + program, runtime.name) == "COMPLETE"
+
+
+def test_closing_while_other_threads_use_the_handle(runtime):
+    program = """
+sys.setswitchinterval(1e-5)
+shared, stop, launches = [runtime.buffer(bytes(4096))], time.monotonic() + 1.5, []
+def use():
+    while time.monotonic() < stop:
+        try:
+            kernel.set_arg(0, shared[0])
+            event = queue.enqueue_nd_range_kernel(kernel, [1024])
+            event.set_callback(lambda event, state: event.close())
+            queue.enqueue_read_buffer(shared[0], bytearray(4096))
+            launches.append(1)
+        except ClosedError:
+            pass
+threads = [threading.Thread(target=use) for _ in range(3)]
+[thread.start() for thread in threads]
+while time.monotonic() < stop:
+    old, shared[0] = shared[0], runtime.buffer(bytes(4096))
+    old.close()
+[thread.join() for thread in threads]
+print(bool(launches))
+"""
+    assert machine.run_python(SET_UP + program, runtime.name) == "True"
+
+
+def test_sharing_with_pyopencl(runtime):
+    pyopencl = pytest.importorskip("pyopencl")
+    context = pyopencl.Context.from_int_ptr(int(runtime.context))
+    theirs = pyopencl.Buffer(context, pyopencl.mem_flags.COPY_HOST_PTR, hostbuf=b"from them")
+    ours = cl.Mem.from_address(theirs.int_ptr)
+    theirs.release()
+    assert runtime.read(ours, "u1").tobytes() == b"from them"

@@ -1,0 +1,62 @@
+"""Unpacks Debian packages into a folder, from the mirror that this machine's apt uses.
+
+It needs no root and changes nothing outside that folder. Only the standard library is
+imported, because this also runs before there is a virtual environment.
+"""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
+
+
+def machine_archive() -> tuple[str, str]:
+    """Returns the mirror and the suite from which this machine installs Debian itself."""
+    release = dict(
+        line.split("=", 1) for line in Path("/etc/os-release").read_text().splitlines() if line
+    )
+    suite = release["VERSION_CODENAME"].strip('"')
+    targets = subprocess.run(
+        ["apt-get", "indextargets", "--no-release-info", "--format", "$(RELEASE) $(REPO_URI)"],
+        check=True,
+        capture_output=True,
+        text=True,
+    )
+    for line in targets.stdout.splitlines():
+        name, _, mirror = line.partition(" ")
+        if name in (suite, "stable", "oldstable"):
+            return mirror, suite
+    raise SystemExit(f"apt's sources name no mirror for Debian {suite}")
+
+
+def unpack(packages: list[str], destination: Path, suite: str | None = None) -> None:
+    """Unpacks `packages` (NAME or NAME=VERSION) of `suite`, by default the machine's own."""
+    mirror, own_suite = machine_archive()
+    destination.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=destination) as scratch:
+        work = Path(scratch).resolve()
+        (work / "lists/partial").mkdir(parents=True)
+        (work / "status").touch()
+        source = f"deb [signed-by={KEYRING}] {mirror} {suite or own_suite} main\n"
+        (work / "sources.list").write_text(source)
+        apt = [
+            "apt-get",
+            "-qq",
+            f"-oDir::Etc::sourcelist={work}/sources.list",
+            "-oDir::Etc::sourceparts=-",
+            f"-oDir::State::lists={work}/lists",
+            f"-oDir::State::status={work}/status",
+            f"-oDir::Cache={work}",
+            "-oAcquire::Retries=3",
+            "-oAPT::Sandbox::User=root",
+        ]
+        subprocess.run([*apt, "update"], check=True)
+        subprocess.run([*apt, "download", *packages], check=True, cwd=work)
+        for archive in sorted(work.glob("*.deb")):
+            subprocess.run(["dpkg-deb", "-x", archive, destination], check=True)
+
+
+if __name__ == "__main__":
+    unpack(sys.argv[2:], Path(sys.argv[1]))

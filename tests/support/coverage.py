@@ -1,0 +1,62 @@
+"""Records which typed callables the tests themselves have called, for the meta-tests.
+
+A call counts if it comes straight from a test file, returns, and its test passes.
+"""
+
+import contextlib
+import functools
+import inspect
+import sys
+from collections import defaultdict
+
+from kernelbind import runtime as rt
+
+succeeded = defaultdict(set)
+current_target = None
+_this_test = []
+
+
+def typed_callables(package):
+    """Yields the dotted name, the holder and the attribute's name of each."""
+    for name in package.__all__:
+        value = getattr(package, name)
+        if inspect.isfunction(value):
+            yield name, package, name
+        elif inspect.isclass(value) and issubclass(value, rt.Handle):
+            own = [key for key in vars(value) if key == "__init__" or not key.startswith("_")]
+            own += ["close"] * bool(value._destroy) + ["from_address"] * bool(value._retain)
+            yield from ((f"{name}.{key}", value, key) for key in dict.fromkeys(own))
+
+
+@functools.cache
+def instrument(package):
+    for dotted, holder, key in list(typed_callables(package)):
+        found = inspect.getattr_static(holder, key)
+        if isinstance(found, property):
+            setattr(holder, key, property(_recorded(dotted, found.fget)))
+        elif isinstance(found, classmethod):
+            setattr(holder, key, classmethod(_recorded(dotted, found.__func__)))
+        else:
+            setattr(holder, key, _recorded(dotted, found))
+
+
+def _recorded(dotted, function):
+    @functools.wraps(function)
+    def call(*arguments, **keywords):
+        try:
+            result = function(*arguments, **keywords)
+        except Exception as failure:
+            failure.typed_callable = dotted
+            raise
+        if sys._getframe(1).f_globals["__name__"].rpartition(".")[2].startswith("test_"):
+            _this_test.append(dotted)
+        return result
+
+    return call
+
+
+@contextlib.contextmanager
+def recording():
+    _this_test.clear()
+    yield
+    succeeded[current_target].update(_this_test)

@@ -1,0 +1,58 @@
+"""Where things are on the machine that runs the tests, and what to do when they aren't."""
+
+import os
+import platform
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+DRIVERS = ROOT / ".drivers"
+drivers_required = False
+
+
+def missing(what):
+    if platform.machine() != "x86_64":
+        pytest.skip(f"our build of {what} is for x86-64, not {platform.machine()}")
+    report = pytest.fail if drivers_required else pytest.skip
+    report(f"{what} is missing: run `make drivers`, and use .drivers/python")
+
+
+def driver_file(relative):
+    if not (DRIVERS / relative).exists():
+        missing(relative)
+    return DRIVERS / relative
+
+
+def upstream(relative):
+    """Other people's spec files are not in this repository."""
+    path = Path(os.environ.get("KERNELBIND_UPSTREAM", ROOT.parent / "shared/upstream")) / relative
+    if not path.exists():
+        pytest.skip(f"set KERNELBIND_UPSTREAM to a folder that holds {relative}")
+    return path
+
+
+def run_python(source, *arguments, timeout=120, cwd=None, **environment):
+    """Runs a program in a process of its own. It must exit with 0 and write no error."""
+    paths = [str(ROOT / "tests"), *filter(None, [environment.pop("PYTHONPATH", None)])]
+    done = subprocess.run(
+        [sys.executable, "-X", "faulthandler", "-c", textwrap.dedent(source), *map(str, arguments)],
+        env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, paths))}
+        | {name: str(value) for name, value in environment.items()},
+        capture_output=True,
+        text=True,
+        timeout=timeout,
+        cwd=cwd,
+    )
+    assert done.returncode == 0, f"exit {done.returncode}\n{done.stdout[-2000:]}\n{done.stderr}"
+    assert "Traceback" not in done.stderr and "Exception ignored" not in done.stderr, done.stderr
+    return done.stdout.strip()
+
+
+def compile_library(source, output, *options):
+    command = ["cc", "-shared", "-fPIC", "-Wall", "-Werror", "-o", output, source, *options]
+    subprocess.run(command, check=True)
+    return output

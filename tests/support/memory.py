@@ -1,0 +1,33 @@
+"""Helpers for tests of lifetimes and extents."""
+
+import ctypes
+import gc
+import mmap
+import time
+
+import numpy as np
+
+
+def churn():
+    """Collects garbage and overwrites freed memory, so that a dangling pointer shows."""
+    gc.collect()
+    return [bytearray(b"\xa5" * size) for size in range(8, 4096, 24)]
+
+
+def eventually(condition, seconds=20):
+    """Drivers deliver callbacks on their own threads, a little later."""
+    deadline = time.monotonic() + seconds
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.002)
+    return bool(condition())
+
+
+def at_page_end(array):
+    """Returns a copy whose last byte is followed by a page that faults."""
+    room = -(-max(array.nbytes, 1) // mmap.PAGESIZE) * mmap.PAGESIZE
+    pages = mmap.mmap(-1, room + mmap.PAGESIZE)
+    fence = np.frombuffer(pages, np.uint8).ctypes.data + room
+    assert ctypes.CDLL(None).mprotect(ctypes.c_void_p(fence), mmap.PAGESIZE, 0) == 0
+    copy = np.frombuffer(pages, array.dtype, array.size, room - array.nbytes).reshape(array.shape)
+    copy[...] = array
+    return copy

@@ -1,0 +1,69 @@
+"""One OpenCL runtime, set up for a test."""
+
+import numpy as np
+
+from kernelbind import cl
+
+PLATFORM_NAMES = {"intel": "Intel(R) OpenCL", "pocl": "Portable Computing Language"}
+
+# The typed callables that each runtime lacks. They must raise NotAvailableError there.
+_NEITHER = {
+    "CommandQueue.set_property",
+}
+LACKS = {"intel": _NEITHER | set(), "pocl": _NEITHER | set()}
+
+
+def find_platform(name):
+    wanted = PLATFORM_NAMES.get(name, name)
+    return next((platform for platform in cl.platforms() if wanted in platform.name), None)
+
+
+class Runtime:
+    def __init__(self, name):
+        self.name = name
+        self.platform = find_platform(name)
+        self.device = self.platform.devices()[0]
+        self.context = cl.Context([self.device])
+        self.queue = cl.CommandQueue(self.context, self.device)
+        self._programs = {}
+
+    def program(self, source, options=""):
+        if (source, options) not in self._programs:
+            if isinstance(source, str):
+                program = self.context.create_program_with_source(source)
+            else:
+                program = self.context.create_program_with_il(source)
+            program.build(options)
+            self._programs[source, options] = program
+        return self._programs[source, options]
+
+    def kernel(self, source, name, options=""):
+        return cl.Kernel(self.program(source, options), name)
+
+    def buffer(self, array):
+        flags = cl.MemFlags.READ_WRITE | cl.MemFlags.COPY_HOST_PTR
+        return self.context.create_buffer(flags, host_ptr=array)
+
+    def read(self, buffer, dtype):
+        found = np.empty(buffer.size // np.dtype(dtype).itemsize, dtype)
+        self.queue.enqueue_read_buffer(buffer, found)
+        return found
+
+    def image(self, pixels):
+        """``pixels`` is (height, width, 4) of uint8."""
+        flags = cl.MemFlags.READ_WRITE | cl.MemFlags.COPY_HOST_PTR
+        return self.context.create_image2d(flags, RGBA8, *pixels.shape[1::-1], host_ptr=pixels)
+
+    def pixels(self, image):
+        found = np.empty((image.image_height, image.image_width, 4), np.uint8)
+        self.queue.enqueue_read_image(image, found.shape[1::-1], found)
+        return found
+
+
+RGBA8 = cl.ImageFormat(
+    image_channel_order=cl.ChannelOrder.RGBA, image_channel_data_type=cl.ChannelType.UNSIGNED_INT8
+)
+
+SCALE = """
+kernel void scale(global float *x, float factor) { x[get_global_id(0)] *= factor; }
+"""
