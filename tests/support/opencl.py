@@ -7,10 +7,20 @@ from kernelbind import cl
 PLATFORM_NAMES = {"intel": "Intel(R) OpenCL", "pocl": "Portable Computing Language"}
 
 # The typed callables that each runtime lacks. They must raise NotAvailableError there.
-_NEITHER = {
-    "CommandQueue.set_property",
-}
-LACKS = {"intel": _NEITHER | set(), "pocl": _NEITHER | set()}
+_NEITHER = """
+CommandQueue.set_property Device.max_named_barrier_count_khr Kernel.global_work_size
+Program.set_release_callback Sampler.lod_max Sampler.lod_min Sampler.mip_filter_mode
+"""
+_NOT_INTEL = """
+CommandQueue.enqueue_mem_advise_intel Context.create_program_with_built_in_kernels
+"""
+_NOT_POCL = """
+CommandQueue.enqueue_memset_intel CommandQueue.enqueue_wait_for_events CommandQueue.size
+CommandQueue.get_kernel_suggested_local_work_size Context.create_pipe
+Context.set_default_device_command_queue Kernel.compile_sub_group_size_intel
+Mem.get_pipe_info Mem.pipe_max_packets Mem.pipe_packet_size Mem.pipe_properties
+"""
+LACKS = {"intel": {*(_NEITHER + _NOT_INTEL).split()}, "pocl": {*(_NEITHER + _NOT_POCL).split()}}
 
 
 def find_platform(name):

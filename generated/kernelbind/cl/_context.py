@@ -493,6 +493,8 @@ class Context(rt.Handle):
         c_device_list = rt.use_all(device_list, cl.Device, "device_list", lib)
         c_kernel_names = rt.terminated(kernel_names, "kernel_names")
         num_devices = len(c_device_list)
+        extras.programs.check_devices(self, device_list)
+        extras.programs.check_built_in(device_list, kernel_names)
         c_errcode_ret = ffi.new("cl_int *")
         result = lib.clCreateProgramWithBuiltInKernels(
             c_context.pointer,
@@ -616,7 +618,8 @@ class Context(rt.Handle):
                 (0x1152, c_normalized_coords_key),
                 (0x1153, c_addressing_mode_key),
                 (0x1154, c_filter_mode_key),
-            ),
+            )
+            or [0],
             c_errcode_ret,
         )
         status = c_errcode_ret[0]
@@ -817,11 +820,11 @@ class Context(rt.Handle):
         lib = c_context.lib
         device_list = [] if device_list is None else rt.items(device_list, "device_list")
         c_device_list = rt.use_all(device_list, cl.Device, "device_list", lib)
-        c_options = rt.terminated(options, "options")
         input_programs = rt.items(input_programs, "input_programs")
         c_input_programs = rt.use_all(input_programs, cl.Program, "input_programs", lib)
         num_devices = len(c_device_list)
         num_input_programs = len(c_input_programs)
+        c_options = extras.programs.link_options(self, options)
         extras.programs.check_devices(self, device_list)
         extras.programs.check_inputs(self, input_programs)
         c_callback = rt.Callback(

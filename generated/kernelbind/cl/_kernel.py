@@ -515,19 +515,7 @@ class Kernel(rt.Handle):
             c_kernel.slots["arg_index", arg_index] = c_arg_value
 
     def set_arg_unchecked(
-        self,
-        arg_index: int,
-        arg_value: cl.Mem
-        | cl.Sampler
-        | cl.CommandQueue
-        | cl.LocalMemory
-        | Buffer
-        | float
-        | Sequence[float]
-        | None
-        | None = None,
-        *,
-        arg_size: int | None = None,
+        self, arg_index: int, arg_value: Buffer | None = None, *, arg_size: int | None = None
     ) -> None:
         """Set one argument from its bytes, for a kernel whose declaration the driver won't
         tell.
@@ -543,10 +531,8 @@ class Kernel(rt.Handle):
         c_kernel = self._use()
         lib = c_kernel.lib
         arg_index = rt.uint32(arg_index, "arg_index")
+        c_arg_value = None if arg_value is None else rt.readable(arg_value, "arg_value")
         with c_kernel.lock:
-            c_arg_value = (
-                None if arg_value is None else extras.arguments.pack(self, arg_index, arg_value)
-            )
             arg_size = rt.byte_count(arg_size, "arg_size", arg_value=c_arg_value)
             status = lib.clSetKernelArg(
                 c_kernel.pointer,

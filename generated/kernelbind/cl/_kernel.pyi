@@ -251,19 +251,7 @@ class Kernel(rt.Handle):
         """
 
     def set_arg_unchecked(
-        self,
-        arg_index: int,
-        arg_value: cl.Mem
-        | cl.Sampler
-        | cl.CommandQueue
-        | cl.LocalMemory
-        | Buffer
-        | float
-        | Sequence[float]
-        | None
-        | None = None,
-        *,
-        arg_size: int | None = None,
+        self, arg_index: int, arg_value: Buffer | None = None, *, arg_size: int | None = None
     ) -> None:
         """Set one argument from its bytes, for a kernel whose declaration the driver won't
         tell.

@@ -763,7 +763,7 @@ class CommandQueue(rt.Handle):
             c_event,
         )
         if status != 0:
-            raise cl.Error._for(status, "clEnqueueMemAdviseINTEL")
+            raise cl.Error._for(status, "clEnqueueMemAdviseINTEL", unsupported=(-30,))
         event = cl.Event._own(c_event[0], lib, c_command_queue)
         api.pending.hold(c_command_queue, event._use(), c_ptr, c_event_wait_list)
         return event
@@ -1735,7 +1735,7 @@ class CommandQueue(rt.Handle):
             c_command_queue.pointer, num_events, rt.pointers(c_event_list)
         )
         if status != 0:
-            raise cl.Error._for(status, "clEnqueueWaitForEvents")
+            raise cl.Error._for(status, "clEnqueueWaitForEvents", unsupported=(-59,))
 
     def enqueue_write_buffer(
         self,
@@ -2034,8 +2034,9 @@ class CommandQueue(rt.Handle):
         )
         with c_kernel.lock:
             extras.launches.check_range(c_global_work_offset, c_global_work_size)
+            function = extras.launches.suggestion_function(self)
             c_suggested_local_work_size = ffi.new("size_t[]", work_dim)
-            status = lib.clGetKernelSuggestedLocalWorkSize(
+            status = getattr(lib, function)(
                 c_command_queue.pointer,
                 c_kernel.pointer,
                 work_dim,
@@ -2044,7 +2045,7 @@ class CommandQueue(rt.Handle):
                 c_suggested_local_work_size,
             )
             if status != 0:
-                raise cl.Error._for(status, "clGetKernelSuggestedLocalWorkSize")
+                raise cl.Error._for(status, function)
             return [int(item) for item in c_suggested_local_work_size]
 
     def set_property(

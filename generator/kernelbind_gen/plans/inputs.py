@@ -230,6 +230,8 @@ def properties(site: Site, name: str) -> None:
         site.add(Step.CHECK, f"c_{keyword}_key = None if {keyword} is None else {check}")
         pairs.append(f"({values.api.integer(c_key):#x}, c_{keyword}_key)")
     site.arguments[name] = f"rt.property_list({', '.join(pairs)})" if pairs else "ffi.NULL"
+    if site.params[name].default:
+        site.arguments[name] += " or [0]"
     site.checked[name] = site.arguments[name]
 
 

@@ -54,14 +54,14 @@ def _pointer_role(site: Site, name: str) -> Role:
     is_bytes = item.is_plain and (item.base in ("void", "char") or site.values.is_byte(item))
     if param.count:
         return outputs.enumeration
+    if item.const and item.is_plain and item.base == "char" and not param.len:
+        return inputs.string
     if is_bytes and (param.len or param.memory != "host" or _is_guarded(site, name)):
         return inputs.memory
     if param.dir == "out" and not (item.is_plain and item.base in ("void", "char")):
         return outputs.array if param.len else outputs.single
     if param.len and param.dir == "in":
         return inputs.sequence
-    if item.const and item.is_plain and item.base == "char":
-        return inputs.string
     if item.const and site.values.kind(item) == "structs":
         return inputs.struct
     raise NoTypedForm(f"the pointer {name} has no size rule")

@@ -154,7 +154,7 @@ class _Merger:
                 patch = self.without_stale_parts((kind, name), fact, patch)
             if kind == "functions":
                 fact = merging.with_conventions(name, fact, self.manifest.conventions)
-            merged[name] = merging.with_forms(merging.patched(merging.patched({}, fact), patch))
+            merged[name] = merging.applied(fact, patch)
         return merged
 
     def is_new(self, kind: str, patch: Any) -> bool:

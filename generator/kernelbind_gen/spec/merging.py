@@ -86,11 +86,12 @@ def with_conventions(name: str, function: Any, conventions: Iterable[Convention]
     return function
 
 
-def with_forms(function: Any) -> Any:
-    """Each further form is a patch on the function's first form."""
-    forms = function.get("forms") if isinstance(function, dict) else None
+def applied(fact: Any, patch: Any) -> Any:
+    """Patches a definition. Each further form of a function is a patch on its first form."""
+    first = patched(patched({}, fact), patch)
+    forms = patch.get("forms") if isinstance(patch, dict) else None
     if not isinstance(forms, dict):
-        return function
-    first = {key: value for key, value in function.items() if key != "forms"}
+        return first
+    del first["forms"]
     whole = {name: patched({**first, "name": name}, form) for name, form in forms.items()}
     return {**first, "forms": whole}

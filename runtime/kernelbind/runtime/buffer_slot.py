@@ -8,9 +8,10 @@ import ctypes
 import functools
 from typing import Any
 
-_BF_GETBUFFER = 1
+_BF_GETBUFFER, _BF_RELEASEBUFFER = 1, 2
 _TPFLAGS_BASETYPE = 1 << 10
 _GetBuffer = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.py_object, ctypes.c_void_p, ctypes.c_int)
+_ReleaseBuffer = ctypes.PYFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)
 
 
 class _Slot(ctypes.Structure):
@@ -42,7 +43,15 @@ def _forward(exporter: Any, view: int, flags: int) -> int:
         return -1
 
 
-_slots = (_Slot * 2)(_Slot(_BF_GETBUFFER, ctypes.cast(_forward, ctypes.c_void_p)), _Slot(0, None))
+@_ReleaseBuffer
+def _never_called(exporter: int, view: int) -> None:
+    """Without this slot NumPy would drop the view, and trust the closable object instead."""
+
+
+_slots = (_Slot * 3)(
+    _Slot(_BF_GETBUFFER, ctypes.cast(_forward, ctypes.c_void_p)),
+    _Slot(_BF_RELEASEBUFFER, ctypes.cast(_never_called, ctypes.c_void_p)),
+)
 _spec = _Spec(b"kernelbind.runtime.Exporter", 0, 0, _TPFLAGS_BASETYPE, _slots)
 _Exporter: type = _type_from_spec(_spec)
 

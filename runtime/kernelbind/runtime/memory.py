@@ -63,6 +63,9 @@ class _Memory(Reference):
     def __buffer__(self, flags: int, /) -> memoryview:
         return self.view()
 
+    def __release_buffer__(self, view: memoryview, /) -> None:
+        """Without this method NumPy would drop the view, and trust this object to stay open."""
+
     def _export(self, exported: bool) -> None:
         if sys.version_info < (3, 12):
             from kernelbind.runtime.buffer_slot import set_exported

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -52,6 +53,9 @@ def many(ffi: Any, c_type: str, answer: bytes) -> list[Any]:
 
 
 def one(ffi: Any, c_type: str, answer: bytes) -> Any:
+    if 0 < len(answer) < ffi.sizeof(c_type) and ffi.typeof(c_type).kind == "primitive":
+        # PoCL answers with 32 bits for some 64-bit masks.
+        return int.from_bytes(answer, sys.byteorder)
     if len(answer) != ffi.sizeof(c_type):
         raise Error(f"The driver answered with {len(answer)} bytes, which is no {c_type}")
     return many(ffi, c_type, answer)[0]

@@ -13,6 +13,7 @@ from kernelbind.runtime.kernel_args import ArgumentKind, KernelArgument, ValueTy
 _MAGIC = 0x07230203
 _HEADER_WORDS = 5
 _KERNEL_MODEL = 6
+_SUBGROUP_SIZE_MODE = 35
 _SPACES: dict[int, ArgumentKind] = {0: "constant", 4: "local", 5: "global"}
 _IMAGE_DIMENSIONS = {0: "1d", 1: "2d", 2: "3d", 5: "1d_buffer"}
 _INTEGER_NAMES = {1: "char", 2: "short", 4: "int", 8: "long"}
@@ -25,6 +26,7 @@ class _Op(IntEnum):
     NAME = 5
     MEMORY_MODEL = 14
     ENTRY_POINT = 15
+    EXECUTION_MODE = 16
     BOOL = 20
     INT = 21
     FLOAT = 22
@@ -57,6 +59,8 @@ class Module(NamedTuple):
     kernels: dict[str, tuple[KernelArgument, ...]]
     constants: dict[int, ValueType]
     """The type of each specialization constant, by its ID."""
+    subgroup_sizes: dict[str, int]
+    """For each kernel that requires one."""
 
 
 def read_module(binary: bytes, name: str) -> Module:
@@ -99,6 +103,7 @@ class _Reader:
     def __init__(self, words: Sequence[int]) -> None:
         self.names: dict[int, str] = {}
         self.entry_points: dict[str, int] = {}
+        self.subgroup_sizes: dict[int, int] = {}
         self.types: dict[int, tuple[int, Sequence[int]]] = {}
         self.numbers: dict[int, int] = {}
         self.specialisable: dict[int, int] = {}
@@ -121,6 +126,8 @@ class _Reader:
             self.pointer_size = 4 if operands[0] == 1 else 8
         elif opcode == _Op.ENTRY_POINT and operands[0] == _KERNEL_MODEL:
             self.entry_points[_string(operands[2:])] = operands[1]
+        elif opcode == _Op.EXECUTION_MODE and operands[1] == _SUBGROUP_SIZE_MODE:
+            self.subgroup_sizes[operands[0]] = operands[2]
         elif _Op.BOOL <= opcode <= _Op.PIPE or opcode == _Op.UNTYPED_POINTER:
             self.types[operands[0]] = opcode, operands[1:]
         elif opcode == _Op.CONSTANT:
@@ -155,7 +162,12 @@ class _Reader:
             for decoration in self.decorations[constant]
             if decoration[:1] == (_SPEC_ID,)
         }
-        return Module(kernels, constants)
+        required = {
+            name: self.subgroup_sizes[function]
+            for name, function in self.entry_points.items()
+            if function in self.subgroup_sizes
+        }
+        return Module(kernels, constants, required)
 
     def argument(self, position: int, parameter: int, type_id: int) -> KernelArgument:
         opcode, operands = self.types[type_id]

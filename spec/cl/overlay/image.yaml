@@ -96,6 +96,7 @@ functions:
     unsupported: *no_images
     params:
       sampler_properties:
+        default: 0 # PoCL refuses NULL, but takes an empty list.
         keys:
           CL_SAMPLER_NORMALIZED_COORDS: {name: normalized_coords, type: cl_bool}
           CL_SAMPLER_ADDRESSING_MODE: {name: addressing_mode, type: cl_addressing_mode}

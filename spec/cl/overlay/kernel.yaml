@@ -66,6 +66,7 @@ functions:
   clGetKernelSuggestedLocalWorkSize:
     summary: Ask which local size the driver would choose for a launch.
     guards: ["launches.check_range(global_work_offset, global_work_size)"]
+    route: launches.suggestion_function(command_queue)
     params:
       kernel: {exclusive: true}
       suggested_local_work_size: {dir: out, len: work_dim}

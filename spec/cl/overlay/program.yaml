@@ -35,6 +35,7 @@ functions:
       binary_status: {fixed: NULL}
   clCreateProgramWithBuiltInKernels:
     summary: Create a program of kernels that the devices bring with them.
+    guards: ["programs.check_devices(context, device_list)", "programs.check_built_in(device_list, kernel_names)"]
     params:
       kernel_names: {summary: "Their names, with semicolons between."}
   clBuildProgram:
@@ -74,7 +75,7 @@ functions:
     after: ["programs.note_link(result, input_programs)"]
     params:
       device_list: *some_devices
-      options: {default: "", summary: The linker's options.}
+      options: {convert: "programs.link_options(context, options)", python: str, default: "", summary: The linker's options.}
       input_programs: {len: num_input_programs}
       pfn_notify: *when_done
   clSetProgramSpecializationConstant:

@@ -43,6 +43,7 @@ functions:
   clEnqueueWaitForEvents:
     summary: Make later commands wait for the given events.
     holds: null
+    unsupported: [CL_INVALID_OPERATION]
     params:
       event_list: {len: num_events}
 

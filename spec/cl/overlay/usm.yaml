@@ -75,6 +75,7 @@ functions:
       flags: {default: 0}
   clEnqueueMemAdviseINTEL:
     summary: Give the driver a hint on how a shared allocation will be used.
+    unsupported: [CL_INVALID_VALUE]
     guards: ["allocations.check_usm(command_queue, ptr)"]
     params:
       ptr: {memory: device, len: size}

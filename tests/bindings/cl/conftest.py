@@ -1,10 +1,10 @@
 import functools
 
 import pytest
-from support import coverage, machine, opencl
 
 from kernelbind import cl
 from kernelbind.errors import NotAvailableError
+from support import coverage, machine, opencl
 
 
 def pytest_generate_tests(metafunc):

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from support.memory import churn
-from support.opencl import SCALE
 
 from kernelbind import cl
 from kernelbind.errors import ClosedError, InUseError
+from support.memory import churn
+from support.opencl import SCALE
 
 X = np.arange(16, dtype=np.float32)
 COARSE = cl.SVMMemFlags.READ_WRITE

@@ -2,11 +2,11 @@ import array
 
 import numpy as np
 import pytest
-from support.memory import at_page_end, churn, eventually
-from support.opencl import SCALE
 
 from kernelbind import cl
 from kernelbind.errors import ClosedError, InUseError
+from support.memory import at_page_end, churn, eventually
+from support.opencl import SCALE
 
 Flags = cl.MemFlags
 X = np.arange(64, dtype=np.float32)
@@ -14,8 +14,17 @@ X = np.arange(64, dtype=np.float32)
 
 def test_buffer_info(runtime):
     buffer = runtime.context.create_buffer(Flags.READ_ONLY, 256)
-    assert (buffer.type, buffer.flags, buffer.size) == (cl.MemObjectType.BUFFER, Flags.READ_ONLY, 256)
-    assert (buffer.host_ptr, buffer.map_count, buffer.offset, buffer.reference_count) == (0, 0, 0, 1)
+    assert (buffer.type, buffer.flags, buffer.size) == (
+        cl.MemObjectType.BUFFER,
+        Flags.READ_ONLY,
+        256,
+    )
+    assert (buffer.host_ptr, buffer.map_count, buffer.offset, buffer.reference_count) == (
+        0,
+        0,
+        0,
+        1,
+    )
     assert (buffer.context, buffer.associated_memobject) == (runtime.context, None)
     assert (buffer.uses_svm_pointer, buffer.properties) == (False, [])
     assert buffer.get_info(cl.MemInfo.SIZE) == np.uintp(256).tobytes()
@@ -116,7 +125,9 @@ def test_a_sub_buffer_outlives_its_closed_parent(runtime):
 
 def test_mapping(runtime):
     buffer, queue = runtime.buffer(X), runtime.queue
-    mapping, event = queue.enqueue_map_buffer(buffer, cl.MapFlags.READ | cl.MapFlags.WRITE, offset=16)
+    mapping, event = queue.enqueue_map_buffer(
+        buffer, cl.MapFlags.READ | cl.MapFlags.WRITE, offset=16
+    )
     assert (mapping.nbytes, event.command_type) == (240, cl.CommandType.MAP_BUFFER)
     view = np.frombuffer(mapping, "f4")
     view += 100

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from support.memory import churn
-from support.opencl import SCALE
 
 from kernelbind import cl
+from support.memory import churn
+from support.opencl import SCALE
 
 PIXELS = np.arange(2 * 3 * 4, dtype=np.uint8).reshape(2, 3, 4)
 

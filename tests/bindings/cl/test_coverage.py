@@ -1,11 +1,11 @@
 """The meta-tests: nothing in the typed layer goes untested, and nothing asked for is untyped."""
 
 import pytest
-from support import coverage, machine, opencl
 
 from kernelbind import cl
 from kernelbind_gen.plans.package import plan_package
 from kernelbind_gen.spec.loading import load_api
+from support import coverage, machine, opencl
 
 
 def test_every_typed_callable_that_the_runtime_supports_was_tested(runtime, request):
@@ -13,8 +13,8 @@ def test_every_typed_callable_that_the_runtime_supports_was_tested(runtime, requ
         pytest.skip("it needs the whole suite: pass --require-coverage")
     everything = {name for name, _, _ in coverage.typed_callables(cl)}
     tested, lacking = coverage.succeeded[runtime.name], opencl.LACKS[runtime.name]
-    assert sorted(everything - tested - lacking) == []
-    assert sorted(lacking - (everything - tested)) == []
+    assert not (untested := everything - tested - lacking), " ".join(sorted(untested))
+    assert not (wrongly_listed := lacking - (everything - tested)), " ".join(wrongly_listed)
 
 
 def test_the_core_and_the_promised_extensions_are_typed_whole():
@@ -32,4 +32,6 @@ def test_the_core_and_the_promised_extensions_are_typed_whole():
     assert len(functions) == 252
     assert sum(function.since is not None for function in functions.values()) == 115
     assert sorted(wanted & raw_only) == []
-    assert {name for name, entry in functions.items() if entry.extension not in promised} <= raw_only
+    assert {
+        name for name, entry in functions.items() if entry.extension not in promised
+    } <= raw_only

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
-from support.memory import at_page_end
-from support.opencl import RGBA8
 
 from kernelbind import cl
+from kernelbind.errors import NotAvailableError
+from support.memory import at_page_end
+from support.opencl import RGBA8
 
 Flags, Kind = cl.MemFlags, cl.MemObjectType
 COPY = Flags.READ_WRITE | Flags.COPY_HOST_PTR
@@ -16,7 +17,11 @@ def test_image_info(runtime):
     assert (image.image_width, image.image_height, image.image_depth) == (5, 3, 0)
     assert image.image_row_pitch >= 20
     assert image.image_slice_pitch in (0, 3 * image.image_row_pitch)
-    assert (image.image_array_size, image.image_num_mip_levels, image.image_num_samples) == (0, 0, 0)
+    assert (image.image_array_size, image.image_num_mip_levels, image.image_num_samples) == (
+        0,
+        0,
+        0,
+    )
     assert image.image_buffer is None
     assert image.get_image_info(cl.ImageInfo.WIDTH) == np.uintp(5).tobytes()
     assert RGBA8 in runtime.context.get_supported_image_formats(Flags.READ_WRITE, Kind.IMAGE2D)
@@ -104,21 +109,42 @@ def test_sampler(runtime):
 
 
 @pytest.mark.parametrize(
-    ("name", "expected"), [("mip_filter_mode", cl.FilterMode.NEAREST), ("lod_min", 0), ("lod_max", None)]
+    ("name", "expected"),
+    [("mip_filter_mode", cl.FilterMode.NEAREST), ("lod_min", 0), ("lod_max", None)],
 )
 def test_sampler_mipmap_defaults(runtime, name, expected):
     value = getattr(runtime.context.create_sampler_with_properties(), name)
     assert value == (cl.raw.lib.CL_FLT_MAX if expected is None else expected)
 
 
-def test_image_and_sampler_arguments(runtime):
+def test_a_sampler_behind_a_typedef_works_or_is_refused(runtime):
     source = """typedef sampler_t how;
-    kernel void pick(read_only image2d_t image, sampler_t first, how second, global uint4 *out) {
+    kernel void pick(read_only image2d_t image, how way, global uint4 *out) {
+        *out = read_imageui(image, way, (int2)(1, 0));
+    }"""
+    kernel, out = runtime.kernel(source, "pick"), runtime.buffer(bytes(16))
+    sampler = cl.Sampler(runtime.context, False, cl.AddressingMode.CLAMP, cl.FilterMode.NEAREST)
+    try:
+        for position, value in enumerate([runtime.image(PIXELS), sampler, out]):
+            kernel.set_arg(position, value)
+    except NotAvailableError as refusal:
+        assert "PoCL crashes on argument 1" in str(refusal)
+    else:
+        runtime.queue.enqueue_task(kernel)
+        assert runtime.read(out, "u4").tolist() == list(PIXELS[0, 1])
+
+
+def test_image_and_sampler_arguments(runtime):
+    source = """
+    kernel void pick(read_only image2d_t image, sampler_t first, sampler_t second,
+                     global uint4 *out) {
         out[0] = read_imageui(image, first, (int2)(9, 1));
         out[1] = read_imageui(image, second, (int2)(1, 0));
     }"""
     kernel, out = runtime.kernel(source, "pick"), runtime.buffer(bytes(32))
-    sampler = cl.Sampler(runtime.context, False, cl.AddressingMode.CLAMP_TO_EDGE, cl.FilterMode.NEAREST)
+    sampler = cl.Sampler(
+        runtime.context, False, cl.AddressingMode.CLAMP_TO_EDGE, cl.FilterMode.NEAREST
+    )
     for position, value in enumerate([runtime.image(PIXELS), sampler, sampler, out]):
         kernel.set_arg(position, value)
     runtime.queue.enqueue_task(kernel)

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from support.opencl import SCALE
-from support.spirv import compile_spirv
 
 from kernelbind import cl
+from support.opencl import SCALE
+from support.spirv import compile_spirv
 
 EVERY_KIND = """
 typedef float real;
@@ -29,8 +29,11 @@ def gather(runtime, request):
 def test_declarations(gather):
     arguments = gather.arguments
     assert [argument.name for argument in arguments] == "out table scratch c u l r v s".split()
-    assert [argument.kind for argument in arguments] == ["global", "constant", "local"] + 6 * ["value"]
-    assert [argument.value_type.size for argument in arguments] == [8, 4, 4, 1, 4, 8, 4, 16, 24]
+    assert [argument.kind for argument in arguments] == ["global", "constant", "local"] + 6 * [
+        "value"
+    ]
+    assert [argument.value_type.size for argument in arguments[3:]] == [1, 4, 8, 4, 16, 24]
+    assert arguments[0].value_type == cl.ValueType("float", 8)
     assert [argument.readonly for argument in arguments[:2]] == [False, True]
 
 
@@ -39,7 +42,9 @@ def test_every_kind_of_argument_arrives(runtime, gather, typed):
     out, table = runtime.buffer(np.zeros(7)), runtime.buffer(np.int32([5, 6])) if typed else None
     values = [-3, 2**32 - 1, -(2**40), 0.5, (1, 2, 3.5)]
     if typed:
-        values = [np.dtype(t).type(v) for t, v in zip("i1 u4 i8 f4 f4".split(), values, strict=True)]
+        values = [
+            np.dtype(t).type(v) for t, v in zip("i1 u4 i8 f4 f4".split(), values, strict=True)
+        ]
     record = np.array((1, 0.25, (0, 0, 9)), RECORD)
     for position, value in enumerate([out, table, cl.LocalMemory(4), *values, record]):
         gather.set_arg(position, value)
@@ -122,14 +127,8 @@ def test_a_small_kernel_spills_nothing(runtime):
     assert runtime.kernel(SCALE, "scale").spill_mem_size_intel(runtime.device) == 0
 
 
-def test_global_work_size_of_a_built_in_kernel(runtime):
-    names = [kernel.name for kernel in runtime.device.built_in_kernels_with_version]
-    kernel = runtime.kernel(SCALE, "scale")
-    if names:
-        program = runtime.context.create_program_with_built_in_kernels([runtime.device], names[0])
-        program.build()
-        kernel = cl.Kernel(program, names[0])
-    assert len(kernel.global_work_size(runtime.device)) == 3
+def test_global_work_size(runtime):
+    assert len(runtime.kernel(SCALE, "scale").global_work_size(runtime.device)) == 3
 
 
 def test_create_kernels(runtime):

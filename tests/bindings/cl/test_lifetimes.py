@@ -4,17 +4,20 @@ import weakref
 
 import numpy as np
 import pytest
+
+from kernelbind import cl
+from kernelbind.errors import ClosedError
 from support import machine
 from support.memory import churn, eventually
 from support.opencl import SCALE
 
-from kernelbind import cl
-from kernelbind.errors import ClosedError
-
 # For each reference-counted class: how to make one, and its name in C's functions.
 COUNTED = {
     "Context": (lambda runtime: cl.Context([runtime.device]), "Context"),
-    "CommandQueue": (lambda runtime: cl.CommandQueue(runtime.context, runtime.device), "CommandQueue"),
+    "CommandQueue": (
+        lambda runtime: cl.CommandQueue(runtime.context, runtime.device),
+        "CommandQueue",
+    ),
     "Mem": (lambda runtime: runtime.buffer(bytes(4)), "MemObject"),
     "Sampler": (lambda runtime: runtime.context.create_sampler_with_properties(), "Sampler"),
     "Program": (lambda runtime: runtime.context.create_program_with_source(SCALE), "Program"),
@@ -57,7 +60,10 @@ def test_handles_compare_by_object_and_close_one_by_one(runtime):
 
 
 def test_a_child_keeps_its_closed_parents(runtime):
-    with cl.Context([runtime.device]) as context, context.create_program_with_source(SCALE) as program:
+    with (
+        cl.Context([runtime.device]) as context,
+        context.create_program_with_source(SCALE) as program,
+    ):
         program.build()
         kernel = cl.Kernel(program, "scale")
     churn()
@@ -157,7 +163,11 @@ if not child:
 assert os.waitpid(child, 0)[1] == 0
 print(runtime.read(buffer, "S4")[0].decode())
 """
-    assert machine.run_python(SET_UP + program, runtime.name).split()[:3] == ["True", "True", "data"]
+    assert machine.run_python(SET_UP + program, runtime.name).split()[:3] == [
+        "True",
+        "True",
+        "data",
+    ]
 
 
 def test_import_then_fork_works(runtime):

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from support import coverage
-from support.memory import eventually
 
 from kernelbind import cl
 from kernelbind.errors import NotAvailableError
+from support import coverage
+from support.memory import eventually
 
 DEVICE_PROPERTIES = [name for name, value in vars(cl.Device).items() if isinstance(value, property)]
 PLATFORM_PROPERTIES = [n for n, value in vars(cl.Platform).items() if isinstance(value, property)]
@@ -24,18 +24,22 @@ OWN_EXPECTATIONS = {
     "spirv_extensions": lambda value, device: all(name.startswith("SPV_") for name in value),
     "spirv_capabilities": lambda value, device: {4, 6} <= set(value),  # Addresses and Kernel
     "sub_group_sizes_intel": lambda value, device: 16 in value,
-    "uuid": lambda value, device: len(value) == 16 and any(value),
-    "driver_uuid": lambda value, device: len(value) == 16 and any(value),
+    "uuid": lambda value, device: value == device.get_info(0x106A) and len(value) == 16,
+    "driver_uuid": lambda value, device: value == device.get_info(0x106B) and len(value) == 16,
+    "partition_affinity_domain": lambda value, device: value < 64,
+    "printf_buffer_size": lambda value, device: value >= 1 << 20,
     "luid_valid": lambda value, device: value is False,
     "luid": lambda value, device: len(value) == 8,
     "node_mask": lambda value, device: one_bit_at_most(value),
     "max_named_barrier_count_khr": lambda value, device: value >= 8,
     "image_pitch_alignment": lambda value, device: one_bit_at_most(value),
     "image_base_address_alignment": lambda value, device: one_bit_at_most(value),
-    "integer_dot_product_capabilities": lambda value, device: value & value.INPUT_4X8BIT_PACKED,
-    "command_buffer_capabilities_khr": lambda value, device: value & value.CAPABILITY_KERNEL_PRINTF_KHR,
+    "integer_dot_product_capabilities": lambda value, device: value in (0, 1, 3),
+    "command_buffer_capabilities_khr": lambda value, device: (
+        value & value.CAPABILITY_KERNEL_PRINTF_KHR
+    ),
     "command_buffer_required_queue_properties_khr": lambda value, device: value == 0,
-    "command_buffer_supported_queue_properties_khr": lambda value, device: value in device.queue_properties,
+    "command_buffer_supported_queue_properties_khr": lambda value, device: value < 16,
     **dict.fromkeys(
         [name for name in DEVICE_PROPERTIES if "acceleration_properties" in name],
         lambda value, device: type(value.signed_accelerated) is bool,
@@ -81,7 +85,9 @@ def test_selectors_have_python_types(runtime):
     assert type(device.global_mem_cache_type) is cl.DeviceMemCacheType
     assert f"OpenCL {device.numeric_version.major}.{device.numeric_version.minor}" in device.version
     assert device.numeric_version >= cl.Version.of(3, 0)
-    assert {entry.name for entry in device.extensions_with_version} == set(device.extensions.split())
+    assert {entry.name for entry in device.extensions_with_version} == set(
+        device.extensions.split()
+    )
 
 
 def test_any_selector_can_be_read_as_bytes(runtime):

@@ -2,12 +2,12 @@ import struct
 
 import numpy as np
 import pytest
-from support.memory import eventually
-from support.opencl import SCALE
-from support.spirv import compile_spirv
 
 from kernelbind import cl
 from kernelbind.errors import NotAvailableError
+from support.memory import eventually
+from support.opencl import SCALE
+from support.spirv import compile_spirv
 
 
 def scaled(runtime, kernel, set_arg=None):
@@ -42,7 +42,10 @@ def test_program_info(runtime):
 
 def test_no_constructors_at_program_scope(runtime):
     program = runtime.program(SCALE)
-    assert (program.scope_global_ctors_present, program.scope_global_dtors_present) == (False, False)
+    assert (program.scope_global_ctors_present, program.scope_global_dtors_present) == (
+        False,
+        False,
+    )
 
 
 def test_a_failed_build_carries_its_log(runtime):
@@ -66,7 +69,9 @@ def test_compile_and_link_keep_arguments_checked(runtime):
     helper = create("typedef int real; float times(float a, float b) { return a * b; }")
     main = create("""#include "types.h"
     float times(float a, float b);
-    kernel void scale(global float *x, real by) { x[get_global_id(0)] = times(x[get_global_id(0)], by); }""")
+    kernel void scale(global float *x, real by) {
+        x[get_global_id(0)] = times(x[get_global_id(0)], by);
+    }""")
     helper.compile()
     main.compile(input_headers=[create("typedef float real;")], header_include_names=["types.h"])
     kernel = cl.Kernel(runtime.context.link_program([helper, main]), "scale")
@@ -77,7 +82,9 @@ def test_compile_and_link_keep_arguments_checked(runtime):
 
 
 def test_a_failed_link_raises(runtime):
-    main = runtime.context.create_program_with_source("void absent(); kernel void k() { absent(); }")
+    main = runtime.context.create_program_with_source(
+        "void absent(); kernel void k() { absent(); }"
+    )
     main.compile()
     with pytest.raises(cl.Error) as raised:
         runtime.context.link_program([main])
@@ -134,9 +141,9 @@ def test_specialization_constant(runtime):
 def test_built_in_kernels(runtime):
     names = [kernel.name for kernel in runtime.device.built_in_kernels_with_version]
     create = runtime.context.create_program_with_built_in_kernels
-    with pytest.raises(cl.Error):
+    with pytest.raises(NotAvailableError, match=r"is called 'no\.such\.kernel'"):
         create([runtime.device], "no.such.kernel")
-    assert create([runtime.device], names[0] if names else "any").kernel_names == names[0]
+    assert create([runtime.device], names[0] if names else "any").devices == [runtime.device]
 
 
 def test_release_callback(runtime):

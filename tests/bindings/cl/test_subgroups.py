@@ -1,16 +1,21 @@
 import numpy as np
 import pytest
-from support import machine
 
 from kernelbind import cl
+from kernelbind.errors import NotAvailableError
+from support import machine
+from support.opencl import PLATFORM_NAMES
 
 Info = cl.KernelSubGroupInfo
 SOURCE = """
 kernel void sums(global const int *x, global int *out) {
     out[get_global_id(0)] = sub_group_reduce_add(x[get_global_id(0)]);
 }
-kernel void shape(global ulong *out) { out[0] = get_max_sub_group_size(); out[1] = get_num_sub_groups(); }
-kernel __attribute__((intel_reqd_sub_group_size(8))) void eight(global ulong *out) {
+kernel void shape(global ulong *out) {
+    out[0] = get_max_sub_group_size(); out[1] = get_num_sub_groups();
+}
+#define SUBGROUPS_OF(n) __attribute__((intel_reqd_sub_group_size(n)))
+kernel SUBGROUPS_OF(8) void eight(global ulong *out) {
     out[0] = get_max_sub_group_size(); out[1] = get_num_sub_groups();
 }"""
 
@@ -34,7 +39,9 @@ def test_reduction_matches_numpy(runtime):
     kernel.set_arg(0, runtime.buffer(x))
     kernel.set_arg(1, out)
     runtime.queue.enqueue_nd_range_kernel(kernel, x.shape, local_work_size=(64,))
-    np.testing.assert_array_equal(runtime.read(out, "i4"), x.reshape(-1, width).sum(1).repeat(width))
+    np.testing.assert_array_equal(
+        runtime.read(out, "i4"), x.reshape(-1, width).sum(1).repeat(width)
+    )
 
 
 @pytest.mark.parametrize("name", ["shape", "eight"])
@@ -42,6 +49,10 @@ def test_reduction_matches_numpy(runtime):
 def test_the_host_agrees_with_the_kernel(runtime, name, local_size):
     kernel, device = kernel_named(runtime, name), runtime.device
     expected = as_the_kernel_sees_it(runtime, kernel, local_size)
+    if runtime.device.platform.name == PLATFORM_NAMES["pocl"] and name == "eight":
+        with pytest.raises(NotAvailableError, match="eight requires subgroups of 8"):
+            kernel.sub_group_count_for_ndrange(device, local_size)
+        return
     assert expected == [
         kernel.max_sub_group_size_for_ndrange(device, local_size),
         kernel.sub_group_count_for_ndrange(device, local_size),
@@ -55,7 +66,9 @@ def test_the_host_agrees_with_the_kernel(runtime, name, local_size):
 def test_the_byte_forms_work_out_their_sizes(runtime):
     kernel, device = kernel_named(runtime, "shape"), runtime.device
     count = np.uintp(kernel.sub_group_count_for_ndrange(device, [64])).tobytes()
-    assert kernel.get_sub_group_info(device, Info.SUB_GROUP_COUNT_FOR_NDRANGE, np.uintp(64)) == count
+    assert (
+        kernel.get_sub_group_info(device, Info.SUB_GROUP_COUNT_FOR_NDRANGE, np.uintp(64)) == count
+    )
     selector = Info.SUB_GROUP_COUNT_FOR_NDRANGE_KHR
     assert kernel.get_sub_group_info_khr(device, selector, np.uintp([64])) == count
     for wrong in (None, b"abc", np.uintp([1, 1, 1, 1]), np.uintp([0])):
@@ -72,10 +85,19 @@ def test_local_size_for_a_count(runtime):
 
 
 def test_what_a_kernel_requires(runtime):
-    free, fixed, device = kernel_named(runtime, "shape"), kernel_named(runtime, "eight"), runtime.device
+    free, fixed, device = (
+        kernel_named(runtime, "shape"),
+        kernel_named(runtime, "eight"),
+        runtime.device,
+    )
     assert free.compile_num_sub_groups(device) == 0
     assert 1 <= free.max_num_sub_groups(device) <= device.max_work_group_size
-    assert (free.compile_sub_group_size_intel(device), fixed.compile_sub_group_size_intel(device)) == (0, 8)
+    assert fixed.compile_num_sub_groups(device) == 0
+
+
+def test_the_subgroup_size_that_a_kernel_requires(runtime):
+    assert kernel_named(runtime, "eight").compile_sub_group_size_intel(runtime.device) == 8
+    assert kernel_named(runtime, "shape").compile_sub_group_size_intel(runtime.device) == 0
 
 
 def test_the_constants_and_the_unchecked_call(both_runtimes):
@@ -93,7 +115,10 @@ def test_the_constants_and_the_unchecked_call(both_runtimes):
         return status, answer[0]
 
     # PoCL 7.1 refuses this function, which is why the typed layer doesn't call it there.
-    assert [unchecked(runtime) for runtime in both_runtimes] == [(0, 8), (lib.CL_INVALID_OPERATION, 0)]
+    assert [unchecked(runtime) for runtime in both_runtimes] == [
+        (0, 8),
+        (lib.CL_INVALID_OPERATION, 0),
+    ]
 
 
 def test_pocl_3_which_crashes_in_the_khr_function():

@@ -36,6 +36,9 @@ def pack(kernel: cl.Kernel, position: int, value: Any) -> rt.Span:
     platforms.require_same_context(kernel, value, name)
     if isinstance(value, cl.Mem):
         _check_memory(declared, mem.facts(value))
+    elif declared.kind == "sampler" and declared.type_name != "sampler_t":
+        if any(map(platforms.is_pocl, kernel.program.devices)):
+            raise NotAvailableError(f"PoCL crashes on {name}: declare it without the typedef")
     elif declared.kind == "queue" and cl.CommandQueueProperties.ON_DEVICE not in value.properties:
         raise TypeError(f"{name} must be a queue on the device")
     return rt.Span(ffi.new("void **", resource.pointer), _POINTER_SIZE, resource)

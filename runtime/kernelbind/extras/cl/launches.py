@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from kernelbind import cl
 from kernelbind import runtime as rt
+from kernelbind.errors import NotAvailableError
 
 
 @rt.remembered
@@ -33,3 +34,13 @@ def check_range(offset: Sequence[int], size: Sequence[int], local: Sequence[int]
     ends = map(sum, zip(offset, size, strict=False))
     if max(math.prod(size), *size, *ends) >= 2**63:
         raise OverflowError("global_work_size and global_work_offset reach past 2**63")
+
+
+def suggestion_function(queue: cl.CommandQueue) -> str:
+    """Loaders older than OpenCL 3.1 don't pass the core function on."""
+    core = "clGetKernelSuggestedLocalWorkSize"
+    try:
+        getattr(queue._use().lib, core)
+    except NotAvailableError:
+        return f"{core}KHR"
+    return core

@@ -56,6 +56,21 @@ def options_with_argument_info(options: Any) -> rt.Span:
     return rt.terminated(options, "options")
 
 
+def link_options(context: cl.Context, options: Any) -> rt.Span:
+    """PoCL drops the argument info unless the link asks for it. Intel's runtime refuses that."""
+    if platforms.is_pocl(context.devices[0]):
+        return options_with_argument_info(options)
+    return rt.terminated(options, "options")
+
+
+def check_built_in(devices: Iterable[cl.Device], kernel_names: str) -> None:
+    """Intel's runtime accepts any name, and crashes when the program is released."""
+    known = {name for device in devices for name in device.built_in_kernels.split(";") if name}
+    for name in kernel_names.split(";"):
+        if name not in known:
+            raise NotAvailableError(f"No built-in kernel is called {name!r}, only {sorted(known)}")
+
+
 def note_build(
     program: cl.Program,
     options: rt.Span,

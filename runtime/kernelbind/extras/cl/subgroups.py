@@ -12,7 +12,7 @@ import math
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.errors import NotAvailableError
-from kernelbind.extras.cl import platforms, versions
+from kernelbind.extras.cl import platforms, programs, type_probe, versions
 
 
 def entry_point(device: cl.Device) -> str:
@@ -40,9 +40,35 @@ def check_input(kernel: cl.Kernel, device: cl.Device, selector: int, given: rt.S
         name, most = "count", 1
     else:
         return
+    if size := overlooked_size(kernel):
+        raise NotAvailableError(
+            f"{kernel.function_name} requires subgroups of {size}, "
+            f"and {device.platform.name} would answer as if it did not"
+        )
     data, width = rt.contents(given) if given else b"", cl.raw.ffi.sizeof("size_t")
     if len(data) % width or not 1 <= len(data) // width <= most:
         wanted = "1 to 3 size_t values" if most > 1 else "one size_t"
         raise ValueError(f"{name} must be {wanted}, but it has {len(data)} bytes")
     if not 0 < math.prod(rt.many(cl.raw.ffi, "size_t", data)) < 2**31:
         raise ValueError(f"{name} must be positive, and less than 2**31 in all")
+
+
+@rt.remembered
+def overlooked_size(kernel: cl.Kernel) -> int:
+    """Returns the subgroup size that the kernel requires, where only its compiler knows of it.
+
+    PoCL 7.1 runs such a kernel as it asks, and answers queries as for any other.
+    """
+    device, units = kernel.program.devices[0], programs.units(kernel.program)
+    if not platforms.has_extension(device, "cl_intel_required_subgroup_size"):
+        return 0
+    try:
+        kernel.compile_sub_group_size_intel(device)
+    except NotAvailableError:
+        for unit in units:
+            if unit.module and kernel.function_name in unit.module.kernels:
+                return unit.module.subgroup_sizes.get(kernel.function_name, 0)
+        texts = [f"{unit.code!s} {unit.options}" for unit in units]
+        if any("reqd_sub_group_size" in text or "include" in text for text in texts):
+            return type_probe.required_subgroup_size(kernel)
+    return 0

@@ -67,6 +67,21 @@ def measure(kernel: cl.Kernel, names: Sequence[str]) -> dict[str, rt.ValueType |
     }
 
 
+def required_subgroup_size(kernel: cl.Kernel) -> int:
+    """Builds the source once more, with that attribute turned into one that drivers report."""
+    disguise = (
+        "#define reqd_work_group_size(x, y, z) unused\n"
+        "#define intel_reqd_sub_group_size(n) __reqd_work_group_size__(n, 1, 1)\n"
+    )
+    device = kernel.program.devices[0]
+    units = [
+        unit._replace(code=disguise + unit.code) if isinstance(unit.code, str) else unit
+        for unit in programs.units(kernel.program)
+    ]
+    twin = cl.Kernel(_built(kernel.context, device, units), kernel.function_name)
+    return twin.compile_work_group_size(device)[0]
+
+
 def _declares(context: cl.Context, device: cl.Device, unit: programs.Unit, kernel: str) -> bool:
     """If it does, the kernel's name can't be given to a type."""
     try:
