@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 VENV := .venv/installed
 
-.PHONY: all generate docs drivers lint types test test-release bench clean
+.PHONY: all generate docs drivers lint types test test-release clean
 .NOTPARALLEL:
 
 all: generate docs
@@ -40,9 +40,6 @@ test: drivers lint types docs
 
 test-release: drivers
 	.drivers/python -m pytest --require-drivers -m release
-
-bench: drivers
-	.drivers/python tests/benchmarks/calls.py
 
 clean:
 	rm -rf .venv .drivers docs/_build .mypy_cache .pytest_cache .ruff_cache

@@ -8,7 +8,7 @@ import weakref
 from collections.abc import Callable
 from typing import Any, ClassVar
 
-from kernelbind.runtime import process, values
+from kernelbind.runtime import exit_gate, process, values
 from kernelbind.runtime.cdata import NULL, ffi
 
 
@@ -101,5 +101,5 @@ class Callback:
 
         key = c_type, user_data_index
         if key not in cls._entry_points:
-            cls._entry_points.setdefault(key, ffi.callback(c_type, enter))
+            cls._entry_points.setdefault(key, exit_gate.gated(ffi.callback(c_type, enter)))
         return cls._entry_points[key]

@@ -32,6 +32,15 @@ def test_coarse_grained_svm(runtime):
         kernel.set_arg_svm_pointer(1, memory)
 
 
+def test_a_clone_has_the_allocation_too(runtime):
+    memory, kernel = runtime.context.svm_alloc(FINE, 4), runtime.kernel(SCALE, "scale")
+    np.frombuffer(memory, "f4")[0] = 2
+    kernel.set_arg_svm_pointer(0, memory)
+    kernel.set_arg(1, 3)
+    runtime.queue.enqueue_task(kernel.clone()).wait()
+    assert np.frombuffer(memory, "f4")[0] == 6
+
+
 def test_svm_migration(runtime):
     memory, found = runtime.context.svm_alloc(COARSE, 64), np.zeros_like(X)
     runtime.queue.enqueue_svm_memcpy(memory, X)

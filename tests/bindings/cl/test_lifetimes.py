@@ -203,6 +203,16 @@ cl.CommandQueue(runtime.context, runtime.device).enqueue_read_buffer(
     assert machine.run_python(SET_UP + program, runtime.name) == "COMPLETE"
 
 
+def test_a_destructor_callback_that_the_driver_fires_after_python_has_ended(runtime):
+    program = """
+leaked = runtime.buffer(bytes(8))
+leaked.set_destructor_callback(print)
+runtime.context.set_destructor_callback(print)
+cl.raw.lib.clRetainMemObject(cl.raw.ffi.cast("cl_mem", int(leaked)))
+"""
+    assert machine.run_python(SET_UP + program, runtime.name) == ""
+
+
 def test_closing_while_other_threads_use_the_handle(runtime):
     program = """
 sys.setswitchinterval(1e-5)

@@ -27,6 +27,9 @@ OWN_EXPECTATIONS = {
     "uuid": lambda value, device: value == device.get_info(0x106A) and len(value) == 16,
     "driver_uuid": lambda value, device: value == device.get_info(0x106B) and len(value) == 16,
     "partition_affinity_domain": lambda value, device: value < 64,
+    "device_enqueue_capabilities": lambda value, device: (
+        bool(value) == bool(device.max_on_device_queues)
+    ),
     "printf_buffer_size": lambda value, device: value >= 1 << 20,
     "luid_valid": lambda value, device: value is False,
     "luid": lambda value, device: len(value) == 8,

@@ -11,6 +11,7 @@ from kernelbind.errors import NotAvailableError
 from kernelbind.extras.cl import events, platforms
 
 _SVM, _USM = "svm_alloc", "the mem_alloc_intel functions"
+ARGUMENT_SETTERS = {_SVM: "clSetKernelArgSVMPointer", _USM: "clSetKernelArgMemPointerINTEL"}
 
 
 def require_svm(context: cl.Context, flags: int) -> None:

@@ -72,7 +72,15 @@ def check_pointer(kernel: cl.Kernel, position: int, memory: rt.Span | None) -> N
 
 
 def copy_bindings(clone: cl.Kernel, source: cl.Kernel) -> None:
-    clone._use().slots.update(source._use().slots)
+    """PoCL's clone takes an allocation for a buffer and crashes, so those are set again."""
+    kernel = clone._use()
+    kernel.slots.update(source._use().slots)
+    for key, bound in kernel.slots.items():
+        owner = getattr(bound, "owner", None)
+        if isinstance(owner, rt.Resource) and "allocator" in owner.memo and isinstance(key, tuple):
+            function = allocations.ARGUMENT_SETTERS[owner.memo["allocator"]]
+            status = getattr(kernel.lib, function)(kernel.pointer, key[1], owner.pointer)
+            clone._api.check(status, function)
 
 
 def exec_info(kernel: cl.Kernel, selector: int, value: Any) -> rt.Span:

@@ -1,0 +1,23 @@
+from importlib.metadata import version as installed_version
+
+project = "kernelbind"
+release = installed_version("kernelbind")
+extensions = ["myst_parser", "sphinx.ext.autodoc"]
+exclude_patterns = ["_build"]
+myst_heading_anchors = 3
+
+html_theme = "furo"
+html_title = "kernelbind"
+html_show_copyright = False
+html_copy_source = False
+add_module_names = False
+toc_object_entries_show_parents = "hide"
+maximum_signature_line_length = 90
+autodoc_member_order = "bysource"
+
+# Linking these would need the network at build time.
+nitpick_ignore_regex = [
+    ("py:.*", r"((collections\.abc|typing|enum)\.)?(Any|Buffer|Callable|Iterable|Sequence|Self)"),
+    ("py:.*", r"(numpy|enum|collections|typing)\..*"),
+    ("py:class", r"ArgumentKind|NumberKind"),
+]
