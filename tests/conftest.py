@@ -1,6 +1,8 @@
+import os
+
 import pytest
 
-from support import coverage, machine
+from support import coverage, level_zero, machine
 
 
 def pytest_addoption(parser):
@@ -20,10 +22,18 @@ def pytest_addoption(parser):
         metavar="NAME",
         help="run the OpenCL tests on the platform whose name holds NAME, instead of on ours",
     )
+    parser.addoption(
+        "--ze-hardware",
+        action="store_true",
+        help="run the Level Zero tests on the machine's own drivers, instead of on the test driver",
+    )
 
 
 def pytest_configure(config):
     machine.drivers_required = config.getoption("--require-drivers")
+    os.environ.update(level_zero.CHECKS)
+    if config.getoption("--ze-hardware"):
+        os.environ.pop("ZE_ENABLE_ALT_DRIVERS", None)
 
 
 def pytest_collection_modifyitems(items):

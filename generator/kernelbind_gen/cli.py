@@ -88,7 +88,7 @@ def verify(name: str, folders: tuple[Path, ...], spec: Path) -> None:
         click.echo(f"Not checked, because the headers lack them ({len(report.uncovered)}):")
         click.echo(textwrap.indent(textwrap.fill(" ".join(report.uncovered), 96), "  "))
     for claim in report.excused:
-        reason = apis[name].manifest.headers.differ[claim.symbol]
+        reason = apis[name].manifest.headers.differ.get(claim.symbol, "it moves with each release")
         click.echo(f"Known to differ: {claim.symbol} ({claim.kind}): {reason}")
     for claim in report.broken:
         click.echo(f"MISMATCH: {claim.symbol} ({claim.kind}): the spec says that {claim.statement}")

@@ -12,7 +12,8 @@ import jinja2
 
 from kernelbind_gen import escaping
 from kernelbind_gen.output import MARKER
-from kernelbind_gen.plans.package import plan_package
+from kernelbind_gen.plans.model import PackagePlan
+from kernelbind_gen.plans.package import plan_packages
 from kernelbind_gen.plans.raw import ffi_module, plan_raw
 from kernelbind_gen.spec.model import Api
 
@@ -22,7 +23,7 @@ _TEMPLATE_FOLDERS = [_HERE / "templates", _HERE.parents[1] / "templates"]
 _RUFF_OPTIONS = ["--isolated", "--no-cache", "--quiet", "--target-version=py311"]
 _RUFF_OPTIONS += ["--line-length=100", "--config", "lint.isort.known-first-party=['kernelbind']"]
 # Unused imports and variables, a result that is named only to be returned, and ordering.
-_TIDYING = "--select=F401,F841,RET504,I,RUF022,RUF023"
+_TIDYING = "--select=F401,F841,RET504,C416,I,RUF022,RUF023"
 
 
 @functools.cache
@@ -39,9 +40,17 @@ def _templates() -> jinja2.Environment:
         "wrapped": escaping.wrapped,
         "rst": escaping.rst,
         "heading": escaping.heading,
+        "qualified": _qualified,
         "repr": repr,
     }
     return environment
+
+
+def _qualified(annotation: str, here: PackagePlan, packages: list[PackagePlan]) -> str:
+    """Spells a generated annotation so that Sphinx finds its classes."""
+    prefixes = {other.name: f"{other.module}." for other in packages}
+    prefixes |= {"rt": "~kernelbind.runtime.", here.name: ""}
+    return re.sub(r"(?<![\w.])(\w+)\.", lambda dot: prefixes.get(dot[1], dot[0]), annotation)
 
 
 def render(apis: Iterable[Api]) -> dict[str, str]:
@@ -52,10 +61,24 @@ def render(apis: Iterable[Api]) -> dict[str, str]:
 
 
 def _render_api(api: Api) -> dict[str, str]:
-    manifest, package = api.manifest, plan_package(api)
-    module = f"kernelbind.{package.name}"
-    code, pages = module.replace(".", "/"), f"reference/{package.name}"
-    shared = {"manifest": manifest, "package": package, "module": module, "raw": plan_raw(api)}
+    packages = plan_packages(api)
+    shared = {
+        "manifest": api.manifest,
+        "packages": packages,
+        "main": packages[0],
+        "raw": plan_raw(api),
+    }
+    files: dict[str, str] = {}
+    for package in packages:
+        files |= _render_package(
+            api, package, shared | {"package": package, "module": package.module}
+        )
+    return files
+
+
+def _render_package(api: Api, package: PackagePlan, shared: dict[str, object]) -> dict[str, str]:
+    code, pages = package.module.replace(".", "/"), f"reference/{package.name}"
+    is_main = package.name == api.manifest.name
     files = {f"{code}/py.typed": ""}
 
     def add(path: str, template: str, **context: object) -> None:
@@ -68,16 +91,21 @@ def _render_api(api: Api) -> dict[str, str]:
         add(f"{code}/{name}.py", template, stub=False, **context)
         add(f"{code}/{name}.pyi", template, stub=True, **context)
 
-    add(f"{code}/_ffi.py", "ffi.py.j2", tables=ffi_module(api))
-    add(f"{code}/_api.py", "api.py.j2")
+    if is_main:
+        add(f"{code}/_ffi.py", "ffi.py.j2", tables=ffi_module(api))
+        add(f"{code}/_api.py", "api.py.j2")
+        add_module("_errors", "errors.py.j2")
+        add(f"{pages}/errors.rst", "errors.rst.j2")
     add_module("__init__", "init.py.j2")
-    for name in ("raw", "_enums", "_errors", "_structs"):
-        add_module(name, f"{name.lstrip('_')}.py.j2")
+    add_module("raw", "raw.py.j2" if is_main else "shared_raw.py.j2")
+    for kind in ("enums", "structs"):
+        if any(getattr(topic, kind) for topic in package.topics):
+            add_module(f"_{kind}", f"{kind}.py.j2")
     for topic in package.topics:
         if topic.handles or topic.functions:
             add_module(f"_{topic.name}", "topic.py.j2", topic=topic)
         add(f"{pages}/{topic.name}.rst", "topic.rst.j2", topic=topic)
-    for name in ("index", "errors", "raw"):
+    for name in ("index", "raw"):
         add(f"{pages}/{name}.rst", f"{name}.rst.j2")
     return files
 

@@ -62,6 +62,8 @@ def _verify(api: Api, include_folders: Sequence[Path]) -> Report:
         raise input_error(manifest, "headers.include must name the vendor's headers")
     preamble = "".join(f"#define {name} {value}\n" for name, value in headers.define.items())
     preamble += "".join(f"#include <{name}>\n" for name in ("stddef.h", *headers.include))
+    for name in headers.optional:
+        preamble += f"#if __has_include(<{name}>)\n#include <{name}>\n#endif\n"
     options = [f"-I{folder}" for folder in include_folders]
     for probe in (["-fsyntax-only"], ["-E", "-dD", "-P"]):
         alone = _compile(preamble, [*options, *probe])
@@ -77,10 +79,11 @@ def _verify(api: Api, include_folders: Sequence[Path]) -> Report:
     if compiled.returncode and not failed:
         raise input_error(manifest, f"the compiler failed:\n{compiled.stderr.strip()}")
     wrong = [claim for index, claim in enumerate(testable) if index in failed]
+    excused = {*headers.differ, *api.markers}
     return Report(
         [claim for index, claim in enumerate(testable) if index not in failed],
-        [claim for claim in wrong if claim.symbol not in headers.differ],
-        [claim for claim in wrong if claim.symbol in headers.differ],
+        [claim for claim in wrong if claim.symbol not in excused],
+        [claim for claim in wrong if claim.symbol in excused],
         sorted({claim.symbol for claim in claims} - declared),
     )
 

@@ -4,6 +4,7 @@ Usage: install.py [LIBRARY...]. With no name, it installs all of them.
 """
 
 import asyncio
+import hashlib
 import platform
 import shlex
 import shutil
@@ -11,7 +12,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import debian
 import rattler
+from level_zero import entry_points
+
+from kernelbind_gen.spec.loading import load_api
 
 ROOT = Path(__file__).resolve().parents[2]
 DRIVERS = ROOT / ".drivers"
@@ -37,15 +42,36 @@ def from_pypi(pins: Path, prefix: Path) -> None:
     subprocess.run([sys.executable, "-m", "pip", "install", *options, "-r", pins], check=True)
 
 
+def from_debian_13(pins: Path, prefix: Path) -> None:
+    debian.unpack(pins.read_text().split(), prefix, "trixie")
+
+
+def from_debian_sid(pins: Path, prefix: Path) -> None:
+    """Sid moves on. Once it no longer has the pinned version, that library's tests skip."""
+    try:
+        debian.unpack(pins.read_text().split(), prefix, "sid")
+    except subprocess.CalledProcessError:
+        print(f"Debian sid no longer has {pins.read_text().split()[0]}: its tests will skip.")
+
+
 # Each library's installer, and the OpenCL driver that it adds to the loader's list.
 LIBRARIES = {
     "pocl": (from_conda_forge, "lib/libpocl.so.2"),
     "intel": (from_pypi, "lib/libintelocl.so"),
     # It shares PoCL 7.1's library name, so its tests start a process of their own.
     "pocl-3": (from_conda_forge, None),
+    "level-zero": (from_conda_forge, None),
+    "level-zero-1.21": (from_conda_forge, None),
+    "debian-13": (from_debian_13, None),
+    "debian-sid": (from_debian_sid, None),
+    "onednn-without-ukernels": (from_conda_forge, None),
 }
 # These stand in front of the system's: conda-forge's builds need a newer C++ library.
 SHARED = ["pocl/lib/libstdc++.so.6", "pocl/lib/libgcc_s.so.1", "pocl/lib/libOpenCL.so.1"]
+SHARED += [f"level-zero/lib/libze_{part}.so.1" for part in ("loader", "validation_layer")]
+DEBIAN_13 = "debian-13/usr/lib/x86_64-linux-gnu"
+SHARED += [f"{DEBIAN_13}/libdnnl.so.3.6", "pocl/lib/libgomp.so.1"]
+ZE_DRIVER = DRIVERS / "own/libze_test_driver.so"
 
 
 def install(name: str) -> None:
@@ -62,29 +88,76 @@ def install(name: str) -> None:
         (DRIVERS / "vendors" / f"{name}.icd").write_text(f"{prefix / driver}\n")
 
 
+def build_level_zero_driver() -> None:
+    folder, own, pocl = ZE_DRIVER.parent, PINS.parent / "level_zero", DRIVERS / "pocl"
+    folder.mkdir(exist_ok=True)
+    api = load_api(ROOT / "spec/ze")
+    generated = {"ze.h": entry_points.header(api), "entry_points.c": entry_points.source(api)}
+    sources = [*generated.values(), *(path.read_text() for path in sorted(own.glob("*.[ch]")))]
+    stamp, wanted = folder / "level_zero.txt", hashlib.sha256("".join(sources).encode()).hexdigest()
+    if stamp.exists() and stamp.read_text() == wanted:
+        return
+    print("Building the Level Zero test driver", flush=True)
+    for name, text in generated.items():
+        (folder / name).write_text(text)
+    command = ["cc", "-shared", "-fPIC", "-g", "-O1", "-pthread", "-fvisibility=hidden"]
+    command += [f"-I{path}" for path in (folder, own, pocl / "include")]
+    files = [folder / "entry_points.c", *own.glob("*.c"), pocl / "lib/libOpenCL.so.1"]
+    subprocess.run([*command, "-Wl,-z,nodelete", "-o", ZE_DRIVER, *files], check=True)
+    stamp.write_text(wanted)
+
+
 def link_shared_libraries() -> dict[str, Path]:
     """Returns the environment in which the installed libraries load together."""
     folder = DRIVERS / "lib"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
     for library in SHARED:
-        (folder / Path(library).name).symlink_to(DRIVERS / library)
+        if (DRIVERS / library).exists():
+            (folder / Path(library).name).symlink_to(DRIVERS / library)
     return {
         "LD_LIBRARY_PATH": folder,
         "OCL_ICD_VENDORS": DRIVERS / "vendors",
         "POCL_CACHE_DIR": DRIVERS / "cache/pocl",
+        "ZE_ENABLE_ALT_DRIVERS": ZE_DRIVER,
     }
 
 
+def interpreter() -> Path:
+    """oneDNN needs a newer C library than Debian 12's, so there Python starts on Debian 13's.
+
+    The script is what `sys.executable` names, so that Python's children start the same way.
+    """
+    python, newer = Path(sys.executable).with_name("python"), DRIVERS / DEBIAN_13
+    if not newer.exists() or tuple(map(int, platform.libc_ver()[1].split("."))) >= (2, 38):
+        return python
+    script = python.with_name("python-on-debian-13")
+    loader, first, last, name, real = (
+        shlex.quote(str(path))
+        for path in (
+            newer / "ld-linux-x86-64.so.2",
+            DRIVERS / "lib",
+            newer,
+            script,
+            python.resolve(),
+        )
+    )
+    folders = f'"${{LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}}"{first}:{last}'
+    write_script(script, [f'exec {loader} --library-path {folders} --argv0 {name} {real} "$@"'])
+    return script
+
+
+def write_script(path: Path, lines: list[str]) -> None:
+    path.write_text("".join(f"{line}\n" for line in ["#!/bin/sh", *lines]))
+    path.chmod(0o755)
+
+
 def write_launcher(environment: dict[str, Path]) -> None:
-    lines = ["#!/bin/sh", "unset OCL_ICD_FILENAMES"]
+    lines = ["unset OCL_ICD_FILENAMES"]
     for name, value in environment.items():
         rest = f"${{{name}:+:${name}}}" if name == "LD_LIBRARY_PATH" else ""
         lines.append(f'export {name}={shlex.quote(str(value))}"{rest}"')
-    lines.append(f'exec {shlex.quote(sys.executable)} "$@"\n')
-    launcher = DRIVERS / "python"
-    launcher.write_text("\n".join(lines))
-    launcher.chmod(0o755)
+    write_script(DRIVERS / "python", [*lines, f'exec {shlex.quote(str(interpreter()))} "$@"'])
 
 
 def main(names: list[str]) -> None:
@@ -95,6 +168,8 @@ def main(names: list[str]) -> None:
         return
     for name in names or LIBRARIES:
         install(name)
+    if not names:
+        build_level_zero_driver()
     write_launcher(link_shared_libraries())
 
 

@@ -25,6 +25,13 @@ class Fuzzer:
         self.random = random.Random(seed)
         self.packages = {package.__name__.rpartition(".")[2]: package for package in packages}
         self.objects = list(objects)
+        self.extensions = [
+            (key, name)
+            for key, package in self.packages.items()
+            for name in package.__all__
+            if getattr(getattr(package, name), "_extends", ())
+            and "Unsafe" not in getattr(package, name).__doc__
+        ]
         self.protected = len(self.objects)
         self.callables = [
             (dotted, holder, key)
@@ -104,6 +111,8 @@ class Fuzzer:
         if head in simple:
             return choose(simple[head])
         package, _, name = head.partition(".")
+        if head == "rt.Struct":
+            package, name = choose(self.extensions)
         cls = getattr(self.packages[package], name)
         if issubclass(cls, enum.Enum):
             return choose([*cls.__members__.values()] or [0])

@@ -21,7 +21,7 @@ api = rt.Api(
     raw.library,
     raw.lib,
     check=_check,
-    dispatch=rt.Dispatch(extras.platforms.load, extras.platforms.locate),
+    dispatch=rt.Dispatch(extras.platforms.load, extras.platforms.locate, "platform"),
     pending=rt.Pending(extras.events.is_done, extras.events.wait),
 )
 atexit.register(api.finish)

@@ -805,7 +805,7 @@ class CommandBufferKHR(rt.Handle):
         lib = c_command_buffer.lib
         param_name = rt.member(param_name, "param_name", cl.CommandBufferInfoKHR, rt.uint32)
 
-        def call(c_size: int, c_answer: Any, c_answered: Any) -> int:
+        def call(c_size: Any, c_answer: Any, c_answered: Any) -> int:
             status = lib.clGetCommandBufferInfoKHR(
                 c_command_buffer.pointer, param_name, c_size, c_answer, c_answered
             )

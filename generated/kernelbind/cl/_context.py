@@ -694,7 +694,7 @@ class Context(rt.Handle):
         lib = c_context.lib
         param_name = rt.member(param_name, "param_name", cl.ContextInfo, rt.uint32)
 
-        def call(c_size: int, c_answer: Any, c_answered: Any) -> int:
+        def call(c_size: Any, c_answer: Any, c_answered: Any) -> int:
             status = lib.clGetContextInfo(
                 c_context.pointer, param_name, c_size, c_answer, c_answered
             )
@@ -729,7 +729,7 @@ class Context(rt.Handle):
         c_ptr = rt.device_span(ptr, "ptr", lib, rt.readable)
         param_name = rt.member(param_name, "param_name", cl.MemInfoINTEL, rt.uint32)
 
-        def call(c_size: int, c_answer: Any, c_answered: Any) -> int:
+        def call(c_size: Any, c_answer: Any, c_answered: Any) -> int:
             status = lib.clGetMemAllocInfoINTEL(
                 c_context.pointer, c_ptr.pointer, param_name, c_size, c_answer, c_answered
             )
@@ -756,7 +756,7 @@ class Context(rt.Handle):
         flags = rt.member(flags, "flags", cl.MemFlags, rt.uint64)
         image_type = rt.member(image_type, "image_type", cl.MemObjectType, rt.uint32)
 
-        def call(c_capacity: int, c_items: Any, c_count: Any) -> int:
+        def call(c_capacity: Any, c_items: Any, c_count: Any) -> int:
             status = lib.clGetSupportedImageFormats(
                 c_context.pointer, flags, image_type, c_capacity, c_items, c_count
             )

@@ -64,7 +64,7 @@ class Device(rt.Handle):
             )
         )
 
-        def call(c_capacity: int, c_items: Any, c_count: Any) -> int:
+        def call(c_capacity: Any, c_items: Any, c_count: Any) -> int:
             status = lib.clCreateSubDevices(
                 c_in_device.pointer,
                 rt.property_list(
@@ -129,7 +129,7 @@ class Device(rt.Handle):
         lib = c_device.lib
         param_name = rt.member(param_name, "param_name", cl.DeviceInfo, rt.uint32)
 
-        def call(c_size: int, c_answer: Any, c_answered: Any) -> int:
+        def call(c_size: Any, c_answer: Any, c_answered: Any) -> int:
             status = lib.clGetDeviceInfo(c_device.pointer, param_name, c_size, c_answer, c_answered)
             if status != 0:
                 raise cl.Error._for(

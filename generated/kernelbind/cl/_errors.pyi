@@ -2,16 +2,15 @@
 
 """OpenCL's exceptions: one class for each status."""
 
-from kernelbind import cl
+from kernelbind import cl, errors
 from kernelbind import runtime as rt
-from kernelbind.errors import NotAvailableError
 
 class Error(rt.StatusError, enum=cl.Status):
     """A call into OpenCL failed."""
 
     status: cl.Status
 
-class NotSupportedError(Error, NotAvailableError, status="unsupported"):
+class NotSupportedError(Error, errors.NotAvailableError, status="unsupported"):
     """The driver or the device says that it can't do this."""
 
 class UnknownStatusError(Error, status="unknown"):
@@ -23,7 +22,7 @@ class DeviceNotFoundError(Error, status=-1):
 class DeviceNotAvailableError(Error, status=-2):
     """The call failed with CL_DEVICE_NOT_AVAILABLE (-2)."""
 
-class CompilerNotAvailableError(Error, NotAvailableError, status=-3):
+class CompilerNotAvailableError(Error, errors.NotAvailableError, status=-3):
     """The call failed with CL_COMPILER_NOT_AVAILABLE (-3)."""
 
 class MemObjectAllocationFailureError(Error, status=-4):
@@ -35,7 +34,7 @@ class OutOfResourcesError(Error, status=-5):
 class OutOfHostMemoryError(Error, status=-6):
     """The call failed with CL_OUT_OF_HOST_MEMORY (-6)."""
 
-class ProfilingInfoNotAvailableError(Error, NotAvailableError, status=-7):
+class ProfilingInfoNotAvailableError(Error, errors.NotAvailableError, status=-7):
     """The call failed with CL_PROFILING_INFO_NOT_AVAILABLE (-7)."""
 
 class MemCopyOverlapError(Error, status=-8):
@@ -44,7 +43,7 @@ class MemCopyOverlapError(Error, status=-8):
 class ImageFormatMismatchError(Error, status=-9):
     """The call failed with CL_IMAGE_FORMAT_MISMATCH (-9)."""
 
-class ImageFormatNotSupportedError(Error, NotAvailableError, status=-10):
+class ImageFormatNotSupportedError(Error, errors.NotAvailableError, status=-10):
     """The call failed with CL_IMAGE_FORMAT_NOT_SUPPORTED (-10)."""
 
 class BuildProgramFailureError(Error, status=-11):
@@ -62,7 +61,7 @@ class ExecStatusErrorForEventsInWaitListError(Error, status=-14):
 class CompileProgramFailureError(Error, status=-15):
     """The call failed with CL_COMPILE_PROGRAM_FAILURE (-15)."""
 
-class LinkerNotAvailableError(Error, NotAvailableError, status=-16):
+class LinkerNotAvailableError(Error, errors.NotAvailableError, status=-16):
     """The call failed with CL_LINKER_NOT_AVAILABLE (-16)."""
 
 class LinkProgramFailureError(Error, status=-17):
@@ -71,7 +70,7 @@ class LinkProgramFailureError(Error, status=-17):
 class DevicePartitionFailedError(Error, status=-18):
     """The call failed with CL_DEVICE_PARTITION_FAILED (-18)."""
 
-class KernelArgInfoNotAvailableError(Error, NotAvailableError, status=-19):
+class KernelArgInfoNotAvailableError(Error, errors.NotAvailableError, status=-19):
     """The call failed with CL_KERNEL_ARG_INFO_NOT_AVAILABLE (-19)."""
 
 class InvalidValueError(Error, status=-30):
@@ -206,7 +205,7 @@ class MaxSizeRestrictionExceededError(Error, status=-72):
 class InvalidGlSharegroupReferenceKHRError(Error, status=-1000):
     """The call failed with CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR (-1000)."""
 
-class PlatformNotFoundKHRError(Error, NotAvailableError, status=-1001):
+class PlatformNotFoundKHRError(Error, errors.NotAvailableError, status=-1001):
     """The call failed with CL_PLATFORM_NOT_FOUND_KHR (-1001)."""
 
 class InvalidD3d10DeviceKHRError(Error, status=-1002):

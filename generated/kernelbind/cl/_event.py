@@ -57,7 +57,7 @@ class Event(rt.Handle):
         lib = c_event.lib
         param_name = rt.member(param_name, "param_name", cl.EventInfo, rt.uint32)
 
-        def call(c_size: int, c_answer: Any, c_answered: Any) -> int:
+        def call(c_size: Any, c_answer: Any, c_answered: Any) -> int:
             status = lib.clGetEventInfo(c_event.pointer, param_name, c_size, c_answer, c_answered)
             if status != 0:
                 raise cl.Error._for(
@@ -85,7 +85,7 @@ class Event(rt.Handle):
         lib = c_event.lib
         param_name = rt.member(param_name, "param_name", cl.ProfilingInfo, rt.uint32)
 
-        def call(c_size: int, c_answer: Any, c_answered: Any) -> int:
+        def call(c_size: Any, c_answer: Any, c_answered: Any) -> int:
             status = lib.clGetEventProfilingInfo(
                 c_event.pointer, param_name, c_size, c_answer, c_answered
             )

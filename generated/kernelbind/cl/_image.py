@@ -67,7 +67,7 @@ class Sampler(rt.Handle):
         lib = c_sampler.lib
         param_name = rt.member(param_name, "param_name", cl.SamplerInfo, rt.uint32)
 
-        def call(c_size: int, c_answer: Any, c_answered: Any) -> int:
+        def call(c_size: Any, c_answer: Any, c_answered: Any) -> int:
             status = lib.clGetSamplerInfo(
                 c_sampler.pointer, param_name, c_size, c_answer, c_answered
             )

@@ -160,7 +160,7 @@ class Kernel(rt.Handle):
         arg_index = rt.uint32(arg_index, "arg_index")
         param_name = rt.member(param_name, "param_name", cl.KernelArgInfo, rt.uint32)
 
-        def call(c_size: int, c_answer: Any, c_answered: Any) -> int:
+        def call(c_size: Any, c_answer: Any, c_answered: Any) -> int:
             status = lib.clGetKernelArgInfo(
                 c_kernel.pointer, arg_index, param_name, c_size, c_answer, c_answered
             )
@@ -188,7 +188,7 @@ class Kernel(rt.Handle):
         lib = c_kernel.lib
         param_name = rt.member(param_name, "param_name", cl.KernelInfo, rt.uint32)
 
-        def call(c_size: int, c_answer: Any, c_answered: Any) -> int:
+        def call(c_size: Any, c_answer: Any, c_answered: Any) -> int:
             status = lib.clGetKernelInfo(c_kernel.pointer, param_name, c_size, c_answer, c_answered)
             if status != 0:
                 raise cl.Error._for(
@@ -227,7 +227,7 @@ class Kernel(rt.Handle):
         extras.subgroups.check_input(self, device, param_name, c_input_value)
         function = extras.subgroups.entry_point(device)
 
-        def call(c_size: int, c_answer: Any, c_answered: Any) -> int:
+        def call(c_size: Any, c_answer: Any, c_answered: Any) -> int:
             status = getattr(lib, function)(
                 c_kernel.pointer,
                 c_device.pointer,
@@ -275,7 +275,7 @@ class Kernel(rt.Handle):
         extras.subgroups.check_input(self, device, param_name, c_input_value)
         function = extras.subgroups.entry_point(device)
 
-        def call(c_size: int, c_answer: Any, c_answered: Any) -> int:
+        def call(c_size: Any, c_answer: Any, c_answered: Any) -> int:
             status = getattr(lib, function)(
                 c_kernel.pointer,
                 c_device.pointer,
@@ -317,7 +317,7 @@ class Kernel(rt.Handle):
         c_device = rt.use(device, cl.Device, "device", lib)
         param_name = rt.member(param_name, "param_name", cl.KernelWorkGroupInfo, rt.uint32)
 
-        def call(c_size: int, c_answer: Any, c_answered: Any) -> int:
+        def call(c_size: Any, c_answer: Any, c_answered: Any) -> int:
             status = lib.clGetKernelWorkGroupInfo(
                 c_kernel.pointer, c_device.pointer, param_name, c_size, c_answer, c_answered
             )

@@ -65,7 +65,7 @@ class Mem(rt.Handle):
         param_name = rt.member(param_name, "param_name", cl.ImageInfo, rt.uint32)
         extras.images.require_image(self)
 
-        def call(c_size: int, c_answer: Any, c_answered: Any) -> int:
+        def call(c_size: Any, c_answer: Any, c_answered: Any) -> int:
             status = lib.clGetImageInfo(c_image.pointer, param_name, c_size, c_answer, c_answered)
             if status != 0:
                 raise cl.Error._for(
@@ -91,7 +91,7 @@ class Mem(rt.Handle):
         lib = c_memobj.lib
         param_name = rt.member(param_name, "param_name", cl.MemInfo, rt.uint32)
 
-        def call(c_size: int, c_answer: Any, c_answered: Any) -> int:
+        def call(c_size: Any, c_answer: Any, c_answered: Any) -> int:
             status = lib.clGetMemObjectInfo(
                 c_memobj.pointer, param_name, c_size, c_answer, c_answered
             )
@@ -120,7 +120,7 @@ class Mem(rt.Handle):
         param_name = rt.member(param_name, "param_name", cl.PipeInfo, rt.uint32)
         extras.mem.require_pipe(self)
 
-        def call(c_size: int, c_answer: Any, c_answered: Any) -> int:
+        def call(c_size: Any, c_answer: Any, c_answered: Any) -> int:
             status = lib.clGetPipeInfo(c_pipe.pointer, param_name, c_size, c_answer, c_answered)
             if status != 0:
                 raise cl.Error._for(

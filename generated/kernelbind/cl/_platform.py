@@ -23,7 +23,7 @@ def platforms() -> list[cl.Platform]:
     """
     lib = None
 
-    def call(c_capacity: int, c_items: Any, c_count: Any) -> int:
+    def call(c_capacity: Any, c_items: Any, c_count: Any) -> int:
         status = api.unscoped().clGetPlatformIDs(c_capacity, c_items, c_count)
         if status != 0:
             raise cl.Error._for(status, "clGetPlatformIDs", log=extras.platforms.install_advice())
@@ -78,7 +78,7 @@ class Platform(rt.Handle):
         lib = c_platform.lib
         device_type = rt.member(device_type, "device_type", cl.DeviceType, rt.uint64)
 
-        def call(c_capacity: int, c_items: Any, c_count: Any) -> int:
+        def call(c_capacity: Any, c_items: Any, c_count: Any) -> int:
             status = lib.clGetDeviceIDs(
                 c_platform.pointer, device_type, c_capacity, c_items, c_count
             )
@@ -118,7 +118,7 @@ class Platform(rt.Handle):
         lib = c_platform.lib
         param_name = rt.member(param_name, "param_name", cl.PlatformInfo, rt.uint32)
 
-        def call(c_size: int, c_answer: Any, c_answered: Any) -> int:
+        def call(c_size: Any, c_answer: Any, c_answered: Any) -> int:
             status = lib.clGetPlatformInfo(
                 c_platform.pointer, param_name, c_size, c_answer, c_answered
             )

@@ -200,7 +200,7 @@ class Program(rt.Handle):
         c_program = self._use()
         lib = c_program.lib
 
-        def call(c_capacity: int, c_items: Any, c_count: Any) -> int:
+        def call(c_capacity: Any, c_items: Any, c_count: Any) -> int:
             status = lib.clCreateKernelsInProgram(c_program.pointer, c_capacity, c_items, c_count)
             if status != 0:
                 raise cl.Error._for(status, "clCreateKernelsInProgram")
@@ -225,7 +225,7 @@ class Program(rt.Handle):
         c_device = rt.use(device, cl.Device, "device", lib)
         param_name = rt.member(param_name, "param_name", cl.ProgramBuildInfo, rt.uint32)
 
-        def call(c_size: int, c_answer: Any, c_answered: Any) -> int:
+        def call(c_size: Any, c_answer: Any, c_answered: Any) -> int:
             status = lib.clGetProgramBuildInfo(
                 c_program.pointer, c_device.pointer, param_name, c_size, c_answer, c_answered
             )
@@ -254,7 +254,7 @@ class Program(rt.Handle):
         param_name = rt.member(param_name, "param_name", cl.ProgramInfo, rt.uint32)
         extras.programs.refuse_binaries(param_name)
 
-        def call(c_size: int, c_answer: Any, c_answered: Any) -> int:
+        def call(c_size: Any, c_answer: Any, c_answered: Any) -> int:
             status = lib.clGetProgramInfo(
                 c_program.pointer, param_name, c_size, c_answer, c_answered
             )

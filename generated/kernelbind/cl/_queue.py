@@ -1986,7 +1986,7 @@ class CommandQueue(rt.Handle):
         lib = c_command_queue.lib
         param_name = rt.member(param_name, "param_name", cl.CommandQueueInfo, rt.uint32)
 
-        def call(c_size: int, c_answer: Any, c_answered: Any) -> int:
+        def call(c_size: Any, c_answer: Any, c_answered: Any) -> int:
             status = lib.clGetCommandQueueInfo(
                 c_command_queue.pointer, param_name, c_size, c_answer, c_answered
             )

@@ -59,7 +59,7 @@ class DeviceIntegerDotProductAccelerationProperties(rt.Struct):
             accumulating_saturating_mixed_signedness_accelerated
         )
 
-    def _write(self, c: Any, name: str, lib: Any, held: list[object]) -> None:
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
         c.signed_accelerated = rt.boolean(self.signed_accelerated, f"{name}.signed_accelerated")
         c.unsigned_accelerated = rt.boolean(
             self.unsigned_accelerated, f"{name}.unsigned_accelerated"
@@ -120,7 +120,7 @@ class ImageFormat(rt.Struct):
             rt.member(image_channel_data_type, "image_channel_data_type", cl.ChannelType, rt.uint32)
         )
 
-    def _write(self, c: Any, name: str, lib: Any, held: list[object]) -> None:
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
         c.image_channel_order = rt.member(
             self.image_channel_order, f"{name}.image_channel_order", cl.ChannelOrder, rt.uint32
         )
@@ -197,7 +197,7 @@ class ImageDesc(rt.Struct):
         self.num_samples = num_samples
         self.mem_object = mem_object
 
-    def _write(self, c: Any, name: str, lib: Any, held: list[object]) -> None:
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
         c.image_type = rt.member(self.image_type, f"{name}.image_type", cl.MemObjectType, rt.uint32)
         c.image_width = rt.size(self.image_width, f"{name}.image_width")
         c.image_height = rt.size(self.image_height, f"{name}.image_height")
@@ -242,7 +242,7 @@ class BufferRegion(rt.Struct):
         self.origin = origin
         self.size = size
 
-    def _write(self, c: Any, name: str, lib: Any, held: list[object]) -> None:
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
         c.origin = rt.size(self.origin, f"{name}.origin")
         c.size = rt.size(self.size, f"{name}.size")
 
@@ -267,7 +267,7 @@ class NameVersion(rt.Struct):
         self.version = extras.versions.Version(rt.uint32(version, "version"))
         self.name = "" if name is None else name
 
-    def _write(self, c: Any, name: str, lib: Any, held: list[object]) -> None:
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
         c.version = rt.uint32(self.version, f"{name}.version")
         c.name = rt.chars(self.name, f"{name}.name", 64)
 

@@ -5,13 +5,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from kernelbind_gen import output
-from kernelbind_gen.importers import khronos_xml
+from kernelbind_gen.importers import khronos_xml, level_zero
 from kernelbind_gen.importers.imported import Imported, as_yaml
 from kernelbind_gen.problems import input_error
 from kernelbind_gen.spec.loading import MANIFEST
 
 IMPORTERS: dict[str, Callable[[Path, str | None], Imported]] = {
     "khronos-xml": khronos_xml.import_registry,
+    "level-zero": level_zero.import_specification,
 }
 
 

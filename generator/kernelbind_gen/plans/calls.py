@@ -7,22 +7,25 @@ from kernelbind_gen import c_header
 from kernelbind_gen.plans import inputs, outputs, roles
 from kernelbind_gen.plans.about import about
 from kernelbind_gen.plans.model import CallPlan, Input, Output
-from kernelbind_gen.plans.site import Site, Step
+from kernelbind_gen.plans.site import Repeat, Site, Step
 from kernelbind_gen.plans.values import NoTypedForm, Values
 from kernelbind_gen.spec.schema import Function
-from kernelbind_gen.spec.syntax import CType
+from kernelbind_gen.spec.syntax import CType, Hook
 
 
 def plan_call(values: Values, c_name: str, function: Function, creates: str | None) -> CallPlan:
     """``creates`` is the handle whose constructor this is. Raises :class:`NoTypedForm`."""
     site = Site(values, c_name, function, creates)
     _find_anchor(site)
-    _apply_roles(site)
-    _add_call(site)
-    _add_keeping(site)
-    site.add(Step.AFTER, *map(site.hook, function.after))
+    if any(param.releases and not param.convert for param in site.params.values()):
+        _add_ending(site)
+    else:
+        _apply_roles(site)
+        _add_call(site)
+        _add_keeping(site)
+        site.add(Step.AFTER, *map(site.hook, function.after))
 
-    owner = creates or (site.type_of(site.owner).base if site.owner else None)
+    owner = creates or (_own_class(site, site.owner) if site.owner else None)
     kind: Literal["constructor", "method", "function"]
     kind = "constructor" if creates else "method" if owner else "function"
     order = ["status", "result", *function.params]
@@ -54,11 +57,28 @@ def _find_anchor(site: Site) -> None:
     }
     single = [name for name in required if not required[name].stars or site.params[name].single]
     site.anchor = next(iter(single or required), None)
-    if single and not site.creates:
+    if single and not site.creates and _own_class(site, single[0]):
         site.owner = site.anchor
     if site.anchor is None:
         # Each handle that comes back is asked which driver it belongs to.
         site.add(Step.ANCHOR, "lib = None")
+
+
+def _own_class(site: Site, name: str) -> str | None:
+    """A function is a method only of a class in its own package, which may be an alias."""
+    api, names, handle = site.values.api, site.values.names, site.type_of(name).base
+    package = names.package_of(site.c_name)
+    if names.package_of(handle) == package:
+        return handle
+    aliases = (other for other in api.definitions.handles if api.aliased(other) == handle)
+    return next((other for other in aliases if names.package_of(other) == package), None)
+
+
+def _add_ending(site: Site) -> None:
+    """For a second way to destroy a handle, which a create names in its ``destroy``."""
+    if list(site.params) != [site.owner]:
+        raise NoTypedForm("it destroys a handle, and the overlay does not say when")
+    site.add(Step.CALL, f'self._end_with("{site.c_name}")')
 
 
 def _apply_roles(site: Site) -> None:
@@ -67,7 +87,7 @@ def _apply_roles(site: Site) -> None:
     chosen = {
         name: roles.role_of(site, name)
         for name in site.params
-        if name not in served and name not in counts
+        if name not in served and (name not in counts or site.params[name].manual)
     }
     # These hand the others' checked values to a hook, so they come last.
     hooked = [name for name in chosen if site.params[name].convert or site.params[name].fallback]
@@ -89,7 +109,8 @@ def _apply_roles(site: Site) -> None:
 
 def _add_call(site: Site) -> None:
     function, status = site.function, site.values.api.manifest.status
-    site.add(Step.GUARD, *map(site.hook, function.guards))
+    checks = [Hook(param.check, (key,)) for key, param in site.params.items() if param.check]
+    site.add(Step.GUARD, *map(site.hook, [*checks, *function.guards]))
     lib = "lib" if site.anchor else "api.unscoped()"
     target, name = f"{lib}.{site.c_name}", f'"{site.c_name}"'
     if function.route:
@@ -108,12 +129,22 @@ def _add_call(site: Site) -> None:
     if site.repeat:
         if not returns_status:
             raise NoTypedForm("it is called repeatedly, but returns no status")
-        count, *pointers = site.repeat.names
-        head = f"def call({count}: int, {', '.join(f'{key}: Any' for key in pointers)}) -> int:"
-        lines = [head, *_indented([*lines, "return int(status)"]), site.repeat.statement]
+        lines = _repeated(site, site.repeat, lines)
     site.add(Step.CALL, *lines)
     if returns_value or function.result.hook:
         outputs.returned(site)
+
+
+def _repeated(site: Site, repeat: Repeat, lines: list[str]) -> list[str]:
+    head = [f"def call({', '.join(f'{key}: Any' for key in repeat.names)}) -> int:"]
+    if "status" in site.outputs:
+        # A warning may come with any of the calls.
+        head = ["outcome = 0", *head, "    nonlocal outcome"]
+        lines = [*lines, "outcome = outcome or status"]
+        output = site.outputs["status"]
+        expression = output.expression.replace("status", "outcome")
+        site.outputs["status"] = replace(output, expression=expression)
+    return [*head, *_indented([*lines, "return int(status)"]), *filter(None, [repeat.statement])]
 
 
 def _status_check(site: Site, name: str) -> list[str]:
@@ -127,18 +158,29 @@ def _status_check(site: Site, name: str) -> list[str]:
     if function.unsupported:
         arguments.append(f"unsupported={tuple(map(api.integer, function.unsupported))}")
     if function.log:
-        arguments.append(f"log={site.hook(function.log)}")
+        unread = {key: f"{memory}[0]" for key, memory in site.written.items()}
+        arguments.append(f"log={site.hook(function.log, **unread)}")
     if function.query:
         selector = function.query.selector
         asked = site.values.of(site.type_of(selector)).decode(site.checked[selector])
         arguments.append(f'log=f"The query was for {{{asked}!r}}."')
-    if function.success:
+    if function.truth:
+        site.outputs["status"] = Output(f"int(status) == {api.integer(function.truth):#x}", "bool")
+    elif function.success:
         enum = site.values.reference(status.enum)
-        site.outputs["status"] = Output(f"{enum}(status)", enum, "How the call ended.")
+        site.outputs["status"] = Output(f"{enum}(status)", enum, f"{_either(site, good)}.")
     return [
         f"if status != {good[0]}:" if len(good) == 1 else f"if status not in {tuple(good)}:",
         f"    raise {site.values.names.package}.Error._for({', '.join(arguments)})",
     ]
+
+
+def _either(site: Site, statuses: list[int]) -> str:
+    api = site.values.api
+    enum = api.manifest.status.enum if api.manifest.status else ""
+    members = {api.integer(key): key for key in reversed(api.definitions.enums[enum].members)}
+    named = (site.values.names.member(enum, members[code]) for code in statuses if code in members)
+    return f"The status: {' or '.join(dict.fromkeys(named))}"
 
 
 def _add_keeping(site: Site) -> None:
@@ -156,7 +198,15 @@ def _add_keeping(site: Site) -> None:
             site.add(Step.KEEP, f"{anchor}.slots[{key}] = {kept[name]}")
     if site.function.holds == "self" and kept:
         site.add(Step.KEEP, f"{anchor}.keep({', '.join(kept.values())})")
-    if site.function.holds != "completion":
+    if (holder := site.function.holds) in params:
+        others = [value for name, value in kept.items() if name != holder]
+        keeper, everything = site.variable(str(holder)), [anchor, *others, *site.written.values()]
+        site.add(Step.KEEP, f"if {keeper}:", f"    {keeper}.keep({', '.join(everything)})")
+    if holder != "completion":
+        return
+    completion = site.values.api.manifest.completion
+    if completion and completion.tracker:
+        site.add(Step.KEEP, f"api.pending.hold({', '.join([anchor, *kept.values()])})")
         return
     event = next((name for name, param in params.items() if param.completes), None)
     if event is None or site.anchor is None:

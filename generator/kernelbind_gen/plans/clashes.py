@@ -7,7 +7,7 @@ from kernelbind_gen.problems import Problem
 from kernelbind_gen.spec.model import Api
 from kernelbind_gen.spec.yaml_reader import KeyPath
 
-_OF_EVERY_HANDLE = ("close", "closed", "from_address")
+OF_EVERY_HANDLE = ("close", "closed", "from_address")
 _OWN_MODULES = ("api", "enums", "errors", "ffi", "structs", "index", "raw", "raw_only")
 
 
@@ -27,17 +27,17 @@ def clashes(api: Api, plan: PackagePlan) -> Iterator[Problem]:
     public: list[tuple[str, str]] = []
     for topic in plan.topics:
         if topic.name in _OWN_MODULES:
-            c_name = next(key for key, value in api.topic_of.items() if value == topic.name)
+            c_name = next(key for key, value in api.topic_of.items() if value.endswith(topic.name))
             message = f"the topic '{topic.name}' is one of kernelbind's own; rename this file"
             yield api.sources.problem(_path(api, c_name), message)
-        public += [(export.name, export.name) for export in topic.exports]
+        public += [(export.name, export.key) for export in topic.exports]
         for call in topic.functions:
             public.append((call.name, call.about.c_name))
             yield from parameters(call)
         for handle in topic.handles:
             public.append((handle.name, handle.about.c_name))
             named = [(call.name, call.about.c_name) for call in handle.members]
-            yield from among(f"{handle.name}.", named, *_OF_EVERY_HANDLE)
+            yield from among(f"{handle.name}.", named, *OF_EVERY_HANDLE)
             for call in filter(None, [handle.constructor, *handle.members]):
                 yield from parameters(call)
         for struct in topic.structs:

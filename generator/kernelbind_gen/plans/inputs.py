@@ -1,5 +1,6 @@
 """The roles of parameters that carry something to C."""
 
+from kernelbind_gen.plans.fields import NEXT_SUMMARY
 from kernelbind_gen.plans.model import Input
 from kernelbind_gen.plans.site import Site, Step
 from kernelbind_gen.plans.values import NoTypedForm
@@ -36,12 +37,13 @@ def scalar_with_fallback(site: Site, name: str) -> None:
 
 
 def handle(site: Site, name: str) -> None:
-    cls, variable = site.values.reference(site.type_of(name).base), site.variable(name)
+    variable = site.variable(name)
     if name == site.owner:
         resource = "self._use()"
     else:
-        site.take(name, cls)
-        scope = "" if name == site.anchor else ", lib"
+        cls = site.values.reference(site.type_of(name).base)
+        site.take(name, site.values.accepted_handles(site.type_of(name).base))
+        scope = "" if name == site.anchor else f", {site.scope(name)}"
         resource = f"rt.use({site.python_name(name)}, {cls}, {site.label(name)}{scope})"
     if name == site.anchor:
         site.add(Step.ANCHOR, f"{variable} = {resource}", f"lib = {variable}.lib")
@@ -74,29 +76,41 @@ def address(site: Site, name: str) -> None:
 
 def memory(site: Site, name: str) -> None:
     """Bytes: a host buffer, one of the driver's allocations, or either."""
-    param, arguments = site.params[name], f"{site.python_name(name)}, {site.label(name)}"
-    is_written = param.dir != "in" or not site.type_of(name).const
-    host = "rt.writable" if is_written else "rt.readable"
-    allocation = f"{site.values.names.package}.Allocation"
-    annotation, span = {
-        "host": ("Buffer", f"{host}({arguments})"),
-        "device": (allocation, f"rt.device_span({arguments}, lib)"),
-        "any": (f"{allocation} | Buffer", f"rt.device_span({arguments}, lib, {host})"),
-    }[param.memory]
+    arguments = f"{site.python_name(name)}, {site.label(name)}"
+    annotation, span = site.values.memory(site.params[name], arguments, site.scope(name))
     site.take(name, annotation)
     site.add(Step.CHECK, f"{site.variable(name)} = {site.unless_none(name, span)}")
     _pass_span(site, name)
 
 
 def struct(site: Site, name: str) -> None:
-    c_type, variable = site.type_of(name), site.variable(name)
-    cls = site.values.reference(c_type.base)
-    site.take(name, cls)
-    span = f"rt.struct_pointer({site.python_name(name)}, {cls}, {site.label(name)}, lib)"
+    """With an empty ``default``, a struct of zeros will do. One that C updates changes in place."""
+    param, c_type, variable = site.params[name], site.type_of(name), site.variable(name)
+    cls, source = site.values.reference(c_type.base), site.python_name(name)
+    if param.default == "":
+        site.take(name, f"{cls} | None", "None")
+        site.add(Step.CHECK, f"{source} = {cls}() if {source} is None else {source}")
+    else:
+        is_vector = site.values.api.definitions.structs[c_type.base].vector
+        site.take(name, cls + " | Sequence[int]" * is_vector)
+    span = f"rt.struct_pointer({source}, {cls}, {site.label(name)}, lib)"
     site.add(Step.CHECK, f"{variable} = {site.unless_none(name, span)}")
     _pass_span(site, name)
     if not c_type.stars:
         site.arguments[name] += "[0]"
+    elif param.dir == "inout":
+        site.add(Step.AFTER, f"rt.update({source}, {variable}, lib)")
+
+
+def chain(site: Site, name: str) -> None:
+    """Extension structs that a function takes directly."""
+    source, is_optional = site.python_name(name), site.params[name].optional
+    site.take(name, "Iterable[rt.Struct]", "()" if is_optional else None, NEXT_SUMMARY)
+    members = source if is_optional else f"rt.items({source}, {site.label(name)}, at_least=1)"
+    span = f'rt.chain({members}, {site.label(name)}, "{site.c_name}", lib)'
+    site.add(Step.CHECK, f"{site.variable(name)} = {span}")
+    site.arguments[name] = f"{site.variable(name)}.pointer"
+    site.checked[name] = site.borrowed[name] = site.variable(name)
 
 
 def converted(site: Site, name: str) -> None:
@@ -171,7 +185,7 @@ def _handles(site: Site, name: str, item: CType) -> None:
     else:
         handles = site.checked[name] = site.python_name(name)
         scope = "" if name == site.anchor else ", lib"
-        site.take(name, f"Iterable[{cls}]")
+        site.take(name, f"Iterable[{site.values.accepted_handles(item.base)}]")
         site.add(step, f"{handles} = {_collect(site, name)}")
         site.add(step, f"{variable} = rt.use_all({handles}, {cls}, {site.label(name)}{scope})")
     if name == site.anchor:
@@ -187,6 +201,12 @@ def _structs(site: Site, name: str, item: CType) -> None:
     site.add(Step.CHECK, f"{variable} = {_collect(site, name, checker)}")
     site.arguments[name] = f"[item.pointer[0] for item in {variable}] or ffi.NULL"
     site.checked[name] = site.borrowed[name] = variable
+    if site.params[name].dir == "inout":
+        array = f'ffi.new("{item.base}[]", [item.pointer[0] for item in {variable}])'
+        site.add(Step.PREPARE, f"{variable}_array = {array}")
+        site.arguments[name] = f"{variable}_array"
+        updated = f"[{cls}._from_c(item, lib) for item in {variable}_array]"
+        site.give(name, updated, f"list[{cls}]")
 
 
 def _spans(site: Site, name: str, item: CType) -> None:
@@ -195,7 +215,7 @@ def _spans(site: Site, name: str, item: CType) -> None:
         annotation, checker = "str | Iterable[str]", "rt.terminated"
         source = f"[{source}] if isinstance({source}, str) else {source}"
     elif param.memory == "device":
-        annotation = f"Iterable[{site.values.names.package}.Allocation]"
+        annotation = f"Iterable[{site.values.memory(param, '')[0]}]"
         checker = "lambda item, name: rt.device_span(item, name, lib)"
         site.add(Step.CHECK, f"{source} = {_collect(site, name)}")
     elif param.lengths and item.const and item.depth == 1:
@@ -264,7 +284,9 @@ def callback(site: Site, name: str) -> None:
     site.arguments[param.user_data] = f"{variable}.user_data"
     site.checked[name] = source
     anchor = site.variable(site.anchor) if site.anchor else ""
-    if param.until != "closed":
+    if site.function.holds and param.until == "closed":
+        site.borrowed[name] = variable
+    elif param.until != "closed":
         site.add(Step.KEEP, f"{variable}.keep_until_fired({anchor * (param.until == 'fired')})")
     elif param.keep != "result":
         if site.owner is None:
@@ -284,7 +306,8 @@ def item_count(site: Site, name: str) -> None:
             f"rt.same_length({site.variable(other)}{' or None' * may_be_absent}, "
             f"{site.label(other)}, {site.variable(first)}, {site.label(first)})",
         )
-    site.arguments[name] = site.checked[name] = count
+    site.checked[name] = count
+    site.arguments[name] = f"[{count}]" if site.type_of(name).stars else count
 
 
 def byte_count(site: Site, name: str) -> None:
@@ -299,5 +322,7 @@ def byte_count(site: Site, name: str) -> None:
     else:
         span = site.variable(measured[0])
         size = f"0 if {span} is None else " * site.params[measured[0]].optional + f"{span}.nbytes"
+    if site.type_of(name).stars:
+        raise NoTypedForm(f"the size {name} is behind a pointer")
     site.add(Step.MEASURE, f"{count} = {size}")
     site.arguments[name] = site.checked[name] = count

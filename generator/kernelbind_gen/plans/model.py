@@ -71,6 +71,8 @@ class HandlePlan:
     name: str
     destroy: str
     retain: str
+    settings: dict[str, str]
+    """The class attributes that tell the runtime how to treat it."""
     constructor: CallPlan | None
     members: tuple[CallPlan, ...]
 
@@ -95,9 +97,14 @@ class EnumPlan:
 class StructPlan:
     about: About
     name: str
+    base: str
+    link: str
+    """The C name of the field that starts its chain."""
+    extends: tuple[str, ...]
     inputs: tuple[Input, ...]
     attributes: tuple[Input, ...]
     init: tuple[str, ...]
+    tag: tuple[str, ...]
     write: tuple[str, ...]
     read: tuple[str, ...]
 
@@ -114,7 +121,7 @@ class ErrorPlan:
 class ExportPlan:
     name: str
     module: str
-    topic: str
+    key: str
 
 
 @dataclass(frozen=True)
@@ -141,6 +148,9 @@ class TopicPlan:
 @dataclass(frozen=True)
 class PackagePlan:
     name: str
+    module: str
+    title: str
+    summary: str
     topics: tuple[TopicPlan, ...]
     errors: tuple[ErrorPlan, ...]
     status_enum: str

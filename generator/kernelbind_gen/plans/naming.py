@@ -10,11 +10,14 @@ from functools import cached_property
 from kernelbind_gen.spec.model import Api
 from kernelbind_gen.spec.schema import Described
 
-# What generated bodies and annotations refer to, so that nothing may shadow it.
+# What annotations and generated bodies refer to, so that nothing may shadow it.
 _TAKEN = frozenset(
-    "self cls rt api lib ffi extras status result call function created wrapped "
-    "answer packed resource "
-    "bool bytes float getattr int isinstance len list object property str tuple".split()
+    "self cls rt api ffi extras bool bytes float getattr int isinstance len list object property "
+    "range str tuple".split()
+)
+# The locals of a wrapper, which only its parameters can collide with.
+_LOCALS = frozenset(
+    "lib status result call function created wrapped answer packed resource outcome".split()
 )
 
 
@@ -26,20 +29,29 @@ class Names:
         listed = [rf"{re.escape(word)}(?![a-z])" for word in self.naming.words]
         camel = [r"[A-Z][a-z]+(?:[0-9]+D?(?![a-z]))?", r"[A-Z0-9]+(?![a-z])", r"[a-z0-9]+"]
         self._word = re.compile("|".join([*listed, *camel]))
+        self._words: dict[str, tuple[str, ...]] = {}
         self._spelling = {word.lower(): word for word in self.naming.words}
 
     def words(self, c_name: str) -> list[str]:
-        if "_" in c_name:
-            return [word.lower() for word in c_name.split("_") if word]
-        return [word.lower() for word in self._word.findall(c_name)]
+        if c_name not in self._words:
+            parts = c_name.split("_") if "_" in c_name else self._word.findall(c_name)
+            self._words[c_name] = tuple(word.lower() for word in parts if word)
+        return list(self._words[c_name])
 
     def package_of(self, c_name: str) -> str:
-        return self.package
+        """A name that starts with the name of a further package belongs to that."""
+        first = re.match(r"[a-z]+|[A-Z]+(?=_)", c_name)
+        word = first[0].lower() if first else ""
+        return word if word in self.api.manifest.packages else self.package
+
+    def module(self, package: str) -> str:
+        return ".".join(filter(None, [self.api.manifest.namespace, package]))
 
     def own_words(self, c_name: str) -> list[str]:
         """The words of a name without the API's prefix."""
         words = self.words(c_name)
-        prefix = self.words(self.naming.prefix or "")
+        package = self.package_of(c_name)
+        prefix = self.words(self.naming.prefix or "") if package == self.package else [package]
         return words[len(prefix) :] or words if words[: len(prefix)] == prefix else words
 
     def safe(self, name: str) -> str:
@@ -49,16 +61,18 @@ class Names:
 
     @cached_property
     def _taken(self) -> frozenset[str]:
-        return _TAKEN | {self.package}
+        return _TAKEN | {self.package, *self.api.manifest.packages}
 
     def camel(self, words: list[str]) -> str:
         return self.safe("".join(self._spelling.get(word) or word.capitalize() for word in words))
 
     def class_name(self, c_name: str) -> str:
         definition = getattr(self.api.definitions, self.api.kind_of[c_name])[c_name]
-        return self.safe(definition.name) if definition.name else self.camel(self._type(c_name))
+        return (
+            self.safe(definition.name) if definition.name else self.camel(self.type_words(c_name))
+        )
 
-    def _type(self, c_name: str) -> list[str]:
+    def type_words(self, c_name: str) -> list[str]:
         words = self.own_words(c_name)
         for suffix in ("t", "handle") if c_name in self.api.definitions.handles else ("t",):
             words = words[:-1] if words[-1:] == [suffix] and len(words) > 1 else words
@@ -69,11 +83,18 @@ class Names:
         return f"{self.package_of(c_name)}.{self.class_name(c_name)}"
 
     def variable(self, c_name: str, described: Described) -> str:
+        name = self.attribute(c_name, described)
+        return f"{name}_" if name in _LOCALS else name
+
+    def attribute(self, c_name: str, described: Described) -> str:
         if described.name:
             return self.safe(described.name)
         words = self.words(c_name)
         is_hungarian = "_" not in c_name and len(words) > 1 and words[0] in self.naming.hungarian
         return self.safe("_".join(words[is_hungarian:]))
+
+    def export(self, key: str) -> str:
+        return self.api.definitions.exports[key].name or key
 
     def method(self, c_name: str, described: Described, owner: str | None) -> str:
         """Drops the class's own words: ``clSetKernelArg`` is ``Kernel.set_arg``."""
@@ -81,6 +102,8 @@ class Names:
             return self.safe(described.name)
         words = self.own_words(c_name)
         class_words = self._class_words(owner) if owner else []
+        if owner and (prefix := self.api.definitions.handles[owner].prefix):
+            class_words = self.own_words(prefix)
         for start in range(min(2, len(words))):
             if words[start : start + len(class_words)] == class_words != words:
                 words = words[:start] + words[start + len(class_words) :]
@@ -101,7 +124,7 @@ class Names:
         if given := definition.members[c_name].name:
             return self.safe(given)
         words = self.own_words(c_name)
-        context = self.own_words(definition.prefix) if definition.prefix else self._type(enum)
+        context = self.own_words(definition.prefix) if definition.prefix else self.type_words(enum)
         lead = _shared_lead(words, context)
         while lead and words[lead][0].isdigit():
             lead -= 1

@@ -1,18 +1,14 @@
-"""Plans an API's whole typed layer, sorted into topics."""
+"""Plans an API's whole typed layer, sorted into packages and topics."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
 
-from kernelbind_gen.plans.about import about
 from kernelbind_gen.plans.calls import plan_call
-from kernelbind_gen.plans.clashes import clashes
+from kernelbind_gen.plans.clashes import OF_EVERY_HANDLE, clashes
 from kernelbind_gen.plans.enums import plan_enum, plan_errors
+from kernelbind_gen.plans.handles import plan_handle
 from kernelbind_gen.plans.model import (
-    About,
     CallPlan,
     ExportPlan,
-    HandlePlan,
-    Output,
     PackagePlan,
     RawOnly,
     StructPlan,
@@ -24,16 +20,17 @@ from kernelbind_gen.plans.structs import plan_struct
 from kernelbind_gen.plans.values import NoTypedForm, Values
 from kernelbind_gen.problems import InputError
 from kernelbind_gen.spec.model import Api
-from kernelbind_gen.spec.schema import Function
+from kernelbind_gen.spec.schema import Function, Package
 
 _NOT_DESCRIBED = "The overlay does not describe this extension."
 
 
-def plan_package(api: Api) -> PackagePlan:
-    plan = _Planner(api).plan()
-    if problems := list(clashes(api, plan)):
+def plan_packages(api: Api) -> list[PackagePlan]:
+    """The API's own package comes first."""
+    plans = _Planner(api).plan()
+    if problems := [problem for plan in plans for problem in clashes(api, plan)]:
         raise InputError(problems)
-    return plan
+    return plans
 
 
 class _Planner:
@@ -46,37 +43,69 @@ class _Planner:
         self.used: set[str] = set()
         self.answered: set[str] = set()
         self.raw_only: dict[tuple[str, str], list[str]] = defaultdict(list)
-        self.topics: dict[str, TopicPlan] = {}
+        self.topics: dict[str, dict[str, TopicPlan]] = defaultdict(dict)
 
-    def plan(self) -> PackagePlan:
+    def plan(self) -> list[PackagePlan]:
+        manifest = self.api.manifest
         self.plan_functions()
+        self.drop_unannotated_clashes()
         self.list_untyped_selectors()
         self.plan_types()
-        status = self.api.manifest.status
-        errors = tuple(plan_errors(self.names))
-        topics = tuple(self.topics[name] for name in sorted(self.topics))
-        homes = {"raw": ".raw", "Error": "._errors"} | {e.name: "._errors" for e in errors}
+        own = Package(title=manifest.title, summary=manifest.summary)
+        return [self.package(*item) for item in ({manifest.name: own} | manifest.packages).items()]
+
+    def package(self, name: str, heading: Package) -> PackagePlan:
+        status, names = self.api.manifest.status, self.names
+        errors = tuple(plan_errors(names))
+        topics = tuple(topic for _, topic in sorted(self.topics[name].items()))
+        errors_home = "._errors" if name == names.package else names.module(names.package)
+        homes = {"raw": ".raw"} | dict.fromkeys(["Error", *(e.name for e in errors)], errors_home)
         for topic in topics:
             homes |= {item.name: f"._{topic.name}" for item in topic.functions}
             homes |= {item.name: f"._{topic.name}" for item in topic.handles}
             homes |= {item.name: "._structs" for item in topic.structs}
             homes |= {item.name: "._enums" for item in topic.enums}
             homes |= {item.name: item.module for item in topic.exports}
+        raw_only = (
+            RawOnly(*key, tuple(symbol for symbol in symbols if names.package_of(symbol) == name))
+            for key, symbols in sorted(self.raw_only.items())
+        )
         return PackagePlan(
-            self.names.package,
+            name,
+            names.module(name),
+            heading.title,
+            heading.summary,
             topics,
             errors,
-            self.names.reference(status.enum) if status else "int",
-            tuple(RawOnly(*key, tuple(symbols)) for key, symbols in sorted(self.raw_only.items())),
+            names.reference(status.enum) if status else "int",
+            tuple(group for group in raw_only if group.symbols),
             dict(sorted(homes.items())),
         )
 
-    def topic(self, name: str) -> TopicPlan:
-        if name not in self.topics:
-            heading = self.api.topics[name]
+    def topic(self, c_name: str) -> TopicPlan:
+        """A file's name may start with its package's, to tell it from another package's."""
+        package, file = self.names.package_of(c_name), self.api.topic_of[c_name]
+        name, heading = file.removeprefix(f"{package}_"), self.api.topics[file]
+        if name not in self.topics[package]:
             title = heading.title or name.replace("_", " ").capitalize()
-            self.topics[name] = TopicPlan(name, title, heading.summary)
-        return self.topics[name]
+            self.topics[package][name] = TopicPlan(name, title, heading.summary)
+        return self.topics[package][name]
+
+    def drop_unannotated_clashes(self) -> None:
+        """A function that a bump brings must not stop it, or take a name that is in use."""
+        functions, annotated = self.definitions.functions, self.api.annotated
+        taken: set[tuple[str | None, str]] = set()
+        for call in sorted(self.calls, key=lambda call: call.about.c_name not in annotated):
+            c_name = call.about.c_name
+            key = call.owner or self.names.package_of(c_name), call.name
+            names = [item.name for item in call.inputs]
+            is_taken = key in taken or (call.owner is not None and call.name in OF_EVERY_HANDLE)
+            is_unclear = is_taken or len(set(names)) < len(names)
+            if is_unclear and c_name in functions and c_name not in annotated:
+                self.calls.remove(call)
+                reason = "a Python name of it is taken, and the overlay gives it no other"
+                self.leave_raw(c_name, functions[c_name].extension, reason)
+            taken.add(key)
 
     def plan_functions(self) -> None:
         handles = self.definitions.handles
@@ -119,7 +148,7 @@ class _Planner:
         while waiting := [
             name
             for name in values.used
-            if name in self.definitions.structs and name not in structs | self.structs
+            if name in self.definitions.structs and name not in structs and name not in self.structs
         ]:
             structs |= {name: plan_struct(values, name) for name in waiting}
         self.structs |= structs
@@ -136,7 +165,7 @@ class _Planner:
     def plan_types(self) -> None:
         api, definitions = self.api, self.definitions
         for c_name, struct in definitions.structs.items():
-            if api.is_typed(struct) and c_name not in self.used:
+            if api.is_typed(struct) and c_name not in self.used and not struct.view:
                 values = Values(api, self.names)
                 values.reference(c_name)
                 try:
@@ -147,43 +176,16 @@ class _Planner:
         for call in self.calls:
             members[call.owner].append(call)
         for call in members[None]:
-            self.topic(call.about.topic).functions.append(call)
+            self.topic(call.about.c_name).functions.append(call)
         for c_name, handle in definitions.handles.items():
             if api.is_typed(handle) or c_name in self.used:
-                plan = self.plan_handle(c_name, members[c_name])
-                self.topic(plan.about.topic).handles.append(plan)
+                self.topic(c_name).handles.append(plan_handle(self.names, c_name, members[c_name]))
         for c_name in filter(self.structs.__contains__, definitions.structs):
-            self.topic(api.topic_of[c_name]).structs.append(self.structs[c_name])
+            self.topic(c_name).structs.append(self.structs[c_name])
         for c_name, enum in definitions.enums.items():
             if api.is_typed(enum) or c_name in self.used:
-                self.topic(api.topic_of[c_name]).enums.append(plan_enum(self.names, c_name))
+                self.topic(c_name).enums.append(plan_enum(self.names, c_name))
         for name, export in definitions.exports.items():
-            topic = api.topic_of[name]
-            self.topic(topic).exports.append(ExportPlan(name, export.module, topic))
-
-    def plan_handle(self, c_name: str, calls: Iterable[CallPlan]) -> HandlePlan:
-        handle = self.definitions.handles[c_name]
-        calls = [*calls, *self.accessors(c_name)]
-        return HandlePlan(
-            about(self.api, c_name, handle),
-            self.names.class_name(c_name),
-            handle.destroy or "",
-            handle.retain or "",
-            next((call for call in calls if call.kind == "constructor"), None),
-            tuple(
-                sorted(
-                    (call for call in calls if call.kind != "constructor"),
-                    key=lambda call: (call.kind == "property", call.name),
-                )
-            ),
-        )
-
-    def accessors(self, c_name: str) -> Iterator[CallPlan]:
-        values = Values(self.api, self.names)
-        for name, accessor in self.definitions.handles[c_name].accessors.items():
-            result = Output(f"extras.{accessor.hook}(self)", values.annotation(accessor.python))
-            described = About("", accessor.summary, self.api.topic_of[c_name])
-            body = (f"return {result.expression}",)
-            yield CallPlan(
-                described, self.names.safe(name), "property", c_name, (), (result,), body
+            self.topic(name).exports.append(
+                ExportPlan(self.names.export(name), export.module, name)
             )

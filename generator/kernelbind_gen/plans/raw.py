@@ -36,6 +36,7 @@ class RawPlan:
     scope: str
     """The Python name of the handle that has its own functions, if the API has one."""
     scope_class: str
+    scope_noun: str
 
 
 def plan_raw(api: Api) -> RawPlan:
@@ -47,7 +48,8 @@ def plan_raw(api: Api) -> RawPlan:
         arguments += [f"{key}={value!r}" for key, value in facts.items() if value]
         prototype = c_header.signature(api, function, name)
         functions.append(RawFunction(name, ", ".join(arguments), prototype))
-    scope = names.class_name(manifest.dispatch.scope) if manifest.dispatch else ""
+    dispatch = manifest.dispatch
+    scope = names.class_name(dispatch.scope) if dispatch and dispatch.resolver else ""
     return RawPlan(
         f"KERNELBIND_{manifest.name.upper()}_LIBRARY",
         {system: getattr(manifest.library, system) for system in ("linux", "macos", "windows")},
@@ -58,6 +60,7 @@ def plan_raw(api: Api) -> RawPlan:
         ),
         "_".join(names.words(scope)),
         scope,
+        " ".join(names.words(names.class_name(dispatch.scope))) if dispatch else "",
     )
 
 

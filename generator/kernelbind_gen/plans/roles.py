@@ -5,6 +5,7 @@ from collections.abc import Callable
 from kernelbind_gen.plans import inputs, outputs
 from kernelbind_gen.plans.site import Site
 from kernelbind_gen.plans.values import NoTypedForm
+from kernelbind_gen.spec.syntax import CType
 
 Role = Callable[[Site, str], None]
 
@@ -25,6 +26,10 @@ def role_of(site: Site, name: str) -> Role:
     param, c_type, values = site.params[name], site.type_of(name), site.values
     if param.fixed:
         return inputs.fixed
+    if param.manual:
+        return outputs.manual
+    if param.chain:
+        return inputs.chain
     if param.convert:
         return inputs.converted
     if param.fallback:
@@ -51,19 +56,25 @@ def role_of(site: Site, name: str) -> Role:
 
 def _pointer_role(site: Site, name: str) -> Role:
     param, item = site.params[name], site.type_of(name).item
-    is_bytes = item.is_plain and (item.base in ("void", "char") or site.values.is_byte(item))
+    is_bytes, is_struct = site.values.is_untyped(item), site.values.kind(item) == "structs"
     if param.count:
         return outputs.enumeration
+    if param.dir != "in" and param.len in site.params and site.type_of(str(param.len)).stars:
+        return outputs.listing
+    if item == CType("char") and param.dir == "out" and param.len not in (None, *site.params):
+        return outputs.text
     if item.const and item.is_plain and item.base == "char" and not param.len:
         return inputs.string
     if is_bytes and (param.len or param.memory != "host" or _is_guarded(site, name)):
         return inputs.memory
     if param.dir == "out" and not (item.is_plain and item.base in ("void", "char")):
         return outputs.array if param.len else outputs.single
-    if param.len and param.dir == "in":
+    if param.len and (param.dir == "in" or is_struct):
         return inputs.sequence
-    if item.const and site.values.kind(item) == "structs":
+    if is_struct and (item.const or param.dir == "inout"):
         return inputs.struct
+    if param.dir == "inout" and not param.len and site.values.is_scalar(item) and not is_bytes:
+        return outputs.updated
     raise NoTypedForm(f"the pointer {name} has no size rule")
 
 

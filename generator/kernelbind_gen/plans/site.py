@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from kernelbind_gen.plans.model import Input, Output
-from kernelbind_gen.plans.values import Values
+from kernelbind_gen.plans.values import NoTypedForm, Values
 from kernelbind_gen.spec.schema import Function, Param
 from kernelbind_gen.spec.syntax import CType, Hook
 
@@ -29,7 +29,7 @@ class Step(Enum):
 class Repeat:
     """For a call that is made twice or more: ``statement`` makes it through ``call(names)``."""
 
-    names: tuple[str, str, str]
+    names: tuple[str, ...]
     statement: str
 
 
@@ -55,6 +55,8 @@ class Site:
     sequences: dict[str, list[str]] = field(default_factory=dict)
     spans: dict[str, list[str]] = field(default_factory=dict)
     """Like ``sequences``: for a count, the parameters that it measures."""
+    written: dict[str, str] = field(default_factory=dict)
+    """The memory that C writes its outputs to."""
     repeat: Repeat | None = None
 
     @property
@@ -65,7 +67,11 @@ class Site:
         return self.values.type_of(self.params[name])
 
     def python_name(self, name: str) -> str:
-        return self.values.names.variable(name, self.params[name])
+        """An output gives way where its name is another parameter's too, without the prefixes."""
+        variable, param = self.values.names.variable, self.params[name]
+        others = (variable(key, other) for key, other in self.params.items() if key != name)
+        own = variable(name, param)
+        return f"{own}_out" if param.dir != "in" and own in others else own
 
     def source(self, name: str) -> str:
         return "self" if name == self.owner else self.python_name(name)
@@ -103,11 +109,20 @@ class Site:
         """Passes the resource or span that :meth:`variable` holds."""
         variable = self.variable(name)
         null = f"ffi.NULL if {variable} is None else " * self.params[name].optional
-        self.arguments[name] = f"{null}{variable}.pointer"
+        self.arguments[name] = null + self.values.cast(self.params[name], f"{variable}.pointer")
         self.borrowed[name] = variable
 
-    def hook(self, hook: Hook) -> str:
-        arguments = [self.checked.get(name, name) for name in hook.arguments]
+    def scope(self, name: str) -> str:
+        """The functions that a handle or an allocation must belong to."""
+        return "lib._root" if self.params[name].foreign else "lib"
+
+    def repeat_with(self, names: tuple[str, ...], statement: str) -> None:
+        if self.repeat and (statement or self.repeat.statement):
+            raise NoTypedForm("it fills several arrays of unknown length")
+        self.repeat = Repeat((*(self.repeat.names if self.repeat else ()), *names), statement)
+
+    def hook(self, hook: Hook, **instead: str) -> str:
+        arguments = [instead.get(name) or self.checked.get(name, name) for name in hook.arguments]
         return f"extras.{hook.target}({', '.join(arguments)})"
 
     def parents(self) -> list[str]:

@@ -1,40 +1,52 @@
 """Plans a struct's class: its keywords, and how it is written to C and read back."""
 
+from kernelbind_gen.plans import fields
 from kernelbind_gen.plans.about import about
-from kernelbind_gen.plans.model import Input, StructPlan
+from kernelbind_gen.plans.model import StructPlan
 from kernelbind_gen.plans.values import NoTypedForm, Values
+from kernelbind_gen.spec.model import PRIMITIVES, Api
+from kernelbind_gen.spec.syntax import CType
 
 
 def plan_struct(values: Values, c_name: str) -> StructPlan:
-    struct = values.api.definitions.structs[c_name]
+    api = values.api
+    struct = api.definitions.structs[c_name]
+    if struct.raw_only:
+        raise NoTypedForm(struct.raw_only)
+    layout = fields.Layout(values, c_name, struct)
+    keys = list(struct.fields)
     if struct.union:
-        raise NoTypedForm(f"{c_name} is a union")
-    inputs, attributes, init, write, read = [], [], [], [], []
-    for key, field in struct.fields.items():
-        if field.hidden:
-            continue
-        c_type, name = values.type_of(field), values.names.variable(key, field)
-        if c_type.stars:
-            raise NoTypedForm(f"the pointer {c_name}.{key} has no size rule")
-        value = values.of(c_type, optional=True)
-        zero = values.literal(field.default, c_type) if field.default else value.zero
-        given = value.coerce(name, f'"{name}"')
-        if c_type.is_plain and values.kind(c_type) != "structs":
-            inputs.append(Input(name, value.accepts, field.summary, zero, keyword=True))
-            init.append(f"self.{name} = {given}")
-        else:
-            inputs.append(Input(name, f"{value.accepts} | None", field.summary, "None", True))
-            init.append(f"self.{name} = {zero} if {name} is None else {given}")
-        attributes.append(Input(name, value.gives, field.summary))
-        label = f'f"{{name}}.{name}"'
-        write.append(f"c.{key} = {value.check(f'self.{name}', label)}")
-        read.append(f"self.{name} = {value.decode(f'c.{key}')}")
+        # The member that was set last is the one that goes back to C, so that is the widest.
+        keys.sort(key=lambda key: _width(api, struct.fields[key].type))
+    for key in keys:
+        fields.role_of(layout, key)(layout, key)
+    order = [*(key for key in struct.fields if key != layout.link), layout.link]
+    has_address = any(field.unsafe for field in struct.fields.values())
+    unsafe = struct.unsafe or "It holds an address that can't be checked." * has_address
     return StructPlan(
-        about(values.api, c_name, struct),
+        about(api, c_name, struct, unsafe),
         values.names.class_name(c_name),
-        tuple(inputs),
-        tuple(attributes),
-        tuple(init),
-        tuple(write),
-        tuple(read),
+        "Union" if struct.union else "Vector" if struct.vector else "Struct",
+        layout.link,
+        struct.extends,
+        tuple(layout.inputs[key] for key in order if key in layout.inputs),
+        tuple(layout.attributes[key] for key in order if key in layout.attributes),
+        tuple(layout.init),
+        tuple(layout.tag),
+        tuple(layout.write),
+        tuple(layout.read),
     )
+
+
+def _width(api: Api, c_type: CType) -> float:
+    """Roughly the bits of a type. A float loses a tie, since a NaN may not survive Python."""
+    c_type = api.resolve(c_type)
+    if c_type.lengths:
+        return api.integer(c_type.lengths[0]) * _width(api, c_type.item)
+    if c_type.stars or c_type.base in api.definitions.handles:
+        return 64
+    if struct := api.definitions.structs.get(c_type.base):
+        return sum(_width(api, field.type) for field in struct.fields.values())
+    check = PRIMITIVES.get(api.primitive(c_type), "")
+    bits = "".join(filter(str.isdigit, check)) or ("8" if check == "boolean" else "64")
+    return int(bits) - 0.5 * check.startswith("float")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from kernelbind_gen.plans.naming import Names
 from kernelbind_gen.spec.model import PRIMITIVES, Api
@@ -65,7 +65,43 @@ class Values:
         return self.names.reference(c_name)
 
     def type_of(self, slot: Slot) -> CType:
-        return self.api.resolve(slot.as_type or slot.type)
+        c_type = self.api.resolve(slot.as_type or slot.type)
+        return replace(c_type, const=True) if slot.const else c_type
+
+    def accepted_handles(self, c_name: str) -> str:
+        """Where a handle is another's alias, either will do."""
+        both = filter(None, [c_name, self.api.aliased(c_name)])
+        return " | ".join(map(self.reference, both))
+
+    def memory(self, slot: Slot, arguments: str, lib: str = "lib") -> tuple[str, str]:
+        """Returns the annotation of a pointer to bytes, and the expression for its span."""
+        is_written = slot.dir != "in" or not self.type_of(slot).const
+        host = "rt.writable" if is_written else "rt.readable"
+        allocation = "rt.Allocation"
+        if "Allocation" in self.api.definitions.exports:
+            allocation = f"{self.names.package}.Allocation"
+        return {
+            "host": ("Buffer", f"{host}({arguments})"),
+            "device": (allocation, f"rt.device_span({arguments}, {lib})"),
+            "any": (f"{allocation} | Buffer", f"rt.device_span({arguments}, {lib}, {host})"),
+        }[slot.memory]
+
+    def cast(self, slot: Slot, pointer: str) -> str:
+        """cffi takes a span's pointer only for a pointer to bytes."""
+        declared = self.api.resolve(slot.type)
+        is_other = slot.as_type and declared.stars and not self.is_untyped(declared.item)
+        return f'ffi.cast("{slot.type}", {pointer})' if is_other else pointer
+
+    def is_tagged(self, c_type: CType) -> bool:
+        """Whether a struct, or one inside it, has fields that must be set before C fills it."""
+        struct = self.api.definitions.structs.get(c_type.base) if c_type.is_plain else None
+        return struct is not None and any(
+            field.fixed or field.size or self.is_tagged(self.type_of(field))
+            for field in struct.fields.values()
+        )
+
+    def is_untyped(self, c_type: CType) -> bool:
+        return c_type.is_plain and (c_type.base in ("void", "char") or self.is_byte(c_type))
 
     def kind(self, c_type: CType) -> str:
         """The section that defines a plain type, "number" for C's own, or else ""."""
@@ -103,7 +139,7 @@ class Values:
         if name in self.api.definitions.enums:
             cls = self.reference(name)
             return _wrapped(f"{cls} | int", cls, _checked_by("rt.member", cls, check), cls)
-        if typedef:
+        if typedef and typedef.decode:
             gives = self.annotation(typedef.python or "object")
             return _wrapped("int", gives, _checked_by(check), f"extras.{typedef.decode}")
         python = "float" if stored in ("float", "double") else "int"
@@ -133,7 +169,12 @@ class Values:
         if self.is_byte(c_type.item):
             check = _checked_by("rt.fixed_bytes", length)
             return Value(
-                "Buffer", "bytes", check, lambda c: f"bytes({c})", f"bytes({length})", check
+                "Buffer",
+                "bytes",
+                check,
+                lambda c: f"rt.array_bytes({c})",
+                f"bytes({length})",
+                check,
             )
         item = self.of(c_type.item)
         return Value(
@@ -166,7 +207,7 @@ class Values:
             if self.api.kind_of.get(name) in ("handles", "enums", "structs"):
                 return self.reference(name)
             if name in self.api.definitions.exports:
-                return f"{self.names.package}.{name}"
+                return f"{self.names.package_of(name)}.{self.names.export(name)}"
             if name not in _STANDARD_TYPES:
                 raise NoTypedForm(f"'{name}' in its 'python' key names no class")
             return name

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from kernelbind_gen.problems import Problem, suggestion
 from kernelbind_gen.spec.model import PRIMITIVES, Api
 from kernelbind_gen.spec.ordering import type_order
-from kernelbind_gen.spec.schema import Callback, Function, Slot
+from kernelbind_gen.spec.schema import Callback, Function, Slot, StructField
 from kernelbind_gen.spec.syntax import CType, Hook, is_integer
 from kernelbind_gen.spec.yaml_reader import KeyPath
 
@@ -66,6 +66,7 @@ class _Checker:
 
     def types(self) -> Iterator[Finding]:
         definitions = self.definitions
+        hosts = {*definitions.structs, *definitions.functions}
         for name, typedef in definitions.typedefs.items():
             yield from self.c_type(("typedefs", name, "type"), typedef.type)
         for name, handle in definitions.handles.items():
@@ -73,17 +74,33 @@ class _Checker:
             for key in ("create", "destroy", "retain"):
                 path: KeyPath = ("handles", name, key)
                 yield from _among(path, getattr(handle, key), definitions.functions, "function")
+            path = ("handles", name, "parent")
+            yield from _among(path, handle.parent, definitions.handles, "handle")
         for name, struct in definitions.structs.items():
             if not struct.fields:
                 yield ("structs", name), "a struct needs 'fields'; an opaque one is a typedef"
             for field_name, field in struct.fields.items():
-                yield from self.slot(("structs", name, "fields", field_name), field, struct.fields)
+                yield from self.field(("structs", name, "fields", field_name), field, struct.fields)
+            for host in struct.extends:
+                yield from _among(("structs", name, "extends"), host, hosts, "struct or function")
         try:
             type_order(self.api)
         except graphlib.CycleError as cycle:
             names = cycle.args[1]
             path = (self.api.kind_of[names[0]], names[0])
             yield path, f"these types contain each other: {' -> '.join(reversed(names))}"
+
+    def field(
+        self, path: KeyPath, field: StructField, others: Collection[str]
+    ) -> Iterator[Finding]:
+        yield from self.slot(path, field, others)
+        yield from _among((*path, "selector"), field.selector, others, "field")
+        union = self.definitions.structs.get(field.type.base)
+        for case, member in field.cases.items():
+            yield from self.integer((*path, "cases", case), case)
+            yield from _among(
+                (*path, "cases", case), member, union.fields if union else (), "field"
+            )
 
     def enums(self) -> Iterator[Finding]:
         for name, enum in self.definitions.enums.items():
@@ -113,14 +130,13 @@ class _Checker:
         for name, param in signature.params.items():
             here = (*path, "params", name)
             yield from self.slot(here, param, signature.params)
-            for key in ("count", "lengths", "user_data", "slot"):
+            for key in ("count", "user_data", "slot"):
                 yield from _among((*here, key), getattr(param, key), signature.params, "parameter")
-            if param.fixed not in (None, "NULL"):
-                yield from self.integer((*here, "fixed"), param.fixed)
+            functions = self.definitions.functions
+            yield from _among((*here, "destroy"), param.destroy, functions, "function")
             for key, entry in (param.keys or {}).items():
                 yield from self.integer((*here, "keys", key), key)
                 yield from self.c_type((*here, "keys", key), entry.type, open_length=True)
-            yield from self.hook((*here, "convert"), param.convert, signature.params)
             yield from self.hook((*here, "fallback"), param.fallback, signature.params)
 
     def function(self, path: KeyPath, function: Function) -> Iterator[Finding]:
@@ -133,7 +149,10 @@ class _Checker:
                 yield from self.integer((*path, key), code)
         for hook in (*function.guards, function.route):
             yield from self.hook((*path, "guards"), hook, function.params)
-        later = [*function.params, "result"]
+        yield from self.integer((*path, "truth"), function.truth)
+        holders = [*function.params, "completion", "self"]
+        yield from _among((*path, "holds"), function.holds, holders, "parameter")
+        later = [*function.params, "result", "call", "status"]
         for hook in function.after:
             yield from self.hook((*path, "after"), hook, later)
         yield from self.hook((*path, "log"), function.log, later)
@@ -155,8 +174,12 @@ class _Checker:
         yield from self.c_type((*path, "as"), slot.as_type)
         if slot.type == CType("void"):
             yield (*path, "type"), "nothing can have the type void"
+        what = "field" if "fields" in path else "parameter"
+        yield from _among((*path, "lengths"), slot.lengths, siblings, what)
+        yield from self.hook((*path, "convert"), slot.convert, siblings)
+        if slot.fixed not in (None, "NULL"):
+            yield from self.integer((*path, "fixed"), slot.fixed)
         if slot.len and not is_integer(slot.len) and slot.len not in self.integers:
-            what = "field" if "fields" in path else "parameter"
             yield from _among((*path, "len"), slot.len, siblings, what)
         if slot.default not in (None, "", "true", "false"):
             yield from self.integer((*path, "default"), slot.default)

@@ -59,7 +59,9 @@ def load_api(folder: Path) -> Api:
         merger.problems += failure.problems
     if merger.problems:
         raise InputError(merger.problems)
-    api = Api(manifest, definitions, merger.topics, merger.topic_of, sources, tuple(merger.stale))
+    annotated = frozenset(name for kind in _KINDS for name in patches[kind])
+    stale = tuple(merger.stale)
+    api = Api(manifest, definitions, merger.topics, merger.topic_of, sources, stale, annotated)
     if problems := list(checks.problems(api)):
         raise InputError(problems)
     return api

@@ -65,6 +65,11 @@ def _partners(settings: dict[str, Any]) -> list[str]:
     return [name for name in named if isinstance(name, str) and not name.isdigit()]
 
 
+def _matches(convention: Convention, param: dict[str, Any]) -> bool:
+    goes_that_way = convention.dir in (None, param.get("dir", "in"))
+    return goes_that_way and bool(_pattern(convention.type).match(str(param.get("type"))))
+
+
 def with_conventions(name: str, function: Any, conventions: Iterable[Convention]) -> Any:
     """A convention that refers to a parameter applies only where the function has it."""
     params = function.get("params", {}) if isinstance(function, dict) else None
@@ -81,7 +86,7 @@ def with_conventions(name: str, function: Any, conventions: Iterable[Convention]
             continue
         for param_name in filter(_pattern(convention.param).match, params):
             param = params[param_name]
-            if isinstance(param, dict) and _pattern(convention.type).match(str(param.get("type"))):
+            if isinstance(param, dict) and _matches(convention, param):
                 function = patched(function, {"params": {param_name: settings}})
     return function
 

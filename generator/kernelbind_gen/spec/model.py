@@ -1,5 +1,7 @@
 """One API after its overlay was applied: what every later pass reads."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -32,6 +34,8 @@ PRIMITIVES = {
     "ptrdiff_t": "intptr",
     **{f"{sign}int{bits}_t": f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)},
 }
+_VERSION_MARKER = re.compile(r"VERSION(_CURRENT(_M)?|_MAJOR|_MINOR|_PATCH|_HASH|_NUMBER)?$", re.I)
+_END_MARKER = re.compile(r"_(LAST|FORCE_UINT32|MAX_ENUM)$", re.I)
 TYPE_KINDS = ("typedefs", "handles", "enums", "structs", "callbacks")
 
 
@@ -62,6 +66,8 @@ class Api:
     topic_of: Mapping[str, str]
     sources: Sources
     stale: tuple[Problem, ...]
+    annotated: frozenset[str]
+    """The names that the overlay has an entry for."""
 
     def types(self) -> Iterator[tuple[str, str, Definition]]:
         for kind in TYPE_KINDS:
@@ -86,6 +92,19 @@ class Api:
                     found.setdefault(name, member.value)
         return found
 
+    @cached_property
+    def markers(self) -> frozenset[str]:
+        """The constants that only tell which release this is, or where a list ends for now."""
+        found = set(filter(_VERSION_MARKER.search, self.definitions.constants))
+        for enum in self.definitions.enums.values():
+            counts = Counter(self.values.get(name) for name in enum.members)
+            for name in enum.members:
+                is_alias = counts[self.values.get(name)] > 1
+                is_current = name.upper().endswith("_CURRENT")
+                if _END_MARKER.search(name) or (is_current and (is_alias or "VERSION" in name)):
+                    found.add(name)
+        return frozenset(found)
+
     def integer(self, word: str) -> int:
         """Reads a literal or a constant's name."""
         return int(word, 0) if is_integer(word) else int(self.values[word])
@@ -109,8 +128,26 @@ class Api:
         name = c_type.base
         while name not in PRIMITIVES:
             definition = self.definitions.typedefs.get(name) or self.definitions.enums[name]
-            name = definition.type.base if definition.type else "int"
+            name = definition.type.base if definition.type else self._enum_storage(name)
         return name
+
+    def _enum_storage(self, name: str) -> str:
+        values = map(self.integer, self.definitions.enums[name].members)
+        return "unsigned int" if min(values, default=-1) >= 0 else "int"
+
+    def aliased(self, handle: str) -> str | None:
+        """Returns the handle that ``handle`` is another name for."""
+        target = self.definitions.handles[handle].type
+        return target.base if target.is_plain and target.base in self.definitions.handles else None
+
+    @cached_property
+    def extensions_of(self) -> Mapping[str, list[str]]:
+        """For a struct or a function, the structs that its chain may hold."""
+        found: dict[str, list[str]] = {}
+        for name, struct in self.definitions.structs.items():
+            for host in struct.extends:
+                found.setdefault(host, []).append(name)
+        return found
 
     def is_typed(self, definition: Definition) -> bool:
         """An extension gets typed forms only once the overlay vouches for it."""

@@ -34,6 +34,7 @@ def _matching(pattern: str, description: str) -> Any:
 
 Name = Annotated[str, _matching(IDENTIFIER, "a name of letters, digits and underscores")]
 Dotted = Annotated[str, _matching(rf"{IDENTIFIER}(\.{IDENTIFIER})*", "a dotted Python name")]
+PackageName = Annotated[str, _matching("[a-z][a-z0-9_]*", "a package name in lower case")]
 Version = Annotated[str, _matching(r"[0-9]{1,6}(\.[0-9]{1,6}){1,2}", "a version such as 1.2")]
 Word = Annotated[str, _matching(r"-?[A-Za-z0-9_]+", "a name or an integer")]
 Annotation = Annotated[str, _matching(r"[A-Za-z0-9_|\[\],. ]+", "a Python type")]
@@ -88,6 +89,10 @@ class Handle(Definition):
     create: Name | None = None
     destroy: Name | None = None
     retain: Name | None = None
+    prefix: Name | None = None
+    parent: Name | None = None
+    isolates: bool = False
+    closed_hint: Text = ""
     accessors: dict[Name, Accessor] = {}
 
 
@@ -124,15 +129,32 @@ class Slot(Described):
     optional: bool = False
     default: Word | Literal[""] | None = None
     len: Word | None = None
+    lengths: Name | None = None
     hidden: bool = False
+    dir: Literal["in", "out", "inout"] = "in"
+    const: bool = False
+    fixed: Word | None = None
+    chain: bool = False
+    memory: Literal["host", "device", "any"] = "host"
+    convert: HookCall | None = None
+    python: Annotation | None = None
+    unsafe: bool = False
 
 
 class StructField(Slot):
     union: Word | None = None
+    size: bool = False
+    selector: Name | None = None
+    cases: dict[Name, Name] = {}
 
 
 class Struct(Definition):
     union: bool = False
+    view: bool = False
+    vector: bool = False
+    extends: tuple[Name, ...] = ()
+    raw_only: Text = ""
+    unsafe: Text = ""
     fields: dict[Name, StructField] = {}
 
 
@@ -141,21 +163,19 @@ class PropertyKey(Described):
 
 
 class Param(Slot):
-    dir: Literal["in", "out", "inout"] = "in"
     positional: bool = False
-    fixed: Word | None = None
     status: bool = False
     count: Name | None = None
-    lengths: Name | None = None
+    once: bool = False
+    indirect: bool = False
+    manual: bool = False
     pad: Integer | None = None
     single: bool = False
     keys: dict[Name, PropertyKey] | None = None
-    memory: Literal["host", "device", "any"] = "host"
     user_data: Name | None = None
     until: Literal["fired", "destroyed", "closed"] = "closed"
-    convert: HookCall | None = None
     fallback: HookCall | None = None
-    python: Annotation | None = None
+    check: Dotted | None = None
     keep: Literal["call", "result"] | None = None
     slot: Name | None = None
     exclusive: bool = False
@@ -163,7 +183,9 @@ class Param(Slot):
     completes: bool = False
     borrowed: bool = False
     sibling: bool = False
-    unsafe: bool = False
+    foreign: bool = False
+    releases: bool = False
+    destroy: Name | None = None
 
 
 class Callback(Definition):
@@ -176,6 +198,7 @@ class Result(Node):
     summary: Text = ""
     hook: HookCall | None = None
     python: Annotation | None = None
+    borrowed: bool = False
     unsafe: bool = False
 
 
@@ -195,7 +218,11 @@ class Function(Definition):
     success: tuple[Name, ...] = ()
     empty: tuple[Name, ...] = ()
     unsupported: tuple[Name, ...] = ()
-    holds: Literal["completion", "self"] | None = None
+    truth: Name | None = None
+    holds: Name | None = None
+    table: Name | None = None
+    slot: Integer | None = None
+    hot: bool = False
     guards: tuple[HookCall, ...] = ()
     route: HookCall | None = None
     after: tuple[HookCall, ...] = ()
@@ -212,7 +239,7 @@ class Extension(Definition):
 
 
 class Export(Described):
-    """A hand-written class that the package offers under its own name."""
+    """A hand-written class or function that the package offers under its own name."""
 
     module: Dotted
 
@@ -221,6 +248,7 @@ class Convention(Node):
     function: str = "*"
     param: str | None = None
     type: str = "*"
+    dir: Literal["in", "out", "inout"] | None = None
     set: dict[str, Any]
 
 
@@ -260,6 +288,7 @@ class LibraryNames(Node):
 
 class Headers(Node):
     include: tuple[HeaderPath, ...] = ()
+    optional: tuple[HeaderPath, ...] = ()
     stand_in: tuple[HeaderPath, ...] = ()
     define: dict[Name, Word] = {}
     differ: dict[Name, Text] = {}
@@ -280,25 +309,33 @@ class Status(Node):
 
 class Dispatch(Node):
     scope: Name
-    resolver: Name
+    resolver: Name | None = None
     load: Dotted | None = None
     locate: Dotted | None = None
 
 
 class Completion(Node):
-    is_done: Dotted
-    wait: Dotted
+    is_done: Dotted | None = None
+    wait: Dotted | None = None
+    tracker: Dotted | None = None
     at_exit: Dotted | None = None
+
+
+class Package(Node):
+    title: Text
+    summary: Text = ""
 
 
 class Manifest(Node):
     """api.yaml."""
 
     format: Integer
-    name: Annotated[str, _matching("[a-z][a-z0-9_]*", "a package name in lower case")]
+    name: PackageName
+    namespace: Dotted | Literal[""] = "kernelbind"
     title: Text
     version: Version
     summary: Text = ""
+    packages: dict[PackageName, Package] = {}
     origin: Origin = Origin()
     library: LibraryNames
     headers: Headers = Headers()

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from kernelbind.runtime.callbacks import Callback
 from kernelbind.runtime.library import Functions, Library, Symbol
-from kernelbind.runtime.pending import Pending
+from kernelbind.runtime.pending import Pending, Tracker
 
 _CALLBACK_PATIENCE = 10.0
 
@@ -24,6 +24,7 @@ class Dispatch(NamedTuple):
     """Returns a scope's function, or raises if calling it there would not be safe."""
     locate: Callable[[Any], Any]
     """Returns the scope to which a C handle of any type belongs."""
+    noun: str
 
 
 class Api:
@@ -35,11 +36,11 @@ class Api:
         lib: Functions,
         check: Callable[[int, str], None] = lambda status, function: None,
         dispatch: Dispatch | None = None,
-        pending: Pending | None = None,
+        pending: Tracker | None = None,
     ) -> None:
         self.library = library
         self.check = check
-        self.pending = pending or Pending(lambda event: True, lambda event: None)
+        self.pending: Tracker = pending or Pending(lambda event: True, lambda event: None)
         self._lib = lib
         self._dispatch = dispatch
         self._scopes: dict[Any, Functions] = {}
@@ -60,7 +61,7 @@ class Api:
         if dispatch is None:
             return lib
         scope = dispatch.locate(pointer)
-        scoped = type(lib)(lambda symbol: dispatch.load(scope, symbol))
+        scoped = type(lib)(lambda symbol: dispatch.load(scope, symbol), dispatch.noun)
         return self._scopes.setdefault(scope, scoped)
 
 

@@ -76,9 +76,10 @@ def byte_count(given: int | None, name: str, /, **spans: Span | None) -> int:
     return count
 
 
-def require_bytes(span: Span, name: str, count: int) -> None:
+def require_bytes(span: Span, name: str, count: int) -> Span:
     if span.nbytes < count:
         raise ValueError(f"{name} has {span.nbytes} bytes, but this call needs {count}")
+    return span
 
 
 def terminated(value: Any, name: str) -> Span:

@@ -7,7 +7,7 @@ import weakref
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self, TypeVar
 
-from kernelbind.errors import ClosedError, ForkError, InUseError, NotAvailableError
+from kernelbind.errors import ClosedError, Error, ForkError, InUseError, NotAvailableError
 from kernelbind.runtime import process, values
 from kernelbind.runtime.cdata import NULL, ffi
 from kernelbind.runtime.resources import Resource
@@ -22,6 +22,8 @@ class Reference:
     __slots__ = ("__weakref__", "_address", "_resource")
     _address: int
     _resource: Resource | None
+    _closed_hint: ClassVar[str] = ""
+    _alias_of: ClassVar[type[Handle] | None] = None
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         self = super().__new__(cls)
@@ -72,7 +74,8 @@ class Reference:
             return resource
         subject = f"{name}: the {type(self).__name__}" if name else f"This {type(self).__name__}"
         if resource is None or resource.destroyed:
-            raise ClosedError(f"{subject} is closed")
+            hint = self._closed_hint
+            raise ClosedError(f"{subject} is closed{f'. {hint}' * bool(hint)}")
         raise ForkError(f"{subject} belongs to the parent process: {process.FORK_ADVICE}")
 
     def _take(self, name: str) -> Resource:
@@ -102,12 +105,15 @@ class Handle(Reference):
     _api: ClassVar[Api]
     _c_type: ClassVar[str]
     _destroy: ClassVar[str] = ""
+    _destroy_takes_parent: ClassVar[bool] = False
     _retain: ClassVar[str] = ""
+    # Whether what is made from one of these can't be mixed with what is made from another.
+    _isolates: ClassVar[bool] = False
     _known: ClassVar[weakref.WeakValueDictionary[int, Resource]]
 
     def __init_subclass__(cls) -> None:
         if "_c_type" in vars(cls):
-            cls._known = weakref.WeakValueDictionary()
+            cls._known = cls._alias_of._known if cls._alias_of else weakref.WeakValueDictionary()
 
     @classmethod
     def from_address(cls, address: int, parent: Handle | None = None) -> Self:
@@ -140,19 +146,37 @@ class Handle(Reference):
     def __hash__(self) -> int:
         return hash(self._address)
 
-    def _attach(self, pointer: Any, lib: Any, *parents: object) -> None:
-        """Takes over a C object that was just created."""
-        lib = lib or self._api.functions_for(pointer)
-        self._register(Resource(pointer, lib, self._destroyer(lib), parents))
+    def _attach(self, pointer: Any, lib: Any, *parents: object, destroy: str = "") -> None:
+        """Takes over a C object that was just created. ``destroy`` replaces the usual function."""
+        lib = self._functions(pointer, lib)
+        resource = Resource(pointer, lib, self._destroyer(lib, parents, destroy), parents)
+        if destroy:
+            resource.memo["destroy"] = destroy
+        self._register(resource)
+
+    def _end_with(self, function: str) -> None:
+        if self._use().memo.get("destroy") != function:
+            raise ValueError(f"{function} does not end this {type(self).__name__}: call close()")
+        self.close()
+
+    @classmethod
+    def _functions(cls, pointer: Any, lib: Any) -> Any:
+        if not pointer:
+            raise Error(f"The library has no {cls.__name__} to return")
+        lib = lib or cls._api.functions_for(pointer)
+        if cls._isolates:
+            root = lib._root
+            return type(root)(lambda symbol: getattr(root, symbol.name), cls.__name__.lower(), root)
+        return lib if cls._destroy else lib._root
 
     def _register(self, resource: Resource) -> None:
         self._address = int(ffi.cast("uintptr_t", resource.pointer))
         self._resource = self._known[self._address] = resource
 
     @classmethod
-    def _own(cls, pointer: Any, lib: Any, *parents: object) -> Self:
+    def _own(cls, pointer: Any, lib: Any, *parents: object, destroy: str = "") -> Self:
         self = cls.__new__(cls)
-        self._attach(pointer, lib, *parents)
+        self._attach(pointer, lib, *parents, destroy=destroy)
         return self
 
     @classmethod
@@ -161,7 +185,7 @@ class Handle(Reference):
         self = cls.__new__(cls)
         resource = cls._known.get(int(ffi.cast("uintptr_t", pointer)))
         if resource is None or not resource.process.is_current:
-            lib = lib or cls._api.functions_for(pointer)
+            lib = (cls._alias_of or cls)._functions(pointer, lib)
             resource = Resource(pointer, lib, cls._add_reference(pointer, lib), parents)
         self._register(resource)
         return self
@@ -183,12 +207,16 @@ class Handle(Reference):
         return cls._destroyer(lib)
 
     @classmethod
-    def _destroyer(cls, lib: Any) -> Callable[[Any], None] | None:
-        if not cls._destroy:
+    def _destroyer(
+        cls, lib: Any, parents: tuple[Any, ...] = (), name: str = ""
+    ) -> Callable[[Any], None] | None:
+        name = name or cls._destroy
+        if not name:
             return None
         # Looked up now, since nothing can be loaded while the interpreter shuts down.
-        name, destroy, check = cls._destroy, getattr(lib, cls._destroy), cls._api.check
-        return lambda pointer: check(destroy(pointer) or 0, name)
+        destroy, check = getattr(lib, name), cls._api.check
+        before = [parents[0].pointer] if cls._destroy_takes_parent else []
+        return lambda pointer: check(destroy(*before, pointer) or 0, name)
 
 
 _R = TypeVar("_R", bound=Reference)
@@ -197,11 +225,13 @@ _T = TypeVar("_T")
 
 def use(value: object, cls: type[_R], name: str, lib: Any = None) -> Resource:
     """Checks a handle argument. ``lib`` is that of the call's first handle."""
-    if not isinstance(value, cls):
+    if not (isinstance(value, cls) or (cls._alias_of and isinstance(value, cls._alias_of))):
         raise values.wrong_type(name, cls.__name__, value)
     resource = value._use(name)
-    if lib is not None and resource.lib is not lib:
-        raise ValueError(f"{name} belongs to another platform than the rest of this call")
+    other = resource.lib
+    if other is not lib and lib is not None and other is not lib._root and other._root is not lib:
+        noun = lib._noun if other._root is lib._root else lib._root._noun
+        raise ValueError(f"{name} belongs to another {noun} than the rest of this call")
     return resource
 
 
@@ -223,7 +253,7 @@ def use_all(handles: Iterable[object], cls: type[_R], name: str, lib: Any = None
     resources = []
     for index, handle in enumerate(handles):
         resources.append(use(handle, cls, f"{name}[{index}]", lib))
-        lib = resources[0].lib
+        lib = lib or resources[0].lib
     return resources
 
 

@@ -86,6 +86,13 @@ def declared_at(arguments: tuple[KernelArgument, ...], position: int, name: str)
     return arguments[position]
 
 
+def check_alignment(declared: KernelArgument, address: int) -> None:
+    """A device loads vectors with instructions that fault on a misaligned address."""
+    target = declared.value_type
+    if target and target.kind != "struct" and address % target.size:
+        raise ValueError(f"{declared} needs memory that is aligned to {target.size} bytes")
+
+
 def pack_value(declared: ValueType, value: Any, name: str) -> bytes:
     """Converts a Python number or tuple. What has a type of its own must have the right one."""
     if declared.lanes > 1 and isinstance(value, (tuple, list)):

@@ -41,8 +41,13 @@ class Symbol:
 class Functions:
     """An API's functions and constants under their C names."""
 
-    def __init__(self, load: Callable[[Symbol], Any]) -> None:
+    def __init__(
+        self, load: Callable[[Symbol], Any], noun: str = "library", root: Functions | None = None
+    ) -> None:
         self._load = load
+        # Handles with different functions don't mix. Those of the root go with any below it.
+        self._noun = noun
+        self._root = root or self
 
 
 class Library:

@@ -11,6 +11,8 @@ from kernelbind.runtime.cdata import ffi
 from kernelbind.runtime.handles import Reference, use
 from kernelbind.runtime.resources import Resource
 
+_DLPACK_CPU = (1, 0)
+
 
 def leased_view(pointer: Any, nbytes: int, owner: object) -> memoryview:
     """Returns a view of C memory that keeps ``owner`` alive."""
@@ -65,6 +67,16 @@ class _Memory(Reference):
 
     def __release_buffer__(self, view: memoryview, /) -> None:
         """Without this method NumPy would drop the view, and trust this object to stay open."""
+
+    def __dlpack__(self, **options: Any) -> Any:
+        """Exports the bytes as a tensor of ``uint8``, which keeps them alive. It needs NumPy."""
+        import numpy
+
+        return numpy.frombuffer(self.view(), numpy.uint8).__dlpack__(**options)
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        self.view()
+        return _DLPACK_CPU
 
     def _export(self, exported: bool) -> None:
         if sys.version_info < (3, 12):
@@ -146,3 +158,15 @@ def device_span(value: Any, name: str, lib: Any, host: Any = None) -> buffers.Sp
         return span
     resource = use(value, Allocation, name, lib)
     return buffers.Span(resource.pointer, value.nbytes, resource)
+
+
+def surrender(memory: Allocation | Mapping, name: str) -> buffers.Span:
+    """For a call that frees or unmaps. It is refused while anything could outlive the memory."""
+    resource = memory._take(name)
+    return buffers.Span(resource.pointer, memory.nbytes, resource)
+
+
+def disown(surrendered: buffers.Span) -> None:
+    """The call has freed or unmapped it."""
+    assert isinstance(surrendered.owner, Resource)
+    surrendered.owner.destroy = None

@@ -5,8 +5,19 @@ from __future__ import annotations
 import threading
 from collections import OrderedDict
 from collections.abc import Callable
+from typing import Any, Protocol
 
 from kernelbind.runtime.resources import Resource
+
+
+class Tracker(Protocol):
+    """Knows which asynchronous calls of one API may still be running."""
+
+    def hold(self, queue: Resource, /, *things: Any) -> None: ...
+
+    def sweep(self, *completed: Resource) -> None: ...
+
+    def drain(self, using: Resource | None = None) -> None: ...
 
 
 class Pending:
@@ -27,9 +38,10 @@ class Pending:
         # One lane for each queue, oldest first, so that a sweep stops at the first busy command.
         self._lanes: dict[Resource, OrderedDict[Resource, None]] = {}
 
-    def hold(self, queue: Resource, event: Resource, *things: object) -> None:
-        """Keeps ``things`` until ``event`` completes."""
-        event.keep(*things)
+    def hold(self, queue: Resource, /, *things: Any) -> None:
+        """Keeps ``things`` until the first of them, an event, completes."""
+        event, *others = things
+        event.keep(others)
         with self._lock:
             self._lanes.setdefault(queue, OrderedDict())[event] = None
         self.sweep()

@@ -27,7 +27,7 @@ def enumeration(
         if call(capacity, found, count) in empty:
             break
         if count[0] <= capacity:
-            return _detached(ffi, found, count[0])
+            return detached(ffi, found, count[0])
     return []
 
 
@@ -49,7 +49,7 @@ def many(ffi: Any, c_type: str, answer: bytes) -> list[Any]:
     if len(answer) % ffi.sizeof(c_type):
         raise Error(f"The driver answered with {len(answer)} bytes, which is no array of {c_type}")
     found = ffi.from_buffer(f"{c_type}[]", answer)
-    return _detached(ffi, found, len(found))
+    return detached(ffi, found, len(found))
 
 
 def one(ffi: Any, c_type: str, answer: bytes) -> Any:
@@ -61,7 +61,7 @@ def one(ffi: Any, c_type: str, answer: bytes) -> Any:
     return many(ffi, c_type, answer)[0]
 
 
-def _detached(ffi: Any, array: Any, count: int) -> list[Any]:
+def detached(ffi: Any, array: Any, count: int) -> list[Any]:
     """A struct that is an array's element doesn't keep the array alive, so it is copied."""
     item = ffi.typeof(array).item
     if item.kind in ("struct", "union"):
@@ -83,3 +83,12 @@ def decode(string: Any) -> str:
 
 def address(pointer: Any) -> int:
     return int(cdata.ffi.cast("uintptr_t", pointer))
+
+
+def array_bytes(array: Any) -> bytes:
+    return bytes(cdata.ffi.buffer(array))
+
+
+def at(pointer: Any, count: int) -> list[Any]:
+    """The items at a pointer, which may be null. They are valid for as long as that memory is."""
+    return [pointer[index] for index in range(count)] if pointer else []

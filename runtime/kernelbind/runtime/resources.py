@@ -8,7 +8,7 @@ reference count does the counting, so closing a handle is safe at any moment and
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from kernelbind.runtime import process
@@ -51,8 +51,9 @@ class Resource:
         self.slots: dict[object, object] = {}
         self._abandoned = False
         self._dependants: list[None] = []
-        self._kept: list[object] = []
-        self.parents = _claim(parents, with_slots=False)
+        # By identity, so that keeping the same things over and over takes no room.
+        self._kept: dict[int, object] = {}
+        self.parents = list(map(_claimed, _flat(parents, with_slots=False)))
         self.destroy = destroy
 
     @property
@@ -61,17 +62,32 @@ class Resource:
 
     def keep(self, *things: object) -> None:
         """Keeps ``things``, and what is bound to them at this moment, until :meth:`let_go`."""
-        self._kept += _claim(things, with_slots=True)
+        for thing in _flat(things, with_slots=True):
+            if id(thing) not in self._kept:
+                self._kept[id(thing)] = _claimed(thing)
+
+    @property
+    def kept(self) -> list[object]:
+        return list(self._kept.values())
+
+    @property
+    def kept_count(self) -> int:
+        return len(self._kept)
+
+    def pin(self) -> None:
+        """Keeps the object from ever being destroyed."""
+        self._dependants.append(None)
 
     def keeps(self, thing: object) -> bool:
         """Whether ``thing``, or a child of it, was given to :meth:`keep`."""
         return any(
             kept is thing or (type(kept) is Resource and thing in kept.parents)
-            for kept in tuple(self._kept)
+            for kept in self.kept
         )
 
     def let_go(self) -> None:
-        _release(self._kept)
+        kept, self._kept = self.kept, {}
+        _release(kept)
 
     def __del__(self) -> None:
         self._abandoned = True
@@ -87,24 +103,25 @@ class Resource:
                 self.destroy(self.pointer)
         finally:
             self.slots.clear()
-            _release(self._kept)
+            self.let_go()
             _release(self.parents)
 
 
-def _claim(things: Iterable[object], with_slots: bool) -> list[object]:
-    """Flattens ``things``, and makes each resource among them outlast the caller."""
-    claimed: list[object] = []
+def _flat(things: Iterable[object], with_slots: bool) -> Iterator[object]:
     for thing in things:
-        if type(thing) is Resource:
-            thing._dependants.append(None)
-            claimed.append(thing)
-            if with_slots and thing.slots:
-                claimed += _claim(tuple(thing.slots.values()), with_slots)
-        elif isinstance(thing, (list, tuple)):
-            claimed += _claim(thing, with_slots)
-        elif thing is not None:
-            claimed.append(thing)
-    return claimed
+        if isinstance(thing, (list, tuple)):
+            yield from _flat(thing, with_slots)
+        elif not (thing is None or isinstance(thing, int)):
+            yield thing
+            if with_slots and type(thing) is Resource and thing.slots:
+                yield from _flat(tuple(thing.slots.values()), with_slots)
+
+
+def _claimed(thing: object) -> object:
+    """Makes a resource outlast the caller."""
+    if type(thing) is Resource:
+        thing._dependants.append(None)
+    return thing
 
 
 def _release(claimed: list[object]) -> None:

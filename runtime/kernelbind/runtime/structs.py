@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar, Self
 
 from kernelbind.runtime import values
 from kernelbind.runtime.buffers import Span, contents, readable
+from kernelbind.runtime.cdata import NULL
 
 
 class Struct:
@@ -19,17 +21,24 @@ class Struct:
     _ffi: ClassVar[Any]
     _c_type: ClassVar[str]
     _fields: ClassVar[tuple[str, ...]]
+    # The C field that starts the chain, and the structs and functions whose chain may hold this.
+    _link: ClassVar[str] = ""
+    _extends: ClassVar[tuple[str, ...]] = ()
 
     def __eq__(self, other: object) -> bool:
         if type(other) is not type(self):
             return NotImplemented
-        return all(getattr(self, name) == getattr(other, name) for name in self._fields)
+        return all(getattr(self, name, None) == getattr(other, name, None) for name in self._fields)
 
     def __repr__(self) -> str:
-        fields = ", ".join(f"{name}={getattr(self, name)!r}" for name in self._fields)
+        fields = ", ".join(f"{name}={getattr(self, name, None)!r}" for name in self._fields)
         return f"{type(self).__name__}({fields})"
 
-    def _write(self, c: Any, name: str, lib: Any, held: list[object]) -> None:
+    @staticmethod
+    def _tag(c: Any) -> None:
+        """Sets the fields by which C recognises the struct."""
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
         """Checks each field and stores it in ``c``. What ``c`` points to goes in ``held``."""
         raise NotImplementedError
 
@@ -37,20 +46,103 @@ class Struct:
         raise NotImplementedError
 
     @classmethod
+    def _converted(cls, value: Any, name: str) -> Self:
+        raise values.wrong_type(name, cls.__name__, value)
+
+    @classmethod
     def _from_c(cls, c: Any, lib: Any) -> Self:
         self = cls.__new__(cls)
+        if cls._link:
+            self.next = []  # type: ignore[attr-defined]
         self._read(c, lib)
         return self
 
 
+class Vector(Struct):
+    """A struct of a few numbers. It can be unpacked, and a tuple will do in its place."""
+
+    __slots__ = ()
+
+    def __iter__(self) -> Iterator[int]:
+        return (getattr(self, name) for name in self._fields)
+
+    @classmethod
+    def _converted(cls, value: Any, name: str) -> Self:
+        numbers = values.items(value, name, at_least=1, at_most=len(cls._fields))
+        return cls(**dict(zip(cls._fields, numbers, strict=False)))
+
+
+class Union(Struct):
+    """A C union. C gets the member that was set last. One that C filled in has every reading."""
+
+    __slots__ = ("_chosen",)
+    _chosen: str
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+        self = super().__new__(cls)
+        object.__setattr__(self, "_chosen", "")
+        return self
+
+    def __setattr__(self, name: str, value: object) -> None:
+        super().__setattr__(name, value)
+        if value is not None:
+            super().__setattr__("_chosen", name)
+
+    def __copy__(self) -> Self:
+        twin = type(self)()
+        for name in (*self._fields, "_chosen"):
+            object.__setattr__(twin, name, getattr(self, name))
+        return twin
+
+
+def at_most_one(**members: object) -> None:
+    given = [name for name, value in members.items() if value is not None]
+    if len(given) > 1:
+        raise ValueError(f"A union holds one member, not {' and '.join(given)}")
+
+
 def struct_pointer(value: object, cls: type[Struct], name: str, lib: Any) -> Span:
     """Returns ``value`` in C memory. The span's owner holds all that it points to."""
-    if not isinstance(value, cls):
-        raise values.wrong_type(name, cls.__name__, value)
-    pointer = cls._ffi.new(f"{cls._c_type} *")
-    held: list[object] = []
-    value._write(pointer[0], name, lib, held)
-    return Span(pointer, cls._ffi.sizeof(cls._c_type), held)
+    value = value if isinstance(value, cls) else cls._converted(value, name)
+    span = _unlinked(value, name, lib)
+    if cls._link and (members := value.next):  # type: ignore[attr-defined]
+        assert isinstance(span.owner, list)
+        head = held_pointer(span.owner, chain(members, f"{name}.next", cls._c_type, lib))
+        setattr(span.pointer, cls._link, head)
+    return span
+
+
+def _unlinked(value: Struct, name: str, lib: Any) -> Span:
+    pointer = value._ffi.new(f"{value._c_type} *")
+    held: list[Any] = []
+    value._tag(pointer)
+    value._write(pointer, name, lib, held)
+    return Span(pointer, value._ffi.sizeof(value._c_type), held)
+
+
+def chain(members: Iterable[Struct], name: str, host: str, lib: Any) -> Span:
+    """Links extension structs. The span's owner lists each with its own span."""
+    links = [(item, _unlinked(item, label, lib)) for item, label in _flat(members, name, host)]
+    head = NULL
+    for item, span in reversed(links):
+        setattr(span.pointer, item._link, head)
+        head = span.pointer
+    return Span(head, 0, links)
+
+
+def _flat(members: Iterable[Struct], name: str, host: str) -> Iterator[tuple[Struct, str]]:
+    for index, item in enumerate(values.items(members, name)):
+        label = f"{name}[{index}]"
+        if not (isinstance(item, Struct) and host in item._extends):
+            raise values.wrong_type(label, f"a struct that extends {host}", item)
+        yield item, label
+        yield from _flat(item.next, f"{label}.next", item._c_type)  # type: ignore[attr-defined]
+
+
+def update(value: Struct | None, span: Span | None, lib: Any) -> None:
+    """Takes over what C has changed in a struct that it was given."""
+    if value is not None and span is not None:
+        value._read(span.pointer, lib)
 
 
 def struct_value(value: object, name: str, cls: type[Struct], lib: Any, held: list[object]) -> Any:
@@ -62,6 +154,11 @@ def held_pointer(held: list[object], target: Any) -> Any:
     """A pointer in a struct keeps nothing alive, so its target goes in ``held``."""
     held.append(target)
     return target.pointer
+
+
+def held_array(held: list[object], ffi: Any, item_type: str, items: list[Any]) -> Any:
+    held.append(array := ffi.new(f"{item_type}[]", items) if items else NULL)
+    return array
 
 
 def chars(value: Any, name: str, capacity: int) -> bytes:

@@ -87,7 +87,11 @@ def text(value: Any, name: str) -> bytes:
 
 
 def items(
-    value: Iterable[Any], name: str, check: Check[Any] | None = None, at_least: int = 0
+    value: Iterable[Any],
+    name: str,
+    check: Check[Any] | None = None,
+    at_least: int = 0,
+    at_most: int | None = None,
 ) -> list[Any]:
     """Returns a list of its own, so that what was checked is what reaches C."""
     if isinstance(value, (str, bytes, bytearray)) or not hasattr(value, "__iter__"):
@@ -95,6 +99,8 @@ def items(
     found = list(value)
     if len(found) < at_least:
         raise ValueError(f"{name} needs at least {at_least} item{'s' * (at_least > 1)}")
+    if at_most is not None and len(found) > at_most:
+        raise ValueError(f"{name} has {len(found)} items, and at most {at_most} fit")
     if check is None:
         return found
     return [check(item, f"{name}[{index}]") for index, item in enumerate(found)]

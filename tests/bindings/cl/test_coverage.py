@@ -3,7 +3,7 @@
 import pytest
 
 from kernelbind import cl
-from kernelbind_gen.plans.package import plan_package
+from kernelbind_gen.plans.package import plan_packages
 from kernelbind_gen.spec.loading import load_api
 from support import coverage, machine, opencl
 
@@ -20,7 +20,7 @@ def test_every_typed_callable_that_the_runtime_supports_was_tested(runtime, requ
 def test_the_core_and_the_promised_extensions_are_typed_whole():
     api = load_api(machine.ROOT / "spec/cl")
     functions = api.definitions.functions
-    raw_only = {name for group in plan_package(api).raw_only for name in group.symbols}
+    raw_only = {name for group in plan_packages(api)[0].raw_only for name in group.symbols}
     promised = {name for name in api.definitions.extensions if "subgroup" in name} | {
         None,
         "cl_khr_il_program",

@@ -128,7 +128,11 @@ def test_pocl_3_which_crashes_in_the_khr_function():
     from kernelbind.errors import NotAvailableError
 
     runtime = Runtime("pocl")
-    kernel = runtime.kernel("kernel void k() {}", "k")
+    try:
+        kernel = runtime.kernel("kernel void k() {}", "k")
+    except cl.BuildProgramFailureError as error:
+        print(error.log)
+        raise SystemExit from None
     print(runtime.platform.version.split()[3])
     for call in (
         lambda: kernel.max_sub_group_size_for_ndrange(runtime.device, (64,)),
@@ -142,4 +146,7 @@ def test_pocl_3_which_crashes_in_the_khr_function():
             print("no subgroups" in str(error) or "0.9.5 or later" in str(error))
     """
     library = machine.driver_file("pocl-3/lib/libpocl.so.2")
-    assert machine.run_python(program, OCL_ICD_VENDORS=library).split() == ["3.1"] + 4 * ["True"]
+    printed = machine.run_python(program, OCL_ICD_VENDORS=library)
+    if "unknown target CPU" in printed:
+        pytest.skip("PoCL 3.1's compiler is older than this processor, and builds nothing for it")
+    assert printed.split() == ["3.1"] + 4 * ["True"]

@@ -91,16 +91,11 @@ def _surrender(context: cl.Context, allocation: Any, allocator: str, wait: bool)
 
 
 def take(memory: rt.Allocation | rt.Mapping, name: str) -> rt.Span:
-    """For a call that frees or unmaps. It is refused while anything could outlive the memory."""
     events.sweep()
-    resource = memory._take(name)
-    return rt.Span(resource.pointer, memory.nbytes, resource)
+    return rt.surrender(memory, name)
 
 
-def disown(surrendered: rt.Span) -> None:
-    """The call has freed or unmapped it."""
-    assert isinstance(surrendered.owner, rt.Resource)
-    surrendered.owner.destroy = None
+disown = rt.disown
 
 
 def free_nothing() -> rt.Span:

@@ -53,14 +53,7 @@ def _check_memory(declared: rt.KernelArgument, known: mem.Facts) -> None:
             wanted = known.type.name if known.type.name.startswith("IMAGE") else "IMAGE"
     if known.type.name != wanted:
         raise TypeError(f"{declared} must be a Mem of type {wanted}, not {known.type.name}")
-    _check_alignment(declared, known.host_address)
-
-
-def _check_alignment(declared: rt.KernelArgument, address: int) -> None:
-    """A CPU device loads vectors with instructions that fault on a misaligned address."""
-    target = declared.value_type
-    if target and target.kind != "struct" and address % target.size:
-        raise ValueError(f"{declared} needs memory that is aligned to {target.size} bytes")
+    rt.check_alignment(declared, known.host_address)
 
 
 def check_pointer(kernel: cl.Kernel, position: int, memory: rt.Span | None) -> None:
@@ -68,7 +61,7 @@ def check_pointer(kernel: cl.Kernel, position: int, memory: rt.Span | None) -> N
     if declared.kind not in ("global", "constant"):
         raise TypeError(f"{declared} is no pointer to global or constant memory")
     if memory is not None:
-        _check_alignment(declared, rt.address(memory.pointer))
+        rt.check_alignment(declared, rt.address(memory.pointer))
 
 
 def copy_bindings(clone: cl.Kernel, source: cl.Kernel) -> None:

@@ -1,0 +1,255 @@
+"""Imports any 1.x release of Level Zero's YAML specification."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from kernelbind_gen.importers.c_constants import Evaluator
+from kernelbind_gen.importers.imported import Entry, Imported
+from kernelbind_gen.importers.level_zero_files import Item, read_release
+from kernelbind_gen.problems import input_error
+from kernelbind_gen.spec.model import PRIMITIVES
+from kernelbind_gen.spec.schema import FORMAT
+from kernelbind_gen.spec.syntax import parse_c_type, version_key
+
+_RESULT = "ze_result_t"
+_PACKAGES = {"zes": "Level Zero Sysman", "zet": "Level Zero Tools", "zer": "Level Zero Runtime"}
+_DESTROYS = re.compile(r"(Destroy|Detach)(Ex[pt])?$")
+
+
+def import_specification(source: Path, version: str | None) -> Imported:
+    release, items = read_release(source, version)
+    sections = sorted({item.section for item in items})
+    importer = _Importer(items, Imported(_manifest(version or release, sections)))
+    for item in items:
+        try:
+            importer.take(item)
+        except (AttributeError, KeyError, TypeError, ValueError) as failure:
+            cause = f"it has no {failure}" if isinstance(failure, KeyError) else str(failure)
+            raise input_error(item.file, f"{item.kind} {item.name}: {cause}") from None
+    return importer.finish()
+
+
+def _manifest(version: str, sections: list[str]) -> Entry:
+    return {
+        "format": FORMAT,
+        "name": "ze",
+        "title": "Level Zero",
+        "version": version,
+        "packages": {name: {"title": _PACKAGES[name]} for name in _PACKAGES if name in sections},
+        "origin": {"importer": "level-zero", "source": "level-zero-spec", "license": "MIT"},
+        "library": {
+            "linux": ["libze_loader.so.1", "libze_loader.so"],
+            "windows": ["ze_loader.dll"],
+            "install": "Install the Level Zero loader and a driver for your device.",
+        },
+        "headers": {"include": [f"level_zero/{name}_api.h" for name in sections]},
+        "naming": {
+            "prefix": "ze",
+            "words": ["P2P", "RTAS", "VF", "EUs"],
+            "hungarian": ["h", "p", "pfn", "ph", "pp"],
+        },
+        "status": {"type": _RESULT, "enum": _RESULT, "success": "ZE_RESULT_SUCCESS"},
+        "conventions": [
+            {"function": "*Get*|*Query*", "param": "*", "dir": "inout", "set": {"dir": "out"}},
+            {"function": "*Get*", "param": "*", "dir": "out", "set": {"borrowed": True}},
+            {"function": "*Get*", "set": {"result": {"borrowed": True}}},
+            {"param": "*", "type": "char[*]|uint8_t[*]", "set": {"len": "pSize"}},
+            {"param": "*", "type": "char[*][*]", "set": {"len": "pSize", "indirect": True}},
+            {"function": "*Append*", "param": "dstptr|srcptr|ptr", "set": {"len": "size"}},
+            {"function": "*Append*|*Execute*", "set": {"holds": "self"}},
+        ],
+    }
+
+
+def _expanded(expression: str) -> str:
+    """Writes out upstream's function-like macros."""
+    expression = re.sub(r"ZE_BIT\(([^)]*)\)", r"(1ULL << \1)", expression)
+    return re.sub(r"ZE_MAKE_VERSION\(([^,]*),([^)]*)\)", r"(\1 << 16 | \2)", expression)
+
+
+def _notes(description: str) -> list[str]:
+    """The brackets at the start of a description, such as ``[in][range(0, n)]``."""
+    leading = re.match(r"(?:\s*\[[^\]]*\])*", description)
+    return re.findall(r"\[([^\]]*)\]", leading[0].replace(" ", "")) if leading else []
+
+
+class _Importer:
+    def __init__(self, items: list[Item], imported: Imported) -> None:
+        self.items = items
+        self.imported = imported
+        self.by_name = {item.name: item for item in items if item.kind != "class"}
+        macros = (item for item in items if item.kind == "macro")
+        self.expressions = {item.name: _expanded(item.data.get("value", "")) for item in macros}
+        self.evaluator = Evaluator(self.expressions, {})
+        self.entries: dict[str, Entry] = {}
+        self.mentioned: set[str] = set()
+        self.tags = self.find_tags()
+
+    def add(self, item: Item, kind: str, entry: Entry, name: str = "") -> None:
+        self.entries[name or item.name] = entry = {"since": item.version, **entry}
+        self.imported.add(item.topic, kind, name or item.name, entry)
+
+    def take(self, item: Item) -> None:
+        data = item.data
+        if item.kind == "macro" and "condition" not in data and item.name.isidentifier():
+            self.macro(item)
+        elif item.kind == "typedef":
+            is_bool = item.name.endswith("_bool_t")
+            self.add(item, "typedefs", {"type": self.c_type(data["value"]), "boolean": is_bool})
+        elif item.kind == "handle":
+            target = data.get("alias") or f"struct _{item.name}*"
+            self.add(item, "handles", {"type": target, "prefix": data.get("class")})
+        elif item.kind == "enum":
+            self.enum(item)
+        elif item.kind in ("struct", "union"):
+            self.add(item, "structs", {"union": item.kind == "union", "fields": self.fields(item)})
+        elif item.kind == "callback":
+            returns = data.get("returntype", _RESULT)
+            entry = {"returns": None if returns == "void" else self.c_type(returns)}
+            self.add(item, "callbacks", entry | {"params": self.slots(item, "params")})
+        elif item.kind == "function":
+            self.function(item)
+
+    def c_type(self, text: str) -> str:
+        parsed = parse_c_type(text)
+        self.mentioned.add(parsed.base)
+        return str(parsed)
+
+    def macro(self, item: Item) -> None:
+        if text := re.fullmatch(r'"([^"\\]*)"', item.data["value"]):
+            self.add(item, "constants", {"text": text[1]})
+            return
+        with suppress(ValueError):
+            self.add(item, "constants", {"value": self.evaluator.value_of(item.name)})
+
+    def enum(self, item: Item) -> None:
+        is_flags = item.name.endswith("_flags_t")
+        members: Entry = {}
+        value = None
+        for name, etor in item.enumerators():
+            if "value" in etor:
+                self.expressions[name] = _expanded(etor["value"])
+                value = int(self.evaluator.value_of(name))
+            else:
+                value = int(is_flags) if value is None else value * 2 if is_flags else value + 1
+                self.expressions[name] = str(value)
+            members[name] = {"value": value, "since": etor.get("version")}
+        if item.name.endswith("_version_t") and members:
+            members.setdefault(f"{item.name[:-2].upper()}_CURRENT", {"value": value})
+        stored = "uint32_t" if is_flags else None
+        self.add(item, "enums", {"type": stored, "flags": is_flags, "members": members})
+        if is_flags:
+            self.add(item, "typedefs", {"type": item.name}, f"{item.name[:-3]}_t")
+
+    def find_tags(self) -> dict[str, str]:
+        """A tag's description names its struct, where the struct's name doesn't give the tag."""
+        named: dict[str, str] = {}
+        derived: dict[str, str] = {}
+        for item in self.items:
+            for tag, etor in item.enumerators() if item.name.endswith("_structure_type_t") else ():
+                derived[f"{tag.replace('_STRUCTURE_TYPE', '').lower()}_t"] = tag
+                for name in re.findall(r"\bze\w*_t\b", item.text(etor.get("desc")))[:1]:
+                    alias = self.by_name.get(name)
+                    is_alias = alias is not None and alias.kind == "typedef"
+                    named.setdefault(alias.data["value"] if alias and is_alias else name, tag)
+        return named | derived
+
+    def fields(self, item: Item) -> Entry:
+        if "base" not in item.data:
+            return self.slots(item, "members")
+        tag, link = self.slots(self.by_name[item.data["base"]], "members").values()
+        return {
+            "stype": {"type": tag["type"], "fixed": self.tags.get(item.name)},
+            "pNext": {"type": link["type"], "chain": True},
+            **self.slots(item, "members"),
+        }
+
+    def slots(self, item: Item, key: str) -> Entry:
+        parts = item.parts(key)
+        siblings = {part["name"] for part in parts}
+        sizes = [part["name"] for part in parts if part["type"] == "size_t"]
+        found = {}
+        for part in parts:
+            name, bracket, lengths = part["name"].partition("[")
+            c_type = self.c_type(part["type"] + bracket + lengths)
+            notes = _notes(item.text(part.get("desc")))
+            ways = {way for note in notes for way in note.split(",")} & {"in", "out"}
+            entry: Entry = {"type": c_type}
+            if "*" in c_type:
+                is_written = "out" in ways and (c_type.count("*") > 1 or "const" not in c_type)
+                entry["dir"] = ("inout" if "in" in ways else "out") if is_written else None
+                entry["len"] = next(iter(self.lengths(notes, siblings)), None)
+            if c_type == "const uint8_t*" and not entry["len"] and len(sizes) == 1:
+                entry["len"] = sizes[0]
+            entry["optional"] = "optional" in notes and bool(re.search(r"\*|_handle_t$", c_type))
+            entry["releases"] = "release" in notes and "*" not in c_type
+            if c_type.startswith("char[") and re.fullmatch(r"ze_ipc_\w+_handle_t", item.name):
+                entry["as"] = c_type.replace("char", "uint8_t", 1)
+            found[name] = entry
+        return found
+
+    def lengths(self, notes: list[str], siblings: set[str]) -> Iterator[str]:
+        """Only a range from 0 to a sibling is a length that this call states."""
+        for note in notes:
+            end = re.fullmatch(r"range\(0,`?\*?(\w+)`?\)", note)
+            if end and end[1] in siblings:
+                yield end[1]
+
+    def function(self, item: Item) -> None:
+        # Upstream's key is mistyped here and there.
+        outcomes = [value for key, value in item.data.items() if re.match("re(turn|sult)s", key)]
+        stated = outcomes[0] if outcomes else []
+        returns = stated["type"] if isinstance(stated, dict) and "type" in stated else _RESULT
+        codes = dict.fromkeys(re.findall(r"\bZE_RESULT_\w+", str(item.data)))
+        success = [code for code in codes if not re.search("ERROR|SUCCESS", code)]
+        deprecated = re.search(r"@deprecated since (\d+\.\d+)", str(item.data.get("details")))
+        entry = {
+            "deprecated": deprecated and deprecated[1],
+            "returns": self.c_type(returns),
+            "success": success or None,
+            "truth": next((code for code in success if code.endswith("_TRUE")), None),
+            "table": item.table,
+            "slot": 0,
+            "params": self.slots(item, "params"),
+        }
+        self.add(item, "functions", entry)
+
+    def finish(self) -> Imported:
+        functions = [item for item in self.items if item.kind == "function"]
+        self.number_slots(functions)
+        for item in functions:
+            self.note_lifetime(item)
+            codes = self.entries[item.name]["success"] or ()
+            self.entries[item.name]["success"] = [c for c in codes if c in self.expressions] or None
+        for name in sorted(self.mentioned - self.entries.keys() - PRIMITIVES.keys()):
+            entry = {"type": f"struct _{name}", "foreign": True}
+            self.imported.add("ze_foreign", "typedefs", name, entry)
+        return self.imported
+
+    def number_slots(self, functions: list[Item]) -> None:
+        tables = defaultdict(list)
+        for item in functions:
+            tables[item.table].append(item)
+        for members in tables.values():
+            members.sort(key=lambda item: (version_key(item.version), item.ordinals))
+            for slot, item in enumerate(members):
+                self.entries[item.name]["slot"] = slot
+
+    def note_lifetime(self, function: Item) -> None:
+        params = list(self.entries[function.name]["params"].values())
+        last = self.by_name.get(params[-1]["type"]) if params else None
+        # [release] is missing here and there, so the name counts too.
+        if last and last.kind == "handle":
+            is_named_so = _DESTROYS.search(function.name) is not None
+            if is_named_so or params[-1]["releases"]:
+                params[-1]["releases"] = True
+                if is_named_so or "destroy" not in self.entries[last.name]:
+                    self.entries[last.name]["destroy"] = function.name
+        if re.fullmatch(r"Create(Ex[pt])?", function.data["name"]):
+            made = (self.by_name.get(p["type"].removesuffix("*")) for p in params if p.get("dir"))
+            for handle in filter(None, made):
+                if handle.kind == "handle" and handle.data.get("class") == function.data["class"]:
+                    self.entries[handle.name].setdefault("create", function.name)

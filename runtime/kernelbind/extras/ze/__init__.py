@@ -1,0 +1,36 @@
+"""What is particular to Level Zero. The overlay in spec/ze names these functions."""
+
+from typing import TYPE_CHECKING
+
+from kernelbind.runtime import lazy_exports
+
+__all__ = [
+    "allocations",
+    "arguments",
+    "debugging",
+    "drivers",
+    "extents",
+    "graphs",
+    "metrics",
+    "modules",
+    "ray_tracing",
+    "timestamps",
+    "work",
+]
+
+if TYPE_CHECKING:
+    from kernelbind.extras.ze import (
+        allocations,
+        arguments,
+        debugging,
+        drivers,
+        extents,
+        graphs,
+        metrics,
+        modules,
+        ray_tracing,
+        timestamps,
+        work,
+    )
+else:
+    __getattr__, __dir__ = lazy_exports(__name__, {name: f".{name}" for name in __all__})

@@ -1,0 +1,97 @@
+"""Holds each kernel argument against the kernel's declaration in its SPIR-V."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from kernelbind import runtime as rt
+from kernelbind import ze
+from kernelbind.errors import NotAvailableError
+from kernelbind.runtime.cdata import ffi
+
+_POINTER_SIZE = ffi.sizeof("void *")
+
+
+@rt.remembered
+def of_kernel(kernel: ze.Kernel) -> tuple[rt.KernelArgument, ...]:
+    name = kernel.get_name()
+    modules = (parent for parent in kernel._use().parents if isinstance(parent, rt.Resource))
+    for spirv in (found for module in modules for found in module.memo.get("spirv", ())):
+        if name in spirv.kernels:
+            declared: tuple[rt.KernelArgument, ...] = spirv.kernels[name]
+            return declared
+    raise NotAvailableError(
+        f"Only SPIR-V tells the arguments of {name}, so they can't be checked. "
+        "Create the module from SPIR-V, or use set_argument_value_unchecked."
+    )
+
+
+@rt.remembered
+def _count(kernel: ze.Kernel) -> int:
+    try:
+        return len(of_kernel(kernel))
+    except NotAvailableError:
+        return kernel.get_properties().num_kernel_args
+
+
+def pack(kernel: ze.Kernel, position: int, value: Any) -> rt.Span:
+    declared = rt.declared_at(of_kernel(kernel), position, "arg_index")
+    name, lib = str(declared), kernel._use().lib
+    if declared.kind == "value" and declared.value_type:
+        return rt.readable(rt.pack_value(declared.value_type, value, name), name)
+    if declared.kind == "local":
+        if not isinstance(value, rt.LocalMemory):
+            raise rt.wrong_type(name, "LocalMemory", value)
+        return rt.Span(ffi.NULL, value.nbytes, value)
+    if declared.kind in ("image", "sampler"):
+        cls = ze.Image if declared.kind == "image" else ze.Sampler
+        return _by_address(rt.use(value, cls, name, lib))
+    if declared.kind not in ("global", "constant"):
+        raise NotAvailableError(f"{name} can't be checked: use set_argument_value_unchecked")
+    if value is None:
+        return rt.Span(ffi.new("void **"), _POINTER_SIZE)
+    resource = rt.use(value, rt.Allocation, name, lib)
+    rt.check_alignment(declared, int(value))
+    return _by_address(resource)
+
+
+def _by_address(resource: rt.Resource) -> rt.Span:
+    return rt.Span(ffi.new("void **", resource.pointer), _POINTER_SIZE, resource)
+
+
+def unchecked(value: Any, name: str = "arg_value", lib: Any = None) -> rt.Span:
+    """Packs a value by what it is, with no declaration to hold it against."""
+    if isinstance(value, rt.LocalMemory):
+        return rt.Span(ffi.NULL, value.nbytes, value)
+    if isinstance(value, (rt.Allocation, ze.Image, ze.Sampler)):
+        return _by_address(rt.use(value, type(value), name, lib))
+    if value is None:
+        return rt.Span(ffi.new("void **"), _POINTER_SIZE)
+    return rt.readable(rt.contents(rt.readable(value, name)), name)
+
+
+def pack_all(kernel: ze.Kernel, given: Any) -> rt.Span:
+    """An array of pointers to the values. For local memory that is a pointer to its size."""
+    count = len(of_kernel(kernel))
+    found = rt.items(given, "arguments")
+    if len(found) != count:
+        raise ValueError(f"arguments has {len(found)} items, but the kernel takes {count}")
+    spans = [pack(kernel, position, value) for position, value in enumerate(found)]
+    targets = [span.pointer or ffi.new("size_t *", span.nbytes) for span in spans]
+    return rt.Span(ffi.new("void *[]", targets or [ffi.NULL]), 0, [spans, targets])
+
+
+def note_all(kernel: ze.Kernel, packed: rt.Span) -> None:
+    assert isinstance(packed.owner, list)
+    slots = kernel._use().slots
+    slots.update((("argIndex", position), span) for position, span in enumerate(packed.owner[0]))
+
+
+def require_all(kernels: ze.Kernel | Iterable[ze.Kernel]) -> None:
+    """A driver launches a kernel with whatever its unset arguments hold."""
+    for kernel in [kernels] if isinstance(kernels, ze.Kernel) else kernels:
+        resource, count = kernel._use(), _count(kernel)
+        if resource.destroy is not None and len(resource.slots) < count:
+            unset = [index for index in range(count) if ("argIndex", index) not in resource.slots]
+            raise ValueError(f"{kernel.get_name()} has no value yet for the arguments {unset}")

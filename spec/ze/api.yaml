@@ -1,0 +1,92 @@
+format: 1
+name: ze
+title: Level Zero
+version: "1.17.24"
+summary: Runs SPIR-V kernels on Intel's GPUs and NPUs, with explicit memory and queues. Start from drivers().
+packages:
+  zes:
+    title: Level Zero Sysman
+    summary: Watches and controls a device's power, clocks, memory and health. Start from drivers().
+  zet:
+    title: Level Zero Tools
+    summary: Metrics, debugging and tracing. Wrap a core handle to start, as in Device(device).
+  zer:
+    title: Level Zero Runtime
+    summary: Shortcuts to the default driver's context and devices.
+origin:
+  importer: level-zero
+  source: Intel's oneAPI Level Zero specification
+  license: MIT
+
+library:
+  linux: [libze_loader.so.1, libze_loader.so]
+  windows: [ze_loader.dll]
+  install: >-
+    Install the Level Zero loader and Intel's driver for your GPU or NPU. On Debian, libze1 is the
+    loader and libze-intel-gpu1 the GPU driver. On Windows both come with the graphics driver.
+
+headers:
+  include: [level_zero/ze_api.h, level_zero/zes_api.h, level_zero/zet_api.h]
+  optional: [level_zero/zer_api.h]
+
+naming:
+  prefix: ze
+  words: [P2P, RTAS, VF, EUs, sRGB]
+  hungarian: [h, p, pfn, ph, pp]
+
+status:
+  type: ze_result_t
+  enum: ze_result_t
+  success: ZE_RESULT_SUCCESS
+  unsupported:
+    - ZE_RESULT_ERROR_DEPENDENCY_UNAVAILABLE
+    - ZE_RESULT_ERROR_NOT_AVAILABLE
+    - ZE_RESULT_ERROR_UNSUPPORTED_FEATURE
+    - ZE_RESULT_ERROR_UNSUPPORTED_IMAGE_FORMAT
+    - ZE_RESULT_ERROR_UNSUPPORTED_VERSION
+
+extras: kernelbind.extras.ze
+dispatch: {scope: ze_driver_handle_t, load: drivers.load, locate: drivers.locate}
+completion: {tracker: work.tracker}
+
+conventions:
+  # Upstream calls an output "in,out" when only its type tag or its count goes in.
+  - {function: "*Get*|*Query*|*Read*|*Listen*|zesScheduler*", param: "*", dir: inout, set: {dir: out}}
+  - {function: "*Get*|*Enum*", param: "*", dir: out, set: {borrowed: true}}
+  - {function: "*Get*", set: {result: {borrowed: true}}}
+  - {param: "*", type: "*_desc_t[*]|*_properties_t[*]", dir: in, set: {const: true}}
+  - {param: "*", type: "char[*]|uint8_t[*]", set: {len: pSize}}
+  - {param: "*", type: "char[*][*]", set: {len: pSize, indirect: true}}
+  - {param: pNext, set: {chain: true, dir: in, summary: ""}}
+  - {param: timeout, type: uint64_t, set: {default: 0xFFFFFFFFFFFFFFFF, positional: true, summary: In nanoseconds. Zero only asks. By default there is no limit.}}
+
+  - {function: zetMetricGroupCalculate*, set: {success: [ZE_RESULT_WARNING_DROPPED_DATA]}}
+
+  # Commands
+  - {function: "*Append*|*UpdateMutable*|*GetNextCommandId*", set: {holds: completion}}
+  - function: "*Append*|*UpdateMutable*|*GetNextCommandId*|*Capture*|zeCommandListReset|zeCommandListClose"
+    param: hCommandList*
+    set: {exclusive: true}
+  - {function: "*Append*", param: hCommandList, set: {check: work.require_recording}}
+  - {param: hSignalEvent, set: {summary: The event to signal when the command has completed.}}
+  - {param: phWaitEvents, set: {len: numWaitEvents, optional: true, summary: Events to wait for first.}}
+  - {param: phCommandLists, set: {check: work.require_recorded, summary: Regular lists whose recording is closed.}}
+  - {function: "*Append*", param: "*", type: "const *_region_t[*]|const ze_group_*", set: {keep: call}}
+  - {function: "*Launch*|zeKernelSet*|zeKernelSchedulingHintExp", param: hKernel, set: {exclusive: true}}
+  - {function: "*Launch*", param: hKernel|phKernels, set: {check: arguments.require_all}}
+  - param: pLaunchFuncArgs|pGroupCounts|groupCounts
+    set: {name: group_count, summary: How many groups to launch in each dimension.}
+  - {function: "*Synchronize|zeEventQueryStatus", set: {after: [work.sweep()]}}
+
+  # Memory
+  - {param: ptr, set: {memory: device}}
+  - {param: dstptr|srcptr, type: "*void[*]", set: {memory: any}}
+  - {param: ptr|dstptr|srcptr, set: {len: size}}
+  - {function: "*MemoryCopy*|*Fill*|*Prefetch|*Advise|*AppendCopyExt|*Resident|*Evict*|*AccessAttribute*|zeVirtualMem*ap", param: size, set: {optional: true, summary: In bytes.}}
+  - {param: pattern, set: {len: pattern_size, summary: "The bytes to repeat, such as a NumPy scalar."}}
+  - {param: alignment, set: {default: 0, summary: In bytes. Zero leaves it to the driver.}}
+  - {param: "*Pitch", type: uint32_t, set: {default: 0, positional: true, summary: In bytes.}}
+  - {param: device_desc|host_desc, set: {default: ""}}
+  - param: desc|altdesc
+    type: "*ze_context_desc_t[*]|*ze_command_*_desc_t[*]|*ze_fence_desc_t[*]|*ze_event_desc_t[*]|*ze_sampler_desc_t[*]"
+    set: {name: desc, default: "", positional: true}

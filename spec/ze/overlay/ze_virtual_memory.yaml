@@ -1,0 +1,48 @@
+topic:
+  title: Virtual memory
+  summary: Reserve addresses first, and put physical memory behind them later.
+
+handles:
+  ze_physical_mem_handle_t: Memory that has no address until it is mapped.
+
+functions:
+  zeVirtualMemReserve:
+    summary: Reserve a range of addresses.
+    unsafe: Nothing checks that a range is mapped when a command uses it.
+    result: {hook: "allocations.reserved(hContext, pptr, size)", python: Allocation}
+    params:
+      pStart: {unsafe: true, summary: Where the range should start.}
+      pptr: {hidden: true}
+  zeVirtualMemFree:
+    summary: Give a reserved range back now, or raise InUseError.
+    after: [allocations.disown(ptr)]
+    params:
+      ptr: {convert: "allocations.surrender_reserved(hContext, ptr)", python: Allocation}
+  zeVirtualMemQueryPageSize: Tell the page size to which a range of this size must be aligned.
+  zePhysicalMemCreate: Allocate memory to map later.
+  zePhysicalMemDestroy: Free physical memory.
+  zePhysicalMemGetProperties: Get the identity and the size of physical memory.
+  zeVirtualMemMap:
+    summary: Put physical memory behind a reserved range, which keeps it alive.
+    after: ["allocations.note_mapped(ptr, size, hPhysicalMemory)"]
+    params:
+      ptr: &reserved {check: allocations.require_reserved}
+      offset: {default: 0, summary: "Where to start in the physical memory, in bytes."}
+  zeVirtualMemUnmap:
+    summary: Take the physical memory away from a range.
+    after: ["allocations.note_unmapped(ptr, size)"]
+    params: {ptr: *reserved}
+  zeVirtualMemSetAccessAttribute:
+    summary: Make a range readable, writable or neither.
+    params: {ptr: *reserved}
+  zeVirtualMemGetAccessAttribute:
+    summary: Tell how a range may be accessed, and for how many bytes that holds.
+    params: {ptr: *reserved}
+
+structs:
+  ze_physical_mem_desc_t: The size and the place of physical memory.
+  ze_physical_mem_properties_t: The identity and the size of physical memory.
+
+enums:
+  ze_memory_access_attribute_t: How pages may be accessed.
+  ze_physical_mem_flags_t: Where physical memory lies.

@@ -1,0 +1,55 @@
+topic:
+  title: Drivers
+  summary: drivers() starts Sysman, and each driver lists its devices.
+
+exports:
+  zes_drivers:
+    name: drivers
+    module: kernelbind.extras.ze.sysman
+
+handles:
+  zes_driver_handle_t: A driver, as Sysman sees it.
+
+functions:
+  zesInit:
+    summary: Start Sysman. drivers() does this for you.
+    params:
+      flags: {default: 0, positional: true}
+  zesDriverGet: List the drivers that init() has started.
+  zesDriverGetExtensionProperties: List the driver's Sysman extensions.
+  zesDriverGetExtensionFunctionAddress: Look up the address of a vendor's function by its name.
+  zesDriverGetDeviceByUuidExp: Find the device for a core device's UUID, and tell whether that is a sub-device and which.
+  zesDeviceEventRegister: Choose which of the device's events a listener hears of.
+  zesDriverEventListen:
+    summary: Wait for registered events. It returns how many devices had one, and each device's events.
+    params:
+      timeout: {summary: In milliseconds.}
+      pEvents: {len: count}
+  zesDriverEventListenEx:
+    summary: Like event_listen, with a 64-bit timeout.
+    params:
+      timeout: {default: null, summary: In milliseconds.}
+      pEvents: {len: count}
+
+structs:
+  zes_driver_extension_properties_t: One extension's name and version.
+  zes_base_properties_t:
+    summary: The head that every struct of properties starts with.
+    raw_only: &head It is only the head of other structs.
+  zes_base_desc_t:
+    summary: The head that every descriptor starts with.
+    raw_only: *head
+  zes_base_state_t:
+    summary: The head that every state starts with.
+    raw_only: *head
+  zes_base_config_t:
+    summary: The head that every configuration starts with.
+    raw_only: *head
+  zes_base_capability_t:
+    summary: The head that every struct of capabilities starts with.
+    raw_only: *head
+
+enums:
+  zes_init_flags_t: Options for starting Sysman. None has a meaning yet.
+  zes_event_type_flags_t: The events that a device can report.
+  zes_structure_type_t: The type tags of Sysman's structs, which the classes fill in themselves.

@@ -1,0 +1,18 @@
+topic:
+  title: Extension versions
+  summary: Compare these with the version in a driver's extension properties.
+
+enums:
+  zes_device_ext_state_version_t: The versions of the extension for further device states.
+  zes_device_ecc_default_properties_ext_version_t: The versions of the extension for the default ECC state.
+  zes_engine_activity_ext_version_t: The versions of the extension for activity by virtual function.
+  zes_firmware_security_exp_version_t: The versions of the extension for firmware security versions.
+  zes_mem_page_offline_state_exp_version_t: The versions of the extension for retired pages.
+  zes_mem_bandwidth_counter_bits_exp_version_t: The versions of the extension for the width of bandwidth counters.
+  zes_oem_serial_id_ext_version_t: The versions of the extension for the maker's serial number.
+  zes_pci_link_speed_downgrade_ext_version_t: The versions of the extension for slowing the PCI link.
+  zes_power_domain_properties_exp_version_t: The versions of the extension for kinds of power domain.
+  zes_power_limits_ext_version_t: The versions of the extension for further power limits.
+  zes_ras_state_exp_version_t: The versions of the extension for further error counters.
+  zes_sysman_device_mapping_exp_version_t: The versions of the extension for finding a device by its UUID.
+  zes_vf_management_exp_version_t: The versions of the extension for virtual functions.

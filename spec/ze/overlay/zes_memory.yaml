@@ -1,0 +1,29 @@
+topic:
+  title: Memory
+  summary: The size, health and traffic of a device's memory.
+
+handles:
+  zes_mem_handle_t: One memory module.
+
+functions:
+  zesDeviceEnumMemoryModules: List the device's memory modules.
+  zesMemoryGetProperties: Get the module's technology, size and bus.
+  zesMemoryGetState: Read the module's health and free bytes.
+  zesMemoryGetBandwidth: Read the bytes moved so far. Two readings give the bandwidth.
+
+structs:
+  zes_mem_properties_t: A memory module's technology, size and bus.
+  zes_mem_bandwidth_counter_bits_exp_properties_t:
+    summary: How wide the traffic counters are.
+    extends: [zes_mem_properties_t]
+  zes_mem_state_t: A memory module's health and free bytes.
+  zes_mem_page_offline_state_exp_t:
+    summary: How many pages have been retired, and how many can be.
+    extends: [zes_mem_state_t]
+  zes_mem_bandwidth_t: Bytes read and written, and the time of the reading.
+  zes_mem_ext_bandwidth_t: How wide the timestamp of a bandwidth reading is.
+
+enums:
+  zes_mem_type_t: The technologies of memory.
+  zes_mem_loc_t: Whether memory is the system's or the device's.
+  zes_mem_health_t: The states of a memory's health.
