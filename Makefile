@@ -30,7 +30,7 @@ lint: $(VENV)
 
 # A stub hides its module from mypy, so the generated modules are also checked by file name.
 types: $(VENV)
-	$(BIN)/mypy -p kernelbind -p kernelbind_gen
+	$(BIN)/mypy runtime generator
 	$(BIN)/mypy --cache-dir .mypy_cache/modules $$(find generated -name '*.py')
 	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml \
 		$$(ls generated/kernelbind | sed 's/^/kernelbind./')

@@ -23,13 +23,13 @@ def spelled(api: Api, c_type: CType, name: str = "") -> str:
 
 
 def signature(api: Api, call: Function | Callback, name: str, named: bool = True) -> str:
-    params = [spelled(api, param.type, key if named else "") for key, param in call.params.items()]
+    params = [spelled(api, param.type, key * named) for key, param in call.c_params.items()]
     return f"{call.returns} {name}({', '.join(params) or 'void'})"
 
 
 def pointer_type(call: Function | Callback) -> str:
     """Returns the function's pointer type, by the names that :func:`declarations` defines."""
-    params = ", ".join(str(param.type) for param in call.params.values())
+    params = ", ".join(str(param.type) for param in call.c_params.values())
     return f"{call.returns} (*)({params or 'void'})"
 
 
@@ -49,7 +49,8 @@ def declarations(api: Api) -> str:
         else:
             alias = definitions.typedefs.get(name) or definitions.handles[name]
             lines.append(f"typedef {spelled(api, alias.type, name)};")
-    lines += [f"{signature(api, call, name)};" for name, call in definitions.functions.items()]
+    exported = {name: call for name, call in definitions.functions.items() if not call.inline}
+    lines += [f"{signature(api, call, name)};" for name, call in exported.items()]
     return "\n".join(lines) + "\n"
 
 

@@ -3,6 +3,7 @@
 import collections
 import sys
 import textwrap
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,8 @@ import click
 
 from kernelbind_gen import output, rendering, verification
 from kernelbind_gen.importers import registry
-from kernelbind_gen.problems import InputError, input_error, suggestion
+from kernelbind_gen.importers.imported import Options
+from kernelbind_gen.problems import InputError, Problem, input_error, suggestion
 from kernelbind_gen.spec.loading import load_apis
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -22,6 +24,17 @@ _spec_option = click.option(
     show_default=True,
     help="An API folder, or a folder of them.",
 )
+_include_option = click.option(
+    "-I", "folders", type=_FOLDER, multiple=True, help="A folder of headers."
+)
+_version_option = click.option(
+    "--version", help="The release's version, where SOURCE does not state all of it."
+)
+
+
+def _warn(problems: Iterable[Problem]) -> None:
+    for problem in problems:
+        click.echo(f"warning: {problem}", err=True)
 
 
 class _Commands(click.Group):
@@ -48,9 +61,7 @@ def cli() -> None:
 def generate(spec: Path, out: Path, check: bool) -> None:
     """Render the package to OUT/kernelbind, and its pages to OUT/reference."""
     apis = load_apis(spec)
-    for api in apis:
-        for problem in api.stale:
-            click.echo(f"warning: {problem}", err=True)
+    _warn(problem for api in apis for problem in api.stale)
     files = rendering.render(apis)
     if not check:
         output.write(files, out)
@@ -66,17 +77,28 @@ def generate(spec: Path, out: Path, check: bool) -> None:
 @click.argument("importer", type=click.Choice(sorted(registry.IMPORTERS)))
 @click.argument("source", type=click.Path(exists=True, path_type=Path))
 @click.option("--out", type=_NEW_FOLDER, required=True, help="The API folder to write.")
-@click.option("--version", help="The release's version, where SOURCE does not state all of it.")
-def import_(importer: str, source: Path, out: Path, version: str | None) -> None:
-    """Turn an upstream description into an API folder. An overlay there stays as it is."""
-    imported = registry.run(importer, source, version)
+@_version_option
+@_include_option
+@click.option("-D", "defines", multiple=True, metavar="NAME[=VALUE]", help="Define a macro.")
+@click.option("--symbols", multiple=True, metavar="GLOB", help="Import these, and their types.")
+@click.option("--name", help="The package's name. By default, the functions' prefix.")
+@click.option("--library", "libraries", multiple=True, help="A file name of the library on Linux.")
+def import_(importer: str, source: Path, out: Path, defines: tuple[str, ...], **given: Any) -> None:
+    """Turn an upstream description into an API folder. An overlay there stays as it is.
+
+    SOURCE is the folder that holds scripts/, the cl.xml file, or a header. The options after
+    --version are for headers.
+    """
+    macros = {name: value or "1" for name, _, value in (text.partition("=") for text in defines)}
+    imported = registry.run(importer, source, Options(defines=macros, **given), out)
+    _warn(imported.notes)
     registry.write(imported, out)
     click.echo(f"Imported {imported.manifest['title']} {imported.manifest['version']} to {out}.")
 
 
 @cli.command()
 @click.argument("name", metavar="API")
-@click.option("-I", "folders", type=_FOLDER, multiple=True, help="A folder of headers.")
+@_include_option
 @_spec_option
 def verify(name: str, folders: tuple[Path, ...], spec: Path) -> None:
     """Have a C compiler hold the spec against the vendor's headers."""

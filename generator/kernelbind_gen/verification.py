@@ -5,10 +5,7 @@ those that cffi computes, since those are what the bindings use.
 """
 
 import math
-import os
 import re
-import shlex
-import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -17,6 +14,7 @@ from pathlib import Path
 import cffi
 
 from kernelbind_gen import c_header
+from kernelbind_gen.compiler import run_compiler
 from kernelbind_gen.plans.raw import parsed_declarations
 from kernelbind_gen.problems import input_error
 from kernelbind_gen.spec.model import Api
@@ -61,12 +59,14 @@ def _verify(api: Api, include_folders: Sequence[Path]) -> Report:
     if not headers.include:
         raise input_error(manifest, "headers.include must name the vendor's headers")
     preamble = "".join(f"#define {name} {value}\n" for name, value in headers.define.items())
-    preamble += "".join(f"#include <{name}>\n" for name in ("stddef.h", *headers.include))
+    preamble += "".join(
+        f"#include <{name}>\n" for name in ("stdbool.h", "stddef.h", "stdint.h", *headers.include)
+    )
     for name in headers.optional:
         preamble += f"#if __has_include(<{name}>)\n#include <{name}>\n#endif\n"
     options = [f"-I{folder}" for folder in include_folders]
     for probe in (["-fsyntax-only"], ["-E", "-dD", "-P"]):
-        alone = _compile(preamble, [*options, *probe])
+        alone = run_compiler([*options, *probe, "-"], preamble)
         if alone.returncode:
             raise input_error(manifest, f"the headers do not compile:\n{alone.stderr.strip()}")
     declared = set(re.findall(IDENTIFIER, alone.stdout))
@@ -74,7 +74,11 @@ def _verify(api: Api, include_folders: Sequence[Path]) -> Report:
     claims = list(_claims(api))
     testable = [claim for claim in claims if claim.symbol in declared]
     assertions = "".join(f'_Static_assert({claim.condition}, "");\n' for claim in testable)
-    compiled = _compile(f'{preamble}#line 1 "claims"\n{assertions}', [*options, "-fsyntax-only"])
+    tags = ((name, entry.tag) for _, name, entry in api.types() if entry.tag and name in declared)
+    source = preamble + "".join(f"typedef {tag} {name};\n" for name, tag in tags)
+    compiled = run_compiler(
+        [*options, "-fsyntax-only", "-"], f'{source}#line 1 "claims"\n{assertions}'
+    )
     failed = {int(line) - 1 for line in re.findall(r"^claims:(\d+):", compiled.stderr, re.M)}
     if compiled.returncode and not failed:
         raise input_error(manifest, f"the compiler failed:\n{compiled.stderr.strip()}")
@@ -88,17 +92,6 @@ def _verify(api: Api, include_folders: Sequence[Path]) -> Report:
     )
 
 
-def _compile(source: str, options: list[str]) -> subprocess.CompletedProcess[str]:
-    compiler = shlex.split(os.environ.get("CC", "cc"))
-    command = [*compiler, "-x", "c", "-std=gnu11", "-w", *options, "-"]
-    try:
-        version = subprocess.run([*compiler, "--version"], capture_output=True, text=True)
-        command += ["-ferror-limit=0"] * ("clang" in version.stdout)
-        return subprocess.run(command, input=source, capture_output=True, text=True)
-    except OSError as failure:
-        raise input_error(compiler[0], f"{failure.strerror}; name a C compiler in CC") from None
-
-
 def _same_type(first: str, second: str) -> str:
     return f"__builtin_types_compatible_p({first}, {second})"
 
@@ -110,9 +103,11 @@ def _claims(api: Api) -> Iterator[Claim]:
     for name, value in api.values.items():
         yield Claim(name, "constant", f"its value is {value!r}", _equals(name, value))
     for name, function in api.definitions.functions.items():
-        prototype = c_header.signature(api, function, "", named=False)
-        statement = f"it is {c_header.signature(api, function, name)}"
-        yield Claim(name, "prototype", statement, _same_type(f"__typeof__({name})", prototype))
+        forms = [*function.signatures.values()] or [function]
+        prototypes = (c_header.signature(api, form, "", named=False) for form in forms)
+        statement = " or ".join(c_header.signature(api, form, name) for form in forms)
+        condition = " || ".join(_same_type(f"__typeof__({name})", text) for text in prototypes)
+        yield Claim(name, "prototype", f"it is {statement}", condition)
 
 
 def _type_claims(api: Api, ffi: cffi.FFI, name: str, definition: Definition) -> Iterator[Claim]:

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import debian
 import rattler
+import spec_header
 from level_zero import entry_points
 
 from kernelbind_gen.spec.loading import load_api
@@ -107,6 +108,15 @@ def build_level_zero_driver() -> None:
     stamp.write_text(wanted)
 
 
+def build_loomc_stand_in() -> None:
+    folder = ZE_DRIVER.parent
+    (folder / "loomc.h").write_text(spec_header.types_and_constants(load_api(ROOT / "spec/loomc")))
+    command = ["cc", "-shared", "-fPIC", "-g", f"-I{folder}", PINS.parent / "loomc_stand_in.c"]
+    subprocess.run([*command, "-o", folder / "libloomc_stand_in.so"], check=True)
+    older = ["-DOLDER_GENERATION", "-o", folder / "libloomc_older_stand_in.so"]
+    subprocess.run([*command, *older], check=True)
+
+
 def link_shared_libraries() -> dict[str, Path]:
     """Returns the environment in which the installed libraries load together."""
     folder = DRIVERS / "lib"
@@ -170,6 +180,7 @@ def main(names: list[str]) -> None:
         install(name)
     if not names:
         build_level_zero_driver()
+        build_loomc_stand_in()
     write_launcher(link_shared_libraries())
 
 

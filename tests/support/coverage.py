@@ -34,8 +34,8 @@ def instrument(package):
         found = inspect.getattr_static(holder, key)
         if isinstance(found, property):
             setattr(holder, key, property(_recorded(dotted, found.fget)))
-        elif isinstance(found, classmethod):
-            setattr(holder, key, classmethod(_recorded(dotted, found.__func__)))
+        elif isinstance(found, (classmethod, staticmethod)):
+            setattr(holder, key, type(found)(_recorded(dotted, found.__func__)))
         else:
             setattr(holder, key, _recorded(dotted, found))
 

@@ -116,6 +116,8 @@ class Fuzzer:
         cls = getattr(self.packages[package], name)
         if issubclass(cls, enum.Enum):
             return choose([*cls.__members__.values()] or [0])
-        if issubclass(cls, rt.Reference):
+        if not issubclass(cls, rt.Struct) and cls is not rt.LocalMemory:
             return self.instance(cls)
+        if "Unsafe" in cls.__doc__:
+            raise TypeError(f"a {name} is outside the promise")
         return cls(**self.arguments(cls))

@@ -225,10 +225,10 @@ class Kernel(rt.Handle):
         c_input_value = None if input_value is None else rt.readable(input_value, "input_value")
         input_value_size = 0 if c_input_value is None else c_input_value.nbytes
         extras.subgroups.check_input(self, device, param_name, c_input_value)
-        function = extras.subgroups.entry_point(device)
+        routed = extras.subgroups.entry_point(device)
 
         def call(c_size: Any, c_answer: Any, c_answered: Any) -> int:
-            status = getattr(lib, function)(
+            status = getattr(lib, routed)(
                 c_kernel.pointer,
                 c_device.pointer,
                 param_name,
@@ -241,7 +241,7 @@ class Kernel(rt.Handle):
             if status != 0:
                 raise cl.Error._for(
                     status,
-                    function,
+                    routed,
                     unsupported=(-30, -59),
                     log=f"The query was for {cl.KernelSubGroupInfo(param_name)!r}.",
                 )
@@ -273,10 +273,10 @@ class Kernel(rt.Handle):
         c_input_value = None if input_value is None else rt.readable(input_value, "input_value")
         input_value_size = 0 if c_input_value is None else c_input_value.nbytes
         extras.subgroups.check_input(self, device, param_name, c_input_value)
-        function = extras.subgroups.entry_point(device)
+        routed = extras.subgroups.entry_point(device)
 
         def call(c_size: Any, c_answer: Any, c_answered: Any) -> int:
-            status = getattr(lib, function)(
+            status = getattr(lib, routed)(
                 c_kernel.pointer,
                 c_device.pointer,
                 param_name,
@@ -289,7 +289,7 @@ class Kernel(rt.Handle):
             if status != 0:
                 raise cl.Error._for(
                     status,
-                    function,
+                    routed,
                     unsupported=(-30, -59),
                     log=f"The query was for {cl.KernelSubGroupInfo(param_name)!r}.",
                 )

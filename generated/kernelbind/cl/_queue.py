@@ -2034,9 +2034,9 @@ class CommandQueue(rt.Handle):
         )
         with c_kernel.lock:
             extras.launches.check_range(c_global_work_offset, c_global_work_size)
-            function = extras.launches.suggestion_function(self)
+            routed = extras.launches.suggestion_function(self)
             c_suggested_local_work_size = ffi.new("size_t[]", work_dim)
-            status = getattr(lib, function)(
+            status = getattr(lib, routed)(
                 c_command_queue.pointer,
                 c_kernel.pointer,
                 work_dim,
@@ -2045,7 +2045,7 @@ class CommandQueue(rt.Handle):
                 c_suggested_local_work_size,
             )
             if status != 0:
-                raise cl.Error._for(status, function)
+                raise cl.Error._for(status, routed)
             return [int(item) for item in c_suggested_local_work_size]
 
     def set_property(

@@ -104,13 +104,13 @@ class Module(rt.Handle):
         c_module = self._use()
         lib = c_module.lib
         c_function_name = rt.terminated(function_name, "function_name")
-        c_function_ = ffi.new("void* *")
+        c_function = ffi.new("void* *")
         status = lib.zeModuleGetFunctionPointer(
-            c_module.pointer, c_function_name.pointer, c_function_
+            c_module.pointer, c_function_name.pointer, c_function
         )
         if status != 0:
             raise ze.Error._for(status, "zeModuleGetFunctionPointer")
-        return rt.address(c_function_[0])
+        return rt.address(c_function[0])
 
     def get_global_pointer(self, global_name: str) -> ze.Allocation:
         """Get the memory of one of the module's global variables.

@@ -2283,7 +2283,7 @@ class RasState(rt.Struct):
         self, *, category: Sequence[int] | None = None, next: Iterable[rt.Struct] = ()
     ) -> None:
         self.next = rt.items(next, "next")
-        self.category = [0 for _ in range(7)] if category is None else list(category)
+        self.category = [0 for _ in bytes(7)] if category is None else list(category)
 
     @staticmethod
     def _tag(c: Any) -> None:

@@ -4,11 +4,13 @@ import json
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from kernelbind_gen.output import MARKER
+from kernelbind_gen.problems import Problem
 from kernelbind_gen.spec.merging import SHORTHANDS
 from kernelbind_gen.spec.schema import Definitions
 
@@ -16,10 +18,24 @@ Entry = dict[str, Any]
 _NESTED = ("params", "fields", "members")
 
 
+@dataclass(frozen=True)
+class Options:
+    """What an importer is told besides its source. All but the version are for C headers."""
+
+    version: str | None = None
+    folders: tuple[Path, ...] = ()
+    defines: Mapping[str, str] = field(default_factory=dict)
+    symbols: tuple[str, ...] = ()
+    name: str | None = None
+    libraries: tuple[str, ...] = ()
+
+
 @dataclass
 class Imported:
     manifest: Entry
     topics: dict[str, dict[str, Entry]] = field(default_factory=lambda: defaultdict(dict))
+    notes: list[Problem] = field(default_factory=list)
+    """What was left out, and why."""
 
     def add(self, topic: str, kind: str, name: str, entry: Entry) -> None:
         self.topics[topic].setdefault(kind, {})[name] = entry

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from kernelbind_gen.importers.c_constants import Evaluator
-from kernelbind_gen.importers.imported import Entry, Imported
+from kernelbind_gen.importers.imported import Entry, Imported, Options
 from kernelbind_gen.problems import input_error
 from kernelbind_gen.spec.schema import FORMAT
 from kernelbind_gen.spec.syntax import parse_c_type, version_key
@@ -24,7 +24,8 @@ _FOREIGN = {
 _FUNCTION_POINTER = re.compile(r"(.+?)\(\s*\w*\s*\*\s*(\w+)\s*\)\s*\((.*)\)")
 
 
-def import_registry(source: Path, version: str | None) -> Imported:
+def import_registry(source: Path, options: Options) -> Imported:
+    version = options.version
     try:
         root = ElementTree.parse(source).getroot()
     except ElementTree.ParseError as failure:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from kernelbind_gen.importers.c_constants import Evaluator
-from kernelbind_gen.importers.imported import Entry, Imported
+from kernelbind_gen.importers.imported import Entry, Imported, Options
 from kernelbind_gen.importers.level_zero_files import Item, read_release
 from kernelbind_gen.problems import input_error
 from kernelbind_gen.spec.model import PRIMITIVES
@@ -19,10 +19,10 @@ _PACKAGES = {"zes": "Level Zero Sysman", "zet": "Level Zero Tools", "zer": "Leve
 _DESTROYS = re.compile(r"(Destroy|Detach)(Ex[pt])?$")
 
 
-def import_specification(source: Path, version: str | None) -> Imported:
-    release, items = read_release(source, version)
+def import_specification(source: Path, options: Options) -> Imported:
+    release, items = read_release(source, options.version)
     sections = sorted({item.section for item in items})
-    importer = _Importer(items, Imported(_manifest(version or release, sections)))
+    importer = _Importer(items, Imported(_manifest(options.version or release, sections)))
     for item in items:
         try:
             importer.take(item)

@@ -7,17 +7,40 @@ from kernelbind_gen import c_header
 from kernelbind_gen.plans import inputs, outputs, roles
 from kernelbind_gen.plans.about import about
 from kernelbind_gen.plans.model import CallPlan, Input, Output
-from kernelbind_gen.plans.site import Repeat, Site, Step
+from kernelbind_gen.plans.site import RESULT, STATUS, Repeat, Site, Step
 from kernelbind_gen.plans.values import NoTypedForm, Values
 from kernelbind_gen.spec.schema import Function
-from kernelbind_gen.spec.syntax import CType, Hook
+from kernelbind_gen.spec.syntax import CType, Hook, version_key
 
 
 def plan_call(values: Values, c_name: str, function: Function, creates: str | None) -> CallPlan:
     """``creates`` is the handle whose constructor this is. Raises :class:`NoTypedForm`."""
-    site = Site(values, c_name, function, creates)
+    if function.signatures:
+        return _by_version(values, c_name, function)
+    return _plan(Site(values, c_name, function, creates))
+
+
+def _by_version(values: Values, c_name: str, function: Function) -> CallPlan:
+    """One Python callable for a function whose C signature depends on the library's version."""
+    versions = sorted(function.signatures, key=version_key, reverse=True)
+    forms = [function.signatures[version] for version in versions]
+    plans = [_plan(Site(values, c_name, form, is_cast=True)) for form in forms]
+    if len({(plan.owner, plan.inputs, plan.returns) for plan in plans}) > 1:
+        raise NoTypedForm("its signatures differ in Python too")
+    body, ask = [], f"extras.{values.api.manifest.library.version}()"
+    for version, plan in zip(versions[:-1], plans, strict=False):
+        lines = [*plan.body, *["return"] * (not plan.outputs)]
+        body += [f"if {ask} >= {version_key(version)}:", *_indented(lines)]
+    prototypes = (f"{plan.prototype} from {v}" for v, plan in zip(versions, plans, strict=True))
+    return replace(plans[0], body=(*body, *plans[-1].body), prototype="; ".join(prototypes))
+
+
+def _plan(site: Site) -> CallPlan:
+    values, c_name, function, creates = site.values, site.c_name, site.function, site.creates
     _find_anchor(site)
-    if any(param.releases and not param.convert for param in site.params.values()):
+    if function.result.hook and any(param.releases for param in function.params.values()):
+        _add_replacement(site)
+    elif any(param.releases and not param.convert for param in site.params.values()):
         _add_ending(site)
     else:
         _apply_roles(site)
@@ -26,9 +49,11 @@ def plan_call(values: Values, c_name: str, function: Function, creates: str | No
         site.add(Step.AFTER, *map(site.hook, function.after))
 
     owner = creates or (_own_class(site, site.owner) if site.owner else None)
-    kind: Literal["constructor", "method", "function"]
+    kind: Literal["constructor", "method", "function", "staticmethod"]
     kind = "constructor" if creates else "method" if owner else "function"
-    order = ["status", "result", *function.params]
+    if function.static and not owner:
+        kind, owner = "staticmethod", function.static
+    order = [STATUS, RESULT, *function.params]
     results = () if creates else tuple(site.outputs[key] for key in order if key in site.outputs)
     return CallPlan(
         about(values.api, c_name, function, _unsafe_reason(function)),
@@ -74,6 +99,16 @@ def _own_class(site: Site, name: str) -> str | None:
     return next((other for other in aliases if names.package_of(other) == package), None)
 
 
+def _add_replacement(site: Site) -> None:
+    """The result's hook makes the call itself, since it must first take its handles apart."""
+    for name in site.params:
+        site.checked[name] = site.source(name)
+        if name != site.owner:
+            site.take(name, site.values.of(site.type_of(name)).accepts)
+    site.lines[Step.ANCHOR].clear()
+    outputs.returned(site)
+
+
 def _add_ending(site: Site) -> None:
     """For a second way to destroy a handle, which a create names in its ``destroy``."""
     if list(site.params) != [site.owner]:
@@ -114,12 +149,18 @@ def _add_call(site: Site) -> None:
     lib = "lib" if site.anchor else "api.unscoped()"
     target, name = f"{lib}.{site.c_name}", f'"{site.c_name}"'
     if function.route:
-        site.add(Step.GUARD, f"function = {site.hook(function.route)}")
-        target, name = f"getattr({lib}, function)", "function"
-    call = f"{target}({', '.join(site.arguments[key] for key in site.params)})"
+        site.add(Step.GUARD, f"routed = {site.hook(function.route)}")
+        target, name = f"getattr({lib}, routed)", "routed"
+    if site.is_cast:
+        target = f'ffi.cast("{c_header.pointer_type(function)}", {target})'
+    call = f"{target}({', '.join(site.arguments[key] for key in function.c_params)})"
+    for other in function.before if site.anchor else ():
+        made = f"lib.{other}({site.variable(str(site.anchor))}.pointer)"
+        site.add(Step.PREPARE, f'api.check({made} or 0, "{other}")')
 
     status_param = next((key for key, param in site.params.items() if param.status), None)
-    returns_status = not status_param and status and function.returns == CType(status.type)
+    is_status = status and function.returns == CType(status.type) and function.result.status
+    returns_status = is_status and not status_param
     returns_value = not returns_status and function.returns != CType("void")
     lines = [f"{'status = ' if returns_status else 'result = ' * returns_value}{call}"]
     if status_param:
@@ -127,9 +168,11 @@ def _add_call(site: Site) -> None:
     if returns_status or status_param:
         lines += _status_check(site, name)
     if site.repeat:
-        if not returns_status:
+        if site.repeat.statement and not returns_status:
             raise NoTypedForm("it is called repeatedly, but returns no status")
-        lines = _repeated(site, site.repeat, lines)
+        is_code = returns_status and status and not status.consume
+        answer = "int(status)" if is_code else "int(result)" if returns_value else "0"
+        lines = _repeated(site, site.repeat, [*lines, f"return {answer}"])
     site.add(Step.CALL, *lines)
     if returns_value or function.result.hook:
         outputs.returned(site)
@@ -137,14 +180,14 @@ def _add_call(site: Site) -> None:
 
 def _repeated(site: Site, repeat: Repeat, lines: list[str]) -> list[str]:
     head = [f"def call({', '.join(f'{key}: Any' for key in repeat.names)}) -> int:"]
-    if "status" in site.outputs:
+    if STATUS in site.outputs:
         # A warning may come with any of the calls.
         head = ["outcome = 0", *head, "    nonlocal outcome"]
-        lines = [*lines, "outcome = outcome or status"]
-        output = site.outputs["status"]
+        lines = [*lines[:-1], "outcome = outcome or status", lines[-1]]
+        output = site.outputs[STATUS]
         expression = output.expression.replace("status", "outcome")
-        site.outputs["status"] = replace(output, expression=expression)
-    return [*head, *_indented([*lines, "return int(status)"]), *filter(None, [repeat.statement])]
+        site.outputs[STATUS] = replace(output, expression=expression)
+    return [*head, *_indented(lines), *filter(None, [repeat.statement])]
 
 
 def _status_check(site: Site, name: str) -> list[str]:
@@ -153,6 +196,8 @@ def _status_check(site: Site, name: str) -> list[str]:
     status = api.manifest.status
     if status is None:
         raise NoTypedForm("api.yaml does not say what a status is")
+    if status.consume:
+        return ["if status:", f"    raise extras.{status.consume}(status, {name})"]
     good = [api.integer(code) for code in (status.success, *function.success, *function.empty)]
     arguments = ["status", name]
     if function.unsupported:
@@ -165,10 +210,10 @@ def _status_check(site: Site, name: str) -> list[str]:
         asked = site.values.of(site.type_of(selector)).decode(site.checked[selector])
         arguments.append(f'log=f"The query was for {{{asked}!r}}."')
     if function.truth:
-        site.outputs["status"] = Output(f"int(status) == {api.integer(function.truth):#x}", "bool")
+        site.outputs[STATUS] = Output(f"int(status) == {api.integer(function.truth):#x}", "bool")
     elif function.success:
         enum = site.values.reference(status.enum)
-        site.outputs["status"] = Output(f"{enum}(status)", enum, f"{_either(site, good)}.")
+        site.outputs[STATUS] = Output(f"{enum}(status)", enum, f"{_either(site, good)}.")
     return [
         f"if status != {good[0]}:" if len(good) == 1 else f"if status not in {tuple(good)}:",
         f"    raise {site.values.names.package}.Error._for({', '.join(arguments)})",

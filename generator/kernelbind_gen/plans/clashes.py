@@ -8,7 +8,7 @@ from kernelbind_gen.spec.model import Api
 from kernelbind_gen.spec.yaml_reader import KeyPath
 
 OF_EVERY_HANDLE = ("close", "closed", "from_address")
-_OWN_MODULES = ("api", "enums", "errors", "ffi", "structs", "index", "raw", "raw_only")
+OWN_MODULES = ("api", "enums", "errors", "ffi", "structs", "index", "raw", "raw_only")
 
 
 def clashes(api: Api, plan: PackagePlan) -> Iterator[Problem]:
@@ -26,7 +26,7 @@ def clashes(api: Api, plan: PackagePlan) -> Iterator[Problem]:
 
     public: list[tuple[str, str]] = []
     for topic in plan.topics:
-        if topic.name in _OWN_MODULES:
+        if topic.name in OWN_MODULES:
             c_name = next(key for key, value in api.topic_of.items() if value.endswith(topic.name))
             message = f"the topic '{topic.name}' is one of kernelbind's own; rename this file"
             yield api.sources.problem(_path(api, c_name), message)

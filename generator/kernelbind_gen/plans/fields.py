@@ -4,7 +4,7 @@ import keyword
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from kernelbind_gen.plans.model import Input
+from kernelbind_gen.plans.model import About, CallPlan, Input, Output
 from kernelbind_gen.plans.values import NoTypedForm, Value, Values
 from kernelbind_gen.spec.schema import Struct, StructField
 from kernelbind_gen.spec.syntax import CType
@@ -22,6 +22,7 @@ class Layout:
     link: str = ""
     inputs: dict[str, Input] = field(default_factory=dict)
     attributes: dict[str, Input] = field(default_factory=dict)
+    properties: list[CallPlan] = field(default_factory=list)
     init: list[str] = field(default_factory=list)
     tag: list[str] = field(default_factory=list)
     write: list[str] = field(default_factory=list)
@@ -122,6 +123,12 @@ def _tag(layout: Layout, key: str) -> None:
             f"{layout.values.api.integer(word):#x}" if word else f'ffi.sizeof("{layout.c_name}")'
         )
         layout.tag.append(f"{member(key)} = {value}" + f"  # {word}" * bool(word))
+        if summary := layout[key].summary:
+            shown = layout.values.of(layout.type_of(key))
+            about = About("", summary, "")
+            output, body = Output("", shown.gives), (f"return {shown.decode(value)}",)
+            plan = CallPlan(about, layout.name(key), "property", layout.c_name, (), (output,), body)
+            layout.properties.append(plan)
 
 
 def _chain(layout: Layout, key: str) -> None:

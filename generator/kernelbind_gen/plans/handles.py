@@ -27,7 +27,7 @@ def _settings(names: Names, c_name: str) -> dict[str, str]:
     definitions, aliased = names.api.definitions, names.api.aliased(c_name)
     handle = definitions.handles[c_name]
     settings = {
-        "_c_type": c_name,
+        "_c_type": names.api.pointer_to(c_name),
         "_retain": handle.retain,
         "_destroy": handle.destroy,
         "_destroy_takes_parent": handle.destroy

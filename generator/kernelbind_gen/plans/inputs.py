@@ -27,12 +27,11 @@ def scalar_with_fallback(site: Site, name: str) -> None:
     param, variable = site.params[name], site.python_name(name)
     assert param.fallback is not None
     value = site.values.of(site.type_of(name))
-    site.take(name, f"{value.accepts} | None", "None")
-    checked = value.check(variable, site.label(name))
-    site.add(
-        Step.CONVERT,
-        f"{variable} = {site.hook(param.fallback)} if {variable} is None else {checked}",
-    )
+    supplied = site.hook(param.fallback)
+    if not param.hidden:
+        site.take(name, f"{value.accepts} | None", "None")
+        supplied += f" if {variable} is None else {value.check(variable, site.label(name))}"
+    site.add(Step.CONVERT, f"{variable} = {supplied}")
     site.arguments[name] = site.checked[name] = variable
 
 
@@ -87,9 +86,10 @@ def struct(site: Site, name: str) -> None:
     """With an empty ``default``, a struct of zeros will do. One that C updates changes in place."""
     param, c_type, variable = site.params[name], site.type_of(name), site.variable(name)
     cls, source = site.values.reference(c_type.base), site.python_name(name)
-    if param.default == "":
+    if param.default == "" or param.fallback:
+        blank = site.hook(param.fallback) if param.fallback else f"{cls}()"
         site.take(name, f"{cls} | None", "None")
-        site.add(Step.CHECK, f"{source} = {cls}() if {source} is None else {source}")
+        site.add(Step.CHECK, f"{source} = {blank} if {source} is None else {source}")
     else:
         is_vector = site.values.api.definitions.structs[c_type.base].vector
         site.take(name, cls + " | Sequence[int]" * is_vector)
@@ -100,6 +100,16 @@ def struct(site: Site, name: str) -> None:
         site.arguments[name] += "[0]"
     elif param.dir == "inout":
         site.add(Step.AFTER, f"rt.update({source}, {variable}, lib)")
+
+
+def view(site: Site, name: str) -> None:
+    """A pointer and a size that travel as one struct."""
+    value, variable = site.values.of(site.type_of(name)), site.variable(name)
+    site.take(name, value.accepts)
+    span = site.values.view_span(site.type_of(name), site.python_name(name), site.label(name))
+    site.add(Step.CHECK, f"{variable} = {span}")
+    site.arguments[name] = f"({variable}.pointer, {variable}.nbytes)"
+    site.checked[name] = site.borrowed[name] = variable
 
 
 def chain(site: Site, name: str) -> None:
@@ -118,9 +128,11 @@ def converted(site: Site, name: str) -> None:
     param = site.params[name]
     assert param.convert is not None
     if param.python:
-        site.take(name, site.values.annotation(param.python), _empty_text(site, name))
+        default = "None" if param.default == "None" else _empty_text(site, name)
+        site.take(name, site.values.annotation(param.python), default)
         site.checked[name] = site.python_name(name)
-    span = site.unless_none(name, site.hook(param.convert))
+    span = site.hook(param.convert)
+    span = span if param.default == "None" else site.unless_none(name, span)
     site.add(Step.CONVERT, f"{site.variable(name)} = {span}")
     _pass_span(site, name)
 

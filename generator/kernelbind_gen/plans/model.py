@@ -40,7 +40,7 @@ class CallPlan:
 
     about: About
     name: str
-    kind: Literal["function", "method", "constructor", "property"]
+    kind: Literal["function", "method", "constructor", "property", "staticmethod"]
     owner: str | None
     inputs: tuple[Input, ...]
     outputs: tuple[Output, ...]
@@ -103,6 +103,7 @@ class StructPlan:
     extends: tuple[str, ...]
     inputs: tuple[Input, ...]
     attributes: tuple[Input, ...]
+    properties: tuple[CallPlan, ...]
     init: tuple[str, ...]
     tag: tuple[str, ...]
     write: tuple[str, ...]

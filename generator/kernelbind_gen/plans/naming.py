@@ -13,11 +13,11 @@ from kernelbind_gen.spec.schema import Described
 # What annotations and generated bodies refer to, so that nothing may shadow it.
 _TAKEN = frozenset(
     "self cls rt api ffi extras bool bytes float getattr int isinstance len list object property "
-    "range str tuple".split()
+    "str tuple".split()
 )
 # The locals of a wrapper, which only its parameters can collide with.
 _LOCALS = frozenset(
-    "lib status result call function created wrapped answer packed resource outcome".split()
+    "lib status result call routed created wrapped answer packed resource outcome range".split()
 )
 
 

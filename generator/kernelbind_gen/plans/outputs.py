@@ -1,7 +1,7 @@
 """The roles of parameters through which C answers, and of the return value."""
 
 from kernelbind_gen.plans.model import Input, Output
-from kernelbind_gen.plans.site import Site, Step
+from kernelbind_gen.plans.site import RESULT, Site, Step
 from kernelbind_gen.plans.values import NoTypedForm
 from kernelbind_gen.spec.schema import Param, Result
 from kernelbind_gen.spec.syntax import CType
@@ -34,7 +34,7 @@ def _decoded(site: Site, c_type: CType, c: str, entry: Param | Result) -> tuple[
     value = site.values.of(c_type)
     if site.values.kind(c_type) != "handles":
         return value.decode(c), value.gives
-    destroy, is_optional = (entry.destroy, entry.optional) if isinstance(entry, Param) else ("", 0)
+    destroy = entry.destroy if isinstance(entry, Param) else None
     parent = site.values.api.definitions.handles[c_type.base].parent
     if _is_owned(site, c_type, entry.borrowed):
         arguments = [c, "lib", *site.parents(), *[f'destroy="{destroy}"'] * bool(destroy)]
@@ -43,13 +43,13 @@ def _decoded(site: Site, c_type: CType, c: str, entry: Param | Result) -> tuple[
         expression = f"{value.gives}._borrow({c}, lib, {site.variable(site.anchor)})"
     else:
         expression = value.decode(c)
-    if is_optional and c != "item":
+    if entry.optional and c != "item":
         return f"{expression} if {c} else None", f"{value.gives} | None"
     return expression, value.gives
 
 
 def _is_created(site: Site, c_type: CType) -> bool:
-    return c_type == CType(site.creates or "")
+    return c_type.is_plain and c_type.base == site.creates
 
 
 def _attach(site: Site, c: str) -> None:
@@ -196,23 +196,31 @@ def query(site: Site, name: str) -> None:
 def returned(site: Site) -> None:
     """The C return value, unless it is only a status."""
     result, c_type = site.function.result, site.values.api.resolve(site.function.returns)
-    site.checked["result"] = "result"
+    site.checked[RESULT] = "result"
     if result.hook and result.python == "None":
         site.add(Step.OWN, site.hook(result.hook))
     elif result.hook:
         annotation = site.values.annotation(result.python or "object")
         site.add(Step.OWN, f"wrapped = {site.hook(result.hook)}")
-        site.outputs["result"] = Output("wrapped", annotation, result.summary)
-        site.checked["result"] = "wrapped"
+        site.outputs[RESULT] = Output("wrapped", annotation, result.summary)
+        site.checked[RESULT] = "wrapped"
     elif _is_created(site, c_type):
         _attach(site, "result")
-        site.checked["result"] = "self"
-    elif c_type.stars and c_type.base != "char" and not result.unsafe:
+        site.checked[RESULT] = "self"
+    elif c_type.depth == 1 and result.borrowed and site.values.kind(c_type.item) == "structs":
+        value = site.values.of(c_type.item)
+        expression = f"{value.decode('result[0]')} if result else None"
+        if not result.optional:
+            expression = value.decode("result[0]")
+        site.outputs[RESULT] = Output(
+            expression, value.gives + " | None" * result.optional, result.summary
+        )
+    elif c_type.stars and (c_type.base, c_type.depth) != ("char", 1) and not result.unsafe:
         raise NoTypedForm("the pointer that it returns has no size rule")
     else:
         expression, annotation = _decoded(site, c_type, "result", result)
         if _is_owned(site, c_type, result.borrowed):
             site.add(Step.OWN, f"created = {expression}")
             expression = "created"
-        site.outputs["result"] = Output(expression, annotation, result.summary)
-        site.checked["result"] = expression
+        site.outputs[RESULT] = Output(expression, annotation, result.summary)
+        site.checked[RESULT] = expression

@@ -43,7 +43,8 @@ def plan_raw(api: Api) -> RawPlan:
     manifest, names = api.manifest, Names(api)
     functions = []
     for name, function in api.definitions.functions.items():
-        facts = {"since": function.since, "extension": function.extension}
+        inline = function.inline and f"{manifest.extras}.{function.inline}"
+        facts = {"since": function.since, "extension": function.extension, "inline": inline}
         arguments = [repr(c_header.pointer_type(function))]
         arguments += [f"{key}={value!r}" for key, value in facts.items() if value]
         prototype = c_header.signature(api, function, name)

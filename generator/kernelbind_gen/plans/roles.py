@@ -32,7 +32,9 @@ def role_of(site: Site, name: str) -> Role:
         return inputs.chain
     if param.convert:
         return inputs.converted
-    if param.fallback:
+    if values.is_view(c_type):
+        return inputs.view
+    if param.fallback and values.kind(c_type) != "structs":
         return inputs.scalar_with_fallback
     if param.status:
         return outputs.status

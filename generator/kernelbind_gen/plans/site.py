@@ -8,6 +8,9 @@ from kernelbind_gen.plans.values import NoTypedForm, Values
 from kernelbind_gen.spec.schema import Function, Param
 from kernelbind_gen.spec.syntax import CType, Hook
 
+# Keys beside the parameters' names, which may be "status" or "result" themselves.
+STATUS, RESULT = "<status>", "<result>"
+
 
 class Step(Enum):
     """The parts of a wrapper, in order. From CONVERT on, it holds its locks."""
@@ -41,6 +44,8 @@ class Site:
     c_name: str
     function: Function
     creates: str | None = None
+    is_cast: bool = False
+    """Whether the library's function is called through another signature than the raw one."""
     owner: str | None = None
     anchor: str | None = None
     inputs: dict[str, list[Input]] = field(default_factory=dict)
@@ -122,7 +127,8 @@ class Site:
         self.repeat = Repeat((*(self.repeat.names if self.repeat else ()), *names), statement)
 
     def hook(self, hook: Hook, **instead: str) -> str:
-        arguments = [instead.get(name) or self.checked.get(name, name) for name in hook.arguments]
+        known = {"result": self.checked.get(RESULT, "result")} | self.checked | instead
+        arguments = [known.get(name, name) for name in hook.arguments]
         return f"extras.{hook.target}({', '.join(arguments)})"
 
     def parents(self) -> list[str]:

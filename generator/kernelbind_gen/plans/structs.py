@@ -31,6 +31,7 @@ def plan_struct(values: Values, c_name: str) -> StructPlan:
         struct.extends,
         tuple(layout.inputs[key] for key in order if key in layout.inputs),
         tuple(layout.attributes[key] for key in order if key in layout.attributes),
+        tuple(layout.properties),
         tuple(layout.init),
         tuple(layout.tag),
         tuple(layout.write),

@@ -118,6 +118,8 @@ class Values:
             return self._scalar(c_type)
         if self.kind(c_type) == "handles":
             return self._handle(c_type.base, optional)
+        if self.is_view(c_type):
+            return self._view(c_type)
         if self.kind(c_type) == "structs":
             cls = self.reference(c_type.base)
             store = _checked_by("rt.struct_value", cls, "lib", "held")
@@ -129,6 +131,37 @@ class Values:
         if c_type.depth == 1 and c_type.base == "void":
             return Value("int", "int", _checked_by("rt.size"), lambda c: f"rt.address({c})", "0")
         raise NoTypedForm(f"the type {c_type} has no Python form")
+
+    def is_view(self, c_type: CType) -> bool:
+        return self.kind(c_type) == "structs" and self.api.definitions.structs[c_type.base].view
+
+    def _is_text(self, view: CType) -> bool:
+        return (
+            next(iter(self.api.definitions.structs[view.base].fields.values())).type.base == "char"
+        )
+
+    def view_span(self, view: CType, value: str, label: str) -> str:
+        return f"rt.{'terminated' if self._is_text(view) else 'text_or_bytes'}({value}, {label})"
+
+    def _view(self, c_type: CType) -> Value:
+        data, size, *_ = (*self.api.definitions.structs[c_type.base].fields, "")
+
+        def check(value: str, label: str) -> str:
+            return f"rt.held_view(held, {self.view_span(c_type, value, label)})"
+
+        def read(c: str) -> str:
+            return f'rt.viewed({c}, "{data}", "{size}")'
+
+        if self._is_text(c_type):
+            return Value("str", "str", check, lambda c: f"rt.decode({read(c)})", '""')
+        return Value(
+            "Buffer | str",
+            "bytes",
+            check,
+            read,
+            'b""',
+            lambda v, n: f"rt.contents({self.view_span(c_type, v, n)})",
+        )
 
     def _scalar(self, c_type: CType) -> Value:
         name, stored = c_type.base, self.api.primitive(c_type)
@@ -182,7 +215,7 @@ class Values:
             f"list[{item.gives}]",
             _checked_by("rt.fixed_items", item.checker, length),
             lambda c: f"[{item.decode('item')} for item in {c}]",
-            f"[{item.coerce(item.zero, repr(''))} for _ in range({length})]",
+            f"[{item.coerce(item.zero, repr(''))} for _ in bytes({length})]",
             lambda value, name: f"[{item.coerce('item', name)} for item in {value}]",
         )
 

@@ -122,8 +122,11 @@ class _Checker:
             yield from self.signature(("callbacks", name), callback)
         for name, function in self.definitions.functions.items():
             yield from self.function(("functions", name), function)
-            for form_name, form in function.forms.items():
-                yield from self.function(("functions", name, "forms", form_name), form)
+            for key in ("forms", "signatures"):
+                for form_name, form in getattr(function, key).items():
+                    yield from self.function(("functions", name, key, form_name), form)
+            if function.signatures and not self.api.manifest.library.version:
+                yield ("functions", name, "signatures"), "api.yaml must say 'library.version'"
 
     def signature(self, path: KeyPath, signature: Function | Callback) -> Iterator[Finding]:
         yield from self.c_type((*path, "returns"), signature.returns)
@@ -150,6 +153,9 @@ class _Checker:
         for hook in (*function.guards, function.route):
             yield from self.hook((*path, "guards"), hook, function.params)
         yield from self.integer((*path, "truth"), function.truth)
+        for name in function.before:
+            yield from _among((*path, "before"), name, self.definitions.functions, "function")
+        yield from _among((*path, "static"), function.static, self.definitions.handles, "handle")
         holders = [*function.params, "completion", "self"]
         yield from _among((*path, "holds"), function.holds, holders, "parameter")
         later = [*function.params, "result", "call", "status"]
@@ -181,7 +187,7 @@ class _Checker:
             yield from self.integer((*path, "fixed"), slot.fixed)
         if slot.len and not is_integer(slot.len) and slot.len not in self.integers:
             yield from _among((*path, "len"), slot.len, siblings, what)
-        if slot.default not in (None, "", "true", "false"):
+        if slot.default not in (None, "", "true", "false", "None"):
             yield from self.integer((*path, "default"), slot.default)
 
     def integer(self, path: KeyPath, word: str | None) -> Iterator[Finding]:

@@ -67,6 +67,10 @@ def load_api(folder: Path) -> Api:
     return api
 
 
+def load_manifest(folder: Path) -> Manifest:
+    return _manifest(read_document(folder / MANIFEST))
+
+
 def _read_all(folder: Path) -> tuple[Document, list[Document], list[Document]]:
     problems: list[Problem] = []
 

@@ -94,9 +94,12 @@ def with_conventions(name: str, function: Any, conventions: Iterable[Convention]
 def applied(fact: Any, patch: Any) -> Any:
     """Patches a definition. Each further form of a function is a patch on its first form."""
     first = patched(patched({}, fact), patch)
-    forms = patch.get("forms") if isinstance(patch, dict) else None
-    if not isinstance(forms, dict):
+    if not isinstance(patch, dict):
         return first
-    del first["forms"]
-    whole = {name: patched({**first, "name": name}, form) for name, form in forms.items()}
-    return {**first, "forms": whole}
+    shared = {key: value for key, value in first.items() if key not in ("forms", "signatures")}
+    if isinstance(forms := patch.get("forms"), dict):
+        first["forms"] = {key: patched({**shared, "name": key}, forms[key]) for key in forms}
+    if isinstance(stated := patch.get("signatures"), dict):
+        blank = {**shared, "params": {}}
+        first["signatures"] = {key: patched(blank, expand(stated[key])) for key in stated}
+    return first

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from kernelbind_gen.problems import Place, Problem
@@ -110,7 +110,12 @@ class Api:
         return int(word, 0) if is_integer(word) else int(self.values[word])
 
     def resolve(self, c_type: CType) -> CType:
-        """Follows typedefs that only rename, down to a type that means something in Python."""
+        """Follows typedefs that only rename, down to a type that means something in Python.
+
+        However C spells a handle, it comes out as the handle's name without a star.
+        """
+        if c_type.is_resolved:
+            return c_type
         while typedef := self.definitions.typedefs.get(c_type.base):
             if typedef.boolean or typedef.decode:
                 break
@@ -121,7 +126,23 @@ class Api:
                 target.stars + c_type.stars,
                 c_type.lengths + target.lengths,
             )
-        return c_type
+        if c_type.stars and (handle := self._handles_by_pointee.get(c_type.base)):
+            is_const = "const" in c_type.stars[0]
+            c_type = CType(handle, is_const, c_type.stars[1:], c_type.lengths)
+        return replace(c_type, is_resolved=True)
+
+    @cached_property
+    def _handles_by_pointee(self) -> Mapping[str, str]:
+        found = {}
+        for name, handle in self.definitions.handles.items():
+            if handle.type.base.startswith(("struct ", "union ")):
+                found[handle.type.base] = name
+                found.update({} if handle.type.stars else {name: name})
+        return found
+
+    def pointer_to(self, handle: str) -> str:
+        """Returns how C spells a handle that is passed."""
+        return f"{handle}*" if handle in self._handles_by_pointee else handle
 
     def primitive(self, c_type: CType) -> str:
         """Returns the C type in which a number, a truth value or an enum is stored."""

@@ -61,6 +61,7 @@ class Definition(Described):
     extension: Name | None = None
     deprecated: Version | None = None
     added: bool = False
+    tag: Annotated[str, _matching(f"(struct|union|enum) {IDENTIFIER}", "a C tag")] | None = None
 
 
 class Constant(Definition):
@@ -169,6 +170,7 @@ class Param(Slot):
     once: bool = False
     indirect: bool = False
     manual: bool = False
+    virtual: bool = False
     pad: Integer | None = None
     single: bool = False
     keys: dict[Name, PropertyKey] | None = None
@@ -188,10 +190,17 @@ class Param(Slot):
     destroy: Name | None = None
 
 
-class Callback(Definition):
+class Signature(Definition):
     returns: Type = CType("void")
-    undeclared: bool = False
     params: dict[Name, Param] = {}
+
+    @property
+    def c_params(self) -> dict[str, Param]:
+        return {name: param for name, param in self.params.items() if not param.virtual}
+
+
+class Callback(Signature):
+    undeclared: bool = False
 
 
 class Result(Node):
@@ -199,6 +208,8 @@ class Result(Node):
     hook: HookCall | None = None
     python: Annotation | None = None
     borrowed: bool = False
+    optional: bool = False
+    status: bool = True
     unsafe: bool = False
 
 
@@ -210,9 +221,7 @@ class Query(Node):
     input: Name | None = None
 
 
-class Function(Definition):
-    returns: Type = CType("void")
-    params: dict[Name, Param] = {}
+class Function(Signature):
     result: Result = Result()
     query: Query | None = None
     success: tuple[Name, ...] = ()
@@ -224,12 +233,16 @@ class Function(Definition):
     slot: Integer | None = None
     hot: bool = False
     guards: tuple[HookCall, ...] = ()
+    before: tuple[Name, ...] = ()
     route: HookCall | None = None
     after: tuple[HookCall, ...] = ()
     log: HookCall | None = None
     raw_only: Text = ""
     unsafe: Text = ""
     forms: dict[Name, "Function"] = {}
+    signatures: dict[Version, "Function"] = {}
+    inline: Dotted | None = None
+    static: Name | None = None
 
 
 class Extension(Definition):
@@ -276,6 +289,7 @@ class Origin(Node):
     importer: Text = ""
     source: Text = ""
     license: Text = ""
+    symbols: tuple[str, ...] = ()
     function_url: Url | None = None
 
 
@@ -284,13 +298,16 @@ class LibraryNames(Node):
     macos: tuple[str, ...] = ()
     windows: tuple[str, ...] = ()
     install: Text = ""
+    probe: Name | None = None
+    refusal: Text = ""
+    version: Dotted | None = None
 
 
 class Headers(Node):
     include: tuple[HeaderPath, ...] = ()
     optional: tuple[HeaderPath, ...] = ()
     stand_in: tuple[HeaderPath, ...] = ()
-    define: dict[Name, Word] = {}
+    define: dict[Name, Annotated[str, _matching(r"[\w .+\"()*-]*", "a macro's value")]] = {}
     differ: dict[Name, Text] = {}
 
 
@@ -304,6 +321,7 @@ class Status(Node):
     type: Name
     enum: Name
     success: Name
+    consume: Dotted | None = None
     unsupported: tuple[Name, ...] = ()
 
 

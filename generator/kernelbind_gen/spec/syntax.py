@@ -2,7 +2,7 @@
 
 import functools
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 IDENTIFIER = r"[A-Za-z_][A-Za-z0-9_]*"
 
@@ -24,6 +24,7 @@ class CType:
     const: bool = False
     stars: tuple[str, ...] = ()
     lengths: tuple[str, ...] = ()
+    is_resolved: bool = field(default=False, compare=False)
 
     @property
     def depth(self) -> int:

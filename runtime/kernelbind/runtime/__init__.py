@@ -11,6 +11,7 @@ from kernelbind.runtime.buffers import (
     readable,
     require_bytes,
     terminated,
+    text_or_bytes,
     writable,
 )
 from kernelbind.runtime.callbacks import Callback
@@ -47,6 +48,7 @@ from kernelbind.runtime.queries import (
     one,
     packed,
     query,
+    viewed,
 )
 from kernelbind.runtime.resources import Resource
 from kernelbind.runtime.spirv import Module, read_module
@@ -61,6 +63,7 @@ from kernelbind.runtime.structs import (
     fixed_bytes,
     held_array,
     held_pointer,
+    held_view,
     struct_pointer,
     struct_value,
     update,
@@ -140,6 +143,7 @@ __all__ = [
     "float64",
     "held_array",
     "held_pointer",
+    "held_view",
     "int8",
     "int16",
     "int32",
@@ -169,6 +173,7 @@ __all__ = [
     "surrender",
     "terminated",
     "text",
+    "text_or_bytes",
     "uint8",
     "uint16",
     "uint32",
@@ -177,6 +182,7 @@ __all__ = [
     "update",
     "use",
     "use_all",
+    "viewed",
     "writable",
     "wrong_type",
 ]

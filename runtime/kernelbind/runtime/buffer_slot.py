@@ -34,7 +34,6 @@ _type_from_spec = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.POINTER(_Spec))(
 )
 
 
-@_GetBuffer
 def _forward(exporter: Any, view: int, flags: int) -> int:
     try:
         return int(_get_buffer(exporter.__buffer__(flags), view, flags))
@@ -43,14 +42,14 @@ def _forward(exporter: Any, view: int, flags: int) -> int:
         return -1
 
 
-@_ReleaseBuffer
 def _never_called(exporter: int, view: int) -> None:
     """Without this slot NumPy would drop the view, and trust the closable object instead."""
 
 
+_functions = _GetBuffer(_forward), _ReleaseBuffer(_never_called)
 _slots = (_Slot * 3)(
-    _Slot(_BF_GETBUFFER, ctypes.cast(_forward, ctypes.c_void_p)),
-    _Slot(_BF_RELEASEBUFFER, ctypes.cast(_never_called, ctypes.c_void_p)),
+    _Slot(_BF_GETBUFFER, ctypes.cast(_functions[0], ctypes.c_void_p)),
+    _Slot(_BF_RELEASEBUFFER, ctypes.cast(_functions[1], ctypes.c_void_p)),
 )
 _spec = _Spec(b"kernelbind.runtime.Exporter", 0, 0, _TPFLAGS_BASETYPE, _slots)
 _Exporter: type = _type_from_spec(_spec)

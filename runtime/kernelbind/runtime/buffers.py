@@ -90,3 +90,7 @@ def terminated(value: Any, name: str) -> Span:
 
 def contents(span: Span) -> bytes:
     return bytes(ffi.buffer(span.pointer, span.nbytes))
+
+
+def text_or_bytes(value: Any, name: str) -> Span:
+    return terminated(value, name) if isinstance(value, str) else readable(value, name)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 import os
 import sys
 import threading
@@ -23,10 +24,12 @@ _SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
 class Symbol:
     """One C function, as an attribute of :class:`Functions` that loads when first read."""
 
-    def __init__(self, c_type: str, since: str = "", extension: str = "") -> None:
+    def __init__(self, c_type: str, since: str = "", extension: str = "", inline: str = "") -> None:
         self.c_type = c_type
         self.since = since
         self.extension = extension
+        # The Python function that stands for one which the headers define, and no library has.
+        self.inline = inline
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
@@ -54,8 +57,16 @@ class Library:
     """One shared library. Nothing is loaded before the first symbol is asked for."""
 
     def __init__(
-        self, ffi: Any, title: str, variable: str, names: Mapping[str, Sequence[str]], install: str
+        self,
+        ffi: Any,
+        title: str,
+        variable: str,
+        names: Mapping[str, Sequence[str]],
+        install: str,
+        probe: tuple[str, str] | None = None,
     ) -> None:
+        """``probe`` is a function that a usable library exports, and what its lack means."""
+        self._probe = probe
         self.ffi = ffi
         self.title = title
         self.path: str | None = None
@@ -68,6 +79,9 @@ class Library:
 
     def load(self, symbol: Symbol) -> Any:
         """Returns the function that the library itself exports."""
+        if symbol.inline:
+            module, _, function = symbol.inline.rpartition(".")
+            return getattr(importlib.import_module(module), function)
         loaded = self._open()
         try:
             return getattr(loaded, symbol.name)
@@ -112,6 +126,12 @@ class Library:
                     self._loaded = self._open_first_candidate()
         return self._loaded
 
+    def _exports(self, loaded: Any, name: str) -> bool:
+        try:
+            return getattr(loaded, name) is not None
+        except (AttributeError, self.ffi.error):
+            return False
+
     def _open_first_candidate(self) -> Any:
         failures = []
         for candidate in self._candidates():
@@ -119,9 +139,12 @@ class Library:
                 loaded = self.ffi.dlopen(candidate, _LOAD_FLAGS)
             except OSError as failure:
                 failures.append(f"  {failure}\n")
-            else:
-                self.path, self._loaded_in = candidate, process.current
-                return loaded
+                continue
+            if self._probe and not self._exports(loaded, self._probe[0]):
+                failures.append(f"  {candidate} lacks {self._probe[0]}: {self._probe[1]}\n")
+                continue
+            self.path, self._loaded_in = candidate, process.current
+            return loaded
         raise LibraryNotFoundError(
             f"The {self.title} library could not be loaded. Tried:\n{''.join(failures)}"
             f"{self.install} To use a particular file, name it in {self._variable}."

@@ -92,3 +92,9 @@ def array_bytes(array: Any) -> bytes:
 def at(pointer: Any, count: int) -> list[Any]:
     """The items at a pointer, which may be null. They are valid for as long as that memory is."""
     return [pointer[index] for index in range(count)] if pointer else []
+
+
+def viewed(view: Any, data: str, size: str) -> bytes:
+    """Copies what a struct of a pointer and a size refers to."""
+    pointer = getattr(view, data)
+    return bytes(cdata.ffi.buffer(pointer, getattr(view, size))) if pointer else b""

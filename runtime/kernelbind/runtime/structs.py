@@ -156,6 +156,10 @@ def held_pointer(held: list[object], target: Any) -> Any:
     return target.pointer
 
 
+def held_view(held: list[object], span: Span) -> tuple[Any, int]:
+    return held_pointer(held, span), span.nbytes
+
+
 def held_array(held: list[object], ffi: Any, item_type: str, items: list[Any]) -> Any:
     held.append(array := ffi.new(f"{item_type}[]", items) if items else NULL)
     return array

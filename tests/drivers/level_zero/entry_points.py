@@ -6,24 +6,15 @@ and fills the outputs with values that count up.
 """
 
 from collections import defaultdict
-from dataclasses import replace
+
+import spec_header
 
 from kernelbind_gen import c_header
 from kernelbind_gen.spec.syntax import CType
 
 
 def header(api):
-    enumerators = {
-        m for enum in api.definitions.enums.values() if not enum.type for m in enum.members
-    }
-    lines = ["#pragma once", "#include <stddef.h>", "#include <stdint.h>"]
-    for name, value in api.values.items():
-        if name not in enumerators and isinstance(value, int):
-            lines.append(f"#define {name} {value}u")
-    without_functions = replace(
-        api, definitions=api.definitions.model_copy(update={"functions": {}})
-    )
-    lines.append(c_header.declarations(without_functions))
+    lines = [spec_header.types_and_constants(api)]
     for name, function in api.definitions.functions.items():
         lines.append(f"__attribute__((weak)) {c_header.signature(api, function, f'run_{name}')};")
     return "\n".join(lines) + "\n"

@@ -1,0 +1,59 @@
+format: 1
+name: dnnl
+title: oneDNN
+version: "3.12.1"
+summary: Small matrix kernels that are compiled for the CPU at hand. Start from Brgemm.
+origin:
+  importer: c-header
+  source: oneDNN's header dnnl_ukernel.h
+  license: Apache-2.0
+  symbols:
+    - dnnl_brgemm_*
+    - dnnl_transform_*
+    - dnnl_ukernel_*
+    - dnnl_version
+    - dnnl_get_effective_cpu_isa
+    - dnnl_set_max_cpu_isa
+    - dnnl_post_ops_create
+    - dnnl_post_ops_destroy
+    - dnnl_post_ops_len
+    - dnnl_post_ops_append_eltwise
+    - dnnl_post_ops_append_binary
+    - dnnl_memory_desc_create_with_strides
+    - dnnl_memory_desc_destroy
+    - dnnl_memory_desc_get_size
+    - DNNL_MAX_NDIMS
+    - DNNL_VERSION_M*
+    - DNNL_VERSION_PATCH
+
+library:
+  linux: [libdnnl.so.3, libdnnl.so.3.6, libdnnl.so]
+  macos: [libdnnl.3.dylib, libdnnl.dylib]
+  windows: [dnnl.dll]
+  probe: dnnl_ukernel_attr_params_create
+  refusal: it is older than 3.6, or was built without ukernels
+  version: library.version
+  install: >-
+    Install Debian 13's libdnnl3.6, or build oneDNN 3.6 or later with
+    -DONEDNN_EXPERIMENTAL_UKERNEL=ON. The builds on PyPI and conda-forge have no ukernels.
+
+headers:
+  include: [oneapi/dnnl/dnnl_ukernel.h]
+  # Empty, as the headers of a build with ukernels define it.
+  define: {DNNL_EXPERIMENTAL_UKERNEL: ""}
+
+naming: {prefix: dnnl}
+status:
+  type: dnnl_status_t
+  enum: dnnl_status_t
+  success: dnnl_success
+  unsupported: [dnnl_unimplemented]
+extras: kernelbind.extras.dnnl
+
+conventions:
+  - {function: dnnl_brgemm_*|dnnl_transform_*|dnnl_ukernel_*, set: {since: "3.6"}}
+  - function: dnnl_brgemm_set_[aABDp]*|dnnl_brgemm_finalize
+    param: brgemm
+    set: {exclusive: true, check: brgemm.require_unfinalized}
+  - {function: dnnl_post_ops_append_*, param: post_ops, set: {exclusive: true}}
+  - {function: dnnl_ukernel_attr_params_set_*, param: attr_params, set: {exclusive: true}}

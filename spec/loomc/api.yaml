@@ -1,0 +1,32 @@
+format: 1
+name: loomc
+title: loomc
+# loomc states no version. This counts the generations of its launch-config API.
+version: "3.0"
+summary: Compiles Loom kernels, and works out how each must be launched for a workload.
+origin:
+  source: the C API of ROCm's Loom compiler
+  license: Apache-2.0 WITH LLVM-exception
+
+library:
+  linux: [libloomc.so.0, libloomc.so]
+  macos: [libloomc.0.dylib, libloomc.dylib]
+  windows: [loomc.dll]
+  probe: loomc_launch_config_program_invoke
+  refusal: it is of an older generation, which would fill a LaunchConfig with shifted values
+  install: No package ships libloomc yet. Build it from ROCm's hrx-system repository.
+
+naming: {prefix: loomc}
+status:
+  type: loomc_status_t
+  enum: loomc_status_code_t
+  success: LOOMC_STATUS_OK
+  unsupported: [LOOMC_STATUS_UNIMPLEMENTED]
+  consume: statuses.consume
+extras: kernelbind.extras.loomc
+
+conventions:
+  - {param: out_*, set: {dir: out}}
+  - param: allocator
+    set: {fallback: memory.system(), check: memory.require_valid, summary: By default the system's.}
+  - {param: workspace, set: {exclusive: true}}
