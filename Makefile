@@ -2,10 +2,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 VENV := .venv/installed
 
-.PHONY: all generate docs drivers lint types test test-release clean
+.PHONY: all generate native docs drivers lint types test test-release clean
 .NOTPARALLEL:
 
-all: generate docs
+all: generate native docs
 	$(BIN)/python tests/drivers/install.py pocl
 	.drivers/python docs/examples/first_kernel.py
 
@@ -17,10 +17,13 @@ $(VENV): pyproject.toml tests/requirements.txt
 generate: $(VENV)
 	$(BIN)/kernelbind-gen generate
 
+native: $(VENV)
+	$(BIN)/python runtime/kernelbind/native/build.py
+
 docs: $(VENV)
 	$(BIN)/sphinx-build -q -W -n -j auto --keep-going docs docs/_build/html
 
-drivers: $(VENV)
+drivers: native
 	$(BIN)/python tests/drivers/install.py
 
 lint: $(VENV)

@@ -1,6 +1,7 @@
 """The command line. Exit 1 means that a check failed, and 2 bad input or usage."""
 
 import collections
+import json
 import sys
 import textwrap
 from collections.abc import Iterable
@@ -9,11 +10,15 @@ from typing import Any
 
 import click
 
-from kernelbind_gen import output, rendering, verification
+from kernelbind_gen import json_schema, output, rendering, verification
+from kernelbind_gen.changes import comparison, presentation
+from kernelbind_gen.changes.model import Report
 from kernelbind_gen.importers import registry
 from kernelbind_gen.importers.imported import Options
+from kernelbind_gen.plans.package import plan_packages, unmeant_raw
 from kernelbind_gen.problems import InputError, Problem, input_error, suggestion
-from kernelbind_gen.spec.loading import load_apis
+from kernelbind_gen.spec.loading import MANIFEST, Changes, SpecError, load_api, load_apis
+from kernelbind_gen.spec.model import Api
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -23,6 +28,11 @@ _spec_option = click.option(
     default="spec",
     show_default=True,
     help="An API folder, or a folder of them.",
+)
+_out_option = click.option("--out", type=_NEW_FOLDER, default="generated", show_default=True)
+_json_option = click.option("--json", "form", flag_value="json", help="Report as JSON.")
+_markdown_option = click.option(
+    "--markdown", "form", flag_value="markdown", help="Report as Markdown, for a pull request."
 )
 _include_option = click.option(
     "-I", "folders", type=_FOLDER, multiple=True, help="A folder of headers."
@@ -43,9 +53,40 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except InputError as failure:
             click.echo(str(failure), err=True)
+        except BrokenPipeError:
+            raise
         except OSError as failure:
             click.echo(f"{failure.filename}: {failure.strerror}", err=True)
+        except RecursionError:
+            click.echo("The input's types are nested too deeply.", err=True)
         sys.exit(2)
+
+
+def _load(spec: Path, changes: Changes | None = None) -> list[Api]:
+    """Names that collide in Python are reported along with any other fault."""
+    try:
+        return load_apis(spec, changes)
+    except SpecError as failure:
+        problems = failure.problems
+        for api in failure.sound:
+            try:
+                plan_packages(api)
+            except InputError as clashes:
+                # What was set aside leaves gaps, which are no faults of their own.
+                problems = problems + [p for p in clashes.problems if "names no" not in p.message]
+        raise InputError(problems) from None
+
+
+def _named(name: str, apis: list[Api], spec: Path) -> Api:
+    by_name = {api.manifest.name: api for api in apis}
+    if name not in by_name:
+        raise input_error(spec, f"no API here is called '{name}'{suggestion(name, by_name)}")
+    return by_name[name]
+
+
+def _show(report: Report, form: str | None) -> None:
+    writers = {"json": presentation.as_json, "markdown": presentation.as_markdown}
+    click.echo(writers.get(form or "", presentation.as_text)(report))
 
 
 @click.group(cls=_Commands)
@@ -56,15 +97,16 @@ def cli() -> None:
 
 @cli.command()
 @_spec_option
-@click.option("--out", type=_NEW_FOLDER, default="generated", show_default=True)
+@_out_option
 @click.option("--check", is_flag=True, help="Write nothing; exit 1 if the output is out of date.")
 def generate(spec: Path, out: Path, check: bool) -> None:
     """Render the package to OUT/kernelbind, and its pages to OUT/reference."""
-    apis = load_apis(spec)
-    _warn(problem for api in apis for problem in api.stale)
+    apis = _load(spec)
+    _warn(problem for api in apis for problem in (*api.stale, *unmeant_raw(api)))
     files = rendering.render(apis)
     if not check:
-        output.write(files, out)
+        output.require_own(out)
+        output.apply(output.changes(files, out))
         click.echo(f"Generated {', '.join(api.manifest.name for api in apis)} in {out}.")
     elif drift := output.differences(files, out):
         click.echo("\n".join([*drift, "Run 'kernelbind-gen generate' to update them."]), err=True)
@@ -82,6 +124,7 @@ def generate(spec: Path, out: Path, check: bool) -> None:
 @click.option("-D", "defines", multiple=True, metavar="NAME[=VALUE]", help="Define a macro.")
 @click.option("--symbols", multiple=True, metavar="GLOB", help="Import these, and their types.")
 @click.option("--name", help="The package's name. By default, the functions' prefix.")
+@click.option("--namespace", help="The package to put it in. By default kernelbind; '' for none.")
 @click.option("--library", "libraries", multiple=True, help="A file name of the library on Linux.")
 def import_(importer: str, source: Path, out: Path, defines: tuple[str, ...], **given: Any) -> None:
     """Turn an upstream description into an API folder. An overlay there stays as it is.
@@ -92,7 +135,11 @@ def import_(importer: str, source: Path, out: Path, defines: tuple[str, ...], **
     macros = {name: value or "1" for name, _, value in (text.partition("=") for text in defines)}
     imported = registry.run(importer, source, Options(defines=macros, **given), out)
     _warn(imported.notes)
-    registry.write(imported, out)
+    changed = registry.changes(imported, out)
+    if not (out / MANIFEST).exists():
+        # What it writes must generate as it is.
+        plan_packages(load_api(out, changed))
+    output.apply(changed)
     click.echo(f"Imported {imported.manifest['title']} {imported.manifest['version']} to {out}.")
 
 
@@ -102,15 +149,13 @@ def import_(importer: str, source: Path, out: Path, defines: tuple[str, ...], **
 @_spec_option
 def verify(name: str, folders: tuple[Path, ...], spec: Path) -> None:
     """Have a C compiler hold the spec against the vendor's headers."""
-    apis = {api.manifest.name: api for api in load_apis(spec)}
-    if name not in apis:
-        raise input_error(spec, f"no API here is called '{name}'{suggestion(name, apis)}")
-    report = verification.verify(apis[name], folders)
+    api = _named(name, load_apis(spec), spec)
+    report = verification.verify(api, folders)
     if report.uncovered:
         click.echo(f"Not checked, because the headers lack them ({len(report.uncovered)}):")
         click.echo(textwrap.indent(textwrap.fill(" ".join(report.uncovered), 96), "  "))
     for claim in report.excused:
-        reason = apis[name].manifest.headers.differ.get(claim.symbol, "it moves with each release")
+        reason = api.manifest.headers.differ.get(claim.symbol, "it moves with each release")
         click.echo(f"Known to differ: {claim.symbol} ({claim.kind}): {reason}")
     for claim in report.broken:
         click.echo(f"MISMATCH: {claim.symbol} ({claim.kind}): the spec says that {claim.statement}")
@@ -118,3 +163,66 @@ def verify(name: str, folders: tuple[Path, ...], spec: Path) -> None:
     counts = ", ".join(f"{count} {kind}" for kind, count in sorted(held.items()))
     click.echo(f"{len(report.held)} claims hold ({counts}); {len(report.broken)} do not.")
     sys.exit(1 if report.broken or not report.held else 0)
+
+
+@cli.command()
+@click.argument("old", type=_FOLDER)
+@click.argument("new", type=_FOLDER)
+@_json_option
+@_markdown_option
+def diff(old: Path, new: Path, form: str | None) -> None:
+    """Say what changes from the spec OLD to NEW. Exit 1 if anything breaks."""
+    report = comparison.compare(_load(old), _load(new))
+    _show(report, form)
+    sys.exit(1 if report.breaking else 0)
+
+
+@cli.command()
+@click.argument("name", metavar="API")
+@click.argument("source", type=click.Path(exists=True, path_type=Path))
+@_version_option
+@_include_option
+@_spec_option
+@_out_option
+@click.option("--dry-run", is_flag=True, help="Only report.")
+@click.option("--accept-breaking", is_flag=True, help="Write even if something breaks.")
+@_json_option
+@_markdown_option
+def bump(
+    name: str,
+    source: Path,
+    spec: Path,
+    out: Path,
+    dry_run: bool,
+    accept_breaking: bool,
+    form: str | None,
+    **given: Any,
+) -> None:
+    """Import a release of API, report what changes, and regenerate: all of it or nothing.
+
+    Exit 1 if something breaks and that was not accepted.
+    """
+    old = _named(name, _load(spec), spec)
+    folder = Path(old.sources.documents[0].file).parent
+    imported = registry.run(old.manifest.origin.importer, source, Options(**given), folder)
+    _warn(imported.notes)
+    changed = registry.changes(imported, folder)
+    apis = _load(spec, changed)
+    report = comparison.compare([old], [_named(name, apis, spec)])
+    _show(report, form)
+    if report.breaking and not accept_breaking:
+        click.echo("\nNothing was written. To go on all the same: --accept-breaking", err=True)
+        sys.exit(1)
+    output.require_own(out)
+    changed |= output.changes(rendering.render(apis), out)
+    if not dry_run:
+        output.apply(changed)
+    done = "would change" if dry_run else "changed"
+    click.echo(f"\n{len(changed)} files {done} in {folder} and {out}.", err=True)
+
+
+@cli.command()
+@click.argument("file", type=click.Choice(["api", "definitions"]))
+def schema(file: str) -> None:
+    """Print the JSON Schema of api.yaml, or of the files in imported/ and overlay/."""
+    click.echo(json.dumps(json_schema.schemas()[file], indent=1))

@@ -1,6 +1,7 @@
 """Renders an API to a map from relative paths to text."""
 
 import functools
+import hashlib
 import re
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from kernelbind_gen.output import MARKER
 from kernelbind_gen.plans.model import PackagePlan
 from kernelbind_gen.plans.package import plan_packages
 from kernelbind_gen.plans.raw import ffi_module, plan_raw
+from kernelbind_gen.problems import input_error
 from kernelbind_gen.spec.model import Api
 
 _HERE = Path(__file__).parent
@@ -68,12 +70,26 @@ def _render_api(api: Api) -> dict[str, str]:
         "main": packages[0],
         "raw": plan_raw(api),
     }
-    files: dict[str, str] = {}
+    files, digest = _render_fast_path(api, packages)
+    shared["digest"] = digest
     for package in packages:
         files |= _render_package(
             api, package, shared | {"package": package, "module": package.module}
         )
     return files
+
+
+def _render_fast_path(api: Api, packages: list[PackagePlan]) -> tuple[dict[str, str], str]:
+    """Returns the C of the hot functions, if there are any, and its digest."""
+    handles = (handle for plan in packages for topic in plan.topics for handle in topic.handles)
+    methods = [method for handle in handles for call in handle.members for method in call.fast]
+    if not methods:
+        return {}, ""
+    text = _templates().get_template("fast.h.j2").render(manifest=api.manifest, methods=methods)
+    digest = hashlib.sha256(text.encode()).hexdigest()[:16]
+    ending = f'static const char {api.manifest.name}_digest[] = "{digest}";'
+    path = f"{packages[0].module.replace('.', '/')}/_fast.h"
+    return {path: f"/* {MARKER} */\n\n{text}\n{ending}\n"}, digest
 
 
 def _render_package(api: Api, package: PackagePlan, shared: dict[str, object]) -> dict[str, str]:
@@ -119,5 +135,8 @@ def _formatted(sources: dict[str, str]) -> dict[str, str]:
             path.write_text(sources[name], encoding="utf-8", newline="\n")
         for command in (["check", "--fix-only", "--unsafe-fixes", _TIDYING], ["format"]):
             ruff = [sys.executable, "-m", "ruff", *command, *_RUFF_OPTIONS, "."]
-            subprocess.run(ruff, check=True, cwd=scratch)
+            done = subprocess.run(ruff, cwd=scratch, capture_output=True, text=True)
+            if done.returncode:
+                message = f"the spec gives code that is not valid Python:\n{done.stderr.strip()}"
+                raise input_error("kernelbind-gen", message)
         return {name: path.read_text(encoding="utf-8") for name, path in paths.items()}

@@ -10,12 +10,13 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import cffi
 
 from kernelbind_gen import c_header
 from kernelbind_gen.compiler import run_compiler
-from kernelbind_gen.plans.raw import parsed_declarations
+from kernelbind_gen.plans.raw import c_types
 from kernelbind_gen.problems import input_error
 from kernelbind_gen.spec.model import Api
 from kernelbind_gen.spec.schema import Callback, Definition, Enum, Handle, Struct, Typedef
@@ -97,9 +98,9 @@ def _same_type(first: str, second: str) -> str:
 
 
 def _claims(api: Api) -> Iterator[Claim]:
-    ffi = parsed_declarations(api)
+    ffi, types = c_types(api)
     for _, name, definition in api.types():
-        yield from _type_claims(api, ffi, name, definition)
+        yield from _type_claims(api, ffi, types[name], name, definition)
     for name, value in api.values.items():
         yield Claim(name, "constant", f"its value is {value!r}", _equals(name, value))
     for name, function in api.definitions.functions.items():
@@ -110,7 +111,9 @@ def _claims(api: Api) -> Iterator[Claim]:
         yield Claim(name, "prototype", f"it is {statement}", condition)
 
 
-def _type_claims(api: Api, ffi: cffi.FFI, name: str, definition: Definition) -> Iterator[Claim]:
+def _type_claims(
+    api: Api, ffi: cffi.FFI, c_type: Any, name: str, definition: Definition
+) -> Iterator[Claim]:
     if isinstance(definition, (Enum, Callback)) and definition.undeclared:
         return
     if isinstance(definition, Typedef) and definition.foreign:
@@ -123,13 +126,13 @@ def _type_claims(api: Api, ffi: cffi.FFI, name: str, definition: Definition) -> 
         target = c_header.spelled(api, definition.type)
         yield Claim(name, "type", f"it is {target}", _same_type(name, target))
     try:
-        size, alignment = ffi.sizeof(name), ffi.alignof(name)
+        size, alignment = ffi.sizeof(c_type), ffi.alignof(c_type)
     except ValueError:
         return  # It is opaque.
     yield Claim(name, "size", f"its size is {size}", f"sizeof({name}) == {size}")
     yield Claim(name, "alignment", f"it aligns to {alignment}", f"_Alignof({name}) == {alignment}")
     for key, field in definition.fields.items() if isinstance(definition, Struct) else ():
-        offset, expected = ffi.offsetof(name, key), c_header.spelled(api, field.type)
+        offset, expected = ffi.offsetof(c_type, key), c_header.spelled(api, field.type)
         at_offset = f"offsetof({name}, {key}) == {offset}"
         yield Claim(name, "offset", f"{key} is at {offset}", at_offset)
         actual = f"__typeof__((({name} *)0)->{key})"

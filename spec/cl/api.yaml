@@ -56,7 +56,7 @@ dispatch:
 completion:
   is_done: events.is_done
   wait: events.wait
-  at_exit: events.fail_unset_user_events
+  at_exit: events.prepare_exit
 
 conventions:
   - {param: errcode_ret, set: {status: true}}

@@ -60,6 +60,9 @@ class Fuzzer:
 
     def arguments(self, target, holder=None, spare_only=False):
         arguments = {}
+        twins = (twin for key, twin in vars(holder or object).items() if key.startswith("_twin_"))
+        # A C method has no annotations, and its Python twin has them.
+        target = next((twin for twin in twins if twin.__name__ == target.__name__), target)
         for name, parameter in inspect.signature(target).parameters.items():
             if name == "self":
                 arguments[name] = self.instance(holder, self.protected * spare_only)

@@ -13,7 +13,7 @@ TOY = machine.ROOT / "tests/generator/toy"
 
 def gen(*arguments, exits=0):
     result = CliRunner().invoke(cli, list(map(str, arguments)), catch_exceptions=False)
-    assert result.exit_code == exits, result.output
+    assert result.exit_code in (exits if isinstance(exits, tuple) else [exits]), result.output
     return result.output
 
 

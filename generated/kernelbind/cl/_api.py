@@ -23,7 +23,8 @@ api = rt.Api(
     check=_check,
     dispatch=rt.Dispatch(extras.platforms.load, extras.platforms.locate, "platform"),
     pending=rt.Pending(extras.events.is_done, extras.events.wait),
+    fast_path=("cl", "3919d3cb1e85ea22"),
 )
 atexit.register(api.finish)
 # The later registration runs first.
-atexit.register(extras.events.fail_unset_user_events)
+atexit.register(extras.events.prepare_exit)

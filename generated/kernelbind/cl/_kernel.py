@@ -476,7 +476,7 @@ class Kernel(rt.Handle):
             status = lib.clSetKernelArg(c_kernel.pointer, arg_index, arg_size, c_arg_value.pointer)
             if status != 0:
                 raise cl.Error._for(status, "clSetKernelArg")
-            c_kernel.slots["arg_index", arg_index] = c_arg_value
+            c_kernel.bind(arg_index, c_arg_value)
 
     def set_arg_mem_pointer_intel(self, arg_index: int, arg_value: cl.Allocation) -> None:
         """Set a pointer argument to a USM allocation, which is kept alive.
@@ -495,7 +495,7 @@ class Kernel(rt.Handle):
             )
             if status != 0:
                 raise cl.Error._for(status, "clSetKernelArgMemPointerINTEL")
-            c_kernel.slots["arg_index", arg_index] = c_arg_value
+            c_kernel.bind(arg_index, c_arg_value)
 
     def set_arg_svm_pointer(self, arg_index: int, arg_value: cl.Allocation) -> None:
         """Set a pointer argument to an SVM allocation, which is kept alive.
@@ -512,7 +512,7 @@ class Kernel(rt.Handle):
             status = lib.clSetKernelArgSVMPointer(c_kernel.pointer, arg_index, c_arg_value.pointer)
             if status != 0:
                 raise cl.Error._for(status, "clSetKernelArgSVMPointer")
-            c_kernel.slots["arg_index", arg_index] = c_arg_value
+            c_kernel.bind(arg_index, c_arg_value)
 
     def set_arg_unchecked(
         self, arg_index: int, arg_value: Buffer | None = None, *, arg_size: int | None = None
@@ -542,7 +542,7 @@ class Kernel(rt.Handle):
             )
             if status != 0:
                 raise cl.Error._for(status, "clSetKernelArg")
-            c_kernel.slots["arg_index", arg_index] = c_arg_value
+            c_kernel.bind(arg_index, c_arg_value)
 
     def set_exec_info(
         self, param_name: cl.KernelExecInfo | int, param_value: bool | Iterable[cl.Allocation]
@@ -567,7 +567,7 @@ class Kernel(rt.Handle):
             )
             if status != 0:
                 raise cl.Error._for(status, "clSetKernelExecInfo", unsupported=(-59,))
-            c_kernel.slots["param_name", param_name] = c_param_value
+            c_kernel.bind(param_name, c_param_value)
 
     def spill_mem_size_intel(self, device: cl.Device) -> int:
         """The bytes that it spills from registers.
@@ -691,3 +691,6 @@ class Kernel(rt.Handle):
         """
         answer = self.get_info(cl.KernelInfo.REFERENCE_COUNT, size=ffi.sizeof("cl_uint"))
         return int(rt.one(ffi, "cl_uint", answer))
+
+
+rt.accelerate(Kernel, api, "clSetKernelArg", "set_arg", "arg_index, arg_value")

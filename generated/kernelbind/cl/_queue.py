@@ -1070,17 +1070,17 @@ class CommandQueue(rt.Handle):
         self,
         kernel: cl.Kernel,
         global_work_size: Sequence[int],
+        local_work_size: Sequence[int] | None = None,
         *,
         global_work_offset: Sequence[int] | None = None,
-        local_work_size: Sequence[int] | None = None,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> cl.Event:
         """Launch a kernel, with the arguments that it has now.
 
         Args:
             global_work_size: The work-items in each of 1 to 3 dimensions.
-            global_work_offset: The first work-item's ID.
             local_work_size: The size of a work-group. By default the driver chooses.
+            global_work_offset: The first work-item's ID.
             event_wait_list: Events that must complete first.
 
         Returns:
@@ -1134,6 +1134,7 @@ class CommandQueue(rt.Handle):
                 raise cl.Error._for(status, "clEnqueueNDRangeKernel")
             event = cl.Event._own(c_event[0], lib, c_command_queue)
             api.pending.hold(c_command_queue, event._use(), c_kernel, c_event_wait_list)
+            extras.launches.clear(self, kernel)
         return event
 
     def enqueue_read_buffer(
@@ -2071,6 +2072,73 @@ class CommandQueue(rt.Handle):
             raise cl.Error._for(status, "clSetCommandQueueProperty", unsupported=(-59,))
         return cl.CommandQueueProperties(c_old_properties[0])
 
+    def submit_nd_range_kernel(
+        self,
+        kernel: cl.Kernel,
+        global_work_size: Sequence[int],
+        local_work_size: Sequence[int] | None = None,
+        *,
+        global_work_offset: Sequence[int] | None = None,
+        event_wait_list: Iterable[cl.Event] | None = None,
+    ) -> None:
+        """Like enqueue_nd_range_kernel, and a little quicker, since it returns no event.
+
+        Args:
+            global_work_size: The work-items in each of 1 to 3 dimensions.
+            local_work_size: The size of a work-group. By default the driver chooses.
+            global_work_offset: The first work-item's ID.
+            event_wait_list: Events that must complete first.
+
+        In C: clEnqueueNDRangeKernel. Added in OpenCL 1.0.
+        """
+        c_command_queue = self._use()
+        lib = c_command_queue.lib
+        c_kernel = rt.use(kernel, cl.Kernel, "kernel", lib)
+        c_global_work_offset = (
+            []
+            if global_work_offset is None
+            else rt.items(global_work_offset, "global_work_offset", rt.size)
+        )
+        c_global_work_size = rt.items(global_work_size, "global_work_size", rt.size)
+        c_local_work_size = (
+            [] if local_work_size is None else rt.items(local_work_size, "local_work_size", rt.size)
+        )
+        event_wait_list = (
+            [] if event_wait_list is None else rt.items(event_wait_list, "event_wait_list")
+        )
+        c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
+        work_dim = len(c_global_work_size)
+        rt.same_length(
+            c_global_work_offset or None,
+            "global_work_offset",
+            c_global_work_size,
+            "global_work_size",
+        )
+        rt.same_length(
+            c_local_work_size or None, "local_work_size", c_global_work_size, "global_work_size"
+        )
+        num_events_in_wait_list = len(c_event_wait_list)
+        with c_kernel.lock:
+            extras.launches.check_range(c_global_work_offset, c_global_work_size, c_local_work_size)
+            extras.launches.check_local_memory(self, kernel)
+            c_event = ffi.new("cl_event *")
+            status = lib.clEnqueueNDRangeKernel(
+                c_command_queue.pointer,
+                c_kernel.pointer,
+                work_dim,
+                c_global_work_offset or ffi.NULL,
+                c_global_work_size or ffi.NULL,
+                c_local_work_size or ffi.NULL,
+                num_events_in_wait_list,
+                rt.pointers(c_event_wait_list),
+                c_event,
+            )
+            if status != 0:
+                raise cl.Error._for(status, "clEnqueueNDRangeKernel")
+            event = cl.Event._own(c_event[0], lib, c_command_queue)
+            api.pending.hold(c_command_queue, event._use(), c_kernel, c_event_wait_list)
+            extras.launches.clear(self, kernel)
+
     @property
     def context(self) -> cl.Context:
         """Its context.
@@ -2143,3 +2211,19 @@ class CommandQueue(rt.Handle):
         """
         answer = self.get_info(cl.CommandQueueInfo.SIZE, size=ffi.sizeof("cl_uint"))
         return int(rt.one(ffi, "cl_uint", answer))
+
+
+rt.accelerate(
+    CommandQueue,
+    api,
+    "clEnqueueNDRangeKernel",
+    "enqueue_nd_range_kernel",
+    "kernel, global_work_size, local_work_size=None, *, global_work_offset=None, event_wait_list=None",
+)
+rt.accelerate(
+    CommandQueue,
+    api,
+    "clEnqueueNDRangeKernel_submit_nd_range_kernel",
+    "submit_nd_range_kernel",
+    "kernel, global_work_size, local_work_size=None, *, global_work_offset=None, event_wait_list=None",
+)

@@ -445,17 +445,17 @@ class CommandQueue(rt.Handle):
         self,
         kernel: cl.Kernel,
         global_work_size: Sequence[int],
+        local_work_size: Sequence[int] | None = None,
         *,
         global_work_offset: Sequence[int] | None = None,
-        local_work_size: Sequence[int] | None = None,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> cl.Event:
         """Launch a kernel, with the arguments that it has now.
 
         Args:
             global_work_size: The work-items in each of 1 to 3 dimensions.
-            global_work_offset: The first work-item's ID.
             local_work_size: The size of a work-group. By default the driver chooses.
+            global_work_offset: The first work-item's ID.
             event_wait_list: Events that must complete first.
 
         Returns:
@@ -844,6 +844,26 @@ class CommandQueue(rt.Handle):
             The properties from before.
 
         In C: clSetCommandQueueProperty. Added in OpenCL 1.0. Deprecated after 1.0.
+        """
+
+    def submit_nd_range_kernel(
+        self,
+        kernel: cl.Kernel,
+        global_work_size: Sequence[int],
+        local_work_size: Sequence[int] | None = None,
+        *,
+        global_work_offset: Sequence[int] | None = None,
+        event_wait_list: Iterable[cl.Event] | None = None,
+    ) -> None:
+        """Like enqueue_nd_range_kernel, and a little quicker, since it returns no event.
+
+        Args:
+            global_work_size: The work-items in each of 1 to 3 dimensions.
+            local_work_size: The size of a work-group. By default the driver chooses.
+            global_work_offset: The first work-item's ID.
+            event_wait_list: Events that must complete first.
+
+        In C: clEnqueueNDRangeKernel. Added in OpenCL 1.0.
         """
 
     @property

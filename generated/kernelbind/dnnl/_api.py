@@ -20,5 +20,6 @@ api = rt.Api(
     raw.library,
     raw.lib,
     check=_check,
+    fast_path=("dnnl", "bea4a8be1df72f04"),
 )
 atexit.register(api.finish)

@@ -4,7 +4,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
 import kernelbind.extras.dnnl as extras
@@ -77,6 +77,118 @@ class Brgemm(rt.Handle):
             raise dnnl.Error._for(status, "dnnl_brgemm_create")
         self._attach(c_brgemm[0], lib)
         extras.brgemm.note_new(self, m, n, k, batch_size, lda, ldb, ldc, a_dt, b_dt, c_dt)
+
+    def bind(
+        self, a: Buffer, b: Buffer, byte_offsets: Iterable[Sequence[int]], c: Buffer
+    ) -> Callable[[], None]:
+        """Check the arguments of execute once, and get a function that only executes.
+
+        Args:
+            a: The memory that holds every A of the batch.
+            b: The same for B, packed if get_b_pack_type says so.
+            byte_offsets: For each item of the batch, where its A and its B start, in bytes.
+            c: The sums.
+
+        Returns:
+            It keeps the arrays alive, and reads whatever they hold when it is called.
+
+        In C: dnnl_brgemm_execute. Added in oneDNN 3.6.
+        """
+        c_brgemm = self._use()
+        c_a = extras.execution.a(self, a)
+        c_b = extras.execution.b(self, b)
+        c_byte_offsets = extras.execution.offsets(self, byte_offsets, c_a, c_b)
+        c_c = extras.execution.c(self, c)
+        c_scratchpad_ptr = extras.execution.own_scratchpad(self)
+        extras.execution.check_apart(c_byte_offsets, c_c)
+        calls = [
+            ("dnnl_brgemm_set_hw_context", [c_brgemm.pointer]),
+            (
+                "dnnl_brgemm_execute",
+                [
+                    c_brgemm.pointer,
+                    c_a.pointer,
+                    c_b.pointer,
+                    c_byte_offsets.pointer,
+                    c_c.pointer,
+                    c_scratchpad_ptr.pointer,
+                ],
+            ),
+        ]
+        return rt.bound_call(
+            api,
+            "dnnl_brgemm_execute_bind",
+            calls,
+            c_brgemm,
+            c_a,
+            c_b,
+            c_byte_offsets,
+            c_c,
+            c_scratchpad_ptr,
+        )
+
+    def bind_postops(
+        self,
+        a: Buffer,
+        b: Buffer,
+        byte_offsets: Iterable[Sequence[int]],
+        c: Buffer,
+        d: Buffer,
+        attr_params: dnnl.UkernelAttrParams | None = None,
+    ) -> Callable[[], None]:
+        """The same for execute_postops.
+
+        Args:
+            a: The memory that holds every A of the batch.
+            b: The same for B, packed if get_b_pack_type says so.
+            byte_offsets: For each item of the batch, where its A and its B start, in bytes.
+            c: Earlier sums to add if set_add_c said so. It may be d itself.
+            d: The result.
+            attr_params: The scales and the binary operands that the kernel was told of.
+
+        Returns:
+            It keeps the arrays alive, and reads whatever they hold when it is called.
+
+        In C: dnnl_brgemm_execute_postops. Added in oneDNN 3.6.
+        """
+        c_brgemm = self._use()
+        c_a = extras.execution.a(self, a)
+        c_b = extras.execution.b(self, b)
+        c_byte_offsets = extras.execution.offsets(self, byte_offsets, c_a, c_b)
+        c_c = extras.execution.c(self, c)
+        c_d = extras.execution.d(self, d)
+        c_scratchpad_ptr = extras.execution.own_scratchpad(self)
+        c_attr_params = extras.execution.params(self, attr_params)
+        extras.execution.check_postops(self, c_byte_offsets, c_c, c_d, c_attr_params)
+        calls = [
+            ("dnnl_brgemm_set_hw_context", [c_brgemm.pointer]),
+            (
+                "dnnl_brgemm_execute_postops",
+                [
+                    c_brgemm.pointer,
+                    c_a.pointer,
+                    c_b.pointer,
+                    c_byte_offsets.pointer,
+                    c_c.pointer,
+                    c_d.pointer,
+                    c_scratchpad_ptr.pointer,
+                    c_attr_params.pointer,
+                ],
+            ),
+        ]
+        return rt.bound_call(
+            api,
+            "dnnl_brgemm_execute_postops_bind_postops",
+            calls,
+            c_brgemm,
+            c_a,
+            c_b,
+            c_byte_offsets,
+            c_c,
+            c_d,
+            c_scratchpad_ptr,
+            c_attr_params,
+        )
 
     def execute(
         self, a: Buffer, b: Buffer, byte_offsets: Iterable[Sequence[int]], c: Buffer

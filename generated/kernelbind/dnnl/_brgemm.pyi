@@ -2,7 +2,7 @@
 
 """oneDNN: BRGEMM."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from typing_extensions import Buffer
 
@@ -45,6 +45,48 @@ class Brgemm(rt.Handle):
             c_dt: S32 for integers, and else F32.
 
         In C: dnnl_brgemm_create. Added in oneDNN 3.6.
+        """
+
+    def bind(
+        self, a: Buffer, b: Buffer, byte_offsets: Iterable[Sequence[int]], c: Buffer
+    ) -> Callable[[], None]:
+        """Check the arguments of execute once, and get a function that only executes.
+
+        Args:
+            a: The memory that holds every A of the batch.
+            b: The same for B, packed if get_b_pack_type says so.
+            byte_offsets: For each item of the batch, where its A and its B start, in bytes.
+            c: The sums.
+
+        Returns:
+            It keeps the arrays alive, and reads whatever they hold when it is called.
+
+        In C: dnnl_brgemm_execute. Added in oneDNN 3.6.
+        """
+
+    def bind_postops(
+        self,
+        a: Buffer,
+        b: Buffer,
+        byte_offsets: Iterable[Sequence[int]],
+        c: Buffer,
+        d: Buffer,
+        attr_params: dnnl.UkernelAttrParams | None = None,
+    ) -> Callable[[], None]:
+        """The same for execute_postops.
+
+        Args:
+            a: The memory that holds every A of the batch.
+            b: The same for B, packed if get_b_pack_type says so.
+            byte_offsets: For each item of the batch, where its A and its B start, in bytes.
+            c: Earlier sums to add if set_add_c said so. It may be d itself.
+            d: The result.
+            attr_params: The scales and the binary operands that the kernel was told of.
+
+        Returns:
+            It keeps the arrays alive, and reads whatever they hold when it is called.
+
+        In C: dnnl_brgemm_execute_postops. Added in oneDNN 3.6.
         """
 
     def execute(

@@ -23,5 +23,6 @@ api = rt.Api(
     check=_check,
     dispatch=rt.Dispatch(extras.drivers.load, extras.drivers.locate, "driver"),
     pending=extras.work.tracker,
+    fast_path=("ze", "70bf85a19c06b2c8"),
 )
 atexit.register(api.finish)

@@ -582,6 +582,7 @@ class CommandList(rt.Handle):
             if status != 0:
                 raise ze.Error._for(status, "zeCommandListAppendLaunchKernel")
             api.pending.hold(c_command_list, c_kernel, c_signal_event, c_wait_events)
+            extras.arguments.clear(self, kernel)
 
     def append_launch_kernel_indirect(
         self,
@@ -1998,3 +1999,12 @@ class CommandList(rt.Handle):
             if status != 0:
                 raise ze.Error._for(status, "zeCommandListUpdateMutableCommandsExp")
             api.pending.hold(c_command_list, c_desc)
+
+
+rt.accelerate(
+    CommandList,
+    api,
+    "zeCommandListAppendLaunchKernel",
+    "append_launch_kernel",
+    "kernel, group_count, *, signal_event=None, wait_events=None",
+)

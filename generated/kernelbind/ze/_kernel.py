@@ -238,7 +238,7 @@ class Kernel(rt.Handle):
             )
             if status != 0:
                 raise ze.Error._for(status, "zeKernelSetArgumentValue")
-            c_kernel.slots["argIndex", arg_index] = c_arg_value
+            c_kernel.bind(arg_index, c_arg_value)
 
     def set_argument_value_unchecked(
         self,
@@ -266,7 +266,7 @@ class Kernel(rt.Handle):
             )
             if status != 0:
                 raise ze.Error._for(status, "zeKernelSetArgumentValue")
-            c_kernel.slots["argIndex", arg_index] = c_arg_value
+            c_kernel.bind(arg_index, c_arg_value)
 
     def set_cache_config(self, flags: ze.CacheConfigFlags | int) -> None:
         """Say whether local memory or the data cache should get more room.
@@ -396,3 +396,6 @@ class Kernel(rt.Handle):
     def arguments(self) -> tuple[ze.KernelArgument, ...]:
         """What the kernel declares of its arguments in its SPIR-V."""
         return extras.arguments.of_kernel(self)
+
+
+rt.accelerate(Kernel, api, "zeKernelSetArgumentValue", "set_argument_value", "arg_index, arg_value")

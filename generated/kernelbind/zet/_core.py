@@ -328,7 +328,7 @@ class Context(rt.Handle):
         )
         if status != 0:
             raise ze.Error._for(status, "zetContextActivateMetricGroups")
-        c_context.slots["hDevice", device] = c_metric_groups
+        c_context.bind(device, c_metric_groups)
 
 
 class CommandList(rt.Handle):

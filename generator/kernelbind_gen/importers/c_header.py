@@ -13,6 +13,7 @@ from kernelbind_gen.importers.c_types import Types, Unsupported
 from kernelbind_gen.importers.imported import Entry, Imported, Options
 from kernelbind_gen.plans.clashes import OWN_MODULES
 from kernelbind_gen.problems import Place, Problem, input_error
+from kernelbind_gen.spec.checks import is_reserved
 from kernelbind_gen.spec.schema import FORMAT
 
 _WORD = re.compile(r"[A-Z]?[a-z]+[0-9]*|[A-Z]+[0-9]*(?![a-z])")
@@ -42,7 +43,11 @@ class _Importer:
 
     def is_wanted(self, name: str | None) -> bool:
         patterns = self.options.symbols or ("[!_]*",)
-        return name is not None and any(fnmatch.fnmatchcase(name, glob) for glob in patterns)
+        return (
+            name is not None
+            and not is_reserved(name)
+            and any(fnmatch.fnmatchcase(name, glob) for glob in patterns)
+        )
 
     def read(self) -> Imported:
         self.read_declarations()
@@ -139,6 +144,7 @@ class _Importer:
         return {
             "format": FORMAT,
             "name": name,
+            "namespace": options.namespace,
             "title": name,
             "version": options.version or self.version(),
             "origin": {

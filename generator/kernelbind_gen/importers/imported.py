@@ -12,7 +12,7 @@ from typing import Any
 from kernelbind_gen.output import MARKER
 from kernelbind_gen.problems import Problem
 from kernelbind_gen.spec.merging import SHORTHANDS
-from kernelbind_gen.spec.schema import Definitions
+from kernelbind_gen.spec.schema import KINDS
 
 Entry = dict[str, Any]
 _NESTED = ("params", "fields", "members")
@@ -27,6 +27,7 @@ class Options:
     defines: Mapping[str, str] = field(default_factory=dict)
     symbols: tuple[str, ...] = ()
     name: str | None = None
+    namespace: str | None = None
     libraries: tuple[str, ...] = ()
 
 
@@ -44,9 +45,7 @@ class Imported:
         """Returns the text of each file in imported/."""
         found = {}
         for topic, sections in sorted(self.topics.items()):
-            ordered = {
-                kind: sections[kind] for kind in Definitions.model_fields if kind in sections
-            }
+            ordered = {kind: sections[kind] for kind in KINDS if kind in sections}
             found[f"{topic}.yaml"] = f"# {MARKER}\n{as_yaml(ordered)}"
         return found
 

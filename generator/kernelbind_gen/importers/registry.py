@@ -9,7 +9,11 @@ from kernelbind_gen import output
 from kernelbind_gen.importers import c_header, khronos_xml, level_zero
 from kernelbind_gen.importers.imported import Imported, Options, as_yaml
 from kernelbind_gen.problems import input_error
+from kernelbind_gen.spec import staleness
+from kernelbind_gen.spec.layers import Layers
 from kernelbind_gen.spec.loading import MANIFEST, load_manifest
+from kernelbind_gen.spec.model import Sources
+from kernelbind_gen.spec.yaml_reader import read_document
 
 IMPORTERS: dict[str, Callable[[Path, Options], Imported]] = {
     "c-header": c_header.import_header,
@@ -28,16 +32,38 @@ def run(importer: str, source: Path, options: Options, folder: Path) -> Imported
     version = options.version
     if version is not None and not re.fullmatch(r"[0-9]+(\.[0-9]+){1,2}", version):
         raise input_error("--version", f"'{version}' must have two parts or three, as in 1.2.3")
+    if importer not in IMPORTERS:
+        message = f"origin.importer must be one of {', '.join(IMPORTERS)} for this API to be bumped"
+        raise input_error(folder / MANIFEST, message)
     return IMPORTERS[importer](source, options)
 
 
-def write(imported: Imported, folder: Path) -> None:
+def changes(imported: Imported, folder: Path) -> dict[Path, bytes | None]:
     """An api.yaml that is there already is the maintainer's, so only its version changes."""
-    output.write({f"imported/{name}": text for name, text in imported.files().items()}, folder)
-    manifest = folder / MANIFEST
-    if manifest.exists():
-        version = f'version: "{imported.manifest["version"]}"'.encode()
-        old = re.compile(rb"""^version:\s*["']?[0-9.]+["']?""", re.MULTILINE)
-        manifest.write_bytes(old.sub(version, manifest.read_bytes(), count=1))
-    else:
-        manifest.write_bytes(as_yaml(imported.manifest).encode())
+    files, manifest = imported.files(), folder / MANIFEST
+    if gone := _retired(files, folder):
+        files["retired.yaml"] = f"# {output.MARKER}\nretired:\n" + "".join(
+            f"  - {n}\n" for n in gone
+        )
+    changed = output.changes({f"imported/{name}": text for name, text in files.items()}, folder)
+    if not manifest.exists():
+        return changed | {manifest: as_yaml(imported.manifest).encode()}
+    version = f'"{imported.manifest["version"]}"'.encode()
+    old = re.compile(rb"""^((?:\xef\xbb\xbf)?version\s*:\s*)["']?[0-9.]+["']?""", re.MULTILINE)
+    text, count = old.subn(lambda line: line[1] + version, manifest.read_bytes(), count=1)
+    if not count:
+        raise input_error(manifest, "'version' must start a line of its own, and the file be UTF-8")
+    return changed | {manifest: text}
+
+
+def _retired(files: dict[str, str], folder: Path) -> list[str]:
+    """Tells the loader which unknown names in the overlay are stale, rather than mistyped."""
+    earlier = [read_document(path) for path in sorted(folder.glob("imported/*.yaml"))]
+    if not earlier:
+        return []
+    later = [read_document(Path(name), text.encode()) for name, text in files.items()]
+    before, after = (Layers(Sources(tuple(part)), part, [], ()) for part in (earlier, later))
+    written = [*folder.glob("overlay/*.y*ml"), *folder.glob(MANIFEST)]
+    text = " ".join(path.read_text(encoding="utf-8", errors="replace") for path in written)
+    known = staleness.names_in(before.facts) | before.retired
+    return staleness.retired(known, staleness.names_in(after.facts), text)

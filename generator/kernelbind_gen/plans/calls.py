@@ -6,6 +6,7 @@ from typing import Literal
 from kernelbind_gen import c_header
 from kernelbind_gen.plans import inputs, outputs, roles
 from kernelbind_gen.plans.about import about
+from kernelbind_gen.plans.fast import fast_key, plan_fast
 from kernelbind_gen.plans.model import CallPlan, Input, Output
 from kernelbind_gen.plans.site import RESULT, STATUS, Repeat, Site, Step
 from kernelbind_gen.plans.values import NoTypedForm, Values
@@ -64,6 +65,7 @@ def _plan(site: Site) -> CallPlan:
         results,
         tuple(_body(site, results)),
         c_header.signature(values.api, function, c_name),
+        plan_fast(site, _signature(site)) if function.hot else (),
     )
 
 
@@ -154,6 +156,9 @@ def _add_call(site: Site) -> None:
     if site.is_cast:
         target = f'ffi.cast("{c_header.pointer_type(function)}", {target})'
     call = f"{target}({', '.join(site.arguments[key] for key in function.c_params)})"
+    if function.bound:
+        _add_binding(site)
+        return
     for other in function.before if site.anchor else ():
         made = f"lib.{other}({site.variable(str(site.anchor))}.pointer)"
         site.add(Step.PREPARE, f'api.check({made} or 0, "{other}")')
@@ -176,6 +181,24 @@ def _add_call(site: Site) -> None:
     site.add(Step.CALL, *lines)
     if returns_value or function.result.hook:
         outputs.returned(site)
+
+
+def _add_binding(site: Site) -> None:
+    """The checks are made now, and the result makes the call as often as it is called."""
+    function = site.function
+    is_pointer = (
+        site.type_of(key).stars or site.values.kind(site.type_of(key)) == "handles"
+        for key in site.params
+    )
+    if site.anchor is None or site.outputs or not all(is_pointer):
+        raise NoTypedForm("only a call of a handle and of other pointers can be bound")
+    anchor, arguments = site.variable(site.anchor), map(site.arguments.__getitem__, site.params)
+    calls = [f'("{other}", [{anchor}.pointer])' for other in function.before]
+    calls.append(f'("{site.c_name}", [{", ".join(arguments)}])')
+    held = ", ".join(dict.fromkeys([anchor, *site.borrowed.values()]))
+    site.add(Step.CALL, f"calls = [{', '.join(calls)}]")
+    expression = f'rt.bound_call(api, "{fast_key(site)}", calls, {held})'
+    site.outputs[RESULT] = Output(expression, "Callable[[], None]", function.result.summary)
 
 
 def _repeated(site: Site, repeat: Repeat, lines: list[str]) -> list[str]:
@@ -239,8 +262,7 @@ def _add_keeping(site: Site) -> None:
     }
     for name, param in params.items():
         if param.slot and name in kept:
-            key = f'"{param.slot}", {site.checked[param.slot]}'
-            site.add(Step.KEEP, f"{anchor}.slots[{key}] = {kept[name]}")
+            site.add(Step.KEEP, f"{anchor}.bind({site.checked[param.slot]}, {kept[name]})")
     if site.function.holds == "self" and kept:
         site.add(Step.KEEP, f"{anchor}.keep({', '.join(kept.values())})")
     if (holder := site.function.holds) in params:

@@ -33,13 +33,19 @@ def plan_errors(names: Names) -> Iterator[ErrorPlan]:
     yield ErrorPlan(
         "UnknownStatusError", "The status is none that the spec knows.", '"unknown"', False
     )
+    classes = (key for key, kind in api.kind_of.items() if kind in ("handles", "enums", "structs"))
+    taken = {"Error", "NotSupportedError", "UnknownStatusError", *map(names.class_name, classes)}
     seen = {api.integer(status.success)}
     for key in api.definitions.enums[status.enum].members:
         value = api.integer(key)
         if value not in seen:
             seen.add(value)
             words = [word for word in names.member(status.enum, key).lower().split("_") if word]
+            words = words or ["status"]
             words = words[1:] if words[0] == "error" and len(words) > 1 else words
             name = names.camel(words).removesuffix("Error") + "Error"
+            while name in taken:
+                name = f"Other{name}"
+            taken.add(name)
             summary = f"The call failed with {key} ({value})."
             yield ErrorPlan(name, summary, str(value), key in status.unsupported)

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from kernelbind_gen.plans.about import about
 from kernelbind_gen.plans.model import About, CallPlan, HandlePlan, Input, Output
 from kernelbind_gen.plans.naming import Names
-from kernelbind_gen.plans.values import Values
+from kernelbind_gen.plans.values import NoTypedForm, Values
+from kernelbind_gen.problems import InputError
 
 
 def plan_handle(names: Names, c_name: str, calls: Iterable[CallPlan]) -> HandlePlan:
@@ -51,7 +52,11 @@ def _alias_constructor(names: Names, c_name: str) -> Iterator[CallPlan]:
 def _accessors(names: Names, c_name: str) -> Iterator[CallPlan]:
     values = Values(names.api, names)
     for name, accessor in names.api.definitions.handles[c_name].accessors.items():
-        result = Output(f"extras.{accessor.hook}(self)", values.annotation(accessor.python))
+        try:
+            result = Output(f"extras.{accessor.hook}(self)", values.annotation(accessor.python))
+        except NoTypedForm as reason:
+            path = "handles", c_name, "accessors", name
+            raise InputError([names.api.sources.problem(path, str(reason))]) from None
         described = About("", accessor.summary, names.api.topic_of[c_name])
         body = (f"return {result.expression}",)
         yield CallPlan(described, names.safe(name), "property", c_name, (), (result,), body)

@@ -1,5 +1,6 @@
 """What the templates are given."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -46,6 +47,14 @@ class CallPlan:
     outputs: tuple[Output, ...]
     body: tuple[str, ...]
     prototype: str = ""
+    fast: tuple["FastMethod", ...] = ()
+
+    @property
+    def bare_parameters(self) -> str:
+        """The parameters without their annotations, as a C method states them."""
+        return ", ".join(
+            re.sub(r": [^=]*(= )?", lambda cut: "=" * bool(cut[1]), p) for p in self.parameters
+        )
 
     @property
     def parameters(self) -> list[str]:
@@ -63,6 +72,15 @@ class CallPlan:
     @property
     def returns_summary(self) -> str:
         return " ".join(output.summary for output in self.outputs if output.summary)
+
+
+@dataclass(frozen=True)
+class FastMethod:
+    """A generated C function. One of kind "method" takes its Python twin's place."""
+
+    key: str
+    kind: Literal["method", "each", "bound"]
+    body: tuple[str, ...]
 
 
 @dataclass(frozen=True)

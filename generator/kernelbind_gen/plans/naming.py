@@ -1,10 +1,12 @@
 """Turns C names into Python names.
 
-Each name depends only on its own definition, so a bump that adds things renames nothing.
+Each name depends only on its own definition, so a bump that adds things renames nothing
+unless two collide.
 """
 
 import keyword
 import re
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
 
 from kernelbind_gen.spec.model import Api
@@ -17,8 +19,10 @@ _TAKEN = frozenset(
 )
 # The locals of a wrapper, which only its parameters can collide with.
 _LOCALS = frozenset(
-    "lib status result call routed created wrapped answer packed resource outcome range".split()
+    "lib status result call calls routed created wrapped answer packed resource outcome "
+    "range".split()
 )
+_BREAK = re.compile("_|(?<=[a-z]{2})(?=[A-Z][a-z])")
 
 
 class Names:
@@ -30,11 +34,12 @@ class Names:
         camel = [r"[A-Z][a-z]+(?:[0-9]+D?(?![a-z]))?", r"[A-Z0-9]+(?![a-z])", r"[a-z0-9]+"]
         self._word = re.compile("|".join([*listed, *camel]))
         self._words: dict[str, tuple[str, ...]] = {}
+        self._members: dict[str, dict[str, str]] = {}
         self._spelling = {word.lower(): word for word in self.naming.words}
 
     def words(self, c_name: str) -> list[str]:
         if c_name not in self._words:
-            parts = c_name.split("_") if "_" in c_name else self._word.findall(c_name)
+            parts = _BREAK.split(c_name) if "_" in c_name else self._word.findall(c_name)
             self._words[c_name] = tuple(word.lower() for word in parts if word)
         return list(self._words[c_name])
 
@@ -67,6 +72,37 @@ class Names:
         return self.safe("".join(self._spelling.get(word) or word.capitalize() for word in words))
 
     def class_name(self, c_name: str) -> str:
+        return self._class_names.get(c_name) or self._usual_class_name(c_name)
+
+    @cached_property
+    def _class_names(self) -> dict[str, str]:
+        kinds = ("handles", "enums", "structs")
+        usual = {
+            name: (self.package_of(name), self._usual_class_name(name))
+            for kind in kinds
+            for name in getattr(self.api.definitions, kind)
+        }
+        imported = {name for kind in kinds for name in self.api.facts[kind]} - self.api.annotated
+        own = {(package, "Error") for package, _ in usual.values()}
+        displaced = set(_displaced(usual, imported, own))
+        return {
+            key: self.safe(key) if key in displaced else name for key, (_, name) in usual.items()
+        }
+
+    def members(self, enum: str) -> dict[str, str]:
+        if enum not in self._members:
+            usual = {key: self._usual_member(enum, key) for key in self.api.members_of(enum)}
+            patched = (self.api.patches["enums"].get(enum) or {}).get("members") or ()
+            imported = {*self.api.facts["enums"].get(enum, {}).get("members", ())} - {*patched}
+            self._members[enum] = usual | {
+                key: self.safe(key) for key in _displaced(usual, imported)
+            }
+        return self._members[enum]
+
+    def member(self, enum: str, c_name: str) -> str:
+        return self.members(enum)[c_name]
+
+    def _usual_class_name(self, c_name: str) -> str:
         definition = getattr(self.api.definitions, self.api.kind_of[c_name])[c_name]
         return (
             self.safe(definition.name) if definition.name else self.camel(self.type_words(c_name))
@@ -118,7 +154,7 @@ class Names:
         words = self.words(self.class_name(handle))
         return [word for word in words if word not in self._spelling] or words
 
-    def member(self, enum: str, c_name: str) -> str:
+    def _usual_member(self, enum: str, c_name: str) -> str:
         """Drops the words that the enum's name has too: ``CL_MEM_READ_ONLY`` is ``READ_ONLY``."""
         definition = self.api.definitions.enums[enum]
         if given := definition.members[c_name].name:
@@ -129,6 +165,17 @@ class Names:
         while lead and words[lead][0].isdigit():
             lead -= 1
         return self.safe("_".join(words[lead:]).upper())
+
+
+def _displaced(
+    usual: Mapping[str, Hashable], imported: Collection[str], taken: Iterable[Hashable] = ()
+) -> Iterator[str]:
+    """An import must generate as it is, so an imported name that is taken keeps its C spelling."""
+    seen = {*taken, *(name for key, name in usual.items() if key not in imported)}
+    for key, name in usual.items():
+        if key in imported and name in seen:
+            yield key
+        seen.add(name)
 
 
 def _shared_lead(words: list[str], context: list[str]) -> int:

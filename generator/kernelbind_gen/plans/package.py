@@ -1,6 +1,8 @@
 """Plans an API's whole typed layer, sorted into packages and topics."""
 
+import functools
 from collections import defaultdict
+from collections.abc import Iterator
 
 from kernelbind_gen.plans.calls import plan_call
 from kernelbind_gen.plans.clashes import OF_EVERY_HANDLE, clashes
@@ -18,19 +20,29 @@ from kernelbind_gen.plans.naming import Names
 from kernelbind_gen.plans.selectors import plan_selectors, selector_enum
 from kernelbind_gen.plans.structs import plan_struct
 from kernelbind_gen.plans.values import NoTypedForm, Values
-from kernelbind_gen.problems import InputError
+from kernelbind_gen.problems import InputError, Problem
 from kernelbind_gen.spec.model import Api
 from kernelbind_gen.spec.schema import Function, Package
 
 _NOT_DESCRIBED = "The overlay does not describe this extension."
 
 
+@functools.lru_cache(8)
 def plan_packages(api: Api) -> list[PackagePlan]:
     """The API's own package comes first."""
     plans = _Planner(api).plan()
     if problems := [problem for plan in plans for problem in clashes(api, plan)]:
         raise InputError(problems)
     return plans
+
+
+def unmeant_raw(api: Api) -> Iterator[Problem]:
+    """The functions that the overlay describes, and that still get no typed form."""
+    for group in (group for plan in plan_packages(api) for group in plan.raw_only):
+        for name in filter(api.annotated.__contains__, group.symbols):
+            function = api.definitions.functions.get(name)
+            if function and not function.raw_only and api.is_typed(function):
+                yield api.sources.problem(("functions", name), f"it stays raw. {group.reason}")
 
 
 class _Planner:

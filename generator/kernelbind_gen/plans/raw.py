@@ -4,6 +4,7 @@ import contextlib
 import io
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import cffi
 
@@ -88,3 +89,10 @@ def ffi_module(api: Api) -> str:
     with contextlib.redirect_stdout(io.StringIO()):
         ffi.emit_python_code(source)  # type: ignore[arg-type]
     return source.getvalue().partition("\nffi = ")[2]
+
+
+def c_types(api: Api) -> tuple[cffi.FFI, dict[str, Any]]:
+    """Every named type as cffi lays it out. cffi parses slowly, so all are asked for at once."""
+    ffi, names = parsed_declarations(api), list(api.kind_of)
+    takes_all = ffi.typeof(f"void (*)({', '.join(f'{name} *' for name in names) or 'void'})")
+    return ffi, {name: pointer.item for name, pointer in zip(names, takes_all.args, strict=True)}

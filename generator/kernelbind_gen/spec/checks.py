@@ -1,17 +1,35 @@
 """Finds the mistakes that only show across definitions: unknown names, clashes and cycles."""
 
 import graphlib
+import keyword
 from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
-from kernelbind_gen.problems import Problem, suggestion
+from kernelbind_gen.problems import suggestion
 from kernelbind_gen.spec.model import PRIMITIVES, Api
 from kernelbind_gen.spec.ordering import type_order
 from kernelbind_gen.spec.schema import Callback, Function, Slot, StructField
 from kernelbind_gen.spec.syntax import CType, Hook, is_integer
 from kernelbind_gen.spec.yaml_reader import KeyPath
 
-Finding = tuple[KeyPath, str]
 
+class Finding(NamedTuple):
+    path: KeyPath
+    message: str
+    missing: str | None = None
+    """The name that is unknown, if that is the fault."""
+    known: Collection[str] = ()
+
+    def said(self, is_stale: bool) -> str:
+        if is_stale:
+            return f"set aside, since upstream no longer has {self.missing}"
+        return self.message + (suggestion(self.missing, self.known) if self.missing else "")
+
+
+# The packages that kernelbind itself has, and the attributes that the raw layer itself has.
+_OWN_PACKAGES = ("compute", "errors", "extras", "native", "runtime")
+_MAX_ARRAY_LENGTH = 2**24
+_OWN_ATTRIBUTES = ("_load", "_noun", "_root", "rt", "float")
 _C_KEYWORDS = frozenset(
     "auto break case char const continue default do double else enum extern float for goto if "
     "inline int long register restrict return short signed sizeof static struct switch typedef "
@@ -19,16 +37,20 @@ _C_KEYWORDS = frozenset(
 )
 
 
-def problems(api: Api) -> Iterator[Problem]:
+def findings(api: Api) -> Iterator[Finding]:
     checker = _Checker(api)
     for check in (checker.manifest, checker.names, checker.types, checker.enums, checker.calls):
-        for path, message in check():
-            yield api.sources.problem(path, message)
+        yield from check()
+
+
+def is_reserved(name: str) -> bool:
+    """Whether a function or a constant can't be an attribute under this name."""
+    return keyword.iskeyword(name) or name.startswith("__") or name in _OWN_ATTRIBUTES
 
 
 def _among(path: KeyPath, word: str | None, known: Collection[str], what: str) -> Iterator[Finding]:
     if word is not None and word not in known:
-        yield path, f"'{word}' names no {what}{suggestion(word, known)}"
+        yield Finding(path, f"'{word}' names no {what}", word, known)
 
 
 class _Checker:
@@ -40,6 +62,19 @@ class _Checker:
 
     def manifest(self) -> Iterator[Finding]:
         manifest, definitions = self.api.manifest, self.definitions
+        for name in (manifest.name, *manifest.packages, *manifest.namespace.split(".")):
+            is_ours = manifest.namespace == "kernelbind" and name in _OWN_PACKAGES
+            if keyword.iskeyword(name) or is_ours or name in ("api", "ffi", "lib", "rt", "self"):
+                yield Finding(("name",), f"'{name}' can't be a package's name here")
+        hooks = [
+            manifest.completion,
+            manifest.library.version,
+            manifest.status and manifest.status.consume,
+        ]
+        if any(hooks) and manifest.extras is None:
+            yield Finding(
+                ("name",), "api.yaml names hand-written functions, but no 'extras' package"
+            )
         if status := manifest.status:
             yield from _among(("status", "type"), status.type, self.type_names, "type")
             yield from _among(("status", "enum"), status.enum, definitions.enums, "enum")
@@ -55,20 +90,29 @@ class _Checker:
         for kind in ("constants", "functions", *dict.fromkeys(self.api.kind_of.values())):
             for name in getattr(self.definitions, kind):
                 if seen.setdefault(name, kind) != kind:
-                    yield (kind, name), f"this name is also among {seen[name]}"
+                    yield Finding((kind, name), f"this name is also among {seen[name]}")
         for name, enum in self.definitions.enums.items():
             for member in enum.members:
                 if seen.get(member, "constants") != "constants":
-                    yield ("enums", name, "members", member), f"also among {seen[member]}"
+                    yield Finding(("enums", name, "members", member), f"also among {seen[member]}")
+        for kind in ("constants", "functions"):
+            for name in filter(is_reserved, getattr(self.definitions, kind)):
+                yield Finding((kind, name), "Python can't have an attribute of this name")
+        for name, enum in self.definitions.enums.items():
+            for member in filter(is_reserved, enum.members):
+                path = "enums", name, "members", member
+                yield Finding(path, "Python can't have an attribute of this name")
         for name in self.definitions.constants:
             if name not in self.api.values:
-                yield ("constants", name), "a constant needs a 'value' or a 'text'"
+                yield Finding(("constants", name), "a constant needs a 'value' or a 'text'")
 
     def types(self) -> Iterator[Finding]:
         definitions = self.definitions
         hosts = {*definitions.structs, *definitions.functions}
         for name, typedef in definitions.typedefs.items():
             yield from self.c_type(("typedefs", name, "type"), typedef.type)
+            if typedef.boolean or typedef.decode:
+                yield from self.stores_integers(("typedefs", name, "type"), typedef.type)
         for name, handle in definitions.handles.items():
             yield from self.c_type(("handles", name, "type"), handle.type)
             for key in ("create", "destroy", "retain"):
@@ -78,7 +122,9 @@ class _Checker:
             yield from _among(path, handle.parent, definitions.handles, "handle")
         for name, struct in definitions.structs.items():
             if not struct.fields:
-                yield ("structs", name), "a struct needs 'fields'; an opaque one is a typedef"
+                yield Finding(
+                    ("structs", name), "a struct needs 'fields'; an opaque one is a typedef"
+                )
             for field_name, field in struct.fields.items():
                 yield from self.field(("structs", name, "fields", field_name), field, struct.fields)
             for host in struct.extends:
@@ -88,7 +134,7 @@ class _Checker:
         except graphlib.CycleError as cycle:
             names = cycle.args[1]
             path = (self.api.kind_of[names[0]], names[0])
-            yield path, f"these types contain each other: {' -> '.join(reversed(names))}"
+            yield Finding(path, f"these types contain each other: {' -> '.join(reversed(names))}")
 
     def field(
         self, path: KeyPath, field: StructField, others: Collection[str]
@@ -98,19 +144,39 @@ class _Checker:
         union = self.definitions.structs.get(field.type.base)
         for case, member in field.cases.items():
             yield from self.integer((*path, "cases", case), case)
-            yield from _among(
-                (*path, "cases", case), member, union.fields if union else (), "field"
+            known = union.fields if union else [member]
+            yield from _among((*path, "cases", case), member, known, "field")
+        is_whole = union and field.selector and field.cases
+        if (field.cases or field.selector) and not is_whole and field.type.base in self.type_names:
+            yield Finding(path, "'selector' and 'cases' go together, on a union")
+
+    def stores_integers(self, path: KeyPath, c_type: CType | None) -> Iterator[Finding]:
+        seen = set()
+        while c_type and c_type.is_plain and c_type.base not in seen:
+            seen.add(c_type.base)
+            inner = self.definitions.typedefs.get(c_type.base) or self.definitions.enums.get(
+                c_type.base
             )
+            if inner is None:
+                break
+            c_type = inner.type
+        if c_type is None or (c_type.base not in self.type_names and " " not in c_type.base):
+            return
+        is_integer_type = PRIMITIVES.get(c_type.base, "float")[:5] not in ("", "float")
+        if not (c_type.is_plain and is_integer_type):
+            yield Finding(path, f"an integer type is needed here, not {c_type}")
 
     def enums(self) -> Iterator[Finding]:
         for name, enum in self.definitions.enums.items():
             yield from self.c_type(("enums", name, "type"), enum.type)
+            yield from self.stores_integers(("enums", name, "type"), enum.type)
             for member_name, member in enum.members.items():
                 path: KeyPath = ("enums", name, "members", member_name)
                 if member_name not in self.integers:
-                    yield path, "it needs a 'value', since no constant has this name"
+                    message = "it needs a 'value', since no constant has this name"
+                    yield Finding(path, message, member_name, self.integers)
                 elif member.value not in (None, self.api.values[member_name]):
-                    yield path, f"elsewhere its value is {self.api.values[member_name]}"
+                    yield Finding(path, f"elsewhere its value is {self.api.values[member_name]}")
                 yield from self.c_type((*path, "result"), member.result, open_length=True)
                 if member.input:
                     yield from self.c_type((*path, "input"), member.input.type, open_length=True)
@@ -126,7 +192,9 @@ class _Checker:
                 for form_name, form in getattr(function, key).items():
                     yield from self.function(("functions", name, key, form_name), form)
             if function.signatures and not self.api.manifest.library.version:
-                yield ("functions", name, "signatures"), "api.yaml must say 'library.version'"
+                yield Finding(
+                    ("functions", name, "signatures"), "api.yaml must say 'library.version'"
+                )
 
     def signature(self, path: KeyPath, signature: Function | Callback) -> Iterator[Finding]:
         yield from self.c_type((*path, "returns"), signature.returns)
@@ -168,18 +236,18 @@ class _Checker:
         if hook is None:
             return
         if self.api.manifest.extras is None:
-            yield path, "api.yaml must name the 'extras' package that holds this function"
+            yield Finding(path, "api.yaml must name the 'extras' package that holds this function")
         for argument in hook.arguments:
             if not is_integer(argument):
                 yield from _among(path, argument, known, "parameter")
 
     def slot(self, path: KeyPath, slot: Slot, siblings: Collection[str]) -> Iterator[Finding]:
         if path[-1] in _C_KEYWORDS or path[-1] in self.type_names:
-            yield path, "in C this is a keyword or a type; choose another and set 'name'"
+            yield Finding(path, "in C this is a keyword or a type; choose another and set 'name'")
         yield from self.c_type((*path, "type"), slot.type)
         yield from self.c_type((*path, "as"), slot.as_type)
         if slot.type == CType("void"):
-            yield (*path, "type"), "nothing can have the type void"
+            yield Finding((*path, "type"), "nothing can have the type void")
         what = "field" if "fields" in path else "parameter"
         yield from _among((*path, "lengths"), slot.lengths, siblings, what)
         yield from self.hook((*path, "convert"), slot.convert, siblings)
@@ -204,5 +272,8 @@ class _Checker:
         for length in c_type.lengths:
             if length:
                 yield from self.integer(path, length)
+                is_known = is_integer(length) or length in self.integers
+                if is_known and not 0 < self.api.integer(length) <= _MAX_ARRAY_LENGTH:
+                    yield Finding(path, f"an array's length is from 1 to {_MAX_ARRAY_LENGTH:,}")
             elif not open_length:
-                yield path, "an array needs a length here; write a pointer instead"
+                yield Finding(path, "an array needs a length here; write a pointer instead")

@@ -1,22 +1,28 @@
 """Loads API folders: reads, merges, validates and checks them."""
 
-import re
-import typing
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-from pydantic import BaseModel, ValidationError
-
-from kernelbind_gen.problems import InputError, Problem, input_error, suggestion
-from kernelbind_gen.spec import checks, merging
+from kernelbind_gen.problems import InputError, Problem, input_error
+from kernelbind_gen.spec import checks, merging, staleness
+from kernelbind_gen.spec.layers import Layers
 from kernelbind_gen.spec.model import Api, Sources
-from kernelbind_gen.spec.schema import FORMAT, Definitions, Manifest, Topic
+from kernelbind_gen.spec.schema import FORMAT, Definitions, Manifest
+from kernelbind_gen.spec.validation import validated
 from kernelbind_gen.spec.yaml_reader import Document, KeyPath, read_document
 
 MANIFEST = "api.yaml"
-_Model = TypeVar("_Model", bound=BaseModel)
-_KINDS = [kind for kind in Definitions.model_fields if kind != "topic"]
+Changes = Mapping[Path, bytes | None]
+"""Files to read as if they held these bytes, or were gone."""
+
+
+class SpecError(InputError):
+    """``sound`` holds what is left of the APIs without their faulty definitions."""
+
+    def __init__(self, problems: list[Problem], sound: list[Api]) -> None:
+        super().__init__(problems)
+        self.sound = sound
 
 
 def api_folders(spec: Path) -> list[Path]:
@@ -29,195 +35,114 @@ def api_folders(spec: Path) -> list[Path]:
     return folders
 
 
-def load_apis(spec: Path) -> list[Api]:
-    apis: dict[str, Api] = {}
+def load_apis(spec: Path, changes: Changes | None = None) -> list[Api]:
+    apis: list[Api] = []
     problems: list[Problem] = []
+    owners: dict[str, Api] = {}
     for folder in api_folders(spec):
         try:
-            api = load_api(folder)
+            apis.append(load_api(folder, changes))
         except InputError as failure:
             problems += failure.problems
-            continue
-        if (first := apis.setdefault(api.manifest.name, api)) is not api:
-            message = f"{first.sources.documents[0].file} has this name too"
-            problems.append(api.sources.problem(("name",), message))
+            apis += failure.sound if isinstance(failure, SpecError) else []
+    for api in apis:
+        for name in (api.manifest.name, *api.manifest.packages):
+            if (first := owners.setdefault(name, api)) is not api:
+                message = f"{first.sources.documents[0].file} has the name '{name}' too"
+                problems.append(api.sources.problem(("name",), message))
     if problems:
-        raise InputError(problems)
-    return list(apis.values())
+        raise SpecError(problems, apis)
+    return apis
 
 
-def load_api(folder: Path) -> Api:
-    manifest_file, imported, overlay = _read_all(folder)
-    manifest = _manifest(manifest_file)
-    sources = Sources((manifest_file, *imported, *overlay))
-    merger = _Merger(manifest, sources, bool(imported))
-    facts, patches = merger.collect(imported), merger.collect(overlay)
-    merged = {kind: merger.merge(kind, facts[kind], patches[kind]) for kind in _KINDS}
-    try:
-        definitions = _validated(Definitions, merged, sources)
-    except InputError as failure:
-        merger.problems += failure.problems
-    if merger.problems:
-        raise InputError(merger.problems)
-    annotated = frozenset(name for kind in _KINDS for name in patches[kind])
-    stale = tuple(merger.stale)
-    api = Api(manifest, definitions, merger.topics, merger.topic_of, sources, stale, annotated)
-    if problems := list(checks.problems(api)):
+def load_api(folder: Path, changes: Changes | None = None) -> Api:
+    problems: list[Problem] = []
+    paths = [
+        [folder / MANIFEST],
+        *(_files(folder / part, changes) for part in ("imported", "overlay")),
+    ]
+    manifests, imported, overlay = (list(_read(part, changes, problems)) for part in paths)
+    manifest = _manifest(manifests[0], problems) if manifests else None
+    sources = Sources((*manifests, *imported, *overlay))
+    layers = Layers(sources, imported, overlay, manifest.conventions if manifest else ())
+    problems += layers.problems
+    is_whole = len(sources.documents) == sum(map(len, paths))
+    merged, broken = layers.merged(), set[str]()
+    definitions = validated(Definitions, merged, sources, problems, broken)
+    if manifest is None or definitions is None or not is_whole:
         raise InputError(problems)
+    api = _checked(manifest, definitions, merged, layers, problems, broken)
+    if problems:
+        raise SpecError(problems, [api] if api else [])
+    assert api is not None
     return api
 
 
+def _checked(
+    manifest: Manifest,
+    definitions: Definitions,
+    merged: dict[str, Any],
+    layers: Layers,
+    problems: list[Problem],
+    broken: set[str],
+) -> Api | None:
+    """Sets each faulty or stale definition aside and looks again, so that one run finds all."""
+    while True:
+        api = layers.api(manifest, definitions)
+        findings, settled = list(checks.findings(api)), set[KeyPath]()
+        for finding in findings:
+            is_stale = layers.is_stale(finding)
+            if is_stale or finding.missing not in broken:
+                report = layers.stale if is_stale else problems
+                report.append(api.sources.problem(finding.path, finding.said(is_stale)))
+            if finding.path[0] not in merged:
+                continue
+            if is_stale and finding.path[:2] in settled:
+                continue
+            if is_stale:
+                staleness.set_aside(finding, merged, layers)
+            elif merged[finding.path[0]].pop(finding.path[1], None) is not None:
+                broken |= {str(finding.path[1]), *api.members_of(str(finding.path[1]))}
+            settled.add(finding.path[:2])
+        if not settled:
+            return None if findings else layers.api(manifest, definitions)
+        definitions = Definitions.model_validate(merged)
+
+
 def load_manifest(folder: Path) -> Manifest:
-    return _manifest(read_document(folder / MANIFEST))
-
-
-def _read_all(folder: Path) -> tuple[Document, list[Document], list[Document]]:
     problems: list[Problem] = []
-
-    def read(paths: list[Path]) -> Iterator[Document]:
-        for path in paths:
-            try:
-                yield read_document(path)
-            except InputError as failure:
-                problems.extend(failure.problems)
-
-    def files(part: str) -> list[Path]:
-        found = [*folder.glob(f"{part}/*.yaml"), *folder.glob(f"{part}/*.yml")]
-        return sorted(path for path in found if not path.name.startswith("."))
-
-    manifests = list(read([folder / MANIFEST]))
-    imported, overlay = list(read(files("imported"))), list(read(files("overlay")))
-    if problems:
-        raise InputError(problems)
-    return manifests[0], imported, overlay
+    document = read_document(folder / MANIFEST)
+    manifest = _manifest(document, problems)
+    if manifest is None or problems or document.problems:
+        raise InputError(problems + document.problems)
+    return manifest
 
 
-def _manifest(document: Document) -> Manifest:
+def _files(folder: Path, changes: Changes | None) -> list[Path]:
+    changed = {path: data for path, data in (changes or {}).items() if path.parent == folder}
+    found = {*folder.glob("*.yaml"), *folder.glob("*.yml"), *changed}
+    return sorted(
+        path for path in found if path.name[0] != "." and changed.get(path, 1) is not None
+    )
+
+
+def _read(
+    paths: list[Path], changes: Changes | None, problems: list[Problem]
+) -> Iterator[Document]:
+    for path in paths:
+        try:
+            document = read_document(path, (changes or {}).get(path))
+        except InputError as failure:
+            problems += failure.problems
+        else:
+            problems += document.problems
+            yield document
+
+
+def _manifest(document: Document, problems: list[Problem]) -> Manifest | None:
     sources = Sources((document,))
     written = document.data.get("format") if isinstance(document.data, dict) else None
     if written not in (None, str(FORMAT)):
         message = f"this generator reads format {FORMAT}, not '{written}'; upgrade kernelbind"
         raise InputError([sources.problem(("format",), message)])
-    return _validated(Manifest, merging.patched({}, document.data or {}), sources)
-
-
-class _Merger:
-    def __init__(self, manifest: Manifest, sources: Sources, has_facts: bool) -> None:
-        self.manifest = manifest
-        self.sources = sources
-        self.has_facts = has_facts
-        self.problems: list[Problem] = []
-        self.stale: list[Problem] = []
-        self.topics: dict[str, Topic] = {}
-        self.topic_of: dict[str, str] = {}
-
-    def collect(self, documents: list[Document]) -> dict[str, dict[str, Any]]:
-        """Gathers the definitions of one layer. A definition's topic is its file's name."""
-        layer: dict[str, dict[str, Any]] = {kind: {} for kind in _KINDS}
-        first_seen: dict[tuple[str, str], Sources] = {}
-        for document in documents:
-            here = Sources((document,))
-            topic = re.sub(r"[^a-z0-9]+", "_", Path(document.file).stem.lower()).strip("_")
-            for kind, entries in self.sections(here, topic or "other"):
-                for name, entry in entries.items():
-                    if (first := first_seen.setdefault((kind, name), here)) is not here:
-                        message = f"already defined at {first.place((kind, name))}"
-                        self.problems.append(here.problem((kind, name), message))
-                    layer[kind][name] = entry
-                    self.topic_of[name] = topic or "other"
-        return layer
-
-    def sections(self, here: Sources, topic: str) -> Iterator[tuple[str, dict[str, Any]]]:
-        data = merging.expand(here.documents[0].data or {})
-        if not isinstance(data, dict):
-            self.problems.append(
-                here.problem((), "the file must be a mapping, such as 'functions:'")
-            )
-            return
-        sections = {key: data[key] or {} for key in data}
-        usable = {k: v for k, v in sections.items() if k in _KINDS and isinstance(v, dict)}
-        try:
-            rest = {key: value for key, value in sections.items() if key not in usable}
-            heading = _validated(Definitions, rest, here).topic
-            if heading.title or topic not in self.topics:
-                self.topics[topic] = heading
-        except InputError as failure:
-            self.problems += failure.problems
-        yield from usable.items()
-
-    def merge(self, kind: str, facts: dict[str, Any], patches: dict[str, Any]) -> dict[str, Any]:
-        merged = {}
-        for name in facts | patches:
-            fact, patch = facts.get(name), patches.get(name, {})
-            if patch is None:
-                continue
-            if fact is None and self.is_new(kind, patch):
-                fact = patch
-            elif fact is None:
-                self.note_stale((kind, name), facts)
-                continue
-            else:
-                patch = self.without_stale_parts((kind, name), fact, patch)
-            if kind == "functions":
-                fact = merging.with_conventions(name, fact, self.manifest.conventions)
-            merged[name] = merging.applied(fact, patch)
-        return merged
-
-    def is_new(self, kind: str, patch: Any) -> bool:
-        says_so = isinstance(patch, dict) and patch.get("added") is not None
-        return says_so or kind == "exports" or not self.has_facts
-
-    def without_stale_parts(self, path: KeyPath, fact: Any, patch: Any) -> Any:
-        """Drops what the overlay says of parameters, fields and members that are gone."""
-        if not (isinstance(fact, dict) and isinstance(patch, dict)):
-            return patch
-        if patch.get("added") is not None:
-            self.stale.append(self.sources.problem(path, "upstream has this now; drop 'added'"))
-        patch = dict(patch)
-        for part in ("params", "fields", "members"):
-            known, entries = fact.get(part) or {}, patch.get(part)
-            if isinstance(entries, dict):
-                patch[part] = dict(entries)
-                for name, entry in entries.items():
-                    if name not in known and not self.is_new(part, entry):
-                        self.note_stale((*path, part, name), known)
-                        del patch[part][name]
-        return patch
-
-    def note_stale(self, path: KeyPath, known: dict[str, Any]) -> None:
-        message = "ignored, since nothing imported has this name (a new one needs 'added: true')"
-        self.stale.append(self.sources.problem(path, message + suggestion(str(path[-1]), known)))
-
-
-def _validated(model: type[_Model], data: Any, sources: Sources) -> _Model:
-    try:
-        return model.model_validate(data)
-    except ValidationError as failure:
-        raise InputError(
-            sources.problem(tuple(part for part in e["loc"] if part != "[key]"), _cause(model, e))
-            for e in failure.errors()
-        ) from None
-
-
-def _cause(model: type[BaseModel], error: Any) -> str:
-    if error["type"] == "extra_forbidden":
-        return "unknown key" + suggestion(error["loc"][-1], _keys_at(model, error["loc"][:-1]))
-    if error["type"] == "missing":
-        return "this key is needed"
-    if error["type"] == "string_pattern_mismatch":
-        return f"'{error['input']}' must match {error['ctx']['pattern']}"
-    if error["type"] in ("model_type", "dict_type"):
-        return "a mapping is expected here"
-    if error["type"] == "tuple_type":
-        return "a list is expected here"
-    return str(error["msg"]).removeprefix("Value error, ")
-
-
-def _keys_at(model: type[BaseModel], path: KeyPath) -> list[str]:
-    for part in path:
-        if part in model.model_fields:
-            inner = model.model_fields[part].annotation
-            while arguments := [a for a in typing.get_args(inner) if a not in (..., type(None))]:
-                inner = arguments[-1]
-            model = inner if isinstance(inner, type) and issubclass(inner, BaseModel) else model
-    return [field.alias or name for name, field in model.model_fields.items()]
+    return validated(Manifest, merging.patched({}, document.data or {}), sources, problems)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 from kernelbind_gen.problems import Place, Problem
 from kernelbind_gen.spec.schema import Definition, Definitions, Manifest, Topic
@@ -58,7 +59,7 @@ class Sources:
         return Problem(self.place(path), f"{subject}: {message}" if subject else message)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Api:
     manifest: Manifest
     definitions: Definitions
@@ -66,8 +67,16 @@ class Api:
     topic_of: Mapping[str, str]
     sources: Sources
     stale: tuple[Problem, ...]
-    annotated: frozenset[str]
-    """The names that the overlay has an entry for."""
+    facts: dict[str, dict[str, Any]]
+    patches: dict[str, dict[str, Any]]
+    """The overlay as it was written. Like ``facts``, it is by kind and then by name."""
+
+    @cached_property
+    def annotated(self) -> frozenset[str]:
+        return frozenset(name for entries in self.patches.values() for name in entries)
+
+    def members_of(self, name: str) -> list[str]:
+        return list(self.definitions.enums[name].members) if name in self.definitions.enums else []
 
     def types(self) -> Iterator[tuple[str, str, Definition]]:
         for kind in TYPE_KINDS:

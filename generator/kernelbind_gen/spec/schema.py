@@ -171,6 +171,8 @@ class Param(Slot):
     indirect: bool = False
     manual: bool = False
     virtual: bool = False
+    cleared: bool = False
+    at_most: Integer | None = None
     pad: Integer | None = None
     single: bool = False
     keys: dict[Name, PropertyKey] | None = None
@@ -232,6 +234,7 @@ class Function(Signature):
     table: Name | None = None
     slot: Integer | None = None
     hot: bool = False
+    bound: bool = False
     guards: tuple[HookCall, ...] = ()
     before: tuple[Name, ...] = ()
     route: HookCall | None = None
@@ -283,6 +286,10 @@ class Definitions(Node):
     functions: dict[Name, Function] = {}
     extensions: dict[Name, Extension] = {}
     exports: dict[Name, Export] = {}
+    retired: tuple[Dotted, ...] = ()
+
+
+KINDS = [kind for kind in Definitions.model_fields if kind not in ("topic", "retired")]
 
 
 class Origin(Node):

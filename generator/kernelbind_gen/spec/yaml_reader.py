@@ -26,13 +26,15 @@ class Document:
     file: str
     data: Any = None
     lines: dict[KeyPath, int] = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)
+    """The faults after which the rest could still be read."""
 
 
-def read_document(path: Path) -> Document:
+def read_document(path: Path, instead: bytes | None = None) -> Document:
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
+        if instead is None and path.stat().st_size > MAX_FILE_BYTES:
             raise input_error(path, f"the file is larger than {MAX_FILE_BYTES:,} bytes")
-        events = yaml.parse(path.read_bytes(), Loader=yaml.CBaseLoader)
+        events = yaml.parse(instead or path.read_bytes(), Loader=yaml.CBaseLoader)
         return _Builder(str(path), events).build()
     except OSError as failure:
         raise input_error(path, failure.strerror or str(failure)) from None
@@ -51,7 +53,6 @@ class _Builder:
         self.events = events
         self.anchors: dict[str, tuple[Any, int]] = {}
         self.values = 0
-        self.problems: list[Problem] = []
 
     def build(self) -> Document:
         for event in self.events:
@@ -60,8 +61,6 @@ class _Builder:
                 if value is not None and self.document.data is not None:
                     raise self.refusal(event, "a spec file holds one YAML document, not several")
                 self.document.data = self.document.data if value is None else value
-        if self.problems:
-            raise InputError(self.problems)
         return self.document
 
     def node(self, event: Any, path: KeyPath) -> Any:
@@ -96,9 +95,15 @@ class _Builder:
             child = (*path, key.value)
             if key.value in found:
                 message = f"'{key.value}' is already on line {self.document.lines[child]}"
-                self.problems += self.refusal(key, message).problems
+                self.document.problems += self.refusal(key, message).problems
             self.document.lines.setdefault(child, key.start_mark.line + 1 if key.start_mark else 0)
             found[key.value] = self.node(next(self.events), child)
+        inherited = found.pop("<<", [])
+        for other in inherited if isinstance(inherited, list) else [inherited]:
+            if not isinstance(other, dict):
+                line = self.document.lines[*path, "<<"]
+                raise input_error(self.document.file, "<< takes a mapping, or a list of them", line)
+            found = other | found
         return found
 
     def children(self) -> Iterator[Any]:

@@ -16,6 +16,7 @@ from kernelbind.runtime.buffers import (
 )
 from kernelbind.runtime.callbacks import Callback
 from kernelbind.runtime.enums import OpenEnum, OpenFlags
+from kernelbind.runtime.fast_path import accelerate, bound_call, learn
 from kernelbind.runtime.handles import Handle, Reference, pointers, remembered, use, use_all
 from kernelbind.runtime.kernel_args import (
     ArgumentKind,
@@ -122,11 +123,13 @@ __all__ = [
     "Union",
     "ValueType",
     "Vector",
+    "accelerate",
     "address",
     "array_bytes",
     "at",
     "at_most_one",
     "boolean",
+    "bound_call",
     "byte_count",
     "chain",
     "chars",
@@ -151,6 +154,7 @@ __all__ = [
     "intptr",
     "items",
     "lazy_exports",
+    "learn",
     "leased_view",
     "listing",
     "long",

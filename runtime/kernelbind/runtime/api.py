@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+from kernelbind import native
 from kernelbind.runtime.callbacks import Callback
 from kernelbind.runtime.library import Functions, Library, Symbol
 from kernelbind.runtime.pending import Pending, Tracker
@@ -37,7 +38,10 @@ class Api:
         check: Callable[[int, str], None] = lambda status, function: None,
         dispatch: Dispatch | None = None,
         pending: Tracker | None = None,
+        fast_path: tuple[str, str] = ("", ""),
     ) -> None:
+        """``fast_path`` is the API's name, and the digest of the C that was generated for it."""
+        self.is_fast = native.serves(*fast_path)
         self.library = library
         self.check = check
         self.pending: Tracker = pending or Pending(lambda event: True, lambda event: None)

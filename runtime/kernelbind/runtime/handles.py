@@ -19,15 +19,19 @@ if TYPE_CHECKING:
 class Reference:
     """Something that can be closed: the base of handles and allocations."""
 
-    __slots__ = ("__weakref__", "_address", "_resource")
+    __slots__ = ("__weakref__", "_address", "_plan", "_resource", "_token")
     _address: int
     _resource: Resource | None
+    # What the fast path has learnt: of a kernel's arguments, and of memory as one of them.
+    _plan: tuple[bytes, list[object], list[Any] | None] | None
+    _token: object
     _closed_hint: ClassVar[str] = ""
     _alias_of: ClassVar[type[Handle] | None] = None
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         self = super().__new__(cls)
-        self._address, self._resource = 0, None
+        self._address = 0
+        self._resource = self._plan = self._token = None
         return self
 
     def __init__(self) -> None:
@@ -70,13 +74,19 @@ class Reference:
     def _use(self, name: str = "") -> Resource:
         """Returns the resource, which stays valid for as long as the caller holds it."""
         resource = self._resource
-        if resource is not None and resource.process.is_current:
+        if resource.__class__ is Resource and resource.process.is_current:
             return resource
+        if resource is not None and resource.process.is_current:
+            self._settle(resource)
+            return self._use(name)
         subject = f"{name}: the {type(self).__name__}" if name else f"This {type(self).__name__}"
-        if resource is None or resource.destroyed:
+        if resource is None or getattr(resource, "destroyed", False):
             hint = self._closed_hint
             raise ClosedError(f"{subject} is closed{f'. {hint}' * bool(hint)}")
         raise ForkError(f"{subject} belongs to the parent process: {process.FORK_ADVICE}")
+
+    def _settle(self, light: Any) -> None:
+        """Makes a resource of what the fast path gave a new handle in place of one."""
 
     def _take(self, name: str) -> Resource:
         """Closes this and returns a resource that nobody else holds, for a call that ends it."""
@@ -153,6 +163,16 @@ class Handle(Reference):
         if destroy:
             resource.memo["destroy"] = destroy
         self._register(resource)
+
+    def _settle(self, light: Any) -> None:
+        pointer = self._api.library.ffi.cast(self._c_type, self._address)
+        resource, destroy = Resource(pointer, light.lib, None), self._destroyer(light.lib)
+        hand_over = light.hand_over
+        # No other thread runs between this test and the assignment.
+        if self._resource is light:
+            self._resource, resource.destroy = resource, destroy
+            hand_over()
+            self._known[self._address] = resource
 
     def _end_with(self, function: str) -> None:
         if self._use().memo.get("destroy") != function:

@@ -122,6 +122,13 @@ def pack_value(declared: ValueType, value: Any, name: str) -> bytes:
     return data.ljust(declared.size, b"\0")
 
 
+def is_verbatim(declared: ValueType, value: Any) -> bool:
+    """Whether every value of this one's class is packed by copying its bytes."""
+    dtype = getattr(value, "dtype", None)
+    is_scalar = dtype is not None and type(value) is dtype.type and dtype.char in _FORMAT_KINDS
+    return is_scalar and declared.matches(_FORMAT_KINDS[value.dtype.char], value.itemsize)
+
+
 def _expected(declared: ValueType) -> str:
     if declared.kind == "struct":
         return f"a buffer of {declared.size} bytes"

@@ -11,9 +11,11 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from kernelbind import native
 from kernelbind.runtime import process
 
 _DESTROYED = process.Process(False)
+new_lock: Callable[[], Any] = native.extension.Lock if native.extension else threading.RLock
 
 
 class Resource:
@@ -24,6 +26,7 @@ class Resource:
         "_abandoned",
         "_dependants",
         "_kept",
+        "cleared",
         "destroy",
         "lib",
         "lock",
@@ -44,15 +47,17 @@ class Resource:
         self.pointer = pointer
         self.lib = lib
         self.process = process.current
-        self.lock = threading.RLock()
+        self.lock = new_lock()
         # What guards have learnt about the object.
         self.memo: dict[object, Any] = {}
         # What is bound to the object until it is replaced, such as a kernel's arguments.
         self.slots: dict[object, object] = {}
+        # Set while the guards of a hot call would pass, so that its C method may skip them.
+        self.cleared = False
         self._abandoned = False
         self._dependants: list[None] = []
         # By identity, so that keeping the same things over and over takes no room.
-        self._kept: dict[int, object] = {}
+        self._kept: dict[object, object] = {}
         self.parents = list(map(_claimed, _flat(parents, with_slots=False)))
         self.destroy = destroy
 
@@ -63,8 +68,14 @@ class Resource:
     def keep(self, *things: object) -> None:
         """Keeps ``things``, and what is bound to them at this moment, until :meth:`let_go`."""
         for thing in _flat(things, with_slots=True):
-            if id(thing) not in self._kept:
-                self._kept[id(thing)] = _claimed(thing)
+            key = thing if type(thing) is Resource else id(thing)
+            if key not in self._kept:
+                self._kept[key] = _claimed(thing)
+
+    def bind(self, key: object, thing: object) -> None:
+        """Keeps ``thing`` until something else is bound under ``key``."""
+        self.cleared = False
+        self.slots[key] = thing
 
     @property
     def kept(self) -> list[object]:

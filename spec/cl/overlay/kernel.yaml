@@ -31,6 +31,7 @@ functions:
       source_kernel: {exclusive: true, sibling: true}
   clSetKernelArg:
     summary: Set one argument, checked against the kernel's declaration of it.
+    hot: true
     params:
       kernel: {exclusive: true}
       arg_value:
@@ -45,6 +46,7 @@ functions:
       set_arg_unchecked:
         summary: Set one argument from its bytes, for a kernel whose declaration the driver won't tell.
         unsafe: Nothing is checked, and a Mem whose address is passed is not kept alive.
+        hot: false
         params:
           arg_size: {optional: true, summary: For local memory.}
           arg_value: {convert: null, python: null, optional: true, positional: true, summary: The argument's bytes.}
@@ -75,8 +77,18 @@ functions:
     guards:
       - launches.check_range(global_work_offset, global_work_size, local_work_size)
       - launches.check_local_memory(command_queue, kernel)
+    hot: true
+    after: ["launches.clear(command_queue, kernel)"]
     params:
-      kernel: {exclusive: true}
+      command_queue: {cleared: true}
+      kernel: {exclusive: true, cleared: true}
+      global_work_size: {at_most: 0x3FFFFFFFFFFFFFFF}
+      local_work_size: {at_most: 0x7FFFFFFF, positional: true}
+    forms:
+      submit_nd_range_kernel:
+        summary: Like enqueue_nd_range_kernel, and a little quicker, since it returns no event.
+        params:
+          event: {hidden: true}
   clEnqueueTask:
     summary: Launch a kernel with one work-item.
     guards: ["launches.check_local_memory(command_queue, kernel)"]

@@ -98,7 +98,6 @@ functions:
       brgemm: {exclusive: true, check: brgemm.require_finalized}
   dnnl_brgemm_execute:
     summary: Compute C, without scales or post-ops.
-    hot: true
     before: [dnnl_brgemm_set_hw_context]
     guards: ["execution.check_apart(A_B_offsets, C_ptr)"]
     params:
@@ -111,9 +110,17 @@ functions:
         summary: &offsets For each item of the batch, where its A and its B start, in bytes.
       C_ptr: {name: c, convert: "execution.c(brgemm, C_ptr)", python: Buffer, summary: The sums.}
       scratchpad_ptr: &scratchpad {convert: execution.scratchpad(brgemm)}
+    forms:
+      bind:
+        summary: Check the arguments of execute once, and get a function that only executes.
+        <<: &bound
+          bound: true
+          hot: true
+          result: {summary: "It keeps the arrays alive, and reads whatever they hold when it is called."}
+          params:
+            scratchpad_ptr: {convert: execution.own_scratchpad(brgemm)}
   dnnl_brgemm_execute_postops:
     summary: "Compute D: the sum with its scales and post-ops, converted."
-    hot: true
     before: [dnnl_brgemm_set_hw_context]
     guards: ["execution.check_postops(brgemm, A_B_offsets, C_ptr, D_ptr, attr_params)"]
     params:
@@ -133,3 +140,7 @@ functions:
         default: None
         positional: true
         summary: The scales and the binary operands that the kernel was told of.
+    forms:
+      bind_postops:
+        summary: The same for execute_postops.
+        <<: *bound

@@ -32,7 +32,6 @@ functions:
       out_function: {type: loomc_launch_config_function_t*, manual: true}
   loomc_launch_config_program_invoke:
     summary: Work out the launch for one workload. Calls on one program take turns.
-    hot: true
     returns: loomc_status_t
     params:
       program: {type: loomc_launch_config_program_t*, exclusive: true}

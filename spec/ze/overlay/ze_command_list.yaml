@@ -83,6 +83,10 @@ functions:
   zeCommandListAppendLaunchKernel:
     summary: Launch a kernel, with the arguments and the group size that it has now.
     hot: true
+    after: ["arguments.clear(hCommandList, hKernel)"]
+    params:
+      hCommandList: {cleared: true}
+      hKernel: {cleared: true}
   zeCommandListAppendLaunchKernelWithParameters: Like append_launch_kernel, with extension structs.
   zeCommandListAppendLaunchKernelWithArguments:
     summary: Set a kernel's group size and all of its arguments, and launch it.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from typing import Any
 
 from kernelbind import cl
@@ -11,10 +12,20 @@ from kernelbind.extras.cl import allocations, declarations, mem, platforms
 from kernelbind.runtime.cdata import ffi
 
 _POINTER_SIZE = ffi.sizeof("void *")
+# A kernel's slots hold what set_exec_info was given too, under numbers that no argument has.
+_EXEC_INFO = range(0x1000, 0x10000)
 
 
 def pack(kernel: cl.Kernel, position: int, value: Any) -> rt.Span:
-    declared = rt.declared_at(declarations.of_kernel(kernel), position, "arg_index")
+    declared = declarations.of_kernel(kernel)
+    span = _pack(kernel, rt.declared_at(declared, position, "arg_index"), value)
+    is_plain = isinstance(value, cl.Mem) and mem.note_if_plain(value)
+    token = sys.intern(f"cl {platforms.context_address(kernel)}") if is_plain else None
+    rt.learn(kernel, declared, position, value, token)
+    return span
+
+
+def _pack(kernel: cl.Kernel, declared: rt.KernelArgument, value: Any) -> rt.Span:
     name = str(declared)
     if declared.kind == "value":
         if declared.value_type is None:
@@ -70,9 +81,9 @@ def copy_bindings(clone: cl.Kernel, source: cl.Kernel) -> None:
     kernel.slots.update(source._use().slots)
     for key, bound in kernel.slots.items():
         owner = getattr(bound, "owner", None)
-        if isinstance(owner, rt.Resource) and "allocator" in owner.memo and isinstance(key, tuple):
+        if isinstance(owner, rt.Resource) and "allocator" in owner.memo and key not in _EXEC_INFO:
             function = allocations.ARGUMENT_SETTERS[owner.memo["allocator"]]
-            status = getattr(kernel.lib, function)(kernel.pointer, key[1], owner.pointer)
+            status = getattr(kernel.lib, function)(kernel.pointer, key, owner.pointer)
             clone._api.check(status, function)
 
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import sys
 import weakref
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 from kernelbind import cl
 from kernelbind import runtime as rt
@@ -12,6 +14,9 @@ from kernelbind.runtime.cdata import ffi
 _EXECUTION_STATUS = 0x11D3
 _ABANDONED = -1
 _user_events: weakref.WeakSet[rt.Resource] = weakref.WeakSet()
+_watched: weakref.WeakKeyDictionary[rt.Resource, Callable[[Any], None]] = (
+    weakref.WeakKeyDictionary()
+)
 
 
 def is_done(event: rt.Resource) -> bool:
@@ -33,8 +38,30 @@ def note_user_event(event: cl.Event) -> None:
     _user_events.add(event._use())
 
 
-def fail_unset_user_events() -> None:
-    """At exit nobody is left to set them, and what waits for them would hold the exit up."""
+def watch(queue: rt.Resource) -> None:
+    """The fast path keeps no record of its launches, so a marker stands for them at the end."""
+    if queue.cleared or queue.destroy is None:
+        return
+    lib, release, pending = queue.lib, queue.destroy, cl.Event._api.pending
+    enqueue_marker, event_class = lib.clEnqueueMarker, cl.Event
+
+    def mark(pointer: Any) -> None:
+        marker = event_class._api.library.ffi.new("cl_event *")
+        if not sys.is_finalizing() and not enqueue_marker(pointer, marker):
+            pending.hold(rt.Resource(None, lib, None), event_class._own(marker[0], lib)._use())
+
+    def destroy(pointer: Any) -> None:
+        mark(pointer)
+        release(pointer)
+
+    queue.destroy, queue.cleared, _watched[queue] = destroy, True, mark
+
+
+def prepare_exit() -> None:
+    """Nobody is left to set a user event, and what waits for one would hold the exit up."""
     for event in list(_user_events):
         if event.process.is_current and not is_done(event):
             event.lib.clSetUserEventStatus(event.pointer, _ABANDONED)
+    for queue, mark in list(_watched.items()):
+        if queue.process.is_current:
+            mark(queue.pointer)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.errors import NotAvailableError
+from kernelbind.extras.cl import events
 
 
 @rt.remembered
@@ -16,9 +17,31 @@ def _local_memory_limit(target: cl.CommandQueue | cl.CommandBufferKHR) -> int:
     return min(queue.device.local_mem_size for queue in queues)
 
 
+@rt.remembered
+def _least_local_memory(kernel: cl.Kernel) -> int:
+    return min(device.local_mem_size for device in kernel.context.devices)
+
+
+def _bound(kernel: cl.Kernel) -> list[object]:
+    return [getattr(bound, "owner", bound) for bound in kernel._use().slots.values()]
+
+
+def _local_memory(kernel: cl.Kernel) -> int:
+    return sum(owner.nbytes for owner in _bound(kernel) if isinstance(owner, rt.LocalMemory))
+
+
+def clear(queue: cl.CommandQueue, kernel: cl.Kernel) -> None:
+    """Lets C launch the kernel again, if no guard could refuse it and nothing must be kept."""
+    if not (queue._api.is_fast and queue._resource and kernel._resource):
+        return
+    owners = filter(None, _bound(kernel))
+    if all(isinstance(o, rt.LocalMemory) or getattr(o, "memo", {}).get("plain") for o in owners):
+        kernel._use().cleared = _local_memory(kernel) <= _least_local_memory(kernel)
+        events.watch(queue._use())
+
+
 def check_local_memory(target: cl.CommandQueue | cl.CommandBufferKHR, kernel: cl.Kernel) -> None:
-    owners = (bound.owner for bound in kernel._use().slots.values() if isinstance(bound, rt.Span))
-    wanted = sum(owner.nbytes for owner in owners if isinstance(owner, rt.LocalMemory))
+    wanted = _local_memory(kernel)
     if wanted and wanted > _local_memory_limit(target):
         raise ValueError(
             f"The kernel's LocalMemory arguments take {wanted} bytes, "

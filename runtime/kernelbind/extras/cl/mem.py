@@ -21,6 +21,14 @@ def facts(memory: cl.Mem) -> Facts:
     return Facts(memory.type, memory.size, memory.host_ptr)
 
 
+def note_if_plain(memory: cl.Mem) -> bool:
+    """A plain buffer lies in the driver's own memory, which the driver keeps for its commands."""
+    known = facts(memory)
+    is_plain = known.type == cl.MemObjectType.BUFFER and not known.host_address
+    memory._use().memo["plain"] = is_plain
+    return is_plain
+
+
 def require_buffer(memory: cl.Mem, name: str = "buffer") -> Facts:
     known = facts(memory)
     if known.type != cl.MemObjectType.BUFFER:

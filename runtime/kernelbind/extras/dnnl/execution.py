@@ -102,6 +102,10 @@ def scratchpad(brgemm: dnnl.Brgemm) -> rt.Span:
     return found
 
 
+def own_scratchpad(brgemm: dnnl.Brgemm) -> rt.Span:
+    return new_scratchpad(shape_of(brgemm).scratchpad_size)
+
+
 def new_scratchpad(size: int) -> rt.Span:
     memory = ffi.new("char[]", size + _CACHE_LINE)
     return rt.Span(memory + -rt.address(memory) % _CACHE_LINE, size, memory)

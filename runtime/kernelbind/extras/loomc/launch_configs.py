@@ -35,9 +35,10 @@ class LaunchConfigFunction:
     parameters: tuple[tuple[str, str], ...] | None
     """The name and the Loom type of each argument, if the library could print the artifact."""
 
-    def __init__(self, program: rt.Resource, token: int, name: str) -> None:
-        self._program, self._token, self.name = program.memo["identity"], token, name
-        self.parameters = program.memo["signatures"].get(name)
+    def __init__(self, program: loomc.LaunchConfigProgram, token: int, name: str) -> None:
+        memo = program._use().memo
+        self._program, self._token, self.name = memo.setdefault("identity", object()), token, name
+        self.parameters = memo.get("signatures", {}).get(name)
 
     def __repr__(self) -> str:
         listed = ", ".join(f"{name}: {kind}" for name, kind in self.parameters or ())
@@ -64,11 +65,9 @@ def note_loaded(program: loomc.LaunchConfigProgram, artifact: rt.Span) -> None:
 def looked_up(
     call: Callable[..., int], program: loomc.LaunchConfigProgram, name: rt.Span
 ) -> LaunchConfigFunction:
-    found, resource = ffi.new("loomc_launch_config_function_t *"), program._use()
+    found = ffi.new("loomc_launch_config_function_t *")
     call(found)
-    resource.memo.setdefault("identity", object())
-    resource.memo.setdefault("signatures", {})
-    return LaunchConfigFunction(resource, found.value, rt.contents(name).decode())
+    return LaunchConfigFunction(program, found.value, rt.contents(name).decode())
 
 
 def token(program: loomc.LaunchConfigProgram, function: Any) -> rt.Span:

@@ -11,6 +11,7 @@ from kernelbind.errors import NotAvailableError
 from kernelbind.runtime.cdata import ffi
 
 _POINTER_SIZE = ffi.sizeof("void *")
+_WIDEST_VECTOR = 128
 
 
 @rt.remembered
@@ -36,7 +37,19 @@ def _count(kernel: ze.Kernel) -> int:
 
 
 def pack(kernel: ze.Kernel, position: int, value: Any) -> rt.Span:
-    declared = rt.declared_at(of_kernel(kernel), position, "arg_index")
+    declared = of_kernel(kernel)
+    span = _pack(kernel, rt.declared_at(declared, position, "arg_index"), value)
+    rt.learn(kernel, declared, position, value, token(value))
+    return span
+
+
+def token(value: object) -> object:
+    """What memory has in common if any pointer of its context can take it."""
+    is_plain = isinstance(value, rt.Allocation) and not int(value) % _WIDEST_VECTOR
+    return value._use().lib if isinstance(value, rt.Allocation) and is_plain else None
+
+
+def _pack(kernel: ze.Kernel, declared: rt.KernelArgument, value: Any) -> rt.Span:
     name, lib = str(declared), kernel._use().lib
     if declared.kind == "value" and declared.value_type:
         return rt.readable(rt.pack_value(declared.value_type, value, name), name)
@@ -84,8 +97,8 @@ def pack_all(kernel: ze.Kernel, given: Any) -> rt.Span:
 
 def note_all(kernel: ze.Kernel, packed: rt.Span) -> None:
     assert isinstance(packed.owner, list)
-    slots = kernel._use().slots
-    slots.update((("argIndex", position), span) for position, span in enumerate(packed.owner[0]))
+    for position, span in enumerate(packed.owner[0]):
+        kernel._use().bind(position, span)
 
 
 def require_all(kernels: ze.Kernel | Iterable[ze.Kernel]) -> None:
@@ -93,5 +106,16 @@ def require_all(kernels: ze.Kernel | Iterable[ze.Kernel]) -> None:
     for kernel in [kernels] if isinstance(kernels, ze.Kernel) else kernels:
         resource, count = kernel._use(), _count(kernel)
         if resource.destroy is not None and len(resource.slots) < count:
-            unset = [index for index in range(count) if ("argIndex", index) not in resource.slots]
+            unset = [index for index in range(count) if index not in resource.slots]
             raise ValueError(f"{kernel.get_name()} has no value yet for the arguments {unset}")
+
+
+def clear(commands: ze.CommandList, kernel: ze.Kernel) -> None:
+    """Lets C append the launch again, for as long as the list keeps what the kernel has."""
+    lane, resource = commands._resource, kernel._resource
+    if lane and resource:
+        # C tells what is kept by resources, and not by the spans around them.
+        for position, bound in resource.slots.items():
+            owner = getattr(bound, "owner", None)
+            resource.slots[position] = owner if isinstance(owner, rt.Resource) else bound
+        lane.cleared = resource.cleared = True

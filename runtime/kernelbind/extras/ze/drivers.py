@@ -26,7 +26,7 @@ def drivers() -> list[ze.Driver]:
         ze.init()
         return ze.driver_get()
 
-    return first_found(newer, older)
+    return first_found(newer, older) if hasattr(ze, "init_drivers") else first_found(older)
 
 
 def first_found(*ways: Callable[[], list[_T]]) -> list[_T]:

@@ -12,7 +12,7 @@ from typing import Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze
-from kernelbind.errors import InUseError, NotAvailableError
+from kernelbind.errors import InUseError
 
 _NOT_READY = 1
 _ASK_AFTER = 64
@@ -64,7 +64,7 @@ class _Tracker:
         if timeout:
             wait(lane.pointer, timeout)
         # Under the lock nothing can be appended between the answer and the letting go.
-        if lane.lock.acquire(blocking=False):
+        if lane.lock.acquire(False):
             try:
                 if wait(lane.pointer, 0) != _NOT_READY:
                     self.busy.pop(lane, None)
@@ -100,7 +100,7 @@ def _make_immediate(lane: rt.Resource) -> None:
     lost = lane.lib.ZE_RESULT_ERROR_DEVICE_LOST
     try:
         wait = lane.lib.zeCommandListHostSynchronize
-    except NotAvailableError:
+    except AttributeError:
         lane.memo["waiter"] = lambda pointer, timeout: _NOT_READY
     else:
         lane.memo["waiter"] = ask
@@ -122,7 +122,7 @@ def note_immediate(commands: ze.CommandList) -> None:
 def note_recorded(commands: ze.CommandList) -> None:
     resource = commands._use()
     if _waiter(resource) is None:
-        resource.memo["recorded"] = True
+        resource.memo["recorded"], resource.cleared = True, False
 
 
 def require_recording(commands: ze.CommandList | rt.Handle) -> None:

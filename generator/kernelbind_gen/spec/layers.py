@@ -1,0 +1,147 @@
+"""The two layers of an API folder, the imported facts and the overlay, and how they combine."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from kernelbind_gen.problems import Problem, suggestion
+from kernelbind_gen.spec import merging
+from kernelbind_gen.spec.checks import Finding
+from kernelbind_gen.spec.model import Api, Sources
+from kernelbind_gen.spec.schema import KINDS, Convention, Definitions, Manifest, Topic
+from kernelbind_gen.spec.validation import validated
+from kernelbind_gen.spec.yaml_reader import Document, KeyPath
+
+PARTS = ("params", "fields", "members")
+STALE = "Its overlay entry names something that upstream no longer has."
+Layer = dict[str, dict[str, Any]]
+
+
+class Layers:
+    def __init__(
+        self,
+        sources: Sources,
+        imported: list[Document],
+        overlay: list[Document],
+        conventions: Sequence[Convention],
+    ) -> None:
+        self.sources, self.conventions, self.has_facts = sources, conventions, bool(imported)
+        self.problems: list[Problem] = []
+        self.stale: list[Problem] = []
+        self.retired: set[str] = set()
+        self.topics: dict[str, Topic] = {}
+        self.topic_of: dict[str, str] = {}
+        self.facts, self.patches = self._collect(imported), self._collect(overlay)
+
+    def api(self, manifest: Manifest, definitions: Definitions) -> Api:
+        stale = tuple(sorted(set(self.stale)))
+        return Api(
+            manifest,
+            definitions,
+            self.topics,
+            self.topic_of,
+            self.sources,
+            stale,
+            self.facts,
+            self.patches,
+        )
+
+    def is_stale(self, finding: Finding) -> bool:
+        """Whether a name is unknown because a bump took it away, rather than by a typo."""
+        if finding.missing is None or finding.path[0] not in KINDS:
+            return False
+        return not self.retired.isdisjoint(
+            [finding.missing, f"{finding.path[1]}.{finding.missing}"]
+        )
+
+    def _collect(self, documents: list[Document]) -> Layer:
+        """Gathers the definitions of one layer. A definition's topic is its file's name."""
+        layer: Layer = {kind: {} for kind in KINDS}
+        first_seen: dict[tuple[str, str], Sources] = {}
+        for document in documents:
+            here = Sources((document,))
+            topic = re.sub(r"[^a-z0-9]+", "_", Path(document.file).stem.lower()).strip("_")
+            for kind, entries in self._sections(here, topic or "other"):
+                for name, entry in entries.items():
+                    if (first := first_seen.setdefault((kind, name), here)) is not here:
+                        message = f"already defined at {first.place((kind, name))}"
+                        self.problems.append(here.problem((kind, name), message))
+                    layer[kind][name] = entry
+                    self.topic_of[name] = topic or "other"
+        return layer
+
+    def _sections(self, here: Sources, topic: str) -> Iterator[tuple[str, dict[str, Any]]]:
+        data = merging.expand(here.documents[0].data or {})
+        if not isinstance(data, dict):
+            message = "the file must be a mapping, such as 'functions:'"
+            self.problems.append(here.problem((), message))
+            return
+        sections = {key: value for key, value in data.items() if value is not None}
+        usable = {k: v for k, v in sections.items() if k in KINDS and isinstance(v, dict)}
+        rest = {key: value for key, value in sections.items() if key not in usable}
+        heading = validated(Definitions, rest, here, self.problems) or Definitions()
+        self.retired.update(heading.retired)
+        if heading.topic.title or topic not in self.topics:
+            self.topics[topic] = heading.topic
+        yield from usable.items()
+
+    def merged(self) -> Layer:
+        return {kind: dict(self._merge(kind)) for kind in KINDS}
+
+    def _merge(self, kind: str) -> Iterator[tuple[str, Any]]:
+        facts, patches = self.facts[kind], self.patches[kind]
+        for name in facts | patches:
+            fact, patch = facts.get(name), patches.get(name, {})
+            if patch is None:
+                continue
+            if fact is None and not self._is_new(kind, patch):
+                self._note_stale((kind, name), facts)
+                continue
+            if fact is None:
+                fact = patch
+            elif (patch := self._without_stale_parts((kind, name), fact, patch)) is None:
+                yield name, self.bare(kind, name)
+                continue
+            if kind == "functions":
+                fact = merging.with_conventions(name, fact, self.conventions)
+            yield name, merging.applied(fact, patch)
+
+    def bare(self, kind: str, name: str) -> Any:
+        """The facts alone. A typed form without the overlay's guards would not be safe."""
+        is_typed = kind in ("functions", "structs")
+        return merging.patched(self.facts[kind][name], {"raw_only": STALE} if is_typed else {})
+
+    def _is_new(self, kind: str, patch: Any) -> bool:
+        says_so = isinstance(patch, dict) and patch.get("added") is not None
+        return says_so or kind == "exports" or not self.has_facts
+
+    def _without_stale_parts(self, path: KeyPath, fact: Any, patch: Any) -> Any:
+        """Returns ``None`` if the patch says more than a summary of a part that is gone."""
+        if not (isinstance(fact, dict) and isinstance(patch, dict)):
+            return patch
+        is_supplied, is_sound = patch.get("added") is not None, True
+        if is_supplied:
+            self.stale.append(self.sources.problem(path, "upstream has this now; drop 'added'"))
+        patch = dict(patch)
+        for part in PARTS:
+            known, entries = fact.get(part) or {}, patch.get(part)
+            if isinstance(entries, dict) and isinstance(known, dict):
+                patch[part] = dict(entries)
+                for name, entry in entries.items():
+                    if name not in known and not self._is_new(part, entry):
+                        self._note_stale((*path, part, name), known)
+                        is_harmless = isinstance(entry, dict) and entry.keys() <= {"summary"}
+                        is_sound &= is_harmless or is_supplied or part == "members"
+                        del patch[part][name]
+        return patch if is_sound else None
+
+    def _note_stale(self, path: KeyPath, known: dict[str, Any]) -> None:
+        name = str(path[-1])
+        message = "ignored, since upstream no longer has it"
+        if self.retired.isdisjoint([name, f"{path[1]}.{name}"]):
+            message = (
+                "ignored, since nothing imported has this name (a new one needs 'added: true')"
+            )
+            message += suggestion(name, known)
+        self.stale.append(self.sources.problem(path, message))

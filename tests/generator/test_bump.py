@@ -1,0 +1,205 @@
+import json
+import os
+import shutil
+import signal
+from pathlib import Path
+
+import pytest
+
+from kernelbind_gen import output
+from support import machine
+from support.generator import TOY, contents, edit, gen
+
+OVERLAY = """
+functions:
+  toy_jar_add:
+    summary: Ours.
+    success: [TOY_FULL]
+    params:
+      values: {len: count}
+      taken: {dir: out}
+  toy_jar_tally:
+    params:
+      tally: {dir: out}
+  toy_later: {added: true, summary: Newer than the header., returns: int}
+"""
+
+
+class Project:
+    def __init__(self, folder):
+        self.folder, self.header = folder / "project", Path(shutil.copy(TOY / "toy.h", folder))
+        self.spec, self.out = self.folder / "spec", self.folder / "generated"
+        gen("import", "c-header", self.header, "--out", self.spec / "toy", "--version", "1.0")
+        (self.spec / "toy/overlay").mkdir()
+        (self.spec / "toy/overlay/jar.yaml").write_text(OVERLAY)
+        self.generate()
+        self.before = contents(self.folder)
+
+    def generate(self, *options):
+        return gen("generate", "--spec", self.spec, "--out", self.out, *options)
+
+    def bump(self, *options, exits=0):
+        places = ["--spec", self.spec, "--out", self.out]
+        return gen("bump", "toy", self.header, "--version", "1.1", *places, *options, exits=exits)
+
+    def add(self, declaration):
+        self.header.write_text(f"{self.header.read_text()}{declaration}\n")
+
+    def is_untouched(self):
+        return contents(self.folder) == self.before
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path)
+
+
+def test_an_additive_bump_regenerates_and_says_what_waits(project):
+    project.add(
+        "int toy_jar_fill(toy_jar_t jar, const int *values, size_t n); int toy_later(void);"
+    )
+    report = project.bump()
+    assert "toy 1.0 to 1.1\n1 new function, nothing breaks." in report
+    assert "toy_jar_fill: The pointer values has no size rule." in report
+    assert "toy_later: upstream has this now; drop 'added'" in report
+    assert 'version: "1.1"' in (project.spec / "toy/api.yaml").read_text()
+    assert (project.spec / "toy/overlay/jar.yaml").read_text() == OVERLAY
+    assert "up to date" in project.generate("--check")
+
+    snippet = report[report.index("functions:\n") :].split("\n\n")[0]
+    (project.spec / "toy/overlay/new.yaml").write_text(snippet.replace("{}", "{len: n}"))
+    project.generate()
+    assert (
+        "def fill(self, values: Sequence[int])"
+        in (project.out / "kernelbind/toy/_toy.py").read_text()
+    )
+
+
+def test_a_dry_run_and_an_unaccepted_break_write_nothing(project):
+    project.add("void toy_more(void);")
+    assert "would change" in project.bump("--dry-run") and project.is_untouched()
+    edit(project.header, "TOY_LIMIT 4", "TOY_LIMIT 8")
+    assert "--accept-breaking" in project.bump(exits=1) and project.is_untouched()
+    project.bump("--accept-breaking")
+    assert "TOY_LIMIT = 8" in (project.out / "kernelbind/toy/raw.py").read_text()
+
+
+def test_a_stale_overlay_is_reported_and_comes_back_with_its_names(project):
+    original = project.header.read_text()
+    edit(project.header, "TOY_FULL = 1, ", "")
+    edit(project.header, "toy_status_t toy_jar_tally(toy_jar_t jar, toy_tally_t *tally);", "")
+    report = project.bump("--accept-breaking")
+    assert (
+        "jar.yaml:5: toy_jar_add.success: set aside, since upstream no longer has TOY_FULL"
+        in report
+    )
+    assert "jar.yaml:9: toy_jar_tally: ignored, since upstream no longer has it" in report
+    assert "up to date" in project.generate("--check")
+
+    edit(project.header, "size_t count", "size_t n")
+    assert "toy.Jar.add no longer has a typed form" in project.bump("--accept-breaking")
+
+    project.header.write_text(original)
+    project.bump("--accept-breaking", "--version", "1.0")
+    assert project.is_untouched()
+
+
+def test_a_typo_is_still_an_error(project):
+    edit(project.spec / "toy/overlay/jar.yaml", "len: count", "len: cuont")
+    assert "did you mean 'count'" in project.bump(exits=2)
+
+
+def test_what_upstream_now_states_is_reported(project):
+    edit(
+        project.spec / "toy/overlay/jar.yaml",
+        "toy_jar_tally:",
+        "toy_scribble:\n    params: {memory: {len: 4}}\n  toy_jar_tally:",
+    )
+    edit(project.header, "void *memory", "char memory[4]")
+    assert "memory.len: upstream now says this itself" in project.bump("--accept-breaking")
+
+
+def test_a_new_function_cannot_take_a_name_that_is_in_use(project):
+    project.add("void toy_add(toy_jar_t jar);")
+    assert "toy_add: A Python name of it is taken" in project.bump()
+
+
+def test_a_bad_source_changes_nothing(project):
+    project.add('#include "absent.h"')
+    assert "absent.h" in project.bump(exits=2) and project.is_untouched()
+
+
+def _disk_full():
+    raise OSError(28, "No space left on device", "x")
+
+
+@pytest.mark.parametrize(
+    ("mishap", "exits"),
+    [
+        (_disk_full, 2),
+        *((lambda n=n: os.kill(os.getpid(), n), 1) for n in (signal.SIGINT, signal.SIGTERM)),
+    ],
+    ids=["failure", "ctrl-c", "terminated"],
+)
+@pytest.mark.parametrize("moment", [1, 3, 6])
+def test_a_mishap_while_writing_leaves_everything_as_it_was(
+    project, monkeypatch, mishap, exits, moment
+):
+    put, written = output._put, []
+
+    def failing(path, data):
+        written.append(path)
+        if len(written) == moment:
+            mishap()
+        put(path, data)
+
+    project.add("typedef struct { int n; } toy_box_t; void toy_more(void);")
+    monkeypatch.setattr(output, "_put", failing)
+    project.bump(exits=exits)
+    assert len(written) >= moment and project.is_untouched()
+
+
+def bump_copy(tmp_path, api, source, *options):
+    if not (tmp_path / api).exists():
+        shutil.copytree(machine.ROOT / "spec" / api, tmp_path / api)
+    places = ["--spec", tmp_path / api, "--out", tmp_path / "out"]
+    printed = gen("bump", api, source, *places, "--json", "--accept-breaking", *options)
+    program = f"""
+        from kernelbind import {api}
+        print(len([getattr({api}, name) for name in {api}.__all__]) > 20, {api}.__file__)
+    """
+    assert machine.run_python(program, PYTHONPATH=tmp_path / "out").startswith(f"True {tmp_path}")
+    return json.JSONDecoder().raw_decode(printed[printed.index("{") :])[0]
+
+
+def new_functions(report):
+    return sum(entry["change"] == "new function" for entry in report["additive"])
+
+
+def test_level_zero_there_and_back(tmp_path):
+    for version in ("1.16.24", "1.17.24"):
+        source = machine.upstream(f"level-zero-spec-{version}")
+        report = bump_copy(tmp_path, "ze", source, "--version", version)
+    assert new_functions(report) == 26
+    assert [entry["symbol"] for entry in report["breaking"]] == [
+        "ze_device_input_data_type_flags_t"
+    ] * 2
+    assert contents(tmp_path / "ze") == contents(machine.ROOT / "spec/ze")
+
+
+def test_opencl_there_and_back(tmp_path):
+    for version in ("3.0.19", "3.1.1"):
+        source = machine.upstream(f"opencl-{version}/cl.xml")
+        report = bump_copy(tmp_path, "cl", source, "--version", version)
+        gen("verify", "cl", "--spec", tmp_path / "cl", "-I", machine.driver_file("pocl/include"))
+    assert new_functions(report) == 7
+    assert contents(tmp_path / "cl") == contents(machine.ROOT / "spec/cl")
+
+
+def test_onednn_back_across_its_changed_signature(tmp_path):
+    headers = machine.driver_file("debian-13/usr/include")
+    report = bump_copy(tmp_path, "dnnl", headers / "oneapi/dnnl/dnnl_ukernel.h")
+    assert [e["symbol"] for e in report["breaking"] if e["breaks"] == "abi"] == [
+        "dnnl_brgemm_get_B_pack_type"
+    ]
+    gen("verify", "dnnl", "--spec", tmp_path / "dnnl", "-I", headers)
