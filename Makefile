@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 VENV := .venv/installed
 
-.PHONY: all generate native docs drivers lint types test test-release clean
+.PHONY: all generate native docs drivers lint types test test-release bench clean
 .NOTPARALLEL:
 
 all: generate native docs
@@ -43,6 +43,13 @@ test: drivers lint types docs
 
 test-release: drivers
 	.drivers/python -m pytest --require-drivers -m release
+
+bench: drivers .drivers/peers/installed
+	PYTHONPATH=tests:.drivers/peers .drivers/python -m benchmarks $(GROUPS)
+
+.drivers/peers/installed: tests/benchmarks/requirements.txt
+	$(BIN)/python -m pip install --quiet --upgrade --target $(@D) -r $<
+	touch $@
 
 clean:
 	rm -rf .venv .drivers docs/_build .mypy_cache .pytest_cache .ruff_cache

@@ -68,7 +68,7 @@ def _render_api(api: Api) -> dict[str, str]:
         "manifest": api.manifest,
         "packages": packages,
         "main": packages[0],
-        "raw": plan_raw(api),
+        "raw": plan_raw(api, packages),
     }
     files, digest = _render_fast_path(api, packages)
     shared["digest"] = digest
@@ -110,6 +110,7 @@ def _render_package(api: Api, package: PackagePlan, shared: dict[str, object]) -
     if is_main:
         add(f"{code}/_ffi.py", "ffi.py.j2", tables=ffi_module(api))
         add(f"{code}/_api.py", "api.py.j2")
+        add(f"{code}/_trace.py", "trace.py.j2")
         add_module("_errors", "errors.py.j2")
         add(f"{pages}/errors.rst", "errors.rst.j2")
     add_module("__init__", "init.py.j2")

@@ -28,6 +28,7 @@ class Device(rt.Handle):
     _c_type = "cl_device_id"
     _retain = "clRetainDevice"
     _destroy = "clReleaseDevice"
+    _label = "name"
 
     def create_sub_devices(
         self,

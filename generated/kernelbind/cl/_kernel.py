@@ -28,6 +28,7 @@ class Kernel(rt.Handle):
     _c_type = "cl_kernel"
     _retain = "clRetainKernel"
     _destroy = "clReleaseKernel"
+    _label = "function_name"
 
     def __init__(self, program: cl.Program, kernel_name: str) -> None:
         """Create a kernel by its name. Each has its own arguments.

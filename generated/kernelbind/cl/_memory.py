@@ -28,6 +28,7 @@ class Mem(rt.Handle):
     _c_type = "cl_mem"
     _retain = "clRetainMemObject"
     _destroy = "clReleaseMemObject"
+    _label = "size"
 
     def create_sub_buffer(self, region: cl.BufferRegion, *, flags: cl.MemFlags | int = 0) -> cl.Mem:
         """Create a buffer that is a range of this one, and keeps it alive.

@@ -65,6 +65,7 @@ class Platform(rt.Handle):
     __slots__ = ()
     _api = api
     _c_type = "cl_platform_id"
+    _label = "name"
 
     def devices(self, device_type: cl.DeviceType | int = cl.DeviceType.ALL) -> list[cl.Device]:
         """List the platform's devices.

@@ -2201,6 +2201,7 @@ class Lib(rt.Functions):
 
 library = rt.Library(
     ffi,
+    "kernelbind.cl",
     "OpenCL",
     "KERNELBIND_CL_LIBRARY",
     {

@@ -317,9 +317,9 @@ class Brgemm(rt.Handle):
             b_dt = extras.brgemm.b_type(self)
             extras.brgemm.require_finalized(self)
             c_pack_type = ffi.new("dnnl_pack_type_t *")
-            status = ffi.cast(
-                "dnnl_status_t (*)(dnnl_pack_type_t*, dnnl_data_type_t, dnnl_data_type_t)",
+            status = api.library.retyped(
                 lib.dnnl_brgemm_get_B_pack_type,
+                "dnnl_status_t (*)(dnnl_pack_type_t*, dnnl_data_type_t, dnnl_data_type_t)",
             )(c_pack_type, a_dt, b_dt)
             if status != 0:
                 raise dnnl.Error._for(status, "dnnl_brgemm_get_B_pack_type")
@@ -328,9 +328,9 @@ class Brgemm(rt.Handle):
         lib = c_brgemm.lib
         extras.brgemm.require_finalized(self)
         c_pack_type = ffi.new("dnnl_pack_type_t *")
-        status = ffi.cast(
-            "dnnl_status_t (*)(const_dnnl_brgemm_t, dnnl_pack_type_t*)",
+        status = api.library.retyped(
             lib.dnnl_brgemm_get_B_pack_type,
+            "dnnl_status_t (*)(const_dnnl_brgemm_t, dnnl_pack_type_t*)",
         )(c_brgemm.pointer, c_pack_type)
         if status != 0:
             raise dnnl.Error._for(status, "dnnl_brgemm_get_B_pack_type")

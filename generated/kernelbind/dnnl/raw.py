@@ -225,6 +225,7 @@ class Lib(rt.Functions):
 
 library = rt.Library(
     ffi,
+    "kernelbind.dnnl",
     "oneDNN",
     "KERNELBIND_DNNL_LIBRARY",
     {

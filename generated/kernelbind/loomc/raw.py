@@ -282,6 +282,7 @@ class Lib(rt.Functions):
 
 library = rt.Library(
     ffi,
+    "kernelbind.loomc",
     "loomc",
     "KERNELBIND_LOOMC_LIBRARY",
     {

@@ -26,6 +26,7 @@ class Device(rt.Handle):
     __slots__ = ()
     _api = api
     _c_type = "ze_device_handle_t"
+    _label = "get_properties.name"
 
     def can_access_peer(self, peer_device: ze.Device) -> bool:
         """Tell whether this device can reach another's memory.

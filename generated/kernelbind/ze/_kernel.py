@@ -27,6 +27,7 @@ class Kernel(rt.Handle):
     _api = api
     _c_type = "ze_kernel_handle_t"
     _destroy = "zeKernelDestroy"
+    _label = "get_name"
 
     def __init__(self, module: ze.Module, desc: ze.KernelDesc) -> None:
         """Create a kernel by its name. Each has its own arguments.

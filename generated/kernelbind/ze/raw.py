@@ -2791,6 +2791,7 @@ class Lib(rt.Functions):
 
 library = rt.Library(
     ffi,
+    "kernelbind.ze",
     "Level Zero",
     "KERNELBIND_ZE_LIBRARY",
     {"linux": ("libze_loader.so.1", "libze_loader.so"), "macos": (), "windows": ("ze_loader.dll",)},

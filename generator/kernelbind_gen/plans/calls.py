@@ -154,7 +154,7 @@ def _add_call(site: Site) -> None:
         site.add(Step.GUARD, f"routed = {site.hook(function.route)}")
         target, name = f"getattr({lib}, routed)", "routed"
     if site.is_cast:
-        target = f'ffi.cast("{c_header.pointer_type(function)}", {target})'
+        target = f'api.library.retyped({target}, "{c_header.pointer_type(function)}")'
     call = f"{target}({', '.join(site.arguments[key] for key in function.c_params)})"
     if function.bound:
         _add_binding(site)

@@ -35,6 +35,7 @@ def _settings(names: Names, c_name: str) -> dict[str, str]:
         and len(definitions.functions[handle.destroy].params) > 1,
         "_isolates": handle.isolates,
         "_closed_hint": handle.closed_hint,
+        "_label": handle.label,
     }
     literals = {name: repr(value) for name, value in settings.items() if value}
     return literals | ({"_alias_of": names.reference(aliased)} if aliased else {})

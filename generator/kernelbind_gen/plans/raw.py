@@ -9,9 +9,12 @@ from typing import Any
 import cffi
 
 from kernelbind_gen import c_header
+from kernelbind_gen.plans.model import PackagePlan
 from kernelbind_gen.plans.naming import Names
 from kernelbind_gen.problems import input_error
 from kernelbind_gen.spec.model import Api
+from kernelbind_gen.spec.schema import Function
+from kernelbind_gen.spec.syntax import CType
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,7 @@ class RawFunction:
     name: str
     arguments: str
     prototype: str
+    traced: str
 
 
 @dataclass(frozen=True)
@@ -40,8 +44,14 @@ class RawPlan:
     scope_noun: str
 
 
-def plan_raw(api: Api) -> RawPlan:
+def plan_raw(api: Api, packages: list[PackagePlan]) -> RawPlan:
     manifest, names = api.manifest, Names(api)
+    enums = {
+        enum.about.c_name: f"{package.module}.{enum.name}"
+        for package in packages
+        for topic in package.topics
+        for enum in topic.enums
+    }
     functions = []
     for name, function in api.definitions.functions.items():
         inline = function.inline and f"{manifest.extras}.{function.inline}"
@@ -49,7 +59,8 @@ def plan_raw(api: Api) -> RawPlan:
         arguments = [repr(c_header.pointer_type(function))]
         arguments += [f"{key}={value!r}" for key, value in facts.items() if value]
         prototype = c_header.signature(api, function, name)
-        functions.append(RawFunction(name, ", ".join(arguments), prototype))
+        traced = _traced(api, function, enums)
+        functions.append(RawFunction(name, ", ".join(arguments), prototype, traced))
     dispatch = manifest.dispatch
     scope = names.class_name(dispatch.scope) if dispatch and dispatch.resolver else ""
     return RawPlan(
@@ -64,6 +75,17 @@ def plan_raw(api: Api) -> RawPlan:
         scope,
         " ".join(names.words(names.class_name(dispatch.scope))) if dispatch else "",
     )
+
+
+def _traced(api: Api, function: Function, enums: dict[str, str]) -> str:
+    status = api.manifest.status
+    of_status = enums.get(status.enum, "") if status else ""
+    is_status = status and function.returns == CType(status.type) and function.result.status
+    words = [of_status if is_status else enums.get(str(function.returns), "")]
+    for name, param in function.c_params.items():
+        enum = of_status if param.status else enums.get((param.as_type or param.type).base)
+        words.append(f"{name}:{enum}" if enum else name)
+    return " ".join(words)
 
 
 def _literal(value: int | float | str) -> str:

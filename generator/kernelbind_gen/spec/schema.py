@@ -94,6 +94,7 @@ class Handle(Definition):
     parent: Name | None = None
     isolates: bool = False
     closed_hint: Text = ""
+    label: Dotted | None = None
     accessors: dict[Name, Accessor] = {}
 
 

@@ -26,6 +26,7 @@ class Reference:
     _plan: tuple[bytes, list[object], list[Any] | None] | None
     _token: object
     _closed_hint: ClassVar[str] = ""
+    _label: ClassVar[str] = ""
     _alias_of: ClassVar[type[Handle] | None] = None
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
@@ -65,8 +66,20 @@ class Reference:
         return self._address
 
     def __repr__(self) -> str:
-        state = "closed" if self.closed else f"at {self._address:#x}"
+        state = "closed" if self.closed else f"{self._labelled()}at {self._address:#x}"
         return f"<{type(self).__module__}.{type(self).__name__} {state}>"
+
+    def _labelled(self) -> str:
+        if not self._label:
+            return ""
+        found: Any = self
+        try:
+            for name in self._label.split("."):
+                found = getattr(found, name)
+                found = found() if callable(found) else found
+        except Error:
+            return ""
+        return f"{name.removeprefix('get_')}={found!r} "
 
     def __reduce__(self) -> NoReturn:
         raise TypeError(f"a {type(self).__name__} can't be pickled or copied")

@@ -20,6 +20,8 @@ else:
     _LOAD_FLAGS = os.RTLD_NOW | os.RTLD_NODELETE
 _SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
 
+_IS_TRACING = os.environ.get("KERNELBIND_TRACE") == "1"
+
 
 class Symbol:
     """One C function, as an attribute of :class:`Functions` that loads when first read."""
@@ -59,6 +61,7 @@ class Library:
     def __init__(
         self,
         ffi: Any,
+        package: str,
         title: str,
         variable: str,
         names: Mapping[str, Sequence[str]],
@@ -68,6 +71,7 @@ class Library:
         """``probe`` is a function that a usable library exports, and what its lack means."""
         self._probe = probe
         self.ffi = ffi
+        self._package = package
         self.title = title
         self.path: str | None = None
         self._variable = variable
@@ -84,7 +88,7 @@ class Library:
             return getattr(importlib.import_module(module), function)
         loaded = self._open()
         try:
-            return getattr(loaded, symbol.name)
+            return self._traced(getattr(loaded, symbol.name), symbol.name)
         except (AttributeError, self.ffi.error):
             raise MissingSymbolError(
                 f"{self.path} does not export {symbol.name}{self.requirement(symbol)}"
@@ -97,7 +101,20 @@ class Library:
         address = resolve(symbol.name.encode())
         if not address:
             raise MissingSymbolError(f"The driver has no {symbol.name}{self.requirement(symbol)}")
-        return self.ffi.cast(symbol.c_type, address)
+        return self._traced(self.ffi.cast(symbol.c_type, address), symbol.name)
+
+    def retyped(self, function: Any, c_type: str) -> Any:
+        """For a function whose signature depends on the library's version."""
+        if _IS_TRACING:
+            return function._replace(function=self.ffi.cast(c_type, function.function))
+        return self.ffi.cast(c_type, function)
+
+    def _traced(self, function: Any, name: str) -> Any:
+        if not _IS_TRACING:
+            return function
+        from kernelbind.runtime.trace import Traced
+
+        return Traced(function, name, self._package)
 
     def requirement(self, symbol: Symbol) -> str:
         if symbol.extension:

@@ -24,6 +24,7 @@ class _Memory(Reference):
     """A range of a driver's memory, which the host may or may not be able to reach."""
 
     __slots__ = ("_host_accessible", "_nbytes", "_readonly")
+    _label = "nbytes"
     _host_accessible: bool
     _nbytes: int
     _readonly: bool

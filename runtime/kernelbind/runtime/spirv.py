@@ -9,6 +9,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from kernelbind.runtime.kernel_args import ArgumentKind, KernelArgument, ValueType
+from kernelbind.runtime.spirv_code import Code
 
 _MAGIC = 0x07230203
 _HEADER_WORDS = 5
@@ -19,6 +20,7 @@ _IMAGE_DIMENSIONS = {0: "1d", 1: "2d", 2: "3d", 5: "1d_buffer"}
 _INTEGER_NAMES = {1: "char", 2: "short", 4: "int", 8: "long"}
 _FLOAT_NAMES = {2: "half", 4: "float", 8: "double"}
 _SPEC_ID, _PACKED, _PARAMETER_ATTRIBUTE = 1, 10, 38
+_SUBGROUP_BUILT_INS = {(11, number) for number in (*range(36, 42), *range(4416, 4421))}
 _BY_VALUE, _NO_WRITE = (_PARAMETER_ATTRIBUTE, 2), (_PARAMETER_ATTRIBUTE, 6)
 
 
@@ -61,6 +63,7 @@ class Module(NamedTuple):
     """The type of each specialization constant, by its ID."""
     subgroup_sizes: dict[str, int]
     """For each kernel that requires one."""
+    subgroup_users: frozenset[str]
 
 
 def read_module(binary: bytes, name: str) -> Module:
@@ -111,6 +114,8 @@ class _Reader:
         self.functions: dict[int, list[tuple[int, int]]] = {}
         self.layouts: dict[int, tuple[int, int]] = {}
         self.called: set[int] = set()
+        self.code = Code(self.functions)
+        self.function = 0
         self.pointer_size = 0
         self.parameters: list[tuple[int, int]] | None = None
         for opcode, operands in _instructions(words):
@@ -120,6 +125,8 @@ class _Reader:
             raise ValueError("it is cut short")
 
     def take(self, opcode: int, operands: Sequence[int]) -> None:
+        if self.parameters is not None:
+            self.code.bodies[self.function].append((opcode, operands))
         if opcode == _Op.NAME:
             self.names[operands[0]] = _string(operands[1:])
         elif opcode == _Op.MEMORY_MODEL:
@@ -140,7 +147,8 @@ class _Reader:
             for target in operands[1:]:
                 self.decorations[target] |= self.decorations[operands[0]]
         elif opcode == _Op.FUNCTION:
-            self.parameters = self.functions[operands[1]] = []
+            self.function = operands[1]
+            self.parameters = self.functions[self.function] = []
         elif opcode == _Op.PARAMETER and self.parameters is not None:
             self.parameters.append((operands[1], operands[0]))
         elif opcode == _Op.FUNCTION_END:
@@ -151,7 +159,7 @@ class _Reader:
     def module(self) -> Module:
         kernels = {
             name: tuple(
-                self.argument(position, *parameter)
+                self.argument(function, position, *parameter)
                 for position, parameter in enumerate(self.functions[function])
             )
             for name, function in self.entry_points.items()
@@ -167,9 +175,15 @@ class _Reader:
             for name, function in self.entry_points.items()
             if function in self.subgroup_sizes
         }
-        return Module(kernels, constants, required)
+        built_ins = {key for key, found in self.decorations.items() if found & _SUBGROUP_BUILT_INS}
+        users = frozenset(
+            name
+            for name, function in self.entry_points.items()
+            if self.code.uses_subgroups(function, built_ins, self.numbers)
+        )
+        return Module(kernels, constants, required, users)
 
-    def argument(self, position: int, parameter: int, type_id: int) -> KernelArgument:
+    def argument(self, entry: int, position: int, parameter: int, type_id: int) -> KernelArgument:
         opcode, operands = self.types[type_id]
         name, decorations = self.names.get(parameter, ""), self.decorations[parameter]
         if opcode in _OPAQUE:
@@ -184,6 +198,8 @@ class _Reader:
             if _BY_VALUE in decorations or operands[0] not in _SPACES:
                 return KernelArgument(position, name, "value", _spelling(target), target)
             space = _SPACES[operands[0]]
+            if target == ValueType("integer", 1) and not self.code.is_bytes(entry, parameter):
+                target = None
             readonly = _NO_WRITE in decorations or space == "constant"
             return KernelArgument(position, name, space, f"{_spelling(target)}*", target, readonly)
         value_type = self.value_type(type_id)

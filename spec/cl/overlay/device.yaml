@@ -3,7 +3,7 @@ topic:
   summary: What each device is and can do, and how to split one.
 
 handles:
-  cl_device_id: {name: Device, summary: "A GPU, a CPU or another accelerator, or a part of one."}
+  cl_device_id: {name: Device, label: name, summary: "A GPU, a CPU or another accelerator, or a part of one."}
 
 structs:
   cl_device_integer_dot_product_acceleration_properties: Which kinds of integer dot product are fast.

@@ -10,6 +10,7 @@ exports:
 handles:
   cl_kernel:
     create: clCreateKernel
+    label: function_name
     summary: One kernel function of a built program, with its arguments.
     accessors:
       arguments:

@@ -6,7 +6,7 @@ exports:
   Mapping: {module: kernelbind.runtime.memory}
 
 handles:
-  cl_mem: {summary: "A buffer, an image or a pipe."}
+  cl_mem: {label: size, summary: "A buffer, an image or a pipe."}
 
 structs:
   cl_buffer_region: A range of bytes in a buffer.

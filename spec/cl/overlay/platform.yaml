@@ -9,7 +9,7 @@ typedefs:
   cl_version: {python: Version, decode: versions.Version}
 
 handles:
-  cl_platform_id: {name: Platform, summary: One installed OpenCL driver.}
+  cl_platform_id: {name: Platform, label: name, summary: One installed OpenCL driver.}
 
 structs:
   cl_name_version: The name and version of an extension, a feature or a built-in kernel.

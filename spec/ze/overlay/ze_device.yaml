@@ -3,7 +3,9 @@ topic:
   summary: What a device is and what it can do. Extension structs in next=[...] tell more.
 
 handles:
-  ze_device_handle_t: A GPU or another accelerator, or a part of one.
+  ze_device_handle_t:
+    summary: A GPU or another accelerator, or a part of one.
+    label: get_properties.name
 
 functions:
   zeDeviceGet:

@@ -13,6 +13,7 @@ exports:
 handles:
   ze_kernel_handle_t:
     summary: One kernel function of a module, with its arguments and its group size.
+    label: get_name
     accessors:
       arguments: {hook: arguments.of_kernel, python: "tuple[KernelArgument, ...]", summary: What the kernel declares of its arguments in its SPIR-V.}
 

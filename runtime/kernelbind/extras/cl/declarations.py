@@ -64,3 +64,20 @@ def _with_probed_types(
         elif meaning:
             arguments[position] = argument._replace(value_type=meaning)
     return tuple(arguments)
+
+
+def with_pointee_types(kernel: cl.Kernel) -> tuple[rt.KernelArgument, ...]:
+    """Also measures the typedefs and structs that are pointed to, which takes another build."""
+    arguments = of_kernel(kernel)
+    targets = {
+        argument.position: argument.type_name.removesuffix("*").strip()
+        for argument in arguments
+        if argument.kind in ("global", "constant") and not argument.value_type
+    }
+    names = sorted(set(targets.values()) - {"void"})
+    found = type_probe.measure(kernel, names) if names else {}
+    meanings = (found.get(targets.get(argument.position, "")) for argument in arguments)
+    return tuple(
+        argument._replace(value_type=meaning) if isinstance(meaning, rt.ValueType) else argument
+        for argument, meaning in zip(arguments, meanings, strict=True)
+    )

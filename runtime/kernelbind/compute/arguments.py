@@ -1,0 +1,111 @@
+"""Holds arrays and names against a kernel's declared arguments."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from kernelbind import runtime as rt
+from kernelbind.compute import arrays
+from kernelbind.compute.backend import Backend
+from kernelbind.compute.buffers import Buffer, Transfer
+
+Declared = Sequence[rt.KernelArgument]
+POINTERS = ("global", "constant")
+_KINDS = {"i": "signed", "u": "unsigned", "f": "float"}
+
+
+def find(kernel: str, declared: Declared, key: object) -> rt.KernelArgument:
+    if isinstance(key, str):
+        found = (argument for argument in declared if argument.name == key and key)
+    elif hasattr(key, "__index__"):
+        found = (argument for argument in declared if argument.position == key)
+    else:
+        raise rt.wrong_type("An argument's key", "its name or its index", key)
+    if argument := next(found, None):
+        return argument
+    valid = ", ".join(f"{other.position} {other.name}".strip() for other in declared)
+    raise ValueError(f"{kernel} has no argument {key!r}. Its arguments are: {valid or 'none'}")
+
+
+def missing(kernel: str, absent: Declared) -> str:
+    return f"{kernel} has no value for {', '.join(map(str, absent))}"
+
+
+def in_order(
+    kernel: str, declared: Declared, values: Sequence[Any], named: Mapping[str, Any]
+) -> list[Any]:
+    if len(values) > len(declared):
+        raise TypeError(f"{kernel} takes {len(declared)} arguments, not {len(values)}")
+    given = dict(enumerate(values))
+    for name, value in named.items():
+        argument = find(kernel, declared, name)
+        if argument.position in given:
+            raise TypeError(f"{kernel} got two values for {argument}")
+        given[argument.position] = value
+    if len(given) < len(declared):
+        raise TypeError(missing(kernel, [a for a in declared if a.position not in given]))
+    return [given[argument.position] for argument in declared]
+
+
+def check_array(argument: rt.KernelArgument, array: arrays.Array) -> None:
+    target, dtype = argument.value_type, array.dtype
+    if target is None:
+        return
+    if not _holds(target, dtype):
+        size = f"records of {target.size} bytes" if target.kind == "struct" else _name(target)
+        raise TypeError(f"{argument} needs an array of {size}, not {dtype}")
+    if target.lanes == 3 and array.shape[-1:] == (3,) and not dtype.names:
+        raise ValueError(f"{argument}: a vector of 3 takes the room of 4, so pad the last axis")
+    if array.nbytes % target.size:
+        raise ValueError(f"{argument} needs a multiple of {target.lanes} items, not {array.size}")
+
+
+def _name(target: rt.ValueType) -> str:
+    kinds = {"signed": "int{}", "unsigned": "uint{}", "integer": "int{0} or uint{0}"}
+    return kinds.get(target.kind, "float{}").format(8 * target.width)
+
+
+def _holds(target: rt.ValueType, dtype: np.dtype[Any]) -> bool:
+    if target.kind == "struct":
+        return dtype.kind == "V" and dtype.itemsize == target.size
+    if dtype.names:
+        lanes = (dtype[name].base for name in dtype.names)
+        lane = target._replace(lanes=1)
+        return dtype.itemsize == target.size and all(_holds(lane, each) for each in lanes)
+    if dtype.kind == "c":
+        return target.lanes > 1 and target.matches("float", dtype.itemsize // 2)
+    # ml_dtypes calls some of its own types floats too.
+    is_numpy_type = dtype.type.__module__ == "numpy"
+    return is_numpy_type and target.matches(_KINDS.get(dtype.kind), dtype.itemsize)
+
+
+def lend(backend: Backend, declared: Declared, values: list[Any]) -> list[Buffer]:
+    """Replaces the arrays in ``values`` with buffers, and returns those to read back.
+
+    An array that is given twice gets one buffer, as it would be one pointer in C.
+    """
+    views: dict[Any, tuple[arrays.Array, list[rt.KernelArgument]]] = {}
+    for argument, value in zip(declared, values, strict=True):
+        if argument.kind in POINTERS and not isinstance(value, (Buffer, type(None))):
+            array = arrays.view(value, str(argument))
+            check_array(argument, array)
+            key = arrays.address(array), array.shape, array.strides, array.dtype
+            views.setdefault(key, (array, []))[1].append(argument)
+    writers = {key: [a for a in users if not a.readonly] for key, (_, users) in views.items()}
+    for first, second in itertools.combinations(filter(writers.__getitem__, views), 2):
+        if np.shares_memory(views[first][0], views[second][0]):
+            raise ValueError(
+                f"{writers[first][0]} and {writers[second][0]} overlap, and both may be written"
+            )
+    results = []
+    for key, (array, users) in views.items():
+        transfer = Transfer.READ_WRITE if writers[key] else Transfer.WRITE
+        buffer = Buffer(backend, array, transfer, None, str((writers[key] or users)[0]))
+        results += [buffer] * bool(writers[key])
+        for argument in users:
+            values[argument.position] = buffer
+    return results

@@ -1,0 +1,81 @@
+"""Takes what users have for an array."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from kernelbind import runtime as rt
+
+Array = NDArray[Any]
+_DLPACK_CPU = 1
+_CACHE_LINE = 64
+
+
+def view(value: Any, name: str) -> Array:
+    """Never copies, so that what is written to the result reaches the caller's memory."""
+    if isinstance(value, np.ndarray):
+        array: Array = value.view(np.ndarray)
+    elif hasattr(value, "__dlpack__"):
+        if value.__dlpack_device__()[0] != _DLPACK_CPU:
+            raise ValueError(f"{name} is a tensor on another device than the CPU")
+        try:
+            array = np.from_dlpack(value)
+        except (BufferError, RuntimeError) as failure:
+            raise TypeError(f"{name} can't be viewed through DLPack: {failure}") from None
+    else:
+        try:
+            array = np.asarray(memoryview(value))
+        except TypeError:
+            raise rt.wrong_type(name, "an array, a DLPack tensor or a buffer", value) from None
+    if array.dtype.hasobject:
+        raise TypeError(f"{name} holds Python objects, which a device can't use")
+    return array
+
+
+def native(dtype: np.dtype[Any]) -> np.dtype[Any]:
+    return dtype if dtype.isnative else dtype.newbyteorder("=")
+
+
+def axes(array: Array) -> Iterator[tuple[int, int]]:
+    return zip(array.shape, array.strides, strict=True)
+
+
+def is_plain(array: Array) -> bool:
+    return array.flags.c_contiguous and array.dtype.isnative and array.flags.aligned
+
+
+def plain(array: Array) -> Array:
+    """The array itself if it is in C order and this machine's byte order, and else a copy."""
+    return array if is_plain(array) else array.astype(native(array.dtype), order="C")
+
+
+def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike, allocate: Any = np.zeros) -> Array:
+    """A vector load that crosses a cache line costs two."""
+    nbytes = math.prod(shape) * np.dtype(dtype).itemsize
+    memory = allocate(nbytes + _CACHE_LINE, np.uint8)
+    array: Array = np.ndarray(shape, dtype, memory, -address(memory) % _CACHE_LINE)
+    return array
+
+
+def aligned_empty(shape: tuple[int, ...], dtype: DTypeLike) -> Array:
+    return aligned_zeros(shape, dtype, np.empty)
+
+
+def address(array: Array) -> int:
+    return array.ctypes.data
+
+
+def require_result(out: Any, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
+    array = view(out, "out")
+    if array.dtype != dtype:
+        raise TypeError(f"out must hold {dtype}, not {array.dtype}")
+    if array.shape != shape:
+        raise ValueError(f"out must have the shape {shape}, not {array.shape}")
+    if not (is_plain(array) and array.flags.writeable):
+        raise ValueError("out must be writable, aligned and in C order")
+    return array

@@ -1,0 +1,83 @@
+"""All that the compute layer asks of an API. Each back end implements this for one device."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, Protocol
+
+from kernelbind import runtime as rt
+
+Size = tuple[int, ...]
+
+
+class Limits(NamedTuple):
+    local_sizes: Size
+    local_memory: int
+    allocation: int
+    subgroup_sizes: Size
+    """Empty if the device doesn't list them."""
+
+
+class KernelFacts(NamedTuple):
+    arguments: tuple[rt.KernelArgument, ...]
+    max_work_size: int
+    required_local_size: Size | None
+    static_local_memory: int
+
+
+class Backend(Protocol):
+    """Commands run in the order in which they were given. ``Any`` is the API's own handle."""
+
+    api: str
+    name: str
+    kind: str
+    device: Any
+    context: Any
+    queue: Any
+    limits: Limits
+    likenesses: dict[object, object]
+    """Starts empty. Its buffers keep their tokens for the fast path here."""
+    setter: str
+    """The C function that sets an argument."""
+
+    def start(self) -> None:
+        """Creates the context and the queue."""
+
+    def build(self, code: str | bytes, options: str) -> Any: ...
+
+    def kernel_names(self, program: Any) -> list[str]: ...
+
+    def create_kernel(self, program: Any, name: str) -> Any: ...
+
+    def describe(self, new_kernel: Any) -> KernelFacts: ...
+
+    def set_argument(self, kernel: Any, position: int, value: Any) -> None: ...
+
+    def suggest_local_size(self, new_kernel: Any, size: Size) -> Size | None: ...
+
+    def required_subgroup_size(self, new_kernel: Any) -> int: ...
+
+    def subgroups(self, new_kernel: Any, local: Size) -> tuple[int, int]:
+        """Returns their size and their number."""
+
+    def prepare(
+        self, kernel: Any, size: Size, local: Size | None
+    ) -> tuple[Callable[[], None], Callable[[], Any]]:
+        """Returns two functions that launch it. The second returns an event."""
+
+    def allocate(self, nbytes: int) -> Any: ...
+
+    def write(self, memory: Any, data: Any) -> Any: ...
+
+    def read(self, memory: Any, target: Any) -> Any: ...
+
+    def mark(self) -> Any:
+        """Returns the event of a command that does nothing."""
+
+    def wait(self, event: Any) -> None: ...
+
+    def is_done(self, event: Any) -> bool: ...
+
+    def nanoseconds(self, event: Any) -> int: ...
+
+    def finish(self) -> None: ...

@@ -1,0 +1,179 @@
+"""A batch-reduce matrix product of one shape, compiled for the CPU at hand."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from kernelbind import dnnl
+from kernelbind import runtime as rt
+from kernelbind.compute import arrays, ukernels
+from kernelbind.compute.post_ops import Epilogue
+from kernelbind.errors import NotAvailableError
+
+_VECTOR = 16
+
+
+class PackedBatch:
+    """The B operands in the layout of a :class:`Brgemm`, from :meth:`Brgemm.pack`."""
+
+    def __init__(self, data: arrays.Array, shape: tuple[int, ...]) -> None:
+        self._data, self._shape = data, shape
+
+    def __repr__(self) -> str:
+        return f"<PackedBatch {self._data.dtype}{list(self._shape)}>"
+
+
+class Brgemm:
+    """Computes ``post_ops(sum(a[i] @ b[i]) * a_scale * b_scale) / d_scale``, of shape (m, n).
+
+    Several threads may use one at once. It raises ``NotAvailableError`` for types that the CPU
+    lacks.
+
+    :param b_dtype: By default ``a_dtype``, or int8 if that is an integer.
+    :param out_dtype: By default float32, or int32 for integers with nothing applied.
+    :param b_scale: One number, or one for each column. The other scales are one number.
+    :param post_ops: Steps such as ``"relu"``, ``("clip", 0, 6)`` and ``("add", bias)``. Their
+        operands, and the scales, are copied.
+    :param accumulate: Whether what ``out`` holds is added to the sum.
+    """
+
+    def __init__(
+        self,
+        m: int,
+        n: int,
+        k: int,
+        batch: int = 1,
+        a_dtype: DTypeLike = "float32",
+        b_dtype: DTypeLike | None = None,
+        out_dtype: DTypeLike | None = None,
+        *,
+        a_scale: Any = None,
+        b_scale: Any = None,
+        d_scale: Any = None,
+        post_ops: Iterable[Any] = (),
+        accumulate: bool = False,
+    ) -> None:
+        sizes = {"batch": batch, "m": m, "n": n, "k": k}
+        self._batch, self._m, self._n, self._k = (_positive(*item) for item in sizes.items())
+        self._a_dtype = np.dtype(a_dtype)
+        self._sums = ukernels.sum_type(self._a_dtype)
+        usual_b = np.int8 if self._sums == np.int32 else self._a_dtype
+        self._b_dtype = np.dtype(usual_b if b_dtype is None else b_dtype)
+        scales = {"a": a_scale, "b": b_scale, "d": d_scale}
+        self._epilogue = Epilogue(self._m, self._n, scales, post_ops)
+        usual_out = self._sums if self._epilogue.is_empty else np.float32
+        self._out_dtype = np.dtype(usual_out if out_dtype is None else out_dtype)
+        self._is_plain = self._epilogue.is_empty and self._out_dtype == self._sums
+        self._accumulates = rt.boolean(accumulate, "accumulate")
+        if accumulate and self._out_dtype != self._sums:
+            raise ValueError(f"To accumulate, out_dtype must be that of the sums: {self._sums}")
+        self._ldb = ukernels.round_up(self._n, _VECTOR)
+        try:
+            self._compile(self._k)
+        except NotAvailableError:
+            self._compile(ukernels.round_up(self._k, ukernels.TILE_ROW // self._a_dtype.itemsize))
+
+    def _compile(self, depth: int) -> None:
+        m, n, a, b = self._m, self._n, self._a_dtype, self._b_dtype
+        types = map(ukernels.data_type, (a, b, self._sums), ("a_dtype", "b_dtype", ""))
+        kernel = dnnl.Brgemm(m, n, depth, self._batch, depth, self._ldb, n, *types)
+        kernel.set_add_c(self._accumulates)
+        if not self._is_plain:
+            self._epilogue.apply_to(kernel, n, ukernels.data_type(self._out_dtype, "out_dtype"))
+        try:
+            kernel.finalize()
+        except NotAvailableError as failure:
+            message = f"On this CPU oneDNN can't compute {a} x {b} to {self._out_dtype}: {failure}"
+            raise NotAvailableError(message) from None
+        kernel.generate()
+        each = ukernels.group(kernel, b)
+        self._kernel, self._depth = kernel, depth
+        self._packed_shape = self._batch, -(-depth // each), self._ldb, each
+        a_step = m * depth * a.itemsize
+        b_step = ukernels.round_up(depth, each) * self._ldb * b.itemsize
+        self._offsets = [(index * a_step, index * b_step) for index in range(self._batch)]
+
+    def pack(self, b: Any) -> PackedBatch:
+        """Copies ``b``, of shape (batch, k, n), into the layout that the kernel reads."""
+        matrices = self._operand(b, "b", (self._k, self._n), self._b_dtype)
+        data = arrays.aligned_zeros(self._packed_shape, self._b_dtype)
+        ukernels.interleave(matrices, data)
+        return PackedBatch(data, matrices.shape)
+
+    def __call__(self, a: Any, b: PackedBatch | Any, out: Any = None) -> arrays.Array:
+        """Returns the result. ``a`` is (batch, m, k). A plain ``b`` is packed first."""
+        if out is None and self._accumulates:
+            raise TypeError("out is needed, since this Brgemm accumulates")
+        result = self._result(out)
+        rows = self._operand(a, "a", (self._m, self._k), self._a_dtype)
+        packed = b if isinstance(b, PackedBatch) else self.pack(b)
+        execute = self._kernel.execute if self._is_plain else self._kernel.execute_postops
+        execute(*self._arguments(self._padded(rows), packed, result))
+        return out if isinstance(out, np.ndarray) else result
+
+    def bind(self, a: Any, b: PackedBatch, out: Any) -> Callable[[], None]:
+        """Checks once, and returns a function that computes ``out`` from what ``a`` then holds."""
+        if not isinstance(b, PackedBatch):
+            raise rt.wrong_type("b", "the result of pack()", b)
+        result = arrays.require_result(out, (self._m, self._n), self._out_dtype)
+        rows = self._operand(a, "a", (self._m, self._k), self._a_dtype)
+        padded = self._padded(rows)
+        bind = self._kernel.bind if self._is_plain else self._kernel.bind_postops
+        run = bind(*self._arguments(padded, b, result))
+        if padded is rows:
+            return run
+
+        def copy_and_run() -> None:
+            padded[..., : self._k] = rows
+            run()
+
+        return copy_and_run
+
+    def __repr__(self) -> str:
+        shape = f"{self._batch} x ({self._m}, {self._k}) @ ({self._k}, {self._n})"
+        return f"<Brgemm {shape}, {self._a_dtype} x {self._b_dtype} to {self._out_dtype}>"
+
+    def _operand(
+        self, value: Any, name: str, shape: tuple[int, int], dtype: np.dtype[Any]
+    ) -> arrays.Array:
+        array = arrays.view(value, name)
+        if arrays.native(array.dtype) != dtype:
+            raise TypeError(f"{name} must hold {dtype}, not {array.dtype}")
+        batched = array[None] if array.ndim == 2 else array
+        if batched.shape != (self._batch, *shape):
+            raise ValueError(
+                f"{name} must have the shape {(self._batch, *shape)}, not {array.shape}"
+            )
+        return batched
+
+    def _padded(self, rows: arrays.Array) -> arrays.Array:
+        if self._depth == self._k and arrays.is_plain(rows):
+            return rows
+        padded = arrays.aligned_zeros((self._batch, self._m, self._depth), self._a_dtype)
+        padded[..., : self._k] = rows
+        return padded
+
+    def _result(self, out: Any) -> arrays.Array:
+        shape = self._m, self._n
+        if out is None:
+            return arrays.aligned_empty(shape, self._out_dtype)
+        return arrays.require_result(out, shape, self._out_dtype)
+
+    def _arguments(self, a: arrays.Array, b: PackedBatch, result: arrays.Array) -> list[Any]:
+        ours = self._packed_shape, (self._batch, self._k, self._n), self._b_dtype
+        if (b._data.shape, b._shape, b._data.dtype) != ours:
+            raise ValueError(f"b is {b!r}, and was not packed for {self!r}")
+        if self._is_plain:
+            return [a, b._data, self._offsets, result]
+        sums = result if result.dtype == self._sums else np.empty(result.shape, self._sums)
+        return [a, b._data, self._offsets, sums, result, self._epilogue.params]
+
+
+def _positive(name: str, value: Any) -> int:
+    if (number := rt.int32(value, name)) < 1:
+        raise ValueError(f"{name} must be positive, not {number}")
+    return number

@@ -1,0 +1,67 @@
+"""What all the kernel objects made of one kernel function have in common."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from kernelbind import runtime as rt
+from kernelbind.compute import geometry
+from kernelbind.compute.backend import Backend, Size
+
+_COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.S)
+_KERNEL = re.compile(r"\b(?:__)?kernel\b[^{;]*?\bvoid\s+(\w+)\s*\([^{;]*\{")
+
+
+class Definition:
+    def __init__(self, backend: Backend, program: Any, code: str | rt.Module, name: str) -> None:
+        self.backend, self.program, self.code, self.name = backend, program, code, name
+        self.facts = backend.describe(self.create())
+
+    def create(self) -> Any:
+        return self.backend.create_kernel(self.program, self.name)
+
+    def check_local(self, local: Size) -> Size:
+        geometry.check_local(local, self.name, self.facts, self.backend.limits)
+        return local
+
+    def suggest_local_size(self, size: Size) -> Size:
+        if self.facts.required_local_size:
+            return geometry.fitted(self.facts.required_local_size, size)
+        suggested = all(size) and self.backend.suggest_local_size(self.create(), size)
+        return suggested or geometry.largest_divisors(size, self.facts, self.backend.limits)
+
+    @cached_property
+    def required_subgroup_size(self) -> int:
+        if isinstance(self.code, str):
+            return self.backend.required_subgroup_size(self.create())
+        return self.code.subgroup_sizes.get(self.name, 0)
+
+    def subgroups(self, local: Size) -> tuple[int, int]:
+        """Returns their size and their number. PoCL overlooks a required size when it is asked."""
+        if size := self.required_subgroup_size:
+            return size, -(-math.prod(local) // size)
+        return self.backend.subgroups(self.create(), local)
+
+    @cached_property
+    def may_use_subgroups(self) -> bool:
+        if not isinstance(self.code, str):
+            return self.name in self.code.subgroup_users
+        text = _COMMENT.sub(" ", self.code)
+        for name, other in list(_kernels(text)):
+            if name != self.name and len(re.findall(rf"\b{name}\b", text)) == 1:
+                text = text.replace(other, "")
+        return bool(re.search(r"sub_group|#\s*include", text))
+
+
+def _kernels(text: str) -> Iterator[tuple[str, str]]:
+    for head in _KERNEL.finditer(text):
+        depth = 1
+        for brace in re.compile("[{}]").finditer(text, head.end()):
+            depth += 1 if brace[0] == "{" else -1
+            if not depth:
+                yield head[1], text[head.start() : brace.end()]
+                break

@@ -1,0 +1,147 @@
+"""Finds devices, and builds programs for them."""
+
+from __future__ import annotations
+
+import importlib
+import threading
+from typing import Any
+
+from kernelbind import runtime as rt
+from kernelbind.compute.backend import Backend
+from kernelbind.compute.buffers import Buffer, Transfer
+from kernelbind.compute.definitions import Definition
+from kernelbind.compute.kernel import Kernel, new_kernel
+from kernelbind.errors import NotAvailableError
+
+# OpenCL comes first, since it takes source as well as SPIR-V.
+_BACKENDS = {"cl": "kernelbind.compute.opencl", "ze": "kernelbind.compute.level_zero"}
+_KINDS = ("gpu", "accelerator", "cpu")
+
+
+class Device:
+    """One device with a context and an in-order queue of its own, from :func:`open_device`."""
+
+    def __init__(self, backend: Backend) -> None:
+        self._backend, self._lock, self._is_started = backend, threading.Lock(), False
+
+    @property
+    def api(self) -> str:
+        """``"cl"`` or ``"ze"``."""
+        return self._backend.api
+
+    @property
+    def name(self) -> str:
+        """What its driver calls it."""
+        return self._backend.name
+
+    @property
+    def kind(self) -> str:
+        """``"gpu"``, ``"accelerator"`` or ``"cpu"``."""
+        return self._backend.kind
+
+    @property
+    def handle(self) -> Any:
+        """The API's own device: a ``cl.Device`` or a ``ze.Device``."""
+        return self._backend.device
+
+    @property
+    def context(self) -> Any:
+        """Its ``cl.Context`` or ``ze.Context``."""
+        return self._started().context
+
+    @property
+    def queue(self) -> Any:
+        """Its ``cl.CommandQueue``, or its immediate ``ze.CommandList``."""
+        return self._started().queue
+
+    def program(self, code: str | bytes, options: str = "") -> Program:
+        """Builds OpenCL C from a ``str``, or SPIR-V from ``bytes``. A failure carries the log.
+
+        Source is taken for the newest OpenCL C of the device, unless ``options`` has ``-cl-std=``.
+        """
+        rt.text(options, "options")
+        code = code if isinstance(code, str) else rt.contents(rt.readable(code, "code"))
+        return Program(self._started(), code, options)
+
+    def buffer(
+        self, array: Any, transfer: Transfer = Transfer.READ_WRITE, name: str | None = None
+    ) -> Buffer:
+        """Returns device memory that starts as a copy of an array or of a CPU DLPack tensor."""
+        return Buffer(self._started(), array, transfer, name, "array")
+
+    def finish(self) -> None:
+        """Waits for all of its commands."""
+        self._started().finish()
+
+    def __repr__(self) -> str:
+        return f"<Device {self.name!r} ({self.api}, {self.kind})>"
+
+    def _started(self) -> Backend:
+        with self._lock:
+            if not self._is_started:
+                self._backend.start()
+                self._is_started = True
+        return self._backend
+
+
+class Program:
+    """Built kernels, from :meth:`Device.program`."""
+
+    def __init__(self, backend: Backend, code: str | bytes, options: str) -> None:
+        self._code = f"{code}\n{options}" if isinstance(code, str) else rt.read_module(code, "code")
+        self._backend, self._handle = backend, backend.build(code, options)
+        self._definitions: dict[str, Definition] = {}
+
+    @property
+    def kernel_names(self) -> list[str]:
+        """The names of its kernels."""
+        return self._backend.kernel_names(self._handle)
+
+    def kernel(self, name: str) -> Kernel:
+        """Returns a new kernel object, with no arguments set."""
+        rt.text(name, "name")
+        if name not in self._definitions:
+            if name not in self.kernel_names:
+                listed = ", ".join(self.kernel_names) or "none"
+                raise ValueError(f"The program has no kernel {name!r}. Its kernels are: {listed}")
+            self._definitions[name] = Definition(self._backend, self._handle, self._code, name)
+        return new_kernel(self._definitions[name])
+
+    def __repr__(self) -> str:
+        return f"<Program with {', '.join(self.kernel_names)} on {self._backend.name}>"
+
+
+def _discover(api: str | None) -> tuple[list[Device], list[str]]:
+    """Also returns why an API has no devices."""
+    if api is not None and api not in _BACKENDS:
+        raise ValueError(f"api must be 'cl', 'ze' or None, not {api!r}")
+    found: list[Device] = []
+    reasons = []
+    for name in [api] if api else _BACKENDS:
+        try:
+            found += map(Device, importlib.import_module(_BACKENDS[name]).discover())
+        except NotAvailableError as failure:
+            reasons.append(str(failure))
+    return sorted(found, key=lambda device: _KINDS.index(device.kind)), reasons
+
+
+def devices(api: str | None = None) -> list[Device]:
+    """Lists the devices of ``"cl"``, of ``"ze"`` or of both, GPUs first."""
+    return _discover(api)[0]
+
+
+def open_device(api: str | None = None, *, name: str | None = None, index: int = 0) -> Device:
+    """Returns one of :func:`devices`. Each call gives it a new context and queue.
+
+    ``name`` keeps those whose name holds it, in any case, and ``index`` picks among the rest.
+    """
+    found, reasons = _discover(api)
+    if not found:
+        raise NotAvailableError("\n".join(["No device was found.", *reasons]))
+    wanted = rt.text(name, "name").decode().lower() if name is not None else ""
+    matching = [device for device in found if wanted in device.name.lower()]
+    if rt.size(index, "index") >= len(matching):
+        asked = f"name={name!r} and " * (name is not None) + f"index={index}"
+        raise NotAvailableError(f"No device has {asked}. There are: {found}")
+    matching[index]._started()
+    return matching[index]

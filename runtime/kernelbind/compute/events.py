@@ -1,0 +1,36 @@
+"""The event of a launch or a transfer."""
+
+from __future__ import annotations
+
+from typing import Any, Self
+
+from kernelbind.compute.backend import Backend
+
+
+class Event:
+    """Tells when a command is done, and how long the device took."""
+
+    __slots__ = ("_backend", "handle")
+    handle: Any
+    """The API's own event."""
+
+    def __init__(self, backend: Backend, handle: Any) -> None:
+        self._backend, self.handle = backend, handle
+
+    @property
+    def done(self) -> bool:
+        """Whether the command has ended. This doesn't wait."""
+        return self._backend.is_done(self.handle)
+
+    def wait(self) -> Self:
+        """Waits for the command, and so for all before it."""
+        self._backend.wait(self.handle)
+        return self
+
+    @property
+    def seconds(self) -> float:
+        """How long the command ran, by the device's own clock. This waits for it."""
+        return self._backend.nanoseconds(self.wait().handle) / 1e9
+
+    def __repr__(self) -> str:
+        return f"<Event took {self.seconds * 1e3:.3f} ms>" if self.done else "<Event pending>"

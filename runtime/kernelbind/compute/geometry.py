@@ -1,0 +1,61 @@
+"""Global and local sizes, and what a device and a kernel can take of them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from kernelbind import runtime as rt
+from kernelbind.compute.backend import KernelFacts, Limits, Size
+
+_USUAL_LOCAL_SIZE = 256
+
+
+def sizes(given: Sequence[Any], name: str) -> Size:
+    """Takes one to three integers, or one sequence of them."""
+    if len(given) == 1 and hasattr(given[0], "__iter__") and getattr(given[0], "ndim", True):
+        given = given[0]
+    return tuple(rt.items(given, name, _count, at_least=1, at_most=3))
+
+
+def _count(value: Any, name: str) -> int:
+    if (number := rt.int64(value, name)) < 0:
+        raise ValueError(f"{name} can't be negative: {number}")
+    return number
+
+
+def padded(size: Size, rank: int = 3) -> Size:
+    return size + (1,) * (rank - len(size))
+
+
+def check_local(local: Size, kernel: str, facts: KernelFacts, limits: Limits) -> None:
+    if 0 in local:
+        raise ValueError(f"The local size must be positive, not {local}")
+    if facts.required_local_size not in (None, padded(local)):
+        raise ValueError(
+            f"{kernel} requires the local size {facts.required_local_size}, not {local}"
+        )
+    if math.prod(local) > facts.max_work_size:
+        raise ValueError(
+            f"The local size {local} is {math.prod(local)} work-items, "
+            f"and {kernel} takes at most {facts.max_work_size} on this device"
+        )
+    if any(size > most for size, most in zip(local, limits.local_sizes, strict=False)):
+        raise ValueError(f"The local size {local} is beyond the device's {limits.local_sizes}")
+
+
+def fitted(local: Size, size: Size) -> Size:
+    """Returns the local size in as many dimensions as the global one."""
+    if any(items % each for items, each in zip(padded(size), padded(local), strict=True)):
+        raise ValueError(f"The global size {size} is no multiple of the local size {local}")
+    return padded(local)[: len(size)]
+
+
+def largest_divisors(size: Size, facts: KernelFacts, limits: Limits) -> Size:
+    """For a driver that suggests no local size."""
+    room, found = min(facts.max_work_size, _USUAL_LOCAL_SIZE), []
+    for items, most in zip(size, limits.local_sizes, strict=False):
+        found.append(next(each for each in range(min(room, most), 0, -1) if not items % each))
+        room //= found[-1]
+    return tuple(found)

@@ -1,0 +1,137 @@
+"""The compute layer's back end on Level Zero."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from kernelbind import ze
+from kernelbind.compute.backend import KernelFacts, Limits, Size
+from kernelbind.errors import NotAvailableError
+
+_KINDS = {ze.DeviceType.GPU: "gpu", ze.DeviceType.CPU: "cpu"}
+_WIDEST_VECTOR = 128
+
+
+def discover() -> list[LevelZero]:
+    return [LevelZero(driver, device) for driver in ze.drivers() for device in driver.devices()]
+
+
+class LevelZero:
+    api, setter = "ze", "zeKernelSetArgumentValue"
+    context: ze.Context
+    queue: ze.CommandList
+    limits: Limits
+
+    def __init__(self, driver: ze.Driver, device: ze.Device) -> None:
+        self.driver, self.device, self.properties = driver, device, device.get_properties()
+        self.name = self.properties.name.strip()
+        self.kind = _KINDS.get(ze.DeviceType(self.properties.type), "accelerator")
+
+    def start(self) -> None:
+        computes = ze.CommandQueueGroupPropertyFlags.COMPUTE
+        groups = enumerate(self.device.get_command_queue_group_properties())
+        desc = ze.CommandQueueDesc(
+            ordinal=next((ordinal for ordinal, group in groups if group.flags & computes), 0),
+            flags=ze.CommandQueueFlags.IN_ORDER,
+            mode=ze.CommandQueueMode.ASYNCHRONOUS,
+        )
+        self.likenesses: dict[object, object] = {}
+        self.context = ze.Context(self.driver)
+        self.queue = self.context.command_list_create_immediate(self.device, desc)
+        most = self.device.get_compute_properties()
+        self.max_counts = most.max_group_count_x, most.max_group_count_y, most.max_group_count_z
+        self.limits = Limits(
+            (most.max_group_size_x, most.max_group_size_y, most.max_group_size_z),
+            most.max_shared_local_memory,
+            self.properties.max_mem_alloc_size,
+            tuple(most.sub_group_sizes),
+        )
+
+    def build(self, code: str | bytes, options: str) -> ze.Module:
+        if isinstance(code, str):
+            raise NotAvailableError(
+                "Level Zero takes SPIR-V, and no source. Compile it first, as with "
+                "'clang -c -target spirv64', and give the bytes."
+            )
+        desc = ze.ModuleDesc(input_module=code, build_flags=options)
+        return ze.Module(self.context, self.device, desc)
+
+    def kernel_names(self, program: ze.Module) -> list[str]:
+        return program.get_kernel_names()
+
+    def create_kernel(self, program: ze.Module, name: str) -> ze.Kernel:
+        return ze.Kernel(program, ze.KernelDesc(kernel_name=name))
+
+    def describe(self, new_kernel: ze.Kernel) -> KernelFacts:
+        largest = ze.KernelMaxGroupSizePropertiesExt()
+        own = new_kernel.get_properties(next=[largest])
+        required = own.required_group_size_x, own.required_group_size_y, own.required_group_size_z
+        return KernelFacts(
+            new_kernel.arguments,
+            largest.max_group_size or self.device.get_compute_properties().max_total_group_size,
+            required if all(required) else None,
+            own.local_mem_size,
+        )
+
+    def set_argument(self, kernel: ze.Kernel, position: int, value: Any) -> None:
+        kernel.set_argument_value(position, value)
+
+    def suggest_local_size(self, new_kernel: ze.Kernel, size: Size) -> Size:
+        return new_kernel.suggest_group_size(*size)[: len(size)]
+
+    def required_subgroup_size(self, new_kernel: ze.Kernel) -> int:
+        return new_kernel.get_properties().required_subgroup_size
+
+    def subgroups(self, new_kernel: ze.Kernel, local: Size) -> tuple[int, int]:
+        new_kernel.set_group_size(*local)
+        size = new_kernel.get_properties().max_subgroup_size
+        if not size:
+            raise NotAvailableError(f"{self.name} has no subgroups")
+        return size, -(-math.prod(local) // size)
+
+    def prepare(
+        self, kernel: ze.Kernel, size: Size, local: Size | None
+    ) -> tuple[Callable[[], None], Callable[[], ze.Event]]:
+        local = local or self.suggest_local_size(kernel, size)
+        counts = tuple(items // each for items, each in zip(size, local, strict=True))
+        if any(count > most for count, most in zip(counts, self.max_counts, strict=False)):
+            raise ValueError(f"That is {counts} groups, and {self.name} takes {self.max_counts}")
+        kernel.set_group_size(*local)
+        append = partial(self.queue.append_launch_kernel, kernel, counts)
+        return append, partial(self._timed, append)
+
+    def _timed(self, append: Callable[..., None], *arguments: Any) -> ze.Event:
+        flags = ze.EventPoolFlags.HOST_VISIBLE | ze.EventPoolFlags.KERNEL_TIMESTAMP
+        pool = ze.EventPool(self.context, ze.EventPoolDesc(flags=flags, count=1))
+        event = ze.Event(pool, ze.EventDesc(signal=ze.EventScopeFlags.HOST))
+        append(*arguments, signal_event=event)
+        return event
+
+    def allocate(self, nbytes: int) -> ze.Allocation:
+        return self.context.mem_alloc_device(nbytes, self.device, alignment=_WIDEST_VECTOR)
+
+    def write(self, memory: ze.Allocation, data: Any) -> ze.Event:
+        return self._timed(self.queue.append_memory_copy, memory, data)
+
+    def read(self, memory: ze.Allocation, target: Any) -> ze.Event:
+        return self._timed(self.queue.append_memory_copy, target, memory)
+
+    def mark(self) -> ze.Event:
+        return self._timed(self.queue.append_barrier)
+
+    def wait(self, event: ze.Event) -> None:
+        event.host_synchronize()
+
+    def is_done(self, event: ze.Event) -> bool:
+        return event.query_status() == ze.Result.SUCCESS
+
+    def nanoseconds(self, event: ze.Event) -> int:
+        ticks = event.query_kernel_timestamp()[1].context
+        period = 1 << self.properties.kernel_timestamp_valid_bits
+        return (ticks.kernel_end - ticks.kernel_start) % period * self.properties.timer_resolution
+
+    def finish(self) -> None:
+        self.queue.host_synchronize()

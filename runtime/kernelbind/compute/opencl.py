@@ -1,0 +1,128 @@
+"""The compute layer's back end on OpenCL."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from kernelbind import cl
+from kernelbind.compute.backend import KernelFacts, Limits, Size
+from kernelbind.errors import NotAvailableError
+from kernelbind.extras.cl import declarations, platforms, subgroups, versions
+
+
+def discover() -> list[OpenCL]:
+    found = (device for platform in cl.platforms() for device in platform.devices())
+    return [OpenCL(device) for device in found if device.available]
+
+
+class OpenCL:
+    api, setter = "cl", "clSetKernelArg"
+    context: cl.Context
+    queue: cl.CommandQueue
+    limits: Limits
+
+    def __init__(self, device: cl.Device) -> None:
+        self.device, self.name = device, device.name.strip()
+        kinds = {"gpu": cl.DeviceType.GPU, "cpu": cl.DeviceType.CPU}
+        self.kind = next((key for key in kinds if device.type & kinds[key]), "accelerator")
+
+    def start(self) -> None:
+        device = self.device
+        self.likenesses: dict[object, object] = {}
+        self.context = cl.Context([device])
+        timed = cl.CommandQueueProperties.PROFILING_ENABLE
+        self.queue = cl.CommandQueue(self.context, device, timed)
+        lists_sizes = platforms.has_extension(device, "cl_intel_required_subgroup_size")
+        self.limits = Limits(
+            tuple(device.max_work_item_sizes),
+            device.local_mem_size,
+            device.max_mem_alloc_size,
+            tuple(device.sub_group_sizes_intel) if lists_sizes else (),
+        )
+
+    def build(self, code: str | bytes, options: str) -> cl.Program:
+        if isinstance(code, bytes):
+            program = self.context.create_program_with_il(code)
+        else:
+            program = self.context.create_program_with_source(code)
+            # Without this a driver takes the source for OpenCL C 1.2, which has no subgroups.
+            major = versions.parse(self.device.version).major
+            if "-cl-std=" not in options and major >= 2:
+                options = f"{options} -cl-std=CL{min(major, 3)}.0"
+        program.build(options)
+        return program
+
+    def kernel_names(self, program: cl.Program) -> list[str]:
+        return [name for name in program.kernel_names.split(";") if name]
+
+    def create_kernel(self, program: cl.Program, name: str) -> cl.Kernel:
+        return cl.Kernel(program, name)
+
+    def describe(self, new_kernel: cl.Kernel) -> KernelFacts:
+        required = tuple(new_kernel.compile_work_group_size(self.device))
+        return KernelFacts(
+            declarations.with_pointee_types(new_kernel),
+            max(new_kernel.work_group_size(self.device), math.prod(required)),
+            required if all(required) else None,
+            new_kernel.local_mem_size(self.device),
+        )
+
+    def set_argument(self, kernel: cl.Kernel, position: int, value: Any) -> None:
+        kernel.set_arg(position, value)
+
+    def suggest_local_size(self, new_kernel: cl.Kernel, size: Size) -> Size | None:
+        # Some drivers lack the call, and others answer only once the arguments are set.
+        with contextlib.suppress(NotAvailableError, cl.InvalidKernelArgsError):
+            return tuple(self.queue.get_kernel_suggested_local_work_size(new_kernel, size))
+        return None
+
+    def required_subgroup_size(self, new_kernel: cl.Kernel) -> int:
+        if not self.limits.subgroup_sizes:
+            return 0
+        with contextlib.suppress(NotAvailableError):
+            return new_kernel.compile_sub_group_size_intel(self.device)
+        return subgroups.overlooked_size(new_kernel)
+
+    def subgroups(self, new_kernel: cl.Kernel, local: Size) -> tuple[int, int]:
+        return (
+            new_kernel.max_sub_group_size_for_ndrange(self.device, local),
+            new_kernel.sub_group_count_for_ndrange(self.device, local),
+        )
+
+    def prepare(
+        self, kernel: cl.Kernel, size: Size, local: Size | None
+    ) -> tuple[Callable[[], None], Callable[[], cl.Event]]:
+        return (
+            partial(self.queue.submit_nd_range_kernel, kernel, size, local),
+            partial(self.queue.enqueue_nd_range_kernel, kernel, size, local),
+        )
+
+    def allocate(self, nbytes: int) -> cl.Mem:
+        return self.context.create_buffer(cl.MemFlags.READ_WRITE, nbytes)
+
+    def write(self, memory: cl.Mem, data: Any) -> cl.Event:
+        return self.queue.enqueue_write_buffer(memory, data, blocking=False)
+
+    def read(self, memory: cl.Mem, target: Any) -> cl.Event:
+        return self.queue.enqueue_read_buffer(memory, target, blocking=False)
+
+    def mark(self) -> cl.Event:
+        return self.queue.enqueue_marker()
+
+    def wait(self, event: cl.Event) -> None:
+        event.wait()
+
+    def is_done(self, event: cl.Event) -> bool:
+        # A driver may hold commands back until it is told to start.
+        self.queue.flush()
+        return event.command_execution_status <= cl.ExecutionStatus.COMPLETE
+
+    def nanoseconds(self, event: cl.Event) -> int:
+        return event.profiling_command_end - event.profiling_command_start
+
+    def finish(self) -> None:
+        self.queue.finish()

@@ -1,0 +1,1 @@
+"""Tells which libraries and devices this machine has."""

@@ -1,0 +1,27 @@
+"""Prints the benchmarks as a Markdown table. Usage: python -m benchmarks [GROUP...]"""
+
+import json
+import os
+import subprocess
+import sys
+
+GROUPS = ["opencl", "level_zero", "products", "imports", "generator"]
+ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+
+
+def row(work, value, kind, target, low, high, times):
+    unit, digits = (" x", 2) if kind in ("time", "speed") else (f" {kind}", int(kind == "s"))
+    is_met = value >= target if kind == "speed" else value <= target
+    spread = f"{low:.{digits}f} to {high:.{digits}f}" if low is not None else ""
+    goal = f"{'>=' if kind == 'speed' else '<='} {target:g}{'' if is_met else ', **missed**'}"
+    return f"| {work} | {value:.{digits}f}{unit} | {spread} | {goal} | {times} |"
+
+
+print("| Work | Median | Quartiles | Target | Ours / theirs |\n|---|---|---|---|---|", flush=True)
+for group in sys.argv[1:] or GROUPS:
+    command = [sys.executable, "-m", f"benchmarks.{group}"]
+    for line in subprocess.check_output(
+        command, env=os.environ | ONE_THREAD, text=True
+    ).splitlines():
+        if line.startswith("ROW "):
+            print(row(*json.loads(line[4:])), flush=True)

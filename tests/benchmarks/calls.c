@@ -1,0 +1,41 @@
+/* The benchmarks' calls, made from C. Each gets its functions and handles from Python. */
+#include <stddef.h>
+#include <stdint.h>
+
+typedef int (*Setter)(void *, uint32_t, size_t, const void *);
+
+static int set_all(Setter set, void *kernel, void **memory) {
+    float a = 2;
+    int n = 64;
+    return set(kernel, 0, 8, &memory[0]) | set(kernel, 1, 8, &memory[1]) | set(kernel, 2, 8, &memory[2]) |
+           set(kernel, 3, 4, &a) | set(kernel, 4, 4, &n);
+}
+
+/* set, enqueue, release or null, queue, kernel, three buffers */
+int opencl(long count, void **p) {
+    int (*enqueue)(void *, void *, uint32_t, size_t *, size_t *, size_t *, uint32_t, void *, void **) = p[1];
+    int (*release)(void *) = p[2], failed = 0;
+    size_t size = 64;
+    for (void *event; count--;) {
+        failed |= set_all(p[0], p[4], p + 5);
+        failed |= enqueue(p[3], p[4], 1, NULL, &size, &size, 0, NULL, release ? &event : NULL);
+        if (release) release(event);
+    }
+    return failed;
+}
+
+/* set, append, list, kernel, three allocations */
+int level_zero(long count, void **p) {
+    int (*append)(void *, void *, uint32_t *, void *, uint32_t, void *) = p[1], failed = 0;
+    uint32_t groups[3] = {1, 1, 1};
+    while (count--) failed |= set_all(p[0], p[3], p + 4) | append(p[2], p[3], groups, NULL, 0, NULL);
+    return failed;
+}
+
+/* set_hw_context, execute, kernel, a, b, offsets, c, scratchpad */
+int brgemm(long count, void **p) {
+    int (*execute)(void *, void *, void *, void *, void *, void *) = p[1];
+    int failed = ((int (*)(void *))p[0])(p[2]);
+    while (count--) failed |= execute(p[2], p[3], p[4], p[5], p[6], p[7]);
+    return failed;
+}

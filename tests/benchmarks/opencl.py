@@ -1,0 +1,111 @@
+"""Setting arguments and launching, against PyOpenCL and C. Usage: opencl.py [PLATFORM...]"""
+
+import sys
+
+import numpy as np
+import pyopencl
+
+from benchmarks.from_c import SOURCE, repeated
+from benchmarks.timing import fastest, loop, race, report, statement
+from kernelbind import cl, compute
+
+LAUNCHES = 200
+
+
+def measure(device, label):
+    ours = device.program(SOURCE).kernel("five").global_size(64).local_size(64)
+    x, y, z = (device.buffer(np.ones(64, np.float32)) for _ in range(3))
+    typed, memory = cl.Kernel(ours._handle.program, "five"), x.handle
+    # The peers get a queue without profiling, as they would by default.
+    plain = cl.CommandQueue(device.context, device.handle)
+    queue = pyopencl.CommandQueue.from_int_ptr(int(plain))
+    theirs = pyopencl.Kernel(pyopencl.Program(queue.context, SOURCE).build(), "five")
+    theirs.set_scalar_arg_dtypes([None, None, None, np.float32, np.int32])
+    px, py, pz = (pyopencl.Buffer.from_int_ptr(int(buffer.handle)) for buffer in (x, y, z))
+    enqueue, size, lib, ffi = pyopencl.enqueue_nd_range_kernel, (64,), cl.raw.lib, cl.raw.ffi
+    names = dict(locals())
+
+    def timed(code, number=5000):
+        return statement(code, number, names, lambda: (plain.finish(), device.finish()))
+
+    times = race(ours=timed("typed.set_arg(0, memory)"), theirs=timed("theirs.set_arg(0, px)"))
+    report(f"{label}: set_arg with a buffer / PyOpenCL", *times.values(), 1.0)
+    set_ours, set_theirs = "ours.set_args(x, y, z, 2.0, 64)", "theirs.set_args(px, py, pz, 2.0, 64)"
+    times = race(ours=timed(set_ours), theirs=timed(set_theirs))
+    report(f"{label}: set_args, five / PyOpenCL", *times.values(), 0.5)
+
+    for title, method, release in (
+        ("launch", "dispatch", 0),
+        ("launch with event", "launch", lib.clReleaseEvent),
+    ):
+        functions = lib.clSetKernelArg, lib.clEnqueueNDRangeKernel, release
+        in_c = repeated("opencl", *functions, plain, typed, x, y, z)
+        times = race(
+            101,
+            ours=timed(f"{set_ours}.{method}()", LAUNCHES),
+            call=timed("theirs(queue, size, size, px, py, pz, 2.0, 64)", LAUNCHES),
+            enqueue=timed(f"{set_theirs}; enqueue(queue, theirs, size, size)", LAUNCHES),
+            c=loop(in_c, LAUNCHES, plain.finish),
+        )
+        best = fastest(times, ["call", "enqueue"])
+        report(f"{label}: {title} / PyOpenCL", times["ours"], times[best], 0.85)
+        report(f"{label}: {title} / C", times["ours"], times["c"], 1.2)
+
+
+def measure_other_calls(device):
+    """Bare cffi does the same work: it allocates the outputs, checks the status and decodes."""
+    lib, ffi, context, queue = cl.raw.lib, cl.raw.ffi, device.context, device.queue
+    handle, host, flags = device.handle, np.ones(64, np.float32), cl.MemFlags.READ_WRITE
+    memory = device.buffer(host).handle
+    c_device, c_context, c_queue, c_memory = (
+        h._use().pointer for h in (handle, context, queue, memory)
+    )
+
+    def flush():
+        assert not lib.clFlush(c_queue)
+
+    def number():
+        answer = ffi.new("cl_uint *")
+        assert not lib.clGetDeviceInfo(
+            c_device, lib.CL_DEVICE_MAX_COMPUTE_UNITS, 4, answer, ffi.NULL
+        )
+        return answer[0]
+
+    def text():
+        size = ffi.new("size_t *")
+        assert not lib.clGetDeviceInfo(c_device, lib.CL_DEVICE_NAME, 0, ffi.NULL, size)
+        answer = ffi.new("char[]", size[0])
+        assert not lib.clGetDeviceInfo(c_device, lib.CL_DEVICE_NAME, size[0], answer, ffi.NULL)
+        return ffi.string(answer).decode()
+
+    def create():
+        status = ffi.new("cl_int *")
+        created = lib.clCreateBuffer(c_context, lib.CL_MEM_READ_WRITE, 256, ffi.NULL, status)
+        assert not status[0] and not lib.clReleaseMemObject(created)
+
+    def write():
+        data, event = ffi.from_buffer(host), ffi.new("cl_event *")
+        assert not lib.clEnqueueWriteBuffer(
+            c_queue, c_memory, 1, 0, len(data), data, 0, ffi.NULL, event
+        )
+        assert not lib.clReleaseEvent(event[0])
+
+    names = dict(locals())
+    for title, ours, theirs in [
+        ("flush", "queue.flush()", "flush()"),
+        ("an integer query", "handle.max_compute_units", "number()"),
+        ("a string query", "handle.name", "text()"),
+        ("create and release a buffer", "context.create_buffer(flags, 256)", "create()"),
+        ("a blocking write", "queue.enqueue_write_buffer(memory, host)", "write()"),
+    ]:
+        times = race(ours=statement(ours, 500, names), theirs=statement(theirs, 500, names))
+        report(f"Not hot: {title} / cffi", *times.values(), 2.0)
+
+
+if __name__ == "__main__":
+    wanted = sys.argv[1:] or [""]
+    devices = [d for d in compute.devices("cl") if any(w in d.handle.platform.name for w in wanted)]
+    for device in devices:
+        first = device.handle.platform.name.split()[0].removesuffix("(R)")
+        measure(device, "PoCL" if first == "Portable" else first)
+    measure_other_calls(devices[0])

@@ -1,0 +1,71 @@
+"""Times contenders in turn, round after round, so that a noisy machine slows them alike."""
+
+import json
+import statistics
+import time
+import timeit
+
+ROUNDS = 41
+
+
+def statement(code, number, namespace, after=lambda: None):
+    """Returns a contender: a function that returns the seconds of one execution."""
+    timer = timeit.Timer(code, globals=namespace)
+
+    def measure():
+        seconds = timer.timeit(number) / number
+        after()
+        return seconds
+
+    return measure
+
+
+def loop(function, number, after=lambda: None):
+    """The same for a function that repeats its work ``number`` times by itself, as C does."""
+
+    def measure():
+        start = time.perf_counter()
+        function(number)
+        seconds = (time.perf_counter() - start) / number
+        after()
+        return seconds
+
+    return measure
+
+
+def race(rounds=ROUNDS, **contenders):
+    times = {name: [] for name in contenders}
+    for index in range(rounds + 2):
+        for name in list(contenders)[:: 1 if index % 2 else -1]:
+            times[name].append(contenders[name]())
+    return {name: found[2:] for name, found in times.items()}
+
+
+def fastest(times, names):
+    return min(names, key=lambda name: statistics.median(times[name]))
+
+
+def report(work, ours, theirs, target, kind="time"):
+    """``kind`` is time or speed for a ratio, and ns for a difference."""
+    compare = {
+        "time": lambda a, b: a / b,
+        "speed": lambda a, b: b / a,
+        "ns": lambda a, b: (a - b) * 1e9,
+    }
+    low, median, high = statistics.quantiles(
+        map(compare[kind], ours, theirs), n=4, method="inclusive"
+    )
+    times = f"{_duration(ours)} / {_duration(theirs)}"
+    emit(work, median, kind, target, low, high, times)
+
+
+def emit(work, value, kind, target, low=None, high=None, times=""):
+    print("ROW", json.dumps([work, value, kind, target, low, high, times]), flush=True)
+
+
+def _duration(times):
+    seconds = statistics.median(times)
+    scale, unit = next(
+        pair for pair in ((1, "s"), (1e3, "ms"), (1e6, "us"), (1e9, "ns")) if seconds * pair[0] >= 1
+    )
+    return f"{seconds * scale:.3g} {unit}"

@@ -1,0 +1,45 @@
+import functools
+
+import pytest
+
+from kernelbind import compute
+from support import machine, opencl
+from support.spirv import compile_spirv
+
+
+def pytest_generate_tests(metafunc):
+    if "target" in metafunc.fixturenames:
+        chosen = metafunc.config.getoption("--cl-platform")
+        names = chosen or [*opencl.PLATFORM_NAMES, "intel-spirv", "level-zero"]
+        metafunc.parametrize("target", names, indirect=True)
+
+
+class Target:
+    """A device, and the way to get OpenCL C onto it."""
+
+    def __init__(self, name):
+        self.name, self.takes_source = name, name not in ("intel-spirv", "level-zero")
+        self.device = self.open()
+        self.program = functools.cache(lambda source: self.device.program(self.code(source)))
+
+    def open(self):
+        if self.name == "level-zero":
+            found = compute.devices("ze")
+        else:
+            wanted = opencl.PLATFORM_NAMES.get(self.name.removesuffix("-spirv"), self.name)
+            found = [d for d in compute.devices("cl") if wanted in d.handle.platform.name]
+        return found[0] if found else machine.missing(self.name)
+
+    def code(self, source):
+        return source if self.takes_source else compile_spirv(source)
+
+    def kernel(self, source, name):
+        return self.program(source).kernel(name)
+
+
+_target = functools.cache(Target)
+
+
+@pytest.fixture
+def target(request):
+    return _target(request.param)

@@ -1,0 +1,99 @@
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from kernelbind import compute
+from support import machine
+from support.products import BF16, PAIRS, assert_product, check_shapes, random
+
+
+@pytest.mark.parametrize(("x_dtype", "w_dtype"), PAIRS)
+def test_random_shapes_match_numpy(x_dtype, w_dtype):
+    check_shapes(x_dtype, w_dtype, 60)
+
+
+@pytest.mark.parametrize(
+    ("setting", "engines"),
+    [
+        ({"ONEDNN_MAX_CPU_ISA": "AVX2"}, "oneDNN NumPy"),
+        ({"ONEDNN_MAX_CPU_ISA": "SSE41"}, "NumPy NumPy"),
+        ({"KERNELBIND_DNNL_LIBRARY": "/nowhere/libdnnl.so"}, "NumPy NumPy"),
+    ],
+)
+def test_it_is_right_on_weaker_cpus_and_without_onednn(setting, engines):
+    machine.driver_file("debian-13")
+    program = """
+        from support.products import *
+        for pair in PAIRS:
+            check_shapes(*pair, 8)
+        print(*(repr(compute.pack(np.ones((1, 1), t)))[:-1].split()[-1] for t in ("f4", "i1")))
+    """
+    assert machine.run_python(program, **setting) == engines
+
+
+@pytest.mark.parametrize(("x_dtype", "w_dtype"), PAIRS[2:])
+def test_extreme_integers_stay_exact_beyond_the_reach_of_float32(x_dtype, w_dtype):
+    def extremes(shape, dtype):
+        return np.resize([np.iinfo(dtype).min + 1, np.iinfo(dtype).max], shape).astype(dtype)
+
+    x, w = extremes((9001, 2), x_dtype).T, extremes((9001, 18), w_dtype)
+    assert_product(compute.matmul(x, w), x, w)
+
+
+@pytest.mark.parametrize("dtype", ["f4", BF16, "i1"])
+def test_any_layout(dtype):
+    rng = np.random.default_rng(1)
+    x, w = random(rng, (40, 70), dtype), random(rng, (70, 90), dtype)
+    for view in x[::-1], x[:, ::-1], x[::3], np.asfortranarray(x), np.broadcast_to(x[0], (5, 70)):
+        assert_product(compute.matmul(view, w), view, w)
+    for view in w[::-1], w[:, ::2], np.asfortranarray(w), w.astype(w.dtype.newbyteorder()):
+        assert_product(compute.matmul(x, view), x, view)
+
+
+def test_neither_padding_nor_aliasing_reaches_the_result():
+    rng = np.random.default_rng(2)
+    x, w = random(rng, (300, 530), "f4"), random(rng, (530, 530), "f4")
+    weights, before = compute.pack(w), x.copy()
+    x[0, 0] = np.inf
+    assert np.isfinite(compute.matmul(x, weights)[1:]).all()
+    x[0, 0], original, w[...] = before[0, 0], w.copy(), 0
+    assert_product(compute.matmul(x, weights, out=x), before, original)
+
+
+def test_threads_share_weights():
+    rng = np.random.default_rng(3)
+    inputs, w = random(rng, (16, 70, 300), BF16), random(rng, (300, 200), BF16)
+    weights = compute.pack(w)
+    with ThreadPoolExecutor(4) as pool:
+        results = list(pool.map(lambda x: compute.matmul(x, weights, threads=2), inputs))
+    for x, found in zip(inputs, results, strict=True):
+        assert_product(found, x, w)
+
+
+def test_its_memory_is_a_few_tiles():
+    x, out = np.ones((2, 2048, 2048), np.float32)
+    weights = compute.pack(x)
+    tracemalloc.start()
+    compute.matmul(x, weights, out=out)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (out == 2048).all() and peak < 1 << 20
+
+
+def test_mistakes():
+    x = np.ones((2, 3), np.float32)
+    weights = compute.pack(x.T)
+    for error, message, mistake in [
+        (TypeError, "not float64", lambda: compute.pack(np.ones((2, 2)))),
+        (TypeError, "does not go with", lambda: compute.matmul(x.astype("i1"), weights)),
+        (ValueError, "K differs", lambda: compute.matmul(x.T, weights)),
+        (ValueError, "must be a matrix", lambda: compute.matmul(x[0], weights)),
+        (ValueError, "shape", lambda: compute.matmul(x, weights, out=x)),
+        (TypeError, "float32", lambda: compute.matmul(x, weights, out=np.ones((2, 2)))),
+        (ValueError, "C order", lambda: compute.matmul(x, weights, out=x[:, :2])),
+        (ValueError, "threads", lambda: compute.matmul(x, weights, threads=0)),
+    ]:
+        with pytest.raises(error, match=message):
+            mistake()

@@ -1,0 +1,46 @@
+import json
+import shutil
+
+import pytest
+
+from support import machine
+
+DOCTOR = "import runpy; runpy.run_module('kernelbind', run_name='__main__')"
+
+
+def doctor(*options, **environment):
+    machine.driver_file("vendors")
+    return machine.run_python(DOCTOR, "doctor", *options, **environment)
+
+
+def test_it_lists_libraries_and_devices():
+    apis = json.loads(doctor("--json"))["apis"]
+    assert [len(apis[name]["devices"]) for name in ("cl", "ze", "dnnl")] == [2, 1, 1]
+    assert apis["ze"]["library"].startswith(str(machine.DRIVERS / "level-zero"))
+    assert {apis[name]["status"] for name in ("cl", "ze", "dnnl")} == {"ok"}
+
+
+def test_it_says_what_to_install_and_which_path_is_in_use(tmp_path):
+    said = doctor(
+        KERNELBIND_DNNL_LIBRARY="/nowhere.so", OCL_ICD_VENDORS=tmp_path, KERNELBIND_NATIVE=0
+    )
+    assert "(dnnl): missing" in said and "libdnnl3.6" in said and "pocl-opencl-icd" in said
+    assert "KERNELBIND_NATIVE is 0" in said
+    assert "use the native fast path" in doctor(KERNELBIND_NATIVE=1)
+
+
+@pytest.mark.parametrize(
+    ("statement", "status"), [("raise(SIGSEGV)", "crashed"), ("pause()", "hung")]
+)
+def test_it_survives_a_driver_and_names_it(tmp_path, statement, status):
+    source = f"""#include <signal.h>
+        #include <unistd.h>
+        __attribute__((constructor)) static void start(void) {{ {statement}; }}"""
+    (tmp_path / "bad.c").write_text(source)
+    library = machine.compile_library(tmp_path / "bad.c", tmp_path / "libbad.so")
+    (tmp_path / "bad.icd").write_text(f"{library}\n")
+    shutil.copy(machine.driver_file("vendors/pocl.icd"), tmp_path)
+    apis = json.loads(doctor("--json", "--timeout=5", OCL_ICD_VENDORS=tmp_path))["apis"]
+    assert (apis["cl"]["status"], apis["dnnl"]["status"]) == (status, "ok")
+    assert "bad.icd" in apis["cl"]["problem"] and "pocl.icd" not in apis["cl"]["problem"]
+    assert len(apis["cl"]["devices"]) == 1
