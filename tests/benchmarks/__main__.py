@@ -1,4 +1,4 @@
-"""Prints the benchmarks as a Markdown table. Usage: python -m benchmarks [GROUP...]"""
+"""Prints the benchmarks as a Markdown table. Usage: python -m benchmarks [GROUP[:ARGUMENT]...]"""
 
 import json
 import os
@@ -19,7 +19,8 @@ def row(work, value, kind, target, low, high, times):
 
 print("| Work | Median | Quartiles | Target | Ours / theirs |\n|---|---|---|---|---|", flush=True)
 for group in sys.argv[1:] or GROUPS:
-    command = [sys.executable, "-m", f"benchmarks.{group}"]
+    name, *arguments = group.split(":")
+    command = [sys.executable, "-m", f"benchmarks.{name}", *arguments]
     for line in subprocess.check_output(
         command, env=os.environ | ONE_THREAD, text=True
     ).splitlines():

@@ -4,11 +4,12 @@
 
 typedef int (*Setter)(void *, uint32_t, size_t, const void *);
 
-static int set_all(Setter set, void *kernel, void **memory) {
-    float a = 2;
-    int n = 64;
-    return set(kernel, 0, 8, &memory[0]) | set(kernel, 1, 8, &memory[1]) | set(kernel, 2, 8, &memory[2]) |
-           set(kernel, 3, 4, &a) | set(kernel, 4, 4, &n);
+/* Every argument differs from that of the launch before. */
+static int set_all(Setter set, void *kernel, void **memory, int turn) {
+    float a = 2 + turn;
+    int n = 64 - turn;
+    return set(kernel, 0, 8, &memory[turn]) | set(kernel, 1, 8, &memory[1 + turn]) |
+           set(kernel, 2, 8, &memory[turn ? 0 : 2]) | set(kernel, 3, 4, &a) | set(kernel, 4, 4, &n);
 }
 
 /* set, enqueue, release or null, queue, kernel, three buffers */
@@ -17,7 +18,7 @@ int opencl(long count, void **p) {
     int (*release)(void *) = p[2], failed = 0;
     size_t size = 64;
     for (void *event; count--;) {
-        failed |= set_all(p[0], p[4], p + 5);
+        failed |= set_all(p[0], p[4], p + 5, count & 1);
         failed |= enqueue(p[3], p[4], 1, NULL, &size, &size, 0, NULL, release ? &event : NULL);
         if (release) release(event);
     }
@@ -28,7 +29,7 @@ int opencl(long count, void **p) {
 int level_zero(long count, void **p) {
     int (*append)(void *, void *, uint32_t *, void *, uint32_t, void *) = p[1], failed = 0;
     uint32_t groups[3] = {1, 1, 1};
-    while (count--) failed |= set_all(p[0], p[3], p + 4) | append(p[2], p[3], groups, NULL, 0, NULL);
+    while (count--) failed |= set_all(p[0], p[3], p + 4, count & 1) | append(p[2], p[3], groups, NULL, 0, NULL);
     return failed;
 }
 

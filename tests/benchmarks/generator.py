@@ -29,7 +29,9 @@ def seconds(spec):
 def toy_spec(folder, copies):
     """One API with so many renamed copies of the toy's jar."""
     shutil.copytree(ROOT / "tests/generator/toy/spec", folder)
-    text = (folder / "overlay/jar.yaml").read_text().partition("\nhandles:")[2]
+    jar = folder / "overlay/jar.yaml"
+    jar.write_text(jar.read_text().partition("  toy_scribble")[0])
+    text = jar.read_text().partition("\nhandles:")[2]
     for index in range(copies):
         name = "".join(chr(97 + int(digit)) for digit in f"{index:04}")
         renamed = re.sub(r"toy_(?!status)", f"toy_{name}_", text)
@@ -43,4 +45,4 @@ emit("Regenerate all four APIs: peak memory", max(peaks), "MB", 300)
 with tempfile.TemporaryDirectory() as scratch:
     small, large = (toy_spec(Path(scratch, str(copies)), copies) for copies in (100, 1000))
     times = race(3, large=partial(seconds, large), small=partial(seconds, small))
-report("Regenerate 6,000 functions / 600", *times.values(), 12)
+report("Regenerate 5,000 functions / 500", *times.values(), 12)

@@ -1,19 +1,20 @@
 """Arguments and an append, through Intel's loader to our driver, which here returns at once."""
 
 import ctypes
-import os
 
 import numpy as np
 
 from benchmarks.from_c import SOURCE, repeated
-from benchmarks.timing import loop, race, report, statement
+from benchmarks.timing import alternating, loop, race, report, statement
 from kernelbind import compute, ze
+from support.level_zero import Recorder
 from support.spirv import compile_spirv
 
-os.environ["KERNELBIND_TEST_DRIVER"] = "idle"
 device, lib, ffi = compute.open_device("ze"), ze.raw.lib, ze.raw.ffi
 ours = device.program(compile_spirv(SOURCE)).kernel("five").global_size(64).local_size(64)
 x, y, z = (device.buffer(np.ones(64, np.float32)) for _ in range(3))
+ours.set_args(x, y, z, 2.0, 64).dispatch().finish()
+Recorder().go_idle()
 
 loader, pointer = ctypes.CDLL(ze.raw.library.path), ctypes.c_void_p
 set_value, append = loader.zeKernelSetArgumentValue, loader.zeCommandListAppendLaunchKernel
@@ -24,11 +25,12 @@ px, py, pz = (ctypes.byref(pointer(int(buffer))) for buffer in (x, y, z))
 a, n = ctypes.byref(ctypes.c_float(2)), ctypes.byref(ctypes.c_int(64))
 WITH_CTYPES = """
 set_value(kernel, 0, 8, px); set_value(kernel, 1, 8, py); set_value(kernel, 2, 8, pz)
-set_value(kernel, 3, 4, a); set_value(kernel, 4, 4, n); append(commands, kernel, groups, None, 0, None)
+set_value(kernel, 3, 4, a); set_value(kernel, 4, 4, n)
+append(commands, kernel, groups, None, 0, None)
 """
 functions = lib.zeKernelSetArgumentValue, lib.zeCommandListAppendLaunchKernel
 times = race(
-    ours=statement("ours.set_args(x, y, z, 2.0, 64).dispatch()", 5000, globals()),
+    ours=alternating("ours.set_args({}).dispatch()", 5000, globals()),
     c=loop(repeated("level_zero", *functions, commands, kernel, x, y, z), 5000),
     ctypes=statement(WITH_CTYPES, 5000, globals()),
 )

@@ -1,12 +1,13 @@
 """Setting arguments and launching, against PyOpenCL and C. Usage: opencl.py [PLATFORM...]"""
 
 import sys
+import warnings
 
 import numpy as np
 import pyopencl
 
 from benchmarks.from_c import SOURCE, repeated
-from benchmarks.timing import fastest, loop, race, report, statement
+from benchmarks.timing import alternating, fastest, loop, race, report, statement
 from kernelbind import cl, compute
 
 LAUNCHES = 200
@@ -16,40 +17,56 @@ def measure(device, label):
     ours = device.program(SOURCE).kernel("five").global_size(64).local_size(64)
     x, y, z = (device.buffer(np.ones(64, np.float32)) for _ in range(3))
     typed, memory = cl.Kernel(ours._handle.program, "five"), x.handle
-    # The peers get a queue without profiling, as they would by default.
+    # PyOpenCL gets a queue without profiling, as it would by default.
     plain = cl.CommandQueue(device.context, device.handle)
     queue = pyopencl.CommandQueue.from_int_ptr(int(plain))
     theirs = pyopencl.Kernel(pyopencl.Program(queue.context, SOURCE).build(), "five")
     theirs.set_scalar_arg_dtypes([None, None, None, np.float32, np.int32])
-    px, py, pz = (pyopencl.Buffer.from_int_ptr(int(buffer.handle)) for buffer in (x, y, z))
-    enqueue, size, lib, ffi = pyopencl.enqueue_nd_range_kernel, (64,), cl.raw.lib, cl.raw.ffi
+    shared = {
+        key: pyopencl.Buffer.from_int_ptr(int(b)) for key, b in zip("xyz", (x, y, z), strict=True)
+    }
+    enqueue, size, lib = pyopencl.enqueue_nd_range_kernel, (64,), cl.raw.lib
     names = dict(locals())
 
-    def timed(code, number=5000):
-        return statement(code, number, names, lambda: (plain.finish(), device.finish()))
+    def finish():
+        plain.finish()
+        device.finish()
 
-    times = race(ours=timed("typed.set_arg(0, memory)"), theirs=timed("theirs.set_arg(0, px)"))
+    def timed(code, number=5000, changes=True):
+        return alternating(
+            code, number, names | shared if "theirs" in code else names, finish, changes
+        )
+
+    times = race(
+        ours=statement("typed.set_arg(0, memory)", 5000, names),
+        theirs=statement("theirs.set_arg(0, x)", 5000, names | shared),
+    )
     report(f"{label}: set_arg with a buffer / PyOpenCL", *times.values(), 1.0)
-    set_ours, set_theirs = "ours.set_args(x, y, z, 2.0, 64)", "theirs.set_args(px, py, pz, 2.0, 64)"
-    times = race(ours=timed(set_ours), theirs=timed(set_theirs))
-    report(f"{label}: set_args, five / PyOpenCL", *times.values(), 0.5)
-
-    for title, method, release in (
-        ("launch", "dispatch", 0),
-        ("launch with event", "launch", lib.clReleaseEvent),
-    ):
-        functions = lib.clSetKernelArg, lib.clEnqueueNDRangeKernel, release
-        in_c = repeated("opencl", *functions, plain, typed, x, y, z)
+    for title, changes in ("all five new", True), ("the same five", False):
         times = race(
-            101,
-            ours=timed(f"{set_ours}.{method}()", LAUNCHES),
-            call=timed("theirs(queue, size, size, px, py, pz, 2.0, 64)", LAUNCHES),
-            enqueue=timed(f"{set_theirs}; enqueue(queue, theirs, size, size)", LAUNCHES),
-            c=loop(in_c, LAUNCHES, plain.finish),
+            **{who: timed(who + ".set_args({})", changes=changes) for who in ("ours", "theirs")}
+        )
+        report(f"{label}: set_args, {title} / PyOpenCL", *times.values(), 0.5)
+
+    for title, method, release, changes in [
+        ("new arguments, launch", "dispatch", 0, True),
+        ("new arguments, launch with event", "launch", lib.clReleaseEvent, True),
+        ("same arguments, launch", "dispatch", 0, False),
+    ]:
+        functions = lib.clSetKernelArg, lib.clEnqueueNDRangeKernel, release
+        times = race(
+            201,
+            ours=timed(f"ours.set_args({{}}).{method}()", LAUNCHES, changes),
+            call=timed("theirs(queue, size, size, {})", LAUNCHES, changes),
+            enqueue=timed(
+                "theirs.set_args({}); enqueue(queue, theirs, size, size)", LAUNCHES, changes
+            ),
+            c=loop(repeated("opencl", *functions, device.queue, typed, x, y, z), LAUNCHES, finish),
         )
         best = fastest(times, ["call", "enqueue"])
         report(f"{label}: {title} / PyOpenCL", times["ours"], times[best], 0.85)
-        report(f"{label}: {title} / C", times["ours"], times["c"], 1.2)
+        if changes:
+            report(f"{label}: {title} / C", times["ours"], times["c"], 1.2)
 
 
 def measure_other_calls(device):
@@ -103,6 +120,7 @@ def measure_other_calls(device):
 
 
 if __name__ == "__main__":
+    warnings.simplefilter("ignore")
     wanted = sys.argv[1:] or [""]
     devices = [d for d in compute.devices("cl") if any(w in d.handle.platform.name for w in wanted)]
     for device in devices:

@@ -20,6 +20,14 @@ def statement(code, number, namespace, after=lambda: None):
     return measure
 
 
+def alternating(code, number, namespace, after=lambda: None, changes=True):
+    """Fills ``{}`` with two sets of arguments in turn, so that each differs from the one before."""
+    first, second = "x, y, z, 2.0, 64", "y, z, x, 3.0, 63"
+    both = "; ".join(code.format(given) for given in (first, second if changes else first))
+    measure = statement(both, number // 2, namespace, after)
+    return lambda: measure() / 2
+
+
 def loop(function, number, after=lambda: None):
     """The same for a function that repeats its work ``number`` times by itself, as C does."""
 

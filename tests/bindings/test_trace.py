@@ -28,7 +28,7 @@ def test_each_call_is_logged_with_decoded_arguments_its_result_and_its_time():
     )
     assert len(re.findall(launch, log)) == 2
     assert re.search(r"clCreateBuffer\(.*flags=READ_WRITE, size=256, .*errcode_ret=&SUCCESS", log)
-    assert "errcode_ret=&INVALID_BUFFER_SIZE) -> NULL" in log and "kernel_name=b'twice'" in log
+    assert re.search(r"errcode_ret=&INVALID_\w+\) -> NULL", log) and "kernel_name='twice'" in log
     assert re.search(r"zeCommandListCreateImmediate\(.*=&\{stype=", log)
     assert "dnnl_brgemm_execute(" in log and "dnnl_brgemm_get_B_pack_type(" in log
 

@@ -56,7 +56,7 @@ class Rig:
 
 
 class Recorder:
-    """The test driver's own switches, in a process that run_recording() started."""
+    """The test driver's own switches. It records only in a process that run_recording() started."""
 
     def __init__(self):
         self._driver = ctypes.CDLL(str(machine.DRIVERS / DRIVER))
@@ -67,6 +67,10 @@ class Recorder:
 
     def names(self):
         return [call["function"] for call in self.calls()]
+
+    def go_idle(self):
+        """From now on each call returns at once, and does nothing."""
+        self._driver.go_idle()
 
     def next_status(self, function, status):
         self._driver.script_status(function.encode(), ctypes.c_uint32(status))

@@ -23,7 +23,7 @@ api = rt.Api(
     check=_check,
     dispatch=rt.Dispatch(extras.platforms.load, extras.platforms.locate, "platform"),
     pending=rt.Pending(extras.events.is_done, extras.events.wait),
-    fast_path=("cl", "3919d3cb1e85ea22"),
+    fast_path=("cl", "667962fb767e0c1d"),
 )
 atexit.register(api.finish)
 # The later registration runs first.

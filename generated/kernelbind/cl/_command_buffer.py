@@ -839,10 +839,15 @@ class CommandBufferKHR(rt.Handle):
 
         In C: CL_COMMAND_BUFFER_NUM_QUEUES_KHR. Part of cl_khr_command_buffer.
         """
-        answer = self.get_info_khr(
-            cl.CommandBufferInfoKHR.NUM_QUEUES_KHR, size=ffi.sizeof("cl_uint")
+        answer = rt.scalar(
+            self,
+            "clGetCommandBufferInfoKHR",
+            cl.CommandBufferInfoKHR.NUM_QUEUES_KHR,
+            ffi,
+            "cl_uint",
+            self.get_info_khr,
         )
-        return int(rt.one(ffi, "cl_uint", answer))
+        return int(answer)
 
     @property
     def properties_array_khr(self) -> list[int]:
@@ -872,10 +877,15 @@ class CommandBufferKHR(rt.Handle):
 
         In C: CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR. Part of cl_khr_command_buffer.
         """
-        answer = self.get_info_khr(
-            cl.CommandBufferInfoKHR.REFERENCE_COUNT_KHR, size=ffi.sizeof("cl_uint")
+        answer = rt.scalar(
+            self,
+            "clGetCommandBufferInfoKHR",
+            cl.CommandBufferInfoKHR.REFERENCE_COUNT_KHR,
+            ffi,
+            "cl_uint",
+            self.get_info_khr,
         )
-        return int(rt.one(ffi, "cl_uint", answer))
+        return int(answer)
 
     @property
     def state_khr(self) -> cl.CommandBufferStateKHR:
@@ -883,7 +893,12 @@ class CommandBufferKHR(rt.Handle):
 
         In C: CL_COMMAND_BUFFER_STATE_KHR. Part of cl_khr_command_buffer.
         """
-        answer = self.get_info_khr(
-            cl.CommandBufferInfoKHR.STATE_KHR, size=ffi.sizeof("cl_command_buffer_state_khr")
+        answer = rt.scalar(
+            self,
+            "clGetCommandBufferInfoKHR",
+            cl.CommandBufferInfoKHR.STATE_KHR,
+            ffi,
+            "cl_command_buffer_state_khr",
+            self.get_info_khr,
         )
-        return cl.CommandBufferStateKHR(rt.one(ffi, "cl_command_buffer_state_khr", answer))
+        return cl.CommandBufferStateKHR(answer)

@@ -1062,8 +1062,10 @@ class Context(rt.Handle):
 
         In C: CL_CONTEXT_NUM_DEVICES. Added in OpenCL 1.1.
         """
-        answer = self.get_info(cl.ContextInfo.NUM_DEVICES, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self, "clGetContextInfo", cl.ContextInfo.NUM_DEVICES, ffi, "cl_uint", self.get_info
+        )
+        return int(answer)
 
     @property
     def properties(self) -> list[int]:
@@ -1080,5 +1082,7 @@ class Context(rt.Handle):
 
         In C: CL_CONTEXT_REFERENCE_COUNT. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.ContextInfo.REFERENCE_COUNT, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self, "clGetContextInfo", cl.ContextInfo.REFERENCE_COUNT, ffi, "cl_uint", self.get_info
+        )
+        return int(answer)

@@ -149,8 +149,10 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_ADDRESS_BITS. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.DeviceInfo.ADDRESS_BITS, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self, "clGetDeviceInfo", cl.DeviceInfo.ADDRESS_BITS, ffi, "cl_uint", self.get_info
+        )
+        return int(answer)
 
     @property
     def atomic_fence_capabilities(self) -> cl.DeviceAtomicCapabilities:
@@ -158,11 +160,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_ATOMIC_FENCE_CAPABILITIES. Added in OpenCL 3.0.
         """
-        answer = self.get_info(
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
             cl.DeviceInfo.ATOMIC_FENCE_CAPABILITIES,
-            size=ffi.sizeof("cl_device_atomic_capabilities"),
+            ffi,
+            "cl_device_atomic_capabilities",
+            self.get_info,
         )
-        return cl.DeviceAtomicCapabilities(rt.one(ffi, "cl_device_atomic_capabilities", answer))
+        return cl.DeviceAtomicCapabilities(answer)
 
     @property
     def atomic_memory_capabilities(self) -> cl.DeviceAtomicCapabilities:
@@ -170,11 +176,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES. Added in OpenCL 3.0.
         """
-        answer = self.get_info(
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
             cl.DeviceInfo.ATOMIC_MEMORY_CAPABILITIES,
-            size=ffi.sizeof("cl_device_atomic_capabilities"),
+            ffi,
+            "cl_device_atomic_capabilities",
+            self.get_info,
         )
-        return cl.DeviceAtomicCapabilities(rt.one(ffi, "cl_device_atomic_capabilities", answer))
+        return cl.DeviceAtomicCapabilities(answer)
 
     @property
     def available(self) -> bool:
@@ -182,8 +192,10 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_AVAILABLE. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.DeviceInfo.AVAILABLE, size=ffi.sizeof("cl_bool"))
-        return bool(rt.one(ffi, "cl_bool", answer))
+        answer = rt.scalar(
+            self, "clGetDeviceInfo", cl.DeviceInfo.AVAILABLE, ffi, "cl_bool", self.get_info
+        )
+        return bool(answer)
 
     @property
     def built_in_kernels(self) -> str:
@@ -213,13 +225,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR. Part of cl_khr_command_buffer.
         """
-        answer = self.get_info(
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
             cl.DeviceInfo.COMMAND_BUFFER_CAPABILITIES_KHR,
-            size=ffi.sizeof("cl_device_command_buffer_capabilities_khr"),
+            ffi,
+            "cl_device_command_buffer_capabilities_khr",
+            self.get_info,
         )
-        return cl.DeviceCommandBufferCapabilitiesKHR(
-            rt.one(ffi, "cl_device_command_buffer_capabilities_khr", answer)
-        )
+        return cl.DeviceCommandBufferCapabilitiesKHR(answer)
 
     @property
     def command_buffer_required_queue_properties_khr(self) -> cl.CommandQueueProperties:
@@ -228,11 +242,15 @@ class Device(rt.Handle):
         In C: CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR. Part of
         cl_khr_command_buffer.
         """
-        answer = self.get_info(
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
             cl.DeviceInfo.COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR,
-            size=ffi.sizeof("cl_command_queue_properties"),
+            ffi,
+            "cl_command_queue_properties",
+            self.get_info,
         )
-        return cl.CommandQueueProperties(rt.one(ffi, "cl_command_queue_properties", answer))
+        return cl.CommandQueueProperties(answer)
 
     @property
     def command_buffer_supported_queue_properties_khr(self) -> cl.CommandQueueProperties:
@@ -241,11 +259,15 @@ class Device(rt.Handle):
         In C: CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR. Part of
         cl_khr_command_buffer.
         """
-        answer = self.get_info(
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
             cl.DeviceInfo.COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR,
-            size=ffi.sizeof("cl_command_queue_properties"),
+            ffi,
+            "cl_command_queue_properties",
+            self.get_info,
         )
-        return cl.CommandQueueProperties(rt.one(ffi, "cl_command_queue_properties", answer))
+        return cl.CommandQueueProperties(answer)
 
     @property
     def compiler_available(self) -> bool:
@@ -253,8 +275,10 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_COMPILER_AVAILABLE. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.DeviceInfo.COMPILER_AVAILABLE, size=ffi.sizeof("cl_bool"))
-        return bool(rt.one(ffi, "cl_bool", answer))
+        answer = rt.scalar(
+            self, "clGetDeviceInfo", cl.DeviceInfo.COMPILER_AVAILABLE, ffi, "cl_bool", self.get_info
+        )
+        return bool(answer)
 
     @property
     def cross_device_shared_mem_capabilities_intel(
@@ -265,13 +289,15 @@ class Device(rt.Handle):
         In C: CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL. Part of
         cl_intel_unified_shared_memory.
         """
-        answer = self.get_info(
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
             cl.DeviceInfo.CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL,
-            size=ffi.sizeof("cl_device_unified_shared_memory_capabilities_intel"),
+            ffi,
+            "cl_device_unified_shared_memory_capabilities_intel",
+            self.get_info,
         )
-        return cl.DeviceUnifiedSharedMemoryCapabilitiesINTEL(
-            rt.one(ffi, "cl_device_unified_shared_memory_capabilities_intel", answer)
-        )
+        return cl.DeviceUnifiedSharedMemoryCapabilitiesINTEL(answer)
 
     @property
     def device_enqueue_capabilities(self) -> cl.DeviceDeviceEnqueueCapabilities:
@@ -279,13 +305,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES. Added in OpenCL 3.0.
         """
-        answer = self.get_info(
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
             cl.DeviceInfo.DEVICE_ENQUEUE_CAPABILITIES,
-            size=ffi.sizeof("cl_device_device_enqueue_capabilities"),
+            ffi,
+            "cl_device_device_enqueue_capabilities",
+            self.get_info,
         )
-        return cl.DeviceDeviceEnqueueCapabilities(
-            rt.one(ffi, "cl_device_device_enqueue_capabilities", answer)
-        )
+        return cl.DeviceDeviceEnqueueCapabilities(answer)
 
     @property
     def device_mem_capabilities_intel(self) -> cl.DeviceUnifiedSharedMemoryCapabilitiesINTEL:
@@ -294,13 +322,15 @@ class Device(rt.Handle):
         In C: CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL. Part of
         cl_intel_unified_shared_memory.
         """
-        answer = self.get_info(
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
             cl.DeviceInfo.DEVICE_MEM_CAPABILITIES_INTEL,
-            size=ffi.sizeof("cl_device_unified_shared_memory_capabilities_intel"),
+            ffi,
+            "cl_device_unified_shared_memory_capabilities_intel",
+            self.get_info,
         )
-        return cl.DeviceUnifiedSharedMemoryCapabilitiesINTEL(
-            rt.one(ffi, "cl_device_unified_shared_memory_capabilities_intel", answer)
-        )
+        return cl.DeviceUnifiedSharedMemoryCapabilitiesINTEL(answer)
 
     @property
     def double_fp_config(self) -> cl.DeviceFPConfig:
@@ -308,10 +338,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_DOUBLE_FP_CONFIG. Added in OpenCL 1.2.
         """
-        answer = self.get_info(
-            cl.DeviceInfo.DOUBLE_FP_CONFIG, size=ffi.sizeof("cl_device_fp_config")
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.DOUBLE_FP_CONFIG,
+            ffi,
+            "cl_device_fp_config",
+            self.get_info,
         )
-        return cl.DeviceFPConfig(rt.one(ffi, "cl_device_fp_config", answer))
+        return cl.DeviceFPConfig(answer)
 
     @property
     def driver_uuid(self) -> bytes:
@@ -336,8 +371,10 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_ENDIAN_LITTLE. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.DeviceInfo.ENDIAN_LITTLE, size=ffi.sizeof("cl_bool"))
-        return bool(rt.one(ffi, "cl_bool", answer))
+        answer = rt.scalar(
+            self, "clGetDeviceInfo", cl.DeviceInfo.ENDIAN_LITTLE, ffi, "cl_bool", self.get_info
+        )
+        return bool(answer)
 
     @property
     def error_correction_support(self) -> bool:
@@ -345,8 +382,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_ERROR_CORRECTION_SUPPORT. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.DeviceInfo.ERROR_CORRECTION_SUPPORT, size=ffi.sizeof("cl_bool"))
-        return bool(rt.one(ffi, "cl_bool", answer))
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.ERROR_CORRECTION_SUPPORT,
+            ffi,
+            "cl_bool",
+            self.get_info,
+        )
+        return bool(answer)
 
     @property
     def execution_capabilities(self) -> cl.DeviceExecCapabilities:
@@ -354,10 +398,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_EXECUTION_CAPABILITIES. Added in OpenCL 1.0.
         """
-        answer = self.get_info(
-            cl.DeviceInfo.EXECUTION_CAPABILITIES, size=ffi.sizeof("cl_device_exec_capabilities")
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.EXECUTION_CAPABILITIES,
+            ffi,
+            "cl_device_exec_capabilities",
+            self.get_info,
         )
-        return cl.DeviceExecCapabilities(rt.one(ffi, "cl_device_exec_capabilities", answer))
+        return cl.DeviceExecCapabilities(answer)
 
     @property
     def extensions(self) -> str:
@@ -387,10 +436,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT. Added in OpenCL 3.0.
         """
-        answer = self.get_info(
-            cl.DeviceInfo.GENERIC_ADDRESS_SPACE_SUPPORT, size=ffi.sizeof("cl_bool")
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.GENERIC_ADDRESS_SPACE_SUPPORT,
+            ffi,
+            "cl_bool",
+            self.get_info,
         )
-        return bool(rt.one(ffi, "cl_bool", answer))
+        return bool(answer)
 
     @property
     def global_mem_cache_size(self) -> int:
@@ -398,8 +452,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_GLOBAL_MEM_CACHE_SIZE. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.DeviceInfo.GLOBAL_MEM_CACHE_SIZE, size=ffi.sizeof("cl_ulong"))
-        return int(rt.one(ffi, "cl_ulong", answer))
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.GLOBAL_MEM_CACHE_SIZE,
+            ffi,
+            "cl_ulong",
+            self.get_info,
+        )
+        return int(answer)
 
     @property
     def global_mem_cache_type(self) -> cl.DeviceMemCacheType:
@@ -407,10 +468,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_GLOBAL_MEM_CACHE_TYPE. Added in OpenCL 1.0.
         """
-        answer = self.get_info(
-            cl.DeviceInfo.GLOBAL_MEM_CACHE_TYPE, size=ffi.sizeof("cl_device_mem_cache_type")
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.GLOBAL_MEM_CACHE_TYPE,
+            ffi,
+            "cl_device_mem_cache_type",
+            self.get_info,
         )
-        return cl.DeviceMemCacheType(rt.one(ffi, "cl_device_mem_cache_type", answer))
+        return cl.DeviceMemCacheType(answer)
 
     @property
     def global_mem_cacheline_size(self) -> int:
@@ -418,8 +484,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.DeviceInfo.GLOBAL_MEM_CACHELINE_SIZE, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.GLOBAL_MEM_CACHELINE_SIZE,
+            ffi,
+            "cl_uint",
+            self.get_info,
+        )
+        return int(answer)
 
     @property
     def global_mem_size(self) -> int:
@@ -427,8 +500,10 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_GLOBAL_MEM_SIZE. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.DeviceInfo.GLOBAL_MEM_SIZE, size=ffi.sizeof("cl_ulong"))
-        return int(rt.one(ffi, "cl_ulong", answer))
+        answer = rt.scalar(
+            self, "clGetDeviceInfo", cl.DeviceInfo.GLOBAL_MEM_SIZE, ffi, "cl_ulong", self.get_info
+        )
+        return int(answer)
 
     @property
     def global_variable_preferred_total_size(self) -> int:
@@ -436,10 +511,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE. Added in OpenCL 2.0.
         """
-        answer = self.get_info(
-            cl.DeviceInfo.GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE, size=ffi.sizeof("size_t")
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE,
+            ffi,
+            "size_t",
+            self.get_info,
         )
-        return int(rt.one(ffi, "size_t", answer))
+        return int(answer)
 
     @property
     def host_mem_capabilities_intel(self) -> cl.DeviceUnifiedSharedMemoryCapabilitiesINTEL:
@@ -447,13 +527,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL. Part of cl_intel_unified_shared_memory.
         """
-        answer = self.get_info(
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
             cl.DeviceInfo.HOST_MEM_CAPABILITIES_INTEL,
-            size=ffi.sizeof("cl_device_unified_shared_memory_capabilities_intel"),
+            ffi,
+            "cl_device_unified_shared_memory_capabilities_intel",
+            self.get_info,
         )
-        return cl.DeviceUnifiedSharedMemoryCapabilitiesINTEL(
-            rt.one(ffi, "cl_device_unified_shared_memory_capabilities_intel", answer)
-        )
+        return cl.DeviceUnifiedSharedMemoryCapabilitiesINTEL(answer)
 
     @property
     def host_unified_memory(self) -> bool:
@@ -461,8 +543,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_HOST_UNIFIED_MEMORY. Added in OpenCL 1.1.
         """
-        answer = self.get_info(cl.DeviceInfo.HOST_UNIFIED_MEMORY, size=ffi.sizeof("cl_bool"))
-        return bool(rt.one(ffi, "cl_bool", answer))
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.HOST_UNIFIED_MEMORY,
+            ffi,
+            "cl_bool",
+            self.get_info,
+        )
+        return bool(answer)
 
     @property
     def il_version(self) -> str:
@@ -501,8 +590,10 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_IMAGE2D_MAX_HEIGHT. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.DeviceInfo.IMAGE2D_MAX_HEIGHT, size=ffi.sizeof("size_t"))
-        return int(rt.one(ffi, "size_t", answer))
+        answer = rt.scalar(
+            self, "clGetDeviceInfo", cl.DeviceInfo.IMAGE2D_MAX_HEIGHT, ffi, "size_t", self.get_info
+        )
+        return int(answer)
 
     @property
     def image2d_max_width(self) -> int:
@@ -510,8 +601,10 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_IMAGE2D_MAX_WIDTH. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.DeviceInfo.IMAGE2D_MAX_WIDTH, size=ffi.sizeof("size_t"))
-        return int(rt.one(ffi, "size_t", answer))
+        answer = rt.scalar(
+            self, "clGetDeviceInfo", cl.DeviceInfo.IMAGE2D_MAX_WIDTH, ffi, "size_t", self.get_info
+        )
+        return int(answer)
 
     @property
     def image3d_max_depth(self) -> int:
@@ -519,8 +612,10 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_IMAGE3D_MAX_DEPTH. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.DeviceInfo.IMAGE3D_MAX_DEPTH, size=ffi.sizeof("size_t"))
-        return int(rt.one(ffi, "size_t", answer))
+        answer = rt.scalar(
+            self, "clGetDeviceInfo", cl.DeviceInfo.IMAGE3D_MAX_DEPTH, ffi, "size_t", self.get_info
+        )
+        return int(answer)
 
     @property
     def image3d_max_height(self) -> int:
@@ -528,8 +623,10 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_IMAGE3D_MAX_HEIGHT. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.DeviceInfo.IMAGE3D_MAX_HEIGHT, size=ffi.sizeof("size_t"))
-        return int(rt.one(ffi, "size_t", answer))
+        answer = rt.scalar(
+            self, "clGetDeviceInfo", cl.DeviceInfo.IMAGE3D_MAX_HEIGHT, ffi, "size_t", self.get_info
+        )
+        return int(answer)
 
     @property
     def image3d_max_width(self) -> int:
@@ -537,8 +634,10 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_IMAGE3D_MAX_WIDTH. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.DeviceInfo.IMAGE3D_MAX_WIDTH, size=ffi.sizeof("size_t"))
-        return int(rt.one(ffi, "size_t", answer))
+        answer = rt.scalar(
+            self, "clGetDeviceInfo", cl.DeviceInfo.IMAGE3D_MAX_WIDTH, ffi, "size_t", self.get_info
+        )
+        return int(answer)
 
     @property
     def image_base_address_alignment(self) -> int:
@@ -546,10 +645,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT. Added in OpenCL 2.0.
         """
-        answer = self.get_info(
-            cl.DeviceInfo.IMAGE_BASE_ADDRESS_ALIGNMENT, size=ffi.sizeof("cl_uint")
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.IMAGE_BASE_ADDRESS_ALIGNMENT,
+            ffi,
+            "cl_uint",
+            self.get_info,
         )
-        return int(rt.one(ffi, "cl_uint", answer))
+        return int(answer)
 
     @property
     def image_max_array_size(self) -> int:
@@ -557,8 +661,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_IMAGE_MAX_ARRAY_SIZE. Added in OpenCL 1.2.
         """
-        answer = self.get_info(cl.DeviceInfo.IMAGE_MAX_ARRAY_SIZE, size=ffi.sizeof("size_t"))
-        return int(rt.one(ffi, "size_t", answer))
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.IMAGE_MAX_ARRAY_SIZE,
+            ffi,
+            "size_t",
+            self.get_info,
+        )
+        return int(answer)
 
     @property
     def image_max_buffer_size(self) -> int:
@@ -566,8 +677,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_IMAGE_MAX_BUFFER_SIZE. Added in OpenCL 1.2.
         """
-        answer = self.get_info(cl.DeviceInfo.IMAGE_MAX_BUFFER_SIZE, size=ffi.sizeof("size_t"))
-        return int(rt.one(ffi, "size_t", answer))
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.IMAGE_MAX_BUFFER_SIZE,
+            ffi,
+            "size_t",
+            self.get_info,
+        )
+        return int(answer)
 
     @property
     def image_pitch_alignment(self) -> int:
@@ -575,8 +693,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_IMAGE_PITCH_ALIGNMENT. Added in OpenCL 2.0.
         """
-        answer = self.get_info(cl.DeviceInfo.IMAGE_PITCH_ALIGNMENT, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.IMAGE_PITCH_ALIGNMENT,
+            ffi,
+            "cl_uint",
+            self.get_info,
+        )
+        return int(answer)
 
     @property
     def image_support(self) -> bool:
@@ -584,8 +709,10 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_IMAGE_SUPPORT. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.DeviceInfo.IMAGE_SUPPORT, size=ffi.sizeof("cl_bool"))
-        return bool(rt.one(ffi, "cl_bool", answer))
+        answer = rt.scalar(
+            self, "clGetDeviceInfo", cl.DeviceInfo.IMAGE_SUPPORT, ffi, "cl_bool", self.get_info
+        )
+        return bool(answer)
 
     @property
     def integer_dot_product_acceleration_properties_4x8bit_packed(
@@ -631,13 +758,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES. Added in OpenCL 3.1.
         """
-        answer = self.get_info(
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
             cl.DeviceInfo.INTEGER_DOT_PRODUCT_CAPABILITIES,
-            size=ffi.sizeof("cl_device_integer_dot_product_capabilities"),
+            ffi,
+            "cl_device_integer_dot_product_capabilities",
+            self.get_info,
         )
-        return cl.DeviceIntegerDotProductCapabilities(
-            rt.one(ffi, "cl_device_integer_dot_product_capabilities", answer)
-        )
+        return cl.DeviceIntegerDotProductCapabilities(answer)
 
     @property
     def latest_conformance_version_passed(self) -> str:
@@ -654,8 +783,10 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_LINKER_AVAILABLE. Added in OpenCL 1.2.
         """
-        answer = self.get_info(cl.DeviceInfo.LINKER_AVAILABLE, size=ffi.sizeof("cl_bool"))
-        return bool(rt.one(ffi, "cl_bool", answer))
+        answer = rt.scalar(
+            self, "clGetDeviceInfo", cl.DeviceInfo.LINKER_AVAILABLE, ffi, "cl_bool", self.get_info
+        )
+        return bool(answer)
 
     @property
     def local_mem_size(self) -> int:
@@ -663,8 +794,10 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_LOCAL_MEM_SIZE. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.DeviceInfo.LOCAL_MEM_SIZE, size=ffi.sizeof("cl_ulong"))
-        return int(rt.one(ffi, "cl_ulong", answer))
+        answer = rt.scalar(
+            self, "clGetDeviceInfo", cl.DeviceInfo.LOCAL_MEM_SIZE, ffi, "cl_ulong", self.get_info
+        )
+        return int(answer)
 
     @property
     def local_mem_type(self) -> cl.DeviceLocalMemType:
@@ -672,10 +805,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_LOCAL_MEM_TYPE. Added in OpenCL 1.0.
         """
-        answer = self.get_info(
-            cl.DeviceInfo.LOCAL_MEM_TYPE, size=ffi.sizeof("cl_device_local_mem_type")
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.LOCAL_MEM_TYPE,
+            ffi,
+            "cl_device_local_mem_type",
+            self.get_info,
         )
-        return cl.DeviceLocalMemType(rt.one(ffi, "cl_device_local_mem_type", answer))
+        return cl.DeviceLocalMemType(answer)
 
     @property
     def luid(self) -> bytes:
@@ -691,8 +829,10 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_LUID_VALID. Added in OpenCL 3.1.
         """
-        answer = self.get_info(cl.DeviceInfo.LUID_VALID, size=ffi.sizeof("cl_bool"))
-        return bool(rt.one(ffi, "cl_bool", answer))
+        answer = rt.scalar(
+            self, "clGetDeviceInfo", cl.DeviceInfo.LUID_VALID, ffi, "cl_bool", self.get_info
+        )
+        return bool(answer)
 
     @property
     def max_clock_frequency(self) -> int:
@@ -700,8 +840,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_MAX_CLOCK_FREQUENCY. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.DeviceInfo.MAX_CLOCK_FREQUENCY, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.MAX_CLOCK_FREQUENCY,
+            ffi,
+            "cl_uint",
+            self.get_info,
+        )
+        return int(answer)
 
     @property
     def max_compute_units(self) -> int:
@@ -709,8 +856,10 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_MAX_COMPUTE_UNITS. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.DeviceInfo.MAX_COMPUTE_UNITS, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self, "clGetDeviceInfo", cl.DeviceInfo.MAX_COMPUTE_UNITS, ffi, "cl_uint", self.get_info
+        )
+        return int(answer)
 
     @property
     def max_constant_args(self) -> int:
@@ -718,8 +867,10 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_MAX_CONSTANT_ARGS. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.DeviceInfo.MAX_CONSTANT_ARGS, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self, "clGetDeviceInfo", cl.DeviceInfo.MAX_CONSTANT_ARGS, ffi, "cl_uint", self.get_info
+        )
+        return int(answer)
 
     @property
     def max_constant_buffer_size(self) -> int:
@@ -727,8 +878,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.DeviceInfo.MAX_CONSTANT_BUFFER_SIZE, size=ffi.sizeof("cl_ulong"))
-        return int(rt.one(ffi, "cl_ulong", answer))
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.MAX_CONSTANT_BUFFER_SIZE,
+            ffi,
+            "cl_ulong",
+            self.get_info,
+        )
+        return int(answer)
 
     @property
     def max_global_variable_size(self) -> int:
@@ -736,8 +894,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE. Added in OpenCL 2.0.
         """
-        answer = self.get_info(cl.DeviceInfo.MAX_GLOBAL_VARIABLE_SIZE, size=ffi.sizeof("size_t"))
-        return int(rt.one(ffi, "size_t", answer))
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.MAX_GLOBAL_VARIABLE_SIZE,
+            ffi,
+            "size_t",
+            self.get_info,
+        )
+        return int(answer)
 
     @property
     def max_mem_alloc_size(self) -> int:
@@ -745,8 +910,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_MAX_MEM_ALLOC_SIZE. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.DeviceInfo.MAX_MEM_ALLOC_SIZE, size=ffi.sizeof("cl_ulong"))
-        return int(rt.one(ffi, "cl_ulong", answer))
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.MAX_MEM_ALLOC_SIZE,
+            ffi,
+            "cl_ulong",
+            self.get_info,
+        )
+        return int(answer)
 
     @property
     def max_named_barrier_count_khr(self) -> int:
@@ -754,10 +926,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR. Part of cl_khr_subgroup_named_barrier.
         """
-        answer = self.get_info(
-            cl.DeviceInfo.MAX_NAMED_BARRIER_COUNT_KHR, size=ffi.sizeof("cl_uint")
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.MAX_NAMED_BARRIER_COUNT_KHR,
+            ffi,
+            "cl_uint",
+            self.get_info,
         )
-        return int(rt.one(ffi, "cl_uint", answer))
+        return int(answer)
 
     @property
     def max_num_sub_groups(self) -> int:
@@ -765,8 +942,10 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_MAX_NUM_SUB_GROUPS. Added in OpenCL 2.1.
         """
-        answer = self.get_info(cl.DeviceInfo.MAX_NUM_SUB_GROUPS, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self, "clGetDeviceInfo", cl.DeviceInfo.MAX_NUM_SUB_GROUPS, ffi, "cl_uint", self.get_info
+        )
+        return int(answer)
 
     @property
     def max_on_device_events(self) -> int:
@@ -774,8 +953,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_MAX_ON_DEVICE_EVENTS. Added in OpenCL 2.0.
         """
-        answer = self.get_info(cl.DeviceInfo.MAX_ON_DEVICE_EVENTS, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.MAX_ON_DEVICE_EVENTS,
+            ffi,
+            "cl_uint",
+            self.get_info,
+        )
+        return int(answer)
 
     @property
     def max_on_device_queues(self) -> int:
@@ -783,8 +969,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_MAX_ON_DEVICE_QUEUES. Added in OpenCL 2.0.
         """
-        answer = self.get_info(cl.DeviceInfo.MAX_ON_DEVICE_QUEUES, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.MAX_ON_DEVICE_QUEUES,
+            ffi,
+            "cl_uint",
+            self.get_info,
+        )
+        return int(answer)
 
     @property
     def max_parameter_size(self) -> int:
@@ -792,8 +985,10 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_MAX_PARAMETER_SIZE. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.DeviceInfo.MAX_PARAMETER_SIZE, size=ffi.sizeof("size_t"))
-        return int(rt.one(ffi, "size_t", answer))
+        answer = rt.scalar(
+            self, "clGetDeviceInfo", cl.DeviceInfo.MAX_PARAMETER_SIZE, ffi, "size_t", self.get_info
+        )
+        return int(answer)
 
     @property
     def max_pipe_args(self) -> int:
@@ -801,8 +996,10 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_MAX_PIPE_ARGS. Added in OpenCL 2.0.
         """
-        answer = self.get_info(cl.DeviceInfo.MAX_PIPE_ARGS, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self, "clGetDeviceInfo", cl.DeviceInfo.MAX_PIPE_ARGS, ffi, "cl_uint", self.get_info
+        )
+        return int(answer)
 
     @property
     def max_read_image_args(self) -> int:
@@ -810,8 +1007,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_MAX_READ_IMAGE_ARGS. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.DeviceInfo.MAX_READ_IMAGE_ARGS, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.MAX_READ_IMAGE_ARGS,
+            ffi,
+            "cl_uint",
+            self.get_info,
+        )
+        return int(answer)
 
     @property
     def max_read_write_image_args(self) -> int:
@@ -819,8 +1023,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS. Added in OpenCL 2.0.
         """
-        answer = self.get_info(cl.DeviceInfo.MAX_READ_WRITE_IMAGE_ARGS, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.MAX_READ_WRITE_IMAGE_ARGS,
+            ffi,
+            "cl_uint",
+            self.get_info,
+        )
+        return int(answer)
 
     @property
     def max_samplers(self) -> int:
@@ -828,8 +1039,10 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_MAX_SAMPLERS. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.DeviceInfo.MAX_SAMPLERS, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self, "clGetDeviceInfo", cl.DeviceInfo.MAX_SAMPLERS, ffi, "cl_uint", self.get_info
+        )
+        return int(answer)
 
     @property
     def max_work_group_size(self) -> int:
@@ -837,8 +1050,10 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_MAX_WORK_GROUP_SIZE. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.DeviceInfo.MAX_WORK_GROUP_SIZE, size=ffi.sizeof("size_t"))
-        return int(rt.one(ffi, "size_t", answer))
+        answer = rt.scalar(
+            self, "clGetDeviceInfo", cl.DeviceInfo.MAX_WORK_GROUP_SIZE, ffi, "size_t", self.get_info
+        )
+        return int(answer)
 
     @property
     def max_work_group_sizes(self) -> list[int]:
@@ -855,8 +1070,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.DeviceInfo.MAX_WORK_ITEM_DIMENSIONS, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.MAX_WORK_ITEM_DIMENSIONS,
+            ffi,
+            "cl_uint",
+            self.get_info,
+        )
+        return int(answer)
 
     @property
     def max_work_item_sizes(self) -> list[int]:
@@ -873,8 +1095,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_MAX_WRITE_IMAGE_ARGS. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.DeviceInfo.MAX_WRITE_IMAGE_ARGS, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.MAX_WRITE_IMAGE_ARGS,
+            ffi,
+            "cl_uint",
+            self.get_info,
+        )
+        return int(answer)
 
     @property
     def mem_base_addr_align(self) -> int:
@@ -882,8 +1111,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_MEM_BASE_ADDR_ALIGN. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.DeviceInfo.MEM_BASE_ADDR_ALIGN, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.MEM_BASE_ADDR_ALIGN,
+            ffi,
+            "cl_uint",
+            self.get_info,
+        )
+        return int(answer)
 
     @property
     def min_data_type_align_size(self) -> int:
@@ -891,8 +1127,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.DeviceInfo.MIN_DATA_TYPE_ALIGN_SIZE, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.MIN_DATA_TYPE_ALIGN_SIZE,
+            ffi,
+            "cl_uint",
+            self.get_info,
+        )
+        return int(answer)
 
     @property
     def name(self) -> str:
@@ -909,8 +1152,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR. Added in OpenCL 1.1.
         """
-        answer = self.get_info(cl.DeviceInfo.NATIVE_VECTOR_WIDTH_CHAR, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.NATIVE_VECTOR_WIDTH_CHAR,
+            ffi,
+            "cl_uint",
+            self.get_info,
+        )
+        return int(answer)
 
     @property
     def native_vector_width_double(self) -> int:
@@ -918,8 +1168,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE. Added in OpenCL 1.1.
         """
-        answer = self.get_info(cl.DeviceInfo.NATIVE_VECTOR_WIDTH_DOUBLE, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.NATIVE_VECTOR_WIDTH_DOUBLE,
+            ffi,
+            "cl_uint",
+            self.get_info,
+        )
+        return int(answer)
 
     @property
     def native_vector_width_float(self) -> int:
@@ -927,8 +1184,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT. Added in OpenCL 1.1.
         """
-        answer = self.get_info(cl.DeviceInfo.NATIVE_VECTOR_WIDTH_FLOAT, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.NATIVE_VECTOR_WIDTH_FLOAT,
+            ffi,
+            "cl_uint",
+            self.get_info,
+        )
+        return int(answer)
 
     @property
     def native_vector_width_half(self) -> int:
@@ -936,8 +1200,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF. Added in OpenCL 1.1.
         """
-        answer = self.get_info(cl.DeviceInfo.NATIVE_VECTOR_WIDTH_HALF, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.NATIVE_VECTOR_WIDTH_HALF,
+            ffi,
+            "cl_uint",
+            self.get_info,
+        )
+        return int(answer)
 
     @property
     def native_vector_width_int(self) -> int:
@@ -945,8 +1216,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_INT. Added in OpenCL 1.1.
         """
-        answer = self.get_info(cl.DeviceInfo.NATIVE_VECTOR_WIDTH_INT, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.NATIVE_VECTOR_WIDTH_INT,
+            ffi,
+            "cl_uint",
+            self.get_info,
+        )
+        return int(answer)
 
     @property
     def native_vector_width_long(self) -> int:
@@ -954,8 +1232,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG. Added in OpenCL 1.1.
         """
-        answer = self.get_info(cl.DeviceInfo.NATIVE_VECTOR_WIDTH_LONG, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.NATIVE_VECTOR_WIDTH_LONG,
+            ffi,
+            "cl_uint",
+            self.get_info,
+        )
+        return int(answer)
 
     @property
     def native_vector_width_short(self) -> int:
@@ -963,8 +1248,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT. Added in OpenCL 1.1.
         """
-        answer = self.get_info(cl.DeviceInfo.NATIVE_VECTOR_WIDTH_SHORT, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.NATIVE_VECTOR_WIDTH_SHORT,
+            ffi,
+            "cl_uint",
+            self.get_info,
+        )
+        return int(answer)
 
     @property
     def node_mask(self) -> int:
@@ -972,8 +1264,10 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_NODE_MASK. Added in OpenCL 3.1.
         """
-        answer = self.get_info(cl.DeviceInfo.NODE_MASK, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self, "clGetDeviceInfo", cl.DeviceInfo.NODE_MASK, ffi, "cl_uint", self.get_info
+        )
+        return int(answer)
 
     @property
     def non_uniform_work_group_support(self) -> bool:
@@ -981,10 +1275,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT. Added in OpenCL 3.0.
         """
-        answer = self.get_info(
-            cl.DeviceInfo.NON_UNIFORM_WORK_GROUP_SUPPORT, size=ffi.sizeof("cl_bool")
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.NON_UNIFORM_WORK_GROUP_SUPPORT,
+            ffi,
+            "cl_bool",
+            self.get_info,
         )
-        return bool(rt.one(ffi, "cl_bool", answer))
+        return bool(answer)
 
     @property
     def numeric_version(self) -> cl.Version:
@@ -992,8 +1291,10 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_NUMERIC_VERSION. Added in OpenCL 3.0.
         """
-        answer = self.get_info(cl.DeviceInfo.NUMERIC_VERSION, size=ffi.sizeof("cl_version"))
-        return extras.versions.Version(rt.one(ffi, "cl_version", answer))
+        answer = rt.scalar(
+            self, "clGetDeviceInfo", cl.DeviceInfo.NUMERIC_VERSION, ffi, "cl_version", self.get_info
+        )
+        return extras.versions.Version(answer)
 
     @property
     def opencl_c_all_versions(self) -> list[cl.NameVersion]:
@@ -1047,10 +1348,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_PARTITION_AFFINITY_DOMAIN. Added in OpenCL 1.2.
         """
-        answer = self.get_info(
-            cl.DeviceInfo.PARTITION_AFFINITY_DOMAIN, size=ffi.sizeof("cl_device_affinity_domain")
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.PARTITION_AFFINITY_DOMAIN,
+            ffi,
+            "cl_device_affinity_domain",
+            self.get_info,
         )
-        return cl.DeviceAffinityDomain(rt.one(ffi, "cl_device_affinity_domain", answer))
+        return cl.DeviceAffinityDomain(answer)
 
     @property
     def partition_max_sub_devices(self) -> int:
@@ -1058,8 +1364,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_PARTITION_MAX_SUB_DEVICES. Added in OpenCL 1.2.
         """
-        answer = self.get_info(cl.DeviceInfo.PARTITION_MAX_SUB_DEVICES, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.PARTITION_MAX_SUB_DEVICES,
+            ffi,
+            "cl_uint",
+            self.get_info,
+        )
+        return int(answer)
 
     @property
     def partition_properties(self) -> list[cl.DevicePartitionProperty]:
@@ -1088,10 +1401,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS. Added in OpenCL 2.0.
         """
-        answer = self.get_info(
-            cl.DeviceInfo.PIPE_MAX_ACTIVE_RESERVATIONS, size=ffi.sizeof("cl_uint")
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.PIPE_MAX_ACTIVE_RESERVATIONS,
+            ffi,
+            "cl_uint",
+            self.get_info,
         )
-        return int(rt.one(ffi, "cl_uint", answer))
+        return int(answer)
 
     @property
     def pipe_max_packet_size(self) -> int:
@@ -1099,8 +1417,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_PIPE_MAX_PACKET_SIZE. Added in OpenCL 2.0.
         """
-        answer = self.get_info(cl.DeviceInfo.PIPE_MAX_PACKET_SIZE, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.PIPE_MAX_PACKET_SIZE,
+            ffi,
+            "cl_uint",
+            self.get_info,
+        )
+        return int(answer)
 
     @property
     def pipe_support(self) -> bool:
@@ -1108,8 +1433,10 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_PIPE_SUPPORT. Added in OpenCL 3.0.
         """
-        answer = self.get_info(cl.DeviceInfo.PIPE_SUPPORT, size=ffi.sizeof("cl_bool"))
-        return bool(rt.one(ffi, "cl_bool", answer))
+        answer = rt.scalar(
+            self, "clGetDeviceInfo", cl.DeviceInfo.PIPE_SUPPORT, ffi, "cl_bool", self.get_info
+        )
+        return bool(answer)
 
     @property
     def platform(self) -> cl.Platform:
@@ -1128,10 +1455,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT. Added in OpenCL 2.0.
         """
-        answer = self.get_info(
-            cl.DeviceInfo.PREFERRED_GLOBAL_ATOMIC_ALIGNMENT, size=ffi.sizeof("cl_uint")
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.PREFERRED_GLOBAL_ATOMIC_ALIGNMENT,
+            ffi,
+            "cl_uint",
+            self.get_info,
         )
-        return int(rt.one(ffi, "cl_uint", answer))
+        return int(answer)
 
     @property
     def preferred_interop_user_sync(self) -> bool:
@@ -1139,10 +1471,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_PREFERRED_INTEROP_USER_SYNC. Added in OpenCL 1.2.
         """
-        answer = self.get_info(
-            cl.DeviceInfo.PREFERRED_INTEROP_USER_SYNC, size=ffi.sizeof("cl_bool")
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.PREFERRED_INTEROP_USER_SYNC,
+            ffi,
+            "cl_bool",
+            self.get_info,
         )
-        return bool(rt.one(ffi, "cl_bool", answer))
+        return bool(answer)
 
     @property
     def preferred_local_atomic_alignment(self) -> int:
@@ -1150,10 +1487,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT. Added in OpenCL 2.0.
         """
-        answer = self.get_info(
-            cl.DeviceInfo.PREFERRED_LOCAL_ATOMIC_ALIGNMENT, size=ffi.sizeof("cl_uint")
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.PREFERRED_LOCAL_ATOMIC_ALIGNMENT,
+            ffi,
+            "cl_uint",
+            self.get_info,
         )
-        return int(rt.one(ffi, "cl_uint", answer))
+        return int(answer)
 
     @property
     def preferred_platform_atomic_alignment(self) -> int:
@@ -1161,10 +1503,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT. Added in OpenCL 2.0.
         """
-        answer = self.get_info(
-            cl.DeviceInfo.PREFERRED_PLATFORM_ATOMIC_ALIGNMENT, size=ffi.sizeof("cl_uint")
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.PREFERRED_PLATFORM_ATOMIC_ALIGNMENT,
+            ffi,
+            "cl_uint",
+            self.get_info,
         )
-        return int(rt.one(ffi, "cl_uint", answer))
+        return int(answer)
 
     @property
     def preferred_vector_width_char(self) -> int:
@@ -1172,10 +1519,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR. Added in OpenCL 1.0.
         """
-        answer = self.get_info(
-            cl.DeviceInfo.PREFERRED_VECTOR_WIDTH_CHAR, size=ffi.sizeof("cl_uint")
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.PREFERRED_VECTOR_WIDTH_CHAR,
+            ffi,
+            "cl_uint",
+            self.get_info,
         )
-        return int(rt.one(ffi, "cl_uint", answer))
+        return int(answer)
 
     @property
     def preferred_vector_width_double(self) -> int:
@@ -1183,10 +1535,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE. Added in OpenCL 1.0.
         """
-        answer = self.get_info(
-            cl.DeviceInfo.PREFERRED_VECTOR_WIDTH_DOUBLE, size=ffi.sizeof("cl_uint")
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.PREFERRED_VECTOR_WIDTH_DOUBLE,
+            ffi,
+            "cl_uint",
+            self.get_info,
         )
-        return int(rt.one(ffi, "cl_uint", answer))
+        return int(answer)
 
     @property
     def preferred_vector_width_float(self) -> int:
@@ -1194,10 +1551,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT. Added in OpenCL 1.0.
         """
-        answer = self.get_info(
-            cl.DeviceInfo.PREFERRED_VECTOR_WIDTH_FLOAT, size=ffi.sizeof("cl_uint")
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.PREFERRED_VECTOR_WIDTH_FLOAT,
+            ffi,
+            "cl_uint",
+            self.get_info,
         )
-        return int(rt.one(ffi, "cl_uint", answer))
+        return int(answer)
 
     @property
     def preferred_vector_width_half(self) -> int:
@@ -1205,10 +1567,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF. Added in OpenCL 1.1.
         """
-        answer = self.get_info(
-            cl.DeviceInfo.PREFERRED_VECTOR_WIDTH_HALF, size=ffi.sizeof("cl_uint")
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.PREFERRED_VECTOR_WIDTH_HALF,
+            ffi,
+            "cl_uint",
+            self.get_info,
         )
-        return int(rt.one(ffi, "cl_uint", answer))
+        return int(answer)
 
     @property
     def preferred_vector_width_int(self) -> int:
@@ -1216,8 +1583,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.DeviceInfo.PREFERRED_VECTOR_WIDTH_INT, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.PREFERRED_VECTOR_WIDTH_INT,
+            ffi,
+            "cl_uint",
+            self.get_info,
+        )
+        return int(answer)
 
     @property
     def preferred_vector_width_long(self) -> int:
@@ -1225,10 +1599,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG. Added in OpenCL 1.0.
         """
-        answer = self.get_info(
-            cl.DeviceInfo.PREFERRED_VECTOR_WIDTH_LONG, size=ffi.sizeof("cl_uint")
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.PREFERRED_VECTOR_WIDTH_LONG,
+            ffi,
+            "cl_uint",
+            self.get_info,
         )
-        return int(rt.one(ffi, "cl_uint", answer))
+        return int(answer)
 
     @property
     def preferred_vector_width_short(self) -> int:
@@ -1236,10 +1615,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT. Added in OpenCL 1.0.
         """
-        answer = self.get_info(
-            cl.DeviceInfo.PREFERRED_VECTOR_WIDTH_SHORT, size=ffi.sizeof("cl_uint")
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.PREFERRED_VECTOR_WIDTH_SHORT,
+            ffi,
+            "cl_uint",
+            self.get_info,
         )
-        return int(rt.one(ffi, "cl_uint", answer))
+        return int(answer)
 
     @property
     def preferred_work_group_size_multiple(self) -> int:
@@ -1247,10 +1631,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE. Added in OpenCL 3.0.
         """
-        answer = self.get_info(
-            cl.DeviceInfo.PREFERRED_WORK_GROUP_SIZE_MULTIPLE, size=ffi.sizeof("size_t")
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.PREFERRED_WORK_GROUP_SIZE_MULTIPLE,
+            ffi,
+            "size_t",
+            self.get_info,
         )
-        return int(rt.one(ffi, "size_t", answer))
+        return int(answer)
 
     @property
     def printf_buffer_size(self) -> int:
@@ -1258,8 +1647,10 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_PRINTF_BUFFER_SIZE. Added in OpenCL 1.2.
         """
-        answer = self.get_info(cl.DeviceInfo.PRINTF_BUFFER_SIZE, size=ffi.sizeof("size_t"))
-        return int(rt.one(ffi, "size_t", answer))
+        answer = rt.scalar(
+            self, "clGetDeviceInfo", cl.DeviceInfo.PRINTF_BUFFER_SIZE, ffi, "size_t", self.get_info
+        )
+        return int(answer)
 
     @property
     def profile(self) -> str:
@@ -1276,8 +1667,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_PROFILING_TIMER_RESOLUTION. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.DeviceInfo.PROFILING_TIMER_RESOLUTION, size=ffi.sizeof("size_t"))
-        return int(rt.one(ffi, "size_t", answer))
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.PROFILING_TIMER_RESOLUTION,
+            ffi,
+            "size_t",
+            self.get_info,
+        )
+        return int(answer)
 
     @property
     def queue_on_device_max_size(self) -> int:
@@ -1285,8 +1683,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE. Added in OpenCL 2.0.
         """
-        answer = self.get_info(cl.DeviceInfo.QUEUE_ON_DEVICE_MAX_SIZE, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.QUEUE_ON_DEVICE_MAX_SIZE,
+            ffi,
+            "cl_uint",
+            self.get_info,
+        )
+        return int(answer)
 
     @property
     def queue_on_device_preferred_size(self) -> int:
@@ -1294,10 +1699,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE. Added in OpenCL 2.0.
         """
-        answer = self.get_info(
-            cl.DeviceInfo.QUEUE_ON_DEVICE_PREFERRED_SIZE, size=ffi.sizeof("cl_uint")
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.QUEUE_ON_DEVICE_PREFERRED_SIZE,
+            ffi,
+            "cl_uint",
+            self.get_info,
         )
-        return int(rt.one(ffi, "cl_uint", answer))
+        return int(answer)
 
     @property
     def queue_on_device_properties(self) -> cl.CommandQueueProperties:
@@ -1305,10 +1715,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES. Added in OpenCL 2.0.
         """
-        answer = self.get_info(
-            cl.DeviceInfo.QUEUE_ON_DEVICE_PROPERTIES, size=ffi.sizeof("cl_command_queue_properties")
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.QUEUE_ON_DEVICE_PROPERTIES,
+            ffi,
+            "cl_command_queue_properties",
+            self.get_info,
         )
-        return cl.CommandQueueProperties(rt.one(ffi, "cl_command_queue_properties", answer))
+        return cl.CommandQueueProperties(answer)
 
     @property
     def queue_on_host_properties(self) -> cl.CommandQueueProperties:
@@ -1316,10 +1731,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_QUEUE_ON_HOST_PROPERTIES. Added in OpenCL 2.0.
         """
-        answer = self.get_info(
-            cl.DeviceInfo.QUEUE_ON_HOST_PROPERTIES, size=ffi.sizeof("cl_command_queue_properties")
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.QUEUE_ON_HOST_PROPERTIES,
+            ffi,
+            "cl_command_queue_properties",
+            self.get_info,
         )
-        return cl.CommandQueueProperties(rt.one(ffi, "cl_command_queue_properties", answer))
+        return cl.CommandQueueProperties(answer)
 
     @property
     def queue_properties(self) -> cl.CommandQueueProperties:
@@ -1327,10 +1747,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_QUEUE_PROPERTIES. Added in OpenCL 1.0.
         """
-        answer = self.get_info(
-            cl.DeviceInfo.QUEUE_PROPERTIES, size=ffi.sizeof("cl_command_queue_properties")
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.QUEUE_PROPERTIES,
+            ffi,
+            "cl_command_queue_properties",
+            self.get_info,
         )
-        return cl.CommandQueueProperties(rt.one(ffi, "cl_command_queue_properties", answer))
+        return cl.CommandQueueProperties(answer)
 
     @property
     def reference_count(self) -> int:
@@ -1338,8 +1763,10 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_REFERENCE_COUNT. Added in OpenCL 1.2.
         """
-        answer = self.get_info(cl.DeviceInfo.REFERENCE_COUNT, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self, "clGetDeviceInfo", cl.DeviceInfo.REFERENCE_COUNT, ffi, "cl_uint", self.get_info
+        )
+        return int(answer)
 
     @property
     def shared_system_mem_capabilities_intel(self) -> cl.DeviceUnifiedSharedMemoryCapabilitiesINTEL:
@@ -1348,13 +1775,15 @@ class Device(rt.Handle):
         In C: CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL. Part of
         cl_intel_unified_shared_memory.
         """
-        answer = self.get_info(
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
             cl.DeviceInfo.SHARED_SYSTEM_MEM_CAPABILITIES_INTEL,
-            size=ffi.sizeof("cl_device_unified_shared_memory_capabilities_intel"),
+            ffi,
+            "cl_device_unified_shared_memory_capabilities_intel",
+            self.get_info,
         )
-        return cl.DeviceUnifiedSharedMemoryCapabilitiesINTEL(
-            rt.one(ffi, "cl_device_unified_shared_memory_capabilities_intel", answer)
-        )
+        return cl.DeviceUnifiedSharedMemoryCapabilitiesINTEL(answer)
 
     @property
     def single_device_shared_mem_capabilities_intel(
@@ -1365,13 +1794,15 @@ class Device(rt.Handle):
         In C: CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL. Part of
         cl_intel_unified_shared_memory.
         """
-        answer = self.get_info(
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
             cl.DeviceInfo.SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL,
-            size=ffi.sizeof("cl_device_unified_shared_memory_capabilities_intel"),
+            ffi,
+            "cl_device_unified_shared_memory_capabilities_intel",
+            self.get_info,
         )
-        return cl.DeviceUnifiedSharedMemoryCapabilitiesINTEL(
-            rt.one(ffi, "cl_device_unified_shared_memory_capabilities_intel", answer)
-        )
+        return cl.DeviceUnifiedSharedMemoryCapabilitiesINTEL(answer)
 
     @property
     def single_fp_config(self) -> cl.DeviceFPConfig:
@@ -1379,10 +1810,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_SINGLE_FP_CONFIG. Added in OpenCL 1.0.
         """
-        answer = self.get_info(
-            cl.DeviceInfo.SINGLE_FP_CONFIG, size=ffi.sizeof("cl_device_fp_config")
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.SINGLE_FP_CONFIG,
+            ffi,
+            "cl_device_fp_config",
+            self.get_info,
         )
-        return cl.DeviceFPConfig(rt.one(ffi, "cl_device_fp_config", answer))
+        return cl.DeviceFPConfig(answer)
 
     @property
     def spirv_capabilities(self) -> list[int]:
@@ -1417,10 +1853,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS. Added in OpenCL 2.1.
         """
-        answer = self.get_info(
-            cl.DeviceInfo.SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, size=ffi.sizeof("cl_bool")
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS,
+            ffi,
+            "cl_bool",
+            self.get_info,
         )
-        return bool(rt.one(ffi, "cl_bool", answer))
+        return bool(answer)
 
     @property
     def sub_group_sizes_intel(self) -> list[int]:
@@ -1437,10 +1878,15 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_SVM_CAPABILITIES. Added in OpenCL 2.0.
         """
-        answer = self.get_info(
-            cl.DeviceInfo.SVM_CAPABILITIES, size=ffi.sizeof("cl_device_svm_capabilities")
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.SVM_CAPABILITIES,
+            ffi,
+            "cl_device_svm_capabilities",
+            self.get_info,
         )
-        return cl.DeviceSVMCapabilities(rt.one(ffi, "cl_device_svm_capabilities", answer))
+        return cl.DeviceSVMCapabilities(answer)
 
     @property
     def type(self) -> cl.DeviceType:
@@ -1448,8 +1894,10 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_TYPE. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.DeviceInfo.TYPE, size=ffi.sizeof("cl_device_type"))
-        return cl.DeviceType(rt.one(ffi, "cl_device_type", answer))
+        answer = rt.scalar(
+            self, "clGetDeviceInfo", cl.DeviceInfo.TYPE, ffi, "cl_device_type", self.get_info
+        )
+        return cl.DeviceType(answer)
 
     @property
     def uuid(self) -> bytes:
@@ -1474,8 +1922,10 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_VENDOR_ID. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.DeviceInfo.VENDOR_ID, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self, "clGetDeviceInfo", cl.DeviceInfo.VENDOR_ID, ffi, "cl_uint", self.get_info
+        )
+        return int(answer)
 
     @property
     def version(self) -> str:
@@ -1492,7 +1942,12 @@ class Device(rt.Handle):
 
         In C: CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT. Added in OpenCL 3.0.
         """
-        answer = self.get_info(
-            cl.DeviceInfo.WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, size=ffi.sizeof("cl_bool")
+        answer = rt.scalar(
+            self,
+            "clGetDeviceInfo",
+            cl.DeviceInfo.WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT,
+            ffi,
+            "cl_bool",
+            self.get_info,
         )
-        return bool(rt.one(ffi, "cl_bool", answer))
+        return bool(answer)

@@ -176,10 +176,15 @@ class Event(rt.Handle):
 
         In C: CL_EVENT_COMMAND_EXECUTION_STATUS. Added in OpenCL 1.0.
         """
-        answer = self.get_info(
-            cl.EventInfo.COMMAND_EXECUTION_STATUS, size=ffi.sizeof("cl_execution_status")
+        answer = rt.scalar(
+            self,
+            "clGetEventInfo",
+            cl.EventInfo.COMMAND_EXECUTION_STATUS,
+            ffi,
+            "cl_execution_status",
+            self.get_info,
         )
-        return cl.ExecutionStatus(rt.one(ffi, "cl_execution_status", answer))
+        return cl.ExecutionStatus(answer)
 
     @property
     def command_queue(self) -> cl.CommandQueue | None:
@@ -198,8 +203,10 @@ class Event(rt.Handle):
 
         In C: CL_EVENT_COMMAND_TYPE. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.EventInfo.COMMAND_TYPE, size=ffi.sizeof("cl_command_type"))
-        return cl.CommandType(rt.one(ffi, "cl_command_type", answer))
+        answer = rt.scalar(
+            self, "clGetEventInfo", cl.EventInfo.COMMAND_TYPE, ffi, "cl_command_type", self.get_info
+        )
+        return cl.CommandType(answer)
 
     @property
     def context(self) -> cl.Context:
@@ -218,10 +225,15 @@ class Event(rt.Handle):
 
         In C: CL_PROFILING_COMMAND_COMPLETE. Added in OpenCL 2.0.
         """
-        answer = self.get_profiling_info(
-            cl.ProfilingInfo.COMMAND_COMPLETE, size=ffi.sizeof("cl_ulong")
+        answer = rt.scalar(
+            self,
+            "clGetEventProfilingInfo",
+            cl.ProfilingInfo.COMMAND_COMPLETE,
+            ffi,
+            "cl_ulong",
+            self.get_profiling_info,
         )
-        return int(rt.one(ffi, "cl_ulong", answer))
+        return int(answer)
 
     @property
     def profiling_command_end(self) -> int:
@@ -229,8 +241,15 @@ class Event(rt.Handle):
 
         In C: CL_PROFILING_COMMAND_END. Added in OpenCL 1.0.
         """
-        answer = self.get_profiling_info(cl.ProfilingInfo.COMMAND_END, size=ffi.sizeof("cl_ulong"))
-        return int(rt.one(ffi, "cl_ulong", answer))
+        answer = rt.scalar(
+            self,
+            "clGetEventProfilingInfo",
+            cl.ProfilingInfo.COMMAND_END,
+            ffi,
+            "cl_ulong",
+            self.get_profiling_info,
+        )
+        return int(answer)
 
     @property
     def profiling_command_queued(self) -> int:
@@ -238,10 +257,15 @@ class Event(rt.Handle):
 
         In C: CL_PROFILING_COMMAND_QUEUED. Added in OpenCL 1.0.
         """
-        answer = self.get_profiling_info(
-            cl.ProfilingInfo.COMMAND_QUEUED, size=ffi.sizeof("cl_ulong")
+        answer = rt.scalar(
+            self,
+            "clGetEventProfilingInfo",
+            cl.ProfilingInfo.COMMAND_QUEUED,
+            ffi,
+            "cl_ulong",
+            self.get_profiling_info,
         )
-        return int(rt.one(ffi, "cl_ulong", answer))
+        return int(answer)
 
     @property
     def profiling_command_start(self) -> int:
@@ -249,10 +273,15 @@ class Event(rt.Handle):
 
         In C: CL_PROFILING_COMMAND_START. Added in OpenCL 1.0.
         """
-        answer = self.get_profiling_info(
-            cl.ProfilingInfo.COMMAND_START, size=ffi.sizeof("cl_ulong")
+        answer = rt.scalar(
+            self,
+            "clGetEventProfilingInfo",
+            cl.ProfilingInfo.COMMAND_START,
+            ffi,
+            "cl_ulong",
+            self.get_profiling_info,
         )
-        return int(rt.one(ffi, "cl_ulong", answer))
+        return int(answer)
 
     @property
     def profiling_command_submit(self) -> int:
@@ -260,10 +289,15 @@ class Event(rt.Handle):
 
         In C: CL_PROFILING_COMMAND_SUBMIT. Added in OpenCL 1.0.
         """
-        answer = self.get_profiling_info(
-            cl.ProfilingInfo.COMMAND_SUBMIT, size=ffi.sizeof("cl_ulong")
+        answer = rt.scalar(
+            self,
+            "clGetEventProfilingInfo",
+            cl.ProfilingInfo.COMMAND_SUBMIT,
+            ffi,
+            "cl_ulong",
+            self.get_profiling_info,
         )
-        return int(rt.one(ffi, "cl_ulong", answer))
+        return int(answer)
 
     @property
     def reference_count(self) -> int:
@@ -271,5 +305,7 @@ class Event(rt.Handle):
 
         In C: CL_EVENT_REFERENCE_COUNT. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.EventInfo.REFERENCE_COUNT, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self, "clGetEventInfo", cl.EventInfo.REFERENCE_COUNT, ffi, "cl_uint", self.get_info
+        )
+        return int(answer)

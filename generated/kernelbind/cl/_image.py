@@ -88,10 +88,15 @@ class Sampler(rt.Handle):
 
         In C: CL_SAMPLER_ADDRESSING_MODE. Added in OpenCL 1.0.
         """
-        answer = self.get_info(
-            cl.SamplerInfo.ADDRESSING_MODE, size=ffi.sizeof("cl_addressing_mode")
+        answer = rt.scalar(
+            self,
+            "clGetSamplerInfo",
+            cl.SamplerInfo.ADDRESSING_MODE,
+            ffi,
+            "cl_addressing_mode",
+            self.get_info,
         )
-        return cl.AddressingMode(rt.one(ffi, "cl_addressing_mode", answer))
+        return cl.AddressingMode(answer)
 
     @property
     def context(self) -> cl.Context:
@@ -110,8 +115,15 @@ class Sampler(rt.Handle):
 
         In C: CL_SAMPLER_FILTER_MODE. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.SamplerInfo.FILTER_MODE, size=ffi.sizeof("cl_filter_mode"))
-        return cl.FilterMode(rt.one(ffi, "cl_filter_mode", answer))
+        answer = rt.scalar(
+            self,
+            "clGetSamplerInfo",
+            cl.SamplerInfo.FILTER_MODE,
+            ffi,
+            "cl_filter_mode",
+            self.get_info,
+        )
+        return cl.FilterMode(answer)
 
     @property
     def lod_max(self) -> float:
@@ -119,8 +131,10 @@ class Sampler(rt.Handle):
 
         In C: CL_SAMPLER_LOD_MAX. Added in OpenCL 2.0.
         """
-        answer = self.get_info(cl.SamplerInfo.LOD_MAX, size=ffi.sizeof("cl_float"))
-        return float(rt.one(ffi, "cl_float", answer))
+        answer = rt.scalar(
+            self, "clGetSamplerInfo", cl.SamplerInfo.LOD_MAX, ffi, "cl_float", self.get_info
+        )
+        return float(answer)
 
     @property
     def lod_min(self) -> float:
@@ -128,8 +142,10 @@ class Sampler(rt.Handle):
 
         In C: CL_SAMPLER_LOD_MIN. Added in OpenCL 2.0.
         """
-        answer = self.get_info(cl.SamplerInfo.LOD_MIN, size=ffi.sizeof("cl_float"))
-        return float(rt.one(ffi, "cl_float", answer))
+        answer = rt.scalar(
+            self, "clGetSamplerInfo", cl.SamplerInfo.LOD_MIN, ffi, "cl_float", self.get_info
+        )
+        return float(answer)
 
     @property
     def mip_filter_mode(self) -> cl.FilterMode:
@@ -137,8 +153,15 @@ class Sampler(rt.Handle):
 
         In C: CL_SAMPLER_MIP_FILTER_MODE. Added in OpenCL 2.0.
         """
-        answer = self.get_info(cl.SamplerInfo.MIP_FILTER_MODE, size=ffi.sizeof("cl_filter_mode"))
-        return cl.FilterMode(rt.one(ffi, "cl_filter_mode", answer))
+        answer = rt.scalar(
+            self,
+            "clGetSamplerInfo",
+            cl.SamplerInfo.MIP_FILTER_MODE,
+            ffi,
+            "cl_filter_mode",
+            self.get_info,
+        )
+        return cl.FilterMode(answer)
 
     @property
     def normalized_coords(self) -> bool:
@@ -146,8 +169,15 @@ class Sampler(rt.Handle):
 
         In C: CL_SAMPLER_NORMALIZED_COORDS. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.SamplerInfo.NORMALIZED_COORDS, size=ffi.sizeof("cl_bool"))
-        return bool(rt.one(ffi, "cl_bool", answer))
+        answer = rt.scalar(
+            self,
+            "clGetSamplerInfo",
+            cl.SamplerInfo.NORMALIZED_COORDS,
+            ffi,
+            "cl_bool",
+            self.get_info,
+        )
+        return bool(answer)
 
     @property
     def properties(self) -> list[int]:
@@ -164,5 +194,7 @@ class Sampler(rt.Handle):
 
         In C: CL_SAMPLER_REFERENCE_COUNT. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.SamplerInfo.REFERENCE_COUNT, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self, "clGetSamplerInfo", cl.SamplerInfo.REFERENCE_COUNT, ffi, "cl_uint", self.get_info
+        )
+        return int(answer)

@@ -670,8 +670,10 @@ class Kernel(rt.Handle):
 
         In C: CL_KERNEL_NUM_ARGS. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.KernelInfo.NUM_ARGS, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self, "clGetKernelInfo", cl.KernelInfo.NUM_ARGS, ffi, "cl_uint", self.get_info
+        )
+        return int(answer)
 
     @property
     def program(self) -> cl.Program:
@@ -690,8 +692,10 @@ class Kernel(rt.Handle):
 
         In C: CL_KERNEL_REFERENCE_COUNT. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.KernelInfo.REFERENCE_COUNT, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self, "clGetKernelInfo", cl.KernelInfo.REFERENCE_COUNT, ffi, "cl_uint", self.get_info
+        )
+        return int(answer)
 
 
 rt.accelerate(Kernel, api, "clSetKernelArg", "set_arg", "arg_index, arg_value")

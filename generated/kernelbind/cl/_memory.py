@@ -184,8 +184,10 @@ class Mem(rt.Handle):
 
         In C: CL_MEM_FLAGS. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.MemInfo.FLAGS, size=ffi.sizeof("cl_mem_flags"))
-        return cl.MemFlags(rt.one(ffi, "cl_mem_flags", answer))
+        answer = rt.scalar(
+            self, "clGetMemObjectInfo", cl.MemInfo.FLAGS, ffi, "cl_mem_flags", self.get_info
+        )
+        return cl.MemFlags(answer)
 
     @property
     def host_ptr(self) -> int:
@@ -305,8 +307,10 @@ class Mem(rt.Handle):
 
         In C: CL_MEM_MAP_COUNT. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.MemInfo.MAP_COUNT, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self, "clGetMemObjectInfo", cl.MemInfo.MAP_COUNT, ffi, "cl_uint", self.get_info
+        )
+        return int(answer)
 
     @property
     def offset(self) -> int:
@@ -314,8 +318,10 @@ class Mem(rt.Handle):
 
         In C: CL_MEM_OFFSET. Added in OpenCL 1.1.
         """
-        answer = self.get_info(cl.MemInfo.OFFSET, size=ffi.sizeof("size_t"))
-        return int(rt.one(ffi, "size_t", answer))
+        answer = rt.scalar(
+            self, "clGetMemObjectInfo", cl.MemInfo.OFFSET, ffi, "size_t", self.get_info
+        )
+        return int(answer)
 
     @property
     def pipe_max_packets(self) -> int:
@@ -359,8 +365,10 @@ class Mem(rt.Handle):
 
         In C: CL_MEM_REFERENCE_COUNT. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.MemInfo.REFERENCE_COUNT, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self, "clGetMemObjectInfo", cl.MemInfo.REFERENCE_COUNT, ffi, "cl_uint", self.get_info
+        )
+        return int(answer)
 
     @property
     def size(self) -> int:
@@ -368,8 +376,10 @@ class Mem(rt.Handle):
 
         In C: CL_MEM_SIZE. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.MemInfo.SIZE, size=ffi.sizeof("size_t"))
-        return int(rt.one(ffi, "size_t", answer))
+        answer = rt.scalar(
+            self, "clGetMemObjectInfo", cl.MemInfo.SIZE, ffi, "size_t", self.get_info
+        )
+        return int(answer)
 
     @property
     def type(self) -> cl.MemObjectType:
@@ -377,8 +387,10 @@ class Mem(rt.Handle):
 
         In C: CL_MEM_TYPE. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.MemInfo.TYPE, size=ffi.sizeof("cl_mem_object_type"))
-        return cl.MemObjectType(rt.one(ffi, "cl_mem_object_type", answer))
+        answer = rt.scalar(
+            self, "clGetMemObjectInfo", cl.MemInfo.TYPE, ffi, "cl_mem_object_type", self.get_info
+        )
+        return cl.MemObjectType(answer)
 
     @property
     def uses_svm_pointer(self) -> bool:
@@ -386,5 +398,7 @@ class Mem(rt.Handle):
 
         In C: CL_MEM_USES_SVM_POINTER. Added in OpenCL 2.0.
         """
-        answer = self.get_info(cl.MemInfo.USES_SVM_POINTER, size=ffi.sizeof("cl_bool"))
-        return bool(rt.one(ffi, "cl_bool", answer))
+        answer = rt.scalar(
+            self, "clGetMemObjectInfo", cl.MemInfo.USES_SVM_POINTER, ffi, "cl_bool", self.get_info
+        )
+        return bool(answer)

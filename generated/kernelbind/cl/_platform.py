@@ -173,8 +173,15 @@ class Platform(rt.Handle):
 
         In C: CL_PLATFORM_HOST_TIMER_RESOLUTION. Added in OpenCL 2.1.
         """
-        answer = self.get_info(cl.PlatformInfo.HOST_TIMER_RESOLUTION, size=ffi.sizeof("cl_ulong"))
-        return int(rt.one(ffi, "cl_ulong", answer))
+        answer = rt.scalar(
+            self,
+            "clGetPlatformInfo",
+            cl.PlatformInfo.HOST_TIMER_RESOLUTION,
+            ffi,
+            "cl_ulong",
+            self.get_info,
+        )
+        return int(answer)
 
     @property
     def name(self) -> str:
@@ -191,8 +198,15 @@ class Platform(rt.Handle):
 
         In C: CL_PLATFORM_NUMERIC_VERSION. Added in OpenCL 3.0.
         """
-        answer = self.get_info(cl.PlatformInfo.NUMERIC_VERSION, size=ffi.sizeof("cl_version"))
-        return extras.versions.Version(rt.one(ffi, "cl_version", answer))
+        answer = rt.scalar(
+            self,
+            "clGetPlatformInfo",
+            cl.PlatformInfo.NUMERIC_VERSION,
+            ffi,
+            "cl_version",
+            self.get_info,
+        )
+        return extras.versions.Version(answer)
 
     @property
     def profile(self) -> str:

@@ -593,7 +593,10 @@ class CommandQueue(rt.Handle):
             raise cl.Error._for(status, "clEnqueueMapBuffer")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
         wrapped = extras.mappings.of_buffer(result, self, buffer, map_flags, size, event)
-        api.pending.hold(c_command_queue, event._use(), c_buffer, c_event_wait_list)
+        if blocking:
+            api.pending.sweep()
+        else:
+            api.pending.hold(c_command_queue, event._use(), c_buffer, c_event_wait_list)
         return wrapped, event
 
     def enqueue_map_image(
@@ -666,7 +669,10 @@ class CommandQueue(rt.Handle):
             int(c_image_slice_pitch[0]),
             event,
         )
-        api.pending.hold(c_command_queue, event._use(), c_image, c_event_wait_list)
+        if blocking:
+            api.pending.sweep()
+        else:
+            api.pending.hold(c_command_queue, event._use(), c_image, c_event_wait_list)
         return wrapped, event
 
     def enqueue_marker(self) -> cl.Event:
@@ -868,13 +874,10 @@ class CommandQueue(rt.Handle):
         if status != 0:
             raise cl.Error._for(status, "clEnqueueMemcpyINTEL")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
-        api.pending.hold(
-            c_command_queue,
-            event._use(),
-            None if blocking else c_dst_ptr,
-            None if blocking else c_src_ptr,
-            c_event_wait_list,
-        )
+        if blocking:
+            api.pending.sweep()
+        else:
+            api.pending.hold(c_command_queue, event._use(), c_dst_ptr, c_src_ptr, c_event_wait_list)
         return event
 
     def enqueue_memset_intel(
@@ -1189,9 +1192,10 @@ class CommandQueue(rt.Handle):
         if status != 0:
             raise cl.Error._for(status, "clEnqueueReadBuffer")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
-        api.pending.hold(
-            c_command_queue, event._use(), c_buffer, None if blocking else c_ptr, c_event_wait_list
-        )
+        if blocking:
+            api.pending.sweep()
+        else:
+            api.pending.hold(c_command_queue, event._use(), c_buffer, c_ptr, c_event_wait_list)
         return event
 
     def enqueue_read_buffer_rect(
@@ -1277,9 +1281,10 @@ class CommandQueue(rt.Handle):
         if status != 0:
             raise cl.Error._for(status, "clEnqueueReadBufferRect")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
-        api.pending.hold(
-            c_command_queue, event._use(), c_buffer, None if blocking else c_ptr, c_event_wait_list
-        )
+        if blocking:
+            api.pending.sweep()
+        else:
+            api.pending.hold(c_command_queue, event._use(), c_buffer, c_ptr, c_event_wait_list)
         return event
 
     def enqueue_read_image(
@@ -1345,9 +1350,10 @@ class CommandQueue(rt.Handle):
         if status != 0:
             raise cl.Error._for(status, "clEnqueueReadImage")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
-        api.pending.hold(
-            c_command_queue, event._use(), c_image, None if blocking else c_ptr, c_event_wait_list
-        )
+        if blocking:
+            api.pending.sweep()
+        else:
+            api.pending.hold(c_command_queue, event._use(), c_image, c_ptr, c_event_wait_list)
         return event
 
     def enqueue_svm_free(
@@ -1550,13 +1556,10 @@ class CommandQueue(rt.Handle):
         if status != 0:
             raise cl.Error._for(status, "clEnqueueSVMMemcpy")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
-        api.pending.hold(
-            c_command_queue,
-            event._use(),
-            None if blocking else c_dst_ptr,
-            None if blocking else c_src_ptr,
-            c_event_wait_list,
-        )
+        if blocking:
+            api.pending.sweep()
+        else:
+            api.pending.hold(c_command_queue, event._use(), c_dst_ptr, c_src_ptr, c_event_wait_list)
         return event
 
     def enqueue_svm_migrate_mem(
@@ -1790,9 +1793,10 @@ class CommandQueue(rt.Handle):
         if status != 0:
             raise cl.Error._for(status, "clEnqueueWriteBuffer")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
-        api.pending.hold(
-            c_command_queue, event._use(), c_buffer, None if blocking else c_ptr, c_event_wait_list
-        )
+        if blocking:
+            api.pending.sweep()
+        else:
+            api.pending.hold(c_command_queue, event._use(), c_buffer, c_ptr, c_event_wait_list)
         return event
 
     def enqueue_write_buffer_rect(
@@ -1878,9 +1882,10 @@ class CommandQueue(rt.Handle):
         if status != 0:
             raise cl.Error._for(status, "clEnqueueWriteBufferRect")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
-        api.pending.hold(
-            c_command_queue, event._use(), c_buffer, None if blocking else c_ptr, c_event_wait_list
-        )
+        if blocking:
+            api.pending.sweep()
+        else:
+            api.pending.hold(c_command_queue, event._use(), c_buffer, c_ptr, c_event_wait_list)
         return event
 
     def enqueue_write_image(
@@ -1946,9 +1951,10 @@ class CommandQueue(rt.Handle):
         if status != 0:
             raise cl.Error._for(status, "clEnqueueWriteImage")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
-        api.pending.hold(
-            c_command_queue, event._use(), c_image, None if blocking else c_ptr, c_event_wait_list
-        )
+        if blocking:
+            api.pending.sweep()
+        else:
+            api.pending.hold(c_command_queue, event._use(), c_image, c_ptr, c_event_wait_list)
         return event
 
     def finish(self) -> None:
@@ -2180,10 +2186,15 @@ class CommandQueue(rt.Handle):
 
         In C: CL_QUEUE_PROPERTIES. Added in OpenCL 1.0.
         """
-        answer = self.get_info(
-            cl.CommandQueueInfo.PROPERTIES, size=ffi.sizeof("cl_command_queue_properties")
+        answer = rt.scalar(
+            self,
+            "clGetCommandQueueInfo",
+            cl.CommandQueueInfo.PROPERTIES,
+            ffi,
+            "cl_command_queue_properties",
+            self.get_info,
         )
-        return cl.CommandQueueProperties(rt.one(ffi, "cl_command_queue_properties", answer))
+        return cl.CommandQueueProperties(answer)
 
     @property
     def properties_array(self) -> list[int]:
@@ -2200,8 +2211,15 @@ class CommandQueue(rt.Handle):
 
         In C: CL_QUEUE_REFERENCE_COUNT. Added in OpenCL 1.0.
         """
-        answer = self.get_info(cl.CommandQueueInfo.REFERENCE_COUNT, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self,
+            "clGetCommandQueueInfo",
+            cl.CommandQueueInfo.REFERENCE_COUNT,
+            ffi,
+            "cl_uint",
+            self.get_info,
+        )
+        return int(answer)
 
     @property
     def size(self) -> int:
@@ -2209,8 +2227,10 @@ class CommandQueue(rt.Handle):
 
         In C: CL_QUEUE_SIZE. Added in OpenCL 2.0.
         """
-        answer = self.get_info(cl.CommandQueueInfo.SIZE, size=ffi.sizeof("cl_uint"))
-        return int(rt.one(ffi, "cl_uint", answer))
+        answer = rt.scalar(
+            self, "clGetCommandQueueInfo", cl.CommandQueueInfo.SIZE, ffi, "cl_uint", self.get_info
+        )
+        return int(answer)
 
 
 rt.accelerate(

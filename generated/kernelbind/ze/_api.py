@@ -23,6 +23,6 @@ api = rt.Api(
     check=_check,
     dispatch=rt.Dispatch(extras.drivers.load, extras.drivers.locate, "driver"),
     pending=extras.work.tracker,
-    fast_path=("ze", "70bf85a19c06b2c8"),
+    fast_path=("ze", "ec9520c677554e67"),
 )
 atexit.register(api.finish)

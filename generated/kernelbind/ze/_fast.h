@@ -55,19 +55,17 @@ static PyObject *zeKernelSetArgumentValue(PyObject *self, PyObject *const *argum
     void *function = anchor ? find_function(&entry, SLOT(anchor, lib)) : NULL;
     if (!(function)) goto twin;
     Lock *lock = free_lock(anchor);
-    Plan plan;
+    Plan *plan = plan_of(self);
     Packed packed;
     unsigned long long position = 0;
-    if (!(lock && read_plan(self, &plan) && given[1] && plan.count && read_unsigned(given[0], plan.count - 1, &position))) goto twin;
-    void *address = address_in(self);
+    if (!(lock && plan && given[1] && Py_SIZE((PyObject *)plan) && read_unsigned(given[0], Py_SIZE((PyObject *)plan) - 1, &position))) goto twin;
     int is_set = 1;
     /* Letting go of an old argument runs Python, which may close this handle. */
-    PyObject *held[] = {Py_NewRef(anchor), Py_NewRef(SLOT(self, plan))};
+    Py_INCREF(anchor);
     lock_take(lock);
-    is_set = pack(&plan, position, given[1], &packed) && ((int (*)(void *, uint32_t, size_t, void *))function)(address, position, packed.size, &packed.data) == 0 && bind(&plan, anchor, position, given[1], &packed);
+    is_set = pack(&plan->positions[position], given[1], &packed) && ((int (*)(void *, uint32_t, size_t, void *))function)(plan->kernel, position, packed.size, &packed.data) == 0 && bind(plan, anchor, position, given[1], &packed);
     lock_leave(lock);
-    Py_DECREF(held[0]);
-    Py_DECREF(held[1]);
+    Py_DECREF(anchor);
     if (is_set) return Py_NewRef(Py_None);
     PyErr_Clear();
 twin:
@@ -80,19 +78,17 @@ static PyObject *zeKernelSetArgumentValue_each(PyObject *self, PyObject *const *
     void *function = anchor ? find_function(&entry, SLOT(anchor, lib)) : NULL;
     if (!(function)) goto twin;
     Lock *lock = free_lock(anchor);
-    Plan plan;
+    Plan *plan = plan_of(self);
     Packed packed;
     unsigned long long position = 0;
-    if (!(lock && read_plan(self, &plan) && !keywords && count == plan.count)) goto twin;
-    void *address = address_in(self);
+    if (!(lock && plan && !keywords && count == Py_SIZE((PyObject *)plan))) goto twin;
     int is_set = 1;
     /* Letting go of an old argument runs Python, which may close this handle. */
-    PyObject *held[] = {Py_NewRef(anchor), Py_NewRef(SLOT(self, plan))};
+    Py_INCREF(anchor);
     lock_take(lock);
-    for (; is_set && position < (size_t)count; position++) is_set = pack(&plan, position, arguments[position], &packed) && ((int (*)(void *, uint32_t, size_t, void *))function)(address, position, packed.size, &packed.data) == 0 && bind(&plan, anchor, position, arguments[position], &packed);
+    for (; is_set && position < (size_t)count; position++) is_set = pack(&plan->positions[position], arguments[position], &packed) && (is_set_already(plan, position, arguments[position]) || (((int (*)(void *, uint32_t, size_t, void *))function)(plan->kernel, position, packed.size, &packed.data) == 0 && bind(plan, anchor, position, arguments[position], &packed)));
     lock_leave(lock);
-    Py_DECREF(held[0]);
-    Py_DECREF(held[1]);
+    Py_DECREF(anchor);
     if (is_set) return Py_NewRef(self);
     PyErr_Clear();
 twin:
@@ -106,4 +102,4 @@ static PyMethodDef ze_methods[] = {
     {0},
 };
 
-static const char ze_digest[] = "70bf85a19c06b2c8";
+static const char ze_digest[] = "ec9520c677554e67";

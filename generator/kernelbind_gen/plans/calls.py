@@ -278,11 +278,12 @@ def _add_keeping(site: Site) -> None:
     event = next((name for name, param in params.items() if param.completes), None)
     if event is None or site.anchor is None:
         raise NoTypedForm("it is asynchronous, and no event tells when it completes")
-    if blocking := next((name for name, param in params.items() if param.blocking), None):
-        for name in kept.keys() & {name for name in params if site.type_of(name).base == "void"}:
-            kept[name] = f"None if {site.checked[blocking]} else {kept[name]}"
     things = ", ".join([anchor, f"{site.checked[event]}._use()", *kept.values()])
-    site.add(Step.KEEP, f"api.pending.hold({things})")
+    lines = [f"api.pending.hold({things})"]
+    if blocking := next((name for name, param in params.items() if param.blocking), None):
+        done = [f"if {site.checked[blocking]}:", "    api.pending.sweep()"]
+        lines = [*done, "else:", *_indented(lines)]
+    site.add(Step.KEEP, *lines)
 
 
 def _signature(site: Site) -> tuple[Input, ...]:

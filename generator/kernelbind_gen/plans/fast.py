@@ -81,7 +81,7 @@ def _setter(site: Site, packed: str, inputs: tuple[Input, ...], is_each: bool) -
     """Sets one argument, or all of them in order. Setting is too quick to give up the GIL for."""
     param = site.params[packed]
     arguments = {
-        str(site.owner): "address",
+        str(site.owner): "plan->kernel",
         str(param.slot): "position",
         str(param.len): "packed.size",
         packed: "&packed.data",
@@ -89,30 +89,30 @@ def _setter(site: Site, packed: str, inputs: tuple[Input, ...], is_each: bool) -
     if arguments.keys() != site.params.keys():
         raise _refusal(site, "it must take a handle, a position, a size and a value")
     value = "arguments[position]" if is_each else "given[1]"
-    step = (
-        f"is_set = pack(&plan, position, {value}, &packed)"
-        f" && {_call(site, 'function', arguments)} == {_success(site)}"
-        f" && bind(&plan, anchor, position, {value}, &packed);"
+    sent = (
+        f"{_call(site, 'function', arguments)} == {_success(site)}"
+        f" && bind(plan, anchor, position, {value}, &packed)"
     )
-    fits = ["!keywords", "count == plan.count"]
+    sent = f"(is_set_already(plan, position, {value}) || ({sent}))" if is_each else sent
+    step = f"is_set = pack(&plan->positions[position], {value}, &packed) && {sent};"
+    total = "Py_SIZE((PyObject *)plan)"
+    fits = ["!keywords", f"count == {total}"]
     if not is_each:
-        fits = ["given[1]", "plan.count", "read_unsigned(given[0], plan.count - 1, &position)"]
+        fits = ["given[1]", total, f"read_unsigned(given[0], {total} - 1, &position)"]
     return [
         *_opening(site, None if is_each else inputs),
         "Lock *lock = free_lock(anchor);",
-        "Plan plan;",
+        "Plan *plan = plan_of(self);",
         "Packed packed;",
         "unsigned long long position = 0;",
-        _unless("lock", "read_plan(self, &plan)", *fits),
-        "void *address = address_in(self);",
+        _unless("lock", "plan", *fits),
         "int is_set = 1;",
         "/* Letting go of an old argument runs Python, which may close this handle. */",
-        "PyObject *held[] = {Py_NewRef(anchor), Py_NewRef(SLOT(self, plan))};",
+        "Py_INCREF(anchor);",
         "lock_take(lock);",
         f"for (; is_set && position < (size_t)count; position++) {step}" if is_each else step,
         "lock_leave(lock);",
-        "Py_DECREF(held[0]);",
-        "Py_DECREF(held[1]);",
+        "Py_DECREF(anchor);",
         f"if (is_set) return Py_NewRef({'self' if is_each else 'Py_None'});",
         "PyErr_Clear();",
     ]

@@ -59,6 +59,11 @@ def _plan(
         passed = ", ".join(["self", *(item.name for item in inputs)])
         expression, annotation = f"extras.{member.reader}({passed})", member.python or "object"
         annotation = values.annotation(annotation)
+    elif member.result and values.is_scalar(member.result) and _is_bare(values, function):
+        value, general = values.of(member.result), f"self.{query.name}"
+        asked = f'"{query.about.c_name}", {chosen}, ffi, "{member.result}", {general}'
+        body.append(f"answer = rt.scalar(self, {asked})")
+        expression, annotation = value.decode("answer"), value.gives
     else:
         size, expression, annotation = _result(values, member)
         body.append(f"answer = self.{query.name}({', '.join([*arguments, *size])})")
@@ -75,6 +80,22 @@ def _plan(
         (*body, f"return {expression}"),
         f"{query.about.c_name}({c_name})",
     )
+
+
+def _is_bare(values: Values, function: Function) -> bool:
+    """Whether the query is a handle, a selector and the answer, in that order, with no hooks."""
+    layout, status = function.query, values.api.manifest.status
+    assert layout is not None
+    is_usual = [*function.params][1:] == [
+        layout.selector,
+        layout.size,
+        layout.value,
+        layout.size_ret,
+    ]
+    hooks = function.guards, function.route, function.after, function.before
+    checks = (param.check or param.exclusive for param in function.params.values())
+    fails_if_set = status and not status.consume and not values.api.integer(status.success)
+    return bool(is_usual and fails_if_set and not any([*hooks, *checks]))
 
 
 def _input(values: Values, member: Member) -> tuple[Input, str]:

@@ -16,6 +16,7 @@ from kernelbind.compute.weights import Blocking, Weights, create_kernel, matrix_
 
 # Up to this many products of bytes add up to less than 2**24, so float32 holds their sum exactly.
 _EXACT_DEPTH = 256
+_SHARES_PER_THREAD = 4
 _workers = ThreadPoolExecutor(thread_name_prefix="kernelbind-matmul")
 
 
@@ -28,7 +29,7 @@ def matmul(x: Any, weights: Weights | Any, *, out: Any = None, threads: int = 1)
     """
     x = matrix_of(x, "x")
     w = weights if isinstance(weights, Weights) else Weights(matrix_of(weights, "weights"))
-    if x.dtype.name != w.dtype.name and not {x.dtype.kind, w.dtype.kind} <= {"i", "u"}:
+    if x.dtype.type is not w.dtype.type and not {x.dtype.kind, w.dtype.kind} <= {"i", "u"}:
         raise TypeError(f"x holds {x.dtype}, which does not go with weights of {w.dtype}")
     if x.shape[1] != w.shape[0]:
         raise ValueError(f"x is {x.shape} and the weights are {w.shape}, so their K differs")
@@ -93,10 +94,14 @@ def _by_tiles(
     kernels = _kernels(x_type, w._stored, blocking, last_rows, lda, n)
     kernels.handles[0]._use()
 
-    def work(share: tuple[int, int, int, int]) -> None:
+    shares = _shares(m, blocking.rows, w._data.shape[1], threads)
+    # Each thread takes the next, so one that starts late or runs slowly holds nobody up.
+    unclaimed = iter(shares)
+
+    def work() -> None:
         block = arrays.aligned_empty((blocking.rows, lda), x.dtype)
         scratchpad = arrays.aligned_empty((kernels.scratchpad_size + 1,), np.uint8)
-        job = tile_loop.Job(
+        common = (
             *(
                 arrays.address(x),
                 x.strides[0] % 2**64,
@@ -105,14 +110,14 @@ def _by_tiles(
             ),
             *(arrays.address(block), block.strides[0], arrays.address(scratchpad)),
             *(m, n, k, x.itemsize, blocking.rows, blocking.columns, blocking.depth, len(w._data)),
-            *(flip, flip, *share),
+            *(flip, flip),
         )
-        tile_loop.run(job, kernels.addresses, x, block)
+        for share in unclaimed:
+            tile_loop.run(tile_loop.Job(*common, *share), kernels.addresses, x, block)
 
-    own, *others = _shares(m, blocking.rows, w._data.shape[1], threads)
-    pending = [_workers.submit(work, share) for share in others]
+    pending = [_workers.submit(work) for _ in range(min(threads, len(shares)) - 1)]
     try:
-        work(own)
+        work()
     finally:
         if pending:
             wait(pending)
@@ -123,11 +128,12 @@ def _by_tiles(
 
 
 def _shares(m: int, rows: int, panels: int, threads: int) -> list[tuple[int, int, int, int]]:
-    """Each thread gets panels of its own if there are enough, so that it reads fewer weights."""
-    blocks = -(-m // rows)
-    if panels >= min(4 * threads, blocks):
-        return [(0, m, start, end) for start, end in _spans(panels, threads)]
-    return [(start * rows, min(end * rows, m), 0, panels) for start, end in _spans(blocks, threads)]
+    """Each is a block of rows. Where those are few, their panels are shared out too."""
+    if threads == 1:
+        return [(0, m, 0, panels)]
+    starts = range(0, m, rows)
+    spans = _spans(panels, -(-_SHARES_PER_THREAD * threads // len(starts)))
+    return [(start, min(start + rows, m), *span) for start in starts for span in spans]
 
 
 def _spans(count: int, parts: int) -> list[tuple[int, int]]:

@@ -29,12 +29,8 @@ class Route(NamedTuple):
     blocking: Blocking
 
 
-# By the size of an item. The figures come from a search with tests/benchmarks.
-_VECTOR_BLOCKING = {
-    4: Blocking(192, 512, 64),
-    2: Blocking(192, 512, 64),
-    1: Blocking(192, 1024, 64),
-}
+# By the size of an item. The figures come from tests/benchmarks/blocking.py.
+_VECTOR_BLOCKING = {size: Blocking(128, 4096 // size, 64) for size in (1, 2, 4)}
 _AMX_BLOCKING = {2: Blocking(128, 1024, 32), 1: Blocking(128, 2048, 32)}
 
 
@@ -122,7 +118,7 @@ class Weights:
 
 def matrix_of(value: Any, name: str) -> arrays.Array:
     array = arrays.view(value, name)
-    if array.dtype.name not in DTYPES:
+    if array.dtype.type.__name__ not in DTYPES:
         raise TypeError(f"{name} must hold one of {', '.join(DTYPES)}, not {array.dtype}")
     if array.ndim != 2:
         raise ValueError(f"{name} must be a matrix, and its shape is {array.shape}")

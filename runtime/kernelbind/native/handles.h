@@ -3,7 +3,7 @@
    A generated method takes only the plainest valid call. It hands any other to its Python twin,
    as it does a call that the driver refuses, so both paths raise the same exceptions. */
 
-static PyTypeObject *reference_type, *resource_type, *lock_type, *light_type;
+static PyTypeObject *resource_type, *lock_type, *light_type;
 static PyObject *address_of;
 static struct { Py_ssize_t address, resource, token, plan, lib, process, lock, slots, kept, cleared, is_current; } at;
 

@@ -29,7 +29,7 @@ static PyObject *attach(PyObject *module, PyObject *arguments) {
         !find_slot(resource, "_kept", &at.kept) || !find_slot(resource, "cleared", &at.cleared) ||
         !find_slot(process, "is_current", &at.is_current))
         return NULL;
-    reference_type = (PyTypeObject *)Py_NewRef(reference), resource_type = (PyTypeObject *)Py_NewRef(resource);
+    resource_type = (PyTypeObject *)Py_NewRef(resource);
     address_of = Py_NewRef(finder);
     Py_RETURN_NONE;
 }
@@ -72,6 +72,7 @@ PyMODINIT_FUNC PyInit__fast(void) {
     PyObject *module = PyModule_Create(&definition);
     if (!module || !(lock_type = (PyTypeObject *)PyType_FromSpec(&lock_spec)) ||
         !(light_type = (PyTypeObject *)PyType_FromSpec(&light_spec)) ||
+        !(plan_type = (PyTypeObject *)PyType_FromSpec(&plan_spec)) || PyModule_AddType(module, plan_type) ||
         PyModule_AddType(module, lock_type) || PyModule_AddType(module, light_type) ||
         PyModule_AddObject(module, "digest", PyLong_FromUnsignedLong(DIGEST)) ||
         PyModule_AddObject(module, "digests", Py_BuildValue("{" EACH_API(FORMAT) "}" EACH_API(PAIR))))

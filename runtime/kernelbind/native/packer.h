@@ -7,15 +7,66 @@ typedef struct {
     PyObject *bound; /* What the kernel must keep alive, borrowed. */
 } Packed;
 
-typedef struct { const char *codes; Py_ssize_t count; PyObject *tokens, *latest; } Plan;
+/* `type` is the class of memory that may be bound if it has `token`, or that of a NumPy scalar
+   that may be copied as it is. */
+typedef struct { char kind, size; PyObject *key, *type, *token; } Position;
 
-static inline int read_plan(PyObject *kernel, Plan *plan) {
-    PyObject *tuple = SLOT(kernel, plan);
-    if (!tuple || tuple == Py_None) return 0;
-    PyBytes_AsStringAndSize(PyTuple_GetItem(tuple, 0), (char **)&plan->codes, &plan->count);
-    plan->count /= 2;
-    plan->tokens = PyTuple_GetItem(tuple, 1), plan->latest = PyTuple_GetItem(tuple, 2);
-    return 1;
+/* `latest` is None, or for a kernel that nobody else sets, the list of its present values. */
+typedef struct {
+    PyObject_VAR_HEAD
+    PyObject *latest;
+    void *kernel;
+    Position positions[];
+} Plan;
+
+static PyTypeObject *plan_type;
+
+static PyObject *plan_new(PyTypeObject *type, PyObject *arguments, PyObject *keywords) {
+    PyObject *codes, *latest;
+    unsigned long long kernel;
+    if (!PyArg_ParseTuple(arguments, "KSO", &kernel, &codes, &latest)) return NULL;
+    Plan *plan = (Plan *)PyType_GenericAlloc(type, PyBytes_Size(codes) / 2);
+    if (!plan) return NULL;
+    plan->latest = Py_NewRef(latest), plan->kernel = (void *)(uintptr_t)kernel;
+    const char *code = PyBytes_AsString(codes);
+    for (Py_ssize_t i = 0; i < Py_SIZE((PyObject *)plan); i++)
+        if (!(plan->positions[i] = (Position){code[2 * i], code[2 * i + 1], PyLong_FromSsize_t(i)}).key) {
+            Py_DECREF(plan);
+            return NULL;
+        }
+    return (PyObject *)plan;
+}
+
+static PyObject *plan_allow(PyObject *self, PyObject *arguments) {
+    Py_ssize_t index;
+    PyObject *type, *token;
+    if (!PyArg_ParseTuple(arguments, "nOO", &index, &type, &token)) return NULL;
+    if (index < 0 || index >= Py_SIZE(self)) return PyErr_Format(PyExc_IndexError, "no such argument");
+    Position *position = &((Plan *)self)->positions[index], old = *position;
+    position->type = Py_NewRef(type), position->token = Py_NewRef(token);
+    Py_XDECREF(old.type);
+    Py_XDECREF(old.token);
+    Py_RETURN_NONE;
+}
+
+static void plan_dealloc(PyObject *self) {
+    Plan *plan = (Plan *)self;
+    for (Position *position = plan->positions; position < plan->positions + Py_SIZE(self); position++) {
+        Py_XDECREF(position->key);
+        Py_XDECREF(position->type);
+        Py_XDECREF(position->token);
+    }
+    Py_DECREF(plan->latest);
+    free_object(self);
+}
+
+static PyType_Spec plan_spec = {"kernelbind.native.Plan", sizeof(Plan), sizeof(Position), Py_TPFLAGS_DEFAULT,
+    (PyType_Slot[]){{Py_tp_new, plan_new}, {Py_tp_dealloc, plan_dealloc},
+                    {Py_tp_methods, (PyMethodDef[]){{"allow", plan_allow, METH_VARARGS}, {0}}}, {0}}};
+
+static inline Plan *plan_of(PyObject *kernel) {
+    PyObject *plan = SLOT(kernel, plan);
+    return plan && Py_TYPE(plan) == plan_type ? (Plan *)plan : NULL;
 }
 
 static inline int pack_integer(char kind, PyObject *value, Packed *packed) {
@@ -29,19 +80,16 @@ static inline int pack_integer(char kind, PyObject *value, Packed *packed) {
 
 static inline int pack_real(double number, Packed *packed) {
     if (packed->size == 8) return packed->data.wide = number, 1;
-    packed->data.narrow = number;
-    return packed->size == 4 && number >= -FLT_MAX && number <= FLT_MAX;
+    if (packed->size != 4 || !(number >= -FLT_MAX && number <= FLT_MAX)) return 0;
+    return packed->data.narrow = number, 1;
 }
 
-/* Each position has a kind and a size. Its token is the class of NumPy scalar that may be copied
-   as it is, or what the memory that may be bound has as its own token. */
-static inline int pack(const Plan *plan, Py_ssize_t position, PyObject *value, Packed *packed) {
-    char kind = plan->codes[2 * position];
-    packed->size = plan->codes[2 * position + 1], packed->bound = Py_None;
+static inline int pack(const Position *position, PyObject *value, Packed *packed) {
+    char kind = position->kind;
+    int is_allowed = (PyObject *)Py_TYPE(value) == position->type;
+    packed->size = position->size, packed->bound = Py_None;
     if (kind == 'm') {
-        PyObject *token = PyList_GetItem(plan->tokens, position);
-        if (token == Py_None || !PyType_IsSubtype(Py_TYPE(value), reference_type) ||
-            SLOT(value, token) != token || !(packed->bound = open_resource(value)))
+        if (!is_allowed || SLOT(value, token) != position->token || !(packed->bound = open_resource(value)))
             return 0;
         return packed->data.pointer = address_in(value), 1;
     }
@@ -49,7 +97,7 @@ static inline int pack(const Plan *plan, Py_ssize_t position, PyObject *value, P
     if (PyFloat_CheckExact(value)) return kind == 'f' && pack_real(PyFloat_AsDouble(value), packed);
     if (PyLong_CheckExact(value)) return kind != 'f' && pack_integer(kind, value, packed);
     Py_buffer view;
-    if ((PyObject *)Py_TYPE(value) != PyList_GetItem(plan->tokens, position)) return 0;
+    if (!is_allowed) return 0;
     if (PyObject_GetBuffer(value, &view, PyBUF_SIMPLE)) return PyErr_Clear(), 0;
     int fits = (size_t)view.len == packed->size;
     if (fits) memcpy(&packed->data, view.buf, packed->size);
@@ -57,12 +105,15 @@ static inline int pack(const Plan *plan, Py_ssize_t position, PyObject *value, P
     return fits;
 }
 
-/* Notes what the driver has taken. A position of a number is bound once, and stays so. */
-static inline int bind(const Plan *plan, PyObject *kernel, Py_ssize_t position, PyObject *value,
+/* A kernel keeps its arguments, and all that can be packed is immutable. So the driver need not
+   hear of the same object twice. */
+static inline int is_set_already(const Plan *plan, Py_ssize_t index, PyObject *value) {
+    return plan->latest != Py_None && PyList_GetItem(plan->latest, index) == value;
+}
+
+/* Notes what the driver has taken. */
+static inline int bind(const Plan *plan, PyObject *kernel, Py_ssize_t index, PyObject *value,
                        const Packed *packed) {
-    PyObject *key = PyLong_FromSsize_t(position);
-    int failed = !key || PyDict_SetItem(SLOT(kernel, slots), key, packed->bound);
-    Py_XDECREF(key);
-    if (!failed && plan->latest != Py_None) PyList_SetItem(plan->latest, position, Py_NewRef(value));
-    return !failed;
+    if (PyDict_SetItem(SLOT(kernel, slots), plan->positions[index].key, packed->bound)) return 0;
+    return plan->latest == Py_None || !PyList_SetItem(plan->latest, index, Py_NewRef(value));
 }

@@ -49,6 +49,7 @@ from kernelbind.runtime.queries import (
     one,
     packed,
     query,
+    scalar,
     viewed,
 )
 from kernelbind.runtime.resources import Resource
@@ -171,6 +172,7 @@ __all__ = [
     "remembered",
     "require_bytes",
     "same_length",
+    "scalar",
     "size",
     "struct_pointer",
     "struct_value",

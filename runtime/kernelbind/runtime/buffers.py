@@ -51,10 +51,13 @@ def _check_layout(value: Any, name: str) -> None:
             raise ValueError(f"{name}: {failure}") from None
         holds_objects, is_native = dtype.hasobject, dtype.isnative
     else:
-        with view:
-            if not view.c_contiguous:
-                raise ValueError(f"{name} must be contiguous, in C order")
-            codes = "".join(view.format.split(":")[::2])
+        is_contiguous, layout = view.c_contiguous, view.format
+        view.release()
+        if not is_contiguous:
+            raise ValueError(f"{name} must be contiguous, in C order")
+        if len(layout) == 1 and layout != "O":
+            return
+        codes = "".join(layout.split(":")[::2])
         holds_objects, is_native = "O" in codes, not any(mark in codes for mark in _FOREIGN_ORDER)
     if holds_objects:
         raise TypeError(f"{name} holds Python objects, which C can't use")
@@ -64,15 +67,13 @@ def _check_layout(value: Any, name: str) -> None:
 
 def byte_count(given: int | None, name: str, /, **spans: Span | None) -> int:
     """Returns how many bytes C will use: ``given``, or else all of the first span."""
-    present = {span_name: span for span_name, span in spans.items() if span is not None}
-    if given is not None:
-        count = values.size(given, name)
-    elif present:
-        count = next(iter(present.values())).nbytes
-    else:
+    count = None if given is None else values.size(given, name)
+    for span_name, span in spans.items():
+        if span is not None:
+            count = span.nbytes if count is None else count
+            require_bytes(span, span_name, count)
+    if count is None:
         raise TypeError(f"{name} is needed when {' and '.join(spans)} is not given")
-    for span_name, span in present.items():
-        require_bytes(span, span_name, count)
     return count
 
 

@@ -47,13 +47,16 @@ def learn(
     Two memories are alike if they have the same ``token``, which must stand for all that was
     checked. C also stores each value in ``latest``, if the first call gave one.
     """
+    if not native.extension:
+        return
     if kernel._plan is None:
-        kernel._plan = b"".join(map(_code, declared)), [None] * len(declared), latest
+        kernel._plan = native.extension.Plan(int(kernel), b"".join(map(_code, declared)), latest)
     value_type = declared[position].value_type
-    if isinstance(value, Reference):
-        value._token = kernel._plan[1][position] = token
+    if isinstance(value, Reference) and token is not None:
+        value._token = token
+        kernel._plan.allow(position, type(value), token)
     elif declared[position].kind == "value" and value_type and is_verbatim(value_type, value):
-        kernel._plan[1][position] = type(value)
+        kernel._plan.allow(position, type(value), None)
 
 
 def _code(argument: KernelArgument) -> bytes:

@@ -23,7 +23,7 @@ class Reference:
     _address: int
     _resource: Resource | None
     # What the fast path has learnt: of a kernel's arguments, and of memory as one of them.
-    _plan: tuple[bytes, list[object], list[Any] | None] | None
+    _plan: Any
     _token: object
     _closed_hint: ClassVar[str] = ""
     _label: ClassVar[str] = ""

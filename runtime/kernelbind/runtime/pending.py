@@ -48,7 +48,7 @@ class Pending:
 
     def sweep(self, *completed: Resource) -> None:
         """Lets go for the commands that are done. ``completed`` may have overtaken others."""
-        for queue in self._queues():
+        for queue in self._queues() if self._lanes else ():
             for event in completed:
                 self._end(queue, event)
             while (oldest := self._oldest(queue)) and self._is_done(oldest):

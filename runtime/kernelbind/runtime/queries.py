@@ -45,6 +45,17 @@ def query(call: Call, size: int | None) -> bytes:
     return bytes(cdata.ffi.buffer(answer, min(size, answered[0])))
 
 
+def scalar(
+    handle: Any, name: str, selector: int, ffi: Any, c_type: str, query: Callable[..., bytes]
+) -> Any:
+    """Asks for one number with the least ado. ``query`` is the general form, which raises."""
+    resource, size, answer = handle._use(), ffi.sizeof(c_type), ffi.new(f"{c_type} *")
+    # The answer starts as zero, so a shorter one reads right.
+    if getattr(resource.lib, name)(resource.pointer, selector, size, answer, cdata.NULL):
+        return one(ffi, c_type, query(selector, size=size))
+    return answer[0]
+
+
 def many(ffi: Any, c_type: str, answer: bytes) -> list[Any]:
     if len(answer) % ffi.sizeof(c_type):
         raise Error(f"The driver answered with {len(answer)} bytes, which is no array of {c_type}")

@@ -58,7 +58,13 @@ class Resource:
         self._dependants: list[None] = []
         # By identity, so that keeping the same things over and over takes no room.
         self._kept: dict[object, object] = {}
-        self.parents = list(map(_claimed, _flat(parents, with_slots=False)))
+        self.parents: list[object] = []
+        for parent in parents:
+            if type(parent) is Resource:
+                parent._dependants.append(None)
+                self.parents.append(parent)
+            else:
+                self.parents += map(_claimed, _flat([parent], with_slots=False))
         self.destroy = destroy
 
     @property
@@ -114,7 +120,8 @@ class Resource:
                 self.destroy(self.pointer)
         finally:
             self.slots.clear()
-            self.let_go()
+            if self._kept:
+                self.let_go()
             _release(self.parents)
 
 

@@ -74,8 +74,10 @@ def _shown_from_c(value: Any, enum: str) -> str:
     if c_type.kind == "array" and c_type.item.cname == "char":
         start = ffi.buffer(value)[: 2 * _short.maxstring]
         text = start.partition(b"\0")[0].decode(errors="replace")
-        is_text = text.strip() and "".join(text.split()).isprintable() and "\ufffd" not in text
-        return _short.repr(text) if is_text and len(value) > 8 else f"<{len(value)} bytes>"
+        is_whole = len(text.encode()) >= len(start) - 1
+        if is_whole and "".join(text.split()).isprintable() and "\ufffd" not in text:
+            return _short.repr(text)
+        return f"<{start.hex()}>" if len(value) <= 8 else f"<{len(value)} bytes>"
     if c_type.kind == "array":
         return _shown([value[index] for index in range(min(len(value), _MOST_ITEMS + 1))], enum)
     if c_type.kind == "primitive":

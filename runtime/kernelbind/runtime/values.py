@@ -26,6 +26,8 @@ def integer_check(bits: int, signed: bool) -> Check[int]:
     low, high = (-(1 << bits - 1), (1 << bits - 1) - 1) if signed else (0, (1 << bits) - 1)
 
     def check(value: Any, name: str) -> int:
+        if value.__class__ is int and low <= value <= high:
+            return value
         try:
             number = operator.index(value)
         except TypeError:
@@ -62,6 +64,8 @@ def float32(value: Any, name: str) -> float:
 
 
 def boolean(value: Any, name: str) -> bool:
+    if value is True or value is False:
+        return value
     is_numpy_bool = getattr(value, "dtype", None) == "bool" and value.ndim == 0
     if is_numpy_bool or (isinstance(value, int) and value in (0, 1)):
         return bool(value)
@@ -70,7 +74,7 @@ def boolean(value: Any, name: str) -> bool:
 
 def member(value: Any, name: str, cls: type[enum.Enum], check: Check[int]) -> int:
     """Takes a member of ``cls`` or a plain integer. Another enum's member is a mistake."""
-    if isinstance(value, enum.Enum) and not isinstance(value, cls):
+    if value.__class__ is not cls and isinstance(value, enum.Enum):
         raise wrong_type(name, cls.__name__, value)
     return check(value, name)
 

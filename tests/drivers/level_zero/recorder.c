@@ -16,9 +16,10 @@ static uint32_t scripted_status, counter;
 static size_t item_count = 2, later_item_count = 2;
 
 __attribute__((constructor)) static void start(void) {
-    const char *chosen = getenv("KERNELBIND_TEST_DRIVER");
-    mode = !chosen ? EXECUTE : strcmp(chosen, "idle") ? RECORD : IDLE;
+    mode = getenv("KERNELBIND_TEST_DRIVER") ? RECORD : EXECUTE;
 }
+
+EXPORT void go_idle(void) { mode = IDLE; }
 
 /* Returns one line of JSON for each call since the last time. */
 EXPORT const char *take_log(void) {

@@ -5,7 +5,7 @@
 
 #define EXPORT __attribute__((visibility("default")))
 
-/* KERNELBIND_TEST_DRIVER chooses: unset, "record" (nothing runs) or "idle" (nor is recorded). */
+/* KERNELBIND_TEST_DRIVER=record chooses RECORD, in which nothing runs. IDLE records nothing either. */
 extern enum mode { EXECUTE, RECORD, IDLE } mode;
 
 void begin_call(const char *function);

@@ -56,7 +56,7 @@ def host_memory(value: Any, flags: int) -> rt.Span:
 
 
 def keep_host_memory(created: cl.Mem, flags: int, host: rt.Span | None) -> None:
-    if flags & cl.MemFlags.USE_HOST_PTR:
+    if host is not None and flags & cl.MemFlags.USE_HOST_PTR:
         created._use().keep(host)
 
 
