@@ -110,6 +110,8 @@ conventions:
       summary: Red, green, blue and alpha. They are integers if the image's channels are.
 
   - {param: device_list, set: {len: num_devices}}
+  # PoCL frees a sub-device under what was made for it.
+  - {function: clCreateCommandQueue*|clCreateProgram*|clLinkProgram, param: device|device_list, set: {keep: result}}
   - {param: alignment, set: {default: 0, summary: In bytes. Zero leaves it to the driver.}}
   - param: host_ptr
     set:

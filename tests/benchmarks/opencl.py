@@ -17,9 +17,7 @@ def measure(device, label):
     ours = device.program(SOURCE).kernel("five").global_size(64).local_size(64)
     x, y, z = (device.buffer(np.ones(64, np.float32)) for _ in range(3))
     typed, memory = cl.Kernel(ours._handle.program, "five"), x.handle
-    # PyOpenCL gets a queue without profiling, as it would by default.
-    plain = cl.CommandQueue(device.context, device.handle)
-    queue = pyopencl.CommandQueue.from_int_ptr(int(plain))
+    queue = pyopencl.CommandQueue.from_int_ptr(int(device.queue))
     theirs = pyopencl.Kernel(pyopencl.Program(queue.context, SOURCE).build(), "five")
     theirs.set_scalar_arg_dtypes([None, None, None, np.float32, np.int32])
     shared = {
@@ -28,13 +26,9 @@ def measure(device, label):
     enqueue, size, lib = pyopencl.enqueue_nd_range_kernel, (64,), cl.raw.lib
     names = dict(locals())
 
-    def finish():
-        plain.finish()
-        device.finish()
-
     def timed(code, number=5000, changes=True):
         return alternating(
-            code, number, names | shared if "theirs" in code else names, finish, changes
+            code, number, names | shared if "theirs" in code else names, device.finish, changes
         )
 
     times = race(
@@ -61,7 +55,11 @@ def measure(device, label):
             enqueue=timed(
                 "theirs.set_args({}); enqueue(queue, theirs, size, size)", LAUNCHES, changes
             ),
-            c=loop(repeated("opencl", *functions, device.queue, typed, x, y, z), LAUNCHES, finish),
+            c=loop(
+                repeated("opencl", *functions, device.queue, typed, x, y, z),
+                LAUNCHES,
+                device.finish,
+            ),
         )
         best = fastest(times, ["call", "enqueue"])
         report(f"{label}: {title} / PyOpenCL", times["ours"], times[best], 0.85)
@@ -122,7 +120,11 @@ def measure_other_calls(device):
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     wanted = sys.argv[1:] or [""]
-    devices = [d for d in compute.devices("cl") if any(w in d.handle.platform.name for w in wanted)]
+    devices = [
+        compute.open_device("cl", index=index, timed=False)
+        for index, device in enumerate(compute.devices("cl"))
+        if any(name in device.handle.platform.name for name in wanted)
+    ]
     for device in devices:
         first = device.handle.platform.name.split()[0].removesuffix("(R)")
         measure(device, "PoCL" if first == "Portable" else first)

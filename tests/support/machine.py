@@ -12,6 +12,8 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 DRIVERS = ROOT / ".drivers"
 drivers_required = False
+# It also fills each new block, so it does not suit tests that ask for huge ones.
+SPOIL_FREED_MEMORY = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=0:glibc.malloc.perturb=165"}
 
 
 def missing(what):

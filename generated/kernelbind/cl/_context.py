@@ -232,7 +232,7 @@ class Context(rt.Handle):
         status = c_errcode_ret[0]
         if status != 0:
             raise cl.Error._for(status, "clCreateCommandQueueWithProperties", unsupported=(-35,))
-        return cl.CommandQueue._own(result, lib, c_context)
+        return cl.CommandQueue._own(result, lib, c_context, c_device)
 
     def create_image(
         self,
@@ -475,7 +475,7 @@ class Context(rt.Handle):
         status = c_errcode_ret[0]
         if status != 0:
             raise cl.Error._for(status, "clCreateProgramWithBinary")
-        return cl.Program._own(result, lib, c_context)
+        return cl.Program._own(result, lib, c_context, c_device_list)
 
     def create_program_with_built_in_kernels(
         self, device_list: Iterable[cl.Device], kernel_names: str
@@ -506,7 +506,7 @@ class Context(rt.Handle):
         status = c_errcode_ret[0]
         if status != 0:
             raise cl.Error._for(status, "clCreateProgramWithBuiltInKernels")
-        return cl.Program._own(result, lib, c_context)
+        return cl.Program._own(result, lib, c_context, c_device_list)
 
     def create_program_with_il(self, il: Buffer) -> cl.Program:
         """Create a program from a SPIR-V module.
@@ -850,7 +850,7 @@ class Context(rt.Handle):
         status = c_errcode_ret[0]
         if status != 0:
             raise cl.Error._for(status, "clLinkProgram", log=extras.programs.link_log(result, self))
-        created = cl.Program._own(result, lib, c_context)
+        created = cl.Program._own(result, lib, c_context, c_device_list)
         c_callback.keep_until_fired(c_context)
         extras.programs.note_link(created, input_programs)
         return created

@@ -49,7 +49,7 @@ class Program(rt.Handle):
         """Compile and link the program. If that fails, the exception carries the log.
 
         Args:
-            options: The compiler's options. -cl-kernel-arg-info is always added.
+            options: The compiler's options. -cl-kernel-arg-info is added.
             device_list: By default all of them.
             callback: Gets the program when the work is done. With it, the call may return
                 before that.
@@ -62,7 +62,7 @@ class Program(rt.Handle):
         c_device_list = rt.use_all(device_list, cl.Device, "device_list", lib)
         num_devices = len(c_device_list)
         with c_program.lock:
-            c_options = extras.programs.options_with_argument_info(options)
+            c_options = extras.programs.options_with_argument_info(self, options)
             extras.programs.check_devices(self, device_list)
             c_callback = rt.Callback(
                 callback,
@@ -133,7 +133,7 @@ class Program(rt.Handle):
         """Compile the program for a later link. If that fails, the exception carries the log.
 
         Args:
-            options: The compiler's options. -cl-kernel-arg-info is always added.
+            options: The compiler's options. -cl-kernel-arg-info is added.
             device_list: By default all of them.
             input_headers: Programs whose source can be included.
             header_include_names: The name under which each is included.
@@ -165,7 +165,7 @@ class Program(rt.Handle):
             c_header_include_names, "header_include_names", c_input_headers, "input_headers"
         )
         with c_program.lock:
-            c_options = extras.programs.options_with_argument_info(options)
+            c_options = extras.programs.options_with_argument_info(self, options)
             extras.programs.check_devices(self, device_list)
             extras.programs.check_headers(self, input_headers)
             c_callback = rt.Callback(

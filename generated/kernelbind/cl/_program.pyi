@@ -33,7 +33,7 @@ class Program(rt.Handle):
         """Compile and link the program. If that fails, the exception carries the log.
 
         Args:
-            options: The compiler's options. -cl-kernel-arg-info is always added.
+            options: The compiler's options. -cl-kernel-arg-info is added.
             device_list: By default all of them.
             callback: Gets the program when the work is done. With it, the call may return
                 before that.
@@ -77,7 +77,7 @@ class Program(rt.Handle):
         """Compile the program for a later link. If that fails, the exception carries the log.
 
         Args:
-            options: The compiler's options. -cl-kernel-arg-info is always added.
+            options: The compiler's options. -cl-kernel-arg-info is added.
             device_list: By default all of them.
             input_headers: Programs whose source can be included.
             header_include_names: The name under which each is included.

@@ -54,7 +54,7 @@ class CommandQueue(rt.Handle):
         status = c_errcode_ret[0]
         if status != 0:
             raise cl.Error._for(status, "clCreateCommandQueue", unsupported=(-35,))
-        self._attach(result, lib, c_context)
+        self._attach(result, lib, c_context, c_device)
 
     def enqueue_barrier(self) -> None:
         """Make later commands wait for all earlier ones.

@@ -84,7 +84,7 @@ def _traced(api: Api, function: Function, enums: dict[str, str]) -> str:
     words = [of_status if is_status else enums.get(str(function.returns), "")]
     for name, param in function.c_params.items():
         enum = of_status if param.status else enums.get((param.as_type or param.type).base)
-        words.append(f"{name}:{enum}" if enum else name)
+        words.append(f"{name}:{enum}" if enum and param.keys is None else name)
     return " ".join(words)
 
 

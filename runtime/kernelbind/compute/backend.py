@@ -37,11 +37,12 @@ class Backend(Protocol):
     limits: Limits
     likenesses: dict[object, object]
     """Starts empty. Its buffers keep their tokens for the fast path here."""
+    timed: bool
     setter: str
     """The C function that sets an argument."""
 
-    def start(self) -> None:
-        """Creates the context and the queue."""
+    def start(self, timed: bool) -> None:
+        """Creates the context and the queue. ``timed`` says whether events measure time."""
 
     def build(self, code: str | bytes, options: str) -> Any: ...
 

@@ -76,10 +76,10 @@ class Device:
     def __repr__(self) -> str:
         return f"<Device {self.name!r} ({self.api}, {self.kind})>"
 
-    def _started(self) -> Backend:
+    def _started(self, timed: bool = True) -> Backend:
         with self._lock:
             if not self._is_started:
-                self._backend.start()
+                self._backend.start(timed)
                 self._is_started = True
         return self._backend
 
@@ -130,10 +130,13 @@ def devices(api: str | None = None) -> list[Device]:
     return _discover(api)[0]
 
 
-def open_device(api: str | None = None, *, name: str | None = None, index: int = 0) -> Device:
+def open_device(
+    api: str | None = None, *, name: str | None = None, index: int = 0, timed: bool = True
+) -> Device:
     """Returns one of :func:`devices`. Each call gives it a new context and queue.
 
     ``name`` keeps those whose name holds it, in any case, and ``index`` picks among the rest.
+    Without ``timed`` its events have no ``seconds``, and on a GPU they cost less.
     """
     found, reasons = _discover(api)
     if not found:
@@ -143,5 +146,5 @@ def open_device(api: str | None = None, *, name: str | None = None, index: int =
     if rt.size(index, "index") >= len(matching):
         asked = f"name={name!r} and " * (name is not None) + f"index={index}"
         raise NotAvailableError(f"No device has {asked}. There are: {found}")
-    matching[index]._started()
+    matching[index]._started(rt.boolean(timed, "timed"))
     return matching[index]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, Self
 
 from kernelbind.compute.backend import Backend
+from kernelbind.errors import NotAvailableError
 
 
 class Event:
@@ -30,7 +31,13 @@ class Event:
     @property
     def seconds(self) -> float:
         """How long the command ran, by the device's own clock. This waits for it."""
+        if not self._backend.timed:
+            raise NotAvailableError("The device was opened with timed=False")
         return self._backend.nanoseconds(self.wait().handle) / 1e9
 
     def __repr__(self) -> str:
-        return f"<Event took {self.seconds * 1e3:.3f} ms>" if self.done else "<Event pending>"
+        if not self.done:
+            return "<Event pending>"
+        return (
+            f"<Event took {self.seconds * 1e3:.3f} ms>" if self._backend.timed else "<Event done>"
+        )

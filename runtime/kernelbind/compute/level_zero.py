@@ -30,8 +30,8 @@ class LevelZero:
         self.name = self.properties.name.strip()
         self.kind = _KINDS.get(ze.DeviceType(self.properties.type), "accelerator")
 
-    def start(self) -> None:
-        computes = ze.CommandQueueGroupPropertyFlags.COMPUTE
+    def start(self, timed: bool) -> None:
+        self.timed, computes = timed, ze.CommandQueueGroupPropertyFlags.COMPUTE
         groups = enumerate(self.device.get_command_queue_group_properties())
         desc = ze.CommandQueueDesc(
             ordinal=next((ordinal for ordinal, group in groups if group.flags & computes), 0),
@@ -101,10 +101,10 @@ class LevelZero:
             raise ValueError(f"That is {counts} groups, and {self.name} takes {self.max_counts}")
         kernel.set_group_size(*local)
         append = partial(self.queue.append_launch_kernel, kernel, counts)
-        return append, partial(self._timed, append)
+        return append, partial(self._with_event, append)
 
-    def _timed(self, append: Callable[..., None], *arguments: Any) -> ze.Event:
-        flags = ze.EventPoolFlags.HOST_VISIBLE | ze.EventPoolFlags.KERNEL_TIMESTAMP
+    def _with_event(self, append: Callable[..., None], *arguments: Any) -> ze.Event:
+        flags = ze.EventPoolFlags.HOST_VISIBLE | ze.EventPoolFlags.KERNEL_TIMESTAMP * self.timed
         pool = ze.EventPool(self.context, ze.EventPoolDesc(flags=flags, count=1))
         event = ze.Event(pool, ze.EventDesc(signal=ze.EventScopeFlags.HOST))
         append(*arguments, signal_event=event)
@@ -114,13 +114,13 @@ class LevelZero:
         return self.context.mem_alloc_device(nbytes, self.device, alignment=_WIDEST_VECTOR)
 
     def write(self, memory: ze.Allocation, data: Any) -> ze.Event:
-        return self._timed(self.queue.append_memory_copy, memory, data)
+        return self._with_event(self.queue.append_memory_copy, memory, data)
 
     def read(self, memory: ze.Allocation, target: Any) -> ze.Event:
-        return self._timed(self.queue.append_memory_copy, target, memory)
+        return self._with_event(self.queue.append_memory_copy, target, memory)
 
     def mark(self) -> ze.Event:
-        return self._timed(self.queue.append_barrier)
+        return self._with_event(self.queue.append_barrier)
 
     def wait(self, event: ze.Event) -> None:
         event.host_synchronize()

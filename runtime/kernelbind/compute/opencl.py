@@ -30,12 +30,12 @@ class OpenCL:
         kinds = {"gpu": cl.DeviceType.GPU, "cpu": cl.DeviceType.CPU}
         self.kind = next((key for key in kinds if device.type & kinds[key]), "accelerator")
 
-    def start(self) -> None:
-        device = self.device
+    def start(self, timed: bool) -> None:
+        device, self.timed = self.device, timed
         self.likenesses: dict[object, object] = {}
         self.context = cl.Context([device])
-        timed = cl.CommandQueueProperties.PROFILING_ENABLE
-        self.queue = cl.CommandQueue(self.context, device, timed)
+        properties = cl.CommandQueueProperties.PROFILING_ENABLE if timed else 0
+        self.queue = cl.CommandQueue(self.context, device, properties)
         lists_sizes = platforms.has_extension(device, "cl_intel_required_subgroup_size")
         self.limits = Limits(
             tuple(device.max_work_item_sizes),

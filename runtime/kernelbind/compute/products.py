@@ -16,7 +16,7 @@ from kernelbind.compute.weights import Blocking, Weights, create_kernel, matrix_
 
 # Up to this many products of bytes add up to less than 2**24, so float32 holds their sum exactly.
 _EXACT_DEPTH = 256
-_SHARES_PER_THREAD = 4
+_SHARES_PER_THREAD = 2
 _workers = ThreadPoolExecutor(thread_name_prefix="kernelbind-matmul")
 
 
@@ -128,12 +128,11 @@ def _by_tiles(
 
 
 def _shares(m: int, rows: int, panels: int, threads: int) -> list[tuple[int, int, int, int]]:
-    """Each is a block of rows. Where those are few, their panels are shared out too."""
-    if threads == 1:
-        return [(0, m, 0, panels)]
-    starts = range(0, m, rows)
-    spans = _spans(panels, -(-_SHARES_PER_THREAD * threads // len(starts)))
-    return [(start, min(start + rows, m), *span) for start in starts for span in spans]
+    """Each is a run of blocks of rows. Where those are few, their panels are shared out too."""
+    wanted = _SHARES_PER_THREAD * threads if threads > 1 else 1
+    runs = _spans(-(-m // rows), wanted)
+    spans = _spans(panels, -(-wanted // len(runs)))
+    return [(start * rows, min(end * rows, m), *span) for start, end in runs for span in spans]
 
 
 def _spans(count: int, parts: int) -> list[tuple[int, int]]:

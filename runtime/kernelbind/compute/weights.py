@@ -31,7 +31,9 @@ class Route(NamedTuple):
 
 # By the size of an item. The figures come from tests/benchmarks/blocking.py.
 _VECTOR_BLOCKING = {size: Blocking(128, 4096 // size, 64) for size in (1, 2, 4)}
-_AMX_BLOCKING = {2: Blocking(128, 1024, 32), 1: Blocking(128, 2048, 32)}
+_AMX_BLOCKING = {2: Blocking(256, 2048, 32), 1: Blocking(256, 4096, 32)}
+# Weights up to this size stay in the second-level cache. Then a block that fits the first is best.
+_CACHED_BYTES, _CACHED_ROWS = 1 << 20, 32
 
 
 def create_kernel(
@@ -97,8 +99,11 @@ class Weights:
         k, n = self._shape
         chunks = -(-k // usual.depth)
         depth = ukernels.round_up(-(-k // chunks), ukernels.TILE_ROW // self._dtype.itemsize)
+        is_cached = (
+            usual in _AMX_BLOCKING.values() and k * n * self._dtype.itemsize <= _CACHED_BYTES
+        )
         # oneDNN addresses a block of the result with 32 bits.
-        rows = max(min(usual.rows, (2**29 - 1) // n), 1)
+        rows = max(min(_CACHED_ROWS if is_cached else usual.rows, (2**29 - 1) // n), 1)
         return Blocking(rows, depth, min(usual.columns, ukernels.round_up(n, 16)))
 
     def _tiles(self, matrix: arrays.Array, blocking: Blocking, group: int) -> arrays.Array:

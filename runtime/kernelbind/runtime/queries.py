@@ -67,6 +67,9 @@ def one(ffi: Any, c_type: str, answer: bytes) -> Any:
     if 0 < len(answer) < ffi.sizeof(c_type) and ffi.typeof(c_type).kind == "primitive":
         # PoCL answers with 32 bits for some 64-bit masks.
         return int.from_bytes(answer, sys.byteorder)
+    if answer and not any(answer) and ffi.typeof(c_type).kind == "pointer":
+        # NVIDIA's null handle may have 32 bits too.
+        return ffi.cast(c_type, 0)
     if len(answer) != ffi.sizeof(c_type):
         raise Error(f"The driver answered with {len(answer)} bytes, which is no {c_type}")
     return many(ffi, c_type, answer)[0]

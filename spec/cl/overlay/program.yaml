@@ -47,11 +47,11 @@ functions:
       program: {exclusive: true}
       device_list: &some_devices {optional: true, summary: By default all of them.}
       options: &options
-        convert: programs.options_with_argument_info(options)
+        convert: programs.options_with_argument_info(program, options)
         python: str
         default: ""
         positional: true
-        summary: The compiler's options. -cl-kernel-arg-info is always added.
+        summary: The compiler's options. -cl-kernel-arg-info is added.
       pfn_notify: &when_done
         optional: true
         until: fired

@@ -184,3 +184,12 @@ def test_suggested_local_work_size(runtime):
     kernel.set_arg(1, 1)
     (size,) = runtime.queue.get_kernel_suggested_local_work_size(kernel, [1024])
     assert 1024 % size == 0
+
+
+def test_arguments_are_known_beside_a_kernel_that_has_none(runtime, monkeypatch):
+    """On NVIDIA that takes a second build, which any runtime can be made to do."""
+    monkeypatch.setattr("kernelbind.extras.cl.platforms.is_nvidia", lambda device: True)
+    source = f"__kernel void nothing( void ) {{}} {SCALE} kernel void neither() {{}}"
+    assert [a.name for a in runtime.kernel(source, "scale").arguments] == ["x", "factor"]
+    assert runtime.kernel(source, "nothing").arguments == ()
+    assert "arg-info" not in runtime.program(source).build_options(runtime.device)

@@ -245,3 +245,22 @@ def test_sharing_with_pyopencl(runtime):
     ours = cl.Mem.from_address(theirs.int_ptr)
     theirs.release()
     assert runtime.read(ours, "u1").tobytes() == b"from them"
+
+
+def test_a_queue_keeps_its_sub_device(runtime):
+    program = """
+        import sys
+        from kernelbind import cl
+        from support.opencl import Runtime
+        runtime = Runtime(sys.argv[1])
+        part = runtime.device.create_sub_devices(equally=1)[0]
+        try:
+            queue = cl.CommandQueue(runtime.context, part)
+        except cl.InvalidDeviceError:
+            queue = cl.CommandQueue(cl.Context([part]), part)
+        del part
+        queue.enqueue_marker().wait()
+        print(queue.device.max_compute_units)
+    """
+    runtime.device.create_sub_devices(equally=1)
+    assert machine.run_python(program, runtime.name, **machine.SPOIL_FREED_MEMORY) == "1"

@@ -110,7 +110,7 @@ def test_binaries_make_a_program_again(runtime):
 def test_spirv(runtime, create):
     runtime.program(SCALE)
     if "SPIR-V" not in runtime.device.il_version:
-        runtime.context.create_program_with_il(b"")
+        pytest.skip("the device takes no SPIR-V")
     module = compile_spirv(SCALE)
     program = getattr(runtime.context, create)(module)
     program.build()
@@ -122,7 +122,7 @@ def test_spirv(runtime, create):
 
 def test_specialization_constant(runtime):
     if "SPIR-V" not in runtime.device.il_version:
-        runtime.context.create_program_with_il(b"")
+        pytest.skip("the device takes no SPIR-V")
     source = """int __attribute__((overloadable)) __spirv_SpecConstant(int id, int value);
     kernel void constant_seven(global int *out) { *out = __spirv_SpecConstant(7, 1); }"""
     program = runtime.context.create_program_with_il(compile_spirv(source))

@@ -326,6 +326,14 @@ def test_transfers_that_do_not_block_and_their_timings(target, saxpy):
     assert "ms" in repr(events[0])
 
 
+def test_a_device_without_timings(target, x):
+    device = compute.open_device(target.device.api, name=target.device.name, timed=False)
+    event = device.buffer(x).read()
+    assert repr(event) == "<Event done>"
+    with pytest.raises(NotAvailableError, match="timed=False"):
+        _ = event.seconds
+
+
 def test_a_kernel_holds_only_its_present_arguments(target, saxpy, x, y):
     old, new = target.device.buffer(y), target.device.buffer(x)
     saxpy.set_args(new, new, 1).set_args(old, old, 1).global_size(256).dispatch().dispatch()

@@ -137,7 +137,8 @@ def test_scales_and_post_ops_match_numpy(pair):
             expected = expected.clip(limits.min, limits.max)
         found, rtol = rows_of(d, m, n, problem.ldc).astype(float), 2**-8 * (d_dt == T.BF16)
         np.testing.assert_allclose(found, expected, rtol, slack, err_msg=f"seed {seed}")
-    assert refused <= SEEDS * (0.05 if has(Isa.AVX512_CORE) else 0.6)
+    # With float16 oneDNN takes only some types for D.
+    assert refused <= SEEDS * (0.7 if T.F16 in pair else 0.05 if has(Isa.AVX512_CORE) else 0.6)
 
 
 def test_the_program_that_sets_the_names():

@@ -26,6 +26,8 @@ def of_kernel(kernel: cl.Kernel) -> tuple[rt.KernelArgument, ...]:
 
 
 def _from_driver(kernel: cl.Kernel) -> list[rt.KernelArgument]:
+    if kernel.num_args and programs.refuses_argument_info(kernel.program):
+        kernel = type_probe.with_argument_info(kernel)
     try:
         return [_argument(kernel, position) for position in range(kernel.num_args)]
     except NotAvailableError as failure:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 import weakref
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from kernelbind import cl
@@ -30,8 +30,14 @@ def wait(event: rt.Resource) -> None:
     event.lib.clWaitForEvents(1, [event.pointer])
 
 
-def sweep(waited_for: Iterable[cl.Event] = ()) -> None:
+def sweep(waited_for: Sequence[cl.Event] = ()) -> None:
     cl.Event._api.pending.sweep(*filter(None, (event._resource for event in waited_for)))
+    # NVIDIA's wait reports success for a user event that has failed.
+    for event in waited_for if _user_events else ():
+        if event._resource in _user_events and event.command_execution_status < 0:
+            raise cl.Error._for(
+                cl.Status.EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "clWaitForEvents"
+            )
 
 
 def note_user_event(event: cl.Event) -> None:

@@ -104,3 +104,7 @@ def require_same_context(owner: rt.Handle, other: rt.Handle, name: str) -> None:
 def is_pocl(device: cl.Device) -> bool:
     """For the faults of PoCL's that no query reveals."""
     return device.platform.name == "Portable Computing Language"
+
+
+def is_nvidia(device: cl.Device) -> bool:
+    return device.platform.name == "NVIDIA CUDA"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from kernelbind.errors import Error, NotAvailableError
 from kernelbind.extras.cl import platforms
 
 ARGUMENT_INFO = "-cl-kernel-arg-info"
+NO_PARAMETERS = re.compile(r"(kernel\b[^;{}]*?\bvoid\s+\w+\s*\()\s*(?:void\s*)?(?=\))")
 
 
 class Unit(NamedTuple):
@@ -48,10 +50,16 @@ def note_spirv(program: cl.Program, il: rt.Span) -> None:
     program._use().memo["units"] = (il.owner,)
 
 
-def options_with_argument_info(options: Any) -> rt.Span:
+def refuses_argument_info(program: cl.Program) -> bool:
+    """With that option NVIDIA's compiler fails on a kernel that has no parameters."""
+    sources = (unit.code for unit in units(program) if isinstance(unit.code, str))
+    return any(map(NO_PARAMETERS.search, sources)) and platforms.is_nvidia(program.devices[0])
+
+
+def options_with_argument_info(program: cl.Program | None, options: Any) -> rt.Span:
     """Without it no argument could be checked, and PoCL would take a number for a pointer."""
     rt.text(options, "options")
-    if ARGUMENT_INFO not in options.split():
+    if ARGUMENT_INFO not in options.split() and not (program and refuses_argument_info(program)):
         options = f"{options} {ARGUMENT_INFO}".strip()
     return rt.terminated(options, "options")
 
@@ -59,7 +67,7 @@ def options_with_argument_info(options: Any) -> rt.Span:
 def link_options(context: cl.Context, options: Any) -> rt.Span:
     """PoCL drops the argument info unless the link asks for it. Intel's runtime refuses that."""
     if platforms.is_pocl(context.devices[0]):
-        return options_with_argument_info(options)
+        return options_with_argument_info(None, options)
     return rt.terminated(options, "options")
 
 

@@ -82,6 +82,16 @@ def required_subgroup_size(kernel: cl.Kernel) -> int:
     return twin.compile_work_group_size(device)[0]
 
 
+def with_argument_info(kernel: cl.Kernel) -> cl.Kernel:
+    """Builds the source once more, with a parameter for each kernel that has none."""
+    units = [
+        unit._replace(code=programs.NO_PARAMETERS.sub(rf"\1int {_PROBE}", str(unit.code)))
+        for unit in programs.units(kernel.program)
+    ]
+    twin = _built(kernel.context, kernel.program.devices[0], units)
+    return cl.Kernel(twin, kernel.function_name)
+
+
 def _declares(context: cl.Context, device: cl.Device, unit: programs.Unit, kernel: str) -> bool:
     """If it does, the kernel's name can't be given to a type."""
     try:

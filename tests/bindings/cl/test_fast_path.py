@@ -1,0 +1,135 @@
+"""The C methods against their Python twins. `make test` also runs all tests without them."""
+
+import gc
+import random
+
+import numpy as np
+import pytest
+
+from kernelbind import cl, native
+from kernelbind import runtime as rt
+from kernelbind.errors import ClosedError
+from support import machine
+from support.opencl import SCALE
+
+TYPES = {
+    "char": "i1",
+    "uchar": "u1",
+    "short": "i2",
+    "ushort": "u2",
+    "int": "i4",
+    "uint": "u4",
+    "long": "i8",
+    "ulong": "u8",
+    "float": "f4",
+    "double": "f8",
+}
+needs_extension = pytest.mark.skipif(not native.extension, reason=native.why_not)
+
+
+def outcome(function, *arguments):
+    try:
+        return function(*arguments)
+    except Exception as failure:
+        return type(failure), str(failure)
+
+
+@pytest.mark.parametrize("name", TYPES)
+def test_both_packers_give_the_same_bytes_or_the_same_exception(runtime, name):
+    source = "".join(f"kernel void of_{t}(global {t} *out, {t} x) {{ *out = x; }}" for t in TYPES)
+    kernel, out = runtime.kernel(source, f"of_{name}"), runtime.buffer(np.zeros(1, TYPES[name]))
+    declared = kernel.arguments[1]
+    kernel.set_arg(0, out)
+
+    def through_the_driver(value):
+        kernel.set_arg(1, value)
+        runtime.queue.submit_nd_range_kernel(kernel, (1,))
+        return runtime.read(out, "u1").tobytes()
+
+    edges = [
+        sign * 2**bits + step
+        for sign in (1, -1)
+        for bits in (0, 7, 8, 15, 16, 31, 32, 63, 64)
+        for step in (-1, 0)
+    ]
+    values = [*edges, 0.1, -0.0, 3.4028235e38, 3.5e38, 1e-46, float("inf"), True, None, "1", out]
+    values += [np.dtype(code).type(number) for code in TYPES.values() for number in (1, 127)]
+    for value in random.Random(0).sample(values * 2, 2 * len(values)):
+        expected = outcome(rt.pack_value, declared.value_type, value, str(declared))
+        assert outcome(through_the_driver, value) == expected, value
+
+
+def test_a_kernel_that_has_run_is_checked_like_a_new_one(runtime):
+    kernel, buffer = runtime.kernel(SCALE, "scale"), runtime.buffer(np.ones(8, np.float32))
+    queue, image, closed = (
+        runtime.queue,
+        runtime.image(np.zeros((2, 2, 4), "u1")),
+        runtime.buffer(bytes(4)),
+    )
+    for memory in (closed, closed, buffer, buffer):
+        kernel.set_arg(0, memory)
+        kernel.set_arg(1, 2.0)
+        queue.submit_nd_range_kernel(kernel, (1,))
+    closed.close()
+    for error, mistake in [
+        (ClosedError, lambda: kernel.set_arg(0, closed)),
+        (TypeError, lambda: kernel.set_arg(0, image)),
+        (TypeError, lambda: kernel.set_arg(0, 1)),
+        (ValueError, lambda: kernel.set_arg(2, 1)),
+        (OverflowError, lambda: kernel.set_arg(-1, 1)),
+        (TypeError, lambda: kernel.set_arg(0)),
+        (TypeError, lambda: queue.submit_nd_range_kernel(kernel, (1,), size=1)),
+        (TypeError, lambda: queue.submit_nd_range_kernel(buffer, (1,))),
+        (ValueError, lambda: queue.submit_nd_range_kernel(kernel, (1,), (1, 1))),
+        (ValueError, lambda: queue.submit_nd_range_kernel(kernel, (1,), (0,))),
+        (OverflowError, lambda: queue.submit_nd_range_kernel(kernel, (2**40, 2**40))),
+        (cl.Error, lambda: queue.submit_nd_range_kernel(kernel, (8,), (3,))),
+    ]:
+        with pytest.raises(error):
+            mistake()
+    assert runtime.read(buffer, "f4")[:2].tolist() == [4, 1]
+
+
+def test_the_event_of_a_quick_launch_is_a_whole_handle(runtime):
+    kernel = runtime.kernel(SCALE, "scale")
+    kernel.set_arg(0, runtime.buffer(bytes(4)))
+    kernel.set_arg(1, 1.0)
+    events = [runtime.queue.enqueue_nd_range_kernel(kernel, (1,)) for _ in range(5)]
+    events[3].close()
+    cl.wait_for_events(events[:3])
+    assert (
+        events[4].command_queue == runtime.queue
+        and cl.Event.from_address(int(events[2])) == events[2]
+    )
+    gc.collect()
+    with pytest.raises(ClosedError):
+        events[3].wait()
+
+
+@needs_extension
+def test_hot_calls_stay_out_of_python(runtime, monkeypatch):
+    kernel, buffer = runtime.kernel(SCALE, "scale"), runtime.buffer(np.ones(1, np.float32))
+    for is_warm in (False, False, False, False, True):
+        if is_warm:
+            monkeypatch.setattr(rt.Reference, "_use", None)
+        kernel.set_arg(0, buffer)
+        kernel.set_arg(1, np.float32(2))
+        runtime.queue.enqueue_nd_range_kernel(kernel, (1,), local_work_size=(1,))
+    monkeypatch.undo()
+    assert runtime.read(buffer, "f4") == 32
+
+
+@needs_extension
+def test_after_a_regeneration_cffi_serves_and_the_doctor_says_so():
+    program = """
+        import inspect
+        from kernelbind import cl, native, ze
+        from kernelbind.doctor import report
+        native.extension.digests["cl"] = "of other code"
+        print(*map(inspect.isfunction, [cl.Kernel.set_arg, ze.Kernel.set_argument_value]))
+        print(report._fast_path()["reason"])
+    """
+    assert machine.run_python(program).splitlines() == [
+        "True False",
+        "the extension is older than the generated code of cl; run make",
+    ]
