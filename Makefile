@@ -40,14 +40,17 @@ types: $(VENV)
 
 test: drivers lint types docs
 	.drivers/python -m pytest --require-drivers --require-coverage
+	KERNELBIND_NATIVE=0 .drivers/python -m pytest --require-drivers --require-coverage \
+		tests/bindings tests/docs/test_examples.py tests/docs/test_guides.py
 
-test-release: drivers
-	.drivers/python -m pytest --require-drivers -m release
+test-release: drivers docs .drivers/release/installed
+	$(BIN)/python tests/drivers/install.py python-3.11 python-3.12 python-3.13
+	PYTHONPATH=.drivers/release .drivers/python -m pytest --require-drivers -m release
 
-bench: drivers .drivers/peers/installed
-	PYTHONPATH=tests:.drivers/peers .drivers/python -m benchmarks $(GROUPS)
+bench: drivers .drivers/benchmarks/installed
+	PYTHONPATH=tests:.drivers/benchmarks .drivers/python -m benchmarks $(GROUPS)
 
-.drivers/peers/installed: tests/benchmarks/requirements.txt
+.drivers/%/installed: tests/%/requirements.txt
 	$(BIN)/python -m pip install --quiet --upgrade --target $(@D) -r $<
 	touch $@
 

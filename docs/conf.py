@@ -7,17 +7,21 @@ exclude_patterns = ["_build"]
 myst_heading_anchors = 3
 
 html_theme = "furo"
+html_static_path = ["static"]
+html_css_files = ["reference.css"]
 html_title = "kernelbind"
 html_show_copyright = False
 html_copy_source = False
 add_module_names = False
 toc_object_entries_show_parents = "hide"
-maximum_signature_line_length = 90
+python_maximum_signature_line_length = 90
+autodoc_type_aliases = {"DTypeLike": "numpy.typing.DTypeLike"}
 autodoc_member_order = "bysource"
 
 # Linking these would need the network at build time.
 nitpick_ignore_regex = [
     ("py:.*", r"((collections\.abc|typing|enum)\.)?(Any|Buffer|Callable|Iterable|Sequence|Self)"),
     ("py:.*", r"(numpy|enum|collections|typing)\..*"),
-    ("py:class", r"ArgumentKind|NumberKind"),
+    ("c:identifier", ".*"),
+    ("py:.*", r"ArgumentKind|NumberKind|TypeAliasForwardRef"),
 ]

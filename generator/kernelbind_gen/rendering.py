@@ -14,8 +14,10 @@ import jinja2
 from kernelbind_gen import escaping
 from kernelbind_gen.output import MARKER
 from kernelbind_gen.plans.model import PackagePlan
+from kernelbind_gen.plans.ownership import plan_ownership
 from kernelbind_gen.plans.package import plan_packages
 from kernelbind_gen.plans.raw import ffi_module, plan_raw
+from kernelbind_gen.plans.references import References
 from kernelbind_gen.problems import input_error
 from kernelbind_gen.spec.model import Api
 
@@ -50,9 +52,12 @@ def _templates() -> jinja2.Environment:
 
 def _qualified(annotation: str, here: PackagePlan, packages: list[PackagePlan]) -> str:
     """Spells a generated annotation so that Sphinx finds its classes."""
+    # A bare name would be linked to any class of that name.
+    annotation = re.sub(r"(?<![\w.])Buffer\b", "~collections.abc.Buffer", annotation)
     prefixes = {other.name: f"{other.module}." for other in packages}
     prefixes |= {"rt": "~kernelbind.runtime.", here.name: ""}
-    return re.sub(r"(?<![\w.])(\w+)\.", lambda dot: prefixes.get(dot[1], dot[0]), annotation)
+    annotation = re.sub(r"(?<![\w.])(\w+)\.", lambda dot: prefixes.get(dot[1], dot[0]), annotation)
+    return annotation
 
 
 def render(apis: Iterable[Api]) -> dict[str, str]:
@@ -69,12 +74,14 @@ def _render_api(api: Api) -> dict[str, str]:
         "packages": packages,
         "main": packages[0],
         "raw": plan_raw(api, packages),
+        "references": References(api, packages),
     }
     files, digest = _render_fast_path(api, packages)
     shared["digest"] = digest
     for package in packages:
+        own = {"package": package, "module": package.module}
         files |= _render_package(
-            api, package, shared | {"package": package, "module": package.module}
+            api, package, shared | own | {"owners": plan_ownership(api, package, packages)}
         )
     return files
 
@@ -100,7 +107,7 @@ def _render_package(api: Api, package: PackagePlan, shared: dict[str, object]) -
     def add(path: str, template: str, **context: object) -> None:
         text = _templates().get_template(template).render(shared | context)
         comment = ".." if path.endswith(".rst") else "#"
-        text = re.sub(r"\n{3,}", "\n\n", text) if comment == ".." else text
+        text = re.sub(r"\n(?: *\n)+", "\n\n", text) if comment == ".." else text
         files[path] = f"{comment} {MARKER}\n\n{text.strip()}\n"
 
     def add_module(name: str, template: str, **context: object) -> None:

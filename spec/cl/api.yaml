@@ -7,6 +7,13 @@ origin:
   importer: khronos-xml
   source: the Khronos Group's OpenCL registry, cl.xml
   license: Apache-2.0
+  pages:
+    - {extension: cl_khr_*, url: "https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/{extension}.html"}
+    - {extension: cl_intel_*, url: "https://registry.khronos.org/OpenCL/extensions/intel/{extension}.html"}
+    - {name: "clCreateImage?D|clEnqueueMarker|clEnqueueBarrier|clEnqueueWaitForEvents|clUnloadCompiler|clSetCommandQueueProperty|clGetExtensionFunctionAddress", url: &whole "https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html"}
+    - {name: "cl[A-Z]*", extension: "", url: "https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/{name}.html"}
+    - {name: CL_*, extension: "", url: "https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#{name}"}
+    - {url: *whole}
 
 library:
   linux: [libOpenCL.so.1, libOpenCL.so]
@@ -59,6 +66,24 @@ completion:
   at_exit: events.prepare_exit
 
 conventions:
+  # What parameters of these names mean, unless the overlay says more.
+  - {param: flags, dir: in, set: {summary: "How the memory may be used, and where it lies."}}
+  - {param: device, dir: in, set: {summary: The device that it is for.}}
+  - {param: arg_index, dir: in, set: {summary: "The argument's position, from 0."}}
+  - {param: buffer, dir: in, set: {summary: The buffer that it works on.}}
+  - {param: image, dir: in, set: {summary: The image that it works on.}}
+  - {param: src_buffer|src_image|src_ptr, dir: in, set: {summary: Where to copy from.}}
+  - {param: dst_buffer|dst_image|dst_ptr, dir: in, set: {summary: Where to copy to.}}
+  - {param: kernel, dir: in, set: {summary: "The kernel, with its arguments set."}}
+  - {param: svm_ptr|svm_pointer, dir: in, set: {summary: "Shared virtual memory, or a part of it."}}
+  - {param: image_format, dir: in, set: {summary: "The channels of a pixel, and their type."}}
+  - {param: image_desc, dir: in, set: {summary: The image's kind and size.}}
+  - {param: image_width|image_height|image_depth, dir: in, set: {summary: In pixels.}}
+  - {param: map_flags, dir: in, set: {summary: "Whether the host will read it, write it, or both."}}
+  - {param: event_list, dir: in, set: {summary: The events to wait for.}}
+  - {param: kernel_name, dir: in, set: {summary: The kernel function's name.}}
+  - {param: func_name, dir: in, set: {summary: The extension function's C name.}}
+
   - {param: errcode_ret, set: {status: true}}
   - param: pfn_notify
     set: {name: callback, user_data: user_data}
@@ -68,6 +93,7 @@ conventions:
     set:
       query: {selector: param_name, size: param_value_size, value: param_value, size_ret: param_value_size_ret}
       unsupported: [CL_INVALID_VALUE]
+  - {function: clGetKernel*Info*, param: device|in_device, set: {summary: One of the devices that the kernel was built for.}}
   - {param: param_name, set: {summary: What to ask for.}}
 
   # Commands in a queue

@@ -7,6 +7,10 @@ origin:
   importer: c-header
   source: oneDNN's header dnnl_ukernel.h
   license: Apache-2.0
+  pages:
+    - {name: dnnl_brgemm*, url: "https://uxlfoundation.github.io/oneDNN/group_dnnl_api_ukernel_brgemm.html"}
+    - {name: dnnl_transform*, url: "https://uxlfoundation.github.io/oneDNN/group_dnnl_api_ukernel_transform.html"}
+    - {url: "https://uxlfoundation.github.io/oneDNN/search.html?q={name}"}
   symbols:
     - dnnl_brgemm_*
     - dnnl_transform_*

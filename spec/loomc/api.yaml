@@ -7,6 +7,9 @@ summary: Compiles Loom kernels, and works out how each must be launched for a wo
 origin:
   source: the C API of ROCm's Loom compiler
   license: Apache-2.0 WITH LLVM-exception
+  pages:
+    - {name: loomc_launch_config*, url: "https://github.com/ROCm/hrx-system/blob/main/loom/binding/c/include/loomc/launch_config.h"}
+    - {url: "https://github.com/ROCm/hrx-system/tree/main/loom/binding/c/include/loomc"}
 
 library:
   linux: [libloomc.so.0, libloomc.so]

@@ -17,6 +17,11 @@ origin:
   importer: level-zero
   source: Intel's oneAPI Level Zero specification
   license: MIT
+  pages:
+    # Upstream keeps extensions on other pages than the core, and has moved both between releases.
+    - {name: "*Ex[tp]|*_ex[tp]_*", url: &search "https://oneapi-src.github.io/level-zero-spec/level-zero/latest/search.html?q={name}"}
+    - {name: "zeKernel*|ze_kernel_[dfhipu]*", url: "https://oneapi-src.github.io/level-zero-spec/level-zero/latest/core/api/apis/kernel.html#{anchor}"}
+    - {url: *search}
 
 library:
   linux: [libze_loader.so.1, libze_loader.so]
@@ -50,6 +55,32 @@ dispatch: {scope: ze_driver_handle_t, load: drivers.load, locate: drivers.locate
 completion: {tracker: work.tracker}
 
 conventions:
+  # What parameters of these names mean, unless the overlay says more.
+  - {param: hDevice|device, dir: in, set: {summary: The device that it is for.}}
+  - {param: phDevices, dir: in, set: {summary: The devices that it is for.}}
+  - {param: hPeerDevice, dir: in, set: {summary: The other device.}}
+  - {param: hContext|context, dir: in, set: {summary: The context that it belongs to.}}
+  - {param: hContextSrc, dir: in, set: {summary: The context of the source.}}
+  - {param: hDriver|driver, dir: in, set: {summary: The driver that it belongs to.}}
+  - {param: desc|altdesc|pDescriptor, dir: in, set: {summary: How it is to be made.}}
+  - {param: device_desc, dir: in, set: {summary: Options for the device's side of the memory.}}
+  - {param: host_desc, dir: in, set: {summary: Options for the host's side of the memory.}}
+  - {param: ptr, dir: in, set: {summary: The memory that it applies to.}}
+  - {param: dstptr, dir: in, set: {summary: Where to copy to.}}
+  - {param: hDstImage, dir: in, set: {summary: The image to copy to.}}
+  - {param: hSrcImage, dir: in, set: {summary: The image to copy from.}}
+  - {param: pDstRegion|dstRegion, dir: in, set: {summary: The part to write.}}
+  - {param: pSrcRegion|srcRegion, dir: in, set: {summary: The part to read.}}
+  - {param: hKernel|kernel, dir: in, set: {summary: "The kernel, with its arguments set."}}
+  - {param: thread, dir: in, set: {summary: "The hardware thread, by its slice, sub-slice, unit and number."}}
+  - {param: pConfig|config, dir: in, set: {summary: The settings to use.}}
+  - {param: pBuildOpDescriptor, dir: in, set: {summary: "The geometry, and how to build it."}}
+  - {param: pRawData, dir: in, set: {summary: "What a streamer, a query or a tracer has read."}}
+  - {param: hIpc|ipcHandle, dir: in, set: {summary: What the other process exported.}}
+  - {param: enable, dir: in, set: {summary: Whether to turn it on.}}
+  - {param: commandId, dir: in, set: {summary: "The command's ID, from when it was recorded."}}
+  - {param: hNotificationEvent, dir: in, set: {summary: The event to signal when there is data.}}
+
   # Upstream calls an output "in,out" when only its type tag or its count goes in.
   - {function: "*Get*|*Query*|*Read*|*Listen*|zesScheduler*", param: "*", dir: inout, set: {dir: out}}
   - {function: "*Get*|*Enum*", param: "*", dir: out, set: {borrowed: true}}

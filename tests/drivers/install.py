@@ -67,6 +67,8 @@ LIBRARIES = {
     "debian-sid": (from_debian_sid, None),
     "onednn-without-ukernels": (from_conda_forge, None),
 }
+# `make test-release` asks for these by name.
+PYTHONS = {f"python-{version}": (from_conda_forge, None) for version in ("3.11", "3.12", "3.13")}
 # These stand in front of the system's: conda-forge's builds need a newer C++ library.
 SHARED = ["pocl/lib/libstdc++.so.6", "pocl/lib/libgcc_s.so.1", "pocl/lib/libOpenCL.so.1"]
 SHARED += [f"level-zero/lib/libze_{part}.so.1" for part in ("loader", "validation_layer")]
@@ -76,7 +78,7 @@ ZE_DRIVER = DRIVERS / "own/libze_test_driver.so"
 
 
 def install(name: str) -> None:
-    installer, driver = LIBRARIES[name]
+    installer, driver = (LIBRARIES | PYTHONS)[name]
     prefix, pins = DRIVERS / name, PINS / f"{name}.txt"
     stamp, wanted = prefix / "installed.txt", f"{prefix}\n{pins.read_text()}"
     if not (stamp.exists() and stamp.read_text() == wanted):

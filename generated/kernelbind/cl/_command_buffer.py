@@ -40,6 +40,13 @@ class CommandBufferKHR(rt.Handle):
         Args:
             queues: The queue that it will run on.
 
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps queues alive.
+
         In C: clCreateCommandBufferKHR. Part of cl_khr_command_buffer.
         """
         queues = rt.items(queues, "queues", at_least=1)
@@ -73,6 +80,13 @@ class CommandBufferKHR(rt.Handle):
 
         Returns:
             The command's sync point.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The other arguments are kept alive by this object.
 
         In C: clCommandBarrierWithWaitListKHR. Part of cl_khr_command_buffer.
         """
@@ -112,6 +126,8 @@ class CommandBufferKHR(rt.Handle):
         """Record a copy from one buffer to another.
 
         Args:
+            src_buffer: Where to copy from.
+            dst_buffer: Where to copy to.
             src_offset: Where to start, in bytes.
             dst_offset: Where to start, in bytes.
             size: In bytes. By default the rest of src_buffer.
@@ -119,6 +135,13 @@ class CommandBufferKHR(rt.Handle):
 
         Returns:
             The command's sync point.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The other arguments are kept alive by this object.
 
         In C: clCommandCopyBufferKHR. Part of cl_khr_command_buffer.
         """
@@ -178,6 +201,8 @@ class CommandBufferKHR(rt.Handle):
         """Record a copy of a 2D or 3D box between buffers. Along x, everything counts bytes.
 
         Args:
+            src_buffer: Where to copy from.
+            dst_buffer: Where to copy to.
             region: Width, height and depth.
             src_origin: The corner to start from: x, y and z.
             dst_origin: The corner to start from: x, y and z.
@@ -189,6 +214,13 @@ class CommandBufferKHR(rt.Handle):
 
         Returns:
             The command's sync point.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The other arguments are kept alive by this object.
 
         In C: clCommandCopyBufferRectKHR. Part of cl_khr_command_buffer.
         """
@@ -261,6 +293,8 @@ class CommandBufferKHR(rt.Handle):
         """Record a copy of tightly packed pixels from a buffer to an image.
 
         Args:
+            src_buffer: Where to copy from.
+            dst_image: Where to copy to.
             region: Width, height and depth.
             src_offset: Where to start, in bytes.
             dst_origin: The corner to start from: x, y and z.
@@ -268,6 +302,13 @@ class CommandBufferKHR(rt.Handle):
 
         Returns:
             The command's sync point.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The other arguments are kept alive by this object.
 
         In C: clCommandCopyBufferToImageKHR. Part of cl_khr_command_buffer.
         """
@@ -324,6 +365,8 @@ class CommandBufferKHR(rt.Handle):
         """Record a copy between two images of one format.
 
         Args:
+            src_image: Where to copy from.
+            dst_image: Where to copy to.
             region: Width, height and depth.
             src_origin: The corner to start from: x, y and z.
             dst_origin: The corner to start from: x, y and z.
@@ -331,6 +374,13 @@ class CommandBufferKHR(rt.Handle):
 
         Returns:
             The command's sync point.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The other arguments are kept alive by this object.
 
         In C: clCommandCopyImageKHR. Part of cl_khr_command_buffer.
         """
@@ -391,6 +441,8 @@ class CommandBufferKHR(rt.Handle):
         """Record a copy from an image to a buffer, tightly packed.
 
         Args:
+            src_image: Where to copy from.
+            dst_buffer: Where to copy to.
             region: Width, height and depth.
             src_origin: The corner to start from: x, y and z.
             dst_offset: Where to start, in bytes.
@@ -398,6 +450,13 @@ class CommandBufferKHR(rt.Handle):
 
         Returns:
             The command's sync point.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The other arguments are kept alive by this object.
 
         In C: clCommandCopyImageToBufferKHR. Part of cl_khr_command_buffer.
         """
@@ -453,6 +512,7 @@ class CommandBufferKHR(rt.Handle):
         """Record repeating a pattern over a range of a buffer.
 
         Args:
+            buffer: The buffer that it works on.
             pattern: The bytes to repeat, such as a NumPy scalar.
             offset: Where to start, in bytes.
             size: In bytes. By default the rest of the buffer.
@@ -460,6 +520,13 @@ class CommandBufferKHR(rt.Handle):
 
         Returns:
             The command's sync point.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The other arguments are kept alive by this object.
 
         In C: clCommandFillBufferKHR. Part of cl_khr_command_buffer.
         """
@@ -511,6 +578,7 @@ class CommandBufferKHR(rt.Handle):
         """Record setting a region of an image to one colour.
 
         Args:
+            image: The image that it works on.
             fill_color: Red, green, blue and alpha. They are integers if the image's channels
                 are.
             region: Width, height and depth.
@@ -519,6 +587,13 @@ class CommandBufferKHR(rt.Handle):
 
         Returns:
             The command's sync point.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The other arguments are kept alive by this object.
 
         In C: clCommandFillImageKHR. Part of cl_khr_command_buffer.
         """
@@ -569,6 +644,7 @@ class CommandBufferKHR(rt.Handle):
         """Record a launch, with the arguments that the kernel has now.
 
         Args:
+            kernel: The kernel, with its arguments set.
             global_work_size: The work-items in each of 1 to 3 dimensions.
             global_work_offset: The first work-item's ID.
             local_work_size: The size of a work-group. By default the driver chooses.
@@ -576,6 +652,13 @@ class CommandBufferKHR(rt.Handle):
 
         Returns:
             The command's sync point.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The other arguments are kept alive by this object.
 
         In C: clCommandNDRangeKernelKHR. Part of cl_khr_command_buffer.
         """
@@ -641,12 +724,20 @@ class CommandBufferKHR(rt.Handle):
         """Record repeating a pattern over an SVM allocation.
 
         Args:
+            svm_ptr: Shared virtual memory, or a part of it.
             pattern: The bytes to repeat, such as a NumPy scalar.
             size: By default, the size of svm_ptr.
             sync_point_wait_list: Sync points of commands that must complete first.
 
         Returns:
             The command's sync point.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The other arguments are kept alive by this object.
 
         In C: clCommandSVMMemFillKHR. Part of cl_khr_command_buffer.
         """
@@ -695,11 +786,20 @@ class CommandBufferKHR(rt.Handle):
         """Record a copy between SVM allocations and host memory.
 
         Args:
+            dst_ptr: Where to copy to.
+            src_ptr: Where to copy from.
             size: By default, the size of src_ptr.
             sync_point_wait_list: Sync points of commands that must complete first.
 
         Returns:
             The command's sync point.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The other arguments are kept alive by this object.
 
         In C: clCommandSVMMemcpyKHR. Part of cl_khr_command_buffer.
         """
@@ -750,6 +850,14 @@ class CommandBufferKHR(rt.Handle):
         Returns:
             The command's event.
 
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
         In C: clEnqueueCommandBufferKHR. Part of cl_khr_command_buffer.
         """
         c_command_buffer = self._use()
@@ -781,6 +889,10 @@ class CommandBufferKHR(rt.Handle):
     def finalize_khr(self) -> None:
         """End the recording, so that it can run.
 
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+
         In C: clFinalizeCommandBufferKHR. Part of cl_khr_command_buffer.
         """
         c_command_buffer = self._use()
@@ -798,6 +910,11 @@ class CommandBufferKHR(rt.Handle):
         Args:
             param_name: What to ask for.
             size: The answer's size in bytes. By default the driver is asked for it.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+            TypeError, ValueError, OverflowError: An argument is wrong.
 
         In C: clGetCommandBufferInfoKHR. Part of cl_khr_command_buffer.
         """
@@ -824,6 +941,10 @@ class CommandBufferKHR(rt.Handle):
     def context_khr(self) -> cl.Context:
         """Its context.
 
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+
         In C: CL_COMMAND_BUFFER_CONTEXT_KHR. Part of cl_khr_command_buffer.
         """
         resource = self._use()
@@ -836,6 +957,10 @@ class CommandBufferKHR(rt.Handle):
     @property
     def num_queues_khr(self) -> int:
         """How many queues it was created for.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
 
         In C: CL_COMMAND_BUFFER_NUM_QUEUES_KHR. Part of cl_khr_command_buffer.
         """
@@ -853,6 +978,10 @@ class CommandBufferKHR(rt.Handle):
     def properties_array_khr(self) -> list[int]:
         """The property list that it was created with.
 
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+
         In C: CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR. Part of cl_khr_command_buffer.
         """
         answer = self.get_info_khr(cl.CommandBufferInfoKHR.PROPERTIES_ARRAY_KHR)
@@ -861,6 +990,10 @@ class CommandBufferKHR(rt.Handle):
     @property
     def queues_khr(self) -> list[cl.CommandQueue]:
         """The queues that it was created for.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
 
         In C: CL_COMMAND_BUFFER_QUEUES_KHR. Part of cl_khr_command_buffer.
         """
@@ -874,6 +1007,10 @@ class CommandBufferKHR(rt.Handle):
     @property
     def reference_count_khr(self) -> int:
         """The driver's reference count, for debugging.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
 
         In C: CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR. Part of cl_khr_command_buffer.
         """
@@ -890,6 +1027,10 @@ class CommandBufferKHR(rt.Handle):
     @property
     def state_khr(self) -> cl.CommandBufferStateKHR:
         """Whether it is being recorded or can run.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
 
         In C: CL_COMMAND_BUFFER_STATE_KHR. Part of cl_khr_command_buffer.
         """

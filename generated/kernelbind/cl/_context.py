@@ -32,7 +32,13 @@ def create_context_from_type(
         callback: Gets the text of each error that the driver reports, possibly on another
             thread.
 
-    In C: clCreateContextFromType. Added in OpenCL 1.0.
+    Raises:
+        kernelbind.cl.Error: The C call failed.
+        TypeError, ValueError, OverflowError: An argument is wrong.
+
+    Ownership: The caller owns the result, which keeps callback alive.
+
+    In C: clCreateContextFromType. Added in version 1.0.
     """
     lib = None
     c_platform_key = (
@@ -69,7 +75,7 @@ def create_context_from_type(
 class Context(rt.Handle):
     """What a set of devices on one platform share.
 
-    In C: cl_context. Added in OpenCL 1.0.
+    In C: cl_context. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -95,7 +101,13 @@ class Context(rt.Handle):
             callback: Gets the text of each error that the driver reports, possibly on another
                 thread.
 
-        In C: clCreateContext. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps devices and callback alive.
+
+        In C: clCreateContext. Added in version 1.0.
         """
         devices = rt.items(devices, "devices", at_least=1)
         c_devices = rt.use_all(devices, cl.Device, "devices")
@@ -139,11 +151,18 @@ class Context(rt.Handle):
         """Create a buffer.
 
         Args:
+            flags: How the memory may be used, and where it lies.
             size: In bytes. By default, the size of host_ptr.
             host_ptr: The data for COPY_HOST_PTR, or the memory for USE_HOST_PTR, which is then
                 kept alive.
 
-        In C: clCreateBuffer. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: clCreateBuffer. Added in version 1.0.
         """
         c_context = self._use()
         lib = c_context.lib
@@ -171,11 +190,19 @@ class Context(rt.Handle):
         """Create a buffer through the 3.0 call. Core OpenCL has no properties for it.
 
         Args:
+            flags: How the memory may be used, and where it lies.
             size: In bytes. By default, the size of host_ptr.
             host_ptr: The data for COPY_HOST_PTR, or the memory for USE_HOST_PTR, which is then
                 kept alive.
 
-        In C: clCreateBufferWithProperties. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: clCreateBufferWithProperties. Added in version 3.0.
         """
         c_context = self._use()
         lib = c_context.lib
@@ -208,10 +235,18 @@ class Context(rt.Handle):
         """Create a queue, on the host or on the device.
 
         Args:
+            device: The device that it is for.
             properties: How the queue behaves.
             size: The size of a queue on the device, in bytes.
 
-        In C: clCreateCommandQueueWithProperties. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object and device alive.
+
+        In C: clCreateCommandQueueWithProperties. Added in version 2.0.
         """
         c_context = self._use()
         lib = c_context.lib
@@ -245,10 +280,20 @@ class Context(rt.Handle):
         """Create an image.
 
         Args:
+            flags: How the memory may be used, and where it lies.
+            image_format: The channels of a pixel, and their type.
+            image_desc: The image's kind and size.
             host_ptr: The data for COPY_HOST_PTR, or the memory for USE_HOST_PTR, which is then
                 kept alive.
 
-        In C: clCreateImage. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object and image_desc alive.
+
+        In C: clCreateImage. Added in version 1.2.
         """
         c_context = self._use()
         lib = c_context.lib
@@ -286,11 +331,22 @@ class Context(rt.Handle):
         """Create a 2D image.
 
         Args:
+            flags: How the memory may be used, and where it lies.
+            image_format: The channels of a pixel, and their type.
+            image_width: In pixels.
+            image_height: In pixels.
             image_row_pitch: In bytes. Zero means tightly packed.
             host_ptr: The data for COPY_HOST_PTR, or the memory for USE_HOST_PTR, which is then
                 kept alive.
 
-        In C: clCreateImage2D. Added in OpenCL 1.0. Deprecated after 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: clCreateImage2D. Added in version 1.0. Deprecated after 1.1.
         """
         c_context = self._use()
         lib = c_context.lib
@@ -336,12 +392,24 @@ class Context(rt.Handle):
         """Create a 3D image.
 
         Args:
+            flags: How the memory may be used, and where it lies.
+            image_format: The channels of a pixel, and their type.
+            image_width: In pixels.
+            image_height: In pixels.
+            image_depth: In pixels.
             image_row_pitch: In bytes. Zero means tightly packed.
             image_slice_pitch: In bytes. Zero means tightly packed.
             host_ptr: The data for COPY_HOST_PTR, or the memory for USE_HOST_PTR, which is then
                 kept alive.
 
-        In C: clCreateImage3D. Added in OpenCL 1.0. Deprecated after 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: clCreateImage3D. Added in version 1.0. Deprecated after 1.1.
         """
         c_context = self._use()
         lib = c_context.lib
@@ -393,10 +461,20 @@ class Context(rt.Handle):
         """Create an image through the 3.0 call. Core OpenCL has no properties for it.
 
         Args:
+            flags: How the memory may be used, and where it lies.
+            image_format: The channels of a pixel, and their type.
+            image_desc: The image's kind and size.
             host_ptr: The data for COPY_HOST_PTR, or the memory for USE_HOST_PTR, which is then
                 kept alive.
 
-        In C: clCreateImageWithProperties. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object and image_desc alive.
+
+        In C: clCreateImageWithProperties. Added in version 3.0.
         """
         c_context = self._use()
         lib = c_context.lib
@@ -427,7 +505,17 @@ class Context(rt.Handle):
     ) -> cl.Mem:
         """Create a pipe, through which one kernel passes packets to another.
 
-        In C: clCreatePipe. Added in OpenCL 2.0.
+        Args:
+            flags: How the memory may be used, and where it lies.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: clCreatePipe. Added in version 2.0.
         """
         c_context = self._use()
         lib = c_context.lib
@@ -452,7 +540,14 @@ class Context(rt.Handle):
         Args:
             binaries: One for each device. Their contents are trusted.
 
-        In C: clCreateProgramWithBinary. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object and device_list
+        alive.
+
+        In C: clCreateProgramWithBinary. Added in version 1.0.
         """
         c_context = self._use()
         lib = c_context.lib
@@ -485,7 +580,15 @@ class Context(rt.Handle):
         Args:
             kernel_names: Their names, with semicolons between.
 
-        In C: clCreateProgramWithBuiltInKernels. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object and device_list
+        alive.
+
+        In C: clCreateProgramWithBuiltInKernels. Added in version 1.2.
         """
         c_context = self._use()
         lib = c_context.lib
@@ -514,7 +617,14 @@ class Context(rt.Handle):
         Args:
             il: The module.
 
-        In C: clCreateProgramWithIL. Added in OpenCL 2.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: clCreateProgramWithIL. Added in version 2.1.
         """
         c_context = self._use()
         lib = c_context.lib
@@ -535,6 +645,13 @@ class Context(rt.Handle):
 
         Args:
             il: The module.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_il_program.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
 
         In C: clCreateProgramWithILKHR. Part of cl_khr_il_program.
         """
@@ -560,7 +677,13 @@ class Context(rt.Handle):
         Args:
             strings: The source, whole or in parts.
 
-        In C: clCreateProgramWithSource. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: clCreateProgramWithSource. Added in version 1.0.
         """
         c_context = self._use()
         lib = c_context.lib
@@ -592,7 +715,14 @@ class Context(rt.Handle):
     ) -> cl.Sampler:
         """Create a sampler, with OpenCL's defaults for what is left out.
 
-        In C: clCreateSamplerWithProperties. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: clCreateSamplerWithProperties. Added in version 2.0.
         """
         c_context = self._use()
         lib = c_context.lib
@@ -630,7 +760,13 @@ class Context(rt.Handle):
     def create_user_event(self) -> cl.Event:
         """Create an event that commands can wait for, and that the program completes.
 
-        In C: clCreateUserEvent. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: clCreateUserEvent. Added in version 1.1.
         """
         c_context = self._use()
         lib = c_context.lib
@@ -654,8 +790,18 @@ class Context(rt.Handle):
         """Allocate memory that only one device can reach.
 
         Args:
+            device: The device that it is for.
             flags: Hints on caching and placement.
             alignment: In bytes. Zero leaves it to the driver.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks
+                cl_intel_unified_shared_memory.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The memory is given up once it is closed or collected, and nothing uses
+        it.
 
         In C: clDeviceMemAllocINTEL. Part of cl_intel_unified_shared_memory.
         """
@@ -688,7 +834,12 @@ class Context(rt.Handle):
             param_name: What to ask for.
             size: The answer's size in bytes. By default the driver is asked for it.
 
-        In C: clGetContextInfo. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clGetContextInfo. Added in version 1.0.
         """
         c_context = self._use()
         lib = c_context.lib
@@ -722,6 +873,12 @@ class Context(rt.Handle):
             param_name: What to ask for.
             size: The answer's size in bytes. By default the driver is asked for it.
 
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks
+                cl_intel_unified_shared_memory.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
         In C: clGetMemAllocInfoINTEL. Part of cl_intel_unified_shared_memory.
         """
         c_context = self._use()
@@ -749,7 +906,14 @@ class Context(rt.Handle):
     ) -> list[cl.ImageFormat]:
         """List the formats that an image of this kind and use can have.
 
-        In C: clGetSupportedImageFormats. Added in OpenCL 1.0.
+        Args:
+            flags: How the memory may be used, and where it lies.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clGetSupportedImageFormats. Added in version 1.0.
         """
         c_context = self._use()
         lib = c_context.lib
@@ -775,6 +939,15 @@ class Context(rt.Handle):
         Args:
             flags: Hints on caching and placement.
             alignment: In bytes. Zero leaves it to the driver.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks
+                cl_intel_unified_shared_memory.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The memory is given up once it is closed or collected, and nothing uses
+        it.
 
         In C: clHostMemAllocINTEL. Part of cl_intel_unified_shared_memory.
         """
@@ -814,7 +987,15 @@ class Context(rt.Handle):
             callback: Gets the program when the work is done. With it, the call may return
                 before that.
 
-        In C: clLinkProgram. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object and device_list
+        alive. It keeps callback alive until it has been called.
+
+        In C: clLinkProgram. Added in version 1.2.
         """
         c_context = self._use()
         lib = c_context.lib
@@ -858,6 +1039,11 @@ class Context(rt.Handle):
     def mem_alloc_base_ptr_intel(self, ptr: cl.Allocation | Buffer) -> int:
         """Where the allocation starts, or 0.
 
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks
+                cl_intel_unified_shared_memory.
+
         In C: CL_MEM_ALLOC_BASE_PTR_INTEL.
         """
         answer = self.get_mem_alloc_info_intel(
@@ -867,6 +1053,11 @@ class Context(rt.Handle):
 
     def mem_alloc_device_intel(self, ptr: cl.Allocation | Buffer) -> cl.Device | None:
         """The allocation's device, if it has one.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks
+                cl_intel_unified_shared_memory.
 
         In C: CL_MEM_ALLOC_DEVICE_INTEL.
         """
@@ -880,6 +1071,11 @@ class Context(rt.Handle):
     def mem_alloc_flags_intel(self, ptr: cl.Allocation | Buffer) -> cl.MemAllocFlagsINTEL:
         """The flags that it was allocated with.
 
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks
+                cl_intel_unified_shared_memory.
+
         In C: CL_MEM_ALLOC_FLAGS_INTEL.
         """
         answer = self.get_mem_alloc_info_intel(
@@ -890,6 +1086,11 @@ class Context(rt.Handle):
     def mem_alloc_size_intel(self, ptr: cl.Allocation | Buffer) -> int:
         """The whole allocation's size in bytes, or 0.
 
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks
+                cl_intel_unified_shared_memory.
+
         In C: CL_MEM_ALLOC_SIZE_INTEL.
         """
         answer = self.get_mem_alloc_info_intel(
@@ -899,6 +1100,11 @@ class Context(rt.Handle):
 
     def mem_alloc_type_intel(self, ptr: cl.Allocation | Buffer) -> cl.UnifiedSharedMemoryTypeINTEL:
         """The kind of allocation that the memory lies in.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks
+                cl_intel_unified_shared_memory.
 
         In C: CL_MEM_ALLOC_TYPE_INTEL.
         """
@@ -915,6 +1121,12 @@ class Context(rt.Handle):
         """Wait for the commands that use an allocation, and free it. This is refused while
         anything else uses it.
 
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks
+                cl_intel_unified_shared_memory.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
         In C: clMemBlockingFreeINTEL. Part of cl_intel_unified_shared_memory.
         """
         c_context = self._use()
@@ -927,6 +1139,12 @@ class Context(rt.Handle):
 
     def mem_free_intel(self, allocation: cl.Allocation) -> None:
         """Free an allocation at once. This is refused while anything uses it.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks
+                cl_intel_unified_shared_memory.
+            TypeError, ValueError, OverflowError: An argument is wrong.
 
         In C: clMemFreeINTEL. Part of cl_intel_unified_shared_memory.
         """
@@ -943,7 +1161,15 @@ class Context(rt.Handle):
     ) -> None:
         """Choose the queue on the device that kernels launch into by default.
 
-        In C: clSetDefaultDeviceCommandQueue. Added in OpenCL 2.1.
+        Args:
+            device: The device that it is for.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clSetDefaultDeviceCommandQueue. Added in version 2.1.
         """
         c_context = self._use()
         lib = c_context.lib
@@ -958,7 +1184,14 @@ class Context(rt.Handle):
     def set_destructor_callback(self, callback: Callable[[], object]) -> None:
         """Have a function called when the driver destroys the context.
 
-        In C: clSetContextDestructorCallback. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: It keeps callback alive until the object is destroyed.
+
+        In C: clSetContextDestructorCallback. Added in version 3.0.
         """
         c_context = self._use()
         lib = c_context.lib
@@ -988,8 +1221,18 @@ class Context(rt.Handle):
         """Allocate memory that moves between the host and a device as they use it.
 
         Args:
+            device: The device that it is for.
             flags: Hints on caching and placement.
             alignment: In bytes. Zero leaves it to the driver.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks
+                cl_intel_unified_shared_memory.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The memory is given up once it is closed or collected, and nothing uses
+        it.
 
         In C: clSharedMemAllocINTEL. Part of cl_intel_unified_shared_memory.
         """
@@ -1021,9 +1264,17 @@ class Context(rt.Handle):
         """Allocate memory that has the same address on the host and on the devices.
 
         Args:
+            flags: How the memory may be used, and where it lies.
             alignment: In bytes. Zero leaves it to the driver.
 
-        In C: clSVMAlloc. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The memory is given up once it is closed or collected, and nothing uses
+        it.
+
+        In C: clSVMAlloc. Added in version 2.0.
         """
         c_context = self._use()
         lib = c_context.lib
@@ -1037,7 +1288,14 @@ class Context(rt.Handle):
     def svm_free(self, allocation: cl.Allocation) -> None:
         """Free an allocation at once. This is refused while anything uses it.
 
-        In C: clSVMFree. Added in OpenCL 2.0.
+        Args:
+            allocation: Shared virtual memory, or a part of it.
+
+        Raises:
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clSVMFree. Added in version 2.0.
         """
         c_context = self._use()
         lib = c_context.lib
@@ -1049,7 +1307,11 @@ class Context(rt.Handle):
     def devices(self) -> list[cl.Device]:
         """Its devices.
 
-        In C: CL_CONTEXT_DEVICES. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_CONTEXT_DEVICES. Added in version 1.0.
         """
         resource = self._use()
         lib = resource.lib
@@ -1060,7 +1322,11 @@ class Context(rt.Handle):
     def num_devices(self) -> int:
         """How many devices it has.
 
-        In C: CL_CONTEXT_NUM_DEVICES. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_CONTEXT_NUM_DEVICES. Added in version 1.1.
         """
         answer = rt.scalar(
             self, "clGetContextInfo", cl.ContextInfo.NUM_DEVICES, ffi, "cl_uint", self.get_info
@@ -1071,7 +1337,11 @@ class Context(rt.Handle):
     def properties(self) -> list[int]:
         """The property list that it was created with.
 
-        In C: CL_CONTEXT_PROPERTIES. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_CONTEXT_PROPERTIES. Added in version 1.0.
         """
         answer = self.get_info(cl.ContextInfo.PROPERTIES)
         return [int(item) for item in rt.many(ffi, "intptr_t", answer)]
@@ -1080,7 +1350,11 @@ class Context(rt.Handle):
     def reference_count(self) -> int:
         """The driver's reference count, for debugging.
 
-        In C: CL_CONTEXT_REFERENCE_COUNT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_CONTEXT_REFERENCE_COUNT. Added in version 1.0.
         """
         answer = rt.scalar(
             self, "clGetContextInfo", cl.ContextInfo.REFERENCE_COUNT, ffi, "cl_uint", self.get_info

@@ -24,13 +24,19 @@ def create_context_from_type(
         callback: Gets the text of each error that the driver reports, possibly on another
             thread.
 
-    In C: clCreateContextFromType. Added in OpenCL 1.0.
+    Raises:
+        kernelbind.cl.Error: The C call failed.
+        TypeError, ValueError, OverflowError: An argument is wrong.
+
+    Ownership: The caller owns the result, which keeps callback alive.
+
+    In C: clCreateContextFromType. Added in version 1.0.
     """
 
 class Context(rt.Handle):
     """What a set of devices on one platform share.
 
-    In C: cl_context. Added in OpenCL 1.0.
+    In C: cl_context. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -52,7 +58,13 @@ class Context(rt.Handle):
             callback: Gets the text of each error that the driver reports, possibly on another
                 thread.
 
-        In C: clCreateContext. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps devices and callback alive.
+
+        In C: clCreateContext. Added in version 1.0.
         """
 
     def create_buffer(
@@ -61,11 +73,18 @@ class Context(rt.Handle):
         """Create a buffer.
 
         Args:
+            flags: How the memory may be used, and where it lies.
             size: In bytes. By default, the size of host_ptr.
             host_ptr: The data for COPY_HOST_PTR, or the memory for USE_HOST_PTR, which is then
                 kept alive.
 
-        In C: clCreateBuffer. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: clCreateBuffer. Added in version 1.0.
         """
 
     def create_buffer_with_properties(
@@ -74,11 +93,19 @@ class Context(rt.Handle):
         """Create a buffer through the 3.0 call. Core OpenCL has no properties for it.
 
         Args:
+            flags: How the memory may be used, and where it lies.
             size: In bytes. By default, the size of host_ptr.
             host_ptr: The data for COPY_HOST_PTR, or the memory for USE_HOST_PTR, which is then
                 kept alive.
 
-        In C: clCreateBufferWithProperties. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: clCreateBufferWithProperties. Added in version 3.0.
         """
 
     def create_command_queue_with_properties(
@@ -91,10 +118,18 @@ class Context(rt.Handle):
         """Create a queue, on the host or on the device.
 
         Args:
+            device: The device that it is for.
             properties: How the queue behaves.
             size: The size of a queue on the device, in bytes.
 
-        In C: clCreateCommandQueueWithProperties. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object and device alive.
+
+        In C: clCreateCommandQueueWithProperties. Added in version 2.0.
         """
 
     def create_image(
@@ -108,10 +143,20 @@ class Context(rt.Handle):
         """Create an image.
 
         Args:
+            flags: How the memory may be used, and where it lies.
+            image_format: The channels of a pixel, and their type.
+            image_desc: The image's kind and size.
             host_ptr: The data for COPY_HOST_PTR, or the memory for USE_HOST_PTR, which is then
                 kept alive.
 
-        In C: clCreateImage. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object and image_desc alive.
+
+        In C: clCreateImage. Added in version 1.2.
         """
 
     def create_image2d(
@@ -127,11 +172,22 @@ class Context(rt.Handle):
         """Create a 2D image.
 
         Args:
+            flags: How the memory may be used, and where it lies.
+            image_format: The channels of a pixel, and their type.
+            image_width: In pixels.
+            image_height: In pixels.
             image_row_pitch: In bytes. Zero means tightly packed.
             host_ptr: The data for COPY_HOST_PTR, or the memory for USE_HOST_PTR, which is then
                 kept alive.
 
-        In C: clCreateImage2D. Added in OpenCL 1.0. Deprecated after 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: clCreateImage2D. Added in version 1.0. Deprecated after 1.1.
         """
 
     def create_image3d(
@@ -149,12 +205,24 @@ class Context(rt.Handle):
         """Create a 3D image.
 
         Args:
+            flags: How the memory may be used, and where it lies.
+            image_format: The channels of a pixel, and their type.
+            image_width: In pixels.
+            image_height: In pixels.
+            image_depth: In pixels.
             image_row_pitch: In bytes. Zero means tightly packed.
             image_slice_pitch: In bytes. Zero means tightly packed.
             host_ptr: The data for COPY_HOST_PTR, or the memory for USE_HOST_PTR, which is then
                 kept alive.
 
-        In C: clCreateImage3D. Added in OpenCL 1.0. Deprecated after 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: clCreateImage3D. Added in version 1.0. Deprecated after 1.1.
         """
 
     def create_image_with_properties(
@@ -168,10 +236,20 @@ class Context(rt.Handle):
         """Create an image through the 3.0 call. Core OpenCL has no properties for it.
 
         Args:
+            flags: How the memory may be used, and where it lies.
+            image_format: The channels of a pixel, and their type.
+            image_desc: The image's kind and size.
             host_ptr: The data for COPY_HOST_PTR, or the memory for USE_HOST_PTR, which is then
                 kept alive.
 
-        In C: clCreateImageWithProperties. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object and image_desc alive.
+
+        In C: clCreateImageWithProperties. Added in version 3.0.
         """
 
     def create_pipe(
@@ -179,7 +257,17 @@ class Context(rt.Handle):
     ) -> cl.Mem:
         """Create a pipe, through which one kernel passes packets to another.
 
-        In C: clCreatePipe. Added in OpenCL 2.0.
+        Args:
+            flags: How the memory may be used, and where it lies.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: clCreatePipe. Added in version 2.0.
         """
 
     def create_program_with_binary(
@@ -190,7 +278,14 @@ class Context(rt.Handle):
         Args:
             binaries: One for each device. Their contents are trusted.
 
-        In C: clCreateProgramWithBinary. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object and device_list
+        alive.
+
+        In C: clCreateProgramWithBinary. Added in version 1.0.
         """
 
     def create_program_with_built_in_kernels(
@@ -201,7 +296,15 @@ class Context(rt.Handle):
         Args:
             kernel_names: Their names, with semicolons between.
 
-        In C: clCreateProgramWithBuiltInKernels. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object and device_list
+        alive.
+
+        In C: clCreateProgramWithBuiltInKernels. Added in version 1.2.
         """
 
     def create_program_with_il(self, il: Buffer) -> cl.Program:
@@ -210,7 +313,14 @@ class Context(rt.Handle):
         Args:
             il: The module.
 
-        In C: clCreateProgramWithIL. Added in OpenCL 2.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: clCreateProgramWithIL. Added in version 2.1.
         """
 
     def create_program_with_il_khr(self, il: Buffer) -> cl.Program:
@@ -218,6 +328,13 @@ class Context(rt.Handle):
 
         Args:
             il: The module.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_il_program.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
 
         In C: clCreateProgramWithILKHR. Part of cl_khr_il_program.
         """
@@ -228,7 +345,13 @@ class Context(rt.Handle):
         Args:
             strings: The source, whole or in parts.
 
-        In C: clCreateProgramWithSource. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: clCreateProgramWithSource. Added in version 1.0.
         """
 
     def create_sampler_with_properties(
@@ -240,13 +363,26 @@ class Context(rt.Handle):
     ) -> cl.Sampler:
         """Create a sampler, with OpenCL's defaults for what is left out.
 
-        In C: clCreateSamplerWithProperties. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: clCreateSamplerWithProperties. Added in version 2.0.
         """
 
     def create_user_event(self) -> cl.Event:
         """Create an event that commands can wait for, and that the program completes.
 
-        In C: clCreateUserEvent. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: clCreateUserEvent. Added in version 1.1.
         """
 
     def device_mem_alloc_intel(
@@ -260,8 +396,18 @@ class Context(rt.Handle):
         """Allocate memory that only one device can reach.
 
         Args:
+            device: The device that it is for.
             flags: Hints on caching and placement.
             alignment: In bytes. Zero leaves it to the driver.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks
+                cl_intel_unified_shared_memory.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The memory is given up once it is closed or collected, and nothing uses
+        it.
 
         In C: clDeviceMemAllocINTEL. Part of cl_intel_unified_shared_memory.
         """
@@ -273,7 +419,12 @@ class Context(rt.Handle):
             param_name: What to ask for.
             size: The answer's size in bytes. By default the driver is asked for it.
 
-        In C: clGetContextInfo. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clGetContextInfo. Added in version 1.0.
         """
 
     def get_mem_alloc_info_intel(
@@ -289,6 +440,12 @@ class Context(rt.Handle):
             param_name: What to ask for.
             size: The answer's size in bytes. By default the driver is asked for it.
 
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks
+                cl_intel_unified_shared_memory.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
         In C: clGetMemAllocInfoINTEL. Part of cl_intel_unified_shared_memory.
         """
 
@@ -297,7 +454,14 @@ class Context(rt.Handle):
     ) -> list[cl.ImageFormat]:
         """List the formats that an image of this kind and use can have.
 
-        In C: clGetSupportedImageFormats. Added in OpenCL 1.0.
+        Args:
+            flags: How the memory may be used, and where it lies.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clGetSupportedImageFormats. Added in version 1.0.
         """
 
     def host_mem_alloc_intel(
@@ -308,6 +472,15 @@ class Context(rt.Handle):
         Args:
             flags: Hints on caching and placement.
             alignment: In bytes. Zero leaves it to the driver.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks
+                cl_intel_unified_shared_memory.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The memory is given up once it is closed or collected, and nothing uses
+        it.
 
         In C: clHostMemAllocINTEL. Part of cl_intel_unified_shared_memory.
         """
@@ -328,11 +501,24 @@ class Context(rt.Handle):
             callback: Gets the program when the work is done. With it, the call may return
                 before that.
 
-        In C: clLinkProgram. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object and device_list
+        alive. It keeps callback alive until it has been called.
+
+        In C: clLinkProgram. Added in version 1.2.
         """
 
     def mem_alloc_base_ptr_intel(self, ptr: cl.Allocation | Buffer) -> int:
         """Where the allocation starts, or 0.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks
+                cl_intel_unified_shared_memory.
 
         In C: CL_MEM_ALLOC_BASE_PTR_INTEL.
         """
@@ -340,11 +526,21 @@ class Context(rt.Handle):
     def mem_alloc_device_intel(self, ptr: cl.Allocation | Buffer) -> cl.Device | None:
         """The allocation's device, if it has one.
 
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks
+                cl_intel_unified_shared_memory.
+
         In C: CL_MEM_ALLOC_DEVICE_INTEL.
         """
 
     def mem_alloc_flags_intel(self, ptr: cl.Allocation | Buffer) -> cl.MemAllocFlagsINTEL:
         """The flags that it was allocated with.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks
+                cl_intel_unified_shared_memory.
 
         In C: CL_MEM_ALLOC_FLAGS_INTEL.
         """
@@ -352,11 +548,21 @@ class Context(rt.Handle):
     def mem_alloc_size_intel(self, ptr: cl.Allocation | Buffer) -> int:
         """The whole allocation's size in bytes, or 0.
 
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks
+                cl_intel_unified_shared_memory.
+
         In C: CL_MEM_ALLOC_SIZE_INTEL.
         """
 
     def mem_alloc_type_intel(self, ptr: cl.Allocation | Buffer) -> cl.UnifiedSharedMemoryTypeINTEL:
         """The kind of allocation that the memory lies in.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks
+                cl_intel_unified_shared_memory.
 
         In C: CL_MEM_ALLOC_TYPE_INTEL.
         """
@@ -365,11 +571,23 @@ class Context(rt.Handle):
         """Wait for the commands that use an allocation, and free it. This is refused while
         anything else uses it.
 
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks
+                cl_intel_unified_shared_memory.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
         In C: clMemBlockingFreeINTEL. Part of cl_intel_unified_shared_memory.
         """
 
     def mem_free_intel(self, allocation: cl.Allocation) -> None:
         """Free an allocation at once. This is refused while anything uses it.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks
+                cl_intel_unified_shared_memory.
+            TypeError, ValueError, OverflowError: An argument is wrong.
 
         In C: clMemFreeINTEL. Part of cl_intel_unified_shared_memory.
         """
@@ -379,13 +597,28 @@ class Context(rt.Handle):
     ) -> None:
         """Choose the queue on the device that kernels launch into by default.
 
-        In C: clSetDefaultDeviceCommandQueue. Added in OpenCL 2.1.
+        Args:
+            device: The device that it is for.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clSetDefaultDeviceCommandQueue. Added in version 2.1.
         """
 
     def set_destructor_callback(self, callback: Callable[[], object]) -> None:
         """Have a function called when the driver destroys the context.
 
-        In C: clSetContextDestructorCallback. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: It keeps callback alive until the object is destroyed.
+
+        In C: clSetContextDestructorCallback. Added in version 3.0.
         """
 
     def shared_mem_alloc_intel(
@@ -399,8 +632,18 @@ class Context(rt.Handle):
         """Allocate memory that moves between the host and a device as they use it.
 
         Args:
+            device: The device that it is for.
             flags: Hints on caching and placement.
             alignment: In bytes. Zero leaves it to the driver.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks
+                cl_intel_unified_shared_memory.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The memory is given up once it is closed or collected, and nothing uses
+        it.
 
         In C: clSharedMemAllocINTEL. Part of cl_intel_unified_shared_memory.
         """
@@ -411,41 +654,72 @@ class Context(rt.Handle):
         """Allocate memory that has the same address on the host and on the devices.
 
         Args:
+            flags: How the memory may be used, and where it lies.
             alignment: In bytes. Zero leaves it to the driver.
 
-        In C: clSVMAlloc. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The memory is given up once it is closed or collected, and nothing uses
+        it.
+
+        In C: clSVMAlloc. Added in version 2.0.
         """
 
     def svm_free(self, allocation: cl.Allocation) -> None:
         """Free an allocation at once. This is refused while anything uses it.
 
-        In C: clSVMFree. Added in OpenCL 2.0.
+        Args:
+            allocation: Shared virtual memory, or a part of it.
+
+        Raises:
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clSVMFree. Added in version 2.0.
         """
 
     @property
     def devices(self) -> list[cl.Device]:
         """Its devices.
 
-        In C: CL_CONTEXT_DEVICES. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_CONTEXT_DEVICES. Added in version 1.0.
         """
 
     @property
     def num_devices(self) -> int:
         """How many devices it has.
 
-        In C: CL_CONTEXT_NUM_DEVICES. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_CONTEXT_NUM_DEVICES. Added in version 1.1.
         """
 
     @property
     def properties(self) -> list[int]:
         """The property list that it was created with.
 
-        In C: CL_CONTEXT_PROPERTIES. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_CONTEXT_PROPERTIES. Added in version 1.0.
         """
 
     @property
     def reference_count(self) -> int:
         """The driver's reference count, for debugging.
 
-        In C: CL_CONTEXT_REFERENCE_COUNT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_CONTEXT_REFERENCE_COUNT. Added in version 1.0.
         """

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class Device(rt.Handle):
     """A GPU, a CPU or another accelerator, or a part of one.
 
-    In C: cl_device_id. Added in OpenCL 1.0.
+    In C: cl_device_id. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -44,7 +44,14 @@ class Device(rt.Handle):
             by_counts: The compute units, part by part.
             by_affinity_domain: The level of memory that each part shares.
 
-        In C: clCreateSubDevices. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: clCreateSubDevices. Added in version 1.2.
         """
         c_in_device = self._use()
         lib = c_in_device.lib
@@ -90,7 +97,11 @@ class Device(rt.Handle):
         Returns:
             The device's time and the host's, in nanoseconds.
 
-        In C: clGetDeviceAndHostTimer. Added in OpenCL 2.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: clGetDeviceAndHostTimer. Added in version 2.1.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -107,7 +118,11 @@ class Device(rt.Handle):
         Returns:
             The time in nanoseconds.
 
-        In C: clGetHostTimer. Added in OpenCL 2.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: clGetHostTimer. Added in version 2.1.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -124,7 +139,12 @@ class Device(rt.Handle):
             param_name: What to ask for.
             size: The answer's size in bytes. By default the driver is asked for it.
 
-        In C: clGetDeviceInfo. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clGetDeviceInfo. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -147,7 +167,11 @@ class Device(rt.Handle):
     def address_bits(self) -> int:
         """The width of a pointer on the device.
 
-        In C: CL_DEVICE_ADDRESS_BITS. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_ADDRESS_BITS. Added in version 1.0.
         """
         answer = rt.scalar(
             self, "clGetDeviceInfo", cl.DeviceInfo.ADDRESS_BITS, ffi, "cl_uint", self.get_info
@@ -158,7 +182,11 @@ class Device(rt.Handle):
     def atomic_fence_capabilities(self) -> cl.DeviceAtomicCapabilities:
         """The orders and scopes that its fences have.
 
-        In C: CL_DEVICE_ATOMIC_FENCE_CAPABILITIES. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_ATOMIC_FENCE_CAPABILITIES. Added in version 3.0.
         """
         answer = rt.scalar(
             self,
@@ -174,7 +202,11 @@ class Device(rt.Handle):
     def atomic_memory_capabilities(self) -> cl.DeviceAtomicCapabilities:
         """The orders and scopes that its atomics have.
 
-        In C: CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES. Added in version 3.0.
         """
         answer = rt.scalar(
             self,
@@ -190,7 +222,11 @@ class Device(rt.Handle):
     def available(self) -> bool:
         """Whether it can take work now.
 
-        In C: CL_DEVICE_AVAILABLE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_AVAILABLE. Added in version 1.0.
         """
         answer = rt.scalar(
             self, "clGetDeviceInfo", cl.DeviceInfo.AVAILABLE, ffi, "cl_bool", self.get_info
@@ -201,7 +237,11 @@ class Device(rt.Handle):
     def built_in_kernels(self) -> str:
         """Its built-in kernels, with semicolons between.
 
-        In C: CL_DEVICE_BUILT_IN_KERNELS. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_BUILT_IN_KERNELS. Added in version 1.2.
         """
         answer = self.get_info(cl.DeviceInfo.BUILT_IN_KERNELS)
         return rt.decode(answer)
@@ -210,7 +250,11 @@ class Device(rt.Handle):
     def built_in_kernels_with_version(self) -> list[cl.NameVersion]:
         """Its built-in kernels with their versions.
 
-        In C: CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION. Added in version 3.0.
         """
         resource = self._use()
         lib = resource.lib
@@ -222,6 +266,10 @@ class Device(rt.Handle):
     @property
     def command_buffer_capabilities_khr(self) -> cl.DeviceCommandBufferCapabilitiesKHR:
         """The optional parts of command buffers that it has.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
 
         In C: CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR. Part of cl_khr_command_buffer.
         """
@@ -238,6 +286,10 @@ class Device(rt.Handle):
     @property
     def command_buffer_required_queue_properties_khr(self) -> cl.CommandQueueProperties:
         """The properties that a command buffer's queue must have.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
 
         In C: CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR. Part of
         cl_khr_command_buffer.
@@ -256,6 +308,10 @@ class Device(rt.Handle):
     def command_buffer_supported_queue_properties_khr(self) -> cl.CommandQueueProperties:
         """The properties that a command buffer's queue may have.
 
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
         In C: CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR. Part of
         cl_khr_command_buffer.
         """
@@ -273,7 +329,11 @@ class Device(rt.Handle):
     def compiler_available(self) -> bool:
         """Whether source can be compiled for it.
 
-        In C: CL_DEVICE_COMPILER_AVAILABLE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_COMPILER_AVAILABLE. Added in version 1.0.
         """
         answer = rt.scalar(
             self, "clGetDeviceInfo", cl.DeviceInfo.COMPILER_AVAILABLE, ffi, "cl_bool", self.get_info
@@ -285,6 +345,10 @@ class Device(rt.Handle):
         self,
     ) -> cl.DeviceUnifiedSharedMemoryCapabilitiesINTEL:
         """What it can do with other devices' shared allocations.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
 
         In C: CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL. Part of
         cl_intel_unified_shared_memory.
@@ -303,7 +367,11 @@ class Device(rt.Handle):
     def device_enqueue_capabilities(self) -> cl.DeviceDeviceEnqueueCapabilities:
         """Whether kernels can launch kernels.
 
-        In C: CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES. Added in version 3.0.
         """
         answer = rt.scalar(
             self,
@@ -318,6 +386,10 @@ class Device(rt.Handle):
     @property
     def device_mem_capabilities_intel(self) -> cl.DeviceUnifiedSharedMemoryCapabilitiesINTEL:
         """What it can do with device allocations.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
 
         In C: CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL. Part of
         cl_intel_unified_shared_memory.
@@ -336,7 +408,11 @@ class Device(rt.Handle):
     def double_fp_config(self) -> cl.DeviceFPConfig:
         """What its double arithmetic can do, or 0 without doubles.
 
-        In C: CL_DEVICE_DOUBLE_FP_CONFIG. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_DOUBLE_FP_CONFIG. Added in version 1.2.
         """
         answer = rt.scalar(
             self,
@@ -352,7 +428,11 @@ class Device(rt.Handle):
     def driver_uuid(self) -> bytes:
         """An ID for the driver's build.
 
-        In C: CL_DRIVER_UUID. Added in OpenCL 3.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DRIVER_UUID. Added in version 3.1.
         """
         return self.get_info(cl.DeviceInfo.DRIVER_UUID, size=16 * ffi.sizeof("cl_uchar"))
 
@@ -360,7 +440,11 @@ class Device(rt.Handle):
     def driver_version(self) -> str:
         """The driver's own version.
 
-        In C: CL_DRIVER_VERSION. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DRIVER_VERSION. Added in version 1.0.
         """
         answer = self.get_info(cl.DeviceInfo.DRIVER_VERSION)
         return rt.decode(answer)
@@ -369,7 +453,11 @@ class Device(rt.Handle):
     def endian_little(self) -> bool:
         """Whether it is little-endian.
 
-        In C: CL_DEVICE_ENDIAN_LITTLE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_ENDIAN_LITTLE. Added in version 1.0.
         """
         answer = rt.scalar(
             self, "clGetDeviceInfo", cl.DeviceInfo.ENDIAN_LITTLE, ffi, "cl_bool", self.get_info
@@ -380,7 +468,11 @@ class Device(rt.Handle):
     def error_correction_support(self) -> bool:
         """Whether its memory corrects errors.
 
-        In C: CL_DEVICE_ERROR_CORRECTION_SUPPORT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_ERROR_CORRECTION_SUPPORT. Added in version 1.0.
         """
         answer = rt.scalar(
             self,
@@ -396,7 +488,11 @@ class Device(rt.Handle):
     def execution_capabilities(self) -> cl.DeviceExecCapabilities:
         """Whether it runs native kernels besides OpenCL's.
 
-        In C: CL_DEVICE_EXECUTION_CAPABILITIES. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_EXECUTION_CAPABILITIES. Added in version 1.0.
         """
         answer = rt.scalar(
             self,
@@ -412,7 +508,11 @@ class Device(rt.Handle):
     def extensions(self) -> str:
         """Its extensions, with spaces between.
 
-        In C: CL_DEVICE_EXTENSIONS. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_EXTENSIONS. Added in version 1.0.
         """
         answer = self.get_info(cl.DeviceInfo.EXTENSIONS)
         return rt.decode(answer)
@@ -421,7 +521,11 @@ class Device(rt.Handle):
     def extensions_with_version(self) -> list[cl.NameVersion]:
         """Its extensions with their revisions.
 
-        In C: CL_DEVICE_EXTENSIONS_WITH_VERSION. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_EXTENSIONS_WITH_VERSION. Added in version 3.0.
         """
         resource = self._use()
         lib = resource.lib
@@ -434,7 +538,11 @@ class Device(rt.Handle):
     def generic_address_space_support(self) -> bool:
         """Whether it has generic pointers.
 
-        In C: CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT. Added in version 3.0.
         """
         answer = rt.scalar(
             self,
@@ -450,7 +558,11 @@ class Device(rt.Handle):
     def global_mem_cache_size(self) -> int:
         """The cache of global memory, in bytes.
 
-        In C: CL_DEVICE_GLOBAL_MEM_CACHE_SIZE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_GLOBAL_MEM_CACHE_SIZE. Added in version 1.0.
         """
         answer = rt.scalar(
             self,
@@ -466,7 +578,11 @@ class Device(rt.Handle):
     def global_mem_cache_type(self) -> cl.DeviceMemCacheType:
         """How global memory is cached.
 
-        In C: CL_DEVICE_GLOBAL_MEM_CACHE_TYPE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_GLOBAL_MEM_CACHE_TYPE. Added in version 1.0.
         """
         answer = rt.scalar(
             self,
@@ -482,7 +598,11 @@ class Device(rt.Handle):
     def global_mem_cacheline_size(self) -> int:
         """The cache line of global memory, in bytes.
 
-        In C: CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE. Added in version 1.0.
         """
         answer = rt.scalar(
             self,
@@ -498,7 +618,11 @@ class Device(rt.Handle):
     def global_mem_size(self) -> int:
         """Its global memory, in bytes.
 
-        In C: CL_DEVICE_GLOBAL_MEM_SIZE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_GLOBAL_MEM_SIZE. Added in version 1.0.
         """
         answer = rt.scalar(
             self, "clGetDeviceInfo", cl.DeviceInfo.GLOBAL_MEM_SIZE, ffi, "cl_ulong", self.get_info
@@ -509,7 +633,11 @@ class Device(rt.Handle):
     def global_variable_preferred_total_size(self) -> int:
         """How many bytes of program-scope variables it handles well.
 
-        In C: CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE. Added in version 2.0.
         """
         answer = rt.scalar(
             self,
@@ -524,6 +652,10 @@ class Device(rt.Handle):
     @property
     def host_mem_capabilities_intel(self) -> cl.DeviceUnifiedSharedMemoryCapabilitiesINTEL:
         """What it can do with host allocations.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
 
         In C: CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL. Part of cl_intel_unified_shared_memory.
         """
@@ -541,7 +673,11 @@ class Device(rt.Handle):
     def host_unified_memory(self) -> bool:
         """Whether it shares physical memory with the host.
 
-        In C: CL_DEVICE_HOST_UNIFIED_MEMORY. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_HOST_UNIFIED_MEMORY. Added in version 1.1.
         """
         answer = rt.scalar(
             self,
@@ -557,7 +693,11 @@ class Device(rt.Handle):
     def il_version(self) -> str:
         """The intermediate languages that it takes, with spaces between.
 
-        In C: CL_DEVICE_IL_VERSION. Added in OpenCL 2.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_IL_VERSION. Added in version 2.1.
         """
         answer = self.get_info(cl.DeviceInfo.IL_VERSION)
         return rt.decode(answer)
@@ -565,6 +705,10 @@ class Device(rt.Handle):
     @property
     def il_version_khr(self) -> str:
         """The same as il_version, by way of the extension.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
 
         In C: CL_DEVICE_IL_VERSION_KHR. Part of cl_khr_il_program.
         """
@@ -575,7 +719,11 @@ class Device(rt.Handle):
     def ils_with_version(self) -> list[cl.NameVersion]:
         """The intermediate languages that it takes, with their versions.
 
-        In C: CL_DEVICE_ILS_WITH_VERSION. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_ILS_WITH_VERSION. Added in version 3.0.
         """
         resource = self._use()
         lib = resource.lib
@@ -588,7 +736,11 @@ class Device(rt.Handle):
     def image2d_max_height(self) -> int:
         """The tallest 2D image, in pixels.
 
-        In C: CL_DEVICE_IMAGE2D_MAX_HEIGHT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_IMAGE2D_MAX_HEIGHT. Added in version 1.0.
         """
         answer = rt.scalar(
             self, "clGetDeviceInfo", cl.DeviceInfo.IMAGE2D_MAX_HEIGHT, ffi, "size_t", self.get_info
@@ -599,7 +751,11 @@ class Device(rt.Handle):
     def image2d_max_width(self) -> int:
         """The widest 2D image, in pixels.
 
-        In C: CL_DEVICE_IMAGE2D_MAX_WIDTH. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_IMAGE2D_MAX_WIDTH. Added in version 1.0.
         """
         answer = rt.scalar(
             self, "clGetDeviceInfo", cl.DeviceInfo.IMAGE2D_MAX_WIDTH, ffi, "size_t", self.get_info
@@ -610,7 +766,11 @@ class Device(rt.Handle):
     def image3d_max_depth(self) -> int:
         """The deepest 3D image, in pixels.
 
-        In C: CL_DEVICE_IMAGE3D_MAX_DEPTH. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_IMAGE3D_MAX_DEPTH. Added in version 1.0.
         """
         answer = rt.scalar(
             self, "clGetDeviceInfo", cl.DeviceInfo.IMAGE3D_MAX_DEPTH, ffi, "size_t", self.get_info
@@ -621,7 +781,11 @@ class Device(rt.Handle):
     def image3d_max_height(self) -> int:
         """The tallest 3D image, in pixels.
 
-        In C: CL_DEVICE_IMAGE3D_MAX_HEIGHT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_IMAGE3D_MAX_HEIGHT. Added in version 1.0.
         """
         answer = rt.scalar(
             self, "clGetDeviceInfo", cl.DeviceInfo.IMAGE3D_MAX_HEIGHT, ffi, "size_t", self.get_info
@@ -632,7 +796,11 @@ class Device(rt.Handle):
     def image3d_max_width(self) -> int:
         """The widest 3D image, in pixels.
 
-        In C: CL_DEVICE_IMAGE3D_MAX_WIDTH. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_IMAGE3D_MAX_WIDTH. Added in version 1.0.
         """
         answer = rt.scalar(
             self, "clGetDeviceInfo", cl.DeviceInfo.IMAGE3D_MAX_WIDTH, ffi, "size_t", self.get_info
@@ -643,7 +811,11 @@ class Device(rt.Handle):
     def image_base_address_alignment(self) -> int:
         """The alignment of host memory under a 2D image over a buffer, in pixels.
 
-        In C: CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT. Added in version 2.0.
         """
         answer = rt.scalar(
             self,
@@ -659,7 +831,11 @@ class Device(rt.Handle):
     def image_max_array_size(self) -> int:
         """The most layers in an image array.
 
-        In C: CL_DEVICE_IMAGE_MAX_ARRAY_SIZE. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_IMAGE_MAX_ARRAY_SIZE. Added in version 1.2.
         """
         answer = rt.scalar(
             self,
@@ -675,7 +851,11 @@ class Device(rt.Handle):
     def image_max_buffer_size(self) -> int:
         """The most pixels in a 1D image over a buffer.
 
-        In C: CL_DEVICE_IMAGE_MAX_BUFFER_SIZE. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_IMAGE_MAX_BUFFER_SIZE. Added in version 1.2.
         """
         answer = rt.scalar(
             self,
@@ -691,7 +871,11 @@ class Device(rt.Handle):
     def image_pitch_alignment(self) -> int:
         """The row alignment of a 2D image over a buffer, in pixels.
 
-        In C: CL_DEVICE_IMAGE_PITCH_ALIGNMENT. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_IMAGE_PITCH_ALIGNMENT. Added in version 2.0.
         """
         answer = rt.scalar(
             self,
@@ -707,7 +891,11 @@ class Device(rt.Handle):
     def image_support(self) -> bool:
         """Whether it has images.
 
-        In C: CL_DEVICE_IMAGE_SUPPORT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_IMAGE_SUPPORT. Added in version 1.0.
         """
         answer = rt.scalar(
             self, "clGetDeviceInfo", cl.DeviceInfo.IMAGE_SUPPORT, ffi, "cl_bool", self.get_info
@@ -720,8 +908,12 @@ class Device(rt.Handle):
     ) -> cl.DeviceIntegerDotProductAccelerationProperties:
         """Which dot products of packed 8-bit values are fast.
 
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
         In C: CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED. Added in
-        OpenCL 3.1.
+        version 3.1.
         """
         resource = self._use()
         lib = resource.lib
@@ -739,7 +931,11 @@ class Device(rt.Handle):
     ) -> cl.DeviceIntegerDotProductAccelerationProperties:
         """Which dot products of 8-bit vectors are fast.
 
-        In C: CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT. Added in OpenCL
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT. Added in version
         3.1.
         """
         resource = self._use()
@@ -756,7 +952,11 @@ class Device(rt.Handle):
     def integer_dot_product_capabilities(self) -> cl.DeviceIntegerDotProductCapabilities:
         """The forms of integer dot product that it has.
 
-        In C: CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES. Added in OpenCL 3.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES. Added in version 3.1.
         """
         answer = rt.scalar(
             self,
@@ -772,7 +972,11 @@ class Device(rt.Handle):
     def latest_conformance_version_passed(self) -> str:
         """The newest conformance suite that it has passed.
 
-        In C: CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED. Added in version 3.0.
         """
         answer = self.get_info(cl.DeviceInfo.LATEST_CONFORMANCE_VERSION_PASSED)
         return rt.decode(answer)
@@ -781,7 +985,11 @@ class Device(rt.Handle):
     def linker_available(self) -> bool:
         """Whether programs can be linked for it.
 
-        In C: CL_DEVICE_LINKER_AVAILABLE. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_LINKER_AVAILABLE. Added in version 1.2.
         """
         answer = rt.scalar(
             self, "clGetDeviceInfo", cl.DeviceInfo.LINKER_AVAILABLE, ffi, "cl_bool", self.get_info
@@ -792,7 +1000,11 @@ class Device(rt.Handle):
     def local_mem_size(self) -> int:
         """The local memory of a work-group, in bytes.
 
-        In C: CL_DEVICE_LOCAL_MEM_SIZE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_LOCAL_MEM_SIZE. Added in version 1.0.
         """
         answer = rt.scalar(
             self, "clGetDeviceInfo", cl.DeviceInfo.LOCAL_MEM_SIZE, ffi, "cl_ulong", self.get_info
@@ -803,7 +1015,11 @@ class Device(rt.Handle):
     def local_mem_type(self) -> cl.DeviceLocalMemType:
         """Whether local memory is dedicated or lies in global memory.
 
-        In C: CL_DEVICE_LOCAL_MEM_TYPE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_LOCAL_MEM_TYPE. Added in version 1.0.
         """
         answer = rt.scalar(
             self,
@@ -819,7 +1035,11 @@ class Device(rt.Handle):
     def luid(self) -> bytes:
         """Windows's ID for the adapter.
 
-        In C: CL_DEVICE_LUID. Added in OpenCL 3.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_LUID. Added in version 3.1.
         """
         return self.get_info(cl.DeviceInfo.LUID, size=8 * ffi.sizeof("cl_uchar"))
 
@@ -827,7 +1047,11 @@ class Device(rt.Handle):
     def luid_valid(self) -> bool:
         """Whether luid and node_mask mean anything.
 
-        In C: CL_DEVICE_LUID_VALID. Added in OpenCL 3.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_LUID_VALID. Added in version 3.1.
         """
         answer = rt.scalar(
             self, "clGetDeviceInfo", cl.DeviceInfo.LUID_VALID, ffi, "cl_bool", self.get_info
@@ -838,7 +1062,11 @@ class Device(rt.Handle):
     def max_clock_frequency(self) -> int:
         """The highest clock rate, in MHz.
 
-        In C: CL_DEVICE_MAX_CLOCK_FREQUENCY. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_CLOCK_FREQUENCY. Added in version 1.0.
         """
         answer = rt.scalar(
             self,
@@ -854,7 +1082,11 @@ class Device(rt.Handle):
     def max_compute_units(self) -> int:
         """How many compute units it has.
 
-        In C: CL_DEVICE_MAX_COMPUTE_UNITS. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_COMPUTE_UNITS. Added in version 1.0.
         """
         answer = rt.scalar(
             self, "clGetDeviceInfo", cl.DeviceInfo.MAX_COMPUTE_UNITS, ffi, "cl_uint", self.get_info
@@ -865,7 +1097,11 @@ class Device(rt.Handle):
     def max_constant_args(self) -> int:
         """The most constant pointers that a kernel can take.
 
-        In C: CL_DEVICE_MAX_CONSTANT_ARGS. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_CONSTANT_ARGS. Added in version 1.0.
         """
         answer = rt.scalar(
             self, "clGetDeviceInfo", cl.DeviceInfo.MAX_CONSTANT_ARGS, ffi, "cl_uint", self.get_info
@@ -876,7 +1112,11 @@ class Device(rt.Handle):
     def max_constant_buffer_size(self) -> int:
         """The largest constant buffer, in bytes.
 
-        In C: CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE. Added in version 1.0.
         """
         answer = rt.scalar(
             self,
@@ -892,7 +1132,11 @@ class Device(rt.Handle):
     def max_global_variable_size(self) -> int:
         """The largest program-scope variable, in bytes.
 
-        In C: CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE. Added in version 2.0.
         """
         answer = rt.scalar(
             self,
@@ -908,7 +1152,11 @@ class Device(rt.Handle):
     def max_mem_alloc_size(self) -> int:
         """The largest single allocation, in bytes.
 
-        In C: CL_DEVICE_MAX_MEM_ALLOC_SIZE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_MEM_ALLOC_SIZE. Added in version 1.0.
         """
         answer = rt.scalar(
             self,
@@ -923,6 +1171,10 @@ class Device(rt.Handle):
     @property
     def max_named_barrier_count_khr(self) -> int:
         """The most named barriers in a work-group.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
 
         In C: CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR. Part of cl_khr_subgroup_named_barrier.
         """
@@ -940,7 +1192,11 @@ class Device(rt.Handle):
     def max_num_sub_groups(self) -> int:
         """The most subgroups in a work-group, or 0 without subgroups.
 
-        In C: CL_DEVICE_MAX_NUM_SUB_GROUPS. Added in OpenCL 2.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_NUM_SUB_GROUPS. Added in version 2.1.
         """
         answer = rt.scalar(
             self, "clGetDeviceInfo", cl.DeviceInfo.MAX_NUM_SUB_GROUPS, ffi, "cl_uint", self.get_info
@@ -951,7 +1207,11 @@ class Device(rt.Handle):
     def max_on_device_events(self) -> int:
         """The most events that a queue on the device can use at once.
 
-        In C: CL_DEVICE_MAX_ON_DEVICE_EVENTS. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_ON_DEVICE_EVENTS. Added in version 2.0.
         """
         answer = rt.scalar(
             self,
@@ -967,7 +1227,11 @@ class Device(rt.Handle):
     def max_on_device_queues(self) -> int:
         """The most queues on the device in one context.
 
-        In C: CL_DEVICE_MAX_ON_DEVICE_QUEUES. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_ON_DEVICE_QUEUES. Added in version 2.0.
         """
         answer = rt.scalar(
             self,
@@ -983,7 +1247,11 @@ class Device(rt.Handle):
     def max_parameter_size(self) -> int:
         """The most bytes that a kernel's arguments can take together.
 
-        In C: CL_DEVICE_MAX_PARAMETER_SIZE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_PARAMETER_SIZE. Added in version 1.0.
         """
         answer = rt.scalar(
             self, "clGetDeviceInfo", cl.DeviceInfo.MAX_PARAMETER_SIZE, ffi, "size_t", self.get_info
@@ -994,7 +1262,11 @@ class Device(rt.Handle):
     def max_pipe_args(self) -> int:
         """The most pipes that a kernel can take.
 
-        In C: CL_DEVICE_MAX_PIPE_ARGS. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_PIPE_ARGS. Added in version 2.0.
         """
         answer = rt.scalar(
             self, "clGetDeviceInfo", cl.DeviceInfo.MAX_PIPE_ARGS, ffi, "cl_uint", self.get_info
@@ -1005,7 +1277,11 @@ class Device(rt.Handle):
     def max_read_image_args(self) -> int:
         """The most read_only images that a kernel can take.
 
-        In C: CL_DEVICE_MAX_READ_IMAGE_ARGS. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_READ_IMAGE_ARGS. Added in version 1.0.
         """
         answer = rt.scalar(
             self,
@@ -1021,7 +1297,11 @@ class Device(rt.Handle):
     def max_read_write_image_args(self) -> int:
         """The most images that a kernel can take for reading and writing.
 
-        In C: CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS. Added in version 2.0.
         """
         answer = rt.scalar(
             self,
@@ -1037,7 +1317,11 @@ class Device(rt.Handle):
     def max_samplers(self) -> int:
         """The most samplers that a kernel can use.
 
-        In C: CL_DEVICE_MAX_SAMPLERS. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_SAMPLERS. Added in version 1.0.
         """
         answer = rt.scalar(
             self, "clGetDeviceInfo", cl.DeviceInfo.MAX_SAMPLERS, ffi, "cl_uint", self.get_info
@@ -1048,7 +1332,11 @@ class Device(rt.Handle):
     def max_work_group_size(self) -> int:
         """The most work-items in a work-group.
 
-        In C: CL_DEVICE_MAX_WORK_GROUP_SIZE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_WORK_GROUP_SIZE. Added in version 1.0.
         """
         answer = rt.scalar(
             self, "clGetDeviceInfo", cl.DeviceInfo.MAX_WORK_GROUP_SIZE, ffi, "size_t", self.get_info
@@ -1059,7 +1347,11 @@ class Device(rt.Handle):
     def max_work_group_sizes(self) -> list[int]:
         """The longest side of a work-group in each dimension, under its 3.1 name.
 
-        In C: CL_DEVICE_MAX_WORK_GROUP_SIZES. Added in OpenCL 3.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_WORK_GROUP_SIZES. Added in version 3.1.
         """
         answer = self.get_info(cl.DeviceInfo.MAX_WORK_GROUP_SIZES)
         return [int(item) for item in rt.many(ffi, "size_t", answer)]
@@ -1068,7 +1360,11 @@ class Device(rt.Handle):
     def max_work_item_dimensions(self) -> int:
         """The most dimensions that a launch can have.
 
-        In C: CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS. Added in version 1.0.
         """
         answer = rt.scalar(
             self,
@@ -1084,7 +1380,11 @@ class Device(rt.Handle):
     def max_work_item_sizes(self) -> list[int]:
         """The longest side of a work-group in each dimension.
 
-        In C: CL_DEVICE_MAX_WORK_ITEM_SIZES. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_WORK_ITEM_SIZES. Added in version 1.0.
         """
         answer = self.get_info(cl.DeviceInfo.MAX_WORK_ITEM_SIZES)
         return [int(item) for item in rt.many(ffi, "size_t", answer)]
@@ -1093,7 +1393,11 @@ class Device(rt.Handle):
     def max_write_image_args(self) -> int:
         """The most write_only images that a kernel can take.
 
-        In C: CL_DEVICE_MAX_WRITE_IMAGE_ARGS. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_WRITE_IMAGE_ARGS. Added in version 1.0.
         """
         answer = rt.scalar(
             self,
@@ -1109,7 +1413,11 @@ class Device(rt.Handle):
     def mem_base_addr_align(self) -> int:
         """The alignment that a sub-buffer's origin needs, in bits.
 
-        In C: CL_DEVICE_MEM_BASE_ADDR_ALIGN. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MEM_BASE_ADDR_ALIGN. Added in version 1.0.
         """
         answer = rt.scalar(
             self,
@@ -1125,7 +1433,11 @@ class Device(rt.Handle):
     def min_data_type_align_size(self) -> int:
         """An alignment in bytes that suits every type.
 
-        In C: CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE. Added in version 1.0.
         """
         answer = rt.scalar(
             self,
@@ -1141,7 +1453,11 @@ class Device(rt.Handle):
     def name(self) -> str:
         """The device's name.
 
-        In C: CL_DEVICE_NAME. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_NAME. Added in version 1.0.
         """
         answer = self.get_info(cl.DeviceInfo.NAME)
         return rt.decode(answer)
@@ -1150,7 +1466,11 @@ class Device(rt.Handle):
     def native_vector_width_char(self) -> int:
         """The hardware's vector length for char.
 
-        In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR. Added in version 1.1.
         """
         answer = rt.scalar(
             self,
@@ -1166,7 +1486,11 @@ class Device(rt.Handle):
     def native_vector_width_double(self) -> int:
         """The hardware's vector length for double.
 
-        In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE. Added in version 1.1.
         """
         answer = rt.scalar(
             self,
@@ -1182,7 +1506,11 @@ class Device(rt.Handle):
     def native_vector_width_float(self) -> int:
         """The hardware's vector length for float.
 
-        In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT. Added in version 1.1.
         """
         answer = rt.scalar(
             self,
@@ -1198,7 +1526,11 @@ class Device(rt.Handle):
     def native_vector_width_half(self) -> int:
         """The hardware's vector length for half.
 
-        In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF. Added in version 1.1.
         """
         answer = rt.scalar(
             self,
@@ -1214,7 +1546,11 @@ class Device(rt.Handle):
     def native_vector_width_int(self) -> int:
         """The hardware's vector length for int.
 
-        In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_INT. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_INT. Added in version 1.1.
         """
         answer = rt.scalar(
             self,
@@ -1230,7 +1566,11 @@ class Device(rt.Handle):
     def native_vector_width_long(self) -> int:
         """The hardware's vector length for long.
 
-        In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG. Added in version 1.1.
         """
         answer = rt.scalar(
             self,
@@ -1246,7 +1586,11 @@ class Device(rt.Handle):
     def native_vector_width_short(self) -> int:
         """The hardware's vector length for short.
 
-        In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT. Added in version 1.1.
         """
         answer = rt.scalar(
             self,
@@ -1262,7 +1606,11 @@ class Device(rt.Handle):
     def node_mask(self) -> int:
         """The bit for its node in a linked adapter.
 
-        In C: CL_DEVICE_NODE_MASK. Added in OpenCL 3.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_NODE_MASK. Added in version 3.1.
         """
         answer = rt.scalar(
             self, "clGetDeviceInfo", cl.DeviceInfo.NODE_MASK, ffi, "cl_uint", self.get_info
@@ -1273,7 +1621,11 @@ class Device(rt.Handle):
     def non_uniform_work_group_support(self) -> bool:
         """Whether the global size may be no multiple of the local one.
 
-        In C: CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT. Added in version 3.0.
         """
         answer = rt.scalar(
             self,
@@ -1289,7 +1641,11 @@ class Device(rt.Handle):
     def numeric_version(self) -> cl.Version:
         """Its OpenCL version as a number.
 
-        In C: CL_DEVICE_NUMERIC_VERSION. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_NUMERIC_VERSION. Added in version 3.0.
         """
         answer = rt.scalar(
             self, "clGetDeviceInfo", cl.DeviceInfo.NUMERIC_VERSION, ffi, "cl_version", self.get_info
@@ -1300,7 +1656,11 @@ class Device(rt.Handle):
     def opencl_c_all_versions(self) -> list[cl.NameVersion]:
         """Each version of OpenCL C that it compiles.
 
-        In C: CL_DEVICE_OPENCL_C_ALL_VERSIONS. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_OPENCL_C_ALL_VERSIONS. Added in version 3.0.
         """
         resource = self._use()
         lib = resource.lib
@@ -1313,7 +1673,11 @@ class Device(rt.Handle):
     def opencl_c_features(self) -> list[cl.NameVersion]:
         """The optional features of OpenCL C that it has.
 
-        In C: CL_DEVICE_OPENCL_C_FEATURES. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_OPENCL_C_FEATURES. Added in version 3.0.
         """
         resource = self._use()
         lib = resource.lib
@@ -1326,7 +1690,11 @@ class Device(rt.Handle):
     def opencl_c_version(self) -> str:
         """The newest OpenCL C that it supports with nothing optional left out.
 
-        In C: CL_DEVICE_OPENCL_C_VERSION. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_OPENCL_C_VERSION. Added in version 1.1.
         """
         answer = self.get_info(cl.DeviceInfo.OPENCL_C_VERSION)
         return rt.decode(answer)
@@ -1335,7 +1703,11 @@ class Device(rt.Handle):
     def parent_device(self) -> cl.Device | None:
         """The device that it was split from, if any.
 
-        In C: CL_DEVICE_PARENT_DEVICE. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PARENT_DEVICE. Added in version 1.2.
         """
         resource = self._use()
         lib = resource.lib
@@ -1346,7 +1718,11 @@ class Device(rt.Handle):
     def partition_affinity_domain(self) -> cl.DeviceAffinityDomain:
         """The levels of memory along which it can be split.
 
-        In C: CL_DEVICE_PARTITION_AFFINITY_DOMAIN. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PARTITION_AFFINITY_DOMAIN. Added in version 1.2.
         """
         answer = rt.scalar(
             self,
@@ -1362,7 +1738,11 @@ class Device(rt.Handle):
     def partition_max_sub_devices(self) -> int:
         """The most parts that it can be split into.
 
-        In C: CL_DEVICE_PARTITION_MAX_SUB_DEVICES. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PARTITION_MAX_SUB_DEVICES. Added in version 1.2.
         """
         answer = rt.scalar(
             self,
@@ -1378,7 +1758,11 @@ class Device(rt.Handle):
     def partition_properties(self) -> list[cl.DevicePartitionProperty]:
         """The ways in which it can be split.
 
-        In C: CL_DEVICE_PARTITION_PROPERTIES. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PARTITION_PROPERTIES. Added in version 1.2.
         """
         answer = self.get_info(cl.DeviceInfo.PARTITION_PROPERTIES)
         return [
@@ -1390,7 +1774,11 @@ class Device(rt.Handle):
     def partition_type(self) -> list[int]:
         """The property list with which it was split off.
 
-        In C: CL_DEVICE_PARTITION_TYPE. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PARTITION_TYPE. Added in version 1.2.
         """
         answer = self.get_info(cl.DeviceInfo.PARTITION_TYPE)
         return [int(item) for item in rt.many(ffi, "intptr_t", answer)]
@@ -1399,7 +1787,11 @@ class Device(rt.Handle):
     def pipe_max_active_reservations(self) -> int:
         """The most open reservations of a work-item on one pipe.
 
-        In C: CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS. Added in version 2.0.
         """
         answer = rt.scalar(
             self,
@@ -1415,7 +1807,11 @@ class Device(rt.Handle):
     def pipe_max_packet_size(self) -> int:
         """The largest packet in a pipe, in bytes.
 
-        In C: CL_DEVICE_PIPE_MAX_PACKET_SIZE. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PIPE_MAX_PACKET_SIZE. Added in version 2.0.
         """
         answer = rt.scalar(
             self,
@@ -1431,7 +1827,11 @@ class Device(rt.Handle):
     def pipe_support(self) -> bool:
         """Whether it has pipes.
 
-        In C: CL_DEVICE_PIPE_SUPPORT. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PIPE_SUPPORT. Added in version 3.0.
         """
         answer = rt.scalar(
             self, "clGetDeviceInfo", cl.DeviceInfo.PIPE_SUPPORT, ffi, "cl_bool", self.get_info
@@ -1442,7 +1842,11 @@ class Device(rt.Handle):
     def platform(self) -> cl.Platform:
         """The platform that drives it.
 
-        In C: CL_DEVICE_PLATFORM. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PLATFORM. Added in version 1.0.
         """
         resource = self._use()
         lib = resource.lib
@@ -1453,7 +1857,11 @@ class Device(rt.Handle):
     def preferred_global_atomic_alignment(self) -> int:
         """The best alignment for atomics in global memory, or 0 for the natural one.
 
-        In C: CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT. Added in version 2.0.
         """
         answer = rt.scalar(
             self,
@@ -1469,7 +1877,11 @@ class Device(rt.Handle):
     def preferred_interop_user_sync(self) -> bool:
         """Whether the program had better synchronise with graphics APIs itself.
 
-        In C: CL_DEVICE_PREFERRED_INTEROP_USER_SYNC. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PREFERRED_INTEROP_USER_SYNC. Added in version 1.2.
         """
         answer = rt.scalar(
             self,
@@ -1485,7 +1897,11 @@ class Device(rt.Handle):
     def preferred_local_atomic_alignment(self) -> int:
         """The best alignment for atomics in local memory, or 0 for the natural one.
 
-        In C: CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT. Added in version 2.0.
         """
         answer = rt.scalar(
             self,
@@ -1501,7 +1917,11 @@ class Device(rt.Handle):
     def preferred_platform_atomic_alignment(self) -> int:
         """The best alignment for atomics in fine-grained SVM, or 0 for the natural one.
 
-        In C: CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT. Added in version 2.0.
         """
         answer = rt.scalar(
             self,
@@ -1517,7 +1937,11 @@ class Device(rt.Handle):
     def preferred_vector_width_char(self) -> int:
         """The vector length to prefer for char.
 
-        In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR. Added in version 1.0.
         """
         answer = rt.scalar(
             self,
@@ -1533,7 +1957,11 @@ class Device(rt.Handle):
     def preferred_vector_width_double(self) -> int:
         """The vector length to prefer for double.
 
-        In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE. Added in version 1.0.
         """
         answer = rt.scalar(
             self,
@@ -1549,7 +1977,11 @@ class Device(rt.Handle):
     def preferred_vector_width_float(self) -> int:
         """The vector length to prefer for float.
 
-        In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT. Added in version 1.0.
         """
         answer = rt.scalar(
             self,
@@ -1565,7 +1997,11 @@ class Device(rt.Handle):
     def preferred_vector_width_half(self) -> int:
         """The vector length to prefer for half.
 
-        In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF. Added in version 1.1.
         """
         answer = rt.scalar(
             self,
@@ -1581,7 +2017,11 @@ class Device(rt.Handle):
     def preferred_vector_width_int(self) -> int:
         """The vector length to prefer for int.
 
-        In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT. Added in version 1.0.
         """
         answer = rt.scalar(
             self,
@@ -1597,7 +2037,11 @@ class Device(rt.Handle):
     def preferred_vector_width_long(self) -> int:
         """The vector length to prefer for long.
 
-        In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG. Added in version 1.0.
         """
         answer = rt.scalar(
             self,
@@ -1613,7 +2057,11 @@ class Device(rt.Handle):
     def preferred_vector_width_short(self) -> int:
         """The vector length to prefer for short.
 
-        In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT. Added in version 1.0.
         """
         answer = rt.scalar(
             self,
@@ -1629,7 +2077,11 @@ class Device(rt.Handle):
     def preferred_work_group_size_multiple(self) -> int:
         """What a work-group's size should be a multiple of.
 
-        In C: CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE. Added in version 3.0.
         """
         answer = rt.scalar(
             self,
@@ -1645,7 +2097,11 @@ class Device(rt.Handle):
     def printf_buffer_size(self) -> int:
         """The room for a launch's printf output, in bytes.
 
-        In C: CL_DEVICE_PRINTF_BUFFER_SIZE. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PRINTF_BUFFER_SIZE. Added in version 1.2.
         """
         answer = rt.scalar(
             self, "clGetDeviceInfo", cl.DeviceInfo.PRINTF_BUFFER_SIZE, ffi, "size_t", self.get_info
@@ -1656,7 +2112,11 @@ class Device(rt.Handle):
     def profile(self) -> str:
         """FULL_PROFILE or EMBEDDED_PROFILE.
 
-        In C: CL_DEVICE_PROFILE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PROFILE. Added in version 1.0.
         """
         answer = self.get_info(cl.DeviceInfo.PROFILE)
         return rt.decode(answer)
@@ -1665,7 +2125,11 @@ class Device(rt.Handle):
     def profiling_timer_resolution(self) -> int:
         """The step of its profiling clock, in nanoseconds.
 
-        In C: CL_DEVICE_PROFILING_TIMER_RESOLUTION. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PROFILING_TIMER_RESOLUTION. Added in version 1.0.
         """
         answer = rt.scalar(
             self,
@@ -1681,7 +2145,11 @@ class Device(rt.Handle):
     def queue_on_device_max_size(self) -> int:
         """The largest queue on the device, in bytes.
 
-        In C: CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE. Added in version 2.0.
         """
         answer = rt.scalar(
             self,
@@ -1697,7 +2165,11 @@ class Device(rt.Handle):
     def queue_on_device_preferred_size(self) -> int:
         """A good size for a queue on the device, in bytes.
 
-        In C: CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE. Added in version 2.0.
         """
         answer = rt.scalar(
             self,
@@ -1713,7 +2185,11 @@ class Device(rt.Handle):
     def queue_on_device_properties(self) -> cl.CommandQueueProperties:
         """The properties that a queue on the device can have.
 
-        In C: CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES. Added in version 2.0.
         """
         answer = rt.scalar(
             self,
@@ -1729,7 +2205,11 @@ class Device(rt.Handle):
     def queue_on_host_properties(self) -> cl.CommandQueueProperties:
         """The properties that a host queue can have.
 
-        In C: CL_DEVICE_QUEUE_ON_HOST_PROPERTIES. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_QUEUE_ON_HOST_PROPERTIES. Added in version 2.0.
         """
         answer = rt.scalar(
             self,
@@ -1745,7 +2225,11 @@ class Device(rt.Handle):
     def queue_properties(self) -> cl.CommandQueueProperties:
         """The properties that a host queue can have, under their 1.0 name.
 
-        In C: CL_DEVICE_QUEUE_PROPERTIES. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_QUEUE_PROPERTIES. Added in version 1.0.
         """
         answer = rt.scalar(
             self,
@@ -1761,7 +2245,11 @@ class Device(rt.Handle):
     def reference_count(self) -> int:
         """The driver's reference count, for debugging.
 
-        In C: CL_DEVICE_REFERENCE_COUNT. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_REFERENCE_COUNT. Added in version 1.2.
         """
         answer = rt.scalar(
             self, "clGetDeviceInfo", cl.DeviceInfo.REFERENCE_COUNT, ffi, "cl_uint", self.get_info
@@ -1771,6 +2259,10 @@ class Device(rt.Handle):
     @property
     def shared_system_mem_capabilities_intel(self) -> cl.DeviceUnifiedSharedMemoryCapabilitiesINTEL:
         """What it can do with ordinary host memory.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
 
         In C: CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL. Part of
         cl_intel_unified_shared_memory.
@@ -1791,6 +2283,10 @@ class Device(rt.Handle):
     ) -> cl.DeviceUnifiedSharedMemoryCapabilitiesINTEL:
         """What it can do with its own shared allocations.
 
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
         In C: CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL. Part of
         cl_intel_unified_shared_memory.
         """
@@ -1808,7 +2304,11 @@ class Device(rt.Handle):
     def single_fp_config(self) -> cl.DeviceFPConfig:
         """What its float arithmetic can do.
 
-        In C: CL_DEVICE_SINGLE_FP_CONFIG. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_SINGLE_FP_CONFIG. Added in version 1.0.
         """
         answer = rt.scalar(
             self,
@@ -1824,7 +2324,11 @@ class Device(rt.Handle):
     def spirv_capabilities(self) -> list[int]:
         """The SPIR-V capabilities that a module may declare.
 
-        In C: CL_DEVICE_SPIRV_CAPABILITIES. Added in OpenCL 3.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_SPIRV_CAPABILITIES. Added in version 3.1.
         """
         answer = self.get_info(cl.DeviceInfo.SPIRV_CAPABILITIES)
         return [int(item) for item in rt.many(ffi, "cl_uint", answer)]
@@ -1833,7 +2337,11 @@ class Device(rt.Handle):
     def spirv_extended_instruction_sets(self) -> list[str]:
         """The extended instruction sets that a SPIR-V module may import.
 
-        In C: CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS. Added in OpenCL 3.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS. Added in version 3.1.
         """
         answer = self.get_info(cl.DeviceInfo.SPIRV_EXTENDED_INSTRUCTION_SETS)
         return [rt.decode(item) for item in rt.many(ffi, "const char*", answer)]
@@ -1842,7 +2350,11 @@ class Device(rt.Handle):
     def spirv_extensions(self) -> list[str]:
         """The SPIR-V extensions that a module may use.
 
-        In C: CL_DEVICE_SPIRV_EXTENSIONS. Added in OpenCL 3.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_SPIRV_EXTENSIONS. Added in version 3.1.
         """
         answer = self.get_info(cl.DeviceInfo.SPIRV_EXTENSIONS)
         return [rt.decode(item) for item in rt.many(ffi, "const char*", answer)]
@@ -1851,7 +2363,11 @@ class Device(rt.Handle):
     def sub_group_independent_forward_progress(self) -> bool:
         """Whether one subgroup can go on while another waits.
 
-        In C: CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS. Added in OpenCL 2.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS. Added in version 2.1.
         """
         answer = rt.scalar(
             self,
@@ -1867,6 +2383,10 @@ class Device(rt.Handle):
     def sub_group_sizes_intel(self) -> list[int]:
         """The subgroup sizes that a kernel can require.
 
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
         In C: CL_DEVICE_SUB_GROUP_SIZES_INTEL. Part of cl_intel_required_subgroup_size.
         """
         answer = self.get_info(cl.DeviceInfo.SUB_GROUP_SIZES_INTEL)
@@ -1876,7 +2396,11 @@ class Device(rt.Handle):
     def svm_capabilities(self) -> cl.DeviceSVMCapabilities:
         """The kinds of shared virtual memory that it has.
 
-        In C: CL_DEVICE_SVM_CAPABILITIES. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_SVM_CAPABILITIES. Added in version 2.0.
         """
         answer = rt.scalar(
             self,
@@ -1892,7 +2416,11 @@ class Device(rt.Handle):
     def type(self) -> cl.DeviceType:
         """CPU, GPU or another kind.
 
-        In C: CL_DEVICE_TYPE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_TYPE. Added in version 1.0.
         """
         answer = rt.scalar(
             self, "clGetDeviceInfo", cl.DeviceInfo.TYPE, ffi, "cl_device_type", self.get_info
@@ -1903,7 +2431,11 @@ class Device(rt.Handle):
     def uuid(self) -> bytes:
         """An ID for the device that other APIs share.
 
-        In C: CL_DEVICE_UUID. Added in OpenCL 3.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_UUID. Added in version 3.1.
         """
         return self.get_info(cl.DeviceInfo.UUID, size=16 * ffi.sizeof("cl_uchar"))
 
@@ -1911,7 +2443,11 @@ class Device(rt.Handle):
     def vendor(self) -> str:
         """Who made the device.
 
-        In C: CL_DEVICE_VENDOR. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_VENDOR. Added in version 1.0.
         """
         answer = self.get_info(cl.DeviceInfo.VENDOR)
         return rt.decode(answer)
@@ -1920,7 +2456,11 @@ class Device(rt.Handle):
     def vendor_id(self) -> int:
         """The vendor's PCI or Khronos ID.
 
-        In C: CL_DEVICE_VENDOR_ID. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_VENDOR_ID. Added in version 1.0.
         """
         answer = rt.scalar(
             self, "clGetDeviceInfo", cl.DeviceInfo.VENDOR_ID, ffi, "cl_uint", self.get_info
@@ -1931,7 +2471,11 @@ class Device(rt.Handle):
     def version(self) -> str:
         """Its OpenCL version and the driver's own remarks.
 
-        In C: CL_DEVICE_VERSION. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_VERSION. Added in version 1.0.
         """
         answer = self.get_info(cl.DeviceInfo.VERSION)
         return rt.decode(answer)
@@ -1940,7 +2484,11 @@ class Device(rt.Handle):
     def work_group_collective_functions_support(self) -> bool:
         """Whether it has work-group reductions, scans and broadcasts.
 
-        In C: CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT. Added in version 3.0.
         """
         answer = rt.scalar(
             self,

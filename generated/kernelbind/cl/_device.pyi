@@ -10,7 +10,7 @@ from kernelbind import runtime as rt
 class Device(rt.Handle):
     """A GPU, a CPU or another accelerator, or a part of one.
 
-    In C: cl_device_id. Added in OpenCL 1.0.
+    In C: cl_device_id. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -29,7 +29,14 @@ class Device(rt.Handle):
             by_counts: The compute units, part by part.
             by_affinity_domain: The level of memory that each part shares.
 
-        In C: clCreateSubDevices. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: clCreateSubDevices. Added in version 1.2.
         """
 
     def get_device_and_host_timer(self) -> tuple[int, int]:
@@ -38,7 +45,11 @@ class Device(rt.Handle):
         Returns:
             The device's time and the host's, in nanoseconds.
 
-        In C: clGetDeviceAndHostTimer. Added in OpenCL 2.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: clGetDeviceAndHostTimer. Added in version 2.1.
         """
 
     def get_host_timer(self) -> int:
@@ -47,7 +58,11 @@ class Device(rt.Handle):
         Returns:
             The time in nanoseconds.
 
-        In C: clGetHostTimer. Added in OpenCL 2.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: clGetHostTimer. Added in version 2.1.
         """
 
     def get_info(self, param_name: cl.DeviceInfo | int, *, size: int | None = None) -> bytes:
@@ -57,54 +72,87 @@ class Device(rt.Handle):
             param_name: What to ask for.
             size: The answer's size in bytes. By default the driver is asked for it.
 
-        In C: clGetDeviceInfo. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clGetDeviceInfo. Added in version 1.0.
         """
 
     @property
     def address_bits(self) -> int:
         """The width of a pointer on the device.
 
-        In C: CL_DEVICE_ADDRESS_BITS. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_ADDRESS_BITS. Added in version 1.0.
         """
 
     @property
     def atomic_fence_capabilities(self) -> cl.DeviceAtomicCapabilities:
         """The orders and scopes that its fences have.
 
-        In C: CL_DEVICE_ATOMIC_FENCE_CAPABILITIES. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_ATOMIC_FENCE_CAPABILITIES. Added in version 3.0.
         """
 
     @property
     def atomic_memory_capabilities(self) -> cl.DeviceAtomicCapabilities:
         """The orders and scopes that its atomics have.
 
-        In C: CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES. Added in version 3.0.
         """
 
     @property
     def available(self) -> bool:
         """Whether it can take work now.
 
-        In C: CL_DEVICE_AVAILABLE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_AVAILABLE. Added in version 1.0.
         """
 
     @property
     def built_in_kernels(self) -> str:
         """Its built-in kernels, with semicolons between.
 
-        In C: CL_DEVICE_BUILT_IN_KERNELS. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_BUILT_IN_KERNELS. Added in version 1.2.
         """
 
     @property
     def built_in_kernels_with_version(self) -> list[cl.NameVersion]:
         """Its built-in kernels with their versions.
 
-        In C: CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION. Added in version 3.0.
         """
 
     @property
     def command_buffer_capabilities_khr(self) -> cl.DeviceCommandBufferCapabilitiesKHR:
         """The optional parts of command buffers that it has.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
 
         In C: CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR. Part of cl_khr_command_buffer.
         """
@@ -112,6 +160,10 @@ class Device(rt.Handle):
     @property
     def command_buffer_required_queue_properties_khr(self) -> cl.CommandQueueProperties:
         """The properties that a command buffer's queue must have.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
 
         In C: CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR. Part of
         cl_khr_command_buffer.
@@ -121,6 +173,10 @@ class Device(rt.Handle):
     def command_buffer_supported_queue_properties_khr(self) -> cl.CommandQueueProperties:
         """The properties that a command buffer's queue may have.
 
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
         In C: CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR. Part of
         cl_khr_command_buffer.
         """
@@ -129,7 +185,11 @@ class Device(rt.Handle):
     def compiler_available(self) -> bool:
         """Whether source can be compiled for it.
 
-        In C: CL_DEVICE_COMPILER_AVAILABLE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_COMPILER_AVAILABLE. Added in version 1.0.
         """
 
     @property
@@ -137,6 +197,10 @@ class Device(rt.Handle):
         self,
     ) -> cl.DeviceUnifiedSharedMemoryCapabilitiesINTEL:
         """What it can do with other devices' shared allocations.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
 
         In C: CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL. Part of
         cl_intel_unified_shared_memory.
@@ -146,12 +210,20 @@ class Device(rt.Handle):
     def device_enqueue_capabilities(self) -> cl.DeviceDeviceEnqueueCapabilities:
         """Whether kernels can launch kernels.
 
-        In C: CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES. Added in version 3.0.
         """
 
     @property
     def device_mem_capabilities_intel(self) -> cl.DeviceUnifiedSharedMemoryCapabilitiesINTEL:
         """What it can do with device allocations.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
 
         In C: CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL. Part of
         cl_intel_unified_shared_memory.
@@ -161,103 +233,163 @@ class Device(rt.Handle):
     def double_fp_config(self) -> cl.DeviceFPConfig:
         """What its double arithmetic can do, or 0 without doubles.
 
-        In C: CL_DEVICE_DOUBLE_FP_CONFIG. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_DOUBLE_FP_CONFIG. Added in version 1.2.
         """
 
     @property
     def driver_uuid(self) -> bytes:
         """An ID for the driver's build.
 
-        In C: CL_DRIVER_UUID. Added in OpenCL 3.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DRIVER_UUID. Added in version 3.1.
         """
 
     @property
     def driver_version(self) -> str:
         """The driver's own version.
 
-        In C: CL_DRIVER_VERSION. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DRIVER_VERSION. Added in version 1.0.
         """
 
     @property
     def endian_little(self) -> bool:
         """Whether it is little-endian.
 
-        In C: CL_DEVICE_ENDIAN_LITTLE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_ENDIAN_LITTLE. Added in version 1.0.
         """
 
     @property
     def error_correction_support(self) -> bool:
         """Whether its memory corrects errors.
 
-        In C: CL_DEVICE_ERROR_CORRECTION_SUPPORT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_ERROR_CORRECTION_SUPPORT. Added in version 1.0.
         """
 
     @property
     def execution_capabilities(self) -> cl.DeviceExecCapabilities:
         """Whether it runs native kernels besides OpenCL's.
 
-        In C: CL_DEVICE_EXECUTION_CAPABILITIES. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_EXECUTION_CAPABILITIES. Added in version 1.0.
         """
 
     @property
     def extensions(self) -> str:
         """Its extensions, with spaces between.
 
-        In C: CL_DEVICE_EXTENSIONS. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_EXTENSIONS. Added in version 1.0.
         """
 
     @property
     def extensions_with_version(self) -> list[cl.NameVersion]:
         """Its extensions with their revisions.
 
-        In C: CL_DEVICE_EXTENSIONS_WITH_VERSION. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_EXTENSIONS_WITH_VERSION. Added in version 3.0.
         """
 
     @property
     def generic_address_space_support(self) -> bool:
         """Whether it has generic pointers.
 
-        In C: CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT. Added in version 3.0.
         """
 
     @property
     def global_mem_cache_size(self) -> int:
         """The cache of global memory, in bytes.
 
-        In C: CL_DEVICE_GLOBAL_MEM_CACHE_SIZE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_GLOBAL_MEM_CACHE_SIZE. Added in version 1.0.
         """
 
     @property
     def global_mem_cache_type(self) -> cl.DeviceMemCacheType:
         """How global memory is cached.
 
-        In C: CL_DEVICE_GLOBAL_MEM_CACHE_TYPE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_GLOBAL_MEM_CACHE_TYPE. Added in version 1.0.
         """
 
     @property
     def global_mem_cacheline_size(self) -> int:
         """The cache line of global memory, in bytes.
 
-        In C: CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE. Added in version 1.0.
         """
 
     @property
     def global_mem_size(self) -> int:
         """Its global memory, in bytes.
 
-        In C: CL_DEVICE_GLOBAL_MEM_SIZE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_GLOBAL_MEM_SIZE. Added in version 1.0.
         """
 
     @property
     def global_variable_preferred_total_size(self) -> int:
         """How many bytes of program-scope variables it handles well.
 
-        In C: CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE. Added in version 2.0.
         """
 
     @property
     def host_mem_capabilities_intel(self) -> cl.DeviceUnifiedSharedMemoryCapabilitiesINTEL:
         """What it can do with host allocations.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
 
         In C: CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL. Part of cl_intel_unified_shared_memory.
         """
@@ -266,19 +398,31 @@ class Device(rt.Handle):
     def host_unified_memory(self) -> bool:
         """Whether it shares physical memory with the host.
 
-        In C: CL_DEVICE_HOST_UNIFIED_MEMORY. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_HOST_UNIFIED_MEMORY. Added in version 1.1.
         """
 
     @property
     def il_version(self) -> str:
         """The intermediate languages that it takes, with spaces between.
 
-        In C: CL_DEVICE_IL_VERSION. Added in OpenCL 2.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_IL_VERSION. Added in version 2.1.
         """
 
     @property
     def il_version_khr(self) -> str:
         """The same as il_version, by way of the extension.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
 
         In C: CL_DEVICE_IL_VERSION_KHR. Part of cl_khr_il_program.
         """
@@ -287,77 +431,121 @@ class Device(rt.Handle):
     def ils_with_version(self) -> list[cl.NameVersion]:
         """The intermediate languages that it takes, with their versions.
 
-        In C: CL_DEVICE_ILS_WITH_VERSION. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_ILS_WITH_VERSION. Added in version 3.0.
         """
 
     @property
     def image2d_max_height(self) -> int:
         """The tallest 2D image, in pixels.
 
-        In C: CL_DEVICE_IMAGE2D_MAX_HEIGHT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_IMAGE2D_MAX_HEIGHT. Added in version 1.0.
         """
 
     @property
     def image2d_max_width(self) -> int:
         """The widest 2D image, in pixels.
 
-        In C: CL_DEVICE_IMAGE2D_MAX_WIDTH. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_IMAGE2D_MAX_WIDTH. Added in version 1.0.
         """
 
     @property
     def image3d_max_depth(self) -> int:
         """The deepest 3D image, in pixels.
 
-        In C: CL_DEVICE_IMAGE3D_MAX_DEPTH. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_IMAGE3D_MAX_DEPTH. Added in version 1.0.
         """
 
     @property
     def image3d_max_height(self) -> int:
         """The tallest 3D image, in pixels.
 
-        In C: CL_DEVICE_IMAGE3D_MAX_HEIGHT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_IMAGE3D_MAX_HEIGHT. Added in version 1.0.
         """
 
     @property
     def image3d_max_width(self) -> int:
         """The widest 3D image, in pixels.
 
-        In C: CL_DEVICE_IMAGE3D_MAX_WIDTH. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_IMAGE3D_MAX_WIDTH. Added in version 1.0.
         """
 
     @property
     def image_base_address_alignment(self) -> int:
         """The alignment of host memory under a 2D image over a buffer, in pixels.
 
-        In C: CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT. Added in version 2.0.
         """
 
     @property
     def image_max_array_size(self) -> int:
         """The most layers in an image array.
 
-        In C: CL_DEVICE_IMAGE_MAX_ARRAY_SIZE. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_IMAGE_MAX_ARRAY_SIZE. Added in version 1.2.
         """
 
     @property
     def image_max_buffer_size(self) -> int:
         """The most pixels in a 1D image over a buffer.
 
-        In C: CL_DEVICE_IMAGE_MAX_BUFFER_SIZE. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_IMAGE_MAX_BUFFER_SIZE. Added in version 1.2.
         """
 
     @property
     def image_pitch_alignment(self) -> int:
         """The row alignment of a 2D image over a buffer, in pixels.
 
-        In C: CL_DEVICE_IMAGE_PITCH_ALIGNMENT. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_IMAGE_PITCH_ALIGNMENT. Added in version 2.0.
         """
 
     @property
     def image_support(self) -> bool:
         """Whether it has images.
 
-        In C: CL_DEVICE_IMAGE_SUPPORT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_IMAGE_SUPPORT. Added in version 1.0.
         """
 
     @property
@@ -366,8 +554,12 @@ class Device(rt.Handle):
     ) -> cl.DeviceIntegerDotProductAccelerationProperties:
         """Which dot products of packed 8-bit values are fast.
 
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
         In C: CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED. Added in
-        OpenCL 3.1.
+        version 3.1.
         """
 
     @property
@@ -376,7 +568,11 @@ class Device(rt.Handle):
     ) -> cl.DeviceIntegerDotProductAccelerationProperties:
         """Which dot products of 8-bit vectors are fast.
 
-        In C: CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT. Added in OpenCL
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT. Added in version
         3.1.
         """
 
@@ -384,96 +580,152 @@ class Device(rt.Handle):
     def integer_dot_product_capabilities(self) -> cl.DeviceIntegerDotProductCapabilities:
         """The forms of integer dot product that it has.
 
-        In C: CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES. Added in OpenCL 3.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES. Added in version 3.1.
         """
 
     @property
     def latest_conformance_version_passed(self) -> str:
         """The newest conformance suite that it has passed.
 
-        In C: CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED. Added in version 3.0.
         """
 
     @property
     def linker_available(self) -> bool:
         """Whether programs can be linked for it.
 
-        In C: CL_DEVICE_LINKER_AVAILABLE. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_LINKER_AVAILABLE. Added in version 1.2.
         """
 
     @property
     def local_mem_size(self) -> int:
         """The local memory of a work-group, in bytes.
 
-        In C: CL_DEVICE_LOCAL_MEM_SIZE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_LOCAL_MEM_SIZE. Added in version 1.0.
         """
 
     @property
     def local_mem_type(self) -> cl.DeviceLocalMemType:
         """Whether local memory is dedicated or lies in global memory.
 
-        In C: CL_DEVICE_LOCAL_MEM_TYPE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_LOCAL_MEM_TYPE. Added in version 1.0.
         """
 
     @property
     def luid(self) -> bytes:
         """Windows's ID for the adapter.
 
-        In C: CL_DEVICE_LUID. Added in OpenCL 3.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_LUID. Added in version 3.1.
         """
 
     @property
     def luid_valid(self) -> bool:
         """Whether luid and node_mask mean anything.
 
-        In C: CL_DEVICE_LUID_VALID. Added in OpenCL 3.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_LUID_VALID. Added in version 3.1.
         """
 
     @property
     def max_clock_frequency(self) -> int:
         """The highest clock rate, in MHz.
 
-        In C: CL_DEVICE_MAX_CLOCK_FREQUENCY. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_CLOCK_FREQUENCY. Added in version 1.0.
         """
 
     @property
     def max_compute_units(self) -> int:
         """How many compute units it has.
 
-        In C: CL_DEVICE_MAX_COMPUTE_UNITS. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_COMPUTE_UNITS. Added in version 1.0.
         """
 
     @property
     def max_constant_args(self) -> int:
         """The most constant pointers that a kernel can take.
 
-        In C: CL_DEVICE_MAX_CONSTANT_ARGS. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_CONSTANT_ARGS. Added in version 1.0.
         """
 
     @property
     def max_constant_buffer_size(self) -> int:
         """The largest constant buffer, in bytes.
 
-        In C: CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE. Added in version 1.0.
         """
 
     @property
     def max_global_variable_size(self) -> int:
         """The largest program-scope variable, in bytes.
 
-        In C: CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE. Added in version 2.0.
         """
 
     @property
     def max_mem_alloc_size(self) -> int:
         """The largest single allocation, in bytes.
 
-        In C: CL_DEVICE_MAX_MEM_ALLOC_SIZE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_MEM_ALLOC_SIZE. Added in version 1.0.
         """
 
     @property
     def max_named_barrier_count_khr(self) -> int:
         """The most named barriers in a work-group.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
 
         In C: CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR. Part of cl_khr_subgroup_named_barrier.
         """
@@ -482,418 +734,658 @@ class Device(rt.Handle):
     def max_num_sub_groups(self) -> int:
         """The most subgroups in a work-group, or 0 without subgroups.
 
-        In C: CL_DEVICE_MAX_NUM_SUB_GROUPS. Added in OpenCL 2.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_NUM_SUB_GROUPS. Added in version 2.1.
         """
 
     @property
     def max_on_device_events(self) -> int:
         """The most events that a queue on the device can use at once.
 
-        In C: CL_DEVICE_MAX_ON_DEVICE_EVENTS. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_ON_DEVICE_EVENTS. Added in version 2.0.
         """
 
     @property
     def max_on_device_queues(self) -> int:
         """The most queues on the device in one context.
 
-        In C: CL_DEVICE_MAX_ON_DEVICE_QUEUES. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_ON_DEVICE_QUEUES. Added in version 2.0.
         """
 
     @property
     def max_parameter_size(self) -> int:
         """The most bytes that a kernel's arguments can take together.
 
-        In C: CL_DEVICE_MAX_PARAMETER_SIZE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_PARAMETER_SIZE. Added in version 1.0.
         """
 
     @property
     def max_pipe_args(self) -> int:
         """The most pipes that a kernel can take.
 
-        In C: CL_DEVICE_MAX_PIPE_ARGS. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_PIPE_ARGS. Added in version 2.0.
         """
 
     @property
     def max_read_image_args(self) -> int:
         """The most read_only images that a kernel can take.
 
-        In C: CL_DEVICE_MAX_READ_IMAGE_ARGS. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_READ_IMAGE_ARGS. Added in version 1.0.
         """
 
     @property
     def max_read_write_image_args(self) -> int:
         """The most images that a kernel can take for reading and writing.
 
-        In C: CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS. Added in version 2.0.
         """
 
     @property
     def max_samplers(self) -> int:
         """The most samplers that a kernel can use.
 
-        In C: CL_DEVICE_MAX_SAMPLERS. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_SAMPLERS. Added in version 1.0.
         """
 
     @property
     def max_work_group_size(self) -> int:
         """The most work-items in a work-group.
 
-        In C: CL_DEVICE_MAX_WORK_GROUP_SIZE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_WORK_GROUP_SIZE. Added in version 1.0.
         """
 
     @property
     def max_work_group_sizes(self) -> list[int]:
         """The longest side of a work-group in each dimension, under its 3.1 name.
 
-        In C: CL_DEVICE_MAX_WORK_GROUP_SIZES. Added in OpenCL 3.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_WORK_GROUP_SIZES. Added in version 3.1.
         """
 
     @property
     def max_work_item_dimensions(self) -> int:
         """The most dimensions that a launch can have.
 
-        In C: CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS. Added in version 1.0.
         """
 
     @property
     def max_work_item_sizes(self) -> list[int]:
         """The longest side of a work-group in each dimension.
 
-        In C: CL_DEVICE_MAX_WORK_ITEM_SIZES. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_WORK_ITEM_SIZES. Added in version 1.0.
         """
 
     @property
     def max_write_image_args(self) -> int:
         """The most write_only images that a kernel can take.
 
-        In C: CL_DEVICE_MAX_WRITE_IMAGE_ARGS. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MAX_WRITE_IMAGE_ARGS. Added in version 1.0.
         """
 
     @property
     def mem_base_addr_align(self) -> int:
         """The alignment that a sub-buffer's origin needs, in bits.
 
-        In C: CL_DEVICE_MEM_BASE_ADDR_ALIGN. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MEM_BASE_ADDR_ALIGN. Added in version 1.0.
         """
 
     @property
     def min_data_type_align_size(self) -> int:
         """An alignment in bytes that suits every type.
 
-        In C: CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE. Added in version 1.0.
         """
 
     @property
     def name(self) -> str:
         """The device's name.
 
-        In C: CL_DEVICE_NAME. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_NAME. Added in version 1.0.
         """
 
     @property
     def native_vector_width_char(self) -> int:
         """The hardware's vector length for char.
 
-        In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR. Added in version 1.1.
         """
 
     @property
     def native_vector_width_double(self) -> int:
         """The hardware's vector length for double.
 
-        In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE. Added in version 1.1.
         """
 
     @property
     def native_vector_width_float(self) -> int:
         """The hardware's vector length for float.
 
-        In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT. Added in version 1.1.
         """
 
     @property
     def native_vector_width_half(self) -> int:
         """The hardware's vector length for half.
 
-        In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF. Added in version 1.1.
         """
 
     @property
     def native_vector_width_int(self) -> int:
         """The hardware's vector length for int.
 
-        In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_INT. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_INT. Added in version 1.1.
         """
 
     @property
     def native_vector_width_long(self) -> int:
         """The hardware's vector length for long.
 
-        In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG. Added in version 1.1.
         """
 
     @property
     def native_vector_width_short(self) -> int:
         """The hardware's vector length for short.
 
-        In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT. Added in version 1.1.
         """
 
     @property
     def node_mask(self) -> int:
         """The bit for its node in a linked adapter.
 
-        In C: CL_DEVICE_NODE_MASK. Added in OpenCL 3.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_NODE_MASK. Added in version 3.1.
         """
 
     @property
     def non_uniform_work_group_support(self) -> bool:
         """Whether the global size may be no multiple of the local one.
 
-        In C: CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT. Added in version 3.0.
         """
 
     @property
     def numeric_version(self) -> cl.Version:
         """Its OpenCL version as a number.
 
-        In C: CL_DEVICE_NUMERIC_VERSION. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_NUMERIC_VERSION. Added in version 3.0.
         """
 
     @property
     def opencl_c_all_versions(self) -> list[cl.NameVersion]:
         """Each version of OpenCL C that it compiles.
 
-        In C: CL_DEVICE_OPENCL_C_ALL_VERSIONS. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_OPENCL_C_ALL_VERSIONS. Added in version 3.0.
         """
 
     @property
     def opencl_c_features(self) -> list[cl.NameVersion]:
         """The optional features of OpenCL C that it has.
 
-        In C: CL_DEVICE_OPENCL_C_FEATURES. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_OPENCL_C_FEATURES. Added in version 3.0.
         """
 
     @property
     def opencl_c_version(self) -> str:
         """The newest OpenCL C that it supports with nothing optional left out.
 
-        In C: CL_DEVICE_OPENCL_C_VERSION. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_OPENCL_C_VERSION. Added in version 1.1.
         """
 
     @property
     def parent_device(self) -> cl.Device | None:
         """The device that it was split from, if any.
 
-        In C: CL_DEVICE_PARENT_DEVICE. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PARENT_DEVICE. Added in version 1.2.
         """
 
     @property
     def partition_affinity_domain(self) -> cl.DeviceAffinityDomain:
         """The levels of memory along which it can be split.
 
-        In C: CL_DEVICE_PARTITION_AFFINITY_DOMAIN. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PARTITION_AFFINITY_DOMAIN. Added in version 1.2.
         """
 
     @property
     def partition_max_sub_devices(self) -> int:
         """The most parts that it can be split into.
 
-        In C: CL_DEVICE_PARTITION_MAX_SUB_DEVICES. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PARTITION_MAX_SUB_DEVICES. Added in version 1.2.
         """
 
     @property
     def partition_properties(self) -> list[cl.DevicePartitionProperty]:
         """The ways in which it can be split.
 
-        In C: CL_DEVICE_PARTITION_PROPERTIES. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PARTITION_PROPERTIES. Added in version 1.2.
         """
 
     @property
     def partition_type(self) -> list[int]:
         """The property list with which it was split off.
 
-        In C: CL_DEVICE_PARTITION_TYPE. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PARTITION_TYPE. Added in version 1.2.
         """
 
     @property
     def pipe_max_active_reservations(self) -> int:
         """The most open reservations of a work-item on one pipe.
 
-        In C: CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS. Added in version 2.0.
         """
 
     @property
     def pipe_max_packet_size(self) -> int:
         """The largest packet in a pipe, in bytes.
 
-        In C: CL_DEVICE_PIPE_MAX_PACKET_SIZE. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PIPE_MAX_PACKET_SIZE. Added in version 2.0.
         """
 
     @property
     def pipe_support(self) -> bool:
         """Whether it has pipes.
 
-        In C: CL_DEVICE_PIPE_SUPPORT. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PIPE_SUPPORT. Added in version 3.0.
         """
 
     @property
     def platform(self) -> cl.Platform:
         """The platform that drives it.
 
-        In C: CL_DEVICE_PLATFORM. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PLATFORM. Added in version 1.0.
         """
 
     @property
     def preferred_global_atomic_alignment(self) -> int:
         """The best alignment for atomics in global memory, or 0 for the natural one.
 
-        In C: CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT. Added in version 2.0.
         """
 
     @property
     def preferred_interop_user_sync(self) -> bool:
         """Whether the program had better synchronise with graphics APIs itself.
 
-        In C: CL_DEVICE_PREFERRED_INTEROP_USER_SYNC. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PREFERRED_INTEROP_USER_SYNC. Added in version 1.2.
         """
 
     @property
     def preferred_local_atomic_alignment(self) -> int:
         """The best alignment for atomics in local memory, or 0 for the natural one.
 
-        In C: CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT. Added in version 2.0.
         """
 
     @property
     def preferred_platform_atomic_alignment(self) -> int:
         """The best alignment for atomics in fine-grained SVM, or 0 for the natural one.
 
-        In C: CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT. Added in version 2.0.
         """
 
     @property
     def preferred_vector_width_char(self) -> int:
         """The vector length to prefer for char.
 
-        In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR. Added in version 1.0.
         """
 
     @property
     def preferred_vector_width_double(self) -> int:
         """The vector length to prefer for double.
 
-        In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE. Added in version 1.0.
         """
 
     @property
     def preferred_vector_width_float(self) -> int:
         """The vector length to prefer for float.
 
-        In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT. Added in version 1.0.
         """
 
     @property
     def preferred_vector_width_half(self) -> int:
         """The vector length to prefer for half.
 
-        In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF. Added in version 1.1.
         """
 
     @property
     def preferred_vector_width_int(self) -> int:
         """The vector length to prefer for int.
 
-        In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT. Added in version 1.0.
         """
 
     @property
     def preferred_vector_width_long(self) -> int:
         """The vector length to prefer for long.
 
-        In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG. Added in version 1.0.
         """
 
     @property
     def preferred_vector_width_short(self) -> int:
         """The vector length to prefer for short.
 
-        In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT. Added in version 1.0.
         """
 
     @property
     def preferred_work_group_size_multiple(self) -> int:
         """What a work-group's size should be a multiple of.
 
-        In C: CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE. Added in version 3.0.
         """
 
     @property
     def printf_buffer_size(self) -> int:
         """The room for a launch's printf output, in bytes.
 
-        In C: CL_DEVICE_PRINTF_BUFFER_SIZE. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PRINTF_BUFFER_SIZE. Added in version 1.2.
         """
 
     @property
     def profile(self) -> str:
         """FULL_PROFILE or EMBEDDED_PROFILE.
 
-        In C: CL_DEVICE_PROFILE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PROFILE. Added in version 1.0.
         """
 
     @property
     def profiling_timer_resolution(self) -> int:
         """The step of its profiling clock, in nanoseconds.
 
-        In C: CL_DEVICE_PROFILING_TIMER_RESOLUTION. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_PROFILING_TIMER_RESOLUTION. Added in version 1.0.
         """
 
     @property
     def queue_on_device_max_size(self) -> int:
         """The largest queue on the device, in bytes.
 
-        In C: CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE. Added in version 2.0.
         """
 
     @property
     def queue_on_device_preferred_size(self) -> int:
         """A good size for a queue on the device, in bytes.
 
-        In C: CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE. Added in version 2.0.
         """
 
     @property
     def queue_on_device_properties(self) -> cl.CommandQueueProperties:
         """The properties that a queue on the device can have.
 
-        In C: CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES. Added in version 2.0.
         """
 
     @property
     def queue_on_host_properties(self) -> cl.CommandQueueProperties:
         """The properties that a host queue can have.
 
-        In C: CL_DEVICE_QUEUE_ON_HOST_PROPERTIES. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_QUEUE_ON_HOST_PROPERTIES. Added in version 2.0.
         """
 
     @property
     def queue_properties(self) -> cl.CommandQueueProperties:
         """The properties that a host queue can have, under their 1.0 name.
 
-        In C: CL_DEVICE_QUEUE_PROPERTIES. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_QUEUE_PROPERTIES. Added in version 1.0.
         """
 
     @property
     def reference_count(self) -> int:
         """The driver's reference count, for debugging.
 
-        In C: CL_DEVICE_REFERENCE_COUNT. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_REFERENCE_COUNT. Added in version 1.2.
         """
 
     @property
     def shared_system_mem_capabilities_intel(self) -> cl.DeviceUnifiedSharedMemoryCapabilitiesINTEL:
         """What it can do with ordinary host memory.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
 
         In C: CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL. Part of
         cl_intel_unified_shared_memory.
@@ -905,6 +1397,10 @@ class Device(rt.Handle):
     ) -> cl.DeviceUnifiedSharedMemoryCapabilitiesINTEL:
         """What it can do with its own shared allocations.
 
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
         In C: CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL. Part of
         cl_intel_unified_shared_memory.
         """
@@ -913,40 +1409,64 @@ class Device(rt.Handle):
     def single_fp_config(self) -> cl.DeviceFPConfig:
         """What its float arithmetic can do.
 
-        In C: CL_DEVICE_SINGLE_FP_CONFIG. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_SINGLE_FP_CONFIG. Added in version 1.0.
         """
 
     @property
     def spirv_capabilities(self) -> list[int]:
         """The SPIR-V capabilities that a module may declare.
 
-        In C: CL_DEVICE_SPIRV_CAPABILITIES. Added in OpenCL 3.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_SPIRV_CAPABILITIES. Added in version 3.1.
         """
 
     @property
     def spirv_extended_instruction_sets(self) -> list[str]:
         """The extended instruction sets that a SPIR-V module may import.
 
-        In C: CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS. Added in OpenCL 3.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS. Added in version 3.1.
         """
 
     @property
     def spirv_extensions(self) -> list[str]:
         """The SPIR-V extensions that a module may use.
 
-        In C: CL_DEVICE_SPIRV_EXTENSIONS. Added in OpenCL 3.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_SPIRV_EXTENSIONS. Added in version 3.1.
         """
 
     @property
     def sub_group_independent_forward_progress(self) -> bool:
         """Whether one subgroup can go on while another waits.
 
-        In C: CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS. Added in OpenCL 2.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS. Added in version 2.1.
         """
 
     @property
     def sub_group_sizes_intel(self) -> list[int]:
         """The subgroup sizes that a kernel can require.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
 
         In C: CL_DEVICE_SUB_GROUP_SIZES_INTEL. Part of cl_intel_required_subgroup_size.
         """
@@ -955,47 +1475,75 @@ class Device(rt.Handle):
     def svm_capabilities(self) -> cl.DeviceSVMCapabilities:
         """The kinds of shared virtual memory that it has.
 
-        In C: CL_DEVICE_SVM_CAPABILITIES. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_SVM_CAPABILITIES. Added in version 2.0.
         """
 
     @property
     def type(self) -> cl.DeviceType:
         """CPU, GPU or another kind.
 
-        In C: CL_DEVICE_TYPE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_TYPE. Added in version 1.0.
         """
 
     @property
     def uuid(self) -> bytes:
         """An ID for the device that other APIs share.
 
-        In C: CL_DEVICE_UUID. Added in OpenCL 3.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_UUID. Added in version 3.1.
         """
 
     @property
     def vendor(self) -> str:
         """Who made the device.
 
-        In C: CL_DEVICE_VENDOR. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_VENDOR. Added in version 1.0.
         """
 
     @property
     def vendor_id(self) -> int:
         """The vendor's PCI or Khronos ID.
 
-        In C: CL_DEVICE_VENDOR_ID. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_VENDOR_ID. Added in version 1.0.
         """
 
     @property
     def version(self) -> str:
         """Its OpenCL version and the driver's own remarks.
 
-        In C: CL_DEVICE_VERSION. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_VERSION. Added in version 1.0.
         """
 
     @property
     def work_group_collective_functions_support(self) -> bool:
         """Whether it has work-group reductions, scans and broadcasts.
 
-        In C: CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT. Added in version 3.0.
         """

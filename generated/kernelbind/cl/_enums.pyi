@@ -69,7 +69,7 @@ class CommandPropertiesKHR(rt.OpenEnum):
 class ContextProperties(rt.OpenEnum):
     """The keys in a context's property list.
 
-    In C: cl_context_properties. Added in OpenCL 1.0.
+    In C: cl_context_properties. Added in version 1.0.
     """
 
     PLATFORM = 0x1084
@@ -89,7 +89,7 @@ class ContextProperties(rt.OpenEnum):
 class ContextInfo(rt.OpenEnum):
     """What a context can be asked.
 
-    In C: cl_context_info. Added in OpenCL 1.0.
+    In C: cl_context_info. Added in version 1.0.
     """
 
     REFERENCE_COUNT = 0x1080
@@ -112,7 +112,7 @@ class ContextInfo(rt.OpenEnum):
 class DeviceType(rt.OpenFlags):
     """The kinds of device.
 
-    In C: cl_device_type. Added in OpenCL 1.0.
+    In C: cl_device_type. Added in version 1.0.
     """
 
     DEFAULT = 0x1
@@ -126,7 +126,7 @@ class DeviceType(rt.OpenFlags):
 class DeviceInfo(rt.OpenEnum):
     """What a device can be asked.
 
-    In C: cl_device_info. Added in OpenCL 1.0.
+    In C: cl_device_info. Added in version 1.0.
     """
 
     TYPE = 0x1000
@@ -364,7 +364,7 @@ class DeviceInfo(rt.OpenEnum):
 class DeviceFPConfig(rt.OpenFlags):
     """What a device's floating-point arithmetic can do.
 
-    In C: cl_device_fp_config. Added in OpenCL 1.0.
+    In C: cl_device_fp_config. Added in version 1.0.
     """
 
     DENORM = 0x1
@@ -379,7 +379,7 @@ class DeviceFPConfig(rt.OpenFlags):
 class DeviceMemCacheType(rt.OpenEnum):
     """How a device caches global memory.
 
-    In C: cl_device_mem_cache_type. Added in OpenCL 1.0.
+    In C: cl_device_mem_cache_type. Added in version 1.0.
     """
 
     NONE = 0
@@ -389,7 +389,7 @@ class DeviceMemCacheType(rt.OpenEnum):
 class DeviceLocalMemType(rt.OpenEnum):
     """Where a device keeps local memory.
 
-    In C: cl_device_local_mem_type. Added in OpenCL 1.0.
+    In C: cl_device_local_mem_type. Added in version 1.0.
     """
 
     LOCAL = 1
@@ -398,7 +398,7 @@ class DeviceLocalMemType(rt.OpenEnum):
 class DeviceExecCapabilities(rt.OpenFlags):
     """The kinds of kernel that a device runs.
 
-    In C: cl_device_exec_capabilities. Added in OpenCL 1.0.
+    In C: cl_device_exec_capabilities. Added in version 1.0.
     """
 
     KERNEL = 0x1
@@ -407,7 +407,7 @@ class DeviceExecCapabilities(rt.OpenFlags):
 class DevicePartitionProperty(rt.OpenEnum):
     """The ways to split a device.
 
-    In C: cl_device_partition_property. Added in OpenCL 1.2.
+    In C: cl_device_partition_property. Added in version 1.2.
     """
 
     EQUALLY = 0x1086
@@ -418,7 +418,7 @@ class DevicePartitionProperty(rt.OpenEnum):
 class DeviceAffinityDomain(rt.OpenFlags):
     """The levels of memory along which a device can be split.
 
-    In C: cl_device_affinity_domain. Added in OpenCL 1.2.
+    In C: cl_device_affinity_domain. Added in version 1.2.
     """
 
     NUMA = 0x1
@@ -431,7 +431,7 @@ class DeviceAffinityDomain(rt.OpenFlags):
 class DeviceAtomicCapabilities(rt.OpenFlags):
     """Memory orders and scopes.
 
-    In C: cl_device_atomic_capabilities. Added in OpenCL 3.0.
+    In C: cl_device_atomic_capabilities. Added in version 3.0.
     """
 
     ORDER_RELAXED = 0x1
@@ -445,7 +445,7 @@ class DeviceAtomicCapabilities(rt.OpenFlags):
 class KhronosVendorId(rt.OpenEnum):
     """The IDs of vendors that have none from PCI.
 
-    In C: cl_khronos_vendor_id. Added in OpenCL 3.0.
+    In C: cl_khronos_vendor_id. Added in version 3.0.
     """
 
     CODEPLAY = 0x10004
@@ -454,7 +454,7 @@ class KhronosVendorId(rt.OpenEnum):
 class DeviceDeviceEnqueueCapabilities(rt.OpenFlags):
     """How far kernels can launch kernels.
 
-    In C: cl_device_device_enqueue_capabilities. Added in OpenCL 3.0.
+    In C: cl_device_device_enqueue_capabilities. Added in version 3.0.
     """
 
     SUPPORTED = 0x1
@@ -463,7 +463,7 @@ class DeviceDeviceEnqueueCapabilities(rt.OpenFlags):
 class DeviceIntegerDotProductCapabilities(rt.OpenFlags):
     """The forms of integer dot product.
 
-    In C: cl_device_integer_dot_product_capabilities. Added in OpenCL 3.1.
+    In C: cl_device_integer_dot_product_capabilities. Added in version 3.1.
     """
 
     INPUT_4X8BIT = 0x2
@@ -472,7 +472,7 @@ class DeviceIntegerDotProductCapabilities(rt.OpenFlags):
 class EventInfo(rt.OpenEnum):
     """What an event can be asked.
 
-    In C: cl_event_info. Added in OpenCL 1.0.
+    In C: cl_event_info. Added in version 1.0.
     """
 
     COMMAND_QUEUE = 0x11D0
@@ -485,7 +485,7 @@ class EventInfo(rt.OpenEnum):
 class CommandType(rt.OpenEnum):
     """The kinds of command.
 
-    In C: cl_command_type. Added in OpenCL 1.0.
+    In C: cl_command_type. Added in version 1.0.
     """
 
     NDRANGE_KERNEL = 0x11F0
@@ -552,7 +552,7 @@ class CommandType(rt.OpenEnum):
 class ProfilingInfo(rt.OpenEnum):
     """The times that a queue with PROFILING_ENABLE records.
 
-    In C: cl_profiling_info. Added in OpenCL 1.0.
+    In C: cl_profiling_info. Added in version 1.0.
     """
 
     COMMAND_QUEUED = 0x1280
@@ -575,7 +575,7 @@ class ExecutionStatus(rt.OpenEnum):
 class ChannelOrder(rt.OpenEnum):
     """The channels of a pixel, in their order.
 
-    In C: cl_channel_order. Added in OpenCL 1.0.
+    In C: cl_channel_order. Added in version 1.0.
     """
 
     R = 0x10B0
@@ -609,7 +609,7 @@ class ChannelOrder(rt.OpenEnum):
 class ChannelType(rt.OpenEnum):
     """How a pixel's channels are stored.
 
-    In C: cl_channel_type. Added in OpenCL 1.0.
+    In C: cl_channel_type. Added in version 1.0.
     """
 
     SNORM_INT8 = 0x10D0
@@ -642,7 +642,7 @@ class ChannelType(rt.OpenEnum):
 class ImageInfo(rt.OpenEnum):
     """What an image can be asked.
 
-    In C: cl_image_info. Added in OpenCL 1.0.
+    In C: cl_image_info. Added in version 1.0.
     """
 
     FORMAT = 0x1110
@@ -665,7 +665,7 @@ class ImageInfo(rt.OpenEnum):
 class AddressingMode(rt.OpenEnum):
     """What a read outside the image gives.
 
-    In C: cl_addressing_mode. Added in OpenCL 1.0.
+    In C: cl_addressing_mode. Added in version 1.0.
     """
 
     NONE = 0x1130
@@ -677,7 +677,7 @@ class AddressingMode(rt.OpenEnum):
 class FilterMode(rt.OpenEnum):
     """What a read between pixels gives.
 
-    In C: cl_filter_mode. Added in OpenCL 1.0.
+    In C: cl_filter_mode. Added in version 1.0.
     """
 
     NEAREST = 0x1140
@@ -686,7 +686,7 @@ class FilterMode(rt.OpenEnum):
 class SamplerInfo(rt.OpenEnum):
     """What a sampler can be asked.
 
-    In C: cl_sampler_info. Added in OpenCL 1.0.
+    In C: cl_sampler_info. Added in version 1.0.
     """
 
     REFERENCE_COUNT = 0x1150
@@ -702,7 +702,7 @@ class SamplerInfo(rt.OpenEnum):
 class SamplerProperties(rt.OpenEnum):
     """The keys that extensions add to a sampler's property list.
 
-    In C: cl_sampler_properties. Added in OpenCL 2.0.
+    In C: cl_sampler_properties. Added in version 2.0.
     """
 
     MIP_FILTER_MODE_KHR = 0x1155
@@ -712,7 +712,7 @@ class SamplerProperties(rt.OpenEnum):
 class KernelInfo(rt.OpenEnum):
     """What a kernel can be asked.
 
-    In C: cl_kernel_info. Added in OpenCL 1.0.
+    In C: cl_kernel_info. Added in version 1.0.
     """
 
     FUNCTION_NAME = 0x1190
@@ -726,7 +726,7 @@ class KernelInfo(rt.OpenEnum):
 class KernelArgInfo(rt.OpenEnum):
     """What can be asked about an argument.
 
-    In C: cl_kernel_arg_info. Added in OpenCL 1.2.
+    In C: cl_kernel_arg_info. Added in version 1.2.
     """
 
     ADDRESS_QUALIFIER = 0x1196
@@ -738,7 +738,7 @@ class KernelArgInfo(rt.OpenEnum):
 class KernelArgAddressQualifier(rt.OpenEnum):
     """The address space of an argument.
 
-    In C: cl_kernel_arg_address_qualifier. Added in OpenCL 1.2.
+    In C: cl_kernel_arg_address_qualifier. Added in version 1.2.
     """
 
     GLOBAL = 0x119B
@@ -749,7 +749,7 @@ class KernelArgAddressQualifier(rt.OpenEnum):
 class KernelArgAccessQualifier(rt.OpenEnum):
     """What a kernel may do with an image or a pipe.
 
-    In C: cl_kernel_arg_access_qualifier. Added in OpenCL 1.2.
+    In C: cl_kernel_arg_access_qualifier. Added in version 1.2.
     """
 
     READ_ONLY = 0x11A0
@@ -760,7 +760,7 @@ class KernelArgAccessQualifier(rt.OpenEnum):
 class KernelArgTypeQualifier(rt.OpenFlags):
     """The qualifiers on an argument's type.
 
-    In C: cl_kernel_arg_type_qualifier. Added in OpenCL 1.2.
+    In C: cl_kernel_arg_type_qualifier. Added in version 1.2.
     """
 
     NONE = 0
@@ -772,7 +772,7 @@ class KernelArgTypeQualifier(rt.OpenFlags):
 class KernelWorkGroupInfo(rt.OpenEnum):
     """What can be asked about a kernel on one device.
 
-    In C: cl_kernel_work_group_info. Added in OpenCL 1.0.
+    In C: cl_kernel_work_group_info. Added in version 1.0.
     """
 
     WORK_GROUP_SIZE = 0x11B0
@@ -786,7 +786,7 @@ class KernelWorkGroupInfo(rt.OpenEnum):
 class KernelExecInfo(rt.OpenEnum):
     """What set_exec_info can set.
 
-    In C: cl_kernel_exec_info. Added in OpenCL 2.0.
+    In C: cl_kernel_exec_info. Added in version 2.0.
     """
 
     SVM_PTRS = 0x11B6
@@ -805,7 +805,7 @@ class KernelExecInfo(rt.OpenEnum):
 class MemFlags(rt.OpenFlags):
     """Who may access a memory object, and where its storage comes from.
 
-    In C: cl_mem_flags. Added in OpenCL 1.0.
+    In C: cl_mem_flags. Added in version 1.0.
     """
 
     READ_WRITE = 0x1
@@ -843,7 +843,7 @@ class MemFlags(rt.OpenFlags):
 class MemObjectType(rt.OpenEnum):
     """The kinds of memory object.
 
-    In C: cl_mem_object_type. Added in OpenCL 1.0.
+    In C: cl_mem_object_type. Added in version 1.0.
     """
 
     BUFFER = 0x10F0
@@ -858,7 +858,7 @@ class MemObjectType(rt.OpenEnum):
 class MemInfo(rt.OpenEnum):
     """What a memory object can be asked.
 
-    In C: cl_mem_info. Added in OpenCL 1.0.
+    In C: cl_mem_info. Added in version 1.0.
     """
 
     TYPE = 0x1100
@@ -885,7 +885,7 @@ class MemInfo(rt.OpenEnum):
 class MemMigrationFlags(rt.OpenFlags):
     """Where memory moves to, and whether its contents matter.
 
-    In C: cl_mem_migration_flags. Added in OpenCL 1.2.
+    In C: cl_mem_migration_flags. Added in version 1.2.
     """
 
     HOST = 0x1
@@ -895,7 +895,7 @@ class MemMigrationFlags(rt.OpenFlags):
 class MemProperties(rt.OpenEnum):
     """The keys that extensions add to a memory object's property list.
 
-    In C: cl_mem_properties. Added in OpenCL 3.0.
+    In C: cl_mem_properties. Added in version 3.0.
     """
 
     ALLOC_FLAGS_IMG = 0x40D7
@@ -908,7 +908,7 @@ class MemProperties(rt.OpenEnum):
 class BufferCreateType(rt.OpenEnum):
     """The kinds of sub-buffer.
 
-    In C: cl_buffer_create_type. Added in OpenCL 1.1.
+    In C: cl_buffer_create_type. Added in version 1.1.
     """
 
     REGION = 0x1220
@@ -916,7 +916,7 @@ class BufferCreateType(rt.OpenEnum):
 class MapFlags(rt.OpenFlags):
     """What the host will do with mapped memory.
 
-    In C: cl_map_flags. Added in OpenCL 1.0.
+    In C: cl_map_flags. Added in version 1.0.
     """
 
     READ = 0x1
@@ -926,7 +926,7 @@ class MapFlags(rt.OpenFlags):
 class PipeInfo(rt.OpenEnum):
     """What a pipe can be asked.
 
-    In C: cl_pipe_info. Added in OpenCL 2.0.
+    In C: cl_pipe_info. Added in version 2.0.
     """
 
     PACKET_SIZE = 0x1120
@@ -936,7 +936,7 @@ class PipeInfo(rt.OpenEnum):
 class PlatformInfo(rt.OpenEnum):
     """What a platform can be asked.
 
-    In C: cl_platform_info. Added in OpenCL 1.0.
+    In C: cl_platform_info. Added in version 1.0.
     """
 
     PROFILE = 0x900
@@ -1080,7 +1080,7 @@ class Status(rt.OpenEnum):
 class ProgramInfo(rt.OpenEnum):
     """What a program can be asked.
 
-    In C: cl_program_info. Added in OpenCL 1.0.
+    In C: cl_program_info. Added in version 1.0.
     """
 
     REFERENCE_COUNT = 0x1160
@@ -1100,7 +1100,7 @@ class ProgramInfo(rt.OpenEnum):
 class ProgramBuildInfo(rt.OpenEnum):
     """What can be asked about a build.
 
-    In C: cl_program_build_info. Added in OpenCL 1.0.
+    In C: cl_program_build_info. Added in version 1.0.
     """
 
     STATUS = 0x1181
@@ -1112,7 +1112,7 @@ class ProgramBuildInfo(rt.OpenEnum):
 class ProgramBinaryType(rt.OpenEnum):
     """What a build has produced.
 
-    In C: cl_program_binary_type. Added in OpenCL 1.2.
+    In C: cl_program_binary_type. Added in version 1.2.
     """
 
     NONE = 0
@@ -1124,7 +1124,7 @@ class ProgramBinaryType(rt.OpenEnum):
 class BuildStatus(rt.OpenEnum):
     """How far a build has come.
 
-    In C: cl_build_status. Added in OpenCL 1.0.
+    In C: cl_build_status. Added in version 1.0.
     """
 
     SUCCESS = 0
@@ -1135,7 +1135,7 @@ class BuildStatus(rt.OpenEnum):
 class CommandQueueProperties(rt.OpenFlags):
     """How a queue behaves.
 
-    In C: cl_command_queue_properties. Added in OpenCL 1.0.
+    In C: cl_command_queue_properties. Added in version 1.0.
     """
 
     OUT_OF_ORDER_EXEC_MODE_ENABLE = 0x1
@@ -1149,7 +1149,7 @@ class CommandQueueProperties(rt.OpenFlags):
 class QueueProperties(rt.OpenEnum):
     """The keys that extensions add to a queue's property list.
 
-    In C: cl_queue_properties. Added in OpenCL 2.0.
+    In C: cl_queue_properties. Added in version 2.0.
     """
 
     PRIORITY_KHR = 0x1096
@@ -1167,7 +1167,7 @@ class QueueProperties(rt.OpenEnum):
 class CommandQueueInfo(rt.OpenEnum):
     """What a queue can be asked.
 
-    In C: cl_command_queue_info. Added in OpenCL 1.0.
+    In C: cl_command_queue_info. Added in version 1.0.
     """
 
     CONTEXT = 0x1090
@@ -1181,7 +1181,7 @@ class CommandQueueInfo(rt.OpenEnum):
 class KernelSubGroupInfo(rt.OpenEnum):
     """What can be asked about a kernel's subgroups.
 
-    In C: cl_kernel_sub_group_info. Added in OpenCL 2.1.
+    In C: cl_kernel_sub_group_info. Added in version 2.1.
     """
 
     MAX_NUM_SUB_GROUPS = 0x11B9
@@ -1196,7 +1196,7 @@ class KernelSubGroupInfo(rt.OpenEnum):
 class DeviceSVMCapabilities(rt.OpenFlags):
     """The kinds of shared virtual memory.
 
-    In C: cl_device_svm_capabilities. Added in OpenCL 2.0.
+    In C: cl_device_svm_capabilities. Added in version 2.0.
     """
 
     COARSE_GRAIN_BUFFER = 0x1
@@ -1207,7 +1207,7 @@ class DeviceSVMCapabilities(rt.OpenFlags):
 class SVMMemFlags(rt.OpenFlags):
     """Who may access an SVM allocation, and how finely it is shared.
 
-    In C: cl_svm_mem_flags. Added in OpenCL 2.0.
+    In C: cl_svm_mem_flags. Added in version 2.0.
     """
 
     READ_WRITE = 0x1

@@ -20,7 +20,14 @@ if TYPE_CHECKING:
 def wait_for_events(event_list: Iterable[cl.Event]) -> None:
     """Wait until all of the events have completed.
 
-    In C: clWaitForEvents. Added in OpenCL 1.0.
+    Args:
+        event_list: The events to wait for.
+
+    Raises:
+        kernelbind.cl.Error: The C call failed.
+        TypeError, ValueError, OverflowError: An argument is wrong.
+
+    In C: clWaitForEvents. Added in version 1.0.
     """
     event_list = rt.items(event_list, "event_list", at_least=1)
     c_event_list = rt.use_all(event_list, cl.Event, "event_list")
@@ -35,7 +42,7 @@ def wait_for_events(event_list: Iterable[cl.Event]) -> None:
 class Event(rt.Handle):
     """The progress of one command, or a switch that the program sets.
 
-    In C: cl_event. Added in OpenCL 1.0.
+    In C: cl_event. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -52,7 +59,12 @@ class Event(rt.Handle):
             param_name: What to ask for.
             size: The answer's size in bytes. By default the driver is asked for it.
 
-        In C: clGetEventInfo. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clGetEventInfo. Added in version 1.0.
         """
         c_event = self._use()
         lib = c_event.lib
@@ -80,7 +92,12 @@ class Event(rt.Handle):
             param_name: What to ask for.
             size: The answer's size in bytes. By default the driver is asked for it.
 
-        In C: clGetEventProfilingInfo. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clGetEventProfilingInfo. Added in version 1.0.
         """
         c_event = self._use()
         lib = c_event.lib
@@ -113,7 +130,14 @@ class Event(rt.Handle):
             callback: Gets the event and its state, possibly on another thread.
             command_exec_callback_type: The state to wait for.
 
-        In C: clSetEventCallback. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: It keeps callback alive until it has been called.
+
+        In C: clSetEventCallback. Added in version 1.1.
         """
         c_event = self._use()
         lib = c_event.lib
@@ -146,7 +170,12 @@ class Event(rt.Handle):
         Args:
             execution_status: COMPLETE or a negative number.
 
-        In C: clSetUserEventStatus. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clSetUserEventStatus. Added in version 1.1.
         """
         c_event = self._use()
         lib = c_event.lib
@@ -160,7 +189,10 @@ class Event(rt.Handle):
     def wait(self) -> None:
         """Wait until the event has completed.
 
-        In C: clWaitForEvents. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+
+        In C: clWaitForEvents. Added in version 1.0.
         """
         c_event_list = [self._use()]
         lib = c_event_list[0].lib
@@ -174,7 +206,11 @@ class Event(rt.Handle):
     def command_execution_status(self) -> cl.ExecutionStatus:
         """How far its command has come.
 
-        In C: CL_EVENT_COMMAND_EXECUTION_STATUS. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_EVENT_COMMAND_EXECUTION_STATUS. Added in version 1.0.
         """
         answer = rt.scalar(
             self,
@@ -190,7 +226,11 @@ class Event(rt.Handle):
     def command_queue(self) -> cl.CommandQueue | None:
         """Its command's queue, or None for a user event.
 
-        In C: CL_EVENT_COMMAND_QUEUE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_EVENT_COMMAND_QUEUE. Added in version 1.0.
         """
         resource = self._use()
         lib = resource.lib
@@ -201,7 +241,11 @@ class Event(rt.Handle):
     def command_type(self) -> cl.CommandType:
         """The kind of its command.
 
-        In C: CL_EVENT_COMMAND_TYPE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_EVENT_COMMAND_TYPE. Added in version 1.0.
         """
         answer = rt.scalar(
             self, "clGetEventInfo", cl.EventInfo.COMMAND_TYPE, ffi, "cl_command_type", self.get_info
@@ -212,7 +256,11 @@ class Event(rt.Handle):
     def context(self) -> cl.Context:
         """Its context.
 
-        In C: CL_EVENT_CONTEXT. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_EVENT_CONTEXT. Added in version 1.1.
         """
         resource = self._use()
         lib = resource.lib
@@ -223,7 +271,11 @@ class Event(rt.Handle):
     def profiling_command_complete(self) -> int:
         """When the command and the kernels that it launched had ended.
 
-        In C: CL_PROFILING_COMMAND_COMPLETE. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_PROFILING_COMMAND_COMPLETE. Added in version 2.0.
         """
         answer = rt.scalar(
             self,
@@ -239,7 +291,11 @@ class Event(rt.Handle):
     def profiling_command_end(self) -> int:
         """When the command ended.
 
-        In C: CL_PROFILING_COMMAND_END. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_PROFILING_COMMAND_END. Added in version 1.0.
         """
         answer = rt.scalar(
             self,
@@ -255,7 +311,11 @@ class Event(rt.Handle):
     def profiling_command_queued(self) -> int:
         """When the command was queued, in the device's nanoseconds.
 
-        In C: CL_PROFILING_COMMAND_QUEUED. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_PROFILING_COMMAND_QUEUED. Added in version 1.0.
         """
         answer = rt.scalar(
             self,
@@ -271,7 +331,11 @@ class Event(rt.Handle):
     def profiling_command_start(self) -> int:
         """When the command began to run.
 
-        In C: CL_PROFILING_COMMAND_START. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_PROFILING_COMMAND_START. Added in version 1.0.
         """
         answer = rt.scalar(
             self,
@@ -287,7 +351,11 @@ class Event(rt.Handle):
     def profiling_command_submit(self) -> int:
         """When the command was sent to the device.
 
-        In C: CL_PROFILING_COMMAND_SUBMIT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_PROFILING_COMMAND_SUBMIT. Added in version 1.0.
         """
         answer = rt.scalar(
             self,
@@ -303,7 +371,11 @@ class Event(rt.Handle):
     def reference_count(self) -> int:
         """The driver's reference count, for debugging.
 
-        In C: CL_EVENT_REFERENCE_COUNT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_EVENT_REFERENCE_COUNT. Added in version 1.0.
         """
         answer = rt.scalar(
             self, "clGetEventInfo", cl.EventInfo.REFERENCE_COUNT, ffi, "cl_uint", self.get_info

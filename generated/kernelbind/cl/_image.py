@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 class Sampler(rt.Handle):
     """How a kernel reads between and beyond an image's pixels.
 
-    In C: cl_sampler. Added in OpenCL 1.0.
+    In C: cl_sampler. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -36,7 +36,14 @@ class Sampler(rt.Handle):
     ) -> None:
         """Create a sampler.
 
-        In C: clCreateSampler. Added in OpenCL 1.0. Deprecated after 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps context alive.
+
+        In C: clCreateSampler. Added in version 1.0. Deprecated after 1.2.
         """
         c_context = rt.use(context, cl.Context, "context")
         lib = c_context.lib
@@ -61,7 +68,12 @@ class Sampler(rt.Handle):
             param_name: What to ask for.
             size: The answer's size in bytes. By default the driver is asked for it.
 
-        In C: clGetSamplerInfo. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clGetSamplerInfo. Added in version 1.0.
         """
         c_sampler = self._use()
         lib = c_sampler.lib
@@ -86,7 +98,11 @@ class Sampler(rt.Handle):
     def addressing_mode(self) -> cl.AddressingMode:
         """What a read outside the image gives.
 
-        In C: CL_SAMPLER_ADDRESSING_MODE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_SAMPLER_ADDRESSING_MODE. Added in version 1.0.
         """
         answer = rt.scalar(
             self,
@@ -102,7 +118,11 @@ class Sampler(rt.Handle):
     def context(self) -> cl.Context:
         """Its context.
 
-        In C: CL_SAMPLER_CONTEXT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_SAMPLER_CONTEXT. Added in version 1.0.
         """
         resource = self._use()
         lib = resource.lib
@@ -113,7 +133,11 @@ class Sampler(rt.Handle):
     def filter_mode(self) -> cl.FilterMode:
         """What a read between pixels gives.
 
-        In C: CL_SAMPLER_FILTER_MODE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_SAMPLER_FILTER_MODE. Added in version 1.0.
         """
         answer = rt.scalar(
             self,
@@ -129,7 +153,11 @@ class Sampler(rt.Handle):
     def lod_max(self) -> float:
         """The highest mipmap level that it reads.
 
-        In C: CL_SAMPLER_LOD_MAX. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_SAMPLER_LOD_MAX. Added in version 2.0.
         """
         answer = rt.scalar(
             self, "clGetSamplerInfo", cl.SamplerInfo.LOD_MAX, ffi, "cl_float", self.get_info
@@ -140,7 +168,11 @@ class Sampler(rt.Handle):
     def lod_min(self) -> float:
         """The lowest mipmap level that it reads.
 
-        In C: CL_SAMPLER_LOD_MIN. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_SAMPLER_LOD_MIN. Added in version 2.0.
         """
         answer = rt.scalar(
             self, "clGetSamplerInfo", cl.SamplerInfo.LOD_MIN, ffi, "cl_float", self.get_info
@@ -151,7 +183,11 @@ class Sampler(rt.Handle):
     def mip_filter_mode(self) -> cl.FilterMode:
         """What a read between mipmap levels gives.
 
-        In C: CL_SAMPLER_MIP_FILTER_MODE. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_SAMPLER_MIP_FILTER_MODE. Added in version 2.0.
         """
         answer = rt.scalar(
             self,
@@ -167,7 +203,11 @@ class Sampler(rt.Handle):
     def normalized_coords(self) -> bool:
         """Whether coordinates run from 0 to 1.
 
-        In C: CL_SAMPLER_NORMALIZED_COORDS. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_SAMPLER_NORMALIZED_COORDS. Added in version 1.0.
         """
         answer = rt.scalar(
             self,
@@ -183,7 +223,11 @@ class Sampler(rt.Handle):
     def properties(self) -> list[int]:
         """The property list that it was created with.
 
-        In C: CL_SAMPLER_PROPERTIES. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_SAMPLER_PROPERTIES. Added in version 3.0.
         """
         answer = self.get_info(cl.SamplerInfo.PROPERTIES)
         return [int(item) for item in rt.many(ffi, "cl_ulong", answer)]
@@ -192,7 +236,11 @@ class Sampler(rt.Handle):
     def reference_count(self) -> int:
         """The driver's reference count, for debugging.
 
-        In C: CL_SAMPLER_REFERENCE_COUNT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_SAMPLER_REFERENCE_COUNT. Added in version 1.0.
         """
         answer = rt.scalar(
             self, "clGetSamplerInfo", cl.SamplerInfo.REFERENCE_COUNT, ffi, "cl_uint", self.get_info

@@ -8,7 +8,7 @@ from kernelbind import runtime as rt
 class Sampler(rt.Handle):
     """How a kernel reads between and beyond an image's pixels.
 
-    In C: cl_sampler. Added in OpenCL 1.0.
+    In C: cl_sampler. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -22,7 +22,14 @@ class Sampler(rt.Handle):
     ) -> None:
         """Create a sampler.
 
-        In C: clCreateSampler. Added in OpenCL 1.0. Deprecated after 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps context alive.
+
+        In C: clCreateSampler. Added in version 1.0. Deprecated after 1.2.
         """
 
     def get_info(self, param_name: cl.SamplerInfo | int, *, size: int | None = None) -> bytes:
@@ -32,68 +39,109 @@ class Sampler(rt.Handle):
             param_name: What to ask for.
             size: The answer's size in bytes. By default the driver is asked for it.
 
-        In C: clGetSamplerInfo. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clGetSamplerInfo. Added in version 1.0.
         """
 
     @property
     def addressing_mode(self) -> cl.AddressingMode:
         """What a read outside the image gives.
 
-        In C: CL_SAMPLER_ADDRESSING_MODE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_SAMPLER_ADDRESSING_MODE. Added in version 1.0.
         """
 
     @property
     def context(self) -> cl.Context:
         """Its context.
 
-        In C: CL_SAMPLER_CONTEXT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_SAMPLER_CONTEXT. Added in version 1.0.
         """
 
     @property
     def filter_mode(self) -> cl.FilterMode:
         """What a read between pixels gives.
 
-        In C: CL_SAMPLER_FILTER_MODE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_SAMPLER_FILTER_MODE. Added in version 1.0.
         """
 
     @property
     def lod_max(self) -> float:
         """The highest mipmap level that it reads.
 
-        In C: CL_SAMPLER_LOD_MAX. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_SAMPLER_LOD_MAX. Added in version 2.0.
         """
 
     @property
     def lod_min(self) -> float:
         """The lowest mipmap level that it reads.
 
-        In C: CL_SAMPLER_LOD_MIN. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_SAMPLER_LOD_MIN. Added in version 2.0.
         """
 
     @property
     def mip_filter_mode(self) -> cl.FilterMode:
         """What a read between mipmap levels gives.
 
-        In C: CL_SAMPLER_MIP_FILTER_MODE. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_SAMPLER_MIP_FILTER_MODE. Added in version 2.0.
         """
 
     @property
     def normalized_coords(self) -> bool:
         """Whether coordinates run from 0 to 1.
 
-        In C: CL_SAMPLER_NORMALIZED_COORDS. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_SAMPLER_NORMALIZED_COORDS. Added in version 1.0.
         """
 
     @property
     def properties(self) -> list[int]:
         """The property list that it was created with.
 
-        In C: CL_SAMPLER_PROPERTIES. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_SAMPLER_PROPERTIES. Added in version 3.0.
         """
 
     @property
     def reference_count(self) -> int:
         """The driver's reference count, for debugging.
 
-        In C: CL_SAMPLER_REFERENCE_COUNT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_SAMPLER_REFERENCE_COUNT. Added in version 1.0.
         """

@@ -12,7 +12,7 @@ from kernelbind import runtime as rt
 class Kernel(rt.Handle):
     """One kernel function of a built program, with its arguments.
 
-    In C: cl_kernel. Added in OpenCL 1.0.
+    In C: cl_kernel. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -20,53 +20,117 @@ class Kernel(rt.Handle):
     def __init__(self, program: cl.Program, kernel_name: str) -> None:
         """Create a kernel by its name. Each has its own arguments.
 
-        In C: clCreateKernel. Added in OpenCL 1.0.
+        Args:
+            kernel_name: The kernel function's name.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps program alive.
+
+        In C: clCreateKernel. Added in version 1.0.
         """
 
     def arg_access_qualifier(self, arg_index: int) -> cl.KernelArgAccessQualifier:
         """What the kernel may do with an image or a pipe.
 
-        In C: CL_KERNEL_ARG_ACCESS_QUALIFIER. Added in OpenCL 1.2.
+        Args:
+            arg_index: The argument's position, from 0.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_KERNEL_ARG_ACCESS_QUALIFIER. Added in version 1.2.
         """
 
     def arg_address_qualifier(self, arg_index: int) -> cl.KernelArgAddressQualifier:
         """An argument's address space.
 
-        In C: CL_KERNEL_ARG_ADDRESS_QUALIFIER. Added in OpenCL 1.2.
+        Args:
+            arg_index: The argument's position, from 0.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_KERNEL_ARG_ADDRESS_QUALIFIER. Added in version 1.2.
         """
 
     def arg_name(self, arg_index: int) -> str:
         """An argument's name.
 
-        In C: CL_KERNEL_ARG_NAME. Added in OpenCL 1.2.
+        Args:
+            arg_index: The argument's position, from 0.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_KERNEL_ARG_NAME. Added in version 1.2.
         """
 
     def arg_type_name(self, arg_index: int) -> str:
         """An argument's type, without qualifiers.
 
-        In C: CL_KERNEL_ARG_TYPE_NAME. Added in OpenCL 1.2.
+        Args:
+            arg_index: The argument's position, from 0.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_KERNEL_ARG_TYPE_NAME. Added in version 1.2.
         """
 
     def arg_type_qualifier(self, arg_index: int) -> cl.KernelArgTypeQualifier:
         """The qualifiers on an argument's type.
 
-        In C: CL_KERNEL_ARG_TYPE_QUALIFIER. Added in OpenCL 1.2.
+        Args:
+            arg_index: The argument's position, from 0.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_KERNEL_ARG_TYPE_QUALIFIER. Added in version 1.2.
         """
 
     def clone(self) -> cl.Kernel:
         """Copy the kernel, with the arguments that it has now.
 
-        In C: clCloneKernel. Added in OpenCL 2.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The caller owns the result.
+
+        In C: clCloneKernel. Added in version 2.1.
         """
 
     def compile_num_sub_groups(self, device: cl.Device) -> int:
         """The number of subgroups that it requires, or 0.
 
-        In C: CL_KERNEL_COMPILE_NUM_SUB_GROUPS. Added in OpenCL 2.1.
+        Args:
+            device: One of the devices that the kernel was built for.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_KERNEL_COMPILE_NUM_SUB_GROUPS. Added in version 2.1.
         """
 
     def compile_sub_group_size_intel(self, device: cl.Device) -> int:
         """The subgroup size that it requires, or 0.
+
+        Args:
+            device: One of the devices that the kernel was built for.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
 
         In C: CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL. Part of
         cl_intel_required_subgroup_size.
@@ -75,7 +139,14 @@ class Kernel(rt.Handle):
     def compile_work_group_size(self, device: cl.Device) -> list[int]:
         """The local size that it requires, or zeros.
 
-        In C: CL_KERNEL_COMPILE_WORK_GROUP_SIZE. Added in OpenCL 1.0.
+        Args:
+            device: One of the devices that the kernel was built for.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_KERNEL_COMPILE_WORK_GROUP_SIZE. Added in version 1.0.
         """
 
     def get_arg_info(
@@ -84,10 +155,16 @@ class Kernel(rt.Handle):
         """Ask the driver about one argument, as bytes.
 
         Args:
+            arg_index: The argument's position, from 0.
             param_name: What to ask for.
             size: The answer's size in bytes. By default the driver is asked for it.
 
-        In C: clGetKernelArgInfo. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clGetKernelArgInfo. Added in version 1.2.
         """
 
     def get_info(self, param_name: cl.KernelInfo | int, *, size: int | None = None) -> bytes:
@@ -97,7 +174,12 @@ class Kernel(rt.Handle):
             param_name: What to ask for.
             size: The answer's size in bytes. By default the driver is asked for it.
 
-        In C: clGetKernelInfo. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clGetKernelInfo. Added in version 1.0.
         """
 
     def get_sub_group_info(
@@ -111,11 +193,17 @@ class Kernel(rt.Handle):
         """Ask about the kernel's subgroups on one device, as bytes.
 
         Args:
+            device: One of the devices that the kernel was built for.
             param_name: What to ask for.
             input_value: What the question is about, as size_t values: a local size or a count.
             size: The answer's size in bytes. By default the driver is asked for it.
 
-        In C: clGetKernelSubGroupInfo. Added in OpenCL 2.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clGetKernelSubGroupInfo. Added in version 2.1.
         """
 
     def get_sub_group_info_khr(
@@ -129,9 +217,15 @@ class Kernel(rt.Handle):
         """The same as get_sub_group_info, under the extension's name.
 
         Args:
+            device: One of the devices that the kernel was built for.
             param_name: What to ask for.
             input_value: What the question is about, as size_t values: a local size or a count.
             size: The answer's size in bytes. By default the driver is asked for it.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_subgroups.
+            TypeError, ValueError, OverflowError: An argument is wrong.
 
         In C: clGetKernelSubGroupInfoKHR. Part of cl_khr_subgroups. Deprecated after 2.0.
         """
@@ -146,22 +240,42 @@ class Kernel(rt.Handle):
         """Ask how the kernel runs on one device, as bytes.
 
         Args:
+            device: One of the devices that the kernel was built for.
             param_name: What to ask for.
             size: The answer's size in bytes. By default the driver is asked for it.
 
-        In C: clGetKernelWorkGroupInfo. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clGetKernelWorkGroupInfo. Added in version 1.0.
         """
 
     def global_work_size(self, device: cl.Device) -> list[int]:
         """The largest global size of a built-in kernel.
 
-        In C: CL_KERNEL_GLOBAL_WORK_SIZE. Added in OpenCL 1.2.
+        Args:
+            device: One of the devices that the kernel was built for.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_KERNEL_GLOBAL_WORK_SIZE. Added in version 1.2.
         """
 
     def local_mem_size(self, device: cl.Device) -> int:
         """Its local memory in bytes. Some drivers leave out LocalMemory arguments.
 
-        In C: CL_KERNEL_LOCAL_MEM_SIZE. Added in OpenCL 1.0.
+        Args:
+            device: One of the devices that the kernel was built for.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_KERNEL_LOCAL_MEM_SIZE. Added in version 1.0.
         """
 
     def local_size_for_sub_group_count(
@@ -170,16 +284,28 @@ class Kernel(rt.Handle):
         """A local size that gives so many subgroups, or zeros if there is none.
 
         Args:
+            device: One of the devices that the kernel was built for.
             count: The subgroups that a work-group should have.
             work_dim: How many values to return.
 
-        In C: CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT. Added in OpenCL 2.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT. Added in version 2.1.
         """
 
     def max_num_sub_groups(self, device: cl.Device) -> int:
         """The most subgroups that one of its work-groups can have.
 
-        In C: CL_KERNEL_MAX_NUM_SUB_GROUPS. Added in OpenCL 2.1.
+        Args:
+            device: One of the devices that the kernel was built for.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_KERNEL_MAX_NUM_SUB_GROUPS. Added in version 2.1.
         """
 
     def max_sub_group_size_for_ndrange(
@@ -188,9 +314,14 @@ class Kernel(rt.Handle):
         """The size of the largest subgroup in a work-group of the given size.
 
         Args:
+            device: One of the devices that the kernel was built for.
             local_work_size: The work-group's size, in 1 to 3 dimensions.
 
-        In C: CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE. Added in OpenCL 2.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE. Added in version 2.1.
         """
 
     def max_sub_group_size_for_ndrange_khr(
@@ -199,7 +330,12 @@ class Kernel(rt.Handle):
         """The same as max_sub_group_size_for_ndrange, under the extension's name.
 
         Args:
+            device: One of the devices that the kernel was built for.
             local_work_size: The work-group's size, in 1 to 3 dimensions.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_subgroups.
 
         In C: CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR. Part of cl_khr_subgroups.
         """
@@ -207,13 +343,27 @@ class Kernel(rt.Handle):
     def preferred_work_group_size_multiple(self, device: cl.Device) -> int:
         """What its local size should be a multiple of.
 
-        In C: CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE. Added in OpenCL 1.0.
+        Args:
+            device: One of the devices that the kernel was built for.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE. Added in version 1.0.
         """
 
     def private_mem_size(self, device: cl.Device) -> int:
         """The private memory of each work-item, in bytes.
 
-        In C: CL_KERNEL_PRIVATE_MEM_SIZE. Added in OpenCL 1.0.
+        Args:
+            device: One of the devices that the kernel was built for.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_KERNEL_PRIVATE_MEM_SIZE. Added in version 1.0.
         """
 
     def set_arg(
@@ -231,15 +381,33 @@ class Kernel(rt.Handle):
         """Set one argument, checked against the kernel's declaration of it.
 
         Args:
+            arg_index: The argument's position, from 0.
             arg_value: A Mem or None for a global or constant pointer, and LocalMemory for a
                 local one. A number, a tuple for a vector, or a buffer of the right type and
                 size for a value.
 
-        In C: clSetKernelArg. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: It keeps arg_value alive until that is replaced.
+
+        In C: clSetKernelArg. Added in version 1.0.
         """
 
     def set_arg_mem_pointer_intel(self, arg_index: int, arg_value: cl.Allocation) -> None:
         """Set a pointer argument to a USM allocation, which is kept alive.
+
+        Args:
+            arg_index: The argument's position, from 0.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks
+                cl_intel_unified_shared_memory.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: It keeps arg_value alive until that is replaced.
 
         In C: clSetKernelArgMemPointerINTEL. Part of cl_intel_unified_shared_memory.
         """
@@ -247,7 +415,17 @@ class Kernel(rt.Handle):
     def set_arg_svm_pointer(self, arg_index: int, arg_value: cl.Allocation) -> None:
         """Set a pointer argument to an SVM allocation, which is kept alive.
 
-        In C: clSetKernelArgSVMPointer. Added in OpenCL 2.0.
+        Args:
+            arg_index: The argument's position, from 0.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: It keeps arg_value alive until that is replaced.
+
+        In C: clSetKernelArgSVMPointer. Added in version 2.0.
         """
 
     def set_arg_unchecked(
@@ -259,10 +437,17 @@ class Kernel(rt.Handle):
         Unsafe: Nothing is checked, and a Mem whose address is passed is not kept alive.
 
         Args:
+            arg_index: The argument's position, from 0.
             arg_value: The argument's bytes.
             arg_size: For local memory. By default, the size of arg_value.
 
-        In C: clSetKernelArg. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: It keeps arg_value alive until that is replaced.
+
+        In C: clSetKernelArg. Added in version 1.0.
         """
 
     def set_exec_info(
@@ -275,11 +460,25 @@ class Kernel(rt.Handle):
             param_value: Allocations for SVM_PTRS and USM_PTRS_INTEL, which are kept alive.
                 Otherwise a switch.
 
-        In C: clSetKernelExecInfo. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: It keeps param_value alive until that is replaced.
+
+        In C: clSetKernelExecInfo. Added in version 2.0.
         """
 
     def spill_mem_size_intel(self, device: cl.Device) -> int:
         """The bytes that it spills from registers.
+
+        Args:
+            device: One of the devices that the kernel was built for.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
 
         In C: CL_KERNEL_SPILL_MEM_SIZE_INTEL. Part of cl_intel_required_subgroup_size.
         """
@@ -288,9 +487,14 @@ class Kernel(rt.Handle):
         """How many subgroups a work-group of the given size has.
 
         Args:
+            device: One of the devices that the kernel was built for.
             local_work_size: The work-group's size, in 1 to 3 dimensions.
 
-        In C: CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE. Added in OpenCL 2.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE. Added in version 2.1.
         """
 
     def sub_group_count_for_ndrange_khr(
@@ -299,7 +503,12 @@ class Kernel(rt.Handle):
         """The same as sub_group_count_for_ndrange, under the extension's name.
 
         Args:
+            device: One of the devices that the kernel was built for.
             local_work_size: The work-group's size, in 1 to 3 dimensions.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_subgroups.
 
         In C: CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE_KHR. Part of cl_khr_subgroups.
         """
@@ -307,7 +516,14 @@ class Kernel(rt.Handle):
     def work_group_size(self, device: cl.Device) -> int:
         """The most work-items that one of its work-groups can have.
 
-        In C: CL_KERNEL_WORK_GROUP_SIZE. Added in OpenCL 1.0.
+        Args:
+            device: One of the devices that the kernel was built for.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_KERNEL_WORK_GROUP_SIZE. Added in version 1.0.
         """
 
     @property
@@ -318,40 +534,64 @@ class Kernel(rt.Handle):
     def attributes(self) -> str:
         """The attributes in its source.
 
-        In C: CL_KERNEL_ATTRIBUTES. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_KERNEL_ATTRIBUTES. Added in version 1.2.
         """
 
     @property
     def context(self) -> cl.Context:
         """Its context.
 
-        In C: CL_KERNEL_CONTEXT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_KERNEL_CONTEXT. Added in version 1.0.
         """
 
     @property
     def function_name(self) -> str:
         """Its name.
 
-        In C: CL_KERNEL_FUNCTION_NAME. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_KERNEL_FUNCTION_NAME. Added in version 1.0.
         """
 
     @property
     def num_args(self) -> int:
         """How many arguments it takes.
 
-        In C: CL_KERNEL_NUM_ARGS. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_KERNEL_NUM_ARGS. Added in version 1.0.
         """
 
     @property
     def program(self) -> cl.Program:
         """Its program.
 
-        In C: CL_KERNEL_PROGRAM. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_KERNEL_PROGRAM. Added in version 1.0.
         """
 
     @property
     def reference_count(self) -> int:
         """The driver's reference count, for debugging.
 
-        In C: CL_KERNEL_REFERENCE_COUNT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_KERNEL_REFERENCE_COUNT. Added in version 1.0.
         """

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class Mem(rt.Handle):
     """A buffer, an image or a pipe.
 
-    In C: cl_mem. Added in OpenCL 1.0.
+    In C: cl_mem. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -36,7 +36,14 @@ class Mem(rt.Handle):
         Args:
             flags: By default those of this buffer.
 
-        In C: clCreateSubBuffer. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: clCreateSubBuffer. Added in version 1.1.
         """
         c_buffer = self._use()
         lib = c_buffer.lib
@@ -59,7 +66,12 @@ class Mem(rt.Handle):
             param_name: What to ask for.
             size: The answer's size in bytes. By default the driver is asked for it.
 
-        In C: clGetImageInfo. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clGetImageInfo. Added in version 1.0.
         """
         c_image = self._use()
         lib = c_image.lib
@@ -86,7 +98,12 @@ class Mem(rt.Handle):
             param_name: What to ask for.
             size: The answer's size in bytes. By default the driver is asked for it.
 
-        In C: clGetMemObjectInfo. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clGetMemObjectInfo. Added in version 1.0.
         """
         c_memobj = self._use()
         lib = c_memobj.lib
@@ -114,7 +131,12 @@ class Mem(rt.Handle):
             param_name: What to ask for.
             size: The answer's size in bytes. By default the driver is asked for it.
 
-        In C: clGetPipeInfo. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clGetPipeInfo. Added in version 2.0.
         """
         c_pipe = self._use()
         lib = c_pipe.lib
@@ -137,7 +159,14 @@ class Mem(rt.Handle):
     def set_destructor_callback(self, callback: Callable[[], object]) -> None:
         """Have a function called when the driver destroys the memory object.
 
-        In C: clSetMemObjectDestructorCallback. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: It keeps callback alive until the object is destroyed.
+
+        In C: clSetMemObjectDestructorCallback. Added in version 1.1.
         """
         c_memobj = self._use()
         lib = c_memobj.lib
@@ -160,7 +189,11 @@ class Mem(rt.Handle):
     def associated_memobject(self) -> cl.Mem | None:
         """The memory object that it was made from, if any.
 
-        In C: CL_MEM_ASSOCIATED_MEMOBJECT. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_MEM_ASSOCIATED_MEMOBJECT. Added in version 1.1.
         """
         resource = self._use()
         lib = resource.lib
@@ -171,7 +204,11 @@ class Mem(rt.Handle):
     def context(self) -> cl.Context:
         """Its context.
 
-        In C: CL_MEM_CONTEXT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_MEM_CONTEXT. Added in version 1.0.
         """
         resource = self._use()
         lib = resource.lib
@@ -182,7 +219,11 @@ class Mem(rt.Handle):
     def flags(self) -> cl.MemFlags:
         """The flags that it was created with.
 
-        In C: CL_MEM_FLAGS. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_MEM_FLAGS. Added in version 1.0.
         """
         answer = rt.scalar(
             self, "clGetMemObjectInfo", cl.MemInfo.FLAGS, ffi, "cl_mem_flags", self.get_info
@@ -193,7 +234,11 @@ class Mem(rt.Handle):
     def host_ptr(self) -> int:
         """The address of its memory under USE_HOST_PTR, or 0.
 
-        In C: CL_MEM_HOST_PTR. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_MEM_HOST_PTR. Added in version 1.0.
         """
         answer = self.get_info(cl.MemInfo.HOST_PTR, size=ffi.sizeof("void*"))
         return rt.address(rt.one(ffi, "void*", answer))
@@ -202,7 +247,11 @@ class Mem(rt.Handle):
     def image_array_size(self) -> int:
         """An image array's layers, or else 0.
 
-        In C: CL_IMAGE_ARRAY_SIZE. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_IMAGE_ARRAY_SIZE. Added in version 1.2.
         """
         answer = self.get_image_info(cl.ImageInfo.ARRAY_SIZE, size=ffi.sizeof("size_t"))
         return int(rt.one(ffi, "size_t", answer))
@@ -211,7 +260,11 @@ class Mem(rt.Handle):
     def image_buffer(self) -> cl.Mem | None:
         """The buffer under an image, if any.
 
-        In C: CL_IMAGE_BUFFER. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_IMAGE_BUFFER. Added in version 1.2.
         """
         resource = self._use()
         lib = resource.lib
@@ -222,7 +275,11 @@ class Mem(rt.Handle):
     def image_depth(self) -> int:
         """A 3D image's depth, or else 0.
 
-        In C: CL_IMAGE_DEPTH. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_IMAGE_DEPTH. Added in version 1.0.
         """
         answer = self.get_image_info(cl.ImageInfo.DEPTH, size=ffi.sizeof("size_t"))
         return int(rt.one(ffi, "size_t", answer))
@@ -231,7 +288,11 @@ class Mem(rt.Handle):
     def image_element_size(self) -> int:
         """The bytes in one of an image's pixels.
 
-        In C: CL_IMAGE_ELEMENT_SIZE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_IMAGE_ELEMENT_SIZE. Added in version 1.0.
         """
         answer = self.get_image_info(cl.ImageInfo.ELEMENT_SIZE, size=ffi.sizeof("size_t"))
         return int(rt.one(ffi, "size_t", answer))
@@ -240,7 +301,11 @@ class Mem(rt.Handle):
     def image_format(self) -> cl.ImageFormat:
         """An image's format.
 
-        In C: CL_IMAGE_FORMAT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_IMAGE_FORMAT. Added in version 1.0.
         """
         resource = self._use()
         lib = resource.lib
@@ -251,7 +316,11 @@ class Mem(rt.Handle):
     def image_height(self) -> int:
         """An image's height, or 0 for a 1D image.
 
-        In C: CL_IMAGE_HEIGHT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_IMAGE_HEIGHT. Added in version 1.0.
         """
         answer = self.get_image_info(cl.ImageInfo.HEIGHT, size=ffi.sizeof("size_t"))
         return int(rt.one(ffi, "size_t", answer))
@@ -260,7 +329,11 @@ class Mem(rt.Handle):
     def image_num_mip_levels(self) -> int:
         """An image's mipmap levels.
 
-        In C: CL_IMAGE_NUM_MIP_LEVELS. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_IMAGE_NUM_MIP_LEVELS. Added in version 1.2.
         """
         answer = self.get_image_info(cl.ImageInfo.NUM_MIP_LEVELS, size=ffi.sizeof("cl_uint"))
         return int(rt.one(ffi, "cl_uint", answer))
@@ -269,7 +342,11 @@ class Mem(rt.Handle):
     def image_num_samples(self) -> int:
         """An image's samples for each pixel.
 
-        In C: CL_IMAGE_NUM_SAMPLES. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_IMAGE_NUM_SAMPLES. Added in version 1.2.
         """
         answer = self.get_image_info(cl.ImageInfo.NUM_SAMPLES, size=ffi.sizeof("cl_uint"))
         return int(rt.one(ffi, "cl_uint", answer))
@@ -278,7 +355,11 @@ class Mem(rt.Handle):
     def image_row_pitch(self) -> int:
         """The bytes from one row of an image to the next.
 
-        In C: CL_IMAGE_ROW_PITCH. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_IMAGE_ROW_PITCH. Added in version 1.0.
         """
         answer = self.get_image_info(cl.ImageInfo.ROW_PITCH, size=ffi.sizeof("size_t"))
         return int(rt.one(ffi, "size_t", answer))
@@ -287,7 +368,11 @@ class Mem(rt.Handle):
     def image_slice_pitch(self) -> int:
         """The bytes from one slice or layer of an image to the next.
 
-        In C: CL_IMAGE_SLICE_PITCH. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_IMAGE_SLICE_PITCH. Added in version 1.0.
         """
         answer = self.get_image_info(cl.ImageInfo.SLICE_PITCH, size=ffi.sizeof("size_t"))
         return int(rt.one(ffi, "size_t", answer))
@@ -296,7 +381,11 @@ class Mem(rt.Handle):
     def image_width(self) -> int:
         """An image's width.
 
-        In C: CL_IMAGE_WIDTH. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_IMAGE_WIDTH. Added in version 1.0.
         """
         answer = self.get_image_info(cl.ImageInfo.WIDTH, size=ffi.sizeof("size_t"))
         return int(rt.one(ffi, "size_t", answer))
@@ -305,7 +394,11 @@ class Mem(rt.Handle):
     def map_count(self) -> int:
         """How many mappings it has, for debugging.
 
-        In C: CL_MEM_MAP_COUNT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_MEM_MAP_COUNT. Added in version 1.0.
         """
         answer = rt.scalar(
             self, "clGetMemObjectInfo", cl.MemInfo.MAP_COUNT, ffi, "cl_uint", self.get_info
@@ -316,7 +409,11 @@ class Mem(rt.Handle):
     def offset(self) -> int:
         """Where a sub-buffer starts in its parent.
 
-        In C: CL_MEM_OFFSET. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_MEM_OFFSET. Added in version 1.1.
         """
         answer = rt.scalar(
             self, "clGetMemObjectInfo", cl.MemInfo.OFFSET, ffi, "size_t", self.get_info
@@ -327,7 +424,11 @@ class Mem(rt.Handle):
     def pipe_max_packets(self) -> int:
         """How many packets a pipe holds.
 
-        In C: CL_PIPE_MAX_PACKETS. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_PIPE_MAX_PACKETS. Added in version 2.0.
         """
         answer = self.get_pipe_info(cl.PipeInfo.MAX_PACKETS, size=ffi.sizeof("cl_uint"))
         return int(rt.one(ffi, "cl_uint", answer))
@@ -336,7 +437,11 @@ class Mem(rt.Handle):
     def pipe_packet_size(self) -> int:
         """The size of a pipe's packets in bytes.
 
-        In C: CL_PIPE_PACKET_SIZE. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_PIPE_PACKET_SIZE. Added in version 2.0.
         """
         answer = self.get_pipe_info(cl.PipeInfo.PACKET_SIZE, size=ffi.sizeof("cl_uint"))
         return int(rt.one(ffi, "cl_uint", answer))
@@ -345,7 +450,11 @@ class Mem(rt.Handle):
     def pipe_properties(self) -> list[int]:
         """The property list that a pipe was created with.
 
-        In C: CL_PIPE_PROPERTIES. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_PIPE_PROPERTIES. Added in version 3.0.
         """
         answer = self.get_pipe_info(cl.PipeInfo.PROPERTIES)
         return [int(item) for item in rt.many(ffi, "intptr_t", answer)]
@@ -354,7 +463,11 @@ class Mem(rt.Handle):
     def properties(self) -> list[int]:
         """The property list that it was created with.
 
-        In C: CL_MEM_PROPERTIES. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_MEM_PROPERTIES. Added in version 3.0.
         """
         answer = self.get_info(cl.MemInfo.PROPERTIES)
         return [int(item) for item in rt.many(ffi, "cl_ulong", answer)]
@@ -363,7 +476,11 @@ class Mem(rt.Handle):
     def reference_count(self) -> int:
         """The driver's reference count, for debugging.
 
-        In C: CL_MEM_REFERENCE_COUNT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_MEM_REFERENCE_COUNT. Added in version 1.0.
         """
         answer = rt.scalar(
             self, "clGetMemObjectInfo", cl.MemInfo.REFERENCE_COUNT, ffi, "cl_uint", self.get_info
@@ -374,7 +491,11 @@ class Mem(rt.Handle):
     def size(self) -> int:
         """Its size in bytes.
 
-        In C: CL_MEM_SIZE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_MEM_SIZE. Added in version 1.0.
         """
         answer = rt.scalar(
             self, "clGetMemObjectInfo", cl.MemInfo.SIZE, ffi, "size_t", self.get_info
@@ -385,7 +506,11 @@ class Mem(rt.Handle):
     def type(self) -> cl.MemObjectType:
         """Whether it is a buffer, an image or a pipe.
 
-        In C: CL_MEM_TYPE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_MEM_TYPE. Added in version 1.0.
         """
         answer = rt.scalar(
             self, "clGetMemObjectInfo", cl.MemInfo.TYPE, ffi, "cl_mem_object_type", self.get_info
@@ -396,7 +521,11 @@ class Mem(rt.Handle):
     def uses_svm_pointer(self) -> bool:
         """Whether its host memory is shared virtual memory.
 
-        In C: CL_MEM_USES_SVM_POINTER. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_MEM_USES_SVM_POINTER. Added in version 2.0.
         """
         answer = rt.scalar(
             self, "clGetMemObjectInfo", cl.MemInfo.USES_SVM_POINTER, ffi, "cl_bool", self.get_info

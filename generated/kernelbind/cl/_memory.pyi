@@ -10,7 +10,7 @@ from kernelbind import runtime as rt
 class Mem(rt.Handle):
     """A buffer, an image or a pipe.
 
-    In C: cl_mem. Added in OpenCL 1.0.
+    In C: cl_mem. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -21,7 +21,14 @@ class Mem(rt.Handle):
         Args:
             flags: By default those of this buffer.
 
-        In C: clCreateSubBuffer. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: clCreateSubBuffer. Added in version 1.1.
         """
 
     def get_image_info(self, param_name: cl.ImageInfo | int, *, size: int | None = None) -> bytes:
@@ -31,7 +38,12 @@ class Mem(rt.Handle):
             param_name: What to ask for.
             size: The answer's size in bytes. By default the driver is asked for it.
 
-        In C: clGetImageInfo. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clGetImageInfo. Added in version 1.0.
         """
 
     def get_info(self, param_name: cl.MemInfo | int, *, size: int | None = None) -> bytes:
@@ -41,7 +53,12 @@ class Mem(rt.Handle):
             param_name: What to ask for.
             size: The answer's size in bytes. By default the driver is asked for it.
 
-        In C: clGetMemObjectInfo. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clGetMemObjectInfo. Added in version 1.0.
         """
 
     def get_pipe_info(self, param_name: cl.PipeInfo | int, *, size: int | None = None) -> bytes:
@@ -51,186 +68,298 @@ class Mem(rt.Handle):
             param_name: What to ask for.
             size: The answer's size in bytes. By default the driver is asked for it.
 
-        In C: clGetPipeInfo. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clGetPipeInfo. Added in version 2.0.
         """
 
     def set_destructor_callback(self, callback: Callable[[], object]) -> None:
         """Have a function called when the driver destroys the memory object.
 
-        In C: clSetMemObjectDestructorCallback. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: It keeps callback alive until the object is destroyed.
+
+        In C: clSetMemObjectDestructorCallback. Added in version 1.1.
         """
 
     @property
     def associated_memobject(self) -> cl.Mem | None:
         """The memory object that it was made from, if any.
 
-        In C: CL_MEM_ASSOCIATED_MEMOBJECT. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_MEM_ASSOCIATED_MEMOBJECT. Added in version 1.1.
         """
 
     @property
     def context(self) -> cl.Context:
         """Its context.
 
-        In C: CL_MEM_CONTEXT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_MEM_CONTEXT. Added in version 1.0.
         """
 
     @property
     def flags(self) -> cl.MemFlags:
         """The flags that it was created with.
 
-        In C: CL_MEM_FLAGS. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_MEM_FLAGS. Added in version 1.0.
         """
 
     @property
     def host_ptr(self) -> int:
         """The address of its memory under USE_HOST_PTR, or 0.
 
-        In C: CL_MEM_HOST_PTR. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_MEM_HOST_PTR. Added in version 1.0.
         """
 
     @property
     def image_array_size(self) -> int:
         """An image array's layers, or else 0.
 
-        In C: CL_IMAGE_ARRAY_SIZE. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_IMAGE_ARRAY_SIZE. Added in version 1.2.
         """
 
     @property
     def image_buffer(self) -> cl.Mem | None:
         """The buffer under an image, if any.
 
-        In C: CL_IMAGE_BUFFER. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_IMAGE_BUFFER. Added in version 1.2.
         """
 
     @property
     def image_depth(self) -> int:
         """A 3D image's depth, or else 0.
 
-        In C: CL_IMAGE_DEPTH. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_IMAGE_DEPTH. Added in version 1.0.
         """
 
     @property
     def image_element_size(self) -> int:
         """The bytes in one of an image's pixels.
 
-        In C: CL_IMAGE_ELEMENT_SIZE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_IMAGE_ELEMENT_SIZE. Added in version 1.0.
         """
 
     @property
     def image_format(self) -> cl.ImageFormat:
         """An image's format.
 
-        In C: CL_IMAGE_FORMAT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_IMAGE_FORMAT. Added in version 1.0.
         """
 
     @property
     def image_height(self) -> int:
         """An image's height, or 0 for a 1D image.
 
-        In C: CL_IMAGE_HEIGHT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_IMAGE_HEIGHT. Added in version 1.0.
         """
 
     @property
     def image_num_mip_levels(self) -> int:
         """An image's mipmap levels.
 
-        In C: CL_IMAGE_NUM_MIP_LEVELS. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_IMAGE_NUM_MIP_LEVELS. Added in version 1.2.
         """
 
     @property
     def image_num_samples(self) -> int:
         """An image's samples for each pixel.
 
-        In C: CL_IMAGE_NUM_SAMPLES. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_IMAGE_NUM_SAMPLES. Added in version 1.2.
         """
 
     @property
     def image_row_pitch(self) -> int:
         """The bytes from one row of an image to the next.
 
-        In C: CL_IMAGE_ROW_PITCH. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_IMAGE_ROW_PITCH. Added in version 1.0.
         """
 
     @property
     def image_slice_pitch(self) -> int:
         """The bytes from one slice or layer of an image to the next.
 
-        In C: CL_IMAGE_SLICE_PITCH. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_IMAGE_SLICE_PITCH. Added in version 1.0.
         """
 
     @property
     def image_width(self) -> int:
         """An image's width.
 
-        In C: CL_IMAGE_WIDTH. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_IMAGE_WIDTH. Added in version 1.0.
         """
 
     @property
     def map_count(self) -> int:
         """How many mappings it has, for debugging.
 
-        In C: CL_MEM_MAP_COUNT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_MEM_MAP_COUNT. Added in version 1.0.
         """
 
     @property
     def offset(self) -> int:
         """Where a sub-buffer starts in its parent.
 
-        In C: CL_MEM_OFFSET. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_MEM_OFFSET. Added in version 1.1.
         """
 
     @property
     def pipe_max_packets(self) -> int:
         """How many packets a pipe holds.
 
-        In C: CL_PIPE_MAX_PACKETS. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_PIPE_MAX_PACKETS. Added in version 2.0.
         """
 
     @property
     def pipe_packet_size(self) -> int:
         """The size of a pipe's packets in bytes.
 
-        In C: CL_PIPE_PACKET_SIZE. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_PIPE_PACKET_SIZE. Added in version 2.0.
         """
 
     @property
     def pipe_properties(self) -> list[int]:
         """The property list that a pipe was created with.
 
-        In C: CL_PIPE_PROPERTIES. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_PIPE_PROPERTIES. Added in version 3.0.
         """
 
     @property
     def properties(self) -> list[int]:
         """The property list that it was created with.
 
-        In C: CL_MEM_PROPERTIES. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_MEM_PROPERTIES. Added in version 3.0.
         """
 
     @property
     def reference_count(self) -> int:
         """The driver's reference count, for debugging.
 
-        In C: CL_MEM_REFERENCE_COUNT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_MEM_REFERENCE_COUNT. Added in version 1.0.
         """
 
     @property
     def size(self) -> int:
         """Its size in bytes.
 
-        In C: CL_MEM_SIZE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_MEM_SIZE. Added in version 1.0.
         """
 
     @property
     def type(self) -> cl.MemObjectType:
         """Whether it is a buffer, an image or a pipe.
 
-        In C: CL_MEM_TYPE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_MEM_TYPE. Added in version 1.0.
         """
 
     @property
     def uses_svm_pointer(self) -> bool:
         """Whether its host memory is shared virtual memory.
 
-        In C: CL_MEM_USES_SVM_POINTER. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_MEM_USES_SVM_POINTER. Added in version 2.0.
         """

@@ -19,7 +19,12 @@ if TYPE_CHECKING:
 def platforms() -> list[cl.Platform]:
     """List the installed drivers.
 
-    In C: clGetPlatformIDs. Added in OpenCL 1.0.
+    Raises:
+        kernelbind.cl.Error: The C call failed.
+
+    Ownership: The caller owns the result.
+
+    In C: clGetPlatformIDs. Added in version 1.0.
     """
     lib = None
 
@@ -36,7 +41,10 @@ def platforms() -> list[cl.Platform]:
 def unload_compiler() -> None:
     """Let the drivers free their compilers until the next build.
 
-    In C: clUnloadCompiler. Added in OpenCL 1.0. Deprecated after 1.1.
+    Raises:
+        kernelbind.cl.Error: The C call failed.
+
+    In C: clUnloadCompiler. Added in version 1.0. Deprecated after 1.1.
     """
     status = api.unscoped().clUnloadCompiler()
     if status != 0:
@@ -46,10 +54,16 @@ def unload_compiler() -> None:
 def get_extension_function_address(func_name: str) -> int:
     """Look up an extension's function without naming a platform.
 
+    Args:
+        func_name: The extension function's C name.
+
     Returns:
         Its address, or 0.
 
-    In C: clGetExtensionFunctionAddress. Added in OpenCL 1.0. Deprecated after 1.1.
+    Raises:
+        TypeError, ValueError, OverflowError: An argument is wrong.
+
+    In C: clGetExtensionFunctionAddress. Added in version 1.0. Deprecated after 1.1.
     """
     c_func_name = rt.terminated(func_name, "func_name")
     result = api.unscoped().clGetExtensionFunctionAddress(c_func_name.pointer)
@@ -59,7 +73,7 @@ def get_extension_function_address(func_name: str) -> int:
 class Platform(rt.Handle):
     """One installed OpenCL driver.
 
-    In C: cl_platform_id. Added in OpenCL 1.0.
+    In C: cl_platform_id. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -73,7 +87,13 @@ class Platform(rt.Handle):
         Args:
             device_type: The kinds of device to list.
 
-        In C: clGetDeviceIDs. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The result refers to an object that exists already.
+
+        In C: clGetDeviceIDs. Added in version 1.0.
         """
         c_platform = self._use()
         lib = c_platform.lib
@@ -93,10 +113,17 @@ class Platform(rt.Handle):
     def get_extension_function_address(self, func_name: str) -> int:
         """Look up one of this platform's extension functions.
 
+        Args:
+            func_name: The extension function's C name.
+
         Returns:
             Its address, or 0. An address does not mean that calling it is safe.
 
-        In C: clGetExtensionFunctionAddressForPlatform. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clGetExtensionFunctionAddressForPlatform. Added in version 1.2.
         """
         c_platform = self._use()
         lib = c_platform.lib
@@ -113,7 +140,12 @@ class Platform(rt.Handle):
             param_name: What to ask for.
             size: The answer's size in bytes. By default the driver is asked for it.
 
-        In C: clGetPlatformInfo. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clGetPlatformInfo. Added in version 1.0.
         """
         c_platform = self._use()
         lib = c_platform.lib
@@ -137,7 +169,11 @@ class Platform(rt.Handle):
     def unload_compiler(self) -> None:
         """Let the platform free its compiler until the next build.
 
-        In C: clUnloadPlatformCompiler. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: clUnloadPlatformCompiler. Added in version 1.2.
         """
         c_platform = self._use()
         lib = c_platform.lib
@@ -149,7 +185,11 @@ class Platform(rt.Handle):
     def extensions(self) -> str:
         """The extensions that all its devices have, with spaces between.
 
-        In C: CL_PLATFORM_EXTENSIONS. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_PLATFORM_EXTENSIONS. Added in version 1.0.
         """
         answer = self.get_info(cl.PlatformInfo.EXTENSIONS)
         return rt.decode(answer)
@@ -158,7 +198,11 @@ class Platform(rt.Handle):
     def extensions_with_version(self) -> list[cl.NameVersion]:
         """The extensions with their revisions.
 
-        In C: CL_PLATFORM_EXTENSIONS_WITH_VERSION. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_PLATFORM_EXTENSIONS_WITH_VERSION. Added in version 3.0.
         """
         resource = self._use()
         lib = resource.lib
@@ -171,7 +215,11 @@ class Platform(rt.Handle):
     def host_timer_resolution(self) -> int:
         """The host timer's step in nanoseconds, or 0 without one.
 
-        In C: CL_PLATFORM_HOST_TIMER_RESOLUTION. Added in OpenCL 2.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_PLATFORM_HOST_TIMER_RESOLUTION. Added in version 2.1.
         """
         answer = rt.scalar(
             self,
@@ -187,7 +235,11 @@ class Platform(rt.Handle):
     def name(self) -> str:
         """The platform's name.
 
-        In C: CL_PLATFORM_NAME. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_PLATFORM_NAME. Added in version 1.0.
         """
         answer = self.get_info(cl.PlatformInfo.NAME)
         return rt.decode(answer)
@@ -196,7 +248,11 @@ class Platform(rt.Handle):
     def numeric_version(self) -> cl.Version:
         """The OpenCL version as a number.
 
-        In C: CL_PLATFORM_NUMERIC_VERSION. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_PLATFORM_NUMERIC_VERSION. Added in version 3.0.
         """
         answer = rt.scalar(
             self,
@@ -212,7 +268,11 @@ class Platform(rt.Handle):
     def profile(self) -> str:
         """FULL_PROFILE or EMBEDDED_PROFILE.
 
-        In C: CL_PLATFORM_PROFILE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_PLATFORM_PROFILE. Added in version 1.0.
         """
         answer = self.get_info(cl.PlatformInfo.PROFILE)
         return rt.decode(answer)
@@ -221,7 +281,11 @@ class Platform(rt.Handle):
     def vendor(self) -> str:
         """Who made the driver.
 
-        In C: CL_PLATFORM_VENDOR. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_PLATFORM_VENDOR. Added in version 1.0.
         """
         answer = self.get_info(cl.PlatformInfo.VENDOR)
         return rt.decode(answer)
@@ -230,7 +294,11 @@ class Platform(rt.Handle):
     def version(self) -> str:
         """The OpenCL version and the driver's own remarks.
 
-        In C: CL_PLATFORM_VERSION. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_PLATFORM_VERSION. Added in version 1.0.
         """
         answer = self.get_info(cl.PlatformInfo.VERSION)
         return rt.decode(answer)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class Program(rt.Handle):
     """Code for a context's devices.
 
-    In C: cl_program. Added in OpenCL 1.0.
+    In C: cl_program. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -32,7 +32,14 @@ class Program(rt.Handle):
     def binary_type(self, device: cl.Device) -> cl.ProgramBinaryType:
         """What the last build produced.
 
-        In C: CL_PROGRAM_BINARY_TYPE. Added in OpenCL 1.2.
+        Args:
+            device: The device that it is for.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_PROGRAM_BINARY_TYPE. Added in version 1.2.
         """
         answer = self.get_build_info(
             device, cl.ProgramBuildInfo.BINARY_TYPE, size=ffi.sizeof("cl_program_binary_type")
@@ -54,7 +61,13 @@ class Program(rt.Handle):
             callback: Gets the program when the work is done. With it, the call may return
                 before that.
 
-        In C: clBuildProgram. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: It keeps callback alive until it has been called.
+
+        In C: clBuildProgram. Added in version 1.0.
         """
         c_program = self._use()
         lib = c_program.lib
@@ -88,7 +101,14 @@ class Program(rt.Handle):
     def build_global_variable_total_size(self, device: cl.Device) -> int:
         """The bytes that its program-scope variables take.
 
-        In C: CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE. Added in OpenCL 2.0.
+        Args:
+            device: The device that it is for.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE. Added in version 2.0.
         """
         answer = self.get_build_info(
             device, cl.ProgramBuildInfo.GLOBAL_VARIABLE_TOTAL_SIZE, size=ffi.sizeof("size_t")
@@ -98,7 +118,14 @@ class Program(rt.Handle):
     def build_log(self, device: cl.Device) -> str:
         """The last build's messages.
 
-        In C: CL_PROGRAM_BUILD_LOG. Added in OpenCL 1.0.
+        Args:
+            device: The device that it is for.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_PROGRAM_BUILD_LOG. Added in version 1.0.
         """
         answer = self.get_build_info(device, cl.ProgramBuildInfo.LOG)
         return rt.decode(answer)
@@ -106,7 +133,14 @@ class Program(rt.Handle):
     def build_options(self, device: cl.Device) -> str:
         """The last build's options.
 
-        In C: CL_PROGRAM_BUILD_OPTIONS. Added in OpenCL 1.0.
+        Args:
+            device: The device that it is for.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_PROGRAM_BUILD_OPTIONS. Added in version 1.0.
         """
         answer = self.get_build_info(device, cl.ProgramBuildInfo.OPTIONS)
         return rt.decode(answer)
@@ -114,7 +148,14 @@ class Program(rt.Handle):
     def build_status(self, device: cl.Device) -> cl.BuildStatus:
         """How far the last build has come.
 
-        In C: CL_PROGRAM_BUILD_STATUS. Added in OpenCL 1.0.
+        Args:
+            device: The device that it is for.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_PROGRAM_BUILD_STATUS. Added in version 1.0.
         """
         answer = self.get_build_info(
             device, cl.ProgramBuildInfo.STATUS, size=ffi.sizeof("cl_build_status")
@@ -140,7 +181,14 @@ class Program(rt.Handle):
             callback: Gets the program when the work is done. With it, the call may return
                 before that.
 
-        In C: clCompileProgram. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: It keeps callback alive until it has been called.
+
+        In C: clCompileProgram. Added in version 1.2.
         """
         c_program = self._use()
         lib = c_program.lib
@@ -195,7 +243,12 @@ class Program(rt.Handle):
     def create_kernels(self) -> list[cl.Kernel]:
         """Create one of each of the program's kernels.
 
-        In C: clCreateKernelsInProgram. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: clCreateKernelsInProgram. Added in version 1.0.
         """
         c_program = self._use()
         lib = c_program.lib
@@ -215,10 +268,16 @@ class Program(rt.Handle):
         """Ask about the program's build for one device, as bytes.
 
         Args:
+            device: The device that it is for.
             param_name: What to ask for.
             size: The answer's size in bytes. By default the driver is asked for it.
 
-        In C: clGetProgramBuildInfo. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clGetProgramBuildInfo. Added in version 1.0.
         """
         c_program = self._use()
         lib = c_program.lib
@@ -247,7 +306,12 @@ class Program(rt.Handle):
             param_name: What to ask for.
             size: The answer's size in bytes. By default the driver is asked for it.
 
-        In C: clGetProgramInfo. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clGetProgramInfo. Added in version 1.0.
         """
         c_program = self._use()
         lib = c_program.lib
@@ -272,7 +336,14 @@ class Program(rt.Handle):
     def set_release_callback(self, callback: Callable[[], object]) -> None:
         """Have a function called when the driver destroys the program.
 
-        In C: clSetProgramReleaseCallback. Added in OpenCL 2.2. Deprecated after 2.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: It keeps callback alive until the object is destroyed.
+
+        In C: clSetProgramReleaseCallback. Added in version 2.2. Deprecated after 2.2.
         """
         c_program = self._use()
         lib = c_program.lib
@@ -297,7 +368,12 @@ class Program(rt.Handle):
         Args:
             spec_value: It is checked against the constant's declared type.
 
-        In C: clSetProgramSpecializationConstant. Added in OpenCL 2.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clSetProgramSpecializationConstant. Added in version 2.2.
         """
         c_program = self._use()
         lib = c_program.lib
@@ -317,7 +393,11 @@ class Program(rt.Handle):
     def binaries(self) -> list[bytes]:
         """Its binary for each device.
 
-        In C: CL_PROGRAM_BINARIES. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_PROGRAM_BINARIES. Added in version 1.0.
         """
         return extras.programs.binaries(self)
 
@@ -325,7 +405,11 @@ class Program(rt.Handle):
     def binary_sizes(self) -> list[int]:
         """The size of its binary for each device.
 
-        In C: CL_PROGRAM_BINARY_SIZES. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_PROGRAM_BINARY_SIZES. Added in version 1.0.
         """
         answer = self.get_info(cl.ProgramInfo.BINARY_SIZES)
         return [int(item) for item in rt.many(ffi, "size_t", answer)]
@@ -334,7 +418,11 @@ class Program(rt.Handle):
     def context(self) -> cl.Context:
         """Its context.
 
-        In C: CL_PROGRAM_CONTEXT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_PROGRAM_CONTEXT. Added in version 1.0.
         """
         resource = self._use()
         lib = resource.lib
@@ -345,7 +433,11 @@ class Program(rt.Handle):
     def devices(self) -> list[cl.Device]:
         """The devices that it is for.
 
-        In C: CL_PROGRAM_DEVICES. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_PROGRAM_DEVICES. Added in version 1.0.
         """
         resource = self._use()
         lib = resource.lib
@@ -356,13 +448,21 @@ class Program(rt.Handle):
     def il(self) -> bytes:
         """Its SPIR-V, if it was made from that.
 
-        In C: CL_PROGRAM_IL. Added in OpenCL 2.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_PROGRAM_IL. Added in version 2.1.
         """
         return self.get_info(cl.ProgramInfo.IL)
 
     @property
     def il_khr(self) -> bytes:
         """The same as il, by way of the extension.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
 
         In C: CL_PROGRAM_IL_KHR. Part of cl_khr_il_program.
         """
@@ -372,7 +472,11 @@ class Program(rt.Handle):
     def kernel_names(self) -> str:
         """Its kernels' names, with semicolons between.
 
-        In C: CL_PROGRAM_KERNEL_NAMES. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_PROGRAM_KERNEL_NAMES. Added in version 1.2.
         """
         answer = self.get_info(cl.ProgramInfo.KERNEL_NAMES)
         return rt.decode(answer)
@@ -381,7 +485,11 @@ class Program(rt.Handle):
     def num_devices(self) -> int:
         """How many devices it is for.
 
-        In C: CL_PROGRAM_NUM_DEVICES. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_PROGRAM_NUM_DEVICES. Added in version 1.0.
         """
         answer = self.get_info(cl.ProgramInfo.NUM_DEVICES, size=ffi.sizeof("cl_uint"))
         return int(rt.one(ffi, "cl_uint", answer))
@@ -390,7 +498,11 @@ class Program(rt.Handle):
     def num_kernels(self) -> int:
         """How many kernels it has.
 
-        In C: CL_PROGRAM_NUM_KERNELS. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_PROGRAM_NUM_KERNELS. Added in version 1.2.
         """
         answer = self.get_info(cl.ProgramInfo.NUM_KERNELS, size=ffi.sizeof("size_t"))
         return int(rt.one(ffi, "size_t", answer))
@@ -399,7 +511,11 @@ class Program(rt.Handle):
     def reference_count(self) -> int:
         """The driver's reference count, for debugging.
 
-        In C: CL_PROGRAM_REFERENCE_COUNT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_PROGRAM_REFERENCE_COUNT. Added in version 1.0.
         """
         answer = self.get_info(cl.ProgramInfo.REFERENCE_COUNT, size=ffi.sizeof("cl_uint"))
         return int(rt.one(ffi, "cl_uint", answer))
@@ -408,7 +524,11 @@ class Program(rt.Handle):
     def scope_global_ctors_present(self) -> bool:
         """Whether it has constructors at program scope.
 
-        In C: CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT. Added in OpenCL 2.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT. Added in version 2.2.
         """
         answer = self.get_info(
             cl.ProgramInfo.SCOPE_GLOBAL_CTORS_PRESENT, size=ffi.sizeof("cl_bool")
@@ -419,7 +539,11 @@ class Program(rt.Handle):
     def scope_global_dtors_present(self) -> bool:
         """Whether it has destructors at program scope.
 
-        In C: CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT. Added in OpenCL 2.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT. Added in version 2.2.
         """
         answer = self.get_info(
             cl.ProgramInfo.SCOPE_GLOBAL_DTORS_PRESENT, size=ffi.sizeof("cl_bool")
@@ -430,7 +554,11 @@ class Program(rt.Handle):
     def source(self) -> str:
         """Its source, if it was made from that.
 
-        In C: CL_PROGRAM_SOURCE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_PROGRAM_SOURCE. Added in version 1.0.
         """
         answer = self.get_info(cl.ProgramInfo.SOURCE)
         return rt.decode(answer)

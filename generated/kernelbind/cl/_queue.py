@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class CommandQueue(rt.Handle):
     """A line of commands for one device.
 
-    In C: cl_command_queue. Added in OpenCL 1.0.
+    In C: cl_command_queue. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -38,9 +38,17 @@ class CommandQueue(rt.Handle):
         """Create a queue on the host. This form works on every version of OpenCL.
 
         Args:
+            device: The device that it is for.
             properties: Profiling, out-of-order execution or both.
 
-        In C: clCreateCommandQueue. Added in OpenCL 1.0. Deprecated after 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps context and device alive.
+
+        In C: clCreateCommandQueue. Added in version 1.0. Deprecated after 1.2.
         """
         c_context = rt.use(context, cl.Context, "context")
         lib = c_context.lib
@@ -59,7 +67,10 @@ class CommandQueue(rt.Handle):
     def enqueue_barrier(self) -> None:
         """Make later commands wait for all earlier ones.
 
-        In C: clEnqueueBarrier. Added in OpenCL 1.0. Deprecated after 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+
+        In C: clEnqueueBarrier. Added in version 1.0. Deprecated after 1.1.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -78,7 +89,15 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueBarrierWithWaitList. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueBarrierWithWaitList. Added in version 1.2.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -113,6 +132,8 @@ class CommandQueue(rt.Handle):
         """Copy bytes from one buffer to another.
 
         Args:
+            src_buffer: Where to copy from.
+            dst_buffer: Where to copy to.
             src_offset: Where to start, in bytes.
             dst_offset: Where to start, in bytes.
             size: In bytes. By default the rest of src_buffer.
@@ -121,7 +142,14 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueCopyBuffer. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueCopyBuffer. Added in version 1.0.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -177,6 +205,8 @@ class CommandQueue(rt.Handle):
         """Copy a 2D or 3D box from one buffer to another. Along x, everything counts bytes.
 
         Args:
+            src_buffer: Where to copy from.
+            dst_buffer: Where to copy to.
             region: Width, height and depth.
             src_origin: The corner to start from: x, y and z.
             dst_origin: The corner to start from: x, y and z.
@@ -189,7 +219,15 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueCopyBufferRect. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueCopyBufferRect. Added in version 1.1.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -258,6 +296,8 @@ class CommandQueue(rt.Handle):
         """Copy tightly packed pixels from a buffer to an image.
 
         Args:
+            src_buffer: Where to copy from.
+            dst_image: Where to copy to.
             region: Width, height and depth.
             src_offset: Where to start, in bytes.
             dst_origin: The corner to start from: x, y and z.
@@ -266,7 +306,14 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueCopyBufferToImage. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueCopyBufferToImage. Added in version 1.0.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -319,6 +366,8 @@ class CommandQueue(rt.Handle):
         """Copy pixels between two images of one format.
 
         Args:
+            src_image: Where to copy from.
+            dst_image: Where to copy to.
             region: Width, height and depth.
             src_origin: The corner to start from: x, y and z.
             dst_origin: The corner to start from: x, y and z.
@@ -327,7 +376,14 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueCopyImage. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueCopyImage. Added in version 1.0.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -382,6 +438,8 @@ class CommandQueue(rt.Handle):
         """Copy pixels from an image to a buffer, tightly packed.
 
         Args:
+            src_image: Where to copy from.
+            dst_buffer: Where to copy to.
             region: Width, height and depth.
             src_origin: The corner to start from: x, y and z.
             dst_offset: Where to start, in bytes.
@@ -390,7 +448,14 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueCopyImageToBuffer. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueCopyImageToBuffer. Added in version 1.0.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -442,6 +507,7 @@ class CommandQueue(rt.Handle):
         """Repeat a pattern over a range of a buffer.
 
         Args:
+            buffer: The buffer that it works on.
             pattern: The bytes to repeat, such as a NumPy scalar.
             offset: Where to start, in bytes.
             size: In bytes. By default the rest of the buffer.
@@ -450,7 +516,15 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueFillBuffer. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueFillBuffer. Added in version 1.2.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -496,6 +570,7 @@ class CommandQueue(rt.Handle):
         """Set a region of an image to one colour.
 
         Args:
+            image: The image that it works on.
             fill_color: Red, green, blue and alpha. They are integers if the image's channels
                 are.
             region: Width, height and depth.
@@ -505,7 +580,15 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueFillImage. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueFillImage. Added in version 1.2.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -551,6 +634,8 @@ class CommandQueue(rt.Handle):
         """Make a range of a buffer accessible to the host.
 
         Args:
+            buffer: The buffer that it works on.
+            map_flags: Whether the host will read it, write it, or both.
             blocking: Whether to wait until it is mapped.
             offset: Where to start, in bytes.
             size: In bytes. By default the rest of the buffer.
@@ -559,7 +644,14 @@ class CommandQueue(rt.Handle):
         Returns:
             The mapped memory. The command's event.
 
-        In C: clEnqueueMapBuffer. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The memory is given up once it is closed or collected, and nothing uses
+        it. What the command uses is kept alive for as long as it may run.
+
+        In C: clEnqueueMapBuffer. Added in version 1.0.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -612,6 +704,8 @@ class CommandQueue(rt.Handle):
         """Make a region of an image accessible to the host.
 
         Args:
+            image: The image that it works on.
+            map_flags: Whether the host will read it, write it, or both.
             region: Width, height and depth.
             blocking: Whether to wait until it is mapped.
             origin: The corner to start from: x, y and z.
@@ -620,7 +714,14 @@ class CommandQueue(rt.Handle):
         Returns:
             The mapped memory, with its pitches. The command's event.
 
-        In C: clEnqueueMapImage. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The memory is given up once it is closed or collected, and nothing uses
+        it. What the command uses is kept alive for as long as it may run.
+
+        In C: clEnqueueMapImage. Added in version 1.0.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -681,7 +782,13 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueMarker. Added in OpenCL 1.0. Deprecated after 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueMarker. Added in version 1.0. Deprecated after 1.1.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -705,7 +812,15 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueMarkerWithWaitList. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueMarkerWithWaitList. Added in version 1.2.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -744,6 +859,15 @@ class CommandQueue(rt.Handle):
 
         Returns:
             The command's event.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks
+                cl_intel_unified_shared_memory.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
 
         In C: clEnqueueMemAdviseINTEL. Part of cl_intel_unified_shared_memory.
         """
@@ -785,12 +909,22 @@ class CommandQueue(rt.Handle):
         """Repeat a pattern over a USM allocation.
 
         Args:
+            dst_ptr: Where to copy to.
             pattern: The bytes to repeat, such as a NumPy scalar.
             size: By default, the size of dst_ptr.
             event_wait_list: Events that must complete first.
 
         Returns:
             The command's event.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks
+                cl_intel_unified_shared_memory.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
 
         In C: clEnqueueMemFillINTEL. Part of cl_intel_unified_shared_memory.
         """
@@ -836,14 +970,23 @@ class CommandQueue(rt.Handle):
         """Copy bytes between USM allocations and host memory.
 
         Args:
-            dst_ptr: It is kept alive until the command completes.
-            src_ptr: It is kept alive until the command completes.
+            dst_ptr: Where to copy to. It is kept alive until the command completes.
+            src_ptr: Where to copy from. It is kept alive until the command completes.
             blocking: Whether to wait for the transfer.
             size: By default, the size of src_ptr.
             event_wait_list: Events that must complete first.
 
         Returns:
             The command's event.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks
+                cl_intel_unified_shared_memory.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
 
         In C: clEnqueueMemcpyINTEL. Part of cl_intel_unified_shared_memory.
         """
@@ -891,11 +1034,21 @@ class CommandQueue(rt.Handle):
         """Set each byte of a USM allocation to one value.
 
         Args:
+            dst_ptr: Where to copy to.
             size: By default, the size of dst_ptr.
             event_wait_list: Events that must complete first.
 
         Returns:
             The command's event.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks
+                cl_intel_unified_shared_memory.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
 
         In C: clEnqueueMemsetINTEL. Part of cl_intel_unified_shared_memory.
         """
@@ -938,10 +1091,20 @@ class CommandQueue(rt.Handle):
 
         Args:
             size: By default, the size of ptr.
+            flags: How the memory may be used, and where it lies.
             event_wait_list: Events that must complete first.
 
         Returns:
             The command's event.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks
+                cl_intel_unified_shared_memory.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
 
         In C: clEnqueueMigrateMemINTEL. Part of cl_intel_unified_shared_memory.
         """
@@ -982,12 +1145,21 @@ class CommandQueue(rt.Handle):
         """Move memory objects to this queue's device, or to the host, ahead of their use.
 
         Args:
+            flags: How the memory may be used, and where it lies.
             event_wait_list: Events that must complete first.
 
         Returns:
             The command's event.
 
-        In C: clEnqueueMigrateMemObjects. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueMigrateMemObjects. Added in version 1.2.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -1032,7 +1204,15 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueNativeKernel. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueNativeKernel. Added in version 1.0.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -1081,6 +1261,7 @@ class CommandQueue(rt.Handle):
         """Launch a kernel, with the arguments that it has now.
 
         Args:
+            kernel: The kernel, with its arguments set.
             global_work_size: The work-items in each of 1 to 3 dimensions.
             local_work_size: The size of a work-group. By default the driver chooses.
             global_work_offset: The first work-item's ID.
@@ -1089,7 +1270,14 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueNDRangeKernel. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueNDRangeKernel. Added in version 1.0.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -1153,6 +1341,7 @@ class CommandQueue(rt.Handle):
         """Copy bytes from a buffer to host memory.
 
         Args:
+            buffer: The buffer that it works on.
             ptr: The host memory. It is kept alive until the command completes.
             blocking: Whether to wait for the transfer.
             offset: Where to start, in bytes.
@@ -1162,7 +1351,14 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueReadBuffer. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueReadBuffer. Added in version 1.0.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -1216,6 +1412,7 @@ class CommandQueue(rt.Handle):
         """Copy a 2D or 3D box from a buffer to host memory. Along x, everything counts bytes.
 
         Args:
+            buffer: The buffer that it works on.
             region: Width, height and depth.
             ptr: It is kept alive until the command completes.
             blocking: Whether to wait for the transfer.
@@ -1230,7 +1427,15 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueReadBufferRect. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueReadBufferRect. Added in version 1.1.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -1302,6 +1507,7 @@ class CommandQueue(rt.Handle):
         """Copy pixels from an image to host memory.
 
         Args:
+            image: The image that it works on.
             region: Width, height and depth.
             ptr: It is kept alive until the command completes.
             blocking: Whether to wait for the transfer.
@@ -1313,7 +1519,14 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueReadImage. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueReadImage. Added in version 1.0.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -1371,7 +1584,15 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueSVMFree. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueSVMFree. Added in version 2.0.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -1417,6 +1638,8 @@ class CommandQueue(rt.Handle):
         """Make an SVM allocation accessible to the host.
 
         Args:
+            flags: How the memory may be used, and where it lies.
+            svm_ptr: Shared virtual memory, or a part of it.
             blocking: Whether to wait until it is mapped.
             size: By default, the size of svm_ptr.
             event_wait_list: Events that must complete first.
@@ -1424,7 +1647,15 @@ class CommandQueue(rt.Handle):
         Returns:
             The mapped memory. The command's event.
 
-        In C: clEnqueueSVMMap. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The memory is given up once it is closed or collected, and nothing uses
+        it. What the command uses is kept alive for as long as it may run.
+
+        In C: clEnqueueSVMMap. Added in version 2.0.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -1467,6 +1698,7 @@ class CommandQueue(rt.Handle):
         """Repeat a pattern over an SVM allocation.
 
         Args:
+            svm_ptr: Shared virtual memory, or a part of it.
             pattern: The bytes to repeat, such as a NumPy scalar.
             size: By default, the size of svm_ptr.
             event_wait_list: Events that must complete first.
@@ -1474,7 +1706,15 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueSVMMemFill. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueSVMMemFill. Added in version 2.0.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -1518,8 +1758,8 @@ class CommandQueue(rt.Handle):
         """Copy bytes between SVM allocations and host memory.
 
         Args:
-            dst_ptr: It is kept alive until the command completes.
-            src_ptr: It is kept alive until the command completes.
+            dst_ptr: Where to copy to. It is kept alive until the command completes.
+            src_ptr: Where to copy from. It is kept alive until the command completes.
             blocking: Whether to wait for the transfer.
             size: By default, the size of src_ptr.
             event_wait_list: Events that must complete first.
@@ -1527,7 +1767,15 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueSVMMemcpy. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueSVMMemcpy. Added in version 2.0.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -1572,12 +1820,21 @@ class CommandQueue(rt.Handle):
         """Move SVM allocations to this queue's device, or to the host, ahead of their use.
 
         Args:
+            flags: How the memory may be used, and where it lies.
             event_wait_list: Events that must complete first.
 
         Returns:
             The command's event.
 
-        In C: clEnqueueSVMMigrateMem. Added in OpenCL 2.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueSVMMigrateMem. Added in version 2.1.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -1616,12 +1873,21 @@ class CommandQueue(rt.Handle):
         """End a mapping of an SVM allocation. This is refused while a view of it is alive.
 
         Args:
+            mapping: Shared virtual memory, or a part of it.
             event_wait_list: Events that must complete first.
 
         Returns:
             The command's event.
 
-        In C: clEnqueueSVMUnmap. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueSVMUnmap. Added in version 2.0.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -1652,12 +1918,20 @@ class CommandQueue(rt.Handle):
         """Launch a kernel with one work-item.
 
         Args:
+            kernel: The kernel, with its arguments set.
             event_wait_list: Events that must complete first.
 
         Returns:
             The command's event.
 
-        In C: clEnqueueTask. Added in OpenCL 1.0. Deprecated after 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueTask. Added in version 1.0. Deprecated after 1.2.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -1698,7 +1972,14 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueUnmapMemObject. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueUnmapMemObject. Added in version 1.0.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -1728,7 +2009,15 @@ class CommandQueue(rt.Handle):
     def enqueue_wait_for_events(self, event_list: Iterable[cl.Event]) -> None:
         """Make later commands wait for the given events.
 
-        In C: clEnqueueWaitForEvents. Added in OpenCL 1.0. Deprecated after 1.1.
+        Args:
+            event_list: The events to wait for.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clEnqueueWaitForEvents. Added in version 1.0. Deprecated after 1.1.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -1754,6 +2043,7 @@ class CommandQueue(rt.Handle):
         """Copy bytes from host memory to a buffer.
 
         Args:
+            buffer: The buffer that it works on.
             ptr: The host memory. It is kept alive until the command completes.
             blocking: Whether to wait for the transfer.
             offset: Where to start, in bytes.
@@ -1763,7 +2053,14 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueWriteBuffer. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueWriteBuffer. Added in version 1.0.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -1817,6 +2114,7 @@ class CommandQueue(rt.Handle):
         """Copy a 2D or 3D box from host memory to a buffer. Along x, everything counts bytes.
 
         Args:
+            buffer: The buffer that it works on.
             region: Width, height and depth.
             ptr: It is kept alive until the command completes.
             blocking: Whether to wait for the transfer.
@@ -1831,7 +2129,15 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueWriteBufferRect. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueWriteBufferRect. Added in version 1.1.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -1903,6 +2209,7 @@ class CommandQueue(rt.Handle):
         """Copy pixels from host memory to an image.
 
         Args:
+            image: The image that it works on.
             region: Width, height and depth.
             ptr: It is kept alive until the command completes.
             blocking: Whether to wait for the transfer.
@@ -1914,7 +2221,14 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueWriteImage. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueWriteImage. Added in version 1.0.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -1960,7 +2274,10 @@ class CommandQueue(rt.Handle):
     def finish(self) -> None:
         """Wait until every command in the queue has completed.
 
-        In C: clFinish. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+
+        In C: clFinish. Added in version 1.0.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -1972,7 +2289,10 @@ class CommandQueue(rt.Handle):
     def flush(self) -> None:
         """Send the queued commands to the device, without waiting.
 
-        In C: clFlush. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+
+        In C: clFlush. Added in version 1.0.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -1987,7 +2307,12 @@ class CommandQueue(rt.Handle):
             param_name: What to ask for.
             size: The answer's size in bytes. By default the driver is asked for it.
 
-        In C: clGetCommandQueueInfo. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clGetCommandQueueInfo. Added in version 1.0.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -2018,10 +2343,16 @@ class CommandQueue(rt.Handle):
         """Ask which local size the driver would choose for a launch.
 
         Args:
+            kernel: The kernel, with its arguments set.
             global_work_size: The work-items in each of 1 to 3 dimensions.
             global_work_offset: The first work-item's ID.
 
-        In C: clGetKernelSuggestedLocalWorkSize. Added in OpenCL 3.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clGetKernelSuggestedLocalWorkSize. Added in version 3.1.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -2063,7 +2394,12 @@ class CommandQueue(rt.Handle):
         Returns:
             The properties from before.
 
-        In C: clSetCommandQueueProperty. Added in OpenCL 1.0. Deprecated after 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clSetCommandQueueProperty. Added in version 1.0. Deprecated after 1.0.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -2090,12 +2426,19 @@ class CommandQueue(rt.Handle):
         """Like enqueue_nd_range_kernel, and a little quicker, since it returns no event.
 
         Args:
+            kernel: The kernel, with its arguments set.
             global_work_size: The work-items in each of 1 to 3 dimensions.
             local_work_size: The size of a work-group. By default the driver chooses.
             global_work_offset: The first work-item's ID.
             event_wait_list: Events that must complete first.
 
-        In C: clEnqueueNDRangeKernel. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: clEnqueueNDRangeKernel. Added in version 1.0.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -2149,7 +2492,11 @@ class CommandQueue(rt.Handle):
     def context(self) -> cl.Context:
         """Its context.
 
-        In C: CL_QUEUE_CONTEXT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_QUEUE_CONTEXT. Added in version 1.0.
         """
         resource = self._use()
         lib = resource.lib
@@ -2160,7 +2507,11 @@ class CommandQueue(rt.Handle):
     def device(self) -> cl.Device:
         """Its device.
 
-        In C: CL_QUEUE_DEVICE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_QUEUE_DEVICE. Added in version 1.0.
         """
         resource = self._use()
         lib = resource.lib
@@ -2171,7 +2522,11 @@ class CommandQueue(rt.Handle):
     def device_default(self) -> cl.CommandQueue | None:
         """Its device's default queue on the device, if any.
 
-        In C: CL_QUEUE_DEVICE_DEFAULT. Added in OpenCL 2.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_QUEUE_DEVICE_DEFAULT. Added in version 2.1.
         """
         resource = self._use()
         lib = resource.lib
@@ -2184,7 +2539,11 @@ class CommandQueue(rt.Handle):
     def properties(self) -> cl.CommandQueueProperties:
         """How it behaves.
 
-        In C: CL_QUEUE_PROPERTIES. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_QUEUE_PROPERTIES. Added in version 1.0.
         """
         answer = rt.scalar(
             self,
@@ -2200,7 +2559,11 @@ class CommandQueue(rt.Handle):
     def properties_array(self) -> list[int]:
         """The property list that it was created with.
 
-        In C: CL_QUEUE_PROPERTIES_ARRAY. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_QUEUE_PROPERTIES_ARRAY. Added in version 3.0.
         """
         answer = self.get_info(cl.CommandQueueInfo.PROPERTIES_ARRAY)
         return [int(item) for item in rt.many(ffi, "cl_ulong", answer)]
@@ -2209,7 +2572,11 @@ class CommandQueue(rt.Handle):
     def reference_count(self) -> int:
         """The driver's reference count, for debugging.
 
-        In C: CL_QUEUE_REFERENCE_COUNT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_QUEUE_REFERENCE_COUNT. Added in version 1.0.
         """
         answer = rt.scalar(
             self,
@@ -2225,7 +2592,11 @@ class CommandQueue(rt.Handle):
     def size(self) -> int:
         """The size of a queue on the device, in bytes.
 
-        In C: CL_QUEUE_SIZE. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_QUEUE_SIZE. Added in version 2.0.
         """
         answer = rt.scalar(
             self, "clGetCommandQueueInfo", cl.CommandQueueInfo.SIZE, ffi, "cl_uint", self.get_info

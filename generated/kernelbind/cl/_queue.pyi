@@ -12,7 +12,7 @@ from kernelbind import runtime as rt
 class CommandQueue(rt.Handle):
     """A line of commands for one device.
 
-    In C: cl_command_queue. Added in OpenCL 1.0.
+    In C: cl_command_queue. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -26,15 +26,26 @@ class CommandQueue(rt.Handle):
         """Create a queue on the host. This form works on every version of OpenCL.
 
         Args:
+            device: The device that it is for.
             properties: Profiling, out-of-order execution or both.
 
-        In C: clCreateCommandQueue. Added in OpenCL 1.0. Deprecated after 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps context and device alive.
+
+        In C: clCreateCommandQueue. Added in version 1.0. Deprecated after 1.2.
         """
 
     def enqueue_barrier(self) -> None:
         """Make later commands wait for all earlier ones.
 
-        In C: clEnqueueBarrier. Added in OpenCL 1.0. Deprecated after 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+
+        In C: clEnqueueBarrier. Added in version 1.0. Deprecated after 1.1.
         """
 
     def enqueue_barrier_with_wait_list(
@@ -48,7 +59,15 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueBarrierWithWaitList. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueBarrierWithWaitList. Added in version 1.2.
         """
 
     def enqueue_copy_buffer(
@@ -64,6 +83,8 @@ class CommandQueue(rt.Handle):
         """Copy bytes from one buffer to another.
 
         Args:
+            src_buffer: Where to copy from.
+            dst_buffer: Where to copy to.
             src_offset: Where to start, in bytes.
             dst_offset: Where to start, in bytes.
             size: In bytes. By default the rest of src_buffer.
@@ -72,7 +93,14 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueCopyBuffer. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueCopyBuffer. Added in version 1.0.
         """
 
     def enqueue_copy_buffer_rect(
@@ -92,6 +120,8 @@ class CommandQueue(rt.Handle):
         """Copy a 2D or 3D box from one buffer to another. Along x, everything counts bytes.
 
         Args:
+            src_buffer: Where to copy from.
+            dst_buffer: Where to copy to.
             region: Width, height and depth.
             src_origin: The corner to start from: x, y and z.
             dst_origin: The corner to start from: x, y and z.
@@ -104,7 +134,15 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueCopyBufferRect. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueCopyBufferRect. Added in version 1.1.
         """
 
     def enqueue_copy_buffer_to_image(
@@ -120,6 +158,8 @@ class CommandQueue(rt.Handle):
         """Copy tightly packed pixels from a buffer to an image.
 
         Args:
+            src_buffer: Where to copy from.
+            dst_image: Where to copy to.
             region: Width, height and depth.
             src_offset: Where to start, in bytes.
             dst_origin: The corner to start from: x, y and z.
@@ -128,7 +168,14 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueCopyBufferToImage. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueCopyBufferToImage. Added in version 1.0.
         """
 
     def enqueue_copy_image(
@@ -144,6 +191,8 @@ class CommandQueue(rt.Handle):
         """Copy pixels between two images of one format.
 
         Args:
+            src_image: Where to copy from.
+            dst_image: Where to copy to.
             region: Width, height and depth.
             src_origin: The corner to start from: x, y and z.
             dst_origin: The corner to start from: x, y and z.
@@ -152,7 +201,14 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueCopyImage. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueCopyImage. Added in version 1.0.
         """
 
     def enqueue_copy_image_to_buffer(
@@ -168,6 +224,8 @@ class CommandQueue(rt.Handle):
         """Copy pixels from an image to a buffer, tightly packed.
 
         Args:
+            src_image: Where to copy from.
+            dst_buffer: Where to copy to.
             region: Width, height and depth.
             src_origin: The corner to start from: x, y and z.
             dst_offset: Where to start, in bytes.
@@ -176,7 +234,14 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueCopyImageToBuffer. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueCopyImageToBuffer. Added in version 1.0.
         """
 
     def enqueue_fill_buffer(
@@ -191,6 +256,7 @@ class CommandQueue(rt.Handle):
         """Repeat a pattern over a range of a buffer.
 
         Args:
+            buffer: The buffer that it works on.
             pattern: The bytes to repeat, such as a NumPy scalar.
             offset: Where to start, in bytes.
             size: In bytes. By default the rest of the buffer.
@@ -199,7 +265,15 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueFillBuffer. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueFillBuffer. Added in version 1.2.
         """
 
     def enqueue_fill_image(
@@ -214,6 +288,7 @@ class CommandQueue(rt.Handle):
         """Set a region of an image to one colour.
 
         Args:
+            image: The image that it works on.
             fill_color: Red, green, blue and alpha. They are integers if the image's channels
                 are.
             region: Width, height and depth.
@@ -223,7 +298,15 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueFillImage. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueFillImage. Added in version 1.2.
         """
 
     def enqueue_map_buffer(
@@ -239,6 +322,8 @@ class CommandQueue(rt.Handle):
         """Make a range of a buffer accessible to the host.
 
         Args:
+            buffer: The buffer that it works on.
+            map_flags: Whether the host will read it, write it, or both.
             blocking: Whether to wait until it is mapped.
             offset: Where to start, in bytes.
             size: In bytes. By default the rest of the buffer.
@@ -247,7 +332,14 @@ class CommandQueue(rt.Handle):
         Returns:
             The mapped memory. The command's event.
 
-        In C: clEnqueueMapBuffer. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The memory is given up once it is closed or collected, and nothing uses
+        it. What the command uses is kept alive for as long as it may run.
+
+        In C: clEnqueueMapBuffer. Added in version 1.0.
         """
 
     def enqueue_map_image(
@@ -263,6 +355,8 @@ class CommandQueue(rt.Handle):
         """Make a region of an image accessible to the host.
 
         Args:
+            image: The image that it works on.
+            map_flags: Whether the host will read it, write it, or both.
             region: Width, height and depth.
             blocking: Whether to wait until it is mapped.
             origin: The corner to start from: x, y and z.
@@ -271,7 +365,14 @@ class CommandQueue(rt.Handle):
         Returns:
             The mapped memory, with its pitches. The command's event.
 
-        In C: clEnqueueMapImage. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The memory is given up once it is closed or collected, and nothing uses
+        it. What the command uses is kept alive for as long as it may run.
+
+        In C: clEnqueueMapImage. Added in version 1.0.
         """
 
     def enqueue_marker(self) -> cl.Event:
@@ -280,7 +381,13 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueMarker. Added in OpenCL 1.0. Deprecated after 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueMarker. Added in version 1.0. Deprecated after 1.1.
         """
 
     def enqueue_marker_with_wait_list(
@@ -295,7 +402,15 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueMarkerWithWaitList. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueMarkerWithWaitList. Added in version 1.2.
         """
 
     def enqueue_mem_advise_intel(
@@ -316,6 +431,15 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks
+                cl_intel_unified_shared_memory.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
         In C: clEnqueueMemAdviseINTEL. Part of cl_intel_unified_shared_memory.
         """
 
@@ -330,12 +454,22 @@ class CommandQueue(rt.Handle):
         """Repeat a pattern over a USM allocation.
 
         Args:
+            dst_ptr: Where to copy to.
             pattern: The bytes to repeat, such as a NumPy scalar.
             size: By default, the size of dst_ptr.
             event_wait_list: Events that must complete first.
 
         Returns:
             The command's event.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks
+                cl_intel_unified_shared_memory.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
 
         In C: clEnqueueMemFillINTEL. Part of cl_intel_unified_shared_memory.
         """
@@ -352,14 +486,23 @@ class CommandQueue(rt.Handle):
         """Copy bytes between USM allocations and host memory.
 
         Args:
-            dst_ptr: It is kept alive until the command completes.
-            src_ptr: It is kept alive until the command completes.
+            dst_ptr: Where to copy to. It is kept alive until the command completes.
+            src_ptr: Where to copy from. It is kept alive until the command completes.
             blocking: Whether to wait for the transfer.
             size: By default, the size of src_ptr.
             event_wait_list: Events that must complete first.
 
         Returns:
             The command's event.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks
+                cl_intel_unified_shared_memory.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
 
         In C: clEnqueueMemcpyINTEL. Part of cl_intel_unified_shared_memory.
         """
@@ -375,11 +518,21 @@ class CommandQueue(rt.Handle):
         """Set each byte of a USM allocation to one value.
 
         Args:
+            dst_ptr: Where to copy to.
             size: By default, the size of dst_ptr.
             event_wait_list: Events that must complete first.
 
         Returns:
             The command's event.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks
+                cl_intel_unified_shared_memory.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
 
         In C: clEnqueueMemsetINTEL. Part of cl_intel_unified_shared_memory.
         """
@@ -396,10 +549,20 @@ class CommandQueue(rt.Handle):
 
         Args:
             size: By default, the size of ptr.
+            flags: How the memory may be used, and where it lies.
             event_wait_list: Events that must complete first.
 
         Returns:
             The command's event.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The driver lacks
+                cl_intel_unified_shared_memory.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
 
         In C: clEnqueueMigrateMemINTEL. Part of cl_intel_unified_shared_memory.
         """
@@ -414,12 +577,21 @@ class CommandQueue(rt.Handle):
         """Move memory objects to this queue's device, or to the host, ahead of their use.
 
         Args:
+            flags: How the memory may be used, and where it lies.
             event_wait_list: Events that must complete first.
 
         Returns:
             The command's event.
 
-        In C: clEnqueueMigrateMemObjects. Added in OpenCL 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueMigrateMemObjects. Added in version 1.2.
         """
 
     def enqueue_native_kernel(
@@ -438,7 +610,15 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueNativeKernel. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueNativeKernel. Added in version 1.0.
         """
 
     def enqueue_nd_range_kernel(
@@ -453,6 +633,7 @@ class CommandQueue(rt.Handle):
         """Launch a kernel, with the arguments that it has now.
 
         Args:
+            kernel: The kernel, with its arguments set.
             global_work_size: The work-items in each of 1 to 3 dimensions.
             local_work_size: The size of a work-group. By default the driver chooses.
             global_work_offset: The first work-item's ID.
@@ -461,7 +642,14 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueNDRangeKernel. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueNDRangeKernel. Added in version 1.0.
         """
 
     def enqueue_read_buffer(
@@ -477,6 +665,7 @@ class CommandQueue(rt.Handle):
         """Copy bytes from a buffer to host memory.
 
         Args:
+            buffer: The buffer that it works on.
             ptr: The host memory. It is kept alive until the command completes.
             blocking: Whether to wait for the transfer.
             offset: Where to start, in bytes.
@@ -486,7 +675,14 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueReadBuffer. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueReadBuffer. Added in version 1.0.
         """
 
     def enqueue_read_buffer_rect(
@@ -507,6 +703,7 @@ class CommandQueue(rt.Handle):
         """Copy a 2D or 3D box from a buffer to host memory. Along x, everything counts bytes.
 
         Args:
+            buffer: The buffer that it works on.
             region: Width, height and depth.
             ptr: It is kept alive until the command completes.
             blocking: Whether to wait for the transfer.
@@ -521,7 +718,15 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueReadBufferRect. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueReadBufferRect. Added in version 1.1.
         """
 
     def enqueue_read_image(
@@ -539,6 +744,7 @@ class CommandQueue(rt.Handle):
         """Copy pixels from an image to host memory.
 
         Args:
+            image: The image that it works on.
             region: Width, height and depth.
             ptr: It is kept alive until the command completes.
             blocking: Whether to wait for the transfer.
@@ -550,7 +756,14 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueReadImage. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueReadImage. Added in version 1.0.
         """
 
     def enqueue_svm_free(
@@ -568,7 +781,15 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueSVMFree. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueSVMFree. Added in version 2.0.
         """
 
     def enqueue_svm_map(
@@ -583,6 +804,8 @@ class CommandQueue(rt.Handle):
         """Make an SVM allocation accessible to the host.
 
         Args:
+            flags: How the memory may be used, and where it lies.
+            svm_ptr: Shared virtual memory, or a part of it.
             blocking: Whether to wait until it is mapped.
             size: By default, the size of svm_ptr.
             event_wait_list: Events that must complete first.
@@ -590,7 +813,15 @@ class CommandQueue(rt.Handle):
         Returns:
             The mapped memory. The command's event.
 
-        In C: clEnqueueSVMMap. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The memory is given up once it is closed or collected, and nothing uses
+        it. What the command uses is kept alive for as long as it may run.
+
+        In C: clEnqueueSVMMap. Added in version 2.0.
         """
 
     def enqueue_svm_mem_fill(
@@ -604,6 +835,7 @@ class CommandQueue(rt.Handle):
         """Repeat a pattern over an SVM allocation.
 
         Args:
+            svm_ptr: Shared virtual memory, or a part of it.
             pattern: The bytes to repeat, such as a NumPy scalar.
             size: By default, the size of svm_ptr.
             event_wait_list: Events that must complete first.
@@ -611,7 +843,15 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueSVMMemFill. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueSVMMemFill. Added in version 2.0.
         """
 
     def enqueue_svm_memcpy(
@@ -626,8 +866,8 @@ class CommandQueue(rt.Handle):
         """Copy bytes between SVM allocations and host memory.
 
         Args:
-            dst_ptr: It is kept alive until the command completes.
-            src_ptr: It is kept alive until the command completes.
+            dst_ptr: Where to copy to. It is kept alive until the command completes.
+            src_ptr: Where to copy from. It is kept alive until the command completes.
             blocking: Whether to wait for the transfer.
             size: By default, the size of src_ptr.
             event_wait_list: Events that must complete first.
@@ -635,7 +875,15 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueSVMMemcpy. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueSVMMemcpy. Added in version 2.0.
         """
 
     def enqueue_svm_migrate_mem(
@@ -648,12 +896,21 @@ class CommandQueue(rt.Handle):
         """Move SVM allocations to this queue's device, or to the host, ahead of their use.
 
         Args:
+            flags: How the memory may be used, and where it lies.
             event_wait_list: Events that must complete first.
 
         Returns:
             The command's event.
 
-        In C: clEnqueueSVMMigrateMem. Added in OpenCL 2.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueSVMMigrateMem. Added in version 2.1.
         """
 
     def enqueue_svm_unmap(
@@ -662,12 +919,21 @@ class CommandQueue(rt.Handle):
         """End a mapping of an SVM allocation. This is refused while a view of it is alive.
 
         Args:
+            mapping: Shared virtual memory, or a part of it.
             event_wait_list: Events that must complete first.
 
         Returns:
             The command's event.
 
-        In C: clEnqueueSVMUnmap. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueSVMUnmap. Added in version 2.0.
         """
 
     def enqueue_task(
@@ -676,12 +942,20 @@ class CommandQueue(rt.Handle):
         """Launch a kernel with one work-item.
 
         Args:
+            kernel: The kernel, with its arguments set.
             event_wait_list: Events that must complete first.
 
         Returns:
             The command's event.
 
-        In C: clEnqueueTask. Added in OpenCL 1.0. Deprecated after 1.2.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueTask. Added in version 1.0. Deprecated after 1.2.
         """
 
     def enqueue_unmap_mem_object(
@@ -699,13 +973,28 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueUnmapMemObject. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueUnmapMemObject. Added in version 1.0.
         """
 
     def enqueue_wait_for_events(self, event_list: Iterable[cl.Event]) -> None:
         """Make later commands wait for the given events.
 
-        In C: clEnqueueWaitForEvents. Added in OpenCL 1.0. Deprecated after 1.1.
+        Args:
+            event_list: The events to wait for.
+
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clEnqueueWaitForEvents. Added in version 1.0. Deprecated after 1.1.
         """
 
     def enqueue_write_buffer(
@@ -721,6 +1010,7 @@ class CommandQueue(rt.Handle):
         """Copy bytes from host memory to a buffer.
 
         Args:
+            buffer: The buffer that it works on.
             ptr: The host memory. It is kept alive until the command completes.
             blocking: Whether to wait for the transfer.
             offset: Where to start, in bytes.
@@ -730,7 +1020,14 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueWriteBuffer. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueWriteBuffer. Added in version 1.0.
         """
 
     def enqueue_write_buffer_rect(
@@ -751,6 +1048,7 @@ class CommandQueue(rt.Handle):
         """Copy a 2D or 3D box from host memory to a buffer. Along x, everything counts bytes.
 
         Args:
+            buffer: The buffer that it works on.
             region: Width, height and depth.
             ptr: It is kept alive until the command completes.
             blocking: Whether to wait for the transfer.
@@ -765,7 +1063,15 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueWriteBufferRect. Added in OpenCL 1.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueWriteBufferRect. Added in version 1.1.
         """
 
     def enqueue_write_image(
@@ -783,6 +1089,7 @@ class CommandQueue(rt.Handle):
         """Copy pixels from host memory to an image.
 
         Args:
+            image: The image that it works on.
             region: Width, height and depth.
             ptr: It is kept alive until the command completes.
             blocking: Whether to wait for the transfer.
@@ -794,19 +1101,32 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
-        In C: clEnqueueWriteImage. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result. What the command uses is kept alive for as
+        long as it may run.
+
+        In C: clEnqueueWriteImage. Added in version 1.0.
         """
 
     def finish(self) -> None:
         """Wait until every command in the queue has completed.
 
-        In C: clFinish. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+
+        In C: clFinish. Added in version 1.0.
         """
 
     def flush(self) -> None:
         """Send the queued commands to the device, without waiting.
 
-        In C: clFlush. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+
+        In C: clFlush. Added in version 1.0.
         """
 
     def get_info(self, param_name: cl.CommandQueueInfo | int, *, size: int | None = None) -> bytes:
@@ -816,7 +1136,12 @@ class CommandQueue(rt.Handle):
             param_name: What to ask for.
             size: The answer's size in bytes. By default the driver is asked for it.
 
-        In C: clGetCommandQueueInfo. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clGetCommandQueueInfo. Added in version 1.0.
         """
 
     def get_kernel_suggested_local_work_size(
@@ -829,10 +1154,16 @@ class CommandQueue(rt.Handle):
         """Ask which local size the driver would choose for a launch.
 
         Args:
+            kernel: The kernel, with its arguments set.
             global_work_size: The work-items in each of 1 to 3 dimensions.
             global_work_offset: The first work-item's ID.
 
-        In C: clGetKernelSuggestedLocalWorkSize. Added in OpenCL 3.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clGetKernelSuggestedLocalWorkSize. Added in version 3.1.
         """
 
     def set_property(
@@ -843,7 +1174,12 @@ class CommandQueue(rt.Handle):
         Returns:
             The properties from before.
 
-        In C: clSetCommandQueueProperty. Added in OpenCL 1.0. Deprecated after 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: clSetCommandQueueProperty. Added in version 1.0. Deprecated after 1.0.
         """
 
     def submit_nd_range_kernel(
@@ -858,59 +1194,94 @@ class CommandQueue(rt.Handle):
         """Like enqueue_nd_range_kernel, and a little quicker, since it returns no event.
 
         Args:
+            kernel: The kernel, with its arguments set.
             global_work_size: The work-items in each of 1 to 3 dimensions.
             local_work_size: The size of a work-group. By default the driver chooses.
             global_work_offset: The first work-item's ID.
             event_wait_list: Events that must complete first.
 
-        In C: clEnqueueNDRangeKernel. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: clEnqueueNDRangeKernel. Added in version 1.0.
         """
 
     @property
     def context(self) -> cl.Context:
         """Its context.
 
-        In C: CL_QUEUE_CONTEXT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_QUEUE_CONTEXT. Added in version 1.0.
         """
 
     @property
     def device(self) -> cl.Device:
         """Its device.
 
-        In C: CL_QUEUE_DEVICE. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_QUEUE_DEVICE. Added in version 1.0.
         """
 
     @property
     def device_default(self) -> cl.CommandQueue | None:
         """Its device's default queue on the device, if any.
 
-        In C: CL_QUEUE_DEVICE_DEFAULT. Added in OpenCL 2.1.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_QUEUE_DEVICE_DEFAULT. Added in version 2.1.
         """
 
     @property
     def properties(self) -> cl.CommandQueueProperties:
         """How it behaves.
 
-        In C: CL_QUEUE_PROPERTIES. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_QUEUE_PROPERTIES. Added in version 1.0.
         """
 
     @property
     def properties_array(self) -> list[int]:
         """The property list that it was created with.
 
-        In C: CL_QUEUE_PROPERTIES_ARRAY. Added in OpenCL 3.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_QUEUE_PROPERTIES_ARRAY. Added in version 3.0.
         """
 
     @property
     def reference_count(self) -> int:
         """The driver's reference count, for debugging.
 
-        In C: CL_QUEUE_REFERENCE_COUNT. Added in OpenCL 1.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_QUEUE_REFERENCE_COUNT. Added in version 1.0.
         """
 
     @property
     def size(self) -> int:
         """The size of a queue on the device, in bytes.
 
-        In C: CL_QUEUE_SIZE. Added in OpenCL 2.0.
+        Raises:
+            kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: CL_QUEUE_SIZE. Added in version 2.0.
         """

@@ -8,7 +8,7 @@ from kernelbind import runtime as rt
 class DeviceIntegerDotProductAccelerationProperties(rt.Struct):
     """Which kinds of integer dot product are fast.
 
-    In C: cl_device_integer_dot_product_acceleration_properties. Added in OpenCL 3.1.
+    In C: cl_device_integer_dot_product_acceleration_properties. Added in version 3.1.
     """
 
     __slots__ = (
@@ -40,7 +40,7 @@ class DeviceIntegerDotProductAccelerationProperties(rt.Struct):
 class ImageFormat(rt.Struct):
     """The channels of a pixel, and how each is stored.
 
-    In C: cl_image_format. Added in OpenCL 1.0.
+    In C: cl_image_format. Added in version 1.0.
     """
 
     __slots__ = ("image_channel_data_type", "image_channel_order")
@@ -60,7 +60,7 @@ class ImageDesc(rt.Struct):
     Args:
         mem_object: The buffer or image whose storage it shares, if any.
 
-    In C: cl_image_desc. Added in OpenCL 1.2.
+    In C: cl_image_desc. Added in version 1.2.
     """
 
     __slots__ = (
@@ -104,7 +104,7 @@ class ImageDesc(rt.Struct):
 class BufferRegion(rt.Struct):
     """A range of bytes in a buffer.
 
-    In C: cl_buffer_region. Added in OpenCL 1.0.
+    In C: cl_buffer_region. Added in version 1.0.
     """
 
     __slots__ = ("origin", "size")
@@ -116,7 +116,7 @@ class BufferRegion(rt.Struct):
 class NameVersion(rt.Struct):
     """The name and version of an extension, a feature or a built-in kernel.
 
-    In C: cl_name_version. Added in OpenCL 3.0.
+    In C: cl_name_version. Added in version 3.0.
     """
 
     __slots__ = ("name", "version")

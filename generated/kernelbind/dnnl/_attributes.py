@@ -31,6 +31,11 @@ class PostOps(rt.Handle):
     def __init__(self) -> None:
         """Create an empty list of steps.
 
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+
+        Ownership: The caller owns the result.
+
         In C: dnnl_post_ops_create.
         """
         lib = None
@@ -47,6 +52,10 @@ class PostOps(rt.Handle):
         Args:
             alg_kind: One of the BINARY kinds.
             src1_desc: The other array: (1, 1), (1, N) or (M, N).
+
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
 
         In C: dnnl_post_ops_append_binary.
         """
@@ -72,6 +81,10 @@ class PostOps(rt.Handle):
             alg_kind: One of the ELTWISE kinds.
             alpha: The function's first parameter, such as ReLU's slope below zero.
             beta: Its second.
+
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
 
         In C: dnnl_post_ops_append_eltwise.
         """
@@ -122,6 +135,12 @@ class MemoryDesc(rt.Handle):
             data_type: The type of its elements.
             strides: In elements. By default it is dense.
 
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result.
+
         In C: dnnl_memory_desc_create_with_strides.
         """
         lib = None
@@ -166,7 +185,13 @@ class UkernelAttrParams(rt.Handle):
     def __init__(self) -> None:
         """Create an empty set.
 
-        In C: dnnl_ukernel_attr_params_create. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The caller owns the result.
+
+        In C: dnnl_ukernel_attr_params_create. Added in version 3.6.
         """
         lib = None
         c_attr_params = ffi.new("dnnl_ukernel_attr_params_t *")
@@ -181,7 +206,12 @@ class UkernelAttrParams(rt.Handle):
         Args:
             a_scales: One float32.
 
-        In C: dnnl_ukernel_attr_params_set_A_scales. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: dnnl_ukernel_attr_params_set_A_scales. Added in version 3.6.
         """
         c_attr_params = self._use()
         lib = c_attr_params.lib
@@ -200,7 +230,12 @@ class UkernelAttrParams(rt.Handle):
         Args:
             b_scales: One float32, or with mask 2 one for each column.
 
-        In C: dnnl_ukernel_attr_params_set_B_scales. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: dnnl_ukernel_attr_params_set_B_scales. Added in version 3.6.
         """
         c_attr_params = self._use()
         lib = c_attr_params.lib
@@ -219,7 +254,12 @@ class UkernelAttrParams(rt.Handle):
         Args:
             d_scales: One float32, which divides.
 
-        In C: dnnl_ukernel_attr_params_set_D_scales. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: dnnl_ukernel_attr_params_set_D_scales. Added in version 3.6.
         """
         c_attr_params = self._use()
         lib = c_attr_params.lib
@@ -238,7 +278,12 @@ class UkernelAttrParams(rt.Handle):
         Args:
             post_ops_args: One array for each binary step, in order. Eltwise steps take none.
 
-        In C: dnnl_ukernel_attr_params_set_post_ops_args. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: dnnl_ukernel_attr_params_set_post_ops_args. Added in version 3.6.
         """
         c_attr_params = self._use()
         lib = c_attr_params.lib

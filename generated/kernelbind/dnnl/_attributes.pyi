@@ -20,6 +20,11 @@ class PostOps(rt.Handle):
     def __init__(self) -> None:
         """Create an empty list of steps.
 
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+
+        Ownership: The caller owns the result.
+
         In C: dnnl_post_ops_create.
         """
 
@@ -29,6 +34,10 @@ class PostOps(rt.Handle):
         Args:
             alg_kind: One of the BINARY kinds.
             src1_desc: The other array: (1, 1), (1, N) or (M, N).
+
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
 
         In C: dnnl_post_ops_append_binary.
         """
@@ -42,6 +51,10 @@ class PostOps(rt.Handle):
             alg_kind: One of the ELTWISE kinds.
             alpha: The function's first parameter, such as ReLU's slope below zero.
             beta: Its second.
+
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
 
         In C: dnnl_post_ops_append_eltwise.
         """
@@ -73,6 +86,12 @@ class MemoryDesc(rt.Handle):
             data_type: The type of its elements.
             strides: In elements. By default it is dense.
 
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result.
+
         In C: dnnl_memory_desc_create_with_strides.
         """
 
@@ -94,7 +113,13 @@ class UkernelAttrParams(rt.Handle):
     def __init__(self) -> None:
         """Create an empty set.
 
-        In C: dnnl_ukernel_attr_params_create. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The caller owns the result.
+
+        In C: dnnl_ukernel_attr_params_create. Added in version 3.6.
         """
 
     def set_a_scales(self, a_scales: Buffer) -> None:
@@ -103,7 +128,12 @@ class UkernelAttrParams(rt.Handle):
         Args:
             a_scales: One float32.
 
-        In C: dnnl_ukernel_attr_params_set_A_scales. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: dnnl_ukernel_attr_params_set_A_scales. Added in version 3.6.
         """
 
     def set_b_scales(self, b_scales: Buffer) -> None:
@@ -112,7 +142,12 @@ class UkernelAttrParams(rt.Handle):
         Args:
             b_scales: One float32, or with mask 2 one for each column.
 
-        In C: dnnl_ukernel_attr_params_set_B_scales. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: dnnl_ukernel_attr_params_set_B_scales. Added in version 3.6.
         """
 
     def set_d_scales(self, d_scales: Buffer) -> None:
@@ -121,7 +156,12 @@ class UkernelAttrParams(rt.Handle):
         Args:
             d_scales: One float32, which divides.
 
-        In C: dnnl_ukernel_attr_params_set_D_scales. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: dnnl_ukernel_attr_params_set_D_scales. Added in version 3.6.
         """
 
     def set_post_ops_args(self, post_ops_args: Iterable[Buffer]) -> None:
@@ -130,5 +170,10 @@ class UkernelAttrParams(rt.Handle):
         Args:
             post_ops_args: One array for each binary step, in order. Eltwise steps take none.
 
-        In C: dnnl_ukernel_attr_params_set_post_ops_args. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: dnnl_ukernel_attr_params_set_post_ops_args. Added in version 3.6.
         """

@@ -55,7 +55,14 @@ class Brgemm(rt.Handle):
             b_dt: The type of B's elements.
             c_dt: S32 for integers, and else F32.
 
-        In C: dnnl_brgemm_create. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result.
+
+        In C: dnnl_brgemm_create. Added in version 3.6.
         """
         lib = None
         m = rt.int64(m, "m")
@@ -92,7 +99,12 @@ class Brgemm(rt.Handle):
         Returns:
             It keeps the arrays alive, and reads whatever they hold when it is called.
 
-        In C: dnnl_brgemm_execute. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: dnnl_brgemm_execute. Added in version 3.6.
         """
         c_brgemm = self._use()
         c_a = extras.execution.a(self, a)
@@ -149,7 +161,12 @@ class Brgemm(rt.Handle):
         Returns:
             It keeps the arrays alive, and reads whatever they hold when it is called.
 
-        In C: dnnl_brgemm_execute_postops. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: dnnl_brgemm_execute_postops. Added in version 3.6.
         """
         c_brgemm = self._use()
         c_a = extras.execution.a(self, a)
@@ -201,7 +218,12 @@ class Brgemm(rt.Handle):
             byte_offsets: For each item of the batch, where its A and its B start, in bytes.
             c: The sums.
 
-        In C: dnnl_brgemm_execute. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: dnnl_brgemm_execute. Added in version 3.6.
         """
         c_brgemm = self._use()
         lib = c_brgemm.lib
@@ -244,7 +266,12 @@ class Brgemm(rt.Handle):
             d: The result.
             attr_params: The scales and the binary operands that the kernel was told of.
 
-        In C: dnnl_brgemm_execute_postops. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: dnnl_brgemm_execute_postops. Added in version 3.6.
         """
         c_brgemm = self._use()
         lib = c_brgemm.lib
@@ -276,7 +303,11 @@ class Brgemm(rt.Handle):
         """End the description. Types that this CPU lacks, or would get wrong, raise
         NotAvailableError.
 
-        In C: dnnl_brgemm_finalize. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: dnnl_brgemm_finalize. Added in version 3.6.
         """
         c_brgemm = self._use()
         lib = c_brgemm.lib
@@ -291,7 +322,11 @@ class Brgemm(rt.Handle):
     def generate(self) -> None:
         """Compile the kernel.
 
-        In C: dnnl_brgemm_generate. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: dnnl_brgemm_generate. Added in version 3.6.
         """
         c_brgemm = self._use()
         lib = c_brgemm.lib
@@ -308,7 +343,11 @@ class Brgemm(rt.Handle):
         Returns:
             NO_TRANS for a plain B.
 
-        In C: dnnl_brgemm_get_B_pack_type. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: dnnl_brgemm_get_B_pack_type. Added in version 3.6.
         """
         if extras.library.version() >= (3, 8):
             c_brgemm = self._use()
@@ -339,7 +378,11 @@ class Brgemm(rt.Handle):
     def get_scratchpad_size(self) -> int:
         """Tell how many bytes of scratchpad each thread is given.
 
-        In C: dnnl_brgemm_get_scratchpad_size. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: dnnl_brgemm_get_scratchpad_size. Added in version 3.6.
         """
         c_brgemm = self._use()
         lib = c_brgemm.lib
@@ -353,7 +396,11 @@ class Brgemm(rt.Handle):
     def is_execute_postops_valid(self) -> bool:
         """Tell whether execute_postops has anything to apply.
 
-        In C: dnnl_brgemm_is_execute_postops_valid. Added in oneDNN 3.7.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: dnnl_brgemm_is_execute_postops_valid. Added in version 3.7.
         """
         c_brgemm = self._use()
         lib = c_brgemm.lib
@@ -368,7 +415,11 @@ class Brgemm(rt.Handle):
     def release_hw_context() -> None:
         """Give this thread's AMX tiles back, which makes switching threads cheaper.
 
-        In C: dnnl_brgemm_release_hw_context. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: dnnl_brgemm_release_hw_context. Added in version 3.6.
         """
         status = api.unscoped().dnnl_brgemm_release_hw_context()
         if status != 0:
@@ -380,7 +431,12 @@ class Brgemm(rt.Handle):
         Args:
             a_scale_mask: 0, for one scale.
 
-        In C: dnnl_brgemm_set_A_scales. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: dnnl_brgemm_set_A_scales. Added in version 3.6.
         """
         c_brgemm = self._use()
         lib = c_brgemm.lib
@@ -399,7 +455,12 @@ class Brgemm(rt.Handle):
         Args:
             add_c: By default C is overwritten.
 
-        In C: dnnl_brgemm_set_add_C. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: dnnl_brgemm_set_add_C. Added in version 3.6.
         """
         c_brgemm = self._use()
         lib = c_brgemm.lib
@@ -416,7 +477,12 @@ class Brgemm(rt.Handle):
         Args:
             b_scale_mask: 0 for one scale, or 2 for one for each column.
 
-        In C: dnnl_brgemm_set_B_scales. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: dnnl_brgemm_set_B_scales. Added in version 3.6.
         """
         c_brgemm = self._use()
         lib = c_brgemm.lib
@@ -435,7 +501,12 @@ class Brgemm(rt.Handle):
         Args:
             d_scale_mask: 0, for one scale.
 
-        In C: dnnl_brgemm_set_D_scales. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: dnnl_brgemm_set_D_scales. Added in version 3.6.
         """
         c_brgemm = self._use()
         lib = c_brgemm.lib
@@ -451,7 +522,11 @@ class Brgemm(rt.Handle):
     def set_hw_context(self) -> None:
         """Set this thread's AMX tiles up for the kernel. Each execution does so itself.
 
-        In C: dnnl_brgemm_set_hw_context. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: dnnl_brgemm_set_hw_context. Added in version 3.6.
         """
         c_brgemm = self._use()
         lib = c_brgemm.lib
@@ -470,7 +545,12 @@ class Brgemm(rt.Handle):
             d_dt: The type of D's elements. An integer is rounded to nearest and saturates.
             post_ops: The steps after the scales of A and B. They are copied.
 
-        In C: dnnl_brgemm_set_post_ops. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: dnnl_brgemm_set_post_ops. Added in version 3.6.
         """
         c_brgemm = self._use()
         lib = c_brgemm.lib

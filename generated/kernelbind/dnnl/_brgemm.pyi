@@ -44,7 +44,14 @@ class Brgemm(rt.Handle):
             b_dt: The type of B's elements.
             c_dt: S32 for integers, and else F32.
 
-        In C: dnnl_brgemm_create. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result.
+
+        In C: dnnl_brgemm_create. Added in version 3.6.
         """
 
     def bind(
@@ -61,7 +68,12 @@ class Brgemm(rt.Handle):
         Returns:
             It keeps the arrays alive, and reads whatever they hold when it is called.
 
-        In C: dnnl_brgemm_execute. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: dnnl_brgemm_execute. Added in version 3.6.
         """
 
     def bind_postops(
@@ -86,7 +98,12 @@ class Brgemm(rt.Handle):
         Returns:
             It keeps the arrays alive, and reads whatever they hold when it is called.
 
-        In C: dnnl_brgemm_execute_postops. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: dnnl_brgemm_execute_postops. Added in version 3.6.
         """
 
     def execute(
@@ -100,7 +117,12 @@ class Brgemm(rt.Handle):
             byte_offsets: For each item of the batch, where its A and its B start, in bytes.
             c: The sums.
 
-        In C: dnnl_brgemm_execute. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: dnnl_brgemm_execute. Added in version 3.6.
         """
 
     def execute_postops(
@@ -122,20 +144,33 @@ class Brgemm(rt.Handle):
             d: The result.
             attr_params: The scales and the binary operands that the kernel was told of.
 
-        In C: dnnl_brgemm_execute_postops. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: dnnl_brgemm_execute_postops. Added in version 3.6.
         """
 
     def finalize(self) -> None:
         """End the description. Types that this CPU lacks, or would get wrong, raise
         NotAvailableError.
 
-        In C: dnnl_brgemm_finalize. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: dnnl_brgemm_finalize. Added in version 3.6.
         """
 
     def generate(self) -> None:
         """Compile the kernel.
 
-        In C: dnnl_brgemm_generate. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: dnnl_brgemm_generate. Added in version 3.6.
         """
 
     def get_b_pack_type(self) -> dnnl.PackType:
@@ -144,26 +179,42 @@ class Brgemm(rt.Handle):
         Returns:
             NO_TRANS for a plain B.
 
-        In C: dnnl_brgemm_get_B_pack_type. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: dnnl_brgemm_get_B_pack_type. Added in version 3.6.
         """
 
     def get_scratchpad_size(self) -> int:
         """Tell how many bytes of scratchpad each thread is given.
 
-        In C: dnnl_brgemm_get_scratchpad_size. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: dnnl_brgemm_get_scratchpad_size. Added in version 3.6.
         """
 
     def is_execute_postops_valid(self) -> bool:
         """Tell whether execute_postops has anything to apply.
 
-        In C: dnnl_brgemm_is_execute_postops_valid. Added in oneDNN 3.7.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: dnnl_brgemm_is_execute_postops_valid. Added in version 3.7.
         """
 
     @staticmethod
     def release_hw_context() -> None:
         """Give this thread's AMX tiles back, which makes switching threads cheaper.
 
-        In C: dnnl_brgemm_release_hw_context. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: dnnl_brgemm_release_hw_context. Added in version 3.6.
         """
 
     def set_a_scales(self, a_scale_mask: int = 0) -> None:
@@ -172,7 +223,12 @@ class Brgemm(rt.Handle):
         Args:
             a_scale_mask: 0, for one scale.
 
-        In C: dnnl_brgemm_set_A_scales. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: dnnl_brgemm_set_A_scales. Added in version 3.6.
         """
 
     def set_add_c(self, add_c: bool) -> None:
@@ -181,7 +237,12 @@ class Brgemm(rt.Handle):
         Args:
             add_c: By default C is overwritten.
 
-        In C: dnnl_brgemm_set_add_C. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: dnnl_brgemm_set_add_C. Added in version 3.6.
         """
 
     def set_b_scales(self, b_scale_mask: int = 0) -> None:
@@ -190,7 +251,12 @@ class Brgemm(rt.Handle):
         Args:
             b_scale_mask: 0 for one scale, or 2 for one for each column.
 
-        In C: dnnl_brgemm_set_B_scales. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: dnnl_brgemm_set_B_scales. Added in version 3.6.
         """
 
     def set_d_scales(self, d_scale_mask: int = 0) -> None:
@@ -199,13 +265,22 @@ class Brgemm(rt.Handle):
         Args:
             d_scale_mask: 0, for one scale.
 
-        In C: dnnl_brgemm_set_D_scales. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: dnnl_brgemm_set_D_scales. Added in version 3.6.
         """
 
     def set_hw_context(self) -> None:
         """Set this thread's AMX tiles up for the kernel. Each execution does so itself.
 
-        In C: dnnl_brgemm_set_hw_context. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: dnnl_brgemm_set_hw_context. Added in version 3.6.
         """
 
     def set_post_ops(
@@ -218,5 +293,10 @@ class Brgemm(rt.Handle):
             d_dt: The type of D's elements. An integer is rounded to nearest and saturates.
             post_ops: The steps after the scales of A and B. They are copied.
 
-        In C: dnnl_brgemm_set_post_ops. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: dnnl_brgemm_set_post_ops. Added in version 3.6.
         """

@@ -7,6 +7,10 @@ from kernelbind import dnnl
 def set_max_cpu_isa(isa: dnnl.CpuIsa | int) -> None:
     """Hold oneDNN to an instruction set. It works only before any other use.
 
+    Raises:
+        kernelbind.dnnl.Error: The C call failed.
+        TypeError, ValueError, OverflowError: An argument is wrong.
+
     In C: dnnl_set_max_cpu_isa.
     """
 

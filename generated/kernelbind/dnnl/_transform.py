@@ -48,7 +48,14 @@ class Transform(rt.Handle):
             in_dt: The type of the source's elements.
             out_dt: The same type.
 
-        In C: dnnl_transform_create. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result.
+
+        In C: dnnl_transform_create. Added in version 3.6.
         """
         lib = None
         k = rt.int64(k, "k")
@@ -75,7 +82,12 @@ class Transform(rt.Handle):
             source: The plain tile.
             target: Room for the packed tile.
 
-        In C: dnnl_transform_execute. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: dnnl_transform_execute. Added in version 3.6.
         """
         c_transform = self._use()
         lib = c_transform.lib
@@ -88,7 +100,11 @@ class Transform(rt.Handle):
     def generate(self) -> None:
         """Compile the packing.
 
-        In C: dnnl_transform_generate. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: dnnl_transform_generate. Added in version 3.6.
         """
         c_transform = self._use()
         lib = c_transform.lib

@@ -36,7 +36,14 @@ class Transform(rt.Handle):
             in_dt: The type of the source's elements.
             out_dt: The same type.
 
-        In C: dnnl_transform_create. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result.
+
+        In C: dnnl_transform_create. Added in version 3.6.
         """
 
     def execute(self, source: Buffer, target: Buffer) -> None:
@@ -46,13 +53,22 @@ class Transform(rt.Handle):
             source: The plain tile.
             target: Room for the packed tile.
 
-        In C: dnnl_transform_execute. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: dnnl_transform_execute. Added in version 3.6.
         """
 
     def generate(self) -> None:
         """Compile the packing.
 
-        In C: dnnl_transform_generate. Added in oneDNN 3.6.
+        Raises:
+            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: dnnl_transform_generate. Added in version 3.6.
         """
 
     @property

@@ -40,6 +40,12 @@ class Compiler(rt.Handle):
         Args:
             allocator: By default the system's.
 
+        Raises:
+            kernelbind.loomc.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps context alive.
+
         In C: loomc_compiler_create.
         """
         c_context = rt.use(context, loomc.Context, "context")
@@ -79,6 +85,12 @@ class Compiler(rt.Handle):
 
         Returns:
             The artifacts and any warnings.
+
+        Raises:
+            kernelbind.loomc.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
 
         In C: loomc_compile_module.
         """
@@ -145,6 +157,12 @@ class TargetEnvironment(rt.Handle):
         Args:
             allocator: By default the system's.
 
+        Raises:
+            kernelbind.loomc.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result.
+
         In C: loomc_target_environment_create_amdgpu.
         """
         lib = None
@@ -166,6 +184,12 @@ class TargetEnvironment(rt.Handle):
 
         Args:
             allocator: By default the system's.
+
+        Raises:
+            kernelbind.loomc.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
 
         In C: loomc_target_profile_select.
         """

@@ -29,6 +29,12 @@ class LaunchConfigProgram(rt.Handle):
             arguments: The workload. Each number is held to the type that the kernel declares.
             next: Extension structs, which the call fills in too.
 
+        Raises:
+            kernelbind.loomc.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
         In C: loomc_launch_config_program_invoke.
         """
 
@@ -42,6 +48,12 @@ class LaunchConfigProgram(rt.Handle):
             artifact: One of kind LAUNCH_CONFIG.
             allocator: By default the system's.
 
+        Raises:
+            kernelbind.loomc.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result.
+
         In C: loomc_launch_config_program_load.
         """
 
@@ -50,6 +62,12 @@ class LaunchConfigProgram(rt.Handle):
 
         Args:
             export_name: The kernel's name without its @, or the name that it exports.
+
+        Raises:
+            kernelbind.loomc.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
 
         In C: loomc_launch_config_program_lookup_function.
         """

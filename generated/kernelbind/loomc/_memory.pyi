@@ -21,6 +21,13 @@ def allocator_malloc(
     Args:
         allocator: By default the system's.
 
+    Raises:
+        kernelbind.loomc.Error: The C call failed.
+        TypeError, ValueError, OverflowError: An argument is wrong.
+
+    Ownership: The memory is given up once it is closed or collected, and nothing uses
+    it.
+
     In C: loomc_allocator_malloc.
     """
 
@@ -32,6 +39,13 @@ def allocator_malloc_uninitialized(
     Args:
         allocator: By default the system's.
 
+    Raises:
+        kernelbind.loomc.Error: The C call failed.
+        TypeError, ValueError, OverflowError: An argument is wrong.
+
+    Ownership: The memory is given up once it is closed or collected, and nothing uses
+    it.
+
     In C: loomc_allocator_malloc_uninitialized.
     """
 
@@ -42,6 +56,9 @@ def allocator_free(ptr: loomc.Allocation, *, allocator: loomc.Allocator | None =
     Args:
         allocator: By default the system's.
 
+    Raises:
+        TypeError, ValueError, OverflowError: An argument is wrong.
+
     In C: loomc_allocator_free.
     """
 
@@ -50,6 +67,12 @@ def string_view_clone(value: str, *, allocator: loomc.Allocator | None = None) -
 
     Args:
         allocator: By default the system's.
+
+    Raises:
+        kernelbind.loomc.Error: The C call failed.
+        TypeError, ValueError, OverflowError: An argument is wrong.
+
+    Ownership: The caller owns the result.
 
     In C: loomc_string_view_clone.
     """
@@ -68,6 +91,12 @@ class ByteSequence(rt.Handle):
         Args:
             allocator: By default the system's.
 
+        Raises:
+            kernelbind.loomc.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result.
+
         In C: loomc_byte_sequence_create_copy.
         """
 
@@ -76,6 +105,12 @@ class ByteSequence(rt.Handle):
 
         Args:
             allocator: By default the system's.
+
+        Raises:
+            kernelbind.loomc.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
 
         In C: loomc_byte_sequence_clone.
         """

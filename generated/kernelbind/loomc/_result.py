@@ -30,6 +30,9 @@ class Result(rt.Handle):
     def artifact_at(self, index: int) -> loomc.Artifact | None:
         """Get one artifact, or None past the end.
 
+        Raises:
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
         In C: loomc_result_artifact_at.
         """
         c_result_ = self._use()
@@ -50,6 +53,9 @@ class Result(rt.Handle):
 
     def diagnostic_at(self, index: int) -> loomc.Diagnostic | None:
         """Get one diagnostic, or None past the end.
+
+        Raises:
+            TypeError, ValueError, OverflowError: An argument is wrong.
 
         In C: loomc_result_diagnostic_at.
         """

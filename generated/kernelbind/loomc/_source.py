@@ -41,6 +41,12 @@ class Context(rt.Handle):
         Args:
             allocator: By default the system's.
 
+        Raises:
+            kernelbind.loomc.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result.
+
         In C: loomc_context_create.
         """
         lib = None
@@ -75,6 +81,12 @@ class Context(rt.Handle):
 
         Args:
             allocator: By default the system's.
+
+        Raises:
+            kernelbind.loomc.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object and workspace alive.
 
         In C: loomc_module_deserialize_from_source.
         """
@@ -122,6 +134,12 @@ class Context(rt.Handle):
 
         Args:
             allocator: By default the system's.
+
+        Raises:
+            kernelbind.loomc.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
 
         In C: loomc_pass_program_create_from_target_pipeline.
         """
@@ -176,6 +194,12 @@ class Workspace(rt.Handle):
         Args:
             allocator: By default the system's.
 
+        Raises:
+            kernelbind.loomc.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result.
+
         In C: loomc_workspace_create.
         """
         lib = None
@@ -227,6 +251,12 @@ class Source(rt.Handle):
 
         Args:
             allocator: By default the system's.
+
+        Raises:
+            kernelbind.loomc.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result.
 
         In C: loomc_source_create.
         """
@@ -296,6 +326,12 @@ class Module(rt.Handle):
 
         Args:
             allocator: By default the system's.
+
+        Raises:
+            kernelbind.loomc.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
 
         In C: loomc_module_serialize_to_source.
         """

@@ -25,6 +25,12 @@ class Context(rt.Handle):
         Args:
             allocator: By default the system's.
 
+        Raises:
+            kernelbind.loomc.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result.
+
         In C: loomc_context_create.
         """
 
@@ -42,6 +48,12 @@ class Context(rt.Handle):
         Args:
             allocator: By default the system's.
 
+        Raises:
+            kernelbind.loomc.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object and workspace alive.
+
         In C: loomc_module_deserialize_from_source.
         """
 
@@ -55,6 +67,12 @@ class Context(rt.Handle):
 
         Args:
             allocator: By default the system's.
+
+        Raises:
+            kernelbind.loomc.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
 
         In C: loomc_pass_program_create_from_target_pipeline.
         """
@@ -77,6 +95,12 @@ class Workspace(rt.Handle):
 
         Args:
             allocator: By default the system's.
+
+        Raises:
+            kernelbind.loomc.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result.
 
         In C: loomc_workspace_create.
         """
@@ -102,6 +126,12 @@ class Source(rt.Handle):
 
         Args:
             allocator: By default the system's.
+
+        Raises:
+            kernelbind.loomc.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result.
 
         In C: loomc_source_create.
         """
@@ -142,6 +172,12 @@ class Module(rt.Handle):
 
         Args:
             allocator: By default the system's.
+
+        Raises:
+            kernelbind.loomc.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
 
         In C: loomc_module_serialize_to_source.
         """

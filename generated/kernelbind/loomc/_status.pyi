@@ -8,6 +8,9 @@ from kernelbind import runtime as rt
 def status_code_string(code: loomc.StatusCode | int) -> str:
     """Get loomc's own name for a code.
 
+    Raises:
+        TypeError, ValueError, OverflowError: An argument is wrong.
+
     In C: loomc_status_code_string.
     """
 
@@ -22,11 +25,18 @@ class Status(rt.Handle):
     def __init__(self, code: loomc.StatusCode | int, file: str, line: int, message: str) -> None:
         """Make a status. It borrows both texts, and so keeps them alive.
 
+        Raises:
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps file and message alive.
+
         In C: loomc_status_allocate.
         """
 
     def consume_code(self) -> loomc.StatusCode:
         """Close the status, and get its code.
+
+        Ownership: It ends this object.
 
         In C: loomc_status_consume_code.
         """
@@ -39,6 +49,13 @@ class Status(rt.Handle):
 
     def join(self, new_status: loomc.Status) -> loomc.Status:
         """Close this status and another, and get one that stands for both.
+
+        Raises:
+            kernelbind.loomc.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive. It ends this
+        object. It ends new_status.
 
         In C: loomc_status_join.
         """

@@ -148,6 +148,11 @@ class TargetBinding(rt.Struct):
 class Dimension3(rt.Vector):
     """An extent in three dimensions. It unpacks like a tuple.
 
+    Args:
+        x: The first dimension, which varies fastest.
+        y: The second dimension.
+        z: The third dimension.
+
     In C: loomc_dimension3_t.
     """
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class CommandList(rt.Handle):
     """A sequence of commands.
 
-    In C: ze_command_list_handle_t. Added in Level Zero 1.0.
+    In C: ze_command_list_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -34,7 +34,18 @@ class CommandList(rt.Handle):
     ) -> None:
         """Create a regular list, which records commands for a queue.
 
-        In C: zeCommandListCreate. Added in Level Zero 1.0.
+        Args:
+            context: The context that it belongs to.
+            device: The device that it is for.
+            desc: How it is to be made.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps context alive.
+
+        In C: zeCommandListCreate. Added in version 1.0.
         """
         c_context = rt.use(context, ze.Context, "context")
         lib = c_context.lib
@@ -58,7 +69,13 @@ class CommandList(rt.Handle):
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendBarrier. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendBarrier. Added in version 1.0.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -83,7 +100,13 @@ class CommandList(rt.Handle):
     def append_event_reset(self, event: ze.Event) -> None:
         """Make an event unsignalled as a command.
 
-        In C: zeCommandListAppendEventReset. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendEventReset. Added in version 1.0.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -110,7 +133,14 @@ class CommandList(rt.Handle):
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendGraphExt. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendGraphExt. Added in version 1.17.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -151,7 +181,15 @@ class CommandList(rt.Handle):
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendHostFunction. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run. It keeps
+        host_function alive until its handle is gone.
+
+        In C: zeCommandListAppendHostFunction. Added in version 1.17.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -196,10 +234,18 @@ class CommandList(rt.Handle):
         """Copy a whole image to another of its size.
 
         Args:
+            dst_image: The image to copy to.
+            src_image: The image to copy from.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendImageCopy. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendImageCopy. Added in version 1.0.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -240,11 +286,19 @@ class CommandList(rt.Handle):
         """Copy tightly packed pixels from memory.
 
         Args:
+            dst_image: The image to copy to.
             srcptr: It is kept alive until the command completes.
+            dst_region: The part to write.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendImageCopyFromMemory. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendImageCopyFromMemory. Added in version 1.0.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -291,13 +345,22 @@ class CommandList(rt.Handle):
         """Copy pixels from memory that has its own pitches.
 
         Args:
+            dst_image: The image to copy to.
             srcptr: It is kept alive until the command completes.
             src_row_pitch: In bytes.
             src_slice_pitch: In bytes.
+            dst_region: The part to write.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendImageCopyFromMemoryExt. Added in Level Zero 1.3.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendImageCopyFromMemoryExt. Added in version 1.3.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -347,10 +410,20 @@ class CommandList(rt.Handle):
         """Copy a part of an image to another.
 
         Args:
+            dst_image: The image to copy to.
+            src_image: The image to copy from.
+            dst_region: The part to write.
+            src_region: The part to read.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendImageCopyRegion. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendImageCopyRegion. Added in version 1.0.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -403,11 +476,19 @@ class CommandList(rt.Handle):
         """Copy pixels to memory, tightly packed.
 
         Args:
-            dstptr: It is kept alive until the command completes.
+            dstptr: Where to copy to. It is kept alive until the command completes.
+            src_image: The image to copy from.
+            src_region: The part to read.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendImageCopyToMemory. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendImageCopyToMemory. Added in version 1.0.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -454,13 +535,22 @@ class CommandList(rt.Handle):
         """Copy pixels to memory that has its own pitches.
 
         Args:
-            dstptr: It is kept alive until the command completes.
+            dstptr: Where to copy to. It is kept alive until the command completes.
+            src_image: The image to copy from.
             dest_row_pitch: In bytes.
             dest_slice_pitch: In bytes.
+            src_region: The part to read.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendImageCopyToMemoryExt. Added in Level Zero 1.3.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendImageCopyToMemoryExt. Added in version 1.3.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -510,11 +600,18 @@ class CommandList(rt.Handle):
         """Launch a kernel whose groups all run at once, and so may wait for each other.
 
         Args:
+            kernel: The kernel, with its arguments set.
             group_count: How many groups to launch in each dimension.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendLaunchCooperativeKernel. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendLaunchCooperativeKernel. Added in version 1.0.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -552,11 +649,18 @@ class CommandList(rt.Handle):
         """Launch a kernel, with the arguments and the group size that it has now.
 
         Args:
+            kernel: The kernel, with its arguments set.
             group_count: How many groups to launch in each dimension.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendLaunchKernel. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendLaunchKernel. Added in version 1.0.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -595,11 +699,18 @@ class CommandList(rt.Handle):
         """Launch a kernel with a group count that the device reads from memory.
 
         Args:
+            kernel: The kernel, with its arguments set.
             launch_arguments_buffer: Three 32-bit counts.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendLaunchKernelIndirect. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendLaunchKernelIndirect. Added in version 1.0.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -645,13 +756,21 @@ class CommandList(rt.Handle):
         """Set a kernel's group size and all of its arguments, and launch it.
 
         Args:
+            kernel: The kernel, with its arguments set.
             group_count: How many groups to launch in each dimension.
             arguments: Each as for set_argument_value.
             next: Extension structs, which become the chain.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendLaunchKernelWithArguments. Added in Level Zero 1.14.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendLaunchKernelWithArguments. Added in version 1.14.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -698,12 +817,20 @@ class CommandList(rt.Handle):
         """Like append_launch_kernel, with extension structs.
 
         Args:
+            kernel: The kernel, with its arguments set.
             group_count: How many groups to launch in each dimension.
             next: Extension structs, which become the chain.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendLaunchKernelWithParameters. Added in Level Zero 1.14.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendLaunchKernelWithParameters. Added in version 1.14.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -749,7 +876,13 @@ class CommandList(rt.Handle):
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendLaunchMultipleKernelsIndirect. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendLaunchMultipleKernelsIndirect. Added in version 1.0.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -803,9 +936,17 @@ class CommandList(rt.Handle):
         """Give the driver a hint on how shared memory will be used.
 
         Args:
+            device: The device that it is for.
+            ptr: The memory that it applies to.
             size: In bytes. By default, the size of ptr.
 
-        In C: zeCommandListAppendMemAdvise. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendMemAdvise. Added in version 1.0.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -834,13 +975,19 @@ class CommandList(rt.Handle):
         """Copy bytes between allocations and host buffers.
 
         Args:
-            dstptr: It is kept alive until the command completes.
+            dstptr: Where to copy to. It is kept alive until the command completes.
             srcptr: It is kept alive until the command completes.
             size: In bytes. By default, the size of srcptr.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendMemoryCopy. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendMemoryCopy. Added in version 1.0.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -882,13 +1029,20 @@ class CommandList(rt.Handle):
         """Copy bytes from another context of the same driver.
 
         Args:
-            dstptr: It is kept alive until the command completes.
+            dstptr: Where to copy to. It is kept alive until the command completes.
+            context_src: The context of the source.
             srcptr: It is kept alive until the command completes.
             size: In bytes. By default, the size of srcptr.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendMemoryCopyFromContext. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendMemoryCopyFromContext. Added in version 1.0.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -938,16 +1092,24 @@ class CommandList(rt.Handle):
         """Copy a rectangle or a box of bytes.
 
         Args:
-            dstptr: It is kept alive until the command completes.
+            dstptr: Where to copy to. It is kept alive until the command completes.
+            dst_region: The part to write.
             dst_pitch: In bytes.
             dst_slice_pitch: In bytes.
             srcptr: It is kept alive until the command completes.
+            src_region: The part to read.
             src_pitch: In bytes.
             src_slice_pitch: In bytes.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendMemoryCopyRegion. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendMemoryCopyRegion. Added in version 1.0.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -1008,14 +1170,21 @@ class CommandList(rt.Handle):
         """Like append_memory_copy, with extension structs.
 
         Args:
-            dstptr: It is kept alive until the command completes.
+            dstptr: Where to copy to. It is kept alive until the command completes.
             srcptr: It is kept alive until the command completes.
             size: In bytes. By default, the size of srcptr.
             next: Extension structs, which become the chain.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendMemoryCopyWithParameters. Added in Level Zero 1.16.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendMemoryCopyWithParameters. Added in version 1.16.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -1060,14 +1229,20 @@ class CommandList(rt.Handle):
         """Repeat a pattern over memory.
 
         Args:
-            ptr: It is kept alive until the command completes.
+            ptr: The memory that it applies to. It is kept alive until the command completes.
             pattern: The bytes to repeat, such as a NumPy scalar. It is kept alive until the
                 command completes.
             size: In bytes. By default, the size of ptr.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendMemoryFill. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendMemoryFill. Added in version 1.0.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -1111,7 +1286,7 @@ class CommandList(rt.Handle):
         """Like append_memory_fill, with extension structs.
 
         Args:
-            ptr: It is kept alive until the command completes.
+            ptr: The memory that it applies to. It is kept alive until the command completes.
             pattern: The bytes to repeat, such as a NumPy scalar. It is kept alive until the
                 command completes.
             size: In bytes. By default, the size of ptr.
@@ -1119,7 +1294,14 @@ class CommandList(rt.Handle):
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendMemoryFillWithParameters. Added in Level Zero 1.16.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendMemoryFillWithParameters. Added in version 1.16.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -1158,9 +1340,16 @@ class CommandList(rt.Handle):
         """Move shared memory to the device ahead of its use.
 
         Args:
+            ptr: The memory that it applies to.
             size: In bytes. By default, the size of ptr.
 
-        In C: zeCommandListAppendMemoryPrefetch. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendMemoryPrefetch. Added in version 1.0.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -1188,7 +1377,13 @@ class CommandList(rt.Handle):
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendMemoryRangesBarrier. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendMemoryRangesBarrier. Added in version 1.0.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -1231,7 +1426,13 @@ class CommandList(rt.Handle):
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendQueryKernelTimestamps. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendQueryKernelTimestamps. Added in version 1.0.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -1276,13 +1477,20 @@ class CommandList(rt.Handle):
         """Copy a built structure to the device.
 
         Args:
-            dstptr: It is kept alive until the command completes.
+            dstptr: Where to copy to. It is kept alive until the command completes.
             srcptr: It is kept alive until the command completes.
             size: In bytes. By default, the size of srcptr.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeRTASBuilderCommandListAppendCopyExt. Added in Level Zero 1.13.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeRTASBuilderCommandListAppendCopyExt. Added in version 1.13.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -1314,7 +1522,13 @@ class CommandList(rt.Handle):
     def append_signal_event(self, event: ze.Event) -> None:
         """Signal an event as a command.
 
-        In C: zeCommandListAppendSignalEvent. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendSignalEvent. Added in version 1.0.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -1340,7 +1554,14 @@ class CommandList(rt.Handle):
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendSignalExternalSemaphoreExt. Added in Level Zero 1.12.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendSignalExternalSemaphoreExt. Added in version 1.12.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -1392,7 +1613,14 @@ class CommandList(rt.Handle):
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendWaitExternalSemaphoreExt. Added in Level Zero 1.12.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendWaitExternalSemaphoreExt. Added in version 1.12.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -1433,7 +1661,13 @@ class CommandList(rt.Handle):
     def append_wait_on_events(self, events: Iterable[ze.Event]) -> None:
         """Make later commands wait for events.
 
-        In C: zeCommandListAppendWaitOnEvents. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendWaitOnEvents. Added in version 1.0.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -1462,7 +1696,13 @@ class CommandList(rt.Handle):
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendWriteGlobalTimestamp. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendWriteGlobalTimestamp. Added in version 1.0.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -1495,7 +1735,12 @@ class CommandList(rt.Handle):
         Args:
             next: Extension structs, which become the chain.
 
-        In C: zeCommandListBeginCaptureIntoGraphExt. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeCommandListBeginCaptureIntoGraphExt. Added in version 1.17.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -1515,7 +1760,12 @@ class CommandList(rt.Handle):
         Args:
             next: Extension structs, which become the chain.
 
-        In C: zeCommandListBeginGraphCaptureExt. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeCommandListBeginGraphCaptureExt. Added in version 1.17.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -1529,7 +1779,10 @@ class CommandList(rt.Handle):
     def close_recording(self) -> None:
         """End the recording, so that a queue can run the list.
 
-        In C: zeCommandListClose. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zeCommandListClose. Added in version 1.0.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -1542,7 +1795,13 @@ class CommandList(rt.Handle):
     def create_clone_exp(self) -> ze.CommandList:
         """Copy a recorded list that was created as cloneable.
 
-        In C: zeCommandListCreateCloneExp. Added in Level Zero 1.9. Deprecated after 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zeCommandListCreateCloneExp. Added in version 1.9. Deprecated after 1.17.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -1560,7 +1819,12 @@ class CommandList(rt.Handle):
         Args:
             next: Extension structs, which become the chain.
 
-        In C: zeCommandListEndGraphCaptureExt. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeCommandListEndGraphCaptureExt. Added in version 1.17.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -1577,7 +1841,13 @@ class CommandList(rt.Handle):
     def get_context_handle(self) -> ze.Context:
         """Get the list's context.
 
-        In C: zeCommandListGetContextHandle. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The result refers to an object that exists already.
+
+        In C: zeCommandListGetContextHandle. Added in version 1.9.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -1590,7 +1860,13 @@ class CommandList(rt.Handle):
     def get_device_handle(self) -> ze.Device:
         """Get the list's device.
 
-        In C: zeCommandListGetDeviceHandle. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The result refers to an object that exists already.
+
+        In C: zeCommandListGetDeviceHandle. Added in version 1.9.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -1603,7 +1879,11 @@ class CommandList(rt.Handle):
     def get_flags(self) -> ze.CommandListFlags:
         """Get the flags that the list was created with.
 
-        In C: zeCommandListGetFlags. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeCommandListGetFlags. Added in version 1.17.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -1616,7 +1896,13 @@ class CommandList(rt.Handle):
     def get_graph_ext(self) -> ze.Graph:
         """Get the graph that is being captured.
 
-        In C: zeCommandListGetGraphExt. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The result refers to an object that exists already.
+
+        In C: zeCommandListGetGraphExt. Added in version 1.17.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -1629,7 +1915,17 @@ class CommandList(rt.Handle):
     def get_next_command_id_exp(self, desc: ze.MutableCommandIdExpDesc) -> int:
         """Get the ID by which the next launch can be changed later.
 
-        In C: zeCommandListGetNextCommandIdExp. Added in Level Zero 1.9.
+        Args:
+            desc: How it is to be made.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListGetNextCommandIdExp. Added in version 1.9.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -1649,7 +1945,17 @@ class CommandList(rt.Handle):
     ) -> int:
         """Like get_next_command_id_exp, naming the kernels that the launch may switch to.
 
-        In C: zeCommandListGetNextCommandIdWithKernelsExp. Added in Level Zero 1.10.
+        Args:
+            desc: How it is to be made.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListGetNextCommandIdWithKernelsExp. Added in version 1.10.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -1674,7 +1980,11 @@ class CommandList(rt.Handle):
     def get_ordinal(self) -> int:
         """Tell which group of queues the list is for.
 
-        In C: zeCommandListGetOrdinal. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeCommandListGetOrdinal. Added in version 1.9.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -1693,7 +2003,12 @@ class CommandList(rt.Handle):
         Returns:
             The status: SUCCESS or NOT_READY.
 
-        In C: zeCommandListHostSynchronize. Added in Level Zero 1.6.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeCommandListHostSynchronize. Added in version 1.6.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -1718,8 +2033,15 @@ class CommandList(rt.Handle):
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListImmediateAppendCommandListsExp. Added in Level Zero 1.9.
-        Deprecated after 1.16.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListImmediateAppendCommandListsExp. Added in version 1.9. Deprecated
+        after 1.16.
         """
         c_command_list_immediate = self._use()
         lib = c_command_list_immediate.lib
@@ -1765,8 +2087,14 @@ class CommandList(rt.Handle):
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListImmediateAppendCommandListsWithParameters. Added in Level Zero
-        1.16.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListImmediateAppendCommandListsWithParameters. Added in version 1.16.
         """
         c_command_list_immediate = self._use()
         lib = c_command_list_immediate.lib
@@ -1805,7 +2133,11 @@ class CommandList(rt.Handle):
     def immediate_get_flags(self) -> ze.CommandQueueFlags:
         """Get the queue flags of an immediate list.
 
-        In C: zeCommandListImmediateGetFlags. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeCommandListImmediateGetFlags. Added in version 1.17.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -1818,7 +2150,11 @@ class CommandList(rt.Handle):
     def immediate_get_index(self) -> int:
         """Tell which queue of its group an immediate list uses.
 
-        In C: zeCommandListImmediateGetIndex. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeCommandListImmediateGetIndex. Added in version 1.9.
         """
         c_command_list_immediate = self._use()
         lib = c_command_list_immediate.lib
@@ -1831,7 +2167,11 @@ class CommandList(rt.Handle):
     def immediate_get_mode(self) -> ze.CommandQueueMode:
         """Tell whether an immediate list's appends wait.
 
-        In C: zeCommandListImmediateGetMode. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeCommandListImmediateGetMode. Added in version 1.17.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -1844,7 +2184,11 @@ class CommandList(rt.Handle):
     def immediate_get_priority(self) -> ze.CommandQueuePriority:
         """Get an immediate list's priority.
 
-        In C: zeCommandListImmediateGetPriority. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeCommandListImmediateGetPriority. Added in version 1.17.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -1857,7 +2201,11 @@ class CommandList(rt.Handle):
     def is_graph_capture_enabled_ext(self) -> bool:
         """Tell whether appends are being captured.
 
-        In C: zeCommandListIsGraphCaptureEnabledExt. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeCommandListIsGraphCaptureEnabledExt. Added in version 1.17.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -1870,7 +2218,11 @@ class CommandList(rt.Handle):
     def is_immediate(self) -> bool:
         """Tell whether the list is immediate.
 
-        In C: zeCommandListIsImmediate. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeCommandListIsImmediate. Added in version 1.9.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -1883,7 +2235,11 @@ class CommandList(rt.Handle):
     def is_mutable_exp(self) -> bool:
         """Tell whether the list was created as mutable.
 
-        In C: zeCommandListIsMutableExp. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeCommandListIsMutableExp. Added in version 1.17.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -1896,7 +2252,10 @@ class CommandList(rt.Handle):
     def reset(self) -> None:
         """Empty the list, and let go of what its commands used.
 
-        In C: zeCommandListReset. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zeCommandListReset. Added in version 1.0.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -1914,7 +2273,14 @@ class CommandList(rt.Handle):
 
         Unsafe: Nothing checks that each launch is given all of its arguments again.
 
-        In C: zeCommandListUpdateMutableCommandKernelsExp. Added in Level Zero 1.10.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListUpdateMutableCommandKernelsExp. Added in version 1.10.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -1940,9 +2306,17 @@ class CommandList(rt.Handle):
         """Change which event a launch signals.
 
         Args:
+            command_id: The command's ID, from when it was recorded.
             signal_event: The event to signal when the command has completed.
 
-        In C: zeCommandListUpdateMutableCommandSignalEventExp. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListUpdateMutableCommandSignalEventExp. Added in version 1.9.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -1966,9 +2340,17 @@ class CommandList(rt.Handle):
         """Change which events a launch waits for.
 
         Args:
+            command_id: The command's ID, from when it was recorded.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListUpdateMutableCommandWaitEventsExp. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListUpdateMutableCommandWaitEventsExp. Added in version 1.9.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -1987,7 +2369,17 @@ class CommandList(rt.Handle):
     def update_mutable_commands_exp(self, desc: ze.MutableCommandsExpDesc) -> None:
         """Apply the changes in the descriptor's chain. Call close_recording afterwards.
 
-        In C: zeCommandListUpdateMutableCommandsExp. Added in Level Zero 1.9.
+        Args:
+            desc: How it is to be made.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListUpdateMutableCommandsExp. Added in version 1.9.
         """
         c_command_list = self._use()
         lib = c_command_list.lib

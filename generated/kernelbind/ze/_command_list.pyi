@@ -12,7 +12,7 @@ from kernelbind import ze
 class CommandList(rt.Handle):
     """A sequence of commands.
 
-    In C: ze_command_list_handle_t. Added in Level Zero 1.0.
+    In C: ze_command_list_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -22,7 +22,18 @@ class CommandList(rt.Handle):
     ) -> None:
         """Create a regular list, which records commands for a queue.
 
-        In C: zeCommandListCreate. Added in Level Zero 1.0.
+        Args:
+            context: The context that it belongs to.
+            device: The device that it is for.
+            desc: How it is to be made.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps context alive.
+
+        In C: zeCommandListCreate. Added in version 1.0.
         """
 
     def append_barrier(
@@ -34,13 +45,25 @@ class CommandList(rt.Handle):
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendBarrier. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendBarrier. Added in version 1.0.
         """
 
     def append_event_reset(self, event: ze.Event) -> None:
         """Make an event unsignalled as a command.
 
-        In C: zeCommandListAppendEventReset. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendEventReset. Added in version 1.0.
         """
 
     def append_graph_ext(
@@ -58,7 +81,14 @@ class CommandList(rt.Handle):
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendGraphExt. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendGraphExt. Added in version 1.17.
         """
 
     def append_host_function(
@@ -76,7 +106,15 @@ class CommandList(rt.Handle):
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendHostFunction. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run. It keeps
+        host_function alive until its handle is gone.
+
+        In C: zeCommandListAppendHostFunction. Added in version 1.17.
         """
 
     def append_image_copy(
@@ -90,10 +128,18 @@ class CommandList(rt.Handle):
         """Copy a whole image to another of its size.
 
         Args:
+            dst_image: The image to copy to.
+            src_image: The image to copy from.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendImageCopy. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendImageCopy. Added in version 1.0.
         """
 
     def append_image_copy_from_memory(
@@ -108,11 +154,19 @@ class CommandList(rt.Handle):
         """Copy tightly packed pixels from memory.
 
         Args:
+            dst_image: The image to copy to.
             srcptr: It is kept alive until the command completes.
+            dst_region: The part to write.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendImageCopyFromMemory. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendImageCopyFromMemory. Added in version 1.0.
         """
 
     def append_image_copy_from_memory_ext(
@@ -129,13 +183,22 @@ class CommandList(rt.Handle):
         """Copy pixels from memory that has its own pitches.
 
         Args:
+            dst_image: The image to copy to.
             srcptr: It is kept alive until the command completes.
             src_row_pitch: In bytes.
             src_slice_pitch: In bytes.
+            dst_region: The part to write.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendImageCopyFromMemoryExt. Added in Level Zero 1.3.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendImageCopyFromMemoryExt. Added in version 1.3.
         """
 
     def append_image_copy_region(
@@ -151,10 +214,20 @@ class CommandList(rt.Handle):
         """Copy a part of an image to another.
 
         Args:
+            dst_image: The image to copy to.
+            src_image: The image to copy from.
+            dst_region: The part to write.
+            src_region: The part to read.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendImageCopyRegion. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendImageCopyRegion. Added in version 1.0.
         """
 
     def append_image_copy_to_memory(
@@ -169,11 +242,19 @@ class CommandList(rt.Handle):
         """Copy pixels to memory, tightly packed.
 
         Args:
-            dstptr: It is kept alive until the command completes.
+            dstptr: Where to copy to. It is kept alive until the command completes.
+            src_image: The image to copy from.
+            src_region: The part to read.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendImageCopyToMemory. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendImageCopyToMemory. Added in version 1.0.
         """
 
     def append_image_copy_to_memory_ext(
@@ -190,13 +271,22 @@ class CommandList(rt.Handle):
         """Copy pixels to memory that has its own pitches.
 
         Args:
-            dstptr: It is kept alive until the command completes.
+            dstptr: Where to copy to. It is kept alive until the command completes.
+            src_image: The image to copy from.
             dest_row_pitch: In bytes.
             dest_slice_pitch: In bytes.
+            src_region: The part to read.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendImageCopyToMemoryExt. Added in Level Zero 1.3.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendImageCopyToMemoryExt. Added in version 1.3.
         """
 
     def append_launch_cooperative_kernel(
@@ -210,11 +300,18 @@ class CommandList(rt.Handle):
         """Launch a kernel whose groups all run at once, and so may wait for each other.
 
         Args:
+            kernel: The kernel, with its arguments set.
             group_count: How many groups to launch in each dimension.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendLaunchCooperativeKernel. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendLaunchCooperativeKernel. Added in version 1.0.
         """
 
     def append_launch_kernel(
@@ -228,11 +325,18 @@ class CommandList(rt.Handle):
         """Launch a kernel, with the arguments and the group size that it has now.
 
         Args:
+            kernel: The kernel, with its arguments set.
             group_count: How many groups to launch in each dimension.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendLaunchKernel. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendLaunchKernel. Added in version 1.0.
         """
 
     def append_launch_kernel_indirect(
@@ -246,11 +350,18 @@ class CommandList(rt.Handle):
         """Launch a kernel with a group count that the device reads from memory.
 
         Args:
+            kernel: The kernel, with its arguments set.
             launch_arguments_buffer: Three 32-bit counts.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendLaunchKernelIndirect. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendLaunchKernelIndirect. Added in version 1.0.
         """
 
     def append_launch_kernel_with_arguments(
@@ -267,13 +378,21 @@ class CommandList(rt.Handle):
         """Set a kernel's group size and all of its arguments, and launch it.
 
         Args:
+            kernel: The kernel, with its arguments set.
             group_count: How many groups to launch in each dimension.
             arguments: Each as for set_argument_value.
             next: Extension structs, which become the chain.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendLaunchKernelWithArguments. Added in Level Zero 1.14.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendLaunchKernelWithArguments. Added in version 1.14.
         """
 
     def append_launch_kernel_with_parameters(
@@ -288,12 +407,20 @@ class CommandList(rt.Handle):
         """Like append_launch_kernel, with extension structs.
 
         Args:
+            kernel: The kernel, with its arguments set.
             group_count: How many groups to launch in each dimension.
             next: Extension structs, which become the chain.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendLaunchKernelWithParameters. Added in Level Zero 1.14.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendLaunchKernelWithParameters. Added in version 1.14.
         """
 
     def append_launch_multiple_kernels_indirect(
@@ -313,7 +440,13 @@ class CommandList(rt.Handle):
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendLaunchMultipleKernelsIndirect. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendLaunchMultipleKernelsIndirect. Added in version 1.0.
         """
 
     def append_mem_advise(
@@ -327,9 +460,17 @@ class CommandList(rt.Handle):
         """Give the driver a hint on how shared memory will be used.
 
         Args:
+            device: The device that it is for.
+            ptr: The memory that it applies to.
             size: In bytes. By default, the size of ptr.
 
-        In C: zeCommandListAppendMemAdvise. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendMemAdvise. Added in version 1.0.
         """
 
     def append_memory_copy(
@@ -344,13 +485,19 @@ class CommandList(rt.Handle):
         """Copy bytes between allocations and host buffers.
 
         Args:
-            dstptr: It is kept alive until the command completes.
+            dstptr: Where to copy to. It is kept alive until the command completes.
             srcptr: It is kept alive until the command completes.
             size: In bytes. By default, the size of srcptr.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendMemoryCopy. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendMemoryCopy. Added in version 1.0.
         """
 
     def append_memory_copy_from_context(
@@ -366,13 +513,20 @@ class CommandList(rt.Handle):
         """Copy bytes from another context of the same driver.
 
         Args:
-            dstptr: It is kept alive until the command completes.
+            dstptr: Where to copy to. It is kept alive until the command completes.
+            context_src: The context of the source.
             srcptr: It is kept alive until the command completes.
             size: In bytes. By default, the size of srcptr.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendMemoryCopyFromContext. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendMemoryCopyFromContext. Added in version 1.0.
         """
 
     def append_memory_copy_region(
@@ -392,16 +546,24 @@ class CommandList(rt.Handle):
         """Copy a rectangle or a box of bytes.
 
         Args:
-            dstptr: It is kept alive until the command completes.
+            dstptr: Where to copy to. It is kept alive until the command completes.
+            dst_region: The part to write.
             dst_pitch: In bytes.
             dst_slice_pitch: In bytes.
             srcptr: It is kept alive until the command completes.
+            src_region: The part to read.
             src_pitch: In bytes.
             src_slice_pitch: In bytes.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendMemoryCopyRegion. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendMemoryCopyRegion. Added in version 1.0.
         """
 
     def append_memory_copy_with_parameters(
@@ -417,14 +579,21 @@ class CommandList(rt.Handle):
         """Like append_memory_copy, with extension structs.
 
         Args:
-            dstptr: It is kept alive until the command completes.
+            dstptr: Where to copy to. It is kept alive until the command completes.
             srcptr: It is kept alive until the command completes.
             size: In bytes. By default, the size of srcptr.
             next: Extension structs, which become the chain.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendMemoryCopyWithParameters. Added in Level Zero 1.16.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendMemoryCopyWithParameters. Added in version 1.16.
         """
 
     def append_memory_fill(
@@ -439,14 +608,20 @@ class CommandList(rt.Handle):
         """Repeat a pattern over memory.
 
         Args:
-            ptr: It is kept alive until the command completes.
+            ptr: The memory that it applies to. It is kept alive until the command completes.
             pattern: The bytes to repeat, such as a NumPy scalar. It is kept alive until the
                 command completes.
             size: In bytes. By default, the size of ptr.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendMemoryFill. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendMemoryFill. Added in version 1.0.
         """
 
     def append_memory_fill_with_parameters(
@@ -462,7 +637,7 @@ class CommandList(rt.Handle):
         """Like append_memory_fill, with extension structs.
 
         Args:
-            ptr: It is kept alive until the command completes.
+            ptr: The memory that it applies to. It is kept alive until the command completes.
             pattern: The bytes to repeat, such as a NumPy scalar. It is kept alive until the
                 command completes.
             size: In bytes. By default, the size of ptr.
@@ -470,16 +645,30 @@ class CommandList(rt.Handle):
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendMemoryFillWithParameters. Added in Level Zero 1.16.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendMemoryFillWithParameters. Added in version 1.16.
         """
 
     def append_memory_prefetch(self, ptr: ze.Allocation, *, size: int | None = None) -> None:
         """Move shared memory to the device ahead of its use.
 
         Args:
+            ptr: The memory that it applies to.
             size: In bytes. By default, the size of ptr.
 
-        In C: zeCommandListAppendMemoryPrefetch. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendMemoryPrefetch. Added in version 1.0.
         """
 
     def append_memory_ranges_barrier(
@@ -495,7 +684,13 @@ class CommandList(rt.Handle):
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendMemoryRangesBarrier. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendMemoryRangesBarrier. Added in version 1.0.
         """
 
     def append_query_kernel_timestamps(
@@ -513,7 +708,13 @@ class CommandList(rt.Handle):
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendQueryKernelTimestamps. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendQueryKernelTimestamps. Added in version 1.0.
         """
 
     def append_rtas_copy_ext(
@@ -528,19 +729,32 @@ class CommandList(rt.Handle):
         """Copy a built structure to the device.
 
         Args:
-            dstptr: It is kept alive until the command completes.
+            dstptr: Where to copy to. It is kept alive until the command completes.
             srcptr: It is kept alive until the command completes.
             size: In bytes. By default, the size of srcptr.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeRTASBuilderCommandListAppendCopyExt. Added in Level Zero 1.13.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeRTASBuilderCommandListAppendCopyExt. Added in version 1.13.
         """
 
     def append_signal_event(self, event: ze.Event) -> None:
         """Signal an event as a command.
 
-        In C: zeCommandListAppendSignalEvent. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendSignalEvent. Added in version 1.0.
         """
 
     def append_signal_external_semaphore_ext(
@@ -557,7 +771,14 @@ class CommandList(rt.Handle):
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendSignalExternalSemaphoreExt. Added in Level Zero 1.12.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendSignalExternalSemaphoreExt. Added in version 1.12.
         """
 
     def append_wait_external_semaphore_ext(
@@ -574,13 +795,26 @@ class CommandList(rt.Handle):
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendWaitExternalSemaphoreExt. Added in Level Zero 1.12.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendWaitExternalSemaphoreExt. Added in version 1.12.
         """
 
     def append_wait_on_events(self, events: Iterable[ze.Event]) -> None:
         """Make later commands wait for events.
 
-        In C: zeCommandListAppendWaitOnEvents. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendWaitOnEvents. Added in version 1.0.
         """
 
     def append_write_global_timestamp(
@@ -596,7 +830,13 @@ class CommandList(rt.Handle):
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListAppendWriteGlobalTimestamp. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendWriteGlobalTimestamp. Added in version 1.0.
         """
 
     def begin_capture_into_graph_ext(
@@ -607,7 +847,12 @@ class CommandList(rt.Handle):
         Args:
             next: Extension structs, which become the chain.
 
-        In C: zeCommandListBeginCaptureIntoGraphExt. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeCommandListBeginCaptureIntoGraphExt. Added in version 1.17.
         """
 
     def begin_graph_capture_ext(self, *, next: Iterable[rt.Struct] = ()) -> None:
@@ -616,19 +861,33 @@ class CommandList(rt.Handle):
         Args:
             next: Extension structs, which become the chain.
 
-        In C: zeCommandListBeginGraphCaptureExt. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeCommandListBeginGraphCaptureExt. Added in version 1.17.
         """
 
     def close_recording(self) -> None:
         """End the recording, so that a queue can run the list.
 
-        In C: zeCommandListClose. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zeCommandListClose. Added in version 1.0.
         """
 
     def create_clone_exp(self) -> ze.CommandList:
         """Copy a recorded list that was created as cloneable.
 
-        In C: zeCommandListCreateCloneExp. Added in Level Zero 1.9. Deprecated after 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zeCommandListCreateCloneExp. Added in version 1.9. Deprecated after 1.17.
         """
 
     def end_graph_capture_ext(self, *, next: Iterable[rt.Struct] = ()) -> ze.Graph:
@@ -637,37 +896,74 @@ class CommandList(rt.Handle):
         Args:
             next: Extension structs, which become the chain.
 
-        In C: zeCommandListEndGraphCaptureExt. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeCommandListEndGraphCaptureExt. Added in version 1.17.
         """
 
     def get_context_handle(self) -> ze.Context:
         """Get the list's context.
 
-        In C: zeCommandListGetContextHandle. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The result refers to an object that exists already.
+
+        In C: zeCommandListGetContextHandle. Added in version 1.9.
         """
 
     def get_device_handle(self) -> ze.Device:
         """Get the list's device.
 
-        In C: zeCommandListGetDeviceHandle. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The result refers to an object that exists already.
+
+        In C: zeCommandListGetDeviceHandle. Added in version 1.9.
         """
 
     def get_flags(self) -> ze.CommandListFlags:
         """Get the flags that the list was created with.
 
-        In C: zeCommandListGetFlags. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeCommandListGetFlags. Added in version 1.17.
         """
 
     def get_graph_ext(self) -> ze.Graph:
         """Get the graph that is being captured.
 
-        In C: zeCommandListGetGraphExt. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The result refers to an object that exists already.
+
+        In C: zeCommandListGetGraphExt. Added in version 1.17.
         """
 
     def get_next_command_id_exp(self, desc: ze.MutableCommandIdExpDesc) -> int:
         """Get the ID by which the next launch can be changed later.
 
-        In C: zeCommandListGetNextCommandIdExp. Added in Level Zero 1.9.
+        Args:
+            desc: How it is to be made.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListGetNextCommandIdExp. Added in version 1.9.
         """
 
     def get_next_command_id_with_kernels_exp(
@@ -675,13 +971,27 @@ class CommandList(rt.Handle):
     ) -> int:
         """Like get_next_command_id_exp, naming the kernels that the launch may switch to.
 
-        In C: zeCommandListGetNextCommandIdWithKernelsExp. Added in Level Zero 1.10.
+        Args:
+            desc: How it is to be made.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListGetNextCommandIdWithKernelsExp. Added in version 1.10.
         """
 
     def get_ordinal(self) -> int:
         """Tell which group of queues the list is for.
 
-        In C: zeCommandListGetOrdinal. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeCommandListGetOrdinal. Added in version 1.9.
         """
 
     def host_synchronize(self, timeout: int = 0xFFFFFFFFFFFFFFFF) -> ze.Result:
@@ -693,7 +1003,12 @@ class CommandList(rt.Handle):
         Returns:
             The status: SUCCESS or NOT_READY.
 
-        In C: zeCommandListHostSynchronize. Added in Level Zero 1.6.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeCommandListHostSynchronize. Added in version 1.6.
         """
 
     def immediate_append_command_lists_exp(
@@ -710,8 +1025,15 @@ class CommandList(rt.Handle):
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListImmediateAppendCommandListsExp. Added in Level Zero 1.9.
-        Deprecated after 1.16.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListImmediateAppendCommandListsExp. Added in version 1.9. Deprecated
+        after 1.16.
         """
 
     def immediate_append_command_lists_with_parameters(
@@ -730,56 +1052,93 @@ class CommandList(rt.Handle):
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListImmediateAppendCommandListsWithParameters. Added in Level Zero
-        1.16.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListImmediateAppendCommandListsWithParameters. Added in version 1.16.
         """
 
     def immediate_get_flags(self) -> ze.CommandQueueFlags:
         """Get the queue flags of an immediate list.
 
-        In C: zeCommandListImmediateGetFlags. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeCommandListImmediateGetFlags. Added in version 1.17.
         """
 
     def immediate_get_index(self) -> int:
         """Tell which queue of its group an immediate list uses.
 
-        In C: zeCommandListImmediateGetIndex. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeCommandListImmediateGetIndex. Added in version 1.9.
         """
 
     def immediate_get_mode(self) -> ze.CommandQueueMode:
         """Tell whether an immediate list's appends wait.
 
-        In C: zeCommandListImmediateGetMode. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeCommandListImmediateGetMode. Added in version 1.17.
         """
 
     def immediate_get_priority(self) -> ze.CommandQueuePriority:
         """Get an immediate list's priority.
 
-        In C: zeCommandListImmediateGetPriority. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeCommandListImmediateGetPriority. Added in version 1.17.
         """
 
     def is_graph_capture_enabled_ext(self) -> bool:
         """Tell whether appends are being captured.
 
-        In C: zeCommandListIsGraphCaptureEnabledExt. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeCommandListIsGraphCaptureEnabledExt. Added in version 1.17.
         """
 
     def is_immediate(self) -> bool:
         """Tell whether the list is immediate.
 
-        In C: zeCommandListIsImmediate. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeCommandListIsImmediate. Added in version 1.9.
         """
 
     def is_mutable_exp(self) -> bool:
         """Tell whether the list was created as mutable.
 
-        In C: zeCommandListIsMutableExp. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeCommandListIsMutableExp. Added in version 1.17.
         """
 
     def reset(self) -> None:
         """Empty the list, and let go of what its commands used.
 
-        In C: zeCommandListReset. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zeCommandListReset. Added in version 1.0.
         """
 
     def update_mutable_command_kernels_exp(
@@ -789,7 +1148,14 @@ class CommandList(rt.Handle):
 
         Unsafe: Nothing checks that each launch is given all of its arguments again.
 
-        In C: zeCommandListUpdateMutableCommandKernelsExp. Added in Level Zero 1.10.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListUpdateMutableCommandKernelsExp. Added in version 1.10.
         """
 
     def update_mutable_command_signal_event_exp(
@@ -798,9 +1164,17 @@ class CommandList(rt.Handle):
         """Change which event a launch signals.
 
         Args:
+            command_id: The command's ID, from when it was recorded.
             signal_event: The event to signal when the command has completed.
 
-        In C: zeCommandListUpdateMutableCommandSignalEventExp. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListUpdateMutableCommandSignalEventExp. Added in version 1.9.
         """
 
     def update_mutable_command_wait_events_exp(
@@ -809,13 +1183,31 @@ class CommandList(rt.Handle):
         """Change which events a launch waits for.
 
         Args:
+            command_id: The command's ID, from when it was recorded.
             wait_events: Events to wait for first.
 
-        In C: zeCommandListUpdateMutableCommandWaitEventsExp. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListUpdateMutableCommandWaitEventsExp. Added in version 1.9.
         """
 
     def update_mutable_commands_exp(self, desc: ze.MutableCommandsExpDesc) -> None:
         """Apply the changes in the descriptor's chain. Call close_recording afterwards.
 
-        In C: zeCommandListUpdateMutableCommandsExp. Added in Level Zero 1.9.
+        Args:
+            desc: How it is to be made.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListUpdateMutableCommandsExp. Added in version 1.9.
         """

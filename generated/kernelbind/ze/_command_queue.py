@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class CommandQueue(rt.Handle):
     """Runs recorded lists on a device.
 
-    In C: ze_command_queue_handle_t. Added in Level Zero 1.0.
+    In C: ze_command_queue_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -33,7 +33,18 @@ class CommandQueue(rt.Handle):
     ) -> None:
         """Create a queue on a device.
 
-        In C: zeCommandQueueCreate. Added in Level Zero 1.0.
+        Args:
+            context: The context that it belongs to.
+            device: The device that it is for.
+            desc: How it is to be made.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps context alive.
+
+        In C: zeCommandQueueCreate. Added in version 1.0.
         """
         c_context = rt.use(context, ze.Context, "context")
         lib = c_context.lib
@@ -57,7 +68,13 @@ class CommandQueue(rt.Handle):
             command_lists: Regular lists whose recording is closed.
             fence: The fence to signal when they have completed.
 
-        In C: zeCommandQueueExecuteCommandLists. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandQueueExecuteCommandLists. Added in version 1.0.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -81,7 +98,11 @@ class CommandQueue(rt.Handle):
     def get_flags(self) -> ze.CommandQueueFlags:
         """Get the flags that the queue was created with.
 
-        In C: zeCommandQueueGetFlags. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeCommandQueueGetFlags. Added in version 1.17.
         """
         c_cmd_queue = self._use()
         lib = c_cmd_queue.lib
@@ -94,7 +115,11 @@ class CommandQueue(rt.Handle):
     def get_index(self) -> int:
         """Tell which queue of its group this is.
 
-        In C: zeCommandQueueGetIndex. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeCommandQueueGetIndex. Added in version 1.9.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -107,7 +132,11 @@ class CommandQueue(rt.Handle):
     def get_mode(self) -> ze.CommandQueueMode:
         """Tell whether a submission waits.
 
-        In C: zeCommandQueueGetMode. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeCommandQueueGetMode. Added in version 1.17.
         """
         c_cmd_queue = self._use()
         lib = c_cmd_queue.lib
@@ -120,7 +149,11 @@ class CommandQueue(rt.Handle):
     def get_ordinal(self) -> int:
         """Tell which group the queue is in.
 
-        In C: zeCommandQueueGetOrdinal. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeCommandQueueGetOrdinal. Added in version 1.9.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -133,7 +166,11 @@ class CommandQueue(rt.Handle):
     def get_priority(self) -> ze.CommandQueuePriority:
         """Get the queue's priority.
 
-        In C: zeCommandQueueGetPriority. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeCommandQueueGetPriority. Added in version 1.17.
         """
         c_cmd_queue = self._use()
         lib = c_cmd_queue.lib
@@ -152,7 +189,11 @@ class CommandQueue(rt.Handle):
         Returns:
             The status: SUCCESS or NOT_READY.
 
-        In C: zeCommandQueueSynchronize. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeCommandQueueSynchronize. Added in version 1.0.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -167,7 +208,7 @@ class CommandQueue(rt.Handle):
 class Fence(rt.Handle):
     """Tells the host when one submission to a queue has completed.
 
-    In C: ze_fence_handle_t. Added in Level Zero 1.0.
+    In C: ze_fence_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -178,7 +219,16 @@ class Fence(rt.Handle):
     def __init__(self, command_queue: ze.CommandQueue, desc: ze.FenceDesc | None = None) -> None:
         """Create a fence for one queue.
 
-        In C: zeFenceCreate. Added in Level Zero 1.0.
+        Args:
+            desc: How it is to be made.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps command_queue alive.
+
+        In C: zeFenceCreate. Added in version 1.0.
         """
         c_command_queue = rt.use(command_queue, ze.CommandQueue, "command_queue")
         lib = c_command_queue.lib
@@ -199,7 +249,11 @@ class Fence(rt.Handle):
         Returns:
             The status: SUCCESS or NOT_READY.
 
-        In C: zeFenceHostSynchronize. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeFenceHostSynchronize. Added in version 1.0.
         """
         c_fence = self._use()
         lib = c_fence.lib
@@ -216,7 +270,10 @@ class Fence(rt.Handle):
         Returns:
             The status: SUCCESS or NOT_READY.
 
-        In C: zeFenceQueryStatus. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zeFenceQueryStatus. Added in version 1.0.
         """
         c_fence = self._use()
         lib = c_fence.lib
@@ -229,7 +286,10 @@ class Fence(rt.Handle):
     def reset(self) -> None:
         """Make the fence unsignalled, for another submission.
 
-        In C: zeFenceReset. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zeFenceReset. Added in version 1.0.
         """
         c_fence = self._use()
         lib = c_fence.lib

@@ -10,7 +10,7 @@ from kernelbind import ze
 class CommandQueue(rt.Handle):
     """Runs recorded lists on a device.
 
-    In C: ze_command_queue_handle_t. Added in Level Zero 1.0.
+    In C: ze_command_queue_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -20,7 +20,18 @@ class CommandQueue(rt.Handle):
     ) -> None:
         """Create a queue on a device.
 
-        In C: zeCommandQueueCreate. Added in Level Zero 1.0.
+        Args:
+            context: The context that it belongs to.
+            device: The device that it is for.
+            desc: How it is to be made.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps context alive.
+
+        In C: zeCommandQueueCreate. Added in version 1.0.
         """
 
     def execute_command_lists(
@@ -32,37 +43,63 @@ class CommandQueue(rt.Handle):
             command_lists: Regular lists whose recording is closed.
             fence: The fence to signal when they have completed.
 
-        In C: zeCommandQueueExecuteCommandLists. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandQueueExecuteCommandLists. Added in version 1.0.
         """
 
     def get_flags(self) -> ze.CommandQueueFlags:
         """Get the flags that the queue was created with.
 
-        In C: zeCommandQueueGetFlags. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeCommandQueueGetFlags. Added in version 1.17.
         """
 
     def get_index(self) -> int:
         """Tell which queue of its group this is.
 
-        In C: zeCommandQueueGetIndex. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeCommandQueueGetIndex. Added in version 1.9.
         """
 
     def get_mode(self) -> ze.CommandQueueMode:
         """Tell whether a submission waits.
 
-        In C: zeCommandQueueGetMode. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeCommandQueueGetMode. Added in version 1.17.
         """
 
     def get_ordinal(self) -> int:
         """Tell which group the queue is in.
 
-        In C: zeCommandQueueGetOrdinal. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeCommandQueueGetOrdinal. Added in version 1.9.
         """
 
     def get_priority(self) -> ze.CommandQueuePriority:
         """Get the queue's priority.
 
-        In C: zeCommandQueueGetPriority. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeCommandQueueGetPriority. Added in version 1.17.
         """
 
     def synchronize(self, timeout: int = 0xFFFFFFFFFFFFFFFF) -> ze.Result:
@@ -74,13 +111,17 @@ class CommandQueue(rt.Handle):
         Returns:
             The status: SUCCESS or NOT_READY.
 
-        In C: zeCommandQueueSynchronize. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeCommandQueueSynchronize. Added in version 1.0.
         """
 
 class Fence(rt.Handle):
     """Tells the host when one submission to a queue has completed.
 
-    In C: ze_fence_handle_t. Added in Level Zero 1.0.
+    In C: ze_fence_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -88,7 +129,16 @@ class Fence(rt.Handle):
     def __init__(self, command_queue: ze.CommandQueue, desc: ze.FenceDesc | None = None) -> None:
         """Create a fence for one queue.
 
-        In C: zeFenceCreate. Added in Level Zero 1.0.
+        Args:
+            desc: How it is to be made.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps command_queue alive.
+
+        In C: zeFenceCreate. Added in version 1.0.
         """
 
     def host_synchronize(self, timeout: int = 0xFFFFFFFFFFFFFFFF) -> ze.Result:
@@ -100,7 +150,11 @@ class Fence(rt.Handle):
         Returns:
             The status: SUCCESS or NOT_READY.
 
-        In C: zeFenceHostSynchronize. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeFenceHostSynchronize. Added in version 1.0.
         """
 
     def query_status(self) -> ze.Result:
@@ -109,11 +163,17 @@ class Fence(rt.Handle):
         Returns:
             The status: SUCCESS or NOT_READY.
 
-        In C: zeFenceQueryStatus. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zeFenceQueryStatus. Added in version 1.0.
         """
 
     def reset(self) -> None:
         """Make the fence unsignalled, for another submission.
 
-        In C: zeFenceReset. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zeFenceReset. Added in version 1.0.
         """

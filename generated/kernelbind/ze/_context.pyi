@@ -12,7 +12,7 @@ from kernelbind import ze
 class Context(rt.Handle):
     """The owner of memory, modules, queues and events.
 
-    In C: ze_context_handle_t. Added in Level Zero 1.0.
+    In C: ze_context_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -20,7 +20,17 @@ class Context(rt.Handle):
     def __init__(self, driver: ze.Driver, desc: ze.ContextDesc | None = None) -> None:
         """Create a context for all of a driver's devices.
 
-        In C: zeContextCreate. Added in Level Zero 1.0.
+        Args:
+            driver: The driver that it belongs to.
+            desc: How it is to be made.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps driver alive.
+
+        In C: zeContextCreate. Added in version 1.0.
         """
 
     def command_list_create_immediate(
@@ -28,7 +38,17 @@ class Context(rt.Handle):
     ) -> ze.CommandList:
         """Create a list that runs each command as it is appended.
 
-        In C: zeCommandListCreateImmediate. Added in Level Zero 1.0.
+        Args:
+            device: The device that it is for.
+            desc: How it is to be made.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zeCommandListCreateImmediate. Added in version 1.0.
         """
 
     def event_counter_based_create(
@@ -36,7 +56,18 @@ class Context(rt.Handle):
     ) -> ze.Event:
         """Create an event that follows an in-order list's counter, and needs no reset.
 
-        In C: zeEventCounterBasedCreate. Added in Level Zero 1.15.
+        Args:
+            device: The device that it is for.
+            desc: How it is to be made.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object and desc alive.
+
+        In C: zeEventCounterBasedCreate. Added in version 1.15.
         """
 
     def event_counter_based_open_ipc_handle(self, ipc: ze.IpcEventCounterBasedHandle) -> ze.Event:
@@ -44,7 +75,17 @@ class Context(rt.Handle):
 
         Unsafe: The driver trusts the token's bytes.
 
-        In C: zeEventCounterBasedOpenIpcHandle. Added in Level Zero 1.15.
+        Args:
+            ipc: What the other process exported.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zeEventCounterBasedOpenIpcHandle. Added in version 1.15.
         """
 
     def event_pool_open_ipc_handle(self, ipc: ze.IpcEventPoolHandle) -> ze.EventPool:
@@ -52,7 +93,16 @@ class Context(rt.Handle):
 
         Unsafe: The driver trusts the token's bytes.
 
-        In C: zeEventPoolOpenIpcHandle. Added in Level Zero 1.0.
+        Args:
+            ipc: What the other process exported.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zeEventPoolOpenIpcHandle. Added in version 1.0.
         """
 
     def event_pool_put_ipc_handle(self, ipc: ze.IpcEventPoolHandle) -> None:
@@ -60,13 +110,28 @@ class Context(rt.Handle):
 
         Unsafe: The driver trusts the token's bytes.
 
-        In C: zeEventPoolPutIpcHandle. Added in Level Zero 1.6.
+        Args:
+            ipc: What the other process exported.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeEventPoolPutIpcHandle. Added in version 1.6.
         """
 
     def evict_image(self, device: ze.Device, image: ze.Image) -> None:
         """Let an image leave a device again.
 
-        In C: zeContextEvictImage. Added in Level Zero 1.0.
+        Args:
+            device: The device that it is for.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeContextEvictImage. Added in version 1.0.
         """
 
     def evict_memory(
@@ -75,15 +140,24 @@ class Context(rt.Handle):
         """Let an allocation leave a device again.
 
         Args:
+            device: The device that it is for.
+            ptr: The memory that it applies to.
             size: In bytes. By default, the size of ptr.
 
-        In C: zeContextEvictMemory. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeContextEvictMemory. Added in version 1.0.
         """
 
     def get_status(self) -> None:
         """Raise if one of the context's devices has been lost.
 
-        In C: zeContextGetStatus. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zeContextGetStatus. Added in version 1.0.
         """
 
     def image_get_alloc_properties_ext(
@@ -94,7 +168,12 @@ class Context(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zeImageGetAllocPropertiesExt. Added in Level Zero 1.3.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeImageGetAllocPropertiesExt. Added in version 1.3.
         """
 
     def image_view_create_exp(
@@ -102,7 +181,18 @@ class Context(rt.Handle):
     ) -> ze.Image:
         """The earlier form of image_view_create_ext.
 
-        In C: zeImageViewCreateExp. Added in Level Zero 1.2.
+        Args:
+            device: The device that it is for.
+            desc: How it is to be made.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object and image alive.
+
+        In C: zeImageViewCreateExp. Added in version 1.2.
         """
 
     def image_view_create_ext(
@@ -110,13 +200,31 @@ class Context(rt.Handle):
     ) -> ze.Image:
         """Create another view of an image's pixels, which keeps the image alive.
 
-        In C: zeImageViewCreateExt. Added in Level Zero 1.5.
+        Args:
+            device: The device that it is for.
+            desc: How it is to be made.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object and image alive.
+
+        In C: zeImageViewCreateExt. Added in version 1.5.
         """
 
     def make_image_resident(self, device: ze.Device, image: ze.Image) -> None:
         """Keep an image on a device.
 
-        In C: zeContextMakeImageResident. Added in Level Zero 1.0.
+        Args:
+            device: The device that it is for.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeContextMakeImageResident. Added in version 1.0.
         """
 
     def make_memory_resident(
@@ -125,9 +233,15 @@ class Context(rt.Handle):
         """Keep an allocation on a device, for kernels that reach it indirectly.
 
         Args:
+            device: The device that it is for.
+            ptr: The memory that it applies to.
             size: In bytes. By default, the size of ptr.
 
-        In C: zeContextMakeMemoryResident. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeContextMakeMemoryResident. Added in version 1.0.
         """
 
     def mem_alloc_device(
@@ -141,9 +255,18 @@ class Context(rt.Handle):
         """Allocate memory on a device, which the host reaches only by copies.
 
         Args:
+            device: The device that it is for.
+            device_desc: Options for the device's side of the memory.
             alignment: In bytes. Zero leaves it to the driver.
 
-        In C: zeMemAllocDevice. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The memory is given up once it is closed or collected, and nothing uses
+        it.
+
+        In C: zeMemAllocDevice. Added in version 1.0.
         """
 
     def mem_alloc_host(
@@ -152,9 +275,17 @@ class Context(rt.Handle):
         """Allocate host memory that the devices can reach.
 
         Args:
+            host_desc: Options for the host's side of the memory.
             alignment: In bytes. Zero leaves it to the driver.
 
-        In C: zeMemAllocHost. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The memory is given up once it is closed or collected, and nothing uses
+        it.
+
+        In C: zeMemAllocHost. Added in version 1.0.
         """
 
     def mem_alloc_shared(
@@ -169,34 +300,73 @@ class Context(rt.Handle):
         """Allocate memory that moves between the host and a device as they use it.
 
         Args:
+            device_desc: Options for the device's side of the memory.
+            host_desc: Options for the host's side of the memory.
             alignment: In bytes. Zero leaves it to the driver.
+            device: The device that it is for.
 
-        In C: zeMemAllocShared. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The memory is given up once it is closed or collected, and nothing uses
+        it.
+
+        In C: zeMemAllocShared. Added in version 1.0.
         """
 
     def mem_close_ipc_handle(self, ptr: ze.Allocation) -> None:
         """Close another process's allocation now, or raise InUseError.
 
-        In C: zeMemCloseIpcHandle. Added in Level Zero 1.0.
+        Args:
+            ptr: The memory that it applies to.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeMemCloseIpcHandle. Added in version 1.0.
         """
 
     def mem_free(self, ptr: ze.Allocation) -> None:
         """Free an allocation now. Unlike close(), it raises InUseError if anything still uses
         it.
 
-        In C: zeMemFree. Added in Level Zero 1.0.
+        Args:
+            ptr: The memory that it applies to.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeMemFree. Added in version 1.0.
         """
 
     def mem_free_ext(self, mem_free_desc: ze.MemoryFreeExtDesc, ptr: ze.Allocation) -> None:
         """Like mem_free, and with BLOCKING_FREE it first waits for the commands that use it.
 
-        In C: zeMemFreeExt. Added in Level Zero 1.3.
+        Args:
+            ptr: The memory that it applies to.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeMemFreeExt. Added in version 1.3.
         """
 
     def mem_get_address_range(self, ptr: ze.Allocation) -> tuple[int, int]:
         """Get the address and the size of the whole allocation that this is part of.
 
-        In C: zeMemGetAddressRange. Added in Level Zero 1.0.
+        Args:
+            ptr: The memory that it applies to.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeMemGetAddressRange. Added in version 1.0.
         """
 
     def mem_get_alloc_properties(
@@ -205,9 +375,16 @@ class Context(rt.Handle):
         """Tell what kind of memory this is, and which device it is on.
 
         Args:
+            ptr: The memory that it applies to.
             next: Extension structs, which the call fills in too.
 
-        In C: zeMemGetAllocProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The result refers to an object that exists already.
+
+        In C: zeMemGetAllocProperties. Added in version 1.0.
         """
 
     def mem_get_atomic_access_attribute_exp(
@@ -216,9 +393,16 @@ class Context(rt.Handle):
         """Tell who may use atomic operations on shared memory.
 
         Args:
+            device: The device that it is for.
+            ptr: The memory that it applies to.
             size: In bytes. By default, the size of ptr.
 
-        In C: zeMemGetAtomicAccessAttributeExp. Added in Level Zero 1.7.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeMemGetAtomicAccessAttributeExp. Added in version 1.7.
         """
 
     def mem_get_file_descriptor_from_ipc_handle_exp(self, ipc_handle: ze.IpcMemHandle) -> int:
@@ -226,19 +410,39 @@ class Context(rt.Handle):
 
         Unsafe: The driver trusts the token's bytes.
 
-        In C: zeMemGetFileDescriptorFromIpcHandleExp. Added in Level Zero 1.6.
+        Args:
+            ipc_handle: What the other process exported.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeMemGetFileDescriptorFromIpcHandleExp. Added in version 1.6.
         """
 
     def mem_get_ipc_handle(self, ptr: ze.Allocation) -> ze.IpcMemHandle:
         """Get a token by which another process can open an allocation.
 
-        In C: zeMemGetIpcHandle. Added in Level Zero 1.0.
+        Args:
+            ptr: The memory that it applies to.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeMemGetIpcHandle. Added in version 1.0.
         """
 
     def mem_get_ipc_handle_from_file_descriptor_exp(self, handle: int) -> ze.IpcMemHandle:
         """Turn a file descriptor back into the token that it came from.
 
-        In C: zeMemGetIpcHandleFromFileDescriptorExp. Added in Level Zero 1.6.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeMemGetIpcHandleFromFileDescriptorExp. Added in version 1.6.
         """
 
     def mem_get_ipc_handle_with_properties(
@@ -247,9 +451,15 @@ class Context(rt.Handle):
         """Like mem_get_ipc_handle, with a choice of the kind of token.
 
         Args:
+            ptr: The memory that it applies to.
             next: Extension structs, which become the chain.
 
-        In C: zeMemGetIpcHandleWithProperties. Added in Level Zero 1.15.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeMemGetIpcHandleWithProperties. Added in version 1.15.
         """
 
     def mem_get_pitch_for_2d_image(
@@ -257,7 +467,15 @@ class Context(rt.Handle):
     ) -> int:
         """Tell the row pitch that a 2D image in plain memory needs.
 
-        In C: zeMemGetPitchFor2dImage. Added in Level Zero 1.9.
+        Args:
+            device: The device that it is for.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeMemGetPitchFor2dImage. Added in version 1.9.
         """
 
     def mem_open_ipc_handle(
@@ -267,7 +485,17 @@ class Context(rt.Handle):
 
         Unsafe: The driver trusts the token's bytes.
 
-        In C: zeMemOpenIpcHandle. Added in Level Zero 1.0.
+        Args:
+            device: The device that it is for.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The memory is given up once it is closed or collected, and nothing uses
+        it.
+
+        In C: zeMemOpenIpcHandle. Added in version 1.0.
         """
 
     def mem_put_ipc_handle(self, handle: ze.IpcMemHandle) -> None:
@@ -275,7 +503,12 @@ class Context(rt.Handle):
 
         Unsafe: The driver trusts the token's bytes.
 
-        In C: zeMemPutIpcHandle. Added in Level Zero 1.6.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeMemPutIpcHandle. Added in version 1.6.
         """
 
     def mem_set_atomic_access_attribute_exp(
@@ -289,9 +522,16 @@ class Context(rt.Handle):
         """Say who may use atomic operations on shared memory.
 
         Args:
+            device: The device that it is for.
+            ptr: The memory that it applies to.
             size: In bytes. By default, the size of ptr.
 
-        In C: zeMemSetAtomicAccessAttributeExp. Added in Level Zero 1.7.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeMemSetAtomicAccessAttributeExp. Added in version 1.7.
         """
 
     def physical_mem_get_properties(
@@ -302,19 +542,38 @@ class Context(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zePhysicalMemGetProperties. Added in Level Zero 1.15.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zePhysicalMemGetProperties. Added in version 1.15.
         """
 
     def system_barrier(self, device: ze.Device) -> None:
         """Make all earlier writes visible throughout the system.
 
-        In C: zeContextSystemBarrier. Added in Level Zero 1.0.
+        Args:
+            device: The device that it is for.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeContextSystemBarrier. Added in version 1.0.
         """
 
     def virtual_mem_free(self, ptr: ze.Allocation) -> None:
         """Give a reserved range back now, or raise InUseError.
 
-        In C: zeVirtualMemFree. Added in Level Zero 1.0.
+        Args:
+            ptr: The memory that it applies to.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeVirtualMemFree. Added in version 1.0.
         """
 
     def virtual_mem_get_access_attribute(
@@ -323,9 +582,14 @@ class Context(rt.Handle):
         """Tell how a range may be accessed, and for how many bytes that holds.
 
         Args:
+            ptr: The memory that it applies to.
             size: In bytes. By default, the size of ptr.
 
-        In C: zeVirtualMemGetAccessAttribute. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeVirtualMemGetAccessAttribute. Added in version 1.0.
         """
 
     def virtual_mem_map(
@@ -340,16 +604,28 @@ class Context(rt.Handle):
         """Put physical memory behind a reserved range, which keeps it alive.
 
         Args:
+            ptr: The memory that it applies to.
             size: In bytes. By default, the size of ptr.
             offset: Where to start in the physical memory, in bytes.
 
-        In C: zeVirtualMemMap. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeVirtualMemMap. Added in version 1.0.
         """
 
     def virtual_mem_query_page_size(self, device: ze.Device, size: int) -> int:
         """Tell the page size to which a range of this size must be aligned.
 
-        In C: zeVirtualMemQueryPageSize. Added in Level Zero 1.0.
+        Args:
+            device: The device that it is for.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeVirtualMemQueryPageSize. Added in version 1.0.
         """
 
     def virtual_mem_reserve(self, size: int, *, start: int = 0) -> ze.Allocation:
@@ -360,7 +636,14 @@ class Context(rt.Handle):
         Args:
             start: Where the range should start. The address is trusted.
 
-        In C: zeVirtualMemReserve. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The memory is given up once it is closed or collected, and nothing uses
+        it.
+
+        In C: zeVirtualMemReserve. Added in version 1.0.
         """
 
     def virtual_mem_set_access_attribute(
@@ -369,16 +652,26 @@ class Context(rt.Handle):
         """Make a range readable, writable or neither.
 
         Args:
+            ptr: The memory that it applies to.
             size: In bytes. By default, the size of ptr.
 
-        In C: zeVirtualMemSetAccessAttribute. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeVirtualMemSetAccessAttribute. Added in version 1.0.
         """
 
     def virtual_mem_unmap(self, ptr: ze.Allocation, *, size: int | None = None) -> None:
         """Take the physical memory away from a range.
 
         Args:
+            ptr: The memory that it applies to.
             size: In bytes. By default, the size of ptr.
 
-        In C: zeVirtualMemUnmap. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeVirtualMemUnmap. Added in version 1.0.
         """

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class Device(rt.Handle):
     """A GPU or another accelerator, or a part of one.
 
-    In C: ze_device_handle_t. Added in Level Zero 1.0.
+    In C: ze_device_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -31,7 +31,14 @@ class Device(rt.Handle):
     def can_access_peer(self, peer_device: ze.Device) -> bool:
         """Tell whether this device can reach another's memory.
 
-        In C: zeDeviceCanAccessPeer. Added in Level Zero 1.0.
+        Args:
+            peer_device: The other device.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeDeviceCanAccessPeer. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -45,7 +52,11 @@ class Device(rt.Handle):
     def get_aggregated_copy_offload_increment_value(self) -> int:
         """Tell the increment that an aggregated event needs when copies are offloaded.
 
-        In C: zeDeviceGetAggregatedCopyOffloadIncrementValue. Added in Level Zero 1.15.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeDeviceGetAggregatedCopyOffloadIncrementValue. Added in version 1.15.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -65,7 +76,11 @@ class Device(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
-        In C: zeDeviceGetCacheProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeDeviceGetCacheProperties. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -92,7 +107,11 @@ class Device(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
-        In C: zeDeviceGetCommandQueueGroupProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeDeviceGetCommandQueueGroupProperties. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -119,7 +138,11 @@ class Device(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zeDeviceGetComputeProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeDeviceGetComputeProperties. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -132,7 +155,11 @@ class Device(rt.Handle):
     def get_counter_based_event_max_value(self) -> int:
         """Tell the largest value that an event's counter may have.
 
-        In C: zeDeviceGetCounterBasedEventMaxValue. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeDeviceGetCounterBasedEventMaxValue. Added in version 1.17.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -150,7 +177,11 @@ class Device(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zeDeviceGetExternalMemoryProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeDeviceGetExternalMemoryProperties. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -165,7 +196,13 @@ class Device(rt.Handle):
     def get_fabric_vertex_exp(self) -> ze.FabricVertex:
         """Get the vertex that stands for the device.
 
-        In C: zeDeviceGetFabricVertexExp. Added in Level Zero 1.4.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The result refers to an object that exists already.
+
+        In C: zeDeviceGetFabricVertexExp. Added in version 1.4.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -178,7 +215,11 @@ class Device(rt.Handle):
     def get_global_timestamps(self) -> tuple[int, int]:
         """Read the host's clock and the device's at the same moment.
 
-        In C: zeDeviceGetGlobalTimestamps. Added in Level Zero 1.1.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeDeviceGetGlobalTimestamps. Added in version 1.1.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -197,7 +238,11 @@ class Device(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zeDeviceGetImageProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeDeviceGetImageProperties. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -215,7 +260,11 @@ class Device(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zeDeviceGetMemoryAccessProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeDeviceGetMemoryAccessProperties. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -235,7 +284,11 @@ class Device(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
-        In C: zeDeviceGetMemoryProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeDeviceGetMemoryProperties. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -260,7 +313,11 @@ class Device(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zeDeviceGetModuleProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeDeviceGetModuleProperties. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -276,9 +333,14 @@ class Device(rt.Handle):
         """Tell what this device can do with another's memory.
 
         Args:
+            peer_device: The other device.
             next: Extension structs, which the call fills in too.
 
-        In C: zeDeviceGetP2PProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeDeviceGetP2PProperties. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -297,7 +359,11 @@ class Device(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zeDeviceGetProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeDeviceGetProperties. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -310,7 +376,13 @@ class Device(rt.Handle):
     def get_root_device(self) -> ze.Device | None:
         """Get the whole device that this one is a part of, if there is one.
 
-        In C: zeDeviceGetRootDevice. Added in Level Zero 1.7.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zeDeviceGetRootDevice. Added in version 1.7.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -326,7 +398,12 @@ class Device(rt.Handle):
         Args:
             objects: Extension structs, which become the chain.
 
-        In C: zeDeviceGetRuntimeRequirements. Added in Level Zero 1.16.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeDeviceGetRuntimeRequirements. Added in version 1.16.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -353,7 +430,11 @@ class Device(rt.Handle):
     def get_runtime_requirements_key(self) -> str:
         """Get the key under which this device's requirements can be cached.
 
-        In C: zeDeviceGetRuntimeRequirementsKey. Added in Level Zero 1.16.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeDeviceGetRuntimeRequirementsKey. Added in version 1.16.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -366,7 +447,10 @@ class Device(rt.Handle):
     def get_status(self) -> None:
         """Raise if the device has been lost.
 
-        In C: zeDeviceGetStatus. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zeDeviceGetStatus. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -377,7 +461,12 @@ class Device(rt.Handle):
     def get_sub_devices(self) -> list[ze.Device]:
         """List the device's parts, such as the tiles of a GPU.
 
-        In C: zeDeviceGetSubDevices. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zeDeviceGetSubDevices. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -404,7 +493,12 @@ class Device(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
-        In C: zeDeviceGetVectorWidthPropertiesExt. Added in Level Zero 1.13.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeDeviceGetVectorWidthPropertiesExt. Added in version 1.13.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -431,9 +525,14 @@ class Device(rt.Handle):
         """Tell how an image of this description could be sampled.
 
         Args:
+            desc: How it is to be made.
             next: Extension structs, which the call fills in too.
 
-        In C: zeImageGetProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeImageGetProperties. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -452,7 +551,12 @@ class Device(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zeDevicePciGetPropertiesExt. Added in Level Zero 1.3.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeDevicePciGetPropertiesExt. Added in version 1.3.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -465,7 +569,12 @@ class Device(rt.Handle):
     def reserve_cache_ext(self, cache_level: int, cache_reservation_size: int) -> None:
         """Set part of a cache aside.
 
-        In C: zeDeviceReserveCacheExt. Added in Level Zero 1.2.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeDeviceReserveCacheExt. Added in version 1.2.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -485,9 +594,15 @@ class Device(rt.Handle):
         """Say which part of the cache an allocation should use.
 
         Args:
+            ptr: The memory that it applies to.
             region_size: By default, the size of ptr.
 
-        In C: zeDeviceSetCacheAdviceExt. Added in Level Zero 1.2.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeDeviceSetCacheAdviceExt. Added in version 1.2.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -503,7 +618,11 @@ class Device(rt.Handle):
     def synchronize(self) -> None:
         """Wait until all work on the device has completed.
 
-        In C: zeDeviceSynchronize. Added in Level Zero 1.14.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeDeviceSynchronize. Added in version 1.14.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -520,7 +639,12 @@ class Device(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zeDeviceValidateRuntimeRequirements. Added in Level Zero 1.16.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeDeviceValidateRuntimeRequirements. Added in version 1.16.
         """
         c_device = self._use()
         lib = c_device.lib

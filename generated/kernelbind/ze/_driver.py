@@ -20,7 +20,11 @@ def init(flags: ze.InitFlags | int = 0) -> None:
     """Start the drivers the way that loaders before 1.10 need. drivers() does this for
     you.
 
-    In C: zeInit. Added in Level Zero 1.0. Deprecated after 1.10.
+    Raises:
+        kernelbind.ze.Error: The C call failed.
+        TypeError, ValueError, OverflowError: An argument is wrong.
+
+    In C: zeInit. Added in version 1.0. Deprecated after 1.10.
     """
     flags = rt.member(flags, "flags", ze.InitFlags, rt.uint32)
     status = api.unscoped().zeInit(flags)
@@ -31,7 +35,12 @@ def init(flags: ze.InitFlags | int = 0) -> None:
 def driver_get() -> list[ze.Driver]:
     """List the drivers that init() has started.
 
-    In C: zeDriverGet. Added in Level Zero 1.0. Deprecated after 1.10.
+    Raises:
+        kernelbind.ze.Error: The C call failed.
+
+    Ownership: The caller owns the result.
+
+    In C: zeDriverGet. Added in version 1.0. Deprecated after 1.10.
     """
     lib = None
 
@@ -53,7 +62,17 @@ def driver_get() -> list[ze.Driver]:
 def init_drivers(desc: ze.InitDriverTypeDesc) -> list[ze.Driver]:
     """Start the drivers of the given kinds, and list them.
 
-    In C: zeInitDrivers. Added in Level Zero 1.10.
+    Args:
+        desc: How it is to be made.
+
+    Raises:
+        kernelbind.ze.Error: The C call failed.
+        kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+        TypeError, ValueError, OverflowError: An argument is wrong.
+
+    Ownership: The caller owns the result.
+
+    In C: zeInitDrivers. Added in version 1.10.
     """
     lib = None
     c_desc = rt.struct_pointer(desc, ze.InitDriverTypeDesc, "desc", lib)
@@ -76,7 +95,7 @@ def init_drivers(desc: ze.InitDriverTypeDesc) -> list[ze.Driver]:
 class Driver(rt.Handle):
     """One installed driver, with its devices.
 
-    In C: ze_driver_handle_t. Added in Level Zero 1.0.
+    In C: ze_driver_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -88,7 +107,18 @@ class Driver(rt.Handle):
     ) -> ze.Context:
         """Create a context for some of the driver's devices.
 
-        In C: zeContextCreateEx. Added in Level Zero 1.1.
+        Args:
+            desc: How it is to be made.
+            devices: The devices that it is for.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zeContextCreateEx. Added in version 1.1.
         """
         c_driver = self._use()
         lib = c_driver.lib
@@ -108,7 +138,12 @@ class Driver(rt.Handle):
     def devices(self) -> list[ze.Device]:
         """List the driver's devices.
 
-        In C: zeDeviceGet. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zeDeviceGet. Added in version 1.0.
         """
         c_driver = self._use()
         lib = c_driver.lib
@@ -130,7 +165,13 @@ class Driver(rt.Handle):
     def fabric_vertex_get_exp(self) -> list[ze.FabricVertex]:
         """List the fabric's vertices.
 
-        In C: zeFabricVertexGetExp. Added in Level Zero 1.4.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zeFabricVertexGetExp. Added in version 1.4.
         """
         c_driver = self._use()
         lib = c_driver.lib
@@ -152,7 +193,10 @@ class Driver(rt.Handle):
     def get_api_version(self) -> ze.ApiVersion:
         """Tell which version of Level Zero the driver implements.
 
-        In C: zeDriverGetApiVersion. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zeDriverGetApiVersion. Added in version 1.0.
         """
         c_driver = self._use()
         lib = c_driver.lib
@@ -165,7 +209,12 @@ class Driver(rt.Handle):
     def get_default_context(self) -> ze.Context:
         """Get the context that the driver keeps for all of its devices.
 
-        In C: zeDriverGetDefaultContext. Added in Level Zero 1.14.
+        Raises:
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The result refers to an object that exists already.
+
+        In C: zeDriverGetDefaultContext. Added in version 1.14.
         """
         c_driver = self._use()
         lib = c_driver.lib
@@ -175,7 +224,12 @@ class Driver(rt.Handle):
     def get_extension_function_address(self, name: str) -> int:
         """Look up the address of a vendor's function by its name.
 
-        In C: zeDriverGetExtensionFunctionAddress. Added in Level Zero 1.1.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeDriverGetExtensionFunctionAddress. Added in version 1.1.
         """
         c_driver = self._use()
         lib = c_driver.lib
@@ -191,7 +245,10 @@ class Driver(rt.Handle):
     def get_extension_properties(self) -> list[ze.DriverExtensionProperties]:
         """List the driver's extensions.
 
-        In C: zeDriverGetExtensionProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zeDriverGetExtensionProperties. Added in version 1.0.
         """
         c_driver = self._use()
         lib = c_driver.lib
@@ -216,7 +273,11 @@ class Driver(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zeDriverGetIpcProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeDriverGetIpcProperties. Added in version 1.0.
         """
         c_driver = self._use()
         lib = c_driver.lib
@@ -229,7 +290,11 @@ class Driver(rt.Handle):
     def get_last_error_description(self) -> str:
         """Get the driver's words on this thread's last failure.
 
-        In C: zeDriverGetLastErrorDescription. Added in Level Zero 1.6.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeDriverGetLastErrorDescription. Added in version 1.6.
         """
         c_driver = self._use()
         lib = c_driver.lib
@@ -245,7 +310,11 @@ class Driver(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zeDriverGetProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeDriverGetProperties. Added in version 1.0.
         """
         c_driver = self._use()
         lib = c_driver.lib
@@ -260,7 +329,12 @@ class Driver(rt.Handle):
     ) -> None:
         """Raise unless structures of one format can be used as the other.
 
-        In C: zeDriverRTASFormatCompatibilityCheckExp. Added in Level Zero 1.7.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeDriverRTASFormatCompatibilityCheckExp. Added in version 1.7.
         """
         c_driver = self._use()
         lib = c_driver.lib
@@ -277,7 +351,12 @@ class Driver(rt.Handle):
     ) -> None:
         """Raise unless structures of one format can be used as the other.
 
-        In C: zeDriverRTASFormatCompatibilityCheckExt. Added in Level Zero 1.13.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeDriverRTASFormatCompatibilityCheckExt. Added in version 1.13.
         """
         c_driver = self._use()
         lib = c_driver.lib

@@ -11,25 +11,44 @@ def init(flags: ze.InitFlags | int = 0) -> None:
     """Start the drivers the way that loaders before 1.10 need. drivers() does this for
     you.
 
-    In C: zeInit. Added in Level Zero 1.0. Deprecated after 1.10.
+    Raises:
+        kernelbind.ze.Error: The C call failed.
+        TypeError, ValueError, OverflowError: An argument is wrong.
+
+    In C: zeInit. Added in version 1.0. Deprecated after 1.10.
     """
 
 def driver_get() -> list[ze.Driver]:
     """List the drivers that init() has started.
 
-    In C: zeDriverGet. Added in Level Zero 1.0. Deprecated after 1.10.
+    Raises:
+        kernelbind.ze.Error: The C call failed.
+
+    Ownership: The caller owns the result.
+
+    In C: zeDriverGet. Added in version 1.0. Deprecated after 1.10.
     """
 
 def init_drivers(desc: ze.InitDriverTypeDesc) -> list[ze.Driver]:
     """Start the drivers of the given kinds, and list them.
 
-    In C: zeInitDrivers. Added in Level Zero 1.10.
+    Args:
+        desc: How it is to be made.
+
+    Raises:
+        kernelbind.ze.Error: The C call failed.
+        kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+        TypeError, ValueError, OverflowError: An argument is wrong.
+
+    Ownership: The caller owns the result.
+
+    In C: zeInitDrivers. Added in version 1.10.
     """
 
 class Driver(rt.Handle):
     """One installed driver, with its devices.
 
-    In C: ze_driver_handle_t. Added in Level Zero 1.0.
+    In C: ze_driver_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -39,43 +58,81 @@ class Driver(rt.Handle):
     ) -> ze.Context:
         """Create a context for some of the driver's devices.
 
-        In C: zeContextCreateEx. Added in Level Zero 1.1.
+        Args:
+            desc: How it is to be made.
+            devices: The devices that it is for.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zeContextCreateEx. Added in version 1.1.
         """
 
     def devices(self) -> list[ze.Device]:
         """List the driver's devices.
 
-        In C: zeDeviceGet. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zeDeviceGet. Added in version 1.0.
         """
 
     def fabric_vertex_get_exp(self) -> list[ze.FabricVertex]:
         """List the fabric's vertices.
 
-        In C: zeFabricVertexGetExp. Added in Level Zero 1.4.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zeFabricVertexGetExp. Added in version 1.4.
         """
 
     def get_api_version(self) -> ze.ApiVersion:
         """Tell which version of Level Zero the driver implements.
 
-        In C: zeDriverGetApiVersion. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zeDriverGetApiVersion. Added in version 1.0.
         """
 
     def get_default_context(self) -> ze.Context:
         """Get the context that the driver keeps for all of its devices.
 
-        In C: zeDriverGetDefaultContext. Added in Level Zero 1.14.
+        Raises:
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The result refers to an object that exists already.
+
+        In C: zeDriverGetDefaultContext. Added in version 1.14.
         """
 
     def get_extension_function_address(self, name: str) -> int:
         """Look up the address of a vendor's function by its name.
 
-        In C: zeDriverGetExtensionFunctionAddress. Added in Level Zero 1.1.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeDriverGetExtensionFunctionAddress. Added in version 1.1.
         """
 
     def get_extension_properties(self) -> list[ze.DriverExtensionProperties]:
         """List the driver's extensions.
 
-        In C: zeDriverGetExtensionProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zeDriverGetExtensionProperties. Added in version 1.0.
         """
 
     def get_ipc_properties(self, *, next: Iterable[rt.Struct] = ()) -> ze.DriverIpcProperties:
@@ -84,13 +141,21 @@ class Driver(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zeDriverGetIpcProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeDriverGetIpcProperties. Added in version 1.0.
         """
 
     def get_last_error_description(self) -> str:
         """Get the driver's words on this thread's last failure.
 
-        In C: zeDriverGetLastErrorDescription. Added in Level Zero 1.6.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeDriverGetLastErrorDescription. Added in version 1.6.
         """
 
     def get_properties(self, *, next: Iterable[rt.Struct] = ()) -> ze.DriverProperties:
@@ -99,7 +164,11 @@ class Driver(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zeDriverGetProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeDriverGetProperties. Added in version 1.0.
         """
 
     def rtas_format_compatibility_check_exp(
@@ -107,7 +176,12 @@ class Driver(rt.Handle):
     ) -> None:
         """Raise unless structures of one format can be used as the other.
 
-        In C: zeDriverRTASFormatCompatibilityCheckExp. Added in Level Zero 1.7.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeDriverRTASFormatCompatibilityCheckExp. Added in version 1.7.
         """
 
     def rtas_format_compatibility_check_ext(
@@ -115,5 +189,10 @@ class Driver(rt.Handle):
     ) -> None:
         """Raise unless structures of one format can be used as the other.
 
-        In C: zeDriverRTASFormatCompatibilityCheckExt. Added in Level Zero 1.13.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeDriverRTASFormatCompatibilityCheckExt. Added in version 1.13.
         """

@@ -8,7 +8,7 @@ from kernelbind import runtime as rt
 class CommandListFlags(rt.OpenFlags):
     """How a regular list may order and tune its commands.
 
-    In C: ze_command_list_flags_t. Added in Level Zero 1.0.
+    In C: ze_command_list_flags_t. Added in version 1.0.
     """
 
     RELAXED_ORDERING = 0x1
@@ -22,7 +22,7 @@ class CommandListFlags(rt.OpenFlags):
 class MemoryAdvice(rt.OpenEnum):
     """The hints on how shared memory will be used.
 
-    In C: ze_memory_advice_t. Added in Level Zero 1.0.
+    In C: ze_memory_advice_t. Added in version 1.0.
     """
 
     SET_READ_MOSTLY = 0
@@ -40,7 +40,7 @@ class MemoryAdvice(rt.OpenEnum):
 class CommandQueueFlags(rt.OpenFlags):
     """How a queue or an immediate list may order and place its commands.
 
-    In C: ze_command_queue_flags_t. Added in Level Zero 1.0.
+    In C: ze_command_queue_flags_t. Added in version 1.0.
     """
 
     EXPLICIT_ONLY = 0x1
@@ -51,7 +51,7 @@ class CommandQueueFlags(rt.OpenFlags):
 class CommandQueueMode(rt.OpenEnum):
     """Whether a submission waits for its work.
 
-    In C: ze_command_queue_mode_t. Added in Level Zero 1.0.
+    In C: ze_command_queue_mode_t. Added in version 1.0.
     """
 
     DEFAULT = 0
@@ -62,7 +62,7 @@ class CommandQueueMode(rt.OpenEnum):
 class CommandQueuePriority(rt.OpenEnum):
     """How urgent a queue's work is.
 
-    In C: ze_command_queue_priority_t. Added in Level Zero 1.0.
+    In C: ze_command_queue_priority_t. Added in version 1.0.
     """
 
     NORMAL = 0
@@ -73,7 +73,7 @@ class CommandQueuePriority(rt.OpenEnum):
 class FenceFlags(rt.OpenFlags):
     """The state in which a fence starts.
 
-    In C: ze_fence_flags_t. Added in Level Zero 1.0.
+    In C: ze_fence_flags_t. Added in version 1.0.
     """
 
     SIGNALED = 0x1
@@ -82,7 +82,7 @@ class FenceFlags(rt.OpenFlags):
 class ContextFlags(rt.OpenFlags):
     """Options for a context. None has a meaning yet.
 
-    In C: ze_context_flags_t. Added in Level Zero 1.0.
+    In C: ze_context_flags_t. Added in version 1.0.
     """
 
     TBD = 0x1
@@ -91,7 +91,7 @@ class ContextFlags(rt.OpenFlags):
 class PowerSavingHintType(rt.OpenEnum):
     """The ends of the scale from no power saving to the most.
 
-    In C: ze_power_saving_hint_type_t. Added in Level Zero 1.2.
+    In C: ze_power_saving_hint_type_t. Added in version 1.2.
     """
 
     MIN = 0
@@ -101,7 +101,7 @@ class PowerSavingHintType(rt.OpenEnum):
 class CacheExtRegion(rt.OpenEnum):
     """The parts of a cache.
 
-    In C: ze_cache_ext_region_t. Added in Level Zero 1.2.
+    In C: ze_cache_ext_region_t. Added in version 1.2.
     """
 
     ZE_CACHE_REGION_DEFAULT = 0
@@ -115,7 +115,7 @@ class CacheExtRegion(rt.OpenEnum):
 class BandwidthUnit(rt.OpenEnum):
     """The units of bandwidth.
 
-    In C: ze_bandwidth_unit_t. Added in Level Zero 1.4.
+    In C: ze_bandwidth_unit_t. Added in version 1.4.
     """
 
     UNKNOWN = 0
@@ -126,7 +126,7 @@ class BandwidthUnit(rt.OpenEnum):
 class LatencyUnit(rt.OpenEnum):
     """The units of latency.
 
-    In C: ze_latency_unit_t. Added in Level Zero 1.4.
+    In C: ze_latency_unit_t. Added in version 1.4.
     """
 
     UNKNOWN = 0
@@ -138,7 +138,7 @@ class LatencyUnit(rt.OpenEnum):
 class DeviceType(rt.OpenEnum):
     """The kinds of device.
 
-    In C: ze_device_type_t. Added in Level Zero 1.0.
+    In C: ze_device_type_t. Added in version 1.0.
     """
 
     GPU = 1
@@ -151,7 +151,7 @@ class DeviceType(rt.OpenEnum):
 class DevicePropertyFlags(rt.OpenFlags):
     """Traits of a device.
 
-    In C: ze_device_property_flags_t. Added in Level Zero 1.0.
+    In C: ze_device_property_flags_t. Added in version 1.0.
     """
 
     INTEGRATED = 0x1
@@ -163,7 +163,7 @@ class DevicePropertyFlags(rt.OpenFlags):
 class DeviceDpCapabilityFlags(rt.OpenFlags):
     """The kinds of dot-product instruction.
 
-    In C: ze_device_dp_capability_flags_t. Added in Level Zero 1.16.
+    In C: ze_device_dp_capability_flags_t. Added in version 1.16.
     """
 
     DEVICE_NON_SYSTOLIC_DPA4_SIMD_ALL = 0x1
@@ -180,7 +180,7 @@ class DeviceDpCapabilityFlags(rt.OpenFlags):
 class DeviceInputDataTypeFlags(rt.OpenFlags):
     """The types that a dot-product instruction takes.
 
-    In C: ze_device_input_data_type_flags_t. Added in Level Zero 1.16.
+    In C: ze_device_input_data_type_flags_t. Added in version 1.16.
     """
 
     DEVICE_INPUT_DATA_TYPE_NONE = 0x1
@@ -203,7 +203,7 @@ class DeviceInputDataTypeFlags(rt.OpenFlags):
 class DeviceOutputDataTypeFlags(rt.OpenFlags):
     """The types that a dot-product instruction gives.
 
-    In C: ze_device_output_data_type_flags_t. Added in Level Zero 1.16.
+    In C: ze_device_output_data_type_flags_t. Added in version 1.16.
     """
 
     DEVICE_OUTPUT_DATA_INT32 = 0x1
@@ -215,7 +215,7 @@ class DeviceOutputDataTypeFlags(rt.OpenFlags):
 class DeviceModuleFlags(rt.OpenFlags):
     """The optional types and operations that kernels may use.
 
-    In C: ze_device_module_flags_t. Added in Level Zero 1.0.
+    In C: ze_device_module_flags_t. Added in version 1.0.
     """
 
     FP16 = 0x1
@@ -227,7 +227,7 @@ class DeviceModuleFlags(rt.OpenFlags):
 class DeviceFpFlags(rt.OpenFlags):
     """How a device treats one floating-point type.
 
-    In C: ze_device_fp_flags_t. Added in Level Zero 1.0.
+    In C: ze_device_fp_flags_t. Added in version 1.0.
     """
 
     DENORM = 0x1
@@ -243,7 +243,7 @@ class DeviceFpFlags(rt.OpenFlags):
 class CommandQueueGroupPropertyFlags(rt.OpenFlags):
     """What a group of queues can run.
 
-    In C: ze_command_queue_group_property_flags_t. Added in Level Zero 1.0.
+    In C: ze_command_queue_group_property_flags_t. Added in version 1.0.
     """
 
     COMPUTE = 0x1
@@ -255,7 +255,7 @@ class CommandQueueGroupPropertyFlags(rt.OpenFlags):
 class DeviceMemoryPropertyFlags(rt.OpenFlags):
     """Traits of a memory. None has a meaning yet.
 
-    In C: ze_device_memory_property_flags_t. Added in Level Zero 1.0.
+    In C: ze_device_memory_property_flags_t. Added in version 1.0.
     """
 
     TBD = 0x1
@@ -264,7 +264,7 @@ class DeviceMemoryPropertyFlags(rt.OpenFlags):
 class MemoryAccessCapFlags(rt.OpenFlags):
     """What a device can do with one kind of allocation.
 
-    In C: ze_memory_access_cap_flags_t. Added in Level Zero 1.0.
+    In C: ze_memory_access_cap_flags_t. Added in version 1.0.
     """
 
     RW = 0x1
@@ -276,7 +276,7 @@ class MemoryAccessCapFlags(rt.OpenFlags):
 class DeviceCachePropertyFlags(rt.OpenFlags):
     """Traits of a cache.
 
-    In C: ze_device_cache_property_flags_t. Added in Level Zero 1.0.
+    In C: ze_device_cache_property_flags_t. Added in version 1.0.
     """
 
     USER_CONTROL = 0x1
@@ -285,7 +285,7 @@ class DeviceCachePropertyFlags(rt.OpenFlags):
 class DeviceP2PPropertyFlags(rt.OpenFlags):
     """The kinds of access between devices.
 
-    In C: ze_device_p2p_property_flags_t. Added in Level Zero 1.0.
+    In C: ze_device_p2p_property_flags_t. Added in version 1.0.
     """
 
     ACCESS = 0x1
@@ -295,7 +295,7 @@ class DeviceP2PPropertyFlags(rt.OpenFlags):
 class DeviceEventPropertiesFlags(rt.OpenFlags):
     """The features of counter-based events.
 
-    In C: ze_device_event_properties_flags_t. Added in Level Zero 1.15.
+    In C: ze_device_event_properties_flags_t. Added in version 1.15.
     """
 
     COUNTER_BASED_EXTERNAL_AGGREGATE_STORAGE = 0x1
@@ -307,7 +307,7 @@ class DeviceEventPropertiesFlags(rt.OpenFlags):
 class ValidateRuntimeRequirementsResult(rt.OpenEnum):
     """Whether a device meets saved requirements.
 
-    In C: ze_validate_runtime_requirements_result_t. Added in Level Zero 1.16.
+    In C: ze_validate_runtime_requirements_result_t. Added in version 1.16.
     """
 
     NOT_APPLICABLE = 0
@@ -319,7 +319,7 @@ class ValidateRuntimeRequirementsResult(rt.OpenEnum):
 class DeviceFpAtomicExtFlags(rt.OpenFlags):
     """The atomic operations on one floating-point type.
 
-    In C: ze_device_fp_atomic_ext_flags_t. Added in Level Zero 1.1.
+    In C: ze_device_fp_atomic_ext_flags_t. Added in version 1.1.
     """
 
     GLOBAL_LOAD_STORE = 0x1
@@ -333,7 +333,7 @@ class DeviceFpAtomicExtFlags(rt.OpenFlags):
 class DeviceMemoryExtType(rt.OpenEnum):
     """The technologies of memory.
 
-    In C: ze_device_memory_ext_type_t. Added in Level Zero 1.4.
+    In C: ze_device_memory_ext_type_t. Added in version 1.4.
     """
 
     HBM = 0
@@ -369,7 +369,7 @@ class DeviceMemoryExtType(rt.OpenEnum):
 class DeviceReadonlyMemoryCapability(rt.OpenEnum):
     """How strictly a device treats read-only pages.
 
-    In C: ze_device_readonly_memory_capability_t. Added in Level Zero 1.17.
+    In C: ze_device_readonly_memory_capability_t. Added in version 1.17.
     """
 
     NONE = 0
@@ -380,7 +380,7 @@ class DeviceReadonlyMemoryCapability(rt.OpenEnum):
 class Result(rt.OpenEnum):
     """How a call ended.
 
-    In C: ze_result_t. Added in Level Zero 1.0.
+    In C: ze_result_t. Added in version 1.0.
     """
 
     SUCCESS = 0
@@ -450,7 +450,7 @@ class Result(rt.OpenEnum):
 class StructureType(rt.OpenEnum):
     """The type tags of the core's structs, which the classes fill in themselves.
 
-    In C: ze_structure_type_t. Added in Level Zero 1.0.
+    In C: ze_structure_type_t. Added in version 1.0.
     """
 
     DRIVER_PROPERTIES = 1
@@ -581,7 +581,7 @@ class StructureType(rt.OpenEnum):
 class InitFlags(rt.OpenFlags):
     """Which kinds of device init() starts drivers for. Zero means all.
 
-    In C: ze_init_flags_t. Added in Level Zero 1.0.
+    In C: ze_init_flags_t. Added in version 1.0.
     """
 
     GPU_ONLY = 0x1
@@ -591,7 +591,7 @@ class InitFlags(rt.OpenFlags):
 class InitDriverTypeFlags(rt.OpenFlags):
     """The kinds of driver.
 
-    In C: ze_init_driver_type_flags_t. Added in Level Zero 1.10.
+    In C: ze_init_driver_type_flags_t. Added in version 1.10.
     """
 
     GPU = 0x1
@@ -601,7 +601,7 @@ class InitDriverTypeFlags(rt.OpenFlags):
 class ApiVersion(rt.OpenEnum):
     """The versions of Level Zero, with the major number in the upper 16 bits.
 
-    In C: ze_api_version_t. Added in Level Zero 1.0.
+    In C: ze_api_version_t. Added in version 1.0.
     """
 
     VERSION_1_0 = 0x10000
@@ -628,7 +628,7 @@ class ApiVersion(rt.OpenEnum):
 class IpcPropertyFlags(rt.OpenFlags):
     """The kinds of object that can be shared between processes.
 
-    In C: ze_ipc_property_flags_t. Added in Level Zero 1.0.
+    In C: ze_ipc_property_flags_t. Added in version 1.0.
     """
 
     MEMORY = 0x1
@@ -639,7 +639,7 @@ class IpcPropertyFlags(rt.OpenFlags):
 class DriverDdiHandleExtFlags(rt.OpenFlags):
     """Whether handles carry dispatch tables.
 
-    In C: ze_driver_ddi_handle_ext_flags_t. Added in Level Zero 1.0.
+    In C: ze_driver_ddi_handle_ext_flags_t. Added in version 1.0.
     """
 
     DDI_HANDLE_EXT_SUPPORTED = 0x1
@@ -648,7 +648,7 @@ class DriverDdiHandleExtFlags(rt.OpenFlags):
 class EventPoolCounterBasedExpFlags(rt.OpenFlags):
     """The kinds of list that a counter-based pool is for.
 
-    In C: ze_event_pool_counter_based_exp_flags_t. Added in Level Zero 1.8.
+    In C: ze_event_pool_counter_based_exp_flags_t. Added in version 1.8.
     """
 
     IMMEDIATE = 0x1
@@ -658,7 +658,7 @@ class EventPoolCounterBasedExpFlags(rt.OpenFlags):
 class EventPoolFlags(rt.OpenFlags):
     """What a pool's events can do.
 
-    In C: ze_event_pool_flags_t. Added in Level Zero 1.0.
+    In C: ze_event_pool_flags_t. Added in version 1.0.
     """
 
     HOST_VISIBLE = 0x1
@@ -670,7 +670,7 @@ class EventPoolFlags(rt.OpenFlags):
 class EventScopeFlags(rt.OpenFlags):
     """How far a signal or a wait makes memory coherent.
 
-    In C: ze_event_scope_flags_t. Added in Level Zero 1.0.
+    In C: ze_event_scope_flags_t. Added in version 1.0.
     """
 
     SUBDEVICE = 0x1
@@ -681,7 +681,7 @@ class EventScopeFlags(rt.OpenFlags):
 class EventCounterBasedFlags(rt.OpenFlags):
     """What a counter-based event is for.
 
-    In C: ze_event_counter_based_flags_t. Added in Level Zero 1.15.
+    In C: ze_event_counter_based_flags_t. Added in version 1.15.
     """
 
     IMMEDIATE = 0x1
@@ -696,7 +696,7 @@ class EventCounterBasedFlags(rt.OpenFlags):
 class EventSyncModeFlags(rt.OpenFlags):
     """The ways in which the host waits.
 
-    In C: ze_event_sync_mode_flags_t. Added in Level Zero 1.15.
+    In C: ze_event_sync_mode_flags_t. Added in version 1.15.
     """
 
     LOW_POWER_WAIT = 0x1
@@ -707,7 +707,7 @@ class EventSyncModeFlags(rt.OpenFlags):
 class EventQueryKernelTimestampsExtFlags(rt.OpenFlags):
     """The kinds of timestamp.
 
-    In C: ze_event_query_kernel_timestamps_ext_flags_t. Added in Level Zero 1.6.
+    In C: ze_event_query_kernel_timestamps_ext_flags_t. Added in version 1.6.
     """
 
     KERNEL = 0x1
@@ -717,7 +717,7 @@ class EventQueryKernelTimestampsExtFlags(rt.OpenFlags):
 class BandwidthPropertiesExpVersion(rt.OpenEnum):
     """The versions of the extension for bandwidth figures.
 
-    In C: ze_bandwidth_properties_exp_version_t. Added in Level Zero 1.4.
+    In C: ze_bandwidth_properties_exp_version_t. Added in version 1.4.
     """
 
     VERSION_1_0 = 0x10000
@@ -727,7 +727,7 @@ class BandwidthPropertiesExpVersion(rt.OpenEnum):
 class Bfloat16ConversionsExtVersion(rt.OpenEnum):
     """The versions of the extension for bfloat16 conversions.
 
-    In C: ze_bfloat16_conversions_ext_version_t. Added in Level Zero 1.5.
+    In C: ze_bfloat16_conversions_ext_version_t. Added in version 1.5.
     """
 
     VERSION_1_0 = 0x10000
@@ -737,7 +737,7 @@ class Bfloat16ConversionsExtVersion(rt.OpenEnum):
 class BindlessImageExpVersion(rt.OpenEnum):
     """The versions of the extension for bindless images.
 
-    In C: ze_bindless_image_exp_version_t. Added in Level Zero 1.9.
+    In C: ze_bindless_image_exp_version_t. Added in version 1.9.
     """
 
     VERSION_1_0 = 0x10000
@@ -747,7 +747,7 @@ class BindlessImageExpVersion(rt.OpenEnum):
 class DeviceCacheLineSizeExtVersion(rt.OpenEnum):
     """The versions of the extension for cache line sizes.
 
-    In C: ze_device_cache_line_size_ext_version_t. Added in Level Zero 1.13.
+    In C: ze_device_cache_line_size_ext_version_t. Added in version 1.13.
     """
 
     VERSION_1_0 = 0x10000
@@ -757,7 +757,7 @@ class DeviceCacheLineSizeExtVersion(rt.OpenEnum):
 class CacheReservationExtVersion(rt.OpenEnum):
     """The versions of the extension for reserving cache.
 
-    In C: ze_cache_reservation_ext_version_t. Added in Level Zero 1.2.
+    In C: ze_cache_reservation_ext_version_t. Added in version 1.2.
     """
 
     VERSION_1_0 = 0x10000
@@ -767,7 +767,7 @@ class CacheReservationExtVersion(rt.OpenEnum):
 class CommandListCloneExpVersion(rt.OpenEnum):
     """The versions of the extension for cloning lists.
 
-    In C: ze_command_list_clone_exp_version_t. Added in Level Zero 1.9.
+    In C: ze_command_list_clone_exp_version_t. Added in version 1.9.
     """
 
     VERSION_1_0 = 0x10000
@@ -777,7 +777,7 @@ class CommandListCloneExpVersion(rt.OpenEnum):
 class EventPoolCounterBasedExpVersion(rt.OpenEnum):
     """The versions of the extension for counter-based pools.
 
-    In C: ze_event_pool_counter_based_exp_version_t. Added in Level Zero 1.8.
+    In C: ze_event_pool_counter_based_exp_version_t. Added in version 1.8.
     """
 
     VERSION_1_0 = 0x10000
@@ -787,8 +787,7 @@ class EventPoolCounterBasedExpVersion(rt.OpenEnum):
 class DeviceComputeDotproductPropertiesExtVersion(rt.OpenEnum):
     """The versions of the extension for dot-product properties.
 
-    In C: ze_device_compute_dotproduct_properties_ext_version_t. Added in Level Zero
-    1.16.
+    In C: ze_device_compute_dotproduct_properties_ext_version_t. Added in version 1.16.
     """
 
     VERSION_1_0 = 0x10000
@@ -798,7 +797,7 @@ class DeviceComputeDotproductPropertiesExtVersion(rt.OpenEnum):
 class DeviceLuidExtVersion(rt.OpenEnum):
     """The versions of the extension for Windows adapter IDs.
 
-    In C: ze_device_luid_ext_version_t. Added in Level Zero 1.4.
+    In C: ze_device_luid_ext_version_t. Added in version 1.4.
     """
 
     VERSION_1_0 = 0x10000
@@ -808,7 +807,7 @@ class DeviceLuidExtVersion(rt.OpenEnum):
 class DeviceVectorSizesExtVersion(rt.OpenEnum):
     """The versions of the extension for vector widths.
 
-    In C: ze_device_vector_sizes_ext_version_t. Added in Level Zero 1.13.
+    In C: ze_device_vector_sizes_ext_version_t. Added in version 1.13.
     """
 
     VERSION_1_0 = 0x10000
@@ -818,7 +817,7 @@ class DeviceVectorSizesExtVersion(rt.OpenEnum):
 class DeviceIpVersionVersion(rt.OpenEnum):
     """The versions of the extension for hardware versions.
 
-    In C: ze_device_ip_version_version_t. Added in Level Zero 1.5.
+    In C: ze_device_ip_version_version_t. Added in version 1.5.
     """
 
     VERSION_1_0 = 0x10000
@@ -828,7 +827,7 @@ class DeviceIpVersionVersion(rt.OpenEnum):
 class DeviceUsablememSizePropertiesExtVersion(rt.OpenEnum):
     """The versions of the extension for free memory.
 
-    In C: ze_device_usablemem_size_properties_ext_version_t. Added in Level Zero 1.15.
+    In C: ze_device_usablemem_size_properties_ext_version_t. Added in version 1.15.
     """
 
     VERSION_1_0 = 0x10000
@@ -838,7 +837,7 @@ class DeviceUsablememSizePropertiesExtVersion(rt.OpenEnum):
 class DriverDdiHandlesExtVersion(rt.OpenEnum):
     """The versions of the extension for handles with dispatch tables.
 
-    In C: ze_driver_ddi_handles_ext_version_t. Added in Level Zero 1.12.
+    In C: ze_driver_ddi_handles_ext_version_t. Added in version 1.12.
     """
 
     VERSION_1_0 = 0x10000
@@ -849,7 +848,7 @@ class DriverDdiHandlesExtVersion(rt.OpenEnum):
 class EuCountExtVersion(rt.OpenEnum):
     """The versions of the extension for counting execution units.
 
-    In C: ze_eu_count_ext_version_t. Added in Level Zero 1.3.
+    In C: ze_eu_count_ext_version_t. Added in version 1.3.
     """
 
     VERSION_1_0 = 0x10000
@@ -859,7 +858,7 @@ class EuCountExtVersion(rt.OpenEnum):
 class EventQueryKernelTimestampsExtVersion(rt.OpenEnum):
     """The versions of the extension for timestamps in the host's clock.
 
-    In C: ze_event_query_kernel_timestamps_ext_version_t. Added in Level Zero 1.6.
+    In C: ze_event_query_kernel_timestamps_ext_version_t. Added in version 1.6.
     """
 
     VERSION_1_0 = 0x10000
@@ -869,7 +868,7 @@ class EventQueryKernelTimestampsExtVersion(rt.OpenEnum):
 class EventQueryTimestampsExpVersion(rt.OpenEnum):
     """The versions of the extension for timestamps of each part.
 
-    In C: ze_event_query_timestamps_exp_version_t. Added in Level Zero 1.2.
+    In C: ze_event_query_timestamps_exp_version_t. Added in version 1.2.
     """
 
     VERSION_1_0 = 0x10000
@@ -879,7 +878,7 @@ class EventQueryTimestampsExpVersion(rt.OpenEnum):
 class ExternalMemmapSysmemExtVersion(rt.OpenEnum):
     """The versions of the extension for mapping the program's own pages.
 
-    In C: ze_external_memmap_sysmem_ext_version_t. Added in Level Zero 1.14.
+    In C: ze_external_memmap_sysmem_ext_version_t. Added in version 1.14.
     """
 
     VERSION_1_0 = 0x10000
@@ -889,7 +888,7 @@ class ExternalMemmapSysmemExtVersion(rt.OpenEnum):
 class ExternalSemaphoreExtVersion(rt.OpenEnum):
     """The versions of the extension for external semaphores.
 
-    In C: ze_external_semaphore_ext_version_t. Added in Level Zero 1.12.
+    In C: ze_external_semaphore_ext_version_t. Added in version 1.12.
     """
 
     VERSION_1_0 = 0x10000
@@ -899,7 +898,7 @@ class ExternalSemaphoreExtVersion(rt.OpenEnum):
 class FabricExpVersion(rt.OpenEnum):
     """The versions of the extension for fabric topology.
 
-    In C: ze_fabric_exp_version_t. Added in Level Zero 1.4.
+    In C: ze_fabric_exp_version_t. Added in version 1.4.
     """
 
     VERSION_1_0 = 0x10000
@@ -909,7 +908,7 @@ class FabricExpVersion(rt.OpenEnum):
 class FloatAtomicsExtVersion(rt.OpenEnum):
     """The versions of the extension for atomics on floats.
 
-    In C: ze_float_atomics_ext_version_t. Added in Level Zero 1.1.
+    In C: ze_float_atomics_ext_version_t. Added in version 1.1.
     """
 
     VERSION_1_0 = 0x10000
@@ -919,7 +918,7 @@ class FloatAtomicsExtVersion(rt.OpenEnum):
 class GlobalOffsetExpVersion(rt.OpenEnum):
     """The versions of the extension for global offsets.
 
-    In C: ze_global_offset_exp_version_t. Added in Level Zero 1.1.
+    In C: ze_global_offset_exp_version_t. Added in version 1.1.
     """
 
     VERSION_1_0 = 0x10000
@@ -929,7 +928,7 @@ class GlobalOffsetExpVersion(rt.OpenEnum):
 class RecordReplayGraphExtVersion(rt.OpenEnum):
     """The versions of the extension for graphs.
 
-    In C: ze_record_replay_graph_ext_version_t. Added in Level Zero 1.17.
+    In C: ze_record_replay_graph_ext_version_t. Added in version 1.17.
     """
 
     VERSION_1_0 = 0x10000
@@ -939,7 +938,7 @@ class RecordReplayGraphExtVersion(rt.OpenEnum):
 class ImageCopyExtVersion(rt.OpenEnum):
     """The versions of the extension for image copies with pitches.
 
-    In C: ze_image_copy_ext_version_t. Added in Level Zero 1.3.
+    In C: ze_image_copy_ext_version_t. Added in version 1.3.
     """
 
     VERSION_1_0 = 0x10000
@@ -949,7 +948,7 @@ class ImageCopyExtVersion(rt.OpenEnum):
 class ImageFormatSupportExtVersion(rt.OpenEnum):
     """The versions of the extension for asking after image formats.
 
-    In C: ze_image_format_support_ext_version_t. Added in Level Zero 1.15.
+    In C: ze_image_format_support_ext_version_t. Added in version 1.15.
     """
 
     VERSION_1_0 = 0x10000
@@ -959,7 +958,7 @@ class ImageFormatSupportExtVersion(rt.OpenEnum):
 class ImageQueryAllocPropertiesExtVersion(rt.OpenEnum):
     """The versions of the extension for an image's allocation.
 
-    In C: ze_image_query_alloc_properties_ext_version_t. Added in Level Zero 1.3.
+    In C: ze_image_query_alloc_properties_ext_version_t. Added in version 1.3.
     """
 
     VERSION_1_0 = 0x10000
@@ -969,7 +968,7 @@ class ImageQueryAllocPropertiesExtVersion(rt.OpenEnum):
 class ImageMemoryPropertiesExpVersion(rt.OpenEnum):
     """The versions of the extension for an image's pitches.
 
-    In C: ze_image_memory_properties_exp_version_t. Added in Level Zero 1.2.
+    In C: ze_image_memory_properties_exp_version_t. Added in version 1.2.
     """
 
     VERSION_1_0 = 0x10000
@@ -979,7 +978,7 @@ class ImageMemoryPropertiesExpVersion(rt.OpenEnum):
 class ImageViewExtVersion(rt.OpenEnum):
     """The versions of the extension for image views.
 
-    In C: ze_image_view_ext_version_t. Added in Level Zero 1.5.
+    In C: ze_image_view_ext_version_t. Added in version 1.5.
     """
 
     VERSION_1_0 = 0x10000
@@ -989,7 +988,7 @@ class ImageViewExtVersion(rt.OpenEnum):
 class ImageViewExpVersion(rt.OpenEnum):
     """The versions of the extension for experimental image views.
 
-    In C: ze_image_view_exp_version_t. Added in Level Zero 1.2.
+    In C: ze_image_view_exp_version_t. Added in version 1.2.
     """
 
     VERSION_1_0 = 0x10000
@@ -999,7 +998,7 @@ class ImageViewExpVersion(rt.OpenEnum):
 class ImageViewPlanarExtVersion(rt.OpenEnum):
     """The versions of the extension for views of planes.
 
-    In C: ze_image_view_planar_ext_version_t. Added in Level Zero 1.5.
+    In C: ze_image_view_planar_ext_version_t. Added in version 1.5.
     """
 
     VERSION_1_0 = 0x10000
@@ -1009,7 +1008,7 @@ class ImageViewPlanarExtVersion(rt.OpenEnum):
 class ImageViewPlanarExpVersion(rt.OpenEnum):
     """The versions of the extension for experimental views of planes.
 
-    In C: ze_image_view_planar_exp_version_t. Added in Level Zero 1.2.
+    In C: ze_image_view_planar_exp_version_t. Added in version 1.2.
     """
 
     VERSION_1_0 = 0x10000
@@ -1019,7 +1018,7 @@ class ImageViewPlanarExpVersion(rt.OpenEnum):
 class ImmediateCommandListAppendExpVersion(rt.OpenEnum):
     """The versions of the extension for running lists from an immediate one.
 
-    In C: ze_immediate_command_list_append_exp_version_t. Added in Level Zero 1.9.
+    In C: ze_immediate_command_list_append_exp_version_t. Added in version 1.9.
     """
 
     VERSION_1_0 = 0x10000
@@ -1029,7 +1028,7 @@ class ImmediateCommandListAppendExpVersion(rt.OpenEnum):
 class IpcMemHandleTypeExtVersion(rt.OpenEnum):
     """The versions of the extension for kinds of memory token.
 
-    In C: ze_ipc_mem_handle_type_ext_version_t. Added in Level Zero 1.15.
+    In C: ze_ipc_mem_handle_type_ext_version_t. Added in version 1.15.
     """
 
     VERSION_1_0 = 0x10000
@@ -1039,7 +1038,7 @@ class IpcMemHandleTypeExtVersion(rt.OpenEnum):
 class KernelGetAllocationPropertiesExpVersion(rt.OpenEnum):
     """The versions of the extension for a kernel's allocations.
 
-    In C: ze_kernel_get_allocation_properties_exp_version_t. Added in Level Zero 1.14.
+    In C: ze_kernel_get_allocation_properties_exp_version_t. Added in version 1.14.
     """
 
     VERSION_1_0 = 0x10000
@@ -1049,7 +1048,7 @@ class KernelGetAllocationPropertiesExpVersion(rt.OpenEnum):
 class KernelGetBinaryExpVersion(rt.OpenEnum):
     """The versions of the extension for a kernel's machine code.
 
-    In C: ze_kernel_get_binary_exp_version_t. Added in Level Zero 1.11.
+    In C: ze_kernel_get_binary_exp_version_t. Added in version 1.11.
     """
 
     VERSION_1_0 = 0x10000
@@ -1059,7 +1058,7 @@ class KernelGetBinaryExpVersion(rt.OpenEnum):
 class KernelMaxGroupSizePropertiesExtVersion(rt.OpenEnum):
     """The versions of the extension for a kernel's largest group.
 
-    In C: ze_kernel_max_group_size_properties_ext_version_t. Added in Level Zero 1.5.
+    In C: ze_kernel_max_group_size_properties_ext_version_t. Added in version 1.5.
     """
 
     VERSION_1_0 = 0x10000
@@ -1069,7 +1068,7 @@ class KernelMaxGroupSizePropertiesExtVersion(rt.OpenEnum):
 class SchedulingHintsExpVersion(rt.OpenEnum):
     """The versions of the extension for scheduling hints.
 
-    In C: ze_scheduling_hints_exp_version_t. Added in Level Zero 1.2.
+    In C: ze_scheduling_hints_exp_version_t. Added in version 1.2.
     """
 
     VERSION_1_0 = 0x10000
@@ -1079,7 +1078,7 @@ class SchedulingHintsExpVersion(rt.OpenEnum):
 class LinkageInspectionExtVersion(rt.OpenEnum):
     """The versions of the extension for listing imports and exports.
 
-    In C: ze_linkage_inspection_ext_version_t. Added in Level Zero 1.3.
+    In C: ze_linkage_inspection_ext_version_t. Added in version 1.3.
     """
 
     VERSION_1_0 = 0x10000
@@ -1089,7 +1088,7 @@ class LinkageInspectionExtVersion(rt.OpenEnum):
 class LinkonceOdrExtVersion(rt.OpenEnum):
     """The versions of the extension for link-once symbols.
 
-    In C: ze_linkonce_odr_ext_version_t. Added in Level Zero 1.2.
+    In C: ze_linkonce_odr_ext_version_t. Added in version 1.2.
     """
 
     VERSION_1_0 = 0x10000
@@ -1099,7 +1098,7 @@ class LinkonceOdrExtVersion(rt.OpenEnum):
 class MemoryCompressionHintsExtVersion(rt.OpenEnum):
     """The versions of the extension for compression hints.
 
-    In C: ze_memory_compression_hints_ext_version_t. Added in Level Zero 1.3.
+    In C: ze_memory_compression_hints_ext_version_t. Added in version 1.3.
     """
 
     VERSION_1_0 = 0x10000
@@ -1109,7 +1108,7 @@ class MemoryCompressionHintsExtVersion(rt.OpenEnum):
 class MemoryFreePoliciesExtVersion(rt.OpenEnum):
     """The versions of the extension for ways of freeing.
 
-    In C: ze_memory_free_policies_ext_version_t. Added in Level Zero 1.3.
+    In C: ze_memory_free_policies_ext_version_t. Added in version 1.3.
     """
 
     VERSION_1_0 = 0x10000
@@ -1119,7 +1118,7 @@ class MemoryFreePoliciesExtVersion(rt.OpenEnum):
 class DeviceMemoryPropertiesExtVersion(rt.OpenEnum):
     """The versions of the extension for memory technology.
 
-    In C: ze_device_memory_properties_ext_version_t. Added in Level Zero 1.4.
+    In C: ze_device_memory_properties_ext_version_t. Added in version 1.4.
     """
 
     VERSION_1_0 = 0x10000
@@ -1129,7 +1128,7 @@ class DeviceMemoryPropertiesExtVersion(rt.OpenEnum):
 class MutableCommandListExpVersion(rt.OpenEnum):
     """The versions of the extension for mutable commands.
 
-    In C: ze_mutable_command_list_exp_version_t. Added in Level Zero 1.9.
+    In C: ze_mutable_command_list_exp_version_t. Added in version 1.9.
     """
 
     VERSION_1_0 = 0x10000
@@ -1140,7 +1139,7 @@ class MutableCommandListExpVersion(rt.OpenEnum):
 class PciPropertiesExtVersion(rt.OpenEnum):
     """The versions of the extension for PCI properties.
 
-    In C: ze_pci_properties_ext_version_t. Added in Level Zero 1.3.
+    In C: ze_pci_properties_ext_version_t. Added in version 1.3.
     """
 
     VERSION_1_0 = 0x10000
@@ -1150,7 +1149,7 @@ class PciPropertiesExtVersion(rt.OpenEnum):
 class PowerSavingHintExpVersion(rt.OpenEnum):
     """The versions of the extension for power-saving hints.
 
-    In C: ze_power_saving_hint_exp_version_t. Added in Level Zero 1.2.
+    In C: ze_power_saving_hint_exp_version_t. Added in version 1.2.
     """
 
     VERSION_1_0 = 0x10000
@@ -1160,7 +1159,7 @@ class PowerSavingHintExpVersion(rt.OpenEnum):
 class ModuleProgramExpVersion(rt.OpenEnum):
     """The versions of the extension for modules of several parts.
 
-    In C: ze_module_program_exp_version_t. Added in Level Zero 1.0.
+    In C: ze_module_program_exp_version_t. Added in version 1.0.
     """
 
     VERSION_1_0 = 0x10000
@@ -1170,7 +1169,7 @@ class ModuleProgramExpVersion(rt.OpenEnum):
 class RaytracingExtVersion(rt.OpenEnum):
     """The versions of the extension for ray tracing.
 
-    In C: ze_raytracing_ext_version_t. Added in Level Zero 1.0.
+    In C: ze_raytracing_ext_version_t. Added in version 1.0.
     """
 
     VERSION_1_0 = 0x10000
@@ -1180,7 +1179,7 @@ class RaytracingExtVersion(rt.OpenEnum):
 class RelaxedAllocationLimitsExtVersion(rt.OpenEnum):
     """The versions of the extension for larger allocations.
 
-    In C: ze_relaxed_allocation_limits_ext_version_t. Added in Level Zero 1.17.
+    In C: ze_relaxed_allocation_limits_ext_version_t. Added in version 1.17.
     """
 
     VERSION_1_0 = 0x10000
@@ -1190,7 +1189,7 @@ class RelaxedAllocationLimitsExtVersion(rt.OpenEnum):
 class RelaxedAllocationLimitsExpVersion(rt.OpenEnum):
     """The versions of the extension for experimental larger allocations.
 
-    In C: ze_relaxed_allocation_limits_exp_version_t. Added in Level Zero 1.1.
+    In C: ze_relaxed_allocation_limits_exp_version_t. Added in version 1.1.
     """
 
     VERSION_1_0 = 0x10000
@@ -1200,7 +1199,7 @@ class RelaxedAllocationLimitsExpVersion(rt.OpenEnum):
 class RTASBuilderExtVersion(rt.OpenEnum):
     """The versions of the extension for the ray-tracing builder.
 
-    In C: ze_rtas_builder_ext_version_t. Added in Level Zero 1.13.
+    In C: ze_rtas_builder_ext_version_t. Added in version 1.13.
     """
 
     VERSION_1_0 = 0x10000
@@ -1210,7 +1209,7 @@ class RTASBuilderExtVersion(rt.OpenEnum):
 class RTASBuilderExpVersion(rt.OpenEnum):
     """The versions of the extension for the experimental ray-tracing builder.
 
-    In C: ze_rtas_builder_exp_version_t. Added in Level Zero 1.7.
+    In C: ze_rtas_builder_exp_version_t. Added in version 1.7.
     """
 
     VERSION_1_0 = 0x10000
@@ -1220,7 +1219,7 @@ class RTASBuilderExpVersion(rt.OpenEnum):
 class sRGBExtVersion(rt.OpenEnum):
     """The versions of the extension for sRGB images.
 
-    In C: ze_srgb_ext_version_t. Added in Level Zero 1.3.
+    In C: ze_srgb_ext_version_t. Added in version 1.3.
     """
 
     VERSION_1_0 = 0x10000
@@ -1230,7 +1229,7 @@ class sRGBExtVersion(rt.OpenEnum):
 class SubAllocationsExpVersion(rt.OpenEnum):
     """The versions of the extension for an allocation's pieces.
 
-    In C: ze_sub_allocations_exp_version_t. Added in Level Zero 1.5.
+    In C: ze_sub_allocations_exp_version_t. Added in version 1.5.
     """
 
     VERSION_1_0 = 0x10000
@@ -1240,7 +1239,7 @@ class SubAllocationsExpVersion(rt.OpenEnum):
 class SubgroupExtVersion(rt.OpenEnum):
     """The versions of the extension for subgroup operations.
 
-    In C: ze_subgroup_ext_version_t. Added in Level Zero 1.2.
+    In C: ze_subgroup_ext_version_t. Added in version 1.2.
     """
 
     VERSION_1_0 = 0x10000
@@ -1250,7 +1249,7 @@ class SubgroupExtVersion(rt.OpenEnum):
 class VirtualMemReadonlyPropertiesExtVersion(rt.OpenEnum):
     """The versions of the extension for read-only pages.
 
-    In C: ze_virtual_mem_readonly_properties_ext_version_t. Added in Level Zero 1.17.
+    In C: ze_virtual_mem_readonly_properties_ext_version_t. Added in version 1.17.
     """
 
     VERSION_1_0 = 0x10000
@@ -1260,7 +1259,7 @@ class VirtualMemReadonlyPropertiesExtVersion(rt.OpenEnum):
 class MetricGlobalTimestampsExpVersion(rt.OpenEnum):
     """The versions of the extension for metric timestamps.
 
-    In C: ze_metric_global_timestamps_exp_version_t. Added in Level Zero 1.5.
+    In C: ze_metric_global_timestamps_exp_version_t. Added in version 1.5.
     """
 
     VERSION_1_0 = 0x10000
@@ -1270,7 +1269,7 @@ class MetricGlobalTimestampsExpVersion(rt.OpenEnum):
 class CalculateMultipleMetricsExpVersion(rt.OpenEnum):
     """The versions of the extension for calculating several sets of metrics.
 
-    In C: ze_calculate_multiple_metrics_exp_version_t. Added in Level Zero 1.2.
+    In C: ze_calculate_multiple_metrics_exp_version_t. Added in version 1.2.
     """
 
     VERSION_1_0 = 0x10000
@@ -1280,7 +1279,7 @@ class CalculateMultipleMetricsExpVersion(rt.OpenEnum):
 class FabricVertexExpType(rt.OpenEnum):
     """The kinds of vertex.
 
-    In C: ze_fabric_vertex_exp_type_t. Added in Level Zero 1.4.
+    In C: ze_fabric_vertex_exp_type_t. Added in version 1.4.
     """
 
     UNKNOWN = 0
@@ -1292,7 +1291,7 @@ class FabricVertexExpType(rt.OpenEnum):
 class FabricEdgeExpDuplexity(rt.OpenEnum):
     """Whether a link carries both directions at once.
 
-    In C: ze_fabric_edge_exp_duplexity_t. Added in Level Zero 1.4.
+    In C: ze_fabric_edge_exp_duplexity_t. Added in version 1.4.
     """
 
     UNKNOWN = 0
@@ -1303,7 +1302,7 @@ class FabricEdgeExpDuplexity(rt.OpenEnum):
 class RecordReplayGraphExtFlags(rt.OpenFlags):
     """The features of graphs.
 
-    In C: ze_record_replay_graph_ext_flags_t. Added in Level Zero 1.17.
+    In C: ze_record_replay_graph_ext_flags_t. Added in version 1.17.
     """
 
     IMMUTABLE_GRAPH = 0x1
@@ -1316,7 +1315,7 @@ class RecordReplayGraphExtFlags(rt.OpenFlags):
 class RecordReplayGraphExtDumpMode(rt.OpenEnum):
     """The levels of detail in a graph's description.
 
-    In C: ze_record_replay_graph_ext_dump_mode_t. Added in Level Zero 1.17.
+    In C: ze_record_replay_graph_ext_dump_mode_t. Added in version 1.17.
     """
 
     DETAILED = 0
@@ -1326,7 +1325,7 @@ class RecordReplayGraphExtDumpMode(rt.OpenEnum):
 class ImageBindlessExpFlags(rt.OpenFlags):
     """The kinds of bindless image.
 
-    In C: ze_image_bindless_exp_flags_t. Added in Level Zero 1.9.
+    In C: ze_image_bindless_exp_flags_t. Added in version 1.9.
     """
 
     BINDLESS = 0x1
@@ -1336,7 +1335,7 @@ class ImageBindlessExpFlags(rt.OpenFlags):
 class ImageFlags(rt.OpenFlags):
     """How an image will be used.
 
-    In C: ze_image_flags_t. Added in Level Zero 1.0.
+    In C: ze_image_flags_t. Added in version 1.0.
     """
 
     KERNEL_WRITE = 0x1
@@ -1346,7 +1345,7 @@ class ImageFlags(rt.OpenFlags):
 class ImageType(rt.OpenEnum):
     """The shapes of image.
 
-    In C: ze_image_type_t. Added in Level Zero 1.0.
+    In C: ze_image_type_t. Added in version 1.0.
     """
 
     TYPE_1D = 0
@@ -1360,7 +1359,7 @@ class ImageType(rt.OpenEnum):
 class ImageFormatLayout(rt.OpenEnum):
     """How many bits each channel has, or a media layout.
 
-    In C: ze_image_format_layout_t. Added in Level Zero 1.0.
+    In C: ze_image_format_layout_t. Added in version 1.0.
     """
 
     LAYOUT_8 = 0
@@ -1414,7 +1413,7 @@ class ImageFormatLayout(rt.OpenEnum):
 class ImageFormatType(rt.OpenEnum):
     """How a channel's bits are read as a number.
 
-    In C: ze_image_format_type_t. Added in Level Zero 1.0.
+    In C: ze_image_format_type_t. Added in version 1.0.
     """
 
     UINT = 0
@@ -1427,7 +1426,7 @@ class ImageFormatType(rt.OpenEnum):
 class ImageFormatSwizzle(rt.OpenEnum):
     """Where one component of a pixel comes from.
 
-    In C: ze_image_format_swizzle_t. Added in Level Zero 1.0.
+    In C: ze_image_format_swizzle_t. Added in version 1.0.
     """
 
     R = 0
@@ -1443,7 +1442,7 @@ class ImageFormatSwizzle(rt.OpenEnum):
 class ImageSamplerFilterFlags(rt.OpenFlags):
     """The filters that an image allows.
 
-    In C: ze_image_sampler_filter_flags_t. Added in Level Zero 1.0.
+    In C: ze_image_sampler_filter_flags_t. Added in version 1.0.
     """
 
     POINT = 0x1
@@ -1453,7 +1452,7 @@ class ImageSamplerFilterFlags(rt.OpenFlags):
 class SamplerAddressMode(rt.OpenEnum):
     """What a sampler reads beyond an image's edge.
 
-    In C: ze_sampler_address_mode_t. Added in Level Zero 1.0.
+    In C: ze_sampler_address_mode_t. Added in version 1.0.
     """
 
     NONE = 0
@@ -1466,7 +1465,7 @@ class SamplerAddressMode(rt.OpenEnum):
 class SamplerFilterMode(rt.OpenEnum):
     """How a sampler reads between pixels.
 
-    In C: ze_sampler_filter_mode_t. Added in Level Zero 1.0.
+    In C: ze_sampler_filter_mode_t. Added in version 1.0.
     """
 
     NEAREST = 0
@@ -1476,7 +1475,7 @@ class SamplerFilterMode(rt.OpenEnum):
 class SchedulingHintExpFlags(rt.OpenFlags):
     """The ways of choosing which thread runs next.
 
-    In C: ze_scheduling_hint_exp_flags_t. Added in Level Zero 1.2.
+    In C: ze_scheduling_hint_exp_flags_t. Added in version 1.2.
     """
 
     OLDEST_FIRST = 0x1
@@ -1487,7 +1486,7 @@ class SchedulingHintExpFlags(rt.OpenFlags):
 class KernelFlags(rt.OpenFlags):
     """How the allocations that a kernel uses are kept on the device.
 
-    In C: ze_kernel_flags_t. Added in Level Zero 1.0.
+    In C: ze_kernel_flags_t. Added in version 1.0.
     """
 
     FORCE_RESIDENCY = 0x1
@@ -1497,7 +1496,7 @@ class KernelFlags(rt.OpenFlags):
 class KernelIndirectAccessFlags(rt.OpenFlags):
     """The kinds of allocation that a kernel reaches through pointers in memory.
 
-    In C: ze_kernel_indirect_access_flags_t. Added in Level Zero 1.0.
+    In C: ze_kernel_indirect_access_flags_t. Added in version 1.0.
     """
 
     HOST = 0x1
@@ -1508,7 +1507,7 @@ class KernelIndirectAccessFlags(rt.OpenFlags):
 class CacheConfigFlags(rt.OpenFlags):
     """What should get more of the on-chip memory.
 
-    In C: ze_cache_config_flags_t. Added in Level Zero 1.0.
+    In C: ze_cache_config_flags_t. Added in version 1.0.
     """
 
     LARGE_SLM = 0x1
@@ -1518,7 +1517,7 @@ class CacheConfigFlags(rt.OpenFlags):
 class ExternalMemoryTypeFlags(rt.OpenFlags):
     """The kinds of outside memory.
 
-    In C: ze_external_memory_type_flags_t. Added in Level Zero 1.0.
+    In C: ze_external_memory_type_flags_t. Added in version 1.0.
     """
 
     OPAQUE_FD = 0x1
@@ -1534,7 +1533,7 @@ class ExternalMemoryTypeFlags(rt.OpenFlags):
 class IpcMemHandleTypeFlags(rt.OpenFlags):
     """The kinds of token for an allocation.
 
-    In C: ze_ipc_mem_handle_type_flags_t. Added in Level Zero 1.15.
+    In C: ze_ipc_mem_handle_type_flags_t. Added in version 1.15.
     """
 
     DEFAULT = 0x1
@@ -1544,7 +1543,7 @@ class IpcMemHandleTypeFlags(rt.OpenFlags):
 class DeviceMemAllocFlags(rt.OpenFlags):
     """Hints on caching and placement for device memory.
 
-    In C: ze_device_mem_alloc_flags_t. Added in Level Zero 1.0.
+    In C: ze_device_mem_alloc_flags_t. Added in version 1.0.
     """
 
     BIAS_CACHED = 0x1
@@ -1555,7 +1554,7 @@ class DeviceMemAllocFlags(rt.OpenFlags):
 class HostMemAllocFlags(rt.OpenFlags):
     """Hints on caching and placement for host memory.
 
-    In C: ze_host_mem_alloc_flags_t. Added in Level Zero 1.0.
+    In C: ze_host_mem_alloc_flags_t. Added in version 1.0.
     """
 
     BIAS_CACHED = 0x1
@@ -1568,7 +1567,7 @@ class HostMemAllocFlags(rt.OpenFlags):
 class MemoryType(rt.OpenEnum):
     """The kinds of allocation.
 
-    In C: ze_memory_type_t. Added in Level Zero 1.0.
+    In C: ze_memory_type_t. Added in version 1.0.
     """
 
     UNKNOWN = 0
@@ -1581,7 +1580,7 @@ class MemoryType(rt.OpenEnum):
 class IpcMemoryFlags(rt.OpenFlags):
     """Hints on caching for another process's memory.
 
-    In C: ze_ipc_memory_flags_t. Added in Level Zero 1.0.
+    In C: ze_ipc_memory_flags_t. Added in version 1.0.
     """
 
     BIAS_CACHED = 0x1
@@ -1591,7 +1590,7 @@ class IpcMemoryFlags(rt.OpenFlags):
 class MemoryAtomicAttrExpFlags(rt.OpenFlags):
     """Who may use atomic operations.
 
-    In C: ze_memory_atomic_attr_exp_flags_t. Added in Level Zero 1.7.
+    In C: ze_memory_atomic_attr_exp_flags_t. Added in version 1.7.
     """
 
     NO_ATOMICS = 0x1
@@ -1606,7 +1605,7 @@ class MemoryAtomicAttrExpFlags(rt.OpenFlags):
 class MemoryCompressionHintsExtFlags(rt.OpenFlags):
     """Compressed or not.
 
-    In C: ze_memory_compression_hints_ext_flags_t. Added in Level Zero 1.3.
+    In C: ze_memory_compression_hints_ext_flags_t. Added in version 1.3.
     """
 
     COMPRESSED = 0x1
@@ -1616,7 +1615,7 @@ class MemoryCompressionHintsExtFlags(rt.OpenFlags):
 class DriverMemoryFreePolicyExtFlags(rt.OpenFlags):
     """The ways of freeing memory that is in use.
 
-    In C: ze_driver_memory_free_policy_ext_flags_t. Added in Level Zero 1.3.
+    In C: ze_driver_memory_free_policy_ext_flags_t. Added in version 1.3.
     """
 
     BLOCKING_FREE = 0x1
@@ -1626,7 +1625,7 @@ class DriverMemoryFreePolicyExtFlags(rt.OpenFlags):
 class RelaxedAllocationLimitsExtFlags(rt.OpenFlags):
     """The limits that can be lifted.
 
-    In C: ze_relaxed_allocation_limits_ext_flags_t. Added in Level Zero 1.17.
+    In C: ze_relaxed_allocation_limits_ext_flags_t. Added in version 1.17.
     """
 
     MAX_SIZE = 0x1
@@ -1635,7 +1634,7 @@ class RelaxedAllocationLimitsExtFlags(rt.OpenFlags):
 class RelaxedAllocationLimitsExpFlags(rt.OpenFlags):
     """The earlier form of RelaxedAllocationLimitsExtFlags.
 
-    In C: ze_relaxed_allocation_limits_exp_flags_t. Added in Level Zero 1.1.
+    In C: ze_relaxed_allocation_limits_exp_flags_t. Added in version 1.1.
     """
 
     MAX_SIZE = 0x1
@@ -1644,7 +1643,7 @@ class RelaxedAllocationLimitsExpFlags(rt.OpenFlags):
 class LinkageInspectionExtFlags(rt.OpenFlags):
     """The kinds of symbol.
 
-    In C: ze_linkage_inspection_ext_flags_t. Added in Level Zero 1.3.
+    In C: ze_linkage_inspection_ext_flags_t. Added in version 1.3.
     """
 
     IMPORTS = 0x1
@@ -1655,7 +1654,7 @@ class LinkageInspectionExtFlags(rt.OpenFlags):
 class ModuleFormat(rt.OpenEnum):
     """The forms of a module's code.
 
-    In C: ze_module_format_t. Added in Level Zero 1.0.
+    In C: ze_module_format_t. Added in version 1.0.
     """
 
     IL_SPIRV = 0
@@ -1665,7 +1664,7 @@ class ModuleFormat(rt.OpenEnum):
 class ModulePropertyFlags(rt.OpenFlags):
     """Traits of a module.
 
-    In C: ze_module_property_flags_t. Added in Level Zero 1.0.
+    In C: ze_module_property_flags_t. Added in version 1.0.
     """
 
     IMPORTS = 0x1
@@ -1674,7 +1673,7 @@ class ModulePropertyFlags(rt.OpenFlags):
 class MutableCommandExpFlags(rt.OpenFlags):
     """The parts of a launch that can change.
 
-    In C: ze_mutable_command_exp_flags_t. Added in Level Zero 1.9.
+    In C: ze_mutable_command_exp_flags_t. Added in version 1.9.
     """
 
     KERNEL_ARGUMENTS = 0x1
@@ -1690,7 +1689,7 @@ class MutableCommandExpFlags(rt.OpenFlags):
 class MutableCommandListExpFlags(rt.OpenFlags):
     """Options for a mutable list. None has a meaning yet.
 
-    In C: ze_mutable_command_list_exp_flags_t. Added in Level Zero 1.9.
+    In C: ze_mutable_command_list_exp_flags_t. Added in version 1.9.
     """
 
     RESERVED = 0x1
@@ -1699,7 +1698,7 @@ class MutableCommandListExpFlags(rt.OpenFlags):
 class DeviceRaytracingExtFlags(rt.OpenFlags):
     """The features of ray tracing.
 
-    In C: ze_device_raytracing_ext_flags_t. Added in Level Zero 1.0.
+    In C: ze_device_raytracing_ext_flags_t. Added in version 1.0.
     """
 
     RAYQUERY = 0x1
@@ -1708,7 +1707,7 @@ class DeviceRaytracingExtFlags(rt.OpenFlags):
 class RaytracingMemAllocExtFlags(rt.OpenFlags):
     """Options for such an allocation. None has a meaning yet.
 
-    In C: ze_raytracing_mem_alloc_ext_flags_t. Added in Level Zero 1.0.
+    In C: ze_raytracing_mem_alloc_ext_flags_t. Added in version 1.0.
     """
 
     TBD = 0x1
@@ -1717,7 +1716,7 @@ class RaytracingMemAllocExtFlags(rt.OpenFlags):
 class RTASDeviceExtFlags(rt.OpenFlags):
     """Traits of a device's ray tracing. None has a meaning yet.
 
-    In C: ze_rtas_device_ext_flags_t. Added in Level Zero 1.13.
+    In C: ze_rtas_device_ext_flags_t. Added in version 1.13.
     """
 
     RESERVED = 0x1
@@ -1726,7 +1725,7 @@ class RTASDeviceExtFlags(rt.OpenFlags):
 class RTASFormatExt(rt.OpenEnum):
     """The formats of structure, which only drivers tell apart.
 
-    In C: ze_rtas_format_ext_t. Added in Level Zero 1.13.
+    In C: ze_rtas_format_ext_t. Added in version 1.13.
     """
 
     INVALID = 0
@@ -1736,7 +1735,7 @@ class RTASFormatExt(rt.OpenEnum):
 class RTASBuilderExtFlags(rt.OpenFlags):
     """Traits of a build. None has a meaning yet.
 
-    In C: ze_rtas_builder_ext_flags_t. Added in Level Zero 1.13.
+    In C: ze_rtas_builder_ext_flags_t. Added in version 1.13.
     """
 
     RESERVED = 0x1
@@ -1745,7 +1744,7 @@ class RTASBuilderExtFlags(rt.OpenFlags):
 class RTASParallelOperationExtFlags(rt.OpenFlags):
     """Traits of an operation. None has a meaning yet.
 
-    In C: ze_rtas_parallel_operation_ext_flags_t. Added in Level Zero 1.13.
+    In C: ze_rtas_parallel_operation_ext_flags_t. Added in version 1.13.
     """
 
     RESERVED = 0x1
@@ -1754,7 +1753,7 @@ class RTASParallelOperationExtFlags(rt.OpenFlags):
 class RTASBuilderGeometryExtFlags(rt.OpenFlags):
     """How rays treat a geometry.
 
-    In C: ze_rtas_builder_geometry_ext_flags_t. Added in Level Zero 1.13.
+    In C: ze_rtas_builder_geometry_ext_flags_t. Added in version 1.13.
     """
 
     NON_OPAQUE = 0x1
@@ -1763,7 +1762,7 @@ class RTASBuilderGeometryExtFlags(rt.OpenFlags):
 class RTASBuilderInstanceExtFlags(rt.OpenFlags):
     """How rays treat an instance's triangles.
 
-    In C: ze_rtas_builder_instance_ext_flags_t. Added in Level Zero 1.13.
+    In C: ze_rtas_builder_instance_ext_flags_t. Added in version 1.13.
     """
 
     TRIANGLE_CULL_DISABLE = 0x1
@@ -1775,7 +1774,7 @@ class RTASBuilderInstanceExtFlags(rt.OpenFlags):
 class RTASBuilderBuildOpExtFlags(rt.OpenFlags):
     """Options for a build.
 
-    In C: ze_rtas_builder_build_op_ext_flags_t. Added in Level Zero 1.13.
+    In C: ze_rtas_builder_build_op_ext_flags_t. Added in version 1.13.
     """
 
     COMPACT = 0x1
@@ -1785,7 +1784,7 @@ class RTASBuilderBuildOpExtFlags(rt.OpenFlags):
 class RTASBuilderBuildQualityHintExt(rt.OpenEnum):
     """How much build time to spend on faster rays.
 
-    In C: ze_rtas_builder_build_quality_hint_ext_t. Added in Level Zero 1.13.
+    In C: ze_rtas_builder_build_quality_hint_ext_t. Added in version 1.13.
     """
 
     LOW = 0
@@ -1796,7 +1795,7 @@ class RTASBuilderBuildQualityHintExt(rt.OpenEnum):
 class RTASBuilderGeometryTypeExt(rt.OpenEnum):
     """The kinds of geometry.
 
-    In C: ze_rtas_builder_geometry_type_ext_t. Added in Level Zero 1.13.
+    In C: ze_rtas_builder_geometry_type_ext_t. Added in version 1.13.
     """
 
     TRIANGLES = 0
@@ -1808,7 +1807,7 @@ class RTASBuilderGeometryTypeExt(rt.OpenEnum):
 class RTASBuilderInputDataFormatExt(rt.OpenEnum):
     """The formats of vertices, indices and transforms.
 
-    In C: ze_rtas_builder_input_data_format_ext_t. Added in Level Zero 1.13.
+    In C: ze_rtas_builder_input_data_format_ext_t. Added in version 1.13.
     """
 
     FLOAT3 = 0
@@ -1823,7 +1822,7 @@ class RTASBuilderInputDataFormatExt(rt.OpenEnum):
 class RTASDeviceExpFlags(rt.OpenFlags):
     """Traits of a device's ray tracing. None has a meaning yet.
 
-    In C: ze_rtas_device_exp_flags_t. Added in Level Zero 1.7.
+    In C: ze_rtas_device_exp_flags_t. Added in version 1.7.
     """
 
     RESERVED = 0x1
@@ -1832,7 +1831,7 @@ class RTASDeviceExpFlags(rt.OpenFlags):
 class RTASFormatExp(rt.OpenEnum):
     """The formats of structure, which only drivers tell apart.
 
-    In C: ze_rtas_format_exp_t. Added in Level Zero 1.7.
+    In C: ze_rtas_format_exp_t. Added in version 1.7.
     """
 
     INVALID = 0
@@ -1842,7 +1841,7 @@ class RTASFormatExp(rt.OpenEnum):
 class RTASBuilderExpFlags(rt.OpenFlags):
     """Traits of a build. None has a meaning yet.
 
-    In C: ze_rtas_builder_exp_flags_t. Added in Level Zero 1.7.
+    In C: ze_rtas_builder_exp_flags_t. Added in version 1.7.
     """
 
     RESERVED = 0x1
@@ -1851,7 +1850,7 @@ class RTASBuilderExpFlags(rt.OpenFlags):
 class RTASParallelOperationExpFlags(rt.OpenFlags):
     """Traits of an operation. None has a meaning yet.
 
-    In C: ze_rtas_parallel_operation_exp_flags_t. Added in Level Zero 1.7.
+    In C: ze_rtas_parallel_operation_exp_flags_t. Added in version 1.7.
     """
 
     RESERVED = 0x1
@@ -1860,7 +1859,7 @@ class RTASParallelOperationExpFlags(rt.OpenFlags):
 class RTASBuilderGeometryExpFlags(rt.OpenFlags):
     """How rays treat a geometry.
 
-    In C: ze_rtas_builder_geometry_exp_flags_t. Added in Level Zero 1.7.
+    In C: ze_rtas_builder_geometry_exp_flags_t. Added in version 1.7.
     """
 
     NON_OPAQUE = 0x1
@@ -1869,7 +1868,7 @@ class RTASBuilderGeometryExpFlags(rt.OpenFlags):
 class RTASBuilderInstanceExpFlags(rt.OpenFlags):
     """How rays treat an instance's triangles.
 
-    In C: ze_rtas_builder_instance_exp_flags_t. Added in Level Zero 1.7.
+    In C: ze_rtas_builder_instance_exp_flags_t. Added in version 1.7.
     """
 
     TRIANGLE_CULL_DISABLE = 0x1
@@ -1881,7 +1880,7 @@ class RTASBuilderInstanceExpFlags(rt.OpenFlags):
 class RTASBuilderBuildOpExpFlags(rt.OpenFlags):
     """Options for a build.
 
-    In C: ze_rtas_builder_build_op_exp_flags_t. Added in Level Zero 1.7.
+    In C: ze_rtas_builder_build_op_exp_flags_t. Added in version 1.7.
     """
 
     COMPACT = 0x1
@@ -1891,7 +1890,7 @@ class RTASBuilderBuildOpExpFlags(rt.OpenFlags):
 class RTASBuilderBuildQualityHintExp(rt.OpenEnum):
     """How much build time to spend on faster rays.
 
-    In C: ze_rtas_builder_build_quality_hint_exp_t. Added in Level Zero 1.7.
+    In C: ze_rtas_builder_build_quality_hint_exp_t. Added in version 1.7.
     """
 
     LOW = 0
@@ -1902,7 +1901,7 @@ class RTASBuilderBuildQualityHintExp(rt.OpenEnum):
 class RTASBuilderGeometryTypeExp(rt.OpenEnum):
     """The kinds of geometry.
 
-    In C: ze_rtas_builder_geometry_type_exp_t. Added in Level Zero 1.7.
+    In C: ze_rtas_builder_geometry_type_exp_t. Added in version 1.7.
     """
 
     TRIANGLES = 0
@@ -1914,7 +1913,7 @@ class RTASBuilderGeometryTypeExp(rt.OpenEnum):
 class RTASBuilderInputDataFormatExp(rt.OpenEnum):
     """The formats of vertices, indices and transforms.
 
-    In C: ze_rtas_builder_input_data_format_exp_t. Added in Level Zero 1.7.
+    In C: ze_rtas_builder_input_data_format_exp_t. Added in version 1.7.
     """
 
     FLOAT3 = 0
@@ -1929,7 +1928,7 @@ class RTASBuilderInputDataFormatExp(rt.OpenEnum):
 class ExternalSemaphoreExtFlags(rt.OpenFlags):
     """The kinds of semaphore.
 
-    In C: ze_external_semaphore_ext_flags_t. Added in Level Zero 1.12.
+    In C: ze_external_semaphore_ext_flags_t. Added in version 1.12.
     """
 
     OPAQUE_FD = 0x1
@@ -1946,7 +1945,7 @@ class ExternalSemaphoreExtFlags(rt.OpenFlags):
 class MemoryAccessAttribute(rt.OpenEnum):
     """How pages may be accessed.
 
-    In C: ze_memory_access_attribute_t. Added in Level Zero 1.0.
+    In C: ze_memory_access_attribute_t. Added in version 1.0.
     """
 
     NONE = 0
@@ -1957,7 +1956,7 @@ class MemoryAccessAttribute(rt.OpenEnum):
 class PhysicalMemFlags(rt.OpenFlags):
     """Where physical memory lies.
 
-    In C: ze_physical_mem_flags_t. Added in Level Zero 1.0.
+    In C: ze_physical_mem_flags_t. Added in version 1.0.
     """
 
     ALLOCATE_ON_DEVICE = 0x1

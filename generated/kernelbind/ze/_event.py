@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class EventPool(rt.Handle):
     """Room for a fixed number of events.
 
-    In C: ze_event_pool_handle_t. Added in Level Zero 1.0.
+    In C: ze_event_pool_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -37,7 +37,18 @@ class EventPool(rt.Handle):
     ) -> None:
         """Create a pool, for some devices or by default for all.
 
-        In C: zeEventPoolCreate. Added in Level Zero 1.0.
+        Args:
+            context: The context that it belongs to.
+            desc: How it is to be made.
+            devices: The devices that it is for.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps context alive.
+
+        In C: zeEventPoolCreate. Added in version 1.0.
         """
         c_context = rt.use(context, ze.Context, "context")
         lib = c_context.lib
@@ -56,14 +67,25 @@ class EventPool(rt.Handle):
     def close_ipc_handle(self) -> None:
         """Close another process's pool, as close() does.
 
-        In C: zeEventPoolCloseIpcHandle. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        Ownership: It ends this object.
+
+        In C: zeEventPoolCloseIpcHandle. Added in version 1.0.
         """
         self._end_with("zeEventPoolCloseIpcHandle")
 
     def get_context_handle(self) -> ze.Context:
         """Get the pool's context.
 
-        In C: zeEventPoolGetContextHandle. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The result refers to an object that exists already.
+
+        In C: zeEventPoolGetContextHandle. Added in version 1.9.
         """
         c_event_pool = self._use()
         lib = c_event_pool.lib
@@ -76,7 +98,11 @@ class EventPool(rt.Handle):
     def get_flags(self) -> ze.EventPoolFlags:
         """Get the flags that the pool was created with.
 
-        In C: zeEventPoolGetFlags. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeEventPoolGetFlags. Added in version 1.9.
         """
         c_event_pool = self._use()
         lib = c_event_pool.lib
@@ -89,7 +115,10 @@ class EventPool(rt.Handle):
     def get_ipc_handle(self) -> ze.IpcEventPoolHandle:
         """Get a token by which another process can open the pool.
 
-        In C: zeEventPoolGetIpcHandle. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zeEventPoolGetIpcHandle. Added in version 1.0.
         """
         c_event_pool = self._use()
         lib = c_event_pool.lib
@@ -103,7 +132,7 @@ class EventPool(rt.Handle):
 class Event(rt.Handle):
     """A flag that commands and the host signal and wait for.
 
-    In C: ze_event_handle_t. Added in Level Zero 1.0.
+    In C: ze_event_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -114,7 +143,16 @@ class Event(rt.Handle):
     def __init__(self, event_pool: ze.EventPool, desc: ze.EventDesc | None = None) -> None:
         """Create an event in one of a pool's places.
 
-        In C: zeEventCreate. Added in Level Zero 1.0.
+        Args:
+            desc: How it is to be made.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps event_pool alive.
+
+        In C: zeEventCreate. Added in version 1.0.
         """
         c_event_pool = rt.use(event_pool, ze.EventPool, "event_pool")
         lib = c_event_pool.lib
@@ -129,14 +167,24 @@ class Event(rt.Handle):
     def counter_based_close_ipc_handle(self) -> None:
         """Close another process's event, as close() does.
 
-        In C: zeEventCounterBasedCloseIpcHandle. Added in Level Zero 1.15.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: It ends this object.
+
+        In C: zeEventCounterBasedCloseIpcHandle. Added in version 1.15.
         """
         self._end_with("zeEventCounterBasedCloseIpcHandle")
 
     def counter_based_get_device_address(self) -> tuple[int, int]:
         """Get the value at which the event completes, and its counter's address.
 
-        In C: zeEventCounterBasedGetDeviceAddress. Added in Level Zero 1.15.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeEventCounterBasedGetDeviceAddress. Added in version 1.15.
         """
         c_event = self._use()
         lib = c_event.lib
@@ -152,7 +200,11 @@ class Event(rt.Handle):
     def counter_based_get_ipc_handle(self) -> ze.IpcEventCounterBasedHandle:
         """Get a token by which another process can open a counter-based event.
 
-        In C: zeEventCounterBasedGetIpcHandle. Added in Level Zero 1.15.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeEventCounterBasedGetIpcHandle. Added in version 1.15.
         """
         c_event = self._use()
         lib = c_event.lib
@@ -165,7 +217,11 @@ class Event(rt.Handle):
     def get_counter_based_flags(self) -> ze.EventCounterBasedFlags:
         """Get the flags of a counter-based event, or zero for another.
 
-        In C: zeEventGetCounterBasedFlags. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeEventGetCounterBasedFlags. Added in version 1.17.
         """
         c_event = self._use()
         lib = c_event.lib
@@ -178,7 +234,13 @@ class Event(rt.Handle):
     def get_event_pool(self) -> ze.EventPool | None:
         """Get the event's pool, if it has one.
 
-        In C: zeEventGetEventPool. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The result refers to an object that exists already.
+
+        In C: zeEventGetEventPool. Added in version 1.9.
         """
         c_event = self._use()
         lib = c_event.lib
@@ -191,7 +253,11 @@ class Event(rt.Handle):
     def get_signal_scope(self) -> ze.EventScopeFlags:
         """Tell how far writes are flushed before the event is signalled.
 
-        In C: zeEventGetSignalScope. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeEventGetSignalScope. Added in version 1.9.
         """
         c_event = self._use()
         lib = c_event.lib
@@ -204,7 +270,11 @@ class Event(rt.Handle):
     def get_wait_scope(self) -> ze.EventScopeFlags:
         """Tell how far caches are invalidated after a wait for the event.
 
-        In C: zeEventGetWaitScope. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeEventGetWaitScope. Added in version 1.9.
         """
         c_event = self._use()
         lib = c_event.lib
@@ -217,7 +287,10 @@ class Event(rt.Handle):
     def host_reset(self) -> None:
         """Make the event unsignalled.
 
-        In C: zeEventHostReset. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zeEventHostReset. Added in version 1.0.
         """
         c_event = self._use()
         lib = c_event.lib
@@ -228,7 +301,10 @@ class Event(rt.Handle):
     def host_signal(self) -> None:
         """Signal the event from the host.
 
-        In C: zeEventHostSignal. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zeEventHostSignal. Added in version 1.0.
         """
         c_event = self._use()
         lib = c_event.lib
@@ -245,7 +321,11 @@ class Event(rt.Handle):
         Returns:
             The status: SUCCESS or NOT_READY.
 
-        In C: zeEventHostSynchronize. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeEventHostSynchronize. Added in version 1.0.
         """
         c_event = self._use()
         lib = c_event.lib
@@ -262,7 +342,10 @@ class Event(rt.Handle):
         Returns:
             The status: SUCCESS or NOT_READY.
 
-        In C: zeEventQueryKernelTimestamp. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zeEventQueryKernelTimestamp. Added in version 1.0.
         """
         c_event = self._use()
         lib = c_event.lib
@@ -277,7 +360,15 @@ class Event(rt.Handle):
     ) -> list[tuple[ze.KernelTimestampResult, ze.SynchronizedTimestampResultExt]]:
         """List the timestamps of each part, in the device's clock and in the host's.
 
-        In C: zeEventQueryKernelTimestampsExt. Added in Level Zero 1.6.
+        Args:
+            device: The device that it is for.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeEventQueryKernelTimestampsExt. Added in version 1.6.
         """
         c_event = self._use()
         lib = c_event.lib
@@ -299,7 +390,10 @@ class Event(rt.Handle):
         Returns:
             The status: SUCCESS or NOT_READY.
 
-        In C: zeEventQueryStatus. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zeEventQueryStatus. Added in version 1.0.
         """
         c_event = self._use()
         lib = c_event.lib
@@ -312,7 +406,15 @@ class Event(rt.Handle):
     def query_timestamps_exp(self, device: ze.Device) -> list[ze.KernelTimestampResult]:
         """Like query_kernel_timestamp, for each part of the device that took part.
 
-        In C: zeEventQueryTimestampsExp. Added in Level Zero 1.2.
+        Args:
+            device: The device that it is for.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeEventQueryTimestampsExp. Added in version 1.2.
         """
         c_event = self._use()
         lib = c_event.lib

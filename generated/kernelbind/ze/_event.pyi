@@ -10,7 +10,7 @@ from kernelbind import ze
 class EventPool(rt.Handle):
     """Room for a fixed number of events.
 
-    In C: ze_event_pool_handle_t. Added in Level Zero 1.0.
+    In C: ze_event_pool_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -24,37 +24,66 @@ class EventPool(rt.Handle):
     ) -> None:
         """Create a pool, for some devices or by default for all.
 
-        In C: zeEventPoolCreate. Added in Level Zero 1.0.
+        Args:
+            context: The context that it belongs to.
+            desc: How it is to be made.
+            devices: The devices that it is for.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps context alive.
+
+        In C: zeEventPoolCreate. Added in version 1.0.
         """
 
     def close_ipc_handle(self) -> None:
         """Close another process's pool, as close() does.
 
-        In C: zeEventPoolCloseIpcHandle. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        Ownership: It ends this object.
+
+        In C: zeEventPoolCloseIpcHandle. Added in version 1.0.
         """
 
     def get_context_handle(self) -> ze.Context:
         """Get the pool's context.
 
-        In C: zeEventPoolGetContextHandle. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The result refers to an object that exists already.
+
+        In C: zeEventPoolGetContextHandle. Added in version 1.9.
         """
 
     def get_flags(self) -> ze.EventPoolFlags:
         """Get the flags that the pool was created with.
 
-        In C: zeEventPoolGetFlags. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeEventPoolGetFlags. Added in version 1.9.
         """
 
     def get_ipc_handle(self) -> ze.IpcEventPoolHandle:
         """Get a token by which another process can open the pool.
 
-        In C: zeEventPoolGetIpcHandle. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zeEventPoolGetIpcHandle. Added in version 1.0.
         """
 
 class Event(rt.Handle):
     """A flag that commands and the host signal and wait for.
 
-    In C: ze_event_handle_t. Added in Level Zero 1.0.
+    In C: ze_event_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -62,61 +91,108 @@ class Event(rt.Handle):
     def __init__(self, event_pool: ze.EventPool, desc: ze.EventDesc | None = None) -> None:
         """Create an event in one of a pool's places.
 
-        In C: zeEventCreate. Added in Level Zero 1.0.
+        Args:
+            desc: How it is to be made.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps event_pool alive.
+
+        In C: zeEventCreate. Added in version 1.0.
         """
 
     def counter_based_close_ipc_handle(self) -> None:
         """Close another process's event, as close() does.
 
-        In C: zeEventCounterBasedCloseIpcHandle. Added in Level Zero 1.15.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: It ends this object.
+
+        In C: zeEventCounterBasedCloseIpcHandle. Added in version 1.15.
         """
 
     def counter_based_get_device_address(self) -> tuple[int, int]:
         """Get the value at which the event completes, and its counter's address.
 
-        In C: zeEventCounterBasedGetDeviceAddress. Added in Level Zero 1.15.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeEventCounterBasedGetDeviceAddress. Added in version 1.15.
         """
 
     def counter_based_get_ipc_handle(self) -> ze.IpcEventCounterBasedHandle:
         """Get a token by which another process can open a counter-based event.
 
-        In C: zeEventCounterBasedGetIpcHandle. Added in Level Zero 1.15.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeEventCounterBasedGetIpcHandle. Added in version 1.15.
         """
 
     def get_counter_based_flags(self) -> ze.EventCounterBasedFlags:
         """Get the flags of a counter-based event, or zero for another.
 
-        In C: zeEventGetCounterBasedFlags. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeEventGetCounterBasedFlags. Added in version 1.17.
         """
 
     def get_event_pool(self) -> ze.EventPool | None:
         """Get the event's pool, if it has one.
 
-        In C: zeEventGetEventPool. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The result refers to an object that exists already.
+
+        In C: zeEventGetEventPool. Added in version 1.9.
         """
 
     def get_signal_scope(self) -> ze.EventScopeFlags:
         """Tell how far writes are flushed before the event is signalled.
 
-        In C: zeEventGetSignalScope. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeEventGetSignalScope. Added in version 1.9.
         """
 
     def get_wait_scope(self) -> ze.EventScopeFlags:
         """Tell how far caches are invalidated after a wait for the event.
 
-        In C: zeEventGetWaitScope. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeEventGetWaitScope. Added in version 1.9.
         """
 
     def host_reset(self) -> None:
         """Make the event unsignalled.
 
-        In C: zeEventHostReset. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zeEventHostReset. Added in version 1.0.
         """
 
     def host_signal(self) -> None:
         """Signal the event from the host.
 
-        In C: zeEventHostSignal. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zeEventHostSignal. Added in version 1.0.
         """
 
     def host_synchronize(self, timeout: int = 0xFFFFFFFFFFFFFFFF) -> ze.Result:
@@ -128,7 +204,11 @@ class Event(rt.Handle):
         Returns:
             The status: SUCCESS or NOT_READY.
 
-        In C: zeEventHostSynchronize. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeEventHostSynchronize. Added in version 1.0.
         """
 
     def query_kernel_timestamp(self) -> tuple[ze.Result, ze.KernelTimestampResult]:
@@ -137,7 +217,10 @@ class Event(rt.Handle):
         Returns:
             The status: SUCCESS or NOT_READY.
 
-        In C: zeEventQueryKernelTimestamp. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zeEventQueryKernelTimestamp. Added in version 1.0.
         """
 
     def query_kernel_timestamps_ext(
@@ -145,7 +228,15 @@ class Event(rt.Handle):
     ) -> list[tuple[ze.KernelTimestampResult, ze.SynchronizedTimestampResultExt]]:
         """List the timestamps of each part, in the device's clock and in the host's.
 
-        In C: zeEventQueryKernelTimestampsExt. Added in Level Zero 1.6.
+        Args:
+            device: The device that it is for.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeEventQueryKernelTimestampsExt. Added in version 1.6.
         """
 
     def query_status(self) -> ze.Result:
@@ -154,11 +245,22 @@ class Event(rt.Handle):
         Returns:
             The status: SUCCESS or NOT_READY.
 
-        In C: zeEventQueryStatus. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zeEventQueryStatus. Added in version 1.0.
         """
 
     def query_timestamps_exp(self, device: ze.Device) -> list[ze.KernelTimestampResult]:
         """Like query_kernel_timestamp, for each part of the device that took part.
 
-        In C: zeEventQueryTimestampsExp. Added in Level Zero 1.2.
+        Args:
+            device: The device that it is for.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeEventQueryTimestampsExp. Added in version 1.2.
         """

@@ -10,7 +10,7 @@ from kernelbind import ze
 class FabricVertex(rt.Handle):
     """A device or a switch in the fabric.
 
-    In C: ze_fabric_vertex_handle_t. Added in Level Zero 1.4.
+    In C: ze_fabric_vertex_handle_t. Added in version 1.4.
     """
 
     __slots__ = ()
@@ -18,13 +18,26 @@ class FabricVertex(rt.Handle):
     def fabric_edge_get_exp(self, vertex_b: ze.FabricVertex) -> list[ze.FabricEdge]:
         """List the links from this vertex to another.
 
-        In C: zeFabricEdgeGetExp. Added in Level Zero 1.4.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zeFabricEdgeGetExp. Added in version 1.4.
         """
 
     def get_device_exp(self) -> ze.Device:
         """Get the device that the vertex stands for.
 
-        In C: zeFabricVertexGetDeviceExp. Added in Level Zero 1.4.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The result refers to an object that exists already.
+
+        In C: zeFabricVertexGetDeviceExp. Added in version 1.4.
         """
 
     def get_properties_exp(self, *, next: Iterable[rt.Struct] = ()) -> ze.FabricVertexExpProperties:
@@ -33,19 +46,30 @@ class FabricVertex(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zeFabricVertexGetPropertiesExp. Added in Level Zero 1.4.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeFabricVertexGetPropertiesExp. Added in version 1.4.
         """
 
     def get_sub_vertices_exp(self) -> list[ze.FabricVertex]:
         """List the vertex's parts.
 
-        In C: zeFabricVertexGetSubVerticesExp. Added in Level Zero 1.4.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zeFabricVertexGetSubVerticesExp. Added in version 1.4.
         """
 
 class FabricEdge(rt.Handle):
     """A link between two vertices.
 
-    In C: ze_fabric_edge_handle_t. Added in Level Zero 1.4.
+    In C: ze_fabric_edge_handle_t. Added in version 1.4.
     """
 
     __slots__ = ()
@@ -56,11 +80,22 @@ class FabricEdge(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zeFabricEdgeGetPropertiesExp. Added in Level Zero 1.4.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeFabricEdgeGetPropertiesExp. Added in version 1.4.
         """
 
     def get_vertices_exp(self) -> tuple[ze.FabricVertex, ze.FabricVertex]:
         """Get the link's two ends.
 
-        In C: zeFabricEdgeGetVerticesExp. Added in Level Zero 1.4.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The result refers to an object that exists already.
+
+        In C: zeFabricEdgeGetVerticesExp. Added in version 1.4.
         """

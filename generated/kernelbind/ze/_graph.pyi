@@ -10,7 +10,7 @@ from kernelbind import ze
 class Graph(rt.Handle):
     """Captured commands, and all that they use.
 
-    In C: ze_graph_handle_t. Added in Level Zero 1.0.
+    In C: ze_graph_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -19,9 +19,17 @@ class Graph(rt.Handle):
         """Create an empty graph to capture into.
 
         Args:
+            context: The context that it belongs to.
             next: Extension structs, which become the chain.
 
-        In C: zeGraphCreateExt. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps context alive.
+
+        In C: zeGraphCreateExt. Added in version 1.17.
         """
 
     def dump_contents_ext(self, file_path: str, *, next: Iterable[rt.Struct] = ()) -> None:
@@ -30,13 +38,24 @@ class Graph(rt.Handle):
         Args:
             next: Extension structs, which become the chain.
 
-        In C: zeGraphDumpContentsExt. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeGraphDumpContentsExt. Added in version 1.17.
         """
 
     def get_primary_command_list_ext(self) -> ze.CommandList:
         """Get the list on which the graph's capture began.
 
-        In C: zeGraphGetPrimaryCommandListExt. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The result refers to an object that exists already.
+
+        In C: zeGraphGetPrimaryCommandListExt. Added in version 1.17.
         """
 
     def instantiate_ext(self, *, next: Iterable[rt.Struct] = ()) -> ze.ExecutableGraph:
@@ -45,13 +64,24 @@ class Graph(rt.Handle):
         Args:
             next: Extension structs, which become the chain.
 
-        In C: zeGraphInstantiateExt. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zeGraphInstantiateExt. Added in version 1.17.
         """
 
     def is_empty_ext(self) -> bool:
         """Tell whether the graph has no commands.
 
-        In C: zeGraphIsEmptyExt. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeGraphIsEmptyExt. Added in version 1.17.
         """
 
     def set_destruction_callback_ext(
@@ -62,13 +92,20 @@ class Graph(rt.Handle):
         Args:
             next: Extension structs, which become the chain.
 
-        In C: zeGraphSetDestructionCallbackExt. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: It keeps callback alive until the object is destroyed.
+
+        In C: zeGraphSetDestructionCallbackExt. Added in version 1.17.
         """
 
 class ExecutableGraph(rt.Handle):
     """A graph that is ready to run.
 
-    In C: ze_executable_graph_handle_t. Added in Level Zero 1.17.
+    In C: ze_executable_graph_handle_t. Added in version 1.17.
     """
 
     __slots__ = ()
@@ -76,5 +113,11 @@ class ExecutableGraph(rt.Handle):
     def get_source_graph_ext(self) -> ze.Graph:
         """Get the graph that this was made from.
 
-        In C: zeExecutableGraphGetSourceGraphExt. Added in Level Zero 1.17.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The result refers to an object that exists already.
+
+        In C: zeExecutableGraphGetSourceGraphExt. Added in version 1.17.
         """

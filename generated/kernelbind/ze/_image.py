@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class Image(rt.Handle):
     """Pixels in a layout that the device chooses.
 
-    In C: ze_image_handle_t. Added in Level Zero 1.0.
+    In C: ze_image_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -31,7 +31,18 @@ class Image(rt.Handle):
     def __init__(self, context: ze.Context, device: ze.Device, desc: ze.ImageDesc) -> None:
         """Create an image on a device.
 
-        In C: zeImageCreate. Added in Level Zero 1.0.
+        Args:
+            context: The context that it belongs to.
+            device: The device that it is for.
+            desc: How it is to be made.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps context and desc alive.
+
+        In C: zeImageCreate. Added in version 1.0.
         """
         c_context = rt.use(context, ze.Context, "context")
         lib = c_context.lib
@@ -47,7 +58,11 @@ class Image(rt.Handle):
     def get_device_offset_exp(self) -> int:
         """Get the offset by which kernels find a bindless image.
 
-        In C: zeImageGetDeviceOffsetExp. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeImageGetDeviceOffsetExp. Added in version 1.9.
         """
         c_image = self._use()
         lib = c_image.lib
@@ -65,7 +80,12 @@ class Image(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zeImageGetMemoryPropertiesExp. Added in Level Zero 1.2.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeImageGetMemoryPropertiesExp. Added in version 1.2.
         """
         c_image = self._use()
         lib = c_image.lib
@@ -79,7 +99,7 @@ class Image(rt.Handle):
 class Sampler(rt.Handle):
     """How a kernel reads between and beyond an image's pixels.
 
-    In C: ze_sampler_handle_t. Added in Level Zero 1.0.
+    In C: ze_sampler_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -92,7 +112,18 @@ class Sampler(rt.Handle):
     ) -> None:
         """Create a sampler on a device.
 
-        In C: zeSamplerCreate. Added in Level Zero 1.0.
+        Args:
+            context: The context that it belongs to.
+            device: The device that it is for.
+            desc: How it is to be made.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps context alive.
+
+        In C: zeSamplerCreate. Added in version 1.0.
         """
         c_context = rt.use(context, ze.Context, "context")
         lib = c_context.lib

@@ -10,7 +10,7 @@ from kernelbind import ze
 class Image(rt.Handle):
     """Pixels in a layout that the device chooses.
 
-    In C: ze_image_handle_t. Added in Level Zero 1.0.
+    In C: ze_image_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -18,13 +18,28 @@ class Image(rt.Handle):
     def __init__(self, context: ze.Context, device: ze.Device, desc: ze.ImageDesc) -> None:
         """Create an image on a device.
 
-        In C: zeImageCreate. Added in Level Zero 1.0.
+        Args:
+            context: The context that it belongs to.
+            device: The device that it is for.
+            desc: How it is to be made.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps context and desc alive.
+
+        In C: zeImageCreate. Added in version 1.0.
         """
 
     def get_device_offset_exp(self) -> int:
         """Get the offset by which kernels find a bindless image.
 
-        In C: zeImageGetDeviceOffsetExp. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeImageGetDeviceOffsetExp. Added in version 1.9.
         """
 
     def get_memory_properties_exp(
@@ -35,13 +50,18 @@ class Image(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zeImageGetMemoryPropertiesExp. Added in Level Zero 1.2.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeImageGetMemoryPropertiesExp. Added in version 1.2.
         """
 
 class Sampler(rt.Handle):
     """How a kernel reads between and beyond an image's pixels.
 
-    In C: ze_sampler_handle_t. Added in Level Zero 1.0.
+    In C: ze_sampler_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -51,5 +71,16 @@ class Sampler(rt.Handle):
     ) -> None:
         """Create a sampler on a device.
 
-        In C: zeSamplerCreate. Added in Level Zero 1.0.
+        Args:
+            context: The context that it belongs to.
+            device: The device that it is for.
+            desc: How it is to be made.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps context alive.
+
+        In C: zeSamplerCreate. Added in version 1.0.
         """

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class Kernel(rt.Handle):
     """One kernel function of a module, with its arguments and its group size.
 
-    In C: ze_kernel_handle_t. Added in Level Zero 1.0.
+    In C: ze_kernel_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -36,7 +36,13 @@ class Kernel(rt.Handle):
             module: The module that defines it, which it keeps alive.
             desc: Its name and flags.
 
-        In C: zeKernelCreate. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps module alive.
+
+        In C: zeKernelCreate. Added in version 1.0.
         """
         c_module = rt.use(module, ze.Module, "module")
         lib = c_module.lib
@@ -55,7 +61,12 @@ class Kernel(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
-        In C: zeKernelGetAllocationPropertiesExp. Added in Level Zero 1.14.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeKernelGetAllocationPropertiesExp. Added in version 1.14.
         """
         c_kernel = self._use()
         lib = c_kernel.lib
@@ -77,7 +88,11 @@ class Kernel(rt.Handle):
     def get_binary_exp(self) -> bytes:
         """Get the kernel's own machine code.
 
-        In C: zeKernelGetBinaryExp. Added in Level Zero 1.11.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeKernelGetBinaryExp. Added in version 1.11.
         """
         c_kernel = self._use()
         lib = c_kernel.lib
@@ -102,7 +117,10 @@ class Kernel(rt.Handle):
         Returns:
             The kinds of allocation.
 
-        In C: zeKernelGetIndirectAccess. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zeKernelGetIndirectAccess. Added in version 1.0.
         """
         c_kernel = self._use()
         lib = c_kernel.lib
@@ -118,7 +136,13 @@ class Kernel(rt.Handle):
         Returns:
             The module.
 
-        In C: zeKernelGetModuleHandle. Added in Level Zero 1.18.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The result refers to an object that exists already.
+
+        In C: zeKernelGetModuleHandle. Added in version 1.18.
         """
         c_kernel = self._use()
         lib = c_kernel.lib
@@ -134,7 +158,10 @@ class Kernel(rt.Handle):
         Returns:
             The name that it has in its module.
 
-        In C: zeKernelGetName. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zeKernelGetName. Added in version 1.0.
         """
         c_kernel = self._use()
         lib = c_kernel.lib
@@ -159,7 +186,11 @@ class Kernel(rt.Handle):
         Returns:
             The properties.
 
-        In C: zeKernelGetProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeKernelGetProperties. Added in version 1.0.
         """
         c_kernel = self._use()
         lib = c_kernel.lib
@@ -175,7 +206,10 @@ class Kernel(rt.Handle):
         Returns:
             The attributes with spaces between them.
 
-        In C: zeKernelGetSourceAttributes. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zeKernelGetSourceAttributes. Added in version 1.0.
         """
         c_kernel = self._use()
         lib = c_kernel.lib
@@ -196,7 +230,12 @@ class Kernel(rt.Handle):
     def scheduling_hint_exp(self, hint: ze.SchedulingHintExpDesc) -> None:
         """Say how the device should choose among the kernel's threads.
 
-        In C: zeKernelSchedulingHintExp. Added in Level Zero 1.2.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeKernelSchedulingHintExp. Added in version 1.2.
         """
         c_kernel = self._use()
         lib = c_kernel.lib
@@ -226,7 +265,13 @@ class Kernel(rt.Handle):
                 for a local one. A number, a tuple for a vector, or a buffer of the right
                 type and size for a value.
 
-        In C: zeKernelSetArgumentValue. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: It keeps arg_value alive until that is replaced.
+
+        In C: zeKernelSetArgumentValue. Added in version 1.0.
         """
         c_kernel = self._use()
         lib = c_kernel.lib
@@ -254,7 +299,13 @@ class Kernel(rt.Handle):
             arg_index: The argument's position, from 0.
             arg_value: A value must be a NumPy scalar or another buffer.
 
-        In C: zeKernelSetArgumentValue. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: It keeps arg_value alive until that is replaced.
+
+        In C: zeKernelSetArgumentValue. Added in version 1.0.
         """
         c_kernel = self._use()
         lib = c_kernel.lib
@@ -275,7 +326,11 @@ class Kernel(rt.Handle):
         Args:
             flags: What to favour. Zero leaves it to the driver.
 
-        In C: zeKernelSetCacheConfig. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeKernelSetCacheConfig. Added in version 1.0.
         """
         c_kernel = self._use()
         lib = c_kernel.lib
@@ -288,7 +343,12 @@ class Kernel(rt.Handle):
     def set_global_offset_exp(self, offset_x: int, offset_y: int, offset_z: int) -> None:
         """Set the ID of the first work-item of later launches.
 
-        In C: zeKernelSetGlobalOffsetExp. Added in Level Zero 1.1.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeKernelSetGlobalOffsetExp. Added in version 1.1.
         """
         c_kernel = self._use()
         lib = c_kernel.lib
@@ -310,7 +370,11 @@ class Kernel(rt.Handle):
             group_size_y: The work-items along y.
             group_size_z: The work-items along z.
 
-        In C: zeKernelSetGroupSize. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeKernelSetGroupSize. Added in version 1.0.
         """
         c_kernel = self._use()
         lib = c_kernel.lib
@@ -331,7 +395,11 @@ class Kernel(rt.Handle):
             flags: The driver keeps every allocation of these kinds resident. The program must
                 keep them alive.
 
-        In C: zeKernelSetIndirectAccess. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeKernelSetIndirectAccess. Added in version 1.0.
         """
         c_kernel = self._use()
         lib = c_kernel.lib
@@ -354,7 +422,11 @@ class Kernel(rt.Handle):
         Returns:
             The size along x, y and z, ready for set_group_size.
 
-        In C: zeKernelSuggestGroupSize. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeKernelSuggestGroupSize. Added in version 1.0.
         """
         c_kernel = self._use()
         lib = c_kernel.lib
@@ -383,7 +455,10 @@ class Kernel(rt.Handle):
         Returns:
             The number of groups in all dimensions together.
 
-        In C: zeKernelSuggestMaxCooperativeGroupCount. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zeKernelSuggestMaxCooperativeGroupCount. Added in version 1.0.
         """
         c_kernel = self._use()
         lib = c_kernel.lib

@@ -12,20 +12,33 @@ def module_inspect_linkage_ext(
 ) -> ze.ModuleBuildLog:
     """List the modules' imports and exports, as a log.
 
-    In C: zeModuleInspectLinkageExt. Added in Level Zero 1.3.
+    Raises:
+        kernelbind.ze.Error: The C call failed.
+        kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+        TypeError, ValueError, OverflowError: An argument is wrong.
+
+    Ownership: The caller owns the result, which keeps modules alive.
+
+    In C: zeModuleInspectLinkageExt. Added in version 1.3.
     """
 
 def module_dynamic_link(modules: Iterable[ze.Module]) -> ze.ModuleBuildLog | None:
     """Resolve the modules' imports from each other's exports. They then keep each other
     alive.
 
-    In C: zeModuleDynamicLink. Added in Level Zero 1.0.
+    Raises:
+        kernelbind.ze.Error: The C call failed.
+        TypeError, ValueError, OverflowError: An argument is wrong.
+
+    Ownership: The caller owns the result, which keeps modules alive.
+
+    In C: zeModuleDynamicLink. Added in version 1.0.
     """
 
 class Module(rt.Handle):
     """Compiled code for one device.
 
-    In C: ze_module_handle_t. Added in Level Zero 1.0.
+    In C: ze_module_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -33,31 +46,59 @@ class Module(rt.Handle):
     def __init__(self, context: ze.Context, device: ze.Device, desc: ze.ModuleDesc) -> None:
         """Compile a module. If that fails, the exception carries the log.
 
-        In C: zeModuleCreate. Added in Level Zero 1.0.
+        Args:
+            context: The context that it belongs to.
+            device: The device that it is for.
+            desc: How it is to be made.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps context alive.
+
+        In C: zeModuleCreate. Added in version 1.0.
         """
 
     def get_function_pointer(self, function_name: str) -> int:
         """Get a function's address on the device.
 
-        In C: zeModuleGetFunctionPointer. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeModuleGetFunctionPointer. Added in version 1.0.
         """
 
     def get_global_pointer(self, global_name: str) -> ze.Allocation:
         """Get the memory of one of the module's global variables.
 
-        In C: zeModuleGetGlobalPointer. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The memory is given up once it is closed or collected, and nothing uses
+        it.
+
+        In C: zeModuleGetGlobalPointer. Added in version 1.0.
         """
 
     def get_kernel_names(self) -> list[str]:
         """List the names of the module's kernels.
 
-        In C: zeModuleGetKernelNames. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zeModuleGetKernelNames. Added in version 1.0.
         """
 
     def get_native_binary(self) -> bytes:
         """Get the compiled code, from which the module can be created again quickly.
 
-        In C: zeModuleGetNativeBinary. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zeModuleGetNativeBinary. Added in version 1.0.
         """
 
     def get_properties(self, *, next: Iterable[rt.Struct] = ()) -> ze.ModuleProperties:
@@ -66,7 +107,11 @@ class Module(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zeModuleGetProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeModuleGetProperties. Added in version 1.0.
         """
 
     @property
@@ -76,7 +121,7 @@ class Module(rt.Handle):
 class ModuleBuildLog(rt.Handle):
     """What a compiler or a linker said.
 
-    In C: ze_module_build_log_handle_t. Added in Level Zero 1.0.
+    In C: ze_module_build_log_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -84,5 +129,8 @@ class ModuleBuildLog(rt.Handle):
     def get_string(self) -> str:
         """Get the log's text.
 
-        In C: zeModuleBuildLogGetString. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zeModuleBuildLogGetString. Added in version 1.0.
         """

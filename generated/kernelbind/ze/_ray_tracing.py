@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class RTASBuilderExt(rt.Handle):
     """Builds acceleration structures on the host.
 
-    In C: ze_rtas_builder_ext_handle_t. Added in Level Zero 1.13.
+    In C: ze_rtas_builder_ext_handle_t. Added in version 1.13.
     """
 
     __slots__ = ()
@@ -30,7 +30,18 @@ class RTASBuilderExt(rt.Handle):
     def __init__(self, driver: ze.Driver, descriptor: ze.RTASBuilderExtDesc) -> None:
         """Create a builder.
 
-        In C: zeRTASBuilderCreateExt. Added in Level Zero 1.13.
+        Args:
+            driver: The driver that it belongs to.
+            descriptor: How it is to be made.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps driver alive.
+
+        In C: zeRTASBuilderCreateExt. Added in version 1.13.
         """
         c_driver = rt.use(driver, ze.Driver, "driver")
         lib = c_driver.lib
@@ -54,10 +65,20 @@ class RTASBuilderExt(rt.Handle):
         Unsafe: The driver follows the geometries' counts, strides and indices into their
         buffers.
 
+        Args:
+            build_op_descriptor: The geometry, and how to build it.
+
         Returns:
             The status: SUCCESS or EXT_RTAS_BUILD_RETRY or EXT_RTAS_BUILD_DEFERRED.
 
-        In C: zeRTASBuilderBuildExt. Added in Level Zero 1.13.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The other arguments are kept alive by parallel_operation.
+
+        In C: zeRTASBuilderBuildExt. Added in version 1.13.
         """
         c_builder = self._use()
         lib = c_builder.lib
@@ -110,9 +131,15 @@ class RTASBuilderExt(rt.Handle):
         """Tell how much memory a build needs.
 
         Args:
+            build_op_descriptor: The geometry, and how to build it.
             next: Extension structs, which the call fills in too.
 
-        In C: zeRTASBuilderGetBuildPropertiesExt. Added in Level Zero 1.13.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeRTASBuilderGetBuildPropertiesExt. Added in version 1.13.
         """
         c_builder = self._use()
         lib = c_builder.lib
@@ -131,7 +158,7 @@ class RTASBuilderExt(rt.Handle):
 class RTASParallelOperationExt(rt.Handle):
     """A build that several threads share.
 
-    In C: ze_rtas_parallel_operation_ext_handle_t. Added in Level Zero 1.13.
+    In C: ze_rtas_parallel_operation_ext_handle_t. Added in version 1.13.
     """
 
     __slots__ = ()
@@ -142,7 +169,17 @@ class RTASParallelOperationExt(rt.Handle):
     def __init__(self, driver: ze.Driver) -> None:
         """Create an operation to defer a build to.
 
-        In C: zeRTASParallelOperationCreateExt. Added in Level Zero 1.13.
+        Args:
+            driver: The driver that it belongs to.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps driver alive.
+
+        In C: zeRTASParallelOperationCreateExt. Added in version 1.13.
         """
         c_driver = rt.use(driver, ze.Driver, "driver")
         lib = c_driver.lib
@@ -160,7 +197,12 @@ class RTASParallelOperationExt(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zeRTASParallelOperationGetPropertiesExt. Added in Level Zero 1.13.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeRTASParallelOperationGetPropertiesExt. Added in version 1.13.
         """
         c_parallel_operation = self._use()
         lib = c_parallel_operation.lib
@@ -178,7 +220,11 @@ class RTASParallelOperationExt(rt.Handle):
         Returns:
             The status: SUCCESS or EXT_RTAS_BUILD_RETRY.
 
-        In C: zeRTASParallelOperationJoinExt. Added in Level Zero 1.13.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeRTASParallelOperationJoinExt. Added in version 1.13.
         """
         c_parallel_operation = self._use()
         lib = c_parallel_operation.lib

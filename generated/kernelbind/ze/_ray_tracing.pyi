@@ -12,7 +12,7 @@ from kernelbind import ze
 class RTASBuilderExt(rt.Handle):
     """Builds acceleration structures on the host.
 
-    In C: ze_rtas_builder_ext_handle_t. Added in Level Zero 1.13.
+    In C: ze_rtas_builder_ext_handle_t. Added in version 1.13.
     """
 
     __slots__ = ()
@@ -20,7 +20,18 @@ class RTASBuilderExt(rt.Handle):
     def __init__(self, driver: ze.Driver, descriptor: ze.RTASBuilderExtDesc) -> None:
         """Create a builder.
 
-        In C: zeRTASBuilderCreateExt. Added in Level Zero 1.13.
+        Args:
+            driver: The driver that it belongs to.
+            descriptor: How it is to be made.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps driver alive.
+
+        In C: zeRTASBuilderCreateExt. Added in version 1.13.
         """
 
     def build_ext(
@@ -36,10 +47,20 @@ class RTASBuilderExt(rt.Handle):
         Unsafe: The driver follows the geometries' counts, strides and indices into their
         buffers.
 
+        Args:
+            build_op_descriptor: The geometry, and how to build it.
+
         Returns:
             The status: SUCCESS or EXT_RTAS_BUILD_RETRY or EXT_RTAS_BUILD_DEFERRED.
 
-        In C: zeRTASBuilderBuildExt. Added in Level Zero 1.13.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The other arguments are kept alive by parallel_operation.
+
+        In C: zeRTASBuilderBuildExt. Added in version 1.13.
         """
 
     def get_build_properties_ext(
@@ -48,15 +69,21 @@ class RTASBuilderExt(rt.Handle):
         """Tell how much memory a build needs.
 
         Args:
+            build_op_descriptor: The geometry, and how to build it.
             next: Extension structs, which the call fills in too.
 
-        In C: zeRTASBuilderGetBuildPropertiesExt. Added in Level Zero 1.13.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeRTASBuilderGetBuildPropertiesExt. Added in version 1.13.
         """
 
 class RTASParallelOperationExt(rt.Handle):
     """A build that several threads share.
 
-    In C: ze_rtas_parallel_operation_ext_handle_t. Added in Level Zero 1.13.
+    In C: ze_rtas_parallel_operation_ext_handle_t. Added in version 1.13.
     """
 
     __slots__ = ()
@@ -64,7 +91,17 @@ class RTASParallelOperationExt(rt.Handle):
     def __init__(self, driver: ze.Driver) -> None:
         """Create an operation to defer a build to.
 
-        In C: zeRTASParallelOperationCreateExt. Added in Level Zero 1.13.
+        Args:
+            driver: The driver that it belongs to.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps driver alive.
+
+        In C: zeRTASParallelOperationCreateExt. Added in version 1.13.
         """
 
     def get_properties_ext(
@@ -75,7 +112,12 @@ class RTASParallelOperationExt(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zeRTASParallelOperationGetPropertiesExt. Added in Level Zero 1.13.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeRTASParallelOperationGetPropertiesExt. Added in version 1.13.
         """
 
     def join_ext(self) -> ze.Result:
@@ -84,5 +126,9 @@ class RTASParallelOperationExt(rt.Handle):
         Returns:
             The status: SUCCESS or EXT_RTAS_BUILD_RETRY.
 
-        In C: zeRTASParallelOperationJoinExt. Added in Level Zero 1.13.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeRTASParallelOperationJoinExt. Added in version 1.13.
         """

@@ -12,7 +12,7 @@ from kernelbind import ze
 class RTASBuilderExp(rt.Handle):
     """Builds acceleration structures on the host.
 
-    In C: ze_rtas_builder_exp_handle_t. Added in Level Zero 1.7.
+    In C: ze_rtas_builder_exp_handle_t. Added in version 1.7.
     """
 
     __slots__ = ()
@@ -20,7 +20,18 @@ class RTASBuilderExp(rt.Handle):
     def __init__(self, driver: ze.Driver, descriptor: ze.RTASBuilderExpDesc) -> None:
         """Create a builder.
 
-        In C: zeRTASBuilderCreateExp. Added in Level Zero 1.7.
+        Args:
+            driver: The driver that it belongs to.
+            descriptor: How it is to be made.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps driver alive.
+
+        In C: zeRTASBuilderCreateExp. Added in version 1.7.
         """
 
     def build_exp(
@@ -36,10 +47,20 @@ class RTASBuilderExp(rt.Handle):
         Unsafe: The driver follows the geometries' counts, strides and indices into their
         buffers.
 
+        Args:
+            build_op_descriptor: The geometry, and how to build it.
+
         Returns:
             The status: SUCCESS or EXP_RTAS_BUILD_RETRY or EXP_RTAS_BUILD_DEFERRED.
 
-        In C: zeRTASBuilderBuildExp. Added in Level Zero 1.7.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The other arguments are kept alive by parallel_operation.
+
+        In C: zeRTASBuilderBuildExp. Added in version 1.7.
         """
 
     def get_build_properties_exp(
@@ -48,15 +69,21 @@ class RTASBuilderExp(rt.Handle):
         """Tell how much memory a build needs.
 
         Args:
+            build_op_descriptor: The geometry, and how to build it.
             next: Extension structs, which the call fills in too.
 
-        In C: zeRTASBuilderGetBuildPropertiesExp. Added in Level Zero 1.7.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeRTASBuilderGetBuildPropertiesExp. Added in version 1.7.
         """
 
 class RTASParallelOperationExp(rt.Handle):
     """A build that several threads share.
 
-    In C: ze_rtas_parallel_operation_exp_handle_t. Added in Level Zero 1.7.
+    In C: ze_rtas_parallel_operation_exp_handle_t. Added in version 1.7.
     """
 
     __slots__ = ()
@@ -64,7 +91,17 @@ class RTASParallelOperationExp(rt.Handle):
     def __init__(self, driver: ze.Driver) -> None:
         """Create an operation to defer a build to.
 
-        In C: zeRTASParallelOperationCreateExp. Added in Level Zero 1.7.
+        Args:
+            driver: The driver that it belongs to.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps driver alive.
+
+        In C: zeRTASParallelOperationCreateExp. Added in version 1.7.
         """
 
     def get_properties_exp(
@@ -75,7 +112,12 @@ class RTASParallelOperationExp(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zeRTASParallelOperationGetPropertiesExp. Added in Level Zero 1.7.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zeRTASParallelOperationGetPropertiesExp. Added in version 1.7.
         """
 
     def join_exp(self) -> ze.Result:
@@ -84,5 +126,9 @@ class RTASParallelOperationExp(rt.Handle):
         Returns:
             The status: SUCCESS or EXP_RTAS_BUILD_RETRY.
 
-        In C: zeRTASParallelOperationJoinExp. Added in Level Zero 1.7.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zeRTASParallelOperationJoinExp. Added in version 1.7.
         """

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 class ExternalSemaphoreExt(rt.Handle):
     """Another API's semaphore.
 
-    In C: ze_external_semaphore_ext_handle_t. Added in Level Zero 1.12.
+    In C: ze_external_semaphore_ext_handle_t. Added in version 1.12.
     """
 
     __slots__ = ()
@@ -29,7 +29,18 @@ class ExternalSemaphoreExt(rt.Handle):
     def __init__(self, device: ze.Device, desc: ze.ExternalSemaphoreExtDesc) -> None:
         """Import a semaphore, which the descriptor's chain names.
 
-        In C: zeDeviceImportExternalSemaphoreExt. Added in Level Zero 1.12.
+        Args:
+            device: The device that it is for.
+            desc: How it is to be made.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps device alive.
+
+        In C: zeDeviceImportExternalSemaphoreExt. Added in version 1.12.
         """
         c_device = rt.use(device, ze.Device, "device")
         lib = c_device.lib

@@ -22,7 +22,7 @@ class CommandListDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_command_list_desc_t. Added in Level Zero 1.0.
+    In C: ze_command_list_desc_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("command_queue_group_ordinal", "flags", "next")
@@ -62,7 +62,7 @@ class CommandListDesc(rt.Struct):
 class CopyRegion(rt.Struct):
     """A box of bytes. A depth of 0 makes it a rectangle.
 
-    In C: ze_copy_region_t. Added in Level Zero 1.0.
+    In C: ze_copy_region_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("origin_x", "origin_y", "origin_z", "width", "height", "depth")
@@ -115,8 +115,8 @@ class CommandListAppendLaunchKernelParamCooperativeDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_command_list_append_launch_kernel_param_cooperative_desc_t. Added in Level
-    Zero 1.14.
+    In C: ze_command_list_append_launch_kernel_param_cooperative_desc_t. Added in
+    version 1.14.
     """
 
     __slots__ = _fields = ("is_cooperative", "next")
@@ -148,7 +148,7 @@ class CommandListAppendLaunchKernelParamCooperativeDesc(rt.Struct):
 class GroupCount(rt.Vector):
     """How many groups a launch has in each dimension. A tuple will do in its place.
 
-    In C: ze_group_count_t. Added in Level Zero 1.0.
+    In C: ze_group_count_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("group_count_x", "group_count_y", "group_count_z")
@@ -179,7 +179,7 @@ class GroupCount(rt.Vector):
 class GroupSize(rt.Vector):
     """How many work-items a group has in each dimension. A tuple will do in its place.
 
-    In C: ze_group_size_t. Added in Level Zero 1.14.
+    In C: ze_group_size_t. Added in version 1.14.
     """
 
     __slots__ = _fields = ("group_size_x", "group_size_y", "group_size_z")
@@ -213,7 +213,7 @@ class CommandQueueDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_command_queue_desc_t. Added in Level Zero 1.0.
+    In C: ze_command_queue_desc_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("ordinal", "index", "flags", "mode", "priority", "next")
@@ -275,7 +275,7 @@ class FenceDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_fence_desc_t. Added in Level Zero 1.0.
+    In C: ze_fence_desc_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -306,7 +306,7 @@ class ContextDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_context_desc_t. Added in Level Zero 1.0.
+    In C: ze_context_desc_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -337,7 +337,7 @@ class ContextPowerSavingHintExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_context_power_saving_hint_exp_desc_t. Added in Level Zero 1.2.
+    In C: ze_context_power_saving_hint_exp_desc_t. Added in version 1.2.
     """
 
     __slots__ = _fields = ("hint", "next")
@@ -369,7 +369,7 @@ class DeviceP2PBandwidthExpProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_p2p_bandwidth_exp_properties_t. Added in Level Zero 1.4.
+    In C: ze_device_p2p_bandwidth_exp_properties_t. Added in version 1.4.
     """
 
     __slots__ = _fields = (
@@ -447,7 +447,7 @@ class CopyBandwidthExpProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_copy_bandwidth_exp_properties_t. Added in Level Zero 1.4.
+    In C: ze_copy_bandwidth_exp_properties_t. Added in version 1.4.
     """
 
     __slots__ = _fields = ("copy_bandwidth", "copy_bandwidth_unit", "next")
@@ -493,7 +493,7 @@ class DeviceCacheLineSizeExt(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_cache_line_size_ext_t. Added in Level Zero 1.13.
+    In C: ze_device_cache_line_size_ext_t. Added in version 1.13.
     """
 
     __slots__ = _fields = ("cache_line_size", "next")
@@ -525,7 +525,7 @@ class CacheReservationExtDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_cache_reservation_ext_desc_t. Added in Level Zero 1.2.
+    In C: ze_cache_reservation_ext_desc_t. Added in version 1.2.
     """
 
     __slots__ = _fields = ("max_cache_reservation_size", "next")
@@ -558,7 +558,7 @@ class CacheReservationExtDesc(rt.Struct):
 class DeviceUuid(rt.Struct):
     """The bytes that identify a device.
 
-    In C: ze_device_uuid_t. Added in Level Zero 1.0.
+    In C: ze_device_uuid_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("id",)
@@ -583,7 +583,7 @@ class DeviceProperties(rt.Struct):
         timer_resolution: The nanoseconds in one tick of the device's timer.
         next: Extension structs, which become the chain.
 
-    In C: ze_device_properties_t. Added in Level Zero 1.0.
+    In C: ze_device_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = (
@@ -739,7 +739,7 @@ class DeviceProperties(rt.Struct):
 class DeviceThread(rt.Struct):
     """One hardware thread, by its place in the device.
 
-    In C: ze_device_thread_t. Added in Level Zero 1.0.
+    In C: ze_device_thread_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("slice", "subslice", "eu", "thread")
@@ -775,7 +775,7 @@ class DeviceComputeProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_compute_properties_t. Added in Level Zero 1.0.
+    In C: ze_device_compute_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = (
@@ -868,7 +868,7 @@ class DeviceComputeDotproductExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_compute_dotproduct_ext_properties_t. Added in Level Zero 1.16.
+    In C: ze_device_compute_dotproduct_ext_properties_t. Added in version 1.16.
     """
 
     __slots__ = _fields = (
@@ -995,7 +995,7 @@ class DeviceComputeDotproductExtProperties(rt.Struct):
 class NativeKernelUuid(rt.Struct):
     """The bytes that identify which native binaries a device runs.
 
-    In C: ze_native_kernel_uuid_t. Added in Level Zero 1.0.
+    In C: ze_native_kernel_uuid_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("id",)
@@ -1019,7 +1019,7 @@ class DeviceModuleProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_module_properties_t. Added in Level Zero 1.0.
+    In C: ze_device_module_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = (
@@ -1118,7 +1118,7 @@ class CommandQueueGroupProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_command_queue_group_properties_t. Added in Level Zero 1.0.
+    In C: ze_command_queue_group_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("flags", "max_memory_fill_pattern_size", "num_queues", "next")
@@ -1170,7 +1170,7 @@ class DeviceMemoryProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_memory_properties_t. Added in Level Zero 1.0.
+    In C: ze_device_memory_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("flags", "max_clock_rate", "max_bus_width", "total_size", "name", "next")
@@ -1228,7 +1228,7 @@ class DeviceMemoryAccessProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_memory_access_properties_t. Added in Level Zero 1.0.
+    In C: ze_device_memory_access_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = (
@@ -1357,7 +1357,7 @@ class DeviceCacheProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_cache_properties_t. Added in Level Zero 1.0.
+    In C: ze_device_cache_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("flags", "cache_size", "next")
@@ -1400,7 +1400,7 @@ class DeviceImageProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_image_properties_t. Added in Level Zero 1.0.
+    In C: ze_device_image_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = (
@@ -1485,7 +1485,7 @@ class DeviceExternalMemoryProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_external_memory_properties_t. Added in Level Zero 1.0.
+    In C: ze_device_external_memory_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = (
@@ -1588,7 +1588,7 @@ class DeviceP2PProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_p2p_properties_t. Added in Level Zero 1.0.
+    In C: ze_device_p2p_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -1623,7 +1623,7 @@ class DeviceEventProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_event_properties_t. Added in Level Zero 1.15.
+    In C: ze_device_event_properties_t. Added in version 1.15.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -1659,7 +1659,7 @@ class RuntimeRequirementsModuleDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_runtime_requirements_module_desc_t. Added in Level Zero 1.16.
+    In C: ze_runtime_requirements_module_desc_t. Added in version 1.16.
     """
 
     __slots__ = _fields = ("requirements_src", "next")
@@ -1695,7 +1695,7 @@ class RuntimeRequirementsGraphDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_runtime_requirements_graph_desc_t. Added in Level Zero 1.16.
+    In C: ze_runtime_requirements_graph_desc_t. Added in version 1.16.
     """
 
     __slots__ = _fields = ("requirements_src", "next")
@@ -1731,7 +1731,7 @@ class ValidateRuntimeRequirementsOutput(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_validate_runtime_requirements_output_t. Added in Level Zero 1.16.
+    In C: ze_validate_runtime_requirements_output_t. Added in version 1.16.
     """
 
     __slots__ = _fields = ("result", "next")
@@ -1768,7 +1768,7 @@ class ValidateRuntimeRequirementsOutput(rt.Struct):
 class DeviceLuidExt(rt.Struct):
     """The bytes by which Windows identifies an adapter.
 
-    In C: ze_device_luid_ext_t. Added in Level Zero 1.0.
+    In C: ze_device_luid_ext_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("id",)
@@ -1792,7 +1792,7 @@ class DeviceLuidExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_luid_ext_properties_t. Added in Level Zero 1.4.
+    In C: ze_device_luid_ext_properties_t. Added in version 1.4.
     """
 
     __slots__ = _fields = ("luid", "node_mask", "next")
@@ -1834,7 +1834,7 @@ class DeviceVectorWidthPropertiesExt(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_vector_width_properties_ext_t. Added in Level Zero 1.13.
+    In C: ze_device_vector_width_properties_ext_t. Added in version 1.13.
     """
 
     __slots__ = _fields = (
@@ -1985,7 +1985,7 @@ class DeviceIpVersionExt(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_ip_version_ext_t. Added in Level Zero 1.5.
+    In C: ze_device_ip_version_ext_t. Added in version 1.5.
     """
 
     __slots__ = _fields = ("ip_version", "next")
@@ -2017,7 +2017,7 @@ class DeviceUsablememSizeExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_usablemem_size_ext_properties_t. Added in Level Zero 1.15.
+    In C: ze_device_usablemem_size_ext_properties_t. Added in version 1.15.
     """
 
     __slots__ = _fields = ("curr_usable_mem_size", "next")
@@ -2049,7 +2049,7 @@ class EuCountExt(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_eu_count_ext_t. Added in Level Zero 1.3.
+    In C: ze_eu_count_ext_t. Added in version 1.3.
     """
 
     __slots__ = _fields = ("num_total_eus", "next")
@@ -2081,7 +2081,7 @@ class FloatAtomicExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_float_atomic_ext_properties_t. Added in Level Zero 1.1.
+    In C: ze_float_atomic_ext_properties_t. Added in version 1.1.
     """
 
     __slots__ = _fields = ("fp16_flags", "fp32_flags", "fp64_flags", "next")
@@ -2140,7 +2140,7 @@ class DeviceMemoryExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_memory_ext_properties_t. Added in Level Zero 1.4.
+    In C: ze_device_memory_ext_properties_t. Added in version 1.4.
     """
 
     __slots__ = _fields = (
@@ -2207,7 +2207,7 @@ class DeviceMemoryExtProperties(rt.Struct):
 class PciAddressExt(rt.Struct):
     """A place on the PCI bus.
 
-    In C: ze_pci_address_ext_t. Added in Level Zero 1.3.
+    In C: ze_pci_address_ext_t. Added in version 1.3.
     """
 
     __slots__ = _fields = ("domain", "bus", "device", "function")
@@ -2242,7 +2242,7 @@ class PciAddressExt(rt.Struct):
 class PciSpeedExt(rt.Struct):
     """A PCI link's generation, lanes and bandwidth.
 
-    In C: ze_pci_speed_ext_t. Added in Level Zero 1.3.
+    In C: ze_pci_speed_ext_t. Added in version 1.3.
     """
 
     __slots__ = _fields = ("gen_version", "width", "max_bandwidth")
@@ -2274,7 +2274,7 @@ class PciExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_pci_ext_properties_t. Added in Level Zero 1.0.
+    In C: ze_pci_ext_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("address", "max_speed", "next")
@@ -2315,7 +2315,7 @@ class DeviceReadonlyMemoryExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_readonly_memory_ext_properties_t. Added in Level Zero 1.17.
+    In C: ze_device_readonly_memory_ext_properties_t. Added in version 1.17.
     """
 
     __slots__ = _fields = ("readonly_capability", "next")
@@ -2361,7 +2361,7 @@ class DeviceReadonlyMemoryExtProperties(rt.Struct):
 class Uuid(rt.Struct):
     """Sixteen bytes that identify something.
 
-    In C: ze_uuid_t. Added in Level Zero 1.4.
+    In C: ze_uuid_t. Added in version 1.4.
     """
 
     __slots__ = _fields = ("id",)
@@ -2385,7 +2385,7 @@ class InitDriverTypeDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_init_driver_type_desc_t. Added in Level Zero 1.10.
+    In C: ze_init_driver_type_desc_t. Added in version 1.10.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -2417,7 +2417,7 @@ class InitDriverTypeDesc(rt.Struct):
 class DriverUuid(rt.Struct):
     """The bytes that identify a driver's build.
 
-    In C: ze_driver_uuid_t. Added in Level Zero 1.0.
+    In C: ze_driver_uuid_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("id",)
@@ -2441,7 +2441,7 @@ class DriverProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_driver_properties_t. Added in Level Zero 1.0.
+    In C: ze_driver_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("uuid", "driver_version", "next")
@@ -2482,7 +2482,7 @@ class DriverIpcProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_driver_ipc_properties_t. Added in Level Zero 1.0.
+    In C: ze_driver_ipc_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -2512,7 +2512,7 @@ class DriverIpcProperties(rt.Struct):
 class DriverExtensionProperties(rt.Struct):
     """One extension's name and version.
 
-    In C: ze_driver_extension_properties_t. Added in Level Zero 1.0.
+    In C: ze_driver_extension_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("name", "version")
@@ -2540,7 +2540,7 @@ class DriverDdiHandlesExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_driver_ddi_handles_ext_properties_t. Added in Level Zero 1.12.
+    In C: ze_driver_ddi_handles_ext_properties_t. Added in version 1.12.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -2573,7 +2573,7 @@ class DriverDdiHandlesExtProperties(rt.Struct):
 class IpcEventPoolHandle(rt.Struct):
     """The token by which processes share a pool.
 
-    In C: ze_ipc_event_pool_handle_t. Added in Level Zero 1.0.
+    In C: ze_ipc_event_pool_handle_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("data",)
@@ -2594,7 +2594,7 @@ class IpcEventPoolHandle(rt.Struct):
 class IpcEventCounterBasedHandle(rt.Struct):
     """The token by which processes share a counter-based event.
 
-    In C: ze_ipc_event_counter_based_handle_t. Added in Level Zero 1.15.
+    In C: ze_ipc_event_counter_based_handle_t. Added in version 1.15.
     """
 
     __slots__ = _fields = ("data",)
@@ -2618,7 +2618,7 @@ class EventPoolCounterBasedExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_event_pool_counter_based_exp_desc_t. Added in Level Zero 1.8.
+    In C: ze_event_pool_counter_based_exp_desc_t. Added in version 1.8.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -2656,7 +2656,7 @@ class EventPoolDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_event_pool_desc_t. Added in Level Zero 1.0.
+    In C: ze_event_pool_desc_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("flags", "count", "next")
@@ -2693,7 +2693,7 @@ class EventSyncModeDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_event_sync_mode_desc_t. Added in Level Zero 1.15.
+    In C: ze_event_sync_mode_desc_t. Added in version 1.15.
     """
 
     __slots__ = _fields = ("sync_mode_flags", "external_interrupt_id", "next")
@@ -2741,7 +2741,7 @@ class EventDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_event_desc_t. Added in Level Zero 1.0.
+    In C: ze_event_desc_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("index", "signal", "wait", "next")
@@ -2787,7 +2787,7 @@ class EventCounterBasedDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_event_counter_based_desc_t. Added in Level Zero 1.15.
+    In C: ze_event_counter_based_desc_t. Added in version 1.15.
     """
 
     __slots__ = _fields = ("flags", "signal", "wait", "next")
@@ -2835,8 +2835,7 @@ class EventCounterBasedExternalSyncAllocationDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_event_counter_based_external_sync_allocation_desc_t. Added in Level Zero
-    1.15.
+    In C: ze_event_counter_based_external_sync_allocation_desc_t. Added in version 1.15.
     """
 
     __slots__ = _fields = ("device_address", "host_address", "completion_value", "next")
@@ -2901,7 +2900,7 @@ class EventCounterBasedExternalAggregateStorageDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_event_counter_based_external_aggregate_storage_desc_t. Added in Level Zero
+    In C: ze_event_counter_based_external_aggregate_storage_desc_t. Added in version
     1.15.
     """
 
@@ -2955,7 +2954,7 @@ class EventCounterBasedExternalAggregateStorageDesc(rt.Struct):
 class KernelTimestampData(rt.Struct):
     """A start and an end, in ticks of the device's timer.
 
-    In C: ze_kernel_timestamp_data_t. Added in Level Zero 1.0.
+    In C: ze_kernel_timestamp_data_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("kernel_start", "kernel_end")
@@ -2980,7 +2979,7 @@ class KernelTimestampData(rt.Struct):
 class KernelTimestampResult(rt.Struct):
     """When a command ran: by the wall clock, and counting only its context's time.
 
-    In C: ze_kernel_timestamp_result_t. Added in Level Zero 1.0.
+    In C: ze_kernel_timestamp_result_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("global_", "context")
@@ -3019,7 +3018,7 @@ class EventQueryKernelTimestampsExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_event_query_kernel_timestamps_ext_properties_t. Added in Level Zero 1.6.
+    In C: ze_event_query_kernel_timestamps_ext_properties_t. Added in version 1.6.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -3057,7 +3056,7 @@ class EventQueryKernelTimestampsExtProperties(rt.Struct):
 class SynchronizedTimestampDataExt(rt.Struct):
     """A start and an end, in the host's nanoseconds.
 
-    In C: ze_synchronized_timestamp_data_ext_t. Added in Level Zero 1.6.
+    In C: ze_synchronized_timestamp_data_ext_t. Added in version 1.6.
     """
 
     __slots__ = _fields = ("kernel_start", "kernel_end")
@@ -3082,7 +3081,7 @@ class SynchronizedTimestampDataExt(rt.Struct):
 class SynchronizedTimestampResultExt(rt.Struct):
     """When a command ran, in the host's clock.
 
-    In C: ze_synchronized_timestamp_result_ext_t. Added in Level Zero 1.6.
+    In C: ze_synchronized_timestamp_result_ext_t. Added in version 1.6.
     """
 
     __slots__ = _fields = ("global_", "context")
@@ -3120,7 +3119,7 @@ class SynchronizedTimestampResultExt(rt.Struct):
 class FabricVertexPciExpAddress(rt.Struct):
     """A vertex's place on the PCI bus.
 
-    In C: ze_fabric_vertex_pci_exp_address_t. Added in Level Zero 1.4.
+    In C: ze_fabric_vertex_pci_exp_address_t. Added in version 1.4.
     """
 
     __slots__ = _fields = ("domain", "bus", "device", "function")
@@ -3158,7 +3157,7 @@ class FabricVertexExpProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_fabric_vertex_exp_properties_t. Added in Level Zero 1.4.
+    In C: ze_fabric_vertex_exp_properties_t. Added in version 1.4.
     """
 
     __slots__ = _fields = ("uuid", "type", "remote", "address", "next")
@@ -3213,7 +3212,7 @@ class FabricEdgeExpProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_fabric_edge_exp_properties_t. Added in Level Zero 1.0.
+    In C: ze_fabric_edge_exp_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = (
@@ -3300,7 +3299,7 @@ class RecordReplayGraphExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_record_replay_graph_ext_properties_t. Added in Level Zero 1.17.
+    In C: ze_record_replay_graph_ext_properties_t. Added in version 1.17.
     """
 
     __slots__ = _fields = ("graph_flags", "next")
@@ -3338,7 +3337,7 @@ class RecordReplayGraphExtDumpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_record_replay_graph_ext_dump_desc_t. Added in Level Zero 1.17.
+    In C: ze_record_replay_graph_ext_dump_desc_t. Added in version 1.17.
     """
 
     __slots__ = _fields = ("mode", "next")
@@ -3374,7 +3373,7 @@ class ImageBindlessExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_image_bindless_exp_desc_t. Added in Level Zero 1.9.
+    In C: ze_image_bindless_exp_desc_t. Added in version 1.9.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -3413,7 +3412,7 @@ class ImagePitchedExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_image_pitched_exp_desc_t. Added in Level Zero 1.9.
+    In C: ze_image_pitched_exp_desc_t. Added in version 1.9.
     """
 
     __slots__ = _fields = ("ptr", "next")
@@ -3445,7 +3444,7 @@ class DevicePitchedAllocExpProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_pitched_alloc_exp_properties_t. Added in Level Zero 1.9.
+    In C: ze_device_pitched_alloc_exp_properties_t. Added in version 1.9.
     """
 
     __slots__ = _fields = ("max_image_linear_width", "max_image_linear_height", "next")
@@ -3491,7 +3490,7 @@ class PitchedAlloc2dimageLinearPitchExpInfo(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_pitched_alloc_2dimage_linear_pitch_exp_info_t. Added in Level Zero 1.14.
+    In C: ze_pitched_alloc_2dimage_linear_pitch_exp_info_t. Added in version 1.14.
     """
 
     __slots__ = _fields = ("pitch_align", "max_supported_pitch", "next")
@@ -3529,7 +3528,7 @@ class CustomPitchExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_custom_pitch_exp_desc_t. Added in Level Zero 1.15.
+    In C: ze_custom_pitch_exp_desc_t. Added in version 1.15.
     """
 
     __slots__ = _fields = ("row_pitch", "slice_pitch", "next")
@@ -3564,7 +3563,7 @@ class CustomPitchExpDesc(rt.Struct):
 class ImageRegion(rt.Struct):
     """A box of pixels.
 
-    In C: ze_image_region_t. Added in Level Zero 1.0.
+    In C: ze_image_region_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("origin_x", "origin_y", "origin_z", "width", "height", "depth")
@@ -3614,7 +3613,7 @@ class ImageRegion(rt.Struct):
 class ImageFormat(rt.Struct):
     """The layout, type and order of a pixel's channels.
 
-    In C: ze_image_format_t. Added in Level Zero 1.0.
+    In C: ze_image_format_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("layout", "type", "x", "y", "z", "w")
@@ -3669,7 +3668,7 @@ class ImageDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_image_desc_t. Added in Level Zero 1.0.
+    In C: ze_image_desc_t. Added in version 1.0.
     """
 
     __slots__ = _fields = (
@@ -3750,7 +3749,7 @@ class ImageProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_image_properties_t. Added in Level Zero 1.0.
+    In C: ze_image_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("sampler_filter_flags", "next")
@@ -3795,7 +3794,7 @@ class ImageFormatSupportExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_image_format_support_ext_properties_t. Added in Level Zero 1.15.
+    In C: ze_image_format_support_ext_properties_t. Added in version 1.15.
     """
 
     __slots__ = _fields = ("supported", "next")
@@ -3827,7 +3826,7 @@ class ImageAllocationExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_image_allocation_ext_properties_t. Added in Level Zero 1.3.
+    In C: ze_image_allocation_ext_properties_t. Added in version 1.3.
     """
 
     __slots__ = _fields = ("id", "next")
@@ -3858,7 +3857,7 @@ class ImageMemoryPropertiesExp(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_image_memory_properties_exp_t. Added in Level Zero 1.2.
+    In C: ze_image_memory_properties_exp_t. Added in version 1.2.
     """
 
     __slots__ = _fields = ("size", "row_pitch", "slice_pitch", "next")
@@ -3904,7 +3903,7 @@ class ImageViewPlanarExtDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_image_view_planar_ext_desc_t. Added in Level Zero 1.5.
+    In C: ze_image_view_planar_ext_desc_t. Added in version 1.5.
     """
 
     __slots__ = _fields = ("plane_index", "next")
@@ -3936,7 +3935,7 @@ class ImageViewPlanarExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_image_view_planar_exp_desc_t. Added in Level Zero 1.2.
+    In C: ze_image_view_planar_exp_desc_t. Added in version 1.2.
     """
 
     __slots__ = _fields = ("plane_index", "next")
@@ -3968,7 +3967,7 @@ class SamplerDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_sampler_desc_t. Added in Level Zero 1.0.
+    In C: ze_sampler_desc_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("address_mode", "filter_mode", "is_normalized", "next")
@@ -4023,7 +4022,7 @@ class sRGBExtDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_srgb_ext_desc_t. Added in Level Zero 1.3.
+    In C: ze_srgb_ext_desc_t. Added in version 1.3.
     """
 
     __slots__ = _fields = ("srgb", "next")
@@ -4055,7 +4054,7 @@ class KernelAllocationExpProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_kernel_allocation_exp_properties_t. Added in Level Zero 1.14.
+    In C: ze_kernel_allocation_exp_properties_t. Added in version 1.14.
     """
 
     __slots__ = _fields = ("base", "size", "type", "arg_index", "next")
@@ -4107,7 +4106,7 @@ class KernelMaxGroupSizePropertiesExt(rt.Struct):
         max_group_size: The most work-items in one group.
         next: Extension structs, which become the chain.
 
-    In C: ze_kernel_max_group_size_properties_ext_t. Added in Level Zero 1.5.
+    In C: ze_kernel_max_group_size_properties_ext_t. Added in version 1.5.
     """
 
     __slots__ = _fields = ("max_group_size", "next")
@@ -4139,7 +4138,7 @@ class SchedulingHintExpProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_scheduling_hint_exp_properties_t. Added in Level Zero 1.2.
+    In C: ze_scheduling_hint_exp_properties_t. Added in version 1.2.
     """
 
     __slots__ = _fields = ("scheduling_hint_flags", "next")
@@ -4185,7 +4184,7 @@ class SchedulingHintExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_scheduling_hint_exp_desc_t. Added in Level Zero 1.2.
+    In C: ze_scheduling_hint_exp_desc_t. Added in version 1.2.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -4222,7 +4221,7 @@ class KernelDesc(rt.Struct):
         kernel_name: The kernel's name in its module.
         next: Extension structs, which become the chain.
 
-    In C: ze_kernel_desc_t. Added in Level Zero 1.0.
+    In C: ze_kernel_desc_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("flags", "kernel_name", "next")
@@ -4262,7 +4261,11 @@ class KernelDesc(rt.Struct):
 class KernelUuid(rt.Struct):
     """The bytes that identify a kernel and its module.
 
-    In C: ze_kernel_uuid_t. Added in Level Zero 1.0.
+    Args:
+        kid: The kernel's part.
+        mid: The module's part.
+
+    In C: ze_kernel_uuid_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("kid", "mid")
@@ -4302,7 +4305,7 @@ class KernelProperties(rt.Struct):
         uuid: Its identity and its module's.
         next: Extension structs, which become the chain.
 
-    In C: ze_kernel_properties_t. Added in Level Zero 1.0.
+    In C: ze_kernel_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = (
@@ -4418,7 +4421,7 @@ class KernelPreferredGroupSizeProperties(rt.Struct):
         preferred_multiple: What its group size should be a multiple of.
         next: Extension structs, which become the chain.
 
-    In C: ze_kernel_preferred_group_size_properties_t. Added in Level Zero 1.2.
+    In C: ze_kernel_preferred_group_size_properties_t. Added in version 1.2.
     """
 
     __slots__ = _fields = ("preferred_multiple", "next")
@@ -4447,7 +4450,7 @@ class KernelPreferredGroupSizeProperties(rt.Struct):
 class IpcMemHandle(rt.Struct):
     """The token by which processes share an allocation.
 
-    In C: ze_ipc_mem_handle_t. Added in Level Zero 1.0.
+    In C: ze_ipc_mem_handle_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("data",)
@@ -4473,7 +4476,7 @@ class ExternalMemmapSysmemExtDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_external_memmap_sysmem_ext_desc_t. Added in Level Zero 1.14.
+    In C: ze_external_memmap_sysmem_ext_desc_t. Added in version 1.14.
     """
 
     __slots__ = _fields = ("system_memory", "next")
@@ -4510,7 +4513,7 @@ class IpcMemHandleTypeExtDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_ipc_mem_handle_type_ext_desc_t. Added in Level Zero 1.15.
+    In C: ze_ipc_mem_handle_type_ext_desc_t. Added in version 1.15.
     """
 
     __slots__ = _fields = ("type_flags", "next")
@@ -4553,7 +4556,7 @@ class DeviceMemAllocDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_mem_alloc_desc_t. Added in Level Zero 1.0.
+    In C: ze_device_mem_alloc_desc_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("flags", "ordinal", "next")
@@ -4596,7 +4599,7 @@ class HostMemAllocDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_host_mem_alloc_desc_t. Added in Level Zero 1.0.
+    In C: ze_host_mem_alloc_desc_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -4631,7 +4634,7 @@ class MemoryAllocationProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_memory_allocation_properties_t. Added in Level Zero 1.0.
+    In C: ze_memory_allocation_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("type", "id", "page_size", "next")
@@ -4677,7 +4680,7 @@ class ExternalMemoryExportDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_external_memory_export_desc_t. Added in Level Zero 1.0.
+    In C: ze_external_memory_export_desc_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -4718,7 +4721,7 @@ class ExternalMemoryImportFd(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_external_memory_import_fd_t. Added in Level Zero 1.0.
+    In C: ze_external_memory_import_fd_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("flags", "fd", "next")
@@ -4767,7 +4770,7 @@ class ExternalMemoryExportFd(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_external_memory_export_fd_t. Added in Level Zero 1.0.
+    In C: ze_external_memory_export_fd_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("flags", "fd", "next")
@@ -4818,7 +4821,7 @@ class ExternalMemoryImportWin32Handle(rt.Struct):
         name: The address of a wide string.
         next: Extension structs, which become the chain.
 
-    In C: ze_external_memory_import_win32_handle_t. Added in Level Zero 1.2.
+    In C: ze_external_memory_import_win32_handle_t. Added in version 1.2.
     """
 
     __slots__ = _fields = ("flags", "handle", "name", "next")
@@ -4874,7 +4877,7 @@ class ExternalMemoryExportWin32Handle(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_external_memory_export_win32_handle_t. Added in Level Zero 1.2.
+    In C: ze_external_memory_export_win32_handle_t. Added in version 1.2.
     """
 
     __slots__ = _fields = ("flags", "handle", "next")
@@ -4922,7 +4925,7 @@ class MemoryCompressionHintsExtDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_memory_compression_hints_ext_desc_t. Added in Level Zero 1.3.
+    In C: ze_memory_compression_hints_ext_desc_t. Added in version 1.3.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -4960,7 +4963,7 @@ class DriverMemoryFreeExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_driver_memory_free_ext_properties_t. Added in Level Zero 1.3.
+    In C: ze_driver_memory_free_ext_properties_t. Added in version 1.3.
     """
 
     __slots__ = _fields = ("free_policies", "next")
@@ -5004,7 +5007,7 @@ class MemoryFreeExtDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_memory_free_ext_desc_t. Added in Level Zero 1.3.
+    In C: ze_memory_free_ext_desc_t. Added in version 1.3.
     """
 
     __slots__ = _fields = ("free_policy", "next")
@@ -5044,7 +5047,7 @@ class RelaxedAllocationLimitsExtDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_relaxed_allocation_limits_ext_desc_t. Added in Level Zero 1.17.
+    In C: ze_relaxed_allocation_limits_ext_desc_t. Added in version 1.17.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -5082,7 +5085,7 @@ class RelaxedAllocationLimitsExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_relaxed_allocation_limits_exp_desc_t. Added in Level Zero 1.1.
+    In C: ze_relaxed_allocation_limits_exp_desc_t. Added in version 1.1.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -5119,7 +5122,7 @@ class SubAllocation(rt.Struct):
 
     Unsafe: It holds an address that can't be checked.
 
-    In C: ze_sub_allocation_t. Added in Level Zero 1.5.
+    In C: ze_sub_allocation_t. Added in version 1.5.
     """
 
     __slots__ = _fields = ("base", "size")
@@ -5148,7 +5151,7 @@ class MemorySubAllocationsExpProperties(rt.Struct):
         sub_allocations: As many blank pieces as should be filled in.
         next: Extension structs, which become the chain.
 
-    In C: ze_memory_sub_allocations_exp_properties_t. Added in Level Zero 1.5.
+    In C: ze_memory_sub_allocations_exp_properties_t. Added in version 1.5.
     """
 
     __slots__ = _fields = ("count", "sub_allocations", "next")
@@ -5194,7 +5197,7 @@ class LinkageInspectionExtDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_linkage_inspection_ext_desc_t. Added in Level Zero 1.3.
+    In C: ze_linkage_inspection_ext_desc_t. Added in version 1.3.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -5230,7 +5233,7 @@ class ModuleConstants(rt.Struct):
         constant_values: One NumPy scalar or other buffer for each ID, of the constant's
             type.
 
-    In C: ze_module_constants_t. Added in Level Zero 1.0.
+    In C: ze_module_constants_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("constant_ids", "constant_values")
@@ -5277,7 +5280,7 @@ class ModuleDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_module_desc_t. Added in Level Zero 1.0.
+    In C: ze_module_desc_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("format", "input_module", "build_flags", "constants", "next")
@@ -5341,7 +5344,7 @@ class ModuleProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_module_properties_t. Added in Level Zero 1.0.
+    In C: ze_module_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -5376,7 +5379,7 @@ class ModuleProgramExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_module_program_exp_desc_t. Added in Level Zero 1.0.
+    In C: ze_module_program_exp_desc_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("input_modules", "build_flags", "constants", "next")
@@ -5451,7 +5454,7 @@ class MutableCommandIdExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_command_id_exp_desc_t. Added in Level Zero 1.9.
+    In C: ze_mutable_command_id_exp_desc_t. Added in version 1.9.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -5486,7 +5489,7 @@ class MutableCommandListExpProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_command_list_exp_properties_t. Added in Level Zero 1.9.
+    In C: ze_mutable_command_list_exp_properties_t. Added in version 1.9.
     """
 
     __slots__ = _fields = ("mutable_command_list_flags", "mutable_command_flags", "next")
@@ -5549,7 +5552,7 @@ class MutableCommandListExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_command_list_exp_desc_t. Added in Level Zero 1.9.
+    In C: ze_mutable_command_list_exp_desc_t. Added in version 1.9.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -5585,7 +5588,7 @@ class MutableCommandsExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_commands_exp_desc_t. Added in Level Zero 1.9.
+    In C: ze_mutable_commands_exp_desc_t. Added in version 1.9.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -5618,7 +5621,7 @@ class MutableKernelArgumentExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_kernel_argument_exp_desc_t. Added in Level Zero 1.9.
+    In C: ze_mutable_kernel_argument_exp_desc_t. Added in version 1.9.
     """
 
     __slots__ = _fields = ("command_id", "arg_index", "arg_value", "next")
@@ -5667,7 +5670,7 @@ class MutableGroupCountExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_group_count_exp_desc_t. Added in Level Zero 1.9.
+    In C: ze_mutable_group_count_exp_desc_t. Added in version 1.9.
     """
 
     __slots__ = _fields = ("command_id", "group_count", "next")
@@ -5711,7 +5714,7 @@ class MutableGroupSizeExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_group_size_exp_desc_t. Added in Level Zero 1.9.
+    In C: ze_mutable_group_size_exp_desc_t. Added in version 1.9.
     """
 
     __slots__ = _fields = ("command_id", "group_size_x", "group_size_y", "group_size_z", "next")
@@ -5763,7 +5766,7 @@ class MutableGlobalOffsetExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_global_offset_exp_desc_t. Added in Level Zero 1.9.
+    In C: ze_mutable_global_offset_exp_desc_t. Added in version 1.9.
     """
 
     __slots__ = _fields = ("command_id", "offset_x", "offset_y", "offset_z", "next")
@@ -5817,7 +5820,7 @@ class MutableGraphArgumentExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_graph_argument_exp_desc_t. Added in Level Zero 1.10.
+    In C: ze_mutable_graph_argument_exp_desc_t. Added in version 1.10.
     """
 
     __slots__ = _fields = ("command_id", "arg_index", "arg_value", "next")
@@ -5865,7 +5868,7 @@ class DeviceRaytracingExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_raytracing_ext_properties_t. Added in Level Zero 1.0.
+    In C: ze_device_raytracing_ext_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("flags", "max_bvh_levels", "next")
@@ -5909,7 +5912,7 @@ class RaytracingMemAllocExtDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_raytracing_mem_alloc_ext_desc_t. Added in Level Zero 1.0.
+    In C: ze_raytracing_mem_alloc_ext_desc_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -5945,7 +5948,7 @@ class RTASBuilderExtDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_builder_ext_desc_t. Added in Level Zero 1.13.
+    In C: ze_rtas_builder_ext_desc_t. Added in version 1.13.
     """
 
     __slots__ = _fields = ("builder_version", "next")
@@ -5982,7 +5985,7 @@ class RTASBuilderExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_builder_ext_properties_t. Added in Level Zero 1.13.
+    In C: ze_rtas_builder_ext_properties_t. Added in version 1.13.
     """
 
     __slots__ = _fields = (
@@ -6047,7 +6050,7 @@ class RTASParallelOperationExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_parallel_operation_ext_properties_t. Added in Level Zero 1.13.
+    In C: ze_rtas_parallel_operation_ext_properties_t. Added in version 1.13.
     """
 
     __slots__ = _fields = ("flags", "max_concurrency", "next")
@@ -6092,7 +6095,7 @@ class RTASDeviceExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_device_ext_properties_t. Added in Level Zero 1.13.
+    In C: ze_rtas_device_ext_properties_t. Added in version 1.13.
     """
 
     __slots__ = _fields = ("flags", "rtas_format", "rtas_buffer_alignment", "next")
@@ -6144,7 +6147,7 @@ class RTASDeviceExtProperties(rt.Struct):
 class RTASFloat3Ext(rt.Struct):
     """A point or a direction.
 
-    In C: ze_rtas_float3_ext_t. Added in Level Zero 1.13.
+    In C: ze_rtas_float3_ext_t. Added in version 1.13.
     """
 
     __slots__ = _fields = ("x", "y", "z")
@@ -6173,7 +6176,7 @@ class RTASFloat3Ext(rt.Struct):
 class RTASTransformFloat3x4ColumnMajorExt(rt.Struct):
     """An affine transform, column by column.
 
-    In C: ze_rtas_transform_float3x4_column_major_ext_t. Added in Level Zero 1.13.
+    In C: ze_rtas_transform_float3x4_column_major_ext_t. Added in version 1.13.
     """
 
     __slots__ = _fields = (
@@ -6266,8 +6269,7 @@ class RTASTransformFloat3x4ColumnMajorExt(rt.Struct):
 class RTASTransformFloat3x4AlignedColumnMajorExt(rt.Struct):
     """An affine transform, with each column padded to 16 bytes.
 
-    In C: ze_rtas_transform_float3x4_aligned_column_major_ext_t. Added in Level Zero
-    1.13.
+    In C: ze_rtas_transform_float3x4_aligned_column_major_ext_t. Added in version 1.13.
     """
 
     __slots__ = _fields = (
@@ -6384,7 +6386,7 @@ class RTASTransformFloat3x4AlignedColumnMajorExt(rt.Struct):
 class RTASTransformFloat3x4RowMajorExt(rt.Struct):
     """An affine transform, row by row.
 
-    In C: ze_rtas_transform_float3x4_row_major_ext_t. Added in Level Zero 1.13.
+    In C: ze_rtas_transform_float3x4_row_major_ext_t. Added in version 1.13.
     """
 
     __slots__ = _fields = (
@@ -6477,7 +6479,7 @@ class RTASTransformFloat3x4RowMajorExt(rt.Struct):
 class RTASAabbExt(rt.Struct):
     """A box along the axes.
 
-    In C: ze_rtas_aabb_ext_t. Added in Level Zero 1.13.
+    In C: ze_rtas_aabb_ext_t. Added in version 1.13.
     """
 
     __slots__ = _fields = ("lower", "upper")
@@ -6504,7 +6506,7 @@ class RTASAabbExt(rt.Struct):
 class RTASTriangleIndicesUint32Ext(rt.Struct):
     """The three vertices of a triangle.
 
-    In C: ze_rtas_triangle_indices_uint32_ext_t. Added in Level Zero 1.13.
+    In C: ze_rtas_triangle_indices_uint32_ext_t. Added in version 1.13.
     """
 
     __slots__ = _fields = ("v0", "v1", "v2")
@@ -6533,7 +6535,7 @@ class RTASTriangleIndicesUint32Ext(rt.Struct):
 class RTASQuadIndicesUint32Ext(rt.Struct):
     """The four vertices of a quad.
 
-    In C: ze_rtas_quad_indices_uint32_ext_t. Added in Level Zero 1.13.
+    In C: ze_rtas_quad_indices_uint32_ext_t. Added in version 1.13.
     """
 
     __slots__ = _fields = ("v0", "v1", "v2", "v3")
@@ -6568,7 +6570,7 @@ class RTASBuilderTrianglesGeometryInfoExt(rt.Struct):
 
     Unsafe: Nothing holds its buffers to its counts and formats.
 
-    In C: ze_rtas_builder_triangles_geometry_info_ext_t. Added in Level Zero 1.13.
+    In C: ze_rtas_builder_triangles_geometry_info_ext_t. Added in version 1.13.
     """
 
     __slots__ = _fields = (
@@ -6674,7 +6676,7 @@ class RTASBuilderQuadsGeometryInfoExt(rt.Struct):
 
     Unsafe: Nothing holds its buffers to its counts and formats.
 
-    In C: ze_rtas_builder_quads_geometry_info_ext_t. Added in Level Zero 1.13.
+    In C: ze_rtas_builder_quads_geometry_info_ext_t. Added in version 1.13.
     """
 
     __slots__ = _fields = (
@@ -6777,7 +6779,7 @@ class RTASBuilderProceduralGeometryInfoExt(rt.Struct):
         get_bounds_cb: Gets a first primitive and a count. Returns six numbers for each: its
             lower and upper corner.
 
-    In C: ze_rtas_builder_procedural_geometry_info_ext_t. Added in Level Zero 1.13.
+    In C: ze_rtas_builder_procedural_geometry_info_ext_t. Added in version 1.13.
     """
 
     __slots__ = _fields = ("geometry_flags", "geometry_mask", "prim_count", "get_bounds_cb")
@@ -6829,7 +6831,7 @@ class RTASBuilderInstanceGeometryInfoExt(rt.Struct):
 
     Unsafe: Nothing holds its buffers to its counts and formats.
 
-    In C: ze_rtas_builder_instance_geometry_info_ext_t. Added in Level Zero 1.13.
+    In C: ze_rtas_builder_instance_geometry_info_ext_t. Added in version 1.13.
     """
 
     __slots__ = _fields = (
@@ -6920,7 +6922,7 @@ class RTASBuilderBuildOpExtDesc(rt.Struct):
         geometries: Geometry infos of any of the four kinds.
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_builder_build_op_ext_desc_t. Added in Level Zero 1.13.
+    In C: ze_rtas_builder_build_op_ext_desc_t. Added in version 1.13.
     """
 
     __slots__ = _fields = ("rtas_format", "build_quality", "build_flags", "geometries", "next")
@@ -6992,7 +6994,7 @@ class RTASBuilderExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_builder_exp_desc_t. Added in Level Zero 1.7.
+    In C: ze_rtas_builder_exp_desc_t. Added in version 1.7.
     """
 
     __slots__ = _fields = ("builder_version", "next")
@@ -7029,7 +7031,7 @@ class RTASBuilderExpProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_builder_exp_properties_t. Added in Level Zero 1.7.
+    In C: ze_rtas_builder_exp_properties_t. Added in version 1.7.
     """
 
     __slots__ = _fields = (
@@ -7094,7 +7096,7 @@ class RTASParallelOperationExpProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_parallel_operation_exp_properties_t. Added in Level Zero 1.7.
+    In C: ze_rtas_parallel_operation_exp_properties_t. Added in version 1.7.
     """
 
     __slots__ = _fields = ("flags", "max_concurrency", "next")
@@ -7139,7 +7141,7 @@ class RTASDeviceExpProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_device_exp_properties_t. Added in Level Zero 1.7.
+    In C: ze_rtas_device_exp_properties_t. Added in version 1.7.
     """
 
     __slots__ = _fields = ("flags", "rtas_format", "rtas_buffer_alignment", "next")
@@ -7191,7 +7193,7 @@ class RTASDeviceExpProperties(rt.Struct):
 class RTASFloat3Exp(rt.Struct):
     """A point or a direction.
 
-    In C: ze_rtas_float3_exp_t. Added in Level Zero 1.7.
+    In C: ze_rtas_float3_exp_t. Added in version 1.7.
     """
 
     __slots__ = _fields = ("x", "y", "z")
@@ -7220,7 +7222,7 @@ class RTASFloat3Exp(rt.Struct):
 class RTASTransformFloat3x4ColumnMajorExp(rt.Struct):
     """An affine transform, column by column.
 
-    In C: ze_rtas_transform_float3x4_column_major_exp_t. Added in Level Zero 1.7.
+    In C: ze_rtas_transform_float3x4_column_major_exp_t. Added in version 1.7.
     """
 
     __slots__ = _fields = (
@@ -7313,8 +7315,7 @@ class RTASTransformFloat3x4ColumnMajorExp(rt.Struct):
 class RTASTransformFloat3x4AlignedColumnMajorExp(rt.Struct):
     """An affine transform, with each column padded to 16 bytes.
 
-    In C: ze_rtas_transform_float3x4_aligned_column_major_exp_t. Added in Level Zero
-    1.7.
+    In C: ze_rtas_transform_float3x4_aligned_column_major_exp_t. Added in version 1.7.
     """
 
     __slots__ = _fields = (
@@ -7431,7 +7432,7 @@ class RTASTransformFloat3x4AlignedColumnMajorExp(rt.Struct):
 class RTASTransformFloat3x4RowMajorExp(rt.Struct):
     """An affine transform, row by row.
 
-    In C: ze_rtas_transform_float3x4_row_major_exp_t. Added in Level Zero 1.7.
+    In C: ze_rtas_transform_float3x4_row_major_exp_t. Added in version 1.7.
     """
 
     __slots__ = _fields = (
@@ -7524,7 +7525,7 @@ class RTASTransformFloat3x4RowMajorExp(rt.Struct):
 class RTASAabbExp(rt.Struct):
     """A box along the axes.
 
-    In C: ze_rtas_aabb_exp_t. Added in Level Zero 1.7.
+    In C: ze_rtas_aabb_exp_t. Added in version 1.7.
     """
 
     __slots__ = _fields = ("lower", "upper")
@@ -7551,7 +7552,7 @@ class RTASAabbExp(rt.Struct):
 class RTASTriangleIndicesUint32Exp(rt.Struct):
     """The three vertices of a triangle.
 
-    In C: ze_rtas_triangle_indices_uint32_exp_t. Added in Level Zero 1.7.
+    In C: ze_rtas_triangle_indices_uint32_exp_t. Added in version 1.7.
     """
 
     __slots__ = _fields = ("v0", "v1", "v2")
@@ -7580,7 +7581,7 @@ class RTASTriangleIndicesUint32Exp(rt.Struct):
 class RTASQuadIndicesUint32Exp(rt.Struct):
     """The four vertices of a quad.
 
-    In C: ze_rtas_quad_indices_uint32_exp_t. Added in Level Zero 1.7.
+    In C: ze_rtas_quad_indices_uint32_exp_t. Added in version 1.7.
     """
 
     __slots__ = _fields = ("v0", "v1", "v2", "v3")
@@ -7615,7 +7616,7 @@ class RTASBuilderTrianglesGeometryInfoExp(rt.Struct):
 
     Unsafe: Nothing holds its buffers to its counts and formats.
 
-    In C: ze_rtas_builder_triangles_geometry_info_exp_t. Added in Level Zero 1.7.
+    In C: ze_rtas_builder_triangles_geometry_info_exp_t. Added in version 1.7.
     """
 
     __slots__ = _fields = (
@@ -7721,7 +7722,7 @@ class RTASBuilderQuadsGeometryInfoExp(rt.Struct):
 
     Unsafe: Nothing holds its buffers to its counts and formats.
 
-    In C: ze_rtas_builder_quads_geometry_info_exp_t. Added in Level Zero 1.7.
+    In C: ze_rtas_builder_quads_geometry_info_exp_t. Added in version 1.7.
     """
 
     __slots__ = _fields = (
@@ -7824,7 +7825,7 @@ class RTASBuilderProceduralGeometryInfoExp(rt.Struct):
         get_bounds_cb: Gets a first primitive and a count. Returns six numbers for each: its
             lower and upper corner.
 
-    In C: ze_rtas_builder_procedural_geometry_info_exp_t. Added in Level Zero 1.7.
+    In C: ze_rtas_builder_procedural_geometry_info_exp_t. Added in version 1.7.
     """
 
     __slots__ = _fields = ("geometry_flags", "geometry_mask", "prim_count", "get_bounds_cb")
@@ -7876,7 +7877,7 @@ class RTASBuilderInstanceGeometryInfoExp(rt.Struct):
 
     Unsafe: Nothing holds its buffers to its counts and formats.
 
-    In C: ze_rtas_builder_instance_geometry_info_exp_t. Added in Level Zero 1.7.
+    In C: ze_rtas_builder_instance_geometry_info_exp_t. Added in version 1.7.
     """
 
     __slots__ = _fields = (
@@ -7967,7 +7968,7 @@ class RTASBuilderBuildOpExpDesc(rt.Struct):
         geometries: Geometry infos of any of the four kinds.
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_builder_build_op_exp_desc_t. Added in Level Zero 1.7.
+    In C: ze_rtas_builder_build_op_exp_desc_t. Added in version 1.7.
     """
 
     __slots__ = _fields = ("rtas_format", "build_quality", "build_flags", "geometries", "next")
@@ -8039,7 +8040,7 @@ class ExternalSemaphoreExtDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_external_semaphore_ext_desc_t. Added in Level Zero 1.12.
+    In C: ze_external_semaphore_ext_desc_t. Added in version 1.12.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -8076,7 +8077,7 @@ class ExternalSemaphoreWin32ExtDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_external_semaphore_win32_ext_desc_t. Added in Level Zero 1.12.
+    In C: ze_external_semaphore_win32_ext_desc_t. Added in version 1.12.
     """
 
     __slots__ = _fields = ("handle", "name", "next")
@@ -8118,7 +8119,7 @@ class ExternalSemaphoreFdExtDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_external_semaphore_fd_ext_desc_t. Added in Level Zero 1.12.
+    In C: ze_external_semaphore_fd_ext_desc_t. Added in version 1.12.
     """
 
     __slots__ = _fields = ("fd", "next")
@@ -8150,7 +8151,7 @@ class ExternalSemaphoreSignalParamsExt(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_external_semaphore_signal_params_ext_t. Added in Level Zero 1.12.
+    In C: ze_external_semaphore_signal_params_ext_t. Added in version 1.12.
     """
 
     __slots__ = _fields = ("value", "next")
@@ -8181,7 +8182,7 @@ class ExternalSemaphoreWaitParamsExt(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_external_semaphore_wait_params_ext_t. Added in Level Zero 1.12.
+    In C: ze_external_semaphore_wait_params_ext_t. Added in version 1.12.
     """
 
     __slots__ = _fields = ("value", "next")
@@ -8212,7 +8213,7 @@ class PhysicalMemDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_physical_mem_desc_t. Added in Level Zero 1.0.
+    In C: ze_physical_mem_desc_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("flags", "size", "next")
@@ -8249,7 +8250,7 @@ class PhysicalMemProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_physical_mem_properties_t. Added in Level Zero 1.15.
+    In C: ze_physical_mem_properties_t. Added in version 1.15.
     """
 
     __slots__ = _fields = ("id", "size", "next")

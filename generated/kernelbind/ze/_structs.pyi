@@ -15,7 +15,7 @@ class CommandListDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_command_list_desc_t. Added in Level Zero 1.0.
+    In C: ze_command_list_desc_t. Added in version 1.0.
     """
 
     __slots__ = ("command_queue_group_ordinal", "flags", "next")
@@ -34,7 +34,7 @@ class CommandListDesc(rt.Struct):
 class CopyRegion(rt.Struct):
     """A box of bytes. A depth of 0 makes it a rectangle.
 
-    In C: ze_copy_region_t. Added in Level Zero 1.0.
+    In C: ze_copy_region_t. Added in version 1.0.
     """
 
     __slots__ = ("depth", "height", "origin_x", "origin_y", "origin_z", "width")
@@ -62,8 +62,8 @@ class CommandListAppendLaunchKernelParamCooperativeDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_command_list_append_launch_kernel_param_cooperative_desc_t. Added in Level
-    Zero 1.14.
+    In C: ze_command_list_append_launch_kernel_param_cooperative_desc_t. Added in
+    version 1.14.
     """
 
     __slots__ = ("is_cooperative", "next")
@@ -75,7 +75,7 @@ class CommandListAppendLaunchKernelParamCooperativeDesc(rt.Struct):
 class GroupCount(rt.Vector):
     """How many groups a launch has in each dimension. A tuple will do in its place.
 
-    In C: ze_group_count_t. Added in Level Zero 1.0.
+    In C: ze_group_count_t. Added in version 1.0.
     """
 
     __slots__ = ("group_count_x", "group_count_y", "group_count_z")
@@ -90,7 +90,7 @@ class GroupCount(rt.Vector):
 class GroupSize(rt.Vector):
     """How many work-items a group has in each dimension. A tuple will do in its place.
 
-    In C: ze_group_size_t. Added in Level Zero 1.14.
+    In C: ze_group_size_t. Added in version 1.14.
     """
 
     __slots__ = ("group_size_x", "group_size_y", "group_size_z")
@@ -108,7 +108,7 @@ class CommandQueueDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_command_queue_desc_t. Added in Level Zero 1.0.
+    In C: ze_command_queue_desc_t. Added in version 1.0.
     """
 
     __slots__ = ("flags", "index", "mode", "next", "ordinal", "priority")
@@ -136,7 +136,7 @@ class FenceDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_fence_desc_t. Added in Level Zero 1.0.
+    In C: ze_fence_desc_t. Added in version 1.0.
     """
 
     __slots__ = ("flags", "next")
@@ -153,7 +153,7 @@ class ContextDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_context_desc_t. Added in Level Zero 1.0.
+    In C: ze_context_desc_t. Added in version 1.0.
     """
 
     __slots__ = ("flags", "next")
@@ -170,7 +170,7 @@ class ContextPowerSavingHintExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_context_power_saving_hint_exp_desc_t. Added in Level Zero 1.2.
+    In C: ze_context_power_saving_hint_exp_desc_t. Added in version 1.2.
     """
 
     __slots__ = ("hint", "next")
@@ -185,7 +185,7 @@ class DeviceP2PBandwidthExpProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_p2p_bandwidth_exp_properties_t. Added in Level Zero 1.4.
+    In C: ze_device_p2p_bandwidth_exp_properties_t. Added in version 1.4.
     """
 
     __slots__ = (
@@ -223,7 +223,7 @@ class CopyBandwidthExpProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_copy_bandwidth_exp_properties_t. Added in Level Zero 1.4.
+    In C: ze_copy_bandwidth_exp_properties_t. Added in version 1.4.
     """
 
     __slots__ = ("copy_bandwidth", "copy_bandwidth_unit", "next")
@@ -245,7 +245,7 @@ class DeviceCacheLineSizeExt(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_cache_line_size_ext_t. Added in Level Zero 1.13.
+    In C: ze_device_cache_line_size_ext_t. Added in version 1.13.
     """
 
     __slots__ = ("cache_line_size", "next")
@@ -260,7 +260,7 @@ class CacheReservationExtDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_cache_reservation_ext_desc_t. Added in Level Zero 1.2.
+    In C: ze_cache_reservation_ext_desc_t. Added in version 1.2.
     """
 
     __slots__ = ("max_cache_reservation_size", "next")
@@ -274,7 +274,7 @@ class CacheReservationExtDesc(rt.Struct):
 class DeviceUuid(rt.Struct):
     """The bytes that identify a device.
 
-    In C: ze_device_uuid_t. Added in Level Zero 1.0.
+    In C: ze_device_uuid_t. Added in version 1.0.
     """
 
     __slots__ = ("id",)
@@ -289,7 +289,7 @@ class DeviceProperties(rt.Struct):
         timer_resolution: The nanoseconds in one tick of the device's timer.
         next: Extension structs, which become the chain.
 
-    In C: ze_device_properties_t. Added in Level Zero 1.0.
+    In C: ze_device_properties_t. Added in version 1.0.
     """
 
     __slots__ = (
@@ -363,7 +363,7 @@ class DeviceProperties(rt.Struct):
 class DeviceThread(rt.Struct):
     """One hardware thread, by its place in the device.
 
-    In C: ze_device_thread_t. Added in Level Zero 1.0.
+    In C: ze_device_thread_t. Added in version 1.0.
     """
 
     __slots__ = ("eu", "slice", "subslice", "thread")
@@ -382,7 +382,7 @@ class DeviceComputeProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_compute_properties_t. Added in Level Zero 1.0.
+    In C: ze_device_compute_properties_t. Added in version 1.0.
     """
 
     __slots__ = (
@@ -429,7 +429,7 @@ class DeviceComputeDotproductExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_compute_dotproduct_ext_properties_t. Added in Level Zero 1.16.
+    In C: ze_device_compute_dotproduct_ext_properties_t. Added in version 1.16.
     """
 
     __slots__ = (
@@ -467,7 +467,7 @@ class DeviceComputeDotproductExtProperties(rt.Struct):
 class NativeKernelUuid(rt.Struct):
     """The bytes that identify which native binaries a device runs.
 
-    In C: ze_native_kernel_uuid_t. Added in Level Zero 1.0.
+    In C: ze_native_kernel_uuid_t. Added in version 1.0.
     """
 
     __slots__ = ("id",)
@@ -481,7 +481,7 @@ class DeviceModuleProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_module_properties_t. Added in Level Zero 1.0.
+    In C: ze_device_module_properties_t. Added in version 1.0.
     """
 
     __slots__ = (
@@ -525,7 +525,7 @@ class CommandQueueGroupProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_command_queue_group_properties_t. Added in Level Zero 1.0.
+    In C: ze_command_queue_group_properties_t. Added in version 1.0.
     """
 
     __slots__ = ("flags", "max_memory_fill_pattern_size", "next", "num_queues")
@@ -549,7 +549,7 @@ class DeviceMemoryProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_memory_properties_t. Added in Level Zero 1.0.
+    In C: ze_device_memory_properties_t. Added in version 1.0.
     """
 
     __slots__ = ("flags", "max_bus_width", "max_clock_rate", "name", "next", "total_size")
@@ -577,7 +577,7 @@ class DeviceMemoryAccessProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_memory_access_properties_t. Added in Level Zero 1.0.
+    In C: ze_device_memory_access_properties_t. Added in version 1.0.
     """
 
     __slots__ = (
@@ -612,7 +612,7 @@ class DeviceCacheProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_cache_properties_t. Added in Level Zero 1.0.
+    In C: ze_device_cache_properties_t. Added in version 1.0.
     """
 
     __slots__ = ("cache_size", "flags", "next")
@@ -634,7 +634,7 @@ class DeviceImageProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_image_properties_t. Added in Level Zero 1.0.
+    In C: ze_device_image_properties_t. Added in version 1.0.
     """
 
     __slots__ = (
@@ -678,7 +678,7 @@ class DeviceExternalMemoryProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_external_memory_properties_t. Added in Level Zero 1.0.
+    In C: ze_device_external_memory_properties_t. Added in version 1.0.
     """
 
     __slots__ = (
@@ -710,7 +710,7 @@ class DeviceP2PProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_p2p_properties_t. Added in Level Zero 1.0.
+    In C: ze_device_p2p_properties_t. Added in version 1.0.
     """
 
     __slots__ = ("flags", "next")
@@ -727,7 +727,7 @@ class DeviceEventProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_event_properties_t. Added in Level Zero 1.15.
+    In C: ze_device_event_properties_t. Added in version 1.15.
     """
 
     __slots__ = ("flags", "next")
@@ -744,7 +744,7 @@ class RuntimeRequirementsModuleDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_runtime_requirements_module_desc_t. Added in Level Zero 1.16.
+    In C: ze_runtime_requirements_module_desc_t. Added in version 1.16.
     """
 
     __slots__ = ("next", "requirements_src")
@@ -761,7 +761,7 @@ class RuntimeRequirementsGraphDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_runtime_requirements_graph_desc_t. Added in Level Zero 1.16.
+    In C: ze_runtime_requirements_graph_desc_t. Added in version 1.16.
     """
 
     __slots__ = ("next", "requirements_src")
@@ -778,7 +778,7 @@ class ValidateRuntimeRequirementsOutput(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_validate_runtime_requirements_output_t. Added in Level Zero 1.16.
+    In C: ze_validate_runtime_requirements_output_t. Added in version 1.16.
     """
 
     __slots__ = ("next", "result")
@@ -795,7 +795,7 @@ class ValidateRuntimeRequirementsOutput(rt.Struct):
 class DeviceLuidExt(rt.Struct):
     """The bytes by which Windows identifies an adapter.
 
-    In C: ze_device_luid_ext_t. Added in Level Zero 1.0.
+    In C: ze_device_luid_ext_t. Added in version 1.0.
     """
 
     __slots__ = ("id",)
@@ -809,7 +809,7 @@ class DeviceLuidExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_luid_ext_properties_t. Added in Level Zero 1.4.
+    In C: ze_device_luid_ext_properties_t. Added in version 1.4.
     """
 
     __slots__ = ("luid", "next", "node_mask")
@@ -831,7 +831,7 @@ class DeviceVectorWidthPropertiesExt(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_vector_width_properties_ext_t. Added in Level Zero 1.13.
+    In C: ze_device_vector_width_properties_ext_t. Added in version 1.13.
     """
 
     __slots__ = (
@@ -896,7 +896,7 @@ class DeviceIpVersionExt(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_ip_version_ext_t. Added in Level Zero 1.5.
+    In C: ze_device_ip_version_ext_t. Added in version 1.5.
     """
 
     __slots__ = ("ip_version", "next")
@@ -911,7 +911,7 @@ class DeviceUsablememSizeExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_usablemem_size_ext_properties_t. Added in Level Zero 1.15.
+    In C: ze_device_usablemem_size_ext_properties_t. Added in version 1.15.
     """
 
     __slots__ = ("curr_usable_mem_size", "next")
@@ -928,7 +928,7 @@ class EuCountExt(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_eu_count_ext_t. Added in Level Zero 1.3.
+    In C: ze_eu_count_ext_t. Added in version 1.3.
     """
 
     __slots__ = ("next", "num_total_eus")
@@ -943,7 +943,7 @@ class FloatAtomicExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_float_atomic_ext_properties_t. Added in Level Zero 1.1.
+    In C: ze_float_atomic_ext_properties_t. Added in version 1.1.
     """
 
     __slots__ = ("fp16_flags", "fp32_flags", "fp64_flags", "next")
@@ -967,7 +967,7 @@ class DeviceMemoryExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_memory_ext_properties_t. Added in Level Zero 1.4.
+    In C: ze_device_memory_ext_properties_t. Added in version 1.4.
     """
 
     __slots__ = (
@@ -999,7 +999,7 @@ class DeviceMemoryExtProperties(rt.Struct):
 class PciAddressExt(rt.Struct):
     """A place on the PCI bus.
 
-    In C: ze_pci_address_ext_t. Added in Level Zero 1.3.
+    In C: ze_pci_address_ext_t. Added in version 1.3.
     """
 
     __slots__ = ("bus", "device", "domain", "function")
@@ -1015,7 +1015,7 @@ class PciAddressExt(rt.Struct):
 class PciSpeedExt(rt.Struct):
     """A PCI link's generation, lanes and bandwidth.
 
-    In C: ze_pci_speed_ext_t. Added in Level Zero 1.3.
+    In C: ze_pci_speed_ext_t. Added in version 1.3.
     """
 
     __slots__ = ("gen_version", "max_bandwidth", "width")
@@ -1031,7 +1031,7 @@ class PciExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_pci_ext_properties_t. Added in Level Zero 1.0.
+    In C: ze_pci_ext_properties_t. Added in version 1.0.
     """
 
     __slots__ = ("address", "max_speed", "next")
@@ -1053,7 +1053,7 @@ class DeviceReadonlyMemoryExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_readonly_memory_ext_properties_t. Added in Level Zero 1.17.
+    In C: ze_device_readonly_memory_ext_properties_t. Added in version 1.17.
     """
 
     __slots__ = ("next", "readonly_capability")
@@ -1070,7 +1070,7 @@ class DeviceReadonlyMemoryExtProperties(rt.Struct):
 class Uuid(rt.Struct):
     """Sixteen bytes that identify something.
 
-    In C: ze_uuid_t. Added in Level Zero 1.4.
+    In C: ze_uuid_t. Added in version 1.4.
     """
 
     __slots__ = ("id",)
@@ -1084,7 +1084,7 @@ class InitDriverTypeDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_init_driver_type_desc_t. Added in Level Zero 1.10.
+    In C: ze_init_driver_type_desc_t. Added in version 1.10.
     """
 
     __slots__ = ("flags", "next")
@@ -1098,7 +1098,7 @@ class InitDriverTypeDesc(rt.Struct):
 class DriverUuid(rt.Struct):
     """The bytes that identify a driver's build.
 
-    In C: ze_driver_uuid_t. Added in Level Zero 1.0.
+    In C: ze_driver_uuid_t. Added in version 1.0.
     """
 
     __slots__ = ("id",)
@@ -1112,7 +1112,7 @@ class DriverProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_driver_properties_t. Added in Level Zero 1.0.
+    In C: ze_driver_properties_t. Added in version 1.0.
     """
 
     __slots__ = ("driver_version", "next", "uuid")
@@ -1134,7 +1134,7 @@ class DriverIpcProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_driver_ipc_properties_t. Added in Level Zero 1.0.
+    In C: ze_driver_ipc_properties_t. Added in version 1.0.
     """
 
     __slots__ = ("flags", "next")
@@ -1148,7 +1148,7 @@ class DriverIpcProperties(rt.Struct):
 class DriverExtensionProperties(rt.Struct):
     """One extension's name and version.
 
-    In C: ze_driver_extension_properties_t. Added in Level Zero 1.0.
+    In C: ze_driver_extension_properties_t. Added in version 1.0.
     """
 
     __slots__ = ("name", "version")
@@ -1163,7 +1163,7 @@ class DriverDdiHandlesExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_driver_ddi_handles_ext_properties_t. Added in Level Zero 1.12.
+    In C: ze_driver_ddi_handles_ext_properties_t. Added in version 1.12.
     """
 
     __slots__ = ("flags", "next")
@@ -1177,7 +1177,7 @@ class DriverDdiHandlesExtProperties(rt.Struct):
 class IpcEventPoolHandle(rt.Struct):
     """The token by which processes share a pool.
 
-    In C: ze_ipc_event_pool_handle_t. Added in Level Zero 1.0.
+    In C: ze_ipc_event_pool_handle_t. Added in version 1.0.
     """
 
     __slots__ = ("data",)
@@ -1188,7 +1188,7 @@ class IpcEventPoolHandle(rt.Struct):
 class IpcEventCounterBasedHandle(rt.Struct):
     """The token by which processes share a counter-based event.
 
-    In C: ze_ipc_event_counter_based_handle_t. Added in Level Zero 1.15.
+    In C: ze_ipc_event_counter_based_handle_t. Added in version 1.15.
     """
 
     __slots__ = ("data",)
@@ -1202,7 +1202,7 @@ class EventPoolCounterBasedExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_event_pool_counter_based_exp_desc_t. Added in Level Zero 1.8.
+    In C: ze_event_pool_counter_based_exp_desc_t. Added in version 1.8.
     """
 
     __slots__ = ("flags", "next")
@@ -1219,7 +1219,7 @@ class EventPoolDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_event_pool_desc_t. Added in Level Zero 1.0.
+    In C: ze_event_pool_desc_t. Added in version 1.0.
     """
 
     __slots__ = ("count", "flags", "next")
@@ -1237,7 +1237,7 @@ class EventSyncModeDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_event_sync_mode_desc_t. Added in Level Zero 1.15.
+    In C: ze_event_sync_mode_desc_t. Added in version 1.15.
     """
 
     __slots__ = ("external_interrupt_id", "next", "sync_mode_flags")
@@ -1259,7 +1259,7 @@ class EventDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_event_desc_t. Added in Level Zero 1.0.
+    In C: ze_event_desc_t. Added in version 1.0.
     """
 
     __slots__ = ("index", "next", "signal", "wait")
@@ -1283,7 +1283,7 @@ class EventCounterBasedDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_event_counter_based_desc_t. Added in Level Zero 1.15.
+    In C: ze_event_counter_based_desc_t. Added in version 1.15.
     """
 
     __slots__ = ("flags", "next", "signal", "wait")
@@ -1307,8 +1307,7 @@ class EventCounterBasedExternalSyncAllocationDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_event_counter_based_external_sync_allocation_desc_t. Added in Level Zero
-    1.15.
+    In C: ze_event_counter_based_external_sync_allocation_desc_t. Added in version 1.15.
     """
 
     __slots__ = ("completion_value", "device_address", "host_address", "next")
@@ -1332,7 +1331,7 @@ class EventCounterBasedExternalAggregateStorageDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_event_counter_based_external_aggregate_storage_desc_t. Added in Level Zero
+    In C: ze_event_counter_based_external_aggregate_storage_desc_t. Added in version
     1.15.
     """
 
@@ -1354,7 +1353,7 @@ class EventCounterBasedExternalAggregateStorageDesc(rt.Struct):
 class KernelTimestampData(rt.Struct):
     """A start and an end, in ticks of the device's timer.
 
-    In C: ze_kernel_timestamp_data_t. Added in Level Zero 1.0.
+    In C: ze_kernel_timestamp_data_t. Added in version 1.0.
     """
 
     __slots__ = ("kernel_end", "kernel_start")
@@ -1366,7 +1365,7 @@ class KernelTimestampData(rt.Struct):
 class KernelTimestampResult(rt.Struct):
     """When a command ran: by the wall clock, and counting only its context's time.
 
-    In C: ze_kernel_timestamp_result_t. Added in Level Zero 1.0.
+    In C: ze_kernel_timestamp_result_t. Added in version 1.0.
     """
 
     __slots__ = ("context", "global_")
@@ -1386,7 +1385,7 @@ class EventQueryKernelTimestampsExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_event_query_kernel_timestamps_ext_properties_t. Added in Level Zero 1.6.
+    In C: ze_event_query_kernel_timestamps_ext_properties_t. Added in version 1.6.
     """
 
     __slots__ = ("flags", "next")
@@ -1403,7 +1402,7 @@ class EventQueryKernelTimestampsExtProperties(rt.Struct):
 class SynchronizedTimestampDataExt(rt.Struct):
     """A start and an end, in the host's nanoseconds.
 
-    In C: ze_synchronized_timestamp_data_ext_t. Added in Level Zero 1.6.
+    In C: ze_synchronized_timestamp_data_ext_t. Added in version 1.6.
     """
 
     __slots__ = ("kernel_end", "kernel_start")
@@ -1415,7 +1414,7 @@ class SynchronizedTimestampDataExt(rt.Struct):
 class SynchronizedTimestampResultExt(rt.Struct):
     """When a command ran, in the host's clock.
 
-    In C: ze_synchronized_timestamp_result_ext_t. Added in Level Zero 1.6.
+    In C: ze_synchronized_timestamp_result_ext_t. Added in version 1.6.
     """
 
     __slots__ = ("context", "global_")
@@ -1432,7 +1431,7 @@ class SynchronizedTimestampResultExt(rt.Struct):
 class FabricVertexPciExpAddress(rt.Struct):
     """A vertex's place on the PCI bus.
 
-    In C: ze_fabric_vertex_pci_exp_address_t. Added in Level Zero 1.4.
+    In C: ze_fabric_vertex_pci_exp_address_t. Added in version 1.4.
     """
 
     __slots__ = ("bus", "device", "domain", "function")
@@ -1451,7 +1450,7 @@ class FabricVertexExpProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_fabric_vertex_exp_properties_t. Added in Level Zero 1.4.
+    In C: ze_fabric_vertex_exp_properties_t. Added in version 1.4.
     """
 
     __slots__ = ("address", "next", "remote", "type", "uuid")
@@ -1477,7 +1476,7 @@ class FabricEdgeExpProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_fabric_edge_exp_properties_t. Added in Level Zero 1.0.
+    In C: ze_fabric_edge_exp_properties_t. Added in version 1.0.
     """
 
     __slots__ = (
@@ -1518,7 +1517,7 @@ class RecordReplayGraphExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_record_replay_graph_ext_properties_t. Added in Level Zero 1.17.
+    In C: ze_record_replay_graph_ext_properties_t. Added in version 1.17.
     """
 
     __slots__ = ("graph_flags", "next")
@@ -1535,7 +1534,7 @@ class RecordReplayGraphExtDumpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_record_replay_graph_ext_dump_desc_t. Added in Level Zero 1.17.
+    In C: ze_record_replay_graph_ext_dump_desc_t. Added in version 1.17.
     """
 
     __slots__ = ("mode", "next")
@@ -1552,7 +1551,7 @@ class ImageBindlessExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_image_bindless_exp_desc_t. Added in Level Zero 1.9.
+    In C: ze_image_bindless_exp_desc_t. Added in version 1.9.
     """
 
     __slots__ = ("flags", "next")
@@ -1572,7 +1571,7 @@ class ImagePitchedExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_image_pitched_exp_desc_t. Added in Level Zero 1.9.
+    In C: ze_image_pitched_exp_desc_t. Added in version 1.9.
     """
 
     __slots__ = ("next", "ptr")
@@ -1589,7 +1588,7 @@ class DevicePitchedAllocExpProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_pitched_alloc_exp_properties_t. Added in Level Zero 1.9.
+    In C: ze_device_pitched_alloc_exp_properties_t. Added in version 1.9.
     """
 
     __slots__ = ("max_image_linear_height", "max_image_linear_width", "next")
@@ -1611,7 +1610,7 @@ class PitchedAlloc2dimageLinearPitchExpInfo(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_pitched_alloc_2dimage_linear_pitch_exp_info_t. Added in Level Zero 1.14.
+    In C: ze_pitched_alloc_2dimage_linear_pitch_exp_info_t. Added in version 1.14.
     """
 
     __slots__ = ("max_supported_pitch", "next", "pitch_align")
@@ -1629,7 +1628,7 @@ class CustomPitchExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_custom_pitch_exp_desc_t. Added in Level Zero 1.15.
+    In C: ze_custom_pitch_exp_desc_t. Added in version 1.15.
     """
 
     __slots__ = ("next", "row_pitch", "slice_pitch")
@@ -1644,7 +1643,7 @@ class CustomPitchExpDesc(rt.Struct):
 class ImageRegion(rt.Struct):
     """A box of pixels.
 
-    In C: ze_image_region_t. Added in Level Zero 1.0.
+    In C: ze_image_region_t. Added in version 1.0.
     """
 
     __slots__ = ("depth", "height", "origin_x", "origin_y", "origin_z", "width")
@@ -1669,7 +1668,7 @@ class ImageRegion(rt.Struct):
 class ImageFormat(rt.Struct):
     """The layout, type and order of a pixel's channels.
 
-    In C: ze_image_format_t. Added in Level Zero 1.0.
+    In C: ze_image_format_t. Added in version 1.0.
     """
 
     __slots__ = ("layout", "type", "w", "x", "y", "z")
@@ -1697,7 +1696,7 @@ class ImageDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_image_desc_t. Added in Level Zero 1.0.
+    In C: ze_image_desc_t. Added in version 1.0.
     """
 
     __slots__ = (
@@ -1741,7 +1740,7 @@ class ImageProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_image_properties_t. Added in Level Zero 1.0.
+    In C: ze_image_properties_t. Added in version 1.0.
     """
 
     __slots__ = ("next", "sampler_filter_flags")
@@ -1761,7 +1760,7 @@ class ImageFormatSupportExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_image_format_support_ext_properties_t. Added in Level Zero 1.15.
+    In C: ze_image_format_support_ext_properties_t. Added in version 1.15.
     """
 
     __slots__ = ("next", "supported")
@@ -1776,7 +1775,7 @@ class ImageAllocationExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_image_allocation_ext_properties_t. Added in Level Zero 1.3.
+    In C: ze_image_allocation_ext_properties_t. Added in version 1.3.
     """
 
     __slots__ = ("id", "next")
@@ -1791,7 +1790,7 @@ class ImageMemoryPropertiesExp(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_image_memory_properties_exp_t. Added in Level Zero 1.2.
+    In C: ze_image_memory_properties_exp_t. Added in version 1.2.
     """
 
     __slots__ = ("next", "row_pitch", "size", "slice_pitch")
@@ -1815,7 +1814,7 @@ class ImageViewPlanarExtDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_image_view_planar_ext_desc_t. Added in Level Zero 1.5.
+    In C: ze_image_view_planar_ext_desc_t. Added in version 1.5.
     """
 
     __slots__ = ("next", "plane_index")
@@ -1830,7 +1829,7 @@ class ImageViewPlanarExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_image_view_planar_exp_desc_t. Added in Level Zero 1.2.
+    In C: ze_image_view_planar_exp_desc_t. Added in version 1.2.
     """
 
     __slots__ = ("next", "plane_index")
@@ -1845,7 +1844,7 @@ class SamplerDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_sampler_desc_t. Added in Level Zero 1.0.
+    In C: ze_sampler_desc_t. Added in version 1.0.
     """
 
     __slots__ = ("address_mode", "filter_mode", "is_normalized", "next")
@@ -1869,7 +1868,7 @@ class sRGBExtDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_srgb_ext_desc_t. Added in Level Zero 1.3.
+    In C: ze_srgb_ext_desc_t. Added in version 1.3.
     """
 
     __slots__ = ("next", "srgb")
@@ -1884,7 +1883,7 @@ class KernelAllocationExpProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_kernel_allocation_exp_properties_t. Added in Level Zero 1.14.
+    In C: ze_kernel_allocation_exp_properties_t. Added in version 1.14.
     """
 
     __slots__ = ("arg_index", "base", "next", "size", "type")
@@ -1911,7 +1910,7 @@ class KernelMaxGroupSizePropertiesExt(rt.Struct):
         max_group_size: The most work-items in one group.
         next: Extension structs, which become the chain.
 
-    In C: ze_kernel_max_group_size_properties_ext_t. Added in Level Zero 1.5.
+    In C: ze_kernel_max_group_size_properties_ext_t. Added in version 1.5.
     """
 
     __slots__ = ("max_group_size", "next")
@@ -1926,7 +1925,7 @@ class SchedulingHintExpProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_scheduling_hint_exp_properties_t. Added in Level Zero 1.2.
+    In C: ze_scheduling_hint_exp_properties_t. Added in version 1.2.
     """
 
     __slots__ = ("next", "scheduling_hint_flags")
@@ -1946,7 +1945,7 @@ class SchedulingHintExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_scheduling_hint_exp_desc_t. Added in Level Zero 1.2.
+    In C: ze_scheduling_hint_exp_desc_t. Added in version 1.2.
     """
 
     __slots__ = ("flags", "next")
@@ -1965,7 +1964,7 @@ class KernelDesc(rt.Struct):
         kernel_name: The kernel's name in its module.
         next: Extension structs, which become the chain.
 
-    In C: ze_kernel_desc_t. Added in Level Zero 1.0.
+    In C: ze_kernel_desc_t. Added in version 1.0.
     """
 
     __slots__ = ("flags", "kernel_name", "next")
@@ -1984,7 +1983,11 @@ class KernelDesc(rt.Struct):
 class KernelUuid(rt.Struct):
     """The bytes that identify a kernel and its module.
 
-    In C: ze_kernel_uuid_t. Added in Level Zero 1.0.
+    Args:
+        kid: The kernel's part.
+        mid: The module's part.
+
+    In C: ze_kernel_uuid_t. Added in version 1.0.
     """
 
     __slots__ = ("kid", "mid")
@@ -2011,7 +2014,7 @@ class KernelProperties(rt.Struct):
         uuid: Its identity and its module's.
         next: Extension structs, which become the chain.
 
-    In C: ze_kernel_properties_t. Added in Level Zero 1.0.
+    In C: ze_kernel_properties_t. Added in version 1.0.
     """
 
     __slots__ = (
@@ -2068,7 +2071,7 @@ class KernelPreferredGroupSizeProperties(rt.Struct):
         preferred_multiple: What its group size should be a multiple of.
         next: Extension structs, which become the chain.
 
-    In C: ze_kernel_preferred_group_size_properties_t. Added in Level Zero 1.2.
+    In C: ze_kernel_preferred_group_size_properties_t. Added in version 1.2.
     """
 
     __slots__ = ("next", "preferred_multiple")
@@ -2080,7 +2083,7 @@ class KernelPreferredGroupSizeProperties(rt.Struct):
 class IpcMemHandle(rt.Struct):
     """The token by which processes share an allocation.
 
-    In C: ze_ipc_mem_handle_t. Added in Level Zero 1.0.
+    In C: ze_ipc_mem_handle_t. Added in version 1.0.
     """
 
     __slots__ = ("data",)
@@ -2096,7 +2099,7 @@ class ExternalMemmapSysmemExtDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_external_memmap_sysmem_ext_desc_t. Added in Level Zero 1.14.
+    In C: ze_external_memmap_sysmem_ext_desc_t. Added in version 1.14.
     """
 
     __slots__ = ("next", "system_memory")
@@ -2113,7 +2116,7 @@ class IpcMemHandleTypeExtDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_ipc_mem_handle_type_ext_desc_t. Added in Level Zero 1.15.
+    In C: ze_ipc_mem_handle_type_ext_desc_t. Added in version 1.15.
     """
 
     __slots__ = ("next", "type_flags")
@@ -2130,7 +2133,7 @@ class DeviceMemAllocDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_mem_alloc_desc_t. Added in Level Zero 1.0.
+    In C: ze_device_mem_alloc_desc_t. Added in version 1.0.
     """
 
     __slots__ = ("flags", "next", "ordinal")
@@ -2152,7 +2155,7 @@ class HostMemAllocDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_host_mem_alloc_desc_t. Added in Level Zero 1.0.
+    In C: ze_host_mem_alloc_desc_t. Added in version 1.0.
     """
 
     __slots__ = ("flags", "next")
@@ -2169,7 +2172,7 @@ class MemoryAllocationProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_memory_allocation_properties_t. Added in Level Zero 1.0.
+    In C: ze_memory_allocation_properties_t. Added in version 1.0.
     """
 
     __slots__ = ("id", "next", "page_size", "type")
@@ -2193,7 +2196,7 @@ class ExternalMemoryExportDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_external_memory_export_desc_t. Added in Level Zero 1.0.
+    In C: ze_external_memory_export_desc_t. Added in version 1.0.
     """
 
     __slots__ = ("flags", "next")
@@ -2210,7 +2213,7 @@ class ExternalMemoryImportFd(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_external_memory_import_fd_t. Added in Level Zero 1.0.
+    In C: ze_external_memory_import_fd_t. Added in version 1.0.
     """
 
     __slots__ = ("fd", "flags", "next")
@@ -2232,7 +2235,7 @@ class ExternalMemoryExportFd(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_external_memory_export_fd_t. Added in Level Zero 1.0.
+    In C: ze_external_memory_export_fd_t. Added in version 1.0.
     """
 
     __slots__ = ("fd", "flags", "next")
@@ -2257,7 +2260,7 @@ class ExternalMemoryImportWin32Handle(rt.Struct):
         name: The address of a wide string.
         next: Extension structs, which become the chain.
 
-    In C: ze_external_memory_import_win32_handle_t. Added in Level Zero 1.2.
+    In C: ze_external_memory_import_win32_handle_t. Added in version 1.2.
     """
 
     __slots__ = ("flags", "handle", "name", "next")
@@ -2283,7 +2286,7 @@ class ExternalMemoryExportWin32Handle(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_external_memory_export_win32_handle_t. Added in Level Zero 1.2.
+    In C: ze_external_memory_export_win32_handle_t. Added in version 1.2.
     """
 
     __slots__ = ("flags", "handle", "next")
@@ -2305,7 +2308,7 @@ class MemoryCompressionHintsExtDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_memory_compression_hints_ext_desc_t. Added in Level Zero 1.3.
+    In C: ze_memory_compression_hints_ext_desc_t. Added in version 1.3.
     """
 
     __slots__ = ("flags", "next")
@@ -2322,7 +2325,7 @@ class DriverMemoryFreeExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_driver_memory_free_ext_properties_t. Added in Level Zero 1.3.
+    In C: ze_driver_memory_free_ext_properties_t. Added in version 1.3.
     """
 
     __slots__ = ("free_policies", "next")
@@ -2342,7 +2345,7 @@ class MemoryFreeExtDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_memory_free_ext_desc_t. Added in Level Zero 1.3.
+    In C: ze_memory_free_ext_desc_t. Added in version 1.3.
     """
 
     __slots__ = ("free_policy", "next")
@@ -2362,7 +2365,7 @@ class RelaxedAllocationLimitsExtDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_relaxed_allocation_limits_ext_desc_t. Added in Level Zero 1.17.
+    In C: ze_relaxed_allocation_limits_ext_desc_t. Added in version 1.17.
     """
 
     __slots__ = ("flags", "next")
@@ -2379,7 +2382,7 @@ class RelaxedAllocationLimitsExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_relaxed_allocation_limits_exp_desc_t. Added in Level Zero 1.1.
+    In C: ze_relaxed_allocation_limits_exp_desc_t. Added in version 1.1.
     """
 
     __slots__ = ("flags", "next")
@@ -2395,7 +2398,7 @@ class SubAllocation(rt.Struct):
 
     Unsafe: It holds an address that can't be checked.
 
-    In C: ze_sub_allocation_t. Added in Level Zero 1.5.
+    In C: ze_sub_allocation_t. Added in version 1.5.
     """
 
     __slots__ = ("base", "size")
@@ -2411,7 +2414,7 @@ class MemorySubAllocationsExpProperties(rt.Struct):
         sub_allocations: As many blank pieces as should be filled in.
         next: Extension structs, which become the chain.
 
-    In C: ze_memory_sub_allocations_exp_properties_t. Added in Level Zero 1.5.
+    In C: ze_memory_sub_allocations_exp_properties_t. Added in version 1.5.
     """
 
     __slots__ = ("count", "next", "sub_allocations")
@@ -2429,7 +2432,7 @@ class LinkageInspectionExtDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_linkage_inspection_ext_desc_t. Added in Level Zero 1.3.
+    In C: ze_linkage_inspection_ext_desc_t. Added in version 1.3.
     """
 
     __slots__ = ("flags", "next")
@@ -2447,7 +2450,7 @@ class ModuleConstants(rt.Struct):
         constant_values: One NumPy scalar or other buffer for each ID, of the constant's
             type.
 
-    In C: ze_module_constants_t. Added in Level Zero 1.0.
+    In C: ze_module_constants_t. Added in version 1.0.
     """
 
     __slots__ = ("constant_ids", "constant_values")
@@ -2467,7 +2470,7 @@ class ModuleDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_module_desc_t. Added in Level Zero 1.0.
+    In C: ze_module_desc_t. Added in version 1.0.
     """
 
     __slots__ = ("build_flags", "constants", "format", "input_module", "next")
@@ -2493,7 +2496,7 @@ class ModuleProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_module_properties_t. Added in Level Zero 1.0.
+    In C: ze_module_properties_t. Added in version 1.0.
     """
 
     __slots__ = ("flags", "next")
@@ -2510,7 +2513,7 @@ class ModuleProgramExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_module_program_exp_desc_t. Added in Level Zero 1.0.
+    In C: ze_module_program_exp_desc_t. Added in version 1.0.
     """
 
     __slots__ = ("build_flags", "constants", "input_modules", "next")
@@ -2534,7 +2537,7 @@ class MutableCommandIdExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_command_id_exp_desc_t. Added in Level Zero 1.9.
+    In C: ze_mutable_command_id_exp_desc_t. Added in version 1.9.
     """
 
     __slots__ = ("flags", "next")
@@ -2551,7 +2554,7 @@ class MutableCommandListExpProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_command_list_exp_properties_t. Added in Level Zero 1.9.
+    In C: ze_mutable_command_list_exp_properties_t. Added in version 1.9.
     """
 
     __slots__ = ("mutable_command_flags", "mutable_command_list_flags", "next")
@@ -2573,7 +2576,7 @@ class MutableCommandListExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_command_list_exp_desc_t. Added in Level Zero 1.9.
+    In C: ze_mutable_command_list_exp_desc_t. Added in version 1.9.
     """
 
     __slots__ = ("flags", "next")
@@ -2590,7 +2593,7 @@ class MutableCommandsExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_commands_exp_desc_t. Added in Level Zero 1.9.
+    In C: ze_mutable_commands_exp_desc_t. Added in version 1.9.
     """
 
     __slots__ = ("flags", "next")
@@ -2607,7 +2610,7 @@ class MutableKernelArgumentExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_kernel_argument_exp_desc_t. Added in Level Zero 1.9.
+    In C: ze_mutable_kernel_argument_exp_desc_t. Added in version 1.9.
     """
 
     __slots__ = ("arg_index", "arg_value", "command_id", "next")
@@ -2631,7 +2634,7 @@ class MutableGroupCountExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_group_count_exp_desc_t. Added in Level Zero 1.9.
+    In C: ze_mutable_group_count_exp_desc_t. Added in version 1.9.
     """
 
     __slots__ = ("command_id", "group_count", "next")
@@ -2653,7 +2656,7 @@ class MutableGroupSizeExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_group_size_exp_desc_t. Added in Level Zero 1.9.
+    In C: ze_mutable_group_size_exp_desc_t. Added in version 1.9.
     """
 
     __slots__ = ("command_id", "group_size_x", "group_size_y", "group_size_z", "next")
@@ -2679,7 +2682,7 @@ class MutableGlobalOffsetExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_global_offset_exp_desc_t. Added in Level Zero 1.9.
+    In C: ze_mutable_global_offset_exp_desc_t. Added in version 1.9.
     """
 
     __slots__ = ("command_id", "next", "offset_x", "offset_y", "offset_z")
@@ -2707,7 +2710,7 @@ class MutableGraphArgumentExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_graph_argument_exp_desc_t. Added in Level Zero 1.10.
+    In C: ze_mutable_graph_argument_exp_desc_t. Added in version 1.10.
     """
 
     __slots__ = ("arg_index", "arg_value", "command_id", "next")
@@ -2731,7 +2734,7 @@ class DeviceRaytracingExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_device_raytracing_ext_properties_t. Added in Level Zero 1.0.
+    In C: ze_device_raytracing_ext_properties_t. Added in version 1.0.
     """
 
     __slots__ = ("flags", "max_bvh_levels", "next")
@@ -2753,7 +2756,7 @@ class RaytracingMemAllocExtDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_raytracing_mem_alloc_ext_desc_t. Added in Level Zero 1.0.
+    In C: ze_raytracing_mem_alloc_ext_desc_t. Added in version 1.0.
     """
 
     __slots__ = ("flags", "next")
@@ -2770,7 +2773,7 @@ class RTASBuilderExtDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_builder_ext_desc_t. Added in Level Zero 1.13.
+    In C: ze_rtas_builder_ext_desc_t. Added in version 1.13.
     """
 
     __slots__ = ("builder_version", "next")
@@ -2787,7 +2790,7 @@ class RTASBuilderExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_builder_ext_properties_t. Added in Level Zero 1.13.
+    In C: ze_rtas_builder_ext_properties_t. Added in version 1.13.
     """
 
     __slots__ = (
@@ -2819,7 +2822,7 @@ class RTASParallelOperationExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_parallel_operation_ext_properties_t. Added in Level Zero 1.13.
+    In C: ze_rtas_parallel_operation_ext_properties_t. Added in version 1.13.
     """
 
     __slots__ = ("flags", "max_concurrency", "next")
@@ -2841,7 +2844,7 @@ class RTASDeviceExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_device_ext_properties_t. Added in Level Zero 1.13.
+    In C: ze_rtas_device_ext_properties_t. Added in version 1.13.
     """
 
     __slots__ = ("flags", "next", "rtas_buffer_alignment", "rtas_format")
@@ -2862,7 +2865,7 @@ class RTASDeviceExtProperties(rt.Struct):
 class RTASFloat3Ext(rt.Struct):
     """A point or a direction.
 
-    In C: ze_rtas_float3_ext_t. Added in Level Zero 1.13.
+    In C: ze_rtas_float3_ext_t. Added in version 1.13.
     """
 
     __slots__ = ("x", "y", "z")
@@ -2875,7 +2878,7 @@ class RTASFloat3Ext(rt.Struct):
 class RTASTransformFloat3x4ColumnMajorExt(rt.Struct):
     """An affine transform, column by column.
 
-    In C: ze_rtas_transform_float3x4_column_major_ext_t. Added in Level Zero 1.13.
+    In C: ze_rtas_transform_float3x4_column_major_ext_t. Added in version 1.13.
     """
 
     __slots__ = (
@@ -2925,8 +2928,7 @@ class RTASTransformFloat3x4ColumnMajorExt(rt.Struct):
 class RTASTransformFloat3x4AlignedColumnMajorExt(rt.Struct):
     """An affine transform, with each column padded to 16 bytes.
 
-    In C: ze_rtas_transform_float3x4_aligned_column_major_ext_t. Added in Level Zero
-    1.13.
+    In C: ze_rtas_transform_float3x4_aligned_column_major_ext_t. Added in version 1.13.
     """
 
     __slots__ = (
@@ -2988,7 +2990,7 @@ class RTASTransformFloat3x4AlignedColumnMajorExt(rt.Struct):
 class RTASTransformFloat3x4RowMajorExt(rt.Struct):
     """An affine transform, row by row.
 
-    In C: ze_rtas_transform_float3x4_row_major_ext_t. Added in Level Zero 1.13.
+    In C: ze_rtas_transform_float3x4_row_major_ext_t. Added in version 1.13.
     """
 
     __slots__ = (
@@ -3038,7 +3040,7 @@ class RTASTransformFloat3x4RowMajorExt(rt.Struct):
 class RTASAabbExt(rt.Struct):
     """A box along the axes.
 
-    In C: ze_rtas_aabb_ext_t. Added in Level Zero 1.13.
+    In C: ze_rtas_aabb_ext_t. Added in version 1.13.
     """
 
     __slots__ = ("lower", "upper")
@@ -3052,7 +3054,7 @@ class RTASAabbExt(rt.Struct):
 class RTASTriangleIndicesUint32Ext(rt.Struct):
     """The three vertices of a triangle.
 
-    In C: ze_rtas_triangle_indices_uint32_ext_t. Added in Level Zero 1.13.
+    In C: ze_rtas_triangle_indices_uint32_ext_t. Added in version 1.13.
     """
 
     __slots__ = ("v0", "v1", "v2")
@@ -3065,7 +3067,7 @@ class RTASTriangleIndicesUint32Ext(rt.Struct):
 class RTASQuadIndicesUint32Ext(rt.Struct):
     """The four vertices of a quad.
 
-    In C: ze_rtas_quad_indices_uint32_ext_t. Added in Level Zero 1.13.
+    In C: ze_rtas_quad_indices_uint32_ext_t. Added in version 1.13.
     """
 
     __slots__ = ("v0", "v1", "v2", "v3")
@@ -3081,7 +3083,7 @@ class RTASBuilderTrianglesGeometryInfoExt(rt.Struct):
 
     Unsafe: Nothing holds its buffers to its counts and formats.
 
-    In C: ze_rtas_builder_triangles_geometry_info_ext_t. Added in Level Zero 1.13.
+    In C: ze_rtas_builder_triangles_geometry_info_ext_t. Added in version 1.13.
     """
 
     __slots__ = (
@@ -3127,7 +3129,7 @@ class RTASBuilderQuadsGeometryInfoExt(rt.Struct):
 
     Unsafe: Nothing holds its buffers to its counts and formats.
 
-    In C: ze_rtas_builder_quads_geometry_info_ext_t. Added in Level Zero 1.13.
+    In C: ze_rtas_builder_quads_geometry_info_ext_t. Added in version 1.13.
     """
 
     __slots__ = (
@@ -3175,7 +3177,7 @@ class RTASBuilderProceduralGeometryInfoExt(rt.Struct):
         get_bounds_cb: Gets a first primitive and a count. Returns six numbers for each: its
             lower and upper corner.
 
-    In C: ze_rtas_builder_procedural_geometry_info_ext_t. Added in Level Zero 1.13.
+    In C: ze_rtas_builder_procedural_geometry_info_ext_t. Added in version 1.13.
     """
 
     __slots__ = ("geometry_flags", "geometry_mask", "get_bounds_cb", "prim_count")
@@ -3198,7 +3200,7 @@ class RTASBuilderInstanceGeometryInfoExt(rt.Struct):
 
     Unsafe: Nothing holds its buffers to its counts and formats.
 
-    In C: ze_rtas_builder_instance_geometry_info_ext_t. Added in Level Zero 1.13.
+    In C: ze_rtas_builder_instance_geometry_info_ext_t. Added in version 1.13.
     """
 
     __slots__ = (
@@ -3237,7 +3239,7 @@ class RTASBuilderBuildOpExtDesc(rt.Struct):
         geometries: Geometry infos of any of the four kinds.
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_builder_build_op_ext_desc_t. Added in Level Zero 1.13.
+    In C: ze_rtas_builder_build_op_ext_desc_t. Added in version 1.13.
     """
 
     __slots__ = ("build_flags", "build_quality", "geometries", "next", "rtas_format")
@@ -3263,7 +3265,7 @@ class RTASBuilderExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_builder_exp_desc_t. Added in Level Zero 1.7.
+    In C: ze_rtas_builder_exp_desc_t. Added in version 1.7.
     """
 
     __slots__ = ("builder_version", "next")
@@ -3280,7 +3282,7 @@ class RTASBuilderExpProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_builder_exp_properties_t. Added in Level Zero 1.7.
+    In C: ze_rtas_builder_exp_properties_t. Added in version 1.7.
     """
 
     __slots__ = (
@@ -3312,7 +3314,7 @@ class RTASParallelOperationExpProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_parallel_operation_exp_properties_t. Added in Level Zero 1.7.
+    In C: ze_rtas_parallel_operation_exp_properties_t. Added in version 1.7.
     """
 
     __slots__ = ("flags", "max_concurrency", "next")
@@ -3334,7 +3336,7 @@ class RTASDeviceExpProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_device_exp_properties_t. Added in Level Zero 1.7.
+    In C: ze_rtas_device_exp_properties_t. Added in version 1.7.
     """
 
     __slots__ = ("flags", "next", "rtas_buffer_alignment", "rtas_format")
@@ -3355,7 +3357,7 @@ class RTASDeviceExpProperties(rt.Struct):
 class RTASFloat3Exp(rt.Struct):
     """A point or a direction.
 
-    In C: ze_rtas_float3_exp_t. Added in Level Zero 1.7.
+    In C: ze_rtas_float3_exp_t. Added in version 1.7.
     """
 
     __slots__ = ("x", "y", "z")
@@ -3368,7 +3370,7 @@ class RTASFloat3Exp(rt.Struct):
 class RTASTransformFloat3x4ColumnMajorExp(rt.Struct):
     """An affine transform, column by column.
 
-    In C: ze_rtas_transform_float3x4_column_major_exp_t. Added in Level Zero 1.7.
+    In C: ze_rtas_transform_float3x4_column_major_exp_t. Added in version 1.7.
     """
 
     __slots__ = (
@@ -3418,8 +3420,7 @@ class RTASTransformFloat3x4ColumnMajorExp(rt.Struct):
 class RTASTransformFloat3x4AlignedColumnMajorExp(rt.Struct):
     """An affine transform, with each column padded to 16 bytes.
 
-    In C: ze_rtas_transform_float3x4_aligned_column_major_exp_t. Added in Level Zero
-    1.7.
+    In C: ze_rtas_transform_float3x4_aligned_column_major_exp_t. Added in version 1.7.
     """
 
     __slots__ = (
@@ -3481,7 +3482,7 @@ class RTASTransformFloat3x4AlignedColumnMajorExp(rt.Struct):
 class RTASTransformFloat3x4RowMajorExp(rt.Struct):
     """An affine transform, row by row.
 
-    In C: ze_rtas_transform_float3x4_row_major_exp_t. Added in Level Zero 1.7.
+    In C: ze_rtas_transform_float3x4_row_major_exp_t. Added in version 1.7.
     """
 
     __slots__ = (
@@ -3531,7 +3532,7 @@ class RTASTransformFloat3x4RowMajorExp(rt.Struct):
 class RTASAabbExp(rt.Struct):
     """A box along the axes.
 
-    In C: ze_rtas_aabb_exp_t. Added in Level Zero 1.7.
+    In C: ze_rtas_aabb_exp_t. Added in version 1.7.
     """
 
     __slots__ = ("lower", "upper")
@@ -3545,7 +3546,7 @@ class RTASAabbExp(rt.Struct):
 class RTASTriangleIndicesUint32Exp(rt.Struct):
     """The three vertices of a triangle.
 
-    In C: ze_rtas_triangle_indices_uint32_exp_t. Added in Level Zero 1.7.
+    In C: ze_rtas_triangle_indices_uint32_exp_t. Added in version 1.7.
     """
 
     __slots__ = ("v0", "v1", "v2")
@@ -3558,7 +3559,7 @@ class RTASTriangleIndicesUint32Exp(rt.Struct):
 class RTASQuadIndicesUint32Exp(rt.Struct):
     """The four vertices of a quad.
 
-    In C: ze_rtas_quad_indices_uint32_exp_t. Added in Level Zero 1.7.
+    In C: ze_rtas_quad_indices_uint32_exp_t. Added in version 1.7.
     """
 
     __slots__ = ("v0", "v1", "v2", "v3")
@@ -3574,7 +3575,7 @@ class RTASBuilderTrianglesGeometryInfoExp(rt.Struct):
 
     Unsafe: Nothing holds its buffers to its counts and formats.
 
-    In C: ze_rtas_builder_triangles_geometry_info_exp_t. Added in Level Zero 1.7.
+    In C: ze_rtas_builder_triangles_geometry_info_exp_t. Added in version 1.7.
     """
 
     __slots__ = (
@@ -3620,7 +3621,7 @@ class RTASBuilderQuadsGeometryInfoExp(rt.Struct):
 
     Unsafe: Nothing holds its buffers to its counts and formats.
 
-    In C: ze_rtas_builder_quads_geometry_info_exp_t. Added in Level Zero 1.7.
+    In C: ze_rtas_builder_quads_geometry_info_exp_t. Added in version 1.7.
     """
 
     __slots__ = (
@@ -3668,7 +3669,7 @@ class RTASBuilderProceduralGeometryInfoExp(rt.Struct):
         get_bounds_cb: Gets a first primitive and a count. Returns six numbers for each: its
             lower and upper corner.
 
-    In C: ze_rtas_builder_procedural_geometry_info_exp_t. Added in Level Zero 1.7.
+    In C: ze_rtas_builder_procedural_geometry_info_exp_t. Added in version 1.7.
     """
 
     __slots__ = ("geometry_flags", "geometry_mask", "get_bounds_cb", "prim_count")
@@ -3691,7 +3692,7 @@ class RTASBuilderInstanceGeometryInfoExp(rt.Struct):
 
     Unsafe: Nothing holds its buffers to its counts and formats.
 
-    In C: ze_rtas_builder_instance_geometry_info_exp_t. Added in Level Zero 1.7.
+    In C: ze_rtas_builder_instance_geometry_info_exp_t. Added in version 1.7.
     """
 
     __slots__ = (
@@ -3730,7 +3731,7 @@ class RTASBuilderBuildOpExpDesc(rt.Struct):
         geometries: Geometry infos of any of the four kinds.
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_builder_build_op_exp_desc_t. Added in Level Zero 1.7.
+    In C: ze_rtas_builder_build_op_exp_desc_t. Added in version 1.7.
     """
 
     __slots__ = ("build_flags", "build_quality", "geometries", "next", "rtas_format")
@@ -3756,7 +3757,7 @@ class ExternalSemaphoreExtDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_external_semaphore_ext_desc_t. Added in Level Zero 1.12.
+    In C: ze_external_semaphore_ext_desc_t. Added in version 1.12.
     """
 
     __slots__ = ("flags", "next")
@@ -3775,7 +3776,7 @@ class ExternalSemaphoreWin32ExtDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_external_semaphore_win32_ext_desc_t. Added in Level Zero 1.12.
+    In C: ze_external_semaphore_win32_ext_desc_t. Added in version 1.12.
     """
 
     __slots__ = ("handle", "name", "next")
@@ -3793,7 +3794,7 @@ class ExternalSemaphoreFdExtDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_external_semaphore_fd_ext_desc_t. Added in Level Zero 1.12.
+    In C: ze_external_semaphore_fd_ext_desc_t. Added in version 1.12.
     """
 
     __slots__ = ("fd", "next")
@@ -3808,7 +3809,7 @@ class ExternalSemaphoreSignalParamsExt(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_external_semaphore_signal_params_ext_t. Added in Level Zero 1.12.
+    In C: ze_external_semaphore_signal_params_ext_t. Added in version 1.12.
     """
 
     __slots__ = ("next", "value")
@@ -3823,7 +3824,7 @@ class ExternalSemaphoreWaitParamsExt(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_external_semaphore_wait_params_ext_t. Added in Level Zero 1.12.
+    In C: ze_external_semaphore_wait_params_ext_t. Added in version 1.12.
     """
 
     __slots__ = ("next", "value")
@@ -3838,7 +3839,7 @@ class PhysicalMemDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_physical_mem_desc_t. Added in Level Zero 1.0.
+    In C: ze_physical_mem_desc_t. Added in version 1.0.
     """
 
     __slots__ = ("flags", "next", "size")
@@ -3856,7 +3857,7 @@ class PhysicalMemProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: ze_physical_mem_properties_t. Added in Level Zero 1.15.
+    In C: ze_physical_mem_properties_t. Added in version 1.15.
     """
 
     __slots__ = ("id", "next", "size")

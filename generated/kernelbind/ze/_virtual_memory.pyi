@@ -8,7 +8,7 @@ from kernelbind import ze
 class PhysicalMem(rt.Handle):
     """Memory that has no address until it is mapped.
 
-    In C: ze_physical_mem_handle_t. Added in Level Zero 1.0.
+    In C: ze_physical_mem_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -16,5 +16,16 @@ class PhysicalMem(rt.Handle):
     def __init__(self, context: ze.Context, device: ze.Device, desc: ze.PhysicalMemDesc) -> None:
         """Allocate memory to map later.
 
-        In C: zePhysicalMemCreate. Added in Level Zero 1.0.
+        Args:
+            context: The context that it belongs to.
+            device: The device that it is for.
+            desc: How it is to be made.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps context alive.
+
+        In C: zePhysicalMemCreate. Added in version 1.0.
         """

@@ -19,7 +19,11 @@ if TYPE_CHECKING:
 def get_last_error_description() -> str:
     """Get the default driver's words on this thread's last failure.
 
-    In C: zerGetLastErrorDescription. Added in Level Zero 1.14.
+    Raises:
+        kernelbind.ze.Error: The C call failed.
+        kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+    In C: zerGetLastErrorDescription. Added in version 1.14.
     """
     c_string = ffi.new("const char* *")
     status = api.unscoped().zerGetLastErrorDescription(c_string)
@@ -31,7 +35,14 @@ def get_last_error_description() -> str:
 def translate_device_handle_to_identifier(device: ze.Device) -> int:
     """Get a device's small number.
 
-    In C: zerTranslateDeviceHandleToIdentifier. Added in Level Zero 1.14.
+    Args:
+        device: The device that it is for.
+
+    Raises:
+        kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+        TypeError, ValueError, OverflowError: An argument is wrong.
+
+    In C: zerTranslateDeviceHandleToIdentifier. Added in version 1.14.
     """
     c_device = rt.use(device, ze.Device, "device")
     lib = c_device.lib
@@ -43,7 +54,13 @@ def translate_device_handle_to_identifier(device: ze.Device) -> int:
 def translate_identifier_to_device_handle(identifier: int) -> ze.Device:
     """Get the device that has a number.
 
-    In C: zerTranslateIdentifierToDeviceHandle. Added in Level Zero 1.14.
+    Raises:
+        kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+        TypeError, ValueError, OverflowError: An argument is wrong.
+
+    Ownership: The caller owns the result.
+
+    In C: zerTranslateIdentifierToDeviceHandle. Added in version 1.14.
     """
     lib = None
     identifier = rt.uint32(identifier, "identifier")
@@ -54,7 +71,12 @@ def translate_identifier_to_device_handle(identifier: int) -> ze.Device:
 def get_default_context() -> ze.Context:
     """Get the context that the default driver keeps for all of its devices.
 
-    In C: zerGetDefaultContext. Added in Level Zero 1.14.
+    Raises:
+        kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+    Ownership: The result refers to an object that exists already.
+
+    In C: zerGetDefaultContext. Added in version 1.14.
     """
     lib = None
     result = api.unscoped().zerGetDefaultContext()

@@ -7,23 +7,45 @@ from kernelbind import ze
 def get_last_error_description() -> str:
     """Get the default driver's words on this thread's last failure.
 
-    In C: zerGetLastErrorDescription. Added in Level Zero 1.14.
+    Raises:
+        kernelbind.ze.Error: The C call failed.
+        kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+    In C: zerGetLastErrorDescription. Added in version 1.14.
     """
 
 def translate_device_handle_to_identifier(device: ze.Device) -> int:
     """Get a device's small number.
 
-    In C: zerTranslateDeviceHandleToIdentifier. Added in Level Zero 1.14.
+    Args:
+        device: The device that it is for.
+
+    Raises:
+        kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+        TypeError, ValueError, OverflowError: An argument is wrong.
+
+    In C: zerTranslateDeviceHandleToIdentifier. Added in version 1.14.
     """
 
 def translate_identifier_to_device_handle(identifier: int) -> ze.Device:
     """Get the device that has a number.
 
-    In C: zerTranslateIdentifierToDeviceHandle. Added in Level Zero 1.14.
+    Raises:
+        kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+        TypeError, ValueError, OverflowError: An argument is wrong.
+
+    Ownership: The caller owns the result.
+
+    In C: zerTranslateIdentifierToDeviceHandle. Added in version 1.14.
     """
 
 def get_default_context() -> ze.Context:
     """Get the context that the default driver keeps for all of its devices.
 
-    In C: zerGetDefaultContext. Added in Level Zero 1.14.
+    Raises:
+        kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+    Ownership: The result refers to an object that exists already.
+
+    In C: zerGetDefaultContext. Added in version 1.14.
     """

@@ -10,7 +10,7 @@ from kernelbind import zes
 class Temp(rt.Handle):
     """A temperature sensor.
 
-    In C: zes_temp_handle_t. Added in Level Zero 1.0.
+    In C: zes_temp_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -21,7 +21,11 @@ class Temp(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesTemperatureGetConfig. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesTemperatureGetConfig. Added in version 1.0.
         """
 
     def get_properties(self, *, next: Iterable[rt.Struct] = ()) -> zes.TempProperties:
@@ -30,25 +34,39 @@ class Temp(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesTemperatureGetProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesTemperatureGetProperties. Added in version 1.0.
         """
 
     def get_state(self) -> float:
         """Read the temperature, in degrees Celsius.
 
-        In C: zesTemperatureGetState. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zesTemperatureGetState. Added in version 1.0.
         """
 
     def set_config(self, config: zes.TempConfig) -> None:
         """Set the thresholds that raise events.
 
-        In C: zesTemperatureSetConfig. Added in Level Zero 1.0.
+        Args:
+            config: The settings to use.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesTemperatureSetConfig. Added in version 1.0.
         """
 
 class Fan(rt.Handle):
     """A fan.
 
-    In C: zes_fan_handle_t. Added in Level Zero 1.0.
+    In C: zes_fan_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -59,7 +77,11 @@ class Fan(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesFanGetConfig. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesFanGetConfig. Added in version 1.0.
         """
 
     def get_properties(self, *, next: Iterable[rt.Struct] = ()) -> zes.FanProperties:
@@ -68,37 +90,56 @@ class Fan(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesFanGetProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesFanGetProperties. Added in version 1.0.
         """
 
     def get_state(self, units: zes.FanSpeedUnits | int) -> int:
         """Read the fan's speed, or -1 if it can't be measured.
 
-        In C: zesFanGetState. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesFanGetState. Added in version 1.0.
         """
 
     def set_default_mode(self) -> None:
         """Leave the fan to the hardware.
 
-        In C: zesFanSetDefaultMode. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zesFanSetDefaultMode. Added in version 1.0.
         """
 
     def set_fixed_speed_mode(self, speed: zes.FanSpeed) -> None:
         """Run the fan at one speed.
 
-        In C: zesFanSetFixedSpeedMode. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesFanSetFixedSpeedMode. Added in version 1.0.
         """
 
     def set_speed_table_mode(self, speed_table: zes.FanSpeedTable) -> None:
         """Run the fan by a table of temperatures and speeds.
 
-        In C: zesFanSetSpeedTableMode. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesFanSetSpeedTableMode. Added in version 1.0.
         """
 
 class Led(rt.Handle):
     """A light on the board.
 
-    In C: zes_led_handle_t. Added in Level Zero 1.0.
+    In C: zes_led_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -109,7 +150,11 @@ class Led(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesLedGetProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesLedGetProperties. Added in version 1.0.
         """
 
     def get_state(self, *, next: Iterable[rt.Struct] = ()) -> zes.LedState:
@@ -118,17 +163,32 @@ class Led(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesLedGetState. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesLedGetState. Added in version 1.0.
         """
 
     def set_color(self, color: zes.LedColor) -> None:
         """Set the light's colour.
 
-        In C: zesLedSetColor. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesLedSetColor. Added in version 1.0.
         """
 
     def set_state(self, enable: bool) -> None:
         """Switch the light.
 
-        In C: zesLedSetState. Added in Level Zero 1.0.
+        Args:
+            enable: Whether to turn it on.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesLedSetState. Added in version 1.0.
         """

@@ -11,7 +11,7 @@ class Device(rt.Handle):
     """A device, as Sysman sees it. Wrapping a core device works only where
     ZES_ENABLE_SYSMAN=1.
 
-    In C: zes_device_handle_t. Added in Level Zero 1.0.
+    In C: zes_device_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -22,127 +22,232 @@ class Device(rt.Handle):
     def ecc_available(self) -> bool:
         """Tell whether the memory can correct errors.
 
-        In C: zesDeviceEccAvailable. Added in Level Zero 1.4.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zesDeviceEccAvailable. Added in version 1.4.
         """
 
     def ecc_configurable(self) -> bool:
         """Tell whether error correction can be switched.
 
-        In C: zesDeviceEccConfigurable. Added in Level Zero 1.4.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zesDeviceEccConfigurable. Added in version 1.4.
         """
 
     def enum_active_vf_exp(self) -> list[zes.VF]:
         """The earlier form of enum_enabled_vf_exp.
 
-        In C: zesDeviceEnumActiveVFExp. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zesDeviceEnumActiveVFExp. Added in version 1.9.
         """
 
     def enum_diagnostic_test_suites(self) -> list[zes.Diag]:
         """List the device's suites of self-tests.
 
-        In C: zesDeviceEnumDiagnosticTestSuites. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zesDeviceEnumDiagnosticTestSuites. Added in version 1.0.
         """
 
     def enum_enabled_vf_exp(self) -> list[zes.VF]:
         """List the device's enabled virtual functions.
 
-        In C: zesDeviceEnumEnabledVFExp. Added in Level Zero 1.10.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zesDeviceEnumEnabledVFExp. Added in version 1.10.
         """
 
     def enum_engine_groups(self) -> list[zes.Engine]:
         """List the device's engines and groups of engines.
 
-        In C: zesDeviceEnumEngineGroups. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zesDeviceEnumEngineGroups. Added in version 1.0.
         """
 
     def enum_fabric_ports(self) -> list[zes.FabricPort]:
         """List the device's fabric ports.
 
-        In C: zesDeviceEnumFabricPorts. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zesDeviceEnumFabricPorts. Added in version 1.0.
         """
 
     def enum_fans(self) -> list[zes.Fan]:
         """List the device's fans.
 
-        In C: zesDeviceEnumFans. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zesDeviceEnumFans. Added in version 1.0.
         """
 
     def enum_firmwares(self) -> list[zes.Firmware]:
         """List the device's firmwares.
 
-        In C: zesDeviceEnumFirmwares. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zesDeviceEnumFirmwares. Added in version 1.0.
         """
 
     def enum_frequency_domains(self) -> list[zes.Freq]:
         """List the device's clock domains.
 
-        In C: zesDeviceEnumFrequencyDomains. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zesDeviceEnumFrequencyDomains. Added in version 1.0.
         """
 
     def enum_leds(self) -> list[zes.Led]:
         """List the device's lights.
 
-        In C: zesDeviceEnumLeds. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zesDeviceEnumLeds. Added in version 1.0.
         """
 
     def enum_memory_modules(self) -> list[zes.Mem]:
         """List the device's memory modules.
 
-        In C: zesDeviceEnumMemoryModules. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zesDeviceEnumMemoryModules. Added in version 1.0.
         """
 
     def enum_overclock_domains(self) -> list[zes.Overclock]:
         """List the parts that can be overclocked.
 
-        In C: zesDeviceEnumOverclockDomains. Added in Level Zero 1.5.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zesDeviceEnumOverclockDomains. Added in version 1.5.
         """
 
     def enum_performance_factor_domains(self) -> list[zes.Perf]:
         """List the parts whose balance can be tuned.
 
-        In C: zesDeviceEnumPerformanceFactorDomains. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zesDeviceEnumPerformanceFactorDomains. Added in version 1.0.
         """
 
     def enum_power_domains(self) -> list[zes.Pwr]:
         """List the device's power domains.
 
-        In C: zesDeviceEnumPowerDomains. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zesDeviceEnumPowerDomains. Added in version 1.0.
         """
 
     def enum_psus(self) -> list[zes.Psu]:
         """List the device's power supplies.
 
-        In C: zesDeviceEnumPsus. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zesDeviceEnumPsus. Added in version 1.0.
         """
 
     def enum_ras_error_sets(self) -> list[zes.Ras]:
         """List the device's sets of error counters.
 
-        In C: zesDeviceEnumRasErrorSets. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zesDeviceEnumRasErrorSets. Added in version 1.0.
         """
 
     def enum_schedulers(self) -> list[zes.Sched]:
         """List the device's schedulers.
 
-        In C: zesDeviceEnumSchedulers. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zesDeviceEnumSchedulers. Added in version 1.0.
         """
 
     def enum_standby_domains(self) -> list[zes.Standby]:
         """List the parts that can sleep.
 
-        In C: zesDeviceEnumStandbyDomains. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zesDeviceEnumStandbyDomains. Added in version 1.0.
         """
 
     def enum_temperature_sensors(self) -> list[zes.Temp]:
         """List the device's temperature sensors.
 
-        In C: zesDeviceEnumTemperatureSensors. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zesDeviceEnumTemperatureSensors. Added in version 1.0.
         """
 
     def event_register(self, events: zes.EventTypeFlags | int) -> None:
         """Choose which of the device's events a listener hears of.
 
-        In C: zesDeviceEventRegister. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesDeviceEventRegister. Added in version 1.0.
         """
 
     def fabric_port_get_multi_port_throughput(
@@ -150,13 +255,23 @@ class Device(rt.Handle):
     ) -> list[zes.FabricPortThroughput]:
         """Read the bytes moved so far by several ports at once.
 
-        In C: zesFabricPortGetMultiPortThroughput. Added in Level Zero 1.7.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesFabricPortGetMultiPortThroughput. Added in version 1.7.
         """
 
     def get_card_power_domain(self) -> zes.Pwr:
         """Get the power domain of the whole card.
 
-        In C: zesDeviceGetCardPowerDomain. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zesDeviceGetCardPowerDomain. Added in version 1.0.
         """
 
     def get_ecc_state(self, *, next: Iterable[rt.Struct] = ()) -> zes.DeviceEccProperties:
@@ -165,19 +280,33 @@ class Device(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesDeviceGetEccState. Added in Level Zero 1.4.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesDeviceGetEccState. Added in version 1.4.
         """
 
     def get_overclock_controls(self, domain_type: zes.OverclockDomain | int) -> int:
         """Tell which controls a domain has, as bits of OverclockControl.
 
-        In C: zesDeviceGetOverclockControls. Added in Level Zero 1.5.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesDeviceGetOverclockControls. Added in version 1.5.
         """
 
     def get_overclock_domains(self) -> int:
         """Tell which domains can be overclocked, as bits of OverclockDomain.
 
-        In C: zesDeviceGetOverclockDomains. Added in Level Zero 1.5.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zesDeviceGetOverclockDomains. Added in version 1.5.
         """
 
     def get_properties(self, *, next: Iterable[rt.Struct] = ()) -> zes.DeviceProperties:
@@ -186,7 +315,11 @@ class Device(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesDeviceGetProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesDeviceGetProperties. Added in version 1.0.
         """
 
     def get_state(self, *, next: Iterable[rt.Struct] = ()) -> zes.DeviceState:
@@ -195,7 +328,11 @@ class Device(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesDeviceGetState. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesDeviceGetState. Added in version 1.0.
         """
 
     def get_sub_device_properties_exp(
@@ -206,7 +343,12 @@ class Device(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
-        In C: zesDeviceGetSubDevicePropertiesExp. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesDeviceGetSubDevicePropertiesExp. Added in version 1.9.
         """
 
     def pci_get_bars(self, *, next: Iterable[rt.Struct] = ()) -> list[zes.PciBarProperties]:
@@ -215,7 +357,11 @@ class Device(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
-        In C: zesDevicePciGetBars. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesDevicePciGetBars. Added in version 1.0.
         """
 
     def pci_get_properties(self, *, next: Iterable[rt.Struct] = ()) -> zes.PciProperties:
@@ -224,7 +370,11 @@ class Device(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesDevicePciGetProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesDevicePciGetProperties. Added in version 1.0.
         """
 
     def pci_get_state(self, *, next: Iterable[rt.Struct] = ()) -> zes.PciState:
@@ -233,19 +383,31 @@ class Device(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesDevicePciGetState. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesDevicePciGetState. Added in version 1.0.
         """
 
     def pci_get_stats(self) -> zes.PciStats:
         """Read the link's traffic counters.
 
-        In C: zesDevicePciGetStats. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zesDevicePciGetStats. Added in version 1.0.
         """
 
     def pci_link_speed_update_ext(self, should_downgrade: bool) -> zes.DeviceAction:
         """Slow the link by a generation, or restore it.
 
-        In C: zesDevicePciLinkSpeedUpdateExt. Added in Level Zero 1.15.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesDevicePciLinkSpeedUpdateExt. Added in version 1.15.
         """
 
     def processes_get_state(self, *, next: Iterable[rt.Struct] = ()) -> list[zes.ProcessState]:
@@ -254,31 +416,53 @@ class Device(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
-        In C: zesDeviceProcessesGetState. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesDeviceProcessesGetState. Added in version 1.0.
         """
 
     def read_overclock_state(self) -> tuple[zes.OverclockMode, bool, bool, zes.PendingAction, bool]:
         """Get the mode, the waiver, whether it is on, what is pending and whether a reset is.
 
-        In C: zesDeviceReadOverclockState. Added in Level Zero 1.5.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zesDeviceReadOverclockState. Added in version 1.5.
         """
 
     def reset(self, force: bool) -> None:
         """Reset the device, which loses all of its contexts.
 
-        In C: zesDeviceReset. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesDeviceReset. Added in version 1.0.
         """
 
     def reset_ext(self, properties: zes.ResetProperties) -> None:
         """Reset the device in a chosen way.
 
-        In C: zesDeviceResetExt. Added in Level Zero 1.7.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesDeviceResetExt. Added in version 1.7.
         """
 
     def reset_overclock_settings(self, on_shipped_state: bool) -> None:
         """Undo all overclocking.
 
-        In C: zesDeviceResetOverclockSettings. Added in Level Zero 1.5.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesDeviceResetOverclockSettings. Added in version 1.5.
         """
 
     def set_ecc_state(
@@ -292,11 +476,20 @@ class Device(rt.Handle):
         Returns:
             The status: SUCCESS or WARNING_ACTION_REQUIRED.
 
-        In C: zesDeviceSetEccState. Added in Level Zero 1.4.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesDeviceSetEccState. Added in version 1.4.
         """
 
     def set_overclock_waiver(self) -> None:
         """Accept the risks of overclocking.
 
-        In C: zesDeviceSetOverclockWaiver. Added in Level Zero 1.5.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zesDeviceSetOverclockWaiver. Added in version 1.5.
         """

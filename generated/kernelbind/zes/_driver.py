@@ -19,7 +19,12 @@ if TYPE_CHECKING:
 def init(flags: zes.InitFlags | int = 0) -> None:
     """Start Sysman. drivers() does this for you.
 
-    In C: zesInit. Added in Level Zero 1.5.
+    Raises:
+        kernelbind.ze.Error: The C call failed.
+        kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+        TypeError, ValueError, OverflowError: An argument is wrong.
+
+    In C: zesInit. Added in version 1.5.
     """
     flags = rt.member(flags, "flags", zes.InitFlags, rt.uint32)
     status = api.unscoped().zesInit(flags)
@@ -30,7 +35,13 @@ def init(flags: zes.InitFlags | int = 0) -> None:
 def driver_get() -> list[zes.Driver]:
     """List the drivers that init() has started.
 
-    In C: zesDriverGet. Added in Level Zero 1.5.
+    Raises:
+        kernelbind.ze.Error: The C call failed.
+        kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+    Ownership: The caller owns the result.
+
+    In C: zesDriverGet. Added in version 1.5.
     """
     lib = None
 
@@ -52,7 +63,7 @@ def driver_get() -> list[zes.Driver]:
 class Driver(rt.Handle):
     """A driver, as Sysman sees it.
 
-    In C: zes_driver_handle_t. Added in Level Zero 1.0.
+    In C: zes_driver_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -67,7 +78,13 @@ class Driver(rt.Handle):
     def devices(self) -> list[zes.Device]:
         """List the driver's devices.
 
-        In C: zesDeviceGet. Added in Level Zero 1.5.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zesDeviceGet. Added in version 1.5.
         """
         c_driver = self._use()
         lib = c_driver.lib
@@ -94,11 +111,16 @@ class Driver(rt.Handle):
 
         Args:
             timeout: In milliseconds.
+            devices: The devices that it is for.
 
         Returns:
             The status: SUCCESS or NOT_READY.
 
-        In C: zesDriverEventListen. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesDriverEventListen. Added in version 1.0.
         """
         c_driver = self._use()
         lib = c_driver.lib
@@ -123,11 +145,17 @@ class Driver(rt.Handle):
 
         Args:
             timeout: In milliseconds.
+            devices: The devices that it is for.
 
         Returns:
             The status: SUCCESS or NOT_READY.
 
-        In C: zesDriverEventListenEx. Added in Level Zero 1.1.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesDriverEventListenEx. Added in version 1.1.
         """
         c_driver = self._use()
         lib = c_driver.lib
@@ -149,7 +177,14 @@ class Driver(rt.Handle):
         """Find the device for a core device's UUID, and tell whether that is a sub-device and
         which.
 
-        In C: zesDriverGetDeviceByUuidExp. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The result refers to an object that exists already.
+
+        In C: zesDriverGetDeviceByUuidExp. Added in version 1.9.
         """
         c_driver = self._use()
         lib = c_driver.lib
@@ -168,7 +203,12 @@ class Driver(rt.Handle):
     def get_extension_function_address(self, name: str) -> int:
         """Look up the address of a vendor's function by its name.
 
-        In C: zesDriverGetExtensionFunctionAddress. Added in Level Zero 1.8.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesDriverGetExtensionFunctionAddress. Added in version 1.8.
         """
         c_driver = self._use()
         lib = c_driver.lib
@@ -184,7 +224,11 @@ class Driver(rt.Handle):
     def get_extension_properties(self) -> list[zes.DriverExtensionProperties]:
         """List the driver's Sysman extensions.
 
-        In C: zesDriverGetExtensionProperties. Added in Level Zero 1.8.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zesDriverGetExtensionProperties. Added in version 1.8.
         """
         c_driver = self._use()
         lib = c_driver.lib

@@ -10,19 +10,30 @@ from kernelbind import ze, zes
 def init(flags: zes.InitFlags | int = 0) -> None:
     """Start Sysman. drivers() does this for you.
 
-    In C: zesInit. Added in Level Zero 1.5.
+    Raises:
+        kernelbind.ze.Error: The C call failed.
+        kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+        TypeError, ValueError, OverflowError: An argument is wrong.
+
+    In C: zesInit. Added in version 1.5.
     """
 
 def driver_get() -> list[zes.Driver]:
     """List the drivers that init() has started.
 
-    In C: zesDriverGet. Added in Level Zero 1.5.
+    Raises:
+        kernelbind.ze.Error: The C call failed.
+        kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+    Ownership: The caller owns the result.
+
+    In C: zesDriverGet. Added in version 1.5.
     """
 
 class Driver(rt.Handle):
     """A driver, as Sysman sees it.
 
-    In C: zes_driver_handle_t. Added in Level Zero 1.0.
+    In C: zes_driver_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -33,7 +44,13 @@ class Driver(rt.Handle):
     def devices(self) -> list[zes.Device]:
         """List the driver's devices.
 
-        In C: zesDeviceGet. Added in Level Zero 1.5.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zesDeviceGet. Added in version 1.5.
         """
 
     def event_listen(
@@ -44,11 +61,16 @@ class Driver(rt.Handle):
 
         Args:
             timeout: In milliseconds.
+            devices: The devices that it is for.
 
         Returns:
             The status: SUCCESS or NOT_READY.
 
-        In C: zesDriverEventListen. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesDriverEventListen. Added in version 1.0.
         """
 
     def event_listen_ex(
@@ -58,28 +80,50 @@ class Driver(rt.Handle):
 
         Args:
             timeout: In milliseconds.
+            devices: The devices that it is for.
 
         Returns:
             The status: SUCCESS or NOT_READY.
 
-        In C: zesDriverEventListenEx. Added in Level Zero 1.1.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesDriverEventListenEx. Added in version 1.1.
         """
 
     def get_device_by_uuid_exp(self, uuid: zes.Uuid) -> tuple[zes.Device, bool, int]:
         """Find the device for a core device's UUID, and tell whether that is a sub-device and
         which.
 
-        In C: zesDriverGetDeviceByUuidExp. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The result refers to an object that exists already.
+
+        In C: zesDriverGetDeviceByUuidExp. Added in version 1.9.
         """
 
     def get_extension_function_address(self, name: str) -> int:
         """Look up the address of a vendor's function by its name.
 
-        In C: zesDriverGetExtensionFunctionAddress. Added in Level Zero 1.8.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesDriverGetExtensionFunctionAddress. Added in version 1.8.
         """
 
     def get_extension_properties(self) -> list[zes.DriverExtensionProperties]:
         """List the driver's Sysman extensions.
 
-        In C: zesDriverGetExtensionProperties. Added in Level Zero 1.8.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zesDriverGetExtensionProperties. Added in version 1.8.
         """

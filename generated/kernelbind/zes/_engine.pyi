@@ -10,7 +10,7 @@ from kernelbind import zes
 class Sched(rt.Handle):
     """What shares some engines among contexts.
 
-    In C: zes_sched_handle_t. Added in Level Zero 1.0.
+    In C: zes_sched_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -18,7 +18,10 @@ class Sched(rt.Handle):
     def get_current_mode(self) -> zes.SchedMode:
         """Get the mode in use.
 
-        In C: zesSchedulerGetCurrentMode. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zesSchedulerGetCurrentMode. Added in version 1.0.
         """
 
     def get_properties(self, *, next: Iterable[rt.Struct] = ()) -> zes.SchedProperties:
@@ -27,7 +30,11 @@ class Sched(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesSchedulerGetProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesSchedulerGetProperties. Added in version 1.0.
         """
 
     def get_timeout_mode_properties(
@@ -38,7 +45,11 @@ class Sched(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesSchedulerGetTimeoutModeProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesSchedulerGetTimeoutModeProperties. Added in version 1.0.
         """
 
     def get_timeslice_mode_properties(
@@ -49,38 +60,56 @@ class Sched(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesSchedulerGetTimesliceModeProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesSchedulerGetTimesliceModeProperties. Added in version 1.0.
         """
 
     def set_compute_unit_debug_mode(self) -> bool:
         """Schedule for a debugger. It tells whether the driver must be reloaded.
 
-        In C: zesSchedulerSetComputeUnitDebugMode. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zesSchedulerSetComputeUnitDebugMode. Added in version 1.0.
         """
 
     def set_exclusive_mode(self) -> bool:
         """Let one context run without limit. It tells whether the driver must be reloaded.
 
-        In C: zesSchedulerSetExclusiveMode. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zesSchedulerSetExclusiveMode. Added in version 1.0.
         """
 
     def set_timeout_mode(self, properties: zes.SchedTimeoutProperties) -> bool:
         """End work that blocks others for too long. It tells whether the driver must be
         reloaded.
 
-        In C: zesSchedulerSetTimeoutMode. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesSchedulerSetTimeoutMode. Added in version 1.0.
         """
 
     def set_timeslice_mode(self, properties: zes.SchedTimesliceProperties) -> bool:
         """Let contexts take turns. It tells whether the driver must be reloaded.
 
-        In C: zesSchedulerSetTimesliceMode. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesSchedulerSetTimesliceMode. Added in version 1.0.
         """
 
 class Engine(rt.Handle):
     """An engine or a group of them.
 
-    In C: zes_engine_handle_t. Added in Level Zero 1.0.
+    In C: zes_engine_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -88,13 +117,21 @@ class Engine(rt.Handle):
     def get_activity(self) -> zes.EngineStats:
         """Read the time spent busy. Two readings give the load.
 
-        In C: zesEngineGetActivity. Added in Level Zero 1.7.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zesEngineGetActivity. Added in version 1.7.
         """
 
     def get_activity_ext(self) -> list[zes.EngineStats]:
         """Read the time spent busy for the physical function and each virtual one.
 
-        In C: zesEngineGetActivityExt. Added in Level Zero 1.7.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zesEngineGetActivityExt. Added in version 1.7.
         """
 
     def get_properties(self, *, next: Iterable[rt.Struct] = ()) -> zes.EngineProperties:
@@ -103,13 +140,17 @@ class Engine(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesEngineGetProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesEngineGetProperties. Added in version 1.0.
         """
 
 class Standby(rt.Handle):
     """A part of a device that can sleep.
 
-    In C: zes_standby_handle_t. Added in Level Zero 1.0.
+    In C: zes_standby_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -117,7 +158,10 @@ class Standby(rt.Handle):
     def get_mode(self) -> zes.StandbyPromoMode:
         """Tell whether the domain may sleep when idle.
 
-        In C: zesStandbyGetMode. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zesStandbyGetMode. Added in version 1.0.
         """
 
     def get_properties(self, *, next: Iterable[rt.Struct] = ()) -> zes.StandbyProperties:
@@ -126,11 +170,19 @@ class Standby(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesStandbyGetProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesStandbyGetProperties. Added in version 1.0.
         """
 
     def set_mode(self, mode: zes.StandbyPromoMode | int) -> None:
         """Allow or forbid sleep when idle.
 
-        In C: zesStandbySetMode. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesStandbySetMode. Added in version 1.0.
         """

@@ -8,7 +8,7 @@ from kernelbind import runtime as rt
 class FanSpeedMode(rt.OpenEnum):
     """The ways of controlling a fan.
 
-    In C: zes_fan_speed_mode_t. Added in Level Zero 1.0.
+    In C: zes_fan_speed_mode_t. Added in version 1.0.
     """
 
     DEFAULT = 0
@@ -19,7 +19,7 @@ class FanSpeedMode(rt.OpenEnum):
 class FanSpeedUnits(rt.OpenEnum):
     """The units of a fan's speed.
 
-    In C: zes_fan_speed_units_t. Added in Level Zero 1.0.
+    In C: zes_fan_speed_units_t. Added in version 1.0.
     """
 
     RPM = 0
@@ -29,7 +29,7 @@ class FanSpeedUnits(rt.OpenEnum):
 class TempSensors(rt.OpenEnum):
     """The places where temperature is measured.
 
-    In C: zes_temp_sensors_t. Added in Level Zero 1.0.
+    In C: zes_temp_sensors_t. Added in version 1.0.
     """
 
     GLOBAL = 0
@@ -46,7 +46,7 @@ class TempSensors(rt.OpenEnum):
 class EngineTypeFlags(rt.OpenFlags):
     """The kinds of engine.
 
-    In C: zes_engine_type_flags_t. Added in Level Zero 1.0.
+    In C: zes_engine_type_flags_t. Added in version 1.0.
     """
 
     OTHER = 0x1
@@ -60,7 +60,7 @@ class EngineTypeFlags(rt.OpenFlags):
 class RepairStatus(rt.OpenEnum):
     """Whether a device has been repaired in the field.
 
-    In C: zes_repair_status_t. Added in Level Zero 1.0.
+    In C: zes_repair_status_t. Added in version 1.0.
     """
 
     UNSUPPORTED = 0
@@ -71,7 +71,7 @@ class RepairStatus(rt.OpenEnum):
 class ResetReasonFlags(rt.OpenFlags):
     """Why a device needs a reset.
 
-    In C: zes_reset_reason_flags_t. Added in Level Zero 1.0.
+    In C: zes_reset_reason_flags_t. Added in version 1.0.
     """
 
     WEDGED = 0x1
@@ -81,7 +81,7 @@ class ResetReasonFlags(rt.OpenFlags):
 class ResetType(rt.OpenEnum):
     """The ways of resetting.
 
-    In C: zes_reset_type_t. Added in Level Zero 1.7.
+    In C: zes_reset_type_t. Added in version 1.7.
     """
 
     WARM = 0
@@ -92,7 +92,7 @@ class ResetType(rt.OpenEnum):
 class DeviceType(rt.OpenEnum):
     """The kinds of device.
 
-    In C: zes_device_type_t. Added in Level Zero 1.7.
+    In C: zes_device_type_t. Added in version 1.7.
     """
 
     GPU = 1
@@ -105,7 +105,7 @@ class DeviceType(rt.OpenEnum):
 class DevicePropertyFlags(rt.OpenFlags):
     """Traits of a device.
 
-    In C: zes_device_property_flags_t. Added in Level Zero 1.7.
+    In C: zes_device_property_flags_t. Added in version 1.7.
     """
 
     INTEGRATED = 0x1
@@ -117,7 +117,7 @@ class DevicePropertyFlags(rt.OpenFlags):
 class DeviceStateExtFlags(rt.OpenFlags):
     """The states of a device's health.
 
-    In C: zes_device_state_ext_flags_t. Added in Level Zero 1.17.
+    In C: zes_device_state_ext_flags_t. Added in version 1.17.
     """
 
     NORMAL = 0x1
@@ -129,7 +129,7 @@ class DeviceStateExtFlags(rt.OpenFlags):
 class DeviceEccState(rt.OpenEnum):
     """The states of error correction.
 
-    In C: zes_device_ecc_state_t. Added in Level Zero 1.4.
+    In C: zes_device_ecc_state_t. Added in version 1.4.
     """
 
     UNAVAILABLE = 0
@@ -140,7 +140,7 @@ class DeviceEccState(rt.OpenEnum):
 class DeviceAction(rt.OpenEnum):
     """What must happen before a change takes effect.
 
-    In C: zes_device_action_t. Added in Level Zero 1.4.
+    In C: zes_device_action_t. Added in version 1.4.
     """
 
     NONE = 0
@@ -152,7 +152,7 @@ class DeviceAction(rt.OpenEnum):
 class StructureType(rt.OpenEnum):
     """The type tags of Sysman's structs, which the classes fill in themselves.
 
-    In C: zes_structure_type_t. Added in Level Zero 1.0.
+    In C: zes_structure_type_t. Added in version 1.0.
     """
 
     DEVICE_PROPERTIES = 1
@@ -224,7 +224,7 @@ class StructureType(rt.OpenEnum):
 class InitFlags(rt.OpenFlags):
     """Options for starting Sysman. None has a meaning yet.
 
-    In C: zes_init_flags_t. Added in Level Zero 1.5.
+    In C: zes_init_flags_t. Added in version 1.5.
     """
 
     PLACEHOLDER = 0x1
@@ -233,7 +233,7 @@ class InitFlags(rt.OpenFlags):
 class EventTypeFlags(rt.OpenFlags):
     """The events that a device can report.
 
-    In C: zes_event_type_flags_t. Added in Level Zero 1.0.
+    In C: zes_event_type_flags_t. Added in version 1.0.
     """
 
     DEVICE_DETACH = 0x1
@@ -257,7 +257,7 @@ class EventTypeFlags(rt.OpenFlags):
 class EngineGroup(rt.OpenEnum):
     """The engines and their groups.
 
-    In C: zes_engine_group_t. Added in Level Zero 1.0.
+    In C: zes_engine_group_t. Added in version 1.0.
     """
 
     ALL = 0
@@ -280,7 +280,7 @@ class EngineGroup(rt.OpenEnum):
 class SchedMode(rt.OpenEnum):
     """The ways of sharing engines.
 
-    In C: zes_sched_mode_t. Added in Level Zero 1.0.
+    In C: zes_sched_mode_t. Added in version 1.0.
     """
 
     TIMEOUT = 0
@@ -292,7 +292,7 @@ class SchedMode(rt.OpenEnum):
 class StandbyType(rt.OpenEnum):
     """The parts that can sleep.
 
-    In C: zes_standby_type_t. Added in Level Zero 1.0.
+    In C: zes_standby_type_t. Added in version 1.0.
     """
 
     GLOBAL = 0
@@ -301,7 +301,7 @@ class StandbyType(rt.OpenEnum):
 class StandbyPromoMode(rt.OpenEnum):
     """Whether a part sleeps when idle.
 
-    In C: zes_standby_promo_mode_t. Added in Level Zero 1.0.
+    In C: zes_standby_promo_mode_t. Added in version 1.0.
     """
 
     DEFAULT = 0
@@ -311,7 +311,7 @@ class StandbyPromoMode(rt.OpenEnum):
 class DeviceExtStateVersion(rt.OpenEnum):
     """The versions of the extension for further device states.
 
-    In C: zes_device_ext_state_version_t. Added in Level Zero 1.17.
+    In C: zes_device_ext_state_version_t. Added in version 1.17.
     """
 
     VERSION_1_0 = 0x10000
@@ -321,7 +321,7 @@ class DeviceExtStateVersion(rt.OpenEnum):
 class DeviceEccDefaultPropertiesExtVersion(rt.OpenEnum):
     """The versions of the extension for the default ECC state.
 
-    In C: zes_device_ecc_default_properties_ext_version_t. Added in Level Zero 1.13.
+    In C: zes_device_ecc_default_properties_ext_version_t. Added in version 1.13.
     """
 
     VERSION_1_0 = 0x10000
@@ -331,7 +331,7 @@ class DeviceEccDefaultPropertiesExtVersion(rt.OpenEnum):
 class EngineActivityExtVersion(rt.OpenEnum):
     """The versions of the extension for activity by virtual function.
 
-    In C: zes_engine_activity_ext_version_t. Added in Level Zero 1.7.
+    In C: zes_engine_activity_ext_version_t. Added in version 1.7.
     """
 
     VERSION_1_0 = 0x10000
@@ -341,7 +341,7 @@ class EngineActivityExtVersion(rt.OpenEnum):
 class FirmwareSecurityExpVersion(rt.OpenEnum):
     """The versions of the extension for firmware security versions.
 
-    In C: zes_firmware_security_exp_version_t. Added in Level Zero 1.9.
+    In C: zes_firmware_security_exp_version_t. Added in version 1.9.
     """
 
     VERSION_1_0 = 0x10000
@@ -351,7 +351,7 @@ class FirmwareSecurityExpVersion(rt.OpenEnum):
 class MemPageOfflineStateExpVersion(rt.OpenEnum):
     """The versions of the extension for retired pages.
 
-    In C: zes_mem_page_offline_state_exp_version_t. Added in Level Zero 1.8.
+    In C: zes_mem_page_offline_state_exp_version_t. Added in version 1.8.
     """
 
     VERSION_1_0 = 0x10000
@@ -361,7 +361,7 @@ class MemPageOfflineStateExpVersion(rt.OpenEnum):
 class MemBandwidthCounterBitsExpVersion(rt.OpenEnum):
     """The versions of the extension for the width of bandwidth counters.
 
-    In C: zes_mem_bandwidth_counter_bits_exp_version_t. Added in Level Zero 1.8.
+    In C: zes_mem_bandwidth_counter_bits_exp_version_t. Added in version 1.8.
     """
 
     VERSION_1_0 = 0x10000
@@ -371,7 +371,7 @@ class MemBandwidthCounterBitsExpVersion(rt.OpenEnum):
 class OemSerialIdExtVersion(rt.OpenEnum):
     """The versions of the extension for the maker's serial number.
 
-    In C: zes_oem_serial_id_ext_version_t. Added in Level Zero 1.17.
+    In C: zes_oem_serial_id_ext_version_t. Added in version 1.17.
     """
 
     VERSION_1_0 = 0x10000
@@ -381,7 +381,7 @@ class OemSerialIdExtVersion(rt.OpenEnum):
 class PciLinkSpeedDowngradeExtVersion(rt.OpenEnum):
     """The versions of the extension for slowing the PCI link.
 
-    In C: zes_pci_link_speed_downgrade_ext_version_t. Added in Level Zero 1.15.
+    In C: zes_pci_link_speed_downgrade_ext_version_t. Added in version 1.15.
     """
 
     VERSION_1_0 = 0x10000
@@ -391,7 +391,7 @@ class PciLinkSpeedDowngradeExtVersion(rt.OpenEnum):
 class PowerDomainPropertiesExpVersion(rt.OpenEnum):
     """The versions of the extension for kinds of power domain.
 
-    In C: zes_power_domain_properties_exp_version_t. Added in Level Zero 1.8.
+    In C: zes_power_domain_properties_exp_version_t. Added in version 1.8.
     """
 
     VERSION_1_0 = 0x10000
@@ -401,7 +401,7 @@ class PowerDomainPropertiesExpVersion(rt.OpenEnum):
 class PowerLimitsExtVersion(rt.OpenEnum):
     """The versions of the extension for further power limits.
 
-    In C: zes_power_limits_ext_version_t. Added in Level Zero 1.4.
+    In C: zes_power_limits_ext_version_t. Added in version 1.4.
     """
 
     VERSION_1_0 = 0x10000
@@ -411,7 +411,7 @@ class PowerLimitsExtVersion(rt.OpenEnum):
 class RasStateExpVersion(rt.OpenEnum):
     """The versions of the extension for further error counters.
 
-    In C: zes_ras_state_exp_version_t. Added in Level Zero 1.7.
+    In C: zes_ras_state_exp_version_t. Added in version 1.7.
     """
 
     VERSION_1_0 = 0x10000
@@ -422,7 +422,7 @@ class RasStateExpVersion(rt.OpenEnum):
 class SysmanDeviceMappingExpVersion(rt.OpenEnum):
     """The versions of the extension for finding a device by its UUID.
 
-    In C: zes_sysman_device_mapping_exp_version_t. Added in Level Zero 1.9.
+    In C: zes_sysman_device_mapping_exp_version_t. Added in version 1.9.
     """
 
     VERSION_1_0 = 0x10000
@@ -432,7 +432,7 @@ class SysmanDeviceMappingExpVersion(rt.OpenEnum):
 class VFManagementExpVersion(rt.OpenEnum):
     """The versions of the extension for virtual functions.
 
-    In C: zes_vf_management_exp_version_t. Added in Level Zero 1.9.
+    In C: zes_vf_management_exp_version_t. Added in version 1.9.
     """
 
     VERSION_1_0 = 0x10000
@@ -444,7 +444,7 @@ class VFManagementExpVersion(rt.OpenEnum):
 class FabricPortStatus(rt.OpenEnum):
     """The states of a port's health.
 
-    In C: zes_fabric_port_status_t. Added in Level Zero 1.0.
+    In C: zes_fabric_port_status_t. Added in version 1.0.
     """
 
     UNKNOWN = 0
@@ -457,7 +457,7 @@ class FabricPortStatus(rt.OpenEnum):
 class FabricPortQualIssueFlags(rt.OpenFlags):
     """Why a port is degraded.
 
-    In C: zes_fabric_port_qual_issue_flags_t. Added in Level Zero 1.0.
+    In C: zes_fabric_port_qual_issue_flags_t. Added in version 1.0.
     """
 
     LINK_ERRORS = 0x1
@@ -467,7 +467,7 @@ class FabricPortQualIssueFlags(rt.OpenFlags):
 class FabricPortFailureFlags(rt.OpenFlags):
     """Why a port has failed.
 
-    In C: zes_fabric_port_failure_flags_t. Added in Level Zero 1.0.
+    In C: zes_fabric_port_failure_flags_t. Added in version 1.0.
     """
 
     FAILED = 0x1
@@ -478,7 +478,7 @@ class FabricPortFailureFlags(rt.OpenFlags):
 class FreqDomain(rt.OpenEnum):
     """The parts that a clock can drive.
 
-    In C: zes_freq_domain_t. Added in Level Zero 1.0.
+    In C: zes_freq_domain_t. Added in version 1.0.
     """
 
     GPU = 0
@@ -489,7 +489,7 @@ class FreqDomain(rt.OpenEnum):
 class FreqThrottleReasonFlags(rt.OpenFlags):
     """Why a clock is held down.
 
-    In C: zes_freq_throttle_reason_flags_t. Added in Level Zero 1.0.
+    In C: zes_freq_throttle_reason_flags_t. Added in version 1.0.
     """
 
     AVE_PWR_CAP = 0x1
@@ -507,7 +507,7 @@ class FreqThrottleReasonFlags(rt.OpenFlags):
 class OcMode(rt.OpenEnum):
     """The ways in which overclocking applies.
 
-    In C: zes_oc_mode_t. Added in Level Zero 1.0.
+    In C: zes_oc_mode_t. Added in version 1.0.
     """
 
     OFF = 0
@@ -519,7 +519,7 @@ class OcMode(rt.OpenEnum):
 class DiagResult(rt.OpenEnum):
     """How self-tests ended.
 
-    In C: zes_diag_result_t. Added in Level Zero 1.0.
+    In C: zes_diag_result_t. Added in version 1.0.
     """
 
     NO_ERRORS = 0
@@ -531,7 +531,7 @@ class DiagResult(rt.OpenEnum):
 class RasErrorType(rt.OpenEnum):
     """Whether errors were corrected.
 
-    In C: zes_ras_error_type_t. Added in Level Zero 1.0.
+    In C: zes_ras_error_type_t. Added in version 1.0.
     """
 
     CORRECTABLE = 0
@@ -541,7 +541,7 @@ class RasErrorType(rt.OpenEnum):
 class RasErrorCat(rt.OpenEnum):
     """The categories of error.
 
-    In C: zes_ras_error_cat_t. Added in Level Zero 1.0.
+    In C: zes_ras_error_cat_t. Added in version 1.0.
     """
 
     RESET = 0
@@ -556,7 +556,7 @@ class RasErrorCat(rt.OpenEnum):
 class RasErrorCategoryExp(rt.OpenEnum):
     """The longer list of categories of error.
 
-    In C: zes_ras_error_category_exp_t. Added in Level Zero 1.7.
+    In C: zes_ras_error_category_exp_t. Added in version 1.7.
     """
 
     RESET = 0
@@ -577,7 +577,7 @@ class RasErrorCategoryExp(rt.OpenEnum):
 class MemType(rt.OpenEnum):
     """The technologies of memory.
 
-    In C: zes_mem_type_t. Added in Level Zero 1.0.
+    In C: zes_mem_type_t. Added in version 1.0.
     """
 
     HBM = 0
@@ -613,7 +613,7 @@ class MemType(rt.OpenEnum):
 class MemLoc(rt.OpenEnum):
     """Whether memory is the system's or the device's.
 
-    In C: zes_mem_loc_t. Added in Level Zero 1.0.
+    In C: zes_mem_loc_t. Added in version 1.0.
     """
 
     SYSTEM = 0
@@ -623,7 +623,7 @@ class MemLoc(rt.OpenEnum):
 class MemHealth(rt.OpenEnum):
     """The states of a memory's health.
 
-    In C: zes_mem_health_t. Added in Level Zero 1.0.
+    In C: zes_mem_health_t. Added in version 1.0.
     """
 
     UNKNOWN = 0
@@ -636,7 +636,7 @@ class MemHealth(rt.OpenEnum):
 class OverclockDomain(rt.OpenEnum):
     """The parts that can be overclocked.
 
-    In C: zes_overclock_domain_t. Added in Level Zero 1.5.
+    In C: zes_overclock_domain_t. Added in version 1.5.
     """
 
     CARD = 1
@@ -653,7 +653,7 @@ class OverclockDomain(rt.OpenEnum):
 class OverclockControl(rt.OpenEnum):
     """The things that overclocking can change.
 
-    In C: zes_overclock_control_t. Added in Level Zero 1.5.
+    In C: zes_overclock_control_t. Added in version 1.5.
     """
 
     VF = 1
@@ -673,7 +673,7 @@ class OverclockControl(rt.OpenEnum):
 class OverclockMode(rt.OpenEnum):
     """Whether overclocking is on.
 
-    In C: zes_overclock_mode_t. Added in Level Zero 1.5.
+    In C: zes_overclock_mode_t. Added in version 1.5.
     """
 
     MODE_OFF = 0
@@ -686,7 +686,7 @@ class OverclockMode(rt.OpenEnum):
 class ControlState(rt.OpenEnum):
     """Whether a control is in effect.
 
-    In C: zes_control_state_t. Added in Level Zero 1.5.
+    In C: zes_control_state_t. Added in version 1.5.
     """
 
     STATE_UNSET = 0
@@ -697,7 +697,7 @@ class ControlState(rt.OpenEnum):
 class PendingAction(rt.OpenEnum):
     """What must happen before a setting applies.
 
-    In C: zes_pending_action_t. Added in Level Zero 1.5.
+    In C: zes_pending_action_t. Added in version 1.5.
     """
 
     PENDING_NONE = 0
@@ -709,7 +709,7 @@ class PendingAction(rt.OpenEnum):
 class VFProgramType(rt.OpenEnum):
     """Which axis of the curve can be changed.
 
-    In C: zes_vf_program_type_t. Added in Level Zero 1.5.
+    In C: zes_vf_program_type_t. Added in version 1.5.
     """
 
     VF_ARBITRARY = 0
@@ -720,7 +720,7 @@ class VFProgramType(rt.OpenEnum):
 class VFType(rt.OpenEnum):
     """The two axes of the curve.
 
-    In C: zes_vf_type_t. Added in Level Zero 1.5.
+    In C: zes_vf_type_t. Added in version 1.5.
     """
 
     VOLT = 0
@@ -730,7 +730,7 @@ class VFType(rt.OpenEnum):
 class VFArrayType(rt.OpenEnum):
     """The user's curve, the default one or the live one.
 
-    In C: zes_vf_array_type_t. Added in Level Zero 1.5.
+    In C: zes_vf_array_type_t. Added in version 1.5.
     """
 
     USER_VF_ARRAY = 0
@@ -741,7 +741,7 @@ class VFArrayType(rt.OpenEnum):
 class PciLinkStatus(rt.OpenEnum):
     """The health of a link.
 
-    In C: zes_pci_link_status_t. Added in Level Zero 1.0.
+    In C: zes_pci_link_status_t. Added in version 1.0.
     """
 
     UNKNOWN = 0
@@ -753,7 +753,7 @@ class PciLinkStatus(rt.OpenEnum):
 class PciLinkQualIssueFlags(rt.OpenFlags):
     """Why a link is poor.
 
-    In C: zes_pci_link_qual_issue_flags_t. Added in Level Zero 1.0.
+    In C: zes_pci_link_qual_issue_flags_t. Added in version 1.0.
     """
 
     REPLAYS = 0x1
@@ -763,7 +763,7 @@ class PciLinkQualIssueFlags(rt.OpenFlags):
 class PciLinkStabIssueFlags(rt.OpenFlags):
     """Why a link is unstable.
 
-    In C: zes_pci_link_stab_issue_flags_t. Added in Level Zero 1.0.
+    In C: zes_pci_link_stab_issue_flags_t. Added in version 1.0.
     """
 
     RETRAINING = 0x1
@@ -772,7 +772,7 @@ class PciLinkStabIssueFlags(rt.OpenFlags):
 class PciBarType(rt.OpenEnum):
     """The kinds of address range.
 
-    In C: zes_pci_bar_type_t. Added in Level Zero 1.0.
+    In C: zes_pci_bar_type_t. Added in version 1.0.
     """
 
     MMIO = 0
@@ -783,7 +783,7 @@ class PciBarType(rt.OpenEnum):
 class PowerDomain(rt.OpenEnum):
     """The parts that a power domain can cover.
 
-    In C: zes_power_domain_t. Added in Level Zero 1.4.
+    In C: zes_power_domain_t. Added in version 1.4.
     """
 
     UNKNOWN = 0
@@ -797,7 +797,7 @@ class PowerDomain(rt.OpenEnum):
 class PowerLevel(rt.OpenEnum):
     """The time scales of a limit.
 
-    In C: zes_power_level_t. Added in Level Zero 1.4.
+    In C: zes_power_level_t. Added in version 1.4.
     """
 
     UNKNOWN = 0
@@ -810,7 +810,7 @@ class PowerLevel(rt.OpenEnum):
 class PowerSource(rt.OpenEnum):
     """The sources of power that a limit applies to.
 
-    In C: zes_power_source_t. Added in Level Zero 1.4.
+    In C: zes_power_source_t. Added in version 1.4.
     """
 
     ANY = 0
@@ -821,7 +821,7 @@ class PowerSource(rt.OpenEnum):
 class LimitUnit(rt.OpenEnum):
     """Whether a limit is on current or on power.
 
-    In C: zes_limit_unit_t. Added in Level Zero 1.4.
+    In C: zes_limit_unit_t. Added in version 1.4.
     """
 
     UNKNOWN = 0
@@ -832,7 +832,7 @@ class LimitUnit(rt.OpenEnum):
 class PsuVoltageStatus(rt.OpenEnum):
     """Whether a supply's voltage is in range.
 
-    In C: zes_psu_voltage_status_t. Added in Level Zero 1.0.
+    In C: zes_psu_voltage_status_t. Added in version 1.0.
     """
 
     UNKNOWN = 0
@@ -844,7 +844,7 @@ class PsuVoltageStatus(rt.OpenEnum):
 class VFInfoMemTypeExpFlags(rt.OpenFlags):
     """The kinds of memory.
 
-    In C: zes_vf_info_mem_type_exp_flags_t. Added in Level Zero 1.9.
+    In C: zes_vf_info_mem_type_exp_flags_t. Added in version 1.9.
     """
 
     MEM_TYPE_SYSTEM = 0x1
@@ -854,7 +854,7 @@ class VFInfoMemTypeExpFlags(rt.OpenFlags):
 class VFInfoUtilExpFlags(rt.OpenFlags):
     """The kinds of use that can be measured.
 
-    In C: zes_vf_info_util_exp_flags_t. Added in Level Zero 1.9.
+    In C: zes_vf_info_util_exp_flags_t. Added in version 1.9.
     """
 
     INFO_NONE = 0x1

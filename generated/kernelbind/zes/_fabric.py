@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class FabricPort(rt.Handle):
     """One port of the fabric.
 
-    In C: zes_fabric_port_handle_t. Added in Level Zero 1.0.
+    In C: zes_fabric_port_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -32,7 +32,11 @@ class FabricPort(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesFabricPortGetConfig. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesFabricPortGetConfig. Added in version 1.0.
         """
         c_port = self._use()
         lib = c_port.lib
@@ -50,7 +54,12 @@ class FabricPort(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesFabricPortGetFabricErrorCounters. Added in Level Zero 1.7.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesFabricPortGetFabricErrorCounters. Added in version 1.7.
         """
         c_port = self._use()
         lib = c_port.lib
@@ -63,7 +72,10 @@ class FabricPort(rt.Handle):
     def get_link_type(self) -> zes.FabricLinkType:
         """Tell what kind of link the port has.
 
-        In C: zesFabricPortGetLinkType. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zesFabricPortGetLinkType. Added in version 1.0.
         """
         c_port = self._use()
         lib = c_port.lib
@@ -79,7 +91,11 @@ class FabricPort(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesFabricPortGetProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesFabricPortGetProperties. Added in version 1.0.
         """
         c_port = self._use()
         lib = c_port.lib
@@ -95,7 +111,11 @@ class FabricPort(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesFabricPortGetState. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesFabricPortGetState. Added in version 1.0.
         """
         c_port = self._use()
         lib = c_port.lib
@@ -108,7 +128,10 @@ class FabricPort(rt.Handle):
     def get_throughput(self) -> zes.FabricPortThroughput:
         """Read the bytes moved so far.
 
-        In C: zesFabricPortGetThroughput. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zesFabricPortGetThroughput. Added in version 1.0.
         """
         c_port = self._use()
         lib = c_port.lib
@@ -121,7 +144,14 @@ class FabricPort(rt.Handle):
     def set_config(self, config: zes.FabricPortConfig) -> None:
         """Enable the port, or make it beacon.
 
-        In C: zesFabricPortSetConfig. Added in Level Zero 1.0.
+        Args:
+            config: The settings to use.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesFabricPortSetConfig. Added in version 1.0.
         """
         c_port = self._use()
         lib = c_port.lib

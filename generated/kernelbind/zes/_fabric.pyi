@@ -10,7 +10,7 @@ from kernelbind import zes
 class FabricPort(rt.Handle):
     """One port of the fabric.
 
-    In C: zes_fabric_port_handle_t. Added in Level Zero 1.0.
+    In C: zes_fabric_port_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -21,7 +21,11 @@ class FabricPort(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesFabricPortGetConfig. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesFabricPortGetConfig. Added in version 1.0.
         """
 
     def get_fabric_error_counters(
@@ -32,13 +36,21 @@ class FabricPort(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesFabricPortGetFabricErrorCounters. Added in Level Zero 1.7.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesFabricPortGetFabricErrorCounters. Added in version 1.7.
         """
 
     def get_link_type(self) -> zes.FabricLinkType:
         """Tell what kind of link the port has.
 
-        In C: zesFabricPortGetLinkType. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zesFabricPortGetLinkType. Added in version 1.0.
         """
 
     def get_properties(self, *, next: Iterable[rt.Struct] = ()) -> zes.FabricPortProperties:
@@ -47,7 +59,11 @@ class FabricPort(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesFabricPortGetProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesFabricPortGetProperties. Added in version 1.0.
         """
 
     def get_state(self, *, next: Iterable[rt.Struct] = ()) -> zes.FabricPortState:
@@ -56,17 +72,31 @@ class FabricPort(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesFabricPortGetState. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesFabricPortGetState. Added in version 1.0.
         """
 
     def get_throughput(self) -> zes.FabricPortThroughput:
         """Read the bytes moved so far.
 
-        In C: zesFabricPortGetThroughput. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zesFabricPortGetThroughput. Added in version 1.0.
         """
 
     def set_config(self, config: zes.FabricPortConfig) -> None:
         """Enable the port, or make it beacon.
 
-        In C: zesFabricPortSetConfig. Added in Level Zero 1.0.
+        Args:
+            config: The settings to use.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesFabricPortSetConfig. Added in version 1.0.
         """

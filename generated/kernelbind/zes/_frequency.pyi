@@ -10,7 +10,7 @@ from kernelbind import zes
 class Perf(rt.Handle):
     """A part of a device whose balance between compute and memory can be tuned.
 
-    In C: zes_perf_handle_t. Added in Level Zero 1.0.
+    In C: zes_perf_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -18,7 +18,10 @@ class Perf(rt.Handle):
     def get_config(self) -> float:
         """Get the factor, from 0 for memory-bound work to 100 for compute-bound.
 
-        In C: zesPerformanceFactorGetConfig. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zesPerformanceFactorGetConfig. Added in version 1.0.
         """
 
     def get_properties(self, *, next: Iterable[rt.Struct] = ()) -> zes.PerfProperties:
@@ -27,19 +30,27 @@ class Perf(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesPerformanceFactorGetProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesPerformanceFactorGetProperties. Added in version 1.0.
         """
 
     def set_config(self, factor: float) -> None:
         """Set the factor.
 
-        In C: zesPerformanceFactorSetConfig. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesPerformanceFactorSetConfig. Added in version 1.0.
         """
 
 class Freq(rt.Handle):
     """A part of a device with its own clock.
 
-    In C: zes_freq_handle_t. Added in Level Zero 1.0.
+    In C: zes_freq_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -47,7 +58,10 @@ class Freq(rt.Handle):
     def get_available_clocks(self) -> list[float]:
         """List the frequencies that the domain can run at, in MHz.
 
-        In C: zesFrequencyGetAvailableClocks. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zesFrequencyGetAvailableClocks. Added in version 1.0.
         """
 
     def get_properties(self, *, next: Iterable[rt.Struct] = ()) -> zes.FreqProperties:
@@ -56,13 +70,20 @@ class Freq(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesFrequencyGetProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesFrequencyGetProperties. Added in version 1.0.
         """
 
     def get_range(self) -> zes.FreqRange:
         """Get the range that the clock is held to.
 
-        In C: zesFrequencyGetRange. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zesFrequencyGetRange. Added in version 1.0.
         """
 
     def get_state(self, *, next: Iterable[rt.Struct] = ()) -> zes.FreqState:
@@ -71,13 +92,20 @@ class Freq(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesFrequencyGetState. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesFrequencyGetState. Added in version 1.0.
         """
 
     def get_throttle_time(self) -> zes.FreqThrottleTime:
         """Read how long the clock has been throttled.
 
-        In C: zesFrequencyGetThrottleTime. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zesFrequencyGetThrottleTime. Added in version 1.0.
         """
 
     def oc_get_capabilities(self, *, next: Iterable[rt.Struct] = ()) -> zes.OcCapabilities:
@@ -86,61 +114,96 @@ class Freq(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesFrequencyOcGetCapabilities. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesFrequencyOcGetCapabilities. Added in version 1.0.
         """
 
     def oc_get_frequency_target(self) -> float:
         """Get the overclocked frequency.
 
-        In C: zesFrequencyOcGetFrequencyTarget. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zesFrequencyOcGetFrequencyTarget. Added in version 1.0.
         """
 
     def oc_get_icc_max(self) -> float:
         """Get the limit on current, in amperes.
 
-        In C: zesFrequencyOcGetIccMax. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zesFrequencyOcGetIccMax. Added in version 1.0.
         """
 
     def oc_get_mode(self) -> zes.OcMode:
         """Tell how overclocking applies.
 
-        In C: zesFrequencyOcGetMode. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zesFrequencyOcGetMode. Added in version 1.0.
         """
 
     def oc_get_tj_max(self) -> float:
         """Get the limit on temperature, in degrees Celsius.
 
-        In C: zesFrequencyOcGetTjMax. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zesFrequencyOcGetTjMax. Added in version 1.0.
         """
 
     def oc_get_voltage_target(self) -> tuple[float, float]:
         """Get the overclocked voltage and its offset.
 
-        In C: zesFrequencyOcGetVoltageTarget. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zesFrequencyOcGetVoltageTarget. Added in version 1.0.
         """
 
     def oc_set_frequency_target(self, current_oc_frequency: float) -> None:
         """Set the overclocked frequency.
 
-        In C: zesFrequencyOcSetFrequencyTarget. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesFrequencyOcSetFrequencyTarget. Added in version 1.0.
         """
 
     def oc_set_icc_max(self, oc_icc_max: float) -> None:
         """Set the limit on current, in amperes.
 
-        In C: zesFrequencyOcSetIccMax. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesFrequencyOcSetIccMax. Added in version 1.0.
         """
 
     def oc_set_mode(self, current_oc_mode: zes.OcMode | int) -> None:
         """Choose how overclocking applies.
 
-        In C: zesFrequencyOcSetMode. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesFrequencyOcSetMode. Added in version 1.0.
         """
 
     def oc_set_tj_max(self, oc_tj_max: float) -> None:
         """Set the limit on temperature, in degrees Celsius.
 
-        In C: zesFrequencyOcSetTjMax. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesFrequencyOcSetTjMax. Added in version 1.0.
         """
 
     def oc_set_voltage_target(
@@ -148,11 +211,19 @@ class Freq(rt.Handle):
     ) -> None:
         """Set the overclocked voltage and its offset.
 
-        In C: zesFrequencyOcSetVoltageTarget. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesFrequencyOcSetVoltageTarget. Added in version 1.0.
         """
 
     def set_range(self, limits: zes.FreqRange) -> None:
         """Hold the clock to a range.
 
-        In C: zesFrequencySetRange. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesFrequencySetRange. Added in version 1.0.
         """

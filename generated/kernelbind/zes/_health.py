@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class Firmware(rt.Handle):
     """One of a device's firmwares.
 
-    In C: zes_firmware_handle_t. Added in Level Zero 1.0.
+    In C: zes_firmware_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -29,7 +29,11 @@ class Firmware(rt.Handle):
     def flash(self, image: Buffer) -> None:
         """Replace the firmware.
 
-        In C: zesFirmwareFlash. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesFirmwareFlash. Added in version 1.0.
         """
         c_firmware = self._use()
         lib = c_firmware.lib
@@ -42,7 +46,11 @@ class Firmware(rt.Handle):
     def get_console_logs(self) -> str:
         """Get the firmware's log.
 
-        In C: zesFirmwareGetConsoleLogs. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zesFirmwareGetConsoleLogs. Added in version 1.9.
         """
         c_firmware = self._use()
         lib = c_firmware.lib
@@ -61,7 +69,11 @@ class Firmware(rt.Handle):
     def get_flash_progress(self) -> int:
         """Tell how far a flash has come, in percent.
 
-        In C: zesFirmwareGetFlashProgress. Added in Level Zero 1.8.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zesFirmwareGetFlashProgress. Added in version 1.8.
         """
         c_firmware = self._use()
         lib = c_firmware.lib
@@ -77,7 +89,11 @@ class Firmware(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesFirmwareGetProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesFirmwareGetProperties. Added in version 1.0.
         """
         c_firmware = self._use()
         lib = c_firmware.lib
@@ -90,7 +106,11 @@ class Firmware(rt.Handle):
     def get_security_version_exp(self) -> str:
         """Get the firmware's security version.
 
-        In C: zesFirmwareGetSecurityVersionExp. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zesFirmwareGetSecurityVersionExp. Added in version 1.9.
         """
         c_firmware = self._use()
         lib = c_firmware.lib
@@ -103,7 +123,11 @@ class Firmware(rt.Handle):
     def set_security_version_exp(self) -> None:
         """Commit the running firmware's security version.
 
-        In C: zesFirmwareSetSecurityVersionExp. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zesFirmwareSetSecurityVersionExp. Added in version 1.9.
         """
         c_firmware = self._use()
         lib = c_firmware.lib
@@ -115,7 +139,7 @@ class Firmware(rt.Handle):
 class Ras(rt.Handle):
     """The counters of one class of hardware error.
 
-    In C: zes_ras_handle_t. Added in Level Zero 1.0.
+    In C: zes_ras_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -125,7 +149,11 @@ class Ras(rt.Handle):
     def clear_state_exp(self, category: zes.RasErrorCategoryExp | int) -> None:
         """Clear one category's counter.
 
-        In C: zesRasClearStateExp. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesRasClearStateExp. Added in version 1.0.
         """
         c_ras = self._use()
         lib = c_ras.lib
@@ -140,7 +168,11 @@ class Ras(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesRasGetConfig. Added in Level Zero 1.0. Deprecated after 1.16.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesRasGetConfig. Added in version 1.0. Deprecated after 1.16.
         """
         c_ras = self._use()
         lib = c_ras.lib
@@ -153,7 +185,12 @@ class Ras(rt.Handle):
     def get_config_exp(self, config: Iterable[zes.RasConfigExp]) -> list[zes.RasConfigExp]:
         """Fill in the thresholds of the given categories.
 
-        In C: zesRasGetConfigExp. Added in Level Zero 1.16.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesRasGetConfigExp. Added in version 1.16.
         """
         c_ras = self._use()
         lib = c_ras.lib
@@ -175,7 +212,11 @@ class Ras(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesRasGetProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesRasGetProperties. Added in version 1.0.
         """
         c_ras = self._use()
         lib = c_ras.lib
@@ -191,7 +232,11 @@ class Ras(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesRasGetState. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesRasGetState. Added in version 1.0.
         """
         c_ras = self._use()
         lib = c_ras.lib
@@ -205,7 +250,10 @@ class Ras(rt.Handle):
     def get_state_exp(self) -> list[zes.RasStateExp]:
         """List each category with its count.
 
-        In C: zesRasGetStateExp. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zesRasGetStateExp. Added in version 1.0.
         """
         c_ras = self._use()
         lib = c_ras.lib
@@ -232,7 +280,12 @@ class Ras(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
-        In C: zesRasGetStateExp2. Added in Level Zero 1.16.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesRasGetStateExp2. Added in version 1.16.
         """
         c_ras = self._use()
         lib = c_ras.lib
@@ -253,7 +306,11 @@ class Ras(rt.Handle):
     def get_supported_categories_exp(self) -> list[zes.RasErrorCategoryExp]:
         """List the categories that the set counts.
 
-        In C: zesRasGetSupportedCategoriesExp. Added in Level Zero 1.16.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zesRasGetSupportedCategoriesExp. Added in version 1.16.
         """
         c_ras = self._use()
         lib = c_ras.lib
@@ -275,7 +332,14 @@ class Ras(rt.Handle):
     def set_config(self, config: zes.RasConfig) -> None:
         """Set the counts that raise events.
 
-        In C: zesRasSetConfig. Added in Level Zero 1.0. Deprecated after 1.16.
+        Args:
+            config: The settings to use.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesRasSetConfig. Added in version 1.0. Deprecated after 1.16.
         """
         c_ras = self._use()
         lib = c_ras.lib
@@ -287,7 +351,15 @@ class Ras(rt.Handle):
     def set_config_exp(self, config: Iterable[zes.RasConfigExp]) -> None:
         """Set the thresholds of some categories.
 
-        In C: zesRasSetConfigExp. Added in Level Zero 1.16.
+        Args:
+            config: The settings to use.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesRasSetConfigExp. Added in version 1.16.
         """
         c_ras = self._use()
         lib = c_ras.lib
@@ -307,7 +379,7 @@ class Ras(rt.Handle):
 class Diag(rt.Handle):
     """A suite of self-tests.
 
-    In C: zes_diag_handle_t. Added in Level Zero 1.0.
+    In C: zes_diag_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -320,7 +392,11 @@ class Diag(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesDiagnosticsGetProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesDiagnosticsGetProperties. Added in version 1.0.
         """
         c_diagnostics = self._use()
         lib = c_diagnostics.lib
@@ -333,7 +409,10 @@ class Diag(rt.Handle):
     def get_tests(self) -> list[zes.DiagTest]:
         """List the tests that can be run on their own.
 
-        In C: zesDiagnosticsGetTests. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zesDiagnosticsGetTests. Added in version 1.0.
         """
         c_diagnostics = self._use()
         lib = c_diagnostics.lib
@@ -355,7 +434,11 @@ class Diag(rt.Handle):
     def run_tests(self, start_index: int = 0, end_index: int = 4294967295) -> zes.DiagResult:
         """Run a range of tests, which stops all other work on the device.
 
-        In C: zesDiagnosticsRunTests. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesDiagnosticsRunTests. Added in version 1.0.
         """
         c_diagnostics = self._use()
         lib = c_diagnostics.lib

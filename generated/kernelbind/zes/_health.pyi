@@ -12,7 +12,7 @@ from kernelbind import zes
 class Firmware(rt.Handle):
     """One of a device's firmwares.
 
-    In C: zes_firmware_handle_t. Added in Level Zero 1.0.
+    In C: zes_firmware_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -20,19 +20,31 @@ class Firmware(rt.Handle):
     def flash(self, image: Buffer) -> None:
         """Replace the firmware.
 
-        In C: zesFirmwareFlash. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesFirmwareFlash. Added in version 1.0.
         """
 
     def get_console_logs(self) -> str:
         """Get the firmware's log.
 
-        In C: zesFirmwareGetConsoleLogs. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zesFirmwareGetConsoleLogs. Added in version 1.9.
         """
 
     def get_flash_progress(self) -> int:
         """Tell how far a flash has come, in percent.
 
-        In C: zesFirmwareGetFlashProgress. Added in Level Zero 1.8.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zesFirmwareGetFlashProgress. Added in version 1.8.
         """
 
     def get_properties(self, *, next: Iterable[rt.Struct] = ()) -> zes.FirmwareProperties:
@@ -41,25 +53,37 @@ class Firmware(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesFirmwareGetProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesFirmwareGetProperties. Added in version 1.0.
         """
 
     def get_security_version_exp(self) -> str:
         """Get the firmware's security version.
 
-        In C: zesFirmwareGetSecurityVersionExp. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zesFirmwareGetSecurityVersionExp. Added in version 1.9.
         """
 
     def set_security_version_exp(self) -> None:
         """Commit the running firmware's security version.
 
-        In C: zesFirmwareSetSecurityVersionExp. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zesFirmwareSetSecurityVersionExp. Added in version 1.9.
         """
 
 class Ras(rt.Handle):
     """The counters of one class of hardware error.
 
-    In C: zes_ras_handle_t. Added in Level Zero 1.0.
+    In C: zes_ras_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -67,7 +91,11 @@ class Ras(rt.Handle):
     def clear_state_exp(self, category: zes.RasErrorCategoryExp | int) -> None:
         """Clear one category's counter.
 
-        In C: zesRasClearStateExp. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesRasClearStateExp. Added in version 1.0.
         """
 
     def get_config(self, *, next: Iterable[rt.Struct] = ()) -> zes.RasConfig:
@@ -76,13 +104,22 @@ class Ras(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesRasGetConfig. Added in Level Zero 1.0. Deprecated after 1.16.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesRasGetConfig. Added in version 1.0. Deprecated after 1.16.
         """
 
     def get_config_exp(self, config: Iterable[zes.RasConfigExp]) -> list[zes.RasConfigExp]:
         """Fill in the thresholds of the given categories.
 
-        In C: zesRasGetConfigExp. Added in Level Zero 1.16.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesRasGetConfigExp. Added in version 1.16.
         """
 
     def get_properties(self, *, next: Iterable[rt.Struct] = ()) -> zes.RasProperties:
@@ -91,7 +128,11 @@ class Ras(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesRasGetProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesRasGetProperties. Added in version 1.0.
         """
 
     def get_state(self, clear: bool, *, next: Iterable[rt.Struct] = ()) -> zes.RasState:
@@ -100,13 +141,20 @@ class Ras(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesRasGetState. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesRasGetState. Added in version 1.0.
         """
 
     def get_state_exp(self) -> list[zes.RasStateExp]:
         """List each category with its count.
 
-        In C: zesRasGetStateExp. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zesRasGetStateExp. Added in version 1.0.
         """
 
     def get_state_exp2(
@@ -117,31 +165,55 @@ class Ras(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
-        In C: zesRasGetStateExp2. Added in Level Zero 1.16.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesRasGetStateExp2. Added in version 1.16.
         """
 
     def get_supported_categories_exp(self) -> list[zes.RasErrorCategoryExp]:
         """List the categories that the set counts.
 
-        In C: zesRasGetSupportedCategoriesExp. Added in Level Zero 1.16.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zesRasGetSupportedCategoriesExp. Added in version 1.16.
         """
 
     def set_config(self, config: zes.RasConfig) -> None:
         """Set the counts that raise events.
 
-        In C: zesRasSetConfig. Added in Level Zero 1.0. Deprecated after 1.16.
+        Args:
+            config: The settings to use.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesRasSetConfig. Added in version 1.0. Deprecated after 1.16.
         """
 
     def set_config_exp(self, config: Iterable[zes.RasConfigExp]) -> None:
         """Set the thresholds of some categories.
 
-        In C: zesRasSetConfigExp. Added in Level Zero 1.16.
+        Args:
+            config: The settings to use.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesRasSetConfigExp. Added in version 1.16.
         """
 
 class Diag(rt.Handle):
     """A suite of self-tests.
 
-    In C: zes_diag_handle_t. Added in Level Zero 1.0.
+    In C: zes_diag_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -152,17 +224,28 @@ class Diag(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesDiagnosticsGetProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesDiagnosticsGetProperties. Added in version 1.0.
         """
 
     def get_tests(self) -> list[zes.DiagTest]:
         """List the tests that can be run on their own.
 
-        In C: zesDiagnosticsGetTests. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zesDiagnosticsGetTests. Added in version 1.0.
         """
 
     def run_tests(self, start_index: int = 0, end_index: int = 4294967295) -> zes.DiagResult:
         """Run a range of tests, which stops all other work on the device.
 
-        In C: zesDiagnosticsRunTests. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesDiagnosticsRunTests. Added in version 1.0.
         """

@@ -10,7 +10,7 @@ from kernelbind import zes
 class Mem(rt.Handle):
     """One memory module.
 
-    In C: zes_mem_handle_t. Added in Level Zero 1.0.
+    In C: zes_mem_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -18,7 +18,10 @@ class Mem(rt.Handle):
     def get_bandwidth(self) -> zes.MemBandwidth:
         """Read the bytes moved so far. Two readings give the bandwidth.
 
-        In C: zesMemoryGetBandwidth. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zesMemoryGetBandwidth. Added in version 1.0.
         """
 
     def get_properties(self, *, next: Iterable[rt.Struct] = ()) -> zes.MemProperties:
@@ -27,7 +30,11 @@ class Mem(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesMemoryGetProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesMemoryGetProperties. Added in version 1.0.
         """
 
     def get_state(self, *, next: Iterable[rt.Struct] = ()) -> zes.MemState:
@@ -36,5 +43,9 @@ class Mem(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesMemoryGetState. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesMemoryGetState. Added in version 1.0.
         """

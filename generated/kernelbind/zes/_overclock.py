@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class Overclock(rt.Handle):
     """A part of a device that can be overclocked.
 
-    In C: zes_overclock_handle_t. Added in Level Zero 1.5.
+    In C: zes_overclock_handle_t. Added in version 1.5.
     """
 
     __slots__ = ()
@@ -29,7 +29,12 @@ class Overclock(rt.Handle):
     def get_control_current_value(self, domain_control: zes.OverclockControl | int) -> float:
         """Get the value that a control has now.
 
-        In C: zesOverclockGetControlCurrentValue. Added in Level Zero 1.5.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesOverclockGetControlCurrentValue. Added in version 1.5.
         """
         c_domain_handle = self._use()
         lib = c_domain_handle.lib
@@ -47,7 +52,12 @@ class Overclock(rt.Handle):
     def get_control_pending_value(self, domain_control: zes.OverclockControl | int) -> float:
         """Get the value that a control is about to have.
 
-        In C: zesOverclockGetControlPendingValue. Added in Level Zero 1.5.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesOverclockGetControlPendingValue. Added in version 1.5.
         """
         c_domain_handle = self._use()
         lib = c_domain_handle.lib
@@ -67,7 +77,12 @@ class Overclock(rt.Handle):
     ) -> tuple[zes.ControlState, zes.PendingAction]:
         """Tell whether a control is active, and what is pending.
 
-        In C: zesOverclockGetControlState. Added in Level Zero 1.5.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesOverclockGetControlState. Added in version 1.5.
         """
         c_domain_handle = self._use()
         lib = c_domain_handle.lib
@@ -88,7 +103,12 @@ class Overclock(rt.Handle):
     ) -> zes.ControlProperty:
         """Get one control's range and default.
 
-        In C: zesOverclockGetDomainControlProperties. Added in Level Zero 1.5.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesOverclockGetDomainControlProperties. Added in version 1.5.
         """
         c_domain_handle = self._use()
         lib = c_domain_handle.lib
@@ -109,7 +129,12 @@ class Overclock(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesOverclockGetDomainProperties. Added in Level Zero 1.5.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesOverclockGetDomainProperties. Added in version 1.5.
         """
         c_domain_handle = self._use()
         lib = c_domain_handle.lib
@@ -124,7 +149,11 @@ class Overclock(rt.Handle):
     def get_domain_vf_properties(self) -> zes.VFProperty:
         """Get the ranges of the voltage and frequency curve.
 
-        In C: zesOverclockGetDomainVFProperties. Added in Level Zero 1.5.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zesOverclockGetDomainVFProperties. Added in version 1.5.
         """
         c_domain_handle = self._use()
         lib = c_domain_handle.lib
@@ -139,7 +168,12 @@ class Overclock(rt.Handle):
     ) -> int:
         """Get one point of the voltage and frequency curve.
 
-        In C: zesOverclockGetVFPointValues. Added in Level Zero 1.5.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesOverclockGetVFPointValues. Added in version 1.5.
         """
         c_domain_handle = self._use()
         lib = c_domain_handle.lib
@@ -159,7 +193,12 @@ class Overclock(rt.Handle):
     ) -> zes.PendingAction:
         """Set a control, and tell what must happen before it applies.
 
-        In C: zesOverclockSetControlUserValue. Added in Level Zero 1.5.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesOverclockSetControlUserValue. Added in version 1.5.
         """
         c_domain_handle = self._use()
         lib = c_domain_handle.lib
@@ -180,7 +219,12 @@ class Overclock(rt.Handle):
     ) -> None:
         """Set one point of the voltage and frequency curve.
 
-        In C: zesOverclockSetVFPointValues. Added in Level Zero 1.5.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesOverclockSetVFPointValues. Added in version 1.5.
         """
         c_domain_handle = self._use()
         lib = c_domain_handle.lib

@@ -10,7 +10,7 @@ from kernelbind import zes
 class Overclock(rt.Handle):
     """A part of a device that can be overclocked.
 
-    In C: zes_overclock_handle_t. Added in Level Zero 1.5.
+    In C: zes_overclock_handle_t. Added in version 1.5.
     """
 
     __slots__ = ()
@@ -18,13 +18,23 @@ class Overclock(rt.Handle):
     def get_control_current_value(self, domain_control: zes.OverclockControl | int) -> float:
         """Get the value that a control has now.
 
-        In C: zesOverclockGetControlCurrentValue. Added in Level Zero 1.5.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesOverclockGetControlCurrentValue. Added in version 1.5.
         """
 
     def get_control_pending_value(self, domain_control: zes.OverclockControl | int) -> float:
         """Get the value that a control is about to have.
 
-        In C: zesOverclockGetControlPendingValue. Added in Level Zero 1.5.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesOverclockGetControlPendingValue. Added in version 1.5.
         """
 
     def get_control_state(
@@ -32,7 +42,12 @@ class Overclock(rt.Handle):
     ) -> tuple[zes.ControlState, zes.PendingAction]:
         """Tell whether a control is active, and what is pending.
 
-        In C: zesOverclockGetControlState. Added in Level Zero 1.5.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesOverclockGetControlState. Added in version 1.5.
         """
 
     def get_domain_control_properties(
@@ -40,7 +55,12 @@ class Overclock(rt.Handle):
     ) -> zes.ControlProperty:
         """Get one control's range and default.
 
-        In C: zesOverclockGetDomainControlProperties. Added in Level Zero 1.5.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesOverclockGetDomainControlProperties. Added in version 1.5.
         """
 
     def get_domain_properties(self, *, next: Iterable[rt.Struct] = ()) -> zes.OverclockProperties:
@@ -49,13 +69,22 @@ class Overclock(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesOverclockGetDomainProperties. Added in Level Zero 1.5.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesOverclockGetDomainProperties. Added in version 1.5.
         """
 
     def get_domain_vf_properties(self) -> zes.VFProperty:
         """Get the ranges of the voltage and frequency curve.
 
-        In C: zesOverclockGetDomainVFProperties. Added in Level Zero 1.5.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zesOverclockGetDomainVFProperties. Added in version 1.5.
         """
 
     def get_vf_point_values(
@@ -63,7 +92,12 @@ class Overclock(rt.Handle):
     ) -> int:
         """Get one point of the voltage and frequency curve.
 
-        In C: zesOverclockGetVFPointValues. Added in Level Zero 1.5.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesOverclockGetVFPointValues. Added in version 1.5.
         """
 
     def set_control_user_value(
@@ -71,7 +105,12 @@ class Overclock(rt.Handle):
     ) -> zes.PendingAction:
         """Set a control, and tell what must happen before it applies.
 
-        In C: zesOverclockSetControlUserValue. Added in Level Zero 1.5.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesOverclockSetControlUserValue. Added in version 1.5.
         """
 
     def set_vf_point_values(
@@ -79,5 +118,10 @@ class Overclock(rt.Handle):
     ) -> None:
         """Set one point of the voltage and frequency curve.
 
-        In C: zesOverclockSetVFPointValues. Added in Level Zero 1.5.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesOverclockSetVFPointValues. Added in version 1.5.
         """

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class Pwr(rt.Handle):
     """A part of a device whose power is measured and limited.
 
-    In C: zes_pwr_handle_t. Added in Level Zero 1.0.
+    In C: zes_pwr_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -29,7 +29,10 @@ class Pwr(rt.Handle):
     def get_energy_counter(self) -> zes.PowerEnergyCounter:
         """Read the energy used so far. Two readings give the mean power.
 
-        In C: zesPowerGetEnergyCounter. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zesPowerGetEnergyCounter. Added in version 1.0.
         """
         c_power = self._use()
         lib = c_power.lib
@@ -42,7 +45,10 @@ class Pwr(rt.Handle):
     def get_energy_threshold(self) -> zes.EnergyThreshold:
         """Get the amount of energy that raises an event.
 
-        In C: zesPowerGetEnergyThreshold. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zesPowerGetEnergyThreshold. Added in version 1.0.
         """
         c_power = self._use()
         lib = c_power.lib
@@ -55,7 +61,10 @@ class Pwr(rt.Handle):
     def get_limits(self) -> tuple[zes.PowerSustainedLimit, zes.PowerBurstLimit, zes.PowerPeakLimit]:
         """Get the sustained, burst and peak limits.
 
-        In C: zesPowerGetLimits. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zesPowerGetLimits. Added in version 1.0.
         """
         c_power = self._use()
         lib = c_power.lib
@@ -77,7 +86,11 @@ class Pwr(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
-        In C: zesPowerGetLimitsExt. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesPowerGetLimitsExt. Added in version 1.0.
         """
         c_power = self._use()
         lib = c_power.lib
@@ -99,7 +112,11 @@ class Pwr(rt.Handle):
     def get_limits_ext2(self) -> int:
         """Get the domain's one overall limit.
 
-        In C: zesPowerGetLimitsExt2. Added in Level Zero 1.16.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zesPowerGetLimitsExt2. Added in version 1.16.
         """
         c_power = self._use()
         lib = c_power.lib
@@ -115,7 +132,11 @@ class Pwr(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesPowerGetProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesPowerGetProperties. Added in version 1.0.
         """
         c_power = self._use()
         lib = c_power.lib
@@ -128,7 +149,11 @@ class Pwr(rt.Handle):
     def get_usage(self) -> tuple[int, int]:
         """Read the present and the average power.
 
-        In C: zesPowerGetUsage. Added in Level Zero 1.16.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zesPowerGetUsage. Added in version 1.16.
         """
         c_power = self._use()
         lib = c_power.lib
@@ -142,7 +167,11 @@ class Pwr(rt.Handle):
     def set_energy_threshold(self, threshold: float) -> None:
         """Raise an event after so many joules.
 
-        In C: zesPowerSetEnergyThreshold. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesPowerSetEnergyThreshold. Added in version 1.0.
         """
         c_power = self._use()
         lib = c_power.lib
@@ -160,7 +189,11 @@ class Pwr(rt.Handle):
     ) -> None:
         """Set any of the sustained, burst and peak limits.
 
-        In C: zesPowerSetLimits. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesPowerSetLimits. Added in version 1.0.
         """
         c_power = self._use()
         lib = c_power.lib
@@ -185,7 +218,11 @@ class Pwr(rt.Handle):
     def set_limits_ext(self, limits: Iterable[zes.PowerLimitExtDesc]) -> None:
         """Set several limits.
 
-        In C: zesPowerSetLimitsExt. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesPowerSetLimitsExt. Added in version 1.0.
         """
         c_power = self._use()
         lib = c_power.lib
@@ -204,7 +241,12 @@ class Pwr(rt.Handle):
     def set_limits_ext2(self, limit: int) -> None:
         """Set the domain's one overall limit.
 
-        In C: zesPowerSetLimitsExt2. Added in Level Zero 1.16.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesPowerSetLimitsExt2. Added in version 1.16.
         """
         c_power = self._use()
         lib = c_power.lib
@@ -217,7 +259,7 @@ class Pwr(rt.Handle):
 class Psu(rt.Handle):
     """A power supply.
 
-    In C: zes_psu_handle_t. Added in Level Zero 1.0.
+    In C: zes_psu_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -230,7 +272,11 @@ class Psu(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesPsuGetProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesPsuGetProperties. Added in version 1.0.
         """
         c_psu = self._use()
         lib = c_psu.lib
@@ -246,7 +292,11 @@ class Psu(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesPsuGetState. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesPsuGetState. Added in version 1.0.
         """
         c_psu = self._use()
         lib = c_psu.lib

@@ -10,7 +10,7 @@ from kernelbind import zes
 class Pwr(rt.Handle):
     """A part of a device whose power is measured and limited.
 
-    In C: zes_pwr_handle_t. Added in Level Zero 1.0.
+    In C: zes_pwr_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -18,19 +18,28 @@ class Pwr(rt.Handle):
     def get_energy_counter(self) -> zes.PowerEnergyCounter:
         """Read the energy used so far. Two readings give the mean power.
 
-        In C: zesPowerGetEnergyCounter. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zesPowerGetEnergyCounter. Added in version 1.0.
         """
 
     def get_energy_threshold(self) -> zes.EnergyThreshold:
         """Get the amount of energy that raises an event.
 
-        In C: zesPowerGetEnergyThreshold. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zesPowerGetEnergyThreshold. Added in version 1.0.
         """
 
     def get_limits(self) -> tuple[zes.PowerSustainedLimit, zes.PowerBurstLimit, zes.PowerPeakLimit]:
         """Get the sustained, burst and peak limits.
 
-        In C: zesPowerGetLimits. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zesPowerGetLimits. Added in version 1.0.
         """
 
     def get_limits_ext(self, *, next: Iterable[rt.Struct] = ()) -> list[zes.PowerLimitExtDesc]:
@@ -39,13 +48,21 @@ class Pwr(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
-        In C: zesPowerGetLimitsExt. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesPowerGetLimitsExt. Added in version 1.0.
         """
 
     def get_limits_ext2(self) -> int:
         """Get the domain's one overall limit.
 
-        In C: zesPowerGetLimitsExt2. Added in Level Zero 1.16.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zesPowerGetLimitsExt2. Added in version 1.16.
         """
 
     def get_properties(self, *, next: Iterable[rt.Struct] = ()) -> zes.PowerProperties:
@@ -54,19 +71,31 @@ class Pwr(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesPowerGetProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesPowerGetProperties. Added in version 1.0.
         """
 
     def get_usage(self) -> tuple[int, int]:
         """Read the present and the average power.
 
-        In C: zesPowerGetUsage. Added in Level Zero 1.16.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zesPowerGetUsage. Added in version 1.16.
         """
 
     def set_energy_threshold(self, threshold: float) -> None:
         """Raise an event after so many joules.
 
-        In C: zesPowerSetEnergyThreshold. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesPowerSetEnergyThreshold. Added in version 1.0.
         """
 
     def set_limits(
@@ -78,25 +107,38 @@ class Pwr(rt.Handle):
     ) -> None:
         """Set any of the sustained, burst and peak limits.
 
-        In C: zesPowerSetLimits. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesPowerSetLimits. Added in version 1.0.
         """
 
     def set_limits_ext(self, limits: Iterable[zes.PowerLimitExtDesc]) -> None:
         """Set several limits.
 
-        In C: zesPowerSetLimitsExt. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesPowerSetLimitsExt. Added in version 1.0.
         """
 
     def set_limits_ext2(self, limit: int) -> None:
         """Set the domain's one overall limit.
 
-        In C: zesPowerSetLimitsExt2. Added in Level Zero 1.16.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesPowerSetLimitsExt2. Added in version 1.16.
         """
 
 class Psu(rt.Handle):
     """A power supply.
 
-    In C: zes_psu_handle_t. Added in Level Zero 1.0.
+    In C: zes_psu_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -107,7 +149,11 @@ class Psu(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesPsuGetProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesPsuGetProperties. Added in version 1.0.
         """
 
     def get_state(self, *, next: Iterable[rt.Struct] = ()) -> zes.PsuState:
@@ -116,5 +162,9 @@ class Psu(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesPsuGetState. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesPsuGetState. Added in version 1.0.
         """

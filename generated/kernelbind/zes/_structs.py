@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 class FanSpeed(rt.Struct):
     """A speed and its unit.
 
-    In C: zes_fan_speed_t. Added in Level Zero 1.0.
+    In C: zes_fan_speed_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("speed", "units")
@@ -43,7 +43,7 @@ class FanSpeed(rt.Struct):
 class FanTempSpeed(rt.Struct):
     """The speed for one temperature.
 
-    In C: zes_fan_temp_speed_t. Added in Level Zero 1.0.
+    In C: zes_fan_temp_speed_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("temperature", "speed")
@@ -68,7 +68,7 @@ class FanTempSpeed(rt.Struct):
 class FanSpeedTable(rt.Struct):
     """Speeds by rising temperature.
 
-    In C: zes_fan_speed_table_t. Added in Level Zero 1.0.
+    In C: zes_fan_speed_table_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("table",)
@@ -101,7 +101,7 @@ class FanProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_fan_properties_t. Added in Level Zero 1.0.
+    In C: zes_fan_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = (
@@ -176,7 +176,7 @@ class FanConfig(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_fan_config_t. Added in Level Zero 1.0.
+    In C: zes_fan_config_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("mode", "speed_fixed", "speed_table", "next")
@@ -226,7 +226,7 @@ class LedProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_led_properties_t. Added in Level Zero 1.0.
+    In C: zes_led_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("on_subdevice", "subdevice_id", "can_control", "have_rgb", "next")
@@ -274,7 +274,7 @@ class LedProperties(rt.Struct):
 class LedColor(rt.Struct):
     """Red, green and blue, each from 0 to 1.
 
-    In C: zes_led_color_t. Added in Level Zero 1.0.
+    In C: zes_led_color_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("red", "green", "blue")
@@ -306,7 +306,7 @@ class LedState(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_led_state_t. Added in Level Zero 1.0.
+    In C: zes_led_state_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("is_on", "color", "next")
@@ -347,7 +347,7 @@ class TempProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_temp_properties_t. Added in Level Zero 1.0.
+    In C: zes_temp_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = (
@@ -425,7 +425,7 @@ class TempProperties(rt.Struct):
 class TempThreshold(rt.Struct):
     """A temperature, and the directions of crossing it that raise an event.
 
-    In C: zes_temp_threshold_t. Added in Level Zero 1.0.
+    In C: zes_temp_threshold_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("enable_low_to_high", "enable_high_to_low", "threshold")
@@ -463,7 +463,7 @@ class TempConfig(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_temp_config_t. Added in Level Zero 1.0.
+    In C: zes_temp_config_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("enable_critical", "threshold1", "threshold2", "next")
@@ -513,7 +513,7 @@ class DeviceState(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_device_state_t. Added in Level Zero 1.0.
+    In C: zes_device_state_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("reset", "repaired", "next")
@@ -558,7 +558,7 @@ class ResetProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_reset_properties_t. Added in Level Zero 1.7.
+    In C: zes_reset_properties_t. Added in version 1.7.
     """
 
     __slots__ = _fields = ("force", "reset_type", "next")
@@ -598,7 +598,7 @@ class ResetProperties(rt.Struct):
 class Uuid(rt.Struct):
     """The bytes that identify a device.
 
-    In C: zes_uuid_t. Added in Level Zero 1.7.
+    In C: zes_uuid_t. Added in version 1.7.
     """
 
     __slots__ = _fields = ("id",)
@@ -622,7 +622,7 @@ class DeviceProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_device_properties_t. Added in Level Zero 1.0.
+    In C: zes_device_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = (
@@ -704,7 +704,7 @@ class DeviceExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_device_ext_properties_t. Added in Level Zero 1.7.
+    In C: zes_device_ext_properties_t. Added in version 1.7.
     """
 
     __slots__ = _fields = ("uuid", "type", "flags", "next")
@@ -753,7 +753,7 @@ class ProcessState(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_process_state_t. Added in Level Zero 1.0.
+    In C: zes_process_state_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("process_id", "mem_size", "shared_size", "engines", "next")
@@ -806,7 +806,7 @@ class DeviceExtState(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_device_ext_state_t. Added in Level Zero 1.17.
+    In C: zes_device_ext_state_t. Added in version 1.17.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -842,7 +842,7 @@ class DeviceEccDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_device_ecc_desc_t. Added in Level Zero 1.4.
+    In C: zes_device_ecc_desc_t. Added in version 1.4.
     """
 
     __slots__ = _fields = ("state", "next")
@@ -875,7 +875,7 @@ class DeviceEccProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_device_ecc_properties_t. Added in Level Zero 1.4.
+    In C: zes_device_ecc_properties_t. Added in version 1.4.
     """
 
     __slots__ = _fields = ("current_state", "pending_state", "pending_action", "next")
@@ -933,7 +933,7 @@ class DeviceEccDefaultPropertiesExt(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_device_ecc_default_properties_ext_t. Added in Level Zero 1.13.
+    In C: zes_device_ecc_default_properties_ext_t. Added in version 1.13.
     """
 
     __slots__ = _fields = ("default_state", "next")
@@ -971,7 +971,7 @@ class OemSerialIdExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_oem_serial_id_ext_properties_t. Added in Level Zero 1.17.
+    In C: zes_oem_serial_id_ext_properties_t. Added in version 1.17.
     """
 
     __slots__ = _fields = ("length", "oem_serial_id", "next")
@@ -1009,7 +1009,7 @@ class SubdeviceExpProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_subdevice_exp_properties_t. Added in Level Zero 1.9.
+    In C: zes_subdevice_exp_properties_t. Added in version 1.9.
     """
 
     __slots__ = _fields = ("subdevice_id", "uuid", "next")
@@ -1043,7 +1043,7 @@ class SubdeviceExpProperties(rt.Struct):
 class DriverExtensionProperties(rt.Struct):
     """One extension's name and version.
 
-    In C: zes_driver_extension_properties_t. Added in Level Zero 1.8.
+    In C: zes_driver_extension_properties_t. Added in version 1.8.
     """
 
     __slots__ = _fields = ("name", "version")
@@ -1071,7 +1071,7 @@ class EngineProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_engine_properties_t. Added in Level Zero 1.0.
+    In C: zes_engine_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("type", "on_subdevice", "subdevice_id", "next")
@@ -1114,7 +1114,7 @@ class EngineProperties(rt.Struct):
 class EngineStats(rt.Struct):
     """Time spent busy, and the time of the reading.
 
-    In C: zes_engine_stats_t. Added in Level Zero 1.0.
+    In C: zes_engine_stats_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("active_time", "timestamp")
@@ -1142,7 +1142,7 @@ class EngineExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_engine_ext_properties_t. Added in Level Zero 1.7.
+    In C: zes_engine_ext_properties_t. Added in version 1.7.
     """
 
     __slots__ = _fields = ("count_of_virtual_function_instance", "next")
@@ -1178,7 +1178,7 @@ class SchedProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_sched_properties_t. Added in Level Zero 1.0.
+    In C: zes_sched_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = (
@@ -1243,7 +1243,7 @@ class SchedTimeoutProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_sched_timeout_properties_t. Added in Level Zero 1.0.
+    In C: zes_sched_timeout_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("watchdog_timeout", "next")
@@ -1274,7 +1274,7 @@ class SchedTimesliceProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_sched_timeslice_properties_t. Added in Level Zero 1.0.
+    In C: zes_sched_timeslice_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("interval", "yield_timeout", "next")
@@ -1311,7 +1311,7 @@ class StandbyProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_standby_properties_t. Added in Level Zero 1.0.
+    In C: zes_standby_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("type", "on_subdevice", "subdevice_id", "next")
@@ -1354,7 +1354,7 @@ class StandbyProperties(rt.Struct):
 class FabricPortId(rt.Struct):
     """What identifies a port throughout the fabric.
 
-    In C: zes_fabric_port_id_t. Added in Level Zero 1.0.
+    In C: zes_fabric_port_id_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("fabric_id", "attach_id", "port_number")
@@ -1383,7 +1383,7 @@ class FabricPortId(rt.Struct):
 class FabricPortSpeed(rt.Struct):
     """A bit rate and a number of lanes.
 
-    In C: zes_fabric_port_speed_t. Added in Level Zero 1.0.
+    In C: zes_fabric_port_speed_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("bit_rate", "width")
@@ -1411,7 +1411,7 @@ class FabricPortProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_fabric_port_properties_t. Added in Level Zero 1.0.
+    In C: zes_fabric_port_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = (
@@ -1481,7 +1481,7 @@ class FabricPortProperties(rt.Struct):
 class FabricLinkType(rt.Struct):
     """A link's technology, in words.
 
-    In C: zes_fabric_link_type_t. Added in Level Zero 1.0.
+    In C: zes_fabric_link_type_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("desc",)
@@ -1505,7 +1505,7 @@ class FabricPortConfig(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_fabric_port_config_t. Added in Level Zero 1.0.
+    In C: zes_fabric_port_config_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("enabled", "beaconing", "next")
@@ -1542,7 +1542,7 @@ class FabricPortState(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_fabric_port_state_t. Added in Level Zero 1.0.
+    In C: zes_fabric_port_state_t. Added in version 1.0.
     """
 
     __slots__ = _fields = (
@@ -1624,7 +1624,7 @@ class FabricPortState(rt.Struct):
 class FabricPortThroughput(rt.Struct):
     """Bytes received and sent, and the time of the reading.
 
-    In C: zes_fabric_port_throughput_t. Added in Level Zero 1.0.
+    In C: zes_fabric_port_throughput_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("timestamp", "rx_counter", "tx_counter")
@@ -1656,7 +1656,7 @@ class FabricPortErrorCounters(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_fabric_port_error_counters_t. Added in Level Zero 1.7.
+    In C: zes_fabric_port_error_counters_t. Added in version 1.7.
     """
 
     __slots__ = _fields = (
@@ -1713,7 +1713,7 @@ class FreqProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_freq_properties_t. Added in Level Zero 1.0.
+    In C: zes_freq_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = (
@@ -1787,7 +1787,7 @@ class FreqProperties(rt.Struct):
 class FreqRange(rt.Struct):
     """A lowest and a highest frequency, in MHz.
 
-    In C: zes_freq_range_t. Added in Level Zero 1.0.
+    In C: zes_freq_range_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("min", "max")
@@ -1815,7 +1815,7 @@ class FreqState(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_freq_state_t. Added in Level Zero 1.0.
+    In C: zes_freq_state_t. Added in version 1.0.
     """
 
     __slots__ = _fields = (
@@ -1888,7 +1888,7 @@ class FreqState(rt.Struct):
 class FreqThrottleTime(rt.Struct):
     """Microseconds spent throttled, and the time of the reading.
 
-    In C: zes_freq_throttle_time_t. Added in Level Zero 1.0.
+    In C: zes_freq_throttle_time_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("throttle_time", "timestamp")
@@ -1916,7 +1916,7 @@ class OcCapabilities(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_oc_capabilities_t. Added in Level Zero 1.0.
+    In C: zes_oc_capabilities_t. Added in version 1.0.
     """
 
     __slots__ = _fields = (
@@ -2043,7 +2043,7 @@ class PerfProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_perf_properties_t. Added in Level Zero 1.0.
+    In C: zes_perf_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("on_subdevice", "subdevice_id", "engines", "next")
@@ -2088,7 +2088,7 @@ class PerfProperties(rt.Struct):
 class DiagTest(rt.Struct):
     """One self-test's index and name.
 
-    In C: zes_diag_test_t. Added in Level Zero 1.0.
+    In C: zes_diag_test_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("index", "name")
@@ -2116,7 +2116,7 @@ class DiagProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_diag_properties_t. Added in Level Zero 1.0.
+    In C: zes_diag_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("on_subdevice", "subdevice_id", "name", "have_tests", "next")
@@ -2167,7 +2167,7 @@ class FirmwareProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_firmware_properties_t. Added in Level Zero 1.0.
+    In C: zes_firmware_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("on_subdevice", "subdevice_id", "can_control", "name", "version", "next")
@@ -2223,7 +2223,7 @@ class RasProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_ras_properties_t. Added in Level Zero 1.0.
+    In C: zes_ras_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("type", "on_subdevice", "subdevice_id", "next")
@@ -2269,7 +2269,7 @@ class RasState(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_ras_state_t. Added in Level Zero 1.0.
+    In C: zes_ras_state_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("category", "next")
@@ -2302,7 +2302,7 @@ class RasConfig(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_ras_config_t. Added in Level Zero 1.0.
+    In C: zes_ras_config_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("total_threshold", "detailed_thresholds", "next")
@@ -2345,7 +2345,7 @@ class RasConfig(rt.Struct):
 class RasStateExp(rt.Struct):
     """One category and its count.
 
-    In C: zes_ras_state_exp_t. Added in Level Zero 1.7.
+    In C: zes_ras_state_exp_t. Added in version 1.7.
     """
 
     __slots__ = _fields = ("category", "error_counter")
@@ -2379,7 +2379,7 @@ class RasStateExp2(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_ras_state_exp2_t. Added in Level Zero 1.16.
+    In C: zes_ras_state_exp2_t. Added in version 1.16.
     """
 
     __slots__ = _fields = ("error_counter", "next")
@@ -2410,7 +2410,7 @@ class RasConfigExp(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_ras_config_exp_t. Added in Level Zero 1.16.
+    In C: zes_ras_config_exp_t. Added in version 1.16.
     """
 
     __slots__ = _fields = ("category", "threshold", "next")
@@ -2455,7 +2455,7 @@ class MemPageOfflineStateExp(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_mem_page_offline_state_exp_t. Added in Level Zero 1.8.
+    In C: zes_mem_page_offline_state_exp_t. Added in version 1.8.
     """
 
     __slots__ = _fields = ("memory_page_offline", "max_memory_page_offline", "next")
@@ -2499,7 +2499,7 @@ class MemProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_mem_properties_t. Added in Level Zero 1.0.
+    In C: zes_mem_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = (
@@ -2574,7 +2574,7 @@ class MemState(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_mem_state_t. Added in Level Zero 1.0.
+    In C: zes_mem_state_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("health", "free", "size", "next")
@@ -2617,7 +2617,7 @@ class MemState(rt.Struct):
 class MemBandwidth(rt.Struct):
     """Bytes read and written, and the time of the reading.
 
-    In C: zes_mem_bandwidth_t. Added in Level Zero 1.0.
+    In C: zes_mem_bandwidth_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("read_counter", "write_counter", "max_bandwidth", "timestamp")
@@ -2657,7 +2657,7 @@ class MemBandwidth(rt.Struct):
 class MemExtBandwidth(rt.Struct):
     """How wide the timestamp of a bandwidth reading is.
 
-    In C: zes_mem_ext_bandwidth_t. Added in Level Zero 1.7.
+    In C: zes_mem_ext_bandwidth_t. Added in version 1.7.
     """
 
     __slots__ = _fields = ("memory_timestamp_valid_bits",)
@@ -2683,7 +2683,7 @@ class MemBandwidthCounterBitsExpProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_mem_bandwidth_counter_bits_exp_properties_t. Added in Level Zero 1.8.
+    In C: zes_mem_bandwidth_counter_bits_exp_properties_t. Added in version 1.8.
     """
 
     __slots__ = _fields = ("valid_bits_count", "next")
@@ -2715,7 +2715,7 @@ class OverclockProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_overclock_properties_t. Added in Level Zero 1.5.
+    In C: zes_overclock_properties_t. Added in version 1.5.
     """
 
     __slots__ = _fields = (
@@ -2777,7 +2777,7 @@ class OverclockProperties(rt.Struct):
 class ControlProperty(rt.Struct):
     """One control's range, step and default.
 
-    In C: zes_control_property_t. Added in Level Zero 1.5.
+    In C: zes_control_property_t. Added in version 1.5.
     """
 
     __slots__ = _fields = ("min_value", "max_value", "step_value", "ref_value", "default_value")
@@ -2822,7 +2822,7 @@ class ControlProperty(rt.Struct):
 class VFProperty(rt.Struct):
     """The ranges and steps of a voltage and frequency curve.
 
-    In C: zes_vf_property_t. Added in Level Zero 1.5.
+    In C: zes_vf_property_t. Added in version 1.5.
     """
 
     __slots__ = _fields = ("min_freq", "max_freq", "step_freq", "min_volt", "max_volt", "step_volt")
@@ -2872,7 +2872,7 @@ class VFProperty(rt.Struct):
 class PciAddress(rt.Struct):
     """A place on the PCI bus.
 
-    In C: zes_pci_address_t. Added in Level Zero 1.0.
+    In C: zes_pci_address_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("domain", "bus", "device", "function")
@@ -2907,7 +2907,7 @@ class PciAddress(rt.Struct):
 class PciSpeed(rt.Struct):
     """A link's generation, lanes and bandwidth.
 
-    In C: zes_pci_speed_t. Added in Level Zero 1.0.
+    In C: zes_pci_speed_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("gen", "width", "max_bandwidth")
@@ -2939,7 +2939,7 @@ class PciProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_pci_properties_t. Added in Level Zero 1.0.
+    In C: zes_pci_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = (
@@ -3004,7 +3004,7 @@ class PciState(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_pci_state_t. Added in Level Zero 1.0.
+    In C: zes_pci_state_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("status", "quality_issues", "stability_issues", "speed", "next")
@@ -3063,7 +3063,7 @@ class PciBarProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_pci_bar_properties_t. Added in Level Zero 1.0.
+    In C: zes_pci_bar_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("type", "index", "base", "size", "next")
@@ -3114,7 +3114,7 @@ class PciBarProperties12(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_pci_bar_properties_1_2_t. Added in Level Zero 1.2.
+    In C: zes_pci_bar_properties_1_2_t. Added in version 1.2.
     """
 
     __slots__ = _fields = (
@@ -3185,7 +3185,7 @@ class PciBarProperties12(rt.Struct):
 class PciStats(rt.Struct):
     """A link's traffic counters at one moment.
 
-    In C: zes_pci_stats_t. Added in Level Zero 1.0.
+    In C: zes_pci_stats_t. Added in version 1.0.
     """
 
     __slots__ = _fields = (
@@ -3245,7 +3245,7 @@ class PciLinkSpeedDowngradeExtState(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_pci_link_speed_downgrade_ext_state_t. Added in Level Zero 1.15.
+    In C: zes_pci_link_speed_downgrade_ext_state_t. Added in version 1.15.
     """
 
     __slots__ = _fields = ("pci_link_speed_downgrade_status", "next")
@@ -3281,7 +3281,7 @@ class PciLinkSpeedDowngradeExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_pci_link_speed_downgrade_ext_properties_t. Added in Level Zero 1.15.
+    In C: zes_pci_link_speed_downgrade_ext_properties_t. Added in version 1.15.
     """
 
     __slots__ = _fields = ("pci_link_speed_update_capable", "max_pci_gen_supported", "next")
@@ -3325,7 +3325,7 @@ class PowerProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_power_properties_t. Added in Level Zero 1.0.
+    In C: zes_power_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = (
@@ -3399,7 +3399,7 @@ class PowerProperties(rt.Struct):
 class PowerEnergyCounter(rt.Struct):
     """Microjoules used, and the microsecond of the reading.
 
-    In C: zes_power_energy_counter_t. Added in Level Zero 1.0.
+    In C: zes_power_energy_counter_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("energy", "timestamp")
@@ -3424,7 +3424,7 @@ class PowerEnergyCounter(rt.Struct):
 class PowerSustainedLimit(rt.Struct):
     """The limit on the mean power over an interval.
 
-    In C: zes_power_sustained_limit_t. Added in Level Zero 1.0.
+    In C: zes_power_sustained_limit_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("enabled", "power", "interval")
@@ -3453,7 +3453,7 @@ class PowerSustainedLimit(rt.Struct):
 class PowerBurstLimit(rt.Struct):
     """The limit for short bursts.
 
-    In C: zes_power_burst_limit_t. Added in Level Zero 1.0.
+    In C: zes_power_burst_limit_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("enabled", "power")
@@ -3478,7 +3478,7 @@ class PowerBurstLimit(rt.Struct):
 class PowerPeakLimit(rt.Struct):
     """The limit that is never passed, on mains and on battery.
 
-    In C: zes_power_peak_limit_t. Added in Level Zero 1.0.
+    In C: zes_power_peak_limit_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("power_ac", "power_dc")
@@ -3503,7 +3503,7 @@ class PowerPeakLimit(rt.Struct):
 class EnergyThreshold(rt.Struct):
     """The amount of energy that raises an event, and who set it.
 
-    In C: zes_energy_threshold_t. Added in Level Zero 1.0.
+    In C: zes_energy_threshold_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("enable", "threshold", "process_id")
@@ -3537,7 +3537,7 @@ class PowerDomainExpProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_power_domain_exp_properties_t. Added in Level Zero 1.8.
+    In C: zes_power_domain_exp_properties_t. Added in version 1.8.
     """
 
     __slots__ = _fields = ("power_domain", "next")
@@ -3575,7 +3575,7 @@ class PowerLimitExtDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_power_limit_ext_desc_t. Added in Level Zero 1.4.
+    In C: zes_power_limit_ext_desc_t. Added in version 1.4.
     """
 
     __slots__ = _fields = (
@@ -3666,7 +3666,7 @@ class PowerExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_power_ext_properties_t. Added in Level Zero 1.4.
+    In C: zes_power_ext_properties_t. Added in version 1.4.
     """
 
     __slots__ = _fields = ("domain", "default_limit", "next")
@@ -3715,7 +3715,7 @@ class PsuProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_psu_properties_t. Added in Level Zero 1.0.
+    In C: zes_psu_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("on_subdevice", "subdevice_id", "have_fan", "amp_limit", "next")
@@ -3766,7 +3766,7 @@ class PsuState(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_psu_state_t. Added in Level Zero 1.0.
+    In C: zes_psu_state_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("volt_status", "fan_failed", "temperature", "current", "next")
@@ -3821,7 +3821,7 @@ class VFExpProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_vf_exp_properties_t. Added in Level Zero 1.9.
+    In C: zes_vf_exp_properties_t. Added in version 1.9.
     """
 
     __slots__ = _fields = ("address", "uuid", "flags", "next")
@@ -3869,7 +3869,7 @@ class VFUtilMemExp(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_vf_util_mem_exp_t. Added in Level Zero 1.9.
+    In C: zes_vf_util_mem_exp_t. Added in version 1.9.
     """
 
     __slots__ = _fields = ("mem_type_flags", "free", "size", "timestamp", "next")
@@ -3924,7 +3924,7 @@ class VFUtilEngineExp(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_vf_util_engine_exp_t. Added in Level Zero 1.9.
+    In C: zes_vf_util_engine_exp_t. Added in version 1.9.
     """
 
     __slots__ = _fields = (
@@ -3983,7 +3983,7 @@ class VFExpCapabilities(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_vf_exp_capabilities_t. Added in Level Zero 1.10.
+    In C: zes_vf_exp_capabilities_t. Added in version 1.10.
     """
 
     __slots__ = _fields = ("address", "vf_device_mem_size", "vf_id", "next")
@@ -4029,7 +4029,7 @@ class VFExp2Capabilities(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_vf_exp2_capabilities_t. Added in Level Zero 1.12.
+    In C: zes_vf_exp2_capabilities_t. Added in version 1.12.
     """
 
     __slots__ = _fields = ("address", "vf_device_mem_size", "vf_id", "next")
@@ -4075,7 +4075,7 @@ class VFUtilMemExp2(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_vf_util_mem_exp2_t. Added in Level Zero 1.10.
+    In C: zes_vf_util_mem_exp2_t. Added in version 1.10.
     """
 
     __slots__ = _fields = ("vf_mem_location", "vf_mem_utilized", "next")
@@ -4120,7 +4120,7 @@ class VFUtilEngineExp2(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_vf_util_engine_exp2_t. Added in Level Zero 1.10.
+    In C: zes_vf_util_engine_exp2_t. Added in version 1.10.
     """
 
     __slots__ = _fields = (

@@ -12,7 +12,7 @@ from kernelbind import ze, zes
 class FanSpeed(rt.Struct):
     """A speed and its unit.
 
-    In C: zes_fan_speed_t. Added in Level Zero 1.0.
+    In C: zes_fan_speed_t. Added in version 1.0.
     """
 
     __slots__ = ("speed", "units")
@@ -24,7 +24,7 @@ class FanSpeed(rt.Struct):
 class FanTempSpeed(rt.Struct):
     """The speed for one temperature.
 
-    In C: zes_fan_temp_speed_t. Added in Level Zero 1.0.
+    In C: zes_fan_temp_speed_t. Added in version 1.0.
     """
 
     __slots__ = ("speed", "temperature")
@@ -36,7 +36,7 @@ class FanTempSpeed(rt.Struct):
 class FanSpeedTable(rt.Struct):
     """Speeds by rising temperature.
 
-    In C: zes_fan_speed_table_t. Added in Level Zero 1.0.
+    In C: zes_fan_speed_table_t. Added in version 1.0.
     """
 
     __slots__ = ("table",)
@@ -50,7 +50,7 @@ class FanProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_fan_properties_t. Added in Level Zero 1.0.
+    In C: zes_fan_properties_t. Added in version 1.0.
     """
 
     __slots__ = (
@@ -91,7 +91,7 @@ class FanConfig(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_fan_config_t. Added in Level Zero 1.0.
+    In C: zes_fan_config_t. Added in version 1.0.
     """
 
     __slots__ = ("mode", "next", "speed_fixed", "speed_table")
@@ -115,7 +115,7 @@ class LedProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_led_properties_t. Added in Level Zero 1.0.
+    In C: zes_led_properties_t. Added in version 1.0.
     """
 
     __slots__ = ("can_control", "have_rgb", "next", "on_subdevice", "subdevice_id")
@@ -138,7 +138,7 @@ class LedProperties(rt.Struct):
 class LedColor(rt.Struct):
     """Red, green and blue, each from 0 to 1.
 
-    In C: zes_led_color_t. Added in Level Zero 1.0.
+    In C: zes_led_color_t. Added in version 1.0.
     """
 
     __slots__ = ("blue", "green", "red")
@@ -154,7 +154,7 @@ class LedState(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_led_state_t. Added in Level Zero 1.0.
+    In C: zes_led_state_t. Added in version 1.0.
     """
 
     __slots__ = ("color", "is_on", "next")
@@ -176,7 +176,7 @@ class TempProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_temp_properties_t. Added in Level Zero 1.0.
+    In C: zes_temp_properties_t. Added in version 1.0.
     """
 
     __slots__ = (
@@ -214,7 +214,7 @@ class TempProperties(rt.Struct):
 class TempThreshold(rt.Struct):
     """A temperature, and the directions of crossing it that raise an event.
 
-    In C: zes_temp_threshold_t. Added in Level Zero 1.0.
+    In C: zes_temp_threshold_t. Added in version 1.0.
     """
 
     __slots__ = ("enable_high_to_low", "enable_low_to_high", "threshold")
@@ -236,7 +236,7 @@ class TempConfig(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_temp_config_t. Added in Level Zero 1.0.
+    In C: zes_temp_config_t. Added in version 1.0.
     """
 
     __slots__ = ("enable_critical", "next", "threshold1", "threshold2")
@@ -260,7 +260,7 @@ class DeviceState(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_device_state_t. Added in Level Zero 1.0.
+    In C: zes_device_state_t. Added in version 1.0.
     """
 
     __slots__ = ("next", "repaired", "reset")
@@ -282,7 +282,7 @@ class ResetProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_reset_properties_t. Added in Level Zero 1.7.
+    In C: zes_reset_properties_t. Added in version 1.7.
     """
 
     __slots__ = ("force", "next", "reset_type")
@@ -301,7 +301,7 @@ class ResetProperties(rt.Struct):
 class Uuid(rt.Struct):
     """The bytes that identify a device.
 
-    In C: zes_uuid_t. Added in Level Zero 1.7.
+    In C: zes_uuid_t. Added in version 1.7.
     """
 
     __slots__ = ("id",)
@@ -315,7 +315,7 @@ class DeviceProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_device_properties_t. Added in Level Zero 1.0.
+    In C: zes_device_properties_t. Added in version 1.0.
     """
 
     __slots__ = (
@@ -359,7 +359,7 @@ class DeviceExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_device_ext_properties_t. Added in Level Zero 1.7.
+    In C: zes_device_ext_properties_t. Added in version 1.7.
     """
 
     __slots__ = ("flags", "next", "type", "uuid")
@@ -383,7 +383,7 @@ class ProcessState(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_process_state_t. Added in Level Zero 1.0.
+    In C: zes_process_state_t. Added in version 1.0.
     """
 
     __slots__ = ("engines", "mem_size", "next", "process_id", "shared_size")
@@ -409,7 +409,7 @@ class DeviceExtState(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_device_ext_state_t. Added in Level Zero 1.17.
+    In C: zes_device_ext_state_t. Added in version 1.17.
     """
 
     __slots__ = ("flags", "next")
@@ -426,7 +426,7 @@ class DeviceEccDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_device_ecc_desc_t. Added in Level Zero 1.4.
+    In C: zes_device_ecc_desc_t. Added in version 1.4.
     """
 
     __slots__ = ("next", "state")
@@ -443,7 +443,7 @@ class DeviceEccProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_device_ecc_properties_t. Added in Level Zero 1.4.
+    In C: zes_device_ecc_properties_t. Added in version 1.4.
     """
 
     __slots__ = ("current_state", "next", "pending_action", "pending_state")
@@ -467,7 +467,7 @@ class DeviceEccDefaultPropertiesExt(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_device_ecc_default_properties_ext_t. Added in Level Zero 1.13.
+    In C: zes_device_ecc_default_properties_ext_t. Added in version 1.13.
     """
 
     __slots__ = ("default_state", "next")
@@ -484,7 +484,7 @@ class OemSerialIdExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_oem_serial_id_ext_properties_t. Added in Level Zero 1.17.
+    In C: zes_oem_serial_id_ext_properties_t. Added in version 1.17.
     """
 
     __slots__ = ("length", "next", "oem_serial_id")
@@ -502,7 +502,7 @@ class SubdeviceExpProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_subdevice_exp_properties_t. Added in Level Zero 1.9.
+    In C: zes_subdevice_exp_properties_t. Added in version 1.9.
     """
 
     __slots__ = ("next", "subdevice_id", "uuid")
@@ -517,7 +517,7 @@ class SubdeviceExpProperties(rt.Struct):
 class DriverExtensionProperties(rt.Struct):
     """One extension's name and version.
 
-    In C: zes_driver_extension_properties_t. Added in Level Zero 1.8.
+    In C: zes_driver_extension_properties_t. Added in version 1.8.
     """
 
     __slots__ = ("name", "version")
@@ -532,7 +532,7 @@ class EngineProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_engine_properties_t. Added in Level Zero 1.0.
+    In C: zes_engine_properties_t. Added in version 1.0.
     """
 
     __slots__ = ("next", "on_subdevice", "subdevice_id", "type")
@@ -553,7 +553,7 @@ class EngineProperties(rt.Struct):
 class EngineStats(rt.Struct):
     """Time spent busy, and the time of the reading.
 
-    In C: zes_engine_stats_t. Added in Level Zero 1.0.
+    In C: zes_engine_stats_t. Added in version 1.0.
     """
 
     __slots__ = ("active_time", "timestamp")
@@ -568,7 +568,7 @@ class EngineExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_engine_ext_properties_t. Added in Level Zero 1.7.
+    In C: zes_engine_ext_properties_t. Added in version 1.7.
     """
 
     __slots__ = ("count_of_virtual_function_instance", "next")
@@ -585,7 +585,7 @@ class SchedProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_sched_properties_t. Added in Level Zero 1.0.
+    In C: zes_sched_properties_t. Added in version 1.0.
     """
 
     __slots__ = (
@@ -620,7 +620,7 @@ class SchedTimeoutProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_sched_timeout_properties_t. Added in Level Zero 1.0.
+    In C: zes_sched_timeout_properties_t. Added in version 1.0.
     """
 
     __slots__ = ("next", "watchdog_timeout")
@@ -635,7 +635,7 @@ class SchedTimesliceProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_sched_timeslice_properties_t. Added in Level Zero 1.0.
+    In C: zes_sched_timeslice_properties_t. Added in version 1.0.
     """
 
     __slots__ = ("interval", "next", "yield_timeout")
@@ -653,7 +653,7 @@ class StandbyProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_standby_properties_t. Added in Level Zero 1.0.
+    In C: zes_standby_properties_t. Added in version 1.0.
     """
 
     __slots__ = ("next", "on_subdevice", "subdevice_id", "type")
@@ -674,7 +674,7 @@ class StandbyProperties(rt.Struct):
 class FabricPortId(rt.Struct):
     """What identifies a port throughout the fabric.
 
-    In C: zes_fabric_port_id_t. Added in Level Zero 1.0.
+    In C: zes_fabric_port_id_t. Added in version 1.0.
     """
 
     __slots__ = ("attach_id", "fabric_id", "port_number")
@@ -687,7 +687,7 @@ class FabricPortId(rt.Struct):
 class FabricPortSpeed(rt.Struct):
     """A bit rate and a number of lanes.
 
-    In C: zes_fabric_port_speed_t. Added in Level Zero 1.0.
+    In C: zes_fabric_port_speed_t. Added in version 1.0.
     """
 
     __slots__ = ("bit_rate", "width")
@@ -702,7 +702,7 @@ class FabricPortProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_fabric_port_properties_t. Added in Level Zero 1.0.
+    In C: zes_fabric_port_properties_t. Added in version 1.0.
     """
 
     __slots__ = (
@@ -737,7 +737,7 @@ class FabricPortProperties(rt.Struct):
 class FabricLinkType(rt.Struct):
     """A link's technology, in words.
 
-    In C: zes_fabric_link_type_t. Added in Level Zero 1.0.
+    In C: zes_fabric_link_type_t. Added in version 1.0.
     """
 
     __slots__ = ("desc",)
@@ -751,7 +751,7 @@ class FabricPortConfig(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_fabric_port_config_t. Added in Level Zero 1.0.
+    In C: zes_fabric_port_config_t. Added in version 1.0.
     """
 
     __slots__ = ("beaconing", "enabled", "next")
@@ -769,7 +769,7 @@ class FabricPortState(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_fabric_port_state_t. Added in Level Zero 1.0.
+    In C: zes_fabric_port_state_t. Added in version 1.0.
     """
 
     __slots__ = (
@@ -804,7 +804,7 @@ class FabricPortState(rt.Struct):
 class FabricPortThroughput(rt.Struct):
     """Bytes received and sent, and the time of the reading.
 
-    In C: zes_fabric_port_throughput_t. Added in Level Zero 1.0.
+    In C: zes_fabric_port_throughput_t. Added in version 1.0.
     """
 
     __slots__ = ("rx_counter", "timestamp", "tx_counter")
@@ -820,7 +820,7 @@ class FabricPortErrorCounters(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_fabric_port_error_counters_t. Added in Level Zero 1.7.
+    In C: zes_fabric_port_error_counters_t. Added in version 1.7.
     """
 
     __slots__ = (
@@ -852,7 +852,7 @@ class FreqProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_freq_properties_t. Added in Level Zero 1.0.
+    In C: zes_freq_properties_t. Added in version 1.0.
     """
 
     __slots__ = (
@@ -890,7 +890,7 @@ class FreqProperties(rt.Struct):
 class FreqRange(rt.Struct):
     """A lowest and a highest frequency, in MHz.
 
-    In C: zes_freq_range_t. Added in Level Zero 1.0.
+    In C: zes_freq_range_t. Added in version 1.0.
     """
 
     __slots__ = ("max", "min")
@@ -905,7 +905,7 @@ class FreqState(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_freq_state_t. Added in Level Zero 1.0.
+    In C: zes_freq_state_t. Added in version 1.0.
     """
 
     __slots__ = (
@@ -940,7 +940,7 @@ class FreqState(rt.Struct):
 class FreqThrottleTime(rt.Struct):
     """Microseconds spent throttled, and the time of the reading.
 
-    In C: zes_freq_throttle_time_t. Added in Level Zero 1.0.
+    In C: zes_freq_throttle_time_t. Added in version 1.0.
     """
 
     __slots__ = ("throttle_time", "timestamp")
@@ -955,7 +955,7 @@ class OcCapabilities(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_oc_capabilities_t. Added in Level Zero 1.0.
+    In C: zes_oc_capabilities_t. Added in version 1.0.
     """
 
     __slots__ = (
@@ -1014,7 +1014,7 @@ class PerfProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_perf_properties_t. Added in Level Zero 1.0.
+    In C: zes_perf_properties_t. Added in version 1.0.
     """
 
     __slots__ = ("engines", "next", "on_subdevice", "subdevice_id")
@@ -1035,7 +1035,7 @@ class PerfProperties(rt.Struct):
 class DiagTest(rt.Struct):
     """One self-test's index and name.
 
-    In C: zes_diag_test_t. Added in Level Zero 1.0.
+    In C: zes_diag_test_t. Added in version 1.0.
     """
 
     __slots__ = ("index", "name")
@@ -1050,7 +1050,7 @@ class DiagProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_diag_properties_t. Added in Level Zero 1.0.
+    In C: zes_diag_properties_t. Added in version 1.0.
     """
 
     __slots__ = ("have_tests", "name", "next", "on_subdevice", "subdevice_id")
@@ -1076,7 +1076,7 @@ class FirmwareProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_firmware_properties_t. Added in Level Zero 1.0.
+    In C: zes_firmware_properties_t. Added in version 1.0.
     """
 
     __slots__ = ("can_control", "name", "next", "on_subdevice", "subdevice_id", "version")
@@ -1104,7 +1104,7 @@ class RasProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_ras_properties_t. Added in Level Zero 1.0.
+    In C: zes_ras_properties_t. Added in version 1.0.
     """
 
     __slots__ = ("next", "on_subdevice", "subdevice_id", "type")
@@ -1128,7 +1128,7 @@ class RasState(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_ras_state_t. Added in Level Zero 1.0.
+    In C: zes_ras_state_t. Added in version 1.0.
     """
 
     __slots__ = ("category", "next")
@@ -1145,7 +1145,7 @@ class RasConfig(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_ras_config_t. Added in Level Zero 1.0.
+    In C: zes_ras_config_t. Added in version 1.0.
     """
 
     __slots__ = ("detailed_thresholds", "next", "total_threshold")
@@ -1164,7 +1164,7 @@ class RasConfig(rt.Struct):
 class RasStateExp(rt.Struct):
     """One category and its count.
 
-    In C: zes_ras_state_exp_t. Added in Level Zero 1.7.
+    In C: zes_ras_state_exp_t. Added in version 1.7.
     """
 
     __slots__ = ("category", "error_counter")
@@ -1181,7 +1181,7 @@ class RasStateExp2(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_ras_state_exp2_t. Added in Level Zero 1.16.
+    In C: zes_ras_state_exp2_t. Added in version 1.16.
     """
 
     __slots__ = ("error_counter", "next")
@@ -1196,7 +1196,7 @@ class RasConfigExp(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_ras_config_exp_t. Added in Level Zero 1.16.
+    In C: zes_ras_config_exp_t. Added in version 1.16.
     """
 
     __slots__ = ("category", "next", "threshold")
@@ -1218,7 +1218,7 @@ class MemPageOfflineStateExp(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_mem_page_offline_state_exp_t. Added in Level Zero 1.8.
+    In C: zes_mem_page_offline_state_exp_t. Added in version 1.8.
     """
 
     __slots__ = ("max_memory_page_offline", "memory_page_offline", "next")
@@ -1240,7 +1240,7 @@ class MemProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_mem_properties_t. Added in Level Zero 1.0.
+    In C: zes_mem_properties_t. Added in version 1.0.
     """
 
     __slots__ = (
@@ -1281,7 +1281,7 @@ class MemState(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_mem_state_t. Added in Level Zero 1.0.
+    In C: zes_mem_state_t. Added in version 1.0.
     """
 
     __slots__ = ("free", "health", "next", "size")
@@ -1302,7 +1302,7 @@ class MemState(rt.Struct):
 class MemBandwidth(rt.Struct):
     """Bytes read and written, and the time of the reading.
 
-    In C: zes_mem_bandwidth_t. Added in Level Zero 1.0.
+    In C: zes_mem_bandwidth_t. Added in version 1.0.
     """
 
     __slots__ = ("max_bandwidth", "read_counter", "timestamp", "write_counter")
@@ -1323,7 +1323,7 @@ class MemBandwidth(rt.Struct):
 class MemExtBandwidth(rt.Struct):
     """How wide the timestamp of a bandwidth reading is.
 
-    In C: zes_mem_ext_bandwidth_t. Added in Level Zero 1.7.
+    In C: zes_mem_ext_bandwidth_t. Added in version 1.7.
     """
 
     __slots__ = ("memory_timestamp_valid_bits",)
@@ -1337,7 +1337,7 @@ class MemBandwidthCounterBitsExpProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_mem_bandwidth_counter_bits_exp_properties_t. Added in Level Zero 1.8.
+    In C: zes_mem_bandwidth_counter_bits_exp_properties_t. Added in version 1.8.
     """
 
     __slots__ = ("next", "valid_bits_count")
@@ -1352,7 +1352,7 @@ class OverclockProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_overclock_properties_t. Added in Level Zero 1.5.
+    In C: zes_overclock_properties_t. Added in version 1.5.
     """
 
     __slots__ = (
@@ -1381,7 +1381,7 @@ class OverclockProperties(rt.Struct):
 class ControlProperty(rt.Struct):
     """One control's range, step and default.
 
-    In C: zes_control_property_t. Added in Level Zero 1.5.
+    In C: zes_control_property_t. Added in version 1.5.
     """
 
     __slots__ = ("default_value", "max_value", "min_value", "ref_value", "step_value")
@@ -1404,7 +1404,7 @@ class ControlProperty(rt.Struct):
 class VFProperty(rt.Struct):
     """The ranges and steps of a voltage and frequency curve.
 
-    In C: zes_vf_property_t. Added in Level Zero 1.5.
+    In C: zes_vf_property_t. Added in version 1.5.
     """
 
     __slots__ = ("max_freq", "max_volt", "min_freq", "min_volt", "step_freq", "step_volt")
@@ -1429,7 +1429,7 @@ class VFProperty(rt.Struct):
 class PciAddress(rt.Struct):
     """A place on the PCI bus.
 
-    In C: zes_pci_address_t. Added in Level Zero 1.0.
+    In C: zes_pci_address_t. Added in version 1.0.
     """
 
     __slots__ = ("bus", "device", "domain", "function")
@@ -1445,7 +1445,7 @@ class PciAddress(rt.Struct):
 class PciSpeed(rt.Struct):
     """A link's generation, lanes and bandwidth.
 
-    In C: zes_pci_speed_t. Added in Level Zero 1.0.
+    In C: zes_pci_speed_t. Added in version 1.0.
     """
 
     __slots__ = ("gen", "max_bandwidth", "width")
@@ -1461,7 +1461,7 @@ class PciProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_pci_properties_t. Added in Level Zero 1.0.
+    In C: zes_pci_properties_t. Added in version 1.0.
     """
 
     __slots__ = (
@@ -1496,7 +1496,7 @@ class PciState(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_pci_state_t. Added in Level Zero 1.0.
+    In C: zes_pci_state_t. Added in version 1.0.
     """
 
     __slots__ = ("next", "quality_issues", "speed", "stability_issues", "status")
@@ -1522,7 +1522,7 @@ class PciBarProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_pci_bar_properties_t. Added in Level Zero 1.0.
+    In C: zes_pci_bar_properties_t. Added in version 1.0.
     """
 
     __slots__ = ("base", "index", "next", "size", "type")
@@ -1548,7 +1548,7 @@ class PciBarProperties12(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_pci_bar_properties_1_2_t. Added in Level Zero 1.2.
+    In C: zes_pci_bar_properties_1_2_t. Added in version 1.2.
     """
 
     __slots__ = (
@@ -1583,7 +1583,7 @@ class PciBarProperties12(rt.Struct):
 class PciStats(rt.Struct):
     """A link's traffic counters at one moment.
 
-    In C: zes_pci_stats_t. Added in Level Zero 1.0.
+    In C: zes_pci_stats_t. Added in version 1.0.
     """
 
     __slots__ = (
@@ -1618,7 +1618,7 @@ class PciLinkSpeedDowngradeExtState(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_pci_link_speed_downgrade_ext_state_t. Added in Level Zero 1.15.
+    In C: zes_pci_link_speed_downgrade_ext_state_t. Added in version 1.15.
     """
 
     __slots__ = ("next", "pci_link_speed_downgrade_status")
@@ -1635,7 +1635,7 @@ class PciLinkSpeedDowngradeExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_pci_link_speed_downgrade_ext_properties_t. Added in Level Zero 1.15.
+    In C: zes_pci_link_speed_downgrade_ext_properties_t. Added in version 1.15.
     """
 
     __slots__ = ("max_pci_gen_supported", "next", "pci_link_speed_update_capable")
@@ -1657,7 +1657,7 @@ class PowerProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_power_properties_t. Added in Level Zero 1.0.
+    In C: zes_power_properties_t. Added in version 1.0.
     """
 
     __slots__ = (
@@ -1695,7 +1695,7 @@ class PowerProperties(rt.Struct):
 class PowerEnergyCounter(rt.Struct):
     """Microjoules used, and the microsecond of the reading.
 
-    In C: zes_power_energy_counter_t. Added in Level Zero 1.0.
+    In C: zes_power_energy_counter_t. Added in version 1.0.
     """
 
     __slots__ = ("energy", "timestamp")
@@ -1707,7 +1707,7 @@ class PowerEnergyCounter(rt.Struct):
 class PowerSustainedLimit(rt.Struct):
     """The limit on the mean power over an interval.
 
-    In C: zes_power_sustained_limit_t. Added in Level Zero 1.0.
+    In C: zes_power_sustained_limit_t. Added in version 1.0.
     """
 
     __slots__ = ("enabled", "interval", "power")
@@ -1720,7 +1720,7 @@ class PowerSustainedLimit(rt.Struct):
 class PowerBurstLimit(rt.Struct):
     """The limit for short bursts.
 
-    In C: zes_power_burst_limit_t. Added in Level Zero 1.0.
+    In C: zes_power_burst_limit_t. Added in version 1.0.
     """
 
     __slots__ = ("enabled", "power")
@@ -1732,7 +1732,7 @@ class PowerBurstLimit(rt.Struct):
 class PowerPeakLimit(rt.Struct):
     """The limit that is never passed, on mains and on battery.
 
-    In C: zes_power_peak_limit_t. Added in Level Zero 1.0.
+    In C: zes_power_peak_limit_t. Added in version 1.0.
     """
 
     __slots__ = ("power_ac", "power_dc")
@@ -1744,7 +1744,7 @@ class PowerPeakLimit(rt.Struct):
 class EnergyThreshold(rt.Struct):
     """The amount of energy that raises an event, and who set it.
 
-    In C: zes_energy_threshold_t. Added in Level Zero 1.0.
+    In C: zes_energy_threshold_t. Added in version 1.0.
     """
 
     __slots__ = ("enable", "process_id", "threshold")
@@ -1762,7 +1762,7 @@ class PowerDomainExpProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_power_domain_exp_properties_t. Added in Level Zero 1.8.
+    In C: zes_power_domain_exp_properties_t. Added in version 1.8.
     """
 
     __slots__ = ("next", "power_domain")
@@ -1779,7 +1779,7 @@ class PowerLimitExtDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_power_limit_ext_desc_t. Added in Level Zero 1.4.
+    In C: zes_power_limit_ext_desc_t. Added in version 1.4.
     """
 
     __slots__ = (
@@ -1826,7 +1826,7 @@ class PowerExtProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_power_ext_properties_t. Added in Level Zero 1.4.
+    In C: zes_power_ext_properties_t. Added in version 1.4.
     """
 
     __slots__ = ("default_limit", "domain", "next")
@@ -1848,7 +1848,7 @@ class PsuProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_psu_properties_t. Added in Level Zero 1.0.
+    In C: zes_psu_properties_t. Added in version 1.0.
     """
 
     __slots__ = ("amp_limit", "have_fan", "next", "on_subdevice", "subdevice_id")
@@ -1874,7 +1874,7 @@ class PsuState(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_psu_state_t. Added in Level Zero 1.0.
+    In C: zes_psu_state_t. Added in version 1.0.
     """
 
     __slots__ = ("current", "fan_failed", "next", "temperature", "volt_status")
@@ -1900,7 +1900,7 @@ class VFExpProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_vf_exp_properties_t. Added in Level Zero 1.9.
+    In C: zes_vf_exp_properties_t. Added in version 1.9.
     """
 
     __slots__ = ("address", "flags", "next", "uuid")
@@ -1924,7 +1924,7 @@ class VFUtilMemExp(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_vf_util_mem_exp_t. Added in Level Zero 1.9.
+    In C: zes_vf_util_mem_exp_t. Added in version 1.9.
     """
 
     __slots__ = ("free", "mem_type_flags", "next", "size", "timestamp")
@@ -1950,7 +1950,7 @@ class VFUtilEngineExp(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_vf_util_engine_exp_t. Added in Level Zero 1.9.
+    In C: zes_vf_util_engine_exp_t. Added in version 1.9.
     """
 
     __slots__ = ("active_counter_value", "next", "sampling_counter_value", "timestamp", "type")
@@ -1976,7 +1976,7 @@ class VFExpCapabilities(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_vf_exp_capabilities_t. Added in Level Zero 1.10.
+    In C: zes_vf_exp_capabilities_t. Added in version 1.10.
     """
 
     __slots__ = ("address", "next", "vf_device_mem_size", "vf_id")
@@ -2000,7 +2000,7 @@ class VFExp2Capabilities(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_vf_exp2_capabilities_t. Added in Level Zero 1.12.
+    In C: zes_vf_exp2_capabilities_t. Added in version 1.12.
     """
 
     __slots__ = ("address", "next", "vf_device_mem_size", "vf_id")
@@ -2024,7 +2024,7 @@ class VFUtilMemExp2(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_vf_util_mem_exp2_t. Added in Level Zero 1.10.
+    In C: zes_vf_util_mem_exp2_t. Added in version 1.10.
     """
 
     __slots__ = ("next", "vf_mem_location", "vf_mem_utilized")
@@ -2046,7 +2046,7 @@ class VFUtilEngineExp2(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zes_vf_util_engine_exp2_t. Added in Level Zero 1.10.
+    In C: zes_vf_util_engine_exp2_t. Added in version 1.10.
     """
 
     __slots__ = ("active_counter_value", "next", "sampling_counter_value", "vf_engine_type")

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class VF(rt.Handle):
     """One virtual function of a device.
 
-    In C: zes_vf_handle_t. Added in Level Zero 1.9.
+    In C: zes_vf_handle_t. Added in version 1.9.
     """
 
     __slots__ = ()
@@ -32,7 +32,12 @@ class VF(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesVFManagementGetVFCapabilitiesExp. Added in Level Zero 1.10.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesVFManagementGetVFCapabilitiesExp. Added in version 1.10.
         """
         c_v_fhandle = self._use()
         lib = c_v_fhandle.lib
@@ -48,7 +53,12 @@ class VF(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesVFManagementGetVFCapabilitiesExp2. Added in Level Zero 1.12.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesVFManagementGetVFCapabilitiesExp2. Added in version 1.12.
         """
         c_v_fhandle = self._use()
         lib = c_v_fhandle.lib
@@ -66,7 +76,12 @@ class VF(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
-        In C: zesVFManagementGetVFEngineUtilizationExp. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesVFManagementGetVFEngineUtilizationExp. Added in version 1.9.
         """
         c_v_fhandle = self._use()
         lib = c_v_fhandle.lib
@@ -95,7 +110,12 @@ class VF(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
-        In C: zesVFManagementGetVFEngineUtilizationExp2. Added in Level Zero 1.10.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesVFManagementGetVFEngineUtilizationExp2. Added in version 1.10.
         """
         c_v_fhandle = self._use()
         lib = c_v_fhandle.lib
@@ -124,7 +144,12 @@ class VF(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
-        In C: zesVFManagementGetVFMemoryUtilizationExp. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesVFManagementGetVFMemoryUtilizationExp. Added in version 1.9.
         """
         c_v_fhandle = self._use()
         lib = c_v_fhandle.lib
@@ -153,7 +178,12 @@ class VF(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
-        In C: zesVFManagementGetVFMemoryUtilizationExp2. Added in Level Zero 1.10.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesVFManagementGetVFMemoryUtilizationExp2. Added in version 1.10.
         """
         c_v_fhandle = self._use()
         lib = c_v_fhandle.lib
@@ -180,7 +210,12 @@ class VF(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesVFManagementGetVFPropertiesExp. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesVFManagementGetVFPropertiesExp. Added in version 1.9.
         """
         c_v_fhandle = self._use()
         lib = c_v_fhandle.lib
@@ -193,7 +228,15 @@ class VF(rt.Handle):
     def set_vf_telemetry_mode_exp(self, flags: zes.VFInfoUtilExpFlags | int, enable: bool) -> None:
         """Switch the measuring of some kinds of use.
 
-        In C: zesVFManagementSetVFTelemetryModeExp. Added in Level Zero 1.9.
+        Args:
+            enable: Whether to turn it on.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesVFManagementSetVFTelemetryModeExp. Added in version 1.9.
         """
         c_v_fhandle = self._use()
         lib = c_v_fhandle.lib
@@ -208,7 +251,12 @@ class VF(rt.Handle):
     ) -> None:
         """Set how often some kinds of use are measured.
 
-        In C: zesVFManagementSetVFTelemetrySamplingIntervalExp. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesVFManagementSetVFTelemetrySamplingIntervalExp. Added in version 1.9.
         """
         c_v_fhandle = self._use()
         lib = c_v_fhandle.lib

@@ -10,7 +10,7 @@ from kernelbind import zes
 class VF(rt.Handle):
     """One virtual function of a device.
 
-    In C: zes_vf_handle_t. Added in Level Zero 1.9.
+    In C: zes_vf_handle_t. Added in version 1.9.
     """
 
     __slots__ = ()
@@ -21,7 +21,12 @@ class VF(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesVFManagementGetVFCapabilitiesExp. Added in Level Zero 1.10.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesVFManagementGetVFCapabilitiesExp. Added in version 1.10.
         """
 
     def get_vf_capabilities_exp2(self, *, next: Iterable[rt.Struct] = ()) -> zes.VFExp2Capabilities:
@@ -30,7 +35,12 @@ class VF(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesVFManagementGetVFCapabilitiesExp2. Added in Level Zero 1.12.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesVFManagementGetVFCapabilitiesExp2. Added in version 1.12.
         """
 
     def get_vf_engine_utilization_exp(
@@ -41,7 +51,12 @@ class VF(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
-        In C: zesVFManagementGetVFEngineUtilizationExp. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesVFManagementGetVFEngineUtilizationExp. Added in version 1.9.
         """
 
     def get_vf_engine_utilization_exp2(
@@ -52,7 +67,12 @@ class VF(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
-        In C: zesVFManagementGetVFEngineUtilizationExp2. Added in Level Zero 1.10.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesVFManagementGetVFEngineUtilizationExp2. Added in version 1.10.
         """
 
     def get_vf_memory_utilization_exp(
@@ -63,7 +83,12 @@ class VF(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
-        In C: zesVFManagementGetVFMemoryUtilizationExp. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesVFManagementGetVFMemoryUtilizationExp. Added in version 1.9.
         """
 
     def get_vf_memory_utilization_exp2(
@@ -74,7 +99,12 @@ class VF(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
-        In C: zesVFManagementGetVFMemoryUtilizationExp2. Added in Level Zero 1.10.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesVFManagementGetVFMemoryUtilizationExp2. Added in version 1.10.
         """
 
     def get_vf_properties_exp(self, *, next: Iterable[rt.Struct] = ()) -> zes.VFExpProperties:
@@ -83,13 +113,26 @@ class VF(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zesVFManagementGetVFPropertiesExp. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesVFManagementGetVFPropertiesExp. Added in version 1.9.
         """
 
     def set_vf_telemetry_mode_exp(self, flags: zes.VFInfoUtilExpFlags | int, enable: bool) -> None:
         """Switch the measuring of some kinds of use.
 
-        In C: zesVFManagementSetVFTelemetryModeExp. Added in Level Zero 1.9.
+        Args:
+            enable: Whether to turn it on.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesVFManagementSetVFTelemetryModeExp. Added in version 1.9.
         """
 
     def set_vf_telemetry_sampling_interval_exp(
@@ -97,5 +140,10 @@ class VF(rt.Handle):
     ) -> None:
         """Set how often some kinds of use are measured.
 
-        In C: zesVFManagementSetVFTelemetrySamplingIntervalExp. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zesVFManagementSetVFTelemetrySamplingIntervalExp. Added in version 1.9.
         """

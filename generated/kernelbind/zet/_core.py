@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class Driver(rt.Handle):
     """A driver, with the tools' methods.
 
-    In C: zet_driver_handle_t. Added in Level Zero 1.0.
+    In C: zet_driver_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -43,7 +43,12 @@ class Driver(rt.Handle):
         Returns:
             The status: SUCCESS or WARNING_DROPPED_DATA.
 
-        In C: zetMetricGroupCalculateMetricExportDataExp. Added in Level Zero 1.6.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zetMetricGroupCalculateMetricExportDataExp. Added in version 1.6.
         """
         c_driver = self._use()
         lib = c_driver.lib
@@ -85,7 +90,7 @@ class Driver(rt.Handle):
 class Device(rt.Handle):
     """A device, with the tools' methods.
 
-    In C: zet_device_handle_t. Added in Level Zero 1.0.
+    In C: zet_device_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -102,7 +107,14 @@ class Device(rt.Handle):
     ) -> list[zet.MetricGroup]:
         """Put metrics into as many groups as they need.
 
-        In C: zetDeviceCreateMetricGroupsFromMetricsExp. Added in Level Zero 1.10.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object and metrics alive.
+
+        In C: zetDeviceCreateMetricGroupsFromMetricsExp. Added in version 1.10.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -143,7 +155,11 @@ class Device(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
-        In C: zetDebugGetRegisterSetProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zetDebugGetRegisterSetProperties. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -165,7 +181,11 @@ class Device(rt.Handle):
     def disable_metrics_exp(self) -> None:
         """Switch metrics off while the program runs.
 
-        In C: zetDeviceDisableMetricsExp. Added in Level Zero 1.13.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zetDeviceDisableMetricsExp. Added in version 1.13.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -176,7 +196,11 @@ class Device(rt.Handle):
     def enable_metrics_exp(self) -> None:
         """Switch metrics on while the program runs.
 
-        In C: zetDeviceEnableMetricsExp. Added in Level Zero 1.13.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zetDeviceEnableMetricsExp. Added in version 1.13.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -189,7 +213,14 @@ class Device(rt.Handle):
     ) -> list[list[zet.MetricGroup]]:
         """Sort groups into sets that can be collected at the same time.
 
-        In C: zetDeviceGetConcurrentMetricGroupsExp. Added in Level Zero 1.10.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zetDeviceGetConcurrentMetricGroupsExp. Added in version 1.10.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -219,7 +250,11 @@ class Device(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zetDeviceGetDebugProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zetDeviceGetDebugProperties. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -234,7 +269,14 @@ class Device(rt.Handle):
     ) -> zet.MetricGroup:
         """Create an empty group.
 
-        In C: zetMetricGroupCreateExp. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zetMetricGroupCreateExp. Added in version 1.9.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -254,7 +296,12 @@ class Device(rt.Handle):
     def metric_group_get(self) -> list[zet.MetricGroup]:
         """List the device's metric groups.
 
-        In C: zetMetricGroupGet. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zetMetricGroupGet. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -275,7 +322,13 @@ class Device(rt.Handle):
     def metric_programmable_get_exp(self) -> list[zet.MetricProgrammableExp]:
         """List the device's templates.
 
-        In C: zetMetricProgrammableGetExp. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zetMetricProgrammableGetExp. Added in version 1.9.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -298,7 +351,7 @@ class Device(rt.Handle):
 class Context(rt.Handle):
     """A context, with the tools' methods.
 
-    In C: zet_context_handle_t. Added in Level Zero 1.0.
+    In C: zet_context_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -315,7 +368,16 @@ class Context(rt.Handle):
     ) -> None:
         """Choose the groups that a device collects. With none, it stops.
 
-        In C: zetContextActivateMetricGroups. Added in Level Zero 1.0.
+        Args:
+            device: The device that it is for.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: It keeps metric_groups alive until that is replaced.
+
+        In C: zetContextActivateMetricGroups. Added in version 1.0.
         """
         c_context = self._use()
         lib = c_context.lib
@@ -334,7 +396,7 @@ class Context(rt.Handle):
 class CommandList(rt.Handle):
     """A command list, with the tools' methods.
 
-    In C: zet_command_list_handle_t. Added in Level Zero 1.0.
+    In C: zet_command_list_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -349,7 +411,14 @@ class CommandList(rt.Handle):
     def append_marker_exp(self, metric_group: zet.MetricGroup, value: int) -> None:
         """Put a number into a group's data as a command.
 
-        In C: zetCommandListAppendMarkerExp. Added in Level Zero 1.13.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zetCommandListAppendMarkerExp. Added in version 1.13.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -367,7 +436,12 @@ class CommandList(rt.Handle):
     def append_metric_memory_barrier(self) -> None:
         """Flush the caches, so that queries count all traffic.
 
-        In C: zetCommandListAppendMetricMemoryBarrier. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zetCommandListAppendMetricMemoryBarrier. Added in version 1.0.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -381,7 +455,13 @@ class CommandList(rt.Handle):
     def append_metric_query_begin(self, metric_query: zet.MetricQuery) -> None:
         """Start a query as a command.
 
-        In C: zetCommandListAppendMetricQueryBegin. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zetCommandListAppendMetricQueryBegin. Added in version 1.0.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -403,7 +483,13 @@ class CommandList(rt.Handle):
         Args:
             signal_event: The event to signal when the command has completed.
 
-        In C: zetCommandListAppendMetricQueryEnd. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zetCommandListAppendMetricQueryEnd. Added in version 1.0.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -429,7 +515,13 @@ class CommandList(rt.Handle):
     ) -> None:
         """Put a number into a streamer's data as a command.
 
-        In C: zetCommandListAppendMetricStreamerMarker. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zetCommandListAppendMetricStreamerMarker. Added in version 1.0.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -448,7 +540,7 @@ class CommandList(rt.Handle):
 class Module(rt.Handle):
     """A module, with the tools' methods.
 
-    In C: zet_module_handle_t. Added in Level Zero 1.0.
+    In C: zet_module_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -463,7 +555,11 @@ class Module(rt.Handle):
     def get_debug_info(self, format: zet.ModuleDebugInfoFormat | int) -> bytes:
         """Get the module's debug information.
 
-        In C: zetModuleGetDebugInfo. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zetModuleGetDebugInfo. Added in version 1.0.
         """
         c_module = self._use()
         lib = c_module.lib
@@ -484,7 +580,7 @@ class Module(rt.Handle):
 class Kernel(rt.Handle):
     """A kernel, with the tools' methods.
 
-    In C: zet_kernel_handle_t. Added in Level Zero 1.0.
+    In C: zet_kernel_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -502,7 +598,11 @@ class Kernel(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zetKernelGetProfileInfo. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zetKernelGetProfileInfo. Added in version 1.0.
         """
         c_kernel = self._use()
         lib = c_kernel.lib

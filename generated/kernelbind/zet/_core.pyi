@@ -12,7 +12,7 @@ from kernelbind import ze, zet
 class Driver(rt.Handle):
     """A driver, with the tools' methods.
 
-    In C: zet_driver_handle_t. Added in Level Zero 1.0.
+    In C: zet_driver_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -31,13 +31,18 @@ class Driver(rt.Handle):
         Returns:
             The status: SUCCESS or WARNING_DROPPED_DATA.
 
-        In C: zetMetricGroupCalculateMetricExportDataExp. Added in Level Zero 1.6.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zetMetricGroupCalculateMetricExportDataExp. Added in version 1.6.
         """
 
 class Device(rt.Handle):
     """A device, with the tools' methods.
 
-    In C: zet_device_handle_t. Added in Level Zero 1.0.
+    In C: zet_device_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -50,7 +55,14 @@ class Device(rt.Handle):
     ) -> list[zet.MetricGroup]:
         """Put metrics into as many groups as they need.
 
-        In C: zetDeviceCreateMetricGroupsFromMetricsExp. Added in Level Zero 1.10.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object and metrics alive.
+
+        In C: zetDeviceCreateMetricGroupsFromMetricsExp. Added in version 1.10.
         """
 
     def debug_get_register_set_properties(
@@ -61,19 +73,31 @@ class Device(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
-        In C: zetDebugGetRegisterSetProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zetDebugGetRegisterSetProperties. Added in version 1.0.
         """
 
     def disable_metrics_exp(self) -> None:
         """Switch metrics off while the program runs.
 
-        In C: zetDeviceDisableMetricsExp. Added in Level Zero 1.13.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zetDeviceDisableMetricsExp. Added in version 1.13.
         """
 
     def enable_metrics_exp(self) -> None:
         """Switch metrics on while the program runs.
 
-        In C: zetDeviceEnableMetricsExp. Added in Level Zero 1.13.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zetDeviceEnableMetricsExp. Added in version 1.13.
         """
 
     def get_concurrent_metric_groups_exp(
@@ -81,7 +105,14 @@ class Device(rt.Handle):
     ) -> list[list[zet.MetricGroup]]:
         """Sort groups into sets that can be collected at the same time.
 
-        In C: zetDeviceGetConcurrentMetricGroupsExp. Added in Level Zero 1.10.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zetDeviceGetConcurrentMetricGroupsExp. Added in version 1.10.
         """
 
     def get_debug_properties(self, *, next: Iterable[rt.Struct] = ()) -> zet.DeviceDebugProperties:
@@ -90,7 +121,11 @@ class Device(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zetDeviceGetDebugProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zetDeviceGetDebugProperties. Added in version 1.0.
         """
 
     def metric_group_create_exp(
@@ -98,25 +133,43 @@ class Device(rt.Handle):
     ) -> zet.MetricGroup:
         """Create an empty group.
 
-        In C: zetMetricGroupCreateExp. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zetMetricGroupCreateExp. Added in version 1.9.
         """
 
     def metric_group_get(self) -> list[zet.MetricGroup]:
         """List the device's metric groups.
 
-        In C: zetMetricGroupGet. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zetMetricGroupGet. Added in version 1.0.
         """
 
     def metric_programmable_get_exp(self) -> list[zet.MetricProgrammableExp]:
         """List the device's templates.
 
-        In C: zetMetricProgrammableGetExp. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zetMetricProgrammableGetExp. Added in version 1.9.
         """
 
 class Context(rt.Handle):
     """A context, with the tools' methods.
 
-    In C: zet_context_handle_t. Added in Level Zero 1.0.
+    In C: zet_context_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -129,13 +182,22 @@ class Context(rt.Handle):
     ) -> None:
         """Choose the groups that a device collects. With none, it stops.
 
-        In C: zetContextActivateMetricGroups. Added in Level Zero 1.0.
+        Args:
+            device: The device that it is for.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: It keeps metric_groups alive until that is replaced.
+
+        In C: zetContextActivateMetricGroups. Added in version 1.0.
         """
 
 class CommandList(rt.Handle):
     """A command list, with the tools' methods.
 
-    In C: zet_command_list_handle_t. Added in Level Zero 1.0.
+    In C: zet_command_list_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -146,19 +208,37 @@ class CommandList(rt.Handle):
     def append_marker_exp(self, metric_group: zet.MetricGroup, value: int) -> None:
         """Put a number into a group's data as a command.
 
-        In C: zetCommandListAppendMarkerExp. Added in Level Zero 1.13.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zetCommandListAppendMarkerExp. Added in version 1.13.
         """
 
     def append_metric_memory_barrier(self) -> None:
         """Flush the caches, so that queries count all traffic.
 
-        In C: zetCommandListAppendMetricMemoryBarrier. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zetCommandListAppendMetricMemoryBarrier. Added in version 1.0.
         """
 
     def append_metric_query_begin(self, metric_query: zet.MetricQuery) -> None:
         """Start a query as a command.
 
-        In C: zetCommandListAppendMetricQueryBegin. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zetCommandListAppendMetricQueryBegin. Added in version 1.0.
         """
 
     def append_metric_query_end(
@@ -169,7 +249,13 @@ class CommandList(rt.Handle):
         Args:
             signal_event: The event to signal when the command has completed.
 
-        In C: zetCommandListAppendMetricQueryEnd. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zetCommandListAppendMetricQueryEnd. Added in version 1.0.
         """
 
     def append_metric_streamer_marker(
@@ -177,13 +263,19 @@ class CommandList(rt.Handle):
     ) -> None:
         """Put a number into a streamer's data as a command.
 
-        In C: zetCommandListAppendMetricStreamerMarker. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zetCommandListAppendMetricStreamerMarker. Added in version 1.0.
         """
 
 class Module(rt.Handle):
     """A module, with the tools' methods.
 
-    In C: zet_module_handle_t. Added in Level Zero 1.0.
+    In C: zet_module_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -194,13 +286,17 @@ class Module(rt.Handle):
     def get_debug_info(self, format: zet.ModuleDebugInfoFormat | int) -> bytes:
         """Get the module's debug information.
 
-        In C: zetModuleGetDebugInfo. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zetModuleGetDebugInfo. Added in version 1.0.
         """
 
 class Kernel(rt.Handle):
     """A kernel, with the tools' methods.
 
-    In C: zet_kernel_handle_t. Added in Level Zero 1.0.
+    In C: zet_kernel_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -214,5 +310,9 @@ class Kernel(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zetKernelGetProfileInfo. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zetKernelGetProfileInfo. Added in version 1.0.
         """

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class MetricProgrammableExp(rt.Handle):
     """A template from which metrics are made.
 
-    In C: zet_metric_programmable_exp_handle_t. Added in Level Zero 1.9.
+    In C: zet_metric_programmable_exp_handle_t. Added in version 1.9.
     """
 
     __slots__ = ()
@@ -30,7 +30,11 @@ class MetricProgrammableExp(rt.Handle):
     def get_param_info_exp(self) -> list[zet.MetricProgrammableParamInfoExp]:
         """List the template's parameters.
 
-        In C: zetMetricProgrammableGetParamInfoExp. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zetMetricProgrammableGetParamInfoExp. Added in version 1.9.
         """
         c_metric_programmable = self._use()
         lib = c_metric_programmable.lib
@@ -50,7 +54,12 @@ class MetricProgrammableExp(rt.Handle):
     ) -> list[zet.MetricProgrammableParamValueInfoExp]:
         """List the values that one parameter may have.
 
-        In C: zetMetricProgrammableGetParamValueInfoExp. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zetMetricProgrammableGetParamValueInfoExp. Added in version 1.9.
         """
         c_metric_programmable = self._use()
         lib = c_metric_programmable.lib
@@ -74,7 +83,12 @@ class MetricProgrammableExp(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zetMetricProgrammableGetPropertiesExp. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zetMetricProgrammableGetPropertiesExp. Added in version 1.9.
         """
         c_metric_programmable = self._use()
         lib = c_metric_programmable.lib
@@ -94,7 +108,14 @@ class MetricProgrammableExp(rt.Handle):
     ) -> list[zet.Metric]:
         """The earlier form of metric_create_from_programmable_exp2.
 
-        In C: zetMetricCreateFromProgrammableExp. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zetMetricCreateFromProgrammableExp. Added in version 1.9.
         """
         c_metric_programmable = self._use()
         lib = c_metric_programmable.lib
@@ -138,7 +159,14 @@ class MetricProgrammableExp(rt.Handle):
     ) -> list[zet.Metric]:
         """Make metrics from the template, with a value for each parameter.
 
-        In C: zetMetricCreateFromProgrammableExp2. Added in Level Zero 1.11.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zetMetricCreateFromProgrammableExp2. Added in version 1.11.
         """
         c_metric_programmable = self._use()
         lib = c_metric_programmable.lib
@@ -178,7 +206,7 @@ class MetricProgrammableExp(rt.Handle):
 class MetricTracerExp(rt.Handle):
     """Collects metrics as events happen.
 
-    In C: zet_metric_tracer_exp_handle_t. Added in Level Zero 1.10.
+    In C: zet_metric_tracer_exp_handle_t. Added in version 1.10.
     """
 
     __slots__ = ()
@@ -197,7 +225,20 @@ class MetricTracerExp(rt.Handle):
     ) -> None:
         """Create a tracer for some groups. The driver may change the descriptor.
 
-        In C: zetMetricTracerCreateExp. Added in Level Zero 1.10.
+        Args:
+            context: The context that it belongs to.
+            device: The device that it is for.
+            notification_event: The event to signal when there is data.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps context, metric_groups and
+        notification_event alive.
+
+        In C: zetMetricTracerCreateExp. Added in version 1.10.
         """
         c_context = rt.use(context, zet.Context, "context")
         lib = c_context.lib
@@ -229,7 +270,12 @@ class MetricTracerExp(rt.Handle):
     def disable_exp(self, synchronous: bool) -> None:
         """Stop collecting.
 
-        In C: zetMetricTracerDisableExp. Added in Level Zero 1.10.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zetMetricTracerDisableExp. Added in version 1.10.
         """
         c_metric_tracer = self._use()
         lib = c_metric_tracer.lib
@@ -244,7 +290,12 @@ class MetricTracerExp(rt.Handle):
         Returns:
             The status: SUCCESS or NOT_READY.
 
-        In C: zetMetricTracerEnableExp. Added in Level Zero 1.10.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zetMetricTracerEnableExp. Added in version 1.10.
         """
         c_metric_tracer = self._use()
         lib = c_metric_tracer.lib
@@ -260,7 +311,11 @@ class MetricTracerExp(rt.Handle):
         Returns:
             The status: SUCCESS or NOT_READY or WARNING_DROPPED_DATA.
 
-        In C: zetMetricTracerReadDataExp. Added in Level Zero 1.10.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zetMetricTracerReadDataExp. Added in version 1.10.
         """
         c_metric_tracer = self._use()
         lib = c_metric_tracer.lib
@@ -283,7 +338,7 @@ class MetricTracerExp(rt.Handle):
 class MetricDecoderExp(rt.Handle):
     """Turns a tracer's raw data into entries.
 
-    In C: zet_metric_decoder_exp_handle_t. Added in Level Zero 1.10.
+    In C: zet_metric_decoder_exp_handle_t. Added in version 1.10.
     """
 
     __slots__ = ()
@@ -294,7 +349,14 @@ class MetricDecoderExp(rt.Handle):
     def __init__(self, metric_tracer: zet.MetricTracerExp) -> None:
         """Create a decoder for a tracer's data.
 
-        In C: zetMetricDecoderCreateExp. Added in Level Zero 1.10.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps metric_tracer alive.
+
+        In C: zetMetricDecoderCreateExp. Added in version 1.10.
         """
         c_metric_tracer = rt.use(metric_tracer, zet.MetricTracerExp, "metric_tracer")
         lib = c_metric_tracer.lib
@@ -309,7 +371,12 @@ class MetricDecoderExp(rt.Handle):
     ) -> tuple[int, list[list[zet.MetricEntryExp]]]:
         """Decode raw data. It returns how many bytes were used, and the entries of each set.
 
-        In C: zetMetricTracerDecodeExp. Added in Level Zero 1.10.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zetMetricTracerDecodeExp. Added in version 1.10.
         """
         c_metric_decoder = self._use()
         lib = c_metric_decoder.lib
@@ -345,7 +412,13 @@ class MetricDecoderExp(rt.Handle):
     def get_decodable_metrics_exp(self) -> list[zet.Metric]:
         """List the metrics that the decoder knows.
 
-        In C: zetMetricDecoderGetDecodableMetricsExp. Added in Level Zero 1.10.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zetMetricDecoderGetDecodableMetricsExp. Added in version 1.10.
         """
         c_metric_decoder = self._use()
         lib = c_metric_decoder.lib

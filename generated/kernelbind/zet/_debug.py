@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class DebugSession(rt.Handle):
     """A debugger's attachment to one process on one device.
 
-    In C: zet_debug_session_handle_t. Added in Level Zero 1.0.
+    In C: zet_debug_session_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -31,7 +31,17 @@ class DebugSession(rt.Handle):
     def __init__(self, device: zet.Device | ze.Device, config: zet.DebugConfig) -> None:
         """Attach to a process.
 
-        In C: zetDebugAttach. Added in Level Zero 1.0.
+        Args:
+            device: The device that it is for.
+            config: The settings to use.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps device alive.
+
+        In C: zetDebugAttach. Added in version 1.0.
         """
         c_device = rt.use(device, zet.Device, "device")
         lib = c_device.lib
@@ -45,7 +55,11 @@ class DebugSession(rt.Handle):
     def acknowledge_event(self, event: zet.DebugEvent) -> None:
         """Let the process go on after an event that waits for that.
 
-        In C: zetDebugAcknowledgeEvent. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zetDebugAcknowledgeEvent. Added in version 1.0.
         """
         c_debug = self._use()
         lib = c_debug.lib
@@ -60,9 +74,15 @@ class DebugSession(rt.Handle):
         """List the register sets of one stopped thread.
 
         Args:
+            thread: The hardware thread, by its slice, sub-slice, unit and number.
             next: Extension structs. Each result has filled-in copies of them as its next.
 
-        In C: zetDebugGetThreadRegisterSetProperties. Added in Level Zero 1.5.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zetDebugGetThreadRegisterSetProperties. Added in version 1.5.
         """
         c_debug = self._use()
         lib = c_debug.lib
@@ -87,7 +107,14 @@ class DebugSession(rt.Handle):
     def interrupt(self, thread: ze.DeviceThread) -> None:
         """Stop device threads.
 
-        In C: zetDebugInterrupt. Added in Level Zero 1.0.
+        Args:
+            thread: The hardware thread, by its slice, sub-slice, unit and number.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zetDebugInterrupt. Added in version 1.0.
         """
         c_debug = self._use()
         lib = c_debug.lib
@@ -105,7 +132,11 @@ class DebugSession(rt.Handle):
         Returns:
             The status: SUCCESS or NOT_READY.
 
-        In C: zetDebugReadEvent. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zetDebugReadEvent. Added in version 1.0.
         """
         c_debug = self._use()
         lib = c_debug.lib
@@ -121,7 +152,15 @@ class DebugSession(rt.Handle):
     ) -> None:
         """Fill a buffer from the process's device memory.
 
-        In C: zetDebugReadMemory. Added in Level Zero 1.0.
+        Args:
+            thread: The hardware thread, by its slice, sub-slice, unit and number.
+            desc: How it is to be made.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zetDebugReadMemory. Added in version 1.0.
         """
         c_debug = self._use()
         lib = c_debug.lib
@@ -140,7 +179,14 @@ class DebugSession(rt.Handle):
     ) -> None:
         """Fill a buffer from some registers of a stopped thread.
 
-        In C: zetDebugReadRegisters. Added in Level Zero 1.0.
+        Args:
+            thread: The hardware thread, by its slice, sub-slice, unit and number.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zetDebugReadRegisters. Added in version 1.0.
         """
         c_debug = self._use()
         lib = c_debug.lib
@@ -159,7 +205,14 @@ class DebugSession(rt.Handle):
     def resume(self, thread: ze.DeviceThread) -> None:
         """Let stopped threads go on.
 
-        In C: zetDebugResume. Added in Level Zero 1.0.
+        Args:
+            thread: The hardware thread, by its slice, sub-slice, unit and number.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zetDebugResume. Added in version 1.0.
         """
         c_debug = self._use()
         lib = c_debug.lib
@@ -173,7 +226,15 @@ class DebugSession(rt.Handle):
     ) -> None:
         """Write a buffer to the process's device memory.
 
-        In C: zetDebugWriteMemory. Added in Level Zero 1.0.
+        Args:
+            thread: The hardware thread, by its slice, sub-slice, unit and number.
+            desc: How it is to be made.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zetDebugWriteMemory. Added in version 1.0.
         """
         c_debug = self._use()
         lib = c_debug.lib
@@ -192,7 +253,14 @@ class DebugSession(rt.Handle):
     ) -> None:
         """Write a buffer to some registers of a stopped thread.
 
-        In C: zetDebugWriteRegisters. Added in Level Zero 1.0.
+        Args:
+            thread: The hardware thread, by its slice, sub-slice, unit and number.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zetDebugWriteRegisters. Added in version 1.0.
         """
         c_debug = self._use()
         lib = c_debug.lib

@@ -7,7 +7,7 @@ from kernelbind import runtime as rt
 class StructureType(rt.OpenEnum):
     """The type tags of the tools' structs, which the classes fill in themselves.
 
-    In C: zet_structure_type_t. Added in Level Zero 1.0.
+    In C: zet_structure_type_t. Added in version 1.0.
     """
 
     METRIC_GROUP_PROPERTIES = 1
@@ -34,7 +34,7 @@ class StructureType(rt.OpenEnum):
 class ValueType(rt.OpenEnum):
     """The types of a metric's value.
 
-    In C: zet_value_type_t. Added in Level Zero 1.0.
+    In C: zet_value_type_t. Added in version 1.0.
     """
 
     UINT32 = 0
@@ -49,7 +49,7 @@ class ValueType(rt.OpenEnum):
 class ModuleDebugInfoFormat(rt.OpenEnum):
     """The formats of debug information.
 
-    In C: zet_module_debug_info_format_t. Added in Level Zero 1.0.
+    In C: zet_module_debug_info_format_t. Added in version 1.0.
     """
 
     ELF_DWARF = 0
@@ -57,7 +57,7 @@ class ModuleDebugInfoFormat(rt.OpenEnum):
 class ProfileFlags(rt.OpenFlags):
     """What the compiler did for instrumentation.
 
-    In C: zet_profile_flags_t. Added in Level Zero 1.0.
+    In C: zet_profile_flags_t. Added in version 1.0.
     """
 
     REGISTER_REALLOCATION = 0x1
@@ -66,7 +66,7 @@ class ProfileFlags(rt.OpenFlags):
 class ProfileTokenType(rt.OpenEnum):
     """The kinds of token in a kernel's profile.
 
-    In C: zet_profile_token_type_t. Added in Level Zero 1.0.
+    In C: zet_profile_token_type_t. Added in version 1.0.
     """
 
     FREE_REGISTER = 0
@@ -74,7 +74,7 @@ class ProfileTokenType(rt.OpenEnum):
 class MetricProgrammableParamTypeExp(rt.OpenEnum):
     """What a template's parameter controls.
 
-    In C: zet_metric_programmable_param_type_exp_t. Added in Level Zero 1.9.
+    In C: zet_metric_programmable_param_type_exp_t. Added in version 1.9.
     """
 
     DISAGGREGATION = 0
@@ -88,7 +88,7 @@ class MetricProgrammableParamTypeExp(rt.OpenEnum):
 class ValueInfoTypeExp(rt.OpenEnum):
     """The types of a parameter's values.
 
-    In C: zet_value_info_type_exp_t. Added in Level Zero 1.9.
+    In C: zet_value_info_type_exp_t. Added in version 1.9.
     """
 
     UINT32 = 0
@@ -104,7 +104,7 @@ class ValueInfoTypeExp(rt.OpenEnum):
 class DeviceDebugPropertyFlags(rt.OpenFlags):
     """What a debugger can do on a device.
 
-    In C: zet_device_debug_property_flags_t. Added in Level Zero 1.0.
+    In C: zet_device_debug_property_flags_t. Added in version 1.0.
     """
 
     ATTACH = 0x1
@@ -112,7 +112,7 @@ class DeviceDebugPropertyFlags(rt.OpenFlags):
 class DebugEventFlags(rt.OpenFlags):
     """Whether an event must be acknowledged.
 
-    In C: zet_debug_event_flags_t. Added in Level Zero 1.0.
+    In C: zet_debug_event_flags_t. Added in version 1.0.
     """
 
     NEED_ACK = 0x1
@@ -120,7 +120,7 @@ class DebugEventFlags(rt.OpenFlags):
 class DebugEventType(rt.OpenEnum):
     """The kinds of event.
 
-    In C: zet_debug_event_type_t. Added in Level Zero 1.0.
+    In C: zet_debug_event_type_t. Added in version 1.0.
     """
 
     INVALID = 0
@@ -136,7 +136,7 @@ class DebugEventType(rt.OpenEnum):
 class DebugDetachReason(rt.OpenEnum):
     """Why a debugger can be detached.
 
-    In C: zet_debug_detach_reason_t. Added in Level Zero 1.0.
+    In C: zet_debug_detach_reason_t. Added in version 1.0.
     """
 
     INVALID = 0
@@ -145,7 +145,7 @@ class DebugDetachReason(rt.OpenEnum):
 class DebugPageFaultReason(rt.OpenEnum):
     """Why an access can fault.
 
-    In C: zet_debug_page_fault_reason_t. Added in Level Zero 1.1.
+    In C: zet_debug_page_fault_reason_t. Added in version 1.1.
     """
 
     INVALID = 0
@@ -155,7 +155,7 @@ class DebugPageFaultReason(rt.OpenEnum):
 class DebugMemorySpaceType(rt.OpenEnum):
     """The memory spaces.
 
-    In C: zet_debug_memory_space_type_t. Added in Level Zero 1.0.
+    In C: zet_debug_memory_space_type_t. Added in version 1.0.
     """
 
     DEFAULT = 0
@@ -166,7 +166,7 @@ class DebugMemorySpaceType(rt.OpenEnum):
 class DebugRegsetFlags(rt.OpenFlags):
     """Whether registers can be read and written.
 
-    In C: zet_debug_regset_flags_t. Added in Level Zero 1.0.
+    In C: zet_debug_regset_flags_t. Added in version 1.0.
     """
 
     READABLE = 0x1
@@ -175,7 +175,7 @@ class DebugRegsetFlags(rt.OpenFlags):
 class ConcurrentMetricGroupsExpVersion(rt.OpenEnum):
     """The versions of the extension for concurrent groups.
 
-    In C: zet_concurrent_metric_groups_exp_version_t. Added in Level Zero 1.10.
+    In C: zet_concurrent_metric_groups_exp_version_t. Added in version 1.10.
     """
 
     VERSION_1_0 = 0x10000
@@ -184,7 +184,7 @@ class ConcurrentMetricGroupsExpVersion(rt.OpenEnum):
 class ExportMetricDataExpVersion(rt.OpenEnum):
     """The versions of the extension for exporting raw data.
 
-    In C: zet_export_metric_data_exp_version_t. Added in Level Zero 1.6.
+    In C: zet_export_metric_data_exp_version_t. Added in version 1.6.
     """
 
     VERSION_1_0 = 0x10000
@@ -193,7 +193,7 @@ class ExportMetricDataExpVersion(rt.OpenEnum):
 class MetricExportMemoryExpVersion(rt.OpenEnum):
     """The versions of the extension for exporting metric memory.
 
-    In C: zet_metric_export_memory_exp_version_t. Added in Level Zero 1.11.
+    In C: zet_metric_export_memory_exp_version_t. Added in version 1.11.
     """
 
     VERSION_1_0 = 0x10000
@@ -202,7 +202,7 @@ class MetricExportMemoryExpVersion(rt.OpenEnum):
 class MetricGroupMarkerExpVersion(rt.OpenEnum):
     """The versions of the extension for markers.
 
-    In C: zet_metric_group_marker_exp_version_t. Added in Level Zero 1.13.
+    In C: zet_metric_group_marker_exp_version_t. Added in version 1.13.
     """
 
     VERSION_1_0 = 0x10000
@@ -211,7 +211,7 @@ class MetricGroupMarkerExpVersion(rt.OpenEnum):
 class MetricProgrammableExpVersion(rt.OpenEnum):
     """The versions of the extension for programmable metrics.
 
-    In C: zet_metric_programmable_exp_version_t. Added in Level Zero 1.9.
+    In C: zet_metric_programmable_exp_version_t. Added in version 1.9.
     """
 
     VERSION_1_1 = 0x10001
@@ -220,7 +220,7 @@ class MetricProgrammableExpVersion(rt.OpenEnum):
 class MetricsRuntimeEnableDisableExpVersion(rt.OpenEnum):
     """The versions of the extension for switching metrics on and off.
 
-    In C: zet_metrics_runtime_enable_disable_exp_version_t. Added in Level Zero 1.13.
+    In C: zet_metrics_runtime_enable_disable_exp_version_t. Added in version 1.13.
     """
 
     VERSION_1_0 = 0x10000
@@ -229,7 +229,7 @@ class MetricsRuntimeEnableDisableExpVersion(rt.OpenEnum):
 class MetricTracerExpVersion(rt.OpenEnum):
     """The versions of the extension for metric tracers.
 
-    In C: zet_metric_tracer_exp_version_t. Added in Level Zero 1.10.
+    In C: zet_metric_tracer_exp_version_t. Added in version 1.10.
     """
 
     VERSION_1_0 = 0x10000
@@ -238,7 +238,7 @@ class MetricTracerExpVersion(rt.OpenEnum):
 class ApiTracingExpVersion(rt.OpenEnum):
     """The versions of the extension for tracing calls.
 
-    In C: zet_api_tracing_exp_version_t. Added in Level Zero 1.0.
+    In C: zet_api_tracing_exp_version_t. Added in version 1.0.
     """
 
     VERSION_1_0 = 0x10000
@@ -247,7 +247,7 @@ class ApiTracingExpVersion(rt.OpenEnum):
 class MetricGroupSamplingTypeFlags(rt.OpenFlags):
     """The ways in which a group can be collected.
 
-    In C: zet_metric_group_sampling_type_flags_t. Added in Level Zero 1.0.
+    In C: zet_metric_group_sampling_type_flags_t. Added in version 1.0.
     """
 
     EVENT_BASED = 0x1
@@ -257,7 +257,7 @@ class MetricGroupSamplingTypeFlags(rt.OpenFlags):
 class MetricType(rt.OpenEnum):
     """What a metric's value means.
 
-    In C: zet_metric_type_t. Added in Level Zero 1.0.
+    In C: zet_metric_type_t. Added in version 1.0.
     """
 
     DURATION = 0
@@ -279,7 +279,7 @@ class MetricType(rt.OpenEnum):
 class MetricGroupCalculationType(rt.OpenEnum):
     """Whether to calculate the values or their maxima.
 
-    In C: zet_metric_group_calculation_type_t. Added in Level Zero 1.0.
+    In C: zet_metric_group_calculation_type_t. Added in version 1.0.
     """
 
     METRIC_VALUES = 0
@@ -288,7 +288,7 @@ class MetricGroupCalculationType(rt.OpenEnum):
 class MetricQueryPoolType(rt.OpenEnum):
     """Whether queries measure commands or skip them.
 
-    In C: zet_metric_query_pool_type_t. Added in Level Zero 1.0.
+    In C: zet_metric_query_pool_type_t. Added in version 1.0.
     """
 
     PERFORMANCE = 0
@@ -297,7 +297,7 @@ class MetricQueryPoolType(rt.OpenEnum):
 class MetricGroupTypeExpFlags(rt.OpenFlags):
     """The kinds of group.
 
-    In C: zet_metric_group_type_exp_flags_t. Added in Level Zero 1.13.
+    In C: zet_metric_group_type_exp_flags_t. Added in version 1.13.
     """
 
     EXPORT_DMA_BUF = 0x1

@@ -12,7 +12,7 @@ from kernelbind import ze, zet
 class MetricGroup(rt.Handle):
     """Metrics that are collected together.
 
-    In C: zet_metric_group_handle_t. Added in Level Zero 1.0.
+    In C: zet_metric_group_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -20,7 +20,14 @@ class MetricGroup(rt.Handle):
     def add_metric_exp(self, metric: zet.Metric) -> None:
         """Add a metric, which the group keeps alive. A refusal carries the driver's reason.
 
-        In C: zetMetricGroupAddMetricExp. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The other arguments are kept alive by this object.
+
+        In C: zetMetricGroupAddMetricExp. Added in version 1.9.
         """
 
     def calculate_metric_values(
@@ -28,10 +35,17 @@ class MetricGroup(rt.Handle):
     ) -> tuple[ze.Result, list[zet.TypedValue]]:
         """Turn raw data into values, report after report.
 
+        Args:
+            raw_data: What a streamer, a query or a tracer has read.
+
         Returns:
             The status: SUCCESS or WARNING_DROPPED_DATA.
 
-        In C: zetMetricGroupCalculateMetricValues. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zetMetricGroupCalculateMetricValues. Added in version 1.0.
         """
 
     def calculate_multiple_metric_values_exp(
@@ -39,28 +53,53 @@ class MetricGroup(rt.Handle):
     ) -> tuple[ze.Result, list[list[zet.TypedValue]]]:
         """Turn raw data into values, with one list for each sub-device.
 
+        Args:
+            raw_data: What a streamer, a query or a tracer has read.
+
         Returns:
             The status: SUCCESS or WARNING_DROPPED_DATA.
 
-        In C: zetMetricGroupCalculateMultipleMetricValuesExp. Added in Level Zero 1.2.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zetMetricGroupCalculateMultipleMetricValuesExp. Added in version 1.2.
         """
 
     def close_exp(self) -> None:
         """End the changes to the group, so that it can be activated.
 
-        In C: zetMetricGroupCloseExp. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+
+        In C: zetMetricGroupCloseExp. Added in version 1.9.
         """
 
     def get_export_data_exp(self, raw_data: Buffer) -> bytes:
         """Pack raw data with all that another machine needs to calculate from it.
 
-        In C: zetMetricGroupGetExportDataExp. Added in Level Zero 1.6.
+        Args:
+            raw_data: What a streamer, a query or a tracer has read.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zetMetricGroupGetExportDataExp. Added in version 1.6.
         """
 
     def get_global_timestamps_exp(self, synchronized_with_host: bool) -> tuple[int, int]:
         """Read a global clock and the metrics' clock at the same moment.
 
-        In C: zetMetricGroupGetGlobalTimestampsExp. Added in Level Zero 1.5.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zetMetricGroupGetGlobalTimestampsExp. Added in version 1.5.
         """
 
     def get_properties(self, *, next: Iterable[rt.Struct] = ()) -> zet.MetricGroupProperties:
@@ -69,25 +108,39 @@ class MetricGroup(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zetMetricGroupGetProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zetMetricGroupGetProperties. Added in version 1.0.
         """
 
     def metric_get(self) -> list[zet.Metric]:
         """List the group's metrics.
 
-        In C: zetMetricGet. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zetMetricGet. Added in version 1.0.
         """
 
     def remove_metric_exp(self, metric: zet.Metric) -> None:
         """Take a metric out of the group.
 
-        In C: zetMetricGroupRemoveMetricExp. Added in Level Zero 1.9.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zetMetricGroupRemoveMetricExp. Added in version 1.9.
         """
 
 class Metric(rt.Handle):
     """One quantity that the hardware can measure.
 
-    In C: zet_metric_handle_t. Added in Level Zero 1.0.
+    In C: zet_metric_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -98,13 +151,17 @@ class Metric(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
-        In C: zetMetricGetProperties. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zetMetricGetProperties. Added in version 1.0.
         """
 
 class MetricStreamer(rt.Handle):
     """Samples a group at a fixed period.
 
-    In C: zet_metric_streamer_handle_t. Added in Level Zero 1.0.
+    In C: zet_metric_streamer_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -120,7 +177,19 @@ class MetricStreamer(rt.Handle):
     ) -> None:
         """Start sampling a group. The driver may change the descriptor.
 
-        In C: zetMetricStreamerOpen. Added in Level Zero 1.0.
+        Args:
+            context: The context that it belongs to.
+            device: The device that it is for.
+            notification_event: The event to signal when there is data.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps context, metric_group and
+        notification_event alive.
+
+        In C: zetMetricStreamerOpen. Added in version 1.0.
         """
 
     def read_data(self, max_report_count: int = 0xFFFFFFFF) -> tuple[ze.Result, bytes]:
@@ -129,13 +198,17 @@ class MetricStreamer(rt.Handle):
         Returns:
             The status: SUCCESS or WARNING_DROPPED_DATA.
 
-        In C: zetMetricStreamerReadData. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zetMetricStreamerReadData. Added in version 1.0.
         """
 
 class MetricQueryPool(rt.Handle):
     """Room for a fixed number of queries.
 
-    In C: zet_metric_query_pool_handle_t. Added in Level Zero 1.0.
+    In C: zet_metric_query_pool_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -149,13 +222,24 @@ class MetricQueryPool(rt.Handle):
     ) -> None:
         """Create a pool of queries for one group.
 
-        In C: zetMetricQueryPoolCreate. Added in Level Zero 1.0.
+        Args:
+            context: The context that it belongs to.
+            device: The device that it is for.
+            desc: How it is to be made.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps context and metric_group alive.
+
+        In C: zetMetricQueryPoolCreate. Added in version 1.0.
         """
 
 class MetricQuery(rt.Handle):
     """Measures a group between two points in a command list.
 
-    In C: zet_metric_query_handle_t. Added in Level Zero 1.0.
+    In C: zet_metric_query_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -163,17 +247,29 @@ class MetricQuery(rt.Handle):
     def __init__(self, metric_query_pool: zet.MetricQueryPool, index: int) -> None:
         """Create a query in one of a pool's places.
 
-        In C: zetMetricQueryCreate. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps metric_query_pool alive.
+
+        In C: zetMetricQueryCreate. Added in version 1.0.
         """
 
     def get_data(self) -> bytes:
         """Get the query's raw data.
 
-        In C: zetMetricQueryGetData. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zetMetricQueryGetData. Added in version 1.0.
         """
 
     def reset(self) -> None:
         """Make the query ready for another use.
 
-        In C: zetMetricQueryReset. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+
+        In C: zetMetricQueryReset. Added in version 1.0.
         """

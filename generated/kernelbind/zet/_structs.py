@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 class Value(rt.Union):
     """A number of one of several types.
 
-    In C: zet_value_t. Added in Level Zero 1.0.
+    In C: zet_value_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("ui32", "ui64", "fp32", "fp64", "b8")
@@ -75,7 +75,7 @@ class Value(rt.Union):
 class TypedValue(rt.Struct):
     """A number with its type.
 
-    In C: zet_typed_value_t. Added in Level Zero 1.0.
+    In C: zet_typed_value_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("type", "value")
@@ -129,7 +129,7 @@ class ProfileProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zet_profile_properties_t. Added in Level Zero 1.0.
+    In C: zet_profile_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("flags", "num_tokens", "next")
@@ -167,7 +167,7 @@ class ProfileProperties(rt.Struct):
 class ProfileFreeRegisterToken(rt.Struct):
     """The head of a list of free registers.
 
-    In C: zet_profile_free_register_token_t. Added in Level Zero 1.0.
+    In C: zet_profile_free_register_token_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("type", "size", "count")
@@ -198,7 +198,7 @@ class ProfileFreeRegisterToken(rt.Struct):
 class ProfileRegisterSequence(rt.Struct):
     """A run of free registers.
 
-    In C: zet_profile_register_sequence_t. Added in Level Zero 1.0.
+    In C: zet_profile_register_sequence_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("start", "count")
@@ -226,7 +226,7 @@ class MetricProgrammableExpProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_programmable_exp_properties_t. Added in Level Zero 1.9.
+    In C: zet_metric_programmable_exp_properties_t. Added in version 1.9.
     """
 
     __slots__ = _fields = (
@@ -308,7 +308,7 @@ class MetricProgrammableExpProperties(rt.Struct):
 class ValueUint64RangeExp(rt.Struct):
     """A range of integers.
 
-    In C: zet_value_uint64_range_exp_t. Added in Level Zero 1.9.
+    In C: zet_value_uint64_range_exp_t. Added in version 1.9.
     """
 
     __slots__ = _fields = ("ui64_min", "ui64_max")
@@ -333,7 +333,7 @@ class ValueUint64RangeExp(rt.Struct):
 class ValueFp64RangeExp(rt.Struct):
     """A range of real numbers.
 
-    In C: zet_value_fp64_range_exp_t. Added in Level Zero 1.10.
+    In C: zet_value_fp64_range_exp_t. Added in version 1.10.
     """
 
     __slots__ = _fields = ("fp64_min", "fp64_max")
@@ -358,7 +358,7 @@ class ValueFp64RangeExp(rt.Struct):
 class ValueInfoExp(rt.Union):
     """A number or a range, of one of several types.
 
-    In C: zet_value_info_exp_t. Added in Level Zero 1.9.
+    In C: zet_value_info_exp_t. Added in version 1.9.
     """
 
     __slots__ = _fields = (
@@ -460,7 +460,7 @@ class MetricProgrammableParamInfoExp(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_programmable_param_info_exp_t. Added in Level Zero 1.9.
+    In C: zet_metric_programmable_param_info_exp_t. Added in version 1.9.
     """
 
     __slots__ = _fields = (
@@ -531,7 +531,7 @@ class MetricProgrammableParamValueInfoExp(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_programmable_param_value_info_exp_t. Added in Level Zero 1.9.
+    In C: zet_metric_programmable_param_value_info_exp_t. Added in version 1.9.
     """
 
     __slots__ = _fields = ("value_info", "description", "next")
@@ -571,7 +571,7 @@ class MetricProgrammableParamValueInfoExp(rt.Struct):
 class MetricProgrammableParamValueExp(rt.Struct):
     """The value to give a parameter.
 
-    In C: zet_metric_programmable_param_value_exp_t. Added in Level Zero 1.9.
+    In C: zet_metric_programmable_param_value_exp_t. Added in version 1.9.
     """
 
     __slots__ = _fields = ("value",)
@@ -595,7 +595,7 @@ class MetricTracerExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_tracer_exp_desc_t. Added in Level Zero 1.10.
+    In C: zet_metric_tracer_exp_desc_t. Added in version 1.10.
     """
 
     __slots__ = _fields = ("notify_every_n_bytes", "next")
@@ -623,7 +623,7 @@ class MetricTracerExpDesc(rt.Struct):
 class MetricEntryExp(rt.Struct):
     """One decoded value, with its time and its metric.
 
-    In C: zet_metric_entry_exp_t. Added in Level Zero 1.10.
+    In C: zet_metric_entry_exp_t. Added in version 1.10.
     """
 
     __slots__ = _fields = ("value", "time_stamp", "metric_index", "on_subdevice", "subdevice_id")
@@ -671,7 +671,7 @@ class DeviceDebugProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zet_device_debug_properties_t. Added in Level Zero 1.0.
+    In C: zet_device_debug_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -703,7 +703,7 @@ class DeviceDebugProperties(rt.Struct):
 class DebugConfig(rt.Struct):
     """The process to attach to.
 
-    In C: zet_debug_config_t. Added in Level Zero 1.0.
+    In C: zet_debug_config_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("pid",)
@@ -724,7 +724,7 @@ class DebugConfig(rt.Struct):
 class DebugEventInfoDetached(rt.Struct):
     """Why a debugger was detached.
 
-    In C: zet_debug_event_info_detached_t. Added in Level Zero 1.0.
+    In C: zet_debug_event_info_detached_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("reason",)
@@ -747,7 +747,7 @@ class DebugEventInfoDetached(rt.Struct):
 class DebugEventInfoModule(rt.Struct):
     """Where a loaded or unloaded module lies.
 
-    In C: zet_debug_event_info_module_t. Added in Level Zero 1.0.
+    In C: zet_debug_event_info_module_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("format", "module_begin", "module_end", "load")
@@ -789,7 +789,7 @@ class DebugEventInfoModule(rt.Struct):
 class DebugEventInfoThreadStopped(rt.Struct):
     """Which thread has stopped.
 
-    In C: zet_debug_event_info_thread_stopped_t. Added in Level Zero 1.0.
+    In C: zet_debug_event_info_thread_stopped_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("thread",)
@@ -810,7 +810,7 @@ class DebugEventInfoThreadStopped(rt.Struct):
 class DebugEventInfoPageFault(rt.Struct):
     """Where and why an access faulted.
 
-    In C: zet_debug_event_info_page_fault_t. Added in Level Zero 1.1.
+    In C: zet_debug_event_info_page_fault_t. Added in version 1.1.
     """
 
     __slots__ = _fields = ("address", "mask", "reason")
@@ -843,7 +843,7 @@ class DebugEventInfoPageFault(rt.Struct):
 class DebugEventInfo(rt.Union):
     """The details of any kind of event.
 
-    In C: zet_debug_event_info_t. Added in Level Zero 1.0.
+    In C: zet_debug_event_info_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("detached", "module", "thread", "page_fault")
@@ -901,7 +901,7 @@ class DebugEventInfo(rt.Union):
 class DebugEvent(rt.Struct):
     """Something that happened in the debugged process.
 
-    In C: zet_debug_event_t. Added in Level Zero 1.0.
+    In C: zet_debug_event_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("type", "flags", "info")
@@ -979,7 +979,7 @@ class DebugMemorySpaceDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zet_debug_memory_space_desc_t. Added in Level Zero 1.0.
+    In C: zet_debug_memory_space_desc_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("type", "address", "next")
@@ -1022,7 +1022,7 @@ class DebugRegsetProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zet_debug_regset_properties_t. Added in Level Zero 1.0.
+    In C: zet_debug_regset_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = (
@@ -1101,7 +1101,7 @@ class MetricGlobalTimestampsResolutionExp(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_global_timestamps_resolution_exp_t. Added in Level Zero 1.5.
+    In C: zet_metric_global_timestamps_resolution_exp_t. Added in version 1.5.
     """
 
     __slots__ = _fields = ("timer_resolution", "timestamp_valid_bits", "next")
@@ -1143,7 +1143,7 @@ class MetricGroupProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_group_properties_t. Added in Level Zero 1.0.
+    In C: zet_metric_group_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("name", "description", "sampling_type", "domain", "metric_count", "next")
@@ -1203,7 +1203,7 @@ class MetricProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_properties_t. Added in Level Zero 1.0.
+    In C: zet_metric_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = (
@@ -1282,7 +1282,7 @@ class MetricStreamerDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_streamer_desc_t. Added in Level Zero 1.0.
+    In C: zet_metric_streamer_desc_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("notify_every_n_reports", "sampling_period", "next")
@@ -1325,7 +1325,7 @@ class MetricQueryPoolDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_query_pool_desc_t. Added in Level Zero 1.0.
+    In C: zet_metric_query_pool_desc_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("type", "count", "next")
@@ -1368,7 +1368,7 @@ class MetricCalculateExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_calculate_exp_desc_t. Added in Level Zero 1.6.
+    In C: zet_metric_calculate_exp_desc_t. Added in version 1.6.
     """
 
     __slots__ = _fields = ("raw_report_skip_count", "next")
@@ -1401,7 +1401,7 @@ class MetricGroupTypeExp(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_group_type_exp_t. Added in Level Zero 1.0.
+    In C: zet_metric_group_type_exp_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("type", "next")
@@ -1437,7 +1437,7 @@ class ExportDmaBufExpProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zet_export_dma_buf_exp_properties_t. Added in Level Zero 1.0.
+    In C: zet_export_dma_buf_exp_properties_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("fd", "size", "next")
@@ -1473,7 +1473,7 @@ class MetricSourceIdExp(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_source_id_exp_t. Added in Level Zero 1.13.
+    In C: zet_metric_source_id_exp_t. Added in version 1.13.
     """
 
     __slots__ = _fields = ("source_id", "next")
@@ -1507,7 +1507,7 @@ class TracerExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zet_tracer_exp_desc_t. Added in Level Zero 1.0.
+    In C: zet_tracer_exp_desc_t. Added in version 1.0.
     """
 
     __slots__ = _fields = ("user_data", "next")

@@ -10,7 +10,7 @@ from kernelbind import ze, zet
 class Value(rt.Union):
     """A number of one of several types.
 
-    In C: zet_value_t. Added in Level Zero 1.0.
+    In C: zet_value_t. Added in version 1.0.
     """
 
     __slots__ = ("b8", "fp32", "fp64", "ui32", "ui64")
@@ -33,7 +33,7 @@ class Value(rt.Union):
 class TypedValue(rt.Struct):
     """A number with its type.
 
-    In C: zet_typed_value_t. Added in Level Zero 1.0.
+    In C: zet_typed_value_t. Added in version 1.0.
     """
 
     __slots__ = ("type", "value")
@@ -50,7 +50,7 @@ class ProfileProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zet_profile_properties_t. Added in Level Zero 1.0.
+    In C: zet_profile_properties_t. Added in version 1.0.
     """
 
     __slots__ = ("flags", "next", "num_tokens")
@@ -69,7 +69,7 @@ class ProfileProperties(rt.Struct):
 class ProfileFreeRegisterToken(rt.Struct):
     """The head of a list of free registers.
 
-    In C: zet_profile_free_register_token_t. Added in Level Zero 1.0.
+    In C: zet_profile_free_register_token_t. Added in version 1.0.
     """
 
     __slots__ = ("count", "size", "type")
@@ -84,7 +84,7 @@ class ProfileFreeRegisterToken(rt.Struct):
 class ProfileRegisterSequence(rt.Struct):
     """A run of free registers.
 
-    In C: zet_profile_register_sequence_t. Added in Level Zero 1.0.
+    In C: zet_profile_register_sequence_t. Added in version 1.0.
     """
 
     __slots__ = ("count", "start")
@@ -99,7 +99,7 @@ class MetricProgrammableExpProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_programmable_exp_properties_t. Added in Level Zero 1.9.
+    In C: zet_metric_programmable_exp_properties_t. Added in version 1.9.
     """
 
     __slots__ = (
@@ -140,7 +140,7 @@ class MetricProgrammableExpProperties(rt.Struct):
 class ValueUint64RangeExp(rt.Struct):
     """A range of integers.
 
-    In C: zet_value_uint64_range_exp_t. Added in Level Zero 1.9.
+    In C: zet_value_uint64_range_exp_t. Added in version 1.9.
     """
 
     __slots__ = ("ui64_max", "ui64_min")
@@ -152,7 +152,7 @@ class ValueUint64RangeExp(rt.Struct):
 class ValueFp64RangeExp(rt.Struct):
     """A range of real numbers.
 
-    In C: zet_value_fp64_range_exp_t. Added in Level Zero 1.10.
+    In C: zet_value_fp64_range_exp_t. Added in version 1.10.
     """
 
     __slots__ = ("fp64_max", "fp64_min")
@@ -164,7 +164,7 @@ class ValueFp64RangeExp(rt.Struct):
 class ValueInfoExp(rt.Union):
     """A number or a range, of one of several types.
 
-    In C: zet_value_info_exp_t. Added in Level Zero 1.9.
+    In C: zet_value_info_exp_t. Added in version 1.9.
     """
 
     __slots__ = ("b8", "fp32", "fp64", "fp64_range", "ui8", "ui16", "ui32", "ui64", "ui64_range")
@@ -198,7 +198,7 @@ class MetricProgrammableParamInfoExp(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_programmable_param_info_exp_t. Added in Level Zero 1.9.
+    In C: zet_metric_programmable_param_info_exp_t. Added in version 1.9.
     """
 
     __slots__ = ("default_value", "name", "next", "type", "value_info_count", "value_info_type")
@@ -226,7 +226,7 @@ class MetricProgrammableParamValueInfoExp(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_programmable_param_value_info_exp_t. Added in Level Zero 1.9.
+    In C: zet_metric_programmable_param_value_info_exp_t. Added in version 1.9.
     """
 
     __slots__ = ("description", "next", "value_info")
@@ -245,7 +245,7 @@ class MetricProgrammableParamValueInfoExp(rt.Struct):
 class MetricProgrammableParamValueExp(rt.Struct):
     """The value to give a parameter.
 
-    In C: zet_metric_programmable_param_value_exp_t. Added in Level Zero 1.9.
+    In C: zet_metric_programmable_param_value_exp_t. Added in version 1.9.
     """
 
     __slots__ = ("value",)
@@ -259,7 +259,7 @@ class MetricTracerExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_tracer_exp_desc_t. Added in Level Zero 1.10.
+    In C: zet_metric_tracer_exp_desc_t. Added in version 1.10.
     """
 
     __slots__ = ("next", "notify_every_n_bytes")
@@ -273,7 +273,7 @@ class MetricTracerExpDesc(rt.Struct):
 class MetricEntryExp(rt.Struct):
     """One decoded value, with its time and its metric.
 
-    In C: zet_metric_entry_exp_t. Added in Level Zero 1.10.
+    In C: zet_metric_entry_exp_t. Added in version 1.10.
     """
 
     __slots__ = ("metric_index", "on_subdevice", "subdevice_id", "time_stamp", "value")
@@ -299,7 +299,7 @@ class DeviceDebugProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zet_device_debug_properties_t. Added in Level Zero 1.0.
+    In C: zet_device_debug_properties_t. Added in version 1.0.
     """
 
     __slots__ = ("flags", "next")
@@ -313,7 +313,7 @@ class DeviceDebugProperties(rt.Struct):
 class DebugConfig(rt.Struct):
     """The process to attach to.
 
-    In C: zet_debug_config_t. Added in Level Zero 1.0.
+    In C: zet_debug_config_t. Added in version 1.0.
     """
 
     __slots__ = ("pid",)
@@ -324,7 +324,7 @@ class DebugConfig(rt.Struct):
 class DebugEventInfoDetached(rt.Struct):
     """Why a debugger was detached.
 
-    In C: zet_debug_event_info_detached_t. Added in Level Zero 1.0.
+    In C: zet_debug_event_info_detached_t. Added in version 1.0.
     """
 
     __slots__ = ("reason",)
@@ -335,7 +335,7 @@ class DebugEventInfoDetached(rt.Struct):
 class DebugEventInfoModule(rt.Struct):
     """Where a loaded or unloaded module lies.
 
-    In C: zet_debug_event_info_module_t. Added in Level Zero 1.0.
+    In C: zet_debug_event_info_module_t. Added in version 1.0.
     """
 
     __slots__ = ("format", "load", "module_begin", "module_end")
@@ -356,7 +356,7 @@ class DebugEventInfoModule(rt.Struct):
 class DebugEventInfoThreadStopped(rt.Struct):
     """Which thread has stopped.
 
-    In C: zet_debug_event_info_thread_stopped_t. Added in Level Zero 1.0.
+    In C: zet_debug_event_info_thread_stopped_t. Added in version 1.0.
     """
 
     __slots__ = ("thread",)
@@ -367,7 +367,7 @@ class DebugEventInfoThreadStopped(rt.Struct):
 class DebugEventInfoPageFault(rt.Struct):
     """Where and why an access faulted.
 
-    In C: zet_debug_event_info_page_fault_t. Added in Level Zero 1.1.
+    In C: zet_debug_event_info_page_fault_t. Added in version 1.1.
     """
 
     __slots__ = ("address", "mask", "reason")
@@ -382,7 +382,7 @@ class DebugEventInfoPageFault(rt.Struct):
 class DebugEventInfo(rt.Union):
     """The details of any kind of event.
 
-    In C: zet_debug_event_info_t. Added in Level Zero 1.0.
+    In C: zet_debug_event_info_t. Added in version 1.0.
     """
 
     __slots__ = ("detached", "module", "page_fault", "thread")
@@ -403,7 +403,7 @@ class DebugEventInfo(rt.Union):
 class DebugEvent(rt.Struct):
     """Something that happened in the debugged process.
 
-    In C: zet_debug_event_t. Added in Level Zero 1.0.
+    In C: zet_debug_event_t. Added in version 1.0.
     """
 
     __slots__ = ("flags", "info", "type")
@@ -437,7 +437,7 @@ class DebugMemorySpaceDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zet_debug_memory_space_desc_t. Added in Level Zero 1.0.
+    In C: zet_debug_memory_space_desc_t. Added in version 1.0.
     """
 
     __slots__ = ("address", "next", "type")
@@ -459,7 +459,7 @@ class DebugRegsetProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zet_debug_regset_properties_t. Added in Level Zero 1.0.
+    In C: zet_debug_regset_properties_t. Added in version 1.0.
     """
 
     __slots__ = (
@@ -500,7 +500,7 @@ class MetricGlobalTimestampsResolutionExp(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_global_timestamps_resolution_exp_t. Added in Level Zero 1.5.
+    In C: zet_metric_global_timestamps_resolution_exp_t. Added in version 1.5.
     """
 
     __slots__ = ("next", "timer_resolution", "timestamp_valid_bits")
@@ -522,7 +522,7 @@ class MetricGroupProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_group_properties_t. Added in Level Zero 1.0.
+    In C: zet_metric_group_properties_t. Added in version 1.0.
     """
 
     __slots__ = ("description", "domain", "metric_count", "name", "next", "sampling_type")
@@ -550,7 +550,7 @@ class MetricProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_properties_t. Added in Level Zero 1.0.
+    In C: zet_metric_properties_t. Added in version 1.0.
     """
 
     __slots__ = (
@@ -591,7 +591,7 @@ class MetricStreamerDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_streamer_desc_t. Added in Level Zero 1.0.
+    In C: zet_metric_streamer_desc_t. Added in version 1.0.
     """
 
     __slots__ = ("next", "notify_every_n_reports", "sampling_period")
@@ -613,7 +613,7 @@ class MetricQueryPoolDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_query_pool_desc_t. Added in Level Zero 1.0.
+    In C: zet_metric_query_pool_desc_t. Added in version 1.0.
     """
 
     __slots__ = ("count", "next", "type")
@@ -635,7 +635,7 @@ class MetricCalculateExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_calculate_exp_desc_t. Added in Level Zero 1.6.
+    In C: zet_metric_calculate_exp_desc_t. Added in version 1.6.
     """
 
     __slots__ = ("next", "raw_report_skip_count")
@@ -652,7 +652,7 @@ class MetricGroupTypeExp(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_group_type_exp_t. Added in Level Zero 1.0.
+    In C: zet_metric_group_type_exp_t. Added in version 1.0.
     """
 
     __slots__ = ("next", "type")
@@ -669,7 +669,7 @@ class ExportDmaBufExpProperties(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zet_export_dma_buf_exp_properties_t. Added in Level Zero 1.0.
+    In C: zet_export_dma_buf_exp_properties_t. Added in version 1.0.
     """
 
     __slots__ = ("fd", "next", "size")
@@ -685,7 +685,7 @@ class MetricSourceIdExp(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_source_id_exp_t. Added in Level Zero 1.13.
+    In C: zet_metric_source_id_exp_t. Added in version 1.13.
     """
 
     __slots__ = ("next", "source_id")
@@ -702,7 +702,7 @@ class TracerExpDesc(rt.Struct):
     Args:
         next: Extension structs, which become the chain.
 
-    In C: zet_tracer_exp_desc_t. Added in Level Zero 1.0.
+    In C: zet_tracer_exp_desc_t. Added in version 1.0.
     """
 
     __slots__ = ("next", "user_data")

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 class TracerExp(rt.Handle):
     """Calls C functions before and after each core call.
 
-    In C: zet_tracer_exp_handle_t. Added in Level Zero 1.0.
+    In C: zet_tracer_exp_handle_t. Added in version 1.0.
     """
 
     __slots__ = ()
@@ -29,7 +29,17 @@ class TracerExp(rt.Handle):
     def __init__(self, context: zet.Context | ze.Context, desc: zet.TracerExpDesc) -> None:
         """Create a tracer, switched off.
 
-        In C: zetTracerExpCreate. Added in Level Zero 1.0.
+        Args:
+            context: The context that it belongs to.
+            desc: How it is to be made.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        Ownership: The caller owns the result, which keeps context alive.
+
+        In C: zetTracerExpCreate. Added in version 1.0.
         """
         c_context = rt.use(context, zet.Context, "context")
         lib = c_context.lib
@@ -43,7 +53,14 @@ class TracerExp(rt.Handle):
     def set_enabled(self, enable: bool) -> None:
         """Switch the tracer.
 
-        In C: zetTracerExpSetEnabled. Added in Level Zero 1.0.
+        Args:
+            enable: Whether to turn it on.
+
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zetTracerExpSetEnabled. Added in version 1.0.
         """
         c_tracer = self._use()
         lib = c_tracer.lib
@@ -60,7 +77,11 @@ class TracerExp(rt.Handle):
         Args:
             table: The address is trusted.
 
-        In C: zetTracerExpSetEpilogues. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zetTracerExpSetEpilogues. Added in version 1.0.
         """
         c_tracer = self._use()
         lib = c_tracer.lib
@@ -79,7 +100,11 @@ class TracerExp(rt.Handle):
         Args:
             table: The address is trusted.
 
-        In C: zetTracerExpSetPrologues. Added in Level Zero 1.0.
+        Raises:
+            kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+
+        In C: zetTracerExpSetPrologues. Added in version 1.0.
         """
         c_tracer = self._use()
         lib = c_tracer.lib

@@ -5,9 +5,9 @@ from typing import Literal
 
 from kernelbind_gen import c_header
 from kernelbind_gen.plans import inputs, outputs, roles
-from kernelbind_gen.plans.about import about
 from kernelbind_gen.plans.fast import fast_key, plan_fast
 from kernelbind_gen.plans.model import CallPlan, Input, Output
+from kernelbind_gen.plans.promises import about_call
 from kernelbind_gen.plans.site import RESULT, STATUS, Repeat, Site, Step
 from kernelbind_gen.plans.values import NoTypedForm, Values
 from kernelbind_gen.spec.schema import Function
@@ -32,8 +32,9 @@ def _by_version(values: Values, c_name: str, function: Function) -> CallPlan:
     for version, plan in zip(versions[:-1], plans, strict=False):
         lines = [*plan.body, *["return"] * (not plan.outputs)]
         body += [f"if {ask} >= {version_key(version)}:", *_indented(lines)]
-    prototypes = (f"{plan.prototype} from {v}" for v, plan in zip(versions, plans, strict=True))
-    return replace(plans[0], body=(*body, *plans[-1].body), prototype="; ".join(prototypes))
+    older = (f"{plan.prototype}, before {v}" for v, plan in zip(versions, plans[1:], strict=False))
+    prototype = "\n".join([plans[0].prototype, *older])
+    return replace(plans[0], body=(*body, *plans[-1].body), prototype=prototype)
 
 
 def _plan(site: Site) -> CallPlan:
@@ -57,7 +58,7 @@ def _plan(site: Site) -> CallPlan:
     order = [STATUS, RESULT, *function.params]
     results = () if creates else tuple(site.outputs[key] for key in order if key in site.outputs)
     return CallPlan(
-        about(values.api, c_name, function, _unsafe_reason(function)),
+        about_call(site),
         "__init__" if creates else values.names.method(c_name, function, owner),
         kind,
         owner,
@@ -67,11 +68,6 @@ def _plan(site: Site) -> CallPlan:
         c_header.signature(values.api, function, c_name),
         plan_fast(site, _signature(site)) if function.hot else (),
     )
-
-
-def _unsafe_reason(function: Function) -> str:
-    has_address = any(param.unsafe for param in function.params.values())
-    return function.unsafe or "It takes an address that can't be checked." * has_address
 
 
 def _find_anchor(site: Site) -> None:
@@ -288,7 +284,9 @@ def _add_keeping(site: Site) -> None:
 
 def _signature(site: Site) -> tuple[Input, ...]:
     """C's order, but a parameter with a default can't stand before one without."""
-    found = [item for name in site.params for item in site.inputs.get(name, [])]
+    found = [
+        replace(item, c_name=name) for name in site.params for item in site.inputs.get(name, [])
+    ]
     found.sort(key=lambda item: (item.keyword, item.default is not None))
     if site.function.holds != "completion":
         return tuple(found)

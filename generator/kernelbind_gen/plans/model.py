@@ -14,6 +14,10 @@ class About:
     topic: str
     availability: str = ""
     unsafe: str = ""
+    url: str = ""
+    raises: tuple[tuple[tuple[str, ...], str], ...] = ()
+    """The exceptions, with the cause that they share."""
+    ownership: str = ""
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,7 @@ class Input:
     summary: str = ""
     default: str | None = None
     keyword: bool = False
+    c_name: str = field(default="", compare=False)
 
     def __str__(self) -> str:
         return f"{self.name}: {self.annotation}" + (f" = {self.default}" if self.default else "")
@@ -47,6 +52,7 @@ class CallPlan:
     outputs: tuple[Output, ...]
     body: tuple[str, ...]
     prototype: str = ""
+    """For a selector, the query with its argument. Otherwise one for each C signature, by lines."""
     fast: tuple["FastMethod", ...] = ()
 
     @property
@@ -157,6 +163,7 @@ class TopicPlan:
     name: str
     title: str
     summary: str
+    guide: str | None
     functions: list[CallPlan] = field(default_factory=list)
     handles: list[HandlePlan] = field(default_factory=list)
     structs: list[StructPlan] = field(default_factory=list)

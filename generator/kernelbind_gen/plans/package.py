@@ -100,7 +100,7 @@ class _Planner:
         name, heading = file.removeprefix(f"{package}_"), self.api.topics[file]
         if name not in self.topics[package]:
             title = heading.title or name.replace("_", " ").capitalize()
-            self.topics[package][name] = TopicPlan(name, title, heading.summary)
+            self.topics[package][name] = TopicPlan(name, title, heading.summary, heading.guide)
         return self.topics[package][name]
 
     def drop_unannotated_clashes(self) -> None:

@@ -70,8 +70,9 @@ def _plan(
         if "lib" in expression:
             body[:0] = ["resource = self._use()", "lib = resource.lib"]
     described = about(values.api, c_name, member)
+    url = described.url if member.extension else query.about.url
     return CallPlan(
-        replace(described, topic=query.about.topic),
+        replace(described, topic=query.about.topic, raises=query.about.raises[:2], url=url),
         names.safe(member.property) if member.property else names.selector(c_name, query.owner),
         "method" if inputs else "property",
         query.owner,

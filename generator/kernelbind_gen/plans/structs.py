@@ -1,5 +1,7 @@
 """Plans a struct's class: its keywords, and how it is written to C and read back."""
 
+from dataclasses import replace
+
 from kernelbind_gen.plans import fields
 from kernelbind_gen.plans.about import about
 from kernelbind_gen.plans.model import StructPlan
@@ -30,7 +32,9 @@ def plan_struct(values: Values, c_name: str) -> StructPlan:
         layout.link,
         struct.extends,
         tuple(layout.inputs[key] for key in order if key in layout.inputs),
-        tuple(layout.attributes[key] for key in order if key in layout.attributes),
+        tuple(
+            replace(layout.attributes[key], c_name=key) for key in order if key in layout.attributes
+        ),
         tuple(layout.properties),
         tuple(layout.init),
         tuple(layout.tag),

@@ -54,7 +54,7 @@ def patched(base: Any, patch: Any) -> Any:
 
 
 @functools.cache
-def _pattern(globs: str) -> re.Pattern[str]:
+def pattern(globs: str) -> re.Pattern[str]:
     return re.compile("|".join(fnmatch.translate(glob.strip()) for glob in globs.split("|")))
 
 
@@ -67,7 +67,7 @@ def _partners(settings: dict[str, Any]) -> list[str]:
 
 def _matches(convention: Convention, param: dict[str, Any]) -> bool:
     goes_that_way = convention.dir in (None, param.get("dir", "in"))
-    return goes_that_way and bool(_pattern(convention.type).match(str(param.get("type"))))
+    return goes_that_way and bool(pattern(convention.type).match(str(param.get("type"))))
 
 
 def with_conventions(name: str, function: Any, conventions: Iterable[Convention]) -> Any:
@@ -76,7 +76,7 @@ def with_conventions(name: str, function: Any, conventions: Iterable[Convention]
     if not isinstance(params, dict):
         return function
     for convention in conventions:
-        if not _pattern(convention.function).match(name):
+        if not pattern(convention.function).match(name):
             continue
         settings = expand(convention.set)
         if not all(partner in params for partner in _partners(settings)):
@@ -84,7 +84,7 @@ def with_conventions(name: str, function: Any, conventions: Iterable[Convention]
         if convention.param is None:
             function = patched(function, settings)
             continue
-        for param_name in filter(_pattern(convention.param).match, params):
+        for param_name in filter(pattern(convention.param).match, params):
             param = params[param_name]
             if isinstance(param, dict) and _matches(convention, param):
                 function = patched(function, {"params": {param_name: settings}})

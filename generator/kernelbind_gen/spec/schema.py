@@ -272,6 +272,7 @@ class Convention(Node):
 class Topic(Node):
     title: Text = ""
     summary: Text = ""
+    guide: Url | None = None
 
 
 class Definitions(Node):
@@ -293,12 +294,18 @@ class Definitions(Node):
 KINDS = [kind for kind in Definitions.model_fields if kind not in ("topic", "retired")]
 
 
+class Page(Node):
+    name: str = "*"
+    extension: str | None = None
+    url: Url
+
+
 class Origin(Node):
     importer: Text = ""
     source: Text = ""
     license: Text = ""
     symbols: tuple[str, ...] = ()
-    function_url: Url | None = None
+    pages: tuple[Page, ...] = ()
 
 
 class LibraryNames(Node):

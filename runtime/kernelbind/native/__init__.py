@@ -6,13 +6,12 @@ import zlib
 from typing import Any
 
 FOLDER = os.path.dirname(__file__)
-SOURCES = ("handles.h", "packer.h", "tiles.h", "module.c")
 
 
 def digest() -> int:
     """That of the hand-written sources. Each API has its own, for what was generated."""
     found = 0
-    for name in SOURCES:
+    for name in sorted(name for name in os.listdir(FOLDER) if name.endswith((".c", ".h"))):
         with open(os.path.join(FOLDER, name), "rb") as file:
             found = zlib.crc32(file.read(), found)
     return found

@@ -15,13 +15,12 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 FOLDER = Path(__file__).resolve().parent
 ROOT = FOLDER.parents[2]
 NAME = "_fast.abi3.so"
-_SOURCES = ("handles.h", "packer.h", "tiles.h", "module.c")
 
 
 def compile_extension(target: Path) -> bool:
     """Returns whether it worked. Without it the package runs on cffi alone."""
     parts = {path.parent.name: path for path in sorted(ROOT.glob("generated/kernelbind/*/_fast.h"))}
-    digest = zlib.crc32(b"".join((FOLDER / name).read_bytes() for name in _SOURCES))
+    digest = zlib.crc32(b"".join(path.read_bytes() for path in sorted(FOLDER.glob("*.[ch]"))))
     command = shlex.split(os.environ.get("CC") or "cc")
     command += ["-shared", "-fPIC", "-O2", "-g", "-Wall", "-fvisibility=hidden", "-fno-plt"]
     command += ["-undefined", "dynamic_lookup"] * (sys.platform == "darwin")

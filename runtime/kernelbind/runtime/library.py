@@ -150,6 +150,9 @@ class Library:
             return False
 
     def _open_first_candidate(self) -> Any:
+        if self.ffi.sizeof("void *") != 8:
+            # There OpenCL on Windows has another calling convention, and sizes wrap sooner.
+            raise LibraryNotFoundError(f"{self.title} is bound only for a 64-bit Python")
         failures = []
         for candidate in self._candidates():
             try:

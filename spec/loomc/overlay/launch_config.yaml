@@ -60,7 +60,10 @@ structs:
   loomc_dimension3_t:
     summary: An extent in three dimensions. It unpacks like a tuple.
     vector: true
-    fields: {x: uint32_t, y: uint32_t, z: uint32_t}
+    fields:
+      x: {type: uint32_t, summary: "The first dimension, which varies fastest."}
+      y: {type: uint32_t, summary: The second dimension.}
+      z: {type: uint32_t, summary: The third dimension.}
   loomc_launch_config_t:
     summary: All that one launch of a kernel needs to know.
     fields:

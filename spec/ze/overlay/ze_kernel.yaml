@@ -1,4 +1,5 @@
 topic:
+  guide: https://oneapi-src.github.io/level-zero-spec/level-zero/latest/core/PROG.html#kernels
   title: Kernels
   summary: A kernel holds its group size and its arguments until they are replaced. Launches are methods of the command list.
 
@@ -110,7 +111,11 @@ structs:
     fields:
       flags: {summary: How the allocations that it uses are kept on the device.}
       pKernelName: {summary: The kernel's name in its module.}
-  ze_kernel_uuid_t: The bytes that identify a kernel and its module.
+  ze_kernel_uuid_t:
+    summary: The bytes that identify a kernel and its module.
+    fields:
+      kid: {summary: The kernel's part.}
+      mid: {summary: The module's part.}
   ze_kernel_properties_t:
     summary: A kernel's argument count, required sizes and use of memory.
     fields:

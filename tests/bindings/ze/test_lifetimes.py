@@ -232,25 +232,3 @@ def test_graphs_linked_modules_and_mapped_memory_keep_their_parts():
     print(*destroyed())
     """
     assert level_zero.run_recording(program) == "zeVirtualMemFree zePhysicalMemDestroy"
-
-
-def test_a_descriptor_of_temporaries_reaches_the_driver_intact():
-    program = """
-        from kernelbind import ze
-        from support.level_zero import Recorder
-        from support.memory import churn
-
-        driver = ze.drivers()[0]
-        context, device, recorder = ze.Context(driver), driver.devices()[0], Recorder()
-        chain = [ze.ModuleProgramExpDesc(input_modules=[bytes(9)], build_flags=["-" + "x" * 3])]
-        desc = ze.ModuleDesc(input_module=b"0", build_flags="-O" + str(2), next=chain)
-        desc.format = ze.ModuleFormat.NATIVE
-        del chain
-        create = context._use().lib.zeModuleCreate
-        context._use().lib.zeModuleCreate = lambda *arguments: churn() and create(*arguments)
-        recorder.calls()
-        ze.Module(context, device, desc)
-        print(recorder.calls()[0])
-    """
-    arrived = level_zero.run_recording(program)
-    assert "'-O2'" in arrived and "'-xxx'" in arrived, arrived

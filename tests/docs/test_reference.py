@@ -1,0 +1,162 @@
+"""Holds the built site against the packages. `make test` builds it first."""
+
+import enum
+import functools
+import importlib
+import inspect
+import re
+
+import pytest
+from bs4 import BeautifulSoup
+from sphinx.util.inventory import InventoryFile
+
+from kernelbind import runtime as rt
+from kernelbind_gen.plans.package import plan_packages
+from kernelbind_gen.spec.loading import load_apis
+from support import machine
+
+SITE = machine.ROOT / "docs/_build/html"
+PACKAGES = ["cl", "ze", "zes", "zet", "zer", "dnnl", "loomc"]
+KERNEL_USERS = """
+zeKernelDestroy zeKernelSetGroupSize zeKernelSuggestGroupSize
+zeKernelSuggestMaxCooperativeGroupCount zeKernelSetArgumentValue zeKernelSetIndirectAccess
+zeKernelGetIndirectAccess zeKernelGetSourceAttributes zeKernelSetCacheConfig zeKernelGetProperties
+zeKernelGetName zeKernelGetModuleHandle zeCommandListAppendLaunchKernel
+zeCommandListAppendLaunchKernelWithParameters zeCommandListAppendLaunchKernelWithArguments
+zeCommandListAppendLaunchCooperativeKernel zeCommandListAppendLaunchKernelIndirect
+zeCommandListAppendLaunchMultipleKernelsIndirect zeKernelSetGlobalOffsetExp
+zeKernelSchedulingHintExp zeCommandListGetNextCommandIdWithKernelsExp
+zeCommandListUpdateMutableCommandKernelsExp zeKernelGetBinaryExp zeKernelGetAllocationPropertiesExp
+""".split()
+
+
+@functools.cache
+def inventory(domain):
+    if not (SITE / "objects.inv").exists():
+        (pytest.fail if machine.drivers_required else pytest.skip)("run `make docs` first")
+    kinds = InventoryFile.loads((SITE / "objects.inv").read_bytes(), uri="").data
+    return {
+        n: item.uri
+        for kind in kinds
+        if kind.startswith(f"{domain}:")
+        for n, item in kinds[kind].items()
+    }
+
+
+@functools.cache
+def signatures(path):
+    page = BeautifulSoup((SITE / path).read_text(), "html.parser")
+    return {tag["id"]: tag for tag in page.find_all("dt", id=True)}
+
+
+def entry(name):
+    path, _, anchor = inventory("py")[f"kernelbind.{name}"].partition("#")
+    return signatures(path)[anchor].parent
+
+
+def public_names(package):
+    module = importlib.import_module(f"kernelbind.{package}")
+    for name in module.__all__:
+        value = getattr(module, name)
+        yield name, value
+        is_shared = getattr(rt, name, None) is value
+        if inspect.isclass(value) and not is_shared and not issubclass(value, tuple):
+            keys = value.__members__ if issubclass(value, enum.Enum) else vars(value)
+            yield from ((f"{name}.{key}", keys[key]) for key in keys if not key.startswith("_"))
+
+
+@pytest.mark.parametrize("package", [*PACKAGES, "compute", "errors"])
+def test_every_public_name_has_an_entry(package):
+    known = inventory("py")
+    # Exceptions stand under the core package, and inherited methods under Handle.
+    names = [
+        name
+        for name, value in public_names(package)
+        if not (package in ("zes", "zet", "zer") and name.endswith("Error"))
+        and name.partition(".")[2] not in ("close", "from_address")
+    ]
+    assert names and [name for name in names if f"kernelbind.{package}.{name}" not in known] == []
+
+
+def test_the_inventory_has_the_c_names_too():
+    for api in load_apis(machine.ROOT / "spec"):
+        topics = [topic for package in plan_packages(api) for topic in package.topics]
+        types = {
+            t.about.c_name
+            for topic in topics
+            for t in (*topic.handles, *topic.structs, *topic.enums)
+        }
+        assert {*api.definitions.functions, *api.values, *types} - inventory("c").keys() == set()
+    assert entry("ze.Kernel.set_group_size").find(id="c.zeKernelSetGroupSize")
+    assert entry("cl.Device.name").find(id="c.CL_DEVICE_NAME")
+
+
+@pytest.mark.parametrize("package", PACKAGES)
+def test_an_entry_has_pythons_parameters_and_the_text_of_help(package):
+    checked = 0
+    for name, value in public_names(package):
+        if not (inspect.isroutine(value) and "In C: " in (value.__doc__ or "")):
+            continue
+        found = entry(f"{package}.{name}")
+        shown = [
+            p.select_one(".n").get_text()
+            for p in found.dt.select(".sig-param")
+            if p.select_one(".n")
+        ]
+        value = getattr(value, "__func__", value)
+        assert shown == [key for key in inspect.signature(value).parameters if key != "self"], name
+        words = set(re.findall(r"\w+", found.get_text(" ")))
+        of_help = re.sub(r"Args:|Raises:|In C: \w+|kernelbind\.\w+\.", "", value.__doc__)
+        assert set(re.findall(r"\w+", of_help)) - words == set(), name
+        checked += 1
+    assert checked
+
+
+def related(name):
+    found = {}
+    for block in entry(name).find("dd", recursive=False)(class_="related", recursive=False):
+        found.setdefault(block.strong.get_text(), [sub.get_text() for sub in block("sub")])
+    return found
+
+
+def test_the_cross_references_of_the_kernel_page():
+    kernel = related("ze.Kernel")
+    assert kernel["Obtained from:"] == ["zeKernelCreate"]
+    assert sorted(kernel["Used by:"]) == sorted(KERNEL_USERS) and entry("ze.Kernel").details
+    assert kernel["See also:"] == ["zet_kernel_handle_t"]
+    assert related("ze.KernelFlags")["Member of:"] == ["ze_kernel_desc_t"]
+    assert related("ze.KernelDesc")["Used by:"] == ["zeKernelCreate"]
+    assert set(related("ze.KernelProperties")["pNext may point to:"]) == {
+        "ze_kernel_preferred_group_size_properties_t",
+        "ze_kernel_max_group_size_properties_ext_t",
+    }
+    goes = related("ze.KernelPreferredGroupSizeProperties")["Goes in pNext of:"]
+    assert goes == ["ze_kernel_properties_t"]
+    assert related("ze.Kernel.get_indirect_access")["See also:"] == ["zeKernelSetIndirectAccess"]
+    assert "Added in version 1.18" in entry("ze.Kernel.get_module_handle").get_text()
+    assert "CL_KERNEL_PROGRAM" in related("cl.Program")["Obtained from:"]
+
+
+def test_the_core_entries_describe_each_parameter_and_field():
+    topics = {
+        "cl": ["subgroups"],
+        "dnnl": ["attributes", "brgemm", "transform"],
+        "loomc": ["launch_config"],
+        "ze": ["kernel"],
+    }
+    bare = []
+    for api in load_apis(machine.ROOT / "spec"):
+        for topic in plan_packages(api)[0].topics:
+            calls = [c for h in topic.handles for c in (h.constructor, *h.members) if c]
+            for item in (*calls, *topic.structs) if topic.name in topics[api.manifest.name] else ():
+                is_core = not re.search("Ex[pt]$|_ex[pt]_", item.about.c_name)
+                bare += [
+                    (item.name, part.name) for part in item.inputs if is_core and not part.summary
+                ]
+            subgroups = (
+                c for c in calls if re.search("SubGroupInfo|SUB_GROUP_.*KHR", c.about.c_name)
+            )
+            bare += [
+                (c.name, part.name) for c in subgroups for part in c.inputs if not part.summary
+            ]
+    assert bare == []

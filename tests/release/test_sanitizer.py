@@ -1,0 +1,47 @@
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from support import machine
+
+pytestmark = [pytest.mark.release, pytest.mark.timeout(900)]
+TESTS = ["compute", "cl/test_fast_path.py", "cl/test_kernels.py", "cl/test_queues.py"]
+TESTS += ["ze/test_kernels.py", "dnnl/test_results.py"]
+
+
+def test_the_extension_is_clean_under_address_sanitizer(tmp_path):
+    folder = shutil.copytree(machine.ROOT / "runtime", tmp_path / "runtime") / "kernelbind/native"
+    build = [sys.executable, machine.ROOT / "runtime/kernelbind/native/build.py"]
+    flags = {"CFLAGS": "-fsanitize=address,undefined -fno-sanitize-recover=all -O1"}
+    subprocess.run([*build, folder / "_fast.abi3.so"], env=os.environ | flags, check=True)
+    sanitizer = subprocess.check_output(["cc", "-print-file-name=libasan.so"], text=True).strip()
+    environment = os.environ | {
+        "LD_PRELOAD": f"{sanitizer} {machine.driver_file('lib/libstdc++.so.6')}",
+        # Python and the drivers keep memory until the end. The long runs look for leaks.
+        "ASAN_OPTIONS": "detect_leaks=0:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0",
+        "PYTHONMALLOC": "malloc",
+        "PYTHONPATH": str(tmp_path / "runtime"),
+    }
+
+    def run(*arguments):
+        return subprocess.run(
+            [sys.executable, *arguments], env=environment, capture_output=True, text=True
+        )
+
+    # A job whose memory is too small shows that the sanitizer watches this very extension.
+    overrun = """if True:
+        import array
+        from kernelbind import native
+        x = array.array("Q", [0] * 4)
+        at = x.buffer_info()[0]
+        job = [0] * 11 + [at, 0, 0, 0, at + 16, 0, 0, 1, 1, 64, 1, 1, 1, 64, 1, 0, 0, 0, 1, 0, 0]
+        native.extension.multiply_tiles(array.array("Q", job).tobytes())"""
+    caught = run("-c", overrun).stderr
+    assert "AddressSanitizer" in caught and "copy_block" in caught, caught
+    done = run(
+        "-m", "pytest", "-q", "-s", *(machine.ROOT / "tests/bindings" / name for name in TESTS)
+    )
+    assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-6000:]
