@@ -56,8 +56,7 @@ def _qualified(annotation: str, here: PackagePlan, packages: list[PackagePlan]) 
     annotation = re.sub(r"(?<![\w.])Buffer\b", "~collections.abc.Buffer", annotation)
     prefixes = {other.name: f"{other.module}." for other in packages}
     prefixes |= {"rt": "~kernelbind.runtime.", here.name: ""}
-    annotation = re.sub(r"(?<![\w.])(\w+)\.", lambda dot: prefixes.get(dot[1], dot[0]), annotation)
-    return annotation
+    return re.sub(r"(?<![\w.])(\w+)\.", lambda dot: prefixes.get(dot[1], dot[0]), annotation)
 
 
 def render(apis: Iterable[Api]) -> dict[str, str]:

@@ -741,6 +741,14 @@ class Context(rt.Handle):
             if filter_mode is None
             else rt.member(filter_mode, "filter_mode", cl.FilterMode, rt.uint32)
         )
+        extras.samplers.check_properties(
+            rt.property_list(
+                (0x1152, c_normalized_coords_key),
+                (0x1153, c_addressing_mode_key),
+                (0x1154, c_filter_mode_key),
+            )
+            or [0]
+        )
         c_errcode_ret = ffi.new("cl_int *")
         result = lib.clCreateSamplerWithProperties(
             c_context.pointer,

@@ -50,7 +50,7 @@ class Event(rt.Handle):
     _c_type = "cl_event"
     _retain = "clRetainEvent"
     _destroy = "clReleaseEvent"
-    _label = "command_execution_status.name"
+    _label = "command_execution_status"
 
     def get_info(self, param_name: cl.EventInfo | int, *, size: int | None = None) -> bytes:
         """Ask the event for something as bytes.

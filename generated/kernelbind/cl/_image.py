@@ -6,6 +6,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+import kernelbind.extras.cl as extras
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.cl._api import api
@@ -52,6 +53,7 @@ class Sampler(rt.Handle):
             addressing_mode, "addressing_mode", cl.AddressingMode, rt.uint32
         )
         filter_mode = rt.member(filter_mode, "filter_mode", cl.FilterMode, rt.uint32)
+        extras.samplers.check_modes(addressing_mode, filter_mode)
         c_errcode_ret = ffi.new("cl_int *")
         result = lib.clCreateSampler(
             c_context.pointer, normalized_coords, addressing_mode, filter_mode, c_errcode_ret

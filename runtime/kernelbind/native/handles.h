@@ -5,7 +5,7 @@
 
 static PyTypeObject *resource_type, *lock_type, *light_type;
 static PyObject *address_of;
-static struct { Py_ssize_t address, resource, token, plan, lib, process, lock, slots, kept, cleared, is_current; } at;
+static struct { Py_ssize_t address, resource, token, plan, lib, process, lock, slots, kept, era, kept_in, cleared, is_current; } at;
 
 #define SLOT(object, name) (*(PyObject **)((char *)(object) + at.name))
 
@@ -139,12 +139,17 @@ static inline Lock *free_lock(PyObject *resource) {
     return Py_TYPE((PyObject *)lock) == lock_type && !lock->depth ? lock : NULL;
 }
 
+static inline int keeps_one(PyObject *keeper, PyObject *resource) {
+    PyObject *era = SLOT(keeper, era);
+    return (era != Py_None && SLOT(resource, kept_in) == era) || PyDict_Contains(SLOT(keeper, kept), resource) == 1;
+}
+
 /* Whether `keeper` keeps a resource already, and those that are bound to it. */
 static inline int keeps(PyObject *keeper, PyObject *resource) {
-    PyObject *kept = SLOT(keeper, kept), *bound;
-    if (PyDict_Contains(kept, resource) != 1) return 0;
+    PyObject *bound;
+    if (!keeps_one(keeper, resource)) return 0;
     for (Py_ssize_t position = 0; PyDict_Next(SLOT(resource, slots), &position, NULL, &bound);)
-        if (Py_TYPE(bound) == resource_type && PyDict_Contains(kept, bound) != 1) return 0;
+        if (Py_TYPE(bound) == resource_type && !keeps_one(keeper, bound)) return 0;
     return 1;
 }
 

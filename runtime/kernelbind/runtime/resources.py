@@ -25,7 +25,9 @@ class Resource:
         "__weakref__",
         "_abandoned",
         "_dependants",
+        "_era",
         "_kept",
+        "_kept_in",
         "cleared",
         "destroy",
         "lib",
@@ -58,6 +60,9 @@ class Resource:
         self._dependants: list[None] = []
         # By identity, so that keeping the same things over and over takes no room.
         self._kept: dict[object, object] = {}
+        # What this keeps is stamped with its era, which spares the fast path a look-up.
+        self._era: object = None
+        self._kept_in: object = None
         self.parents: list[object] = []
         for parent in parents:
             if type(parent) is Resource:
@@ -73,10 +78,13 @@ class Resource:
 
     def keep(self, *things: object) -> None:
         """Keeps ``things``, and what is bound to them at this moment, until :meth:`let_go`."""
+        era = self._era = self._era or object()
         for thing in _flat(things, with_slots=True):
             key = thing if type(thing) is Resource else id(thing)
             if key not in self._kept:
                 self._kept[key] = _claimed(thing)
+            if type(thing) is Resource:
+                thing._kept_in = era
 
     def bind(self, key: object, thing: object) -> None:
         """Keeps ``thing`` until something else is bound under ``key``."""
@@ -103,7 +111,7 @@ class Resource:
         )
 
     def let_go(self) -> None:
-        kept, self._kept = self.kept, {}
+        kept, self._kept, self._era = self.kept, {}, None
         _release(kept)
 
     def __del__(self) -> None:

@@ -3,7 +3,7 @@ topic:
   summary: An event tells how far a command has come, and how long it took.
 
 handles:
-  cl_event: {label: command_execution_status.name, summary: "The progress of one command, or a switch that the program sets."}
+  cl_event: {label: command_execution_status, summary: "The progress of one command, or a switch that the program sets."}
 
 callbacks:
   clSetEventCallback_pfn_notify:

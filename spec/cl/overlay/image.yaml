@@ -90,9 +90,11 @@ functions:
 
   clCreateSampler:
     summary: Create a sampler.
+    guards: ["samplers.check_modes(addressing_mode, filter_mode)"]
     unsupported: *no_images
   clCreateSamplerWithProperties:
     summary: Create a sampler, with OpenCL's defaults for what is left out.
+    guards: [samplers.check_properties(sampler_properties)]
     unsupported: *no_images
     params:
       sampler_properties:

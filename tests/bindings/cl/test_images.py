@@ -106,6 +106,10 @@ def test_sampler(runtime):
     assert sampler.get_info(cl.SamplerInfo.NORMALIZED_COORDS) == np.uint32(1).tobytes()
     other = runtime.context.create_sampler_with_properties(normalized_coords=False)
     assert other.properties == [cl.SamplerInfo.NORMALIZED_COORDS, 0, 0]
+    with pytest.raises(ValueError, match="filter_mode must be one of NEAREST, LINEAR"):
+        runtime.context.create_sampler_with_properties(filter_mode=2**32 - 1)
+    with pytest.raises(ValueError, match="addressing_mode"):
+        cl.Sampler(runtime.context, True, 7, cl.FilterMode.LINEAR)
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from kernelbind.extras.cl import (
     platforms,
     programs,
     queues,
+    samplers,
     subgroups,
     versions,
 )
@@ -32,6 +33,7 @@ __all__ = [
     "platforms",
     "programs",
     "queues",
+    "samplers",
     "subgroups",
     "versions",
 ]
