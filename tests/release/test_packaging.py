@@ -39,7 +39,11 @@ def sources(tmp_path_factory):
     run(sys.executable, "-m", "hatchling", "build", "-d", folder, cwd=folder / "clone")
     (wheel,), (sdist,) = folder.glob("*.whl"), folder.glob("*.tar.gz")
     assert "-cp311-abi3-" in wheel.name
-    return {"wheel": wheel.as_uri(), "sdist": sdist.as_uri(), "git": f"git+{folder.as_uri()}/clone"}
+    return {
+        "wheel": wheel.as_uri(),
+        "sdist": sdist.as_uri(),
+        "git": f"git+file://localhost{folder}/clone",
+    }
 
 
 def install(folder, version, requirement, **environment):

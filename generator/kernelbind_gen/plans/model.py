@@ -54,6 +54,7 @@ class CallPlan:
     prototype: str = ""
     """For a selector, the query with its argument. Otherwise one for each C signature, by lines."""
     fast: tuple["FastMethod", ...] = ()
+    is_further_form: bool = False
 
     @property
     def bare_parameters(self) -> str:

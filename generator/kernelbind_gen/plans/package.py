@@ -3,6 +3,7 @@
 import functools
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from kernelbind_gen.plans.calls import plan_call
 from kernelbind_gen.plans.clashes import OF_EVERY_HANDLE, clashes
@@ -147,7 +148,8 @@ class _Planner:
     def plan_function(self, c_name: str, function: Function, creates: str | None) -> None:
         values = Values(self.api, self.names)
         first = plan_call(values, c_name, function, creates)
-        calls = [first, *(plan_call(values, c_name, f, None) for f in function.forms.values())]
+        forms = (plan_call(values, c_name, form, None) for form in function.forms.values())
+        calls = [first, *(replace(form, is_further_form=True) for form in forms)]
         enum = selector_enum(values, function)
         selectors = list(plan_selectors(values, function, first, enum not in self.answered))
         self.require(values)

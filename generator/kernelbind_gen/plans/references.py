@@ -77,7 +77,8 @@ class References:
         def enter(c_name: str, entry: object, name: str, target: str = "") -> Link:
             label = name if is_main else f"{package.name}.{name}"
             link = Link(c_name, label, f"{package.module}.{target or name}")
-            if c_name and self.homes.setdefault(c_name, entry) is entry:
+            is_first = c_name and not (isinstance(entry, CallPlan) and entry.is_further_form)
+            if is_first and self.homes.setdefault(c_name, entry) is entry:
                 self.links[c_name] = link
             return link
 

@@ -28,18 +28,22 @@ def writable(value: Any, name: str) -> Span:
 
 
 def _span(value: Any, name: str, will_write: bool) -> Span:
-    _check_layout(value, name)
+    _check_layout(value, name, will_write)
     try:
         pointer = ffi.from_buffer(value, require_writable=will_write)
     except (BufferError, ValueError) as failure:
         if will_write:
             readable(value, name)
-            raise ValueError(f"{name} is read-only, and this call writes to it") from None
+            raise _read_only(name) from None
         raise ValueError(f"{name} must be contiguous, in C order: {failure}") from None
     return Span(pointer, len(pointer))
 
 
-def _check_layout(value: Any, name: str) -> None:
+def _read_only(name: str) -> ValueError:
+    return ValueError(f"{name} is read-only, and this call writes to it")
+
+
+def _check_layout(value: Any, name: str, will_write: bool) -> None:
     try:
         view = memoryview(value)
     except TypeError:
@@ -51,10 +55,12 @@ def _check_layout(value: Any, name: str) -> None:
             raise ValueError(f"{name}: {failure}") from None
         holds_objects, is_native = dtype.hasobject, dtype.isnative
     else:
-        is_contiguous, layout = view.c_contiguous, view.format
+        is_contiguous, is_readonly, layout = view.c_contiguous, view.readonly, view.format
         view.release()
         if not is_contiguous:
             raise ValueError(f"{name} must be contiguous, in C order")
+        if will_write and is_readonly:
+            raise _read_only(name)
         if len(layout) == 1 and layout != "O":
             return
         codes = "".join(layout.split(":")[::2])

@@ -196,3 +196,9 @@ def test_a_buffer_is_neither_a_pipe_nor_an_image(runtime):
     for name in ("pipe_packet_size", "image_width"):
         with pytest.raises(TypeError, match="BUFFER"):
             getattr(runtime.buffer(X), name)
+
+
+def test_a_read_only_mapping_is_refused_where_c_writes(runtime):
+    mapping, _ = runtime.queue.enqueue_map_buffer(runtime.buffer(bytes(8)), cl.MapFlags.READ)
+    with mapping, pytest.raises(ValueError, match="ptr is read-only"):
+        runtime.queue.enqueue_read_buffer(runtime.buffer(bytes(8)), mapping)

@@ -160,3 +160,17 @@ def test_native_kernel(runtime):
     calls = []
     runtime.queue.enqueue_native_kernel(lambda: calls.append(1)).wait()
     assert calls == [1]
+
+
+def test_related_buffers_reach_a_native_kernel_or_are_refused(runtime):
+    whole, other, seen = runtime.buffer(b"\1" * 1024), runtime.buffer(b"\2" * 8), []
+    part = whole.create_sub_buffer(cl.BufferRegion(origin=0, size=3))
+    for buffers, expected in ([other, other], [2, 2]), ([other, part], [2, 1]), ([whole], [1]):
+        try:
+            runtime.queue.enqueue_native_kernel(
+                lambda *views: seen.append([v[0] for v in views]), buffers
+            ).wait()
+        except NotAvailableError as refusal:
+            assert runtime.name != "intel" and "native kernel" in str(refusal)
+        else:
+            assert seen.pop() == expected

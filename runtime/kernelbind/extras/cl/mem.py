@@ -64,3 +64,9 @@ def check_sub_buffer(buffer: cl.Mem, region: rt.Span) -> None:
     end, size = region.pointer.origin + region.pointer.size, require_buffer(buffer).size
     if end > size:
         raise ValueError(f"region ends at byte {end}, but the buffer has {size}")
+    buffer._use().memo["is_split"] = True
+
+
+def shares_storage(buffer: cl.Mem) -> bool:
+    """Whether it is a sub-buffer, or may have one."""
+    return bool(buffer._use().memo.get("is_split") or buffer.associated_memobject)

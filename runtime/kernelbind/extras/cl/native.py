@@ -33,6 +33,12 @@ def argument_block(queue: cl.CommandQueue, target: Any, buffers: Sequence[cl.Mem
     for buffer in buffers:
         platforms.require_same_context(queue, buffer, "an item of mem_list")
     held = [(buffer._use(), mem.require_buffer(buffer, "mem_list").size) for buffer in buffers]
+    # PoCL hands over each buffer once, and its relatives too, whatever the list says.
+    is_tangled = len(set(buffers)) < len(buffers) or any(map(mem.shares_storage, buffers))
+    if is_tangled and platforms.is_pocl(queue.device):
+        raise NotAvailableError(
+            "PoCL can't give a native kernel a buffer twice, a sub-buffer, or the parent of one"
+        )
 
     def views(slots: Any) -> tuple[memoryview, ...]:
         return tuple(
