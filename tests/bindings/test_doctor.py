@@ -26,7 +26,8 @@ def test_it_says_what_to_install_and_which_path_is_in_use(tmp_path):
     )
     assert "(dnnl): missing" in said and "libdnnl3.6" in said and "pocl-opencl-icd" in said
     assert "KERNELBIND_NATIVE is 0" in said
-    assert "use the native fast path" in doctor(KERNELBIND_NATIVE=1)
+    is_built = any(machine.ROOT.glob("runtime/kernelbind/native/*.so"))
+    assert ("use the native fast path" if is_built else "not built") in doctor(KERNELBIND_NATIVE=1)
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from kernelbind.compute.weights import Blocking, Weights, create_kernel, matrix_
 
 # Up to this many products of bytes add up to less than 2**24, so float32 holds their sum exactly.
 _EXACT_DEPTH = 256
-_SHARES_PER_THREAD = 3
+_SHARES_PER_THREAD = 4
 _workers = ThreadPoolExecutor(thread_name_prefix="kernelbind-matmul")
 
 
