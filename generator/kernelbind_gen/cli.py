@@ -215,6 +215,7 @@ def bump(
         sys.exit(1)
     output.require_own(out)
     changed |= output.changes(rendering.render(apis), out)
+    changed = {path: data for path, data in changed.items() if data != output.present(path)}
     if not dry_run:
         output.apply(changed)
     done = "would change" if dry_run else "changed"

@@ -60,9 +60,13 @@ def changes(files: dict[str, str], out: Path) -> dict[Path, bytes | None]:
     return wanted | dict.fromkeys(filter(is_generated, _leftovers(files, out)))
 
 
+def present(path: Path) -> bytes | None:
+    return path.read_bytes() if path.is_file() else None
+
+
 def apply(changed: Mapping[Path, bytes | None]) -> None:
     """A failure or an interruption puts every file back as it was."""
-    before = {path: path.read_bytes() if path.is_file() else None for path in changed}
+    before = {path: present(path) for path in changed}
     parents = {folder for path in changed for folder in path.parents}
     new_folders = sorted((folder for folder in parents if not folder.exists()), reverse=True)
     done: list[Path] = []

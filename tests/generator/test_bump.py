@@ -104,6 +104,20 @@ def test_a_stale_overlay_is_reported_and_comes_back_with_its_names(project):
     assert project.is_untouched()
 
 
+def test_a_case_whose_union_member_is_gone_is_stale(project):
+    project.add("typedef union { int whole; float real; } toy_either_t;")
+    project.add("typedef struct { toy_status_t kind; toy_either_t value; } toy_tagged_t;")
+    project.bump()
+    cases = "{selector: kind, cases: {TOY_OK: whole, TOY_FULL: real}}"
+    overlay = f"structs:\n  toy_tagged_t:\n    fields:\n      value: {cases}\n"
+    (project.spec / "toy/overlay/tagged.yaml").write_text(overlay)
+    project.generate()
+    assert "\n0 files changed" in project.bump()
+    edit(project.header, " float real;", "")
+    assert "set aside, since upstream no longer has real" in project.bump("--accept-breaking")
+    assert "class Tagged" in (project.out / "kernelbind/toy/_structs.py").read_text()
+
+
 def test_a_typo_is_still_an_error(project):
     edit(project.spec / "toy/overlay/jar.yaml", "len: count", "len: cuont")
     assert "did you mean 'count'" in project.bump(exits=2)

@@ -19,6 +19,8 @@ class Finding(NamedTuple):
     missing: str | None = None
     """The name that is unknown, if that is the fault."""
     known: Collection[str] = ()
+    owner: str = ""
+    """The definition that lacks the name, if it is not the one in ``path``."""
 
     def said(self, is_stale: bool) -> str:
         if is_stale:
@@ -144,8 +146,10 @@ class _Checker:
         union = self.definitions.structs.get(field.type.base)
         for case, member in field.cases.items():
             yield from self.integer((*path, "cases", case), case)
-            known = union.fields if union else [member]
-            yield from _among((*path, "cases", case), member, known, "field")
+            for found in _among(
+                (*path, "cases", case), member, union.fields if union else [member], "field"
+            ):
+                yield found._replace(owner=field.type.base)
         is_whole = union and field.selector and field.cases
         if (field.cases or field.selector) and not is_whole and field.type.base in self.type_names:
             yield Finding(path, "'selector' and 'cases' go together, on a union")

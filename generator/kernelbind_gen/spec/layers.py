@@ -52,7 +52,7 @@ class Layers:
         if finding.missing is None or finding.path[0] not in KINDS:
             return False
         return not self.retired.isdisjoint(
-            [finding.missing, f"{finding.path[1]}.{finding.missing}"]
+            [finding.missing, f"{finding.owner or finding.path[1]}.{finding.missing}"]
         )
 
     def _collect(self, documents: list[Document]) -> Layer:

@@ -23,6 +23,8 @@ def set_aside(finding: Finding, merged: Layer, layers: Layers) -> None:
         entry[rest[0]] = [item for item in entry[rest[0]] if item != finding.missing]
     elif rest[:1] == ["params"] and rest[2:3] == ["keys"]:
         entry["params"][rest[1]].get("keys", {}).pop(rest[3], None)
+    elif rest[:1] == ["fields"] and rest[2:3] == ["cases"]:
+        entry["fields"][rest[1]]["cases"].pop(rest[3], None)
     elif rest[:1] == ["members"]:
         known = layers.facts[kind].get(name, {}).get("members", {})
         entry["members"].pop(rest[1], None)
