@@ -62,6 +62,14 @@ def test_parents_cycles_failed_creates_forks_and_exit(run):
     assert run(program) == "True"
 
 
+def test_exit_with_handles_that_outlive_the_package(run):
+    program = """
+        os.left_open = family, family.create(), dict(sys.modules)
+        print(family.use(os.left_open[1][1]))
+    """
+    assert run(program) == "True"
+
+
 def test_closing_while_another_thread_uses_it(run):
     program = """
         sys.setswitchinterval(1e-6)

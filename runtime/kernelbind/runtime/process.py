@@ -1,6 +1,8 @@
-"""Tells this process from the one that it was forked from."""
+"""Tells whether C objects are still this process's to use: not after a fork, nor at its end."""
 
+import atexit
 import os
+import sys
 
 
 class Process:
@@ -25,3 +27,23 @@ def _enter_child() -> None:
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_enter_child)
+
+
+class _End:
+    def __init__(self, process: Process) -> None:
+        self._process = process
+
+    def __del__(self) -> None:
+        self._process.is_current = False
+
+
+@atexit.register
+def _end_before_the_modules() -> None:
+    """Python empties the modules that survive its last collection, the newest first.
+
+    No destructor can run on empty modules. So this one becomes the newest, and what is still
+    open when it is emptied is left to the operating system.
+    """
+    globals()["_end"] = _End(current)
+    if module := sys.modules.pop(__name__, None):
+        sys.modules[__name__] = module
