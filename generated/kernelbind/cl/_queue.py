@@ -1635,7 +1635,7 @@ class CommandQueue(rt.Handle):
         size: int | None = None,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> tuple[cl.Mapping, cl.Event]:
-        """Make an SVM allocation accessible to the host.
+        """Make an SVM allocation accessible to the host. An address has one mapping at a time.
 
         Args:
             flags: How the memory may be used, and where it lies.
@@ -1669,6 +1669,7 @@ class CommandQueue(rt.Handle):
         num_events_in_wait_list = len(c_event_wait_list)
         size = rt.byte_count(size, "size", svm_ptr=c_svm_ptr)
         extras.allocations.check_svm(self, c_svm_ptr)
+        extras.mappings.require_unmapped(c_svm_ptr)
         c_event = ffi.new("cl_event *")
         status = lib.clEnqueueSVMMap(
             c_command_queue.pointer,

@@ -801,7 +801,7 @@ class CommandQueue(rt.Handle):
         size: int | None = None,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> tuple[cl.Mapping, cl.Event]:
-        """Make an SVM allocation accessible to the host.
+        """Make an SVM allocation accessible to the host. An address has one mapping at a time.
 
         Args:
             flags: How the memory may be used, and where it lies.

@@ -45,8 +45,8 @@ functions:
       svm_ptr: {memory: device, len: size}
       size: {optional: true}
   clEnqueueSVMMap:
-    summary: Make an SVM allocation accessible to the host.
-    guards: ["allocations.check_svm(command_queue, svm_ptr)"]
+    summary: Make an SVM allocation accessible to the host. An address has one mapping at a time.
+    guards: ["allocations.check_svm(command_queue, svm_ptr)", mappings.require_unmapped(svm_ptr)]
     params:
       blocking_map: {blocking: false, summary: Whether to wait until it is mapped.}
       svm_ptr: {memory: device, len: size}

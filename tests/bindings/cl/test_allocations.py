@@ -32,6 +32,23 @@ def test_coarse_grained_svm(runtime):
         kernel.set_arg_svm_pointer(1, memory)
 
 
+def test_an_svm_address_has_one_mapping_at_a_time(runtime):
+    queue, memory = runtime.queue, runtime.context.svm_alloc(0, 256)
+    first, _ = queue.enqueue_svm_map(cl.MapFlags.WRITE, memory.part(0, 128))
+    view = first.view()
+    first.close()
+    with pytest.raises(InUseError, match="svm_ptr is mapped already"):
+        queue.enqueue_svm_map(cl.MapFlags.READ, memory)
+    beside, _ = queue.enqueue_svm_map(cl.MapFlags.WRITE, memory.part(128))
+    view[0], beside.view()[0] = 1, 2
+    del view
+    queue.enqueue_svm_unmap(beside)
+    for _ in range(2):
+        whole, _ = queue.enqueue_svm_map(cl.MapFlags.READ, memory)
+        assert bytes(whole)[::128] == bytes([1, 2])
+        queue.enqueue_svm_unmap(whole)
+
+
 def test_a_clone_has_the_allocation_too(runtime):
     memory, kernel = runtime.context.svm_alloc(FINE, 4), runtime.kernel(SCALE, "scale")
     np.frombuffer(memory, "f4")[0] = 2

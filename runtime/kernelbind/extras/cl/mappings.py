@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import sys
+import weakref
 from collections.abc import Sequence
 from typing import Any
 
 from kernelbind import cl
 from kernelbind import runtime as rt
+from kernelbind.errors import InUseError
 from kernelbind.extras.cl import allocations, images
+
+_svm_mappings: weakref.WeakValueDictionary[int, rt.Resource] = weakref.WeakValueDictionary()
 
 
 def of_buffer(
@@ -31,11 +35,19 @@ def of_image(
     return _mapping(pointer, queue, image._use(), flags, size, event, (row_pitch, slice_pitch))
 
 
+def require_unmapped(memory: rt.Span) -> None:
+    """NVIDIA's driver doesn't count the maps of an address, so the first unmap would end all."""
+    if rt.address(memory.pointer) in _svm_mappings:
+        raise InUseError("svm_ptr is mapped already. Close that mapping, and drop its views.")
+
+
 def of_svm(
     queue: cl.CommandQueue, memory: rt.Span, flags: int, size: int, event: cl.Event
 ) -> rt.Mapping:
     assert isinstance(memory.owner, rt.Resource)
-    return _mapping(memory.pointer, queue, memory.owner, flags, size, event)
+    mapping = _mapping(memory.pointer, queue, memory.owner, flags, size, event)
+    _svm_mappings[int(mapping)] = mapping._use()
+    return mapping
 
 
 def _mapping(
