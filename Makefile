@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 VENV := .venv/installed
+# Where make_venv.py puts Python's headers, on a machine that lacks them.
+HEADERS := $(CURDIR)/.venv/bootstrap/usr/include
+export C_INCLUDE_PATH := $(HEADERS)/python:$(HEADERS)$(if $(C_INCLUDE_PATH),:$(C_INCLUDE_PATH))
 
 .PHONY: all generate native docs drivers lint types test test-release bench clean
 .NOTPARALLEL:

@@ -1,11 +1,12 @@
 """Creates .venv with the pinned packages and the project in it.
 
-Debian's Python comes without pip or ensurepip. There, pip is taken from Debian's mirror.
+Debian's Python comes without pip, ensurepip or its headers. Those are taken from Debian's mirror.
 """
 
 import importlib.util
 import subprocess
 import sys
+import sysconfig
 import venv
 from pathlib import Path
 
@@ -25,6 +26,10 @@ def main() -> None:
         debian.unpack(["python3-pip-whl"], VENV / "bootstrap")
         (wheel,) = VENV.glob("bootstrap/usr/share/python-wheels/pip-*.whl")
         subprocess.run([pip[0], wheel / "pip", "install", "-q", "--no-index", wheel], check=True)
+    if not Path(sysconfig.get_path("include"), "Python.h").exists():
+        name = f"python{sysconfig.get_python_version()}"
+        debian.unpack([f"lib{name}-dev"], VENV / "bootstrap")
+        (VENV / "bootstrap/usr/include/python").symlink_to(name)
     install = [*pip, "install", "--quiet", "--no-cache-dir", "--no-deps"]
     subprocess.run([*install, "-r", ROOT / "tests/requirements.txt"], check=True)
     subprocess.run([*install, "--no-build-isolation", "--editable", ROOT], check=True)
