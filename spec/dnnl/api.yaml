@@ -10,6 +10,10 @@ origin:
   pages:
     - {name: dnnl_brgemm*, url: "https://uxlfoundation.github.io/oneDNN/group_dnnl_api_ukernel_brgemm.html"}
     - {name: dnnl_transform*, url: "https://uxlfoundation.github.io/oneDNN/group_dnnl_api_ukernel_transform.html"}
+    - {name: dnnl_ukernel_*|dnnl_pack_type_t, url: "https://uxlfoundation.github.io/oneDNN/group_dnnl_api_ukernel.html"}
+    - {name: dnnl_post_ops_*, url: "https://uxlfoundation.github.io/oneDNN/group_dnnl_api_attributes.html"}
+    - {name: dnnl_memory_desc_*, url: "https://uxlfoundation.github.io/oneDNN/group_dnnl_api_memory.html"}
+    - {name: dnnl_version*|*_cpu_isa*, url: "https://uxlfoundation.github.io/oneDNN/group_dnnl_api_service.html"}
     - {url: "https://uxlfoundation.github.io/oneDNN/search.html?q={name}"}
   symbols:
     - dnnl_brgemm_*

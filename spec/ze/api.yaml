@@ -18,10 +18,16 @@ origin:
   source: Intel's oneAPI Level Zero specification
   license: MIT
   pages:
-    # Upstream keeps extensions on other pages than the core, and has moved both between releases.
-    - {name: "*Ex[tp]|*_ex[tp]_*", url: &search "https://oneapi-src.github.io/level-zero-spec/level-zero/latest/search.html?q={name}"}
-    - {name: "zeKernel*|ze_kernel_[dfhipu]*", url: "https://oneapi-src.github.io/level-zero-spec/level-zero/latest/core/api/apis/kernel.html#{anchor}"}
-    - {url: *search}
+    # Upstream moves entries between pages from release to release, so these name one. Its pages
+    # have no entries for handles, nor for what the overlay adds.
+    - {name: zeKernelGetModuleHandle|ze_kernel_handle_t, url: "https://oneapi-src.github.io/level-zero-spec/level-zero/1.21.26/core/api/apis/kernel.html#{anchor}"}
+    - {name: ze_*metric*_version_t, url: &tools "https://oneapi-src.github.io/level-zero-spec/level-zero/1.17.24/tools/api.html#{anchor}"}
+    - {name: ze_ipc_*|ze_*_win32_handle_t, url: &core "https://oneapi-src.github.io/level-zero-spec/level-zero/1.17.24/core/api.html#{anchor}"}
+    - {name: "*_handle_t", url: "https://oneapi-src.github.io/level-zero-spec/level-zero/1.17.24/search.html?q={name}"}
+    - {name: zes*, url: "https://oneapi-src.github.io/level-zero-spec/level-zero/1.17.24/sysman/api.html#{anchor}"}
+    - {name: zet*, url: *tools}
+    - {name: zer*, url: "https://oneapi-src.github.io/level-zero-spec/level-zero/1.17.24/runtime/api.html#{anchor}"}
+    - {url: *core}
 
 library:
   linux: [libze_loader.so.1, libze_loader.so]

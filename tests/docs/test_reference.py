@@ -137,6 +137,21 @@ def test_the_cross_references_of_the_kernel_page():
     assert "CL_KERNEL_PROGRAM" in related("cl.Program")["Obtained from:"]
 
 
+@pytest.mark.parametrize(
+    ("name", "page"),
+    [
+        ("ze.Kernel.set_group_size", "/core/api.html#zekernelsetgroupsize"),
+        ("ze.IpcMemHandle", "/core/api.html#ze-ipc-mem-handle-t"),
+        ("zes.DeviceProperties", "/sysman/api.html#zes-device-properties-t"),
+        ("zet.MetricProperties", "/tools/api.html#zet-metric-properties-t"),
+        ("cl.Kernel.set_arg", "/clSetKernelArg.html"),
+        ("dnnl.PostOps.append_binary", "/group_dnnl_api_attributes.html"),
+    ],
+)
+def test_an_entry_links_to_its_own_place_upstream(name, page):
+    assert entry(name).find("a", string=re.compile("Upstream.s page"))["href"].endswith(page)
+
+
 def test_the_core_entries_describe_each_parameter_and_field():
     topics = {
         "cl": ["subgroups"],
