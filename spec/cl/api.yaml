@@ -67,7 +67,8 @@ completion:
 
 conventions:
   # What parameters of these names mean, unless the overlay says more.
-  - {param: flags, dir: in, set: {summary: "How the memory may be used, and where it lies."}}
+  - {param: flags, type: cl_mem_flags|cl_svm_mem_flags, set: {summary: "How the memory may be used, and where it lies."}}
+  - {param: flags, type: cl_mem_migration_flags, set: {summary: "Whether it moves to the host, and whether its contents matter."}}
   - {param: device, dir: in, set: {summary: The device that it is for.}}
   - {param: arg_index, dir: in, set: {summary: "The argument's position, from 0."}}
   - {param: buffer, dir: in, set: {summary: The buffer that it works on.}}
@@ -79,7 +80,7 @@ conventions:
   - {param: image_format, dir: in, set: {summary: "The channels of a pixel, and their type."}}
   - {param: image_desc, dir: in, set: {summary: The image's kind and size.}}
   - {param: image_width|image_height|image_depth, dir: in, set: {summary: In pixels.}}
-  - {param: map_flags, dir: in, set: {summary: "Whether the host will read it, write it, or both."}}
+  - {param: flags|map_flags, type: cl_map_flags, set: {summary: "Whether the host will read it, write it, or both."}}
   - {param: event_list, dir: in, set: {summary: The events to wait for.}}
   - {param: kernel_name, dir: in, set: {summary: The kernel function's name.}}
   - {param: func_name, dir: in, set: {summary: The extension function's C name.}}

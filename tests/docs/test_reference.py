@@ -152,6 +152,15 @@ def test_an_entry_links_to_its_own_place_upstream(name, page):
     assert entry(name).find("a", string=re.compile("Upstream.s page"))["href"].endswith(page)
 
 
+def test_a_parameter_called_flags_is_described_by_its_type():
+    for name, words in [
+        ("Context.svm_alloc", "where it lies"),
+        ("CommandQueue.enqueue_svm_map", "the host will read it"),
+        ("CommandQueue.enqueue_migrate_mem_objects", "moves to the host"),
+    ]:
+        assert words in " ".join(entry(f"cl.{name}").get_text().split()), name
+
+
 def test_the_core_entries_describe_each_parameter_and_field():
     topics = {
         "cl": ["subgroups"],

@@ -1091,7 +1091,7 @@ class CommandQueue(rt.Handle):
 
         Args:
             size: By default, the size of ptr.
-            flags: How the memory may be used, and where it lies.
+            flags: Whether it moves to the host, and whether its contents matter.
             event_wait_list: Events that must complete first.
 
         Returns:
@@ -1145,7 +1145,7 @@ class CommandQueue(rt.Handle):
         """Move memory objects to this queue's device, or to the host, ahead of their use.
 
         Args:
-            flags: How the memory may be used, and where it lies.
+            flags: Whether it moves to the host, and whether its contents matter.
             event_wait_list: Events that must complete first.
 
         Returns:
@@ -1638,7 +1638,7 @@ class CommandQueue(rt.Handle):
         """Make an SVM allocation accessible to the host. An address has one mapping at a time.
 
         Args:
-            flags: How the memory may be used, and where it lies.
+            flags: Whether the host will read it, write it, or both.
             svm_ptr: Shared virtual memory, or a part of it.
             blocking: Whether to wait until it is mapped.
             size: By default, the size of svm_ptr.
@@ -1821,7 +1821,7 @@ class CommandQueue(rt.Handle):
         """Move SVM allocations to this queue's device, or to the host, ahead of their use.
 
         Args:
-            flags: How the memory may be used, and where it lies.
+            flags: Whether it moves to the host, and whether its contents matter.
             event_wait_list: Events that must complete first.
 
         Returns:
