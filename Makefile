@@ -5,7 +5,7 @@ VENV := .venv/installed
 HEADERS := $(CURDIR)/.venv/bootstrap/usr/include
 export C_INCLUDE_PATH := $(HEADERS)/python:$(HEADERS)$(if $(C_INCLUDE_PATH),:$(C_INCLUDE_PATH))
 
-.PHONY: all generate native docs drivers lint types test test-release bench clean
+.PHONY: all generate native docs drivers lint types test test-gpu test-release bench clean
 .NOTPARALLEL:
 
 all: generate native docs
@@ -41,14 +41,26 @@ types: $(VENV)
 	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml \
 		$$(ls generated/kernelbind | sed 's/^/kernelbind./')
 
-test: drivers lint types docs
+# Intel's GPU drivers need a Python of their own. Sid's are absent once sid has moved on from the pin.
+ON_GPU := tests/bindings/ze tests/bindings/cl tests/bindings/compute/test_kernel.py \
+	tests/bindings/compute/test_launch_configs.py
+test-gpu: drivers
+	.drivers/gpu/bookworm -m pytest -q --require-drivers $(ON_GPU)
+	for python in $$(find .drivers/gpu -name 'sid*'); do \
+		$$python -m pytest -q --require-drivers $(ON_GPU) || exit; \
+	done
+
+test: drivers lint types docs test-gpu
 	.drivers/python -m pytest --require-drivers --require-coverage
 	KERNELBIND_NATIVE=0 .drivers/python -m pytest --require-drivers --require-coverage \
 		tests/bindings tests/docs/test_examples.py tests/docs/test_guides.py
 
 test-release: drivers docs .drivers/release/installed
-	$(BIN)/python tests/drivers/install.py python-3.11 python-3.12 python-3.13
+	$(BIN)/python tests/drivers/install.py python-3.11 python-3.12 python-3.13 intel-gpu-newest
 	PYTHONPATH=.drivers/release .drivers/python -m pytest --require-drivers -m release
+	for name in bookworm newest newest-discrete; do \
+		.drivers/gpu/$$name -m pytest -q --require-drivers -m 'release or not release' $(ON_GPU) || exit; \
+	done
 
 bench: drivers .drivers/benchmarks/installed
 	PYTHONPATH=tests:.drivers/benchmarks .drivers/python -m benchmarks $(GROUPS)

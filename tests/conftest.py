@@ -31,12 +31,25 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     machine.drivers_required = config.getoption("--require-drivers")
-    os.environ.update(level_zero.CHECKS)
     if config.getoption("--ze-hardware"):
         os.environ.pop("ZE_ENABLE_ALT_DRIVERS", None)
+    elif not machine.GPU:
+        # Users don't run the validation layer, and on a real driver it would hide crashes.
+        os.environ.update(level_zero.CHECKS)
 
 
-def pytest_collection_modifyitems(items):
+def _unsuitable(config):
+    """The markers of the tests that can't run on this Python's drivers."""
+    if machine.GPU:
+        return {"stand_in", "executes", *["live_device"] * machine.IS_DISCRETE}
+    return {"stand_in"} if config.getoption("--ze-hardware") else {"intel_gpu"}
+
+
+def pytest_collection_modifyitems(config, items):
+    unsuitable = _unsuitable(config)
+    left_out = {item for item in items if unsuitable & {m.name for m in item.iter_markers()}}
+    config.hook.pytest_deselected(items=list(left_out))
+    items[:] = [item for item in items if item not in left_out]
     items.sort(key=lambda item: item.path.name == "test_coverage.py")
 
 

@@ -132,9 +132,9 @@ conventions:
   - param: fill_color
     set:
       convert: images.fill_color(image, fill_color)
-      python: Sequence[float] | Buffer
+      python: Sequence[float] | float | Buffer
       keep: call
-      summary: Red, green, blue and alpha. They are integers if the image's channels are.
+      summary: Red, green, blue and alpha. They are integers if the image's channels are. A depth image takes one float.
 
   - {param: device_list, set: {len: num_devices}}
   # PoCL frees a sub-device under what was made for it.

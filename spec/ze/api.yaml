@@ -99,6 +99,8 @@ conventions:
 
   - {function: zetMetricGroupCalculate*, set: {success: [ZE_RESULT_WARNING_DROPPED_DATA]}}
 
+  - {param: "*", type: "zes_driver_handle_t|zes_device_handle_t|zes_device_handle_t[*]", dir: in, set: {check: sysman.require_own}}
+
   # Commands
   - {function: "*Append*|*UpdateMutable*|*GetNextCommandId*", set: {holds: completion}}
   - function: "*Append*|*UpdateMutable*|*GetNextCommandId*|*Capture*|zeCommandListReset|zeCommandListClose"
@@ -120,8 +122,9 @@ conventions:
   - {param: dstptr|srcptr, type: "*void[*]", set: {memory: any}}
   - {param: ptr|dstptr|srcptr, set: {len: size}}
   - {function: "*MemoryCopy*|*Fill*|*Prefetch|*Advise|*AppendCopyExt|*Resident|*Evict*|*AccessAttribute*|zeVirtualMem*ap", param: size, set: {optional: true, summary: In bytes.}}
+  - {function: "*AppendMemoryCopy|*CopyWithParameters|*CopyFromContext", set: {guards: ["extents.copy(hCommandList, dstptr, srcptr, size)"]}}
   - {param: pattern, set: {len: pattern_size, summary: "The bytes to repeat, such as a NumPy scalar."}}
-  - {param: alignment, set: {default: 0, summary: In bytes. Zero leaves it to the driver.}}
+  - {param: alignment, set: {default: 0, maximum: 0x80000000, summary: In bytes. Zero leaves it to the driver.}}
   - {param: "*Pitch", type: uint32_t, set: {default: 0, positional: true, summary: In bytes.}}
   - {param: device_desc|host_desc, set: {default: ""}}
   - param: desc|altdesc

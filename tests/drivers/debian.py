@@ -31,18 +31,24 @@ def machine_archive() -> tuple[str, str]:
     raise SystemExit(f"apt's sources name no mirror for Debian {suite}")
 
 
-def unpack(packages: list[str], destination: Path, suite: str | None = None) -> None:
+class VersionGoneError(Exception):
+    """The suite has moved on from a pinned version."""
+
+
+def unpack(
+    packages: list[str], destination: Path, suite: str | None = None, with_needs: bool = False
+) -> None:
     """Unpacks `packages` (NAME or NAME=VERSION) of `suite`, by default the machine's own."""
     mirror, own_suite = machine_archive()
     destination.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=destination) as scratch:
         work = Path(scratch).resolve()
         (work / "lists/partial").mkdir(parents=True)
+        (work / "archives/partial").mkdir(parents=True)
         (work / "status").touch()
         source = f"deb [signed-by={KEYRING}] {mirror} {suite or own_suite} main\n"
         (work / "sources.list").write_text(source)
-        apt = [
-            "apt-get",
+        options = [
             "-qq",
             f"-oDir::Etc::sourcelist={work}/sources.list",
             "-oDir::Etc::sourceparts=-",
@@ -51,10 +57,20 @@ def unpack(packages: list[str], destination: Path, suite: str | None = None) -> 
             f"-oDir::Cache={work}",
             "-oAcquire::Retries=3",
             "-oAPT::Sandbox::User=root",
+            "-oDebug::NoLocking=1",
         ]
-        subprocess.run([*apt, "update"], check=True)
-        subprocess.run([*apt, "download", *packages], check=True, cwd=work)
-        for archive in sorted(work.glob("*.deb")):
+        subprocess.run(["apt-get", *options, "--error-on=any", "update"], check=True)
+        for name, _, version in (package.partition("=") for package in packages if "=" in package):
+            listed = subprocess.check_output(["apt-cache", *options, "madison", name], text=True)
+            if version not in listed.split():
+                raise VersionGoneError(f"Debian {suite} no longer has {name} {version}")
+        fetch = (
+            ["install", "--download-only", "--no-install-recommends"]
+            if with_needs
+            else ["download"]
+        )
+        subprocess.run(["apt-get", *options, *fetch, *packages], check=True, cwd=work)
+        for archive in sorted(work.rglob("*.deb")):
             subprocess.run(["dpkg-deb", "-x", archive, destination], check=True)
 
 

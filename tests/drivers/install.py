@@ -13,8 +13,10 @@ import sys
 from pathlib import Path
 
 import debian
+import intel_gpu
 import rattler
 import spec_header
+from launchers import on_loader, write_script
 from level_zero import entry_points
 
 from kernelbind_gen.spec.loading import load_api
@@ -48,11 +50,7 @@ def from_debian_13(pins: Path, prefix: Path) -> None:
 
 
 def from_debian_sid(pins: Path, prefix: Path) -> None:
-    """Sid moves on. Once it no longer has the pinned version, that library's tests skip."""
-    try:
-        debian.unpack(pins.read_text().split(), prefix, "sid")
-    except subprocess.CalledProcessError:
-        print(f"Debian sid no longer has {pins.read_text().split()[0]}: its tests will skip.")
+    debian.unpack(pins.read_text().split(), prefix, "sid")
 
 
 # Each library's installer, and the OpenCL driver that it adds to the loader's list.
@@ -66,9 +64,12 @@ LIBRARIES = {
     "debian-13": (from_debian_13, None),
     "debian-sid": (from_debian_sid, None),
     "onednn-without-ukernels": (from_conda_forge, None),
+    "intel-gpu-bookworm": (intel_gpu.from_debian_12, None),
+    "intel-gpu-sid": (intel_gpu.from_debian_sid, None),
 }
 # `make test-release` asks for these by name.
-PYTHONS = {f"python-{version}": (from_conda_forge, None) for version in ("3.11", "3.12", "3.13")}
+FOR_RELEASES = {f"python-3.{minor}": (from_conda_forge, None) for minor in (11, 12, 13)}
+FOR_RELEASES["intel-gpu-newest"] = intel_gpu.from_debian_sid, None
 # These stand in front of the system's: conda-forge's builds need a newer C++ library.
 SHARED = ["pocl/lib/libstdc++.so.6", "pocl/lib/libgcc_s.so.1", "pocl/lib/libOpenCL.so.1"]
 SHARED += [f"level-zero/lib/libze_{part}.so.1" for part in ("loader", "validation_layer")]
@@ -78,13 +79,16 @@ ZE_DRIVER = DRIVERS / "own/libze_test_driver.so"
 
 
 def install(name: str) -> None:
-    installer, driver = (LIBRARIES | PYTHONS)[name]
+    installer, driver = (LIBRARIES | FOR_RELEASES)[name]
     prefix, pins = DRIVERS / name, PINS / f"{name}.txt"
     stamp, wanted = prefix / "installed.txt", f"{prefix}\n{pins.read_text()}"
     if not (stamp.exists() and stamp.read_text() == wanted):
         print(f"Installing {name} in .drivers/{name}", flush=True)
         shutil.rmtree(prefix, ignore_errors=True)
-        installer(pins, prefix)
+        try:
+            installer(pins, prefix)
+        except debian.VersionGoneError as gone:
+            print(f"{gone}: its tests will skip.")
         stamp.write_text(wanted)
     if driver:
         (DRIVERS / "vendors").mkdir(exist_ok=True)
@@ -136,32 +140,11 @@ def link_shared_libraries() -> dict[str, Path]:
 
 
 def interpreter() -> Path:
-    """oneDNN needs a newer C library than Debian 12's, so there Python starts on Debian 13's.
-
-    The script is what `sys.executable` names, so that Python's children start the same way.
-    """
+    """oneDNN needs a newer C library than Debian 12's, so there Python starts on Debian 13's."""
     python, newer = Path(sys.executable).with_name("python"), DRIVERS / DEBIAN_13
     if not newer.exists() or tuple(map(int, platform.libc_ver()[1].split("."))) >= (2, 38):
         return python
-    script = python.with_name("python-on-debian-13")
-    loader, first, last, name, real = (
-        shlex.quote(str(path))
-        for path in (
-            newer / "ld-linux-x86-64.so.2",
-            DRIVERS / "lib",
-            newer,
-            script,
-            python.resolve(),
-        )
-    )
-    folders = f'"${{LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}}"{first}:{last}'
-    write_script(script, [f'exec {loader} --library-path {folders} --argv0 {name} {real} "$@"'])
-    return script
-
-
-def write_script(path: Path, lines: list[str]) -> None:
-    path.write_text("".join(f"{line}\n" for line in ["#!/bin/sh", *lines]))
-    path.chmod(0o755)
+    return on_loader("debian-13", newer / "ld-linux-x86-64.so.2", [DRIVERS / "lib", newer])
 
 
 def write_launcher(environment: dict[str, Path]) -> None:
@@ -183,6 +166,7 @@ def main(names: list[str]) -> None:
     if not names:
         build_level_zero_driver()
         build_loomc_stand_in()
+    intel_gpu.set_up(DRIVERS)
     write_launcher(link_shared_libraries())
 
 

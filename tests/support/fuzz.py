@@ -21,7 +21,9 @@ INTEGERS = [0, 0, 0, 1, 1, 1, 2, 3, 4, 4, 8, 16, 64, 4096, -1, 2**31, 2**32 - 1,
 
 
 class Fuzzer:
-    def __init__(self, packages, seed, objects, avoid=()):
+    def __init__(self, packages, seed, objects, avoid=(), fixed=None):
+        """``fixed`` gives the value of every parameter of some name."""
+        self.fixed = fixed or {}
         self.random = random.Random(seed)
         self.packages = {package.__name__.rpartition(".")[2]: package for package in packages}
         self.objects = list(objects)
@@ -66,6 +68,8 @@ class Fuzzer:
         for name, parameter in inspect.signature(target).parameters.items():
             if name == "self":
                 arguments[name] = self.instance(holder, self.protected * spare_only)
+            elif name in self.fixed:
+                arguments[name] = self.fixed[name]
             elif parameter.default is parameter.empty or self.random.random() < 0.35:
                 is_junk = self.random.random() < 0.04
                 arguments[name] = self.junk() if is_junk else self.value(parameter.annotation)
@@ -118,9 +122,21 @@ class Fuzzer:
             package, name = choose(self.extensions)
         cls = getattr(self.packages[package], name)
         if issubclass(cls, enum.Enum):
-            return choose([*cls.__members__.values()] or [0])
+            is_known = cls.__members__ and self.random.random() < 0.95
+            return choose([*cls.__members__.values()] if is_known else [0, 999, 9999999])
         if not issubclass(cls, rt.Struct) and cls is not rt.LocalMemory:
             return self.instance(cls)
         if "Unsafe" in cls.__doc__:
             raise TypeError(f"a {name} is outside the promise")
+        samples = [found for found in self.objects if isinstance(found, cls)]
+        if samples and self.random.random() < 0.7:
+            return self.mutated(choose(samples))
         return cls(**self.arguments(cls))
+
+    def mutated(self, sample):
+        """A valid struct with at most one field changed gets further than a random one."""
+        fields = {
+            name: getattr(sample, name) for name in inspect.signature(type(sample)).parameters
+        }
+        changes = list(self.arguments(type(sample)).items())
+        return type(sample)(**fields | dict(self.random.sample(changes, min(1, len(changes)))))

@@ -1,4 +1,4 @@
-"""Level Zero, set up for a test. The loader and its validation are Intel's; the driver is ours."""
+"""Level Zero, set up for a test. The loader is Intel's. The driver is Intel's, or our stand-in."""
 
 import ctypes
 import json
@@ -24,6 +24,13 @@ kernel __attribute__((reqd_work_group_size(8, 2, 1))) void fixed(global int *out
     barrier(CLK_LOCAL_MEM_FENCE);
     out[get_global_id(0) + get_global_size(0) * get_global_id(1)] = seen[get_local_id(0) ^ 1];
 }"""
+
+IMAGE = ze.ImageDesc(
+    type=ze.ImageType.TYPE_2D,
+    format=ze.ImageFormat(layout=ze.ImageFormatLayout.LAYOUT_8_8_8_8, y=1, z=2, w=3),
+    width=4,
+    height=4,
+)
 
 
 class Rig:
@@ -54,6 +61,10 @@ class Rig:
         desc = ze.CommandQueueDesc(mode=ze.CommandQueueMode.ASYNCHRONOUS)
         return self.context.command_list_create_immediate(self.device, desc)
 
+    def mutable(self):
+        desc = ze.CommandListDesc(next=[ze.MutableCommandListExpDesc()])
+        return ze.CommandList(self.context, self.device, desc)
+
 
 class Recorder:
     """The test driver's own switches. It records only in a process that run_recording() started."""
@@ -74,6 +85,10 @@ class Recorder:
 
     def next_status(self, function, status):
         self._driver.script_status(function.encode(), ctypes.c_uint32(status))
+
+    def fail_when_short(self, status):
+        """A call that lists things into too little room returns this, as Intel's driver may."""
+        self._driver.script_shortage(ctypes.c_uint32(status))
 
     def next_count(self, first, later):
         self._driver.script_count(ctypes.c_size_t(first), ctypes.c_size_t(later))

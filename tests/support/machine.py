@@ -12,6 +12,9 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 DRIVERS = ROOT / ".drivers"
 drivers_required = False
+# Which set-up of Intel's GPU drivers this Python has, if any. See drivers/intel_gpu.py.
+GPU = os.environ.get("KERNELBIND_TEST_GPU", "")
+IS_DISCRETE, IS_OLD_GPU = GPU.endswith("discrete"), GPU == "bookworm"
 # It also fills each new block, so it does not suit tests that ask for huge ones.
 SPOIL_FREED_MEMORY = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=0:glibc.malloc.perturb=165"}
 

@@ -3,8 +3,11 @@
 import numpy as np
 
 from kernelbind import cl
+from support import machine
 
 PLATFORM_NAMES = {"intel": "Intel(R) OpenCL", "pocl": "Portable Computing Language"}
+if machine.GPU:
+    PLATFORM_NAMES = {"intel-gpu": "Graphics"}
 
 # The typed callables that each runtime lacks. They must raise NotAvailableError there.
 _NEITHER = """

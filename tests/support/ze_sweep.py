@@ -15,7 +15,8 @@ import traceback
 import numpy as np
 
 from kernelbind import runtime as rt
-from kernelbind import ze
+from kernelbind import ze, zes
+from kernelbind.extras.ze import images, kernels
 from kernelbind_gen.plans.naming import Names
 from kernelbind_gen.plans.package import plan_packages
 from kernelbind_gen.spec.loading import load_api
@@ -27,16 +28,26 @@ SHARED = ("Driver", "Device", "Context")
 BOX = {"width": 2, "height": 2, "depth": 1}
 
 
+def plans_by_c_name(api):
+    plans = {}
+    for topic in (topic for package in plan_packages(api) for topic in package.topics):
+        members = (c for h in topic.handles for c in (h.constructor, *h.members) if c)
+        for plan in (*topic.functions, *members):
+            plans.setdefault(plan.about.c_name, plan)
+    return plans
+
+
 class Sweep:
     def __init__(self):
         self.api = load_api(machine.ROOT / "spec/ze")
         self.definitions, self.names = self.api.definitions, Names(self.api)
         self.recorder, self.numbers, self.shared = Recorder(), itertools.count(1), {}
-        self.plans = {}
-        for topic in (topic for package in plan_packages(self.api) for topic in package.topics):
-            members = (c for h in topic.handles for c in (h.constructor, *h.members) if c)
-            for plan in (*topic.functions, *members):
-                self.plans.setdefault(plan.about.c_name, plan)
+        self.plans = plans_by_c_name(self.api)
+        # The guards would go by limits and required sizes that the driver has made up.
+        images._limits = lambda device: ze.DeviceImageProperties(
+            max_image_dims1d=99, max_image_dims2d=999
+        )
+        kernels._required_size = lambda kernel: (0, 0, 0)
 
     def run(self):
         first = ["zeInit", "zeDriverGet", "zeInitDrivers", "zesInit", "zesDriverGet"]
@@ -66,14 +77,15 @@ class Sweep:
         return self.shared[cls]
 
     def new_handle(self, cls):
-        if cls._alias_of:
+        if cls._alias_of and cls not in (zes.Driver, zes.Device):
             return cls(self.handle(cls._alias_of))
         dotted = re.escape(self.names.reference(cls._c_type))
         makers = [n for n, plan in self.plans.items() if re.search(rf"{dotted}\b", plan.returns)]
         makers.sort(
             key=lambda name: ("Create" not in name, len(self.plans[name].inputs), len(name))
         )
-        first = {ze.Driver: "zeDriverGet", ze.Device: "zeDeviceGet"}.get(cls)
+        first = {ze.Driver: "zeDriverGet", ze.Device: "zeDeviceGet", zes.Device: "zesDeviceGet"}
+        first = first.get(cls)
         made = self.call(first or self.definitions.handles[cls._c_type].create or makers[0])[2]
         return made[0] if isinstance(made, list) else made
 
@@ -121,9 +133,14 @@ class Sweep:
             "ModuleProgramExpDesc": {"input_modules": [spirv, spirv], "constants": []},
             "CopyRegion": {"origin_x": 1, "origin_y": 2, "origin_z": 0, **BOX},
             "ImageRegion": {"origin_x": 1, "origin_y": 2, "origin_z": 0, **BOX},
-            "ImageDesc": {"type": ze.ImageType.TYPE_2D, "width": 8, "height": 4},
+            "ImageDesc": {"type": ze.ImageType.TYPE_2D, "width": 8, "height": 4, "miplevels": 0},
+            "EventPoolDesc": {"flags": ze.EventPoolFlags.KERNEL_TIMESTAMP},
             "DebugEvent": {"type": 1, "info": None},
         }.get(cls.__name__, {})
+        if cls.__name__.startswith("Mutable") and "command_id" in cls._fields:
+            special["command_id"] = self.command_id
+        if cls is ze.CustomPitchExpDesc:
+            special |= {"row_pitch": 128, "slice_pitch": 512}
         if "BuildOp" in cls.__name__:
             suffix = cls.__name__[-7:-4]
             kinds = [
@@ -148,10 +165,13 @@ class Sweep:
             special["command_lists"] = [self.handle(ze.CommandList) for _ in range(2)]
             for commands in special["command_lists"]:
                 commands.close_recording()
+        if "UpdateMutable" in name:
+            self.command_id = owner.get_next_command_id_exp(ze.MutableCommandIdExpDesc())
+            special["command_id"] = [self.command_id] * 2 if "Kernels" in name else self.command_id
         if name.endswith("Registers"):
             special |= {"count": 1, "type": self.next_register_set(owner)}
         special |= {"arg_index": 0, "arg_value": 0x1234, "parameter_ordinal": 1, "alignment": 64}
-        special |= {"max_report_count": 5}
+        special |= {"max_report_count": 5, "element_size_in_bytes": 4}
         return special | {f"{side}_pitch": 32 for side in ("dst", "src", "dest_row", "src_row")}
 
     def next_register_set(self, session):
@@ -316,6 +336,8 @@ class Sweep:
             assert written["pErrorStringSize"] and not results
         elif name == "zeEventQueryKernelTimestampsExt":
             assert len(results[0]) == written["pCount"] == len(written["pResults"])
+        elif name == "zeKernelSuggestGroupSize":
+            assert results[0] == tuple(written[f"groupSize{axis}"] for axis in "XYZ")
         elif isinstance(results[0], rt.Reference):
             assert int(results[0]) == written.get("pptr", written.get("phGraph"))
             size = written.get("size", written.get("pSize"))

@@ -569,7 +569,7 @@ class CommandBufferKHR(rt.Handle):
     def command_fill_image_khr(
         self,
         image: cl.Mem,
-        fill_color: Sequence[float] | Buffer,
+        fill_color: Sequence[float] | float | Buffer,
         region: Sequence[int],
         *,
         origin: Sequence[int] | None = None,
@@ -580,7 +580,7 @@ class CommandBufferKHR(rt.Handle):
         Args:
             image: The image that it works on.
             fill_color: Red, green, blue and alpha. They are integers if the image's channels
-                are.
+                are. A depth image takes one float.
             region: Width, height and depth.
             origin: The corner to start from: x, y and z.
             sync_point_wait_list: Sync points of commands that must complete first.

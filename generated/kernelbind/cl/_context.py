@@ -821,6 +821,7 @@ class Context(rt.Handle):
         )
         size = rt.size(size, "size")
         alignment = rt.uint32(alignment, "alignment")
+        rt.require_nonzero(size, "size")
         c_errcode_ret = ffi.new("cl_int *")
         result = lib.clDeviceMemAllocINTEL(
             c_context.pointer,
@@ -966,6 +967,7 @@ class Context(rt.Handle):
         )
         size = rt.size(size, "size")
         alignment = rt.uint32(alignment, "alignment")
+        rt.require_nonzero(size, "size")
         c_errcode_ret = ffi.new("cl_int *")
         result = lib.clHostMemAllocINTEL(
             c_context.pointer,
@@ -1252,6 +1254,7 @@ class Context(rt.Handle):
         )
         size = rt.size(size, "size")
         alignment = rt.uint32(alignment, "alignment")
+        rt.require_nonzero(size, "size")
         c_errcode_ret = ffi.new("cl_int *")
         result = lib.clSharedMemAllocINTEL(
             c_context.pointer,

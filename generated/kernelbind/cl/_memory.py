@@ -77,6 +77,7 @@ class Mem(rt.Handle):
         lib = c_image.lib
         param_name = rt.member(param_name, "param_name", cl.ImageInfo, rt.uint32)
         extras.images.require_image(self)
+        extras.mem.refuse_surface_query(param_name)
 
         def call(c_size: Any, c_answer: Any, c_answered: Any) -> int:
             status = lib.clGetImageInfo(c_image.pointer, param_name, c_size, c_answer, c_answered)
@@ -108,6 +109,7 @@ class Mem(rt.Handle):
         c_memobj = self._use()
         lib = c_memobj.lib
         param_name = rt.member(param_name, "param_name", cl.MemInfo, rt.uint32)
+        extras.mem.refuse_surface_query(param_name)
 
         def call(c_size: Any, c_answer: Any, c_answered: Any) -> int:
             status = lib.clGetMemObjectInfo(
@@ -225,10 +227,8 @@ class Mem(rt.Handle):
 
         In C: CL_MEM_FLAGS. Added in version 1.0.
         """
-        answer = rt.scalar(
-            self, "clGetMemObjectInfo", cl.MemInfo.FLAGS, ffi, "cl_mem_flags", self.get_info
-        )
-        return cl.MemFlags(answer)
+        answer = self.get_info(cl.MemInfo.FLAGS, size=ffi.sizeof("cl_mem_flags"))
+        return cl.MemFlags(rt.one(ffi, "cl_mem_flags", answer))
 
     @property
     def host_ptr(self) -> int:
@@ -400,10 +400,8 @@ class Mem(rt.Handle):
 
         In C: CL_MEM_MAP_COUNT. Added in version 1.0.
         """
-        answer = rt.scalar(
-            self, "clGetMemObjectInfo", cl.MemInfo.MAP_COUNT, ffi, "cl_uint", self.get_info
-        )
-        return int(answer)
+        answer = self.get_info(cl.MemInfo.MAP_COUNT, size=ffi.sizeof("cl_uint"))
+        return int(rt.one(ffi, "cl_uint", answer))
 
     @property
     def offset(self) -> int:
@@ -415,10 +413,8 @@ class Mem(rt.Handle):
 
         In C: CL_MEM_OFFSET. Added in version 1.1.
         """
-        answer = rt.scalar(
-            self, "clGetMemObjectInfo", cl.MemInfo.OFFSET, ffi, "size_t", self.get_info
-        )
-        return int(answer)
+        answer = self.get_info(cl.MemInfo.OFFSET, size=ffi.sizeof("size_t"))
+        return int(rt.one(ffi, "size_t", answer))
 
     @property
     def pipe_max_packets(self) -> int:
@@ -482,10 +478,8 @@ class Mem(rt.Handle):
 
         In C: CL_MEM_REFERENCE_COUNT. Added in version 1.0.
         """
-        answer = rt.scalar(
-            self, "clGetMemObjectInfo", cl.MemInfo.REFERENCE_COUNT, ffi, "cl_uint", self.get_info
-        )
-        return int(answer)
+        answer = self.get_info(cl.MemInfo.REFERENCE_COUNT, size=ffi.sizeof("cl_uint"))
+        return int(rt.one(ffi, "cl_uint", answer))
 
     @property
     def size(self) -> int:
@@ -497,10 +491,8 @@ class Mem(rt.Handle):
 
         In C: CL_MEM_SIZE. Added in version 1.0.
         """
-        answer = rt.scalar(
-            self, "clGetMemObjectInfo", cl.MemInfo.SIZE, ffi, "size_t", self.get_info
-        )
-        return int(answer)
+        answer = self.get_info(cl.MemInfo.SIZE, size=ffi.sizeof("size_t"))
+        return int(rt.one(ffi, "size_t", answer))
 
     @property
     def type(self) -> cl.MemObjectType:
@@ -512,10 +504,8 @@ class Mem(rt.Handle):
 
         In C: CL_MEM_TYPE. Added in version 1.0.
         """
-        answer = rt.scalar(
-            self, "clGetMemObjectInfo", cl.MemInfo.TYPE, ffi, "cl_mem_object_type", self.get_info
-        )
-        return cl.MemObjectType(answer)
+        answer = self.get_info(cl.MemInfo.TYPE, size=ffi.sizeof("cl_mem_object_type"))
+        return cl.MemObjectType(rt.one(ffi, "cl_mem_object_type", answer))
 
     @property
     def uses_svm_pointer(self) -> bool:
@@ -527,7 +517,5 @@ class Mem(rt.Handle):
 
         In C: CL_MEM_USES_SVM_POINTER. Added in version 2.0.
         """
-        answer = rt.scalar(
-            self, "clGetMemObjectInfo", cl.MemInfo.USES_SVM_POINTER, ffi, "cl_bool", self.get_info
-        )
-        return bool(answer)
+        answer = self.get_info(cl.MemInfo.USES_SVM_POINTER, size=ffi.sizeof("cl_bool"))
+        return bool(rt.one(ffi, "cl_bool", answer))

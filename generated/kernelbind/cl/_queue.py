@@ -561,7 +561,7 @@ class CommandQueue(rt.Handle):
     def enqueue_fill_image(
         self,
         image: cl.Mem,
-        fill_color: Sequence[float] | Buffer,
+        fill_color: Sequence[float] | float | Buffer,
         region: Sequence[int],
         *,
         origin: Sequence[int] | None = None,
@@ -572,7 +572,7 @@ class CommandQueue(rt.Handle):
         Args:
             image: The image that it works on.
             fill_color: Red, green, blue and alpha. They are integers if the image's channels
-                are.
+                are. A depth image takes one float.
             region: Width, height and depth.
             origin: The corner to start from: x, y and z.
             event_wait_list: Events that must complete first.

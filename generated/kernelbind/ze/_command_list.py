@@ -59,6 +59,7 @@ class CommandList(rt.Handle):
         if status != 0:
             raise ze.Error._for(status, "zeCommandListCreate")
         self._attach(c_command_list[0], lib, c_context)
+        extras.mutable.note_created(self, c_desc)
 
     def append_barrier(
         self, *, signal_event: ze.Event | None = None, wait_events: Iterable[ze.Event] | None = None
@@ -259,7 +260,7 @@ class CommandList(rt.Handle):
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
             extras.work.require_recording(self)
-            extras.extents.images(dst_image, src_image)
+            extras.images.check_copy(dst_image, src_image)
             status = lib.zeCommandListAppendImageCopy(
                 c_command_list.pointer,
                 c_dst_image.pointer,
@@ -317,7 +318,7 @@ class CommandList(rt.Handle):
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
             extras.work.require_recording(self)
-            extras.extents.pixels(c_srcptr, dst_image, c_dst_region)
+            extras.images.check_pixels(c_srcptr, dst_image, c_dst_region)
             status = lib.zeCommandListAppendImageCopyFromMemory(
                 c_command_list.pointer,
                 c_dst_image.pointer,
@@ -381,7 +382,9 @@ class CommandList(rt.Handle):
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
             extras.work.require_recording(self)
-            extras.extents.pixels(c_srcptr, dst_image, c_dst_region, src_row_pitch, src_slice_pitch)
+            extras.images.check_pixels(
+                c_srcptr, dst_image, c_dst_region, src_row_pitch, src_slice_pitch
+            )
             status = lib.zeCommandListAppendImageCopyFromMemoryExt(
                 c_command_list.pointer,
                 c_dst_image.pointer,
@@ -447,7 +450,7 @@ class CommandList(rt.Handle):
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
             extras.work.require_recording(self)
-            extras.extents.images(dst_image, src_image, c_dst_region, c_src_region)
+            extras.images.check_copy(dst_image, src_image, c_dst_region, c_src_region)
             status = lib.zeCommandListAppendImageCopyRegion(
                 c_command_list.pointer,
                 c_dst_image.pointer,
@@ -507,7 +510,7 @@ class CommandList(rt.Handle):
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
             extras.work.require_recording(self)
-            extras.extents.pixels(c_dstptr, src_image, c_src_region)
+            extras.images.check_pixels(c_dstptr, src_image, c_src_region)
             status = lib.zeCommandListAppendImageCopyToMemory(
                 c_command_list.pointer,
                 c_dstptr.pointer,
@@ -571,7 +574,7 @@ class CommandList(rt.Handle):
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
             extras.work.require_recording(self)
-            extras.extents.pixels(
+            extras.images.check_pixels(
                 c_dstptr, src_image, c_src_region, dest_row_pitch, dest_slice_pitch
             )
             status = lib.zeCommandListAppendImageCopyToMemoryExt(
@@ -901,6 +904,7 @@ class CommandList(rt.Handle):
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
             rt.byte_count(4, "", count_buffer=c_count_buffer)
+            rt.require_nonzero(num_kernels, "the length of kernels")
             extras.work.require_recording(self)
             extras.arguments.require_all(kernels)
             extras.extents.group_counts(c_launch_arguments_buffer, kernels)
@@ -952,7 +956,7 @@ class CommandList(rt.Handle):
         lib = c_command_list.lib
         c_device = rt.use(device, ze.Device, "device", lib)
         c_ptr = rt.device_span(ptr, "ptr", lib)
-        advice = rt.member(advice, "advice", ze.MemoryAdvice, rt.uint32)
+        advice = rt.known_member(advice, "advice", ze.MemoryAdvice, rt.uint32)
         with c_command_list.lock:
             size = rt.byte_count(size, "size", ptr=c_ptr)
             extras.work.require_recording(self)
@@ -1002,7 +1006,7 @@ class CommandList(rt.Handle):
         with c_command_list.lock:
             size = rt.byte_count(size, "size", srcptr=c_srcptr, dstptr=c_dstptr)
             extras.work.require_recording(self)
-            extras.extents.apart(c_dstptr, c_srcptr, size)
+            extras.extents.copy(self, c_dstptr, c_srcptr, size)
             status = lib.zeCommandListAppendMemoryCopy(
                 c_command_list.pointer,
                 c_dstptr.pointer,
@@ -1058,7 +1062,7 @@ class CommandList(rt.Handle):
         with c_command_list.lock:
             size = rt.byte_count(size, "size", srcptr=c_srcptr, dstptr=c_dstptr)
             extras.work.require_recording(self)
-            extras.extents.apart(c_dstptr, c_srcptr, size)
+            extras.extents.copy(self, c_dstptr, c_srcptr, size)
             status = lib.zeCommandListAppendMemoryCopyFromContext(
                 c_command_list.pointer,
                 c_dstptr.pointer,
@@ -1200,7 +1204,7 @@ class CommandList(rt.Handle):
         with c_command_list.lock:
             size = rt.byte_count(size, "size", srcptr=c_srcptr, dstptr=c_dstptr)
             extras.work.require_recording(self)
-            extras.extents.apart(c_dstptr, c_srcptr, size)
+            extras.extents.copy(self, c_dstptr, c_srcptr, size)
             status = lib.zeCommandListAppendMemoryCopyWithParameters(
                 c_command_list.pointer,
                 c_dstptr.pointer,
@@ -1257,8 +1261,10 @@ class CommandList(rt.Handle):
         with c_command_list.lock:
             pattern_size = c_pattern.nbytes
             size = rt.byte_count(size, "size", ptr=c_ptr)
+            rt.require_nonzero(pattern_size, "the length of pattern")
+            rt.require_power_of_two(pattern_size, "the length of pattern")
+            rt.require_multiple(size, "size", pattern_size, "the length of pattern")
             extras.work.require_recording(self)
-            extras.extents.pattern(c_pattern, size)
             status = lib.zeCommandListAppendMemoryFill(
                 c_command_list.pointer,
                 c_ptr.pointer,
@@ -1317,8 +1323,10 @@ class CommandList(rt.Handle):
         with c_command_list.lock:
             pattern_size = c_pattern.nbytes
             size = rt.byte_count(size, "size", ptr=c_ptr)
+            rt.require_nonzero(pattern_size, "the length of pattern")
+            rt.require_power_of_two(pattern_size, "the length of pattern")
+            rt.require_multiple(size, "size", pattern_size, "the length of pattern")
             extras.work.require_recording(self)
-            extras.extents.pattern(c_pattern, size)
             status = lib.zeCommandListAppendMemoryFillWithParameters(
                 c_command_list.pointer,
                 c_ptr.pointer,
@@ -1397,6 +1405,7 @@ class CommandList(rt.Handle):
         num_ranges = len(c_ranges)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
+            rt.require_nonzero(num_ranges, "the length of range_sizes")
             extras.work.require_recording(self)
             status = lib.zeCommandListAppendMemoryRangesBarrier(
                 c_command_list.pointer,
@@ -1449,7 +1458,9 @@ class CommandList(rt.Handle):
         rt.same_length(c_offsets or None, "offsets", c_events, "events")
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
+            rt.require_nonzero(num_events, "the length of events")
             extras.work.require_recording(self)
+            extras.timestamps.require_timed(events)
             extras.extents.timestamps(c_dstptr, events, c_offsets)
             status = lib.zeCommandListAppendQueryKernelTimestamps(
                 c_command_list.pointer,
@@ -1505,7 +1516,7 @@ class CommandList(rt.Handle):
         with c_command_list.lock:
             size = rt.byte_count(size, "size", srcptr=c_srcptr, dstptr=c_dstptr)
             extras.work.require_recording(self)
-            extras.extents.apart(c_dstptr, c_srcptr, size)
+            extras.extents.copy(self, c_dstptr, c_srcptr, size)
             status = lib.zeRTASBuilderCommandListAppendCopyExt(
                 c_command_list.pointer,
                 c_dstptr.pointer,
@@ -1583,6 +1594,7 @@ class CommandList(rt.Handle):
         rt.same_length(c_signal_params, "signal_params", c_semaphores, "semaphores")
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
+            rt.require_nonzero(num_semaphores, "the length of semaphores")
             extras.work.require_recording(self)
             status = lib.zeCommandListAppendSignalExternalSemaphoreExt(
                 c_command_list.pointer,
@@ -1642,6 +1654,7 @@ class CommandList(rt.Handle):
         rt.same_length(c_wait_params, "wait_params", c_semaphores, "semaphores")
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
+            rt.require_nonzero(num_semaphores, "the length of semaphores")
             extras.work.require_recording(self)
             status = lib.zeCommandListAppendWaitExternalSemaphoreExt(
                 c_command_list.pointer,
@@ -1675,6 +1688,7 @@ class CommandList(rt.Handle):
         c_events = rt.use_all(events, ze.Event, "events", lib)
         num_events = len(c_events)
         with c_command_list.lock:
+            rt.require_nonzero(num_events, "the length of events")
             extras.work.require_recording(self)
             status = lib.zeCommandListAppendWaitOnEvents(
                 c_command_list.pointer, num_events, rt.pointers(c_events)
@@ -1787,6 +1801,7 @@ class CommandList(rt.Handle):
         c_command_list = self._use()
         lib = c_command_list.lib
         with c_command_list.lock:
+            extras.work.require_closable(self)
             status = lib.zeCommandListClose(c_command_list.pointer)
             if status != 0:
                 raise ze.Error._for(status, "zeCommandListClose")
@@ -1891,7 +1906,7 @@ class CommandList(rt.Handle):
         status = lib.zeCommandListGetFlags(c_command_list.pointer, c_flags)
         if status != 0:
             raise ze.Error._for(status, "zeCommandListGetFlags")
-        return ze.CommandListFlags(c_flags[0])
+        return ze.CommandListFlags.unchecked(c_flags[0])
 
     def get_graph_ext(self) -> ze.Graph:
         """Get the graph that is being captured.
@@ -1931,6 +1946,8 @@ class CommandList(rt.Handle):
         lib = c_command_list.lib
         c_desc = rt.struct_pointer(desc, ze.MutableCommandIdExpDesc, "desc", lib)
         with c_command_list.lock:
+            extras.mutable.require_mutable(self)
+            extras.work.require_recording(self)
             c_command_id = ffi.new("uint64_t *")
             status = lib.zeCommandListGetNextCommandIdExp(
                 c_command_list.pointer, c_desc.pointer, c_command_id
@@ -1938,6 +1955,7 @@ class CommandList(rt.Handle):
             if status != 0:
                 raise ze.Error._for(status, "zeCommandListGetNextCommandIdExp")
             api.pending.hold(c_command_list, c_desc)
+            extras.mutable.note_id(self, int(c_command_id[0]))
         return int(c_command_id[0])
 
     def get_next_command_id_with_kernels_exp(
@@ -1964,6 +1982,8 @@ class CommandList(rt.Handle):
         c_kernels = rt.use_all(kernels, ze.Kernel, "kernels", lib)
         num_kernels = len(c_kernels)
         with c_command_list.lock:
+            extras.mutable.require_mutable(self)
+            extras.work.require_recording(self)
             c_command_id = ffi.new("uint64_t *")
             status = lib.zeCommandListGetNextCommandIdWithKernelsExp(
                 c_command_list.pointer,
@@ -1975,6 +1995,7 @@ class CommandList(rt.Handle):
             if status != 0:
                 raise ze.Error._for(status, "zeCommandListGetNextCommandIdWithKernelsExp")
             api.pending.hold(c_command_list, c_desc, c_kernels)
+            extras.mutable.note_id(self, int(c_command_id[0]))
         return int(c_command_id[0])
 
     def get_ordinal(self) -> int:
@@ -2055,6 +2076,7 @@ class CommandList(rt.Handle):
         num_command_lists = len(c_command_lists)
         num_wait_events = len(c_wait_events)
         with c_command_list_immediate.lock:
+            rt.require_nonzero(num_command_lists, "the length of command_lists")
             extras.work.require_recorded(command_lists)
             status = lib.zeCommandListImmediateAppendCommandListsExp(
                 c_command_list_immediate.pointer,
@@ -2111,6 +2133,7 @@ class CommandList(rt.Handle):
         num_command_lists = len(c_command_lists)
         num_wait_events = len(c_wait_events)
         with c_command_list_immediate.lock:
+            rt.require_nonzero(num_command_lists, "the length of command_lists")
             extras.work.require_recorded(command_lists)
             status = lib.zeCommandListImmediateAppendCommandListsWithParameters(
                 c_command_list_immediate.pointer,
@@ -2145,7 +2168,7 @@ class CommandList(rt.Handle):
         status = lib.zeCommandListImmediateGetFlags(c_command_list.pointer, c_flags)
         if status != 0:
             raise ze.Error._for(status, "zeCommandListImmediateGetFlags")
-        return ze.CommandQueueFlags(c_flags[0])
+        return ze.CommandQueueFlags.unchecked(c_flags[0])
 
     def immediate_get_index(self) -> int:
         """Tell which queue of its group an immediate list uses.
@@ -2179,7 +2202,7 @@ class CommandList(rt.Handle):
         status = lib.zeCommandListImmediateGetMode(c_command_list.pointer, c_mode)
         if status != 0:
             raise ze.Error._for(status, "zeCommandListImmediateGetMode")
-        return ze.CommandQueueMode(c_mode[0])
+        return ze.CommandQueueMode.unchecked(c_mode[0])
 
     def immediate_get_priority(self) -> ze.CommandQueuePriority:
         """Get an immediate list's priority.
@@ -2196,7 +2219,7 @@ class CommandList(rt.Handle):
         status = lib.zeCommandListImmediateGetPriority(c_command_list.pointer, c_priority)
         if status != 0:
             raise ze.Error._for(status, "zeCommandListImmediateGetPriority")
-        return ze.CommandQueuePriority(c_priority[0])
+        return ze.CommandQueuePriority.unchecked(c_priority[0])
 
     def is_graph_capture_enabled_ext(self) -> bool:
         """Tell whether appends are being captured.
@@ -2211,9 +2234,9 @@ class CommandList(rt.Handle):
         lib = c_command_list.lib
         with c_command_list.lock:
             status = lib.zeCommandListIsGraphCaptureEnabledExt(c_command_list.pointer)
-            if status not in (0, 2013265954, 2013265955):
+            if status not in (0, 2013265954, 2013265955, 2147418112, 2147418113):
                 raise ze.Error._for(status, "zeCommandListIsGraphCaptureEnabledExt")
-        return int(status) == 0x78000022
+        return int(status) in (0x78000022, 0x7FFF0000)
 
     def is_immediate(self) -> bool:
         """Tell whether the list is immediate.
@@ -2290,6 +2313,9 @@ class CommandList(rt.Handle):
         num_kernels = len(c_command_id)
         rt.same_length(c_kernels, "kernels", c_command_id, "command_id")
         with c_command_list.lock:
+            rt.require_nonzero(num_kernels, "the length of command_id")
+            extras.mutable.require_ids(self, c_command_id)
+            extras.work.require_idle(self)
             status = lib.zeCommandListUpdateMutableCommandKernelsExp(
                 c_command_list.pointer,
                 num_kernels,
@@ -2299,6 +2325,7 @@ class CommandList(rt.Handle):
             if status != 0:
                 raise ze.Error._for(status, "zeCommandListUpdateMutableCommandKernelsExp")
             api.pending.hold(c_command_list, c_kernels)
+            extras.mutable.note_changed(self)
 
     def update_mutable_command_signal_event_exp(
         self, command_id: int, *, signal_event: ze.Event | None = None
@@ -2325,6 +2352,8 @@ class CommandList(rt.Handle):
             None if signal_event is None else rt.use(signal_event, ze.Event, "signal_event", lib)
         )
         with c_command_list.lock:
+            extras.mutable.require_ids(self, command_id)
+            extras.work.require_idle(self)
             status = lib.zeCommandListUpdateMutableCommandSignalEventExp(
                 c_command_list.pointer,
                 command_id,
@@ -2333,6 +2362,7 @@ class CommandList(rt.Handle):
             if status != 0:
                 raise ze.Error._for(status, "zeCommandListUpdateMutableCommandSignalEventExp")
             api.pending.hold(c_command_list, c_signal_event)
+            extras.mutable.note_changed(self)
 
     def update_mutable_command_wait_events_exp(
         self, command_id: int, *, wait_events: Iterable[ze.Event] | None = None
@@ -2359,12 +2389,15 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
+            extras.mutable.require_ids(self, command_id)
+            extras.work.require_idle(self)
             status = lib.zeCommandListUpdateMutableCommandWaitEventsExp(
                 c_command_list.pointer, command_id, num_wait_events, rt.pointers(c_wait_events)
             )
             if status != 0:
                 raise ze.Error._for(status, "zeCommandListUpdateMutableCommandWaitEventsExp")
             api.pending.hold(c_command_list, c_wait_events)
+            extras.mutable.note_changed(self)
 
     def update_mutable_commands_exp(self, desc: ze.MutableCommandsExpDesc) -> None:
         """Apply the changes in the descriptor's chain. Call close_recording afterwards.
@@ -2385,12 +2418,15 @@ class CommandList(rt.Handle):
         lib = c_command_list.lib
         c_desc = rt.struct_pointer(desc, ze.MutableCommandsExpDesc, "desc", lib)
         with c_command_list.lock:
+            extras.mutable.require_changes(self, c_desc)
+            extras.work.require_idle(self)
             status = lib.zeCommandListUpdateMutableCommandsExp(
                 c_command_list.pointer, c_desc.pointer
             )
             if status != 0:
                 raise ze.Error._for(status, "zeCommandListUpdateMutableCommandsExp")
             api.pending.hold(c_command_list, c_desc)
+            extras.mutable.note_changed(self)
 
 
 rt.accelerate(

@@ -83,6 +83,7 @@ class CommandQueue(rt.Handle):
         c_fence = None if fence is None else rt.use(fence, ze.Fence, "fence", lib)
         num_command_lists = len(c_command_lists)
         with c_command_queue.lock:
+            rt.require_nonzero(num_command_lists, "the length of command_lists")
             extras.work.require_recorded(command_lists)
             status = lib.zeCommandQueueExecuteCommandLists(
                 c_command_queue.pointer,
@@ -110,7 +111,7 @@ class CommandQueue(rt.Handle):
         status = lib.zeCommandQueueGetFlags(c_cmd_queue.pointer, c_flags)
         if status != 0:
             raise ze.Error._for(status, "zeCommandQueueGetFlags")
-        return ze.CommandQueueFlags(c_flags[0])
+        return ze.CommandQueueFlags.unchecked(c_flags[0])
 
     def get_index(self) -> int:
         """Tell which queue of its group this is.
@@ -144,7 +145,7 @@ class CommandQueue(rt.Handle):
         status = lib.zeCommandQueueGetMode(c_cmd_queue.pointer, c_mode)
         if status != 0:
             raise ze.Error._for(status, "zeCommandQueueGetMode")
-        return ze.CommandQueueMode(c_mode[0])
+        return ze.CommandQueueMode.unchecked(c_mode[0])
 
     def get_ordinal(self) -> int:
         """Tell which group the queue is in.
@@ -178,7 +179,7 @@ class CommandQueue(rt.Handle):
         status = lib.zeCommandQueueGetPriority(c_cmd_queue.pointer, c_priority)
         if status != 0:
             raise ze.Error._for(status, "zeCommandQueueGetPriority")
-        return ze.CommandQueuePriority(c_priority[0])
+        return ze.CommandQueuePriority.unchecked(c_priority[0])
 
     def synchronize(self, timeout: int = 0xFFFFFFFFFFFFFFFF) -> ze.Result:
         """Wait for all that was submitted.

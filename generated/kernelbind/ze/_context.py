@@ -83,7 +83,7 @@ class Context(rt.Handle):
         if status != 0:
             raise ze.Error._for(status, "zeCommandListCreateImmediate")
         command_list = ze.CommandList._own(c_command_list[0], lib, c_context)
-        extras.work.note_immediate(command_list)
+        extras.work.note_immediate(command_list, c_desc)
         return command_list
 
     def event_counter_based_create(
@@ -114,7 +114,9 @@ class Context(rt.Handle):
         )
         if status != 0:
             raise ze.Error._for(status, "zeEventCounterBasedCreate")
-        return ze.Event._own(c_event[0], lib, c_context, c_desc)
+        event = ze.Event._own(c_event[0], lib, c_context, c_desc)
+        extras.timestamps.note_counter_based(event, c_desc)
+        return event
 
     def event_counter_based_open_ipc_handle(self, ipc: ze.IpcEventCounterBasedHandle) -> ze.Event:
         """Open another process's counter-based event.
@@ -301,6 +303,7 @@ class Context(rt.Handle):
         c_device = rt.use(device, ze.Device, "device", lib)
         c_desc = rt.struct_pointer(desc, ze.ImageDesc, "desc", lib)
         c_image = rt.use(image, ze.Image, "image", lib)
+        extras.images.check_desc(device, c_desc)
         c_image_view = ffi.new("ze_image_handle_t *")
         status = lib.zeImageViewCreateExp(
             c_context.pointer, c_device.pointer, c_desc.pointer, c_image.pointer, c_image_view
@@ -308,7 +311,7 @@ class Context(rt.Handle):
         if status != 0:
             raise ze.Error._for(status, "zeImageViewCreateExp")
         image_view = ze.Image._own(c_image_view[0], lib, c_context, c_image)
-        extras.extents.note_image(image_view, c_desc)
+        extras.images.note_created(image_view, c_desc)
         return image_view
 
     def image_view_create_ext(
@@ -334,6 +337,7 @@ class Context(rt.Handle):
         c_device = rt.use(device, ze.Device, "device", lib)
         c_desc = rt.struct_pointer(desc, ze.ImageDesc, "desc", lib)
         c_image = rt.use(image, ze.Image, "image", lib)
+        extras.images.check_desc(device, c_desc)
         c_image_view = ffi.new("ze_image_handle_t *")
         status = lib.zeImageViewCreateExt(
             c_context.pointer, c_device.pointer, c_desc.pointer, c_image.pointer, c_image_view
@@ -341,7 +345,7 @@ class Context(rt.Handle):
         if status != 0:
             raise ze.Error._for(status, "zeImageViewCreateExt")
         image_view = ze.Image._own(c_image_view[0], lib, c_context, c_image)
-        extras.extents.note_image(image_view, c_desc)
+        extras.images.note_created(image_view, c_desc)
         return image_view
 
     def make_image_resident(self, device: ze.Device, image: ze.Image) -> None:
@@ -424,6 +428,9 @@ class Context(rt.Handle):
         size = rt.size(size, "size")
         alignment = rt.size(alignment, "alignment")
         c_device = rt.use(device, ze.Device, "device", lib)
+        rt.require_nonzero(size, "size")
+        rt.require_at_most(alignment, "alignment", 0x80000000)
+        rt.require_power_of_two(alignment, "alignment")
         extras.work.sweep()
         c_pptr = ffi.new("void* *")
         status = lib.zeMemAllocDevice(
@@ -457,6 +464,9 @@ class Context(rt.Handle):
         c_host_desc = rt.struct_pointer(host_desc, ze.HostMemAllocDesc, "host_desc", lib)
         size = rt.size(size, "size")
         alignment = rt.size(alignment, "alignment")
+        rt.require_nonzero(size, "size")
+        rt.require_at_most(alignment, "alignment", 0x80000000)
+        rt.require_power_of_two(alignment, "alignment")
         extras.work.sweep()
         c_pptr = ffi.new("void* *")
         status = lib.zeMemAllocHost(c_context.pointer, c_host_desc.pointer, size, alignment, c_pptr)
@@ -499,6 +509,9 @@ class Context(rt.Handle):
         size = rt.size(size, "size")
         alignment = rt.size(alignment, "alignment")
         c_device = None if device is None else rt.use(device, ze.Device, "device", lib)
+        rt.require_nonzero(size, "size")
+        rt.require_at_most(alignment, "alignment", 0x80000000)
+        rt.require_power_of_two(alignment, "alignment")
         extras.work.sweep()
         c_pptr = ffi.new("void* *")
         status = lib.zeMemAllocShared(
@@ -512,7 +525,7 @@ class Context(rt.Handle):
         )
         if status != 0:
             raise ze.Error._for(status, "zeMemAllocShared")
-        return extras.allocations.reachable(
+        return extras.allocations.shared(
             self, rt.address(c_pptr[0]), size, c_host_desc, c_device_desc
         )
 
@@ -661,7 +674,7 @@ class Context(rt.Handle):
         )
         if status != 0:
             raise ze.Error._for(status, "zeMemGetAtomicAccessAttributeExp")
-        return ze.MemoryAtomicAttrExpFlags(c_attr[0])
+        return ze.MemoryAtomicAttrExpFlags.unchecked(c_attr[0])
 
     def mem_get_file_descriptor_from_ipc_handle_exp(self, ipc_handle: ze.IpcMemHandle) -> int:
         """Get the file descriptor behind a token.
@@ -778,6 +791,10 @@ class Context(rt.Handle):
         image_width = rt.size(image_width, "image_width")
         image_height = rt.size(image_height, "image_height")
         element_size_in_bytes = rt.uint32(element_size_in_bytes, "element_size_in_bytes")
+        rt.require_nonzero(element_size_in_bytes, "element_size_in_bytes")
+        rt.require_at_most(element_size_in_bytes, "element_size_in_bytes", 0x10)
+        rt.require_power_of_two(element_size_in_bytes, "element_size_in_bytes")
+        extras.images.check_plane(device, image_width, image_height)
         c_row_pitch = ffi.new("size_t *")
         status = lib.zeMemGetPitchFor2dImage(
             c_context.pointer,
@@ -814,7 +831,7 @@ class Context(rt.Handle):
         lib = c_context.lib
         c_device = rt.use(device, ze.Device, "device", lib)
         c_handle = rt.struct_pointer(handle, ze.IpcMemHandle, "handle", lib)
-        flags = rt.member(flags, "flags", ze.IpcMemoryFlags, rt.uint32)
+        flags = rt.known_member(flags, "flags", ze.IpcMemoryFlags, rt.uint32)
         c_pptr = ffi.new("void* *")
         status = lib.zeMemOpenIpcHandle(
             c_context.pointer, c_device.pointer, c_handle.pointer[0], flags, c_pptr
@@ -868,7 +885,7 @@ class Context(rt.Handle):
         lib = c_context.lib
         c_device = rt.use(device, ze.Device, "device", lib)
         c_ptr = rt.device_span(ptr, "ptr", lib)
-        attr = rt.member(attr, "attr", ze.MemoryAtomicAttrExpFlags, rt.uint32)
+        attr = rt.known_member(attr, "attr", ze.MemoryAtomicAttrExpFlags, rt.uint32)
         size = rt.byte_count(size, "size", ptr=c_ptr)
         status = lib.zeMemSetAtomicAccessAttributeExp(
             c_context.pointer, c_device.pointer, c_ptr.pointer, size, attr
@@ -922,7 +939,7 @@ class Context(rt.Handle):
             raise ze.Error._for(status, "zeContextSystemBarrier")
 
     def virtual_mem_free(self, ptr: ze.Allocation) -> None:
-        """Give a reserved range back now, or raise InUseError.
+        """Unmap a reserved range and give it back now, or raise InUseError.
 
         Args:
             ptr: The memory that it applies to.
@@ -937,6 +954,7 @@ class Context(rt.Handle):
         lib = c_context.lib
         c_ptr = extras.allocations.surrender_reserved(self, ptr)
         size = c_ptr.nbytes
+        rt.require_nonzero(size, "the length of ptr")
         status = lib.zeVirtualMemFree(c_context.pointer, c_ptr.pointer, size)
         if status != 0:
             raise ze.Error._for(status, "zeVirtualMemFree")
@@ -961,6 +979,7 @@ class Context(rt.Handle):
         lib = c_context.lib
         c_ptr = rt.device_span(ptr, "ptr", lib)
         size = rt.byte_count(size, "size", ptr=c_ptr)
+        rt.require_nonzero(size, "size")
         extras.allocations.require_reserved(c_ptr)
         c_access = ffi.new("ze_memory_access_attribute_t *")
         c_out_size = ffi.new("size_t *")
@@ -969,7 +988,7 @@ class Context(rt.Handle):
         )
         if status != 0:
             raise ze.Error._for(status, "zeVirtualMemGetAccessAttribute")
-        return ze.MemoryAccessAttribute(c_access[0]), int(c_out_size[0])
+        return ze.MemoryAccessAttribute.unchecked(c_access[0]), int(c_out_size[0])
 
     def virtual_mem_map(
         self,
@@ -998,8 +1017,9 @@ class Context(rt.Handle):
         c_ptr = rt.device_span(ptr, "ptr", lib)
         c_physical_memory = rt.use(physical_memory, ze.PhysicalMem, "physical_memory", lib)
         offset = rt.size(offset, "offset")
-        access = rt.member(access, "access", ze.MemoryAccessAttribute, rt.uint32)
+        access = rt.known_member(access, "access", ze.MemoryAccessAttribute, rt.uint32)
         size = rt.byte_count(size, "size", ptr=c_ptr)
+        rt.require_nonzero(size, "size")
         extras.allocations.require_reserved(c_ptr)
         status = lib.zeVirtualMemMap(
             c_context.pointer, c_ptr.pointer, size, c_physical_memory.pointer, offset, access
@@ -1024,6 +1044,8 @@ class Context(rt.Handle):
         lib = c_context.lib
         c_device = rt.use(device, ze.Device, "device", lib)
         size = rt.size(size, "size")
+        rt.require_nonzero(size, "size")
+        rt.require_at_most(size, "size", 0x100000000000000)
         c_pagesize = ffi.new("size_t *")
         status = lib.zeVirtualMemQueryPageSize(
             c_context.pointer, c_device.pointer, size, c_pagesize
@@ -1053,6 +1075,8 @@ class Context(rt.Handle):
         lib = c_context.lib
         start = rt.size(start, "start")
         size = rt.size(size, "size")
+        rt.require_nonzero(size, "size")
+        rt.require_at_most(size, "size", 0x100000000000000)
         c_pptr = ffi.new("void* *")
         status = lib.zeVirtualMemReserve(
             c_context.pointer, ffi.cast("const void*", start), size, c_pptr
@@ -1079,8 +1103,9 @@ class Context(rt.Handle):
         c_context = self._use()
         lib = c_context.lib
         c_ptr = rt.device_span(ptr, "ptr", lib)
-        access = rt.member(access, "access", ze.MemoryAccessAttribute, rt.uint32)
+        access = rt.known_member(access, "access", ze.MemoryAccessAttribute, rt.uint32)
         size = rt.byte_count(size, "size", ptr=c_ptr)
+        rt.require_nonzero(size, "size")
         extras.allocations.require_reserved(c_ptr)
         status = lib.zeVirtualMemSetAccessAttribute(c_context.pointer, c_ptr.pointer, size, access)
         if status != 0:
@@ -1103,6 +1128,7 @@ class Context(rt.Handle):
         lib = c_context.lib
         c_ptr = rt.device_span(ptr, "ptr", lib)
         size = rt.byte_count(size, "size", ptr=c_ptr)
+        rt.require_nonzero(size, "size")
         extras.allocations.require_reserved(c_ptr)
         status = lib.zeVirtualMemUnmap(c_context.pointer, c_ptr.pointer, size)
         if status != 0:

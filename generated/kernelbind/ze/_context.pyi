@@ -564,7 +564,7 @@ class Context(rt.Handle):
         """
 
     def virtual_mem_free(self, ptr: ze.Allocation) -> None:
-        """Give a reserved range back now, or raise InUseError.
+        """Unmap a reserved range and give it back now, or raise InUseError.
 
         Args:
             ptr: The memory that it applies to.

@@ -380,7 +380,7 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zeDeviceGetRootDevice. Added in version 1.7.
         """
@@ -464,7 +464,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zeDeviceGetSubDevices. Added in version 1.0.
         """
@@ -607,7 +607,7 @@ class Device(rt.Handle):
         c_device = self._use()
         lib = c_device.lib
         c_ptr = rt.device_span(ptr, "ptr", lib)
-        cache_region = rt.member(cache_region, "cache_region", ze.CacheExtRegion, rt.uint32)
+        cache_region = rt.known_member(cache_region, "cache_region", ze.CacheExtRegion, rt.uint32)
         region_size = rt.byte_count(region_size, "region_size", ptr=c_ptr)
         status = lib.zeDeviceSetCacheAdviceExt(
             c_device.pointer, c_ptr.pointer, region_size, cache_region
@@ -656,3 +656,10 @@ class Device(rt.Handle):
         if status != 0:
             raise ze.Error._for(status, "zeDeviceValidateRuntimeRequirements")
         return c_out.read()[0]
+
+    @property
+    def timer_frequency(self) -> float:
+        """The ticks of its timer in a second. The timer_resolution of its properties is cut to
+        whole nanoseconds.
+        """
+        return extras.timestamps.frequency(self)

@@ -222,7 +222,7 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zeDeviceGetRootDevice. Added in version 1.7.
         """
@@ -266,7 +266,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zeDeviceGetSubDevices. Added in version 1.0.
         """
@@ -373,4 +373,10 @@ class Device(rt.Handle):
             TypeError, ValueError, OverflowError: An argument is wrong.
 
         In C: zeDeviceValidateRuntimeRequirements. Added in version 1.16.
+        """
+
+    @property
+    def timer_frequency(self) -> float:
+        """The ticks of its timer in a second. The timer_resolution of its properties is cut to
+        whole nanoseconds.
         """

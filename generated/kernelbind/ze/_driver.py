@@ -26,7 +26,7 @@ def init(flags: ze.InitFlags | int = 0) -> None:
 
     In C: zeInit. Added in version 1.0. Deprecated after 1.10.
     """
-    flags = rt.member(flags, "flags", ze.InitFlags, rt.uint32)
+    flags = rt.known_member(flags, "flags", ze.InitFlags, rt.uint32)
     status = api.unscoped().zeInit(flags)
     if status != 0:
         raise ze.Error._for(status, "zeInit")
@@ -38,7 +38,7 @@ def driver_get() -> list[ze.Driver]:
     Raises:
         kernelbind.ze.Error: The C call failed.
 
-    Ownership: The caller owns the result.
+    Ownership: The result refers to an object that exists already.
 
     In C: zeDriverGet. Added in version 1.0. Deprecated after 1.10.
     """
@@ -141,7 +141,7 @@ class Driver(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zeDeviceGet. Added in version 1.0.
         """
@@ -169,7 +169,7 @@ class Driver(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zeFabricVertexGetExp. Added in version 1.4.
         """
@@ -204,7 +204,7 @@ class Driver(rt.Handle):
         status = lib.zeDriverGetApiVersion(c_driver.pointer, c_version)
         if status != 0:
             raise ze.Error._for(status, "zeDriverGetApiVersion")
-        return ze.ApiVersion(c_version[0])
+        return ze.ApiVersion.unchecked(c_version[0])
 
     def get_default_context(self) -> ze.Context:
         """Get the context that the driver keeps for all of its devices.
@@ -338,8 +338,8 @@ class Driver(rt.Handle):
         """
         c_driver = self._use()
         lib = c_driver.lib
-        rtas_format_a = rt.member(rtas_format_a, "rtas_format_a", ze.RTASFormatExp, rt.uint32)
-        rtas_format_b = rt.member(rtas_format_b, "rtas_format_b", ze.RTASFormatExp, rt.uint32)
+        rtas_format_a = rt.known_member(rtas_format_a, "rtas_format_a", ze.RTASFormatExp, rt.uint32)
+        rtas_format_b = rt.known_member(rtas_format_b, "rtas_format_b", ze.RTASFormatExp, rt.uint32)
         status = lib.zeDriverRTASFormatCompatibilityCheckExp(
             c_driver.pointer, rtas_format_a, rtas_format_b
         )
@@ -360,8 +360,8 @@ class Driver(rt.Handle):
         """
         c_driver = self._use()
         lib = c_driver.lib
-        rtas_format_a = rt.member(rtas_format_a, "rtas_format_a", ze.RTASFormatExt, rt.uint32)
-        rtas_format_b = rt.member(rtas_format_b, "rtas_format_b", ze.RTASFormatExt, rt.uint32)
+        rtas_format_a = rt.known_member(rtas_format_a, "rtas_format_a", ze.RTASFormatExt, rt.uint32)
+        rtas_format_b = rt.known_member(rtas_format_b, "rtas_format_b", ze.RTASFormatExt, rt.uint32)
         status = lib.zeDriverRTASFormatCompatibilityCheckExt(
             c_driver.pointer, rtas_format_a, rtas_format_b
         )

@@ -24,7 +24,7 @@ def driver_get() -> list[ze.Driver]:
     Raises:
         kernelbind.ze.Error: The C call failed.
 
-    Ownership: The caller owns the result.
+    Ownership: The result refers to an object that exists already.
 
     In C: zeDriverGet. Added in version 1.0. Deprecated after 1.10.
     """
@@ -78,7 +78,7 @@ class Driver(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zeDeviceGet. Added in version 1.0.
         """
@@ -90,7 +90,7 @@ class Driver(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zeFabricVertexGetExp. Added in version 1.4.
         """

@@ -1659,6 +1659,7 @@ class ModuleFormat(rt.OpenEnum):
 
     IL_SPIRV = 0
     NATIVE = 1
+    OCLC = 3
 
 
 class ModulePropertyFlags(rt.OpenFlags):

@@ -1532,6 +1532,7 @@ class ModuleFormat(rt.OpenEnum):
 
     IL_SPIRV = 0
     NATIVE = 1
+    OCLC = 3
 
 class ModulePropertyFlags(rt.OpenFlags):
     """Traits of a module.

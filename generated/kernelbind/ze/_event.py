@@ -63,6 +63,7 @@ class EventPool(rt.Handle):
         if status != 0:
             raise ze.Error._for(status, "zeEventPoolCreate")
         self._attach(c_event_pool[0], lib, c_context)
+        extras.timestamps.note_pool(self, c_desc)
 
     def close_ipc_handle(self) -> None:
         """Close another process's pool, as close() does.
@@ -110,7 +111,7 @@ class EventPool(rt.Handle):
         status = lib.zeEventPoolGetFlags(c_event_pool.pointer, c_flags)
         if status != 0:
             raise ze.Error._for(status, "zeEventPoolGetFlags")
-        return ze.EventPoolFlags(c_flags[0])
+        return ze.EventPoolFlags.unchecked(c_flags[0])
 
     def get_ipc_handle(self) -> ze.IpcEventPoolHandle:
         """Get a token by which another process can open the pool.
@@ -229,7 +230,7 @@ class Event(rt.Handle):
         status = lib.zeEventGetCounterBasedFlags(c_event.pointer, c_flags)
         if status != 0:
             raise ze.Error._for(status, "zeEventGetCounterBasedFlags")
-        return ze.EventCounterBasedFlags(c_flags[0])
+        return ze.EventCounterBasedFlags.unchecked(c_flags[0])
 
     def get_event_pool(self) -> ze.EventPool | None:
         """Get the event's pool, if it has one.
@@ -265,7 +266,7 @@ class Event(rt.Handle):
         status = lib.zeEventGetSignalScope(c_event.pointer, c_signal_scope)
         if status != 0:
             raise ze.Error._for(status, "zeEventGetSignalScope")
-        return ze.EventScopeFlags(c_signal_scope[0])
+        return ze.EventScopeFlags.unchecked(c_signal_scope[0])
 
     def get_wait_scope(self) -> ze.EventScopeFlags:
         """Tell how far caches are invalidated after a wait for the event.
@@ -282,7 +283,7 @@ class Event(rt.Handle):
         status = lib.zeEventGetWaitScope(c_event.pointer, c_wait_scope)
         if status != 0:
             raise ze.Error._for(status, "zeEventGetWaitScope")
-        return ze.EventScopeFlags(c_wait_scope[0])
+        return ze.EventScopeFlags.unchecked(c_wait_scope[0])
 
     def host_reset(self) -> None:
         """Make the event unsignalled.
@@ -337,7 +338,8 @@ class Event(rt.Handle):
         return ze.Result(status)
 
     def query_kernel_timestamp(self) -> tuple[ze.Result, ze.KernelTimestampResult]:
-        """Tell when the command that signalled the event started and ended.
+        """Tell when the command that signalled the event started and ended. Its pool needs
+        KERNEL_TIMESTAMP.
 
         Returns:
             The status: SUCCESS or NOT_READY.
@@ -349,6 +351,7 @@ class Event(rt.Handle):
         """
         c_event = self._use()
         lib = c_event.lib
+        extras.timestamps.require_timed(self)
         c_dstptr = ffi.new("ze_kernel_timestamp_result_t *")
         status = lib.zeEventQueryKernelTimestamp(c_event.pointer, c_dstptr)
         if status not in (0, 1):
@@ -373,6 +376,7 @@ class Event(rt.Handle):
         c_event = self._use()
         lib = c_event.lib
         c_device = rt.use(device, ze.Device, "device", lib)
+        extras.timestamps.require_timed(self)
 
         def call(c_count: Any, c_results: Any) -> int:
             status = lib.zeEventQueryKernelTimestampsExt(
@@ -419,6 +423,7 @@ class Event(rt.Handle):
         c_event = self._use()
         lib = c_event.lib
         c_device = rt.use(device, ze.Device, "device", lib)
+        extras.timestamps.require_timed(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zeEventQueryTimestampsExp(

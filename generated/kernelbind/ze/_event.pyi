@@ -212,7 +212,8 @@ class Event(rt.Handle):
         """
 
     def query_kernel_timestamp(self) -> tuple[ze.Result, ze.KernelTimestampResult]:
-        """Tell when the command that signalled the event started and ended.
+        """Tell when the command that signalled the event started and ended. Its pool needs
+        KERNEL_TIMESTAMP.
 
         Returns:
             The status: SUCCESS or NOT_READY.

@@ -34,7 +34,7 @@ class FabricVertex(rt.Handle):
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zeFabricEdgeGetExp. Added in version 1.4.
         """
@@ -105,7 +105,7 @@ class FabricVertex(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zeFabricVertexGetSubVerticesExp. Added in version 1.4.
         """

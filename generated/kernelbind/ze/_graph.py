@@ -128,9 +128,9 @@ class Graph(rt.Handle):
         c_graph = self._use()
         lib = c_graph.lib
         status = lib.zeGraphIsEmptyExt(c_graph.pointer)
-        if status not in (0, 2013265954, 2013265955):
+        if status not in (0, 2013265954, 2013265955, 2147418112, 2147418113):
             raise ze.Error._for(status, "zeGraphIsEmptyExt")
-        return int(status) == 0x78000022
+        return int(status) in (0x78000022, 0x7FFF0000)
 
     def set_destruction_callback_ext(
         self, callback: Callable[[], object], *, next: Iterable[rt.Struct] = ()

@@ -48,12 +48,13 @@ class Image(rt.Handle):
         lib = c_context.lib
         c_device = rt.use(device, ze.Device, "device", lib)
         c_desc = rt.struct_pointer(desc, ze.ImageDesc, "desc", lib)
+        extras.images.check_desc(device, c_desc)
         c_image = ffi.new("ze_image_handle_t *")
         status = lib.zeImageCreate(c_context.pointer, c_device.pointer, c_desc.pointer, c_image)
         if status != 0:
             raise ze.Error._for(status, "zeImageCreate")
         self._attach(c_image[0], lib, c_context, c_desc)
-        extras.extents.note_image(self, c_desc)
+        extras.images.note_created(self, c_desc)
 
     def get_device_offset_exp(self) -> int:
         """Get the offset by which kernels find a bindless image.

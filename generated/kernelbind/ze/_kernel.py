@@ -128,7 +128,7 @@ class Kernel(rt.Handle):
         status = lib.zeKernelGetIndirectAccess(c_kernel.pointer, c_flags)
         if status != 0:
             raise ze.Error._for(status, "zeKernelGetIndirectAccess")
-        return ze.KernelIndirectAccessFlags(c_flags[0])
+        return ze.KernelIndirectAccessFlags.unchecked(c_flags[0])
 
     def get_module_handle(self) -> ze.Module:
         """Get the module that the kernel was created from.
@@ -194,6 +194,8 @@ class Kernel(rt.Handle):
         """
         c_kernel = self._use()
         lib = c_kernel.lib
+        next = rt.items(next, "next")
+        extras.kernels.check_chain(self, next)
         c_kernel_properties = rt.StructOutput(ze.KernelProperties, lib, next)
         status = lib.zeKernelGetProperties(c_kernel.pointer, c_kernel_properties.pointer)
         if status != 0:
@@ -291,7 +293,7 @@ class Kernel(rt.Handle):
         arg_index: int,
         arg_value: ze.Allocation | ze.Image | ze.Sampler | ze.LocalMemory | Buffer | None,
     ) -> None:
-        """Set one argument of a kernel from native code, which declares nothing.
+        """Set one argument of a kernel whose module does not tell its arguments.
 
         Unsafe: Nothing checks that the value is of the argument's kind or size.
 
@@ -334,7 +336,7 @@ class Kernel(rt.Handle):
         """
         c_kernel = self._use()
         lib = c_kernel.lib
-        flags = rt.member(flags, "flags", ze.CacheConfigFlags, rt.uint32)
+        flags = rt.known_member(flags, "flags", ze.CacheConfigFlags, rt.uint32)
         with c_kernel.lock:
             status = lib.zeKernelSetCacheConfig(c_kernel.pointer, flags)
             if status != 0:
@@ -382,6 +384,9 @@ class Kernel(rt.Handle):
         group_size_y = rt.uint32(group_size_y, "group_size_y")
         group_size_z = rt.uint32(group_size_z, "group_size_z")
         with c_kernel.lock:
+            rt.require_at_most(group_size_x, "group_size_x", 0xFFFF)
+            rt.require_at_most(group_size_y, "group_size_y", 0xFFFF)
+            rt.require_at_most(group_size_z, "group_size_z", 0xFFFF)
             status = lib.zeKernelSetGroupSize(
                 c_kernel.pointer, group_size_x, group_size_y, group_size_z
             )
@@ -403,7 +408,7 @@ class Kernel(rt.Handle):
         """
         c_kernel = self._use()
         lib = c_kernel.lib
-        flags = rt.member(flags, "flags", ze.KernelIndirectAccessFlags, rt.uint32)
+        flags = rt.known_member(flags, "flags", ze.KernelIndirectAccessFlags, rt.uint32)
         with c_kernel.lock:
             status = lib.zeKernelSetIndirectAccess(c_kernel.pointer, flags)
             if status != 0:
@@ -412,7 +417,8 @@ class Kernel(rt.Handle):
     def suggest_group_size(
         self, global_size_x: int, global_size_y: int = 1, global_size_z: int = 1
     ) -> tuple[int, int, int]:
-        """Ask for a group size that suits the device and divides a global size.
+        """Ask for a group size that suits the device and divides a global size, or get the one
+        that the kernel requires.
 
         Args:
             global_size_x: All of the work-items along x.
@@ -447,7 +453,9 @@ class Kernel(rt.Handle):
         )
         if status != 0:
             raise ze.Error._for(status, "zeKernelSuggestGroupSize")
-        return int(c_group_size_x[0]), int(c_group_size_y[0]), int(c_group_size_z[0])
+        return extras.kernels.suggestion(
+            self, int(c_group_size_x[0]), int(c_group_size_y[0]), int(c_group_size_z[0])
+        )
 
     def suggest_max_cooperative_group_count(self) -> int:
         """Tell how many groups a cooperative launch can have, at the present group size.
@@ -470,7 +478,7 @@ class Kernel(rt.Handle):
 
     @property
     def arguments(self) -> tuple[ze.KernelArgument, ...]:
-        """What the kernel declares of its arguments in its SPIR-V."""
+        """What the kernel declares of its arguments in its SPIR-V or in Intel's native binary."""
         return extras.arguments.of_kernel(self)
 
 

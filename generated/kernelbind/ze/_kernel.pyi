@@ -171,7 +171,7 @@ class Kernel(rt.Handle):
         arg_index: int,
         arg_value: ze.Allocation | ze.Image | ze.Sampler | ze.LocalMemory | Buffer | None,
     ) -> None:
-        """Set one argument of a kernel from native code, which declares nothing.
+        """Set one argument of a kernel whose module does not tell its arguments.
 
         Unsafe: Nothing checks that the value is of the argument's kind or size.
 
@@ -246,7 +246,8 @@ class Kernel(rt.Handle):
     def suggest_group_size(
         self, global_size_x: int, global_size_y: int = 1, global_size_z: int = 1
     ) -> tuple[int, int, int]:
-        """Ask for a group size that suits the device and divides a global size.
+        """Ask for a group size that suits the device and divides a global size, or get the one
+        that the kernel requires.
 
         Args:
             global_size_x: All of the work-items along x.
@@ -277,4 +278,4 @@ class Kernel(rt.Handle):
 
     @property
     def arguments(self) -> tuple[ze.KernelArgument, ...]:
-        """What the kernel declares of its arguments in its SPIR-V."""
+        """What the kernel declares of its arguments in its SPIR-V or in Intel's native binary."""

@@ -38,6 +38,7 @@ def module_inspect_linkage_ext(
         inspect_desc, ze.LinkageInspectionExtDesc, "inspect_desc", lib
     )
     num_modules = len(c_modules)
+    rt.require_nonzero(num_modules, "the length of modules")
     c_log = ffi.new("ze_module_build_log_handle_t *")
     status = lib.zeModuleInspectLinkageExt(
         c_inspect_desc.pointer, num_modules, rt.pointers(c_modules), c_log
@@ -63,6 +64,7 @@ def module_dynamic_link(modules: Iterable[ze.Module]) -> ze.ModuleBuildLog | Non
     c_modules = rt.use_all(modules, ze.Module, "modules")
     lib = c_modules[0].lib
     num_modules = len(c_modules)
+    rt.require_nonzero(num_modules, "the length of modules")
     c_link_log = ffi.new("ze_module_build_log_handle_t *")
     status = lib.zeModuleDynamicLink(num_modules, rt.pointers(c_modules), c_link_log)
     if status != 0:

@@ -94,6 +94,7 @@ class RTASBuilderExt(rt.Handle):
         )
         scratch_buffer_size_bytes = c_scratch_buffer.nbytes
         rtas_buffer_size_bytes = c_rtas_buffer.nbytes
+        rt.require_nonzero(scratch_buffer_size_bytes, "the length of scratch_buffer")
         c_bounds = ffi.new("ze_rtas_aabb_ext_t *")
         c_rtas_buffer_size_bytes_out = ffi.new("size_t *")
         status = lib.zeRTASBuilderBuildExt(

@@ -52,11 +52,11 @@ class CommandListDesc(rt.Struct):
         c.commandQueueGroupOrdinal = rt.uint32(
             self.command_queue_group_ordinal, f"{name}.command_queue_group_ordinal"
         )
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.CommandListFlags, rt.uint32)
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.CommandListFlags, rt.uint32)
 
     def _read(self, c: Any, lib: Any) -> None:
         self.command_queue_group_ordinal = int(c.commandQueueGroupOrdinal)
-        self.flags = ze.CommandListFlags(c.flags)
+        self.flags = ze.CommandListFlags.unchecked(c.flags)
 
 
 class CopyRegion(rt.Struct):
@@ -255,18 +255,18 @@ class CommandQueueDesc(rt.Struct):
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
         c.ordinal = rt.uint32(self.ordinal, f"{name}.ordinal")
         c.index = rt.uint32(self.index, f"{name}.index")
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.CommandQueueFlags, rt.uint32)
-        c.mode = rt.member(self.mode, f"{name}.mode", ze.CommandQueueMode, rt.uint32)
-        c.priority = rt.member(
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.CommandQueueFlags, rt.uint32)
+        c.mode = rt.known_member(self.mode, f"{name}.mode", ze.CommandQueueMode, rt.uint32)
+        c.priority = rt.known_member(
             self.priority, f"{name}.priority", ze.CommandQueuePriority, rt.uint32
         )
 
     def _read(self, c: Any, lib: Any) -> None:
         self.ordinal = int(c.ordinal)
         self.index = int(c.index)
-        self.flags = ze.CommandQueueFlags(c.flags)
-        self.mode = ze.CommandQueueMode(c.mode)
-        self.priority = ze.CommandQueuePriority(c.priority)
+        self.flags = ze.CommandQueueFlags.unchecked(c.flags)
+        self.mode = ze.CommandQueueMode.unchecked(c.mode)
+        self.priority = ze.CommandQueuePriority.unchecked(c.priority)
 
 
 class FenceDesc(rt.Struct):
@@ -294,10 +294,10 @@ class FenceDesc(rt.Struct):
         c.stype = 0x12  # ZE_STRUCTURE_TYPE_FENCE_DESC
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.FenceFlags, rt.uint32)
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.FenceFlags, rt.uint32)
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.FenceFlags(c.flags)
+        self.flags = ze.FenceFlags.unchecked(c.flags)
 
 
 class ContextDesc(rt.Struct):
@@ -325,10 +325,10 @@ class ContextDesc(rt.Struct):
         c.stype = 0xD  # ZE_STRUCTURE_TYPE_CONTEXT_DESC
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.ContextFlags, rt.uint32)
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.ContextFlags, rt.uint32)
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.ContextFlags(c.flags)
+        self.flags = ze.ContextFlags.unchecked(c.flags)
 
 
 class ContextPowerSavingHintExpDesc(rt.Struct):
@@ -423,22 +423,22 @@ class DeviceP2PBandwidthExpProperties(rt.Struct):
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
         c.logicalBandwidth = rt.uint32(self.logical_bandwidth, f"{name}.logical_bandwidth")
         c.physicalBandwidth = rt.uint32(self.physical_bandwidth, f"{name}.physical_bandwidth")
-        c.bandwidthUnit = rt.member(
+        c.bandwidthUnit = rt.known_member(
             self.bandwidth_unit, f"{name}.bandwidth_unit", ze.BandwidthUnit, rt.uint32
         )
         c.logicalLatency = rt.uint32(self.logical_latency, f"{name}.logical_latency")
         c.physicalLatency = rt.uint32(self.physical_latency, f"{name}.physical_latency")
-        c.latencyUnit = rt.member(
+        c.latencyUnit = rt.known_member(
             self.latency_unit, f"{name}.latency_unit", ze.LatencyUnit, rt.uint32
         )
 
     def _read(self, c: Any, lib: Any) -> None:
         self.logical_bandwidth = int(c.logicalBandwidth)
         self.physical_bandwidth = int(c.physicalBandwidth)
-        self.bandwidth_unit = ze.BandwidthUnit(c.bandwidthUnit)
+        self.bandwidth_unit = ze.BandwidthUnit.unchecked(c.bandwidthUnit)
         self.logical_latency = int(c.logicalLatency)
         self.physical_latency = int(c.physicalLatency)
-        self.latency_unit = ze.LatencyUnit(c.latencyUnit)
+        self.latency_unit = ze.LatencyUnit.unchecked(c.latencyUnit)
 
 
 class CopyBandwidthExpProperties(rt.Struct):
@@ -478,13 +478,13 @@ class CopyBandwidthExpProperties(rt.Struct):
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
         c.copyBandwidth = rt.uint32(self.copy_bandwidth, f"{name}.copy_bandwidth")
-        c.copyBandwidthUnit = rt.member(
+        c.copyBandwidthUnit = rt.known_member(
             self.copy_bandwidth_unit, f"{name}.copy_bandwidth_unit", ze.BandwidthUnit, rt.uint32
         )
 
     def _read(self, c: Any, lib: Any) -> None:
         self.copy_bandwidth = int(c.copyBandwidth)
-        self.copy_bandwidth_unit = ze.BandwidthUnit(c.copyBandwidthUnit)
+        self.copy_bandwidth_unit = ze.BandwidthUnit.unchecked(c.copyBandwidthUnit)
 
 
 class DeviceCacheLineSizeExt(rt.Struct):
@@ -684,10 +684,10 @@ class DeviceProperties(rt.Struct):
         c.stype = 0x3  # ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.type = rt.member(self.type, f"{name}.type", ze.DeviceType, rt.uint32)
+        c.type = rt.known_member(self.type, f"{name}.type", ze.DeviceType, rt.uint32)
         c.vendorId = rt.uint32(self.vendor_id, f"{name}.vendor_id")
         c.deviceId = rt.uint32(self.device_id, f"{name}.device_id")
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.DevicePropertyFlags, rt.uint32)
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.DevicePropertyFlags, rt.uint32)
         c.subdeviceId = rt.uint32(self.subdevice_id, f"{name}.subdevice_id")
         c.coreClockRate = rt.uint32(self.core_clock_rate, f"{name}.core_clock_rate")
         c.maxMemAllocSize = rt.uint64(self.max_mem_alloc_size, f"{name}.max_mem_alloc_size")
@@ -715,10 +715,10 @@ class DeviceProperties(rt.Struct):
         c.name = rt.chars(self.name, f"{name}.name", 256)
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.type = ze.DeviceType(c.type)
+        self.type = ze.DeviceType.unchecked(c.type)
         self.vendor_id = int(c.vendorId)
         self.device_id = int(c.deviceId)
-        self.flags = ze.DevicePropertyFlags(c.flags)
+        self.flags = ze.DevicePropertyFlags.unchecked(c.flags)
         self.subdevice_id = int(c.subdeviceId)
         self.core_clock_rate = int(c.coreClockRate)
         self.max_mem_alloc_size = int(c.maxMemAllocSize)
@@ -942,40 +942,40 @@ class DeviceComputeDotproductExtProperties(rt.Struct):
         c.stype = 0x20043  # ZE_STRUCTURE_TYPE_DEVICE_COMPUTE_DOTPRODUCT_EXT_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.dp_caps = rt.member(
+        c.dp_caps = rt.known_member(
             self.dp_caps, f"{name}.dp_caps", ze.DeviceDpCapabilityFlags, rt.uint32
         )
-        c.dpv4_input_types = rt.member(
+        c.dpv4_input_types = rt.known_member(
             self.dpv4_input_types,
             f"{name}.dpv4_input_types",
             ze.DeviceInputDataTypeFlags,
             rt.uint32,
         )
-        c.dpv4_output_types = rt.member(
+        c.dpv4_output_types = rt.known_member(
             self.dpv4_output_types,
             f"{name}.dpv4_output_types",
             ze.DeviceOutputDataTypeFlags,
             rt.uint32,
         )
-        c.dpas_input_types = rt.member(
+        c.dpas_input_types = rt.known_member(
             self.dpas_input_types,
             f"{name}.dpas_input_types",
             ze.DeviceInputDataTypeFlags,
             rt.uint32,
         )
-        c.dpas_output_types = rt.member(
+        c.dpas_output_types = rt.known_member(
             self.dpas_output_types,
             f"{name}.dpas_output_types",
             ze.DeviceOutputDataTypeFlags,
             rt.uint32,
         )
-        c.bdpas_input_types = rt.member(
+        c.bdpas_input_types = rt.known_member(
             self.bdpas_input_types,
             f"{name}.bdpas_input_types",
             ze.DeviceInputDataTypeFlags,
             rt.uint32,
         )
-        c.bdpas_output_types = rt.member(
+        c.bdpas_output_types = rt.known_member(
             self.bdpas_output_types,
             f"{name}.bdpas_output_types",
             ze.DeviceOutputDataTypeFlags,
@@ -983,13 +983,13 @@ class DeviceComputeDotproductExtProperties(rt.Struct):
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.dp_caps = ze.DeviceDpCapabilityFlags(c.dp_caps)
-        self.dpv4_input_types = ze.DeviceInputDataTypeFlags(c.dpv4_input_types)
-        self.dpv4_output_types = ze.DeviceOutputDataTypeFlags(c.dpv4_output_types)
-        self.dpas_input_types = ze.DeviceInputDataTypeFlags(c.dpas_input_types)
-        self.dpas_output_types = ze.DeviceOutputDataTypeFlags(c.dpas_output_types)
-        self.bdpas_input_types = ze.DeviceInputDataTypeFlags(c.bdpas_input_types)
-        self.bdpas_output_types = ze.DeviceOutputDataTypeFlags(c.bdpas_output_types)
+        self.dp_caps = ze.DeviceDpCapabilityFlags.unchecked(c.dp_caps)
+        self.dpv4_input_types = ze.DeviceInputDataTypeFlags.unchecked(c.dpv4_input_types)
+        self.dpv4_output_types = ze.DeviceOutputDataTypeFlags.unchecked(c.dpv4_output_types)
+        self.dpas_input_types = ze.DeviceInputDataTypeFlags.unchecked(c.dpas_input_types)
+        self.dpas_output_types = ze.DeviceOutputDataTypeFlags.unchecked(c.dpas_output_types)
+        self.bdpas_input_types = ze.DeviceInputDataTypeFlags.unchecked(c.bdpas_input_types)
+        self.bdpas_output_types = ze.DeviceOutputDataTypeFlags.unchecked(c.bdpas_output_types)
 
 
 class NativeKernelUuid(rt.Struct):
@@ -1087,10 +1087,16 @@ class DeviceModuleProperties(rt.Struct):
         c.spirvVersionSupported = rt.uint32(
             self.spirv_version_supported, f"{name}.spirv_version_supported"
         )
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.DeviceModuleFlags, rt.uint32)
-        c.fp16flags = rt.member(self.fp16flags, f"{name}.fp16flags", ze.DeviceFpFlags, rt.uint32)
-        c.fp32flags = rt.member(self.fp32flags, f"{name}.fp32flags", ze.DeviceFpFlags, rt.uint32)
-        c.fp64flags = rt.member(self.fp64flags, f"{name}.fp64flags", ze.DeviceFpFlags, rt.uint32)
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.DeviceModuleFlags, rt.uint32)
+        c.fp16flags = rt.known_member(
+            self.fp16flags, f"{name}.fp16flags", ze.DeviceFpFlags, rt.uint32
+        )
+        c.fp32flags = rt.known_member(
+            self.fp32flags, f"{name}.fp32flags", ze.DeviceFpFlags, rt.uint32
+        )
+        c.fp64flags = rt.known_member(
+            self.fp64flags, f"{name}.fp64flags", ze.DeviceFpFlags, rt.uint32
+        )
         c.maxArgumentsSize = rt.uint32(self.max_arguments_size, f"{name}.max_arguments_size")
         c.printfBufferSize = rt.uint32(self.printf_buffer_size, f"{name}.printf_buffer_size")
         c.nativeKernelSupported = rt.struct_value(
@@ -1103,10 +1109,10 @@ class DeviceModuleProperties(rt.Struct):
 
     def _read(self, c: Any, lib: Any) -> None:
         self.spirv_version_supported = int(c.spirvVersionSupported)
-        self.flags = ze.DeviceModuleFlags(c.flags)
-        self.fp16flags = ze.DeviceFpFlags(c.fp16flags)
-        self.fp32flags = ze.DeviceFpFlags(c.fp32flags)
-        self.fp64flags = ze.DeviceFpFlags(c.fp64flags)
+        self.flags = ze.DeviceModuleFlags.unchecked(c.flags)
+        self.fp16flags = ze.DeviceFpFlags.unchecked(c.fp16flags)
+        self.fp32flags = ze.DeviceFpFlags.unchecked(c.fp32flags)
+        self.fp64flags = ze.DeviceFpFlags.unchecked(c.fp64flags)
         self.max_arguments_size = int(c.maxArgumentsSize)
         self.printf_buffer_size = int(c.printfBufferSize)
         self.native_kernel_supported = ze.NativeKernelUuid._from_c(c.nativeKernelSupported, lib)
@@ -1150,7 +1156,7 @@ class CommandQueueGroupProperties(rt.Struct):
         c.stype = 0x6  # ZE_STRUCTURE_TYPE_COMMAND_QUEUE_GROUP_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(
+        c.flags = rt.known_member(
             self.flags, f"{name}.flags", ze.CommandQueueGroupPropertyFlags, rt.uint32
         )
         c.maxMemoryFillPatternSize = rt.size(
@@ -1159,7 +1165,7 @@ class CommandQueueGroupProperties(rt.Struct):
         c.numQueues = rt.uint32(self.num_queues, f"{name}.num_queues")
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.CommandQueueGroupPropertyFlags(c.flags)
+        self.flags = ze.CommandQueueGroupPropertyFlags.unchecked(c.flags)
         self.max_memory_fill_pattern_size = int(c.maxMemoryFillPatternSize)
         self.num_queues = int(c.numQueues)
 
@@ -1208,14 +1214,16 @@ class DeviceMemoryProperties(rt.Struct):
         c.stype = 0x7  # ZE_STRUCTURE_TYPE_DEVICE_MEMORY_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.DeviceMemoryPropertyFlags, rt.uint32)
+        c.flags = rt.known_member(
+            self.flags, f"{name}.flags", ze.DeviceMemoryPropertyFlags, rt.uint32
+        )
         c.maxClockRate = rt.uint32(self.max_clock_rate, f"{name}.max_clock_rate")
         c.maxBusWidth = rt.uint32(self.max_bus_width, f"{name}.max_bus_width")
         c.totalSize = rt.uint64(self.total_size, f"{name}.total_size")
         c.name = rt.chars(self.name, f"{name}.name", 256)
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.DeviceMemoryPropertyFlags(c.flags)
+        self.flags = ze.DeviceMemoryPropertyFlags.unchecked(c.flags)
         self.max_clock_rate = int(c.maxClockRate)
         self.max_bus_width = int(c.maxBusWidth)
         self.total_size = int(c.totalSize)
@@ -1306,31 +1314,31 @@ class DeviceMemoryAccessProperties(rt.Struct):
         c.stype = 0x8  # ZE_STRUCTURE_TYPE_DEVICE_MEMORY_ACCESS_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.hostAllocCapabilities = rt.member(
+        c.hostAllocCapabilities = rt.known_member(
             self.host_alloc_capabilities,
             f"{name}.host_alloc_capabilities",
             ze.MemoryAccessCapFlags,
             rt.uint32,
         )
-        c.deviceAllocCapabilities = rt.member(
+        c.deviceAllocCapabilities = rt.known_member(
             self.device_alloc_capabilities,
             f"{name}.device_alloc_capabilities",
             ze.MemoryAccessCapFlags,
             rt.uint32,
         )
-        c.sharedSingleDeviceAllocCapabilities = rt.member(
+        c.sharedSingleDeviceAllocCapabilities = rt.known_member(
             self.shared_single_device_alloc_capabilities,
             f"{name}.shared_single_device_alloc_capabilities",
             ze.MemoryAccessCapFlags,
             rt.uint32,
         )
-        c.sharedCrossDeviceAllocCapabilities = rt.member(
+        c.sharedCrossDeviceAllocCapabilities = rt.known_member(
             self.shared_cross_device_alloc_capabilities,
             f"{name}.shared_cross_device_alloc_capabilities",
             ze.MemoryAccessCapFlags,
             rt.uint32,
         )
-        c.sharedSystemAllocCapabilities = rt.member(
+        c.sharedSystemAllocCapabilities = rt.known_member(
             self.shared_system_alloc_capabilities,
             f"{name}.shared_system_alloc_capabilities",
             ze.MemoryAccessCapFlags,
@@ -1338,15 +1346,17 @@ class DeviceMemoryAccessProperties(rt.Struct):
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.host_alloc_capabilities = ze.MemoryAccessCapFlags(c.hostAllocCapabilities)
-        self.device_alloc_capabilities = ze.MemoryAccessCapFlags(c.deviceAllocCapabilities)
-        self.shared_single_device_alloc_capabilities = ze.MemoryAccessCapFlags(
+        self.host_alloc_capabilities = ze.MemoryAccessCapFlags.unchecked(c.hostAllocCapabilities)
+        self.device_alloc_capabilities = ze.MemoryAccessCapFlags.unchecked(
+            c.deviceAllocCapabilities
+        )
+        self.shared_single_device_alloc_capabilities = ze.MemoryAccessCapFlags.unchecked(
             c.sharedSingleDeviceAllocCapabilities
         )
-        self.shared_cross_device_alloc_capabilities = ze.MemoryAccessCapFlags(
+        self.shared_cross_device_alloc_capabilities = ze.MemoryAccessCapFlags.unchecked(
             c.sharedCrossDeviceAllocCapabilities
         )
-        self.shared_system_alloc_capabilities = ze.MemoryAccessCapFlags(
+        self.shared_system_alloc_capabilities = ze.MemoryAccessCapFlags.unchecked(
             c.sharedSystemAllocCapabilities
         )
 
@@ -1386,11 +1396,13 @@ class DeviceCacheProperties(rt.Struct):
         c.stype = 0x9  # ZE_STRUCTURE_TYPE_DEVICE_CACHE_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.DeviceCachePropertyFlags, rt.uint32)
+        c.flags = rt.known_member(
+            self.flags, f"{name}.flags", ze.DeviceCachePropertyFlags, rt.uint32
+        )
         c.cacheSize = rt.size(self.cache_size, f"{name}.cache_size")
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.DeviceCachePropertyFlags(c.flags)
+        self.flags = ze.DeviceCachePropertyFlags.unchecked(c.flags)
         self.cache_size = int(c.cacheSize)
 
 
@@ -1546,25 +1558,25 @@ class DeviceExternalMemoryProperties(rt.Struct):
         c.stype = 0xC  # ZE_STRUCTURE_TYPE_DEVICE_EXTERNAL_MEMORY_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.memoryAllocationImportTypes = rt.member(
+        c.memoryAllocationImportTypes = rt.known_member(
             self.memory_allocation_import_types,
             f"{name}.memory_allocation_import_types",
             ze.ExternalMemoryTypeFlags,
             rt.uint32,
         )
-        c.memoryAllocationExportTypes = rt.member(
+        c.memoryAllocationExportTypes = rt.known_member(
             self.memory_allocation_export_types,
             f"{name}.memory_allocation_export_types",
             ze.ExternalMemoryTypeFlags,
             rt.uint32,
         )
-        c.imageImportTypes = rt.member(
+        c.imageImportTypes = rt.known_member(
             self.image_import_types,
             f"{name}.image_import_types",
             ze.ExternalMemoryTypeFlags,
             rt.uint32,
         )
-        c.imageExportTypes = rt.member(
+        c.imageExportTypes = rt.known_member(
             self.image_export_types,
             f"{name}.image_export_types",
             ze.ExternalMemoryTypeFlags,
@@ -1572,14 +1584,14 @@ class DeviceExternalMemoryProperties(rt.Struct):
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.memory_allocation_import_types = ze.ExternalMemoryTypeFlags(
+        self.memory_allocation_import_types = ze.ExternalMemoryTypeFlags.unchecked(
             c.memoryAllocationImportTypes
         )
-        self.memory_allocation_export_types = ze.ExternalMemoryTypeFlags(
+        self.memory_allocation_export_types = ze.ExternalMemoryTypeFlags.unchecked(
             c.memoryAllocationExportTypes
         )
-        self.image_import_types = ze.ExternalMemoryTypeFlags(c.imageImportTypes)
-        self.image_export_types = ze.ExternalMemoryTypeFlags(c.imageExportTypes)
+        self.image_import_types = ze.ExternalMemoryTypeFlags.unchecked(c.imageImportTypes)
+        self.image_export_types = ze.ExternalMemoryTypeFlags.unchecked(c.imageExportTypes)
 
 
 class DeviceP2PProperties(rt.Struct):
@@ -1611,10 +1623,10 @@ class DeviceP2PProperties(rt.Struct):
         c.stype = 0xB  # ZE_STRUCTURE_TYPE_DEVICE_P2P_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.DeviceP2PPropertyFlags, rt.uint32)
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.DeviceP2PPropertyFlags, rt.uint32)
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.DeviceP2PPropertyFlags(c.flags)
+        self.flags = ze.DeviceP2PPropertyFlags.unchecked(c.flags)
 
 
 class DeviceEventProperties(rt.Struct):
@@ -1647,10 +1659,12 @@ class DeviceEventProperties(rt.Struct):
         c.stype = 0x2003E  # ZE_STRUCTURE_TYPE_DEVICE_EVENT_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.DeviceEventPropertiesFlags, rt.uint32)
+        c.flags = rt.known_member(
+            self.flags, f"{name}.flags", ze.DeviceEventPropertiesFlags, rt.uint32
+        )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.DeviceEventPropertiesFlags(c.flags)
+        self.flags = ze.DeviceEventPropertiesFlags.unchecked(c.flags)
 
 
 class RuntimeRequirementsModuleDesc(rt.Struct):
@@ -1757,12 +1771,12 @@ class ValidateRuntimeRequirementsOutput(rt.Struct):
         c.stype = 0x20046  # ZE_STRUCTURE_TYPE_RUNTIME_REQUIREMENTS_OUTPUT
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.result = rt.member(
+        c.result = rt.known_member(
             self.result, f"{name}.result", ze.ValidateRuntimeRequirementsResult, rt.uint32
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.result = ze.ValidateRuntimeRequirementsResult(c.result)
+        self.result = ze.ValidateRuntimeRequirementsResult.unchecked(c.result)
 
 
 class DeviceLuidExt(rt.Struct):
@@ -2118,20 +2132,20 @@ class FloatAtomicExtProperties(rt.Struct):
         c.stype = 0x10003  # ZE_STRUCTURE_TYPE_FLOAT_ATOMIC_EXT_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.fp16Flags = rt.member(
+        c.fp16Flags = rt.known_member(
             self.fp16_flags, f"{name}.fp16_flags", ze.DeviceFpAtomicExtFlags, rt.uint32
         )
-        c.fp32Flags = rt.member(
+        c.fp32Flags = rt.known_member(
             self.fp32_flags, f"{name}.fp32_flags", ze.DeviceFpAtomicExtFlags, rt.uint32
         )
-        c.fp64Flags = rt.member(
+        c.fp64Flags = rt.known_member(
             self.fp64_flags, f"{name}.fp64_flags", ze.DeviceFpAtomicExtFlags, rt.uint32
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.fp16_flags = ze.DeviceFpAtomicExtFlags(c.fp16Flags)
-        self.fp32_flags = ze.DeviceFpAtomicExtFlags(c.fp32Flags)
-        self.fp64_flags = ze.DeviceFpAtomicExtFlags(c.fp64Flags)
+        self.fp16_flags = ze.DeviceFpAtomicExtFlags.unchecked(c.fp16Flags)
+        self.fp32_flags = ze.DeviceFpAtomicExtFlags.unchecked(c.fp32Flags)
+        self.fp64_flags = ze.DeviceFpAtomicExtFlags.unchecked(c.fp64Flags)
 
 
 class DeviceMemoryExtProperties(rt.Struct):
@@ -2188,20 +2202,20 @@ class DeviceMemoryExtProperties(rt.Struct):
         c.stype = 0x1000E  # ZE_STRUCTURE_TYPE_DEVICE_MEMORY_EXT_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.type = rt.member(self.type, f"{name}.type", ze.DeviceMemoryExtType, rt.uint32)
+        c.type = rt.known_member(self.type, f"{name}.type", ze.DeviceMemoryExtType, rt.uint32)
         c.physicalSize = rt.uint64(self.physical_size, f"{name}.physical_size")
         c.readBandwidth = rt.uint32(self.read_bandwidth, f"{name}.read_bandwidth")
         c.writeBandwidth = rt.uint32(self.write_bandwidth, f"{name}.write_bandwidth")
-        c.bandwidthUnit = rt.member(
+        c.bandwidthUnit = rt.known_member(
             self.bandwidth_unit, f"{name}.bandwidth_unit", ze.BandwidthUnit, rt.uint32
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.type = ze.DeviceMemoryExtType(c.type)
+        self.type = ze.DeviceMemoryExtType.unchecked(c.type)
         self.physical_size = int(c.physicalSize)
         self.read_bandwidth = int(c.readBandwidth)
         self.write_bandwidth = int(c.writeBandwidth)
-        self.bandwidth_unit = ze.BandwidthUnit(c.bandwidthUnit)
+        self.bandwidth_unit = ze.BandwidthUnit.unchecked(c.bandwidthUnit)
 
 
 class PciAddressExt(rt.Struct):
@@ -2347,7 +2361,7 @@ class DeviceReadonlyMemoryExtProperties(rt.Struct):
         c.stype = 0x10015  # ZE_STRUCTURE_TYPE_DEVICE_READONLY_MEMORY_EXT_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.readonlyCapability = rt.member(
+        c.readonlyCapability = rt.known_member(
             self.readonly_capability,
             f"{name}.readonly_capability",
             ze.DeviceReadonlyMemoryCapability,
@@ -2355,7 +2369,7 @@ class DeviceReadonlyMemoryExtProperties(rt.Struct):
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.readonly_capability = ze.DeviceReadonlyMemoryCapability(c.readonlyCapability)
+        self.readonly_capability = ze.DeviceReadonlyMemoryCapability.unchecked(c.readonlyCapability)
 
 
 class Uuid(rt.Struct):
@@ -2383,6 +2397,7 @@ class InitDriverTypeDesc(rt.Struct):
     """Which kinds of driver to start.
 
     Args:
+        flags: All 32 bits ask for every kind, also those to come.
         next: Extension structs, which become the chain.
 
     In C: ze_init_driver_type_desc_t. Added in version 1.10.
@@ -2411,7 +2426,7 @@ class InitDriverTypeDesc(rt.Struct):
         c.flags = rt.member(self.flags, f"{name}.flags", ze.InitDriverTypeFlags, rt.uint32)
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.InitDriverTypeFlags(c.flags)
+        self.flags = ze.InitDriverTypeFlags.unchecked(c.flags)
 
 
 class DriverUuid(rt.Struct):
@@ -2503,10 +2518,10 @@ class DriverIpcProperties(rt.Struct):
         c.stype = 0x2  # ZE_STRUCTURE_TYPE_DRIVER_IPC_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.IpcPropertyFlags, rt.uint32)
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.IpcPropertyFlags, rt.uint32)
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.IpcPropertyFlags(c.flags)
+        self.flags = ze.IpcPropertyFlags.unchecked(c.flags)
 
 
 class DriverExtensionProperties(rt.Struct):
@@ -2564,10 +2579,12 @@ class DriverDdiHandlesExtProperties(rt.Struct):
         c.stype = 0x20027  # ZE_STRUCTURE_TYPE_DRIVER_DDI_HANDLES_EXT_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.DriverDdiHandleExtFlags, rt.uint32)
+        c.flags = rt.known_member(
+            self.flags, f"{name}.flags", ze.DriverDdiHandleExtFlags, rt.uint32
+        )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.DriverDdiHandleExtFlags(c.flags)
+        self.flags = ze.DriverDdiHandleExtFlags.unchecked(c.flags)
 
 
 class IpcEventPoolHandle(rt.Struct):
@@ -2642,12 +2659,12 @@ class EventPoolCounterBasedExpDesc(rt.Struct):
         c.stype = 0x20014  # ZE_STRUCTURE_TYPE_COUNTER_BASED_EVENT_POOL_EXP_DESC
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(
+        c.flags = rt.known_member(
             self.flags, f"{name}.flags", ze.EventPoolCounterBasedExpFlags, rt.uint32
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.EventPoolCounterBasedExpFlags(c.flags)
+        self.flags = ze.EventPoolCounterBasedExpFlags.unchecked(c.flags)
 
 
 class EventPoolDesc(rt.Struct):
@@ -2679,11 +2696,13 @@ class EventPoolDesc(rt.Struct):
         c.stype = 0x10  # ZE_STRUCTURE_TYPE_EVENT_POOL_DESC
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.EventPoolFlags, rt.uint32)
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.EventPoolFlags, rt.uint32)
         c.count = rt.uint32(self.count, f"{name}.count")
+        rt.require_nonzero(c.count, f"{name}.count")
+        rt.require_at_most(c.count, f"{name}.count", 0x100000)
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.EventPoolFlags(c.flags)
+        self.flags = ze.EventPoolFlags.unchecked(c.flags)
         self.count = int(c.count)
 
 
@@ -2723,7 +2742,7 @@ class EventSyncModeDesc(rt.Struct):
         c.stype = 0x2003C  # ZE_STRUCTURE_TYPE_EVENT_SYNC_MODE_DESC
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.syncModeFlags = rt.member(
+        c.syncModeFlags = rt.known_member(
             self.sync_mode_flags, f"{name}.sync_mode_flags", ze.EventSyncModeFlags, rt.uint32
         )
         c.externalInterruptId = rt.uint32(
@@ -2731,7 +2750,7 @@ class EventSyncModeDesc(rt.Struct):
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.sync_mode_flags = ze.EventSyncModeFlags(c.syncModeFlags)
+        self.sync_mode_flags = ze.EventSyncModeFlags.unchecked(c.syncModeFlags)
         self.external_interrupt_id = int(c.externalInterruptId)
 
 
@@ -2772,13 +2791,13 @@ class EventDesc(rt.Struct):
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
         c.index = rt.uint32(self.index, f"{name}.index")
-        c.signal = rt.member(self.signal, f"{name}.signal", ze.EventScopeFlags, rt.uint32)
-        c.wait = rt.member(self.wait, f"{name}.wait", ze.EventScopeFlags, rt.uint32)
+        c.signal = rt.known_member(self.signal, f"{name}.signal", ze.EventScopeFlags, rt.uint32)
+        c.wait = rt.known_member(self.wait, f"{name}.wait", ze.EventScopeFlags, rt.uint32)
 
     def _read(self, c: Any, lib: Any) -> None:
         self.index = int(c.index)
-        self.signal = ze.EventScopeFlags(c.signal)
-        self.wait = ze.EventScopeFlags(c.wait)
+        self.signal = ze.EventScopeFlags.unchecked(c.signal)
+        self.wait = ze.EventScopeFlags.unchecked(c.wait)
 
 
 class EventCounterBasedDesc(rt.Struct):
@@ -2819,14 +2838,14 @@ class EventCounterBasedDesc(rt.Struct):
         c.stype = 0x2003A  # ZE_STRUCTURE_TYPE_EVENT_COUNTER_BASED_DESC
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.EventCounterBasedFlags, rt.uint32)
-        c.signal = rt.member(self.signal, f"{name}.signal", ze.EventScopeFlags, rt.uint32)
-        c.wait = rt.member(self.wait, f"{name}.wait", ze.EventScopeFlags, rt.uint32)
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.EventCounterBasedFlags, rt.uint32)
+        c.signal = rt.known_member(self.signal, f"{name}.signal", ze.EventScopeFlags, rt.uint32)
+        c.wait = rt.known_member(self.wait, f"{name}.wait", ze.EventScopeFlags, rt.uint32)
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.EventCounterBasedFlags(c.flags)
-        self.signal = ze.EventScopeFlags(c.signal)
-        self.wait = ze.EventScopeFlags(c.wait)
+        self.flags = ze.EventCounterBasedFlags.unchecked(c.flags)
+        self.signal = ze.EventScopeFlags.unchecked(c.signal)
+        self.wait = ze.EventScopeFlags.unchecked(c.wait)
 
 
 class EventCounterBasedExternalSyncAllocationDesc(rt.Struct):
@@ -3045,12 +3064,12 @@ class EventQueryKernelTimestampsExtProperties(rt.Struct):
         c.stype = 0x10011  # ZE_STRUCTURE_TYPE_EVENT_QUERY_KERNEL_TIMESTAMPS_EXT_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(
+        c.flags = rt.known_member(
             self.flags, f"{name}.flags", ze.EventQueryKernelTimestampsExtFlags, rt.uint32
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.EventQueryKernelTimestampsExtFlags(c.flags)
+        self.flags = ze.EventQueryKernelTimestampsExtFlags.unchecked(c.flags)
 
 
 class SynchronizedTimestampDataExt(rt.Struct):
@@ -3193,7 +3212,7 @@ class FabricVertexExpProperties(rt.Struct):
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
         c.uuid = rt.struct_value(self.uuid, f"{name}.uuid", ze.Uuid, lib, held)
-        c.type = rt.member(self.type, f"{name}.type", ze.FabricVertexExpType, rt.uint32)
+        c.type = rt.known_member(self.type, f"{name}.type", ze.FabricVertexExpType, rt.uint32)
         c.remote = rt.boolean(self.remote, f"{name}.remote")
         c.address = rt.struct_value(
             self.address, f"{name}.address", ze.FabricVertexPciExpAddress, lib, held
@@ -3201,7 +3220,7 @@ class FabricVertexExpProperties(rt.Struct):
 
     def _read(self, c: Any, lib: Any) -> None:
         self.uuid = ze.Uuid._from_c(c.uuid, lib)
-        self.type = ze.FabricVertexExpType(c.type)
+        self.type = ze.FabricVertexExpType.unchecked(c.type)
         self.remote = bool(c.remote)
         self.address = ze.FabricVertexPciExpAddress._from_c(c.address, lib)
 
@@ -3272,14 +3291,14 @@ class FabricEdgeExpProperties(rt.Struct):
         c.uuid = rt.struct_value(self.uuid, f"{name}.uuid", ze.Uuid, lib, held)
         c.model = rt.chars(self.model, f"{name}.model", 256)
         c.bandwidth = rt.uint32(self.bandwidth, f"{name}.bandwidth")
-        c.bandwidthUnit = rt.member(
+        c.bandwidthUnit = rt.known_member(
             self.bandwidth_unit, f"{name}.bandwidth_unit", ze.BandwidthUnit, rt.uint32
         )
         c.latency = rt.uint32(self.latency, f"{name}.latency")
-        c.latencyUnit = rt.member(
+        c.latencyUnit = rt.known_member(
             self.latency_unit, f"{name}.latency_unit", ze.LatencyUnit, rt.uint32
         )
-        c.duplexity = rt.member(
+        c.duplexity = rt.known_member(
             self.duplexity, f"{name}.duplexity", ze.FabricEdgeExpDuplexity, rt.uint32
         )
 
@@ -3287,10 +3306,10 @@ class FabricEdgeExpProperties(rt.Struct):
         self.uuid = ze.Uuid._from_c(c.uuid, lib)
         self.model = rt.decode(c.model)
         self.bandwidth = int(c.bandwidth)
-        self.bandwidth_unit = ze.BandwidthUnit(c.bandwidthUnit)
+        self.bandwidth_unit = ze.BandwidthUnit.unchecked(c.bandwidthUnit)
         self.latency = int(c.latency)
-        self.latency_unit = ze.LatencyUnit(c.latencyUnit)
-        self.duplexity = ze.FabricEdgeExpDuplexity(c.duplexity)
+        self.latency_unit = ze.LatencyUnit.unchecked(c.latencyUnit)
+        self.duplexity = ze.FabricEdgeExpDuplexity.unchecked(c.duplexity)
 
 
 class RecordReplayGraphExtProperties(rt.Struct):
@@ -3323,12 +3342,12 @@ class RecordReplayGraphExtProperties(rt.Struct):
         c.stype = 0x20047  # ZE_STRUCTURE_TYPE_RECORD_REPLAY_GRAPH_EXT_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.graphFlags = rt.member(
+        c.graphFlags = rt.known_member(
             self.graph_flags, f"{name}.graph_flags", ze.RecordReplayGraphExtFlags, rt.uint32
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.graph_flags = ze.RecordReplayGraphExtFlags(c.graphFlags)
+        self.graph_flags = ze.RecordReplayGraphExtFlags.unchecked(c.graphFlags)
 
 
 class RecordReplayGraphExtDumpDesc(rt.Struct):
@@ -3361,10 +3380,12 @@ class RecordReplayGraphExtDumpDesc(rt.Struct):
         c.stype = 0x20048  # ZE_STRUCTURE_TYPE_RECORD_REPLAY_GRAPH_EXT_DUMP_DESC
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.mode = rt.member(self.mode, f"{name}.mode", ze.RecordReplayGraphExtDumpMode, rt.uint32)
+        c.mode = rt.known_member(
+            self.mode, f"{name}.mode", ze.RecordReplayGraphExtDumpMode, rt.uint32
+        )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.mode = ze.RecordReplayGraphExtDumpMode(c.mode)
+        self.mode = ze.RecordReplayGraphExtDumpMode.unchecked(c.mode)
 
 
 class ImageBindlessExpDesc(rt.Struct):
@@ -3397,10 +3418,10 @@ class ImageBindlessExpDesc(rt.Struct):
         c.stype = 0x2001E  # ZE_STRUCTURE_TYPE_BINDLESS_IMAGE_EXP_DESC
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.ImageBindlessExpFlags, rt.uint32)
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.ImageBindlessExpFlags, rt.uint32)
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.ImageBindlessExpFlags(c.flags)
+        self.flags = ze.ImageBindlessExpFlags.unchecked(c.flags)
 
 
 class ImagePitchedExpDesc(rt.Struct):
@@ -3583,8 +3604,8 @@ class ImageRegion(rt.Struct):
         origin_y: int = 0,
         origin_z: int = 0,
         width: int = 0,
-        height: int = 0,
-        depth: int = 0,
+        height: int = 1,
+        depth: int = 1,
     ) -> None:
         self.origin_x = origin_x
         self.origin_y = origin_y
@@ -3600,6 +3621,9 @@ class ImageRegion(rt.Struct):
         c.width = rt.uint32(self.width, f"{name}.width")
         c.height = rt.uint32(self.height, f"{name}.height")
         c.depth = rt.uint32(self.depth, f"{name}.depth")
+        rt.require_nonzero(c.width, f"{name}.width")
+        rt.require_nonzero(c.height, f"{name}.height")
+        rt.require_nonzero(c.depth, f"{name}.depth")
 
     def _read(self, c: Any, lib: Any) -> None:
         self.origin_x = int(c.originX)
@@ -3646,20 +3670,20 @@ class ImageFormat(rt.Struct):
         self.w = ze.ImageFormatSwizzle(rt.member(w, "w", ze.ImageFormatSwizzle, rt.uint32))
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.layout = rt.member(self.layout, f"{name}.layout", ze.ImageFormatLayout, rt.uint32)
-        c.type = rt.member(self.type, f"{name}.type", ze.ImageFormatType, rt.uint32)
-        c.x = rt.member(self.x, f"{name}.x", ze.ImageFormatSwizzle, rt.uint32)
-        c.y = rt.member(self.y, f"{name}.y", ze.ImageFormatSwizzle, rt.uint32)
-        c.z = rt.member(self.z, f"{name}.z", ze.ImageFormatSwizzle, rt.uint32)
-        c.w = rt.member(self.w, f"{name}.w", ze.ImageFormatSwizzle, rt.uint32)
+        c.layout = rt.known_member(self.layout, f"{name}.layout", ze.ImageFormatLayout, rt.uint32)
+        c.type = rt.known_member(self.type, f"{name}.type", ze.ImageFormatType, rt.uint32)
+        c.x = rt.known_member(self.x, f"{name}.x", ze.ImageFormatSwizzle, rt.uint32)
+        c.y = rt.known_member(self.y, f"{name}.y", ze.ImageFormatSwizzle, rt.uint32)
+        c.z = rt.known_member(self.z, f"{name}.z", ze.ImageFormatSwizzle, rt.uint32)
+        c.w = rt.known_member(self.w, f"{name}.w", ze.ImageFormatSwizzle, rt.uint32)
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.layout = ze.ImageFormatLayout(c.layout)
-        self.type = ze.ImageFormatType(c.type)
-        self.x = ze.ImageFormatSwizzle(c.x)
-        self.y = ze.ImageFormatSwizzle(c.y)
-        self.z = ze.ImageFormatSwizzle(c.z)
-        self.w = ze.ImageFormatSwizzle(c.w)
+        self.layout = ze.ImageFormatLayout.unchecked(c.layout)
+        self.type = ze.ImageFormatType.unchecked(c.type)
+        self.x = ze.ImageFormatSwizzle.unchecked(c.x)
+        self.y = ze.ImageFormatSwizzle.unchecked(c.y)
+        self.z = ze.ImageFormatSwizzle.unchecked(c.z)
+        self.w = ze.ImageFormatSwizzle.unchecked(c.w)
 
 
 class ImageDesc(rt.Struct):
@@ -3723,8 +3747,8 @@ class ImageDesc(rt.Struct):
         c.stype = 0x13  # ZE_STRUCTURE_TYPE_IMAGE_DESC
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.ImageFlags, rt.uint32)
-        c.type = rt.member(self.type, f"{name}.type", ze.ImageType, rt.uint32)
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.ImageFlags, rt.uint32)
+        c.type = rt.known_member(self.type, f"{name}.type", ze.ImageType, rt.uint32)
         c.format = rt.struct_value(self.format, f"{name}.format", ze.ImageFormat, lib, held)
         c.width = rt.uint64(self.width, f"{name}.width")
         c.height = rt.uint32(self.height, f"{name}.height")
@@ -3733,8 +3757,8 @@ class ImageDesc(rt.Struct):
         c.miplevels = rt.uint32(self.miplevels, f"{name}.miplevels")
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.ImageFlags(c.flags)
-        self.type = ze.ImageType(c.type)
+        self.flags = ze.ImageFlags.unchecked(c.flags)
+        self.type = ze.ImageType.unchecked(c.type)
         self.format = ze.ImageFormat._from_c(c.format, lib)
         self.width = int(c.width)
         self.height = int(c.height)
@@ -3777,7 +3801,7 @@ class ImageProperties(rt.Struct):
         c.stype = 0x14  # ZE_STRUCTURE_TYPE_IMAGE_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.samplerFilterFlags = rt.member(
+        c.samplerFilterFlags = rt.known_member(
             self.sampler_filter_flags,
             f"{name}.sampler_filter_flags",
             ze.ImageSamplerFilterFlags,
@@ -3785,7 +3809,7 @@ class ImageProperties(rt.Struct):
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.sampler_filter_flags = ze.ImageSamplerFilterFlags(c.samplerFilterFlags)
+        self.sampler_filter_flags = ze.ImageSamplerFilterFlags.unchecked(c.samplerFilterFlags)
 
 
 class ImageFormatSupportExtProperties(rt.Struct):
@@ -4002,17 +4026,17 @@ class SamplerDesc(rt.Struct):
         c.stype = 0x1F  # ZE_STRUCTURE_TYPE_SAMPLER_DESC
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.addressMode = rt.member(
+        c.addressMode = rt.known_member(
             self.address_mode, f"{name}.address_mode", ze.SamplerAddressMode, rt.uint32
         )
-        c.filterMode = rt.member(
+        c.filterMode = rt.known_member(
             self.filter_mode, f"{name}.filter_mode", ze.SamplerFilterMode, rt.uint32
         )
         c.isNormalized = rt.boolean(self.is_normalized, f"{name}.is_normalized")
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.address_mode = ze.SamplerAddressMode(c.addressMode)
-        self.filter_mode = ze.SamplerFilterMode(c.filterMode)
+        self.address_mode = ze.SamplerAddressMode.unchecked(c.addressMode)
+        self.filter_mode = ze.SamplerFilterMode.unchecked(c.filterMode)
         self.is_normalized = bool(c.isNormalized)
 
 
@@ -4089,13 +4113,13 @@ class KernelAllocationExpProperties(rt.Struct):
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
         c.base = rt.uint64(self.base, f"{name}.base")
         c.size = rt.size(self.size, f"{name}.size")
-        c.type = rt.member(self.type, f"{name}.type", ze.MemoryType, rt.uint32)
+        c.type = rt.known_member(self.type, f"{name}.type", ze.MemoryType, rt.uint32)
         c.argIndex = rt.uint32(self.arg_index, f"{name}.arg_index")
 
     def _read(self, c: Any, lib: Any) -> None:
         self.base = int(c.base)
         self.size = int(c.size)
-        self.type = ze.MemoryType(c.type)
+        self.type = ze.MemoryType.unchecked(c.type)
         self.arg_index = int(c.argIndex)
 
 
@@ -4167,7 +4191,7 @@ class SchedulingHintExpProperties(rt.Struct):
         c.stype = 0x20003  # ZE_STRUCTURE_TYPE_SCHEDULING_HINT_EXP_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.schedulingHintFlags = rt.member(
+        c.schedulingHintFlags = rt.known_member(
             self.scheduling_hint_flags,
             f"{name}.scheduling_hint_flags",
             ze.SchedulingHintExpFlags,
@@ -4175,7 +4199,7 @@ class SchedulingHintExpProperties(rt.Struct):
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.scheduling_hint_flags = ze.SchedulingHintExpFlags(c.schedulingHintFlags)
+        self.scheduling_hint_flags = ze.SchedulingHintExpFlags.unchecked(c.schedulingHintFlags)
 
 
 class SchedulingHintExpDesc(rt.Struct):
@@ -4207,10 +4231,10 @@ class SchedulingHintExpDesc(rt.Struct):
         c.stype = 0x20004  # ZE_STRUCTURE_TYPE_SCHEDULING_HINT_EXP_DESC
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.SchedulingHintExpFlags, rt.uint32)
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.SchedulingHintExpFlags, rt.uint32)
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.SchedulingHintExpFlags(c.flags)
+        self.flags = ze.SchedulingHintExpFlags.unchecked(c.flags)
 
 
 class KernelDesc(rt.Struct):
@@ -4248,13 +4272,13 @@ class KernelDesc(rt.Struct):
         c.stype = 0x1D  # ZE_STRUCTURE_TYPE_KERNEL_DESC
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.KernelFlags, rt.uint32)
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.KernelFlags, rt.uint32)
         c.pKernelName = rt.held_pointer(
             held, rt.terminated(self.kernel_name, f"{name}.kernel_name")
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.KernelFlags(c.flags)
+        self.flags = ze.KernelFlags.unchecked(c.flags)
         self.kernel_name = rt.decode(c.pKernelName) if c.pKernelName else None
 
 
@@ -4542,12 +4566,12 @@ class IpcMemHandleTypeExtDesc(rt.Struct):
         c.stype = 0x2003D  # ZE_STRUCTURE_TYPE_IPC_MEM_HANDLE_TYPE_EXT_DESC
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.typeFlags = rt.member(
+        c.typeFlags = rt.known_member(
             self.type_flags, f"{name}.type_flags", ze.IpcMemHandleTypeFlags, rt.uint32
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.type_flags = ze.IpcMemHandleTypeFlags(c.typeFlags)
+        self.type_flags = ze.IpcMemHandleTypeFlags.unchecked(c.typeFlags)
 
 
 class DeviceMemAllocDesc(rt.Struct):
@@ -4585,11 +4609,11 @@ class DeviceMemAllocDesc(rt.Struct):
         c.stype = 0x15  # ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.DeviceMemAllocFlags, rt.uint32)
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.DeviceMemAllocFlags, rt.uint32)
         c.ordinal = rt.uint32(self.ordinal, f"{name}.ordinal")
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.DeviceMemAllocFlags(c.flags)
+        self.flags = ze.DeviceMemAllocFlags.unchecked(c.flags)
         self.ordinal = int(c.ordinal)
 
 
@@ -4622,10 +4646,10 @@ class HostMemAllocDesc(rt.Struct):
         c.stype = 0x16  # ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.HostMemAllocFlags, rt.uint32)
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.HostMemAllocFlags, rt.uint32)
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.HostMemAllocFlags(c.flags)
+        self.flags = ze.HostMemAllocFlags.unchecked(c.flags)
 
 
 class MemoryAllocationProperties(rt.Struct):
@@ -4664,12 +4688,12 @@ class MemoryAllocationProperties(rt.Struct):
         c.stype = 0x17  # ZE_STRUCTURE_TYPE_MEMORY_ALLOCATION_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.type = rt.member(self.type, f"{name}.type", ze.MemoryType, rt.uint32)
+        c.type = rt.known_member(self.type, f"{name}.type", ze.MemoryType, rt.uint32)
         c.id = rt.uint64(self.id, f"{name}.id")
         c.pageSize = rt.uint64(self.page_size, f"{name}.page_size")
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.type = ze.MemoryType(c.type)
+        self.type = ze.MemoryType.unchecked(c.type)
         self.id = int(c.id)
         self.page_size = int(c.pageSize)
 
@@ -4709,10 +4733,12 @@ class ExternalMemoryExportDesc(rt.Struct):
         c.stype = 0x18  # ZE_STRUCTURE_TYPE_EXTERNAL_MEMORY_EXPORT_DESC
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.ExternalMemoryTypeFlags, rt.uint32)
+        c.flags = rt.known_member(
+            self.flags, f"{name}.flags", ze.ExternalMemoryTypeFlags, rt.uint32
+        )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.ExternalMemoryTypeFlags(c.flags)
+        self.flags = ze.ExternalMemoryTypeFlags.unchecked(c.flags)
 
 
 class ExternalMemoryImportFd(rt.Struct):
@@ -4756,11 +4782,13 @@ class ExternalMemoryImportFd(rt.Struct):
         c.stype = 0x19  # ZE_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMPORT_FD
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.ExternalMemoryTypeFlags, rt.uint32)
+        c.flags = rt.known_member(
+            self.flags, f"{name}.flags", ze.ExternalMemoryTypeFlags, rt.uint32
+        )
         c.fd = rt.int32(self.fd, f"{name}.fd")
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.ExternalMemoryTypeFlags(c.flags)
+        self.flags = ze.ExternalMemoryTypeFlags.unchecked(c.flags)
         self.fd = int(c.fd)
 
 
@@ -4804,11 +4832,13 @@ class ExternalMemoryExportFd(rt.Struct):
         c.stype = 0x1A  # ZE_STRUCTURE_TYPE_EXTERNAL_MEMORY_EXPORT_FD
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.ExternalMemoryTypeFlags, rt.uint32)
+        c.flags = rt.known_member(
+            self.flags, f"{name}.flags", ze.ExternalMemoryTypeFlags, rt.uint32
+        )
         c.fd = rt.int32(self.fd, f"{name}.fd")
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.ExternalMemoryTypeFlags(c.flags)
+        self.flags = ze.ExternalMemoryTypeFlags.unchecked(c.flags)
         self.fd = int(c.fd)
 
 
@@ -4859,12 +4889,14 @@ class ExternalMemoryImportWin32Handle(rt.Struct):
         c.stype = 0x22  # ZE_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMPORT_WIN32
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.ExternalMemoryTypeFlags, rt.uint32)
+        c.flags = rt.known_member(
+            self.flags, f"{name}.flags", ze.ExternalMemoryTypeFlags, rt.uint32
+        )
         c.handle = ffi.cast("void*", rt.size(self.handle, f"{name}.handle"))
         c.name = ffi.cast("const void*", rt.size(self.name, f"{name}.name"))
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.ExternalMemoryTypeFlags(c.flags)
+        self.flags = ze.ExternalMemoryTypeFlags.unchecked(c.flags)
         self.handle = rt.address(c.handle)
         self.name = rt.address(c.name)
 
@@ -4911,11 +4943,13 @@ class ExternalMemoryExportWin32Handle(rt.Struct):
         c.stype = 0x23  # ZE_STRUCTURE_TYPE_EXTERNAL_MEMORY_EXPORT_WIN32
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.ExternalMemoryTypeFlags, rt.uint32)
+        c.flags = rt.known_member(
+            self.flags, f"{name}.flags", ze.ExternalMemoryTypeFlags, rt.uint32
+        )
         c.handle = ffi.cast("void*", rt.size(self.handle, f"{name}.handle"))
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.ExternalMemoryTypeFlags(c.flags)
+        self.flags = ze.ExternalMemoryTypeFlags.unchecked(c.flags)
         self.handle = rt.address(c.handle)
 
 
@@ -4949,12 +4983,12 @@ class MemoryCompressionHintsExtDesc(rt.Struct):
         c.stype = 0x1000B  # ZE_STRUCTURE_TYPE_MEMORY_COMPRESSION_HINTS_EXT_DESC
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(
+        c.flags = rt.known_member(
             self.flags, f"{name}.flags", ze.MemoryCompressionHintsExtFlags, rt.uint32
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.MemoryCompressionHintsExtFlags(c.flags)
+        self.flags = ze.MemoryCompressionHintsExtFlags.unchecked(c.flags)
 
 
 class DriverMemoryFreeExtProperties(rt.Struct):
@@ -4990,7 +5024,7 @@ class DriverMemoryFreeExtProperties(rt.Struct):
         c.stype = 0x10009  # ZE_STRUCTURE_TYPE_DRIVER_MEMORY_FREE_EXT_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.freePolicies = rt.member(
+        c.freePolicies = rt.known_member(
             self.free_policies,
             f"{name}.free_policies",
             ze.DriverMemoryFreePolicyExtFlags,
@@ -4998,7 +5032,7 @@ class DriverMemoryFreeExtProperties(rt.Struct):
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.free_policies = ze.DriverMemoryFreePolicyExtFlags(c.freePolicies)
+        self.free_policies = ze.DriverMemoryFreePolicyExtFlags.unchecked(c.freePolicies)
 
 
 class MemoryFreeExtDesc(rt.Struct):
@@ -5033,12 +5067,12 @@ class MemoryFreeExtDesc(rt.Struct):
         c.stype = 0x1000A  # ZE_STRUCTURE_TYPE_MEMORY_FREE_EXT_DESC
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.freePolicy = rt.member(
+        c.freePolicy = rt.known_member(
             self.free_policy, f"{name}.free_policy", ze.DriverMemoryFreePolicyExtFlags, rt.uint32
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.free_policy = ze.DriverMemoryFreePolicyExtFlags(c.freePolicy)
+        self.free_policy = ze.DriverMemoryFreePolicyExtFlags.unchecked(c.freePolicy)
 
 
 class RelaxedAllocationLimitsExtDesc(rt.Struct):
@@ -5071,12 +5105,12 @@ class RelaxedAllocationLimitsExtDesc(rt.Struct):
         c.stype = 0x10016  # ZE_STRUCTURE_TYPE_RELAXED_ALLOCATION_LIMITS_EXT_DESC
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(
+        c.flags = rt.known_member(
             self.flags, f"{name}.flags", ze.RelaxedAllocationLimitsExtFlags, rt.uint32
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.RelaxedAllocationLimitsExtFlags(c.flags)
+        self.flags = ze.RelaxedAllocationLimitsExtFlags.unchecked(c.flags)
 
 
 class RelaxedAllocationLimitsExpDesc(rt.Struct):
@@ -5109,12 +5143,12 @@ class RelaxedAllocationLimitsExpDesc(rt.Struct):
         c.stype = 0x20001  # ZE_STRUCTURE_TYPE_RELAXED_ALLOCATION_LIMITS_EXP_DESC
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(
+        c.flags = rt.known_member(
             self.flags, f"{name}.flags", ze.RelaxedAllocationLimitsExpFlags, rt.uint32
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.RelaxedAllocationLimitsExpFlags(c.flags)
+        self.flags = ze.RelaxedAllocationLimitsExpFlags.unchecked(c.flags)
 
 
 class SubAllocation(rt.Struct):
@@ -5220,10 +5254,12 @@ class LinkageInspectionExtDesc(rt.Struct):
         c.stype = 0x10007  # ZE_STRUCTURE_TYPE_LINKAGE_INSPECTION_EXT_DESC
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.LinkageInspectionExtFlags, rt.uint32)
+        c.flags = rt.known_member(
+            self.flags, f"{name}.flags", ze.LinkageInspectionExtFlags, rt.uint32
+        )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.LinkageInspectionExtFlags(c.flags)
+        self.flags = ze.LinkageInspectionExtFlags.unchecked(c.flags)
 
 
 class ModuleConstants(rt.Struct):
@@ -5313,7 +5349,7 @@ class ModuleDesc(rt.Struct):
         c.stype = 0x1B  # ZE_STRUCTURE_TYPE_MODULE_DESC
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.format = rt.member(self.format, f"{name}.format", ze.ModuleFormat, rt.uint32)
+        c.format = rt.known_member(self.format, f"{name}.format", ze.ModuleFormat, rt.uint32)
         c.pInputModule = rt.held_pointer(
             held, rt.readable(self.input_module, f"{name}.input_module")
         )
@@ -5331,9 +5367,10 @@ class ModuleDesc(rt.Struct):
                 rt.struct_pointer(self.constants, ze.ModuleConstants, f"{name}.constants", lib),
             )
         )
+        rt.require_nonzero(c.inputSize, f"the length of {name}.input_module")
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.format = ze.ModuleFormat(c.format)
+        self.format = ze.ModuleFormat.unchecked(c.format)
         self.build_flags = rt.decode(c.pBuildFlags) if c.pBuildFlags else None
         self.constants = ze.ModuleConstants._from_c(c.pConstants[0], lib) if c.pConstants else None
 
@@ -5367,10 +5404,10 @@ class ModuleProperties(rt.Struct):
         c.stype = 0x1C  # ZE_STRUCTURE_TYPE_MODULE_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.ModulePropertyFlags, rt.uint32)
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.ModulePropertyFlags, rt.uint32)
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.ModulePropertyFlags(c.flags)
+        self.flags = ze.ModulePropertyFlags.unchecked(c.flags)
 
 
 class ModuleProgramExpDesc(rt.Struct):
@@ -5477,10 +5514,10 @@ class MutableCommandIdExpDesc(rt.Struct):
         c.stype = 0x20017  # ZE_STRUCTURE_TYPE_MUTABLE_COMMAND_ID_EXP_DESC
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.MutableCommandExpFlags, rt.uint32)
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.MutableCommandExpFlags, rt.uint32)
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.MutableCommandExpFlags(c.flags)
+        self.flags = ze.MutableCommandExpFlags.unchecked(c.flags)
 
 
 class MutableCommandListExpProperties(rt.Struct):
@@ -5528,13 +5565,13 @@ class MutableCommandListExpProperties(rt.Struct):
         c.stype = 0x20015  # ZE_STRUCTURE_TYPE_MUTABLE_COMMAND_LIST_EXP_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.mutableCommandListFlags = rt.member(
+        c.mutableCommandListFlags = rt.known_member(
             self.mutable_command_list_flags,
             f"{name}.mutable_command_list_flags",
             ze.MutableCommandListExpFlags,
             rt.uint32,
         )
-        c.mutableCommandFlags = rt.member(
+        c.mutableCommandFlags = rt.known_member(
             self.mutable_command_flags,
             f"{name}.mutable_command_flags",
             ze.MutableCommandExpFlags,
@@ -5542,8 +5579,10 @@ class MutableCommandListExpProperties(rt.Struct):
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.mutable_command_list_flags = ze.MutableCommandListExpFlags(c.mutableCommandListFlags)
-        self.mutable_command_flags = ze.MutableCommandExpFlags(c.mutableCommandFlags)
+        self.mutable_command_list_flags = ze.MutableCommandListExpFlags.unchecked(
+            c.mutableCommandListFlags
+        )
+        self.mutable_command_flags = ze.MutableCommandExpFlags.unchecked(c.mutableCommandFlags)
 
 
 class MutableCommandListExpDesc(rt.Struct):
@@ -5576,10 +5615,12 @@ class MutableCommandListExpDesc(rt.Struct):
         c.stype = 0x20016  # ZE_STRUCTURE_TYPE_MUTABLE_COMMAND_LIST_EXP_DESC
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.MutableCommandListExpFlags, rt.uint32)
+        c.flags = rt.known_member(
+            self.flags, f"{name}.flags", ze.MutableCommandListExpFlags, rt.uint32
+        )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.MutableCommandListExpFlags(c.flags)
+        self.flags = ze.MutableCommandListExpFlags.unchecked(c.flags)
 
 
 class MutableCommandsExpDesc(rt.Struct):
@@ -5898,11 +5939,13 @@ class DeviceRaytracingExtProperties(rt.Struct):
         c.stype = 0x10001  # ZE_STRUCTURE_TYPE_DEVICE_RAYTRACING_EXT_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.DeviceRaytracingExtFlags, rt.uint32)
+        c.flags = rt.known_member(
+            self.flags, f"{name}.flags", ze.DeviceRaytracingExtFlags, rt.uint32
+        )
         c.maxBVHLevels = rt.uint32(self.max_bvh_levels, f"{name}.max_bvh_levels")
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.DeviceRaytracingExtFlags(c.flags)
+        self.flags = ze.DeviceRaytracingExtFlags.unchecked(c.flags)
         self.max_bvh_levels = int(c.maxBVHLevels)
 
 
@@ -5936,10 +5979,12 @@ class RaytracingMemAllocExtDesc(rt.Struct):
         c.stype = 0x10002  # ZE_STRUCTURE_TYPE_RAYTRACING_MEM_ALLOC_EXT_DESC
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.RaytracingMemAllocExtFlags, rt.uint32)
+        c.flags = rt.known_member(
+            self.flags, f"{name}.flags", ze.RaytracingMemAllocExtFlags, rt.uint32
+        )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.RaytracingMemAllocExtFlags(c.flags)
+        self.flags = ze.RaytracingMemAllocExtFlags.unchecked(c.flags)
 
 
 class RTASBuilderExtDesc(rt.Struct):
@@ -5971,12 +6016,12 @@ class RTASBuilderExtDesc(rt.Struct):
         c.stype = 0x20030  # ZE_STRUCTURE_TYPE_RTAS_BUILDER_EXT_DESC
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.builderVersion = rt.member(
+        c.builderVersion = rt.known_member(
             self.builder_version, f"{name}.builder_version", ze.RTASBuilderExtVersion, rt.uint32
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.builder_version = ze.RTASBuilderExtVersion(c.builderVersion)
+        self.builder_version = ze.RTASBuilderExtVersion.unchecked(c.builderVersion)
 
 
 class RTASBuilderExtProperties(rt.Struct):
@@ -6026,7 +6071,7 @@ class RTASBuilderExtProperties(rt.Struct):
         c.stype = 0x20032  # ZE_STRUCTURE_TYPE_RTAS_BUILDER_EXT_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.RTASBuilderExtFlags, rt.uint32)
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.RTASBuilderExtFlags, rt.uint32)
         c.rtasBufferSizeBytesExpected = rt.size(
             self.rtas_buffer_size_bytes_expected, f"{name}.rtas_buffer_size_bytes_expected"
         )
@@ -6038,7 +6083,7 @@ class RTASBuilderExtProperties(rt.Struct):
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.RTASBuilderExtFlags(c.flags)
+        self.flags = ze.RTASBuilderExtFlags.unchecked(c.flags)
         self.rtas_buffer_size_bytes_expected = int(c.rtasBufferSizeBytesExpected)
         self.rtas_buffer_size_bytes_max_required = int(c.rtasBufferSizeBytesMaxRequired)
         self.scratch_buffer_size_bytes = int(c.scratchBufferSizeBytes)
@@ -6079,13 +6124,13 @@ class RTASParallelOperationExtProperties(rt.Struct):
         c.stype = 0x20033  # ZE_STRUCTURE_TYPE_RTAS_PARALLEL_OPERATION_EXT_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(
+        c.flags = rt.known_member(
             self.flags, f"{name}.flags", ze.RTASParallelOperationExtFlags, rt.uint32
         )
         c.maxConcurrency = rt.uint32(self.max_concurrency, f"{name}.max_concurrency")
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.RTASParallelOperationExtFlags(c.flags)
+        self.flags = ze.RTASParallelOperationExtFlags.unchecked(c.flags)
         self.max_concurrency = int(c.maxConcurrency)
 
 
@@ -6130,8 +6175,8 @@ class RTASDeviceExtProperties(rt.Struct):
         c.stype = 0x20034  # ZE_STRUCTURE_TYPE_RTAS_DEVICE_EXT_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.RTASDeviceExtFlags, rt.uint32)
-        c.rtasFormat = rt.member(
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.RTASDeviceExtFlags, rt.uint32)
+        c.rtasFormat = rt.known_member(
             self.rtas_format, f"{name}.rtas_format", ze.RTASFormatExt, rt.uint32
         )
         c.rtasBufferAlignment = rt.uint32(
@@ -6139,8 +6184,8 @@ class RTASDeviceExtProperties(rt.Struct):
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.RTASDeviceExtFlags(c.flags)
-        self.rtas_format = ze.RTASFormatExt(c.rtasFormat)
+        self.flags = ze.RTASDeviceExtFlags.unchecked(c.flags)
+        self.rtas_format = ze.RTASFormatExt.unchecked(c.rtasFormat)
         self.rtas_buffer_alignment = int(c.rtasBufferAlignment)
 
 
@@ -6636,17 +6681,17 @@ class RTASBuilderTrianglesGeometryInfoExt(rt.Struct):
         c.geometryType = 0x0  # ZE_RTAS_BUILDER_GEOMETRY_TYPE_EXT_TRIANGLES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.geometryFlags = rt.member(
+        c.geometryFlags = rt.known_member(
             self.geometry_flags, f"{name}.geometry_flags", ze.RTASBuilderGeometryExtFlags, rt.uint32
         )
         c.geometryMask = rt.uint8(self.geometry_mask, f"{name}.geometry_mask")
-        c.triangleFormat = rt.member(
+        c.triangleFormat = rt.known_member(
             self.triangle_format,
             f"{name}.triangle_format",
             ze.RTASBuilderInputDataFormatExt,
             rt.uint32,
         )
-        c.vertexFormat = rt.member(
+        c.vertexFormat = rt.known_member(
             self.vertex_format, f"{name}.vertex_format", ze.RTASBuilderInputDataFormatExt, rt.uint32
         )
         c.triangleCount = rt.uint32(self.triangle_count, f"{name}.triangle_count")
@@ -6661,10 +6706,10 @@ class RTASBuilderTrianglesGeometryInfoExt(rt.Struct):
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.geometry_flags = ze.RTASBuilderGeometryExtFlags(c.geometryFlags)
+        self.geometry_flags = ze.RTASBuilderGeometryExtFlags.unchecked(c.geometryFlags)
         self.geometry_mask = int(c.geometryMask)
-        self.triangle_format = ze.RTASBuilderInputDataFormatExt(c.triangleFormat)
-        self.vertex_format = ze.RTASBuilderInputDataFormatExt(c.vertexFormat)
+        self.triangle_format = ze.RTASBuilderInputDataFormatExt.unchecked(c.triangleFormat)
+        self.vertex_format = ze.RTASBuilderInputDataFormatExt.unchecked(c.vertexFormat)
         self.triangle_count = int(c.triangleCount)
         self.vertex_count = int(c.vertexCount)
         self.triangle_stride = int(c.triangleStride)
@@ -6740,14 +6785,14 @@ class RTASBuilderQuadsGeometryInfoExt(rt.Struct):
         c.geometryType = 0x1  # ZE_RTAS_BUILDER_GEOMETRY_TYPE_EXT_QUADS
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.geometryFlags = rt.member(
+        c.geometryFlags = rt.known_member(
             self.geometry_flags, f"{name}.geometry_flags", ze.RTASBuilderGeometryExtFlags, rt.uint32
         )
         c.geometryMask = rt.uint8(self.geometry_mask, f"{name}.geometry_mask")
-        c.quadFormat = rt.member(
+        c.quadFormat = rt.known_member(
             self.quad_format, f"{name}.quad_format", ze.RTASBuilderInputDataFormatExt, rt.uint32
         )
-        c.vertexFormat = rt.member(
+        c.vertexFormat = rt.known_member(
             self.vertex_format, f"{name}.vertex_format", ze.RTASBuilderInputDataFormatExt, rt.uint32
         )
         c.quadCount = rt.uint32(self.quad_count, f"{name}.quad_count")
@@ -6762,10 +6807,10 @@ class RTASBuilderQuadsGeometryInfoExt(rt.Struct):
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.geometry_flags = ze.RTASBuilderGeometryExtFlags(c.geometryFlags)
+        self.geometry_flags = ze.RTASBuilderGeometryExtFlags.unchecked(c.geometryFlags)
         self.geometry_mask = int(c.geometryMask)
-        self.quad_format = ze.RTASBuilderInputDataFormatExt(c.quadFormat)
-        self.vertex_format = ze.RTASBuilderInputDataFormatExt(c.vertexFormat)
+        self.quad_format = ze.RTASBuilderInputDataFormatExt.unchecked(c.quadFormat)
+        self.vertex_format = ze.RTASBuilderInputDataFormatExt.unchecked(c.vertexFormat)
         self.quad_count = int(c.quadCount)
         self.vertex_count = int(c.vertexCount)
         self.quad_stride = int(c.quadStride)
@@ -6810,7 +6855,7 @@ class RTASBuilderProceduralGeometryInfoExt(rt.Struct):
         c.geometryType = 0x2  # ZE_RTAS_BUILDER_GEOMETRY_TYPE_EXT_PROCEDURAL
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.geometryFlags = rt.member(
+        c.geometryFlags = rt.known_member(
             self.geometry_flags, f"{name}.geometry_flags", ze.RTASBuilderGeometryExtFlags, rt.uint32
         )
         c.geometryMask = rt.uint8(self.geometry_mask, f"{name}.geometry_mask")
@@ -6821,7 +6866,7 @@ class RTASBuilderProceduralGeometryInfoExt(rt.Struct):
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.geometry_flags = ze.RTASBuilderGeometryExtFlags(c.geometryFlags)
+        self.geometry_flags = ze.RTASBuilderGeometryExtFlags.unchecked(c.geometryFlags)
         self.geometry_mask = int(c.geometryMask)
         self.prim_count = int(c.primCount)
 
@@ -6883,11 +6928,11 @@ class RTASBuilderInstanceGeometryInfoExt(rt.Struct):
         c.geometryType = 0x3  # ZE_RTAS_BUILDER_GEOMETRY_TYPE_EXT_INSTANCE
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.instanceFlags = rt.member(
+        c.instanceFlags = rt.known_member(
             self.instance_flags, f"{name}.instance_flags", ze.RTASBuilderInstanceExtFlags, rt.uint32
         )
         c.geometryMask = rt.uint8(self.geometry_mask, f"{name}.geometry_mask")
-        c.transformFormat = rt.member(
+        c.transformFormat = rt.known_member(
             self.transform_format,
             f"{name}.transform_format",
             ze.RTASBuilderInputDataFormatExt,
@@ -6908,9 +6953,9 @@ class RTASBuilderInstanceGeometryInfoExt(rt.Struct):
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.instance_flags = ze.RTASBuilderInstanceExtFlags(c.instanceFlags)
+        self.instance_flags = ze.RTASBuilderInstanceExtFlags.unchecked(c.instanceFlags)
         self.geometry_mask = int(c.geometryMask)
-        self.transform_format = ze.RTASBuilderInputDataFormatExt(c.transformFormat)
+        self.transform_format = ze.RTASBuilderInputDataFormatExt.unchecked(c.transformFormat)
         self.instance_user_id = int(c.instanceUserID)
         self.bounds = ze.RTASAabbExt._from_c(c.pBounds[0], lib) if c.pBounds else None
 
@@ -6961,16 +7006,16 @@ class RTASBuilderBuildOpExtDesc(rt.Struct):
         c.stype = 0x20031  # ZE_STRUCTURE_TYPE_RTAS_BUILDER_BUILD_OP_EXT_DESC
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.rtasFormat = rt.member(
+        c.rtasFormat = rt.known_member(
             self.rtas_format, f"{name}.rtas_format", ze.RTASFormatExt, rt.uint32
         )
-        c.buildQuality = rt.member(
+        c.buildQuality = rt.known_member(
             self.build_quality,
             f"{name}.build_quality",
             ze.RTASBuilderBuildQualityHintExt,
             rt.uint32,
         )
-        c.buildFlags = rt.member(
+        c.buildFlags = rt.known_member(
             self.build_flags, f"{name}.build_flags", ze.RTASBuilderBuildOpExtFlags, rt.uint32
         )
         c.ppGeometries = (
@@ -6983,9 +7028,9 @@ class RTASBuilderBuildOpExtDesc(rt.Struct):
         c.numGeometries = held[-1].nbytes if c.ppGeometries else 0
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.rtas_format = ze.RTASFormatExt(c.rtasFormat)
-        self.build_quality = ze.RTASBuilderBuildQualityHintExt(c.buildQuality)
-        self.build_flags = ze.RTASBuilderBuildOpExtFlags(c.buildFlags)
+        self.rtas_format = ze.RTASFormatExt.unchecked(c.rtasFormat)
+        self.build_quality = ze.RTASBuilderBuildQualityHintExt.unchecked(c.buildQuality)
+        self.build_flags = ze.RTASBuilderBuildOpExtFlags.unchecked(c.buildFlags)
 
 
 class RTASBuilderExpDesc(rt.Struct):
@@ -7017,12 +7062,12 @@ class RTASBuilderExpDesc(rt.Struct):
         c.stype = 0x2000E  # ZE_STRUCTURE_TYPE_RTAS_BUILDER_EXP_DESC
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.builderVersion = rt.member(
+        c.builderVersion = rt.known_member(
             self.builder_version, f"{name}.builder_version", ze.RTASBuilderExpVersion, rt.uint32
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.builder_version = ze.RTASBuilderExpVersion(c.builderVersion)
+        self.builder_version = ze.RTASBuilderExpVersion.unchecked(c.builderVersion)
 
 
 class RTASBuilderExpProperties(rt.Struct):
@@ -7072,7 +7117,7 @@ class RTASBuilderExpProperties(rt.Struct):
         c.stype = 0x20010  # ZE_STRUCTURE_TYPE_RTAS_BUILDER_EXP_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.RTASBuilderExpFlags, rt.uint32)
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.RTASBuilderExpFlags, rt.uint32)
         c.rtasBufferSizeBytesExpected = rt.size(
             self.rtas_buffer_size_bytes_expected, f"{name}.rtas_buffer_size_bytes_expected"
         )
@@ -7084,7 +7129,7 @@ class RTASBuilderExpProperties(rt.Struct):
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.RTASBuilderExpFlags(c.flags)
+        self.flags = ze.RTASBuilderExpFlags.unchecked(c.flags)
         self.rtas_buffer_size_bytes_expected = int(c.rtasBufferSizeBytesExpected)
         self.rtas_buffer_size_bytes_max_required = int(c.rtasBufferSizeBytesMaxRequired)
         self.scratch_buffer_size_bytes = int(c.scratchBufferSizeBytes)
@@ -7125,13 +7170,13 @@ class RTASParallelOperationExpProperties(rt.Struct):
         c.stype = 0x20011  # ZE_STRUCTURE_TYPE_RTAS_PARALLEL_OPERATION_EXP_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(
+        c.flags = rt.known_member(
             self.flags, f"{name}.flags", ze.RTASParallelOperationExpFlags, rt.uint32
         )
         c.maxConcurrency = rt.uint32(self.max_concurrency, f"{name}.max_concurrency")
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.RTASParallelOperationExpFlags(c.flags)
+        self.flags = ze.RTASParallelOperationExpFlags.unchecked(c.flags)
         self.max_concurrency = int(c.maxConcurrency)
 
 
@@ -7176,8 +7221,8 @@ class RTASDeviceExpProperties(rt.Struct):
         c.stype = 0x20012  # ZE_STRUCTURE_TYPE_RTAS_DEVICE_EXP_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.RTASDeviceExpFlags, rt.uint32)
-        c.rtasFormat = rt.member(
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.RTASDeviceExpFlags, rt.uint32)
+        c.rtasFormat = rt.known_member(
             self.rtas_format, f"{name}.rtas_format", ze.RTASFormatExp, rt.uint32
         )
         c.rtasBufferAlignment = rt.uint32(
@@ -7185,8 +7230,8 @@ class RTASDeviceExpProperties(rt.Struct):
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.RTASDeviceExpFlags(c.flags)
-        self.rtas_format = ze.RTASFormatExp(c.rtasFormat)
+        self.flags = ze.RTASDeviceExpFlags.unchecked(c.flags)
+        self.rtas_format = ze.RTASFormatExp.unchecked(c.rtasFormat)
         self.rtas_buffer_alignment = int(c.rtasBufferAlignment)
 
 
@@ -7682,17 +7727,17 @@ class RTASBuilderTrianglesGeometryInfoExp(rt.Struct):
         c.geometryType = 0x0  # ZE_RTAS_BUILDER_GEOMETRY_TYPE_EXP_TRIANGLES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.geometryFlags = rt.member(
+        c.geometryFlags = rt.known_member(
             self.geometry_flags, f"{name}.geometry_flags", ze.RTASBuilderGeometryExpFlags, rt.uint32
         )
         c.geometryMask = rt.uint8(self.geometry_mask, f"{name}.geometry_mask")
-        c.triangleFormat = rt.member(
+        c.triangleFormat = rt.known_member(
             self.triangle_format,
             f"{name}.triangle_format",
             ze.RTASBuilderInputDataFormatExp,
             rt.uint32,
         )
-        c.vertexFormat = rt.member(
+        c.vertexFormat = rt.known_member(
             self.vertex_format, f"{name}.vertex_format", ze.RTASBuilderInputDataFormatExp, rt.uint32
         )
         c.triangleCount = rt.uint32(self.triangle_count, f"{name}.triangle_count")
@@ -7707,10 +7752,10 @@ class RTASBuilderTrianglesGeometryInfoExp(rt.Struct):
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.geometry_flags = ze.RTASBuilderGeometryExpFlags(c.geometryFlags)
+        self.geometry_flags = ze.RTASBuilderGeometryExpFlags.unchecked(c.geometryFlags)
         self.geometry_mask = int(c.geometryMask)
-        self.triangle_format = ze.RTASBuilderInputDataFormatExp(c.triangleFormat)
-        self.vertex_format = ze.RTASBuilderInputDataFormatExp(c.vertexFormat)
+        self.triangle_format = ze.RTASBuilderInputDataFormatExp.unchecked(c.triangleFormat)
+        self.vertex_format = ze.RTASBuilderInputDataFormatExp.unchecked(c.vertexFormat)
         self.triangle_count = int(c.triangleCount)
         self.vertex_count = int(c.vertexCount)
         self.triangle_stride = int(c.triangleStride)
@@ -7786,14 +7831,14 @@ class RTASBuilderQuadsGeometryInfoExp(rt.Struct):
         c.geometryType = 0x1  # ZE_RTAS_BUILDER_GEOMETRY_TYPE_EXP_QUADS
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.geometryFlags = rt.member(
+        c.geometryFlags = rt.known_member(
             self.geometry_flags, f"{name}.geometry_flags", ze.RTASBuilderGeometryExpFlags, rt.uint32
         )
         c.geometryMask = rt.uint8(self.geometry_mask, f"{name}.geometry_mask")
-        c.quadFormat = rt.member(
+        c.quadFormat = rt.known_member(
             self.quad_format, f"{name}.quad_format", ze.RTASBuilderInputDataFormatExp, rt.uint32
         )
-        c.vertexFormat = rt.member(
+        c.vertexFormat = rt.known_member(
             self.vertex_format, f"{name}.vertex_format", ze.RTASBuilderInputDataFormatExp, rt.uint32
         )
         c.quadCount = rt.uint32(self.quad_count, f"{name}.quad_count")
@@ -7808,10 +7853,10 @@ class RTASBuilderQuadsGeometryInfoExp(rt.Struct):
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.geometry_flags = ze.RTASBuilderGeometryExpFlags(c.geometryFlags)
+        self.geometry_flags = ze.RTASBuilderGeometryExpFlags.unchecked(c.geometryFlags)
         self.geometry_mask = int(c.geometryMask)
-        self.quad_format = ze.RTASBuilderInputDataFormatExp(c.quadFormat)
-        self.vertex_format = ze.RTASBuilderInputDataFormatExp(c.vertexFormat)
+        self.quad_format = ze.RTASBuilderInputDataFormatExp.unchecked(c.quadFormat)
+        self.vertex_format = ze.RTASBuilderInputDataFormatExp.unchecked(c.vertexFormat)
         self.quad_count = int(c.quadCount)
         self.vertex_count = int(c.vertexCount)
         self.quad_stride = int(c.quadStride)
@@ -7856,7 +7901,7 @@ class RTASBuilderProceduralGeometryInfoExp(rt.Struct):
         c.geometryType = 0x2  # ZE_RTAS_BUILDER_GEOMETRY_TYPE_EXP_PROCEDURAL
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.geometryFlags = rt.member(
+        c.geometryFlags = rt.known_member(
             self.geometry_flags, f"{name}.geometry_flags", ze.RTASBuilderGeometryExpFlags, rt.uint32
         )
         c.geometryMask = rt.uint8(self.geometry_mask, f"{name}.geometry_mask")
@@ -7867,7 +7912,7 @@ class RTASBuilderProceduralGeometryInfoExp(rt.Struct):
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.geometry_flags = ze.RTASBuilderGeometryExpFlags(c.geometryFlags)
+        self.geometry_flags = ze.RTASBuilderGeometryExpFlags.unchecked(c.geometryFlags)
         self.geometry_mask = int(c.geometryMask)
         self.prim_count = int(c.primCount)
 
@@ -7929,11 +7974,11 @@ class RTASBuilderInstanceGeometryInfoExp(rt.Struct):
         c.geometryType = 0x3  # ZE_RTAS_BUILDER_GEOMETRY_TYPE_EXP_INSTANCE
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.instanceFlags = rt.member(
+        c.instanceFlags = rt.known_member(
             self.instance_flags, f"{name}.instance_flags", ze.RTASBuilderInstanceExpFlags, rt.uint32
         )
         c.geometryMask = rt.uint8(self.geometry_mask, f"{name}.geometry_mask")
-        c.transformFormat = rt.member(
+        c.transformFormat = rt.known_member(
             self.transform_format,
             f"{name}.transform_format",
             ze.RTASBuilderInputDataFormatExp,
@@ -7954,9 +7999,9 @@ class RTASBuilderInstanceGeometryInfoExp(rt.Struct):
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.instance_flags = ze.RTASBuilderInstanceExpFlags(c.instanceFlags)
+        self.instance_flags = ze.RTASBuilderInstanceExpFlags.unchecked(c.instanceFlags)
         self.geometry_mask = int(c.geometryMask)
-        self.transform_format = ze.RTASBuilderInputDataFormatExp(c.transformFormat)
+        self.transform_format = ze.RTASBuilderInputDataFormatExp.unchecked(c.transformFormat)
         self.instance_user_id = int(c.instanceUserID)
         self.bounds = ze.RTASAabbExp._from_c(c.pBounds[0], lib) if c.pBounds else None
 
@@ -8007,16 +8052,16 @@ class RTASBuilderBuildOpExpDesc(rt.Struct):
         c.stype = 0x2000F  # ZE_STRUCTURE_TYPE_RTAS_BUILDER_BUILD_OP_EXP_DESC
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.rtasFormat = rt.member(
+        c.rtasFormat = rt.known_member(
             self.rtas_format, f"{name}.rtas_format", ze.RTASFormatExp, rt.uint32
         )
-        c.buildQuality = rt.member(
+        c.buildQuality = rt.known_member(
             self.build_quality,
             f"{name}.build_quality",
             ze.RTASBuilderBuildQualityHintExp,
             rt.uint32,
         )
-        c.buildFlags = rt.member(
+        c.buildFlags = rt.known_member(
             self.build_flags, f"{name}.build_flags", ze.RTASBuilderBuildOpExpFlags, rt.uint32
         )
         c.ppGeometries = (
@@ -8029,9 +8074,9 @@ class RTASBuilderBuildOpExpDesc(rt.Struct):
         c.numGeometries = held[-1].nbytes if c.ppGeometries else 0
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.rtas_format = ze.RTASFormatExp(c.rtasFormat)
-        self.build_quality = ze.RTASBuilderBuildQualityHintExp(c.buildQuality)
-        self.build_flags = ze.RTASBuilderBuildOpExpFlags(c.buildFlags)
+        self.rtas_format = ze.RTASFormatExp.unchecked(c.rtasFormat)
+        self.build_quality = ze.RTASBuilderBuildQualityHintExp.unchecked(c.buildQuality)
+        self.build_flags = ze.RTASBuilderBuildOpExpFlags.unchecked(c.buildFlags)
 
 
 class ExternalSemaphoreExtDesc(rt.Struct):
@@ -8063,10 +8108,12 @@ class ExternalSemaphoreExtDesc(rt.Struct):
         c.stype = 0x20022  # ZE_STRUCTURE_TYPE_EXTERNAL_SEMAPHORE_EXT_DESC
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.ExternalSemaphoreExtFlags, rt.uint32)
+        c.flags = rt.known_member(
+            self.flags, f"{name}.flags", ze.ExternalSemaphoreExtFlags, rt.uint32
+        )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.ExternalSemaphoreExtFlags(c.flags)
+        self.flags = ze.ExternalSemaphoreExtFlags.unchecked(c.flags)
 
 
 class ExternalSemaphoreWin32ExtDesc(rt.Struct):
@@ -8236,11 +8283,13 @@ class PhysicalMemDesc(rt.Struct):
         c.stype = 0x20  # ZE_STRUCTURE_TYPE_PHYSICAL_MEM_DESC
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(self.flags, f"{name}.flags", ze.PhysicalMemFlags, rt.uint32)
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.PhysicalMemFlags, rt.uint32)
         c.size = rt.size(self.size, f"{name}.size")
+        rt.require_nonzero(c.size, f"{name}.size")
+        rt.require_at_most(c.size, f"{name}.size", 0x100000000000000)
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = ze.PhysicalMemFlags(c.flags)
+        self.flags = ze.PhysicalMemFlags.unchecked(c.flags)
         self.size = int(c.size)
 
 

@@ -1082,6 +1082,7 @@ class InitDriverTypeDesc(rt.Struct):
     """Which kinds of driver to start.
 
     Args:
+        flags: All 32 bits ask for every kind, also those to come.
         next: Extension structs, which become the chain.
 
     In C: ze_init_driver_type_desc_t. Added in version 1.10.
@@ -1661,8 +1662,8 @@ class ImageRegion(rt.Struct):
         origin_y: int = 0,
         origin_z: int = 0,
         width: int = 0,
-        height: int = 0,
-        depth: int = 0,
+        height: int = 1,
+        depth: int = 1,
     ) -> None: ...
 
 class ImageFormat(rt.Struct):

@@ -163,7 +163,7 @@ class Fan(rt.Handle):
         """
         c_fan = self._use()
         lib = c_fan.lib
-        units = rt.member(units, "units", zes.FanSpeedUnits, rt.uint32)
+        units = rt.known_member(units, "units", zes.FanSpeedUnits, rt.uint32)
         c_speed = ffi.new("int32_t *")
         status = lib.zesFanGetState(c_fan.pointer, units, c_speed)
         if status != 0:

@@ -7,6 +7,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
+import kernelbind.extras.ze as extras
 from kernelbind import runtime as rt
 from kernelbind import ze, zes
 from kernelbind.ze._api import api
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 class Device(rt.Handle):
     """A device, as Sysman sees it. Wrapping a core device works only where
-    ZES_ENABLE_SYSMAN=1.
+    ZES_ENABLE_SYSMAN=1, and without init().
 
     In C: zes_device_handle_t. Added in version 1.0.
     """
@@ -43,6 +44,7 @@ class Device(rt.Handle):
         """
         c_device = self._use()
         lib = c_device.lib
+        extras.sysman.require_own(self)
         c_available = ffi.new("ze_bool_t *")
         status = lib.zesDeviceEccAvailable(c_device.pointer, c_available)
         if status != 0:
@@ -60,6 +62,7 @@ class Device(rt.Handle):
         """
         c_device = self._use()
         lib = c_device.lib
+        extras.sysman.require_own(self)
         c_configurable = ffi.new("ze_bool_t *")
         status = lib.zesDeviceEccConfigurable(c_device.pointer, c_configurable)
         if status != 0:
@@ -79,6 +82,7 @@ class Device(rt.Handle):
         """
         c_device = self._use()
         lib = c_device.lib
+        extras.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceEnumActiveVFExp(c_device.pointer, c_count, c_items)
@@ -106,6 +110,7 @@ class Device(rt.Handle):
         """
         c_device = self._use()
         lib = c_device.lib
+        extras.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceEnumDiagnosticTestSuites(c_device.pointer, c_count, c_items)
@@ -134,6 +139,7 @@ class Device(rt.Handle):
         """
         c_device = self._use()
         lib = c_device.lib
+        extras.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceEnumEnabledVFExp(c_device.pointer, c_count, c_items)
@@ -161,6 +167,7 @@ class Device(rt.Handle):
         """
         c_device = self._use()
         lib = c_device.lib
+        extras.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceEnumEngineGroups(c_device.pointer, c_count, c_items)
@@ -188,6 +195,7 @@ class Device(rt.Handle):
         """
         c_device = self._use()
         lib = c_device.lib
+        extras.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceEnumFabricPorts(c_device.pointer, c_count, c_items)
@@ -215,6 +223,7 @@ class Device(rt.Handle):
         """
         c_device = self._use()
         lib = c_device.lib
+        extras.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceEnumFans(c_device.pointer, c_count, c_items)
@@ -242,6 +251,7 @@ class Device(rt.Handle):
         """
         c_device = self._use()
         lib = c_device.lib
+        extras.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceEnumFirmwares(c_device.pointer, c_count, c_items)
@@ -269,6 +279,7 @@ class Device(rt.Handle):
         """
         c_device = self._use()
         lib = c_device.lib
+        extras.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceEnumFrequencyDomains(c_device.pointer, c_count, c_items)
@@ -296,6 +307,7 @@ class Device(rt.Handle):
         """
         c_device = self._use()
         lib = c_device.lib
+        extras.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceEnumLeds(c_device.pointer, c_count, c_items)
@@ -323,6 +335,7 @@ class Device(rt.Handle):
         """
         c_device = self._use()
         lib = c_device.lib
+        extras.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceEnumMemoryModules(c_device.pointer, c_count, c_items)
@@ -351,6 +364,7 @@ class Device(rt.Handle):
         """
         c_device = self._use()
         lib = c_device.lib
+        extras.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceEnumOverclockDomains(c_device.pointer, c_count, c_items)
@@ -378,6 +392,7 @@ class Device(rt.Handle):
         """
         c_device = self._use()
         lib = c_device.lib
+        extras.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceEnumPerformanceFactorDomains(c_device.pointer, c_count, c_items)
@@ -405,6 +420,7 @@ class Device(rt.Handle):
         """
         c_device = self._use()
         lib = c_device.lib
+        extras.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceEnumPowerDomains(c_device.pointer, c_count, c_items)
@@ -432,6 +448,7 @@ class Device(rt.Handle):
         """
         c_device = self._use()
         lib = c_device.lib
+        extras.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceEnumPsus(c_device.pointer, c_count, c_items)
@@ -459,6 +476,7 @@ class Device(rt.Handle):
         """
         c_device = self._use()
         lib = c_device.lib
+        extras.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceEnumRasErrorSets(c_device.pointer, c_count, c_items)
@@ -486,6 +504,7 @@ class Device(rt.Handle):
         """
         c_device = self._use()
         lib = c_device.lib
+        extras.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceEnumSchedulers(c_device.pointer, c_count, c_items)
@@ -513,6 +532,7 @@ class Device(rt.Handle):
         """
         c_device = self._use()
         lib = c_device.lib
+        extras.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceEnumStandbyDomains(c_device.pointer, c_count, c_items)
@@ -540,6 +560,7 @@ class Device(rt.Handle):
         """
         c_device = self._use()
         lib = c_device.lib
+        extras.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceEnumTemperatureSensors(c_device.pointer, c_count, c_items)
@@ -566,7 +587,8 @@ class Device(rt.Handle):
         """
         c_device = self._use()
         lib = c_device.lib
-        events = rt.member(events, "events", zes.EventTypeFlags, rt.uint32)
+        events = rt.known_member(events, "events", zes.EventTypeFlags, rt.uint32)
+        extras.sysman.require_own(self)
         status = lib.zesDeviceEventRegister(c_device.pointer, events)
         if status != 0:
             raise ze.Error._for(status, "zesDeviceEventRegister")
@@ -588,6 +610,8 @@ class Device(rt.Handle):
         ports = rt.items(ports, "ports")
         c_ports = rt.use_all(ports, zes.FabricPort, "ports", lib)
         num_ports = len(c_ports)
+        rt.require_nonzero(num_ports, "the length of ports")
+        extras.sysman.require_own(self)
         c_throughput = ffi.new("zes_fabric_port_throughput_t[]", num_ports)
         status = lib.zesFabricPortGetMultiPortThroughput(
             c_device.pointer,
@@ -605,12 +629,13 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceGetCardPowerDomain. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
+        extras.sysman.require_own(self)
         c_power = ffi.new("zes_pwr_handle_t *")
         status = lib.zesDeviceGetCardPowerDomain(c_device.pointer, c_power)
         if status != 0:
@@ -632,6 +657,7 @@ class Device(rt.Handle):
         """
         c_device = self._use()
         lib = c_device.lib
+        extras.sysman.require_own(self)
         c_state = rt.StructOutput(zes.DeviceEccProperties, lib, next)
         status = lib.zesDeviceGetEccState(c_device.pointer, c_state.pointer)
         if status != 0:
@@ -650,7 +676,8 @@ class Device(rt.Handle):
         """
         c_device = self._use()
         lib = c_device.lib
-        domain_type = rt.member(domain_type, "domain_type", zes.OverclockDomain, rt.uint32)
+        domain_type = rt.known_member(domain_type, "domain_type", zes.OverclockDomain, rt.uint32)
+        extras.sysman.require_own(self)
         c_available_controls = ffi.new("uint32_t *")
         status = lib.zesDeviceGetOverclockControls(
             c_device.pointer, domain_type, c_available_controls
@@ -670,6 +697,7 @@ class Device(rt.Handle):
         """
         c_device = self._use()
         lib = c_device.lib
+        extras.sysman.require_own(self)
         c_overclock_domains = ffi.new("uint32_t *")
         status = lib.zesDeviceGetOverclockDomains(c_device.pointer, c_overclock_domains)
         if status != 0:
@@ -690,6 +718,7 @@ class Device(rt.Handle):
         """
         c_device = self._use()
         lib = c_device.lib
+        extras.sysman.require_own(self)
         c_properties = rt.StructOutput(zes.DeviceProperties, lib, next)
         status = lib.zesDeviceGetProperties(c_device.pointer, c_properties.pointer)
         if status != 0:
@@ -710,6 +739,7 @@ class Device(rt.Handle):
         """
         c_device = self._use()
         lib = c_device.lib
+        extras.sysman.require_own(self)
         c_state = rt.StructOutput(zes.DeviceState, lib, next)
         status = lib.zesDeviceGetState(c_device.pointer, c_state.pointer)
         if status != 0:
@@ -734,6 +764,7 @@ class Device(rt.Handle):
         c_device = self._use()
         lib = c_device.lib
         next = rt.items(next, "next")
+        extras.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceGetSubDevicePropertiesExp(c_device.pointer, c_count, c_items)
@@ -763,6 +794,7 @@ class Device(rt.Handle):
         c_device = self._use()
         lib = c_device.lib
         next = rt.items(next, "next")
+        extras.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDevicePciGetBars(c_device.pointer, c_count, c_items)
@@ -791,6 +823,7 @@ class Device(rt.Handle):
         """
         c_device = self._use()
         lib = c_device.lib
+        extras.sysman.require_own(self)
         c_properties = rt.StructOutput(zes.PciProperties, lib, next)
         status = lib.zesDevicePciGetProperties(c_device.pointer, c_properties.pointer)
         if status != 0:
@@ -811,6 +844,7 @@ class Device(rt.Handle):
         """
         c_device = self._use()
         lib = c_device.lib
+        extras.sysman.require_own(self)
         c_state = rt.StructOutput(zes.PciState, lib, next)
         status = lib.zesDevicePciGetState(c_device.pointer, c_state.pointer)
         if status != 0:
@@ -827,6 +861,7 @@ class Device(rt.Handle):
         """
         c_device = self._use()
         lib = c_device.lib
+        extras.sysman.require_own(self)
         c_stats = ffi.new("zes_pci_stats_t *")
         status = lib.zesDevicePciGetStats(c_device.pointer, c_stats)
         if status != 0:
@@ -846,13 +881,14 @@ class Device(rt.Handle):
         c_device = self._use()
         lib = c_device.lib
         should_downgrade = rt.boolean(should_downgrade, "should_downgrade")
+        extras.sysman.require_own(self)
         c_pending_action = ffi.new("zes_device_action_t *")
         status = lib.zesDevicePciLinkSpeedUpdateExt(
             c_device.pointer, should_downgrade, c_pending_action
         )
         if status != 0:
             raise ze.Error._for(status, "zesDevicePciLinkSpeedUpdateExt")
-        return zes.DeviceAction(c_pending_action[0])
+        return zes.DeviceAction.unchecked(c_pending_action[0])
 
     def processes_get_state(self, *, next: Iterable[rt.Struct] = ()) -> list[zes.ProcessState]:
         """List the processes that use the device.
@@ -869,6 +905,7 @@ class Device(rt.Handle):
         c_device = self._use()
         lib = c_device.lib
         next = rt.items(next, "next")
+        extras.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceProcessesGetState(c_device.pointer, c_count, c_items)
@@ -894,6 +931,7 @@ class Device(rt.Handle):
         """
         c_device = self._use()
         lib = c_device.lib
+        extras.sysman.require_own(self)
         c_overclock_mode = ffi.new("zes_overclock_mode_t *")
         c_waiver_setting = ffi.new("ze_bool_t *")
         c_overclock_state = ffi.new("ze_bool_t *")
@@ -910,10 +948,10 @@ class Device(rt.Handle):
         if status != 0:
             raise ze.Error._for(status, "zesDeviceReadOverclockState")
         return (
-            zes.OverclockMode(c_overclock_mode[0]),
+            zes.OverclockMode.unchecked(c_overclock_mode[0]),
             bool(c_waiver_setting[0]),
             bool(c_overclock_state[0]),
-            zes.PendingAction(c_pending_action[0]),
+            zes.PendingAction.unchecked(c_pending_action[0]),
             bool(c_pending_reset[0]),
         )
 
@@ -929,6 +967,7 @@ class Device(rt.Handle):
         c_device = self._use()
         lib = c_device.lib
         force = rt.boolean(force, "force")
+        extras.sysman.require_own(self)
         status = lib.zesDeviceReset(c_device.pointer, force)
         if status != 0:
             raise ze.Error._for(status, "zesDeviceReset")
@@ -946,6 +985,7 @@ class Device(rt.Handle):
         c_device = self._use()
         lib = c_device.lib
         c_properties = rt.struct_pointer(properties, zes.ResetProperties, "properties", lib)
+        extras.sysman.require_own(self)
         status = lib.zesDeviceResetExt(c_device.pointer, c_properties.pointer)
         if status != 0:
             raise ze.Error._for(status, "zesDeviceResetExt")
@@ -963,6 +1003,7 @@ class Device(rt.Handle):
         c_device = self._use()
         lib = c_device.lib
         on_shipped_state = rt.boolean(on_shipped_state, "on_shipped_state")
+        extras.sysman.require_own(self)
         status = lib.zesDeviceResetOverclockSettings(c_device.pointer, on_shipped_state)
         if status != 0:
             raise ze.Error._for(status, "zesDeviceResetOverclockSettings")
@@ -988,6 +1029,7 @@ class Device(rt.Handle):
         c_device = self._use()
         lib = c_device.lib
         c_new_state = rt.struct_pointer(new_state, zes.DeviceEccDesc, "new_state", lib)
+        extras.sysman.require_own(self)
         c_state = rt.StructOutput(zes.DeviceEccProperties, lib, next)
         status = lib.zesDeviceSetEccState(c_device.pointer, c_new_state.pointer, c_state.pointer)
         if status not in (0, 2013265947):
@@ -1005,6 +1047,7 @@ class Device(rt.Handle):
         """
         c_device = self._use()
         lib = c_device.lib
+        extras.sysman.require_own(self)
         status = lib.zesDeviceSetOverclockWaiver(c_device.pointer)
         if status != 0:
             raise ze.Error._for(status, "zesDeviceSetOverclockWaiver")

@@ -9,7 +9,7 @@ from kernelbind import ze, zes
 
 class Device(rt.Handle):
     """A device, as Sysman sees it. Wrapping a core device works only where
-    ZES_ENABLE_SYSMAN=1.
+    ZES_ENABLE_SYSMAN=1, and without init().
 
     In C: zes_device_handle_t. Added in version 1.0.
     """
@@ -269,7 +269,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceGetCardPowerDomain. Added in version 1.0.
         """

@@ -7,6 +7,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
+import kernelbind.extras.ze as extras
 from kernelbind import runtime as rt
 from kernelbind import ze, zes
 from kernelbind.ze._api import api
@@ -26,10 +27,11 @@ def init(flags: zes.InitFlags | int = 0) -> None:
 
     In C: zesInit. Added in version 1.5.
     """
-    flags = rt.member(flags, "flags", zes.InitFlags, rt.uint32)
+    flags = rt.known_member(flags, "flags", zes.InitFlags, rt.uint32)
     status = api.unscoped().zesInit(flags)
     if status != 0:
         raise ze.Error._for(status, "zesInit")
+    extras.sysman.note_started()
 
 
 def driver_get() -> list[zes.Driver]:
@@ -39,7 +41,7 @@ def driver_get() -> list[zes.Driver]:
         kernelbind.ze.Error: The C call failed.
         kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
 
-    Ownership: The caller owns the result.
+    Ownership: The result refers to an object that exists already.
 
     In C: zesDriverGet. Added in version 1.5.
     """
@@ -57,7 +59,9 @@ def driver_get() -> list[zes.Driver]:
         lambda count: rt.ArrayOutput(ffi, "zes_driver_handle_t", count),
         asks_again=True,
     )
-    return [zes.Driver._borrow(item, lib) for item in c_drivers]
+    drivers = [zes.Driver._borrow(item, lib) for item in c_drivers]
+    extras.sysman.note_listed(drivers)
+    return drivers
 
 
 class Driver(rt.Handle):
@@ -82,12 +86,13 @@ class Driver(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceGet. Added in version 1.5.
         """
         c_driver = self._use()
         lib = c_driver.lib
+        extras.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceGet(c_driver.pointer, c_count, c_items)
@@ -101,7 +106,9 @@ class Driver(rt.Handle):
             lambda count: rt.ArrayOutput(ffi, "zes_device_handle_t", count),
             asks_again=True,
         )
-        return [zes.Device._borrow(item, lib) for item in c_devices]
+        devices = [zes.Device._borrow(item, lib) for item in c_devices]
+        extras.sysman.note_listed(devices)
+        return devices
 
     def event_listen(
         self, timeout: int, devices: Iterable[zes.Device | ze.Device]
@@ -128,6 +135,8 @@ class Driver(rt.Handle):
         devices = rt.items(devices, "devices")
         c_devices = rt.use_all(devices, zes.Device, "devices", lib)
         count = len(c_devices)
+        rt.require_nonzero(count, "the length of devices")
+        extras.sysman.require_own(devices)
         c_num_device_events = ffi.new("uint32_t *")
         c_events = ffi.new("zes_event_type_flags_t[]", count)
         status = lib.zesDriverEventListen(
@@ -135,7 +144,7 @@ class Driver(rt.Handle):
         )
         if status not in (0, 1):
             raise ze.Error._for(status, "zesDriverEventListen")
-        events = [zes.EventTypeFlags(item) for item in c_events]
+        events = [zes.EventTypeFlags.unchecked(item) for item in c_events]
         return ze.Result(status), int(c_num_device_events[0]), events
 
     def event_listen_ex(
@@ -163,6 +172,8 @@ class Driver(rt.Handle):
         devices = rt.items(devices, "devices")
         c_devices = rt.use_all(devices, zes.Device, "devices", lib)
         count = len(c_devices)
+        rt.require_nonzero(count, "the length of devices")
+        extras.sysman.require_own(devices)
         c_num_device_events = ffi.new("uint32_t *")
         c_events = ffi.new("zes_event_type_flags_t[]", count)
         status = lib.zesDriverEventListenEx(
@@ -170,7 +181,7 @@ class Driver(rt.Handle):
         )
         if status not in (0, 1):
             raise ze.Error._for(status, "zesDriverEventListenEx")
-        events = [zes.EventTypeFlags(item) for item in c_events]
+        events = [zes.EventTypeFlags.unchecked(item) for item in c_events]
         return ze.Result(status), int(c_num_device_events[0]), events
 
     def get_device_by_uuid_exp(self, uuid: zes.Uuid) -> tuple[zes.Device, bool, int]:
@@ -189,6 +200,7 @@ class Driver(rt.Handle):
         c_driver = self._use()
         lib = c_driver.lib
         c_uuid = rt.struct_pointer(uuid, zes.Uuid, "uuid", lib)
+        extras.sysman.require_own(self)
         c_device = ffi.new("zes_device_handle_t *")
         c_on_subdevice = ffi.new("ze_bool_t *")
         c_subdevice_id = ffi.new("uint32_t *")
@@ -213,6 +225,7 @@ class Driver(rt.Handle):
         c_driver = self._use()
         lib = c_driver.lib
         c_name = rt.terminated(name, "name")
+        extras.sysman.require_own(self)
         c_function_address = ffi.new("void* *")
         status = lib.zesDriverGetExtensionFunctionAddress(
             c_driver.pointer, c_name.pointer, c_function_address
@@ -232,6 +245,7 @@ class Driver(rt.Handle):
         """
         c_driver = self._use()
         lib = c_driver.lib
+        extras.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDriverGetExtensionProperties(c_driver.pointer, c_count, c_items)

@@ -25,7 +25,7 @@ def driver_get() -> list[zes.Driver]:
         kernelbind.ze.Error: The C call failed.
         kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
 
-    Ownership: The caller owns the result.
+    Ownership: The result refers to an object that exists already.
 
     In C: zesDriverGet. Added in version 1.5.
     """
@@ -48,7 +48,7 @@ class Driver(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceGet. Added in version 1.5.
         """

@@ -40,7 +40,7 @@ class Sched(rt.Handle):
         status = lib.zesSchedulerGetCurrentMode(c_scheduler.pointer, c_mode)
         if status != 0:
             raise ze.Error._for(status, "zesSchedulerGetCurrentMode")
-        return zes.SchedMode(c_mode[0])
+        return zes.SchedMode.unchecked(c_mode[0])
 
     def get_properties(self, *, next: Iterable[rt.Struct] = ()) -> zes.SchedProperties:
         """Tell the scheduler's engines and modes.
@@ -286,7 +286,7 @@ class Standby(rt.Handle):
         status = lib.zesStandbyGetMode(c_standby.pointer, c_mode)
         if status != 0:
             raise ze.Error._for(status, "zesStandbyGetMode")
-        return zes.StandbyPromoMode(c_mode[0])
+        return zes.StandbyPromoMode.unchecked(c_mode[0])
 
     def get_properties(self, *, next: Iterable[rt.Struct] = ()) -> zes.StandbyProperties:
         """Tell what the domain covers.
@@ -319,7 +319,7 @@ class Standby(rt.Handle):
         """
         c_standby = self._use()
         lib = c_standby.lib
-        mode = rt.member(mode, "mode", zes.StandbyPromoMode, rt.uint32)
+        mode = rt.known_member(mode, "mode", zes.StandbyPromoMode, rt.uint32)
         status = lib.zesStandbySetMode(c_standby.pointer, mode)
         if status != 0:
             raise ze.Error._for(status, "zesStandbySetMode")

@@ -252,7 +252,7 @@ class Freq(rt.Handle):
         status = lib.zesFrequencyOcGetMode(c_frequency.pointer, c_current_oc_mode)
         if status != 0:
             raise ze.Error._for(status, "zesFrequencyOcGetMode")
-        return zes.OcMode(c_current_oc_mode[0])
+        return zes.OcMode.unchecked(c_current_oc_mode[0])
 
     def oc_get_tj_max(self) -> float:
         """Get the limit on temperature, in degrees Celsius.
@@ -332,7 +332,7 @@ class Freq(rt.Handle):
         """
         c_frequency = self._use()
         lib = c_frequency.lib
-        current_oc_mode = rt.member(current_oc_mode, "current_oc_mode", zes.OcMode, rt.uint32)
+        current_oc_mode = rt.known_member(current_oc_mode, "current_oc_mode", zes.OcMode, rt.uint32)
         status = lib.zesFrequencyOcSetMode(c_frequency.pointer, current_oc_mode)
         if status != 0:
             raise ze.Error._for(status, "zesFrequencyOcSetMode")

@@ -157,7 +157,7 @@ class Ras(rt.Handle):
         """
         c_ras = self._use()
         lib = c_ras.lib
-        category = rt.member(category, "category", zes.RasErrorCategoryExp, rt.uint32)
+        category = rt.known_member(category, "category", zes.RasErrorCategoryExp, rt.uint32)
         status = lib.zesRasClearStateExp(c_ras.pointer, category)
         if status != 0:
             raise ze.Error._for(status, "zesRasClearStateExp")
@@ -292,9 +292,10 @@ class Ras(rt.Handle):
         c_categories = rt.items(
             categories,
             "categories",
-            lambda item, name: rt.member(item, name, zes.RasErrorCategoryExp, rt.uint32),
+            lambda item, name: rt.known_member(item, name, zes.RasErrorCategoryExp, rt.uint32),
         )
         count = len(c_categories)
+        rt.require_nonzero(count, "the length of categories")
         c_state = rt.StructOutput(zes.RasStateExp2, lib, next, count=count)
         status = lib.zesRasGetStateExp2(
             c_ras.pointer, count, c_categories or ffi.NULL, c_state.pointer
@@ -327,7 +328,7 @@ class Ras(rt.Handle):
             lambda count: rt.ArrayOutput(ffi, "zes_ras_error_category_exp_t", count),
             asks_again=True,
         )
-        return [zes.RasErrorCategoryExp(item) for item in c_categories]
+        return [zes.RasErrorCategoryExp.unchecked(item) for item in c_categories]
 
     def set_config(self, config: zes.RasConfig) -> None:
         """Set the counts that raise events.
@@ -369,6 +370,7 @@ class Ras(rt.Handle):
             lambda item, name: rt.struct_pointer(item, zes.RasConfigExp, name, lib),
         )
         count = len(c_config)
+        rt.require_nonzero(count, "the length of config")
         status = lib.zesRasSetConfigExp(
             c_ras.pointer, count, [item.pointer[0] for item in c_config] or ffi.NULL
         )
@@ -450,4 +452,4 @@ class Diag(rt.Handle):
         )
         if status != 0:
             raise ze.Error._for(status, "zesDiagnosticsRunTests")
-        return zes.DiagResult(c_result_[0])
+        return zes.DiagResult.unchecked(c_result_[0])

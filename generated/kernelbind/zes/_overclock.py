@@ -38,7 +38,7 @@ class Overclock(rt.Handle):
         """
         c_domain_handle = self._use()
         lib = c_domain_handle.lib
-        domain_control = rt.member(
+        domain_control = rt.known_member(
             domain_control, "domain_control", zes.OverclockControl, rt.uint32
         )
         c_value = ffi.new("double *")
@@ -61,7 +61,7 @@ class Overclock(rt.Handle):
         """
         c_domain_handle = self._use()
         lib = c_domain_handle.lib
-        domain_control = rt.member(
+        domain_control = rt.known_member(
             domain_control, "domain_control", zes.OverclockControl, rt.uint32
         )
         c_value = ffi.new("double *")
@@ -86,7 +86,7 @@ class Overclock(rt.Handle):
         """
         c_domain_handle = self._use()
         lib = c_domain_handle.lib
-        domain_control = rt.member(
+        domain_control = rt.known_member(
             domain_control, "domain_control", zes.OverclockControl, rt.uint32
         )
         c_control_state = ffi.new("zes_control_state_t *")
@@ -96,7 +96,9 @@ class Overclock(rt.Handle):
         )
         if status != 0:
             raise ze.Error._for(status, "zesOverclockGetControlState")
-        return zes.ControlState(c_control_state[0]), zes.PendingAction(c_pending_action[0])
+        return zes.ControlState.unchecked(c_control_state[0]), zes.PendingAction.unchecked(
+            c_pending_action[0]
+        )
 
     def get_domain_control_properties(
         self, domain_control: zes.OverclockControl | int
@@ -112,7 +114,7 @@ class Overclock(rt.Handle):
         """
         c_domain_handle = self._use()
         lib = c_domain_handle.lib
-        domain_control = rt.member(
+        domain_control = rt.known_member(
             domain_control, "domain_control", zes.OverclockControl, rt.uint32
         )
         c_control_properties = ffi.new("zes_control_property_t *")
@@ -177,8 +179,8 @@ class Overclock(rt.Handle):
         """
         c_domain_handle = self._use()
         lib = c_domain_handle.lib
-        vf_type = rt.member(vf_type, "vf_type", zes.VFType, rt.uint32)
-        vf_array_type = rt.member(vf_array_type, "vf_array_type", zes.VFArrayType, rt.uint32)
+        vf_type = rt.known_member(vf_type, "vf_type", zes.VFType, rt.uint32)
+        vf_array_type = rt.known_member(vf_array_type, "vf_array_type", zes.VFArrayType, rt.uint32)
         point_index = rt.uint32(point_index, "point_index")
         c_point_value = ffi.new("uint32_t *")
         status = lib.zesOverclockGetVFPointValues(
@@ -202,7 +204,7 @@ class Overclock(rt.Handle):
         """
         c_domain_handle = self._use()
         lib = c_domain_handle.lib
-        domain_control = rt.member(
+        domain_control = rt.known_member(
             domain_control, "domain_control", zes.OverclockControl, rt.uint32
         )
         value = rt.float64(value, "value")
@@ -212,7 +214,7 @@ class Overclock(rt.Handle):
         )
         if status != 0:
             raise ze.Error._for(status, "zesOverclockSetControlUserValue")
-        return zes.PendingAction(c_pending_action[0])
+        return zes.PendingAction.unchecked(c_pending_action[0])
 
     def set_vf_point_values(
         self, vf_type: zes.VFType | int, point_index: int, point_value: int
@@ -228,7 +230,7 @@ class Overclock(rt.Handle):
         """
         c_domain_handle = self._use()
         lib = c_domain_handle.lib
-        vf_type = rt.member(vf_type, "vf_type", zes.VFType, rt.uint32)
+        vf_type = rt.known_member(vf_type, "vf_type", zes.VFType, rt.uint32)
         point_index = rt.uint32(point_index, "point_index")
         point_value = rt.uint32(point_value, "point_value")
         status = lib.zesOverclockSetVFPointValues(

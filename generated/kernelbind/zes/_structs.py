@@ -33,11 +33,11 @@ class FanSpeed(rt.Struct):
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
         c.speed = rt.int32(self.speed, f"{name}.speed")
-        c.units = rt.member(self.units, f"{name}.units", zes.FanSpeedUnits, rt.uint32)
+        c.units = rt.known_member(self.units, f"{name}.units", zes.FanSpeedUnits, rt.uint32)
 
     def _read(self, c: Any, lib: Any) -> None:
         self.speed = int(c.speed)
-        self.units = zes.FanSpeedUnits(c.units)
+        self.units = zes.FanSpeedUnits.unchecked(c.units)
 
 
 class FanTempSpeed(rt.Struct):
@@ -206,7 +206,7 @@ class FanConfig(rt.Struct):
         c.stype = 0x1A  # ZES_STRUCTURE_TYPE_FAN_CONFIG
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.mode = rt.member(self.mode, f"{name}.mode", zes.FanSpeedMode, rt.uint32)
+        c.mode = rt.known_member(self.mode, f"{name}.mode", zes.FanSpeedMode, rt.uint32)
         c.speedFixed = rt.struct_value(
             self.speed_fixed, f"{name}.speed_fixed", zes.FanSpeed, lib, held
         )
@@ -215,7 +215,7 @@ class FanConfig(rt.Struct):
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.mode = zes.FanSpeedMode(c.mode)
+        self.mode = zes.FanSpeedMode.unchecked(c.mode)
         self.speed_fixed = zes.FanSpeed._from_c(c.speedFixed, lib)
         self.speed_table = zes.FanSpeedTable._from_c(c.speedTable, lib)
 
@@ -398,7 +398,7 @@ class TempProperties(rt.Struct):
         c.stype = 0x14  # ZES_STRUCTURE_TYPE_TEMP_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.type = rt.member(self.type, f"{name}.type", zes.TempSensors, rt.uint32)
+        c.type = rt.known_member(self.type, f"{name}.type", zes.TempSensors, rt.uint32)
         c.onSubdevice = rt.boolean(self.on_subdevice, f"{name}.on_subdevice")
         c.subdeviceId = rt.uint32(self.subdevice_id, f"{name}.subdevice_id")
         c.maxTemperature = rt.float64(self.max_temperature, f"{name}.max_temperature")
@@ -413,7 +413,7 @@ class TempProperties(rt.Struct):
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.type = zes.TempSensors(c.type)
+        self.type = zes.TempSensors.unchecked(c.type)
         self.on_subdevice = bool(c.onSubdevice)
         self.subdevice_id = int(c.subdeviceId)
         self.max_temperature = float(c.maxTemperature)
@@ -544,12 +544,12 @@ class DeviceState(rt.Struct):
         c.stype = 0x15  # ZES_STRUCTURE_TYPE_DEVICE_STATE
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.reset = rt.member(self.reset, f"{name}.reset", zes.ResetReasonFlags, rt.uint32)
-        c.repaired = rt.member(self.repaired, f"{name}.repaired", zes.RepairStatus, rt.uint32)
+        c.reset = rt.known_member(self.reset, f"{name}.reset", zes.ResetReasonFlags, rt.uint32)
+        c.repaired = rt.known_member(self.repaired, f"{name}.repaired", zes.RepairStatus, rt.uint32)
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.reset = zes.ResetReasonFlags(c.reset)
-        self.repaired = zes.RepairStatus(c.repaired)
+        self.reset = zes.ResetReasonFlags.unchecked(c.reset)
+        self.repaired = zes.RepairStatus.unchecked(c.repaired)
 
 
 class ResetProperties(rt.Struct):
@@ -588,11 +588,13 @@ class ResetProperties(rt.Struct):
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
         c.force = rt.boolean(self.force, f"{name}.force")
-        c.resetType = rt.member(self.reset_type, f"{name}.reset_type", zes.ResetType, rt.uint32)
+        c.resetType = rt.known_member(
+            self.reset_type, f"{name}.reset_type", zes.ResetType, rt.uint32
+        )
 
     def _read(self, c: Any, lib: Any) -> None:
         self.force = bool(c.force)
-        self.reset_type = zes.ResetType(c.resetType)
+        self.reset_type = zes.ResetType.unchecked(c.resetType)
 
 
 class Uuid(rt.Struct):
@@ -738,13 +740,13 @@ class DeviceExtProperties(rt.Struct):
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
         c.uuid = rt.struct_value(self.uuid, f"{name}.uuid", zes.Uuid, lib, held)
-        c.type = rt.member(self.type, f"{name}.type", zes.DeviceType, rt.uint32)
-        c.flags = rt.member(self.flags, f"{name}.flags", zes.DevicePropertyFlags, rt.uint32)
+        c.type = rt.known_member(self.type, f"{name}.type", zes.DeviceType, rt.uint32)
+        c.flags = rt.known_member(self.flags, f"{name}.flags", zes.DevicePropertyFlags, rt.uint32)
 
     def _read(self, c: Any, lib: Any) -> None:
         self.uuid = zes.Uuid._from_c(c.uuid, lib)
-        self.type = zes.DeviceType(c.type)
-        self.flags = zes.DevicePropertyFlags(c.flags)
+        self.type = zes.DeviceType.unchecked(c.type)
+        self.flags = zes.DevicePropertyFlags.unchecked(c.flags)
 
 
 class ProcessState(rt.Struct):
@@ -791,13 +793,13 @@ class ProcessState(rt.Struct):
         c.processId = rt.uint32(self.process_id, f"{name}.process_id")
         c.memSize = rt.uint64(self.mem_size, f"{name}.mem_size")
         c.sharedSize = rt.uint64(self.shared_size, f"{name}.shared_size")
-        c.engines = rt.member(self.engines, f"{name}.engines", zes.EngineTypeFlags, rt.uint32)
+        c.engines = rt.known_member(self.engines, f"{name}.engines", zes.EngineTypeFlags, rt.uint32)
 
     def _read(self, c: Any, lib: Any) -> None:
         self.process_id = int(c.processId)
         self.mem_size = int(c.memSize)
         self.shared_size = int(c.sharedSize)
-        self.engines = zes.EngineTypeFlags(c.engines)
+        self.engines = zes.EngineTypeFlags.unchecked(c.engines)
 
 
 class DeviceExtState(rt.Struct):
@@ -830,10 +832,10 @@ class DeviceExtState(rt.Struct):
         c.stype = 0x20018  # ZES_STRUCTURE_TYPE_DEVICE_EXT_STATE
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(self.flags, f"{name}.flags", zes.DeviceStateExtFlags, rt.uint32)
+        c.flags = rt.known_member(self.flags, f"{name}.flags", zes.DeviceStateExtFlags, rt.uint32)
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = zes.DeviceStateExtFlags(c.flags)
+        self.flags = zes.DeviceStateExtFlags.unchecked(c.flags)
 
 
 class DeviceEccDesc(rt.Struct):
@@ -863,10 +865,10 @@ class DeviceEccDesc(rt.Struct):
         c.stype = 0x25  # ZES_STRUCTURE_TYPE_DEVICE_ECC_DESC
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.state = rt.member(self.state, f"{name}.state", zes.DeviceEccState, rt.uint32)
+        c.state = rt.known_member(self.state, f"{name}.state", zes.DeviceEccState, rt.uint32)
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.state = zes.DeviceEccState(c.state)
+        self.state = zes.DeviceEccState.unchecked(c.state)
 
 
 class DeviceEccProperties(rt.Struct):
@@ -911,20 +913,20 @@ class DeviceEccProperties(rt.Struct):
         c.stype = 0x26  # ZES_STRUCTURE_TYPE_DEVICE_ECC_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.currentState = rt.member(
+        c.currentState = rt.known_member(
             self.current_state, f"{name}.current_state", zes.DeviceEccState, rt.uint32
         )
-        c.pendingState = rt.member(
+        c.pendingState = rt.known_member(
             self.pending_state, f"{name}.pending_state", zes.DeviceEccState, rt.uint32
         )
-        c.pendingAction = rt.member(
+        c.pendingAction = rt.known_member(
             self.pending_action, f"{name}.pending_action", zes.DeviceAction, rt.uint32
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.current_state = zes.DeviceEccState(c.currentState)
-        self.pending_state = zes.DeviceEccState(c.pendingState)
-        self.pending_action = zes.DeviceAction(c.pendingAction)
+        self.current_state = zes.DeviceEccState.unchecked(c.currentState)
+        self.pending_state = zes.DeviceEccState.unchecked(c.pendingState)
+        self.pending_action = zes.DeviceAction.unchecked(c.pendingAction)
 
 
 class DeviceEccDefaultPropertiesExt(rt.Struct):
@@ -957,12 +959,12 @@ class DeviceEccDefaultPropertiesExt(rt.Struct):
         c.stype = 0x20012  # ZES_STRUCTURE_TYPE_DEVICE_ECC_DEFAULT_PROPERTIES_EXT
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.defaultState = rt.member(
+        c.defaultState = rt.known_member(
             self.default_state, f"{name}.default_state", zes.DeviceEccState, rt.uint32
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.default_state = zes.DeviceEccState(c.defaultState)
+        self.default_state = zes.DeviceEccState.unchecked(c.defaultState)
 
 
 class OemSerialIdExtProperties(rt.Struct):
@@ -1101,12 +1103,12 @@ class EngineProperties(rt.Struct):
         c.stype = 0x5  # ZES_STRUCTURE_TYPE_ENGINE_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.type = rt.member(self.type, f"{name}.type", zes.EngineGroup, rt.uint32)
+        c.type = rt.known_member(self.type, f"{name}.type", zes.EngineGroup, rt.uint32)
         c.onSubdevice = rt.boolean(self.on_subdevice, f"{name}.on_subdevice")
         c.subdeviceId = rt.uint32(self.subdevice_id, f"{name}.subdevice_id")
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.type = zes.EngineGroup(c.type)
+        self.type = zes.EngineGroup.unchecked(c.type)
         self.on_subdevice = bool(c.onSubdevice)
         self.subdevice_id = int(c.subdeviceId)
 
@@ -1226,14 +1228,14 @@ class SchedProperties(rt.Struct):
         c.onSubdevice = rt.boolean(self.on_subdevice, f"{name}.on_subdevice")
         c.subdeviceId = rt.uint32(self.subdevice_id, f"{name}.subdevice_id")
         c.canControl = rt.boolean(self.can_control, f"{name}.can_control")
-        c.engines = rt.member(self.engines, f"{name}.engines", zes.EngineTypeFlags, rt.uint32)
+        c.engines = rt.known_member(self.engines, f"{name}.engines", zes.EngineTypeFlags, rt.uint32)
         c.supportedModes = rt.uint32(self.supported_modes, f"{name}.supported_modes")
 
     def _read(self, c: Any, lib: Any) -> None:
         self.on_subdevice = bool(c.onSubdevice)
         self.subdevice_id = int(c.subdeviceId)
         self.can_control = bool(c.canControl)
-        self.engines = zes.EngineTypeFlags(c.engines)
+        self.engines = zes.EngineTypeFlags.unchecked(c.engines)
         self.supported_modes = int(c.supportedModes)
 
 
@@ -1341,12 +1343,12 @@ class StandbyProperties(rt.Struct):
         c.stype = 0x13  # ZES_STRUCTURE_TYPE_STANDBY_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.type = rt.member(self.type, f"{name}.type", zes.StandbyType, rt.uint32)
+        c.type = rt.known_member(self.type, f"{name}.type", zes.StandbyType, rt.uint32)
         c.onSubdevice = rt.boolean(self.on_subdevice, f"{name}.on_subdevice")
         c.subdeviceId = rt.uint32(self.subdevice_id, f"{name}.subdevice_id")
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.type = zes.StandbyType(c.type)
+        self.type = zes.StandbyType.unchecked(c.type)
         self.on_subdevice = bool(c.onSubdevice)
         self.subdevice_id = int(c.subdeviceId)
 
@@ -1595,11 +1597,11 @@ class FabricPortState(rt.Struct):
         c.stype = 0x19  # ZES_STRUCTURE_TYPE_FABRIC_PORT_STATE
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.status = rt.member(self.status, f"{name}.status", zes.FabricPortStatus, rt.uint32)
-        c.qualityIssues = rt.member(
+        c.status = rt.known_member(self.status, f"{name}.status", zes.FabricPortStatus, rt.uint32)
+        c.qualityIssues = rt.known_member(
             self.quality_issues, f"{name}.quality_issues", zes.FabricPortQualIssueFlags, rt.uint32
         )
-        c.failureReasons = rt.member(
+        c.failureReasons = rt.known_member(
             self.failure_reasons, f"{name}.failure_reasons", zes.FabricPortFailureFlags, rt.uint32
         )
         c.remotePortId = rt.struct_value(
@@ -1613,9 +1615,9 @@ class FabricPortState(rt.Struct):
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.status = zes.FabricPortStatus(c.status)
-        self.quality_issues = zes.FabricPortQualIssueFlags(c.qualityIssues)
-        self.failure_reasons = zes.FabricPortFailureFlags(c.failureReasons)
+        self.status = zes.FabricPortStatus.unchecked(c.status)
+        self.quality_issues = zes.FabricPortQualIssueFlags.unchecked(c.qualityIssues)
+        self.failure_reasons = zes.FabricPortFailureFlags.unchecked(c.failureReasons)
         self.remote_port_id = zes.FabricPortId._from_c(c.remotePortId, lib)
         self.rx_speed = zes.FabricPortSpeed._from_c(c.rxSpeed, lib)
         self.tx_speed = zes.FabricPortSpeed._from_c(c.txSpeed, lib)
@@ -1764,7 +1766,7 @@ class FreqProperties(rt.Struct):
         c.stype = 0x9  # ZES_STRUCTURE_TYPE_FREQ_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.type = rt.member(self.type, f"{name}.type", zes.FreqDomain, rt.uint32)
+        c.type = rt.known_member(self.type, f"{name}.type", zes.FreqDomain, rt.uint32)
         c.onSubdevice = rt.boolean(self.on_subdevice, f"{name}.on_subdevice")
         c.subdeviceId = rt.uint32(self.subdevice_id, f"{name}.subdevice_id")
         c.canControl = rt.boolean(self.can_control, f"{name}.can_control")
@@ -1775,7 +1777,7 @@ class FreqProperties(rt.Struct):
         c.max = rt.float64(self.max, f"{name}.max")
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.type = zes.FreqDomain(c.type)
+        self.type = zes.FreqDomain.unchecked(c.type)
         self.on_subdevice = bool(c.onSubdevice)
         self.subdevice_id = int(c.subdeviceId)
         self.can_control = bool(c.canControl)
@@ -1869,7 +1871,7 @@ class FreqState(rt.Struct):
         c.tdp = rt.float64(self.tdp, f"{name}.tdp")
         c.efficient = rt.float64(self.efficient, f"{name}.efficient")
         c.actual = rt.float64(self.actual, f"{name}.actual")
-        c.throttleReasons = rt.member(
+        c.throttleReasons = rt.known_member(
             self.throttle_reasons,
             f"{name}.throttle_reasons",
             zes.FreqThrottleReasonFlags,
@@ -1882,7 +1884,7 @@ class FreqState(rt.Struct):
         self.tdp = float(c.tdp)
         self.efficient = float(c.efficient)
         self.actual = float(c.actual)
-        self.throttle_reasons = zes.FreqThrottleReasonFlags(c.throttleReasons)
+        self.throttle_reasons = zes.FreqThrottleReasonFlags.unchecked(c.throttleReasons)
 
 
 class FreqThrottleTime(rt.Struct):
@@ -2077,12 +2079,12 @@ class PerfProperties(rt.Struct):
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
         c.onSubdevice = rt.boolean(self.on_subdevice, f"{name}.on_subdevice")
         c.subdeviceId = rt.uint32(self.subdevice_id, f"{name}.subdevice_id")
-        c.engines = rt.member(self.engines, f"{name}.engines", zes.EngineTypeFlags, rt.uint32)
+        c.engines = rt.known_member(self.engines, f"{name}.engines", zes.EngineTypeFlags, rt.uint32)
 
     def _read(self, c: Any, lib: Any) -> None:
         self.on_subdevice = bool(c.onSubdevice)
         self.subdevice_id = int(c.subdeviceId)
-        self.engines = zes.EngineTypeFlags(c.engines)
+        self.engines = zes.EngineTypeFlags.unchecked(c.engines)
 
 
 class DiagTest(rt.Struct):
@@ -2253,12 +2255,12 @@ class RasProperties(rt.Struct):
         c.stype = 0xF  # ZES_STRUCTURE_TYPE_RAS_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.type = rt.member(self.type, f"{name}.type", zes.RasErrorType, rt.uint32)
+        c.type = rt.known_member(self.type, f"{name}.type", zes.RasErrorType, rt.uint32)
         c.onSubdevice = rt.boolean(self.on_subdevice, f"{name}.on_subdevice")
         c.subdeviceId = rt.uint32(self.subdevice_id, f"{name}.subdevice_id")
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.type = zes.RasErrorType(c.type)
+        self.type = zes.RasErrorType.unchecked(c.type)
         self.on_subdevice = bool(c.onSubdevice)
         self.subdevice_id = int(c.subdeviceId)
 
@@ -2363,13 +2365,13 @@ class RasStateExp(rt.Struct):
         self.error_counter = error_counter
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.category = rt.member(
+        c.category = rt.known_member(
             self.category, f"{name}.category", zes.RasErrorCategoryExp, rt.uint32
         )
         c.errorCounter = rt.uint64(self.error_counter, f"{name}.error_counter")
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.category = zes.RasErrorCategoryExp(c.category)
+        self.category = zes.RasErrorCategoryExp.unchecked(c.category)
         self.error_counter = int(c.errorCounter)
 
 
@@ -2439,13 +2441,13 @@ class RasConfigExp(rt.Struct):
         c.stype = 0x20016  # ZES_STRUCTURE_TYPE_RAS_CONFIG_EXP
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.category = rt.member(
+        c.category = rt.known_member(
             self.category, f"{name}.category", zes.RasErrorCategoryExp, rt.uint32
         )
         c.threshold = rt.uint64(self.threshold, f"{name}.threshold")
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.category = zes.RasErrorCategoryExp(c.category)
+        self.category = zes.RasErrorCategoryExp.unchecked(c.category)
         self.threshold = int(c.threshold)
 
 
@@ -2550,19 +2552,19 @@ class MemProperties(rt.Struct):
         c.stype = 0xB  # ZES_STRUCTURE_TYPE_MEM_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.type = rt.member(self.type, f"{name}.type", zes.MemType, rt.uint32)
+        c.type = rt.known_member(self.type, f"{name}.type", zes.MemType, rt.uint32)
         c.onSubdevice = rt.boolean(self.on_subdevice, f"{name}.on_subdevice")
         c.subdeviceId = rt.uint32(self.subdevice_id, f"{name}.subdevice_id")
-        c.location = rt.member(self.location, f"{name}.location", zes.MemLoc, rt.uint32)
+        c.location = rt.known_member(self.location, f"{name}.location", zes.MemLoc, rt.uint32)
         c.physicalSize = rt.uint64(self.physical_size, f"{name}.physical_size")
         c.busWidth = rt.int32(self.bus_width, f"{name}.bus_width")
         c.numChannels = rt.int32(self.num_channels, f"{name}.num_channels")
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.type = zes.MemType(c.type)
+        self.type = zes.MemType.unchecked(c.type)
         self.on_subdevice = bool(c.onSubdevice)
         self.subdevice_id = int(c.subdeviceId)
-        self.location = zes.MemLoc(c.location)
+        self.location = zes.MemLoc.unchecked(c.location)
         self.physical_size = int(c.physicalSize)
         self.bus_width = int(c.busWidth)
         self.num_channels = int(c.numChannels)
@@ -2604,12 +2606,12 @@ class MemState(rt.Struct):
         c.stype = 0x1E  # ZES_STRUCTURE_TYPE_MEM_STATE
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.health = rt.member(self.health, f"{name}.health", zes.MemHealth, rt.uint32)
+        c.health = rt.known_member(self.health, f"{name}.health", zes.MemHealth, rt.uint32)
         c.free = rt.uint64(self.free, f"{name}.free")
         c.size = rt.uint64(self.size, f"{name}.size")
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.health = zes.MemHealth(c.health)
+        self.health = zes.MemHealth.unchecked(c.health)
         self.free = int(c.free)
         self.size = int(c.size)
 
@@ -2758,19 +2760,19 @@ class OverclockProperties(rt.Struct):
         c.stype = 0x29  # ZES_STRUCTURE_TYPE_OVERCLOCK_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.domainType = rt.member(
+        c.domainType = rt.known_member(
             self.domain_type, f"{name}.domain_type", zes.OverclockDomain, rt.uint32
         )
         c.AvailableControls = rt.uint32(self.available_controls, f"{name}.available_controls")
-        c.VFProgramType = rt.member(
+        c.VFProgramType = rt.known_member(
             self.vf_program_type, f"{name}.vf_program_type", zes.VFProgramType, rt.uint32
         )
         c.NumberOfVFPoints = rt.uint32(self.number_of_vf_points, f"{name}.number_of_vf_points")
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.domain_type = zes.OverclockDomain(c.domainType)
+        self.domain_type = zes.OverclockDomain.unchecked(c.domainType)
         self.available_controls = int(c.AvailableControls)
-        self.vf_program_type = zes.VFProgramType(c.VFProgramType)
+        self.vf_program_type = zes.VFProgramType.unchecked(c.VFProgramType)
         self.number_of_vf_points = int(c.NumberOfVFPoints)
 
 
@@ -3041,19 +3043,19 @@ class PciState(rt.Struct):
         c.stype = 0x17  # ZES_STRUCTURE_TYPE_PCI_STATE
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.status = rt.member(self.status, f"{name}.status", zes.PciLinkStatus, rt.uint32)
-        c.qualityIssues = rt.member(
+        c.status = rt.known_member(self.status, f"{name}.status", zes.PciLinkStatus, rt.uint32)
+        c.qualityIssues = rt.known_member(
             self.quality_issues, f"{name}.quality_issues", zes.PciLinkQualIssueFlags, rt.uint32
         )
-        c.stabilityIssues = rt.member(
+        c.stabilityIssues = rt.known_member(
             self.stability_issues, f"{name}.stability_issues", zes.PciLinkStabIssueFlags, rt.uint32
         )
         c.speed = rt.struct_value(self.speed, f"{name}.speed", zes.PciSpeed, lib, held)
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.status = zes.PciLinkStatus(c.status)
-        self.quality_issues = zes.PciLinkQualIssueFlags(c.qualityIssues)
-        self.stability_issues = zes.PciLinkStabIssueFlags(c.stabilityIssues)
+        self.status = zes.PciLinkStatus.unchecked(c.status)
+        self.quality_issues = zes.PciLinkQualIssueFlags.unchecked(c.qualityIssues)
+        self.stability_issues = zes.PciLinkStabIssueFlags.unchecked(c.stabilityIssues)
         self.speed = zes.PciSpeed._from_c(c.speed, lib)
 
 
@@ -3096,13 +3098,13 @@ class PciBarProperties(rt.Struct):
         c.stype = 0x3  # ZES_STRUCTURE_TYPE_PCI_BAR_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.type = rt.member(self.type, f"{name}.type", zes.PciBarType, rt.uint32)
+        c.type = rt.known_member(self.type, f"{name}.type", zes.PciBarType, rt.uint32)
         c.index = rt.uint32(self.index, f"{name}.index")
         c.base = rt.uint64(self.base, f"{name}.base")
         c.size = rt.uint64(self.size, f"{name}.size")
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.type = zes.PciBarType(c.type)
+        self.type = zes.PciBarType.unchecked(c.type)
         self.index = int(c.index)
         self.base = int(c.base)
         self.size = int(c.size)
@@ -3162,7 +3164,7 @@ class PciBarProperties12(rt.Struct):
         c.stype = 0x24  # ZES_STRUCTURE_TYPE_PCI_BAR_PROPERTIES_1_2
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.type = rt.member(self.type, f"{name}.type", zes.PciBarType, rt.uint32)
+        c.type = rt.known_member(self.type, f"{name}.type", zes.PciBarType, rt.uint32)
         c.index = rt.uint32(self.index, f"{name}.index")
         c.base = rt.uint64(self.base, f"{name}.base")
         c.size = rt.uint64(self.size, f"{name}.size")
@@ -3174,7 +3176,7 @@ class PciBarProperties12(rt.Struct):
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.type = zes.PciBarType(c.type)
+        self.type = zes.PciBarType.unchecked(c.type)
         self.index = int(c.index)
         self.base = int(c.base)
         self.size = int(c.size)
@@ -3561,12 +3563,12 @@ class PowerDomainExpProperties(rt.Struct):
         c.stype = 0x20001  # ZES_STRUCTURE_TYPE_POWER_DOMAIN_EXP_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.powerDomain = rt.member(
+        c.powerDomain = rt.known_member(
             self.power_domain, f"{name}.power_domain", zes.PowerDomain, rt.uint32
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.power_domain = zes.PowerDomain(c.powerDomain)
+        self.power_domain = zes.PowerDomain.unchecked(c.powerDomain)
 
 
 class PowerLimitExtDesc(rt.Struct):
@@ -3636,9 +3638,11 @@ class PowerLimitExtDesc(rt.Struct):
         c.stype = 0x27  # ZES_STRUCTURE_TYPE_POWER_LIMIT_EXT_DESC
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.level = rt.member(self.level, f"{name}.level", zes.PowerLevel, rt.uint32)
-        c.source = rt.member(self.source, f"{name}.source", zes.PowerSource, rt.uint32)
-        c.limitUnit = rt.member(self.limit_unit, f"{name}.limit_unit", zes.LimitUnit, rt.uint32)
+        c.level = rt.known_member(self.level, f"{name}.level", zes.PowerLevel, rt.uint32)
+        c.source = rt.known_member(self.source, f"{name}.source", zes.PowerSource, rt.uint32)
+        c.limitUnit = rt.known_member(
+            self.limit_unit, f"{name}.limit_unit", zes.LimitUnit, rt.uint32
+        )
         c.enabledStateLocked = rt.boolean(self.enabled_state_locked, f"{name}.enabled_state_locked")
         c.enabled = rt.boolean(self.enabled, f"{name}.enabled")
         c.intervalValueLocked = rt.boolean(
@@ -3649,9 +3653,9 @@ class PowerLimitExtDesc(rt.Struct):
         c.limit = rt.int32(self.limit, f"{name}.limit")
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.level = zes.PowerLevel(c.level)
-        self.source = zes.PowerSource(c.source)
-        self.limit_unit = zes.LimitUnit(c.limitUnit)
+        self.level = zes.PowerLevel.unchecked(c.level)
+        self.source = zes.PowerSource.unchecked(c.source)
+        self.limit_unit = zes.LimitUnit.unchecked(c.limitUnit)
         self.enabled_state_locked = bool(c.enabledStateLocked)
         self.enabled = bool(c.enabled)
         self.interval_value_locked = bool(c.intervalValueLocked)
@@ -3694,7 +3698,7 @@ class PowerExtProperties(rt.Struct):
         c.stype = 0x28  # ZES_STRUCTURE_TYPE_POWER_EXT_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.domain = rt.member(self.domain, f"{name}.domain", zes.PowerDomain, rt.uint32)
+        c.domain = rt.known_member(self.domain, f"{name}.domain", zes.PowerDomain, rt.uint32)
         c.defaultLimit = rt.held_pointer(
             held,
             rt.struct_pointer(
@@ -3703,7 +3707,7 @@ class PowerExtProperties(rt.Struct):
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.domain = zes.PowerDomain(c.domain)
+        self.domain = zes.PowerDomain.unchecked(c.domain)
         self.default_limit = (
             zes.PowerLimitExtDesc._from_c(c.defaultLimit[0], lib) if c.defaultLimit else None
         )
@@ -3801,7 +3805,7 @@ class PsuState(rt.Struct):
         c.stype = 0x1F  # ZES_STRUCTURE_TYPE_PSU_STATE
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.voltStatus = rt.member(
+        c.voltStatus = rt.known_member(
             self.volt_status, f"{name}.volt_status", zes.PsuVoltageStatus, rt.uint32
         )
         c.fanFailed = rt.boolean(self.fan_failed, f"{name}.fan_failed")
@@ -3809,7 +3813,7 @@ class PsuState(rt.Struct):
         c.current = rt.int32(self.current, f"{name}.current")
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.volt_status = zes.PsuVoltageStatus(c.voltStatus)
+        self.volt_status = zes.PsuVoltageStatus.unchecked(c.voltStatus)
         self.fan_failed = bool(c.fanFailed)
         self.temperature = int(c.temperature)
         self.current = int(c.current)
@@ -3855,12 +3859,12 @@ class VFExpProperties(rt.Struct):
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
         c.address = rt.struct_value(self.address, f"{name}.address", zes.PciAddress, lib, held)
         c.uuid = rt.struct_value(self.uuid, f"{name}.uuid", zes.Uuid, lib, held)
-        c.flags = rt.member(self.flags, f"{name}.flags", zes.VFInfoUtilExpFlags, rt.uint32)
+        c.flags = rt.known_member(self.flags, f"{name}.flags", zes.VFInfoUtilExpFlags, rt.uint32)
 
     def _read(self, c: Any, lib: Any) -> None:
         self.address = zes.PciAddress._from_c(c.address, lib)
         self.uuid = zes.Uuid._from_c(c.uuid, lib)
-        self.flags = zes.VFInfoUtilExpFlags(c.flags)
+        self.flags = zes.VFInfoUtilExpFlags.unchecked(c.flags)
 
 
 class VFUtilMemExp(rt.Struct):
@@ -3904,7 +3908,7 @@ class VFUtilMemExp(rt.Struct):
         c.stype = 0x20006  # ZES_STRUCTURE_TYPE_VF_UTIL_MEM_EXP
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.memTypeFlags = rt.member(
+        c.memTypeFlags = rt.known_member(
             self.mem_type_flags, f"{name}.mem_type_flags", zes.VFInfoMemTypeExpFlags, rt.uint32
         )
         c.free = rt.uint64(self.free, f"{name}.free")
@@ -3912,7 +3916,7 @@ class VFUtilMemExp(rt.Struct):
         c.timestamp = rt.uint64(self.timestamp, f"{name}.timestamp")
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.mem_type_flags = zes.VFInfoMemTypeExpFlags(c.memTypeFlags)
+        self.mem_type_flags = zes.VFInfoMemTypeExpFlags.unchecked(c.memTypeFlags)
         self.free = int(c.free)
         self.size = int(c.size)
         self.timestamp = int(c.timestamp)
@@ -3963,7 +3967,7 @@ class VFUtilEngineExp(rt.Struct):
         c.stype = 0x20007  # ZES_STRUCTURE_TYPE_VF_UTIL_ENGINE_EXP
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.type = rt.member(self.type, f"{name}.type", zes.EngineGroup, rt.uint32)
+        c.type = rt.known_member(self.type, f"{name}.type", zes.EngineGroup, rt.uint32)
         c.activeCounterValue = rt.uint64(self.active_counter_value, f"{name}.active_counter_value")
         c.samplingCounterValue = rt.uint64(
             self.sampling_counter_value, f"{name}.sampling_counter_value"
@@ -3971,7 +3975,7 @@ class VFUtilEngineExp(rt.Struct):
         c.timestamp = rt.uint64(self.timestamp, f"{name}.timestamp")
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.type = zes.EngineGroup(c.type)
+        self.type = zes.EngineGroup.unchecked(c.type)
         self.active_counter_value = int(c.activeCounterValue)
         self.sampling_counter_value = int(c.samplingCounterValue)
         self.timestamp = int(c.timestamp)
@@ -4104,13 +4108,13 @@ class VFUtilMemExp2(rt.Struct):
         c.stype = 0x20009  # ZES_STRUCTURE_TYPE_VF_UTIL_MEM_EXP2
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.vfMemLocation = rt.member(
+        c.vfMemLocation = rt.known_member(
             self.vf_mem_location, f"{name}.vf_mem_location", zes.MemLoc, rt.uint32
         )
         c.vfMemUtilized = rt.uint64(self.vf_mem_utilized, f"{name}.vf_mem_utilized")
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.vf_mem_location = zes.MemLoc(c.vfMemLocation)
+        self.vf_mem_location = zes.MemLoc.unchecked(c.vfMemLocation)
         self.vf_mem_utilized = int(c.vfMemUtilized)
 
 
@@ -4157,7 +4161,7 @@ class VFUtilEngineExp2(rt.Struct):
         c.stype = 0x20010  # ZES_STRUCTURE_TYPE_VF_UTIL_ENGINE_EXP2
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.vfEngineType = rt.member(
+        c.vfEngineType = rt.known_member(
             self.vf_engine_type, f"{name}.vf_engine_type", zes.EngineGroup, rt.uint32
         )
         c.activeCounterValue = rt.uint64(self.active_counter_value, f"{name}.active_counter_value")
@@ -4166,6 +4170,6 @@ class VFUtilEngineExp2(rt.Struct):
         )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.vf_engine_type = zes.EngineGroup(c.vfEngineType)
+        self.vf_engine_type = zes.EngineGroup.unchecked(c.vfEngineType)
         self.active_counter_value = int(c.activeCounterValue)
         self.sampling_counter_value = int(c.samplingCounterValue)

@@ -240,7 +240,7 @@ class VF(rt.Handle):
         """
         c_v_fhandle = self._use()
         lib = c_v_fhandle.lib
-        flags = rt.member(flags, "flags", zes.VFInfoUtilExpFlags, rt.uint32)
+        flags = rt.known_member(flags, "flags", zes.VFInfoUtilExpFlags, rt.uint32)
         enable = rt.boolean(enable, "enable")
         status = lib.zesVFManagementSetVFTelemetryModeExp(c_v_fhandle.pointer, flags, enable)
         if status != 0:
@@ -260,7 +260,7 @@ class VF(rt.Handle):
         """
         c_v_fhandle = self._use()
         lib = c_v_fhandle.lib
-        flag = rt.member(flag, "flag", zes.VFInfoUtilExpFlags, rt.uint32)
+        flag = rt.known_member(flag, "flag", zes.VFInfoUtilExpFlags, rt.uint32)
         sampling_interval = rt.uint64(sampling_interval, "sampling_interval")
         status = lib.zesVFManagementSetVFTelemetrySamplingIntervalExp(
             c_v_fhandle.pointer, flag, sampling_interval

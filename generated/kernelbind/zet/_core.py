@@ -52,7 +52,7 @@ class Driver(rt.Handle):
         """
         c_driver = self._use()
         lib = c_driver.lib
-        type = rt.member(type, "type", zet.MetricGroupCalculationType, rt.uint32)
+        type = rt.known_member(type, "type", zet.MetricGroupCalculationType, rt.uint32)
         c_export_data = rt.readable(export_data, "export_data")
         c_calculate_descriptor = rt.struct_pointer(
             calculate_descriptor, zet.MetricCalculateExpDesc, "calculate_descriptor", lib
@@ -218,7 +218,7 @@ class Device(rt.Handle):
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zetDeviceGetConcurrentMetricGroupsExp. Added in version 1.10.
         """
@@ -282,7 +282,7 @@ class Device(rt.Handle):
         lib = c_device.lib
         c_name = rt.terminated(name, "name")
         c_description = rt.terminated(description, "description")
-        sampling_type = rt.member(
+        sampling_type = rt.known_member(
             sampling_type, "sampling_type", zet.MetricGroupSamplingTypeFlags, rt.uint32
         )
         c_metric_group = ffi.new("zet_metric_group_handle_t *")
@@ -299,7 +299,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zetMetricGroupGet. Added in version 1.0.
         """
@@ -316,8 +316,9 @@ class Device(rt.Handle):
             call,
             ffi.new("uint32_t *"),
             lambda count: rt.ArrayOutput(ffi, "zet_metric_group_handle_t", count),
+            asks_again=True,
         )
-        return [zet.MetricGroup._own(item, lib, c_device) for item in c_metric_groups]
+        return [zet.MetricGroup._borrow(item, lib) for item in c_metric_groups]
 
     def metric_programmable_get_exp(self) -> list[zet.MetricProgrammableExp]:
         """List the device's templates.
@@ -326,7 +327,7 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zetMetricProgrammableGetExp. Added in version 1.9.
         """
@@ -563,7 +564,7 @@ class Module(rt.Handle):
         """
         c_module = self._use()
         lib = c_module.lib
-        format = rt.member(format, "format", zet.ModuleDebugInfoFormat, rt.uint32)
+        format = rt.known_member(format, "format", zet.ModuleDebugInfoFormat, rt.uint32)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zetModuleGetDebugInfo(c_module.pointer, format, c_count, c_items)

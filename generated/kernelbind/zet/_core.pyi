@@ -110,7 +110,7 @@ class Device(rt.Handle):
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zetDeviceGetConcurrentMetricGroupsExp. Added in version 1.10.
         """
@@ -149,7 +149,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zetMetricGroupGet. Added in version 1.0.
         """
@@ -161,7 +161,7 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zetMetricProgrammableGetExp. Added in version 1.9.
         """

@@ -252,6 +252,7 @@ class MetricTracerExp(rt.Handle):
             else rt.use(notification_event, ze.Event, "notification_event", lib)
         )
         metric_group_count = len(c_metric_groups)
+        rt.require_nonzero(metric_group_count, "the length of metric_groups")
         c_metric_tracer = ffi.new("zet_metric_tracer_exp_handle_t *")
         status = lib.zetMetricTracerCreateExp(
             c_context.pointer,
@@ -383,6 +384,7 @@ class MetricDecoderExp(rt.Handle):
         metrics = rt.items(metrics, "metrics")
         c_metrics = rt.use_all(metrics, zet.Metric, "metrics", lib)
         metrics_count = len(c_metrics)
+        rt.require_nonzero(metrics_count, "the length of metrics")
 
         def call(
             c_raw_data_size: Any,
@@ -416,7 +418,7 @@ class MetricDecoderExp(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zetMetricDecoderGetDecodableMetricsExp. Added in version 1.10.
         """
@@ -435,6 +437,7 @@ class MetricDecoderExp(rt.Handle):
             call,
             ffi.new("uint32_t *"),
             lambda count: rt.ArrayOutput(ffi, "zet_metric_handle_t", count),
+            asks_again=True,
             takes_null=False,
         )
-        return [zet.Metric._own(item, lib, c_metric_decoder) for item in c_metrics]
+        return [zet.Metric._borrow(item, lib, c_metric_decoder) for item in c_metrics]

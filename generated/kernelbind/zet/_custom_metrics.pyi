@@ -206,7 +206,7 @@ class MetricDecoderExp(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zetMetricDecoderGetDecodableMetricsExp. Added in version 1.10.
         """

@@ -46,6 +46,7 @@ class DebugSession(rt.Handle):
         c_device = rt.use(device, zet.Device, "device")
         lib = c_device.lib
         c_config = rt.struct_pointer(config, zet.DebugConfig, "config", lib)
+        extras.debugging.require_attachable(device)
         c_debug = ffi.new("zet_debug_session_handle_t *")
         status = lib.zetDebugAttach(c_device.pointer, c_config.pointer, c_debug)
         if status != 0:

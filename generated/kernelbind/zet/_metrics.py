@@ -74,7 +74,7 @@ class MetricGroup(rt.Handle):
         """
         c_metric_group = self._use()
         lib = c_metric_group.lib
-        type = rt.member(type, "type", zet.MetricGroupCalculationType, rt.uint32)
+        type = rt.known_member(type, "type", zet.MetricGroupCalculationType, rt.uint32)
         c_raw_data = rt.readable(raw_data, "raw_data")
         raw_data_size = c_raw_data.nbytes
         outcome = 0
@@ -118,7 +118,7 @@ class MetricGroup(rt.Handle):
         """
         c_metric_group = self._use()
         lib = c_metric_group.lib
-        type = rt.member(type, "type", zet.MetricGroupCalculationType, rt.uint32)
+        type = rt.known_member(type, "type", zet.MetricGroupCalculationType, rt.uint32)
         c_raw_data = rt.readable(raw_data, "raw_data")
         raw_data_size = c_raw_data.nbytes
         outcome = 0
@@ -242,7 +242,7 @@ class MetricGroup(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zetMetricGet. Added in version 1.0.
         """
@@ -259,8 +259,9 @@ class MetricGroup(rt.Handle):
             call,
             ffi.new("uint32_t *"),
             lambda count: rt.ArrayOutput(ffi, "zet_metric_handle_t", count),
+            asks_again=True,
         )
-        return [zet.Metric._own(item, lib, c_metric_group) for item in c_metrics]
+        return [zet.Metric._borrow(item, lib, c_metric_group) for item in c_metrics]
 
     def remove_metric_exp(self, metric: zet.Metric) -> None:
         """Take a metric out of the group.

@@ -121,7 +121,7 @@ class MetricGroup(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zetMetricGet. Added in version 1.0.
         """

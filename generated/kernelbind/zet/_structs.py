@@ -91,7 +91,7 @@ class TypedValue(rt.Struct):
         self.value = value
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.type = rt.member(self.type, f"{name}.type", zet.ValueType, rt.uint32)
+        c.type = rt.known_member(self.type, f"{name}.type", zet.ValueType, rt.uint32)
         if self.value is None:
             pass
         elif c.type == zet.ValueType.UINT32:
@@ -108,7 +108,7 @@ class TypedValue(rt.Struct):
             c.value = rt.struct_value(self.value, f"{name}.value", zet.Value, lib, held)
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.type = zet.ValueType(c.type)
+        self.type = zet.ValueType.unchecked(c.type)
         if c.type == zet.ValueType.UINT32:
             self.value = int(c.value.ui32)
         elif c.type == zet.ValueType.UINT64:
@@ -156,11 +156,11 @@ class ProfileProperties(rt.Struct):
         c.stype = 0x5  # ZET_STRUCTURE_TYPE_PROFILE_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(self.flags, f"{name}.flags", zet.ProfileFlags, rt.uint32)
+        c.flags = rt.known_member(self.flags, f"{name}.flags", zet.ProfileFlags, rt.uint32)
         c.numTokens = rt.uint32(self.num_tokens, f"{name}.num_tokens")
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = zet.ProfileFlags(c.flags)
+        self.flags = zet.ProfileFlags.unchecked(c.flags)
         self.num_tokens = int(c.numTokens)
 
 
@@ -185,12 +185,12 @@ class ProfileFreeRegisterToken(rt.Struct):
         self.count = count
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.type = rt.member(self.type, f"{name}.type", zet.ProfileTokenType, rt.uint32)
+        c.type = rt.known_member(self.type, f"{name}.type", zet.ProfileTokenType, rt.uint32)
         c.size = rt.uint32(self.size, f"{name}.size")
         c.count = rt.uint32(self.count, f"{name}.count")
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.type = zet.ProfileTokenType(c.type)
+        self.type = zet.ProfileTokenType.unchecked(c.type)
         self.size = int(c.size)
         self.count = int(c.count)
 
@@ -289,7 +289,7 @@ class MetricProgrammableExpProperties(rt.Struct):
         c.tierNumber = rt.uint32(self.tier_number, f"{name}.tier_number")
         c.domain = rt.uint32(self.domain, f"{name}.domain")
         c.parameterCount = rt.uint32(self.parameter_count, f"{name}.parameter_count")
-        c.samplingType = rt.member(
+        c.samplingType = rt.known_member(
             self.sampling_type, f"{name}.sampling_type", zet.MetricGroupSamplingTypeFlags, rt.uint32
         )
         c.sourceId = rt.uint32(self.source_id, f"{name}.source_id")
@@ -301,7 +301,7 @@ class MetricProgrammableExpProperties(rt.Struct):
         self.tier_number = int(c.tierNumber)
         self.domain = int(c.domain)
         self.parameter_count = int(c.parameterCount)
-        self.sampling_type = zet.MetricGroupSamplingTypeFlags(c.samplingType)
+        self.sampling_type = zet.MetricGroupSamplingTypeFlags.unchecked(c.samplingType)
         self.source_id = int(c.sourceId)
 
 
@@ -507,9 +507,11 @@ class MetricProgrammableParamInfoExp(rt.Struct):
         c.stype = 0x10004  # ZET_STRUCTURE_TYPE_METRIC_PROGRAMMABLE_PARAM_INFO_EXP
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.type = rt.member(self.type, f"{name}.type", zet.MetricProgrammableParamTypeExp, rt.uint32)
+        c.type = rt.known_member(
+            self.type, f"{name}.type", zet.MetricProgrammableParamTypeExp, rt.uint32
+        )
         c.name = rt.chars(self.name, f"{name}.name", 128)
-        c.valueInfoType = rt.member(
+        c.valueInfoType = rt.known_member(
             self.value_info_type, f"{name}.value_info_type", zet.ValueInfoTypeExp, rt.uint32
         )
         c.defaultValue = rt.struct_value(
@@ -518,9 +520,9 @@ class MetricProgrammableParamInfoExp(rt.Struct):
         c.valueInfoCount = rt.uint32(self.value_info_count, f"{name}.value_info_count")
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.type = zet.MetricProgrammableParamTypeExp(c.type)
+        self.type = zet.MetricProgrammableParamTypeExp.unchecked(c.type)
         self.name = rt.decode(c.name)
-        self.value_info_type = zet.ValueInfoTypeExp(c.valueInfoType)
+        self.value_info_type = zet.ValueInfoTypeExp.unchecked(c.valueInfoType)
         self.default_value = zet.Value._from_c(c.defaultValue, lib)
         self.value_info_count = int(c.valueInfoCount)
 
@@ -694,10 +696,12 @@ class DeviceDebugProperties(rt.Struct):
         c.stype = 0x6  # ZET_STRUCTURE_TYPE_DEVICE_DEBUG_PROPERTIES
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.flags = rt.member(self.flags, f"{name}.flags", zet.DeviceDebugPropertyFlags, rt.uint32)
+        c.flags = rt.known_member(
+            self.flags, f"{name}.flags", zet.DeviceDebugPropertyFlags, rt.uint32
+        )
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.flags = zet.DeviceDebugPropertyFlags(c.flags)
+        self.flags = zet.DeviceDebugPropertyFlags.unchecked(c.flags)
 
 
 class DebugConfig(rt.Struct):
@@ -738,10 +742,10 @@ class DebugEventInfoDetached(rt.Struct):
         )
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.reason = rt.member(self.reason, f"{name}.reason", zet.DebugDetachReason, rt.uint32)
+        c.reason = rt.known_member(self.reason, f"{name}.reason", zet.DebugDetachReason, rt.uint32)
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.reason = zet.DebugDetachReason(c.reason)
+        self.reason = zet.DebugDetachReason.unchecked(c.reason)
 
 
 class DebugEventInfoModule(rt.Struct):
@@ -774,13 +778,15 @@ class DebugEventInfoModule(rt.Struct):
         self.load = load
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.format = rt.member(self.format, f"{name}.format", zet.ModuleDebugInfoFormat, rt.uint32)
+        c.format = rt.known_member(
+            self.format, f"{name}.format", zet.ModuleDebugInfoFormat, rt.uint32
+        )
         c.moduleBegin = rt.uint64(self.module_begin, f"{name}.module_begin")
         c.moduleEnd = rt.uint64(self.module_end, f"{name}.module_end")
         c.load = rt.uint64(self.load, f"{name}.load")
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.format = zet.ModuleDebugInfoFormat(c.format)
+        self.format = zet.ModuleDebugInfoFormat.unchecked(c.format)
         self.module_begin = int(c.moduleBegin)
         self.module_end = int(c.moduleEnd)
         self.load = int(c.load)
@@ -832,12 +838,14 @@ class DebugEventInfoPageFault(rt.Struct):
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
         c.address = rt.uint64(self.address, f"{name}.address")
         c.mask = rt.uint64(self.mask, f"{name}.mask")
-        c.reason = rt.member(self.reason, f"{name}.reason", zet.DebugPageFaultReason, rt.uint32)
+        c.reason = rt.known_member(
+            self.reason, f"{name}.reason", zet.DebugPageFaultReason, rt.uint32
+        )
 
     def _read(self, c: Any, lib: Any) -> None:
         self.address = int(c.address)
         self.mask = int(c.mask)
-        self.reason = zet.DebugPageFaultReason(c.reason)
+        self.reason = zet.DebugPageFaultReason.unchecked(c.reason)
 
 
 class DebugEventInfo(rt.Union):
@@ -935,8 +943,8 @@ class DebugEvent(rt.Struct):
         self.info = info
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.type = rt.member(self.type, f"{name}.type", zet.DebugEventType, rt.uint32)
-        c.flags = rt.member(self.flags, f"{name}.flags", zet.DebugEventFlags, rt.uint32)
+        c.type = rt.known_member(self.type, f"{name}.type", zet.DebugEventType, rt.uint32)
+        c.flags = rt.known_member(self.flags, f"{name}.flags", zet.DebugEventFlags, rt.uint32)
         if self.info is None:
             pass
         elif c.type == zet.DebugEventType.DETACHED:
@@ -959,8 +967,8 @@ class DebugEvent(rt.Struct):
             c.info = rt.struct_value(self.info, f"{name}.info", zet.DebugEventInfo, lib, held)
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.type = zet.DebugEventType(c.type)
-        self.flags = zet.DebugEventFlags(c.flags)
+        self.type = zet.DebugEventType.unchecked(c.type)
+        self.flags = zet.DebugEventFlags.unchecked(c.flags)
         if c.type == zet.DebugEventType.DETACHED:
             self.info = zet.DebugEventInfoDetached._from_c(c.info.detached, lib)
         elif c.type in (zet.DebugEventType.MODULE_LOAD, zet.DebugEventType.MODULE_UNLOAD):
@@ -1008,11 +1016,11 @@ class DebugMemorySpaceDesc(rt.Struct):
         c.stype = 0x7  # ZET_STRUCTURE_TYPE_DEBUG_MEMORY_SPACE_DESC
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.type = rt.member(self.type, f"{name}.type", zet.DebugMemorySpaceType, rt.uint32)
+        c.type = rt.known_member(self.type, f"{name}.type", zet.DebugMemorySpaceType, rt.uint32)
         c.address = rt.uint64(self.address, f"{name}.address")
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.type = zet.DebugMemorySpaceType(c.type)
+        self.type = zet.DebugMemorySpaceType.unchecked(c.type)
         self.address = int(c.address)
 
 
@@ -1077,7 +1085,7 @@ class DebugRegsetProperties(rt.Struct):
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
         c.type = rt.uint32(self.type, f"{name}.type")
         c.version = rt.uint32(self.version, f"{name}.version")
-        c.generalFlags = rt.member(
+        c.generalFlags = rt.known_member(
             self.general_flags, f"{name}.general_flags", zet.DebugRegsetFlags, rt.uint32
         )
         c.deviceFlags = rt.uint32(self.device_flags, f"{name}.device_flags")
@@ -1088,7 +1096,7 @@ class DebugRegsetProperties(rt.Struct):
     def _read(self, c: Any, lib: Any) -> None:
         self.type = int(c.type)
         self.version = int(c.version)
-        self.general_flags = zet.DebugRegsetFlags(c.generalFlags)
+        self.general_flags = zet.DebugRegsetFlags.unchecked(c.generalFlags)
         self.device_flags = int(c.deviceFlags)
         self.count = int(c.count)
         self.bit_size = int(c.bitSize)
@@ -1183,7 +1191,7 @@ class MetricGroupProperties(rt.Struct):
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
         c.name = rt.chars(self.name, f"{name}.name", 256)
         c.description = rt.chars(self.description, f"{name}.description", 256)
-        c.samplingType = rt.member(
+        c.samplingType = rt.known_member(
             self.sampling_type, f"{name}.sampling_type", zet.MetricGroupSamplingTypeFlags, rt.uint32
         )
         c.domain = rt.uint32(self.domain, f"{name}.domain")
@@ -1192,7 +1200,7 @@ class MetricGroupProperties(rt.Struct):
     def _read(self, c: Any, lib: Any) -> None:
         self.name = rt.decode(c.name)
         self.description = rt.decode(c.description)
-        self.sampling_type = zet.MetricGroupSamplingTypeFlags(c.samplingType)
+        self.sampling_type = zet.MetricGroupSamplingTypeFlags.unchecked(c.samplingType)
         self.domain = int(c.domain)
         self.metric_count = int(c.metricCount)
 
@@ -1262,8 +1270,12 @@ class MetricProperties(rt.Struct):
         c.description = rt.chars(self.description, f"{name}.description", 256)
         c.component = rt.chars(self.component, f"{name}.component", 256)
         c.tierNumber = rt.uint32(self.tier_number, f"{name}.tier_number")
-        c.metricType = rt.member(self.metric_type, f"{name}.metric_type", zet.MetricType, rt.uint32)
-        c.resultType = rt.member(self.result_type, f"{name}.result_type", zet.ValueType, rt.uint32)
+        c.metricType = rt.known_member(
+            self.metric_type, f"{name}.metric_type", zet.MetricType, rt.uint32
+        )
+        c.resultType = rt.known_member(
+            self.result_type, f"{name}.result_type", zet.ValueType, rt.uint32
+        )
         c.resultUnits = rt.chars(self.result_units, f"{name}.result_units", 256)
 
     def _read(self, c: Any, lib: Any) -> None:
@@ -1271,8 +1283,8 @@ class MetricProperties(rt.Struct):
         self.description = rt.decode(c.description)
         self.component = rt.decode(c.component)
         self.tier_number = int(c.tierNumber)
-        self.metric_type = zet.MetricType(c.metricType)
-        self.result_type = zet.ValueType(c.resultType)
+        self.metric_type = zet.MetricType.unchecked(c.metricType)
+        self.result_type = zet.ValueType.unchecked(c.resultType)
         self.result_units = rt.decode(c.resultUnits)
 
 
@@ -1354,11 +1366,11 @@ class MetricQueryPoolDesc(rt.Struct):
         c.stype = 0x4  # ZET_STRUCTURE_TYPE_METRIC_QUERY_POOL_DESC
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.type = rt.member(self.type, f"{name}.type", zet.MetricQueryPoolType, rt.uint32)
+        c.type = rt.known_member(self.type, f"{name}.type", zet.MetricQueryPoolType, rt.uint32)
         c.count = rt.uint32(self.count, f"{name}.count")
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.type = zet.MetricQueryPoolType(c.type)
+        self.type = zet.MetricQueryPoolType.unchecked(c.type)
         self.count = int(c.count)
 
 
@@ -1425,10 +1437,10 @@ class MetricGroupTypeExp(rt.Struct):
         c.stype = 0x10006  # ZET_STRUCTURE_TYPE_METRIC_GROUP_TYPE_EXP
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.type = rt.member(self.type, f"{name}.type", zet.MetricGroupTypeExpFlags, rt.uint32)
+        c.type = rt.known_member(self.type, f"{name}.type", zet.MetricGroupTypeExpFlags, rt.uint32)
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.type = zet.MetricGroupTypeExpFlags(c.type)
+        self.type = zet.MetricGroupTypeExpFlags.unchecked(c.type)
 
 
 class ExportDmaBufExpProperties(rt.Struct):

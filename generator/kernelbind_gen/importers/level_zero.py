@@ -86,6 +86,7 @@ class _Importer:
         self.evaluator = Evaluator(self.expressions, {})
         self.entries: dict[str, Entry] = {}
         self.mentioned: set[str] = set()
+        self.conditions: dict[str, list[str]] = {}
         self.tags = self.find_tags()
 
     def add(self, item: Item, kind: str, entry: Entry, name: str = "") -> None:
@@ -140,7 +141,9 @@ class _Importer:
         if item.name.endswith("_version_t") and members:
             members.setdefault(f"{item.name[:-2].upper()}_CURRENT", {"value": value})
         stored = "uint32_t" if is_flags else None
-        self.add(item, "enums", {"type": stored, "flags": is_flags, "members": members})
+        self.add(
+            item, "enums", {"type": stored, "flags": is_flags, "closed": True, "members": members}
+        )
         if is_flags:
             self.add(item, "typedefs", {"type": item.name}, f"{item.name[:-3]}_t")
 
@@ -216,12 +219,14 @@ class _Importer:
             "params": self.slots(item, "params"),
         }
         self.add(item, "functions", entry)
+        self.conditions[item.name] = re.findall(r"`([^`]*)`", str(stated))
 
     def finish(self) -> Imported:
         functions = [item for item in self.items if item.kind == "function"]
         self.number_slots(functions)
         for item in functions:
             self.note_lifetime(item)
+            self.note_conditions(item.name)
             codes = self.entries[item.name]["success"] or ()
             self.entries[item.name]["success"] = [c for c in codes if c in self.expressions] or None
         for name in sorted(self.mentioned - self.entries.keys() - PRIMITIVES.keys()):
@@ -237,6 +242,26 @@ class _Importer:
             members.sort(key=lambda item: (version_key(item.version), item.ordinals))
             for slot, item in enumerate(members):
                 self.entries[item.name]["slot"] = slot
+
+    def note_conditions(self, function: str) -> None:
+        """Upstream lists, as C expressions, the arguments for which a call must fail."""
+        params = self.entries[function]["params"]
+        # It also lists a null pointer for any array that is not optional, and an empty one is null.
+        for array in params.values():
+            is_required = array.get("len") and not (array["optional"] or array["dir"])
+            if is_required and "uint8_t" not in array["type"]:
+                params[array["len"]]["nonzero"] = "*" not in params[array["len"]]["type"]
+        for condition in (text.replace(" ", "") for text in self.conditions[function]):
+            if found := re.fullmatch(r"0==(\w+)->(\w+)", condition):
+                struct = parse_c_type(params.get(found[1], {}).get("type", "void")).base
+                slot = self.entries.get(struct, {}).get("fields", {}).get(found[2], {})
+                slot["nonzero"] = True
+            elif found := re.fullmatch(r"0==(\w+)", condition):
+                params.get(found[1], {})["nonzero"] = True
+            elif found := re.fullmatch(r"0!=\((\w+)&\(\1-1\)\)", condition):
+                params.get(found[1], {})["power_of_two"] = True
+            elif (found := re.fullmatch(r"(\w+)%(\w+)!=0", condition)) and found[2] in params:
+                params.get(found[1], {})["multiple_of"] = found[2]
 
     def note_lifetime(self, function: Item) -> None:
         params = list(self.entries[function.name]["params"].values())

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Literal
 
 from kernelbind_gen import c_header
-from kernelbind_gen.plans import inputs, outputs, roles
+from kernelbind_gen.plans import conditions, inputs, outputs, roles
 from kernelbind_gen.plans.fast import fast_key, plan_fast
 from kernelbind_gen.plans.model import CallPlan, Input, Output
 from kernelbind_gen.plans.promises import about_call
@@ -143,6 +143,14 @@ def _apply_roles(site: Site) -> None:
 def _add_call(site: Site) -> None:
     function, status = site.function, site.values.api.manifest.status
     checks = [Hook(param.check, (key,)) for key, param in site.params.items() if param.check]
+    site.add(
+        Step.GUARD,
+        *conditions.checks(
+            site.params,
+            site.checked.__getitem__,
+            lambda words, key: f'"{words}{site.python_name(key)}"',
+        ),
+    )
     site.add(Step.GUARD, *map(site.hook, [*checks, *function.guards]))
     lib = "lib" if site.anchor else "api.unscoped()"
     target, name = f"{lib}.{site.c_name}", f'"{site.c_name}"'
@@ -229,7 +237,9 @@ def _status_check(site: Site, name: str) -> list[str]:
         asked = site.values.of(site.type_of(selector)).decode(site.checked[selector])
         arguments.append(f'log=f"The query was for {{{asked}!r}}."')
     if function.truth:
-        site.outputs[STATUS] = Output(f"int(status) == {api.integer(function.truth):#x}", "bool")
+        codes = [f"{api.integer(code):#x}" for code in function.truth]
+        test = f"in ({', '.join(codes)})" if codes[1:] else f"== {codes[0]}"
+        site.outputs[STATUS] = Output(f"int(status) {test}", "bool")
     elif function.success:
         enum = site.values.reference(status.enum)
         site.outputs[STATUS] = Output(f"{enum}(status)", enum, f"{_either(site, good)}.")

@@ -151,7 +151,7 @@ def _count(layout: Layout, key: str) -> None:
 
 def _plain(layout: Layout, key: str) -> None:
     values, entry, c_type, name = layout.values, layout[key], layout.type_of(key), layout.name(key)
-    value = values.of(c_type, optional=True)
+    value = values.of(c_type, optional=True, any_value=entry.any_value)
     zero = values.literal(entry.default, c_type) if entry.default else value.zero
     given, check = value.coerce(name, f'"{name}"'), value.check
     if values.kind(c_type) == "handles" and not entry.optional:

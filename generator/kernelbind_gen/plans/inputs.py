@@ -15,7 +15,7 @@ def fixed(site: Site, name: str) -> None:
 
 def scalar(site: Site, name: str) -> None:
     param, c_type = site.params[name], site.type_of(name)
-    value, variable = site.values.of(c_type), site.python_name(name)
+    value, variable = site.values.of(c_type, any_value=param.any_value), site.python_name(name)
     default = site.values.literal(param.default, c_type) if param.default else None
     site.take(name, value.accepts, default or (value.zero if param.optional else None))
     site.add(Step.CHECK, f"{variable} = {value.check(variable, site.label(name))}")

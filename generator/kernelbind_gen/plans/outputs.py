@@ -39,7 +39,9 @@ def _decoded(site: Site, c_type: CType, c: str, entry: Param | Result) -> tuple[
     if _is_owned(site, c_type, entry.borrowed):
         arguments = [c, "lib", *site.parents(), *[f'destroy="{destroy}"'] * bool(destroy)]
         expression = f"{value.gives}._own({', '.join(arguments)})"
-    elif site.anchor and parent == site.type_of(site.anchor).base:
+    elif site.anchor and (
+        parent == site.type_of(site.anchor).base or site.params[site.anchor].keep == "result"
+    ):
         expression = f"{value.gives}._borrow({c}, lib, {site.variable(site.anchor)})"
     else:
         expression = value.decode(c)
@@ -79,6 +81,8 @@ def single(site: Site, name: str) -> None:
     item, variable = site.type_of(name).item, site.variable(name)
     if site.values.is_tagged(item):
         memory, cls = _structs(site, name, item)
+        if any("next" in guard.arguments for guard in site.function.guards):
+            site.add(Step.CHECK, 'next = rt.items(next, "next")')
         site.add(Step.PREPARE, f"{variable} = {memory}")
         site.arguments[name], site.written[name] = f"{variable}.pointer", variable
         site.give(name, f"{variable}.read()[0]", cls)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from kernelbind_gen.plans import fields
+from kernelbind_gen.plans import conditions, fields
 from kernelbind_gen.plans.about import about
 from kernelbind_gen.plans.model import StructPlan
 from kernelbind_gen.plans.values import NoTypedForm, Values
@@ -22,6 +22,9 @@ def plan_struct(values: Values, c_name: str) -> StructPlan:
         keys.sort(key=lambda key: _width(api, struct.fields[key].type))
     for key in keys:
         fields.role_of(layout, key)(layout, key)
+    layout.write += conditions.checks(
+        struct.fields, fields.member, lambda words, key: f'f"{words}{{name}}.{layout.name(key)}"'
+    )
     order = [*(key for key in struct.fields if key != layout.link), layout.link]
     has_address = any(field.unsafe for field in struct.fields.values())
     unsafe = struct.unsafe or "It holds an address that can't be checked." * has_address

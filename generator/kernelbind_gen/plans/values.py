@@ -112,10 +112,10 @@ class Values:
     def is_scalar(self, c_type: CType) -> bool:
         return self.kind(c_type) in ("number", "enums", "typedefs")
 
-    def of(self, c_type: CType, optional: bool = False) -> Value:
+    def of(self, c_type: CType, optional: bool = False, any_value: bool = False) -> Value:
         c_type = self.api.resolve(c_type)
         if self.is_scalar(c_type):
-            return self._scalar(c_type)
+            return self._scalar(c_type, any_value)
         if self.kind(c_type) == "handles":
             return self._handle(c_type.base, optional)
         if self.is_view(c_type):
@@ -163,7 +163,7 @@ class Values:
             lambda v, n: f"rt.contents({self.view_span(c_type, v, n)})",
         )
 
-    def _scalar(self, c_type: CType) -> Value:
+    def _scalar(self, c_type: CType, any_value: bool) -> Value:
         name, stored = c_type.base, self.api.primitive(c_type)
         check = f"rt.{PRIMITIVES[stored]}"
         typedef = self.api.definitions.typedefs.get(name)
@@ -171,7 +171,14 @@ class Values:
             return Value("bool", "bool", _checked_by("rt.boolean"), lambda c: f"bool({c})", "False")
         if name in self.api.definitions.enums:
             cls = self.reference(name)
-            return _wrapped(f"{cls} | int", cls, _checked_by("rt.member", cls, check), cls)
+            value = _wrapped(f"{cls} | int", cls, _checked_by("rt.member", cls, check), cls)
+            if not self.api.definitions.enums[name].closed:
+                return value
+            return replace(
+                value,
+                check=value.check if any_value else _checked_by("rt.known_member", cls, check),
+                decode=lambda c: f"{cls}.unchecked({c})",
+            )
         if typedef and typedef.decode:
             gives = self.annotation(typedef.python or "object")
             return _wrapped("int", gives, _checked_by(check), f"extras.{typedef.decode}")

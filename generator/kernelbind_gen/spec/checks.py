@@ -219,12 +219,11 @@ class _Checker:
         if function.query:
             for key, name in function.query:
                 yield from _among((*path, "query", key), name, function.params, "parameter")
-        for key in ("success", "empty", "unsupported"):
+        for key in ("success", "empty", "unsupported", "truth"):
             for code in getattr(function, key):
                 yield from self.integer((*path, key), code)
         for hook in (*function.guards, function.route):
-            yield from self.hook((*path, "guards"), hook, function.params)
-        yield from self.integer((*path, "truth"), function.truth)
+            yield from self.hook((*path, "guards"), hook, [*function.params, "next"])
         for name in function.before:
             yield from _among((*path, "before"), name, self.definitions.functions, "function")
         yield from _among((*path, "static"), function.static, self.definitions.handles, "handle")
@@ -254,6 +253,7 @@ class _Checker:
             yield Finding((*path, "type"), "nothing can have the type void")
         what = "field" if "fields" in path else "parameter"
         yield from _among((*path, "lengths"), slot.lengths, siblings, what)
+        yield from _among((*path, "multiple_of"), slot.multiple_of, siblings, what)
         yield from self.hook((*path, "convert"), slot.convert, siblings)
         if slot.fixed not in (None, "NULL"):
             yield from self.integer((*path, "fixed"), slot.fixed)

@@ -85,7 +85,7 @@ def with_conventions(name: str, function: Any, conventions: Iterable[Convention]
             function = patched(function, settings)
             continue
         for param_name in filter(pattern(convention.param).match, params):
-            param = params[param_name]
+            param = function["params"][param_name]
             if isinstance(param, dict) and _matches(convention, param):
                 function = patched(function, {"params": {param_name: settings}})
     return function

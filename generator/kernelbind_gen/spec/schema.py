@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainValidator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator
 
 from kernelbind_gen.spec.syntax import (
     IDENTIFIER,
@@ -28,6 +28,10 @@ def _parsed_by(parse: Callable[[str], _T], written_as: Any = str) -> PlainValida
     return PlainValidator(validate, json_schema_input_type=written_as)
 
 
+def _listed(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
 def _matching(pattern: str, description: str) -> Any:
     return Field(pattern=f"^(?:{pattern})$", description=description)
 
@@ -43,6 +47,7 @@ Url = Annotated[str, _matching(r"https?://[A-Za-z0-9_./#{}~%+=?&-]+", "a web add
 Text = Annotated[str, AfterValidator(lambda text: " ".join(text.split()))]
 Type = Annotated[CType, _parsed_by(parse_c_type)]
 HookCall = Annotated[Hook, _parsed_by(parse_hook)]
+Names = Annotated[tuple[Name, ...], BeforeValidator(_listed, Name | tuple[Name, ...])]
 Integer = Annotated[int, _parsed_by(parse_integer, int | str)]
 Number = Annotated[int | float, _parsed_by(parse_number, float | str)]
 
@@ -118,6 +123,7 @@ class Member(Definition):
 class Enum(Definition):
     type: Type | None = None
     flags: bool = False
+    closed: bool = False
     undeclared: bool = False
     prefix: Name | None = None
     members: dict[Name, Member] = {}
@@ -141,6 +147,11 @@ class Slot(Described):
     convert: HookCall | None = None
     python: Annotation | None = None
     unsafe: bool = False
+    nonzero: bool = False
+    power_of_two: bool = False
+    multiple_of: Name | None = None
+    maximum: Integer | None = None
+    any_value: bool = False
 
 
 class StructField(Slot):
@@ -230,7 +241,7 @@ class Function(Signature):
     success: tuple[Name, ...] = ()
     empty: tuple[Name, ...] = ()
     unsupported: tuple[Name, ...] = ()
-    truth: Name | None = None
+    truth: Names = ()
     holds: Name | None = None
     table: Name | None = None
     slot: Integer | None = None

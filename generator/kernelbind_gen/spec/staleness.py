@@ -10,7 +10,7 @@ from kernelbind_gen.spec.model import Api
 from kernelbind_gen.spec.yaml_reader import KeyPath
 
 # Lists that mean the same without one of their items.
-_LISTS = ("extends", "success", "empty", "unsupported")
+_LISTS = ("extends", "success", "empty", "unsupported", "truth")
 
 
 def set_aside(finding: Finding, merged: Layer, layers: Layers) -> None:

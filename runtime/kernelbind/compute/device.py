@@ -13,7 +13,7 @@ from kernelbind.compute.definitions import Definition
 from kernelbind.compute.kernel import Kernel, new_kernel
 from kernelbind.errors import NotAvailableError
 
-# OpenCL comes first, since it takes source as well as SPIR-V.
+# OpenCL comes first, since all of its drivers take source.
 _BACKENDS = {"cl": "kernelbind.compute.opencl", "ze": "kernelbind.compute.level_zero"}
 _KINDS = ("gpu", "accelerator", "cpu")
 

@@ -7,12 +7,16 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.compute.backend import KernelFacts, Limits, Size
 from kernelbind.errors import NotAvailableError
+from kernelbind.extras.ze import work
 
 _KINDS = {ze.DeviceType.GPU: "gpu", ze.DeviceType.CPU: "cpu"}
 _WIDEST_VECTOR = 128
+# Intel's compiler makes this up to carry a module's table of functions.
+_NO_KERNEL = "Intel_Symbol_Table_Void_Program"
 
 
 def discover() -> list[LevelZero]:
@@ -33,11 +37,12 @@ class LevelZero:
     def start(self, timed: bool) -> None:
         self.timed, computes = timed, ze.CommandQueueGroupPropertyFlags.COMPUTE
         groups = enumerate(self.device.get_command_queue_group_properties())
-        desc = ze.CommandQueueDesc(
-            ordinal=next((ordinal for ordinal, group in groups if group.flags & computes), 0),
-            flags=ze.CommandQueueFlags.IN_ORDER,
-            mode=ze.CommandQueueMode.ASYNCHRONOUS,
-        )
+        ordinal = next((ordinal for ordinal, group in groups if group.flags & computes), 0)
+        # An older driver has no in-order lists, and can't wait for one. There each command waits.
+        self.is_synchronous = self.driver.get_api_version() < ze.ApiVersion.VERSION_1_7
+        desc = ze.CommandQueueDesc(ordinal=ordinal, mode=ze.CommandQueueMode.SYNCHRONOUS)
+        if not self.is_synchronous:
+            desc.flags, desc.mode = ze.CommandQueueFlags.IN_ORDER, ze.CommandQueueMode.ASYNCHRONOUS
         self.likenesses: dict[object, object] = {}
         self.context = ze.Context(self.driver)
         self.queue = self.context.command_list_create_immediate(self.device, desc)
@@ -51,16 +56,24 @@ class LevelZero:
         )
 
     def build(self, code: str | bytes, options: str) -> ze.Module:
-        if isinstance(code, str):
+        if isinstance(code, bytes):
+            desc = ze.ModuleDesc(input_module=code, build_flags=options)
+            return ze.Module(self.context, self.device, desc)
+        desc = ze.ModuleDesc(
+            format=ze.ModuleFormat.OCLC,
+            input_module=rt.text(code, "code"),
+            build_flags=options if "-cl-std=" in options else f"{options} -cl-std=CL3.0",
+        )
+        try:
+            return ze.Module(self.context, self.device, desc)
+        except (ze.InvalidEnumerationError, ze.UnsupportedEnumerationError) as refusal:
             raise NotAvailableError(
-                "Level Zero takes SPIR-V, and no source. Compile it first, as with "
-                "'clang -c -target spirv64', and give the bytes."
-            )
-        desc = ze.ModuleDesc(input_module=code, build_flags=options)
-        return ze.Module(self.context, self.device, desc)
+                f"The Level Zero driver of {self.name} takes SPIR-V, and no source. Compile it "
+                "first, as with 'clang -c -O2 -target spirv64 k.cl -o k.spv', and give the bytes."
+            ) from refusal
 
     def kernel_names(self, program: ze.Module) -> list[str]:
-        return program.get_kernel_names()
+        return [name for name in program.get_kernel_names() if name != _NO_KERNEL]
 
     def create_kernel(self, program: ze.Module, name: str) -> ze.Kernel:
         return ze.Kernel(program, ze.KernelDesc(kernel_name=name))
@@ -131,7 +144,11 @@ class LevelZero:
     def nanoseconds(self, event: ze.Event) -> int:
         ticks = event.query_kernel_timestamp()[1].context
         period = 1 << self.properties.kernel_timestamp_valid_bits
-        return (ticks.kernel_end - ticks.kernel_start) % period * self.properties.timer_resolution
+        elapsed = (ticks.kernel_end - ticks.kernel_start) % period
+        return round(elapsed * 1e9 / self.device.timer_frequency)
 
     def finish(self) -> None:
-        self.queue.host_synchronize()
+        if self.is_synchronous:
+            work.sweep()
+        else:
+            self.queue.host_synchronize()

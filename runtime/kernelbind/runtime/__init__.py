@@ -15,7 +15,7 @@ from kernelbind.runtime.buffers import (
     writable,
 )
 from kernelbind.runtime.callbacks import Callback
-from kernelbind.runtime.enums import OpenEnum, OpenFlags
+from kernelbind.runtime.enums import OpenEnum, OpenFlags, known_member, member
 from kernelbind.runtime.fast_path import accelerate, bound_call, learn
 from kernelbind.runtime.handles import Handle, Reference, pointers, remembered, use, use_all
 from kernelbind.runtime.kernel_args import (
@@ -61,6 +61,8 @@ from kernelbind.runtime.structs import (
     Vector,
     at_most_one,
     chain,
+    chain_of,
+    chained,
     chars,
     fixed_bytes,
     held_array,
@@ -82,8 +84,11 @@ from kernelbind.runtime.values import (
     intptr,
     items,
     long,
-    member,
     property_list,
+    require_at_most,
+    require_multiple,
+    require_nonzero,
+    require_power_of_two,
     same_length,
     size,
     text,
@@ -133,6 +138,8 @@ __all__ = [
     "bound_call",
     "byte_count",
     "chain",
+    "chain_of",
+    "chained",
     "chars",
     "check_alignment",
     "contents",
@@ -154,6 +161,7 @@ __all__ = [
     "int64",
     "intptr",
     "items",
+    "known_member",
     "lazy_exports",
     "learn",
     "leased_view",
@@ -170,7 +178,11 @@ __all__ = [
     "read_module",
     "readable",
     "remembered",
+    "require_at_most",
     "require_bytes",
+    "require_multiple",
+    "require_nonzero",
+    "require_power_of_two",
     "same_length",
     "scalar",
     "size",

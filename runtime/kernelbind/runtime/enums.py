@@ -1,7 +1,13 @@
-"""Enums that accept values which the spec doesn't know, since drivers may be newer."""
+"""Enums that can hold values which the spec doesn't know, since drivers may be newer."""
 
 import enum
-from typing import Self
+import functools
+import operator
+from typing import Any, Self, TypeVar
+
+from kernelbind.runtime import values
+
+_E = TypeVar("_E", bound="OpenEnum | OpenFlags")
 
 
 class OpenEnum(enum.IntEnum):
@@ -15,9 +21,70 @@ class OpenEnum(enum.IntEnum):
         unknown._name_, unknown._value_ = f"UNKNOWN_{value}", value
         return unknown
 
+    @classmethod
+    def unchecked(cls, value: int) -> Self:
+        """Returns a member that calls take even if the spec lacks it, for a newer driver's value.
+
+        **Unsafe**: a driver may crash on a value that it doesn't define.
+        """
+        return _vouched_for(cls(value))
+
+    @classmethod
+    def _defines(cls, value: int) -> bool:
+        return not value or value in cls._value2member_map_
+
     def __reduce_ex__(self, protocol: object) -> tuple[type[Self], tuple[int]]:
         return type(self), (int(self),)
 
 
 class OpenFlags(enum.IntFlag, boundary=enum.KEEP):
     """An ``IntFlag`` that keeps unknown bits."""
+
+    @classmethod
+    def unchecked(cls, value: int) -> Self:
+        """Returns flags that calls take even if the spec lacks some, for a newer driver's bits.
+
+        **Unsafe**: a driver may crash on a bit that it doesn't define.
+        """
+        return _vouched_for(cls(value))
+
+    @classmethod
+    def _defines(cls, value: int) -> bool:
+        return not value & ~_all_bits(cls)
+
+
+@functools.cache
+def _all_bits(cls: type[OpenFlags]) -> int:
+    return functools.reduce(operator.or_, map(int, cls.__members__.values()), 0)
+
+
+def _vouched_for(member: _E) -> _E:
+    if member._defines(member._value_):
+        return member
+    # A copy, since equal flags are one object.
+    twin = int.__new__(type(member), member)
+    vars(twin).update(vars(member), _is_vouched_for=True)
+    return twin
+
+
+def member(value: Any, name: str, cls: type[enum.Enum], check: values.Check[int]) -> int:
+    """Takes a member of ``cls`` or a plain integer. Another enum's member is a mistake."""
+    is_ours = value.__class__ is cls
+    if not is_ours and isinstance(value, enum.Enum):
+        raise values.wrong_type(name, cls.__name__, value)
+    number = check(value, name)
+    return value if is_ours else number
+
+
+def known_member(
+    value: Any, name: str, cls: type[OpenEnum | OpenFlags], check: values.Check[int]
+) -> int:
+    """Like :func:`member`, for an API that calls any other value than the spec's invalid."""
+    number = member(value, name, cls, check)
+    if not (cls._defines(int(number)) or getattr(number, "_is_vouched_for", False)):
+        shown = hex(number) if issubclass(cls, OpenFlags) else int(number)
+        raise ValueError(
+            f"{name} is {shown}, which is no {cls.__name__}. "
+            f"If your driver defines it, give {cls.__name__}.unchecked({shown})."
+        )
+    return number

@@ -17,6 +17,8 @@ _DLPACK_CPU = (1, 0)
 def leased_view(pointer: Any, nbytes: int, owner: object) -> memoryview:
     """Returns a view of C memory that keeps ``owner`` alive."""
     lease = ffi.gc(ffi.cast("char *", pointer), lambda _, held=owner: None)
+    if isinstance(owner, Resource) and "on_view" in owner.memo:
+        owner.memo["on_view"](lease)
     return memoryview(ffi.buffer(lease, nbytes))
 
 

@@ -6,9 +6,11 @@ import copy
 from collections.abc import Callable, Iterable
 from typing import Any, Generic, Protocol, TypeVar
 
+from kernelbind.errors import CallError
 from kernelbind.runtime import queries, structs, values
 from kernelbind.runtime.cdata import NULL
 
+_FIRST_ROOM = 512
 _T = TypeVar("_T")
 _S = TypeVar("_S", bound=structs.Struct)
 
@@ -87,23 +89,29 @@ def listing(
 ) -> list[_T]:
     """Asks for the count and then for the items, through one counter that goes both ways.
 
-    A driver never fills in more than it has room for, so only asking again shows that the count
-    grew. That is left out where a call creates or consumes what it lists.
+    A driver never fills in more than it has room for: it stops there, or it fails. So only asking
+    again shows that the count grew. That is left out where a call creates or uses up its items.
     """
-    spare = None if takes_null else make(1)
 
     def total() -> int:
         count[0] = 0
-        call(count, spare.pointer if spare else NULL)
+        call(count, NULL)
         return int(count[0])
 
-    room = total()
+    # Without a null pointer there is no asking, so the room grows until some is left over.
+    room = total() if takes_null else _FIRST_ROOM
     while room:
         output = make(room)
         count[0] = room
-        call(count, output.pointer)
-        filled = min(room, count[0])
-        if not asks_again or (now := total()) <= room:
-            return output.read(filled)
-        room = now
+        try:
+            call(count, output.pointer)
+        except CallError:
+            if not (takes_null and asks_again) or (needed := total()) <= room:
+                raise
+        else:
+            filled = min(room, count[0])
+            needed = 2 * filled * (filled == room) if not takes_null else asks_again and total()
+            if needed <= room:
+                return output.read(filled)
+        room = needed
     return []

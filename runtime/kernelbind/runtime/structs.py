@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeVar
 
 from kernelbind.runtime import values
 from kernelbind.runtime.buffers import Span, contents, readable
 from kernelbind.runtime.cdata import NULL
+
+_S = TypeVar("_S", bound="Struct")
 
 
 class Struct:
@@ -95,6 +97,12 @@ class Union(Struct):
         return twin
 
 
+class _Chain(Span):
+    """Its owner lists each extension struct with its own span."""
+
+    __slots__ = ()
+
+
 def at_most_one(**members: object) -> None:
     given = [name for name, value in members.items() if value is not None]
     if len(given) > 1:
@@ -121,13 +129,13 @@ def _unlinked(value: Struct, name: str, lib: Any) -> Span:
 
 
 def chain(members: Iterable[Struct], name: str, host: str, lib: Any) -> Span:
-    """Links extension structs. The span's owner lists each with its own span."""
+    """Links extension structs."""
     links = [(item, _unlinked(item, label, lib)) for item, label in _flat(members, name, host)]
     head = NULL
     for item, span in reversed(links):
         setattr(span.pointer, item._link, head)
         head = span.pointer
-    return Span(head, 0, links)
+    return _Chain(head, 0, links)
 
 
 def _flat(members: Iterable[Struct], name: str, host: str) -> Iterator[tuple[Struct, str]]:
@@ -137,6 +145,17 @@ def _flat(members: Iterable[Struct], name: str, host: str) -> Iterator[tuple[Str
             raise values.wrong_type(label, f"a struct that extends {host}", item)
         yield item, label
         yield from _flat(item.next, f"{label}.next", item._c_type)  # type: ignore[attr-defined]
+
+
+def chain_of(span: Span) -> list[Any]:
+    """Returns the extension structs of a struct that was written to C."""
+    assert isinstance(span.owner, list)
+    heads = (held for held in span.owner if isinstance(held, _Chain))
+    return [member for head in heads for member, _ in head.owner]  # type: ignore[attr-defined]
+
+
+def chained(span: Span, cls: type[_S]) -> _S | None:
+    return next((member for member in chain_of(span) if isinstance(member, cls)), None)
 
 
 def update(value: Struct | None, span: Span | None, lib: Any) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import enum
 import math
 import operator
 from collections.abc import Callable, Iterable, Sized
@@ -72,11 +71,25 @@ def boolean(value: Any, name: str) -> bool:
     raise wrong_type(name, "True or False", value)
 
 
-def member(value: Any, name: str, cls: type[enum.Enum], check: Check[int]) -> int:
-    """Takes a member of ``cls`` or a plain integer. Another enum's member is a mistake."""
-    if value.__class__ is not cls and isinstance(value, enum.Enum):
-        raise wrong_type(name, cls.__name__, value)
-    return check(value, name)
+def require_nonzero(number: int, name: str) -> None:
+    if not number:
+        raise ValueError(f"{name} must not be zero")
+
+
+def require_at_most(number: int, name: str, most: int) -> None:
+    if number > most:
+        raise ValueError(f"{name} must be at most {most}, not {number}")
+
+
+def require_power_of_two(number: int, name: str) -> None:
+    """Zero passes, since it often stands for a default."""
+    if number & (number - 1):
+        raise ValueError(f"{name} must be a power of two, not {number}")
+
+
+def require_multiple(number: int, name: str, unit: int, unit_name: str) -> None:
+    if not unit or number % unit:
+        raise ValueError(f"{name} must be a multiple of {unit_name}, {unit}, and is {number}")
 
 
 def text(value: Any, name: str) -> bytes:

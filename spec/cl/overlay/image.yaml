@@ -46,7 +46,7 @@ functions:
       image_formats: {dir: out, len: num_entries, count: num_image_formats}
   clGetImageInfo:
     summary: Ask an image for something as bytes.
-    guards: [images.require_image(image)]
+    guards: [images.require_image(image), mem.refuse_surface_query(param_name)]
 
   clEnqueueReadImage:
     summary: Copy pixels from an image to host memory.

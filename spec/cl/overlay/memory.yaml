@@ -46,6 +46,7 @@ functions:
   clGetMemObjectInfo:
     name: get_info
     summary: Ask the memory object for something as bytes.
+    guards: [mem.refuse_surface_query(param_name)]
   clGetPipeInfo:
     summary: Ask a pipe for something as bytes.
     guards: [mem.require_pipe(pipe)]

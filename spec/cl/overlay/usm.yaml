@@ -15,6 +15,7 @@ functions:
     summary: Allocate host memory that the devices can reach.
     unsupported: &unsupported [CL_INVALID_OPERATION]
     params: &allocation
+      size: {nonzero: true}
       properties:
         keys:
           CL_MEM_ALLOC_FLAGS_INTEL: {name: flags, type: cl_mem_alloc_flags_intel, summary: Hints on caching and placement.}

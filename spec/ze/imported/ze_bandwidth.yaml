@@ -4,6 +4,7 @@ constants:
 enums:
   ze_bandwidth_properties_exp_version_t:
     since: "1.4"
+    closed: true
     members:
       ZE_BANDWIDTH_PROPERTIES_EXP_VERSION_1_0: 0x10000
       ZE_BANDWIDTH_PROPERTIES_EXP_VERSION_CURRENT: 0x10000

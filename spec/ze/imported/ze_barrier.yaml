@@ -17,7 +17,7 @@ functions:
     slot: 7
     params:
       hCommandList: ze_command_list_handle_t
-      numRanges: uint32_t
+      numRanges: {type: uint32_t, nonzero: true}
       pRangeSizes: {type: const size_t*, len: numRanges}
       pRanges: {type: const void**, len: numRanges}
       hSignalEvent: {type: ze_event_handle_t, optional: true}

@@ -4,6 +4,7 @@ constants:
 enums:
   ze_bfloat16_conversions_ext_version_t:
     since: "1.5"
+    closed: true
     members:
       ZE_BFLOAT16_CONVERSIONS_EXT_VERSION_1_0: 0x10000
       ZE_BFLOAT16_CONVERSIONS_EXT_VERSION_CURRENT: 0x10000

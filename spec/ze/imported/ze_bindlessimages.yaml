@@ -6,6 +6,7 @@ typedefs:
 enums:
   ze_bindless_image_exp_version_t:
     since: "1.9"
+    closed: true
     members:
       ZE_BINDLESS_IMAGE_EXP_VERSION_1_0: 0x10000
       ZE_BINDLESS_IMAGE_EXP_VERSION_CURRENT: 0x10000
@@ -13,6 +14,7 @@ enums:
     since: "1.9"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_IMAGE_BINDLESS_EXP_FLAG_BINDLESS: 1
       ZE_IMAGE_BINDLESS_EXP_FLAG_SAMPLED_IMAGE: 2

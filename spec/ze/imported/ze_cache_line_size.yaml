@@ -4,6 +4,7 @@ constants:
 enums:
   ze_device_cache_line_size_ext_version_t:
     since: "1.13"
+    closed: true
     members:
       ZE_DEVICE_CACHE_LINE_SIZE_EXT_VERSION_1_0: 0x10000
       ZE_DEVICE_CACHE_LINE_SIZE_EXT_VERSION_CURRENT: 0x10000

@@ -4,11 +4,13 @@ constants:
 enums:
   ze_cache_reservation_ext_version_t:
     since: "1.2"
+    closed: true
     members:
       ZE_CACHE_RESERVATION_EXT_VERSION_1_0: 0x10000
       ZE_CACHE_RESERVATION_EXT_VERSION_CURRENT: 0x10000
   ze_cache_ext_region_t:
     since: "1.2"
+    closed: true
     members:
       ZE_CACHE_EXT_REGION_ZE_CACHE_REGION_DEFAULT: 0
       ZE_CACHE_EXT_REGION_ZE_CACHE_RESERVE_REGION: 1

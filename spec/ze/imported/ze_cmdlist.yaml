@@ -6,6 +6,7 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_COMMAND_LIST_FLAG_RELAXED_ORDERING: 1
       ZE_COMMAND_LIST_FLAG_MAXIMIZE_THROUGHPUT: 2

@@ -6,18 +6,21 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_COMMAND_QUEUE_FLAG_EXPLICIT_ONLY: 1
       ZE_COMMAND_QUEUE_FLAG_IN_ORDER: {value: 2, since: "1.7"}
       ZE_COMMAND_QUEUE_FLAG_COPY_OFFLOAD_HINT: {value: 4, since: "1.14"}
   ze_command_queue_mode_t:
     since: "1.0"
+    closed: true
     members:
       ZE_COMMAND_QUEUE_MODE_DEFAULT: 0
       ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS: 1
       ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS: 2
   ze_command_queue_priority_t:
     since: "1.0"
+    closed: true
     members:
       ZE_COMMAND_QUEUE_PRIORITY_NORMAL: 0
       ZE_COMMAND_QUEUE_PRIORITY_PRIORITY_LOW: 1
@@ -58,7 +61,7 @@ functions:
     slot: 2
     params:
       hCommandQueue: ze_command_queue_handle_t
-      numCommandLists: uint32_t
+      numCommandLists: {type: uint32_t, nonzero: true}
       phCommandLists: {type: ze_command_list_handle_t*, len: numCommandLists}
       hFence: {type: ze_fence_handle_t, optional: true}
   zeCommandQueueSynchronize:

@@ -4,6 +4,7 @@ constants:
 enums:
   ze_command_list_clone_exp_version_t:
     since: "1.9"
+    closed: true
     members:
       ZE_COMMAND_LIST_CLONE_EXP_VERSION_1_0: 0x10000
       ZE_COMMAND_LIST_CLONE_EXP_VERSION_CURRENT: 0x10000

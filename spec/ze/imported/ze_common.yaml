@@ -26,6 +26,7 @@ handles:
 enums:
   ze_result_t:
     since: "1.0"
+    closed: true
     members:
       ZE_RESULT_SUCCESS: 0
       ZE_RESULT_NOT_READY: 1
@@ -91,6 +92,7 @@ enums:
       ZE_RESULT_ERROR_UNKNOWN: 0x7ffffffe
   ze_structure_type_t:
     since: "1.0"
+    closed: true
     members:
       ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES: 1
       ZE_STRUCTURE_TYPE_DRIVER_IPC_PROPERTIES: 2
@@ -219,6 +221,7 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_EXTERNAL_MEMORY_TYPE_FLAG_OPAQUE_FD: 1
       ZE_EXTERNAL_MEMORY_TYPE_FLAG_DMA_BUF: 2
@@ -230,12 +233,14 @@ enums:
       ZE_EXTERNAL_MEMORY_TYPE_FLAG_D3D12_RESOURCE: {value: 128, since: "1.2"}
   ze_bandwidth_unit_t:
     since: "1.4"
+    closed: true
     members:
       ZE_BANDWIDTH_UNIT_UNKNOWN: 0
       ZE_BANDWIDTH_UNIT_BYTES_PER_NANOSEC: 1
       ZE_BANDWIDTH_UNIT_BYTES_PER_CLOCK: 2
   ze_latency_unit_t:
     since: "1.4"
+    closed: true
     members:
       ZE_LATENCY_UNIT_UNKNOWN: 0
       ZE_LATENCY_UNIT_NANOSEC: 1

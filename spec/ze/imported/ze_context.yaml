@@ -6,6 +6,7 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_CONTEXT_FLAG_TBD: 1
 structs:

@@ -2,6 +2,7 @@
 enums:
   ze_memory_advice_t:
     since: "1.0"
+    closed: true
     members:
       ZE_MEMORY_ADVICE_SET_READ_MOSTLY: 0
       ZE_MEMORY_ADVICE_CLEAR_READ_MOSTLY: 1
@@ -70,7 +71,7 @@ functions:
       ptr: void*
       pattern: const void*
       pattern_size: size_t
-      size: size_t
+      size: {type: size_t, multiple_of: pattern_size}
       hSignalEvent: {type: ze_event_handle_t, optional: true}
       numWaitEvents: uint32_t
       phWaitEvents: {type: ze_event_handle_t*, len: numWaitEvents, optional: true}
@@ -84,7 +85,7 @@ functions:
       ptr: void*
       pattern: const void*
       pattern_size: size_t
-      size: size_t
+      size: {type: size_t, multiple_of: pattern_size}
       pNext: {type: const void*, optional: true}
       hSignalEvent: {type: ze_event_handle_t, optional: true}
       numWaitEvents: uint32_t

@@ -6,6 +6,7 @@ typedefs:
 enums:
   ze_event_pool_counter_based_exp_version_t:
     since: "1.8"
+    closed: true
     members:
       ZE_EVENT_POOL_COUNTER_BASED_EXP_VERSION_1_0: 0x10000
       ZE_EVENT_POOL_COUNTER_BASED_EXP_VERSION_CURRENT: 0x10000
@@ -13,6 +14,7 @@ enums:
     since: "1.8"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_EVENT_POOL_COUNTER_BASED_EXP_FLAG_IMMEDIATE: 1
       ZE_EVENT_POOL_COUNTER_BASED_EXP_FLAG_NON_IMMEDIATE: 2

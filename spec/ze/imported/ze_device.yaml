@@ -21,6 +21,7 @@ typedefs:
 enums:
   ze_device_type_t:
     since: "1.0"
+    closed: true
     members:
       ZE_DEVICE_TYPE_GPU: 1
       ZE_DEVICE_TYPE_CPU: 2
@@ -31,6 +32,7 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_DEVICE_PROPERTY_FLAG_INTEGRATED: 1
       ZE_DEVICE_PROPERTY_FLAG_SUBDEVICE: 2
@@ -40,6 +42,7 @@ enums:
     since: "1.16"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_DEVICE_DP_CAPABILITY_FLAG_DEVICE_NON_SYSTOLIC_DPA4_SIMD_ALL: 1
       ZE_DEVICE_DP_CAPABILITY_FLAG_DEVICE_SYSTOLIC_DPAS_SIMD8: 2
@@ -54,6 +57,7 @@ enums:
     since: "1.16"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_DEVICE_INPUT_DATA_TYPE_FLAG_DEVICE_INPUT_DATA_TYPE_NONE: 1
       ZE_DEVICE_INPUT_DATA_TYPE_FLAG_ZE_DEVICE_INPUT_DATA_INT8_PACK4_PER_SIMD_LANE: 2
@@ -74,6 +78,7 @@ enums:
     since: "1.16"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_DEVICE_OUTPUT_DATA_TYPE_FLAG_DEVICE_OUTPUT_DATA_INT32: 1
       ZE_DEVICE_OUTPUT_DATA_TYPE_FLAG_DEVICE_OUTPUT_DATA_FP32: 2
@@ -81,6 +86,7 @@ enums:
       ZE_DEVICE_OUTPUT_DATA_TYPE_FLAG_DEVICE_OUTPUT_DATA_BF16: 8
   ze_device_compute_dotproduct_properties_ext_version_t:
     since: "1.16"
+    closed: true
     members:
       ZE_DEVICE_COMPUTE_DOTPRODUCT_PROPERTIES_EXT_VERSION_1_0: 0x10000
       ZE_DEVICE_COMPUTE_DOTPRODUCT_PROPERTIES_EXT_VERSION_CURRENT: 0x10000
@@ -88,6 +94,7 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_DEVICE_MODULE_FLAG_FP16: 1
       ZE_DEVICE_MODULE_FLAG_FP64: 2
@@ -97,6 +104,7 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_DEVICE_FP_FLAG_DENORM: 1
       ZE_DEVICE_FP_FLAG_INF_NAN: 2
@@ -110,6 +118,7 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE: 1
       ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COPY: 2
@@ -119,12 +128,14 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_DEVICE_MEMORY_PROPERTY_FLAG_TBD: 1
   ze_memory_access_cap_flags_t:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_MEMORY_ACCESS_CAP_FLAG_RW: 1
       ZE_MEMORY_ACCESS_CAP_FLAG_ATOMIC: 2
@@ -134,12 +145,14 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_DEVICE_CACHE_PROPERTY_FLAG_USER_CONTROL: 1
   ze_device_p2p_property_flags_t:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_DEVICE_P2P_PROPERTY_FLAG_ACCESS: 1
       ZE_DEVICE_P2P_PROPERTY_FLAG_ATOMICS: 2
@@ -147,6 +160,7 @@ enums:
     since: "1.15"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_DEVICE_EVENT_PROPERTIES_FLAG_COUNTER_BASED_EXTERNAL_AGGREGATE_STORAGE: 1
       ZE_DEVICE_EVENT_PROPERTIES_FLAG_COUNTER_BASED_IPC: 2
@@ -154,6 +168,7 @@ enums:
       ZE_DEVICE_EVENT_PROPERTIES_FLAG_COUNTER_BASED_EXTERNAL_INTERRUPT_WAIT: 8
   ze_validate_runtime_requirements_result_t:
     since: "1.16"
+    closed: true
     members:
       ZE_VALIDATE_RUNTIME_REQUIREMENTS_RESULT_NOT_APPLICABLE: 0
       ZE_VALIDATE_RUNTIME_REQUIREMENTS_RESULT_REQUIREMENTS_MET: 1

@@ -5,6 +5,7 @@ constants:
 enums:
   ze_device_luid_ext_version_t:
     since: "1.4"
+    closed: true
     members:
       ZE_DEVICE_LUID_EXT_VERSION_1_0: 0x10000
       ZE_DEVICE_LUID_EXT_VERSION_CURRENT: 0x10000

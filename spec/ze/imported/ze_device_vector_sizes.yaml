@@ -4,6 +4,7 @@ constants:
 enums:
   ze_device_vector_sizes_ext_version_t:
     since: "1.13"
+    closed: true
     members:
       ZE_DEVICE_VECTOR_SIZES_EXT_VERSION_1_0: 0x10000
       ZE_DEVICE_VECTOR_SIZES_EXT_VERSION_CURRENT: 0x10000

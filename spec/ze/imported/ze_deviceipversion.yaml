@@ -4,6 +4,7 @@ constants:
 enums:
   ze_device_ip_version_version_t:
     since: "1.5"
+    closed: true
     members:
       ZE_DEVICE_IP_VERSION_VERSION_1_0: 0x10000
       ZE_DEVICE_IP_VERSION_VERSION_CURRENT: 0x10000

@@ -4,6 +4,7 @@ constants:
 enums:
   ze_device_usablemem_size_properties_ext_version_t:
     since: "1.15"
+    closed: true
     members:
       ZE_DEVICE_USABLEMEM_SIZE_PROPERTIES_EXT_VERSION_1_0: 0x10000
       ZE_DEVICE_USABLEMEM_SIZE_PROPERTIES_EXT_VERSION_CURRENT: 0x10000

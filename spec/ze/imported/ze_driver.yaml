@@ -12,6 +12,7 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_INIT_FLAG_GPU_ONLY: 1
       ZE_INIT_FLAG_VPU_ONLY: 2
@@ -19,11 +20,13 @@ enums:
     since: "1.10"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_INIT_DRIVER_TYPE_FLAG_GPU: 1
       ZE_INIT_DRIVER_TYPE_FLAG_NPU: 2
   ze_api_version_t:
     since: "1.0"
+    closed: true
     members:
       ZE_API_VERSION_1_0: 0x10000
       ZE_API_VERSION_1_1: {value: 0x10001, since: "1.1"}
@@ -48,6 +51,7 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_IPC_PROPERTY_FLAG_MEMORY: 1
       ZE_IPC_PROPERTY_FLAG_EVENT_POOL: 2

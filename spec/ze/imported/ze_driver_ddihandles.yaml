@@ -6,6 +6,7 @@ typedefs:
 enums:
   ze_driver_ddi_handles_ext_version_t:
     since: "1.12"
+    closed: true
     members:
       ZE_DRIVER_DDI_HANDLES_EXT_VERSION_1_0: 0x10000
       ZE_DRIVER_DDI_HANDLES_EXT_VERSION_1_1: 0x10001
@@ -14,6 +15,7 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_DRIVER_DDI_HANDLE_EXT_FLAG_DDI_HANDLE_EXT_SUPPORTED: 1
 structs:

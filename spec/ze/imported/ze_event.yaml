@@ -9,6 +9,7 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_EVENT_POOL_FLAG_HOST_VISIBLE: 1
       ZE_EVENT_POOL_FLAG_IPC: 2
@@ -18,6 +19,7 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_EVENT_SCOPE_FLAG_SUBDEVICE: 1
       ZE_EVENT_SCOPE_FLAG_DEVICE: 2
@@ -26,6 +28,7 @@ enums:
     since: "1.15"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_EVENT_COUNTER_BASED_FLAG_IMMEDIATE: 1
       ZE_EVENT_COUNTER_BASED_FLAG_NON_IMMEDIATE: 2
@@ -38,6 +41,7 @@ enums:
     since: "1.15"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_EVENT_SYNC_MODE_FLAG_LOW_POWER_WAIT: 1
       ZE_EVENT_SYNC_MODE_FLAG_SIGNAL_INTERRUPT: 2
@@ -49,7 +53,7 @@ structs:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_EVENT_POOL_DESC}
       pNext: {type: const void*, chain: true}
       flags: ze_event_pool_flags_t
-      count: uint32_t
+      count: {type: uint32_t, nonzero: true}
   ze_event_sync_mode_desc_t:
     since: "1.15"
     fields:
@@ -224,7 +228,7 @@ functions:
     slot: 19
     params:
       hCommandList: ze_command_list_handle_t
-      numEvents: uint32_t
+      numEvents: {type: uint32_t, nonzero: true}
       phEvents: {type: ze_event_handle_t*, len: numEvents}
   zeEventHostSignal:
     since: "1.0"
@@ -281,7 +285,7 @@ functions:
     slot: 21
     params:
       hCommandList: ze_command_list_handle_t
-      numEvents: uint32_t
+      numEvents: {type: uint32_t, nonzero: true}
       phEvents: {type: ze_event_handle_t*, len: numEvents}
       dstptr: {type: void*, dir: inout}
       pOffsets: {type: const size_t*, len: numEvents, optional: true}

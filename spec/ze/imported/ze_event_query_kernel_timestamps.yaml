@@ -6,6 +6,7 @@ typedefs:
 enums:
   ze_event_query_kernel_timestamps_ext_version_t:
     since: "1.6"
+    closed: true
     members:
       ZE_EVENT_QUERY_KERNEL_TIMESTAMPS_EXT_VERSION_1_0: 0x10000
       ZE_EVENT_QUERY_KERNEL_TIMESTAMPS_EXT_VERSION_CURRENT: 0x10000
@@ -13,6 +14,7 @@ enums:
     since: "1.6"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_EVENT_QUERY_KERNEL_TIMESTAMPS_EXT_FLAG_KERNEL: 1
       ZE_EVENT_QUERY_KERNEL_TIMESTAMPS_EXT_FLAG_SYNCHRONIZED: 2

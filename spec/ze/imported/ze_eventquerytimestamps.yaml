@@ -4,6 +4,7 @@ constants:
 enums:
   ze_event_query_timestamps_exp_version_t:
     since: "1.2"
+    closed: true
     members:
       ZE_EVENT_QUERY_TIMESTAMPS_EXP_VERSION_1_0: 0x10000
       ZE_EVENT_QUERY_TIMESTAMPS_EXP_VERSION_CURRENT: 0x10000

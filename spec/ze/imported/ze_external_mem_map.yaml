@@ -4,6 +4,7 @@ constants:
 enums:
   ze_external_memmap_sysmem_ext_version_t:
     since: "1.14"
+    closed: true
     members:
       ZE_EXTERNAL_MEMMAP_SYSMEM_EXT_VERSION_1_0: 0x10000
       ZE_EXTERNAL_MEMMAP_SYSMEM_EXT_VERSION_CURRENT: 0x10000

@@ -8,6 +8,7 @@ handles:
 enums:
   ze_external_semaphore_ext_version_t:
     since: "1.12"
+    closed: true
     members:
       ZE_EXTERNAL_SEMAPHORE_EXT_VERSION_1_0: 0x10000
       ZE_EXTERNAL_SEMAPHORE_EXT_VERSION_CURRENT: 0x10000
@@ -15,6 +16,7 @@ enums:
     since: "1.12"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_EXTERNAL_SEMAPHORE_EXT_FLAG_OPAQUE_FD: 1
       ZE_EXTERNAL_SEMAPHORE_EXT_FLAG_OPAQUE_WIN32: 2
@@ -81,7 +83,7 @@ functions:
     slot: 34
     params:
       hCommandList: ze_command_list_handle_t
-      numSemaphores: uint32_t
+      numSemaphores: {type: uint32_t, nonzero: true}
       phSemaphores: {type: ze_external_semaphore_ext_handle_t*, len: numSemaphores}
       signalParams: {type: ze_external_semaphore_signal_params_ext_t*, len: numSemaphores}
       hSignalEvent: {type: ze_event_handle_t, optional: true}
@@ -94,7 +96,7 @@ functions:
     slot: 35
     params:
       hCommandList: ze_command_list_handle_t
-      numSemaphores: uint32_t
+      numSemaphores: {type: uint32_t, nonzero: true}
       phSemaphores: {type: ze_external_semaphore_ext_handle_t*, len: numSemaphores}
       waitParams: {type: ze_external_semaphore_wait_params_ext_t*, len: numSemaphores}
       hSignalEvent: {type: ze_event_handle_t, optional: true}

@@ -5,11 +5,13 @@ constants:
 enums:
   ze_fabric_exp_version_t:
     since: "1.4"
+    closed: true
     members:
       ZE_FABRIC_EXP_VERSION_1_0: 0x10000
       ZE_FABRIC_EXP_VERSION_CURRENT: 0x10000
   ze_fabric_vertex_exp_type_t:
     since: "1.4"
+    closed: true
     members:
       ZE_FABRIC_VERTEX_EXP_TYPE_UNKNOWN: 0
       ZE_FABRIC_VERTEX_EXP_TYPE_DEVICE: 1
@@ -17,6 +19,7 @@ enums:
       ZE_FABRIC_VERTEX_EXP_TYPE_SWITCH: 3
   ze_fabric_edge_exp_duplexity_t:
     since: "1.4"
+    closed: true
     members:
       ZE_FABRIC_EDGE_EXP_DUPLEXITY_UNKNOWN: 0
       ZE_FABRIC_EDGE_EXP_DUPLEXITY_HALF_DUPLEX: 1

@@ -6,6 +6,7 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_FENCE_FLAG_SIGNALED: 1
 structs:

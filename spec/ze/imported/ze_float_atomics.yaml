@@ -6,6 +6,7 @@ typedefs:
 enums:
   ze_float_atomics_ext_version_t:
     since: "1.1"
+    closed: true
     members:
       ZE_FLOAT_ATOMICS_EXT_VERSION_1_0: 0x10000
       ZE_FLOAT_ATOMICS_EXT_VERSION_CURRENT: 0x10000
@@ -13,6 +14,7 @@ enums:
     since: "1.1"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_DEVICE_FP_ATOMIC_EXT_FLAG_GLOBAL_LOAD_STORE: 1
       ZE_DEVICE_FP_ATOMIC_EXT_FLAG_GLOBAL_ADD: 2

@@ -4,6 +4,7 @@ constants:
 enums:
   ze_global_offset_exp_version_t:
     since: "1.1"
+    closed: true
     members:
       ZE_GLOBAL_OFFSET_EXP_VERSION_1_0: 0x10000
       ZE_GLOBAL_OFFSET_EXP_VERSION_CURRENT: 0x10000

@@ -8,6 +8,7 @@ handles:
 enums:
   ze_record_replay_graph_ext_version_t:
     since: "1.17"
+    closed: true
     members:
       ZE_RECORD_REPLAY_GRAPH_EXT_VERSION_1_0: 0x10000
       ZE_RECORD_REPLAY_GRAPH_EXT_VERSION_CURRENT: 0x10000
@@ -15,6 +16,7 @@ enums:
     since: "1.17"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_RECORD_REPLAY_GRAPH_EXT_FLAG_IMMUTABLE_GRAPH: 1
       ZE_RECORD_REPLAY_GRAPH_EXT_FLAG_MUTABLE_GRAPH: 2
@@ -23,6 +25,7 @@ enums:
       ZE_RECORD_REPLAY_GRAPH_EXT_FLAG_CB_EXTERNAL_IPC: 16
   ze_record_replay_graph_ext_dump_mode_t:
     since: "1.17"
+    closed: true
     members:
       ZE_RECORD_REPLAY_GRAPH_EXT_DUMP_MODE_DETAILED: 0
       ZE_RECORD_REPLAY_GRAPH_EXT_DUMP_MODE_SIMPLE: 1

@@ -7,11 +7,13 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_IMAGE_FLAG_KERNEL_WRITE: 1
       ZE_IMAGE_FLAG_BIAS_UNCACHED: 2
   ze_image_type_t:
     since: "1.0"
+    closed: true
     members:
       ZE_IMAGE_TYPE_1D: 0
       ZE_IMAGE_TYPE_1DARRAY: 1
@@ -21,6 +23,7 @@ enums:
       ZE_IMAGE_TYPE_BUFFER: 5
   ze_image_format_layout_t:
     since: "1.0"
+    closed: true
     members:
       ZE_IMAGE_FORMAT_LAYOUT_8: 0
       ZE_IMAGE_FORMAT_LAYOUT_16: 1
@@ -70,6 +73,7 @@ enums:
       ZE_IMAGE_FORMAT_LAYOUT_32_32_32: {value: 45, since: "1.9"}
   ze_image_format_type_t:
     since: "1.0"
+    closed: true
     members:
       ZE_IMAGE_FORMAT_TYPE_UINT: 0
       ZE_IMAGE_FORMAT_TYPE_SINT: 1
@@ -78,6 +82,7 @@ enums:
       ZE_IMAGE_FORMAT_TYPE_FLOAT: 4
   ze_image_format_swizzle_t:
     since: "1.0"
+    closed: true
     members:
       ZE_IMAGE_FORMAT_SWIZZLE_R: 0
       ZE_IMAGE_FORMAT_SWIZZLE_G: 1
@@ -91,6 +96,7 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_IMAGE_SAMPLER_FILTER_FLAG_POINT: 1
       ZE_IMAGE_SAMPLER_FILTER_FLAG_LINEAR: 2

@@ -4,6 +4,7 @@ constants:
 enums:
   ze_image_format_support_ext_version_t:
     since: "1.15"
+    closed: true
     members:
       ZE_IMAGE_FORMAT_SUPPORT_EXT_VERSION_1_0: 0x10000
       ZE_IMAGE_FORMAT_SUPPORT_EXT_VERSION_CURRENT: 0x10000

@@ -4,6 +4,7 @@ constants:
 enums:
   ze_image_memory_properties_exp_version_t:
     since: "1.2"
+    closed: true
     members:
       ZE_IMAGE_MEMORY_PROPERTIES_EXP_VERSION_1_0: 0x10000
       ZE_IMAGE_MEMORY_PROPERTIES_EXP_VERSION_CURRENT: 0x10000

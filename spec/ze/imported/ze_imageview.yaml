@@ -5,11 +5,13 @@ constants:
 enums:
   ze_image_view_ext_version_t:
     since: "1.5"
+    closed: true
     members:
       ZE_IMAGE_VIEW_EXT_VERSION_1_0: 0x10000
       ZE_IMAGE_VIEW_EXT_VERSION_CURRENT: 0x10000
   ze_image_view_exp_version_t:
     since: "1.2"
+    closed: true
     members:
       ZE_IMAGE_VIEW_EXP_VERSION_1_0: 0x10000
       ZE_IMAGE_VIEW_EXP_VERSION_CURRENT: 0x10000

@@ -4,6 +4,7 @@ constants:
 enums:
   ze_immediate_command_list_append_exp_version_t:
     since: "1.9"
+    closed: true
     members:
       ZE_IMMEDIATE_COMMAND_LIST_APPEND_EXP_VERSION_1_0: 0x10000
       ZE_IMMEDIATE_COMMAND_LIST_APPEND_EXP_VERSION_CURRENT: 0x10000
@@ -16,7 +17,7 @@ functions:
     slot: 1
     params:
       hCommandListImmediate: ze_command_list_handle_t
-      numCommandLists: uint32_t
+      numCommandLists: {type: uint32_t, nonzero: true}
       phCommandLists: {type: ze_command_list_handle_t*, len: numCommandLists}
       hSignalEvent: {type: ze_event_handle_t, optional: true}
       numWaitEvents: uint32_t
@@ -28,7 +29,7 @@ functions:
     slot: 40
     params:
       hCommandListImmediate: ze_command_list_handle_t
-      numCommandLists: uint32_t
+      numCommandLists: {type: uint32_t, nonzero: true}
       phCommandLists: {type: ze_command_list_handle_t*, len: numCommandLists}
       pNext: {type: const void*, optional: true}
       hSignalEvent: {type: ze_event_handle_t, optional: true}

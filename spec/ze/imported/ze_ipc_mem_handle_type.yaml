@@ -6,6 +6,7 @@ typedefs:
 enums:
   ze_ipc_mem_handle_type_ext_version_t:
     since: "1.15"
+    closed: true
     members:
       ZE_IPC_MEM_HANDLE_TYPE_EXT_VERSION_1_0: 0x10000
       ZE_IPC_MEM_HANDLE_TYPE_EXT_VERSION_CURRENT: 0x10000
@@ -13,6 +14,7 @@ enums:
     since: "1.15"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_IPC_MEM_HANDLE_TYPE_FLAG_DEFAULT: 1
       ZE_IPC_MEM_HANDLE_TYPE_FLAG_FABRIC_ACCESSIBLE: 2

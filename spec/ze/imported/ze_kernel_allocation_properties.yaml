@@ -4,6 +4,7 @@ constants:
 enums:
   ze_kernel_get_allocation_properties_exp_version_t:
     since: "1.14"
+    closed: true
     members:
       ZE_KERNEL_GET_ALLOCATION_PROPERTIES_EXP_VERSION_1_0: 0x10000
       ZE_KERNEL_GET_ALLOCATION_PROPERTIES_EXP_VERSION_CURRENT: 0x10000

@@ -6,6 +6,7 @@ typedefs:
 enums:
   ze_kernel_max_group_size_properties_ext_version_t:
     since: "1.5"
+    closed: true
     members:
       ZE_KERNEL_MAX_GROUP_SIZE_PROPERTIES_EXT_VERSION_1_0: 0x10000
       ZE_KERNEL_MAX_GROUP_SIZE_PROPERTIES_EXT_VERSION_CURRENT: 0x10000

@@ -6,6 +6,7 @@ typedefs:
 enums:
   ze_scheduling_hints_exp_version_t:
     since: "1.2"
+    closed: true
     members:
       ZE_SCHEDULING_HINTS_EXP_VERSION_1_0: 0x10000
       ZE_SCHEDULING_HINTS_EXP_VERSION_CURRENT: 0x10000
@@ -13,6 +14,7 @@ enums:
     since: "1.2"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_SCHEDULING_HINT_EXP_FLAG_OLDEST_FIRST: 1
       ZE_SCHEDULING_HINT_EXP_FLAG_ROUND_ROBIN: 2

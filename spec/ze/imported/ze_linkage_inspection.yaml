@@ -6,6 +6,7 @@ typedefs:
 enums:
   ze_linkage_inspection_ext_version_t:
     since: "1.3"
+    closed: true
     members:
       ZE_LINKAGE_INSPECTION_EXT_VERSION_1_0: 0x10000
       ZE_LINKAGE_INSPECTION_EXT_VERSION_CURRENT: 0x10000
@@ -13,6 +14,7 @@ enums:
     since: "1.3"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_LINKAGE_INSPECTION_EXT_FLAG_IMPORTS: 1
       ZE_LINKAGE_INSPECTION_EXT_FLAG_UNRESOLVABLE_IMPORTS: 2
@@ -32,6 +34,6 @@ functions:
     slot: 8
     params:
       pInspectDesc: ze_linkage_inspection_ext_desc_t*
-      numModules: uint32_t
+      numModules: {type: uint32_t, nonzero: true}
       phModules: {type: ze_module_handle_t*, len: numModules}
       phLog: {type: ze_module_build_log_handle_t*, dir: out}

@@ -4,6 +4,7 @@ constants:
 enums:
   ze_linkonce_odr_ext_version_t:
     since: "1.2"
+    closed: true
     members:
       ZE_LINKONCE_ODR_EXT_VERSION_1_0: 0x10000
       ZE_LINKONCE_ODR_EXT_VERSION_CURRENT: 0x10000

@@ -9,6 +9,7 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_DEVICE_MEM_ALLOC_FLAG_BIAS_CACHED: 1
       ZE_DEVICE_MEM_ALLOC_FLAG_BIAS_UNCACHED: 2
@@ -17,6 +18,7 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_HOST_MEM_ALLOC_FLAG_BIAS_CACHED: 1
       ZE_HOST_MEM_ALLOC_FLAG_BIAS_UNCACHED: 2
@@ -25,6 +27,7 @@ enums:
       ZE_HOST_MEM_ALLOC_FLAG_MEM_READ_ONLY: {value: 16, since: "1.16"}
   ze_memory_type_t:
     since: "1.0"
+    closed: true
     members:
       ZE_MEMORY_TYPE_UNKNOWN: 0
       ZE_MEMORY_TYPE_HOST: 1
@@ -35,6 +38,7 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_IPC_MEMORY_FLAG_BIAS_CACHED: {value: 1, since: "1.2"}
       ZE_IPC_MEMORY_FLAG_BIAS_UNCACHED: {value: 2, since: "1.2"}
@@ -42,6 +46,7 @@ enums:
     since: "1.7"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_MEMORY_ATOMIC_ATTR_EXP_FLAG_NO_ATOMICS: 1
       ZE_MEMORY_ATOMIC_ATTR_EXP_FLAG_NO_HOST_ATOMICS: 2
@@ -117,8 +122,8 @@ functions:
       hContext: ze_context_handle_t
       device_desc: const ze_device_mem_alloc_desc_t*
       host_desc: const ze_host_mem_alloc_desc_t*
-      size: size_t
-      alignment: size_t
+      size: {type: size_t, nonzero: true}
+      alignment: {type: size_t, power_of_two: true}
       hDevice: {type: ze_device_handle_t, optional: true}
       pptr: {type: void**, dir: out}
   zeMemAllocDevice:
@@ -129,8 +134,8 @@ functions:
     params:
       hContext: ze_context_handle_t
       device_desc: const ze_device_mem_alloc_desc_t*
-      size: size_t
-      alignment: size_t
+      size: {type: size_t, nonzero: true}
+      alignment: {type: size_t, power_of_two: true}
       hDevice: ze_device_handle_t
       pptr: {type: void**, dir: out}
   zeMemAllocHost:
@@ -141,8 +146,8 @@ functions:
     params:
       hContext: ze_context_handle_t
       host_desc: const ze_host_mem_alloc_desc_t*
-      size: size_t
-      alignment: size_t
+      size: {type: size_t, nonzero: true}
+      alignment: {type: size_t, power_of_two: true}
       pptr: {type: void**, dir: out}
   zeMemFree:
     since: "1.0"

@@ -6,6 +6,7 @@ typedefs:
 enums:
   ze_memory_compression_hints_ext_version_t:
     since: "1.3"
+    closed: true
     members:
       ZE_MEMORY_COMPRESSION_HINTS_EXT_VERSION_1_0: 0x10000
       ZE_MEMORY_COMPRESSION_HINTS_EXT_VERSION_CURRENT: 0x10000
@@ -13,6 +14,7 @@ enums:
     since: "1.3"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_MEMORY_COMPRESSION_HINTS_EXT_FLAG_COMPRESSED: 1
       ZE_MEMORY_COMPRESSION_HINTS_EXT_FLAG_UNCOMPRESSED: 2

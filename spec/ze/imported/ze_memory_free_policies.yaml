@@ -6,6 +6,7 @@ typedefs:
 enums:
   ze_memory_free_policies_ext_version_t:
     since: "1.3"
+    closed: true
     members:
       ZE_MEMORY_FREE_POLICIES_EXT_VERSION_1_0: 0x10000
       ZE_MEMORY_FREE_POLICIES_EXT_VERSION_CURRENT: 0x10000
@@ -13,6 +14,7 @@ enums:
     since: "1.3"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_DRIVER_MEMORY_FREE_POLICY_EXT_FLAG_BLOCKING_FREE: 1
       ZE_DRIVER_MEMORY_FREE_POLICY_EXT_FLAG_DEFER_FREE: 2

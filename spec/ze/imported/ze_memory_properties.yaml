@@ -4,11 +4,13 @@ constants:
 enums:
   ze_device_memory_properties_ext_version_t:
     since: "1.4"
+    closed: true
     members:
       ZE_DEVICE_MEMORY_PROPERTIES_EXT_VERSION_1_0: 0x10000
       ZE_DEVICE_MEMORY_PROPERTIES_EXT_VERSION_CURRENT: 0x10000
   ze_device_memory_ext_type_t:
     since: "1.4"
+    closed: true
     members:
       ZE_DEVICE_MEMORY_EXT_TYPE_HBM: 0
       ZE_DEVICE_MEMORY_EXT_TYPE_HBM2: 1

@@ -10,6 +10,7 @@ typedefs:
 enums:
   ze_module_format_t:
     since: "1.0"
+    closed: true
     members:
       ZE_MODULE_FORMAT_IL_SPIRV: 0
       ZE_MODULE_FORMAT_NATIVE: 1
@@ -17,12 +18,14 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_MODULE_PROPERTY_FLAG_IMPORTS: 1
   ze_kernel_flags_t:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_KERNEL_FLAG_FORCE_RESIDENCY: 1
       ZE_KERNEL_FLAG_EXPLICIT_RESIDENCY: 2
@@ -30,6 +33,7 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_KERNEL_INDIRECT_ACCESS_FLAG_HOST: 1
       ZE_KERNEL_INDIRECT_ACCESS_FLAG_DEVICE: 2
@@ -38,6 +42,7 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_CACHE_CONFIG_FLAG_LARGE_SLM: 1
       ZE_CACHE_CONFIG_FLAG_LARGE_DATA: 2
@@ -54,7 +59,7 @@ structs:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_MODULE_DESC}
       pNext: {type: const void*, chain: true}
       format: ze_module_format_t
-      inputSize: size_t
+      inputSize: {type: size_t, nonzero: true}
       pInputModule: {type: const uint8_t*, len: inputSize}
       pBuildFlags: {type: const char*, optional: true}
       pConstants: {type: const ze_module_constants_t*, optional: true}
@@ -142,7 +147,7 @@ functions:
     table: zeModule
     slot: 2
     params:
-      numModules: uint32_t
+      numModules: {type: uint32_t, nonzero: true}
       phModules: {type: ze_module_handle_t*, len: numModules}
       phLinkLog: {type: ze_module_build_log_handle_t*, dir: out, optional: true}
   zeModuleBuildLogDestroy:
@@ -384,7 +389,7 @@ functions:
     slot: 25
     params:
       hCommandList: ze_command_list_handle_t
-      numKernels: uint32_t
+      numKernels: {type: uint32_t, nonzero: true}
       phKernels: {type: ze_kernel_handle_t*, len: numKernels}
       pCountBuffer: const uint32_t*
       pLaunchArgumentsBuffer: {type: const ze_group_count_t*, len: numKernels}

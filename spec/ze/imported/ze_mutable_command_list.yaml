@@ -7,6 +7,7 @@ typedefs:
 enums:
   ze_mutable_command_list_exp_version_t:
     since: "1.9"
+    closed: true
     members:
       ZE_MUTABLE_COMMAND_LIST_EXP_VERSION_1_0: 0x10000
       ZE_MUTABLE_COMMAND_LIST_EXP_VERSION_1_1: {value: 0x10001, since: "1.10"}
@@ -15,6 +16,7 @@ enums:
     since: "1.9"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_MUTABLE_COMMAND_EXP_FLAG_KERNEL_ARGUMENTS: 1
       ZE_MUTABLE_COMMAND_EXP_FLAG_GROUP_COUNT: 2
@@ -28,6 +30,7 @@ enums:
     since: "1.9"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_MUTABLE_COMMAND_LIST_EXP_FLAG_RESERVED: 1
 structs:
@@ -161,6 +164,6 @@ functions:
     slot: 7
     params:
       hCommandList: ze_command_list_handle_t
-      numKernels: uint32_t
+      numKernels: {type: uint32_t, nonzero: true}
       pCommandId: {type: uint64_t*, len: numKernels}
       phKernels: {type: ze_kernel_handle_t*, len: numKernels}

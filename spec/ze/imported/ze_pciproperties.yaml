@@ -4,6 +4,7 @@ constants:
 enums:
   ze_pci_properties_ext_version_t:
     since: "1.3"
+    closed: true
     members:
       ZE_PCI_PROPERTIES_EXT_VERSION_1_0: 0x10000
       ZE_PCI_PROPERTIES_EXT_VERSION_CURRENT: 0x10000

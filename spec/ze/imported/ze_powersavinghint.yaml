@@ -4,11 +4,13 @@ constants:
 enums:
   ze_power_saving_hint_exp_version_t:
     since: "1.2"
+    closed: true
     members:
       ZE_POWER_SAVING_HINT_EXP_VERSION_1_0: 0x10000
       ZE_POWER_SAVING_HINT_EXP_VERSION_CURRENT: 0x10000
   ze_power_saving_hint_type_t:
     since: "1.2"
+    closed: true
     members:
       ZE_POWER_SAVING_HINT_TYPE_MIN: 0
       ZE_POWER_SAVING_HINT_TYPE_MAX: 100

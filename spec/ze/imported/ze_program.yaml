@@ -4,6 +4,7 @@ constants:
 enums:
   ze_module_program_exp_version_t:
     since: "1.0"
+    closed: true
     members:
       ZE_MODULE_PROGRAM_EXP_VERSION_1_0: 0x10000
       ZE_MODULE_PROGRAM_EXP_VERSION_CURRENT: 0x10000

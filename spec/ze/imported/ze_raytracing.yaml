@@ -7,6 +7,7 @@ typedefs:
 enums:
   ze_raytracing_ext_version_t:
     since: "1.0"
+    closed: true
     members:
       ZE_RAYTRACING_EXT_VERSION_1_0: 0x10000
       ZE_RAYTRACING_EXT_VERSION_CURRENT: 0x10000
@@ -14,12 +15,14 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_DEVICE_RAYTRACING_EXT_FLAG_RAYQUERY: 1
   ze_raytracing_mem_alloc_ext_flags_t:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_RAYTRACING_MEM_ALLOC_EXT_FLAG_TBD: 1
 structs:

@@ -8,6 +8,7 @@ typedefs:
 enums:
   ze_relaxed_allocation_limits_ext_version_t:
     since: "1.17"
+    closed: true
     members:
       ZE_RELAXED_ALLOCATION_LIMITS_EXT_VERSION_1_0: 0x10000
       ZE_RELAXED_ALLOCATION_LIMITS_EXT_VERSION_CURRENT: 0x10000
@@ -15,10 +16,12 @@ enums:
     since: "1.17"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_RELAXED_ALLOCATION_LIMITS_EXT_FLAG_MAX_SIZE: 1
   ze_relaxed_allocation_limits_exp_version_t:
     since: "1.1"
+    closed: true
     members:
       ZE_RELAXED_ALLOCATION_LIMITS_EXP_VERSION_1_0: 0x10000
       ZE_RELAXED_ALLOCATION_LIMITS_EXP_VERSION_CURRENT: 0x10000
@@ -26,6 +29,7 @@ enums:
     since: "1.1"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_RELAXED_ALLOCATION_LIMITS_EXP_FLAG_MAX_SIZE: 1
 structs:

@@ -18,6 +18,7 @@ handles:
 enums:
   ze_rtas_builder_ext_version_t:
     since: "1.13"
+    closed: true
     members:
       ZE_RTAS_BUILDER_EXT_VERSION_1_0: 0x10000
       ZE_RTAS_BUILDER_EXT_VERSION_CURRENT: 0x10000
@@ -25,10 +26,12 @@ enums:
     since: "1.13"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_RTAS_DEVICE_EXT_FLAG_RESERVED: 1
   ze_rtas_format_ext_t:
     since: "1.13"
+    closed: true
     members:
       ZE_RTAS_FORMAT_EXT_INVALID: {value: 0, since: "1.13"}
       ZE_RTAS_FORMAT_EXT_MAX: {value: 0x7ffffffe, since: "1.13"}
@@ -36,24 +39,28 @@ enums:
     since: "1.13"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_RTAS_BUILDER_EXT_FLAG_RESERVED: 1
   ze_rtas_parallel_operation_ext_flags_t:
     since: "1.13"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_RTAS_PARALLEL_OPERATION_EXT_FLAG_RESERVED: 1
   ze_rtas_builder_geometry_ext_flags_t:
     since: "1.13"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_RTAS_BUILDER_GEOMETRY_EXT_FLAG_NON_OPAQUE: 1
   ze_rtas_builder_instance_ext_flags_t:
     since: "1.13"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_RTAS_BUILDER_INSTANCE_EXT_FLAG_TRIANGLE_CULL_DISABLE: 1
       ZE_RTAS_BUILDER_INSTANCE_EXT_FLAG_TRIANGLE_FRONT_COUNTERCLOCKWISE: 2
@@ -63,17 +70,20 @@ enums:
     since: "1.13"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_RTAS_BUILDER_BUILD_OP_EXT_FLAG_COMPACT: 1
       ZE_RTAS_BUILDER_BUILD_OP_EXT_FLAG_NO_DUPLICATE_ANYHIT_INVOCATION: 2
   ze_rtas_builder_build_quality_hint_ext_t:
     since: "1.13"
+    closed: true
     members:
       ZE_RTAS_BUILDER_BUILD_QUALITY_HINT_EXT_LOW: 0
       ZE_RTAS_BUILDER_BUILD_QUALITY_HINT_EXT_MEDIUM: 1
       ZE_RTAS_BUILDER_BUILD_QUALITY_HINT_EXT_HIGH: 2
   ze_rtas_builder_geometry_type_ext_t:
     since: "1.13"
+    closed: true
     members:
       ZE_RTAS_BUILDER_GEOMETRY_TYPE_EXT_TRIANGLES: 0
       ZE_RTAS_BUILDER_GEOMETRY_TYPE_EXT_QUADS: 1
@@ -81,6 +91,7 @@ enums:
       ZE_RTAS_BUILDER_GEOMETRY_TYPE_EXT_INSTANCE: 3
   ze_rtas_builder_input_data_format_ext_t:
     since: "1.13"
+    closed: true
     members:
       ZE_RTAS_BUILDER_INPUT_DATA_FORMAT_EXT_FLOAT3: 0
       ZE_RTAS_BUILDER_INPUT_DATA_FORMAT_EXT_FLOAT3X4_COLUMN_MAJOR: 1
@@ -309,7 +320,7 @@ functions:
       hBuilder: ze_rtas_builder_ext_handle_t
       pBuildOpDescriptor: const ze_rtas_builder_build_op_ext_desc_t*
       pScratchBuffer: {type: void*, len: scratchBufferSizeBytes}
-      scratchBufferSizeBytes: size_t
+      scratchBufferSizeBytes: {type: size_t, nonzero: true}
       pRtasBuffer: void*
       rtasBufferSizeBytes: size_t
       hParallelOperation: {type: ze_rtas_parallel_operation_ext_handle_t, optional: true}

@@ -2,6 +2,7 @@
 enums:
   ze_sampler_address_mode_t:
     since: "1.0"
+    closed: true
     members:
       ZE_SAMPLER_ADDRESS_MODE_NONE: 0
       ZE_SAMPLER_ADDRESS_MODE_REPEAT: 1
@@ -10,6 +11,7 @@ enums:
       ZE_SAMPLER_ADDRESS_MODE_MIRROR: 4
   ze_sampler_filter_mode_t:
     since: "1.0"
+    closed: true
     members:
       ZE_SAMPLER_FILTER_MODE_NEAREST: 0
       ZE_SAMPLER_FILTER_MODE_LINEAR: 1

@@ -4,6 +4,7 @@ constants:
 enums:
   ze_sub_allocations_exp_version_t:
     since: "1.5"
+    closed: true
     members:
       ZE_SUB_ALLOCATIONS_EXP_VERSION_1_0: 0x10000
       ZE_SUB_ALLOCATIONS_EXP_VERSION_CURRENT: 0x10000

@@ -4,6 +4,7 @@ typedefs:
 enums:
   ze_memory_access_attribute_t:
     since: "1.0"
+    closed: true
     members:
       ZE_MEMORY_ACCESS_ATTRIBUTE_NONE: 0
       ZE_MEMORY_ACCESS_ATTRIBUTE_READWRITE: 1
@@ -12,6 +13,7 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZE_PHYSICAL_MEM_FLAG_ALLOCATE_ON_DEVICE: 1
       ZE_PHYSICAL_MEM_FLAG_ALLOCATE_ON_HOST: 2
@@ -22,7 +24,7 @@ structs:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_PHYSICAL_MEM_DESC}
       pNext: {type: const void*, chain: true}
       flags: ze_physical_mem_flags_t
-      size: size_t
+      size: {type: size_t, nonzero: true}
   ze_physical_mem_properties_t:
     since: "1.15"
     fields:
@@ -39,7 +41,7 @@ functions:
     params:
       hContext: ze_context_handle_t
       pStart: {type: const void*, optional: true}
-      size: size_t
+      size: {type: size_t, nonzero: true}
       pptr: {type: void**, dir: out}
   zeVirtualMemFree:
     since: "1.0"
@@ -49,7 +51,7 @@ functions:
     params:
       hContext: ze_context_handle_t
       ptr: const void*
-      size: size_t
+      size: {type: size_t, nonzero: true}
   zeVirtualMemQueryPageSize:
     since: "1.0"
     returns: ze_result_t
@@ -58,7 +60,7 @@ functions:
     params:
       hContext: ze_context_handle_t
       hDevice: ze_device_handle_t
-      size: size_t
+      size: {type: size_t, nonzero: true}
       pagesize: {type: size_t*, dir: out}
   zePhysicalMemGetProperties:
     since: "1.15"
@@ -95,7 +97,7 @@ functions:
     params:
       hContext: ze_context_handle_t
       ptr: const void*
-      size: size_t
+      size: {type: size_t, nonzero: true}
       hPhysicalMemory: ze_physical_mem_handle_t
       offset: size_t
       access: ze_memory_access_attribute_t
@@ -107,7 +109,7 @@ functions:
     params:
       hContext: ze_context_handle_t
       ptr: const void*
-      size: size_t
+      size: {type: size_t, nonzero: true}
   zeVirtualMemSetAccessAttribute:
     since: "1.0"
     returns: ze_result_t
@@ -116,7 +118,7 @@ functions:
     params:
       hContext: ze_context_handle_t
       ptr: const void*
-      size: size_t
+      size: {type: size_t, nonzero: true}
       access: ze_memory_access_attribute_t
   zeVirtualMemGetAccessAttribute:
     since: "1.0"
@@ -126,6 +128,6 @@ functions:
     params:
       hContext: ze_context_handle_t
       ptr: const void*
-      size: size_t
+      size: {type: size_t, nonzero: true}
       access: {type: ze_memory_access_attribute_t*, dir: out}
       outSize: {type: size_t*, dir: out}

@@ -4,11 +4,13 @@ constants:
 enums:
   ze_virtual_mem_readonly_properties_ext_version_t:
     since: "1.17"
+    closed: true
     members:
       ZE_VIRTUAL_MEM_READONLY_PROPERTIES_EXT_VERSION_1_0: 0x10000
       ZE_VIRTUAL_MEM_READONLY_PROPERTIES_EXT_VERSION_CURRENT: 0x10000
   ze_device_readonly_memory_capability_t:
     since: "1.17"
+    closed: true
     members:
       ZE_DEVICE_READONLY_MEMORY_CAPABILITY_NONE: 0
       ZE_DEVICE_READONLY_MEMORY_CAPABILITY_HINT: 1

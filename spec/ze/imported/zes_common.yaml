@@ -22,6 +22,7 @@ handles:
 enums:
   zes_structure_type_t:
     since: "1.0"
+    closed: true
     members:
       ZES_STRUCTURE_TYPE_DEVICE_PROPERTIES: 1
       ZES_STRUCTURE_TYPE_PCI_PROPERTIES: 2

@@ -13,6 +13,7 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZES_ENGINE_TYPE_FLAG_OTHER: 1
       ZES_ENGINE_TYPE_FLAG_COMPUTE: 2
@@ -22,6 +23,7 @@ enums:
       ZES_ENGINE_TYPE_FLAG_RENDER: 32
   zes_repair_status_t:
     since: "1.0"
+    closed: true
     members:
       ZES_REPAIR_STATUS_UNSUPPORTED: 0
       ZES_REPAIR_STATUS_NOT_PERFORMED: 1
@@ -30,17 +32,20 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZES_RESET_REASON_FLAG_WEDGED: 1
       ZES_RESET_REASON_FLAG_REPAIR: 2
   zes_reset_type_t:
     since: "1.7"
+    closed: true
     members:
       ZES_RESET_TYPE_WARM: 0
       ZES_RESET_TYPE_COLD: 1
       ZES_RESET_TYPE_FLR: 2
   zes_device_type_t:
     since: "1.7"
+    closed: true
     members:
       ZES_DEVICE_TYPE_GPU: 1
       ZES_DEVICE_TYPE_CPU: 2
@@ -51,6 +56,7 @@ enums:
     since: "1.7"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZES_DEVICE_PROPERTY_FLAG_INTEGRATED: 1
       ZES_DEVICE_PROPERTY_FLAG_SUBDEVICE: 2
@@ -58,6 +64,7 @@ enums:
       ZES_DEVICE_PROPERTY_FLAG_ONDEMANDPAGING: 8
   zes_pci_link_status_t:
     since: "1.0"
+    closed: true
     members:
       ZES_PCI_LINK_STATUS_UNKNOWN: 0
       ZES_PCI_LINK_STATUS_GOOD: 1
@@ -67,6 +74,7 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZES_PCI_LINK_QUAL_ISSUE_FLAG_REPLAYS: 1
       ZES_PCI_LINK_QUAL_ISSUE_FLAG_SPEED: 2
@@ -74,10 +82,12 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZES_PCI_LINK_STAB_ISSUE_FLAG_RETRAINING: 1
   zes_pci_bar_type_t:
     since: "1.0"
+    closed: true
     members:
       ZES_PCI_BAR_TYPE_MMIO: 0
       ZES_PCI_BAR_TYPE_ROM: 1

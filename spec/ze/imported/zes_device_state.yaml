@@ -6,6 +6,7 @@ typedefs:
 enums:
   zes_device_ext_state_version_t:
     since: "1.17"
+    closed: true
     members:
       ZES_DEVICE_EXT_STATE_VERSION_1_0: 0x10000
       ZES_DEVICE_EXT_STATE_VERSION_CURRENT: 0x10000
@@ -13,6 +14,7 @@ enums:
     since: "1.17"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZES_DEVICE_STATE_EXT_FLAG_NORMAL: 1
       ZES_DEVICE_STATE_EXT_FLAG_WEDGED: 2

@@ -5,6 +5,7 @@ constants:
 enums:
   zes_diag_result_t:
     since: "1.0"
+    closed: true
     members:
       ZES_DIAG_RESULT_NO_ERRORS: 0
       ZES_DIAG_RESULT_ABORT: 1

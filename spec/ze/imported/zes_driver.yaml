@@ -8,6 +8,7 @@ enums:
     since: "1.5"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZES_INIT_FLAG_PLACEHOLDER: 1
 structs:

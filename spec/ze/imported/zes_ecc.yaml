@@ -2,12 +2,14 @@
 enums:
   zes_device_ecc_state_t:
     since: "1.4"
+    closed: true
     members:
       ZES_DEVICE_ECC_STATE_UNAVAILABLE: 0
       ZES_DEVICE_ECC_STATE_ENABLED: 1
       ZES_DEVICE_ECC_STATE_DISABLED: 2
   zes_device_action_t:
     since: "1.4"
+    closed: true
     members:
       ZES_DEVICE_ACTION_NONE: 0
       ZES_DEVICE_ACTION_WARM_CARD_RESET: 1

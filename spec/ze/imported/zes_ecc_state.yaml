@@ -4,6 +4,7 @@ constants:
 enums:
   zes_device_ecc_default_properties_ext_version_t:
     since: "1.13"
+    closed: true
     members:
       ZES_DEVICE_ECC_DEFAULT_PROPERTIES_EXT_VERSION_1_0: 0x10000
       ZES_DEVICE_ECC_DEFAULT_PROPERTIES_EXT_VERSION_CURRENT: 0x10000

@@ -2,6 +2,7 @@
 enums:
   zes_engine_group_t:
     since: "1.0"
+    closed: true
     members:
       ZES_ENGINE_GROUP_ALL: 0
       ZES_ENGINE_GROUP_COMPUTE_ALL: 1

@@ -4,6 +4,7 @@ constants:
 enums:
   zes_engine_activity_ext_version_t:
     since: "1.7"
+    closed: true
     members:
       ZES_ENGINE_ACTIVITY_EXT_VERSION_1_0: 0x10000
       ZES_ENGINE_ACTIVITY_EXT_VERSION_CURRENT: 0x10000

@@ -6,6 +6,7 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZES_EVENT_TYPE_FLAG_DEVICE_DETACH: 1
       ZES_EVENT_TYPE_FLAG_DEVICE_ATTACH: 2
@@ -41,7 +42,7 @@ functions:
     params:
       hDriver: ze_driver_handle_t
       timeout: uint32_t
-      count: uint32_t
+      count: {type: uint32_t, nonzero: true}
       phDevices: {type: zes_device_handle_t*, len: count}
       pNumDeviceEvents: {type: uint32_t*, dir: inout}
       pEvents: {type: zes_event_type_flags_t*, dir: inout}
@@ -54,7 +55,7 @@ functions:
     params:
       hDriver: ze_driver_handle_t
       timeout: uint64_t
-      count: uint32_t
+      count: {type: uint32_t, nonzero: true}
       phDevices: {type: zes_device_handle_t*, len: count}
       pNumDeviceEvents: {type: uint32_t*, dir: inout}
       pEvents: {type: zes_event_type_flags_t*, dir: inout}

@@ -8,6 +8,7 @@ typedefs:
 enums:
   zes_fabric_port_status_t:
     since: "1.0"
+    closed: true
     members:
       ZES_FABRIC_PORT_STATUS_UNKNOWN: 0
       ZES_FABRIC_PORT_STATUS_HEALTHY: 1
@@ -18,6 +19,7 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZES_FABRIC_PORT_QUAL_ISSUE_FLAG_LINK_ERRORS: 1
       ZES_FABRIC_PORT_QUAL_ISSUE_FLAG_SPEED: 2
@@ -25,6 +27,7 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZES_FABRIC_PORT_FAILURE_FLAG_FAILED: 1
       ZES_FABRIC_PORT_FAILURE_FLAG_TRAINING_TIMEOUT: 2
@@ -162,6 +165,6 @@ functions:
     slot: 7
     params:
       hDevice: zes_device_handle_t
-      numPorts: uint32_t
+      numPorts: {type: uint32_t, nonzero: true}
       phPort: {type: zes_fabric_port_handle_t*, len: numPorts}
       pThroughput: {type: zes_fabric_port_throughput_t**, dir: out, len: numPorts}

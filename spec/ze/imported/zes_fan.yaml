@@ -4,12 +4,14 @@ constants:
 enums:
   zes_fan_speed_mode_t:
     since: "1.0"
+    closed: true
     members:
       ZES_FAN_SPEED_MODE_DEFAULT: 0
       ZES_FAN_SPEED_MODE_FIXED: 1
       ZES_FAN_SPEED_MODE_TABLE: 2
   zes_fan_speed_units_t:
     since: "1.0"
+    closed: true
     members:
       ZES_FAN_SPEED_UNITS_RPM: 0
       ZES_FAN_SPEED_UNITS_PERCENT: 1

@@ -4,6 +4,7 @@ constants:
 enums:
   zes_firmware_security_exp_version_t:
     since: "1.9"
+    closed: true
     members:
       ZES_FIRMWARE_SECURITY_EXP_VERSION_1_0: 0x10000
       ZES_FIRMWARE_SECURITY_EXP_VERSION_CURRENT: 0x10000

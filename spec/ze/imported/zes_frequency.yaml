@@ -4,6 +4,7 @@ typedefs:
 enums:
   zes_freq_domain_t:
     since: "1.0"
+    closed: true
     members:
       ZES_FREQ_DOMAIN_GPU: 0
       ZES_FREQ_DOMAIN_MEMORY: 1
@@ -12,6 +13,7 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZES_FREQ_THROTTLE_REASON_FLAG_AVE_PWR_CAP: 1
       ZES_FREQ_THROTTLE_REASON_FLAG_BURST_PWR_CAP: 2
@@ -25,6 +27,7 @@ enums:
       ZES_FREQ_THROTTLE_REASON_FLAG_POWER: {value: 0x200, since: "1.15"}
   zes_oc_mode_t:
     since: "1.0"
+    closed: true
     members:
       ZES_OC_MODE_OFF: 0
       ZES_OC_MODE_OVERRIDE: 1

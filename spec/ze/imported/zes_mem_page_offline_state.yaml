@@ -4,6 +4,7 @@ constants:
 enums:
   zes_mem_page_offline_state_exp_version_t:
     since: "1.8"
+    closed: true
     members:
       ZES_MEM_PAGE_OFFLINE_STATE_EXP_VERSION_1_0: 0x10000
       ZES_MEM_PAGE_OFFLINE_STATE_EXP_VERSION_CURRENT: 0x10000

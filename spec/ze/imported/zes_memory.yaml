@@ -2,6 +2,7 @@
 enums:
   zes_mem_type_t:
     since: "1.0"
+    closed: true
     members:
       ZES_MEM_TYPE_HBM: 0
       ZES_MEM_TYPE_DDR: 1
@@ -33,11 +34,13 @@ enums:
       ZES_MEM_TYPE_LPDDR6: {value: 27, since: "1.17"}
   zes_mem_loc_t:
     since: "1.0"
+    closed: true
     members:
       ZES_MEM_LOC_SYSTEM: 0
       ZES_MEM_LOC_DEVICE: 1
   zes_mem_health_t:
     since: "1.0"
+    closed: true
     members:
       ZES_MEM_HEALTH_UNKNOWN: 0
       ZES_MEM_HEALTH_OK: 1

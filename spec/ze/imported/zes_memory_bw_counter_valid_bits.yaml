@@ -4,6 +4,7 @@ constants:
 enums:
   zes_mem_bandwidth_counter_bits_exp_version_t:
     since: "1.8"
+    closed: true
     members:
       ZES_MEM_BANDWIDTH_COUNTER_BITS_EXP_VERSION_1_0: 0x10000
       ZES_MEM_BANDWIDTH_COUNTER_BITS_EXP_VERSION_CURRENT: 0x10000

@@ -5,6 +5,7 @@ constants:
 enums:
   zes_oem_serial_id_ext_version_t:
     since: "1.17"
+    closed: true
     members:
       ZES_OEM_SERIAL_ID_EXT_VERSION_1_0: {value: 0x10000, since: "1.17"}
       ZES_OEM_SERIAL_ID_EXT_VERSION_CURRENT: 0x10000

@@ -2,6 +2,7 @@
 enums:
   zes_overclock_domain_t:
     since: "1.5"
+    closed: true
     members:
       ZES_OVERCLOCK_DOMAIN_CARD: 1
       ZES_OVERCLOCK_DOMAIN_PACKAGE: 2
@@ -14,6 +15,7 @@ enums:
       ZES_OVERCLOCK_DOMAIN_ADM: 0x100
   zes_overclock_control_t:
     since: "1.5"
+    closed: true
     members:
       ZES_OVERCLOCK_CONTROL_VF: 1
       ZES_OVERCLOCK_CONTROL_FREQ_OFFSET: 2
@@ -29,6 +31,7 @@ enums:
       ZES_OVERCLOCK_CONTROL_ACM_DISABLE: 0x800
   zes_overclock_mode_t:
     since: "1.5"
+    closed: true
     members:
       ZES_OVERCLOCK_MODE_MODE_OFF: 0
       ZES_OVERCLOCK_MODE_MODE_STOCK: 2
@@ -37,12 +40,14 @@ enums:
       ZES_OVERCLOCK_MODE_MODE_DISABLED: 5
   zes_control_state_t:
     since: "1.5"
+    closed: true
     members:
       ZES_CONTROL_STATE_STATE_UNSET: 0
       ZES_CONTROL_STATE_STATE_ACTIVE: 2
       ZES_CONTROL_STATE_STATE_DISABLED: 3
   zes_pending_action_t:
     since: "1.5"
+    closed: true
     members:
       ZES_PENDING_ACTION_PENDING_NONE: 0
       ZES_PENDING_ACTION_PENDING_IMMINENT: 1
@@ -50,17 +55,20 @@ enums:
       ZES_PENDING_ACTION_PENDING_WARM_RESET: 3
   zes_vf_program_type_t:
     since: "1.5"
+    closed: true
     members:
       ZES_VF_PROGRAM_TYPE_VF_ARBITRARY: 0
       ZES_VF_PROGRAM_TYPE_VF_FREQ_FIXED: 1
       ZES_VF_PROGRAM_TYPE_VF_VOLT_FIXED: 2
   zes_vf_type_t:
     since: "1.5"
+    closed: true
     members:
       ZES_VF_TYPE_VOLT: 0
       ZES_VF_TYPE_FREQ: 1
   zes_vf_array_type_t:
     since: "1.5"
+    closed: true
     members:
       ZES_VF_ARRAY_TYPE_USER_VF_ARRAY: 0
       ZES_VF_ARRAY_TYPE_DEFAULT_VF_ARRAY: 1

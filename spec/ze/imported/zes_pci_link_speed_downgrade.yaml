@@ -4,6 +4,7 @@ constants:
 enums:
   zes_pci_link_speed_downgrade_ext_version_t:
     since: "1.15"
+    closed: true
     members:
       ZES_PCI_LINK_SPEED_DOWNGRADE_EXT_VERSION_1_0: 0x10000
       ZES_PCI_LINK_SPEED_DOWNGRADE_EXT_VERSION_CURRENT: 0x10000

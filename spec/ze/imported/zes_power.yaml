@@ -2,6 +2,7 @@
 enums:
   zes_power_domain_t:
     since: "1.4"
+    closed: true
     members:
       ZES_POWER_DOMAIN_UNKNOWN: 0
       ZES_POWER_DOMAIN_CARD: 1
@@ -11,6 +12,7 @@ enums:
       ZES_POWER_DOMAIN_GPU: {value: 5, since: "1.8"}
   zes_power_level_t:
     since: "1.4"
+    closed: true
     members:
       ZES_POWER_LEVEL_UNKNOWN: 0
       ZES_POWER_LEVEL_SUSTAINED: 1
@@ -19,12 +21,14 @@ enums:
       ZES_POWER_LEVEL_INSTANTANEOUS: 4
   zes_power_source_t:
     since: "1.4"
+    closed: true
     members:
       ZES_POWER_SOURCE_ANY: 0
       ZES_POWER_SOURCE_MAINS: 1
       ZES_POWER_SOURCE_BATTERY: 2
   zes_limit_unit_t:
     since: "1.4"
+    closed: true
     members:
       ZES_LIMIT_UNIT_UNKNOWN: 0
       ZES_LIMIT_UNIT_CURRENT: 1

@@ -4,6 +4,7 @@ constants:
 enums:
   zes_power_domain_properties_exp_version_t:
     since: "1.8"
+    closed: true
     members:
       ZES_POWER_DOMAIN_PROPERTIES_EXP_VERSION_1_0: 0x10000
       ZES_POWER_DOMAIN_PROPERTIES_EXP_VERSION_CURRENT: 0x10000

@@ -4,6 +4,7 @@ constants:
 enums:
   zes_power_limits_ext_version_t:
     since: "1.4"
+    closed: true
     members:
       ZES_POWER_LIMITS_EXT_VERSION_1_0: 0x10000
       ZES_POWER_LIMITS_EXT_VERSION_CURRENT: 0x10000

@@ -2,6 +2,7 @@
 enums:
   zes_psu_voltage_status_t:
     since: "1.0"
+    closed: true
     members:
       ZES_PSU_VOLTAGE_STATUS_UNKNOWN: 0
       ZES_PSU_VOLTAGE_STATUS_NORMAL: 1

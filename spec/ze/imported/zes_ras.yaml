@@ -4,11 +4,13 @@ constants:
 enums:
   zes_ras_error_type_t:
     since: "1.0"
+    closed: true
     members:
       ZES_RAS_ERROR_TYPE_CORRECTABLE: 0
       ZES_RAS_ERROR_TYPE_UNCORRECTABLE: 1
   zes_ras_error_cat_t:
     since: "1.0"
+    closed: true
     members:
       ZES_RAS_ERROR_CAT_RESET: 0
       ZES_RAS_ERROR_CAT_PROGRAMMING_ERRORS: 1

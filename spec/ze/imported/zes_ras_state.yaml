@@ -4,12 +4,14 @@ constants:
 enums:
   zes_ras_state_exp_version_t:
     since: "1.7"
+    closed: true
     members:
       ZES_RAS_STATE_EXP_VERSION_1_0: {value: 0x10000, since: "1.7"}
       ZES_RAS_STATE_EXP_VERSION_1_1: {value: 0x10001, since: "1.16"}
       ZES_RAS_STATE_EXP_VERSION_CURRENT: 0x10001
   zes_ras_error_category_exp_t:
     since: "1.7"
+    closed: true
     members:
       ZES_RAS_ERROR_CATEGORY_EXP_RESET: {value: 0, since: "1.7"}
       ZES_RAS_ERROR_CATEGORY_EXP_PROGRAMMING_ERRORS: {value: 1, since: "1.7"}
@@ -77,7 +79,7 @@ functions:
     slot: 3
     params:
       hRas: zes_ras_handle_t
-      count: const uint32_t
+      count: {type: const uint32_t, nonzero: true}
       pCategories: {type: const zes_ras_error_category_exp_t*, len: count}
       pState: {type: zes_ras_state_exp2_t*, dir: out, len: count}
   zesRasGetConfigExp:
@@ -96,5 +98,5 @@ functions:
     slot: 5
     params:
       hRas: zes_ras_handle_t
-      count: const uint32_t
+      count: {type: const uint32_t, nonzero: true}
       pConfig: {type: const zes_ras_config_exp_t*, len: count}

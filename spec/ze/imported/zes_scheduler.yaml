@@ -4,6 +4,7 @@ constants:
 enums:
   zes_sched_mode_t:
     since: "1.0"
+    closed: true
     members:
       ZES_SCHED_MODE_TIMEOUT: 0
       ZES_SCHED_MODE_TIMESLICE: 1

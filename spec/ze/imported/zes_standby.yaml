@@ -2,10 +2,12 @@
 enums:
   zes_standby_type_t:
     since: "1.0"
+    closed: true
     members:
       ZES_STANDBY_TYPE_GLOBAL: 0
   zes_standby_promo_mode_t:
     since: "1.0"
+    closed: true
     members:
       ZES_STANDBY_PROMO_MODE_DEFAULT: 0
       ZES_STANDBY_PROMO_MODE_NEVER: 1

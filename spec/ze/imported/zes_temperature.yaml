@@ -2,6 +2,7 @@
 enums:
   zes_temp_sensors_t:
     since: "1.0"
+    closed: true
     members:
       ZES_TEMP_SENSORS_GLOBAL: 0
       ZES_TEMP_SENSORS_GPU: 1

@@ -7,6 +7,7 @@ typedefs:
 enums:
   zes_vf_management_exp_version_t:
     since: "1.9"
+    closed: true
     members:
       ZES_VF_MANAGEMENT_EXP_VERSION_1_0: 0x10000
       ZES_VF_MANAGEMENT_EXP_VERSION_1_1: 0x10001
@@ -16,6 +17,7 @@ enums:
     since: "1.9"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZES_VF_INFO_MEM_TYPE_EXP_FLAG_MEM_TYPE_SYSTEM: 1
       ZES_VF_INFO_MEM_TYPE_EXP_FLAG_MEM_TYPE_DEVICE: 2
@@ -23,6 +25,7 @@ enums:
     since: "1.9"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZES_VF_INFO_UTIL_EXP_FLAG_INFO_NONE: 1
       ZES_VF_INFO_UTIL_EXP_FLAG_INFO_MEM_CPU: 2

@@ -16,6 +16,7 @@ handles:
 enums:
   zet_structure_type_t:
     since: "1.0"
+    closed: true
     members:
       ZET_STRUCTURE_TYPE_METRIC_GROUP_PROPERTIES: 1
       ZET_STRUCTURE_TYPE_METRIC_PROPERTIES: 2
@@ -39,6 +40,7 @@ enums:
       ZET_STRUCTURE_TYPE_METRIC_SOURCE_ID_EXP: {value: 0x10009, since: "1.13"}
   zet_value_type_t:
     since: "1.0"
+    closed: true
     members:
       ZET_VALUE_TYPE_UINT32: 0
       ZET_VALUE_TYPE_UINT64: 1

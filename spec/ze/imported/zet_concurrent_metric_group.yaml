@@ -4,6 +4,7 @@ constants:
 enums:
   zet_concurrent_metric_groups_exp_version_t:
     since: "1.10"
+    closed: true
     members:
       ZET_CONCURRENT_METRIC_GROUPS_EXP_VERSION_1_0: 0x10000
       ZET_CONCURRENT_METRIC_GROUPS_EXP_VERSION_CURRENT: 0x10000

@@ -8,16 +8,19 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZET_DEVICE_DEBUG_PROPERTY_FLAG_ATTACH: 1
   zet_debug_event_flags_t:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZET_DEBUG_EVENT_FLAG_NEED_ACK: 1
   zet_debug_event_type_t:
     since: "1.0"
+    closed: true
     members:
       ZET_DEBUG_EVENT_TYPE_INVALID: 0
       ZET_DEBUG_EVENT_TYPE_DETACHED: 1
@@ -30,17 +33,20 @@ enums:
       ZET_DEBUG_EVENT_TYPE_PAGE_FAULT: {value: 8, since: "1.1"}
   zet_debug_detach_reason_t:
     since: "1.0"
+    closed: true
     members:
       ZET_DEBUG_DETACH_REASON_INVALID: 0
       ZET_DEBUG_DETACH_REASON_HOST_EXIT: 1
   zet_debug_page_fault_reason_t:
     since: "1.1"
+    closed: true
     members:
       ZET_DEBUG_PAGE_FAULT_REASON_INVALID: 0
       ZET_DEBUG_PAGE_FAULT_REASON_MAPPING_ERROR: 1
       ZET_DEBUG_PAGE_FAULT_REASON_PERMISSION_ERROR: 2
   zet_debug_memory_space_type_t:
     since: "1.0"
+    closed: true
     members:
       ZET_DEBUG_MEMORY_SPACE_TYPE_DEFAULT: 0
       ZET_DEBUG_MEMORY_SPACE_TYPE_SLM: 1
@@ -50,6 +56,7 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZET_DEBUG_REGSET_FLAG_READABLE: 1
       ZET_DEBUG_REGSET_FLAG_WRITEABLE: 2

@@ -4,6 +4,7 @@ constants:
 enums:
   ze_metric_global_timestamps_exp_version_t:
     since: "1.5"
+    closed: true
     members:
       ZE_METRIC_GLOBAL_TIMESTAMPS_EXP_VERSION_1_0: 0x10000
       ZE_METRIC_GLOBAL_TIMESTAMPS_EXP_VERSION_CURRENT: 0x10000

@@ -13,12 +13,14 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZET_METRIC_GROUP_SAMPLING_TYPE_FLAG_EVENT_BASED: 1
       ZET_METRIC_GROUP_SAMPLING_TYPE_FLAG_TIME_BASED: 2
       ZET_METRIC_GROUP_SAMPLING_TYPE_FLAG_EXP_TRACER_BASED: {value: 4, since: "1.10"}
   zet_metric_type_t:
     since: "1.0"
+    closed: true
     members:
       ZET_METRIC_TYPE_DURATION: 0
       ZET_METRIC_TYPE_EVENT: 1
@@ -37,11 +39,13 @@ enums:
       ZET_METRIC_TYPE_IP: {value: 0x7ffffffe, since: "1.7"}
   zet_metric_group_calculation_type_t:
     since: "1.0"
+    closed: true
     members:
       ZET_METRIC_GROUP_CALCULATION_TYPE_METRIC_VALUES: 0
       ZET_METRIC_GROUP_CALCULATION_TYPE_MAX_METRIC_VALUES: 1
   zet_metric_query_pool_type_t:
     since: "1.0"
+    closed: true
     members:
       ZET_METRIC_QUERY_POOL_TYPE_PERFORMANCE: 0
       ZET_METRIC_QUERY_POOL_TYPE_EXECUTION: 1

@@ -6,6 +6,7 @@ constants:
 enums:
   zet_export_metric_data_exp_version_t:
     since: "1.6"
+    closed: true
     members:
       ZET_EXPORT_METRIC_DATA_EXP_VERSION_1_0: 0x10000
       ZET_EXPORT_METRIC_DATA_EXP_VERSION_CURRENT: 0x10000

@@ -6,6 +6,7 @@ typedefs:
 enums:
   zet_metric_export_memory_exp_version_t:
     since: "1.11"
+    closed: true
     members:
       ZET_METRIC_EXPORT_MEMORY_EXP_VERSION_1_0: 0x10000
       ZET_METRIC_EXPORT_MEMORY_EXP_VERSION_CURRENT: 0x10000
@@ -13,6 +14,7 @@ enums:
     since: "1.13"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZET_METRIC_GROUP_TYPE_EXP_FLAG_EXPORT_DMA_BUF: 1
       ZET_METRIC_GROUP_TYPE_EXP_FLAG_USER_CREATED: 2

@@ -4,6 +4,7 @@ constants:
 enums:
   zet_metric_group_marker_exp_version_t:
     since: "1.13"
+    closed: true
     members:
       ZET_METRIC_GROUP_MARKER_EXP_VERSION_1_0: 0x10000
       ZET_METRIC_GROUP_MARKER_EXP_VERSION_CURRENT: 0x10000

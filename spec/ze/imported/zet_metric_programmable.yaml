@@ -15,11 +15,13 @@ handles:
 enums:
   zet_metric_programmable_exp_version_t:
     since: "1.9"
+    closed: true
     members:
       ZET_METRIC_PROGRAMMABLE_EXP_VERSION_1_1: 0x10001
       ZET_METRIC_PROGRAMMABLE_EXP_VERSION_CURRENT: 0x10001
   zet_metric_programmable_param_type_exp_t:
     since: "1.9"
+    closed: true
     members:
       ZET_METRIC_PROGRAMMABLE_PARAM_TYPE_EXP_DISAGGREGATION: 0
       ZET_METRIC_PROGRAMMABLE_PARAM_TYPE_EXP_LATENCY: 1
@@ -30,6 +32,7 @@ enums:
       ZET_METRIC_PROGRAMMABLE_PARAM_TYPE_EXP_GENERIC: {value: 6, since: "1.12"}
   zet_value_info_type_exp_t:
     since: "1.9"
+    closed: true
     members:
       ZET_VALUE_INFO_TYPE_EXP_UINT32: 0
       ZET_VALUE_INFO_TYPE_EXP_UINT64: 1

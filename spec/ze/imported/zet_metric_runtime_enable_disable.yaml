@@ -4,6 +4,7 @@ constants:
 enums:
   zet_metrics_runtime_enable_disable_exp_version_t:
     since: "1.13"
+    closed: true
     members:
       ZET_METRICS_RUNTIME_ENABLE_DISABLE_EXP_VERSION_1_0: 0x10000
       ZET_METRICS_RUNTIME_ENABLE_DISABLE_EXP_VERSION_CURRENT: 0x10000

@@ -7,6 +7,7 @@ handles:
 enums:
   zet_metric_tracer_exp_version_t:
     since: "1.10"
+    closed: true
     members:
       ZET_METRIC_TRACER_EXP_VERSION_1_0: 0x10000
       ZET_METRIC_TRACER_EXP_VERSION_CURRENT: 0x10000
@@ -34,7 +35,7 @@ functions:
     params:
       hContext: zet_context_handle_t
       hDevice: zet_device_handle_t
-      metricGroupCount: uint32_t
+      metricGroupCount: {type: uint32_t, nonzero: true}
       phMetricGroups: {type: zet_metric_group_handle_t*, len: metricGroupCount}
       desc: {type: zet_metric_tracer_exp_desc_t*, dir: inout}
       hNotificationEvent: {type: ze_event_handle_t, optional: true}
@@ -106,7 +107,7 @@ functions:
       phMetricDecoder: zet_metric_decoder_exp_handle_t
       pRawDataSize: {type: size_t*, dir: inout}
       pRawData: {type: uint8_t*, dir: inout, len: pRawDataSize, optional: true}
-      metricsCount: uint32_t
+      metricsCount: {type: uint32_t, nonzero: true}
       phMetrics: {type: zet_metric_handle_t*, len: metricsCount}
       pSetCount: {type: uint32_t*, dir: inout}
       pMetricEntriesCountPerSet: {type: uint32_t*, dir: inout, len: pSetCount, optional: true}

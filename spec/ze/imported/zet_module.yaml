@@ -2,6 +2,7 @@
 enums:
   zet_module_debug_info_format_t:
     since: "1.0"
+    closed: true
     members:
       ZET_MODULE_DEBUG_INFO_FORMAT_ELF_DWARF: 0
 functions:

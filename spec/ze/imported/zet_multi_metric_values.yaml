@@ -4,6 +4,7 @@ constants:
 enums:
   ze_calculate_multiple_metrics_exp_version_t:
     since: "1.2"
+    closed: true
     members:
       ZE_CALCULATE_MULTIPLE_METRICS_EXP_VERSION_1_0: 0x10000
       ZE_CALCULATE_MULTIPLE_METRICS_EXP_VERSION_CURRENT: 0x10000

@@ -6,11 +6,13 @@ enums:
     since: "1.0"
     type: uint32_t
     flags: true
+    closed: true
     members:
       ZET_PROFILE_FLAG_REGISTER_REALLOCATION: 1
       ZET_PROFILE_FLAG_FREE_REGISTER_INFO: 2
   zet_profile_token_type_t:
     since: "1.0"
+    closed: true
     members:
       ZET_PROFILE_TOKEN_TYPE_FREE_REGISTER: 0
 structs:

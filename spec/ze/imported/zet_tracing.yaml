@@ -6,6 +6,7 @@ typedefs:
 enums:
   zet_api_tracing_exp_version_t:
     since: "1.0"
+    closed: true
     members:
       ZET_API_TRACING_EXP_VERSION_1_0: 0x10000
       ZET_API_TRACING_EXP_VERSION_CURRENT: 0x10000

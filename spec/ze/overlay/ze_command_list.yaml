@@ -8,10 +8,12 @@ handles:
     closed_hint: To end a recording, call close_recording() rather than close().
 
 functions:
-  zeCommandListCreate: Create a regular list, which records commands for a queue.
+  zeCommandListCreate:
+    summary: Create a regular list, which records commands for a queue.
+    after: ["mutable.note_created(phCommandList, desc)"]
   zeCommandListCreateImmediate:
     summary: Create a list that runs each command as it is appended.
-    after: [work.note_immediate(phCommandList)]
+    after: ["work.note_immediate(phCommandList, altdesc)"]
   zeCommandListCreateCloneExp:
     summary: Copy a recorded list that was created as cloneable.
     after: [work.note_clone(phClonedCommandList)]
@@ -19,6 +21,7 @@ functions:
   zeCommandListClose:
     summary: End the recording, so that a queue can run the list.
     name: close_recording
+    guards: [work.require_closable(hCommandList)]
     after: [work.note_recorded(hCommandList)]
   zeCommandListReset:
     summary: Empty the list, and let go of what its commands used.
@@ -51,13 +54,10 @@ functions:
       pRanges: {memory: device, lengths: pRangeSizes}
   zeCommandListAppendMemoryCopy:
     summary: Copy bytes between allocations and host buffers.
-    guards: &apart ["extents.apart(dstptr, srcptr, size)"]
   zeCommandListAppendMemoryCopyWithParameters:
     summary: Like append_memory_copy, with extension structs.
-    guards: *apart
   zeCommandListAppendMemoryCopyFromContext:
     summary: Copy bytes from another context of the same driver.
-    guards: *apart
     params:
       hContextSrc: {foreign: true}
       srcptr: {foreign: true}
@@ -71,12 +71,11 @@ functions:
       srcSlicePitch: *pitch
   zeCommandListAppendMemoryFill:
     summary: Repeat a pattern over memory.
-    guards: &pattern ["extents.pattern(pattern, size)"]
     params: &anywhere
       ptr: {memory: any}
+      pattern_size: {nonzero: true, power_of_two: true}
   zeCommandListAppendMemoryFillWithParameters:
     summary: Like append_memory_fill, with extension structs.
-    guards: *pattern
     params: *anywhere
   zeCommandListAppendMemoryPrefetch: Move shared memory to the device ahead of its use.
   zeCommandListAppendMemAdvise: Give the driver a hint on how shared memory will be used.

@@ -6,6 +6,11 @@ handles:
   ze_device_handle_t:
     summary: A GPU or another accelerator, or a part of one.
     label: get_properties.name
+    accessors:
+      timer_frequency:
+        hook: timestamps.frequency
+        python: float
+        summary: The ticks of its timer in a second. The timer_resolution of its properties is cut to whole nanoseconds.
 
 functions:
   zeDeviceGet:

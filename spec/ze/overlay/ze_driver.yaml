@@ -25,7 +25,10 @@ functions:
   zeDriverGetDefaultContext: Get the context that the driver keeps for all of its devices.
 
 structs:
-  ze_init_driver_type_desc_t: Which kinds of driver to start.
+  ze_init_driver_type_desc_t:
+    summary: Which kinds of driver to start.
+    fields:
+      flags: {any_value: true, summary: "All 32 bits ask for every kind, also those to come."}
   ze_driver_uuid_t: The bytes that identify a driver's build.
   ze_driver_properties_t: A driver's identity and version.
   ze_driver_ipc_properties_t: What a driver can share with other processes.

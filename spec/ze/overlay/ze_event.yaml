@@ -7,7 +7,9 @@ handles:
   ze_event_handle_t: A flag that commands and the host signal and wait for.
 
 functions:
-  zeEventPoolCreate: Create a pool, for some devices or by default for all.
+  zeEventPoolCreate:
+    summary: Create a pool, for some devices or by default for all.
+    after: ["timestamps.note_pool(phEventPool, desc)"]
   zeEventPoolDestroy: Destroy a pool.
   zeEventPoolGetIpcHandle: Get a token by which another process can open the pool.
   zeEventPoolPutIpcHandle:
@@ -24,6 +26,7 @@ functions:
   zeEventCreate: Create an event in one of a pool's places.
   zeEventCounterBasedCreate:
     summary: Create an event that follows an in-order list's counter, and needs no reset.
+    after: ["timestamps.note_counter_based(phEvent, desc)"]
     params:
       desc: {keep: result}
   zeEventDestroy: Destroy an event.
@@ -39,12 +42,18 @@ functions:
   zeEventHostSynchronize: Wait until the event is signalled.
   zeEventQueryStatus: Tell whether the event is signalled, without waiting.
   zeEventHostReset: Make the event unsignalled.
-  zeEventQueryKernelTimestamp: Tell when the command that signalled the event started and ended.
-  zeEventQueryTimestampsExp: Like query_kernel_timestamp, for each part of the device that took part.
+  zeEventQueryKernelTimestamp:
+    summary: Tell when the command that signalled the event started and ended. Its pool needs KERNEL_TIMESTAMP.
+    params:
+      hEvent: &timed {check: timestamps.require_timed}
+  zeEventQueryTimestampsExp:
+    summary: Like query_kernel_timestamp, for each part of the device that took part.
+    params: {hEvent: *timed}
   zeEventQueryKernelTimestampsExt:
     summary: List the timestamps of each part, in the device's clock and in the host's.
     result: {hook: timestamps.of_event(call), python: "list[tuple[ze_kernel_timestamp_result_t, ze_synchronized_timestamp_result_ext_t]]"}
     params:
+      hEvent: *timed
       pCount: {manual: true}
       pResults: {manual: true}
   zeEventGetEventPool:
@@ -61,10 +70,15 @@ functions:
     summary: Copy events' timestamps to memory, 32 bytes for each.
     guards: ["extents.timestamps(dstptr, phEvents, pOffsets)"]
     params:
+      phEvents: *timed
       dstptr: {memory: device}
 
 structs:
-  ze_event_pool_desc_t: How many events a pool holds, and what they can do.
+  ze_event_pool_desc_t:
+    summary: How many events a pool holds, and what they can do.
+    fields:
+      # Intel's driver works the pool's size out in 32 bits.
+      count: {maximum: 0x100000}
   ze_event_pool_counter_based_exp_desc_t:
     summary: Makes a pool's events counter-based.
     extends: [ze_event_pool_desc_t]

@@ -2,6 +2,11 @@ topic:
   title: Graphs
   summary: Capture what is appended to an immediate list, and run it again as one command.
 
+# Intel's driver had graphs before the specification did, and up to 26.27 answers in its own codes.
+constants:
+  ZE_INTEL_QUERY_TRUE: {added: true, value: 0x7fff0000}
+  ZE_INTEL_QUERY_FALSE: {added: true, value: 0x7fff0001}
+
 handles:
   ze_graph_handle_t: Captured commands, and all that they use.
   ze_executable_graph_handle_t: A graph that is ready to run.
@@ -16,7 +21,10 @@ functions:
   zeCommandListBeginCaptureIntoGraphExt:
     summary: Capture later appends in an empty graph.
     after: ["graphs.begin(hCommandList, hGraph)"]
-  zeCommandListIsGraphCaptureEnabledExt: Tell whether appends are being captured.
+  zeCommandListIsGraphCaptureEnabledExt:
+    summary: Tell whether appends are being captured.
+    success: &answers [ZE_RESULT_QUERY_TRUE, ZE_RESULT_QUERY_FALSE, ZE_INTEL_QUERY_TRUE, ZE_INTEL_QUERY_FALSE]
+    truth: &yes [ZE_RESULT_QUERY_TRUE, ZE_INTEL_QUERY_TRUE]
   zeCommandListEndGraphCaptureExt:
     summary: End the capture, and get its graph.
     result: {hook: "graphs.end(hCommandList, phGraph)", python: ze_graph_handle_t}
@@ -31,7 +39,10 @@ functions:
   zeGraphInstantiateExt: Make the graph ready to run.
   zeCommandListAppendGraphExt: Run an executable graph as a command.
   zeExecutableGraphGetSourceGraphExt: Get the graph that this was made from.
-  zeGraphIsEmptyExt: Tell whether the graph has no commands.
+  zeGraphIsEmptyExt:
+    summary: Tell whether the graph has no commands.
+    success: *answers
+    truth: *yes
   zeGraphDumpContentsExt: Write a description of the graph to a file.
 
 structs:

@@ -1,6 +1,6 @@
 topic:
   title: Images and samplers
-  summary: Copies to and from an image are held to its size. A media layout counts as 8 bytes a pixel.
+  summary: Copies to and from an image are held to its size. Of a layout with planes, such as NV12, a copy moves the first.
 
 handles:
   ze_image_handle_t: Pixels in a layout that the device chooses.
@@ -10,50 +10,62 @@ functions:
   zeImageGetProperties: Tell how an image of this description could be sampled.
   zeImageCreate:
     summary: Create an image on a device.
-    after: ["extents.note_image(phImage, desc)"]
+    guards: &in_limits ["images.check_desc(hDevice, desc)"]
+    after: ["images.note_created(phImage, desc)"]
     params:
       desc: {keep: result}
   zeImageDestroy: Destroy an image.
   zeImageViewCreateExt:
     summary: Create another view of an image's pixels, which keeps the image alive.
-    after: &view ["extents.note_image(phImageView, desc)"]
+    guards: *in_limits
+    after: &view ["images.note_created(phImageView, desc)"]
     params: &of_image
       hImage: {keep: result}
   zeImageViewCreateExp:
     summary: The earlier form of image_view_create_ext.
+    guards: *in_limits
     after: *view
     params: *of_image
   zeImageGetAllocPropertiesExt: Get the identity of an image's memory.
   zeImageGetMemoryPropertiesExp: Get the image's size and pitches in bytes.
   zeImageGetDeviceOffsetExp: Get the offset by which kernels find a bindless image.
-  zeMemGetPitchFor2dImage: Tell the row pitch that a 2D image in plain memory needs.
+  zeMemGetPitchFor2dImage:
+    summary: Tell the row pitch that a 2D image in plain memory needs.
+    guards: ["images.check_plane(hDevice, imageWidth, imageHeight)"]
+    params:
+      elementSizeInBytes: {nonzero: true, power_of_two: true, maximum: 16}
   zeContextMakeImageResident: Keep an image on a device.
   zeContextEvictImage: Let an image leave a device again.
   zeCommandListAppendImageCopy:
     summary: Copy a whole image to another of its size.
-    guards: ["extents.images(hDstImage, hSrcImage)"]
+    guards: ["images.check_copy(hDstImage, hSrcImage)"]
   zeCommandListAppendImageCopyRegion:
     summary: Copy a part of an image to another.
-    guards: ["extents.images(hDstImage, hSrcImage, pDstRegion, pSrcRegion)"]
+    guards: ["images.check_copy(hDstImage, hSrcImage, pDstRegion, pSrcRegion)"]
   zeCommandListAppendImageCopyToMemory:
     summary: Copy pixels to memory, tightly packed.
-    guards: ["extents.pixels(dstptr, hSrcImage, pSrcRegion)"]
+    guards: ["images.check_pixels(dstptr, hSrcImage, pSrcRegion)"]
   zeCommandListAppendImageCopyFromMemory:
     summary: Copy tightly packed pixels from memory.
-    guards: ["extents.pixels(srcptr, hDstImage, pDstRegion)"]
+    guards: ["images.check_pixels(srcptr, hDstImage, pDstRegion)"]
   zeCommandListAppendImageCopyToMemoryExt:
     summary: Copy pixels to memory that has its own pitches.
-    guards: ["extents.pixels(dstptr, hSrcImage, pSrcRegion, destRowPitch, destSlicePitch)"]
+    guards: ["images.check_pixels(dstptr, hSrcImage, pSrcRegion, destRowPitch, destSlicePitch)"]
   zeCommandListAppendImageCopyFromMemoryExt:
     summary: Copy pixels from memory that has its own pitches.
-    guards: ["extents.pixels(srcptr, hDstImage, pDstRegion, srcRowPitch, srcSlicePitch)"]
+    guards: ["images.check_pixels(srcptr, hDstImage, pDstRegion, srcRowPitch, srcSlicePitch)"]
   zeSamplerCreate: Create a sampler on a device.
   zeSamplerDestroy: Destroy a sampler.
 
 structs:
   ze_image_format_t: The layout, type and order of a pixel's channels.
   ze_image_desc_t: An image's kind, format and size.
-  ze_image_region_t: A box of pixels.
+  ze_image_region_t:
+    summary: A box of pixels.
+    fields:
+      width: {nonzero: true}
+      height: &one {nonzero: true, default: 1}
+      depth: *one
   ze_image_properties_t: How an image can be sampled.
   ze_image_format_support_ext_properties_t:
     summary: Whether a device has an image format.

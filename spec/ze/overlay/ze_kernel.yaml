@@ -16,7 +16,7 @@ handles:
     summary: One kernel function of a module, with its arguments and its group size.
     label: get_name
     accessors:
-      arguments: {hook: arguments.of_kernel, python: "tuple[KernelArgument, ...]", summary: What the kernel declares of its arguments in its SPIR-V.}
+      arguments: {hook: arguments.of_kernel, python: "tuple[KernelArgument, ...]", summary: What the kernel declares of its arguments in its SPIR-V or in Intel's native binary.}
 
 functions:
   zeKernelCreate:
@@ -28,16 +28,23 @@ functions:
   zeKernelSetGroupSize:
     summary: Set how many work-items each group of later launches has.
     params:
-      groupSizeX: {summary: The work-items along x.}
-      groupSizeY: {default: 1, positional: true, summary: The work-items along y.}
-      groupSizeZ: {default: 1, positional: true, summary: The work-items along z.}
+      # Intel's driver of Debian 12 lets their product wrap around, and then never returns.
+      groupSizeX: {maximum: 0xFFFF, summary: The work-items along x.}
+      groupSizeY: {maximum: 0xFFFF, default: 1, positional: true, summary: The work-items along y.}
+      groupSizeZ: {maximum: 0xFFFF, default: 1, positional: true, summary: The work-items along z.}
   zeKernelSuggestGroupSize:
-    summary: Ask for a group size that suits the device and divides a global size.
+    summary: Ask for a group size that suits the device and divides a global size, or get the one that the kernel requires.
+    result:
+      hook: kernels.suggestion(hKernel, groupSizeX, groupSizeY, groupSizeZ)
+      python: tuple[int, int, int]
+      summary: The size along x, y and z, ready for set_group_size.
     params:
       globalSizeX: {summary: All of the work-items along x.}
       globalSizeY: {default: 1, positional: true, summary: All of the work-items along y.}
       globalSizeZ: {default: 1, positional: true, summary: All of the work-items along z.}
-      groupSizeX: {summary: "The size along x, y and z, ready for set_group_size."}
+      groupSizeX: {hidden: true}
+      groupSizeY: {hidden: true}
+      groupSizeZ: {hidden: true}
   zeKernelSuggestMaxCooperativeGroupCount:
     summary: Tell how many groups a cooperative launch can have, at the present group size.
     params:
@@ -58,7 +65,7 @@ functions:
           A number, a tuple for a vector, or a buffer of the right type and size for a value.
     forms:
       set_argument_value_unchecked:
-        summary: Set one argument of a kernel from native code, which declares nothing.
+        summary: Set one argument of a kernel whose module does not tell its arguments.
         unsafe: Nothing checks that the value is of the argument's kind or size.
         hot: false
         params:
@@ -84,6 +91,7 @@ functions:
       flags: {summary: What to favour. Zero leaves it to the driver.}
   zeKernelGetProperties:
     summary: Get the kernel's argument count, its required sizes and its use of memory.
+    guards: ["kernels.check_chain(hKernel, next)"]
     params:
       pKernelProperties: {summary: The properties.}
   zeKernelGetName:

@@ -10,7 +10,7 @@ functions:
   zeMemAllocShared:
     summary: Allocate memory that moves between the host and a device as they use it.
     guards: [work.sweep()]
-    result: {hook: "allocations.reachable(hContext, pptr, size, host_desc, device_desc)", python: Allocation}
+    result: {hook: "allocations.shared(hContext, pptr, size, host_desc, device_desc)", python: Allocation}
     params: &allocated
       pptr: {hidden: true}
   zeMemAllocDevice:

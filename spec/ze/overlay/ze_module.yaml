@@ -1,6 +1,6 @@
 topic:
   title: Modules
-  summary: A module is SPIR-V or native code, compiled for one device.
+  summary: A module is SPIR-V, native code or OpenCL C, compiled for one device.
 
 handles:
   ze_module_handle_t:
@@ -50,6 +50,9 @@ structs:
   ze_linkage_inspection_ext_desc_t: Which symbols to list.
 
 enums:
-  ze_module_format_t: The forms of a module's code.
+  ze_module_format_t:
+    summary: The forms of a module's code.
+    members:
+      ZE_MODULE_FORMAT_OCLC: {added: true, value: 3, summary: "OpenCL C in UTF-8, which Intel's recent GPU drivers compile. The specification lacks it."}
   ze_module_property_flags_t: Traits of a module.
   ze_linkage_inspection_ext_flags_t: The kinds of symbol.

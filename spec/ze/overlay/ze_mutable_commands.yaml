@@ -3,15 +3,32 @@ topic:
   summary: Change a recorded launch without recording the list again.
 
 functions:
-  zeCommandListGetNextCommandIdExp: Get the ID by which the next launch can be changed later.
-  zeCommandListGetNextCommandIdWithKernelsExp: Like get_next_command_id_exp, naming the kernels that the launch may switch to.
-  zeCommandListUpdateMutableCommandsExp: Apply the changes in the descriptor's chain. Call close_recording afterwards.
+  zeCommandListGetNextCommandIdExp:
+    summary: Get the ID by which the next launch can be changed later.
+    guards: &recording [mutable.require_mutable(hCommandList), work.require_recording(hCommandList)]
+    after: &issued ["mutable.note_id(hCommandList, pCommandId)"]
+  zeCommandListGetNextCommandIdWithKernelsExp:
+    summary: Like get_next_command_id_exp, naming the kernels that the launch may switch to.
+    guards: *recording
+    after: *issued
+  zeCommandListUpdateMutableCommandsExp:
+    summary: Apply the changes in the descriptor's chain. Call close_recording afterwards.
+    guards: ["mutable.require_changes(hCommandList, desc)", work.require_idle(hCommandList)]
+    after: &changed [mutable.note_changed(hCommandList)]
   zeCommandListIsMutableExp: Tell whether the list was created as mutable.
-  zeCommandListUpdateMutableCommandSignalEventExp: Change which event a launch signals.
-  zeCommandListUpdateMutableCommandWaitEventsExp: Change which events a launch waits for.
+  zeCommandListUpdateMutableCommandSignalEventExp:
+    summary: Change which event a launch signals.
+    guards: &known ["mutable.require_ids(hCommandList, commandId)", work.require_idle(hCommandList)]
+    after: *changed
+  zeCommandListUpdateMutableCommandWaitEventsExp:
+    summary: Change which events a launch waits for.
+    guards: *known
+    after: *changed
   zeCommandListUpdateMutableCommandKernelsExp:
     summary: Change which kernels some launches run.
     unsafe: Nothing checks that each launch is given all of its arguments again.
+    guards: ["mutable.require_ids(hCommandList, pCommandId)", work.require_idle(hCommandList)]
+    after: *changed
 
 structs:
   ze_mutable_command_id_exp_desc_t: What may be changed about a launch.

@@ -28,7 +28,7 @@ functions:
   zeRTASBuilderCommandListAppendCopyExt:
     summary: Copy a built structure to the device.
     name: append_rtas_copy_ext
-    guards: ["extents.apart(dstptr, srcptr, size)"]
+    guards: ["extents.copy(hCommandList, dstptr, srcptr, size)"]
 
 structs:
   ze_rtas_builder_ext_desc_t: Which version of the builder to create.

@@ -12,13 +12,17 @@ functions:
     result: {hook: "allocations.reserved(hContext, pptr, size)", python: Allocation}
     params:
       pStart: {unsafe: true, summary: Where the range should start.}
+      # No GPU has more addresses, and Intel's driver ends the process well before 64 bits.
+      size: &addressable {maximum: 0x100000000000000}
       pptr: {hidden: true}
   zeVirtualMemFree:
-    summary: Give a reserved range back now, or raise InUseError.
+    summary: Unmap a reserved range and give it back now, or raise InUseError.
     after: [allocations.disown(ptr)]
     params:
       ptr: {convert: "allocations.surrender_reserved(hContext, ptr)", python: Allocation}
-  zeVirtualMemQueryPageSize: Tell the page size to which a range of this size must be aligned.
+  zeVirtualMemQueryPageSize:
+    summary: Tell the page size to which a range of this size must be aligned.
+    params: {size: *addressable}
   zePhysicalMemCreate: Allocate memory to map later.
   zePhysicalMemDestroy: Free physical memory.
   zePhysicalMemGetProperties: Get the identity and the size of physical memory.
@@ -40,7 +44,9 @@ functions:
     params: {ptr: *reserved}
 
 structs:
-  ze_physical_mem_desc_t: The size and the place of physical memory.
+  ze_physical_mem_desc_t:
+    summary: The size and the place of physical memory.
+    fields: {size: *addressable}
   ze_physical_mem_properties_t: The identity and the size of physical memory.
 
 enums:

@@ -3,12 +3,13 @@ topic:
   summary: "A device lists its components: power domains, clocks, sensors and the rest."
 
 handles:
-  zes_device_handle_t: A device, as Sysman sees it. Wrapping a core device works only where ZES_ENABLE_SYSMAN=1.
+  zes_device_handle_t: A device, as Sysman sees it. Wrapping a core device works only where ZES_ENABLE_SYSMAN=1, and without init().
 
 functions:
   zesDeviceGet:
     summary: List the driver's devices.
     name: devices
+    after: [sysman.note_listed(phDevices)]
   zesDeviceGetProperties: Get the device's brand, model and serial number.
   zesDeviceGetState: Tell whether the device needs a reset, and whether it was repaired.
   zesDeviceReset: Reset the device, which loses all of its contexts.

@@ -13,9 +13,12 @@ handles:
 functions:
   zesInit:
     summary: Start Sysman. drivers() does this for you.
+    after: [sysman.note_started()]
     params:
       flags: {default: 0, positional: true}
-  zesDriverGet: List the drivers that init() has started.
+  zesDriverGet:
+    summary: List the drivers that init() has started.
+    after: [sysman.note_listed(phDrivers)]
   zesDriverGetExtensionProperties: List the driver's Sysman extensions.
   zesDriverGetExtensionFunctionAddress: Look up the address of a vendor's function by its name.
   zesDriverGetDeviceByUuidExp: Find the device for a core device's UUID, and tell whether that is a sub-device and which.

@@ -61,7 +61,10 @@ functions:
   zetMetricTracerReadDataExp: Take the raw data that has been collected so far.
   zetMetricDecoderCreateExp: Create a decoder for a tracer's data.
   zetMetricDecoderDestroyExp: Destroy a decoder.
-  zetMetricDecoderGetDecodableMetricsExp: List the metrics that the decoder knows.
+  zetMetricDecoderGetDecodableMetricsExp:
+    summary: List the metrics that the decoder knows.
+    params:
+      hMetricDecoder: {keep: result}
   zetMetricTracerDecodeExp:
     summary: Decode raw data. It returns how many bytes were used, and the entries of each set.
     name: decode_exp

@@ -9,7 +9,9 @@ handles:
 
 functions:
   zetDeviceGetDebugProperties: Tell whether a debugger can attach to the device.
-  zetDebugAttach: Attach to a process.
+  zetDebugAttach:
+    summary: Attach to a process.
+    guards: [debugging.require_attachable(hDevice)]
   zetDebugDetach: Detach from the process.
   zetDebugReadEvent:
     summary: Take the next event.

@@ -12,6 +12,7 @@ FINE = COARSE | cl.SVMMemFlags.FINE_GRAIN_BUFFER
 FOLLOW = "kernel void follow(global ulong *where) { *(global float *)*where = 42; }"
 
 
+@pytest.mark.executes
 def test_coarse_grained_svm(runtime):
     memory, queue = runtime.context.svm_alloc(COARSE, 64, alignment=64), runtime.queue
     assert (memory.nbytes, memory.host_accessible, int(memory) % 64) == (64, False, 0)
@@ -58,6 +59,7 @@ def test_a_clone_has_the_allocation_too(runtime):
     assert np.frombuffer(memory, "f4")[0] == 6
 
 
+@pytest.mark.executes
 def test_svm_migration(runtime):
     memory, found = runtime.context.svm_alloc(COARSE, 64), np.zeros_like(X)
     runtime.queue.enqueue_svm_memcpy(memory, X)
@@ -114,6 +116,7 @@ def test_exec_info_keeps_what_a_kernel_reaches(runtime):
         runtime.context.svm_free(target)
 
 
+@pytest.mark.executes
 def test_usm(runtime):
     context, queue, device = runtime.context, runtime.queue, runtime.device
     host, on_device = context.host_mem_alloc_intel(64), context.device_mem_alloc_intel(device, 64)
@@ -134,6 +137,7 @@ def test_usm(runtime):
         queue.enqueue_memcpy_intel(shared, shared.part(4))
 
 
+@pytest.mark.executes
 def test_usm_memset(runtime):
     memory = runtime.context.host_mem_alloc_intel(8)
     runtime.queue.enqueue_memset_intel(memory, 0x41).wait()
@@ -164,6 +168,7 @@ def test_usm_info(runtime):
     assert size == np.uintp(64).tobytes()
 
 
+@pytest.mark.executes
 def test_usm_frees(runtime):
     context, found = runtime.context, bytearray(1 << 22)
     first, second = context.host_mem_alloc_intel(4), context.host_mem_alloc_intel(len(found))

@@ -30,6 +30,7 @@ def test_buffer_info(runtime):
     assert buffer.get_info(cl.MemInfo.SIZE) == np.uintp(256).tobytes()
 
 
+@pytest.mark.live_device
 def test_create_with_properties_copies(runtime):
     source = X.copy()
     buffer = runtime.context.create_buffer_with_properties(Flags.COPY_HOST_PTR, host_ptr=source)
@@ -37,6 +38,7 @@ def test_create_with_properties_copies(runtime):
     np.testing.assert_array_equal(runtime.read(buffer, "f4"), X)
 
 
+@pytest.mark.live_device
 def test_use_host_ptr_is_neither_copied_nor_freed(runtime):
     memory = X.copy()
     buffer = runtime.context.create_buffer(Flags.USE_HOST_PTR, host_ptr=memory)
@@ -49,6 +51,7 @@ def test_use_host_ptr_is_neither_copied_nor_freed(runtime):
 
 
 @pytest.mark.parametrize("kind", [bytearray, memoryview, lambda data: array.array("B", data)])
+@pytest.mark.live_device
 def test_any_buffer_object_is_written_in_place(runtime, kind):
     buffer, target = runtime.buffer(bytes(8)), kind(bytearray(4))
     runtime.queue.enqueue_write_buffer(buffer, b"abcdef", offset=2, size=5)
@@ -81,6 +84,7 @@ def test_a_failed_call_names_its_status_and_function(runtime):
     assert str(raised.value) == "clCreateBuffer failed with INVALID_BUFFER_SIZE (-61)"
 
 
+@pytest.mark.executes
 def test_copy_fill_and_migrate(runtime):
     source, target = runtime.buffer(X), runtime.buffer(np.zeros(64, "f4"))
     runtime.queue.enqueue_fill_buffer(target, np.float32(7), offset=8)
@@ -92,6 +96,7 @@ def test_copy_fill_and_migrate(runtime):
         runtime.queue.enqueue_fill_buffer(target, b"abc")
 
 
+@pytest.mark.executes
 def test_rectangles(runtime):
     cube = np.arange(4 * 5 * 6, dtype=np.uint8).reshape(4, 5, 6)
     pitches = {"buffer_row_pitch": 6, "buffer_slice_pitch": 30}
@@ -111,6 +116,7 @@ def test_rectangles(runtime):
         queue.enqueue_read_buffer_rect(source, (4, 3, 2), box, host_origin=(1,), **pitches)
 
 
+@pytest.mark.live_device
 def test_a_sub_buffer_outlives_its_closed_parent(runtime):
     step = runtime.device.mem_base_addr_align // 8
     data = np.arange(step, dtype=np.int32)
@@ -123,6 +129,7 @@ def test_a_sub_buffer_outlives_its_closed_parent(runtime):
     np.testing.assert_array_equal(runtime.read(part, "i4"), data[step // 4 :][:4])
 
 
+@pytest.mark.live_device
 def test_mapping(runtime):
     buffer, queue = runtime.buffer(X), runtime.queue
     mapping, event = queue.enqueue_map_buffer(
@@ -142,6 +149,7 @@ def test_mapping(runtime):
     assert runtime.read(buffer, "f4")[3:6].tolist() == [3, 104, 105]
 
 
+@pytest.mark.live_device
 def test_a_mapping_unmaps_itself_after_its_last_view(runtime):
     buffer = runtime.buffer(X)
     with runtime.queue.enqueue_map_buffer(buffer, cl.MapFlags.READ)[0] as mapping:
@@ -153,6 +161,7 @@ def test_a_mapping_unmaps_itself_after_its_last_view(runtime):
     assert eventually(lambda: buffer.map_count == 0)
 
 
+@pytest.mark.executes
 def test_viewing_a_mapping_waits_for_it(runtime):
     size = 1 << 22
     buffer, kernel = runtime.buffer(np.ones(size, "f4")), runtime.kernel(SCALE, "scale")

@@ -8,6 +8,7 @@ from kernelbind_gen.spec.loading import load_api
 from support import coverage, machine, opencl
 
 
+@pytest.mark.executes
 def test_every_typed_callable_that_the_runtime_supports_was_tested(runtime, request):
     if not request.config.getoption("--require-coverage"):
         pytest.skip("it needs the whole suite: pass --require-coverage")

@@ -1,4 +1,5 @@
 import numpy
+import pytest
 
 from kernelbind import cl
 
@@ -8,6 +9,7 @@ kernel void total(global float *x, float factor) {
 }"""
 
 
+@pytest.mark.executes
 def test_the_program_that_sets_the_names(runtime, monkeypatch, capsys):
     monkeypatch.setattr(cl, "platforms", lambda: [runtime.platform])
     runtime.kernel("kernel void k() {}", "k").max_sub_group_size_for_ndrange(runtime.device, [1])

@@ -35,6 +35,7 @@ def outcome(function, *arguments):
 
 
 @pytest.mark.parametrize("name", TYPES)
+@pytest.mark.executes
 def test_both_packers_give_the_same_bytes_or_the_same_exception(runtime, name):
     source = "".join(f"kernel void of_{t}(global {t} *out, {t} x) {{ *out = x; }}" for t in TYPES)
     kernel, out = runtime.kernel(source, f"of_{name}"), runtime.buffer(np.zeros(1, TYPES[name]))
@@ -59,6 +60,7 @@ def test_both_packers_give_the_same_bytes_or_the_same_exception(runtime, name):
         assert outcome(through_the_driver, value) == expected, value
 
 
+@pytest.mark.executes
 def test_a_kernel_that_has_run_is_checked_like_a_new_one(runtime):
     kernel, buffer = runtime.kernel(SCALE, "scale"), runtime.buffer(np.ones(8, np.float32))
     queue, image, closed = (
@@ -107,6 +109,7 @@ def test_the_event_of_a_quick_launch_is_a_whole_handle(runtime):
 
 
 @needs_extension
+@pytest.mark.executes
 def test_hot_calls_stay_out_of_python(runtime, monkeypatch):
     kernel, buffer = runtime.kernel(SCALE, "scale"), runtime.buffer(np.ones(1, np.float32))
     for is_warm in (False, False, False, False, True):

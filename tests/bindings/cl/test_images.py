@@ -37,6 +37,7 @@ def test_image_info(runtime):
         (Kind.IMAGE3D, {"image_height": 3, "image_depth": 2}, (5, 3, 2)),
     ],
 )
+@pytest.mark.executes
 def test_each_kind_of_image_takes_exactly_its_bytes(runtime, kind, sizes, region):
     data = at_page_end(np.arange(4 * np.prod(region), dtype=np.uint8))
     description, context = cl.ImageDesc(image_type=kind, image_width=5, **sizes), runtime.context
@@ -58,6 +59,7 @@ def test_each_kind_of_image_takes_exactly_its_bytes(runtime, kind, sizes, region
         runtime.queue.enqueue_read_image(images[0], region, data[1:])
 
 
+@pytest.mark.executes
 def test_an_image_keeps_the_buffer_under_it(runtime):
     buffer = runtime.buffer(PIXELS)
     description = cl.ImageDesc(image_type=Kind.IMAGE1D_BUFFER, image_width=15, mem_object=buffer)
@@ -68,6 +70,7 @@ def test_an_image_keeps_the_buffer_under_it(runtime):
     assert found == PIXELS.tobytes()
 
 
+@pytest.mark.executes
 def test_write_fill_and_copy(runtime):
     queue, source, target = runtime.queue, runtime.image(PIXELS), runtime.image(PIXELS * 0)
     queue.enqueue_fill_image(target, (1, 2, 3, 4), (5, 3))
@@ -82,6 +85,7 @@ def test_write_fill_and_copy(runtime):
         queue.enqueue_fill_image(target, (0, 0, 0, 0), (5, 3), origin=(1, 0))
 
 
+@pytest.mark.executes
 def test_copies_between_images_and_buffers(runtime):
     buffer, target = runtime.buffer(bytes(64)), runtime.image(PIXELS * 0)
     runtime.queue.enqueue_copy_image_to_buffer(runtime.image(PIXELS), buffer, (5, 3), dst_offset=4)
@@ -92,6 +96,7 @@ def test_copies_between_images_and_buffers(runtime):
         runtime.queue.enqueue_copy_buffer_to_image(buffer, target, (5, 3), src_offset=8)
 
 
+@pytest.mark.executes
 def test_a_mapped_image_has_its_pitch(runtime):
     image = runtime.image(PIXELS)
     mapping, _ = runtime.queue.enqueue_map_image(image, cl.MapFlags.READ, (2, 2), origin=(1, 1))
@@ -121,6 +126,7 @@ def test_sampler_mipmap_defaults(runtime, name, expected):
     assert value == (cl.raw.lib.CL_FLT_MAX if expected is None else expected)
 
 
+@pytest.mark.executes
 def test_a_sampler_behind_a_typedef_works_or_is_refused(runtime):
     source = """typedef sampler_t how;
     kernel void pick(read_only image2d_t image, how way, global uint4 *out) {
@@ -138,6 +144,7 @@ def test_a_sampler_behind_a_typedef_works_or_is_refused(runtime):
         assert runtime.read(out, "u4").tolist() == list(PIXELS[0, 1])
 
 
+@pytest.mark.executes
 def test_image_and_sampler_arguments(runtime):
     source = """
     kernel void pick(read_only image2d_t image, sampler_t first, sampler_t second,
@@ -156,3 +163,25 @@ def test_image_and_sampler_arguments(runtime):
     for position, wrong in [(0, out), (1, out), (2, np.uint64(8)), (3, runtime.image(PIXELS))]:
         with pytest.raises(TypeError, match=f"argument {position}"):
             kernel.set_arg(position, wrong)
+
+
+@pytest.mark.parametrize("depth", [0.25, np.float32(0.25), (0.25,), (0.25, 0, 0, 0)], ids=repr)
+@pytest.mark.parametrize("is_read", [False, pytest.param(True, marks=pytest.mark.executes)])
+def test_a_depth_image_is_filled_with_one_float(runtime, depth, is_read):
+    layout = cl.ImageFormat(
+        image_channel_order=cl.ChannelOrder.DEPTH, image_channel_data_type=cl.ChannelType.FLOAT
+    )
+    if layout not in runtime.context.get_supported_image_formats(Flags.READ_WRITE, Kind.IMAGE2D):
+        pytest.skip("the device has no depth images")
+    image = runtime.context.create_image2d(Flags.READ_WRITE, layout, 4, 2)
+    filled = runtime.queue.enqueue_fill_image(image, depth, (4, 2))
+    filled.wait()
+    assert filled.command_execution_status is cl.ExecutionStatus.COMPLETE
+    if is_read:
+        runtime.queue.enqueue_read_image(image, (4, 2), found := np.zeros(8, np.float32))
+        assert found.tolist() == [0.25] * 8
+
+
+def test_a_video_surface_is_not_asked_for(runtime):
+    with pytest.raises(ValueError, match="VA-API"):
+        runtime.buffer(bytes(4)).get_info(cl.MemInfo.VA_API_MEDIA_SURFACE_INTEL)

@@ -26,6 +26,7 @@ def gather(runtime, request):
     return runtime.kernel(code, "gather")
 
 
+@pytest.mark.executes
 def test_declarations(gather):
     arguments = gather.arguments
     assert [argument.name for argument in arguments] == "out table scratch c u l r v s".split()
@@ -38,6 +39,7 @@ def test_declarations(gather):
 
 
 @pytest.mark.parametrize("typed", [False, True], ids=["python", "numpy"])
+@pytest.mark.executes
 def test_every_kind_of_argument_arrives(runtime, gather, typed):
     out, table = runtime.buffer(np.zeros(7)), runtime.buffer(np.int32([5, 6])) if typed else None
     values = [-3, 2**32 - 1, -(2**40), 0.5, (1, 2, 3.5)]
@@ -75,11 +77,13 @@ def test_every_kind_of_argument_arrives(runtime, gather, typed):
         (-1, 0, OverflowError, "arg_index"),
     ],
 )
+@pytest.mark.executes
 def test_a_wrong_argument_is_refused_by_name(gather, position, value, error, message):
     with pytest.raises(error, match=message):
         gather.set_arg(position, value)
 
 
+@pytest.mark.executes
 def test_a_buffer_is_no_value_and_must_share_the_context(runtime, gather):
     with pytest.raises(TypeError, match="argument 5"):
         gather.set_arg(5, runtime.buffer(bytes(8)))
@@ -138,6 +142,7 @@ def test_create_kernels(runtime):
         cl.Kernel(runtime.program(SCALE), "absent")
 
 
+@pytest.mark.executes
 def test_arguments_stay_with_their_kernel_and_go_with_a_clone(runtime):
     first, second = runtime.kernel(SCALE, "scale"), runtime.kernel(SCALE, "scale")
     buffer = runtime.buffer(np.float32([1]))
@@ -153,6 +158,7 @@ def test_arguments_stay_with_their_kernel_and_go_with_a_clone(runtime):
     assert runtime.read(buffer, "f4").tolist() == [10]
 
 
+@pytest.mark.executes
 def test_launch_geometry(runtime):
     source = """kernel void where(global int *out) {
         out[(get_global_id(1) - 1) * 4 + get_global_id(0) - 8] =

@@ -83,6 +83,7 @@ def test_a_kernel_lets_go_of_a_replaced_argument_and_of_all_when_closed(runtime)
     assert eventually(lambda: freed == ["first", "second"])
 
 
+@pytest.mark.executes
 def test_an_asynchronous_call_keeps_its_memory_until_it_completes(runtime):
     gate, buffer = runtime.context.create_user_event(), runtime.buffer(bytes(4096))
     source = np.arange(1024, dtype=np.int32)
@@ -99,6 +100,7 @@ def test_an_asynchronous_call_keeps_its_memory_until_it_completes(runtime):
     np.testing.assert_array_equal(runtime.read(buffer, "i4"), np.arange(1024))
 
 
+@pytest.mark.live_device
 def test_a_blocking_call_gives_its_memory_back_at_once(runtime):
     target = bytearray(4)
     runtime.queue.enqueue_read_buffer(runtime.buffer(b"data"), target)
@@ -147,6 +149,7 @@ kernel.set_arg(1, 1)
 """
 
 
+@pytest.mark.live_device
 def test_an_inherited_handle_raises_in_a_forked_child(runtime):
     program = """
 buffer = runtime.buffer(b"data")
@@ -170,6 +173,7 @@ print(runtime.read(buffer, "S4")[0].decode())
     ]
 
 
+@pytest.mark.live_device
 def test_import_then_fork_works(runtime):
     program = """
     import os, sys
@@ -238,6 +242,7 @@ print(bool(launches))
     assert machine.run_python(SET_UP + program, runtime.name) == "True"
 
 
+@pytest.mark.live_device
 def test_sharing_with_pyopencl(runtime):
     pyopencl = pytest.importorskip("pyopencl")
     context = pyopencl.Context.from_int_ptr(int(runtime.context))
@@ -247,6 +252,7 @@ def test_sharing_with_pyopencl(runtime):
     assert runtime.read(ours, "u1").tobytes() == b"from them"
 
 
+@pytest.mark.stand_in
 def test_a_queue_keeps_its_sub_device(runtime):
     program = """
         import sys

@@ -124,6 +124,7 @@ def test_extension_addresses(runtime):
     assert cl.get_extension_function_address("clNoSuchThing") == 0
 
 
+@pytest.mark.stand_in
 def test_each_platform_has_its_own_extension_functions(both_runtimes):
     intel, pocl = (cl.raw.for_platform(runtime.platform) for runtime in both_runtimes)
     assert intel.clHostMemAllocINTEL != pocl.clHostMemAllocINTEL
@@ -132,6 +133,7 @@ def test_each_platform_has_its_own_extension_functions(both_runtimes):
         _ = intel.clSetPerfHintQCOM
 
 
+@pytest.mark.stand_in
 def test_handles_of_two_platforms_do_not_mix(both_runtimes):
     intel, pocl = both_runtimes
     with pytest.raises(ValueError, match="buffer belongs to another platform"):
@@ -140,6 +142,7 @@ def test_handles_of_two_platforms_do_not_mix(both_runtimes):
         cl.Context([intel.device, pocl.device])
 
 
+@pytest.mark.live_device
 def test_timers(runtime):
     on_device, on_host = runtime.device.get_device_and_host_timer()
     assert on_device > 0

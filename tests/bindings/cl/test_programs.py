@@ -57,6 +57,7 @@ def test_a_failed_build_carries_its_log(runtime):
         program.compile()
 
 
+@pytest.mark.executes
 def test_build_callback(runtime):
     program, built = runtime.context.create_program_with_source(SCALE), []
     program.build(callback=built.append)
@@ -64,6 +65,7 @@ def test_build_callback(runtime):
     assert scaled(runtime, cl.Kernel(program, "scale")) == [3, 6]
 
 
+@pytest.mark.executes
 def test_compile_and_link_keep_arguments_checked(runtime):
     create = runtime.context.create_program_with_source
     helper = create("typedef int real; float times(float a, float b) { return a * b; }")
@@ -92,6 +94,7 @@ def test_a_failed_link_raises(runtime):
     assert "absent" in raised.value.log or not raised.value.log
 
 
+@pytest.mark.executes
 def test_binaries_make_a_program_again(runtime):
     built = runtime.program(SCALE)
     assert [len(binary) for binary in built.binaries] == built.binary_sizes != [0]
@@ -107,6 +110,7 @@ def test_binaries_make_a_program_again(runtime):
 
 
 @pytest.mark.parametrize("create", ["create_program_with_il", "create_program_with_il_khr"])
+@pytest.mark.executes
 def test_spirv(runtime, create):
     runtime.program(SCALE)
     if "SPIR-V" not in runtime.device.il_version:
@@ -120,6 +124,7 @@ def test_spirv(runtime, create):
         getattr(runtime.context, create)(module[:-8])
 
 
+@pytest.mark.executes
 def test_specialization_constant(runtime):
     if "SPIR-V" not in runtime.device.il_version:
         pytest.skip("the device takes no SPIR-V")

@@ -65,6 +65,7 @@ def test_event_info(runtime):
         _ = event.profiling_command_start
 
 
+@pytest.mark.live_device
 def test_profiling(runtime):
     queue = cl.CommandQueue(runtime.context, runtime.device, Properties.PROFILING_ENABLE)
     event = queue.enqueue_fill_buffer(runtime.buffer(bytes(1 << 20)), b"x")
@@ -80,7 +81,10 @@ def test_profiling(runtime):
     [
         lambda queue, gate: queue.enqueue_marker_with_wait_list(event_wait_list=[gate]),
         lambda queue, gate: queue.enqueue_barrier_with_wait_list(event_wait_list=[gate]),
-        lambda queue, gate: queue.enqueue_wait_for_events([gate]),
+        # Intel's GPU driver waits in this call itself.
+        pytest.param(
+            lambda queue, gate: queue.enqueue_wait_for_events([gate]), marks=pytest.mark.stand_in
+        ),
     ],
     ids=["marker", "barrier", "wait_for_events"],
 )
@@ -129,6 +133,7 @@ def test_an_exception_in_a_callback_is_reported(runtime, monkeypatch):
     assert eventually(lambda: reported == [ZeroDivisionError])
 
 
+@pytest.mark.executes
 def test_a_blocking_call_lets_other_threads_run(runtime):
     gate, entered = runtime.context.create_user_event(), threading.Event()
     queue, found = cl.CommandQueue(runtime.context, runtime.device), bytearray(4)

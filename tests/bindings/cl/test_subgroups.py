@@ -4,7 +4,6 @@ import pytest
 from kernelbind import cl
 from kernelbind.errors import NotAvailableError
 from support import machine
-from support.opencl import PLATFORM_NAMES
 
 Info = cl.KernelSubGroupInfo
 SOURCE = """
@@ -32,6 +31,7 @@ def as_the_kernel_sees_it(runtime, kernel, local_size):
     return runtime.read(out, "u8").tolist()
 
 
+@pytest.mark.executes
 def test_reduction_matches_numpy(runtime):
     x = np.random.default_rng(2).integers(-1000, 1000, 512, dtype=np.int32)
     kernel, out = kernel_named(runtime, "sums"), runtime.buffer(np.zeros_like(x))
@@ -46,10 +46,11 @@ def test_reduction_matches_numpy(runtime):
 
 @pytest.mark.parametrize("name", ["shape", "eight"])
 @pytest.mark.parametrize("local_size", [(64,), (16, 4), (32, 2, 2), (8,), (24,), (4, 4)], ids=str)
+@pytest.mark.executes
 def test_the_host_agrees_with_the_kernel(runtime, name, local_size):
     kernel, device = kernel_named(runtime, name), runtime.device
     expected = as_the_kernel_sees_it(runtime, kernel, local_size)
-    if runtime.device.platform.name == PLATFORM_NAMES["pocl"] and name == "eight":
+    if runtime.device.platform.name == "Portable Computing Language" and name == "eight":
         with pytest.raises(NotAvailableError, match="eight requires subgroups of 8"):
             kernel.sub_group_count_for_ndrange(device, local_size)
         return
@@ -76,6 +77,7 @@ def test_the_byte_forms_work_out_their_sizes(runtime):
             kernel.get_sub_group_info_khr(device, selector, wrong)
 
 
+@pytest.mark.executes
 def test_local_size_for_a_count(runtime):
     kernel, device = kernel_named(runtime, "shape"), runtime.device
     for dimensions in (1, 2, 3):
@@ -100,6 +102,7 @@ def test_the_subgroup_size_that_a_kernel_requires(runtime):
     assert kernel_named(runtime, "shape").compile_sub_group_size_intel(runtime.device) == 0
 
 
+@pytest.mark.stand_in
 def test_the_constants_and_the_unchecked_call(both_runtimes):
     lib, ffi = cl.raw.lib, cl.raw.ffi
     assert lib.CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR == 0x2033
@@ -121,6 +124,7 @@ def test_the_constants_and_the_unchecked_call(both_runtimes):
     ]
 
 
+@pytest.mark.stand_in
 def test_pocl_3_which_crashes_in_the_khr_function():
     program = """
     from support.opencl import Runtime
@@ -150,3 +154,20 @@ def test_pocl_3_which_crashes_in_the_khr_function():
     if "unknown target CPU" in printed:
         pytest.skip("PoCL 3.1's compiler is older than this processor, and builds nothing for it")
     assert printed.split() == ["3.1"] + 4 * ["True"]
+
+
+@pytest.mark.intel_gpu
+@pytest.mark.parametrize("size", [8, 16, 32])
+def test_a_gpus_answers_follow_from_the_required_size(runtime, size):
+    source = f"kernel __attribute__((intel_reqd_sub_group_size({size}))) void k(global int *x) {{}}"
+    kernel, device = runtime.kernel(source, "k"), runtime.device
+    assert size in device.sub_group_sizes_intel
+    assert kernel.compile_sub_group_size_intel(device) == size
+    for local, items in [((64,), 64), ((16, 4), 64), ((24,), 24), ((5, 2, 2), 20)]:
+        expected = size, -(-items // size)
+        for suffix in ("", "_khr"):
+            widest = getattr(kernel, f"max_sub_group_size_for_ndrange{suffix}")(device, local)
+            count = getattr(kernel, f"sub_group_count_for_ndrange{suffix}")(device, local)
+            assert (widest, count) == expected
+    assert kernel.local_size_for_sub_group_count(device, 3, work_dim=2) == [3 * size, 1]
+    assert kernel.max_num_sub_groups(device) == kernel.work_group_size(device) // size

@@ -10,7 +10,9 @@ from support.spirv import compile_spirv
 def pytest_generate_tests(metafunc):
     if "target" in metafunc.fixturenames:
         chosen = metafunc.config.getoption("--cl-platform")
-        names = chosen or [*opencl.PLATFORM_NAMES, "intel-spirv", "level-zero"]
+        names = chosen or [*opencl.PLATFORM_NAMES, "level-zero"]
+        if not chosen and not machine.IS_OLD_GPU:
+            names.append("level-zero-source" if machine.GPU else "intel-spirv")
         metafunc.parametrize("target", names, indirect=True)
 
 
@@ -23,7 +25,7 @@ class Target:
         self.program = functools.cache(lambda source: self.device.program(self.code(source)))
 
     def open(self):
-        if self.name == "level-zero":
+        if self.name.startswith("level-zero"):
             found = compute.devices("ze")
         else:
             wanted = opencl.PLATFORM_NAMES.get(self.name.removesuffix("-spirv"), self.name)

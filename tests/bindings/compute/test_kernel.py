@@ -11,6 +11,7 @@ import pytest
 from kernelbind import compute
 from kernelbind.compute import LocalMemory, Transfer
 from kernelbind.errors import CallError, ClosedError, NotAvailableError
+from support import machine
 
 SOURCE = """
 kernel void saxpy(global const float *x, global float *y, float a) {
@@ -67,6 +68,7 @@ def y():
     return np.ones(256, np.float32)
 
 
+@pytest.mark.executes
 def test_the_program_that_sets_the_names(target, saxpy, x, y):
     device, kernel = target.device, saxpy
     kernel(x, y, 2.0, global_size=x.size)
@@ -87,6 +89,7 @@ def test_the_program_that_sets_the_names(target, saxpy, x, y):
     assert np.array_equal(y, 5 + 12 * x)
 
 
+@pytest.mark.executes
 def test_arguments_by_name_and_by_index(target, saxpy, x, y):
     assert [argument.name for argument in saxpy.arguments] == ["x", "y", "a"]
     saxpy(y=y, a=3, x=x, global_size=256)
@@ -105,12 +108,14 @@ def test_arguments_by_name_and_by_index(target, saxpy, x, y):
         ((8, 6), 4, 10104),
     ],
 )
+@pytest.mark.executes
 def test_one_to_three_dimensions(target, size, local, code):
     out = np.zeros(size[::-1], np.int32)
     target.kernel(SOURCE, "ids").global_size(*size).local_size(local)(out)
     assert (out == code).all()
 
 
+@pytest.mark.executes
 def test_values_of_every_kind(target):
     out, items = np.zeros(2, np.float32), np.array([(1, 0.5), (2, 0.25)], ITEM)
     kernel = target.kernel(SOURCE, "values")
@@ -129,6 +134,7 @@ def test_values_of_every_kind(target):
             kernel(*good[:position], bad, *good[position + 1 :], global_size=2)
 
 
+@pytest.mark.executes
 def test_a_record_of_another_size_is_refused(target):
     kernel = target.kernel(SOURCE, "values")
     if not kernel.arguments[6].value_type:
@@ -137,6 +143,7 @@ def test_a_record_of_another_size_is_refused(target):
         kernel.set_arg("items", target.device.buffer(np.zeros(2, "i4,f8")))
 
 
+@pytest.mark.executes
 def test_vector_and_byte_pointers(target):
     kernel, flags = target.kernel(SOURCE, "lanes"), np.array([1, 2], np.uint8)
     for array in np.zeros((2, 4), np.float32), np.zeros(4, np.complex64), np.zeros(2, "f,f,f,f"):
@@ -148,11 +155,13 @@ def test_vector_and_byte_pointers(target):
         kernel(np.zeros(8, np.float32), np.zeros(2, np.float32), global_size=2)
 
 
+@pytest.mark.executes
 def test_a_pointer_whose_type_the_compiler_dropped(target, y):
     target.kernel(SOURCE, "second")(y, global_size=1)
     assert y[:3].tolist() == [1, 7, 1]
 
 
+@pytest.mark.executes
 def test_the_sign_counts_where_it_is_known(target):
     kernel, unsigned = target.kernel(SOURCE, "ids"), np.zeros(4, np.uint32)
     if target.takes_source:
@@ -163,6 +172,7 @@ def test_the_sign_counts_where_it_is_known(target):
         assert (unsigned == 10104).all()
 
 
+@pytest.mark.executes
 def test_local_memory(target):
     kernel, numbers = target.kernel(SOURCE, "reverse"), np.arange(32, dtype=np.int32)
     kernel(numbers, LocalMemory(64), global_size=32, local_size=16)
@@ -186,6 +196,7 @@ LAYOUTS = {
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.executes
 def test_any_layout(saxpy, x, layout):
     grid = x.reshape(8, 32)
     strange, result = LAYOUTS[layout](grid), LAYOUTS[layout](grid * 3)
@@ -196,6 +207,7 @@ def test_any_layout(saxpy, x, layout):
     assert np.array_equal(plain, 2 * grid)
 
 
+@pytest.mark.executes
 def test_broadcast_and_read_only_arrays_may_only_be_read(saxpy, x, y):
     saxpy(np.broadcast_to(np.float32(2), 256), y, 3, global_size=256)
     assert (y == 7).all()
@@ -206,6 +218,7 @@ def test_broadcast_and_read_only_arrays_may_only_be_read(saxpy, x, y):
         saxpy(x, np.lib.stride_tricks.as_strided(y, strides=(0,)), 1, global_size=256)
 
 
+@pytest.mark.executes
 def test_arrays_that_overlap(target, saxpy, x):
     swap, numbers = target.kernel(SOURCE, "swap"), np.zeros(8, np.int32)
     swap(numbers, numbers, global_size=8)
@@ -223,6 +236,7 @@ class Tensor:
         self.__dlpack__, self.__dlpack_device__ = array.__dlpack__, lambda: device
 
 
+@pytest.mark.executes
 def test_dlpack_tensors(saxpy, x, y):
     saxpy(Tensor(x), Tensor(y), 2, global_size=256)
     assert np.array_equal(y, 1 + 2 * x)
@@ -230,6 +244,7 @@ def test_dlpack_tensors(saxpy, x, y):
         saxpy(Tensor(x, (2, 0)), y, 2, global_size=256)
 
 
+@pytest.mark.live_device
 def test_nothing_to_do(target, saxpy, y):
     saxpy(y[:0], y[:0], 1, global_size=0)
     ys = target.device.buffer(y)
@@ -276,6 +291,7 @@ def test_mistakes_are_named_before_the_launch(target, saxpy, x, y):
     assert (y == 1).all()
 
 
+@pytest.mark.executes
 def test_a_required_local_size(target):
     kernel, out = target.kernel(SOURCE, "fixed"), np.zeros((4, 16), np.int32)
     kernel(out, global_size=(16, 4))
@@ -285,6 +301,7 @@ def test_a_required_local_size(target):
 
 
 @pytest.mark.parametrize("size", [(1024,), (97,), (48, 30), (7, 4, 10)])
+@pytest.mark.executes
 def test_the_suggested_local_size_runs(target, size):
     kernel, out = target.kernel(SOURCE, "ids"), np.zeros(size, np.int32)
     local = kernel.suggest_local_size(size)
@@ -292,6 +309,7 @@ def test_the_suggested_local_size_runs(target, size):
     assert (out == np.dot((*local, 1, 1)[:3], (1, 100, 10000))).all()
 
 
+@pytest.mark.executes
 def test_subgroup_queries_match_what_the_kernel_sees(target, saxpy):
     try:
         saxpy.subgroup_size(64)
@@ -303,6 +321,7 @@ def test_subgroup_queries_match_what_the_kernel_sees(target, saxpy):
     assert (kernel.subgroup_size(), kernel.subgroup_count(64)) == (size[0], count[0])
 
 
+@pytest.mark.executes
 def test_a_copy_has_the_same_state_and_then_its_own(target, saxpy, x, y):
     xs, ys = target.device.buffer(x), target.device.buffer(y)
     saxpy.set_args(xs, ys, 1.0).set_args(xs, ys, 2.0).global_size(256).local_size(32)
@@ -312,6 +331,7 @@ def test_a_copy_has_the_same_state_and_then_its_own(target, saxpy, x, y):
     assert np.array_equal(y, 1 + x * np.repeat([12, 2], 128))
 
 
+@pytest.mark.executes
 def test_transfers_that_do_not_block_and_their_timings(target, saxpy):
     x, y = np.ones((2, 1 << 20), np.float32)
     xs, ys = (
@@ -326,6 +346,7 @@ def test_transfers_that_do_not_block_and_their_timings(target, saxpy):
     assert "ms" in repr(events[0])
 
 
+@pytest.mark.live_device
 def test_a_device_without_timings(target, x):
     device = compute.open_device(target.device.api, name=target.device.name, timed=False)
     event = device.buffer(x).read()
@@ -351,6 +372,7 @@ def test_a_kernel_holds_only_its_present_arguments(target, saxpy, x, y):
         saxpy.dispatch()
 
 
+@pytest.mark.executes
 def test_threads_share_a_kernel_for_one_call_and_copy_it_otherwise(target, saxpy, x):
     results = np.zeros((4, 256), np.float32)
 
@@ -369,7 +391,7 @@ def test_threads_share_a_kernel_for_one_call_and_copy_it_otherwise(target, saxpy
 
 
 def test_programs_that_do_not_build(target):
-    if target.name == "level-zero":
+    if target.name == "level-zero" and (machine.IS_OLD_GPU or not machine.GPU):
         with pytest.raises(NotAvailableError, match="takes SPIR-V"):
             target.device.program(SOURCE)
     else:

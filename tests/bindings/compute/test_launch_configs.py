@@ -37,12 +37,14 @@ def config(count=(2, 1, 1), size=(16, 1, 1), cluster=(1, 1, 1), **rest):
 
 
 @pytest.mark.parametrize(("count", "expected"), [((5, 3, 2), [15, 15]), ((5, 0, 2), [0, 0])])
+@pytest.mark.executes
 def test_count_and_size_become_the_geometry(target, count, expected):
     groups = np.zeros(2, np.int32)
     target.kernel(SOURCE, "count").configure(config(count, (8, 4, 1)))(groups)
     assert groups.tolist() == expected
 
 
+@pytest.mark.executes
 def test_the_static_share_comes_off_the_storage(target):
     kernel, out = target.kernel(SOURCE, "staged"), target.device.buffer(np.zeros(32, np.int32))
     for total in (4096, 1024):
@@ -65,6 +67,7 @@ def test_among_several_local_arguments_one_is_named(target):
     assert kernel._values[1].nbytes == 768 - kernel._definition.facts.static_local_memory
 
 
+@pytest.mark.executes
 def test_a_refused_config_changes_nothing(target):
     kernel, groups = target.kernel(SOURCE, "count").configure(config()), np.zeros(1, np.int32)
     with pytest.raises(NotAvailableError, match="clusters"):
@@ -92,6 +95,7 @@ def test_a_fixed_subgroup_size_is_held_against_the_kernel(target):
 
 
 @pytest.mark.skipif(not os.environ.get("KERNELBIND_LOOMC_LIBRARY"), reason="it needs libloomc")
+@pytest.mark.executes
 def test_from_loom_source_to_a_launch(target):
     source = (machine.ROOT / "tests/bindings/loomc/kernels/tiles.loom").read_text()
     tiles = compute.LoomKernel(source, "tiles", target="amdgpu:gfx1100")

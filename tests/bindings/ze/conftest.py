@@ -3,6 +3,7 @@ import functools
 import pytest
 
 from kernelbind import ze
+from kernelbind.errors import MissingSymbolError
 from support import level_zero, machine
 
 _rig = functools.cache(level_zero.Rig)
@@ -10,15 +11,19 @@ _rig = functools.cache(level_zero.Rig)
 
 @pytest.fixture
 def rig(request):
-    if not request.config.getoption("--ze-hardware"):
+    if not (machine.GPU or request.config.getoption("--ze-hardware")):
         machine.driver_file(level_zero.DRIVER)
     return _rig()
 
 
-@pytest.fixture
-def test_driver_only(request):
-    if request.config.getoption("--ze-hardware"):
-        pytest.skip("it relies on how our test driver behaves")
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    try:
+        return (yield)
+    except MissingSymbolError as lack:
+        if machine.GPU or item.config.getoption("--ze-hardware"):
+            pytest.skip(str(lack))
+        raise
 
 
 class Lane:
@@ -44,4 +49,6 @@ class Lane:
 
 @pytest.fixture(params=["regular", "immediate"])
 def lane(rig, request):
+    if machine.IS_OLD_GPU and request.param == "immediate":
+        pytest.skip("this driver's immediate lists block in the append")
     return Lane(rig, request.param == "immediate")

@@ -20,10 +20,12 @@ def outcomes():
 
 
 @pytest.mark.parametrize("function", FUNCTIONS)
+@pytest.mark.stand_in
 def test_arguments_reach_c_and_outputs_come_back(outcomes, function):
     assert outcomes[function] == "ok", outcomes[function]
 
 
+@pytest.mark.stand_in
 def test_the_sweep_notices_a_wrong_argument_and_a_wrong_output():
     program = """
     from kernelbind import ze

@@ -1,24 +1,25 @@
 import pytest
 
-from support import level_zero
+from support import level_zero, machine
 
-PROGRAM = """
-import sys
-from kernelbind import ze, zer, zes, zet
-from support.fuzz import Fuzzer
-from support.level_zero import Rig
-
-rig = Rig()
-context = rig.context
-objects = [rig.driver, rig.device, context, rig.module, rig.kernel("mix"), rig.immediate()]
-objects += [context.mem_alloc_host(64), rig.event(), zes.drivers()[0], zet.Device(rig.device)]
-print(Fuzzer([ze, zes, zet, zer], int(sys.argv[1]), objects).run(8000))
-"""
-SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.release) for seed in range(1, 8))]
+PROGRAM = "import sys, support.ze_fuzz as f; print(f.run(int(sys.argv[1]), 8000))"
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+def seeds(in_ci, in_all):
+    slow = (pytest.param(seed, marks=pytest.mark.release) for seed in range(in_ci, in_all))
+    return [*range(in_ci), *slow]
+
+
+@pytest.mark.stand_in
+@pytest.mark.parametrize("seed", seeds(1, 8))
 def test_no_call_ends_in_a_signal(seed):
     # Intel's validation layer would hide our gaps, and logs a refused buffer as a C string.
     printed = level_zero.run_recording(PROGRAM, seed, ZE_ENABLE_VALIDATION_LAYER=0)
     assert int(printed.splitlines()[-1]) > 2000
+
+
+@pytest.mark.intel_gpu
+@pytest.mark.skipif(not machine.GPU, reason="random calls are not for real hardware")
+@pytest.mark.parametrize("seed", seeds(2, 20))
+def test_no_call_ends_in_a_signal_on_intels_driver(seed, tmp_path):
+    assert int(machine.run_python(PROGRAM, seed, cwd=tmp_path).splitlines()[-1]) > 500

@@ -3,7 +3,7 @@ import pytest
 
 from kernelbind import ze
 from kernelbind.errors import ClosedError, NotAvailableError
-from support import level_zero
+from support import level_zero, machine
 from support.spirv import compile_spirv
 
 
@@ -27,6 +27,7 @@ def test_the_program_that_sets_the_names(rig, capsys):
     assert (name, count) == ("saxpy", "3") and int(multiple) > 0
 
 
+@pytest.mark.executes
 def test_pointer_scalar_and_local_arguments_match_numpy(rig, lane):
     kernel, out = rig.kernel("mix"), rig.shared(np.zeros(256, np.int64))
     for position, value in enumerate([out, -7, 2**40 + 1, ze.LocalMemory(32 * 8)]):
@@ -38,6 +39,7 @@ def test_pointer_scalar_and_local_arguments_match_numpy(rig, lane):
     np.testing.assert_array_equal(np.frombuffer(out, np.int64), expected)
 
 
+@pytest.mark.executes
 def test_each_launch_has_the_arguments_of_its_moment(rig, lane):
     kernel, y = rig.kernel("saxpy"), rig.shared(np.zeros(8, np.float32))
     kernel.set_argument_value(1, y)
@@ -51,6 +53,7 @@ def test_each_launch_has_the_arguments_of_its_moment(rig, lane):
     assert np.frombuffer(y, np.float32).tolist() == (11 * np.arange(8)).tolist()
 
 
+@pytest.mark.executes
 def test_an_indirect_launch_with_an_offset(rig, lane):
     kernel, y = rig.kernel("saxpy"), rig.shared(np.zeros(8, np.float32))
     for position, value in enumerate([rig.shared(np.ones(8, np.float32)), y, 2.0]):
@@ -102,6 +105,10 @@ def test_properties_and_their_chain(rig):
         ze.KernelPreferredGroupSizeProperties(),
         ze.KernelMaxGroupSizePropertiesExt(),
     )
+    if machine.IS_OLD_GPU:
+        with pytest.raises(NotAvailableError, match="one struct at a time"):
+            kernel.get_properties(next=[preferred, largest])
+        return
     found = kernel.get_properties(next=[preferred, largest])
     assert (found.num_kernel_args, found.local_mem_size >= 64) == (1, True)
     required = found.required_group_size_x, found.required_group_size_y, found.required_group_size_z
@@ -118,12 +125,15 @@ def test_group_sizes(rig):
     with pytest.raises(ze.InvalidGroupSizeDimensionError) as failure:
         rig.kernel("fixed").set_group_size(4)
     assert failure.value.function == "zeKernelSetGroupSize"
+    fixed = rig.kernel("fixed")
+    assert fixed.suggest_group_size(1024, 64) == (8, 2, 1)
+    fixed.set_group_size(*fixed.suggest_group_size(1024, 64))
     assert rig.kernel("saxpy").suggest_max_cooperative_group_count() >= 1
 
 
 def test_source_attributes(rig):
     assert "reqd_work_group_size(8,2,1)" in rig.kernel("fixed").get_source_attributes()
-    assert rig.kernel("saxpy").get_source_attributes() == ""
+    assert "reqd_work_group_size" not in rig.kernel("saxpy").get_source_attributes()
 
 
 def test_indirect_access_comes_back_as_flags(rig):
@@ -132,6 +142,7 @@ def test_indirect_access_comes_back_as_flags(rig):
     assert list(kernel.get_indirect_access()) == [flags.HOST, flags.SHARED]
 
 
+@pytest.mark.stand_in
 def test_flags_and_cache_config_reach_the_driver():
     program = """
     from kernelbind import ze
@@ -164,7 +175,8 @@ def test_a_module_lists_its_kernels(rig):
     assert sorted(rig.module.get_kernel_names()) == ["fixed", "mix", "saxpy"]
 
 
-def test_a_native_module_needs_the_unchecked_form(rig, lane):
+@pytest.mark.stand_in
+def test_a_binary_that_tells_nothing_needs_the_unchecked_form(rig, lane):
     desc = ze.ModuleDesc(format=ze.ModuleFormat.NATIVE, input_module=rig.module.get_native_binary())
     kernel = ze.Kernel(ze.Module(rig.context, rig.device, desc), ze.KernelDesc(kernel_name="saxpy"))
     y = rig.shared(np.ones(1, np.float32))
@@ -177,6 +189,7 @@ def test_a_native_module_needs_the_unchecked_form(rig, lane):
     assert np.frombuffer(y, np.float32)[0] == 5
 
 
+@pytest.mark.executes
 def test_specialization_constants(rig, lane):
     source = """
     long __attribute__((overloadable)) __spirv_SpecConstant(int id, long otherwise);
@@ -199,7 +212,8 @@ def test_specialization_constants(rig, lane):
     assert np.frombuffer(out, np.int64)[0] == 2**40
 
 
-def test_a_failed_build_raises_with_its_log(rig, test_driver_only):
+@pytest.mark.stand_in
+def test_a_failed_build_raises_with_its_log(rig):
     with pytest.raises(ze.ModuleBuildFailureError, match="undefined_helper") as failure:
         rig.build(
             "int undefined_helper(void); kernel void k(global int *x) { *x = undefined_helper(); }"

@@ -13,6 +13,7 @@ from support import level_zero, machine
 from support.memory import churn
 
 
+@pytest.mark.executes
 def test_a_list_keeps_what_was_appended_while_the_device_may_use_it(rig, lane):
     gate, result = rig.event(), np.zeros(1024, np.uint8)
     source, middle = np.full(1024, 7, np.uint8), rig.context.mem_alloc_device(1024, rig.device)
@@ -33,6 +34,7 @@ def test_a_list_keeps_what_was_appended_while_the_device_may_use_it(rig, lane):
     assert [watcher() for watcher in alive] == [None, None]
 
 
+@pytest.mark.executes
 def test_work_outlasts_its_closed_list_and_queue(rig, lane):
     gate, done, result = rig.event(), rig.event(), np.zeros(4, np.uint8)
     lane.commands.append_memory_copy(result, b"abcd", signal_event=done, wait_events=[gate])
@@ -58,6 +60,7 @@ def test_an_immediate_list_that_nobody_synchronizes_stays_small(rig):
     assert sum(watcher() is not None for watcher in alive) < 200
 
 
+@pytest.mark.live_device
 def test_a_running_list_cannot_be_reset(rig):
     gate, queue = rig.event(), ze.CommandQueue(rig.context, rig.device)
     first, second = (ze.CommandList(rig.context, rig.device) for _ in range(2))
@@ -105,6 +108,7 @@ def test_a_kernel_lets_go_of_a_replaced_argument_and_of_all_when_closed(rig):
     assert alive[1]() is None
 
 
+@pytest.mark.live_device
 def test_two_host_functions_fire_after_a_collection(rig, lane):
     fired = []
     for word in ("first", "second"):
@@ -117,6 +121,7 @@ def test_two_host_functions_fire_after_a_collection(rig, lane):
     assert fired[0][1] != threading.get_ident()
 
 
+@pytest.mark.live_device
 def test_timestamps_come_with_their_status(rig, lane):
     done = rig.event(ze.EventPoolFlags.KERNEL_TIMESTAMP)
     assert done.query_kernel_timestamp()[0] is ze.Result.NOT_READY
@@ -155,6 +160,7 @@ if sys.argv[1] == "leaked":
 
 
 @pytest.mark.parametrize("ending", ["left alive", "parents first", "collected", "leaked"])
+@pytest.mark.stand_in
 def test_intels_checkers_find_no_leak_and_no_wrong_order(rig, ending):
     switches = {"ZEL_ENABLE_BASIC_LEAK_CHECKER": "1", "ZE_ENABLE_HANDLE_LIFETIME": "1"}
     done = subprocess.run(
@@ -169,13 +175,16 @@ def test_intels_checkers_find_no_leak_and_no_wrong_order(rig, ending):
     assert ("LEAK" in done.stderr) == (ending == "leaked"), done.stderr
 
 
+@pytest.mark.live_device
+@pytest.mark.skipif(machine.IS_OLD_GPU, reason="this driver's immediate lists block in the append")
 def test_exit_with_work_that_never_ends(rig):
     program = """
     from kernelbind.extras.ze import work
     from support.level_zero import Rig
     work._EXIT_PATIENCE = 0.1
     rig = Rig()
-    rig.immediate().append_memory_fill(bytearray(8), b"x", wait_events=[rig.event()])
+    memory = rig.context.mem_alloc_host(8)
+    rig.immediate().append_memory_fill(memory, b"x", wait_events=[rig.event()])
     print("done")
     """
     assert machine.run_python(program) == "done"
@@ -199,13 +208,15 @@ def test_an_inherited_handle_raises_in_a_forked_child(rig):
     assert machine.run_python(program) == "7 saxpy"
 
 
+@pytest.mark.stand_in
 def test_graphs_linked_modules_and_mapped_memory_keep_their_parts():
     program = """
+    import re
     from kernelbind import ze
     from support.level_zero import SOURCE, Recorder, Rig
     rig, recorder = Rig(), Recorder()
     def destroyed():
-        return [name for name in recorder.names() if "Destroy" in name or "Free" in name]
+        return [name for name in recorder.names() if re.search("Destroy|Free|Unmap", name)]
 
     commands = rig.immediate()
     commands.begin_graph_capture_ext()
@@ -231,4 +242,44 @@ def test_graphs_linked_modules_and_mapped_memory_keep_their_parts():
     addresses.close()
     print(*destroyed())
     """
-    assert level_zero.run_recording(program) == "zeVirtualMemFree zePhysicalMemDestroy"
+    assert (
+        level_zero.run_recording(program)
+        == "zeVirtualMemUnmap zePhysicalMemDestroy zeVirtualMemFree"
+    )
+
+
+@pytest.mark.stand_in
+def test_a_clone_keeps_what_its_source_has_let_go_of():
+    program = """
+    import weakref
+    import numpy as np
+    from kernelbind import ze
+    from support.level_zero import Rig
+    rig, data = Rig(), np.zeros(8, np.uint8)
+    source, alive = ze.CommandList(rig.context, rig.device), weakref.ref(data)
+    source.append_memory_copy(rig.context.mem_alloc_host(8), data)
+    source.close_recording()
+    clone = source.create_clone_exp()
+    source.reset()
+    del data
+    assert alive() is not None
+    clone.close()
+    print(alive())
+    """
+    assert level_zero.run_recording(program) == "None"
+
+
+@pytest.mark.stand_in
+def test_only_the_metrics_that_the_program_made_are_destroyed():
+    program = """
+    from kernelbind import zet
+    from support.level_zero import Recorder, Rig
+    device, recorder = zet.Device(Rig().device), Recorder()
+    recorder.calls()
+    [group.metric_get() for group in device.metric_group_get()]
+    print(*[name for name in recorder.names() if "Destroy" in name], end="|")
+    values = [zet.MetricProgrammableParamValueExp()]
+    device.metric_programmable_get_exp()[0].metric_create_from_programmable_exp2(values, "a", "b")
+    print(*[name for name in recorder.names() if "Destroy" in name])
+    """
+    assert level_zero.run_recording(program) == "|zetMetricDestroyExp zetMetricDestroyExp"

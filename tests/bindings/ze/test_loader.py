@@ -7,22 +7,26 @@ from support import level_zero, machine
 from support.generator import gen
 
 
+@pytest.mark.stand_in
 def test_validation_is_really_on(rig):
     """Our driver takes any flags, so only the layer can refuse these."""
     with pytest.raises(ze.InvalidEnumerationError):
-        rig.kernel("saxpy").set_indirect_access(0x100)
+        rig.kernel("saxpy").set_indirect_access(ze.KernelIndirectAccessFlags.unchecked(0x100))
 
 
-def test_without_validation_the_same_call_passes(rig, test_driver_only):
+@pytest.mark.stand_in
+def test_without_validation_the_same_call_passes(rig):
     program = """
+    from kernelbind import ze
     from support.level_zero import Rig
     kernel = Rig().kernel("saxpy")
-    kernel.set_indirect_access(0x100)
+    kernel.set_indirect_access(ze.KernelIndirectAccessFlags.unchecked(0x100))
     print(int(kernel.get_indirect_access()))
     """
     assert machine.run_python(program, ZE_ENABLE_VALIDATION_LAYER=0) == "256"
 
 
+@pytest.mark.stand_in
 def test_an_old_loader_runs_old_calls_and_names_the_version_of_a_new_one(rig):
     program = """
     from kernelbind.errors import NotAvailableError
@@ -43,6 +47,7 @@ def test_an_old_loader_runs_old_calls_and_names_the_version_of_a_new_one(rig):
 
 @pytest.mark.parametrize("loader", ["level-zero", "level-zero-1.21"])
 @pytest.mark.parametrize("package", ["ze", "zes"])
+@pytest.mark.stand_in
 def test_without_a_driver_the_message_says_what_to_install(loader, package):
     program = f"""
     from kernelbind import {package}
@@ -71,13 +76,15 @@ def test_the_core_imports_neither_sysman_nor_tools(rig):
     assert machine.run_python(program) == "[]"
 
 
+@pytest.mark.stand_in
 def test_the_spec_holds_against_intels_headers():
     headers = machine.driver_file("debian-13/usr/include")
     report = gen("verify", "ze", "-I", headers, "--spec", machine.ROOT / "spec/ze")
     assert int(re.search(r"(\d+) claims hold", report)[1]) > 5000
 
 
-def test_the_runtime_shortcuts(rig, test_driver_only):
+@pytest.mark.stand_in
+def test_the_runtime_shortcuts(rig):
     from kernelbind import zer
 
     identifier = zer.translate_device_handle_to_identifier(rig.device)
@@ -87,6 +94,7 @@ def test_the_runtime_shortcuts(rig, test_driver_only):
         zer.translate_identifier_to_device_handle(99)
 
 
+@pytest.mark.stand_in
 def test_statuses_counts_and_chains():
     program = """
     import pytest
@@ -99,6 +107,11 @@ def test_statuses_counts_and_chains():
     for first, later in [(0, 0), (1, 1), (5, 5), (2, 4)]:
         recorder.next_count(first, later)
         assert len(rig.device.get_memory_properties()) == later
+
+    sysman = zes.drivers()[0].devices()[0]
+    recorder.next_count(2, 4), recorder.fail_when_short(ze.Result.ERROR_INVALID_SIZE)
+    assert len(sysman.processes_get_state()) == 4
+    recorder.fail_when_short(0)
 
     found = rig.device.get_memory_properties(next=[ze.DeviceMemoryExtProperties()])
     assert len({item.next[0].physical_size for item in found}) == 4

@@ -24,6 +24,7 @@ def test_numpy_views_an_allocation_and_keeps_it_alive(rig, kind, view):
     assert alive() is None
 
 
+@pytest.mark.executes
 def test_device_memory_is_reached_by_copies_only(rig, lane):
     memory = rig.context.mem_alloc_device(32, rig.device)
     with pytest.raises(TypeError):
@@ -40,6 +41,7 @@ def test_device_memory_is_reached_by_copies_only(rig, lane):
     assert back.tolist() == [-1, -1, 0, 1, 2, 3, -1, -1]
 
 
+@pytest.mark.executes
 def test_a_region_copy(rig, lane):
     source, target = (
         np.arange(48, dtype=np.uint8).reshape(6, 8),

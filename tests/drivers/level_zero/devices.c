@@ -99,7 +99,8 @@ ze_result_t run_zeDeviceGetProperties(ze_device_handle_t device, ze_device_prope
     *p = (ze_device_properties_t){
         .stype = p->stype, .pNext = p->pNext, .type = ZE_DEVICE_TYPE_CPU,
         .maxMemAllocSize = DEVICE_INFO(cl_ulong, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
-        .timerResolution = 1, .timestampValidBits = 64, .kernelTimestampValidBits = 64,
+        .timerResolution = p->stype == ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2 ? 1000000000 : 1,
+        .timestampValidBits = 64, .kernelTimestampValidBits = 64,
         .name = "kernelbind test driver on PoCL"};
     return OK;
 }
@@ -110,6 +111,11 @@ ze_result_t run_zeDeviceGetComputeProperties(ze_device_handle_t device,
     *p = (ze_device_compute_properties_t){
         p->stype, p->pNext, most, most, most, most, UINT32_MAX, UINT32_MAX, UINT32_MAX,
         DEVICE_INFO(cl_ulong, CL_DEVICE_LOCAL_MEM_SIZE), 3, {8, 16, 32}};
+    return OK;
+}
+
+ze_result_t run_zeDeviceGetImageProperties(ze_device_handle_t device, ze_device_image_properties_t *p) {
+    *p = (ze_device_image_properties_t){p->stype, p->pNext, 4096, 4096, 2048, 1 << 24, 2048, 16, 16, 16};
     return OK;
 }
 

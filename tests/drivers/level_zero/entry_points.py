@@ -217,7 +217,7 @@ class _Writer:
         yield from (self.fill_slot(key, params[key], params) for key in counts_first)
         yield from shown
         if is_status:
-            yield f'return end_call("{name}", {function.truth or "ZE_RESULT_SUCCESS"}); }}'
+            yield f'return end_call("{name}", {[*function.truth, "ZE_RESULT_SUCCESS"][0]}); }}'
         else:
             result = CType(function.returns.base)
             yield f"{result} result; {self.fill(result, 'result', name)}"

@@ -22,6 +22,7 @@ static cl_program load(const ze_module_desc_t *desc) {
 ze_result_t run_zeModuleCreate(ze_context_handle_t context, ze_device_handle_t device,
                                const ze_module_desc_t *desc, ze_module_handle_t *module,
                                ze_module_build_log_handle_t *log) {
+    if (desc->format > ZE_MODULE_FORMAT_NATIVE) return FAIL(INVALID_ENUMERATION);
     if (desc->pNext) return FAIL(UNSUPPORTED_FEATURE);
     cl_program program = load(desc);
     if (!program) return FAIL(INVALID_NATIVE_BINARY);

@@ -12,7 +12,8 @@ static char *text_of_log;
 static size_t size_of_log;
 static const char *separator = "";
 static char scripted_function[128];
-static uint32_t scripted_status, counter;
+static uint32_t scripted_status, shortage_status, counter;
+static int is_short;
 static size_t item_count = 2, later_item_count = 2;
 
 __attribute__((constructor)) static void start(void) {
@@ -39,6 +40,8 @@ EXPORT void script_status(const char *function, uint32_t status) {
 
 /* The next call that lists things has `first` of them, and those after it `later`. */
 EXPORT void script_count(size_t first, size_t later) { item_count = first, later_item_count = later; }
+
+EXPORT void script_shortage(uint32_t status) { shortage_status = status; }
 
 static void say(const char *format, ...) {
     if (mode != RECORD) return;
@@ -83,7 +86,8 @@ void begin_outputs(void) { say("},\"out\":{"); separator = ""; }
 uint32_t end_call(const char *function, uint32_t status) {
     say("}}\n");
     if (!strcmp(function, scripted_function)) status = scripted_status, scripted_function[0] = 0;
-    item_count = later_item_count;
+    if (is_short && shortage_status) status = shortage_status;
+    item_count = later_item_count, is_short = 0;
     pthread_mutex_unlock(&lock);
     return status;
 }
@@ -97,7 +101,8 @@ void *fresh_memory(void) { return memset(aligned_alloc(4096, 4096), 0, 4096); }
 
 size_t listed(size_t room, int of_bytes) {
     size_t available = item_count * (of_bytes ? 3 : 1);
-    return room && room < available ? room : available;
+    is_short = room && room < available;
+    return is_short ? room : available;
 }
 
 void fill_text(char *text, size_t room, const char *name) { snprintf(text, room, "%s", name); }

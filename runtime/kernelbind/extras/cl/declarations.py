@@ -6,8 +6,7 @@ from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.errors import NotAvailableError
 from kernelbind.extras.cl import programs, type_probe
-
-_SPACES: dict[str, rt.ArgumentKind] = {"GLOBAL": "global", "CONSTANT": "constant", "LOCAL": "local"}
+from kernelbind.runtime.opencl_c import listed_argument
 
 
 @rt.remembered
@@ -38,20 +37,14 @@ def _from_driver(kernel: cl.Kernel) -> list[rt.KernelArgument]:
 
 
 def _argument(kernel: cl.Kernel, position: int) -> rt.KernelArgument:
-    name, type_name = kernel.arg_name(position), kernel.arg_type_name(position).strip()
-    space, access = kernel.arg_address_qualifier(position), kernel.arg_access_qualifier(position)
-    qualifiers = kernel.arg_type_qualifier(position)
-    if cl.KernelArgTypeQualifier.PIPE in qualifiers:
-        return rt.KernelArgument(position, name, "pipe", type_name)
-    if access != cl.KernelArgAccessQualifier.NONE:
-        readonly = access == cl.KernelArgAccessQualifier.READ_ONLY
-        return rt.KernelArgument(position, name, "image", type_name, None, readonly)
-    if type_name in type_probe.OPAQUE:
-        return rt.KernelArgument(position, name, type_probe.OPAQUE[type_name], type_name)
-    kind = _SPACES.get(space.name, "value")
-    value_type = type_probe.BUILT_IN.get(type_name.removesuffix("*").strip())
-    readonly = kind == "constant" or cl.KernelArgTypeQualifier.CONST in qualifiers
-    return rt.KernelArgument(position, name, kind, type_name, value_type, readonly)
+    return listed_argument(
+        position,
+        kernel.arg_name(position),
+        kernel.arg_type_name(position).strip(),
+        kernel.arg_address_qualifier(position).name,
+        kernel.arg_access_qualifier(position).name,
+        kernel.arg_type_qualifier(position).name or "",
+    )
 
 
 def _with_probed_types(

@@ -94,12 +94,23 @@ def buffer_pixels(image: cl.Mem, region: Sequence[int], buffer: cl.Mem, offset: 
 
 
 def fill_color(image: cl.Mem, color: Any) -> rt.Span:
-    """Four numbers, whose C type follows from the image's channel type."""
+    """Four numbers, whose C type follows from the image's channel type, or one for a depth."""
     require_image(image)
+    if image.image_format.image_channel_order == cl.ChannelOrder.DEPTH:
+        color = _with_four_lanes(color)
     channel_type = image.image_format.image_channel_data_type.name
     kinds: dict[str, rt.NumberKind] = {"SIGNED": "signed", "UNSIGNED": "unsigned"}
     declared = rt.ValueType(kinds.get(channel_type.partition("_")[0], "float"), 4, 4)
     return rt.readable(rt.pack_value(declared, color, "fill_color"), "fill_color")
+
+
+def _with_four_lanes(depth: Any) -> Any:
+    """Some drivers read a whole colour all the same."""
+    if not hasattr(depth, "__len__") or getattr(depth, "ndim", 1) == 0:
+        return depth, 0, 0, 0
+    if isinstance(depth, (bytes, bytearray)):
+        return depth + bytes(12) if len(depth) == 4 else depth
+    return (*depth, 0, 0, 0) if len(depth) == 1 else depth
 
 
 def check_described(image_format: rt.Span, description: rt.Span, host: rt.Span | None) -> None:

@@ -70,3 +70,9 @@ def check_sub_buffer(buffer: cl.Mem, region: rt.Span) -> None:
 def shares_storage(buffer: cl.Mem) -> bool:
     """Whether it is a sub-buffer, or may have one."""
     return bool(buffer._use().memo.get("is_split") or buffer.associated_memobject)
+
+
+def refuse_surface_query(selector: int) -> None:
+    """Intel's GPU driver crashes unless the object is a video surface, which only raw can make."""
+    if selector in (cl.MemInfo.VA_API_MEDIA_SURFACE_INTEL, cl.ImageInfo.VA_API_PLANE_INTEL):
+        raise ValueError("param_name: only the raw layer can ask about a VA-API surface")

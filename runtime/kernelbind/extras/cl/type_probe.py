@@ -13,26 +13,7 @@ from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.errors import Error
 from kernelbind.extras.cl import programs
-
-_SCALARS: dict[str, tuple[rt.NumberKind, int]] = {
-    "char": ("signed", 1),
-    "short": ("signed", 2),
-    "int": ("signed", 4),
-    "long": ("signed", 8),
-    "uchar": ("unsigned", 1),
-    "ushort": ("unsigned", 2),
-    "uint": ("unsigned", 4),
-    "ulong": ("unsigned", 8),
-    "float": ("float", 4),
-    "half": ("float", 2),
-    "double": ("float", 8),
-}
-BUILT_IN = {
-    f"{name}{lanes if lanes > 1 else ''}": rt.ValueType(kind, width, lanes)
-    for name, (kind, width) in _SCALARS.items()
-    for lanes in (1, 2, 3, 4, 8, 16)
-}
-OPAQUE: dict[str, rt.ArgumentKind] = {"sampler_t": "sampler", "queue_t": "queue"}
+from kernelbind.runtime.opencl_c import BUILT_IN, OPAQUE
 
 _MEANINGS: dict[str, rt.ValueType | rt.ArgumentKind] = {**BUILT_IN, **OPAQUE}
 _ONLY_IF = {

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import weakref
 from typing import Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze
-from kernelbind.extras.ze.work import tracker
+from kernelbind.extras.ze.work import bring_home, tracker
 
 _FREED_BY = {
     "zeMemFree": "mem_free",
@@ -16,8 +17,44 @@ _FREED_BY = {
 _BLOCKING_FREE = 1
 
 
+class _Mapped:
+    """The physical memory behind a reservation. Freeing the addresses would not unmap it."""
+
+    def __init__(self, context: ze.Context) -> None:
+        self._context, self._check = context._use(), context._api.check
+        self._unmap, self._cast = self._context.lib.zeVirtualMemUnmap, ze.raw.ffi.cast
+        self.ranges: dict[tuple[int, int], rt.Resource] = {}
+
+    def forget(self, low: int, high: int) -> None:
+        for start, end in [
+            (start, end) for start, end in self.ranges if start < high and low < end
+        ]:
+            physical = self.ranges.pop((start, end))
+            self.ranges |= {(a, b): physical for a, b in [(start, low), (high, end)] if a < b}
+
+    def unmap_all(self) -> None:
+        for start, end in tuple(self.ranges):
+            status = self._unmap(self._context.pointer, self._cast("void *", start), end - start)
+            self._check(status, "zeVirtualMemUnmap")
+            del self.ranges[start, end]
+
+
 def reachable(context: ze.Context, address: int, size: int, *descs: rt.Span) -> rt.Allocation:
     return _allocation(context, address, size, "zeMemFree", True, descs)
+
+
+def shared(context: ze.Context, address: int, size: int, *descs: rt.Span) -> rt.Allocation:
+    allocation = reachable(context, address, size, *descs)
+    memo, whole = allocation._use().memo, weakref.ref(allocation._use())
+    views = memo["views"] = weakref.WeakValueDictionary[int, Any]()
+
+    def note_view(lease: Any) -> None:
+        views[id(lease)] = lease
+        if resource := whole():
+            bring_home(resource)
+
+    memo["on_view"] = note_view
+    return allocation
 
 
 def on_device(context: ze.Context, address: int, size: int, desc: rt.Span) -> rt.Allocation:
@@ -25,7 +62,17 @@ def on_device(context: ze.Context, address: int, size: int, desc: rt.Span) -> rt
 
 
 def reserved(context: ze.Context, address: int, size: int) -> rt.Allocation:
-    return _allocation(context, address, size, "zeVirtualMemFree", False)
+    allocation = _allocation(context, address, size, "zeVirtualMemFree", False)
+    resource, mapped = allocation._use(), _Mapped(context)
+    free = resource.destroy
+    assert free is not None
+
+    def destroy(pointer: Any) -> None:
+        mapped.unmap_all()
+        free(pointer)
+
+    resource.memo["mapped"], resource.destroy = mapped, destroy
+    return allocation
 
 
 def opened(context: ze.Context, address: int) -> rt.Allocation:
@@ -65,7 +112,11 @@ def surrender_opened(context: ze.Context, allocation: Any) -> rt.Span:
 
 
 def surrender_reserved(context: ze.Context, allocation: Any) -> rt.Span:
-    return _surrender(context, allocation, "zeVirtualMemFree", False)
+    mapped = rt.use(allocation, rt.Allocation, "ptr").memo.get("mapped")
+    surrendered = _surrender(context, allocation, "zeVirtualMemFree", False)
+    assert mapped is not None
+    mapped.unmap_all()
+    return surrendered
 
 
 def _surrender(context: ze.Context, allocation: Any, free: str, blocks: bool) -> rt.Span:
@@ -82,28 +133,23 @@ def _surrender(context: ze.Context, allocation: Any, free: str, blocks: bool) ->
 disown = rt.disown
 
 
-def _reservation(memory: rt.Span) -> rt.Resource:
-    resource = memory.owner
-    assert isinstance(resource, rt.Resource)
-    if resource.memo.get("free") != "zeVirtualMemFree":
+def _mapped(memory: rt.Span) -> _Mapped:
+    assert isinstance(memory.owner, rt.Resource)
+    mapped: _Mapped | None = memory.owner.memo.get("mapped")
+    if mapped is None:
         raise ValueError("ptr must come from virtual_mem_reserve()")
-    while resource.destroy is None and isinstance(resource.parents[0], rt.Resource):
-        resource = resource.parents[0]
-    return resource
+    return mapped
 
 
 def require_reserved(memory: rt.Span) -> None:
-    _reservation(memory)
+    _mapped(memory)
 
 
 def note_mapped(memory: rt.Span, size: int, physical: ze.PhysicalMem) -> None:
     start = rt.address(memory.pointer)
-    _reservation(memory).slots[start, start + size] = physical._use()
+    _mapped(memory).ranges[start, start + size] = physical._use()
 
 
 def note_unmapped(memory: rt.Span, size: int) -> None:
-    slots: dict[Any, object] = _reservation(memory).slots
-    low = rt.address(memory.pointer)
-    for start, end in tuple(slots):
-        if low <= start and end <= low + size:
-            del slots[start, end]
+    start = rt.address(memory.pointer)
+    _mapped(memory).forget(start, start + size)

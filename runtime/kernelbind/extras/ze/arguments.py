@@ -1,4 +1,4 @@
-"""Holds each kernel argument against the kernel's declaration in its SPIR-V."""
+"""Holds each kernel argument against the kernel's declaration in its module."""
 
 from __future__ import annotations
 
@@ -8,24 +8,35 @@ from typing import Any
 from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.errors import NotAvailableError
+from kernelbind.extras.ze import modules
 from kernelbind.runtime.cdata import ffi
 
 _POINTER_SIZE = ffi.sizeof("void *")
 _WIDEST_VECTOR = 128
+# No value at all, since Debian 12's driver refuses a pointer to a null pointer.
+_NULL_POINTER = rt.Span(ffi.NULL, _POINTER_SIZE)
 
 
 @rt.remembered
 def of_kernel(kernel: ze.Kernel) -> tuple[rt.KernelArgument, ...]:
     name = kernel.get_name()
-    modules = (parent for parent in kernel._use().parents if isinstance(parent, rt.Resource))
-    for spirv in (found for module in modules for found in module.memo.get("spirv", ())):
-        if name in spirv.kernels:
-            declared: tuple[rt.KernelArgument, ...] = spirv.kernels[name]
-            return declared
-    raise NotAvailableError(
-        f"Only SPIR-V tells the arguments of {name}, so they can't be checked. "
-        "Create the module from SPIR-V, or use set_argument_value_unchecked."
-    )
+    declared = modules.kernels(module_of(kernel)).get(name)
+    if declared is None:
+        raise NotAvailableError(
+            f"The module's binary doesn't tell the arguments of {name}, so they can't be checked. "
+            "Create the module from SPIR-V, or use set_argument_value_unchecked."
+        )
+    return declared
+
+
+def module_of(kernel: ze.Kernel) -> ze.Module:
+    """Only a kernel from another library is asked, since that takes a recent driver."""
+    resource = kernel._use()
+    if resource.destroy is None:
+        return kernel.get_module_handle()
+    (module,) = resource.parents
+    assert isinstance(module, rt.Resource)
+    return ze.Module._borrow(module.pointer, resource.lib)
 
 
 @rt.remembered
@@ -63,7 +74,7 @@ def _pack(kernel: ze.Kernel, declared: rt.KernelArgument, value: Any) -> rt.Span
     if declared.kind not in ("global", "constant"):
         raise NotAvailableError(f"{name} can't be checked: use set_argument_value_unchecked")
     if value is None:
-        return rt.Span(ffi.new("void **"), _POINTER_SIZE)
+        return _NULL_POINTER
     resource = rt.use(value, rt.Allocation, name, lib)
     rt.check_alignment(declared, int(value))
     return _by_address(resource)
@@ -80,7 +91,7 @@ def unchecked(value: Any, name: str = "arg_value", lib: Any = None) -> rt.Span:
     if isinstance(value, (rt.Allocation, ze.Image, ze.Sampler)):
         return _by_address(rt.use(value, type(value), name, lib))
     if value is None:
-        return rt.Span(ffi.new("void **"), _POINTER_SIZE)
+        return _NULL_POINTER
     return rt.readable(rt.contents(rt.readable(value, name)), name)
 
 
@@ -91,7 +102,9 @@ def pack_all(kernel: ze.Kernel, given: Any) -> rt.Span:
     if len(found) != count:
         raise ValueError(f"arguments has {len(found)} items, but the kernel takes {count}")
     spans = [pack(kernel, position, value) for position, value in enumerate(found)]
-    targets = [span.pointer or ffi.new("size_t *", span.nbytes) for span in spans]
+    targets = [
+        span.pointer or ffi.new("size_t *", span.nbytes if span.owner else 0) for span in spans
+    ]
     return rt.Span(ffi.new("void *[]", targets or [ffi.NULL]), 0, [spans, targets])
 
 

@@ -2,22 +2,36 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.errors import Error
+from kernelbind.extras.ze import binaries
 
 
 def describe(context: ze.Context, desc: Any) -> rt.Span:
     """The span's owner ends with the modules that were read."""
+    if isinstance(desc, ze.ModuleDesc):
+        desc = _completed(desc)
     span = rt.struct_pointer(desc, ze.ModuleDesc, "desc", context._use().lib)
     found = []
     for name, code, constants in _inputs(desc) if desc.format == ze.ModuleFormat.IL_SPIRV else ():
         found.append(rt.read_module(rt.contents(rt.readable(code, name)), name))
         _check_constants(found[-1], constants)
     return span._replace(owner=[span.owner, found])
+
+
+def _completed(desc: ze.ModuleDesc) -> ze.ModuleDesc:
+    """Source needs a terminator. And several inputs replace the one, which still can't be empty."""
+    desc = copy.copy(desc)
+    _, desc.input_module, _ = next(_inputs(desc), ("", desc.input_module, None))
+    if desc.format == ze.ModuleFormat.OCLC:
+        source = rt.contents(rt.readable(desc.input_module, "desc.input_module"))
+        desc.input_module = source.removesuffix(b"\0") + b"\0"
+    return desc
 
 
 def _inputs(desc: ze.ModuleDesc) -> Iterator[tuple[str, Any, ze.ModuleConstants | None]]:
@@ -43,7 +57,16 @@ def _check_constants(module: rt.Module, constants: ze.ModuleConstants | None) ->
 
 def note_created(module: ze.Module, desc: rt.Span, log: ze.ModuleBuildLog | None) -> None:
     assert isinstance(desc.owner, list)
-    module._use().memo.update(spirv=desc.owner[-1], log=_text(log))
+    is_from_source = desc.pointer.format == ze.ModuleFormat.OCLC
+    module._use().memo.update(spirv=desc.owner[-1], log=_text(log), is_from_source=is_from_source)
+
+
+@rt.remembered
+def kernels(module: ze.Module) -> binaries.Kernels:
+    memo = module._use().memo
+    if parts := memo.get("spirv"):
+        return {name: found for part in parts for name, found in part.kernels.items()}
+    return binaries.kernels_in(module.get_native_binary(), memo.get("is_from_source", False))
 
 
 def build_log(module: ze.Module) -> str:

@@ -1,10 +1,50 @@
-"""The query for an event's timestamps in two clocks, whose arrays hang on a struct."""
+"""Which events have timestamps, how to read them in two clocks, and how fast they tick."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
+from kernelbind import runtime as rt
 from kernelbind import ze
+
+
+def note_pool(pool: ze.EventPool, desc: rt.Span) -> None:
+    timed = ze.EventPoolFlags.KERNEL_TIMESTAMP | ze.EventPoolFlags.KERNEL_MAPPED_TIMESTAMP
+    pool._use().memo["is_untimed"] = not desc.pointer.flags & timed
+
+
+def note_counter_based(event: ze.Event, desc: rt.Span) -> None:
+    timed = ze.EventCounterBasedFlags.DEVICE_TIMESTAMP | ze.EventCounterBasedFlags.HOST_TIMESTAMP
+    event._use().memo.update(is_untimed=not desc.pointer.flags & timed, is_counter_based=True)
+
+
+def require_timed(events: ze.Event | Iterable[ze.Event]) -> None:
+    """For any other event a driver answers with zeros, or with whatever lies beside it."""
+    for event in [events] if isinstance(events, ze.Event) else events:
+        family = event._use(), *event._use().parents
+        if any(isinstance(each, rt.Resource) and each.memo.get("is_untimed") for each in family):
+            raise ValueError(
+                "The event has no timestamps: create its pool with KERNEL_TIMESTAMP, "
+                "or a counter-based one with DEVICE_TIMESTAMP"
+            )
+        if event._use().memo.get("is_counter_based"):
+            try:
+                event.counter_based_get_device_address()
+            except ze.InvalidArgumentError:
+                raise ValueError("The event has no timestamps yet: no command signals it") from None
+
+
+@rt.remembered
+def frequency(device: ze.Device) -> float:
+    """Under the tag of version 1.2, the timer's resolution is in ticks per second."""
+    resource, c = device._use(), ze.raw.ffi.new("ze_device_properties_t *")
+    c.stype = ze.StructureType.DEVICE_PROPERTIES_1_2
+    device._api.check(
+        resource.lib.zeDeviceGetProperties(resource.pointer, c), "zeDeviceGetProperties"
+    )
+    nanoseconds = device.get_properties().timer_resolution
+    # A driver from before that version overlooks the tag.
+    return 1e9 / nanoseconds if c.timerResolution == nanoseconds else float(c.timerResolution)
 
 
 def of_event(

@@ -6,18 +6,20 @@ keep theirs, and are themselves kept, until they are next found idle.
 
 from __future__ import annotations
 
+import math
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.errors import InUseError
+from kernelbind.extras.ze import drivers
 
 _NOT_READY = 1
 _ASK_AFTER = 64
 _EXIT_PATIENCE = 5.0
-_RESET_PATIENCE_NS = 10**9
+_RESET_PATIENCE = 1.0
 
 
 class _Tracker:
@@ -45,29 +47,39 @@ class _Tracker:
 
     def drain(self, using: rt.Resource | None = None) -> None:
         """At exit, work that does not end keeps its objects from being destroyed under it."""
+        if using is not None:
+            for lane in (lane for lane in self._lanes() if using in _used_by(lane)):
+                self._let_go_if_idle(lane, math.inf)
+            return
+        self._wait_a_while()
+        # Nobody is left to signal an event, and the driver's own exit would wait for ever.
+        for used in (used for lane in self._lanes() for used in _used_by(lane)):
+            if _is(used, "ze_event_handle_t"):
+                used.lib.zeEventHostSignal(used.pointer)
+        self._wait_a_while()
+        for lane in tuple(self.busy):
+            lane.pin()
+
+    def _wait_a_while(self) -> None:
         deadline = time.monotonic() + _EXIT_PATIENCE
         for lane in self._lanes():
-            if using is None or _reaches(lane, using):
-                left = max(deadline - time.monotonic(), 0)
-                self._let_go_if_idle(lane, int(left * 1e9) if using is None else 2**64 - 1)
-        if using is None:
-            for lane in tuple(self.busy):
-                lane.pin()
+            self._let_go_if_idle(lane, deadline - time.monotonic())
 
     def _lanes(self) -> list[rt.Resource]:
         # Asking a list that is being captured would spoil the capture.
         lanes = (lane for lane in tuple(self.busy) if lane.process.is_current)
         return [lane for lane in lanes if not (self.captures and _is_list(lane))]
 
-    def _let_go_if_idle(self, lane: rt.Resource, timeout: int) -> None:
-        wait = _waiter(lane)
-        if timeout:
-            wait(lane.pointer, timeout)
+    def _let_go_if_idle(self, lane: rt.Resource, patience: float) -> None:
+        if patience > 0:
+            _becomes_idle(lane, patience)
         # Under the lock nothing can be appended between the answer and the letting go.
         if lane.lock.acquire(False):
             try:
-                if wait(lane.pointer, 0) != _NOT_READY:
+                if _waiter(lane)(lane.pointer, 0) != _NOT_READY:
                     self.busy.pop(lane, None)
+                    for used in _used_by(lane):
+                        bring_home(used)
                     lane.let_go()
             finally:
                 lane.lock.release()
@@ -76,9 +88,23 @@ class _Tracker:
 tracker = _Tracker()
 
 
-def _is_list(lane: rt.Resource) -> bool:
+def _becomes_idle(lane: rt.Resource, seconds: float) -> bool:
+    """It goes by our clock, since Debian 12's driver takes nanoseconds for microseconds."""
+    deadline = time.monotonic() + seconds
+    while _waiter(lane)(lane.pointer, 0) == _NOT_READY:
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(0.001)
+    return True
+
+
+def _is(resource: rt.Resource, c_type: str) -> bool:
     ffi = ze.raw.ffi
-    return ffi.typeof(lane.pointer) is ffi.typeof("ze_command_list_handle_t")
+    return resource.pointer is not None and ffi.typeof(resource.pointer) is ffi.typeof(c_type)
+
+
+def _is_list(lane: rt.Resource) -> bool:
+    return _is(lane, "ze_command_list_handle_t")
 
 
 def _waiter(lane: rt.Resource) -> Any:
@@ -97,32 +123,76 @@ def _make_immediate(lane: rt.Resource) -> None:
         status = wait(pointer, timeout)
         return 0 if status in (0, lost) else _NOT_READY
 
-    lost = lane.lib.ZE_RESULT_ERROR_DEVICE_LOST
-    try:
-        wait = lane.lib.zeCommandListHostSynchronize
-    except AttributeError:
-        lane.memo["waiter"] = lambda pointer, timeout: _NOT_READY
-    else:
-        lane.memo["waiter"] = ask
+    lost, context = lane.lib.ZE_RESULT_ERROR_DEVICE_LOST, next(iter(lane.parents), None)
+    wait: Any = getattr(lane.lib, "zeCommandListHostSynchronize", None)
+    is_old = wait is None or wait(lane.pointer, 0) not in (0, _NOT_READY, lost)
+    if is_old and isinstance(context, rt.Resource):
+        wait = _by_barrier(ze.Context._borrow(context.pointer, None), lane.lock)
+    lane.memo["waiter"] = ask if wait else lambda pointer, timeout: _NOT_READY
 
 
-def _reaches(lane: rt.Resource, thing: rt.Resource) -> bool:
-    inner = (kept for kept in lane.kept if isinstance(kept, rt.Resource))
-    return lane.keeps(thing) or any(kept.keeps(thing) for kept in inner)
+def _by_barrier(context: ze.Context, lock: Any) -> Callable[[Any, int], int]:
+    """Before version 1.6 a list can't be asked, so it is given an event to signal."""
+    pool = ze.EventPool(context, ze.EventPoolDesc(flags=ze.EventPoolFlags.HOST_VISIBLE, count=1))
+    event = ze.Event(pool, ze.EventDesc(signal=ze.EventScopeFlags.HOST))._use()
+    lib, null = event.lib, ze.raw.ffi.NULL
+
+    def wait(pointer: Any, timeout: int) -> int:
+        with lock:
+            lib.zeEventHostReset(event.pointer)
+            status = lib.zeCommandListAppendBarrier(pointer, event.pointer, 0, null)
+            return int(status or lib.zeEventHostSynchronize(event.pointer, 2**64 - 1))
+
+    return wait
+
+
+def _used_by(lane: rt.Resource) -> set[rt.Resource]:
+    """What a lane's commands use, also through the lists that it runs, with parts as wholes."""
+    found: set[rt.Resource] = set()
+    waiting = [thing for thing in lane.kept if isinstance(thing, rt.Resource)]
+    while waiting:
+        if (resource := waiting.pop()) not in found:
+            found.add(resource)
+            whole = resource.parents if "free" in resource.memo else []
+            waiting += [thing for thing in resource.kept + whole if isinstance(thing, rt.Resource)]
+    return found
+
+
+def bring_home(memory: rt.Resource) -> None:
+    """Moves viewed shared memory back to the host, unless a command may still use it.
+
+    A discrete GPU's driver does so when the memory is touched, in a signal handler. A system call
+    such as write() raises no signal, and would fail.
+    """
+    if memory.memo.get("views") and not any(
+        memory in _used_by(lane) for lane in tuple(tracker.busy)
+    ):
+        ze.raw.ffi.cast("char *", memory.pointer)[0]
 
 
 def sweep() -> None:
     tracker.sweep()
 
 
-def note_immediate(commands: ze.CommandList) -> None:
-    _make_immediate(commands._use())
+def note_immediate(commands: ze.CommandList, desc: rt.Span) -> None:
+    if desc.pointer.mode == ze.CommandQueueMode.SYNCHRONOUS:
+        commands._use().memo["waiter"] = lambda pointer, timeout: 0
+    else:
+        _make_immediate(commands._use())
+
+
+def require_closable(commands: ze.CommandList) -> None:
+    if _waiter(commands._use()) and drivers.api_version(commands) <= ze.ApiVersion.VERSION_1_3:
+        raise ValueError(
+            "This CommandList is immediate, and once closed this driver would not run it"
+        )
 
 
 def note_recorded(commands: ze.CommandList) -> None:
     resource = commands._use()
     if _waiter(resource) is None:
         resource.memo["recorded"], resource.cleared = True, False
+        resource.memo.pop("is_changed", None)
 
 
 def require_recording(commands: ze.CommandList | rt.Handle) -> None:
@@ -134,7 +204,8 @@ def require_recorded(lists: Iterable[ze.CommandList]) -> None:
     for index, resource in enumerate(commands._use() for commands in lists):
         if _waiter(resource) is not None:
             raise ValueError(f"command_lists[{index}] is immediate, and runs by itself")
-        if resource.destroy is not None and not resource.memo.get("recorded"):
+        is_open = resource.destroy is not None and not resource.memo.get("recorded")
+        if is_open or resource.memo.get("is_changed"):
             raise ValueError(f"command_lists[{index}] needs close_recording() first")
 
 
@@ -159,7 +230,7 @@ def require_idle(commands: ze.CommandList) -> None:
     for lane in tuple(tracker.busy):
         if lane is resource or lane.keeps(resource):
             is_done = lane is not resource and resource.memo.get("done")
-            if not is_done and _waiter(lane)(lane.pointer, _RESET_PATIENCE_NS) == _NOT_READY:
+            if not is_done and not _becomes_idle(lane, _RESET_PATIENCE):
                 raise InUseError("This CommandList may still be running: synchronize first")
             if lane is not resource:
                 lane.keep(resource.kept)
@@ -168,6 +239,7 @@ def require_idle(commands: ze.CommandList) -> None:
 def note_reset(commands: ze.CommandList) -> None:
     resource = commands._use()
     resource.memo.pop("recorded", None)
+    resource.memo.get("command_ids", set()).clear()
     resource.let_go()
     tracker.sweep()
 
