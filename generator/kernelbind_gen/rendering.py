@@ -12,12 +12,12 @@ from pathlib import Path
 import jinja2
 
 from kernelbind_gen import escaping
+from kernelbind_gen.emitters.diagram import plan_ownership
+from kernelbind_gen.emitters.entries import PackageEntry
+from kernelbind_gen.emitters.packages import emit_packages
+from kernelbind_gen.emitters.raw import ffi_module, plan_raw
+from kernelbind_gen.emitters.references import References
 from kernelbind_gen.output import MARKER
-from kernelbind_gen.plans.model import PackagePlan
-from kernelbind_gen.plans.ownership import plan_ownership
-from kernelbind_gen.plans.package import plan_packages
-from kernelbind_gen.plans.raw import ffi_module, plan_raw
-from kernelbind_gen.plans.references import References
 from kernelbind_gen.problems import input_error
 from kernelbind_gen.spec.model import Api
 
@@ -50,7 +50,7 @@ def _templates() -> jinja2.Environment:
     return environment
 
 
-def _qualified(annotation: str, here: PackagePlan, packages: list[PackagePlan]) -> str:
+def _qualified(annotation: str, here: PackageEntry, packages: list[PackageEntry]) -> str:
     """Spells a generated annotation so that Sphinx finds its classes."""
     # A bare name would be linked to any class of that name.
     annotation = re.sub(r"(?<![\w.])Buffer\b", "~collections.abc.Buffer", annotation)
@@ -67,7 +67,7 @@ def render(apis: Iterable[Api]) -> dict[str, str]:
 
 
 def _render_api(api: Api) -> dict[str, str]:
-    packages = plan_packages(api)
+    packages = emit_packages(api)
     shared = {
         "manifest": api.manifest,
         "packages": packages,
@@ -85,7 +85,7 @@ def _render_api(api: Api) -> dict[str, str]:
     return files
 
 
-def _render_fast_path(api: Api, packages: list[PackagePlan]) -> tuple[dict[str, str], str]:
+def _render_fast_path(api: Api, packages: list[PackageEntry]) -> tuple[dict[str, str], str]:
     """Returns the C of the hot functions, if there are any, and its digest."""
     handles = (handle for plan in packages for topic in plan.topics for handle in topic.handles)
     methods = [method for handle in handles for call in handle.members for method in call.fast]
@@ -98,7 +98,7 @@ def _render_fast_path(api: Api, packages: list[PackagePlan]) -> tuple[dict[str, 
     return {path: f"/* {MARKER} */\n\n{text}\n{ending}\n"}, digest
 
 
-def _render_package(api: Api, package: PackagePlan, shared: dict[str, object]) -> dict[str, str]:
+def _render_package(api: Api, package: PackageEntry, shared: dict[str, object]) -> dict[str, str]:
     code, pages = package.module.replace(".", "/"), f"reference/{package.name}"
     is_main = package.name == api.manifest.name
     files = {f"{code}/py.typed": ""}

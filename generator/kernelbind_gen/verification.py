@@ -16,7 +16,7 @@ import cffi
 
 from kernelbind_gen import c_header
 from kernelbind_gen.compiler import run_compiler
-from kernelbind_gen.plans.raw import c_types
+from kernelbind_gen.emitters.raw import c_types
 from kernelbind_gen.problems import input_error
 from kernelbind_gen.spec.model import Api
 from kernelbind_gen.spec.schema import Callback, Definition, Enum, Handle, Struct, Typedef

@@ -17,8 +17,8 @@ import numpy as np
 from kernelbind import runtime as rt
 from kernelbind import ze, zes
 from kernelbind.extras.ze import images, kernels
+from kernelbind_gen.emitters.packages import emit_packages
 from kernelbind_gen.plans.naming import Names
-from kernelbind_gen.plans.package import plan_packages
 from kernelbind_gen.spec.loading import load_api
 from support import machine
 from support.level_zero import Recorder
@@ -30,9 +30,8 @@ BOX = {"width": 2, "height": 2, "depth": 1}
 
 def plans_by_c_name(api):
     plans = {}
-    for topic in (topic for package in plan_packages(api) for topic in package.topics):
-        members = (c for h in topic.handles for c in (h.constructor, *h.members) if c)
-        for plan in (*topic.functions, *members):
+    for topic in (topic for package in emit_packages(api) for topic in package.topics):
+        for plan in topic.calls:
             plans.setdefault(plan.about.c_name, plan)
     return plans
 
@@ -43,11 +42,12 @@ class Sweep:
         self.definitions, self.names = self.api.definitions, Names(self.api)
         self.recorder, self.numbers, self.shared = Recorder(), itertools.count(1), {}
         self.plans = plans_by_c_name(self.api)
-        # The guards would go by limits and required sizes that the driver has made up.
+        # The guards would go by limits, required sizes and versions that the driver has made up.
         images._limits = lambda device: ze.DeviceImageProperties(
             max_image_dims1d=99, max_image_dims2d=999
         )
         kernels._required_size = lambda kernel: (0, 0, 0)
+        kernels.check_chain = lambda kernel, extensions: None
 
     def run(self):
         first = ["zeInit", "zeDriverGet", "zeInitDrivers", "zesInit", "zesDriverGet"]

@@ -9,7 +9,7 @@ import cffi
 
 from kernelbind_gen import c_header
 from kernelbind_gen.changes.model import Change
-from kernelbind_gen.plans.raw import c_types
+from kernelbind_gen.emitters.raw import c_types
 from kernelbind_gen.spec.model import TYPE_KINDS, Api
 from kernelbind_gen.spec.schema import Signature, Struct
 from kernelbind_gen.spec.syntax import CType

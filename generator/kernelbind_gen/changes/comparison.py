@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from kernelbind_gen.changes import abi, python
 from kernelbind_gen.changes.model import Change, Report, Waiting
-from kernelbind_gen.plans.model import PackagePlan
-from kernelbind_gen.plans.package import plan_packages
+from kernelbind_gen.emitters.entries import PackageEntry
+from kernelbind_gen.emitters.packages import emit_packages
 from kernelbind_gen.spec import staleness
 from kernelbind_gen.spec.model import Api
 
@@ -28,7 +28,7 @@ def compare(old_apis: list[Api], new_apis: list[Api]) -> Report:
 
 
 def _compare(old: Api, new: Api, report: Report) -> None:
-    old_plans, new_plans = plan_packages(old), plan_packages(new)
+    old_plans, new_plans = emit_packages(old), emit_packages(new)
     report.titles.append(f"{new.manifest.title} {old.manifest.version} to {new.manifest.version}")
     report.changes += sorted(
         {*abi.compare(old, new), *python.compare(old, old_plans, new, new_plans)}
@@ -39,7 +39,7 @@ def _compare(old: Api, new: Api, report: Report) -> None:
         report.stale.append(new.sources.problem(path, "upstream now says this itself"))
 
 
-def _waiting(old: Api, new: Api, plans: list[PackagePlan]) -> Iterator[Waiting]:
+def _waiting(old: Api, new: Api, plans: list[PackageEntry]) -> Iterator[Waiting]:
     groups = (group for plan in plans for group in plan.raw_only)
     reasons = {symbol: group.reason for group in groups for symbol in group.symbols}
     for name, function in new.definitions.functions.items():

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from kernelbind_gen.changes.model import Change
-from kernelbind_gen.plans.model import Input, PackagePlan
+from kernelbind_gen.emitters.entries import Input, PackageEntry
 from kernelbind_gen.spec.model import Api
 
 
@@ -16,7 +16,7 @@ class _Entry:
     returns: str = ""
 
 
-def _surface(api: Api, packages: list[PackagePlan]) -> dict[str, _Entry]:
+def _surface(api: Api, packages: list[PackageEntry]) -> dict[str, _Entry]:
     owners = {key: name for name in api.definitions.enums for key in api.members_of(name)}
     found = {}
     for package, topic in ((plan.name, t) for plan in packages for t in plan.topics):
@@ -40,7 +40,7 @@ def _surface(api: Api, packages: list[PackagePlan]) -> dict[str, _Entry]:
 
 
 def compare(
-    old: Api, old_plans: list[PackagePlan], new: Api, new_plans: list[PackagePlan]
+    old: Api, old_plans: list[PackageEntry], new: Api, new_plans: list[PackageEntry]
 ) -> Iterator[Change]:
     """What C has lost altogether is reported there, and not again here."""
     before, after = _surface(old, old_plans), _surface(new, new_plans)

@@ -1,1 +1,1 @@
-"""Decides what each part of the model becomes in Python. Templates only lay it out."""
+"""Turns the checked model into plans: frozen data that says what each call does, in no language."""

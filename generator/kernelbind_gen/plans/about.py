@@ -1,21 +1,35 @@
 """What the docs say of any definition."""
 
-from kernelbind_gen.plans.model import About
+from dataclasses import dataclass
+
 from kernelbind_gen.spec.merging import pattern
 from kernelbind_gen.spec.model import Api
 from kernelbind_gen.spec.schema import Definition
 
 
+@dataclass(frozen=True)
+class About:
+    c_name: str
+    summary: str
+    topic: str
+    since: str | None = None
+    extension: str | None = None
+    deprecated: str | None = None
+    unsafe: str = ""
+    url: str = ""
+
+
 def about(api: Api, c_name: str, definition: Definition, unsafe: str = "") -> About:
-    notes = []
-    if definition.since:
-        notes.append(f"Added in version {definition.since}.")
-    if definition.extension:
-        notes.append(f"Part of {definition.extension}.")
-    if definition.deprecated:
-        notes.append(f"Deprecated after {definition.deprecated}.")
-    summary, url = definition.summary or f"Wraps {c_name}.", _url(api, c_name, definition)
-    return About(c_name, summary, api.topic_of.get(c_name, ""), " ".join(notes), unsafe, url)
+    return About(
+        c_name,
+        definition.summary or f"Wraps {c_name}.",
+        api.topic_of.get(c_name, ""),
+        definition.since,
+        definition.extension,
+        definition.deprecated,
+        unsafe,
+        _url(api, c_name, definition),
+    )
 
 
 def _url(api: Api, c_name: str, definition: Definition) -> str:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+from kernelbind_gen.plans import field_roles
+from kernelbind_gen.plans.call import parameters
 from kernelbind_gen.plans.model import CallPlan, PackagePlan
 from kernelbind_gen.problems import Problem
 from kernelbind_gen.spec.model import Api
@@ -20,8 +22,8 @@ def clashes(api: Api, plan: PackagePlan) -> Iterator[Problem]:
                 yield api.sources.problem(_path(api, c_name), message)
             seen.setdefault(name, c_name)
 
-    def parameters(call: CallPlan) -> Iterator[Problem]:
-        named = [(item.name, call.about.c_name) for item in call.inputs]
+    def of_call(call: CallPlan) -> Iterator[Problem]:
+        named = [(item.name, call.about.c_name) for item in parameters(call.action)]
         return among("the parameter ", named)
 
     public: list[tuple[str, str]] = []
@@ -33,16 +35,20 @@ def clashes(api: Api, plan: PackagePlan) -> Iterator[Problem]:
         public += [(export.name, export.key) for export in topic.exports]
         for call in topic.functions:
             public.append((call.name, call.about.c_name))
-            yield from parameters(call)
+            yield from of_call(call)
         for handle in topic.handles:
             public.append((handle.name, handle.about.c_name))
             named = [(call.name, call.about.c_name) for call in handle.members]
             yield from among(f"{handle.name}.", named, *OF_EVERY_HANDLE)
             for call in filter(None, [handle.constructor, *handle.members]):
-                yield from parameters(call)
+                yield from of_call(call)
         for struct in topic.structs:
             public.append((struct.name, struct.about.c_name))
-            named = [(item.name, struct.about.c_name) for item in struct.attributes]
+            named = [
+                ("next" if isinstance(field, field_roles.Link) else field.name, struct.about.c_name)
+                for field in struct.fields
+                if not isinstance(field, field_roles.Tag)
+            ]
             yield from among(f"{struct.name}.", named)
         for enum in topic.enums:
             public.append((enum.name, enum.about.c_name))

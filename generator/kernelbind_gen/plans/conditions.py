@@ -1,28 +1,26 @@
-"""The conditions on a number without which C's call is invalid."""
+"""Plans the conditions on a number without which C's call is invalid."""
 
 from collections.abc import Callable, Iterator, Mapping
 
+from kernelbind_gen.plans.types import Condition, Subject
 from kernelbind_gen.spec.schema import Slot
 
 
-def checks(
-    slots: Mapping[str, Slot], value: Callable[[str], str], label: Callable[[str, str], str]
-) -> Iterator[str]:
-    """``label`` names a slot, after some words. A count goes by the name of what it measures."""
-
-    def subject(key: str) -> str:
+def plan_conditions(
+    slots: Mapping[str, Slot], name_of: Callable[[str], str]
+) -> Iterator[Condition]:
+    def subject(key: str) -> Subject:
         measured = [name for name, other in slots.items() if other.len == key]
-        is_derived = measured and not slots[key].optional
-        return label("the length of ", measured[0]) if is_derived else label("", key)
+        is_length = bool(measured) and not slots[key].optional
+        return Subject(key, name_of(measured[0] if is_length else key), is_length)
 
     for key, slot in slots.items():
         if slot.nonzero:
-            yield f"rt.require_nonzero({value(key)}, {subject(key)})"
+            yield Condition("nonzero", subject(key))
         if slot.maximum is not None:
-            yield f"rt.require_at_most({value(key)}, {subject(key)}, {slot.maximum:#x})"
+            yield Condition("maximum", subject(key), slot.maximum)
         if slot.power_of_two:
-            yield f"rt.require_power_of_two({value(key)}, {subject(key)})"
+            yield Condition("power_of_two", subject(key))
     for key, slot in slots.items():
-        if unit := slot.multiple_of:
-            both = ", ".join(f"{value(name)}, {subject(name)}" for name in (key, unit))
-            yield f"rt.require_multiple({both})"
+        if slot.multiple_of:
+            yield Condition("multiple_of", subject(key), subject(slot.multiple_of))

@@ -10,13 +10,11 @@ from kernelbind_gen.plans.naming import Names
 def plan_enum(names: Names, c_name: str) -> EnumPlan:
     api = names.api
     enum = api.definitions.enums[c_name]
-    members = []
-    for key, member in enum.members.items():
-        value = api.integer(key)
-        literal = hex(value) if value > 255 or (enum.flags and value > 0) else str(value)
-        members.append(MemberPlan(key, names.member(c_name, key), literal, member.summary))
-    base = "OpenFlags" if enum.flags else "OpenEnum"
-    return EnumPlan(about(api, c_name, enum), names.class_name(c_name), base, tuple(members))
+    members = tuple(
+        MemberPlan(key, names.member(c_name, key), api.integer(key), member.summary)
+        for key, member in enum.members.items()
+    )
+    return EnumPlan(about(api, c_name, enum), names.class_name(c_name), enum.flags, members)
 
 
 def plan_errors(names: Names) -> Iterator[ErrorPlan]:
@@ -27,11 +25,11 @@ def plan_errors(names: Names) -> Iterator[ErrorPlan]:
     yield ErrorPlan(
         "NotSupportedError",
         "The driver or the device says that it can't do this.",
-        '"unsupported"',
-        unsupported=True,
+        "unsupported",
+        True,
     )
     yield ErrorPlan(
-        "UnknownStatusError", "The status is none that the spec knows.", '"unknown"', False
+        "UnknownStatusError", "The status is none that the spec knows.", "unknown", False
     )
     classes = (key for key, kind in api.kind_of.items() if kind in ("handles", "enums", "structs"))
     taken = {"Error", "NotSupportedError", "UnknownStatusError", *map(names.class_name, classes)}
@@ -48,4 +46,4 @@ def plan_errors(names: Names) -> Iterator[ErrorPlan]:
                 name = f"Other{name}"
             taken.add(name)
             summary = f"The call failed with {key} ({value})."
-            yield ErrorPlan(name, summary, str(value), key in status.unsupported)
+            yield ErrorPlan(name, summary, value, key in status.unsupported)

@@ -1,299 +1,154 @@
-"""The roles of a struct's fields."""
+"""Picks the role of each of a struct's fields."""
 
-import keyword
-from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
-from kernelbind_gen.plans.model import About, CallPlan, Input, Output
-from kernelbind_gen.plans.values import NoTypedForm, Value, Values
-from kernelbind_gen.spec.schema import Struct, StructField
-from kernelbind_gen.spec.syntax import CType
-
-NEXT_SUMMARY = "Extension structs, which become the chain."
+from kernelbind_gen.plans import field_roles as roles
+from kernelbind_gen.plans.resolver import NoTypedForm, Resolver
+from kernelbind_gen.plans.types import Bytes, StructValue, Text
+from kernelbind_gen.spec.schema import Struct
+from kernelbind_gen.spec.syntax import CType, Hook
 
 
 @dataclass
-class Layout:
-    """One struct class under construction: the lines of its methods."""
-
-    values: Values
+class Fields:
+    resolver: Resolver
     c_name: str
     struct: Struct
-    link: str = ""
-    inputs: dict[str, Input] = field(default_factory=dict)
-    attributes: dict[str, Input] = field(default_factory=dict)
-    properties: list[CallPlan] = field(default_factory=list)
-    init: list[str] = field(default_factory=list)
-    tag: list[str] = field(default_factory=list)
-    write: list[str] = field(default_factory=list)
-    read: list[str] = field(default_factory=list)
     counted: dict[str, str] = field(default_factory=dict)
     """For a count, the first field that it measures."""
 
-    def __getitem__(self, key: str) -> StructField:
-        return self.struct.fields[key]
-
-    def type_of(self, key: str) -> CType:
-        return self.values.type_of(self[key])
-
     def name(self, key: str) -> str:
-        return self.values.names.attribute(key, self[key])
+        return self.resolver.names.attribute(key, self.struct.fields[key])
 
-    def label(self, key: str) -> str:
-        return f'f"{{name}}.{self.name(key)}"'
+    def role(self, key: str) -> roles.FieldRole | None:
+        """A field that Python has no part in has none."""
+        entry, fields = self.struct.fields[key], self.struct.fields.values()
+        c_type, common = self._type_of(key), self._common(key)
+        if entry.hidden or any(other.lengths == key for other in fields):
+            return None
+        if any(other.len == key for other in fields):
+            return roles.Total(**common) if c_type.stars else None
+        if entry.fixed or entry.size:
+            return self._tag(key)
+        if entry.chain:
+            if not any(other.fixed for other in fields):
+                raise NoTypedForm(f"nothing says which type tag {self.c_name} has")
+            return roles.Link(**common)
+        if self.struct.union:
+            if c_type.stars or self.resolver.kind(c_type) == "handles":
+                raise NoTypedForm(f"nothing says when the pointer {self.c_name}.{key} is valid")
+            return roles.Alternative(**common, type=self.resolver.of(c_type))
+        if entry.selector:
+            return self._selected(key)
+        if entry.convert:
+            hook = Hook(entry.convert.target, tuple(map(self.name, entry.convert.arguments)))
+            annotation = self.resolver.annotation(entry.python or "object")
+            return roles.Converted(**self._pointer(key), hook=hook, annotation=annotation)
+        if entry.unsafe:
+            return roles.Address(**common, c_type=str(entry.type))
+        if not c_type.stars or c_type.lengths:
+            return self._partly_filled(key) if entry.len else self._plain(key)
+        return self._pointing(key, c_type)
 
-    def offer(self, key: str, accepts: str, default: str, gives: str = "", given: str = "") -> str:
-        """Makes a field a keyword and an attribute, and returns the attribute."""
-        name, summary = self.name(key), self[key].summary
-        self.inputs[key] = Input(name, accepts, summary, default, keyword=True)
-        self.attributes[key] = Input(name, gives or accepts, summary)
-        self.init.append(f"self.{name} = {given or name}")
-        return f"self.{name}"
+    def _pointing(self, key: str, c_type: CType) -> roles.FieldRole:
+        entry, item, resolver = self.struct.fields[key], c_type.item, self.resolver
+        is_filled = entry.dir != "in"
+        if resolver.is_untyped(item) and (entry.len or entry.memory != "host"):
+            return roles.Memory(**self._pointer(key), bytes=resolver.bytes(entry))
+        if entry.len:
+            sizes = entry.lengths and self.struct.fields[entry.lengths].type.item
+            return roles.Items(
+                **self._common(key),
+                item=roles.Indirect(self._target(key, item)) if item.stars else resolver.of(item),
+                c_item=str(entry.type.item),
+                length=self._length(key),
+                lengths=(entry.lengths, str(sizes)) if entry.lengths else None,
+                is_filled=is_filled,
+            )
+        if item == CType("char", const=True) or resolver.kind(item) == "structs":
+            target = self._target(key, c_type)
+            return roles.Referenced(**self._pointer(key), target=target, is_filled=is_filled)
+        raise NoTypedForm(f"the pointer {self.c_name}.{key} has no size rule")
 
-    def store(self, key: str, value: str) -> None:
-        is_keyword = keyword.iskeyword(key)
-        self.write.append(f'setattr(c, "{key}", {value})' if is_keyword else f"c.{key} = {value}")
+    def _type_of(self, key: str) -> CType:
+        return self.resolver.type_of(self.struct.fields[key])
 
-    def store_pointer(self, key: str, span: str) -> None:
-        """``None`` is a null pointer where C takes one, and else fails the span's own check."""
-        pointer = self.values.cast(self[key], f"rt.held_pointer(held, {span})")
-        null = f"ffi.NULL if self.{self.name(key)} is None else " * self[key].optional
-        self.store(key, null + pointer)
+    def _common(self, key: str) -> dict[str, Any]:
+        entry = self.struct.fields[key]
+        named = {"c_name": key, "name": self.name(key)}
+        return named | {"summary": entry.summary, "is_optional": entry.optional}
 
-    def count(self, key: str, amount: str) -> None:
-        count = str(self[key].len)
+    def _pointer(self, key: str) -> dict[str, Any]:
+        entry = self.struct.fields[key]
+        length = self._length(key) if entry.len else None
+        return self._common(key) | {"cast": self.resolver.cast(entry), "length": length}
+
+    def _length(self, key: str) -> roles.Count | int:
+        count = str(self.struct.fields[key].len)
         if count not in self.struct.fields:
-            return
+            return self.resolver.api.integer(count)
         first = self.counted.setdefault(count, key)
-        if first != key:
-            ours = f"self.{self.name(key)}{' or None' * self[key].optional}"
-            theirs = f"self.{self.name(first)}, {self.label(first)}"
-            self.write.append(f"rt.same_length({ours}, {self.label(key)}, {theirs})")
-        elif self.type_of(count).stars:
-            self.store(count, f'rt.held_array(held, ffi, "{self[count].type.item}", [{amount}])')
-        else:
-            self.store(count, amount)
+        pointee = str(self.struct.fields[count].type.item) if self._type_of(count).stars else None
+        return roles.Count(count, pointee, None if first == key else self.name(first))
 
-    def length(self, key: str) -> str:
-        """The expression for how many items C says that a field has."""
-        count = str(self[key].len)
-        if count not in self.struct.fields:
-            return str(self.values.api.integer(count))
-        return member(count) + "[0]" * self.type_of(count).depth
+    def _target(self, key: str, pointer: CType) -> Text | StructValue | Bytes:
+        entry, item, resolver = self.struct.fields[key], pointer.item, self.resolver
+        if item == CType("char", const=True):
+            return Text()
+        if resolver.kind(item) == "structs":
+            return StructValue(resolver.reference(item.base))
+        if resolver.is_untyped(item) and (entry.lengths or entry.memory != "host"):
+            return resolver.bytes(entry)
+        raise NoTypedForm(f"the items of {self.c_name}.{key} have no size rule")
 
-
-def member(key: str) -> str:
-    return f'getattr(c, "{key}")' if keyword.iskeyword(key) else f"c.{key}"
-
-
-def role_of(layout: Layout, key: str) -> Callable[[Layout, str], None]:
-    entry, c_type, fields = layout[key], layout.type_of(key), layout.struct.fields.values()
-    if entry.hidden or any(other.lengths == key for other in fields):
-        return lambda layout, key: None
-    if any(other.len == key for other in fields):
-        return _count
-    if entry.fixed or entry.size:
-        return _tag
-    if entry.chain:
-        return _chain
-    if layout.struct.union:
-        return _alternative
-    if entry.selector:
-        return _selected
-    if entry.convert:
-        return _converted
-    if entry.unsafe:
-        return _address
-    if not c_type.stars or c_type.lengths:
-        return _partly_filled if entry.len else _plain
-    item = c_type.item
-    if layout.values.is_untyped(item) and (entry.len or entry.memory != "host"):
-        return _bytes
-    if entry.len:
-        return _array
-    if item == CType("char", const=True) or layout.values.kind(item) == "structs":
-        return _referenced
-    raise NoTypedForm(f"the pointer {layout.c_name}.{key} has no size rule")
-
-
-def _tag(layout: Layout, key: str) -> None:
-    word = layout[key].fixed
-    if word != "NULL":
-        value = (
-            f"{layout.values.api.integer(word):#x}" if word else f'ffi.sizeof("{layout.c_name}")'
+    def _tag(self, key: str) -> roles.Tag | None:
+        entry = self.struct.fields[key]
+        if entry.fixed == "NULL":
+            return None
+        return roles.Tag(
+            **self._common(key),
+            constant=(entry.fixed, self.resolver.api.integer(entry.fixed)) if entry.fixed else None,
+            shown_as=self.resolver.of(self._type_of(key)) if entry.summary else None,
         )
-        layout.tag.append(f"{member(key)} = {value}" + f"  # {word}" * bool(word))
-        if summary := layout[key].summary:
-            shown = layout.values.of(layout.type_of(key))
-            about = About("", summary, "")
-            output, body = Output("", shown.gives), (f"return {shown.decode(value)}",)
-            plan = CallPlan(about, layout.name(key), "property", layout.c_name, (), (output,), body)
-            layout.properties.append(plan)
 
-
-def _chain(layout: Layout, key: str) -> None:
-    entries = layout.struct.fields.values()
-    if not any(entry.fixed for entry in entries):
-        raise NoTypedForm(f"nothing says which type tag {layout.c_name} has")
-    layout.link = key
-    layout.inputs[key] = Input("next", "Iterable[rt.Struct]", NEXT_SUMMARY, "()", keyword=True)
-    layout.attributes[key] = Input("next", "list[rt.Struct]", NEXT_SUMMARY)
-    layout.init.append('self.next = rt.items(next, "next")')
-
-
-def _count(layout: Layout, key: str) -> None:
-    """It comes from a length. Behind a pointer it is also an answer, such as the total."""
-    if layout.type_of(key).stars:
-        layout.attributes[key] = Input(layout.name(key), "int", layout[key].summary)
-        layout.init.append(f"self.{layout.name(key)} = 0")
-        layout.read.append(f"self.{layout.name(key)} = int({member(key)}[0])")
-
-
-def _plain(layout: Layout, key: str) -> None:
-    values, entry, c_type, name = layout.values, layout[key], layout.type_of(key), layout.name(key)
-    value = values.of(c_type, optional=True, any_value=entry.any_value)
-    zero = values.literal(entry.default, c_type) if entry.default else value.zero
-    given, check = value.coerce(name, f'"{name}"'), value.check
-    if values.kind(c_type) == "handles" and not entry.optional:
-        check = values.of(c_type).check if not entry.union else check
-    if c_type.is_plain and not zero.endswith("()"):
-        attribute = layout.offer(key, value.accepts, zero, value.gives, given)
-    else:
-        given = f"{zero} if {name} is None else {given}"
-        attribute = layout.offer(key, f"{value.accepts} | None", "None", value.gives, given)
-    if values.is_tagged(c_type):
-        layout.tag.append(f"{value.gives}._tag({member(key)})")
-    layout.store(key, check(attribute, layout.label(key)))
-    layout.read.append(f"{attribute} = {value.decode(member(key))}")
-
-
-def _alternative(layout: Layout, key: str) -> None:
-    c_type, name = layout.type_of(key), layout.name(key)
-    if c_type.stars or layout.values.kind(c_type) == "handles":
-        raise NoTypedForm(f"nothing says when the pointer {layout.c_name}.{key} is valid")
-    value = layout.values.of(c_type)
-    given = f"None if {name} is None else {value.coerce(name, repr(name))}"
-    attribute = layout.offer(key, f"{value.accepts} | None", "None", f"{value.gives} | None", given)
-    stored = f"    {member(key)} = {value.check(attribute, layout.label(key))}"
-    layout.write += [f'if self._chosen == "{name}":', stored]
-    layout.read.append(f"{attribute} = {value.decode(member(key))}")
-
-
-def _selected(layout: Layout, key: str) -> None:
-    """A union whose member another field picks. Under an unknown pick it is the whole union."""
-    values, entry, label = layout.values, layout[key], layout.label(key)
-    union, whole = values.api.definitions.structs[entry.type.base], values.of(entry.type)
-    picks = {pick: values.of(union.fields[pick].type) for pick in entry.cases.values()}
-    annotation = " | ".join(dict.fromkeys([*(v.gives for v in picks.values()), whole.gives]))
-    attribute = layout.offer(key, f"{annotation} | None", "None")
-    selector = member(str(entry.selector))
-    layout.write += [f"if {attribute} is None:", "    pass"]
-    for index, (pick, value) in enumerate(picks.items()):
-        kind, c = layout.type_of(str(entry.selector)), f"{member(key)}.{pick}"
-        cases = [values.literal(case, kind) for case in entry.cases if entry.cases[case] == pick]
-        test = f"if {selector} " + (f"in ({', '.join(cases)}):" if cases[1:] else f"== {cases[0]}:")
-        layout.write += [f"el{test}", f"    {c} = {value.check(attribute, label)}"]
-        layout.read += ["el" * bool(index) + test, f"    {attribute} = {value.decode(c)}"]
-    layout.write += ["else:", f"    {member(key)} = {whole.check(attribute, label)}"]
-    layout.read += ["else:", f"    {attribute} = {whole.decode(member(key))}"]
-
-
-def _address(layout: Layout, key: str) -> None:
-    attribute = layout.offer(key, "int", "0")
-    layout.store(key, f'ffi.cast("{layout[key].type}", rt.size({attribute}, {layout.label(key)}))')
-    layout.read.append(f"{attribute} = rt.address({member(key)})")
-
-
-def _converted(layout: Layout, key: str) -> None:
-    """The hook gets the fields that it names, then the field's label and the functions."""
-    entry = layout[key]
-    assert entry.convert is not None
-    layout.offer(key, f"{layout.values.annotation(entry.python or 'object')} | None", "None")
-    passed = [*(f"self.{layout.name(other)}" for other in entry.convert.arguments)]
-    span = f"extras.{entry.convert.target}({', '.join([*passed, layout.label(key), 'lib'])})"
-    layout.store_pointer(key, span)
-    layout.count(key, f"held[-1].nbytes if {member(key)} else 0")
-
-
-def _bytes(layout: Layout, key: str) -> None:
-    entry, source = layout[key], f"self.{layout.name(key)}"
-    annotation, span = layout.values.memory(entry, f"{source}, {layout.label(key)}")
-    layout.offer(key, f"{annotation} | None", "None")
-    if entry.len and entry.len not in layout.struct.fields:
-        span = f"rt.require_bytes({span}, {layout.label(key)}, {layout.length(key)})"
-    layout.store_pointer(key, span)
-    layout.count(key, f"held[-1].nbytes if {member(key)} else 0")
-
-
-def _referenced(layout: Layout, key: str) -> None:
-    """A string, or one struct. One that C fills in is there without being asked for."""
-    value, name = _pointee(layout, key, layout.type_of(key)), layout.name(key)
-    given = f"{value.zero} if {name} is None else {name}" * (layout[key].dir != "in")
-    attribute = layout.offer(key, f"{value.accepts} | None", "None", given=given)
-    layout.store_pointer(key, value.check(attribute, layout.label(key)))
-    layout.read.append(f"{attribute} = {value.decode(member(key))} if {member(key)} else None")
-
-
-def _pointee(layout: Layout, key: str, pointer: CType) -> Value:
-    """Its check gives a span."""
-    values, item = layout.values, pointer.item
-    if item == CType("char", const=True):
-        return Value(
-            "str", "str", lambda v, n: f"rt.terminated({v}, {n})", lambda c: f"rt.decode({c})", '""'
+    def _plain(self, key: str) -> roles.Plain:
+        entry, c_type, resolver = self.struct.fields[key], self._type_of(key), self.resolver
+        return roles.Plain(
+            **self._common(key),
+            type=resolver.of(c_type, optional=True, any_value=entry.any_value),
+            default=resolver.constant(entry.default, c_type) if entry.default else None,
+            is_tagged=resolver.is_tagged(c_type),
+            takes_none=entry.optional or bool(entry.union),
         )
-    if values.kind(item) == "structs":
-        cls = values.reference(item.base)
-        return Value(
-            cls,
-            cls,
-            lambda v, n: f"rt.struct_pointer({v}, {cls}, {n}, lib)",
-            lambda c: f"{cls}._from_c({c}[0], lib)",
-            f"{cls}()",
+
+    def _selected(self, key: str) -> roles.Selected:
+        entry, resolver = self.struct.fields[key], self.resolver
+        union, whole = resolver.api.definitions.structs[entry.type.base], resolver.of(entry.type)
+        kind = self._type_of(str(entry.selector))
+        picks = tuple(
+            roles.Pick(
+                pick,
+                resolver.of(union.fields[pick].type),
+                tuple(
+                    resolver.constant(case, kind)
+                    for case, its in entry.cases.items()
+                    if its == pick
+                ),
+            )
+            for pick in dict.fromkeys(entry.cases.values())
         )
-    if values.is_untyped(item) and (layout[key].lengths or layout[key].memory != "host"):
-        annotation, span = values.memory(layout[key], "{}, {}")
-        return Value(annotation, annotation, span.format, lambda c: "", "")
-    raise NoTypedForm(f"the items of {layout.c_name}.{key} have no size rule")
-
-
-def _list_of(layout: Layout, key: str, item: Value) -> str:
-    name = layout.name(key)
-    given = f'rt.items({name}, "{name}")'
-    return layout.offer(key, f"Iterable[{item.accepts}]", "()", f"list[{item.gives}]", given)
-
-
-def _array(layout: Layout, key: str) -> None:
-    entry, c_type = layout[key], layout.type_of(key).item
-    item = _pointee(layout, key, c_type) if c_type.stars else layout.values.of(c_type)
-    attribute, checker = _list_of(layout, key, item), item.checker
-    checked = f"rt.items({attribute}, {layout.label(key)}, {checker})"
-    if entry.len not in layout.struct.fields:
-        checked = (
-            f"rt.fixed_items({attribute}, {layout.label(key)}, {checker}, {layout.length(key)})"
+        return roles.Selected(
+            **self._common(key), selector=str(entry.selector), picks=picks, whole=whole
         )
-    layout.write.append(f"items = {checked}")
-    stored = "[rt.held_pointer(held, span) for span in items]" if c_type.stars else "items"
-    layout.store(key, f'rt.held_array(held, ffi, "{entry.type.item}", {stored})')
-    layout.count(key, "len(items)")
-    if entry.lengths:
-        sizes = f'"{layout[entry.lengths].type.item}", [span.nbytes for span in items]'
-        layout.store(entry.lengths, f"rt.held_array(held, ffi, {sizes})")
-    if decoded := item.decode("item"):
-        length = layout.length(key)
-        length = length if entry.dir == "in" else f"min({length}, len({attribute}))"
-        layout.read.append(f"{attribute} = [{decoded} for item in rt.at({member(key)}, {length})]")
 
-
-def _partly_filled(layout: Layout, key: str) -> None:
-    """An array of fixed room, with a count of how much of it is used."""
-    c_type = layout.type_of(key)
-    if not c_type.lengths:
-        raise NoTypedForm(f"{layout.c_name}.{key} has a 'len', but is no array")
-    item, room = layout.values.of(c_type.item), layout.values.api.integer(c_type.lengths[0])
-    attribute = _list_of(layout, key, item)
-    checked = f"rt.items({attribute}, {layout.label(key)}, {item.checker}, at_most={room})"
-    layout.write.append(f"items = {checked}")
-    layout.store(key, "items")
-    layout.count(key, "len(items)")
-    used = f"rt.at({member(key)}, min({layout.length(key)}, {room}))"
-    layout.read.append(f"{attribute} = [{item.decode('item')} for item in {used}]")
+    def _partly_filled(self, key: str) -> roles.PartlyFilled:
+        c_type = self._type_of(key)
+        if not c_type.lengths:
+            raise NoTypedForm(f"{self.c_name}.{key} has a 'len', but is no array")
+        return roles.PartlyFilled(
+            **self._common(key),
+            item=self.resolver.of(c_type.item),
+            room=self.resolver.api.integer(c_type.lengths[0]),
+            length=self._length(key),
+        )

@@ -2,43 +2,36 @@
 
 from collections.abc import Iterable, Iterator
 
-from kernelbind_gen.plans.about import about
-from kernelbind_gen.plans.model import About, CallPlan, HandlePlan, Input, Output
+from kernelbind_gen.plans import call
+from kernelbind_gen.plans.about import About, about
+from kernelbind_gen.plans.model import CallPlan, HandlePlan
 from kernelbind_gen.plans.naming import Names
-from kernelbind_gen.plans.values import NoTypedForm, Values
+from kernelbind_gen.plans.resolver import NoTypedForm, Resolver
+from kernelbind_gen.plans.types import Parameter
 from kernelbind_gen.problems import InputError
+from kernelbind_gen.spec.syntax import Hook
 
 
 def plan_handle(names: Names, c_name: str, calls: Iterable[CallPlan]) -> HandlePlan:
-    handle = names.api.definitions.handles[c_name]
-    calls = [*calls, *_accessors(names, c_name), *_alias_constructor(names, c_name)]
-    members = (call for call in calls if call.kind != "constructor")
-    return HandlePlan(
-        about(names.api, c_name, handle),
-        names.class_name(c_name),
-        handle.destroy or "",
-        handle.retain or "",
-        _settings(names, c_name),
-        next((call for call in calls if call.kind == "constructor"), None),
-        tuple(sorted(members, key=lambda call: (call.kind == "property", call.name))),
-    )
-
-
-def _settings(names: Names, c_name: str) -> dict[str, str]:
     definitions, aliased = names.api.definitions, names.api.aliased(c_name)
     handle = definitions.handles[c_name]
-    settings = {
-        "_c_type": names.api.pointer_to(c_name),
-        "_retain": handle.retain,
-        "_destroy": handle.destroy,
-        "_destroy_takes_parent": handle.destroy
-        and len(definitions.functions[handle.destroy].params) > 1,
-        "_isolates": handle.isolates,
-        "_closed_hint": handle.closed_hint,
-        "_label": handle.label,
-    }
-    literals = {name: repr(value) for name, value in settings.items() if value}
-    return literals | ({"_alias_of": names.reference(aliased)} if aliased else {})
+    calls = [*calls, *_accessors(names, c_name), *_alias_constructor(names, c_name)]
+    members = (each for each in calls if each.kind != "constructor")
+    destroy = definitions.functions.get(handle.destroy or "")
+    return HandlePlan(
+        about=about(names.api, c_name, handle),
+        name=names.class_name(c_name),
+        c_type=names.api.pointer_to(c_name),
+        destroy=handle.destroy or "",
+        destroy_takes_parent=destroy is not None and len(destroy.params) > 1,
+        retain=handle.retain or "",
+        isolates=handle.isolates,
+        closed_hint=handle.closed_hint,
+        label=handle.label or "",
+        alias_of=names.reference(aliased) if aliased else "",
+        constructor=next((each for each in calls if each.kind == "constructor"), None),
+        members=tuple(sorted(members, key=lambda each: (each.kind == "property", each.name))),
+    )
 
 
 def _alias_constructor(names: Names, c_name: str) -> Iterator[CallPlan]:
@@ -46,18 +39,18 @@ def _alias_constructor(names: Names, c_name: str) -> Iterator[CallPlan]:
         cls, name = names.reference(aliased), names.safe("_".join(names.type_words(aliased)))
         summary = f"Refer to the same object as a {cls}. Each of the two is closed on its own."
         described = About("", summary, names.api.topic_of[c_name])
-        body = (f'self._register(rt.use({name}, {cls}, "{name}"))',)
-        yield CallPlan(described, "__init__", "constructor", c_name, (Input(name, cls),), (), body)
+        yield CallPlan(
+            described, "__init__", "constructor", c_name, call.Alias(Parameter(name), cls)
+        )
 
 
 def _accessors(names: Names, c_name: str) -> Iterator[CallPlan]:
-    values = Values(names.api, names)
+    resolver = Resolver(names.api, names)
     for name, accessor in names.api.definitions.handles[c_name].accessors.items():
         try:
-            result = Output(f"extras.{accessor.hook}(self)", values.annotation(accessor.python))
+            result = call.Hooked(Hook(accessor.hook, ()), resolver.annotation(accessor.python), "")
         except NoTypedForm as reason:
             path = "handles", c_name, "accessors", name
             raise InputError([names.api.sources.problem(path, str(reason))]) from None
         described = About("", accessor.summary, names.api.topic_of[c_name])
-        body = (f"return {result.expression}",)
-        yield CallPlan(described, names.safe(name), "property", c_name, (), (result,), body)
+        yield CallPlan(described, names.safe(name), "property", c_name, call.Accessor(result))

@@ -35,6 +35,7 @@ class Names:
         self._word = re.compile("|".join([*listed, *camel]))
         self._words: dict[str, tuple[str, ...]] = {}
         self._members: dict[str, dict[str, str]] = {}
+        self._by_value: dict[str, dict[int, str]] = {}
         self._spelling = {word.lower(): word for word in self.naming.words}
 
     def words(self, c_name: str) -> list[str]:
@@ -101,6 +102,13 @@ class Names:
 
     def member(self, enum: str, c_name: str) -> str:
         return self.members(enum)[c_name]
+
+    def member_of(self, enum: str, value: int) -> str | None:
+        """Returns the name of the first member with that value."""
+        if enum not in self._by_value:
+            members = reversed(self.members(enum).items())
+            self._by_value[enum] = {self.api.integer(key): name for key, name in members}
+        return self._by_value[enum].get(value)
 
     def _usual_class_name(self, c_name: str) -> str:
         definition = getattr(self.api.definitions, self.api.kind_of[c_name])[c_name]

@@ -3,27 +3,30 @@
 import functools
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
+from kernelbind_gen.plans.call import parameters
 from kernelbind_gen.plans.calls import plan_call
 from kernelbind_gen.plans.clashes import OF_EVERY_HANDLE, clashes
 from kernelbind_gen.plans.enums import plan_enum, plan_errors
 from kernelbind_gen.plans.handles import plan_handle
 from kernelbind_gen.plans.model import (
     CallPlan,
+    EnumPlan,
     ExportPlan,
+    HandlePlan,
     PackagePlan,
     RawOnly,
     StructPlan,
     TopicPlan,
 )
 from kernelbind_gen.plans.naming import Names
+from kernelbind_gen.plans.resolver import NoTypedForm, Resolver
 from kernelbind_gen.plans.selectors import plan_selectors, selector_enum
 from kernelbind_gen.plans.structs import plan_struct
-from kernelbind_gen.plans.values import NoTypedForm, Values
 from kernelbind_gen.problems import InputError, Problem
 from kernelbind_gen.spec.model import Api
-from kernelbind_gen.spec.schema import Function, Package
+from kernelbind_gen.spec.schema import Function, Package, Topic
 
 _NOT_DESCRIBED = "The overlay does not describe this extension."
 
@@ -46,6 +49,16 @@ def unmeant_raw(api: Api) -> Iterator[Problem]:
                 yield api.sources.problem(("functions", name), f"it stays raw. {group.reason}")
 
 
+@dataclass
+class _Contents:
+    heading: Topic
+    functions: list[CallPlan] = field(default_factory=list)
+    handles: list[HandlePlan] = field(default_factory=list)
+    structs: list[StructPlan] = field(default_factory=list)
+    enums: list[EnumPlan] = field(default_factory=list)
+    exports: list[ExportPlan] = field(default_factory=list)
+
+
 class _Planner:
     def __init__(self, api: Api) -> None:
         self.api = api
@@ -56,7 +69,7 @@ class _Planner:
         self.used: set[str] = set()
         self.answered: set[str] = set()
         self.raw_only: dict[tuple[str, str], list[str]] = defaultdict(list)
-        self.topics: dict[str, dict[str, TopicPlan]] = defaultdict(dict)
+        self.topics: dict[str, dict[str, _Contents]] = defaultdict(dict)
 
     def plan(self) -> list[PackagePlan]:
         manifest = self.api.manifest
@@ -70,15 +83,7 @@ class _Planner:
     def package(self, name: str, heading: Package) -> PackagePlan:
         status, names = self.api.manifest.status, self.names
         errors = tuple(plan_errors(names))
-        topics = tuple(topic for _, topic in sorted(self.topics[name].items()))
-        errors_home = "._errors" if name == names.package else names.module(names.package)
-        homes = {"raw": ".raw"} | dict.fromkeys(["Error", *(e.name for e in errors)], errors_home)
-        for topic in topics:
-            homes |= {item.name: f"._{topic.name}" for item in topic.functions}
-            homes |= {item.name: f"._{topic.name}" for item in topic.handles}
-            homes |= {item.name: "._structs" for item in topic.structs}
-            homes |= {item.name: "._enums" for item in topic.enums}
-            homes |= {item.name: item.module for item in topic.exports}
+        topics = tuple(self.topic(*item) for item in sorted(self.topics[name].items()))
         raw_only = (
             RawOnly(*key, tuple(symbol for symbol in symbols if names.package_of(symbol) == name))
             for key, symbols in sorted(self.raw_only.items())
@@ -92,17 +97,26 @@ class _Planner:
             errors,
             names.reference(status.enum) if status else "int",
             tuple(group for group in raw_only if group.symbols),
-            dict(sorted(homes.items())),
         )
 
-    def topic(self, c_name: str) -> TopicPlan:
+    def topic(self, name: str, found: _Contents) -> TopicPlan:
+        return TopicPlan(
+            name,
+            found.heading.title or name.replace("_", " ").capitalize(),
+            found.heading.summary,
+            found.heading.guide,
+            tuple(found.functions),
+            tuple(found.handles),
+            tuple(found.structs),
+            tuple(found.enums),
+            tuple(found.exports),
+        )
+
+    def home(self, c_name: str) -> _Contents:
         """A file's name may start with its package's, to tell it from another package's."""
         package, file = self.names.package_of(c_name), self.api.topic_of[c_name]
-        name, heading = file.removeprefix(f"{package}_"), self.api.topics[file]
-        if name not in self.topics[package]:
-            title = heading.title or name.replace("_", " ").capitalize()
-            self.topics[package][name] = TopicPlan(name, title, heading.summary, heading.guide)
-        return self.topics[package][name]
+        blank = _Contents(self.api.topics[file])
+        return self.topics[package].setdefault(file.removeprefix(f"{package}_"), blank)
 
     def drop_unannotated_clashes(self) -> None:
         """A function that a bump brings must not stop it, or take a name that is in use."""
@@ -111,7 +125,7 @@ class _Planner:
         for call in sorted(self.calls, key=lambda call: call.about.c_name not in annotated):
             c_name = call.about.c_name
             key = call.owner or self.names.package_of(c_name), call.name
-            names = [item.name for item in call.inputs]
+            names = [item.name for item in parameters(call.action)]
             is_taken = key in taken or (call.owner is not None and call.name in OF_EVERY_HANDLE)
             is_unclear = is_taken or len(set(names)) < len(names)
             if is_unclear and c_name in functions and c_name not in annotated:
@@ -146,27 +160,27 @@ class _Planner:
                     self.leave_raw(c_name, member.extension, reason)
 
     def plan_function(self, c_name: str, function: Function, creates: str | None) -> None:
-        values = Values(self.api, self.names)
-        first = plan_call(values, c_name, function, creates)
-        forms = (plan_call(values, c_name, form, None) for form in function.forms.values())
+        resolver = Resolver(self.api, self.names)
+        first = plan_call(resolver, c_name, function, creates)
+        forms = (plan_call(resolver, c_name, form, None) for form in function.forms.values())
         calls = [first, *(replace(form, is_further_form=True) for form in forms)]
-        enum = selector_enum(values, function)
-        selectors = list(plan_selectors(values, function, first, enum not in self.answered))
-        self.require(values)
+        enum = selector_enum(resolver, function)
+        selectors = list(plan_selectors(resolver, function, first, enum not in self.answered))
+        self.require(resolver)
         self.calls += calls + selectors
         self.answered |= {plan.about.c_name for plan in selectors} | ({enum} if enum else set())
 
-    def require(self, values: Values) -> None:
-        """Plans the structs that ``values`` has used, and those that they use in turn."""
+    def require(self, resolver: Resolver) -> None:
+        """Plans the structs that ``resolver`` has used, and those that they use in turn."""
         structs: dict[str, StructPlan] = {}
         while waiting := [
             name
-            for name in values.used
+            for name in resolver.used
             if name in self.definitions.structs and name not in structs and name not in self.structs
         ]:
-            structs |= {name: plan_struct(values, name) for name in waiting}
+            structs |= {name: plan_struct(resolver, name) for name in waiting}
         self.structs |= structs
-        self.used.update(values.used)
+        self.used.update(resolver.used)
 
     def extension_reason(self, name: str | None) -> str:
         extension = self.definitions.extensions.get(name or "")
@@ -180,26 +194,24 @@ class _Planner:
         api, definitions = self.api, self.definitions
         for c_name, struct in definitions.structs.items():
             if api.is_typed(struct) and c_name not in self.used and not struct.view:
-                values = Values(api, self.names)
-                values.reference(c_name)
+                resolver = Resolver(api, self.names)
+                resolver.reference(c_name)
                 try:
-                    self.require(values)
+                    self.require(resolver)
                 except NoTypedForm as reason:
                     self.leave_raw(c_name, struct.extension, str(reason))
         members = defaultdict(list)
         for call in self.calls:
             members[call.owner].append(call)
         for call in members[None]:
-            self.topic(call.about.c_name).functions.append(call)
+            self.home(call.about.c_name).functions.append(call)
         for c_name, handle in definitions.handles.items():
             if api.is_typed(handle) or c_name in self.used:
-                self.topic(c_name).handles.append(plan_handle(self.names, c_name, members[c_name]))
+                self.home(c_name).handles.append(plan_handle(self.names, c_name, members[c_name]))
         for c_name in filter(self.structs.__contains__, definitions.structs):
-            self.topic(c_name).structs.append(self.structs[c_name])
+            self.home(c_name).structs.append(self.structs[c_name])
         for c_name, enum in definitions.enums.items():
             if api.is_typed(enum) or c_name in self.used:
-                self.topic(c_name).enums.append(plan_enum(self.names, c_name))
+                self.home(c_name).enums.append(plan_enum(self.names, c_name))
         for name, export in definitions.exports.items():
-            self.topic(name).exports.append(
-                ExportPlan(self.names.export(name), export.module, name)
-            )
+            self.home(name).exports.append(ExportPlan(self.names.export(name), export.module, name))

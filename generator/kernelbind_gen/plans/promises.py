@@ -2,10 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
-from kernelbind_gen.plans.about import about
-from kernelbind_gen.plans.model import About
 from kernelbind_gen.plans.site import Site
 from kernelbind_gen.spec.syntax import CType
 
@@ -16,35 +13,33 @@ _CALLBACK_LIVES = {
 }
 
 
-def about_call(site: Site) -> About:
-    function = site.function
-    has_address = any(param.unsafe for param in function.params.values())
-    unsafe = function.unsafe or "It takes an address that can't be checked." * has_address
-    described = about(site.values.api, site.c_name, function, unsafe)
-    return replace(described, raises=tuple(_raises(site)), ownership=" ".join(_ownership(site)))
+def promised(site: Site) -> tuple[tuple[tuple[tuple[str, ...], str], ...], str]:
+    return tuple(_raises(site)), " ".join(_ownership(site))
 
 
 def _raises(site: Site) -> Iterator[tuple[tuple[str, ...], str]]:
-    function, manifest = site.function, site.values.api.manifest
+    function, manifest = site.function, site.resolver.api.manifest
     returns_status = manifest.status and function.returns == CType(manifest.status.type)
     if (returns_status and function.result.status) or any(p.status for p in site.params.values()):
-        yield (f"{site.values.names.module(manifest.name)}.Error",), "The C call failed."
+        yield (f"{site.resolver.names.module(manifest.name)}.Error",), "The C call failed."
     if function.extension:
         yield ("kernelbind.errors.NotAvailableError",), f"The driver lacks {function.extension}."
     elif function.unsupported or function.since not in (None, "1.0"):
         yield ("kernelbind.errors.NotAvailableError",), "The library is too old, or can't do this."
-    if site.inputs:
+    if any(r.parameters for r in site.chosen.values()) or any(
+        p.releases and k != site.owner for k, p in site.params.items()
+    ):
         yield ("TypeError", "ValueError", "OverflowError"), "An argument is wrong."
 
 
 def _ownership(site: Site) -> Iterator[str]:
     function, params = site.function, site.params
-    results = [(site.values.api.resolve(function.returns), function.result.borrowed)]
+    results = [(site.resolver.api.resolve(function.returns), function.result.borrowed)]
     results += [(site.type_of(key), p.borrowed) for key, p in params.items() if p.dir != "in"]
-    handles = site.values.api.definitions.handles
+    handles = site.resolver.api.definitions.handles
     borrowed = [is_borrowed for c_type, is_borrowed in results if c_type.base in handles]
     is_hidden = any(param.hidden and param.completes for param in params.values())
-    if any(re.search(r"\b(Allocation|Mapping)\b", out.annotation) for out in site.outputs.values()):
+    if re.search(r"\b(Allocation|Mapping)\b", function.result.python or ""):
         yield "The memory is given up once it is closed or collected, and nothing uses it."
     elif borrowed and all(borrowed):
         yield "The result refers to an object that exists already."
@@ -67,7 +62,12 @@ def _ownership(site: Site) -> Iterator[str]:
             yield f"It ends {_name(site, key)}."
         elif param.slot:
             yield f"It keeps {_name(site, key)} alive until that is replaced."
-        elif param.user_data and param.keep != "result" and key in site.inputs:
+        elif (
+            param.user_data
+            and param.keep != "result"
+            and key in site.chosen
+            and site.chosen[key].parameters
+        ):
             yield f"It keeps {_name(site, key)} alive until {_CALLBACK_LIVES[param.until]}."
 
 

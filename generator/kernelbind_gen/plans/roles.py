@@ -1,85 +1,342 @@
-"""Picks each parameter's role from its C type and what the spec says of it."""
+"""The role of each C parameter in a call. A wrapper is the sum of its roles."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
 
-from kernelbind_gen.plans import inputs, outputs
-from kernelbind_gen.plans.site import Site
-from kernelbind_gen.plans.values import NoTypedForm
-from kernelbind_gen.spec.syntax import CType
-
-Role = Callable[[Site, str], None]
+from kernelbind_gen.plans.types import Bytes, Constant, Parameter, Type, ViewValue
+from kernelbind_gen.spec.syntax import Hook
 
 
-def served_by_others(site: Site) -> set[str]:
-    """The parameters whose C arguments another parameter's role supplies."""
-    names: set[str | None] = set()
-    for param in site.params.values():
-        names |= {param.lengths, param.user_data, param.count}
-        if param.count:
-            names.add(param.len)
-    if layout := site.function.query:
-        names |= {layout.size, layout.size_ret}
-    return {name for name in names if name}
+@dataclass(frozen=True, kw_only=True)
+class Base:
+    c_name: str
+    name: str
+    """What Python calls it."""
+    parameters: tuple[Parameter, ...] = ()
+    """What a caller gives for it: as a rule one thing, or nothing."""
+    is_optional: bool = False
 
 
-def role_of(site: Site, name: str) -> Role:
-    param, c_type, values = site.params[name], site.type_of(name), site.values
-    if param.fixed:
-        return inputs.fixed
-    if param.manual:
-        return outputs.manual
-    if param.chain:
-        return inputs.chain
-    if param.convert:
-        return inputs.converted
-    if values.is_view(c_type):
-        return inputs.view
-    if param.fallback and values.kind(c_type) != "structs":
-        return inputs.scalar_with_fallback
-    if param.status:
-        return outputs.status
-    if param.keys is not None:
-        return inputs.properties
-    if site.function.query and name == site.function.query.value:
-        return outputs.query
-    if param.unsafe:
-        return inputs.address
-    if c_type.lengths:
-        raise NoTypedForm(f"{name} is declared as an array; declare it as a pointer with a 'len'")
-    if not c_type.stars:
-        by_kind: dict[str, Role] = {
-            "handles": inputs.handle,
-            "structs": inputs.struct,
-            "callbacks": inputs.callback,
-        }
-        return by_kind.get(values.kind(c_type), inputs.scalar)
-    return _pointer_role(site, name)
+# What goes in
 
 
-def _pointer_role(site: Site, name: str) -> Role:
-    param, item = site.params[name], site.type_of(name).item
-    is_bytes, is_struct = site.values.is_untyped(item), site.values.kind(item) == "structs"
-    if param.count:
-        return outputs.enumeration
-    if param.dir != "in" and param.len in site.params and site.type_of(str(param.len)).stars:
-        return outputs.listing
-    if item == CType("char") and param.dir == "out" and param.len not in (None, *site.params):
-        return outputs.text
-    if item.const and item.is_plain and item.base == "char" and not param.len:
-        return inputs.string
-    if is_bytes and (param.len or param.memory != "host" or _is_guarded(site, name)):
-        return inputs.memory
-    if param.dir == "out" and not (item.is_plain and item.base in ("void", "char")):
-        return outputs.array if param.len else outputs.single
-    if param.len and (param.dir == "in" or is_struct):
-        return inputs.sequence
-    if is_struct and (item.const or param.dir == "inout"):
-        return inputs.struct
-    if param.dir == "inout" and not param.len and site.values.is_scalar(item) and not is_bytes:
-        return outputs.updated
-    raise NoTypedForm(f"the pointer {name} has no size rule")
+@dataclass(frozen=True, kw_only=True)
+class Fixed(Base):
+    value: Constant
 
 
-def _is_guarded(site: Site, name: str) -> bool:
-    """A guard that is handed a buffer answers for its extent."""
-    return any(name in guard.arguments for guard in site.function.guards)
+@dataclass(frozen=True, kw_only=True)
+class Scalar(Base):
+    type: Type
+
+
+@dataclass(frozen=True, kw_only=True)
+class Computed(Base):
+    """A number whose default a hook works out from other arguments."""
+
+    type: Type
+    hook: Hook
+
+
+@dataclass(frozen=True, kw_only=True)
+class Address(Base):
+    """A pointer that the overlay marks unsafe, which is a plain integer."""
+
+    c_type: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lent(Base):
+    """Something that C could go on using after the call."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pointer(Lent):
+    cast: str = ""
+    """The C type, if it is declared as a pointer to something else than it is treated as."""
+    size: int | None = None
+    """The bytes that it must have, if that never changes."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Handle(Pointer):
+    classes: tuple[str, ...]
+    """Its own, and that of which it is an alias."""
+    is_foreign: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class String(Pointer):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Memory(Pointer):
+    bytes: Bytes
+    is_foreign: bool
+
+
+@dataclass(frozen=True)
+class Vector:
+    """A struct for which a tuple will do."""
+
+    stored: str | None
+    """The type of its fields, if they are numbers of one type."""
+    defaults: tuple[int, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Struct(Pointer):
+    cls: str
+    vector: Vector | None
+    blank: Hook | bool
+    """What stands in for ``None``: a hook's result, or a struct with its own defaults."""
+    is_by_value: bool
+    is_updated: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Converted(Pointer):
+    """A hook makes the C argument."""
+
+    hook: Hook
+    annotation: str
+    gets_none: bool
+    """Whether the hook is called for ``None`` too."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class View(Lent):
+    type: ViewValue
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chain(Lent):
+    """Extension structs that a function takes directly."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Items(Base):
+    length: int | None
+    """How many there must be, unless a count says."""
+    pad: int | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scalars(Items):
+    type: Type
+
+
+@dataclass(frozen=True, kw_only=True)
+class Handles(Items, Lent):
+    classes: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Structs(Items, Lent):
+    cls: str
+    c_type: str
+    is_updated: bool
+    summary: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Spans(Items, Lent):
+    bytes: Bytes | None
+    """What each item is. Without it they are strings."""
+    lengths: str | None
+
+
+@dataclass(frozen=True)
+class Key:
+    c_name: str
+    value: int
+    type: Type
+    is_list: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Properties(Base):
+    """A list of keys and values that ends with zero. Each key has a parameter."""
+
+    keys: tuple[Key, ...]
+    is_never_null: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Callback(Base):
+    c_type: str
+    arguments: tuple[tuple[str, Type | None], ...]
+    """What C calls it with. Python gets those that have a type."""
+    user_data: str
+    user_data_index: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class ItemCount(Base):
+    measures: tuple[str, ...]
+    """The first gives the count, and the others must be as long."""
+    is_by_pointer: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class ByteCount(Base):
+    """The size of the first that it measures. If it has a parameter, a caller may give less."""
+
+    measures: tuple[str, ...]
+
+
+# What comes back
+
+
+@dataclass(frozen=True)
+class Parent:
+    c_name: str
+    is_sibling: bool
+    """Whether the new handle holds this one's parents, and not this one."""
+
+
+@dataclass(frozen=True)
+class Owned:
+    """A new handle, which holds its parents."""
+
+    cls: str
+    parents: tuple[Parent, ...]
+    destroy: str | None
+    is_optional: bool
+
+
+@dataclass(frozen=True)
+class Constructed:
+    """The new handle that the constructor is called on."""
+
+    parents: tuple[Parent, ...]
+
+
+@dataclass(frozen=True)
+class Borrowed:
+    """A handle that exists already."""
+
+    cls: str
+    parent: str | None
+    is_optional: bool
+
+
+@dataclass(frozen=True)
+class Tagged:
+    """A struct with fields that must be set before C fills it in."""
+
+    cls: str
+
+
+@dataclass(frozen=True)
+class Blob:
+    is_text: bool
+
+
+Answer = Type | Owned | Borrowed
+
+
+@dataclass(frozen=True, kw_only=True)
+class Output(Base):
+    c_item: str
+    """The C type that it points to."""
+    summary: str
+    is_hidden: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class StatusOut(Output):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Single(Output):
+    answer: Answer | Tagged | Constructed
+
+
+@dataclass(frozen=True, kw_only=True)
+class Updated(Output):
+    """A number that goes in, and comes back changed."""
+
+    type: Type
+
+
+@dataclass(frozen=True, kw_only=True)
+class TextOut(Output):
+    length: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class ArrayOut(Output):
+    answer: Answer | Tagged
+    length: int | str
+    """A number, or the Python name of the count."""
+    is_indirect: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Listing(Output):
+    """One count says how much room there is, and comes back as how much was needed."""
+
+    answer: Answer | Tagged | Blob
+    count: str
+    count_type: str
+    asks_again: bool
+    is_indirect: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Enumeration(Output):
+    """One parameter says how much room there is, and another gets how many items there are."""
+
+    answer: Answer
+    capacity: str
+    count: str
+    count_type: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Query(Output):
+    """An info query's answer, as bytes. The typed selectors decode them."""
+
+    size: str
+    size_ret: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Manual(Base):
+    """The result's hook supplies this argument, each time that it makes the call."""
+
+    annotation: str
+
+
+Role = (
+    Fixed
+    | Scalar
+    | Computed
+    | Address
+    | Handle
+    | String
+    | Memory
+    | Struct
+    | Converted
+    | View
+    | Chain
+    | Scalars
+    | Handles
+    | Structs
+    | Spans
+    | Properties
+    | Callback
+    | ItemCount
+    | ByteCount
+    | StatusOut
+    | Single
+    | Updated
+    | TextOut
+    | ArrayOut
+    | Listing
+    | Enumeration
+    | Query
+    | Manual
+)

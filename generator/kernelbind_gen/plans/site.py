@@ -1,138 +1,99 @@
-"""What the roles of one function's parameters share, and what each of them adds up to."""
+"""One function under planning: what the choice of each of its roles may ask."""
 
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from typing import Any
 
-from kernelbind_gen.plans.model import Input, Output
-from kernelbind_gen.plans.values import NoTypedForm, Values
-from kernelbind_gen.spec.schema import Function, Param
-from kernelbind_gen.spec.syntax import CType, Hook
-
-# Keys beside the parameters' names, which may be "status" or "result" themselves.
-STATUS, RESULT = "<status>", "<result>"
-
-
-class Step(Enum):
-    """The parts of a wrapper, in order. From CONVERT on, it holds its locks."""
-
-    ANCHOR = auto()
-    CHECK = auto()
-    COUNT = auto()
-    CONVERT = auto()
-    MEASURE = auto()
-    GUARD = auto()
-    PREPARE = auto()
-    CALL = auto()
-    OWN = auto()
-    KEEP = auto()
-    AFTER = auto()
-
-
-@dataclass(frozen=True)
-class Repeat:
-    """For a call that is made twice or more: ``statement`` makes it through ``call(names)``."""
-
-    names: tuple[str, ...]
-    statement: str
+from kernelbind_gen.plans import roles
+from kernelbind_gen.plans.resolver import Resolver
+from kernelbind_gen.plans.types import Blank, Constant, Parameter
+from kernelbind_gen.spec.schema import Function, Param, Result
+from kernelbind_gen.spec.syntax import CType
 
 
 @dataclass
 class Site:
-    """One wrapper under construction."""
-
-    values: Values
+    resolver: Resolver
     c_name: str
     function: Function
     creates: str | None = None
-    is_cast: bool = False
-    """Whether the library's function is called through another signature than the raw one."""
-    owner: str | None = None
+    """The handle whose constructor this is."""
     anchor: str | None = None
-    inputs: dict[str, list[Input]] = field(default_factory=dict)
-    outputs: dict[str, Output] = field(default_factory=dict)
-    lines: dict[Step, list[str]] = field(default_factory=lambda: {step: [] for step in Step})
-    arguments: dict[str, str] = field(default_factory=dict)
-    """The C argument for each parameter."""
-    checked: dict[str, str] = field(default_factory=dict)
-    """What a hook gets for each parameter."""
-    borrowed: dict[str, str] = field(default_factory=dict)
-    """The resources and spans that C may go on using after the call."""
-    sequences: dict[str, list[str]] = field(default_factory=dict)
-    spans: dict[str, list[str]] = field(default_factory=dict)
-    """Like ``sequences``: for a count, the parameters that it measures."""
-    written: dict[str, str] = field(default_factory=dict)
-    """The memory that C writes its outputs to."""
-    repeat: Repeat | None = None
+    owner: str | None = None
+    chosen: dict[str, roles.Role] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        """The first handle makes the function a method, and picks the driver that is called."""
+        required = {
+            name: self.type_of(name)
+            for name, param in self.params.items()
+            if param.dir == "in" and not (param.optional or param.fixed or param.convert)
+            if self.type_of(name).base in self.resolver.api.definitions.handles
+        }
+        single = [name for name in required if not required[name].stars or self.params[name].single]
+        self.anchor = next(iter(single or required), None)
+        if single and not self.creates and self.own_class(single[0]):
+            self.owner = self.anchor
 
     @property
     def params(self) -> dict[str, Param]:
         return self.function.params
 
+    def own_class(self, name: str) -> str | None:
+        """A function is a method only of a class in its own package, which may be an alias."""
+        api, names, handle = self.resolver.api, self.resolver.names, self.type_of(name).base
+        package = names.package_of(self.c_name)
+        if names.package_of(handle) == package:
+            return handle
+        aliases = (other for other in api.definitions.handles if api.aliased(other) == handle)
+        return next((other for other in aliases if names.package_of(other) == package), None)
+
     def type_of(self, name: str) -> CType:
-        return self.values.type_of(self.params[name])
+        return self.resolver.type_of(self.params[name])
 
     def python_name(self, name: str) -> str:
         """An output gives way where its name is another parameter's too, without the prefixes."""
-        variable, param = self.values.names.variable, self.params[name]
+        variable, param = self.resolver.names.variable, self.params[name]
         others = (variable(key, other) for key, other in self.params.items() if key != name)
         own = variable(name, param)
         return f"{own}_out" if param.dir != "in" and own in others else own
 
-    def source(self, name: str) -> str:
-        return "self" if name == self.owner else self.python_name(name)
+    def named(self, name: str) -> dict[str, Any]:
+        """What every role has, for one that a caller gives nothing for."""
+        is_optional = self.params[name].optional
+        return {"c_name": name, "name": self.python_name(name), "is_optional": is_optional}
 
-    def variable(self, name: str) -> str:
-        return f"c_{self.python_name(name)}"
-
-    def label(self, name: str) -> str:
-        return f'"{self.python_name(name)}"'
-
-    def add(self, step: Step, *lines: str) -> None:
-        self.lines[step] += lines
-
-    def take(self, name: str, annotation: str, default: str | None = None, note: str = "") -> None:
-        """Makes a C parameter one of the wrapper's."""
+    def taken(self, name: str, default: Constant | None = None, note: str = "") -> dict[str, Any]:
+        """The same, for one that is a parameter in Python too, unless it is ``self``."""
         param = self.params[name]
-        if param.optional and default is None:
-            annotation, default = f"{annotation} | None", "None"
+        default = Blank.NONE if param.optional and default is None else default
         summary = " ".join(filter(None, [param.summary, note]))
-        keyword = default is not None and not param.positional
-        self.inputs[name] = [Input(self.python_name(name), annotation, summary, default, keyword)]
+        is_keyword = default is not None and not param.positional
+        parameter = Parameter(self.python_name(name), summary, default, is_keyword, name)
+        return self.named(name) | {"parameters": (parameter,) * (name != self.owner)}
 
-    def give(self, name: str, expression: str, annotation: str) -> None:
-        param = self.params[name]
-        self.checked[name] = expression
-        if not param.hidden:
-            self.outputs[name] = Output(expression, annotation, param.summary)
-
-    def unless_none(self, name: str, expression: str, otherwise: str = "None") -> str:
-        if not self.params[name].optional:
-            return expression
-        return f"{otherwise} if {self.python_name(name)} is None else {expression}"
-
-    def pass_pointer(self, name: str) -> None:
-        """Passes the resource or span that :meth:`variable` holds."""
-        variable = self.variable(name)
-        null = f"ffi.NULL if {variable} is None else " * self.params[name].optional
-        self.arguments[name] = null + self.values.cast(self.params[name], f"{variable}.pointer")
-        self.borrowed[name] = variable
-
-    def scope(self, name: str) -> str:
-        """The functions that a handle or an allocation must belong to."""
-        return "lib._root" if self.params[name].foreign else "lib"
-
-    def repeat_with(self, names: tuple[str, ...], statement: str) -> None:
-        if self.repeat and (statement or self.repeat.statement):
-            raise NoTypedForm("it fills several arrays of unknown length")
-        self.repeat = Repeat((*(self.repeat.names if self.repeat else ()), *names), statement)
-
-    def hook(self, hook: Hook, **instead: str) -> str:
-        known = {"result": self.checked.get(RESULT, "result")} | self.checked | instead
-        arguments = [known.get(name, name) for name in hook.arguments]
-        return f"extras.{hook.target}({', '.join(arguments)})"
-
-    def parents(self) -> list[str]:
+    def parents(self) -> tuple[roles.Parent, ...]:
         """What a handle that this call creates keeps alive."""
         kept = [name for name, param in self.params.items() if param.keep == "result"]
         names = dict.fromkeys([self.anchor, *kept] if self.anchor else kept)
-        return [self.variable(name) + ".parents" * self.params[name].sibling for name in names]
+        return tuple(roles.Parent(name, self.params[name].sibling) for name in names)
+
+    def answer(self, c_type: CType, entry: Param | Result, is_item: bool = False) -> roles.Answer:
+        """Says who owns a handle that comes back. An item of a list is never null."""
+        resolver, is_optional = self.resolver, entry.optional and not is_item
+        if resolver.kind(c_type) != "handles":
+            return resolver.of(c_type)
+        handle, cls = resolver.api.definitions.handles[c_type.base], resolver.reference(c_type.base)
+        if handle.destroy and not entry.borrowed:
+            destroy = entry.destroy if isinstance(entry, Param) else None
+            return roles.Owned(cls, self.parents(), destroy, is_optional)
+        is_child = self.anchor and (
+            handle.parent == self.type_of(self.anchor).base
+            or self.params[self.anchor].keep == "result"
+        )
+        return roles.Borrowed(cls, self.anchor if is_child else None, is_optional)
+
+    def answer_or_self(
+        self, c_type: CType, entry: Param | Result
+    ) -> roles.Answer | roles.Constructed:
+        is_created = c_type.is_plain and c_type.base == self.creates
+        return roles.Constructed(self.parents()) if is_created else self.answer(c_type, entry)

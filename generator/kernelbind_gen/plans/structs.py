@@ -1,48 +1,33 @@
-"""Plans a struct's class: its keywords, and how it is written to C and read back."""
+"""Plans a struct's class."""
 
-from dataclasses import replace
-
-from kernelbind_gen.plans import conditions, fields
 from kernelbind_gen.plans.about import about
+from kernelbind_gen.plans.conditions import plan_conditions
+from kernelbind_gen.plans.fields import Fields
 from kernelbind_gen.plans.model import StructPlan
-from kernelbind_gen.plans.values import NoTypedForm, Values
+from kernelbind_gen.plans.resolver import NoTypedForm, Resolver
 from kernelbind_gen.spec.model import PRIMITIVES, Api
 from kernelbind_gen.spec.syntax import CType
 
 
-def plan_struct(values: Values, c_name: str) -> StructPlan:
-    api = values.api
+def plan_struct(resolver: Resolver, c_name: str) -> StructPlan:
+    api = resolver.api
     struct = api.definitions.structs[c_name]
     if struct.raw_only:
         raise NoTypedForm(struct.raw_only)
-    layout = fields.Layout(values, c_name, struct)
-    keys = list(struct.fields)
+    fields, keys = Fields(resolver, c_name, struct), list(struct.fields)
     if struct.union:
         # The member that was set last is the one that goes back to C, so that is the widest.
         keys.sort(key=lambda key: _width(api, struct.fields[key].type))
-    for key in keys:
-        fields.role_of(layout, key)(layout, key)
-    layout.write += conditions.checks(
-        struct.fields, fields.member, lambda words, key: f'f"{words}{{name}}.{layout.name(key)}"'
-    )
-    order = [*(key for key in struct.fields if key != layout.link), layout.link]
     has_address = any(field.unsafe for field in struct.fields.values())
     unsafe = struct.unsafe or "It holds an address that can't be checked." * has_address
     return StructPlan(
         about(api, c_name, struct, unsafe),
-        values.names.class_name(c_name),
+        resolver.names.class_name(c_name),
         "Union" if struct.union else "Vector" if struct.vector else "Struct",
-        layout.link,
         struct.extends,
-        tuple(layout.inputs[key] for key in order if key in layout.inputs),
-        tuple(
-            replace(layout.attributes[key], c_name=key) for key in order if key in layout.attributes
-        ),
-        tuple(layout.properties),
-        tuple(layout.init),
-        tuple(layout.tag),
-        tuple(layout.write),
-        tuple(layout.read),
+        tuple(struct.fields),
+        tuple(filter(None, map(fields.role, keys))),
+        tuple(plan_conditions(struct.fields, fields.name)),
     )
 
 

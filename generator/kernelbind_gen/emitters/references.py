@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from kernelbind_gen import c_header
-from kernelbind_gen.plans.model import CallPlan, PackagePlan
+from kernelbind_gen.emitters.entries import CallEntry, PackageEntry
 from kernelbind_gen.spec.model import Api
 
 _VARIANT = re.compile(r"(?i)_?(ex[tp]|khr|intel)(?=_|$)")
@@ -24,11 +24,11 @@ class Link:
 class References:
     """``homes`` tells which entry declares a C name, since Sphinx wants each declared once."""
 
-    def __init__(self, api: Api, packages: list[PackagePlan]) -> None:
+    def __init__(self, api: Api, packages: list[PackageEntry]) -> None:
         self.api, self.definitions = api, api.definitions
         self.links: dict[str, Link] = {}
         self.homes: dict[str, object] = {}
-        self.forms: dict[str, list[tuple[CallPlan, Link]]] = defaultdict(list)
+        self.forms: dict[str, list[tuple[CallEntry, Link]]] = defaultdict(list)
         self.related: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
         self.kin: dict[str, list[str]] = defaultdict(list)
         for package in packages:
@@ -73,11 +73,11 @@ class References:
         """What a name shares with its extension's variants, and a getter with its setter."""
         return _ACCESS.sub("", _VARIANT.sub("", c_name))
 
-    def _find_entries(self, package: PackagePlan, is_main: bool) -> None:
+    def _find_entries(self, package: PackageEntry, is_main: bool) -> None:
         def enter(c_name: str, entry: object, name: str, target: str = "") -> Link:
             label = name if is_main else f"{package.name}.{name}"
             link = Link(c_name, label, f"{package.module}.{target or name}")
-            is_first = c_name and not (isinstance(entry, CallPlan) and entry.is_further_form)
+            is_first = c_name and not (isinstance(entry, CallEntry) and entry.is_further_form)
             if is_first and self.homes.setdefault(c_name, entry) is entry:
                 self.links[c_name] = link
             return link

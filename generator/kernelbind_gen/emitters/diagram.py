@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from kernelbind_gen.plans.model import PackagePlan
+from kernelbind_gen.emitters.entries import PackageEntry
 from kernelbind_gen.spec.model import Api
 
 
@@ -18,7 +18,7 @@ class Row:
     parent_row: int | None
 
 
-def plan_ownership(api: Api, package: PackagePlan, packages: list[PackagePlan]) -> list[Row]:
+def plan_ownership(api: Api, package: PackageEntry, packages: list[PackageEntry]) -> list[Row]:
     entries = {
         handle.about.c_name: (
             handle.name if other is package else f"{other.name}.{handle.name}",

@@ -9,7 +9,7 @@ from typing import Any
 import cffi
 
 from kernelbind_gen import c_header
-from kernelbind_gen.plans.model import PackagePlan
+from kernelbind_gen.emitters.entries import PackageEntry
 from kernelbind_gen.plans.naming import Names
 from kernelbind_gen.problems import input_error
 from kernelbind_gen.spec.model import Api
@@ -44,7 +44,7 @@ class RawPlan:
     scope_noun: str
 
 
-def plan_raw(api: Api, packages: list[PackagePlan]) -> RawPlan:
+def plan_raw(api: Api, packages: list[PackageEntry]) -> RawPlan:
     manifest, names = api.manifest, Names(api)
     enums = {
         enum.about.c_name: f"{package.module}.{enum.name}"

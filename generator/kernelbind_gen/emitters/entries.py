@@ -1,0 +1,188 @@
+"""What the emitters hand to the templates: finished pieces of text, which those only lay out."""
+
+from dataclasses import dataclass, field
+
+from kernelbind_gen.plans.model import ExportPlan, RawOnly
+
+
+@dataclass(frozen=True)
+class Text:
+    """What a docstring and a reference entry say besides the signature."""
+
+    c_name: str
+    summary: str
+    availability: str = ""
+    unsafe: str = ""
+    url: str = ""
+    raises: tuple[tuple[tuple[str, ...], str], ...] = ()
+    """The exceptions, with the cause that they share."""
+    ownership: str = ""
+
+
+@dataclass(frozen=True)
+class Input:
+    name: str
+    annotation: str
+    summary: str = ""
+    default: str | None = None
+    keyword: bool = False
+    c_name: str = field(default="", compare=False)
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.annotation}" + (f" = {self.default}" if self.default else "")
+
+
+@dataclass(frozen=True)
+class Output:
+    expression: str
+    annotation: str
+    summary: str = ""
+
+
+@dataclass(frozen=True)
+class Code:
+    inputs: tuple[Input, ...]
+    outputs: tuple[Output, ...]
+    body: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class CMethod:
+    """A generated C function. One that is a method takes its Python twin's place."""
+
+    key: str
+    parameters: str
+    convention: str
+    body: tuple[str, ...]
+    replaces_twin: bool
+
+
+@dataclass(frozen=True)
+class CallEntry:
+    about: Text
+    name: str
+    kind: str
+    owner: str | None
+    code: Code
+    prototype: str = ""
+    fast: tuple[CMethod, ...] = ()
+    is_further_form: bool = False
+
+    @property
+    def inputs(self) -> tuple[Input, ...]:
+        return self.code.inputs
+
+    @property
+    def outputs(self) -> tuple[Output, ...]:
+        return self.code.outputs
+
+    @property
+    def parameters(self) -> list[str]:
+        return self._listed({item: str(item) for item in self.inputs})
+
+    @property
+    def bare_parameters(self) -> str:
+        """The parameters without their annotations, as a C method states them."""
+        bare = {item: "=".join(filter(None, [item.name, item.default])) for item in self.inputs}
+        return ", ".join(self._listed(bare))
+
+    def _listed(self, spelled: dict[Input, str]) -> list[str]:
+        keywords = [spelled[item] for item in self.inputs if item.keyword]
+        positional = [spelled[item] for item in self.inputs if not item.keyword]
+        return positional + ["*"] * bool(keywords) + keywords
+
+    @property
+    def returns(self) -> str:
+        annotations = [output.annotation for output in self.outputs]
+        if len(annotations) > 1:
+            return f"tuple[{', '.join(annotations)}]"
+        return annotations[0] if annotations else "None"
+
+    @property
+    def returns_summary(self) -> str:
+        return " ".join(output.summary for output in self.outputs if output.summary)
+
+
+@dataclass(frozen=True)
+class HandleEntry:
+    about: Text
+    name: str
+    destroy: str
+    retain: str
+    settings: dict[str, str]
+    """The class attributes that tell the runtime how to treat it."""
+    constructor: CallEntry | None
+    members: tuple[CallEntry, ...]
+
+
+@dataclass(frozen=True)
+class MemberEntry:
+    c_name: str
+    name: str
+    value: str
+    summary: str
+
+
+@dataclass(frozen=True)
+class EnumEntry:
+    about: Text
+    name: str
+    base: str
+    members: tuple[MemberEntry, ...]
+
+
+@dataclass(frozen=True)
+class StructEntry:
+    about: Text
+    name: str
+    base: str
+    link: str
+    """The C name of the field that starts its chain."""
+    extends: tuple[str, ...]
+    inputs: tuple[Input, ...]
+    attributes: tuple[Input, ...]
+    properties: tuple[CallEntry, ...]
+    init: tuple[str, ...]
+    tag: tuple[str, ...]
+    write: tuple[str, ...]
+    read: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ErrorEntry:
+    name: str
+    summary: str
+    status: str
+    unsupported: bool
+
+
+@dataclass(frozen=True)
+class TopicEntry:
+    name: str
+    title: str
+    summary: str
+    guide: str | None
+    functions: tuple[CallEntry, ...]
+    handles: tuple[HandleEntry, ...]
+    structs: tuple[StructEntry, ...]
+    enums: tuple[EnumEntry, ...]
+    exports: tuple[ExportPlan, ...]
+
+    @property
+    def calls(self) -> list[CallEntry]:
+        members = (call for each in self.handles for call in (each.constructor, *each.members))
+        return [*self.functions, *filter(None, members)]
+
+
+@dataclass(frozen=True)
+class PackageEntry:
+    name: str
+    module: str
+    title: str
+    summary: str
+    topics: tuple[TopicEntry, ...]
+    errors: tuple[ErrorEntry, ...]
+    status_enum: str
+    raw_only: tuple[RawOnly, ...]
+    homes: dict[str, str]
+    """Each public name, with the module that defines it."""

@@ -1,0 +1,133 @@
+"""Runs the emitters over an API's plans."""
+
+import functools
+from dataclasses import replace
+
+from kernelbind_gen.emitters import entries, prose
+from kernelbind_gen.emitters.c_methods import NotHot, write_methods
+from kernelbind_gen.emitters.python_actions import write_action
+from kernelbind_gen.emitters.python_structs import write_struct
+from kernelbind_gen.plans import model
+from kernelbind_gen.plans.call import Call
+from kernelbind_gen.plans.package import plan_packages
+from kernelbind_gen.problems import InputError
+from kernelbind_gen.spec.model import Api
+
+
+@functools.lru_cache(8)
+def emit_packages(api: Api) -> list[entries.PackageEntry]:
+    """The API's own package comes first."""
+    plans = plan_packages(api)
+    return [_Emitter(api, plans).package(plan) for plan in plans]
+
+
+class _Emitter:
+    def __init__(self, api: Api, plans: list[model.PackagePlan]) -> None:
+        self.api, self.main = api, plans[0]
+        self.handles = {
+            f"{plan.name}.{handle.name}": (plan.module, handle)
+            for plan in plans
+            for topic in plan.topics
+            for handle in topic.handles
+        }
+
+    def package(self, plan: model.PackagePlan) -> entries.PackageEntry:
+        errors_home = "._errors" if plan is self.main else self.main.module
+        homes = dict.fromkeys(["Error", *(error.name for error in plan.errors)], errors_home)
+        homes["raw"] = ".raw"
+        for topic in plan.topics:
+            homes |= {item.name: f"._{topic.name}" for item in topic.functions}
+            homes |= {item.name: f"._{topic.name}" for item in topic.handles}
+            homes |= {item.name: "._structs" for item in topic.structs}
+            homes |= {item.name: "._enums" for item in topic.enums}
+            homes |= {item.name: item.module for item in topic.exports}
+        return entries.PackageEntry(
+            plan.name,
+            plan.module,
+            plan.title,
+            plan.summary,
+            tuple(map(self.topic, plan.topics)),
+            tuple(
+                entries.ErrorEntry(e.name, e.summary, repr(e.status), e.is_unsupported)
+                for e in plan.errors
+            ),
+            plan.status_enum,
+            plan.raw_only,
+            dict(sorted(homes.items())),
+        )
+
+    def topic(self, plan: model.TopicPlan) -> entries.TopicEntry:
+        return entries.TopicEntry(
+            plan.name,
+            plan.title,
+            plan.summary,
+            plan.guide,
+            tuple(map(self.call, plan.functions)),
+            tuple(map(self.handle, plan.handles)),
+            tuple(map(write_struct, plan.structs)),
+            tuple(map(_enum, plan.enums)),
+            plan.exports,
+        )
+
+    def handle(self, plan: model.HandlePlan) -> entries.HandleEntry:
+        settings = {
+            "_c_type": plan.c_type,
+            "_retain": plan.retain,
+            "_destroy": plan.destroy,
+            "_destroy_takes_parent": plan.destroy_takes_parent,
+            "_isolates": plan.isolates,
+            "_closed_hint": plan.closed_hint,
+            "_label": plan.label,
+        }
+        literals = {name: repr(value) for name, value in settings.items() if value}
+        return entries.HandleEntry(
+            prose.describe(plan.about),
+            plan.name,
+            plan.destroy,
+            plan.retain,
+            literals | ({"_alias_of": plan.alias_of} if plan.alias_of else {}),
+            self.call(plan.constructor) if plan.constructor else None,
+            tuple(map(self.call, plan.members)),
+        )
+
+    def call(self, plan: model.CallPlan) -> entries.CallEntry:
+        code, notes = write_action(plan.action), prose.notes(plan.action)
+        inputs = tuple(
+            replace(item, summary=f"{item.summary} {notes[item.name]}".strip())
+            if item.name in notes
+            else item
+            for item in code.inputs
+        )
+        return entries.CallEntry(
+            prose.describe_call(plan, self.main.module),
+            plan.name,
+            plan.kind,
+            plan.owner,
+            replace(code, inputs=inputs),
+            plan.prototype,
+            self.c_methods(plan),
+            plan.is_further_form,
+        )
+
+    def c_methods(self, plan: model.CallPlan) -> tuple[entries.CMethod, ...]:
+        if not isinstance(plan.action, Call) or plan.action.hot is None:
+            return ()
+        try:
+            return write_methods(plan.action, self.handles)
+        except NotHot as reason:
+            path = "functions", plan.about.c_name, "hot"
+            raise InputError(
+                [self.api.sources.problem(path, f"it can't be hot: {reason}")]
+            ) from None
+
+
+def _enum(plan: model.EnumPlan) -> entries.EnumEntry:
+    def member(each: model.MemberPlan) -> entries.MemberEntry:
+        is_hex = each.value > 255 or (plan.is_flags and each.value > 0)
+        literal = hex(each.value) if is_hex else str(each.value)
+        return entries.MemberEntry(each.c_name, each.name, literal, each.summary)
+
+    base = "OpenFlags" if plan.is_flags else "OpenEnum"
+    return entries.EnumEntry(
+        prose.describe(plan.about), plan.name, base, tuple(map(member, plan.members))
+    )

@@ -1,0 +1,158 @@
+"""Says in words what a call raises, and who owns what after it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import assert_never
+
+from kernelbind_gen.emitters.entries import Text
+from kernelbind_gen.plans import call, roles
+from kernelbind_gen.plans.about import About
+from kernelbind_gen.plans.model import CallPlan
+
+Raises = tuple[tuple[str, ...], str]
+_NOT_AVAILABLE = ("kernelbind.errors.NotAvailableError",)
+_CALLBACK_LIVES = {
+    "fired": "it has been called",
+    "destroyed": "the object is destroyed",
+    "closed": "its handle is gone",
+}
+
+
+def describe(about: About) -> Text:
+    notes = [
+        f"Added in version {about.since}." * bool(about.since),
+        f"Part of {about.extension}." * bool(about.extension),
+        f"Deprecated after {about.deprecated}." * bool(about.deprecated),
+    ]
+    return Text(about.c_name, about.summary, " ".join(filter(None, notes)), about.unsafe, about.url)
+
+
+def describe_call(plan: CallPlan, module: str) -> Text:
+    """``module`` is the one that has the API's exceptions."""
+    if plan.promises:
+        return replace(describe(plan.about), raises=plan.promises[0], ownership=plan.promises[1])
+    action = plan.action.calls[0][1] if isinstance(plan.action, call.ByVersion) else plan.action
+    raises = tuple(_raises(plan, action, module))
+    return replace(describe(plan.about), raises=raises, ownership=" ".join(_ownership(action)))
+
+
+def returned_status(statuses: call.Statuses) -> str:
+    members = (code.member for code in (statuses.success, *statuses.returned, *statuses.empty))
+    return f"The status: {' or '.join(dict.fromkeys(filter(None, members)))}."
+
+
+def notes(action: call.Action) -> dict[str, str]:
+    """What is added to the summaries of parameters, by their Python names."""
+    if not isinstance(action, call.Call):
+        return {}
+    keeps = (keep for keep in action.keeps if isinstance(keep, call.UntilComplete))
+    held = (action.role(thing) for keep in keeps for thing in keep.things)
+    note = "It is kept alive until the command completes."
+    return {role.name: note for role in held if _takes_buffer(role)}
+
+
+def _takes_buffer(role: roles.Role) -> bool:
+    """Whether it lends the caller's own memory, which the caller might think free to drop."""
+    match role:
+        case roles.Memory():
+            return role.bytes.kind != "device"
+        case roles.Converted():
+            return "Buffer" in role.annotation.split()
+        case roles.View():
+            return not role.type.is_text
+        case (
+            roles.Fixed()
+            | roles.Scalar()
+            | roles.Computed()
+            | roles.Address()
+            | roles.Handle()
+            | roles.String()
+            | roles.Struct()
+            | roles.Chain()
+            | roles.Items()
+            | roles.Properties()
+            | roles.Callback()
+            | roles.ItemCount()
+            | roles.ByteCount()
+            | roles.Output()
+            | roles.Manual()
+        ):
+            return False
+    assert_never(role)
+
+
+def _raises(plan: CallPlan, action: call.Action, module: str) -> Iterator[Raises]:
+    if isinstance(action, (call.Accessor, call.Alias)):
+        return
+    made = action.query if isinstance(action, call.Selector) else action
+    about = action.query_about if isinstance(action, call.Selector) else plan.about
+    statuses = made.statuses if isinstance(made, call.Call) else None
+    found: list[Raises] = []
+    if statuses or getattr(made, "has_status", False):
+        found.append(((f"{module}.Error",), "The C call failed."))
+    if about.extension:
+        found.append((_NOT_AVAILABLE, f"The driver lacks {about.extension}."))
+    elif (statuses and statuses.unsupported) or about.since not in (None, "1.0"):
+        found.append((_NOT_AVAILABLE, "The library is too old, or can't do this."))
+    if call.parameters(made) or any(
+        isinstance(r, roles.Properties) for r in getattr(made, "roles", ())
+    ):
+        found.append((("TypeError", "ValueError", "OverflowError"), "An argument is wrong."))
+    yield from found[:2] if isinstance(action, call.Selector) else found
+
+
+def _ownership(action: call.Action) -> Iterator[str]:
+    if isinstance(action, call.Call):
+        yield from _of_results(action)
+        yield from _of_arguments(action)
+    elif isinstance(action, call.Ending):
+        yield "It ends this object."
+    elif isinstance(action, call.Replaced):
+        names = {action.owner: "this object"} | {p.c_name: p.name for p, _ in action.inputs}
+        yield from (f"It ends {names[key]}." for key in action.ends)
+
+
+def _of_results(plan: call.Call) -> Iterator[str]:
+    owned = [a for a in plan.answers if isinstance(a, (roles.Owned, roles.Constructed))]
+    hooked = plan.result.annotation if isinstance(plan.result, call.Hooked) else ""
+    if re.search(r"\b(Allocation|Mapping)\b", hooked):
+        yield "The memory is given up once it is closed or collected, and nothing uses it."
+    elif owned:
+        is_event = any(isinstance(keep, call.UntilComplete) and keep.event for keep in plan.keeps)
+        kept = {parent.c_name for parent in owned[0].parents if not parent.is_sibling}
+        names = [_name(plan, key) for key in plan.order if key in kept and not is_event]
+        yield (
+            "The caller owns the result"
+            + f", which keeps {_listed(names)} alive" * bool(names)
+            + "."
+        )
+    elif any(isinstance(answer, roles.Borrowed) for answer in plan.answers):
+        yield "The result refers to an object that exists already."
+
+
+def _of_arguments(plan: call.Call) -> Iterator[str]:
+    by_parameter = {key: f"It ends {_name(plan, key)}." for key in plan.ends}
+    for keep in plan.keeps:
+        match keep:
+            case call.UntilComplete():
+                yield "What the command uses is kept alive for as long as it may run."
+            case call.ByHandle():
+                yield f"The other arguments are kept alive by {_name(plan, keep.holder)}."
+            case call.InSlot():
+                name = _name(plan, keep.thing)
+                by_parameter[keep.thing] = f"It keeps {name} alive until that is replaced."
+            case call.CallbackLife():
+                name, end = _name(plan, keep.callback), _CALLBACK_LIVES[keep.until]
+                by_parameter[keep.callback] = f"It keeps {name} alive until {end}."
+            case _:
+                assert_never(keep)
+    yield from (by_parameter[key] for key in plan.order if key in by_parameter)
+
+
+def _name(plan: call.Call, key: str) -> str:
+    return "this object" if key == plan.owner else plan.role(key).name
+
+
+def _listed(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

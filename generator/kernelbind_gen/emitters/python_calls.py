@@ -1,0 +1,144 @@
+"""Adds the Python of a call's roles up to a wrapper."""
+
+from typing import assert_never
+
+from kernelbind_gen.emitters import prose, python_outputs
+from kernelbind_gen.emitters import python_types as py
+from kernelbind_gen.emitters.entries import Code, Output
+from kernelbind_gen.emitters.python_draft import RESULT, STATUS, Draft, Step, indented, variable
+from kernelbind_gen.emitters.python_roles import write_role
+from kernelbind_gen.plans import call, roles
+
+
+def write_call(plan: call.Call) -> Code:
+    draft = Draft(plan)
+    if plan.anchor is None:
+        # Each handle that comes back is asked which driver it belongs to.
+        draft.add(Step.ANCHOR, "lib = None")
+    for role in plan.roles:
+        write_role(draft, role)
+    draft.add(Step.GUARD, *(py.condition(c, draft.checked.__getitem__) for c in plan.conditions))
+    draft.add(Step.GUARD, *map(draft.hook, plan.guards))
+    if isinstance(plan.result, call.Bound):
+        _bind(draft, plan.result)
+    else:
+        _call(draft)
+        if plan.result:
+            python_outputs.result(draft, plan.result)
+    for keep in plan.keeps:
+        draft.add(Step.KEEP, *_keeping(draft, keep))
+    draft.add(Step.AFTER, *map(draft.hook, plan.after))
+
+    is_constructor = any(isinstance(answer, roles.Constructed) for answer in plan.answers)
+    order = [] if is_constructor else [STATUS, RESULT, *plan.order]
+    outputs = tuple(draft.outputs[key] for key in order if key in draft.outputs)
+    inputs = tuple(draft.inputs[parameter] for parameter in call.parameters(plan))
+    return Code(inputs, outputs, tuple(_body(draft, outputs)))
+
+
+def _call(draft: Draft) -> None:
+    plan, statuses = draft.call, draft.call.statuses
+    lib = "lib" if plan.anchor else "api.unscoped()"
+    target, name = f"{lib}.{plan.c_name}", f'"{plan.c_name}"'
+    if plan.route:
+        draft.add(Step.GUARD, f"routed = {draft.hook(plan.route)}")
+        target, name = f"getattr({lib}, routed)", "routed"
+    if plan.retyped:
+        target = f'api.library.retyped({target}, "{plan.retyped}")'
+    for other in plan.before:
+        made = f"lib.{other}({draft.variable_of(str(plan.anchor))}.pointer)"
+        draft.add(Step.PREPARE, f'api.check({made} or 0, "{other}")')
+
+    returns_status = statuses is not None and statuses.param is None
+    made = f"{target}({', '.join(draft.arguments[key] for key, _ in plan.c_params)})"
+    lines = [f"{'status = ' if returns_status else 'result = ' * plan.returns_value}{made}"]
+    if statuses:
+        lines += [f"status = {draft.variable_of(statuses.param)}[0]"] if statuses.param else []
+        lines += _status_check(draft, statuses, name)
+    if draft.repeated:
+        is_code = statuses is not None and returns_status and not statuses.consume
+        answer = "int(status)" if is_code else "int(result)" if plan.returns_value else "0"
+        head = [f"def call({', '.join(f'{key}: Any' for key in draft.repeated)}) -> int:"]
+        if STATUS in draft.outputs:
+            # A warning may come with any of the calls.
+            head = ["outcome = 0", *head, "    nonlocal outcome"]
+            lines.append("outcome = outcome or status")
+        lines = [*head, *indented([*lines, f"return {answer}"]), *filter(None, [draft.repeater])]
+    draft.add(Step.CALL, *lines)
+
+
+def _bind(draft: Draft, bound: call.Bound) -> None:
+    plan = draft.call
+    anchor = draft.variable_of(str(plan.anchor))
+    calls = [f'("{other}", [{anchor}.pointer])' for other in plan.before]
+    calls.append(f'("{plan.c_name}", [{", ".join(map(draft.arguments.__getitem__, plan.order))}])')
+    lent = [variable(role) for role in plan.roles if isinstance(role, roles.Lent)]
+    draft.add(Step.CALL, f"calls = [{', '.join(calls)}]")
+    expression = (
+        f'rt.bound_call(api, "{plan.key}", calls, {", ".join(dict.fromkeys([anchor, *lent]))})'
+    )
+    draft.outputs[RESULT] = Output(expression, "Callable[[], None]", bound.summary)
+
+
+def _status_check(draft: Draft, statuses: call.Statuses, name: str) -> list[str]:
+    """The status is raised before any output is decoded, since those may be junk."""
+    if statuses.consume:
+        return ["if status:", f"    raise extras.{statuses.consume}(status, {name})"]
+    good = [code.value for code in (statuses.success, *statuses.returned, *statuses.empty)]
+    arguments = ["status", name]
+    if statuses.unsupported:
+        arguments.append(f"unsupported={tuple(code.value for code in statuses.unsupported)}")
+    if statuses.log:
+        unread = {key: f"{memory}[0]" for key, memory in draft.written.items()}
+        arguments.append(f"log={draft.hook(statuses.log, **unread)}")
+    if statuses.selector and isinstance(role := draft.call.role(statuses.selector), roles.Scalar):
+        arguments.append(f'log=f"The query was for {{{py.decode(role.type, role.name)}!r}}."')
+    outcome = "outcome" if draft.repeated else "status"
+    if statuses.truth:
+        codes = [f"{code.value:#x}" for code in statuses.truth]
+        test = f"in ({', '.join(codes)})" if codes[1:] else f"== {codes[0]}"
+        draft.outputs[STATUS] = Output(f"int({outcome}) {test}", "bool")
+    elif statuses.returned:
+        summary = prose.returned_status(statuses)
+        draft.outputs[STATUS] = Output(f"{statuses.enum}({outcome})", statuses.enum, summary)
+    return [
+        f"if status != {good[0]}:" if len(good) == 1 else f"if status not in {tuple(good)}:",
+        f"    raise {statuses.package}.Error._for({', '.join(arguments)})",
+    ]
+
+
+def _keeping(draft: Draft, keep: call.Keep) -> list[str]:
+    held = draft.variable_of
+    anchor = held(draft.call.anchor) if draft.call.anchor else ""
+    match keep:
+        case call.CallbackLife(until="closed"):
+            return [f"{anchor}.keep({held(keep.callback)})"]
+        case call.CallbackLife():
+            return [f"{held(keep.callback)}.keep_until_fired({anchor * (keep.until == 'fired')})"]
+        case call.InSlot():
+            return [f"{anchor}.bind({draft.checked[keep.key]}, {held(keep.thing)})"]
+        case call.ByHandle() if keep.holder == draft.call.anchor:
+            return [f"{anchor}.keep({', '.join(map(held, keep.things))})"] * bool(keep.things)
+        case call.ByHandle():
+            things = ", ".join([anchor, *map(held, keep.things), *draft.written.values()])
+            return [f"if {held(keep.holder)}:", f"    {held(keep.holder)}.keep({things})"]
+        case call.UntilComplete():
+            event = [f"{draft.checked[keep.event]}._use()"] if keep.event else []
+            lines = [f"api.pending.hold({', '.join([anchor, *event, *map(held, keep.things)])})"]
+            if keep.blocking is None:
+                return lines
+            done = [f"if {draft.checked[keep.blocking]}:", "    api.pending.sweep()"]
+            return [*done, "else:", *indented(lines)]
+    assert_never(keep)
+
+
+def _body(draft: Draft, outputs: tuple[Output, ...]) -> list[str]:
+    steps = list(Step)
+    first_locked = steps.index(Step.CONVERT)
+    before = [line for step in steps[:first_locked] for line in draft.lines[step]]
+    rest = [line for step in steps[first_locked:] for line in draft.lines[step]]
+    locks = [f"{draft.variable_of(key)}.lock" for key in draft.call.locks]
+    body = before + ([f"with {', '.join(locks)}:", *indented(rest)] if locks else rest)
+    if outputs:
+        body.append(f"return {', '.join(output.expression for output in outputs)}")
+    return body

@@ -1,0 +1,243 @@
+"""The Python for the roles that carry something to C."""
+
+from kernelbind_gen.emitters import python_types as py
+from kernelbind_gen.emitters.entries import Output
+from kernelbind_gen.emitters.python_draft import Draft, Step, label, typed, unless_none, variable
+from kernelbind_gen.plans import roles
+from kernelbind_gen.plans.types import HandleValue
+from kernelbind_gen.spec.syntax import Hook
+
+
+def fixed(draft: Draft, role: roles.Fixed) -> None:
+    draft.arguments[role.c_name] = draft.checked[role.c_name] = py.constant(role.value)
+
+
+def scalar(draft: Draft, role: roles.Scalar) -> None:
+    draft.take(role, py.accepts(role.type), role.type)
+    draft.add(Step.CHECK, f"{role.name} = {py.check(role.type, role.name, label(role))}")
+    draft.arguments[role.c_name] = draft.checked[role.c_name] = role.name
+
+
+def computed(draft: Draft, role: roles.Computed) -> None:
+    supplied = draft.hook(role.hook)
+    if role.parameters:
+        draft.take(role, py.accepts(role.type))
+        supplied += f" if {role.name} is None else {py.check(role.type, role.name, label(role))}"
+    draft.add(Step.CONVERT, f"{role.name} = {supplied}")
+    draft.arguments[role.c_name] = draft.checked[role.c_name] = role.name
+
+
+def address(draft: Draft, role: roles.Address) -> None:
+    draft.take(role, "int")
+    draft.add(Step.CHECK, f"{role.name} = rt.size({role.name}, {label(role)})")
+    draft.arguments[role.c_name] = py.cast(role.c_type, role.name)
+    draft.checked[role.c_name] = role.name
+
+
+def _scope(role: roles.Handle | roles.Memory) -> str:
+    """The functions that a handle or an allocation must belong to."""
+    return "lib._root" if role.is_foreign else "lib"
+
+
+def _pass_pointer(draft: Draft, role: roles.Pointer, checked: str = "") -> None:
+    """Passes the resource or the span that the role's variable holds."""
+    c = variable(role)
+    null = f"ffi.NULL if {c} is None else " * role.is_optional
+    draft.arguments[role.c_name] = null + py.cast(role.cast, f"{c}.pointer")
+    draft.checked[role.c_name] = checked or c
+    if role.size is not None:
+        draft.add(Step.MEASURE, f'rt.byte_count({role.size}, "", {role.name}={c})')
+
+
+def handle(draft: Draft, role: roles.Handle) -> None:
+    c, is_self = variable(role), role.c_name == draft.call.owner
+    is_anchor = role.c_name == draft.call.anchor
+    draft.take(role, " | ".join(role.classes))
+    scope = "" if is_anchor else f", {_scope(role)}"
+    resource = f"rt.use({role.name}, {role.classes[0]}, {label(role)}{scope})"
+    if is_anchor:
+        draft.add(Step.ANCHOR, f"{c} = {'self._use()' if is_self else resource}", f"lib = {c}.lib")
+    else:
+        draft.add(Step.CHECK, f"{c} = {unless_none(role, resource)}")
+    _pass_pointer(draft, role, "self" if is_self else role.name)
+
+
+def string(draft: Draft, role: roles.String) -> None:
+    draft.take(role, "str")
+    span = f"rt.terminated({role.name}, {label(role)})"
+    draft.add(Step.CHECK, f"{variable(role)} = {unless_none(role, span)}")
+    _pass_pointer(draft, role, role.name)
+
+
+def memory(draft: Draft, role: roles.Memory) -> None:
+    draft.take(role, py.accepted_bytes(role.bytes))
+    span = py.span(role.bytes, role.name, label(role), _scope(role))
+    draft.add(Step.CHECK, f"{variable(role)} = {unless_none(role, span)}")
+    _pass_pointer(draft, role)
+
+
+def struct(draft: Draft, role: roles.Struct) -> None:
+    c, given = variable(role), role.name
+    draft.take(role, role.cls + " | Sequence[int]" * bool(role.vector and not role.blank))
+    if role.blank:
+        blank = draft.hook(role.blank) if isinstance(role.blank, Hook) else f"{role.cls}()"
+        draft.add(Step.CHECK, f"{given} = {blank} if {given} is None else {given}")
+    span = f"rt.struct_pointer({given}, {role.cls}, {label(role)}, lib)"
+    draft.add(Step.CHECK, f"{c} = {unless_none(role, span)}")
+    _pass_pointer(draft, role)
+    draft.arguments[role.c_name] += "[0]" * role.is_by_value
+    if role.is_updated:
+        draft.add(Step.AFTER, f"rt.update({given}, {c}, lib)")
+
+
+def converted(draft: Draft, role: roles.Converted) -> None:
+    draft.take(role, role.annotation)
+    if role.parameters:
+        draft.checked[role.c_name] = role.name
+    span = draft.hook(role.hook)
+    draft.add(
+        Step.CONVERT, f"{variable(role)} = {span if role.gets_none else unless_none(role, span)}"
+    )
+    _pass_pointer(draft, role)
+
+
+def view(draft: Draft, role: roles.View) -> None:
+    c = draft.checked[role.c_name] = variable(role)
+    draft.take(role, py.accepts(role.type))
+    draft.add(Step.CHECK, f"{c} = {py.view_span(role.type, role.name, label(role))}")
+    draft.arguments[role.c_name] = f"({c}.pointer, {c}.nbytes)"
+
+
+def chain(draft: Draft, role: roles.Chain) -> None:
+    c = draft.checked[role.c_name] = variable(role)
+    draft.take(role, "Iterable[rt.Struct]")
+    members = role.name if role.is_optional else f"rt.items({role.name}, {label(role)}, at_least=1)"
+    draft.add(Step.CHECK, f'{c} = rt.chain({members}, {label(role)}, "{draft.call.c_name}", lib)')
+    draft.arguments[role.c_name] = f"{c}.pointer"
+
+
+def _collect(draft: Draft, role: roles.Items, checker: str = "None", source: str = "") -> str:
+    """Returns the expression for a sequence as a checked list."""
+    arguments = f"{source or role.name}, {label(role)}"
+    if role.length is None:
+        arguments += f", {checker}" * (checker != "None")
+        arguments += ", at_least=1" * (role.c_name == draft.call.anchor)
+        return unless_none(role, f"rt.items({arguments})", "[]")
+    if role.pad is None:
+        return unless_none(role, f"rt.fixed_items({arguments}, {checker}, {role.length})", "[]")
+    found = f"rt.fixed_items({arguments}, {checker}, {role.length}, pad={role.pad})"
+    return unless_none(role, found, str([role.pad] * role.length))
+
+
+def scalars(draft: Draft, role: roles.Scalars) -> None:
+    c = draft.checked[role.c_name] = variable(role)
+    draft.take(role, f"Sequence[{py.accepts(role.type)}]")
+    draft.add(Step.CHECK, f"{c} = {_collect(draft, role, py.checker(role.type))}")
+    draft.arguments[role.c_name] = f"{c} or ffi.NULL"
+
+
+def handles(draft: Draft, role: roles.Handles) -> None:
+    c, is_anchor = variable(role), role.c_name == draft.call.anchor
+    step = Step.ANCHOR if is_anchor else Step.CHECK
+    if role.c_name == draft.call.owner:
+        draft.add(step, f"{c} = [self._use()]")
+        draft.checked[role.c_name] = "[self]"
+    else:
+        draft.checked[role.c_name] = role.name
+        draft.take(role, f"Iterable[{' | '.join(role.classes)}]")
+        arguments = f"{role.name}, {role.classes[0]}, {label(role)}{'' if is_anchor else ', lib'}"
+        draft.add(step, f"{role.name} = {_collect(draft, role)}", f"{c} = rt.use_all({arguments})")
+    if is_anchor:
+        draft.add(step, f"lib = {c}[0].lib")
+    draft.arguments[role.c_name] = f"rt.pointers({c})"
+
+
+def structs(draft: Draft, role: roles.Structs) -> None:
+    c = draft.checked[role.c_name] = variable(role)
+    checker = f"lambda item, name: rt.struct_pointer(item, {role.cls}, name, lib)"
+    draft.take(role, f"Iterable[{role.cls}]")
+    draft.add(Step.CHECK, f"{c} = {_collect(draft, role, checker)}")
+    items = f"[item.pointer[0] for item in {c}]"
+    draft.arguments[role.c_name] = f"{c}_array" if role.is_updated else f"{items} or ffi.NULL"
+    if role.is_updated:
+        draft.add(Step.PREPARE, f'{c}_array = ffi.new("{role.c_type}[]", {items})')
+        updated = draft.checked[role.c_name] = (
+            f"[{role.cls}._from_c(item, lib) for item in {c}_array]"
+        )
+        draft.outputs[role.c_name] = Output(updated, f"list[{role.cls}]", role.summary)
+
+
+def spans(draft: Draft, role: roles.Spans) -> None:
+    c, source = variable(role), role.name
+    draft.checked[role.c_name] = c
+    if role.bytes is None:
+        annotation, checker = "str | Iterable[str]", "rt.terminated"
+        source = f"[{source}] if isinstance({source}, str) else {source}"
+    elif role.bytes.kind == "device":
+        annotation = f"Iterable[{role.bytes.allocation}]"
+        checker = "lambda item, name: rt.device_span(item, name, lib)"
+        draft.add(Step.CHECK, f"{source} = {_collect(draft, role)}")
+        draft.checked[role.c_name] = source
+    else:
+        annotation, checker = "Iterable[Buffer]", "rt.readable"
+    draft.take(role, annotation)
+    draft.add(Step.CHECK, f"{c} = {_collect(draft, role, checker, source)}")
+    draft.arguments[role.c_name] = f"rt.pointers({c})"
+    if role.lengths:
+        draft.arguments[role.lengths] = f"[item.nbytes for item in {c}] or ffi.NULL"
+
+
+def properties(draft: Draft, role: roles.Properties) -> None:
+    pairs = []
+    for key, parameter in zip(role.keys, role.parameters, strict=True):
+        name, named = parameter.name, f'"{parameter.name}"'
+        accepts, check = py.accepts(key.type), py.check(key.type, name, named)
+        if key.is_list:
+            accepts = f"Sequence[{accepts}]"
+            check = f"rt.items({name}, {named}, {py.checker(key.type)})"
+        elif isinstance(key.type, HandleValue):
+            check = f"rt.address(rt.use({name}, {accepts}, {named}, lib).pointer)"
+        draft.inputs[parameter] = typed(parameter, accepts)
+        draft.add(Step.CHECK, f"c_{name}_key = None if {name} is None else {check}")
+        pairs.append(f"({key.value:#x}, c_{name}_key)")
+    listed = f"rt.property_list({', '.join(pairs)})" if pairs else "ffi.NULL"
+    draft.arguments[role.c_name] = listed + " or [0]" * role.is_never_null
+    draft.checked[role.c_name] = draft.arguments[role.c_name]
+
+
+def callback(draft: Draft, role: roles.Callback) -> None:
+    c, shown = variable(role), [(name, value) for name, value in role.arguments if value]
+    draft.take(role, f"Callable[[{', '.join(py.gives(value) for _, value in shown)}], object]")
+    decoded = "".join(f"{py.decode(value, f'c_{name}')}, " for name, value in shown)
+    decode = f"lambda {', '.join(f'c_{name}' for name, _ in role.arguments)}: ({decoded.rstrip()})"
+    draft.add(
+        Step.PREPARE,
+        f'{c} = rt.Callback({role.name}, {label(role)}, ffi.typeof("{role.c_type}"), '
+        f"{decode}, {role.user_data_index}, optional={role.is_optional})",
+    )
+    draft.arguments |= {role.c_name: f"{c}.function", role.user_data: f"{c}.user_data"}
+    draft.checked[role.c_name] = role.name
+
+
+def item_count(draft: Draft, role: roles.ItemCount) -> None:
+    first, *others = map(draft.call.role, role.measures)
+    draft.add(Step.COUNT, f"{role.name} = len({variable(first)})")
+    for other in others:
+        given = variable(other) + " or None" * (other.is_optional and not first.is_optional)
+        both = f"{given}, {label(other)}, {variable(first)}, {label(first)}"
+        draft.add(Step.COUNT, f"rt.same_length({both})")
+    draft.checked[role.c_name] = role.name
+    draft.arguments[role.c_name] = f"[{role.name}]" if role.is_by_pointer else role.name
+
+
+def byte_count(draft: Draft, role: roles.ByteCount) -> None:
+    measured = list(map(draft.call.role, role.measures))
+    draft.take(role, "int")
+    if role.parameters or measured[1:]:
+        each = ", ".join(f"{other.name}={variable(other)}" for other in measured)
+        size = f"rt.byte_count({role.name if role.parameters else None}, {label(role)}, {each})"
+    else:
+        span = variable(measured[0])
+        size = f"0 if {span} is None else " * measured[0].is_optional + f"{span}.nbytes"
+    draft.add(Step.MEASURE, f"{role.name} = {size}")
+    draft.arguments[role.c_name] = draft.checked[role.c_name] = role.name

@@ -1,0 +1,52 @@
+"""Plans what C goes on using after a call, and until when."""
+
+from collections.abc import Iterator
+
+from kernelbind_gen.plans import roles
+from kernelbind_gen.plans.call import ByHandle, CallbackLife, InSlot, Keep, UntilComplete
+from kernelbind_gen.plans.resolver import NoTypedForm
+from kernelbind_gen.plans.site import Site
+
+
+def plan_keeps(site: Site) -> Iterator[Keep]:
+    params, holder = site.params, site.function.holds
+    yield from _callbacks(site)
+    lent = tuple(name for name in params if _is_lent(site, name))
+    for name in lent:
+        if slot := params[name].slot:
+            yield InSlot(name, slot)
+    if holder == "completion":
+        yield _until_complete(site, lent)
+    elif holder and site.anchor:
+        keeper = site.anchor if holder == "self" else holder
+        yield ByHandle(keeper, tuple(name for name in lent if name != keeper))
+
+
+def _is_lent(site: Site, name: str) -> bool:
+    role, param = site.chosen.get(name), site.params[name]
+    if isinstance(role, roles.Callback):
+        return bool(site.function.holds) and param.until == "closed"
+    return isinstance(role, roles.Lent) and name != site.anchor and param.keep != "call"
+
+
+def _callbacks(site: Site) -> Iterator[CallbackLife]:
+    for name, role in site.chosen.items():
+        param = site.params[name]
+        if not isinstance(role, roles.Callback):
+            continue
+        if param.until == "closed" and (site.function.holds or param.keep == "result"):
+            continue
+        if param.until == "closed" and site.owner is None:
+            raise NoTypedForm(f"nothing says how long C keeps {name}")
+        yield CallbackLife(name, param.until)
+
+
+def _until_complete(site: Site, lent: tuple[str, ...]) -> UntilComplete:
+    completion = site.resolver.api.manifest.completion
+    if completion and completion.tracker:
+        return UntilComplete(lent, None, None)
+    event = next((name for name, param in site.params.items() if param.completes), None)
+    if event is None or site.anchor is None:
+        raise NoTypedForm("it is asynchronous, and no event tells when it completes")
+    blocking = next((name for name, param in site.params.items() if param.blocking), None)
+    return UntilComplete(lent, event, blocking)

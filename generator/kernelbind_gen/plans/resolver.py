@@ -1,0 +1,144 @@
+"""Tells what a C type is in Python."""
+
+import re
+from dataclasses import replace
+
+from kernelbind_gen.plans import types
+from kernelbind_gen.plans.naming import Names
+from kernelbind_gen.spec.model import PRIMITIVES, Api
+from kernelbind_gen.spec.schema import Slot
+from kernelbind_gen.spec.syntax import CType, is_integer
+
+_STANDARD_TYPES = frozenset(
+    "None bool bytes dict float int list memoryview object str tuple "
+    "Buffer Callable Iterable Sequence".split()
+)
+
+
+class NoTypedForm(Exception):
+    """Why something can only be used through the raw layer."""
+
+
+class Resolver:
+    """Remembers which classes were asked for, since only those need to exist."""
+
+    def __init__(self, api: Api, names: Names) -> None:
+        self.api = api
+        self.names = names
+        self.used: dict[str, None] = {}
+
+    def reference(self, c_name: str) -> str:
+        self.used[c_name] = None
+        return self.names.reference(c_name)
+
+    def type_of(self, slot: Slot) -> CType:
+        c_type = self.api.resolve(slot.as_type or slot.type)
+        return replace(c_type, const=True) if slot.const else c_type
+
+    def classes(self, handle: str) -> tuple[str, ...]:
+        """Where a handle is another's alias, either will do."""
+        return tuple(map(self.reference, filter(None, [handle, self.api.aliased(handle)])))
+
+    def bytes(self, slot: Slot) -> types.Bytes:
+        package = self.names.package if "Allocation" in self.api.definitions.exports else "rt"
+        is_written = slot.dir != "in" or not self.type_of(slot).const
+        return types.Bytes(slot.memory, is_written, f"{package}.Allocation")
+
+    def cast(self, slot: Slot) -> str:
+        """cffi takes a span's pointer only for a pointer to bytes."""
+        declared = self.api.resolve(slot.type)
+        is_other = slot.as_type and declared.stars and not self.is_untyped(declared.item)
+        return str(slot.type) if is_other else ""
+
+    def is_tagged(self, c_type: CType) -> bool:
+        """Whether a struct, or one inside it, has fields that must be set before C fills it."""
+        struct = self.api.definitions.structs.get(c_type.base) if c_type.is_plain else None
+        return struct is not None and any(
+            field.fixed or field.size or self.is_tagged(self.type_of(field))
+            for field in struct.fields.values()
+        )
+
+    def is_untyped(self, c_type: CType) -> bool:
+        return c_type.is_plain and (c_type.base in ("void", "char") or self.is_byte(c_type))
+
+    def is_byte(self, c_type: CType) -> bool:
+        c_type = self.api.resolve(c_type)
+        return c_type.is_plain and c_type.base in ("unsigned char", "uint8_t")
+
+    def kind(self, c_type: CType) -> str:
+        """The section that defines a plain type, "number" for C's own, or else ""."""
+        if not c_type.is_plain or c_type.base == "void":
+            return ""
+        return "number" if c_type.base in PRIMITIVES else self.api.kind_of.get(c_type.base, "")
+
+    def is_scalar(self, c_type: CType) -> bool:
+        return self.kind(c_type) in ("number", "enums", "typedefs")
+
+    def is_view(self, c_type: CType) -> bool:
+        return self.kind(c_type) == "structs" and self.api.definitions.structs[c_type.base].view
+
+    def of(self, c_type: CType, optional: bool = False, any_value: bool = False) -> types.Type:
+        c_type = self.api.resolve(c_type)
+        if self.is_scalar(c_type):
+            return self._scalar(c_type, any_value)
+        if self.kind(c_type) == "handles":
+            return types.HandleValue(self.reference(c_type.base), optional)
+        if self.is_view(c_type):
+            return self.view(c_type)
+        if self.kind(c_type) == "structs":
+            return types.StructValue(self.reference(c_type.base))
+        if c_type.lengths:
+            return self._array(c_type)
+        if c_type.depth == 1 and c_type.base in ("char", "void"):
+            return types.Text() if c_type.base == "char" else types.AddressValue()
+        raise NoTypedForm(f"the type {c_type} has no Python form")
+
+    def view(self, c_type: CType) -> types.ViewValue:
+        fields = self.api.definitions.structs[c_type.base].fields
+        data, size, *_ = (*fields, "")
+        return types.ViewValue(data, size, fields[data].type.base == "char")
+
+    def _scalar(self, c_type: CType, any_value: bool) -> types.Type:
+        name, stored = c_type.base, self.api.primitive(c_type)
+        typedef = self.api.definitions.typedefs.get(name)
+        if stored == "bool" or (typedef and typedef.boolean):
+            return types.Boolean(stored)
+        if enum := self.api.definitions.enums.get(name):
+            return types.Enumerator(self.reference(name), stored, enum.closed, any_value)
+        if typedef and typedef.decode:
+            return types.Decoded(
+                stored, typedef.decode, self.annotation(typedef.python or "object")
+            )
+        return types.Character() if stored == "char" else types.Number(stored)
+
+    def _array(self, c_type: CType) -> types.Type:
+        length = self.api.integer(c_type.lengths[0])
+        if c_type.item.is_plain and c_type.base == "char":
+            return types.CharArray(length)
+        if self.is_byte(c_type.item):
+            return types.ByteArray(length)
+        return types.Array(self.of(c_type.item), length)
+
+    def constant(self, word: str, c_type: CType) -> types.Constant:
+        """A default or a fixed value from the spec."""
+        if word in ("true", "false"):
+            return word == "true"
+        enum = self.api.definitions.enums.get(c_type.base)
+        if enum and word in enum.members:
+            return types.Member(self.reference(c_type.base), self.names.member(c_type.base, word))
+        return types.Integer(word if is_integer(word) else str(self.api.integer(word)))
+
+    def annotation(self, written: str) -> str:
+        """Translates a ``python`` key, in which C types and exports stand for their classes."""
+
+        def translate(match: re.Match[str]) -> str:
+            name = match[0]
+            if self.api.kind_of.get(name) in ("handles", "enums", "structs"):
+                return self.reference(name)
+            if name in self.api.definitions.exports:
+                return f"{self.names.package_of(name)}.{self.names.export(name)}"
+            if name not in _STANDARD_TYPES:
+                raise NoTypedForm(f"'{name}' in its 'python' key names no class")
+            return name
+
+        return re.sub(r"\w+", translate, written)
