@@ -1,9 +1,12 @@
 """The ``kernelbind-gen`` command."""
 
+import gc
 import sys
 
 
 def main() -> None:
+    # A command is brief, and keeps nearly all that it builds. Collecting would be a fifth of it.
+    gc.disable()
     try:
         from kernelbind_gen.cli import cli
     except ModuleNotFoundError as missing:

@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from kernelbind_gen import json_schema, output, rendering, verification
+from kernelbind_gen import explanation, json_schema, output, rendering, verification
 from kernelbind_gen.changes import comparison, presentation
 from kernelbind_gen.changes.model import Report
 from kernelbind_gen.importers import registry
@@ -163,6 +163,19 @@ def verify(name: str, folders: tuple[Path, ...], spec: Path) -> None:
     counts = ", ".join(f"{count} {kind}" for kind, count in sorted(held.items()))
     click.echo(f"{len(report.held)} claims hold ({counts}); {len(report.broken)} do not.")
     sys.exit(1 if report.broken or not report.held else 0)
+
+
+@cli.command()
+@click.argument("c_name")
+@_spec_option
+def explain(c_name: str, spec: Path) -> None:
+    """Print a C name's merged entry, with the file and line of each key, and its plan."""
+    known = {api: explanation.paths(api) for api in _load(spec)}
+    found = [explanation.explain(api, c_name) for api, names in known.items() if c_name in names]
+    if not found:
+        closest = suggestion(c_name, (name for names in known.values() for name in names))
+        raise input_error(spec, f"no API here defines '{c_name}'{closest}")
+    click.echo("\n\n".join(found))
 
 
 @cli.command()

@@ -1,5 +1,6 @@
 """Keeps the spec's text mere text in whatever it is rendered into."""
 
+import functools
 import re
 import textwrap
 
@@ -12,6 +13,7 @@ def docstring(text: str) -> str:
     return f'"""{escaped}{" " * escaped.endswith(chr(34))}"""'
 
 
+@functools.cache
 def wrapped(text: str, hanging: int = 0) -> str:
     indent = " " * hanging
     return textwrap.fill(

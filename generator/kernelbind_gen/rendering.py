@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
+import clang_format
 import jinja2
 
 from kernelbind_gen import escaping
@@ -26,6 +27,7 @@ _HERE = Path(__file__).parent
 _TEMPLATE_FOLDERS = [_HERE / "templates", _HERE.parents[1] / "templates"]
 _RUFF_OPTIONS = ["--isolated", "--no-cache", "--quiet", "--target-version=py311"]
 _RUFF_OPTIONS += ["--line-length=100", "--config", "lint.isort.known-first-party=['kernelbind']"]
+_C_STYLE = "{BasedOnStyle: LLVM, IndentWidth: 4, ColumnLimit: 100}"
 # Unused imports and variables, a result that is named only to be returned, and ordering.
 _TIDYING = "--select=F401,F841,RET504,C416,I,RUF022,RUF023"
 
@@ -91,7 +93,12 @@ def _render_fast_path(api: Api, packages: list[PackageEntry]) -> tuple[dict[str,
     methods = [method for handle in handles for call in handle.members for method in call.fast]
     if not methods:
         return {}, ""
-    text = _templates().get_template("fast.h.j2").render(manifest=api.manifest, methods=methods)
+    assert api.manifest.status is not None
+    success, template = (
+        api.integer(api.manifest.status.success),
+        _templates().get_template("fast.h.j2"),
+    )
+    text = _formatted_c(template.render(manifest=api.manifest, methods=methods, success=success))
     digest = hashlib.sha256(text.encode()).hexdigest()[:16]
     ending = f'static const char {api.manifest.name}_digest[] = "{digest}";'
     path = f"{packages[0].module.replace('.', '/')}/_fast.h"
@@ -121,16 +128,18 @@ def _render_package(api: Api, package: PackageEntry, shared: dict[str, object]) 
         add(f"{pages}/errors.rst", "errors.rst.j2")
     add_module("__init__", "init.py.j2")
     add_module("raw", "raw.py.j2" if is_main else "shared_raw.py.j2")
-    for kind in ("enums", "structs"):
-        if any(getattr(topic, kind) for topic in package.topics):
-            add_module(f"_{kind}", f"{kind}.py.j2")
     for topic in package.topics:
-        if topic.handles or topic.functions:
+        if f"._{topic.name}" in package.homes.values():
             add_module(f"_{topic.name}", "topic.py.j2", topic=topic)
         add(f"{pages}/{topic.name}.rst", "topic.rst.j2", topic=topic)
     for name in ("index", "raw"):
         add(f"{pages}/{name}.rst", f"{name}.rst.j2")
     return files
+
+
+def _formatted_c(text: str) -> str:
+    command = [clang_format.get_executable("clang-format"), f"--style={_C_STYLE}"]
+    return subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
 
 
 def _formatted(sources: dict[str, str]) -> dict[str, str]:

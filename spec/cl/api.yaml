@@ -1,4 +1,4 @@
-format: 1
+format: 2
 name: cl
 title: OpenCL
 version: "3.1.1"
@@ -54,12 +54,13 @@ status:
     - CL_PLATFORM_NOT_FOUND_KHR
     - CL_PROFILING_INFO_NOT_AVAILABLE
 
-extras: kernelbind.extras.cl
+hooks: kernelbind.hooks.cl
 dispatch:
   scope: cl_platform_id
   resolver: clGetExtensionFunctionAddressForPlatform
   load: platforms.load
   locate: platforms.locate
+  context: platforms.context_address
 completion:
   is_done: events.is_done
   wait: events.wait
@@ -85,15 +86,15 @@ conventions:
   - {param: kernel_name, dir: in, set: {summary: The kernel function's name.}}
   - {param: func_name, dir: in, set: {summary: The extension function's C name.}}
 
-  - {param: errcode_ret, set: {status: true}}
+  - {param: errcode_ret, set: {role: status}}
   - param: pfn_notify
-    set: {name: callback, user_data: user_data}
+    set: {name: callback, callback: {user_data: user_data}}
 
   # Info queries
   - function: clGet*Info|clGet*InfoKHR|clGet*InfoINTEL
     set:
       query: {selector: param_name, size: param_value_size, value: param_value, size_ret: param_value_size_ret}
-      unsupported: [CL_INVALID_VALUE]
+      statuses: {unsupported: [CL_INVALID_VALUE]}
   - {function: clGetKernel*Info*, param: device|in_device, set: {summary: One of the devices that the kernel was built for.}}
   - {param: param_name, set: {summary: What to ask for.}}
 
@@ -101,15 +102,15 @@ conventions:
   - {function: clEnqueue*, set: {holds: completion}}
   - function: clEnqueue*
     param: event
-    set: {dir: out, completes: true, summary: The command's event.}
+    set: {dir: out, role: event, summary: The command's event.}
   - param: event_wait_list
     set: {len: num_events_in_wait_list, optional: true, summary: Events that must complete first.}
   - param: blocking*
-    set: {name: blocking, default: true, blocking: true, summary: Whether to wait for the transfer.}
+    set: {name: blocking, default: true, role: blocking, summary: Whether to wait for the transfer.}
 
   # Commands in a command buffer
   - {function: clCommand*KHR, set: {holds: self}}
-  - {function: clCommand*KHR, param: command_buffer, set: {exclusive: true}}
+  - {function: clCommand*KHR, param: command_buffer, set: {handle: {lock: true}}}
   - {function: clCommand*KHR, param: command_queue|properties|mutable_handle, set: {fixed: NULL}}
   - param: sync_point_wait_list
     set: {len: num_sync_points_in_wait_list, optional: true, summary: Sync points of commands that must complete first.}
@@ -119,8 +120,8 @@ conventions:
   - {param: offset|*_offset, type: size_t, set: {default: 0, summary: "Where to start, in bytes."}}
   - {param: "*_pitch", type: size_t, set: {default: 0, summary: In bytes. Zero means tightly packed.}}
   - param: origin|*_origin
-    set: {len: 3, pad: 0, optional: true, summary: "The corner to start from: x, y and z."}
-  - {param: region, set: {len: 3, pad: 1, summary: "Width, height and depth."}}
+    set: {len: 3, array: {pad: 0}, optional: true, summary: "The corner to start from: x, y and z."}
+  - {param: region, set: {len: 3, array: {pad: 1}, summary: "Width, height and depth."}}
   - {param: global_work_size, set: {len: work_dim, summary: The work-items in each of 1 to 3 dimensions.}}
   - {param: global_work_offset, set: {len: work_dim, optional: true, summary: The first work-item's ID.}}
   - param: local_work_size

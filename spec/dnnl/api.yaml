@@ -1,4 +1,4 @@
-format: 1
+format: 2
 name: dnnl
 title: oneDNN
 version: "3.12.1"
@@ -56,12 +56,12 @@ status:
   enum: dnnl_status_t
   success: dnnl_success
   unsupported: [dnnl_unimplemented]
-extras: kernelbind.extras.dnnl
+hooks: kernelbind.hooks.dnnl
 
 conventions:
   - {function: dnnl_brgemm_*|dnnl_transform_*|dnnl_ukernel_*, set: {since: "3.6"}}
   - function: dnnl_brgemm_set_[aABDp]*|dnnl_brgemm_finalize
     param: brgemm
-    set: {exclusive: true, check: brgemm.require_unfinalized}
-  - {function: dnnl_post_ops_append_*, param: post_ops, set: {exclusive: true}}
-  - {function: dnnl_ukernel_attr_params_set_*, param: attr_params, set: {exclusive: true}}
+    set: {handle: {lock: true, needs: described}}
+  - {function: dnnl_post_ops_append_*, param: post_ops, set: {handle: {lock: true}}}
+  - {function: dnnl_ukernel_attr_params_set_*, param: attr_params, set: {handle: {lock: true}}}

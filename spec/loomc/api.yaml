@@ -1,4 +1,4 @@
-format: 1
+format: 2
 name: loomc
 title: loomc
 # loomc states no version. This counts the generations of its launch-config API.
@@ -26,10 +26,10 @@ status:
   success: LOOMC_STATUS_OK
   unsupported: [LOOMC_STATUS_UNIMPLEMENTED]
   consume: statuses.consume
-extras: kernelbind.extras.loomc
+hooks: kernelbind.hooks.loomc
 
 conventions:
   - {param: out_*, set: {dir: out}}
   - param: allocator
     set: {fallback: memory.system(), check: memory.require_valid, summary: By default the system's.}
-  - {param: workspace, set: {exclusive: true}}
+  - {param: workspace, set: {handle: {lock: true}}}

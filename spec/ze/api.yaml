@@ -1,4 +1,4 @@
-format: 1
+format: 2
 name: ze
 title: Level Zero
 version: "1.17.24"
@@ -56,7 +56,7 @@ status:
     - ZE_RESULT_ERROR_UNSUPPORTED_IMAGE_FORMAT
     - ZE_RESULT_ERROR_UNSUPPORTED_VERSION
 
-extras: kernelbind.extras.ze
+hooks: kernelbind.hooks.ze
 dispatch: {scope: ze_driver_handle_t, load: drivers.load, locate: drivers.locate}
 completion: {tracker: work.tracker}
 
@@ -89,15 +89,15 @@ conventions:
 
   # Upstream calls an output "in,out" when only its type tag or its count goes in.
   - {function: "*Get*|*Query*|*Read*|*Listen*|zesScheduler*", param: "*", dir: inout, set: {dir: out}}
-  - {function: "*Get*|*Enum*", param: "*", dir: out, set: {borrowed: true}}
+  - {function: "*Get*|*Enum*", param: "*", dir: out, set: {handle: {borrowed: true}}}
   - {function: "*Get*", set: {result: {borrowed: true}}}
   - {param: "*", type: "*_desc_t[*]|*_properties_t[*]", dir: in, set: {const: true}}
   - {param: "*", type: "char[*]|uint8_t[*]", set: {len: pSize}}
-  - {param: "*", type: "char[*][*]", set: {len: pSize, indirect: true}}
-  - {param: pNext, set: {chain: true, dir: in, summary: ""}}
+  - {param: "*", type: "char[*][*]", set: {len: pSize, array: {indirect: true}}}
+  - {param: pNext, set: {role: chain, dir: in, summary: ""}}
   - {param: timeout, type: uint64_t, set: {default: 0xFFFFFFFFFFFFFFFF, positional: true, summary: In nanoseconds. Zero only asks. By default there is no limit.}}
 
-  - {function: zetMetricGroupCalculate*, set: {success: [ZE_RESULT_WARNING_DROPPED_DATA]}}
+  - {function: zetMetricGroupCalculate*, set: {statuses: {success: [ZE_RESULT_WARNING_DROPPED_DATA]}}}
 
   - {param: "*", type: "zes_driver_handle_t|zes_device_handle_t|zes_device_handle_t[*]", dir: in, set: {check: sysman.require_own}}
 
@@ -105,13 +105,13 @@ conventions:
   - {function: "*Append*|*UpdateMutable*|*GetNextCommandId*", set: {holds: completion}}
   - function: "*Append*|*UpdateMutable*|*GetNextCommandId*|*Capture*|zeCommandListReset|zeCommandListClose"
     param: hCommandList*
-    set: {exclusive: true}
-  - {function: "*Append*", param: hCommandList, set: {check: work.require_recording}}
+    set: {handle: {lock: true}}
+  - {function: "*Append*", param: hCommandList, set: {handle: {needs: [recording, immediate]}}}
   - {param: hSignalEvent, set: {summary: The event to signal when the command has completed.}}
   - {param: phWaitEvents, set: {len: numWaitEvents, optional: true, summary: Events to wait for first.}}
-  - {param: phCommandLists, set: {check: work.require_recorded, summary: Regular lists whose recording is closed.}}
+  - {param: phCommandLists, set: {handle: {needs: recorded}, summary: Regular lists whose recording is closed.}}
   - {function: "*Append*", param: "*", type: "const *_region_t[*]|const ze_group_*", set: {keep: call}}
-  - {function: "*Launch*|zeKernelSet*|zeKernelSchedulingHintExp", param: hKernel, set: {exclusive: true}}
+  - {function: "*Launch*|zeKernelSet*|zeKernelSchedulingHintExp", param: hKernel, set: {handle: {lock: true}}}
   - {function: "*Launch*", param: hKernel|phKernels, set: {check: arguments.require_all}}
   - param: pLaunchFuncArgs|pGroupCounts|groupCounts
     set: {name: group_count, summary: How many groups to launch in each dimension.}
@@ -122,9 +122,9 @@ conventions:
   - {param: dstptr|srcptr, type: "*void[*]", set: {memory: any}}
   - {param: ptr|dstptr|srcptr, set: {len: size}}
   - {function: "*MemoryCopy*|*Fill*|*Prefetch|*Advise|*AppendCopyExt|*Resident|*Evict*|*AccessAttribute*|zeVirtualMem*ap", param: size, set: {optional: true, summary: In bytes.}}
-  - {function: "*AppendMemoryCopy|*CopyWithParameters|*CopyFromContext", set: {guards: ["extents.copy(hCommandList, dstptr, srcptr, size)"]}}
+  - {function: "*AppendMemoryCopy|*CopyWithParameters|*CopyFromContext", set: {guards: ["regions.require_bytes(hCommandList, size)"], params: {dstptr: {range: {apart: srcptr}}}}}
   - {param: pattern, set: {len: pattern_size, summary: "The bytes to repeat, such as a NumPy scalar."}}
-  - {param: alignment, set: {default: 0, maximum: 0x80000000, summary: In bytes. Zero leaves it to the driver.}}
+  - {param: alignment, set: {default: 0, valid: {maximum: 0x80000000}, summary: In bytes. Zero leaves it to the driver.}}
   - {param: "*Pitch", type: uint32_t, set: {default: 0, positional: true, summary: In bytes.}}
   - {param: device_desc|host_desc, set: {default: ""}}
   - param: desc|altdesc

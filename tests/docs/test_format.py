@@ -69,3 +69,24 @@ def test_the_tutorial_as_written(tmp_path):
     assert "0xef46db3751d8e999\nTrue\n" in printed and "; 0 do not." in printed
     assert "xxh64" in (tmp_path / "html/hashing.html").read_text()
     assert not (tmp_path / "generated/kernelbind").exists()
+
+
+def test_each_role_gives_the_python_that_the_manual_shows(tmp_path):
+    text = (DOCS / "spec-format.md").read_text().split("## Roles")[1].split("## Format 1")[0]
+    examples = re.findall(r"^### .*\n\n```yaml\n([^`]*)```\n\n```python\n([^`]*)```", text, re.M)
+    assert len(examples) == text.count("\n### ")
+    files = {f"overlay/role{index}.yaml": spec for index, (spec, _) in enumerate(examples)} | {
+        "overlay/status.yaml": "enums: {pot_status_t: {members: {POT_OK: 0, POT_BURNT: 1}}}",
+        "api.yaml": "{format: 2, name: pot, title: Pot, version: '1.0', library: {}, hooks: own,"
+        " naming: {prefix: pot},"
+        " status: {type: pot_status_t, enum: pot_status_t, success: POT_OK}}",
+        "own/__init__.py": "",
+        "own/stirring.py": "def usual_turns(pot): ...\ndef require_even(turns): ...",
+    }
+    for name, content in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(content)
+    assert "warning" not in gen("generate", "--spec", tmp_path, "--out", tmp_path / "out")
+    code = "".join(path.read_text() for path in tmp_path.glob("out/kernelbind/pot/*.py"))
+    shown = [line.strip() for _, python in examples for line in python.splitlines()]
+    assert [line for line in shown if line not in code] == []

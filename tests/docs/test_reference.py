@@ -11,7 +11,7 @@ from bs4 import BeautifulSoup
 from sphinx.util.inventory import InventoryFile
 
 from kernelbind import runtime as rt
-from kernelbind_gen.plans.package import plan_packages
+from kernelbind_gen.emitters.packages import emit_packages
 from kernelbind_gen.spec.loading import load_apis
 from support import machine
 
@@ -80,7 +80,7 @@ def test_every_public_name_has_an_entry(package):
 
 def test_the_inventory_has_the_c_names_too():
     for api in load_apis(machine.ROOT / "spec"):
-        topics = [topic for package in plan_packages(api) for topic in package.topics]
+        topics = [topic for package in emit_packages(api) for topic in package.topics]
         types = {
             t.about.c_name
             for topic in topics
@@ -170,7 +170,7 @@ def test_the_core_entries_describe_each_parameter_and_field():
     }
     bare = []
     for api in load_apis(machine.ROOT / "spec"):
-        for topic in plan_packages(api)[0].topics:
+        for topic in emit_packages(api)[0].topics:
             calls = [c for h in topic.handles for c in (h.constructor, *h.members) if c]
             for item in (*calls, *topic.structs) if topic.name in topics[api.manifest.name] else ():
                 is_core = not re.search("Ex[pt]$|_ex[pt]_", item.about.c_name)

@@ -14,7 +14,7 @@ OVERLAY = """
 functions:
   toy_jar_add:
     summary: Ours.
-    success: [TOY_FULL]
+    statuses: {success: [TOY_FULL]}
     params:
       values: {len: count}
       taken: {dir: out}
@@ -90,7 +90,7 @@ def test_a_stale_overlay_is_reported_and_comes_back_with_its_names(project):
     edit(project.header, "toy_status_t toy_jar_tally(toy_jar_t jar, toy_tally_t *tally);", "")
     report = project.bump("--accept-breaking")
     assert (
-        "jar.yaml:5: toy_jar_add.success: set aside, since upstream no longer has TOY_FULL"
+        "jar.yaml:5: toy_jar_add.statuses.success: set aside, since upstream no longer has TOY_FULL"
         in report
     )
     assert "jar.yaml:9: toy_jar_tally: ignored, since upstream no longer has it" in report
@@ -115,7 +115,7 @@ def test_a_case_whose_union_member_is_gone_is_stale(project):
     assert "\n0 files changed" in project.bump()
     edit(project.header, " float real;", "")
     assert "set aside, since upstream no longer has real" in project.bump("--accept-breaking")
-    assert "class Tagged" in (project.out / "kernelbind/toy/_structs.py").read_text()
+    assert "class Tagged" in (project.out / "kernelbind/toy/_toy.py").read_text()
 
 
 def test_a_typo_is_still_an_error(project):

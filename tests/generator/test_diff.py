@@ -54,7 +54,13 @@ CHANGES = {
         "python",
         "renamed to toy.Jar.sum",
     ),
-    "wrapper": ("    success: [TOY_FULL]\n", "", "toy_jar_add", "python", "now returns int"),
+    "wrapper": (
+        "    statuses: {success: [TOY_FULL]}\n",
+        "",
+        "toy_jar_add",
+        "python",
+        "now returns int",
+    ),
     "untyped": (", len: count}", "}", "toy_jar_add", "python", "no longer has a typed form"),
 }
 

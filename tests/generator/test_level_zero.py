@@ -64,8 +64,8 @@ def test_each_kind_of_trap(tmp_path):
     assert fields["stype"].fixed == "ZE_STRUCTURE_TYPE_ODDLY_NAMED"
     assert str(fields["global"].type) == "char[ZE_POT_SIZE]"
     assert [param.len for param in beans.params.values()] == [None, None, "pCount", None]
-    assert beans.success == ("ZE_RESULT_NOT_READY",)
-    assert (definitions.functions["zePotStir"].slot, beans.slot) == (0, 1)
+    assert beans.statuses.success == ("ZE_RESULT_NOT_READY",)
+    assert "[zePotStir, zePotGetBeans]" in (tmp_path / "ze/imported/loader/tables.yaml").read_text()
     assert definitions.handles["ze_pot_handle_t"].destroy == "zePotDestroyExp"
     assert definitions.typedefs["ze_undefined_t"].foreign and "ZE_APICALL" not in api.values
 

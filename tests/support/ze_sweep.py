@@ -16,7 +16,7 @@ import numpy as np
 
 from kernelbind import runtime as rt
 from kernelbind import ze, zes
-from kernelbind.extras.ze import images, kernels
+from kernelbind.hooks.ze import images, kernels
 from kernelbind_gen.emitters.packages import emit_packages
 from kernelbind_gen.plans.naming import Names
 from kernelbind_gen.spec.loading import load_api
@@ -212,7 +212,7 @@ class Sweep:
             p.type.base for p in params if p.dir == "out" and p.type.base in self.api.kind_of
         ]
         structs = [base for base in outputs if base in self.definitions.structs]
-        return name if any(param.chain for param in params) else structs[0]
+        return name if any(param.role == "chain" for param in params) else structs[0]
 
     # Comparing
 
@@ -221,7 +221,7 @@ class Sweep:
             self.same_struct(value, c)
         elif isinstance(value, rt.Reference):
             assert c == (self.addresses[id(value)] if value.closed else int(value)), (value, c)
-        elif isinstance(value, list) and slot.chain:
+        elif isinstance(value, list) and slot.role == "chain":
             for member in value:
                 (c,) = c
                 self.same_struct(member, c, with_chain=False)
@@ -253,18 +253,18 @@ class Sweep:
         fields = self.definitions.structs[value._c_type].fields
         for key, field in fields.items():
             attribute = getattr(
-                value, "next" if field.chain else self.names.attribute(key, field), None
+                value, "next" if field.role == "chain" else self.names.attribute(key, field), None
             )
             if field.fixed:
                 assert c[key] == self.api.integer(field.fixed), (value._c_type, c[key])
-            elif field.chain and not with_chain:
+            elif field.role == "chain" and not with_chain:
                 continue
             elif field.selector and attribute is not None:
                 case = next(k for k in field.cases if self.api.integer(k) == c[field.selector])
                 self.same(attribute, c[key][field.cases[case]], field)
             elif field.convert:
                 assert c[key]
-            elif field.optional and attribute == [] and not field.chain:
+            elif field.optional and attribute == [] and field.role != "chain":
                 assert c[key] is None
             elif attribute is not None and not (
                 field.type.depth == 2 and field.type.base != "char"
@@ -291,7 +291,7 @@ class Sweep:
         for key, param in function.params.items():
             name = self.names.variable(key, param)
             if name in arguments and (
-                param.dir != "out" or param.type.base == "void" or param.manual
+                param.dir != "out" or param.type.base == "void" or param.role == "manual"
             ):
                 compared.add(name)
                 # What C updates in place is compared with what it left there.
@@ -309,8 +309,8 @@ class Sweep:
     def check_outputs(self, name, function, result, written):
         plan, params = self.plans[name], function.params
         results = list(result) if len(plan.outputs) > 1 else [result] * len(plan.outputs)
-        if function.success:
-            assert results.pop(0) == (True if function.truth else ze.Result.SUCCESS)
+        if function.statuses.success:
+            assert results.pop(0) == (True if function.statuses.truth else ze.Result.SUCCESS)
         counts = {param.len for param in params.values()}
         written_to = {key: p for key, p in params.items() if p.dir != "in" and key not in counts}
         keys = [
@@ -323,7 +323,7 @@ class Sweep:
             assert int(result) in written.values()
         elif "result" in written:
             self.same(result, written["result"], function.result)
-        elif function.result.hook:
+        elif function.result.hook or function.result.allocation:
             self.check_hooked(name, results, written)
         else:
             assert len(keys) == len(results), (keys, results)

@@ -84,8 +84,8 @@ class Twins:
             assert failure.status == status, (failure, status)
             return "lacking" if status in LACKING else f"same error: {failure.status.name}"
         results = [*typed] if plan.returns.startswith("tuple") else [typed] * bool(plan.outputs)
-        if function.success:
-            assert results.pop(0) == (status in TRUE if function.truth else status), status
+        if function.statuses.success:
+            assert results.pop(0) == (status in TRUE if function.statuses.truth else status), status
         else:
             assert status == 0, f"only the raw call fails, with {status:#x}"
         if plan.kind == "constructor":
@@ -118,7 +118,9 @@ class Twins:
         if isinstance(value, rt.Struct):
             fields = self.definitions.structs[value._c_type].fields.items()
             attributes = {
-                key: self.names.attribute(key, field) for key, field in fields if not field.chain
+                key: self.names.attribute(key, field)
+                for key, field in fields
+                if field.role != "chain"
             }
             return {
                 k: self.plain(getattr(value, a)) for k, a in attributes.items() if hasattr(value, a)
@@ -183,9 +185,9 @@ class Twins:
         self.tag(c, struct)
         for key, field in struct.fields.items():
             given = getattr(value, self.names.attribute(key, field), None)
-            if field.chain and value.next:
+            if field.role == "chain" and value.next:
                 c.pNext = self.struct(*value.next)
-            elif given is not None and not (field.chain or field.fixed):
+            elif given is not None and not (field.role == "chain" or field.fixed):
                 setattr(c, key, self.to_c(given, field.type))
                 if field.len in struct.fields:
                     setattr(c, field.len, len(given))
@@ -207,7 +209,7 @@ class Twins:
             given[next(key for key, p in params.items() if p.type.base in own)] = owner
         for key, param in params.items():
             value = given.get(key)
-            if param.chain:
+            if param.role == "chain":
                 given[key] = value[0] if value else None
             elif value is None and param.default == "":
                 given[key] = resolve(self.names.reference(param.type.base))()
@@ -230,7 +232,7 @@ class Twins:
         counters = {params[key].len for key in listed}
         outputs = {}
         for key, param in params.items():
-            if key in listed or (key not in c and (param.dir == "in" or param.user_data)):
+            if key in listed or (key not in c and (param.dir == "in" or param.callback.user_data)):
                 c[key] = ffi.cast(str(param.type), 0) if param.type.stars else 0
             elif key not in c:
                 count = given.get(param.len) or (ROOM if param.type.base == "char" else 1)
@@ -238,7 +240,7 @@ class Twins:
         status = call(*map(c.__getitem__, params))
         for key in listed if status == 0 else ():
             item, count = params[key].type.item, c[params[key].len][0]
-            is_indirect = params[key].indirect
+            is_indirect = params[key].array.indirect
             outputs[key] = self.blank(item.item if is_indirect else item, count)
             c[key] = self.hold(ffi.new("char **", outputs[key])) if is_indirect else outputs[key]
             if name == "zeEventQueryKernelTimestampsExt":

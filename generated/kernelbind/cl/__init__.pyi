@@ -7,73 +7,31 @@ unchecked C API is in kernelbind.cl.raw.
 """
 
 from kernelbind.cl import raw
-from kernelbind.cl._command_buffer import CommandBufferKHR
-from kernelbind.cl._context import Context, create_context_from_type
-from kernelbind.cl._device import Device
-from kernelbind.cl._enums import (
-    AddressingMode,
-    BufferCreateType,
-    BuildStatus,
-    ChannelOrder,
-    ChannelType,
+from kernelbind.cl._command_buffer import (
     CommandBufferFlagsKHR,
     CommandBufferInfoKHR,
+    CommandBufferKHR,
     CommandBufferPropertiesKHR,
     CommandBufferStateKHR,
     CommandPropertiesKHR,
-    CommandQueueInfo,
-    CommandQueueProperties,
-    CommandType,
-    ContextInfo,
-    ContextProperties,
+    DeviceCommandBufferCapabilitiesKHR,
+)
+from kernelbind.cl._context import Context, ContextInfo, ContextProperties, create_context_from_type
+from kernelbind.cl._device import (
+    Device,
     DeviceAffinityDomain,
     DeviceAtomicCapabilities,
-    DeviceCommandBufferCapabilitiesKHR,
     DeviceDeviceEnqueueCapabilities,
     DeviceExecCapabilities,
     DeviceFPConfig,
     DeviceInfo,
+    DeviceIntegerDotProductAccelerationProperties,
     DeviceIntegerDotProductCapabilities,
     DeviceLocalMemType,
     DeviceMemCacheType,
     DevicePartitionProperty,
-    DeviceSVMCapabilities,
     DeviceType,
-    DeviceUnifiedSharedMemoryCapabilitiesINTEL,
-    EventInfo,
-    ExecutionStatus,
-    FilterMode,
-    ImageInfo,
-    KernelArgAccessQualifier,
-    KernelArgAddressQualifier,
-    KernelArgInfo,
-    KernelArgTypeQualifier,
-    KernelExecInfo,
-    KernelInfo,
-    KernelSubGroupInfo,
-    KernelWorkGroupInfo,
     KhronosVendorId,
-    MapFlags,
-    MemAllocFlagsINTEL,
-    MemFlags,
-    MemInfo,
-    MemInfoINTEL,
-    MemMigrationFlags,
-    MemObjectType,
-    MemProperties,
-    MemPropertiesINTEL,
-    PipeInfo,
-    PlatformInfo,
-    ProfilingInfo,
-    ProgramBinaryType,
-    ProgramBuildInfo,
-    ProgramInfo,
-    QueueProperties,
-    SamplerInfo,
-    SamplerProperties,
-    Status,
-    SVMMemFlags,
-    UnifiedSharedMemoryTypeINTEL,
 )
 from kernelbind.cl._errors import (
     AcceleratorTypeNotSupportedINTELError,
@@ -183,30 +141,84 @@ from kernelbind.cl._errors import (
     Reserved2IMGError,
     Reserved3IMGError,
     SafetyFaultIMGError,
+    Status,
     UnknownStatusError,
     VaApiMediaSurfaceAlreadyAcquiredINTELError,
     VaApiMediaSurfaceNotAcquiredINTELError,
 )
-from kernelbind.cl._event import Event, wait_for_events
-from kernelbind.cl._image import Sampler
-from kernelbind.cl._kernel import Kernel
-from kernelbind.cl._memory import Mem
+from kernelbind.cl._event import (
+    CommandType,
+    Event,
+    EventInfo,
+    ExecutionStatus,
+    ProfilingInfo,
+    wait_for_events,
+)
+from kernelbind.cl._image import (
+    AddressingMode,
+    ChannelOrder,
+    ChannelType,
+    FilterMode,
+    ImageDesc,
+    ImageFormat,
+    ImageInfo,
+    Sampler,
+    SamplerInfo,
+    SamplerProperties,
+)
+from kernelbind.cl._kernel import (
+    Kernel,
+    KernelArgAccessQualifier,
+    KernelArgAddressQualifier,
+    KernelArgInfo,
+    KernelArgTypeQualifier,
+    KernelExecInfo,
+    KernelInfo,
+    KernelWorkGroupInfo,
+)
+from kernelbind.cl._memory import (
+    BufferCreateType,
+    BufferRegion,
+    MapFlags,
+    Mem,
+    MemFlags,
+    MemInfo,
+    MemMigrationFlags,
+    MemObjectType,
+    MemProperties,
+    PipeInfo,
+)
 from kernelbind.cl._platform import (
+    NameVersion,
     Platform,
+    PlatformInfo,
     get_extension_function_address,
     platforms,
     unload_compiler,
 )
-from kernelbind.cl._program import Program
-from kernelbind.cl._queue import CommandQueue
-from kernelbind.cl._structs import (
-    BufferRegion,
-    DeviceIntegerDotProductAccelerationProperties,
-    ImageDesc,
-    ImageFormat,
-    NameVersion,
+from kernelbind.cl._program import (
+    BuildStatus,
+    Program,
+    ProgramBinaryType,
+    ProgramBuildInfo,
+    ProgramInfo,
 )
-from kernelbind.extras.cl.versions import Version
+from kernelbind.cl._queue import (
+    CommandQueue,
+    CommandQueueInfo,
+    CommandQueueProperties,
+    QueueProperties,
+)
+from kernelbind.cl._subgroups import KernelSubGroupInfo
+from kernelbind.cl._svm import DeviceSVMCapabilities, SVMMemFlags
+from kernelbind.cl._usm import (
+    DeviceUnifiedSharedMemoryCapabilitiesINTEL,
+    MemAllocFlagsINTEL,
+    MemInfoINTEL,
+    MemPropertiesINTEL,
+    UnifiedSharedMemoryTypeINTEL,
+)
+from kernelbind.hooks.cl.versions import Version
 from kernelbind.runtime.kernel_args import KernelArgument, LocalMemory, ValueType
 from kernelbind.runtime.memory import Allocation, Mapping
 

@@ -4,27 +4,21 @@
 
 import atexit
 
-import kernelbind.extras.cl as extras
+import kernelbind.hooks.cl as hooks
 from kernelbind import runtime as rt
 from kernelbind.cl import raw
 
 # Imported now, because a handle may be destroyed while the interpreter shuts down.
 from kernelbind.cl._errors import Error
 
-
-def _check(status: int, function: str) -> None:
-    if status != raw.Lib.CL_SUCCESS:
-        raise Error._for(status, function)
-
-
 api = rt.Api(
     raw.library,
     raw.lib,
-    check=_check,
-    dispatch=rt.Dispatch(extras.platforms.load, extras.platforms.locate, "platform"),
-    pending=rt.Pending(extras.events.is_done, extras.events.wait),
-    fast_path=("cl", "667962fb767e0c1d"),
+    check=rt.status_check(raw.Lib.CL_SUCCESS, Error._for),
+    dispatch=rt.Dispatch(hooks.platforms.load, hooks.platforms.locate, "platform"),
+    pending=rt.Pending(hooks.events.is_done, hooks.events.wait),
+    fast_path=("cl", "4d217135f9def446"),
 )
 atexit.register(api.finish)
 # The later registration runs first.
-atexit.register(extras.events.prepare_exit)
+atexit.register(hooks.events.prepare_exit)

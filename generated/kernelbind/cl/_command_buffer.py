@@ -7,14 +7,82 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
-import kernelbind.extras.cl as extras
+import kernelbind.hooks.cl as hooks
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.cl._api import api
-from kernelbind.cl.raw import ffi
+from kernelbind.cl.raw import Lib, ffi
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
+
+
+class DeviceCommandBufferCapabilitiesKHR(rt.OpenFlags):
+    """The optional parts of command buffers.
+
+    In C: cl_device_command_buffer_capabilities_khr. Part of cl_khr_command_buffer.
+    """
+
+    CAPABILITY_KERNEL_PRINTF_KHR = 0x1
+    CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR = 0x2
+    CAPABILITY_SIMULTANEOUS_USE_KHR = 0x4
+    CAPABILITY_MULTIPLE_QUEUE_KHR = 0x10
+
+
+class CommandBufferInfoKHR(rt.OpenEnum):
+    """What a command buffer can be asked.
+
+    In C: cl_command_buffer_info_khr. Part of cl_khr_command_buffer.
+    """
+
+    QUEUES_KHR = 0x1294
+    NUM_QUEUES_KHR = 0x1295
+    REFERENCE_COUNT_KHR = 0x1296
+    STATE_KHR = 0x1297
+    PROPERTIES_ARRAY_KHR = 0x1298
+    CONTEXT_KHR = 0x1299
+
+
+class CommandBufferStateKHR(rt.OpenEnum):
+    """Whether a command buffer is being recorded or can run.
+
+    In C: cl_command_buffer_state_khr. Part of cl_khr_command_buffer.
+    """
+
+    RECORDING_KHR = 0
+    EXECUTABLE_KHR = 1
+    FINALIZED_KHR = 2
+
+
+class CommandBufferPropertiesKHR(rt.OpenEnum):
+    """The keys in a command buffer's property list.
+
+    In C: cl_command_buffer_properties_khr. Part of cl_khr_command_buffer.
+    """
+
+    FLAGS_KHR = 0x1293
+    MUTABLE_DISPATCH_ASSERTS_KHR = 0x12B7
+
+
+class CommandBufferFlagsKHR(rt.OpenFlags):
+    """What a command buffer must allow.
+
+    In C: cl_command_buffer_flags_khr. Part of cl_khr_command_buffer.
+    """
+
+    SIMULTANEOUS_USE_KHR = 0x1
+    MUTABLE_KHR = 0x2
+    DEVICE_SIDE_SYNC_KHR = 0x4
+
+
+class CommandPropertiesKHR(rt.OpenEnum):
+    """The keys that extensions add to a recorded command's property list.
+
+    In C: cl_command_properties_khr. Part of cl_khr_command_buffer.
+    """
+
+    MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR = 0x12B1
+    MUTABLE_DISPATCH_ASSERTS_KHR = 0x12B8
 
 
 class CommandBufferKHR(rt.Handle):
@@ -44,6 +112,7 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps queues alive.
 
@@ -62,11 +131,11 @@ class CommandBufferKHR(rt.Handle):
         result = lib.clCreateCommandBufferKHR(
             num_queues,
             rt.pointers(c_queues),
-            rt.property_list((0x1293, c_flags_key)),
+            rt.property_list((Lib.CL_COMMAND_BUFFER_FLAGS_KHR, c_flags_key)),
             c_errcode_ret,
         )
         status = c_errcode_ret[0]
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clCreateCommandBufferKHR")
         self._attach(result, lib, c_queues)
 
@@ -85,6 +154,7 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
 
@@ -109,7 +179,7 @@ class CommandBufferKHR(rt.Handle):
                 c_sync_point,
                 ffi.NULL,
             )
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(status, "clCommandBarrierWithWaitListKHR")
         return int(c_sync_point[0])
 
@@ -140,6 +210,7 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
 
@@ -159,11 +230,16 @@ class CommandBufferKHR(rt.Handle):
         num_sync_points_in_wait_list = len(c_sync_point_wait_list)
         with c_command_buffer.lock:
             size = (
-                extras.extents.rest_of(src_buffer, src_offset)
+                max(hooks.mem.buffer_size(src_buffer, "src_buffer") - src_offset, 0)
                 if size is None
                 else rt.size(size, "size")
             )
-            extras.extents.copy(src_buffer, dst_buffer, src_offset, dst_offset, size)
+            rt.require_range(
+                "src_buffer", hooks.mem.buffer_size(src_buffer, "src_buffer"), src_offset, size
+            )
+            rt.require_range(
+                "dst_buffer", hooks.mem.buffer_size(dst_buffer, "dst_buffer"), dst_offset, size
+            )
             c_sync_point = ffi.new("cl_sync_point_khr *")
             status = lib.clCommandCopyBufferKHR(
                 c_command_buffer.pointer,
@@ -179,7 +255,7 @@ class CommandBufferKHR(rt.Handle):
                 c_sync_point,
                 ffi.NULL,
             )
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(status, "clCommandCopyBufferKHR")
             c_command_buffer.keep(c_src_buffer, c_dst_buffer)
         return int(c_sync_point[0])
@@ -219,6 +295,7 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
 
@@ -250,11 +327,21 @@ class CommandBufferKHR(rt.Handle):
         )
         num_sync_points_in_wait_list = len(c_sync_point_wait_list)
         with c_command_buffer.lock:
-            extras.extents.buffer_rect(
-                src_buffer, c_src_origin, c_region, src_row_pitch, src_slice_pitch
+            rt.require_box(
+                "src_buffer",
+                hooks.mem.buffer_size(src_buffer, "src_buffer"),
+                c_src_origin,
+                c_region,
+                src_row_pitch,
+                src_slice_pitch,
             )
-            extras.extents.buffer_rect(
-                dst_buffer, c_dst_origin, c_region, dst_row_pitch, dst_slice_pitch
+            rt.require_box(
+                "dst_buffer",
+                hooks.mem.buffer_size(dst_buffer, "dst_buffer"),
+                c_dst_origin,
+                c_region,
+                dst_row_pitch,
+                dst_slice_pitch,
             )
             c_sync_point = ffi.new("cl_sync_point_khr *")
             status = lib.clCommandCopyBufferRectKHR(
@@ -275,7 +362,7 @@ class CommandBufferKHR(rt.Handle):
                 c_sync_point,
                 ffi.NULL,
             )
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(status, "clCommandCopyBufferRectKHR")
             c_command_buffer.keep(c_src_buffer, c_dst_buffer)
         return int(c_sync_point[0])
@@ -307,6 +394,7 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
 
@@ -330,8 +418,8 @@ class CommandBufferKHR(rt.Handle):
         )
         num_sync_points_in_wait_list = len(c_sync_point_wait_list)
         with c_command_buffer.lock:
-            extras.images.in_image(dst_image, c_dst_origin, c_region)
-            extras.images.buffer_pixels(dst_image, c_region, src_buffer, src_offset)
+            hooks.images.in_image(dst_image, c_dst_origin, c_region)
+            hooks.images.buffer_pixels(dst_image, c_region, src_buffer, src_offset)
             c_sync_point = ffi.new("cl_sync_point_khr *")
             status = lib.clCommandCopyBufferToImageKHR(
                 c_command_buffer.pointer,
@@ -347,7 +435,7 @@ class CommandBufferKHR(rt.Handle):
                 c_sync_point,
                 ffi.NULL,
             )
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(status, "clCommandCopyBufferToImageKHR")
             c_command_buffer.keep(c_src_buffer, c_dst_image)
         return int(c_sync_point[0])
@@ -379,6 +467,7 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
 
@@ -406,8 +495,8 @@ class CommandBufferKHR(rt.Handle):
         )
         num_sync_points_in_wait_list = len(c_sync_point_wait_list)
         with c_command_buffer.lock:
-            extras.images.in_image(src_image, c_src_origin, c_region)
-            extras.images.in_image(dst_image, c_dst_origin, c_region)
+            hooks.images.in_image(src_image, c_src_origin, c_region)
+            hooks.images.in_image(dst_image, c_dst_origin, c_region)
             c_sync_point = ffi.new("cl_sync_point_khr *")
             status = lib.clCommandCopyImageKHR(
                 c_command_buffer.pointer,
@@ -423,7 +512,7 @@ class CommandBufferKHR(rt.Handle):
                 c_sync_point,
                 ffi.NULL,
             )
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(status, "clCommandCopyImageKHR")
             c_command_buffer.keep(c_src_image, c_dst_image)
         return int(c_sync_point[0])
@@ -455,6 +544,7 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
 
@@ -478,8 +568,8 @@ class CommandBufferKHR(rt.Handle):
         )
         num_sync_points_in_wait_list = len(c_sync_point_wait_list)
         with c_command_buffer.lock:
-            extras.images.in_image(src_image, c_src_origin, c_region)
-            extras.images.buffer_pixels(src_image, c_region, dst_buffer, dst_offset)
+            hooks.images.in_image(src_image, c_src_origin, c_region)
+            hooks.images.buffer_pixels(src_image, c_region, dst_buffer, dst_offset)
             c_sync_point = ffi.new("cl_sync_point_khr *")
             status = lib.clCommandCopyImageToBufferKHR(
                 c_command_buffer.pointer,
@@ -495,7 +585,7 @@ class CommandBufferKHR(rt.Handle):
                 c_sync_point,
                 ffi.NULL,
             )
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(status, "clCommandCopyImageToBufferKHR")
             c_command_buffer.keep(c_src_image, c_dst_buffer)
         return int(c_sync_point[0])
@@ -525,6 +615,7 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
 
@@ -542,10 +633,14 @@ class CommandBufferKHR(rt.Handle):
         )
         num_sync_points_in_wait_list = len(c_sync_point_wait_list)
         with c_command_buffer.lock:
-            size = extras.extents.rest_of(buffer, offset) if size is None else rt.size(size, "size")
+            size = (
+                max(hooks.mem.buffer_size(buffer, "buffer") - offset, 0)
+                if size is None
+                else rt.size(size, "size")
+            )
             pattern_size = c_pattern.nbytes
-            extras.extents.in_buffer(buffer, offset, size)
-            extras.extents.pattern(c_pattern, size)
+            rt.require_range("buffer", hooks.mem.buffer_size(buffer, "buffer"), offset, size)
+            hooks.mem.check_pattern(c_pattern, size)
             c_sync_point = ffi.new("cl_sync_point_khr *")
             status = lib.clCommandFillBufferKHR(
                 c_command_buffer.pointer,
@@ -561,7 +656,7 @@ class CommandBufferKHR(rt.Handle):
                 c_sync_point,
                 ffi.NULL,
             )
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(status, "clCommandFillBufferKHR")
             c_command_buffer.keep(c_buffer)
         return int(c_sync_point[0])
@@ -592,6 +687,7 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
 
@@ -611,8 +707,8 @@ class CommandBufferKHR(rt.Handle):
         )
         num_sync_points_in_wait_list = len(c_sync_point_wait_list)
         with c_command_buffer.lock:
-            c_fill_color = extras.images.fill_color(image, fill_color)
-            extras.images.in_image(image, c_origin, c_region)
+            c_fill_color = hooks.images.fill_color(image, fill_color)
+            hooks.images.in_image(image, c_origin, c_region)
             c_sync_point = ffi.new("cl_sync_point_khr *")
             status = lib.clCommandFillImageKHR(
                 c_command_buffer.pointer,
@@ -627,7 +723,7 @@ class CommandBufferKHR(rt.Handle):
                 c_sync_point,
                 ffi.NULL,
             )
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(status, "clCommandFillImageKHR")
             c_command_buffer.keep(c_image)
         return int(c_sync_point[0])
@@ -657,6 +753,7 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
 
@@ -691,8 +788,8 @@ class CommandBufferKHR(rt.Handle):
         )
         num_sync_points_in_wait_list = len(c_sync_point_wait_list)
         with c_command_buffer.lock, c_kernel.lock:
-            extras.launches.check_range(c_global_work_offset, c_global_work_size, c_local_work_size)
-            extras.launches.check_local_memory(self, kernel)
+            hooks.launches.check_range(c_global_work_offset, c_global_work_size, c_local_work_size)
+            hooks.launches.check_local_memory(self, kernel)
             c_sync_point = ffi.new("cl_sync_point_khr *")
             status = lib.clCommandNDRangeKernelKHR(
                 c_command_buffer.pointer,
@@ -708,7 +805,7 @@ class CommandBufferKHR(rt.Handle):
                 c_sync_point,
                 ffi.NULL,
             )
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(status, "clCommandNDRangeKernelKHR")
             c_command_buffer.keep(c_kernel)
         return int(c_sync_point[0])
@@ -736,6 +833,7 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
 
@@ -754,8 +852,10 @@ class CommandBufferKHR(rt.Handle):
         with c_command_buffer.lock:
             pattern_size = c_pattern.nbytes
             size = rt.byte_count(size, "size", svm_ptr=c_svm_ptr)
-            extras.allocations.check_svm(self, c_svm_ptr)
-            extras.extents.pattern(c_pattern, size)
+            rt.require_freed_by(
+                c_svm_ptr, "svm_ptr", "clSVMFree", hooks.platforms.context_address(self)
+            )
+            hooks.mem.check_pattern(c_pattern, size)
             c_sync_point = ffi.new("cl_sync_point_khr *")
             status = lib.clCommandSVMMemFillKHR(
                 c_command_buffer.pointer,
@@ -770,7 +870,7 @@ class CommandBufferKHR(rt.Handle):
                 c_sync_point,
                 ffi.NULL,
             )
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(status, "clCommandSVMMemFillKHR")
             c_command_buffer.keep(c_svm_ptr)
         return int(c_sync_point[0])
@@ -798,6 +898,7 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
 
@@ -815,8 +916,13 @@ class CommandBufferKHR(rt.Handle):
         num_sync_points_in_wait_list = len(c_sync_point_wait_list)
         with c_command_buffer.lock:
             size = rt.byte_count(size, "size", src_ptr=c_src_ptr, dst_ptr=c_dst_ptr)
-            extras.allocations.check_svm(self, c_dst_ptr, c_src_ptr)
-            extras.extents.apart(c_dst_ptr, c_src_ptr, size)
+            rt.require_freed_by(
+                c_dst_ptr, "dst_ptr", "clSVMFree", hooks.platforms.context_address(self)
+            )
+            rt.require_freed_by(
+                c_src_ptr, "src_ptr", "clSVMFree", hooks.platforms.context_address(self)
+            )
+            rt.require_apart(size, dst_ptr=c_dst_ptr, src_ptr=c_src_ptr)
             c_sync_point = ffi.new("cl_sync_point_khr *")
             status = lib.clCommandSVMMemcpyKHR(
                 c_command_buffer.pointer,
@@ -830,7 +936,7 @@ class CommandBufferKHR(rt.Handle):
                 c_sync_point,
                 ffi.NULL,
             )
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(status, "clCommandSVMMemcpyKHR")
             c_command_buffer.keep(c_dst_ptr, c_src_ptr)
         return int(c_sync_point[0])
@@ -854,6 +960,7 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -880,7 +987,7 @@ class CommandBufferKHR(rt.Handle):
                 rt.pointers(c_event_wait_list),
                 c_event,
             )
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(status, "clEnqueueCommandBufferKHR")
             event = cl.Event._own(c_event[0], lib, c_command_buffer)
             api.pending.hold(c_command_buffer, event._use(), c_queues, c_event_wait_list)
@@ -892,6 +999,7 @@ class CommandBufferKHR(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clFinalizeCommandBufferKHR. Part of cl_khr_command_buffer.
         """
@@ -899,7 +1007,7 @@ class CommandBufferKHR(rt.Handle):
         lib = c_command_buffer.lib
         with c_command_buffer.lock:
             status = lib.clFinalizeCommandBufferKHR(c_command_buffer.pointer)
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(status, "clFinalizeCommandBufferKHR")
 
     def get_info_khr(
@@ -915,6 +1023,7 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetCommandBufferInfoKHR. Part of cl_khr_command_buffer.
         """
@@ -926,11 +1035,11 @@ class CommandBufferKHR(rt.Handle):
             status = lib.clGetCommandBufferInfoKHR(
                 c_command_buffer.pointer, param_name, c_size, c_answer, c_answered
             )
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(
                     status,
                     "clGetCommandBufferInfoKHR",
-                    unsupported=(-30,),
+                    unsupported=(cl.Status.INVALID_VALUE,),
                     log=f"The query was for {cl.CommandBufferInfoKHR(param_name)!r}.",
                 )
             return int(status)
@@ -944,6 +1053,7 @@ class CommandBufferKHR(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_COMMAND_BUFFER_CONTEXT_KHR. Part of cl_khr_command_buffer.
         """
@@ -961,6 +1071,7 @@ class CommandBufferKHR(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_COMMAND_BUFFER_NUM_QUEUES_KHR. Part of cl_khr_command_buffer.
         """
@@ -981,6 +1092,7 @@ class CommandBufferKHR(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR. Part of cl_khr_command_buffer.
         """
@@ -994,6 +1106,7 @@ class CommandBufferKHR(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_COMMAND_BUFFER_QUEUES_KHR. Part of cl_khr_command_buffer.
         """
@@ -1011,6 +1124,7 @@ class CommandBufferKHR(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR. Part of cl_khr_command_buffer.
         """
@@ -1031,6 +1145,7 @@ class CommandBufferKHR(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_COMMAND_BUFFER_STATE_KHR. Part of cl_khr_command_buffer.
         """

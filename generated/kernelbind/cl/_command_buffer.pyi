@@ -9,6 +9,68 @@ from typing_extensions import Buffer
 from kernelbind import cl
 from kernelbind import runtime as rt
 
+class DeviceCommandBufferCapabilitiesKHR(rt.OpenFlags):
+    """The optional parts of command buffers.
+
+    In C: cl_device_command_buffer_capabilities_khr. Part of cl_khr_command_buffer.
+    """
+
+    CAPABILITY_KERNEL_PRINTF_KHR = 0x1
+    CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR = 0x2
+    CAPABILITY_SIMULTANEOUS_USE_KHR = 0x4
+    CAPABILITY_MULTIPLE_QUEUE_KHR = 0x10
+
+class CommandBufferInfoKHR(rt.OpenEnum):
+    """What a command buffer can be asked.
+
+    In C: cl_command_buffer_info_khr. Part of cl_khr_command_buffer.
+    """
+
+    QUEUES_KHR = 0x1294
+    NUM_QUEUES_KHR = 0x1295
+    REFERENCE_COUNT_KHR = 0x1296
+    STATE_KHR = 0x1297
+    PROPERTIES_ARRAY_KHR = 0x1298
+    CONTEXT_KHR = 0x1299
+
+class CommandBufferStateKHR(rt.OpenEnum):
+    """Whether a command buffer is being recorded or can run.
+
+    In C: cl_command_buffer_state_khr. Part of cl_khr_command_buffer.
+    """
+
+    RECORDING_KHR = 0
+    EXECUTABLE_KHR = 1
+    FINALIZED_KHR = 2
+
+class CommandBufferPropertiesKHR(rt.OpenEnum):
+    """The keys in a command buffer's property list.
+
+    In C: cl_command_buffer_properties_khr. Part of cl_khr_command_buffer.
+    """
+
+    FLAGS_KHR = 0x1293
+    MUTABLE_DISPATCH_ASSERTS_KHR = 0x12B7
+
+class CommandBufferFlagsKHR(rt.OpenFlags):
+    """What a command buffer must allow.
+
+    In C: cl_command_buffer_flags_khr. Part of cl_khr_command_buffer.
+    """
+
+    SIMULTANEOUS_USE_KHR = 0x1
+    MUTABLE_KHR = 0x2
+    DEVICE_SIDE_SYNC_KHR = 0x4
+
+class CommandPropertiesKHR(rt.OpenEnum):
+    """The keys that extensions add to a recorded command's property list.
+
+    In C: cl_command_properties_khr. Part of cl_khr_command_buffer.
+    """
+
+    MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR = 0x12B1
+    MUTABLE_DISPATCH_ASSERTS_KHR = 0x12B8
+
 class CommandBufferKHR(rt.Handle):
     """A recording of commands. It keeps alive all that they use.
 
@@ -32,6 +94,7 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps queues alive.
 
@@ -53,6 +116,7 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
 
@@ -86,6 +150,7 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
 
@@ -127,6 +192,7 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
 
@@ -160,6 +226,7 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
 
@@ -193,6 +260,7 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
 
@@ -226,6 +294,7 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
 
@@ -257,6 +326,7 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
 
@@ -289,6 +359,7 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
 
@@ -320,6 +391,7 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
 
@@ -349,6 +421,7 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
 
@@ -378,6 +451,7 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
 
@@ -403,6 +477,7 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -416,6 +491,7 @@ class CommandBufferKHR(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clFinalizeCommandBufferKHR. Part of cl_khr_command_buffer.
         """
@@ -433,6 +509,7 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetCommandBufferInfoKHR. Part of cl_khr_command_buffer.
         """
@@ -444,6 +521,7 @@ class CommandBufferKHR(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_COMMAND_BUFFER_CONTEXT_KHR. Part of cl_khr_command_buffer.
         """
@@ -455,6 +533,7 @@ class CommandBufferKHR(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_COMMAND_BUFFER_NUM_QUEUES_KHR. Part of cl_khr_command_buffer.
         """
@@ -466,6 +545,7 @@ class CommandBufferKHR(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR. Part of cl_khr_command_buffer.
         """
@@ -477,6 +557,7 @@ class CommandBufferKHR(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_COMMAND_BUFFER_QUEUES_KHR. Part of cl_khr_command_buffer.
         """
@@ -488,6 +569,7 @@ class CommandBufferKHR(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR. Part of cl_khr_command_buffer.
         """
@@ -499,6 +581,7 @@ class CommandBufferKHR(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_COMMAND_BUFFER_STATE_KHR. Part of cl_khr_command_buffer.
         """

@@ -7,14 +7,59 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
-import kernelbind.extras.cl as extras
+import kernelbind.hooks.cl as hooks
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.cl._api import api
-from kernelbind.cl.raw import ffi
+from kernelbind.cl.raw import Lib, ffi
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
+
+
+class ContextProperties(rt.OpenEnum):
+    """The keys in a context's property list.
+
+    In C: cl_context_properties. Added in version 1.0.
+    """
+
+    PLATFORM = 0x1084
+    INTEROP_USER_SYNC = 0x1085
+    MEMORY_INITIALIZE_KHR = 0x2030
+    TERMINATE_KHR = 0x2032
+    PRINTF_CALLBACK_ARM = 0x40B0
+    PRINTF_BUFFERSIZE_ARM = 0x40B1
+    SHOW_DIAGNOSTICS_INTEL = 0x4106
+    GL_CONTEXT_KHR = 0x2008
+    EGL_DISPLAY_KHR = 0x2009
+    GLX_DISPLAY_KHR = 0x200A
+    WGL_HDC_KHR = 0x200B
+    CGL_SHAREGROUP_KHR = 0x200C
+    SAFETY_PROPERTIES_IMG = 0x40D9
+
+
+class ContextInfo(rt.OpenEnum):
+    """What a context can be asked.
+
+    In C: cl_context_info. Added in version 1.0.
+    """
+
+    REFERENCE_COUNT = 0x1080
+    DEVICES = 0x1081
+    PROPERTIES = 0x1082
+    NUM_DEVICES = 0x1083
+    D3D10_DEVICE_KHR = 0x4014
+    D3D10_PREFER_SHARED_RESOURCES_KHR = 0x402C
+    D3D11_DEVICE_KHR = 0x401D
+    D3D11_PREFER_SHARED_RESOURCES_KHR = 0x402D
+    ADAPTER_D3D9_KHR = 0x2025
+    ADAPTER_D3D9EX_KHR = 0x2026
+    ADAPTER_DXVA_KHR = 0x2027
+    VA_API_DISPLAY_INTEL = 0x4097
+    D3D9_DEVICE_INTEL = 0x4026
+    D3D9EX_DEVICE_INTEL = 0x4072
+    DXVA_DEVICE_INTEL = 0x4073
+    PERF_HINT_QCOM = 0x40C2
 
 
 def create_context_from_type(
@@ -60,14 +105,17 @@ def create_context_from_type(
     )
     c_errcode_ret = ffi.new("cl_int *")
     result = api.unscoped().clCreateContextFromType(
-        rt.property_list((0x1084, c_platform_key), (0x1085, c_interop_user_sync_key)),
+        rt.property_list(
+            (Lib.CL_CONTEXT_PLATFORM, c_platform_key),
+            (Lib.CL_CONTEXT_INTEROP_USER_SYNC, c_interop_user_sync_key),
+        ),
         device_type,
         c_callback.function,
         c_callback.user_data,
         c_errcode_ret,
     )
     status = c_errcode_ret[0]
-    if status != 0:
+    if status != cl.Status.SUCCESS:
         raise cl.Error._for(status, "clCreateContextFromType")
     return cl.Context._own(result, lib, c_callback)
 
@@ -104,6 +152,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps devices and callback alive.
 
@@ -133,7 +182,10 @@ class Context(rt.Handle):
         )
         c_errcode_ret = ffi.new("cl_int *")
         result = lib.clCreateContext(
-            rt.property_list((0x1084, c_platform_key), (0x1085, c_interop_user_sync_key)),
+            rt.property_list(
+                (Lib.CL_CONTEXT_PLATFORM, c_platform_key),
+                (Lib.CL_CONTEXT_INTEROP_USER_SYNC, c_interop_user_sync_key),
+            ),
             num_devices,
             rt.pointers(c_devices),
             c_callback.function,
@@ -141,7 +193,7 @@ class Context(rt.Handle):
             c_errcode_ret,
         )
         status = c_errcode_ret[0]
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clCreateContext")
         self._attach(result, lib, c_devices, c_callback)
 
@@ -159,6 +211,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -167,7 +220,7 @@ class Context(rt.Handle):
         c_context = self._use()
         lib = c_context.lib
         flags = rt.member(flags, "flags", cl.MemFlags, rt.uint64)
-        c_host_ptr = None if host_ptr is None else extras.mem.host_memory(host_ptr, flags)
+        c_host_ptr = None if host_ptr is None else hooks.mem.host_memory(host_ptr, flags)
         size = rt.byte_count(size, "size", host_ptr=c_host_ptr)
         c_errcode_ret = ffi.new("cl_int *")
         result = lib.clCreateBuffer(
@@ -178,10 +231,10 @@ class Context(rt.Handle):
             c_errcode_ret,
         )
         status = c_errcode_ret[0]
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clCreateBuffer")
         created = cl.Mem._own(result, lib, c_context)
-        extras.mem.keep_host_memory(created, flags, c_host_ptr)
+        hooks.mem.keep_host_memory(created, flags, c_host_ptr)
         return created
 
     def create_buffer_with_properties(
@@ -199,6 +252,7 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -207,7 +261,7 @@ class Context(rt.Handle):
         c_context = self._use()
         lib = c_context.lib
         flags = rt.member(flags, "flags", cl.MemFlags, rt.uint64)
-        c_host_ptr = None if host_ptr is None else extras.mem.host_memory(host_ptr, flags)
+        c_host_ptr = None if host_ptr is None else hooks.mem.host_memory(host_ptr, flags)
         size = rt.byte_count(size, "size", host_ptr=c_host_ptr)
         c_errcode_ret = ffi.new("cl_int *")
         result = lib.clCreateBufferWithProperties(
@@ -219,10 +273,10 @@ class Context(rt.Handle):
             c_errcode_ret,
         )
         status = c_errcode_ret[0]
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clCreateBufferWithProperties")
         created = cl.Mem._own(result, lib, c_context)
-        extras.mem.keep_host_memory(created, flags, c_host_ptr)
+        hooks.mem.keep_host_memory(created, flags, c_host_ptr)
         return created
 
     def create_command_queue_with_properties(
@@ -243,6 +297,7 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object and device alive.
 
@@ -261,12 +316,18 @@ class Context(rt.Handle):
         result = lib.clCreateCommandQueueWithProperties(
             c_context.pointer,
             c_device.pointer,
-            rt.property_list((0x1093, c_properties_key), (0x1094, c_size_key)),
+            rt.property_list(
+                (Lib.CL_QUEUE_PROPERTIES, c_properties_key), (Lib.CL_QUEUE_SIZE, c_size_key)
+            ),
             c_errcode_ret,
         )
         status = c_errcode_ret[0]
-        if status != 0:
-            raise cl.Error._for(status, "clCreateCommandQueueWithProperties", unsupported=(-35,))
+        if status != cl.Status.SUCCESS:
+            raise cl.Error._for(
+                status,
+                "clCreateCommandQueueWithProperties",
+                unsupported=(cl.Status.INVALID_QUEUE_PROPERTIES,),
+            )
         return cl.CommandQueue._own(result, lib, c_context, c_device)
 
     def create_image(
@@ -290,6 +351,7 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object and image_desc alive.
 
@@ -300,8 +362,8 @@ class Context(rt.Handle):
         flags = rt.member(flags, "flags", cl.MemFlags, rt.uint64)
         c_image_format = rt.struct_pointer(image_format, cl.ImageFormat, "image_format", lib)
         c_image_desc = rt.struct_pointer(image_desc, cl.ImageDesc, "image_desc", lib)
-        c_host_ptr = None if host_ptr is None else extras.mem.host_memory(host_ptr, flags)
-        extras.images.check_described(c_image_format, c_image_desc, c_host_ptr)
+        c_host_ptr = None if host_ptr is None else hooks.mem.host_memory(host_ptr, flags)
+        hooks.images.check_described(c_image_format, c_image_desc, c_host_ptr)
         c_errcode_ret = ffi.new("cl_int *")
         result = lib.clCreateImage(
             c_context.pointer,
@@ -312,10 +374,10 @@ class Context(rt.Handle):
             c_errcode_ret,
         )
         status = c_errcode_ret[0]
-        if status != 0:
-            raise cl.Error._for(status, "clCreateImage", unsupported=(-59,))
+        if status != cl.Status.SUCCESS:
+            raise cl.Error._for(status, "clCreateImage", unsupported=(cl.Status.INVALID_OPERATION,))
         created = cl.Mem._own(result, lib, c_context, c_image_desc)
-        extras.mem.keep_host_memory(created, flags, c_host_ptr)
+        hooks.mem.keep_host_memory(created, flags, c_host_ptr)
         return created
 
     def create_image2d(
@@ -343,6 +405,7 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -355,8 +418,8 @@ class Context(rt.Handle):
         image_width = rt.size(image_width, "image_width")
         image_height = rt.size(image_height, "image_height")
         image_row_pitch = rt.size(image_row_pitch, "image_row_pitch")
-        c_host_ptr = None if host_ptr is None else extras.mem.host_memory(host_ptr, flags)
-        extras.images.check_sized(
+        c_host_ptr = None if host_ptr is None else hooks.mem.host_memory(host_ptr, flags)
+        hooks.images.check_sized(
             c_image_format, c_host_ptr, image_width, image_height, image_row_pitch
         )
         c_errcode_ret = ffi.new("cl_int *")
@@ -371,10 +434,12 @@ class Context(rt.Handle):
             c_errcode_ret,
         )
         status = c_errcode_ret[0]
-        if status != 0:
-            raise cl.Error._for(status, "clCreateImage2D", unsupported=(-59,))
+        if status != cl.Status.SUCCESS:
+            raise cl.Error._for(
+                status, "clCreateImage2D", unsupported=(cl.Status.INVALID_OPERATION,)
+            )
         created = cl.Mem._own(result, lib, c_context)
-        extras.mem.keep_host_memory(created, flags, c_host_ptr)
+        hooks.mem.keep_host_memory(created, flags, c_host_ptr)
         return created
 
     def create_image3d(
@@ -406,6 +471,7 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -420,8 +486,8 @@ class Context(rt.Handle):
         image_depth = rt.size(image_depth, "image_depth")
         image_row_pitch = rt.size(image_row_pitch, "image_row_pitch")
         image_slice_pitch = rt.size(image_slice_pitch, "image_slice_pitch")
-        c_host_ptr = None if host_ptr is None else extras.mem.host_memory(host_ptr, flags)
-        extras.images.check_sized(
+        c_host_ptr = None if host_ptr is None else hooks.mem.host_memory(host_ptr, flags)
+        hooks.images.check_sized(
             c_image_format,
             c_host_ptr,
             image_width,
@@ -444,10 +510,12 @@ class Context(rt.Handle):
             c_errcode_ret,
         )
         status = c_errcode_ret[0]
-        if status != 0:
-            raise cl.Error._for(status, "clCreateImage3D", unsupported=(-59,))
+        if status != cl.Status.SUCCESS:
+            raise cl.Error._for(
+                status, "clCreateImage3D", unsupported=(cl.Status.INVALID_OPERATION,)
+            )
         created = cl.Mem._own(result, lib, c_context)
-        extras.mem.keep_host_memory(created, flags, c_host_ptr)
+        hooks.mem.keep_host_memory(created, flags, c_host_ptr)
         return created
 
     def create_image_with_properties(
@@ -471,6 +539,7 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object and image_desc alive.
 
@@ -481,8 +550,8 @@ class Context(rt.Handle):
         flags = rt.member(flags, "flags", cl.MemFlags, rt.uint64)
         c_image_format = rt.struct_pointer(image_format, cl.ImageFormat, "image_format", lib)
         c_image_desc = rt.struct_pointer(image_desc, cl.ImageDesc, "image_desc", lib)
-        c_host_ptr = None if host_ptr is None else extras.mem.host_memory(host_ptr, flags)
-        extras.images.check_described(c_image_format, c_image_desc, c_host_ptr)
+        c_host_ptr = None if host_ptr is None else hooks.mem.host_memory(host_ptr, flags)
+        hooks.images.check_described(c_image_format, c_image_desc, c_host_ptr)
         c_errcode_ret = ffi.new("cl_int *")
         result = lib.clCreateImageWithProperties(
             c_context.pointer,
@@ -494,10 +563,12 @@ class Context(rt.Handle):
             c_errcode_ret,
         )
         status = c_errcode_ret[0]
-        if status != 0:
-            raise cl.Error._for(status, "clCreateImageWithProperties", unsupported=(-59,))
+        if status != cl.Status.SUCCESS:
+            raise cl.Error._for(
+                status, "clCreateImageWithProperties", unsupported=(cl.Status.INVALID_OPERATION,)
+            )
         created = cl.Mem._own(result, lib, c_context, c_image_desc)
-        extras.mem.keep_host_memory(created, flags, c_host_ptr)
+        hooks.mem.keep_host_memory(created, flags, c_host_ptr)
         return created
 
     def create_pipe(
@@ -512,6 +583,7 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -522,14 +594,14 @@ class Context(rt.Handle):
         flags = rt.member(flags, "flags", cl.MemFlags, rt.uint64)
         pipe_packet_size = rt.uint32(pipe_packet_size, "pipe_packet_size")
         pipe_max_packets = rt.uint32(pipe_max_packets, "pipe_max_packets")
-        extras.mem.check_pipe_size(pipe_packet_size, pipe_max_packets)
+        hooks.mem.check_pipe_size(pipe_packet_size, pipe_max_packets)
         c_errcode_ret = ffi.new("cl_int *")
         result = lib.clCreatePipe(
             c_context.pointer, flags, pipe_packet_size, pipe_max_packets, ffi.NULL, c_errcode_ret
         )
         status = c_errcode_ret[0]
-        if status != 0:
-            raise cl.Error._for(status, "clCreatePipe", unsupported=(-59,))
+        if status != cl.Status.SUCCESS:
+            raise cl.Error._for(status, "clCreatePipe", unsupported=(cl.Status.INVALID_OPERATION,))
         return cl.Mem._own(result, lib, c_context)
 
     def create_program_with_binary(
@@ -543,6 +615,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object and device_list
         alive.
@@ -556,7 +629,7 @@ class Context(rt.Handle):
         c_binaries = rt.items(binaries, "binaries", rt.readable)
         num_devices = len(c_device_list)
         rt.same_length(c_binaries, "binaries", c_device_list, "device_list")
-        extras.programs.check_devices(self, device_list)
+        hooks.programs.check_devices(self, device_list)
         c_errcode_ret = ffi.new("cl_int *")
         result = lib.clCreateProgramWithBinary(
             c_context.pointer,
@@ -568,7 +641,7 @@ class Context(rt.Handle):
             c_errcode_ret,
         )
         status = c_errcode_ret[0]
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clCreateProgramWithBinary")
         return cl.Program._own(result, lib, c_context, c_device_list)
 
@@ -584,6 +657,7 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object and device_list
         alive.
@@ -596,8 +670,8 @@ class Context(rt.Handle):
         c_device_list = rt.use_all(device_list, cl.Device, "device_list", lib)
         c_kernel_names = rt.terminated(kernel_names, "kernel_names")
         num_devices = len(c_device_list)
-        extras.programs.check_devices(self, device_list)
-        extras.programs.check_built_in(device_list, kernel_names)
+        hooks.programs.check_devices(self, device_list)
+        hooks.programs.check_built_in(device_list, kernel_names)
         c_errcode_ret = ffi.new("cl_int *")
         result = lib.clCreateProgramWithBuiltInKernels(
             c_context.pointer,
@@ -607,7 +681,7 @@ class Context(rt.Handle):
             c_errcode_ret,
         )
         status = c_errcode_ret[0]
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clCreateProgramWithBuiltInKernels")
         return cl.Program._own(result, lib, c_context, c_device_list)
 
@@ -621,6 +695,7 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -628,16 +703,18 @@ class Context(rt.Handle):
         """
         c_context = self._use()
         lib = c_context.lib
-        c_il = extras.programs.spirv(il)
+        c_il = hooks.programs.spirv(il)
         length = c_il.nbytes
-        extras.programs.require_spirv(self)
+        hooks.programs.require_spirv(self)
         c_errcode_ret = ffi.new("cl_int *")
         result = lib.clCreateProgramWithIL(c_context.pointer, c_il.pointer, length, c_errcode_ret)
         status = c_errcode_ret[0]
-        if status != 0:
-            raise cl.Error._for(status, "clCreateProgramWithIL", unsupported=(-59,))
+        if status != cl.Status.SUCCESS:
+            raise cl.Error._for(
+                status, "clCreateProgramWithIL", unsupported=(cl.Status.INVALID_OPERATION,)
+            )
         created = cl.Program._own(result, lib, c_context)
-        extras.programs.note_spirv(created, c_il)
+        hooks.programs.note_spirv(created, c_il)
         return created
 
     def create_program_with_il_khr(self, il: Buffer) -> cl.Program:
@@ -650,6 +727,7 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_il_program.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -657,18 +735,20 @@ class Context(rt.Handle):
         """
         c_context = self._use()
         lib = c_context.lib
-        c_il = extras.programs.spirv(il)
+        c_il = hooks.programs.spirv(il)
         length = c_il.nbytes
-        extras.programs.require_spirv(self)
+        hooks.programs.require_spirv(self)
         c_errcode_ret = ffi.new("cl_int *")
         result = lib.clCreateProgramWithILKHR(
             c_context.pointer, c_il.pointer, length, c_errcode_ret
         )
         status = c_errcode_ret[0]
-        if status != 0:
-            raise cl.Error._for(status, "clCreateProgramWithILKHR", unsupported=(-59,))
+        if status != cl.Status.SUCCESS:
+            raise cl.Error._for(
+                status, "clCreateProgramWithILKHR", unsupported=(cl.Status.INVALID_OPERATION,)
+            )
         created = cl.Program._own(result, lib, c_context)
-        extras.programs.note_spirv(created, c_il)
+        hooks.programs.note_spirv(created, c_il)
         return created
 
     def create_program_with_source(self, strings: str | Iterable[str]) -> cl.Program:
@@ -680,6 +760,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -700,10 +781,10 @@ class Context(rt.Handle):
             c_errcode_ret,
         )
         status = c_errcode_ret[0]
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clCreateProgramWithSource")
         created = cl.Program._own(result, lib, c_context)
-        extras.programs.note_source(created, c_strings)
+        hooks.programs.note_source(created, c_strings)
         return created
 
     def create_sampler_with_properties(
@@ -719,6 +800,7 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -741,11 +823,11 @@ class Context(rt.Handle):
             if filter_mode is None
             else rt.member(filter_mode, "filter_mode", cl.FilterMode, rt.uint32)
         )
-        extras.samplers.check_properties(
+        hooks.samplers.check_properties(
             rt.property_list(
-                (0x1152, c_normalized_coords_key),
-                (0x1153, c_addressing_mode_key),
-                (0x1154, c_filter_mode_key),
+                (Lib.CL_SAMPLER_NORMALIZED_COORDS, c_normalized_coords_key),
+                (Lib.CL_SAMPLER_ADDRESSING_MODE, c_addressing_mode_key),
+                (Lib.CL_SAMPLER_FILTER_MODE, c_filter_mode_key),
             )
             or [0]
         )
@@ -753,16 +835,18 @@ class Context(rt.Handle):
         result = lib.clCreateSamplerWithProperties(
             c_context.pointer,
             rt.property_list(
-                (0x1152, c_normalized_coords_key),
-                (0x1153, c_addressing_mode_key),
-                (0x1154, c_filter_mode_key),
+                (Lib.CL_SAMPLER_NORMALIZED_COORDS, c_normalized_coords_key),
+                (Lib.CL_SAMPLER_ADDRESSING_MODE, c_addressing_mode_key),
+                (Lib.CL_SAMPLER_FILTER_MODE, c_filter_mode_key),
             )
             or [0],
             c_errcode_ret,
         )
         status = c_errcode_ret[0]
-        if status != 0:
-            raise cl.Error._for(status, "clCreateSamplerWithProperties", unsupported=(-59,))
+        if status != cl.Status.SUCCESS:
+            raise cl.Error._for(
+                status, "clCreateSamplerWithProperties", unsupported=(cl.Status.INVALID_OPERATION,)
+            )
         return cl.Sampler._own(result, lib, c_context)
 
     def create_user_event(self) -> cl.Event:
@@ -771,6 +855,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -781,10 +866,10 @@ class Context(rt.Handle):
         c_errcode_ret = ffi.new("cl_int *")
         result = lib.clCreateUserEvent(c_context.pointer, c_errcode_ret)
         status = c_errcode_ret[0]
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clCreateUserEvent")
         created = cl.Event._own(result, lib, c_context)
-        extras.events.note_user_event(created)
+        hooks.events.note_user_event(created)
         return created
 
     def device_mem_alloc_intel(
@@ -807,6 +892,7 @@ class Context(rt.Handle):
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
         it.
@@ -826,15 +912,17 @@ class Context(rt.Handle):
         result = lib.clDeviceMemAllocINTEL(
             c_context.pointer,
             c_device.pointer,
-            rt.property_list((0x4195, c_flags_key)),
+            rt.property_list((Lib.CL_MEM_ALLOC_FLAGS_INTEL, c_flags_key)),
             size,
             alignment,
             c_errcode_ret,
         )
         status = c_errcode_ret[0]
-        if status != 0:
-            raise cl.Error._for(status, "clDeviceMemAllocINTEL", unsupported=(-59,))
-        return extras.allocations.usm(result, self, size, 0)
+        if status != cl.Status.SUCCESS:
+            raise cl.Error._for(
+                status, "clDeviceMemAllocINTEL", unsupported=(cl.Status.INVALID_OPERATION,)
+            )
+        return rt.allocated(api, result, size, c_context, free="clMemFreeINTEL")
 
     def get_info(self, param_name: cl.ContextInfo | int, *, size: int | None = None) -> bytes:
         """Ask the context for something as bytes.
@@ -847,6 +935,7 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetContextInfo. Added in version 1.0.
         """
@@ -858,11 +947,11 @@ class Context(rt.Handle):
             status = lib.clGetContextInfo(
                 c_context.pointer, param_name, c_size, c_answer, c_answered
             )
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(
                     status,
                     "clGetContextInfo",
-                    unsupported=(-30,),
+                    unsupported=(cl.Status.INVALID_VALUE,),
                     log=f"The query was for {cl.ContextInfo(param_name)!r}.",
                 )
             return int(status)
@@ -887,6 +976,7 @@ class Context(rt.Handle):
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetMemAllocInfoINTEL. Part of cl_intel_unified_shared_memory.
         """
@@ -899,11 +989,11 @@ class Context(rt.Handle):
             status = lib.clGetMemAllocInfoINTEL(
                 c_context.pointer, c_ptr.pointer, param_name, c_size, c_answer, c_answered
             )
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(
                     status,
                     "clGetMemAllocInfoINTEL",
-                    unsupported=(-30,),
+                    unsupported=(cl.Status.INVALID_VALUE,),
                     log=f"The query was for {cl.MemInfoINTEL(param_name)!r}.",
                 )
             return int(status)
@@ -921,6 +1011,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetSupportedImageFormats. Added in version 1.0.
         """
@@ -933,7 +1024,7 @@ class Context(rt.Handle):
             status = lib.clGetSupportedImageFormats(
                 c_context.pointer, flags, image_type, c_capacity, c_items, c_count
             )
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(status, "clGetSupportedImageFormats")
             return int(status)
 
@@ -954,6 +1045,7 @@ class Context(rt.Handle):
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
         it.
@@ -971,15 +1063,17 @@ class Context(rt.Handle):
         c_errcode_ret = ffi.new("cl_int *")
         result = lib.clHostMemAllocINTEL(
             c_context.pointer,
-            rt.property_list((0x4195, c_flags_key)),
+            rt.property_list((Lib.CL_MEM_ALLOC_FLAGS_INTEL, c_flags_key)),
             size,
             alignment,
             c_errcode_ret,
         )
         status = c_errcode_ret[0]
-        if status != 0:
-            raise cl.Error._for(status, "clHostMemAllocINTEL", unsupported=(-59,))
-        return extras.allocations.usm(result, self, size, 1)
+        if status != cl.Status.SUCCESS:
+            raise cl.Error._for(
+                status, "clHostMemAllocINTEL", unsupported=(cl.Status.INVALID_OPERATION,)
+            )
+        return rt.allocated(api, result, size, c_context, free="clMemFreeINTEL", viewable=True)
 
     def link_program(
         self,
@@ -1001,6 +1095,7 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object and device_list
         alive. It keeps callback alive until it has been called.
@@ -1015,9 +1110,9 @@ class Context(rt.Handle):
         c_input_programs = rt.use_all(input_programs, cl.Program, "input_programs", lib)
         num_devices = len(c_device_list)
         num_input_programs = len(c_input_programs)
-        c_options = extras.programs.link_options(self, options)
-        extras.programs.check_devices(self, device_list)
-        extras.programs.check_inputs(self, input_programs)
+        c_options = hooks.programs.link_options(self, options)
+        hooks.programs.check_devices(self, device_list)
+        hooks.programs.check_inputs(self, input_programs)
         c_callback = rt.Callback(
             callback,
             "callback",
@@ -1039,11 +1134,11 @@ class Context(rt.Handle):
             c_errcode_ret,
         )
         status = c_errcode_ret[0]
-        if status != 0:
-            raise cl.Error._for(status, "clLinkProgram", log=extras.programs.link_log(result, self))
+        if status != cl.Status.SUCCESS:
+            raise cl.Error._for(status, "clLinkProgram", log=hooks.programs.link_log(result, self))
         created = cl.Program._own(result, lib, c_context, c_device_list)
         c_callback.keep_until_fired(c_context)
-        extras.programs.note_link(created, input_programs)
+        hooks.programs.note_link(created, input_programs)
         return created
 
     def mem_alloc_base_ptr_intel(self, ptr: cl.Allocation | Buffer) -> int:
@@ -1053,6 +1148,8 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_ALLOC_BASE_PTR_INTEL.
         """
@@ -1068,6 +1165,8 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_ALLOC_DEVICE_INTEL.
         """
@@ -1085,6 +1184,8 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_ALLOC_FLAGS_INTEL.
         """
@@ -1100,6 +1201,8 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_ALLOC_SIZE_INTEL.
         """
@@ -1115,6 +1218,8 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_ALLOC_TYPE_INTEL.
         """
@@ -1136,16 +1241,22 @@ class Context(rt.Handle):
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.InUseError: Something still uses the memory.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: It frees allocation.
 
         In C: clMemBlockingFreeINTEL. Part of cl_intel_unified_shared_memory.
         """
         c_context = self._use()
         lib = c_context.lib
-        c_allocation = extras.allocations.surrender_usm(self, allocation, 1)
+        c_allocation = rt.surrender_allocation(
+            api, allocation, "allocation", c_context, "clMemFreeINTEL", waits=True
+        )
         status = lib.clMemBlockingFreeINTEL(c_context.pointer, c_allocation.pointer)
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clMemBlockingFreeINTEL")
-        extras.allocations.disown(c_allocation)
+        rt.disown(c_allocation)
 
     def mem_free_intel(self, allocation: cl.Allocation) -> None:
         """Free an allocation at once. This is refused while anything uses it.
@@ -1155,16 +1266,22 @@ class Context(rt.Handle):
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.InUseError: Something still uses the memory.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: It frees allocation.
 
         In C: clMemFreeINTEL. Part of cl_intel_unified_shared_memory.
         """
         c_context = self._use()
         lib = c_context.lib
-        c_allocation = extras.allocations.surrender_usm(self, allocation, 0)
+        c_allocation = rt.surrender_allocation(
+            api, allocation, "allocation", c_context, "clMemFreeINTEL"
+        )
         status = lib.clMemFreeINTEL(c_context.pointer, c_allocation.pointer)
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clMemFreeINTEL")
-        extras.allocations.disown(c_allocation)
+        rt.disown(c_allocation)
 
     def set_default_device_command_queue(
         self, device: cl.Device, command_queue: cl.CommandQueue
@@ -1178,6 +1295,7 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clSetDefaultDeviceCommandQueue. Added in version 2.1.
         """
@@ -1188,8 +1306,10 @@ class Context(rt.Handle):
         status = lib.clSetDefaultDeviceCommandQueue(
             c_context.pointer, c_device.pointer, c_command_queue.pointer
         )
-        if status != 0:
-            raise cl.Error._for(status, "clSetDefaultDeviceCommandQueue", unsupported=(-59,))
+        if status != cl.Status.SUCCESS:
+            raise cl.Error._for(
+                status, "clSetDefaultDeviceCommandQueue", unsupported=(cl.Status.INVALID_OPERATION,)
+            )
 
     def set_destructor_callback(self, callback: Callable[[], object]) -> None:
         """Have a function called when the driver destroys the context.
@@ -1198,6 +1318,7 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps callback alive until the object is destroyed.
 
@@ -1216,7 +1337,7 @@ class Context(rt.Handle):
         status = lib.clSetContextDestructorCallback(
             c_context.pointer, c_callback.function, c_callback.user_data
         )
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clSetContextDestructorCallback")
         c_callback.keep_until_fired()
 
@@ -1240,6 +1361,7 @@ class Context(rt.Handle):
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
         it.
@@ -1259,15 +1381,17 @@ class Context(rt.Handle):
         result = lib.clSharedMemAllocINTEL(
             c_context.pointer,
             c_device.pointer,
-            rt.property_list((0x4195, c_flags_key)),
+            rt.property_list((Lib.CL_MEM_ALLOC_FLAGS_INTEL, c_flags_key)),
             size,
             alignment,
             c_errcode_ret,
         )
         status = c_errcode_ret[0]
-        if status != 0:
-            raise cl.Error._for(status, "clSharedMemAllocINTEL", unsupported=(-59,))
-        return extras.allocations.usm(result, self, size, 1)
+        if status != cl.Status.SUCCESS:
+            raise cl.Error._for(
+                status, "clSharedMemAllocINTEL", unsupported=(cl.Status.INVALID_OPERATION,)
+            )
+        return rt.allocated(api, result, size, c_context, free="clMemFreeINTEL", viewable=True)
 
     def svm_alloc(
         self, flags: cl.SVMMemFlags | int, size: int, *, alignment: int = 0
@@ -1281,6 +1405,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
         it.
@@ -1292,9 +1417,18 @@ class Context(rt.Handle):
         flags = rt.member(flags, "flags", cl.SVMMemFlags, rt.uint64)
         size = rt.size(size, "size")
         alignment = rt.uint32(alignment, "alignment")
-        extras.allocations.require_svm(self, flags)
+        hooks.allocations.require_svm(self, flags)
         result = lib.clSVMAlloc(c_context.pointer, flags, size, alignment)
-        return extras.allocations.svm(result, self, flags, size)
+        allocation = rt.allocated(
+            api,
+            result,
+            size,
+            c_context,
+            free="clSVMFree",
+            viewable=hooks.allocations.is_fine_grained(flags),
+        )
+        hooks.allocations.require_granted(allocation)
+        return allocation
 
     def svm_free(self, allocation: cl.Allocation) -> None:
         """Free an allocation at once. This is refused while anything uses it.
@@ -1305,14 +1439,20 @@ class Context(rt.Handle):
         Raises:
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.InUseError: Something still uses the memory.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: It frees allocation.
 
         In C: clSVMFree. Added in version 2.0.
         """
         c_context = self._use()
         lib = c_context.lib
-        c_allocation = extras.allocations.surrender_svm(self, allocation)
+        c_allocation = rt.surrender_allocation(
+            api, allocation, "allocation", c_context, "clSVMFree"
+        )
         lib.clSVMFree(c_context.pointer, c_allocation.pointer)
-        extras.allocations.disown(c_allocation)
+        rt.disown(c_allocation)
 
     @property
     def devices(self) -> list[cl.Device]:
@@ -1321,6 +1461,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_CONTEXT_DEVICES. Added in version 1.0.
         """
@@ -1336,6 +1477,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_CONTEXT_NUM_DEVICES. Added in version 1.1.
         """
@@ -1351,6 +1493,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_CONTEXT_PROPERTIES. Added in version 1.0.
         """
@@ -1364,6 +1507,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_CONTEXT_REFERENCE_COUNT. Added in version 1.0.
         """

@@ -9,6 +9,49 @@ from typing_extensions import Buffer
 from kernelbind import cl
 from kernelbind import runtime as rt
 
+class ContextProperties(rt.OpenEnum):
+    """The keys in a context's property list.
+
+    In C: cl_context_properties. Added in version 1.0.
+    """
+
+    PLATFORM = 0x1084
+    INTEROP_USER_SYNC = 0x1085
+    MEMORY_INITIALIZE_KHR = 0x2030
+    TERMINATE_KHR = 0x2032
+    PRINTF_CALLBACK_ARM = 0x40B0
+    PRINTF_BUFFERSIZE_ARM = 0x40B1
+    SHOW_DIAGNOSTICS_INTEL = 0x4106
+    GL_CONTEXT_KHR = 0x2008
+    EGL_DISPLAY_KHR = 0x2009
+    GLX_DISPLAY_KHR = 0x200A
+    WGL_HDC_KHR = 0x200B
+    CGL_SHAREGROUP_KHR = 0x200C
+    SAFETY_PROPERTIES_IMG = 0x40D9
+
+class ContextInfo(rt.OpenEnum):
+    """What a context can be asked.
+
+    In C: cl_context_info. Added in version 1.0.
+    """
+
+    REFERENCE_COUNT = 0x1080
+    DEVICES = 0x1081
+    PROPERTIES = 0x1082
+    NUM_DEVICES = 0x1083
+    D3D10_DEVICE_KHR = 0x4014
+    D3D10_PREFER_SHARED_RESOURCES_KHR = 0x402C
+    D3D11_DEVICE_KHR = 0x401D
+    D3D11_PREFER_SHARED_RESOURCES_KHR = 0x402D
+    ADAPTER_D3D9_KHR = 0x2025
+    ADAPTER_D3D9EX_KHR = 0x2026
+    ADAPTER_DXVA_KHR = 0x2027
+    VA_API_DISPLAY_INTEL = 0x4097
+    D3D9_DEVICE_INTEL = 0x4026
+    D3D9EX_DEVICE_INTEL = 0x4072
+    DXVA_DEVICE_INTEL = 0x4073
+    PERF_HINT_QCOM = 0x40C2
+
 def create_context_from_type(
     device_type: cl.DeviceType | int,
     *,
@@ -61,6 +104,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps devices and callback alive.
 
@@ -81,6 +125,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -102,6 +147,7 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -126,6 +172,7 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object and device alive.
 
@@ -153,6 +200,7 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object and image_desc alive.
 
@@ -184,6 +232,7 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -219,6 +268,7 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -246,6 +296,7 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object and image_desc alive.
 
@@ -264,6 +315,7 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -281,6 +333,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object and device_list
         alive.
@@ -300,6 +353,7 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object and device_list
         alive.
@@ -317,6 +371,7 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -333,6 +388,7 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_il_program.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -348,6 +404,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -367,6 +424,7 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -379,6 +437,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -405,6 +464,7 @@ class Context(rt.Handle):
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
         it.
@@ -423,6 +483,7 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetContextInfo. Added in version 1.0.
         """
@@ -445,6 +506,7 @@ class Context(rt.Handle):
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetMemAllocInfoINTEL. Part of cl_intel_unified_shared_memory.
         """
@@ -460,6 +522,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetSupportedImageFormats. Added in version 1.0.
         """
@@ -478,6 +541,7 @@ class Context(rt.Handle):
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
         it.
@@ -505,6 +569,7 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object and device_list
         alive. It keeps callback alive until it has been called.
@@ -519,6 +584,8 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_ALLOC_BASE_PTR_INTEL.
         """
@@ -530,6 +597,8 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_ALLOC_DEVICE_INTEL.
         """
@@ -541,6 +610,8 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_ALLOC_FLAGS_INTEL.
         """
@@ -552,6 +623,8 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_ALLOC_SIZE_INTEL.
         """
@@ -563,6 +636,8 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_ALLOC_TYPE_INTEL.
         """
@@ -576,6 +651,10 @@ class Context(rt.Handle):
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.InUseError: Something still uses the memory.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: It frees allocation.
 
         In C: clMemBlockingFreeINTEL. Part of cl_intel_unified_shared_memory.
         """
@@ -588,6 +667,10 @@ class Context(rt.Handle):
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.InUseError: Something still uses the memory.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: It frees allocation.
 
         In C: clMemFreeINTEL. Part of cl_intel_unified_shared_memory.
         """
@@ -604,6 +687,7 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clSetDefaultDeviceCommandQueue. Added in version 2.1.
         """
@@ -615,6 +699,7 @@ class Context(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps callback alive until the object is destroyed.
 
@@ -641,6 +726,7 @@ class Context(rt.Handle):
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
         it.
@@ -660,6 +746,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
         it.
@@ -676,6 +763,10 @@ class Context(rt.Handle):
         Raises:
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.InUseError: Something still uses the memory.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: It frees allocation.
 
         In C: clSVMFree. Added in version 2.0.
         """
@@ -687,6 +778,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_CONTEXT_DEVICES. Added in version 1.0.
         """
@@ -698,6 +790,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_CONTEXT_NUM_DEVICES. Added in version 1.1.
         """
@@ -709,6 +802,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_CONTEXT_PROPERTIES. Added in version 1.0.
         """
@@ -720,6 +814,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_CONTEXT_REFERENCE_COUNT. Added in version 1.0.
         """

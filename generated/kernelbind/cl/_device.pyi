@@ -7,6 +7,398 @@ from collections.abc import Sequence
 from kernelbind import cl
 from kernelbind import runtime as rt
 
+class DeviceType(rt.OpenFlags):
+    """The kinds of device.
+
+    In C: cl_device_type. Added in version 1.0.
+    """
+
+    DEFAULT = 0x1
+    CPU = 0x2
+    GPU = 0x4
+    ACCELERATOR = 0x8
+    ALL = 0xFFFFFFFF
+    CUSTOM = 0x10
+    RESERVED0_QCOM = 0x100000000
+
+class DeviceInfo(rt.OpenEnum):
+    """What a device can be asked.
+
+    In C: cl_device_info. Added in version 1.0.
+    """
+
+    TYPE = 0x1000
+    VENDOR_ID = 0x1001
+    MAX_COMPUTE_UNITS = 0x1002
+    MAX_WORK_ITEM_DIMENSIONS = 0x1003
+    MAX_WORK_GROUP_SIZE = 0x1004
+    PREFERRED_VECTOR_WIDTH_CHAR = 0x1006
+    PREFERRED_VECTOR_WIDTH_SHORT = 0x1007
+    PREFERRED_VECTOR_WIDTH_INT = 0x1008
+    PREFERRED_VECTOR_WIDTH_LONG = 0x1009
+    PREFERRED_VECTOR_WIDTH_FLOAT = 0x100A
+    PREFERRED_VECTOR_WIDTH_DOUBLE = 0x100B
+    MAX_CLOCK_FREQUENCY = 0x100C
+    ADDRESS_BITS = 0x100D
+    MAX_READ_IMAGE_ARGS = 0x100E
+    MAX_WRITE_IMAGE_ARGS = 0x100F
+    MAX_MEM_ALLOC_SIZE = 0x1010
+    IMAGE2D_MAX_WIDTH = 0x1011
+    IMAGE2D_MAX_HEIGHT = 0x1012
+    IMAGE3D_MAX_WIDTH = 0x1013
+    IMAGE3D_MAX_HEIGHT = 0x1014
+    IMAGE3D_MAX_DEPTH = 0x1015
+    IMAGE_SUPPORT = 0x1016
+    MAX_PARAMETER_SIZE = 0x1017
+    MAX_SAMPLERS = 0x1018
+    MEM_BASE_ADDR_ALIGN = 0x1019
+    SINGLE_FP_CONFIG = 0x101B
+    GLOBAL_MEM_CACHE_TYPE = 0x101C
+    GLOBAL_MEM_CACHELINE_SIZE = 0x101D
+    GLOBAL_MEM_CACHE_SIZE = 0x101E
+    GLOBAL_MEM_SIZE = 0x101F
+    MAX_CONSTANT_BUFFER_SIZE = 0x1020
+    MAX_CONSTANT_ARGS = 0x1021
+    LOCAL_MEM_TYPE = 0x1022
+    LOCAL_MEM_SIZE = 0x1023
+    ERROR_CORRECTION_SUPPORT = 0x1024
+    PROFILING_TIMER_RESOLUTION = 0x1025
+    ENDIAN_LITTLE = 0x1026
+    AVAILABLE = 0x1027
+    COMPILER_AVAILABLE = 0x1028
+    EXECUTION_CAPABILITIES = 0x1029
+    NAME = 0x102B
+    VENDOR = 0x102C
+    DRIVER_VERSION = 0x102D
+    PROFILE = 0x102E
+    VERSION = 0x102F
+    EXTENSIONS = 0x1030
+    PLATFORM = 0x1031
+    MIN_DATA_TYPE_ALIGN_SIZE = 0x101A
+    QUEUE_PROPERTIES = 0x102A
+    MAX_WORK_ITEM_SIZES = 0x1005
+    HOST_UNIFIED_MEMORY = 0x1035
+    PREFERRED_VECTOR_WIDTH_HALF = 0x1034
+    NATIVE_VECTOR_WIDTH_CHAR = 0x1036
+    NATIVE_VECTOR_WIDTH_SHORT = 0x1037
+    NATIVE_VECTOR_WIDTH_INT = 0x1038
+    NATIVE_VECTOR_WIDTH_LONG = 0x1039
+    NATIVE_VECTOR_WIDTH_FLOAT = 0x103A
+    NATIVE_VECTOR_WIDTH_DOUBLE = 0x103B
+    NATIVE_VECTOR_WIDTH_HALF = 0x103C
+    OPENCL_C_VERSION = 0x103D
+    DOUBLE_FP_CONFIG = 0x1032
+    LINKER_AVAILABLE = 0x103E
+    BUILT_IN_KERNELS = 0x103F
+    IMAGE_MAX_BUFFER_SIZE = 0x1040
+    IMAGE_MAX_ARRAY_SIZE = 0x1041
+    PARENT_DEVICE = 0x1042
+    PARTITION_MAX_SUB_DEVICES = 0x1043
+    PARTITION_PROPERTIES = 0x1044
+    PARTITION_AFFINITY_DOMAIN = 0x1045
+    PARTITION_TYPE = 0x1046
+    REFERENCE_COUNT = 0x1047
+    PREFERRED_INTEROP_USER_SYNC = 0x1048
+    PRINTF_BUFFER_SIZE = 0x1049
+    QUEUE_ON_HOST_PROPERTIES = 0x102A
+    IMAGE_PITCH_ALIGNMENT = 0x104A
+    IMAGE_BASE_ADDRESS_ALIGNMENT = 0x104B
+    MAX_READ_WRITE_IMAGE_ARGS = 0x104C
+    MAX_GLOBAL_VARIABLE_SIZE = 0x104D
+    QUEUE_ON_DEVICE_PROPERTIES = 0x104E
+    QUEUE_ON_DEVICE_PREFERRED_SIZE = 0x104F
+    QUEUE_ON_DEVICE_MAX_SIZE = 0x1050
+    MAX_ON_DEVICE_QUEUES = 0x1051
+    MAX_ON_DEVICE_EVENTS = 0x1052
+    SVM_CAPABILITIES = 0x1053
+    GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE = 0x1054
+    MAX_PIPE_ARGS = 0x1055
+    PIPE_MAX_ACTIVE_RESERVATIONS = 0x1056
+    PIPE_MAX_PACKET_SIZE = 0x1057
+    PREFERRED_PLATFORM_ATOMIC_ALIGNMENT = 0x1058
+    PREFERRED_GLOBAL_ATOMIC_ALIGNMENT = 0x1059
+    PREFERRED_LOCAL_ATOMIC_ALIGNMENT = 0x105A
+    IL_VERSION = 0x105B
+    MAX_NUM_SUB_GROUPS = 0x105C
+    SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS = 0x105D
+    ATOMIC_MEMORY_CAPABILITIES = 0x1063
+    ATOMIC_FENCE_CAPABILITIES = 0x1064
+    NON_UNIFORM_WORK_GROUP_SUPPORT = 0x1065
+    OPENCL_C_ALL_VERSIONS = 0x1066
+    WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT = 0x1068
+    GENERIC_ADDRESS_SPACE_SUPPORT = 0x1069
+    OPENCL_C_FEATURES = 0x106F
+    DEVICE_ENQUEUE_CAPABILITIES = 0x1070
+    PIPE_SUPPORT = 0x1071
+    NUMERIC_VERSION = 0x105E
+    EXTENSIONS_WITH_VERSION = 0x1060
+    ILS_WITH_VERSION = 0x1061
+    BUILT_IN_KERNELS_WITH_VERSION = 0x1062
+    PREFERRED_WORK_GROUP_SIZE_MULTIPLE = 0x1067
+    LATEST_CONFORMANCE_VERSION_PASSED = 0x1072
+    UUID = 0x106A
+    DRIVER_UUID = 0x106B
+    LUID_VALID = 0x106C
+    LUID = 0x106D
+    NODE_MASK = 0x106E
+    INTEGER_DOT_PRODUCT_CAPABILITIES = 0x1073
+    INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT = 0x1074
+    INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4X8BIT_PACKED = 0x1075
+    SPIRV_EXTENDED_INSTRUCTION_SETS = 0x12B9
+    SPIRV_EXTENSIONS = 0x12BA
+    SPIRV_CAPABILITIES = 0x12BB
+    MAX_WORK_GROUP_SIZES = 0x1005
+    HALF_FP_CONFIG = 0x1033
+    IL_VERSION_KHR = 0x105B
+    IMAGE_PITCH_ALIGNMENT_KHR = 0x104A
+    IMAGE_BASE_ADDRESS_ALIGNMENT_KHR = 0x104B
+    TERMINATE_CAPABILITY_KHR = 0x2031
+    SPIR_VERSIONS = 0x40E0
+    COMPUTE_CAPABILITY_MAJOR_NV = 0x4000
+    COMPUTE_CAPABILITY_MINOR_NV = 0x4001
+    REGISTERS_PER_BLOCK_NV = 0x4002
+    WARP_SIZE_NV = 0x4003
+    GPU_OVERLAP_NV = 0x4004
+    KERNEL_EXEC_TIMEOUT_NV = 0x4005
+    INTEGRATED_MEMORY_NV = 0x4006
+    PROFILING_TIMER_OFFSET_AMD = 0x4036
+    TOPOLOGY_AMD = 0x4037
+    BOARD_NAME_AMD = 0x4038
+    GLOBAL_FREE_MEMORY_AMD = 0x4039
+    SIMD_PER_COMPUTE_UNIT_AMD = 0x4040
+    SIMD_WIDTH_AMD = 0x4041
+    SIMD_INSTRUCTION_WIDTH_AMD = 0x4042
+    WAVEFRONT_WIDTH_AMD = 0x4043
+    GLOBAL_MEM_CHANNELS_AMD = 0x4044
+    GLOBAL_MEM_CHANNEL_BANKS_AMD = 0x4045
+    GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD = 0x4046
+    LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD = 0x4047
+    LOCAL_MEM_BANKS_AMD = 0x4048
+    THREAD_TRACE_SUPPORTED_AMD = 0x4049
+    GFXIP_MAJOR_AMD = 0x404A
+    GFXIP_MINOR_AMD = 0x404B
+    AVAILABLE_ASYNC_QUEUES_AMD = 0x404C
+    PREFERRED_WORK_GROUP_SIZE_AMD = 0x4030
+    MAX_WORK_GROUP_SIZE_AMD = 0x4031
+    PREFERRED_CONSTANT_BUFFER_SIZE_AMD = 0x4033
+    PCIE_ID_AMD = 0x4034
+    PARENT_DEVICE_EXT = 0x4054
+    PARTITION_TYPES_EXT = 0x4055
+    AFFINITY_DOMAINS_EXT = 0x4056
+    REFERENCE_COUNT_EXT = 0x4057
+    PARTITION_STYLE_EXT = 0x4058
+    EXT_MEM_PADDING_IN_BYTES_QCOM = 0x40A0
+    PAGE_SIZE_QCOM = 0x40A1
+    MAX_NAMED_BARRIER_COUNT_KHR = 0x2035
+    SVM_CAPABILITIES_ARM = 0x40B6
+    COMPUTE_UNITS_BITFIELD_ARM = 0x40BF
+    ME_VERSION_INTEL = 0x407E
+    SIMULTANEOUS_INTEROPS_INTEL = 0x4104
+    NUM_SIMULTANEOUS_INTEROPS_INTEL = 0x4105
+    SUB_GROUP_SIZES_INTEL = 0x4108
+    PLANAR_YUV_MAX_WIDTH_INTEL = 0x417E
+    PLANAR_YUV_MAX_HEIGHT_INTEL = 0x417F
+    AVC_ME_VERSION_INTEL = 0x410B
+    AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL = 0x410C
+    AVC_ME_SUPPORTS_PREEMPTION_INTEL = 0x410D
+    HOST_MEM_CAPABILITIES_INTEL = 0x4190
+    DEVICE_MEM_CAPABILITIES_INTEL = 0x4191
+    SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL = 0x4192
+    CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL = 0x4193
+    SHARED_SYSTEM_MEM_CAPABILITIES_INTEL = 0x4194
+    UUID_KHR = 0x106A
+    DRIVER_UUID_KHR = 0x106B
+    LUID_VALID_KHR = 0x106C
+    LUID_KHR = 0x106D
+    NODE_MASK_KHR = 0x106E
+    SCHEDULING_CONTROLS_CAPABILITIES_ARM = 0x41E4
+    SUPPORTED_REGISTER_ALLOCATIONS_ARM = 0x41EB
+    MAX_WARP_COUNT_ARM = 0x41EA
+    CXX_FOR_OPENCL_NUMERIC_VERSION_EXT = 0x4230
+    NUMERIC_VERSION_KHR = 0x105E
+    OPENCL_C_NUMERIC_VERSION_KHR = 0x105F
+    EXTENSIONS_WITH_VERSION_KHR = 0x1060
+    ILS_WITH_VERSION_KHR = 0x1061
+    BUILT_IN_KERNELS_WITH_VERSION_KHR = 0x1062
+    MEMORY_CAPABILITIES_IMG = 0x40D8
+    WORKGROUP_PROTECTION_SVM_CAPABILITIES_IMG = 0x40DA
+    WORKGROUP_PROTECTION_DEVICE_ENQUEUE_CAPABILITIES_IMG = 0x40DB
+    SAFETY_MEM_SIZE_IMG = 0x40DC
+    CONTROLLED_TERMINATION_CAPABILITIES_ARM = 0x41EE
+    QUEUE_FAMILY_PROPERTIES_INTEL = 0x418B
+    PCI_BUS_INFO_KHR = 0x410F
+    IP_VERSION_INTEL = 0x4250
+    ID_INTEL = 0x4251
+    NUM_SLICES_INTEL = 0x4252
+    NUM_SUB_SLICES_PER_SLICE_INTEL = 0x4253
+    NUM_EUS_PER_SUB_SLICE_INTEL = 0x4254
+    NUM_THREADS_PER_EU_INTEL = 0x4255
+    FEATURE_CAPABILITIES_INTEL = 0x4256
+    INTEGER_DOT_PRODUCT_CAPABILITIES_KHR = 0x1073
+    INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR = 0x1074
+    INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4X8BIT_PACKED_KHR = 0x1075
+    SEMAPHORE_TYPES_KHR = 0x204C
+    SEMAPHORE_IMPORT_HANDLE_TYPES_KHR = 0x204D
+    SEMAPHORE_EXPORT_HANDLE_TYPES_KHR = 0x204E
+    EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR = 0x204F
+    EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR = 0x2052
+    COMMAND_BUFFER_CAPABILITIES_KHR = 0x12A9
+    COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR = 0x129A
+    COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR = 0x12AA
+    SINGLE_FP_ATOMIC_CAPABILITIES_EXT = 0x4231
+    DOUBLE_FP_ATOMIC_CAPABILITIES_EXT = 0x4232
+    HALF_FP_ATOMIC_CAPABILITIES_EXT = 0x4233
+    JOB_SLOTS_ARM = 0x41E0
+    MUTABLE_DISPATCH_CAPABILITIES_KHR = 0x12B0
+    COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR = 0x12AB
+    COMMAND_BUFFER_SYNC_DEVICES_KHR = 0x12AC
+    KERNEL_CLOCK_CAPABILITIES_KHR = 0x1076
+    SPIRV_EXTENDED_INSTRUCTION_SETS_KHR = 0x12B9
+    SPIRV_EXTENSIONS_KHR = 0x12BA
+    SPIRV_CAPABILITIES_KHR = 0x12BB
+    SVM_TYPE_CAPABILITIES_KHR = 0x1077
+    SCHEDULING_CONTROLS_CAPABILITIES_IMG = 0x4222
+
+class DeviceFPConfig(rt.OpenFlags):
+    """What a device's floating-point arithmetic can do.
+
+    In C: cl_device_fp_config. Added in version 1.0.
+    """
+
+    DENORM = 0x1
+    INF_NAN = 0x2
+    ROUND_TO_NEAREST = 0x4
+    ROUND_TO_ZERO = 0x8
+    ROUND_TO_INF = 0x10
+    FMA = 0x20
+    SOFT_FLOAT = 0x40
+    CORRECTLY_ROUNDED_DIVIDE_SQRT = 0x80
+
+class DeviceMemCacheType(rt.OpenEnum):
+    """How a device caches global memory.
+
+    In C: cl_device_mem_cache_type. Added in version 1.0.
+    """
+
+    NONE = 0
+    READ_ONLY_CACHE = 1
+    READ_WRITE_CACHE = 2
+
+class DeviceLocalMemType(rt.OpenEnum):
+    """Where a device keeps local memory.
+
+    In C: cl_device_local_mem_type. Added in version 1.0.
+    """
+
+    LOCAL = 1
+    GLOBAL = 2
+
+class DeviceExecCapabilities(rt.OpenFlags):
+    """The kinds of kernel that a device runs.
+
+    In C: cl_device_exec_capabilities. Added in version 1.0.
+    """
+
+    KERNEL = 0x1
+    NATIVE_KERNEL = 0x2
+
+class DevicePartitionProperty(rt.OpenEnum):
+    """The ways to split a device.
+
+    In C: cl_device_partition_property. Added in version 1.2.
+    """
+
+    EQUALLY = 0x1086
+    BY_COUNTS = 0x1087
+    BY_COUNTS_LIST_END = 0
+    BY_AFFINITY_DOMAIN = 0x1088
+
+class DeviceAffinityDomain(rt.OpenFlags):
+    """The levels of memory along which a device can be split.
+
+    In C: cl_device_affinity_domain. Added in version 1.2.
+    """
+
+    NUMA = 0x1
+    L4_CACHE = 0x2
+    L3_CACHE = 0x4
+    L2_CACHE = 0x8
+    L1_CACHE = 0x10
+    NEXT_PARTITIONABLE = 0x20
+
+class DeviceAtomicCapabilities(rt.OpenFlags):
+    """Memory orders and scopes.
+
+    In C: cl_device_atomic_capabilities. Added in version 3.0.
+    """
+
+    ORDER_RELAXED = 0x1
+    ORDER_ACQ_REL = 0x2
+    ORDER_SEQ_CST = 0x4
+    SCOPE_WORK_ITEM = 0x8
+    SCOPE_WORK_GROUP = 0x10
+    SCOPE_DEVICE = 0x20
+    SCOPE_ALL_DEVICES = 0x40
+
+class KhronosVendorId(rt.OpenEnum):
+    """The IDs of vendors that have none from PCI.
+
+    In C: cl_khronos_vendor_id. Added in version 3.0.
+    """
+
+    CODEPLAY = 0x10004
+    POCL = 0x10006
+
+class DeviceDeviceEnqueueCapabilities(rt.OpenFlags):
+    """How far kernels can launch kernels.
+
+    In C: cl_device_device_enqueue_capabilities. Added in version 3.0.
+    """
+
+    SUPPORTED = 0x1
+    REPLACEABLE_DEFAULT = 0x2
+
+class DeviceIntegerDotProductCapabilities(rt.OpenFlags):
+    """The forms of integer dot product.
+
+    In C: cl_device_integer_dot_product_capabilities. Added in version 3.1.
+    """
+
+    INPUT_4X8BIT = 0x2
+    INPUT_4X8BIT_PACKED = 0x1
+
+class DeviceIntegerDotProductAccelerationProperties(rt.Struct):
+    """Which kinds of integer dot product are fast.
+
+    In C: cl_device_integer_dot_product_acceleration_properties. Added in version 3.1.
+    """
+
+    __slots__ = (
+        "accumulating_saturating_mixed_signedness_accelerated",
+        "accumulating_saturating_signed_accelerated",
+        "accumulating_saturating_unsigned_accelerated",
+        "mixed_signedness_accelerated",
+        "signed_accelerated",
+        "unsigned_accelerated",
+    )
+    signed_accelerated: bool
+    unsigned_accelerated: bool
+    mixed_signedness_accelerated: bool
+    accumulating_saturating_signed_accelerated: bool
+    accumulating_saturating_unsigned_accelerated: bool
+    accumulating_saturating_mixed_signedness_accelerated: bool
+
+    def __init__(
+        self,
+        *,
+        signed_accelerated: bool = False,
+        unsigned_accelerated: bool = False,
+        mixed_signedness_accelerated: bool = False,
+        accumulating_saturating_signed_accelerated: bool = False,
+        accumulating_saturating_unsigned_accelerated: bool = False,
+        accumulating_saturating_mixed_signedness_accelerated: bool = False,
+    ) -> None: ...
+
 class Device(rt.Handle):
     """A GPU, a CPU or another accelerator, or a part of one.
 
@@ -33,6 +425,7 @@ class Device(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -48,6 +441,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetDeviceAndHostTimer. Added in version 2.1.
         """
@@ -61,6 +455,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetHostTimer. Added in version 2.1.
         """
@@ -76,6 +471,7 @@ class Device(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetDeviceInfo. Added in version 1.0.
         """
@@ -87,6 +483,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_ADDRESS_BITS. Added in version 1.0.
         """
@@ -98,6 +495,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_ATOMIC_FENCE_CAPABILITIES. Added in version 3.0.
         """
@@ -109,6 +507,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES. Added in version 3.0.
         """
@@ -120,6 +519,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_AVAILABLE. Added in version 1.0.
         """
@@ -131,6 +531,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_BUILT_IN_KERNELS. Added in version 1.2.
         """
@@ -142,6 +543,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION. Added in version 3.0.
         """
@@ -153,6 +555,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR. Part of cl_khr_command_buffer.
         """
@@ -164,6 +567,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR. Part of
         cl_khr_command_buffer.
@@ -176,6 +580,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR. Part of
         cl_khr_command_buffer.
@@ -188,6 +593,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_COMPILER_AVAILABLE. Added in version 1.0.
         """
@@ -201,6 +607,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL. Part of
         cl_intel_unified_shared_memory.
@@ -213,6 +620,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES. Added in version 3.0.
         """
@@ -224,6 +632,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL. Part of
         cl_intel_unified_shared_memory.
@@ -236,6 +645,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_DOUBLE_FP_CONFIG. Added in version 1.2.
         """
@@ -247,6 +657,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DRIVER_UUID. Added in version 3.1.
         """
@@ -258,6 +669,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DRIVER_VERSION. Added in version 1.0.
         """
@@ -269,6 +681,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_ENDIAN_LITTLE. Added in version 1.0.
         """
@@ -280,6 +693,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_ERROR_CORRECTION_SUPPORT. Added in version 1.0.
         """
@@ -291,6 +705,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_EXECUTION_CAPABILITIES. Added in version 1.0.
         """
@@ -302,6 +717,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_EXTENSIONS. Added in version 1.0.
         """
@@ -313,6 +729,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_EXTENSIONS_WITH_VERSION. Added in version 3.0.
         """
@@ -324,6 +741,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT. Added in version 3.0.
         """
@@ -335,6 +753,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_GLOBAL_MEM_CACHE_SIZE. Added in version 1.0.
         """
@@ -346,6 +765,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_GLOBAL_MEM_CACHE_TYPE. Added in version 1.0.
         """
@@ -357,6 +777,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE. Added in version 1.0.
         """
@@ -368,6 +789,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_GLOBAL_MEM_SIZE. Added in version 1.0.
         """
@@ -379,6 +801,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE. Added in version 2.0.
         """
@@ -390,6 +813,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL. Part of cl_intel_unified_shared_memory.
         """
@@ -401,6 +825,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_HOST_UNIFIED_MEMORY. Added in version 1.1.
         """
@@ -412,6 +837,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_IL_VERSION. Added in version 2.1.
         """
@@ -423,6 +849,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_IL_VERSION_KHR. Part of cl_khr_il_program.
         """
@@ -434,6 +861,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_ILS_WITH_VERSION. Added in version 3.0.
         """
@@ -445,6 +873,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_IMAGE2D_MAX_HEIGHT. Added in version 1.0.
         """
@@ -456,6 +885,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_IMAGE2D_MAX_WIDTH. Added in version 1.0.
         """
@@ -467,6 +897,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_IMAGE3D_MAX_DEPTH. Added in version 1.0.
         """
@@ -478,6 +909,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_IMAGE3D_MAX_HEIGHT. Added in version 1.0.
         """
@@ -489,6 +921,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_IMAGE3D_MAX_WIDTH. Added in version 1.0.
         """
@@ -500,6 +933,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT. Added in version 2.0.
         """
@@ -511,6 +945,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_IMAGE_MAX_ARRAY_SIZE. Added in version 1.2.
         """
@@ -522,6 +957,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_IMAGE_MAX_BUFFER_SIZE. Added in version 1.2.
         """
@@ -533,6 +969,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_IMAGE_PITCH_ALIGNMENT. Added in version 2.0.
         """
@@ -544,6 +981,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_IMAGE_SUPPORT. Added in version 1.0.
         """
@@ -557,6 +995,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED. Added in
         version 3.1.
@@ -571,6 +1010,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT. Added in version
         3.1.
@@ -583,6 +1023,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES. Added in version 3.1.
         """
@@ -594,6 +1035,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED. Added in version 3.0.
         """
@@ -605,6 +1047,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_LINKER_AVAILABLE. Added in version 1.2.
         """
@@ -616,6 +1059,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_LOCAL_MEM_SIZE. Added in version 1.0.
         """
@@ -627,6 +1071,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_LOCAL_MEM_TYPE. Added in version 1.0.
         """
@@ -638,6 +1083,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_LUID. Added in version 3.1.
         """
@@ -649,6 +1095,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_LUID_VALID. Added in version 3.1.
         """
@@ -660,6 +1107,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_CLOCK_FREQUENCY. Added in version 1.0.
         """
@@ -671,6 +1119,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_COMPUTE_UNITS. Added in version 1.0.
         """
@@ -682,6 +1131,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_CONSTANT_ARGS. Added in version 1.0.
         """
@@ -693,6 +1143,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE. Added in version 1.0.
         """
@@ -704,6 +1155,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE. Added in version 2.0.
         """
@@ -715,6 +1167,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_MEM_ALLOC_SIZE. Added in version 1.0.
         """
@@ -726,6 +1179,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR. Part of cl_khr_subgroup_named_barrier.
         """
@@ -737,6 +1191,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_NUM_SUB_GROUPS. Added in version 2.1.
         """
@@ -748,6 +1203,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_ON_DEVICE_EVENTS. Added in version 2.0.
         """
@@ -759,6 +1215,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_ON_DEVICE_QUEUES. Added in version 2.0.
         """
@@ -770,6 +1227,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_PARAMETER_SIZE. Added in version 1.0.
         """
@@ -781,6 +1239,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_PIPE_ARGS. Added in version 2.0.
         """
@@ -792,6 +1251,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_READ_IMAGE_ARGS. Added in version 1.0.
         """
@@ -803,6 +1263,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS. Added in version 2.0.
         """
@@ -814,6 +1275,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_SAMPLERS. Added in version 1.0.
         """
@@ -825,6 +1287,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_WORK_GROUP_SIZE. Added in version 1.0.
         """
@@ -836,6 +1299,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_WORK_GROUP_SIZES. Added in version 3.1.
         """
@@ -847,6 +1311,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS. Added in version 1.0.
         """
@@ -858,6 +1323,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_WORK_ITEM_SIZES. Added in version 1.0.
         """
@@ -869,6 +1335,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_WRITE_IMAGE_ARGS. Added in version 1.0.
         """
@@ -880,6 +1347,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MEM_BASE_ADDR_ALIGN. Added in version 1.0.
         """
@@ -891,6 +1359,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE. Added in version 1.0.
         """
@@ -902,6 +1371,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_NAME. Added in version 1.0.
         """
@@ -913,6 +1383,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR. Added in version 1.1.
         """
@@ -924,6 +1395,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE. Added in version 1.1.
         """
@@ -935,6 +1407,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT. Added in version 1.1.
         """
@@ -946,6 +1419,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF. Added in version 1.1.
         """
@@ -957,6 +1431,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_INT. Added in version 1.1.
         """
@@ -968,6 +1443,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG. Added in version 1.1.
         """
@@ -979,6 +1455,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT. Added in version 1.1.
         """
@@ -990,6 +1467,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_NODE_MASK. Added in version 3.1.
         """
@@ -1001,6 +1479,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT. Added in version 3.0.
         """
@@ -1012,6 +1491,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_NUMERIC_VERSION. Added in version 3.0.
         """
@@ -1023,6 +1503,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_OPENCL_C_ALL_VERSIONS. Added in version 3.0.
         """
@@ -1034,6 +1515,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_OPENCL_C_FEATURES. Added in version 3.0.
         """
@@ -1045,6 +1527,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_OPENCL_C_VERSION. Added in version 1.1.
         """
@@ -1056,6 +1539,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PARENT_DEVICE. Added in version 1.2.
         """
@@ -1067,6 +1551,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PARTITION_AFFINITY_DOMAIN. Added in version 1.2.
         """
@@ -1078,6 +1563,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PARTITION_MAX_SUB_DEVICES. Added in version 1.2.
         """
@@ -1089,6 +1575,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PARTITION_PROPERTIES. Added in version 1.2.
         """
@@ -1100,6 +1587,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PARTITION_TYPE. Added in version 1.2.
         """
@@ -1111,6 +1599,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS. Added in version 2.0.
         """
@@ -1122,6 +1611,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PIPE_MAX_PACKET_SIZE. Added in version 2.0.
         """
@@ -1133,6 +1623,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PIPE_SUPPORT. Added in version 3.0.
         """
@@ -1144,6 +1635,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PLATFORM. Added in version 1.0.
         """
@@ -1155,6 +1647,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT. Added in version 2.0.
         """
@@ -1166,6 +1659,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PREFERRED_INTEROP_USER_SYNC. Added in version 1.2.
         """
@@ -1177,6 +1671,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT. Added in version 2.0.
         """
@@ -1188,6 +1683,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT. Added in version 2.0.
         """
@@ -1199,6 +1695,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR. Added in version 1.0.
         """
@@ -1210,6 +1707,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE. Added in version 1.0.
         """
@@ -1221,6 +1719,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT. Added in version 1.0.
         """
@@ -1232,6 +1731,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF. Added in version 1.1.
         """
@@ -1243,6 +1743,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT. Added in version 1.0.
         """
@@ -1254,6 +1755,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG. Added in version 1.0.
         """
@@ -1265,6 +1767,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT. Added in version 1.0.
         """
@@ -1276,6 +1779,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE. Added in version 3.0.
         """
@@ -1287,6 +1791,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PRINTF_BUFFER_SIZE. Added in version 1.2.
         """
@@ -1298,6 +1803,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PROFILE. Added in version 1.0.
         """
@@ -1309,6 +1815,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PROFILING_TIMER_RESOLUTION. Added in version 1.0.
         """
@@ -1320,6 +1827,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE. Added in version 2.0.
         """
@@ -1331,6 +1839,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE. Added in version 2.0.
         """
@@ -1342,6 +1851,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES. Added in version 2.0.
         """
@@ -1353,6 +1863,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_QUEUE_ON_HOST_PROPERTIES. Added in version 2.0.
         """
@@ -1364,6 +1875,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_QUEUE_PROPERTIES. Added in version 1.0.
         """
@@ -1375,6 +1887,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_REFERENCE_COUNT. Added in version 1.2.
         """
@@ -1386,6 +1899,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL. Part of
         cl_intel_unified_shared_memory.
@@ -1400,6 +1914,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL. Part of
         cl_intel_unified_shared_memory.
@@ -1412,6 +1927,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_SINGLE_FP_CONFIG. Added in version 1.0.
         """
@@ -1423,6 +1939,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_SPIRV_CAPABILITIES. Added in version 3.1.
         """
@@ -1434,6 +1951,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS. Added in version 3.1.
         """
@@ -1445,6 +1963,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_SPIRV_EXTENSIONS. Added in version 3.1.
         """
@@ -1456,6 +1975,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS. Added in version 2.1.
         """
@@ -1467,6 +1987,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_SUB_GROUP_SIZES_INTEL. Part of cl_intel_required_subgroup_size.
         """
@@ -1478,6 +1999,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_SVM_CAPABILITIES. Added in version 2.0.
         """
@@ -1489,6 +2011,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_TYPE. Added in version 1.0.
         """
@@ -1500,6 +2023,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_UUID. Added in version 3.1.
         """
@@ -1511,6 +2035,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_VENDOR. Added in version 1.0.
         """
@@ -1522,6 +2047,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_VENDOR_ID. Added in version 1.0.
         """
@@ -1533,6 +2059,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_VERSION. Added in version 1.0.
         """
@@ -1544,6 +2071,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT. Added in version 3.0.
         """

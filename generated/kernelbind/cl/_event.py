@@ -7,7 +7,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
-import kernelbind.extras.cl as extras
+import kernelbind.hooks.cl as hooks
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.cl._api import api
@@ -15,6 +15,113 @@ from kernelbind.cl.raw import ffi
 
 if TYPE_CHECKING:
     pass
+
+
+class EventInfo(rt.OpenEnum):
+    """What an event can be asked.
+
+    In C: cl_event_info. Added in version 1.0.
+    """
+
+    COMMAND_QUEUE = 0x11D0
+    COMMAND_TYPE = 0x11D1
+    REFERENCE_COUNT = 0x11D2
+    COMMAND_EXECUTION_STATUS = 0x11D3
+    CONTEXT = 0x11D4
+    COMMAND_TERMINATION_REASON_ARM = 0x41ED
+
+
+class CommandType(rt.OpenEnum):
+    """The kinds of command.
+
+    In C: cl_command_type. Added in version 1.0.
+    """
+
+    NDRANGE_KERNEL = 0x11F0
+    TASK = 0x11F1
+    NATIVE_KERNEL = 0x11F2
+    READ_BUFFER = 0x11F3
+    WRITE_BUFFER = 0x11F4
+    COPY_BUFFER = 0x11F5
+    READ_IMAGE = 0x11F6
+    WRITE_IMAGE = 0x11F7
+    COPY_IMAGE = 0x11F8
+    COPY_IMAGE_TO_BUFFER = 0x11F9
+    COPY_BUFFER_TO_IMAGE = 0x11FA
+    MAP_BUFFER = 0x11FB
+    MAP_IMAGE = 0x11FC
+    UNMAP_MEM_OBJECT = 0x11FD
+    MARKER = 0x11FE
+    ACQUIRE_GL_OBJECTS = 0x11FF
+    RELEASE_GL_OBJECTS = 0x1200
+    READ_BUFFER_RECT = 0x1201
+    WRITE_BUFFER_RECT = 0x1202
+    COPY_BUFFER_RECT = 0x1203
+    USER = 0x1204
+    BARRIER = 0x1205
+    MIGRATE_MEM_OBJECTS = 0x1206
+    FILL_BUFFER = 0x1207
+    FILL_IMAGE = 0x1208
+    SVM_FREE = 0x1209
+    SVM_MEMCPY = 0x120A
+    SVM_MEMFILL = 0x120B
+    SVM_MAP = 0x120C
+    SVM_UNMAP = 0x120D
+    SVM_MIGRATE_MEM = 0x120E
+    ACQUIRE_D3D10_OBJECTS_KHR = 0x4017
+    RELEASE_D3D10_OBJECTS_KHR = 0x4018
+    ACQUIRE_D3D11_OBJECTS_KHR = 0x4020
+    RELEASE_D3D11_OBJECTS_KHR = 0x4021
+    ACQUIRE_DX9_MEDIA_SURFACES_KHR = 0x202B
+    RELEASE_DX9_MEDIA_SURFACES_KHR = 0x202C
+    MIGRATE_MEM_OBJECT_EXT = 0x4040
+    ACQUIRE_GRALLOC_OBJECTS_IMG = 0x40D2
+    RELEASE_GRALLOC_OBJECTS_IMG = 0x40D3
+    SVM_FREE_ARM = 0x40BA
+    SVM_MEMCPY_ARM = 0x40BB
+    SVM_MEMFILL_ARM = 0x40BC
+    SVM_MAP_ARM = 0x40BD
+    SVM_UNMAP_ARM = 0x40BE
+    GL_FENCE_SYNC_OBJECT_KHR = 0x200D
+    ACQUIRE_VA_API_MEDIA_SURFACES_INTEL = 0x409A
+    RELEASE_VA_API_MEDIA_SURFACES_INTEL = 0x409B
+    ACQUIRE_DX9_OBJECTS_INTEL = 0x402A
+    RELEASE_DX9_OBJECTS_INTEL = 0x402B
+    MEMFILL_INTEL = 0x4204
+    MEMCPY_INTEL = 0x4205
+    MIGRATEMEM_INTEL = 0x4206
+    MEMADVISE_INTEL = 0x4207
+    GENERATE_MIPMAP_IMG = 0x40D6
+    SEMAPHORE_WAIT_KHR = 0x2042
+    SEMAPHORE_SIGNAL_KHR = 0x2043
+    ACQUIRE_EXTERNAL_MEM_OBJECTS_KHR = 0x2047
+    RELEASE_EXTERNAL_MEM_OBJECTS_KHR = 0x2048
+    COMMAND_BUFFER_KHR = 0x12A8
+
+
+class ProfilingInfo(rt.OpenEnum):
+    """The times that a queue with PROFILING_ENABLE records.
+
+    In C: cl_profiling_info. Added in version 1.0.
+    """
+
+    COMMAND_QUEUED = 0x1280
+    COMMAND_SUBMIT = 0x1281
+    COMMAND_START = 0x1282
+    COMMAND_END = 0x1283
+    COMMAND_COMPLETE = 0x1284
+
+
+class ExecutionStatus(rt.OpenEnum):
+    """How far a command has come. A negative value is the status that it failed with.
+
+    In C: cl_execution_status.
+    """
+
+    COMPLETE = 0
+    RUNNING = 1
+    SUBMITTED = 2
+    QUEUED = 3
 
 
 def wait_for_events(event_list: Iterable[cl.Event]) -> None:
@@ -26,6 +133,7 @@ def wait_for_events(event_list: Iterable[cl.Event]) -> None:
     Raises:
         kernelbind.cl.Error: The C call failed.
         TypeError, ValueError, OverflowError: An argument is wrong.
+        kernelbind.errors.ClosedError: A handle is closed.
 
     In C: clWaitForEvents. Added in version 1.0.
     """
@@ -34,9 +142,9 @@ def wait_for_events(event_list: Iterable[cl.Event]) -> None:
     lib = c_event_list[0].lib
     num_events = len(c_event_list)
     status = lib.clWaitForEvents(num_events, rt.pointers(c_event_list))
-    if status != 0:
+    if status != cl.Status.SUCCESS:
         raise cl.Error._for(status, "clWaitForEvents")
-    extras.events.sweep(event_list)
+    hooks.events.sweep(event_list)
 
 
 class Event(rt.Handle):
@@ -63,6 +171,7 @@ class Event(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetEventInfo. Added in version 1.0.
         """
@@ -72,11 +181,11 @@ class Event(rt.Handle):
 
         def call(c_size: Any, c_answer: Any, c_answered: Any) -> int:
             status = lib.clGetEventInfo(c_event.pointer, param_name, c_size, c_answer, c_answered)
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(
                     status,
                     "clGetEventInfo",
-                    unsupported=(-30,),
+                    unsupported=(cl.Status.INVALID_VALUE,),
                     log=f"The query was for {cl.EventInfo(param_name)!r}.",
                 )
             return int(status)
@@ -96,6 +205,7 @@ class Event(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetEventProfilingInfo. Added in version 1.0.
         """
@@ -107,11 +217,11 @@ class Event(rt.Handle):
             status = lib.clGetEventProfilingInfo(
                 c_event.pointer, param_name, c_size, c_answer, c_answered
             )
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(
                     status,
                     "clGetEventProfilingInfo",
-                    unsupported=(-30,),
+                    unsupported=(cl.Status.INVALID_VALUE,),
                     log=f"The query was for {cl.ProfilingInfo(param_name)!r}.",
                 )
             return int(status)
@@ -134,6 +244,7 @@ class Event(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps callback alive until it has been called.
 
@@ -158,7 +269,7 @@ class Event(rt.Handle):
         status = lib.clSetEventCallback(
             c_event.pointer, command_exec_callback_type, c_callback.function, c_callback.user_data
         )
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clSetEventCallback")
         c_callback.keep_until_fired(c_event)
 
@@ -174,6 +285,7 @@ class Event(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clSetUserEventStatus. Added in version 1.1.
         """
@@ -183,7 +295,7 @@ class Event(rt.Handle):
             execution_status, "execution_status", cl.ExecutionStatus, rt.int32
         )
         status = lib.clSetUserEventStatus(c_event.pointer, execution_status)
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clSetUserEventStatus")
 
     def wait(self) -> None:
@@ -191,6 +303,7 @@ class Event(rt.Handle):
 
         Raises:
             kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clWaitForEvents. Added in version 1.0.
         """
@@ -198,9 +311,9 @@ class Event(rt.Handle):
         lib = c_event_list[0].lib
         num_events = len(c_event_list)
         status = lib.clWaitForEvents(num_events, rt.pointers(c_event_list))
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clWaitForEvents")
-        extras.events.sweep([self])
+        hooks.events.sweep([self])
 
     @property
     def command_execution_status(self) -> cl.ExecutionStatus:
@@ -209,6 +322,7 @@ class Event(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_EVENT_COMMAND_EXECUTION_STATUS. Added in version 1.0.
         """
@@ -229,6 +343,7 @@ class Event(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_EVENT_COMMAND_QUEUE. Added in version 1.0.
         """
@@ -244,6 +359,7 @@ class Event(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_EVENT_COMMAND_TYPE. Added in version 1.0.
         """
@@ -259,6 +375,7 @@ class Event(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_EVENT_CONTEXT. Added in version 1.1.
         """
@@ -274,6 +391,7 @@ class Event(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROFILING_COMMAND_COMPLETE. Added in version 2.0.
         """
@@ -294,6 +412,7 @@ class Event(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROFILING_COMMAND_END. Added in version 1.0.
         """
@@ -314,6 +433,7 @@ class Event(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROFILING_COMMAND_QUEUED. Added in version 1.0.
         """
@@ -334,6 +454,7 @@ class Event(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROFILING_COMMAND_START. Added in version 1.0.
         """
@@ -354,6 +475,7 @@ class Event(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROFILING_COMMAND_SUBMIT. Added in version 1.0.
         """
@@ -374,6 +496,7 @@ class Event(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_EVENT_REFERENCE_COUNT. Added in version 1.0.
         """

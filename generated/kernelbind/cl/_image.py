@@ -6,7 +6,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-import kernelbind.extras.cl as extras
+import kernelbind.hooks.cl as hooks
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.cl._api import api
@@ -14,6 +14,281 @@ from kernelbind.cl.raw import ffi
 
 if TYPE_CHECKING:
     pass
+
+
+class ChannelOrder(rt.OpenEnum):
+    """The channels of a pixel, in their order.
+
+    In C: cl_channel_order. Added in version 1.0.
+    """
+
+    R = 0x10B0
+    A = 0x10B1
+    RG = 0x10B2
+    RA = 0x10B3
+    RGB = 0x10B4
+    RGBA = 0x10B5
+    BGRA = 0x10B6
+    ARGB = 0x10B7
+    INTENSITY = 0x10B8
+    LUMINANCE = 0x10B9
+    RX = 0x10BA
+    RGX = 0x10BB
+    RGBX = 0x10BC
+    DEPTH = 0x10BD
+    SRGB = 0x10BF
+    SRGBX = 0x10C0
+    SRGBA = 0x10C1
+    SBGRA = 0x10C2
+    ABGR = 0x10C3
+    NV21_IMG = 0x40D0
+    YV12_IMG = 0x40D1
+    YUYV_INTEL = 0x4076
+    UYVY_INTEL = 0x4077
+    YVYU_INTEL = 0x4078
+    VYUY_INTEL = 0x4079
+    NV12_INTEL = 0x410E
+    DEPTH_STENCIL = 0x10BE
+
+
+class ChannelType(rt.OpenEnum):
+    """How a pixel's channels are stored.
+
+    In C: cl_channel_type. Added in version 1.0.
+    """
+
+    SNORM_INT8 = 0x10D0
+    SNORM_INT16 = 0x10D1
+    UNORM_INT8 = 0x10D2
+    UNORM_INT16 = 0x10D3
+    UNORM_SHORT_565 = 0x10D4
+    UNORM_SHORT_555 = 0x10D5
+    UNORM_INT_101010 = 0x10D6
+    SIGNED_INT8 = 0x10D7
+    SIGNED_INT16 = 0x10D8
+    SIGNED_INT32 = 0x10D9
+    UNSIGNED_INT8 = 0x10DA
+    UNSIGNED_INT16 = 0x10DB
+    UNSIGNED_INT32 = 0x10DC
+    HALF_FLOAT = 0x10DD
+    FLOAT = 0x10DE
+    UNORM_INT_101010_2 = 0x10E0
+    UNORM_INT24 = 0x10DF
+    UNSIGNED_INT_RAW10_EXT = 0x10E3
+    UNSIGNED_INT_RAW12_EXT = 0x10E4
+    UNORM_INT_2_101010_EXT = 0x10E5
+    UNSIGNED_INT10X6_EXT = 0x10E6
+    UNSIGNED_INT12X4_EXT = 0x10E7
+    UNSIGNED_INT14X2_EXT = 0x10E8
+    UNORM_INT10X6_EXT = 0x10E1
+    UNORM_INT12X4_EXT = 0x10E9
+    UNORM_INT14X2_EXT = 0x10EA
+
+
+class ImageInfo(rt.OpenEnum):
+    """What an image can be asked.
+
+    In C: cl_image_info. Added in version 1.0.
+    """
+
+    FORMAT = 0x1110
+    ELEMENT_SIZE = 0x1111
+    ROW_PITCH = 0x1112
+    SLICE_PITCH = 0x1113
+    WIDTH = 0x1114
+    HEIGHT = 0x1115
+    DEPTH = 0x1116
+    ARRAY_SIZE = 0x1117
+    NUM_MIP_LEVELS = 0x1119
+    NUM_SAMPLES = 0x111A
+    BUFFER = 0x1118
+    D3D10_SUBRESOURCE_KHR = 0x4016
+    D3D11_SUBRESOURCE_KHR = 0x401F
+    DX9_MEDIA_PLANE_KHR = 0x202A
+    VA_API_PLANE_INTEL = 0x4099
+    DX9_PLANE_INTEL = 0x4075
+
+
+class AddressingMode(rt.OpenEnum):
+    """What a read outside the image gives.
+
+    In C: cl_addressing_mode. Added in version 1.0.
+    """
+
+    NONE = 0x1130
+    CLAMP_TO_EDGE = 0x1131
+    CLAMP = 0x1132
+    REPEAT = 0x1133
+    MIRRORED_REPEAT = 0x1134
+
+
+class FilterMode(rt.OpenEnum):
+    """What a read between pixels gives.
+
+    In C: cl_filter_mode. Added in version 1.0.
+    """
+
+    NEAREST = 0x1140
+    LINEAR = 0x1141
+
+
+class SamplerInfo(rt.OpenEnum):
+    """What a sampler can be asked.
+
+    In C: cl_sampler_info. Added in version 1.0.
+    """
+
+    REFERENCE_COUNT = 0x1150
+    CONTEXT = 0x1151
+    NORMALIZED_COORDS = 0x1152
+    ADDRESSING_MODE = 0x1153
+    FILTER_MODE = 0x1154
+    MIP_FILTER_MODE = 0x1155
+    LOD_MIN = 0x1156
+    LOD_MAX = 0x1157
+    PROPERTIES = 0x1158
+
+
+class SamplerProperties(rt.OpenEnum):
+    """The keys that extensions add to a sampler's property list.
+
+    In C: cl_sampler_properties. Added in version 2.0.
+    """
+
+    MIP_FILTER_MODE_KHR = 0x1155
+    LOD_MIN_KHR = 0x1156
+    LOD_MAX_KHR = 0x1157
+
+
+class ImageFormat(rt.Struct):
+    """The channels of a pixel, and how each is stored.
+
+    In C: cl_image_format. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("image_channel_order", "image_channel_data_type")
+    _ffi = ffi
+    _c_type = "cl_image_format"
+    image_channel_order: cl.ChannelOrder
+    image_channel_data_type: cl.ChannelType
+
+    def __init__(
+        self,
+        *,
+        image_channel_order: cl.ChannelOrder | int = 0,
+        image_channel_data_type: cl.ChannelType | int = 0,
+    ) -> None:
+        self.image_channel_order = cl.ChannelOrder(
+            rt.member(image_channel_order, "image_channel_order", cl.ChannelOrder, rt.uint32)
+        )
+        self.image_channel_data_type = cl.ChannelType(
+            rt.member(image_channel_data_type, "image_channel_data_type", cl.ChannelType, rt.uint32)
+        )
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.image_channel_order = rt.member(
+            self.image_channel_order, f"{name}.image_channel_order", cl.ChannelOrder, rt.uint32
+        )
+        c.image_channel_data_type = rt.member(
+            self.image_channel_data_type,
+            f"{name}.image_channel_data_type",
+            cl.ChannelType,
+            rt.uint32,
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.image_channel_order = cl.ChannelOrder(c.image_channel_order)
+        self.image_channel_data_type = cl.ChannelType(c.image_channel_data_type)
+
+
+class ImageDesc(rt.Struct):
+    """An image's kind, size and layout.
+
+    Args:
+        mem_object: The buffer or image whose storage it shares, if any.
+
+    In C: cl_image_desc. Added in version 1.2.
+    """
+
+    __slots__ = _fields = (
+        "image_type",
+        "image_width",
+        "image_height",
+        "image_depth",
+        "image_array_size",
+        "image_row_pitch",
+        "image_slice_pitch",
+        "num_mip_levels",
+        "num_samples",
+        "mem_object",
+    )
+    _ffi = ffi
+    _c_type = "cl_image_desc"
+    image_type: cl.MemObjectType
+    image_width: int
+    image_height: int
+    image_depth: int
+    image_array_size: int
+    image_row_pitch: int
+    image_slice_pitch: int
+    num_mip_levels: int
+    num_samples: int
+    mem_object: cl.Mem | None
+
+    def __init__(
+        self,
+        *,
+        image_type: cl.MemObjectType | int = 0,
+        image_width: int = 0,
+        image_height: int = 0,
+        image_depth: int = 0,
+        image_array_size: int = 0,
+        image_row_pitch: int = 0,
+        image_slice_pitch: int = 0,
+        num_mip_levels: int = 0,
+        num_samples: int = 0,
+        mem_object: cl.Mem | None = None,
+    ) -> None:
+        self.image_type = cl.MemObjectType(
+            rt.member(image_type, "image_type", cl.MemObjectType, rt.uint32)
+        )
+        self.image_width = image_width
+        self.image_height = image_height
+        self.image_depth = image_depth
+        self.image_array_size = image_array_size
+        self.image_row_pitch = image_row_pitch
+        self.image_slice_pitch = image_slice_pitch
+        self.num_mip_levels = num_mip_levels
+        self.num_samples = num_samples
+        self.mem_object = mem_object
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.image_type = rt.member(self.image_type, f"{name}.image_type", cl.MemObjectType, rt.uint32)
+        c.image_width = rt.size(self.image_width, f"{name}.image_width")
+        c.image_height = rt.size(self.image_height, f"{name}.image_height")
+        c.image_depth = rt.size(self.image_depth, f"{name}.image_depth")
+        c.image_array_size = rt.size(self.image_array_size, f"{name}.image_array_size")
+        c.image_row_pitch = rt.size(self.image_row_pitch, f"{name}.image_row_pitch")
+        c.image_slice_pitch = rt.size(self.image_slice_pitch, f"{name}.image_slice_pitch")
+        c.num_mip_levels = rt.uint32(self.num_mip_levels, f"{name}.num_mip_levels")
+        c.num_samples = rt.uint32(self.num_samples, f"{name}.num_samples")
+        c.mem_object = (
+            ffi.NULL
+            if self.mem_object is None
+            else rt.held_pointer(held, rt.use(self.mem_object, cl.Mem, f"{name}.mem_object", lib))
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.image_type = cl.MemObjectType(c.image_type)
+        self.image_width = int(c.image_width)
+        self.image_height = int(c.image_height)
+        self.image_depth = int(c.image_depth)
+        self.image_array_size = int(c.image_array_size)
+        self.image_row_pitch = int(c.image_row_pitch)
+        self.image_slice_pitch = int(c.image_slice_pitch)
+        self.num_mip_levels = int(c.num_mip_levels)
+        self.num_samples = int(c.num_samples)
+        self.mem_object = cl.Mem._borrow_optional(c.mem_object, lib)
 
 
 class Sampler(rt.Handle):
@@ -41,6 +316,7 @@ class Sampler(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context alive.
 
@@ -53,14 +329,16 @@ class Sampler(rt.Handle):
             addressing_mode, "addressing_mode", cl.AddressingMode, rt.uint32
         )
         filter_mode = rt.member(filter_mode, "filter_mode", cl.FilterMode, rt.uint32)
-        extras.samplers.check_modes(addressing_mode, filter_mode)
+        hooks.samplers.check_modes(addressing_mode, filter_mode)
         c_errcode_ret = ffi.new("cl_int *")
         result = lib.clCreateSampler(
             c_context.pointer, normalized_coords, addressing_mode, filter_mode, c_errcode_ret
         )
         status = c_errcode_ret[0]
-        if status != 0:
-            raise cl.Error._for(status, "clCreateSampler", unsupported=(-59,))
+        if status != cl.Status.SUCCESS:
+            raise cl.Error._for(
+                status, "clCreateSampler", unsupported=(cl.Status.INVALID_OPERATION,)
+            )
         self._attach(result, lib, c_context)
 
     def get_info(self, param_name: cl.SamplerInfo | int, *, size: int | None = None) -> bytes:
@@ -74,6 +352,7 @@ class Sampler(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetSamplerInfo. Added in version 1.0.
         """
@@ -85,11 +364,11 @@ class Sampler(rt.Handle):
             status = lib.clGetSamplerInfo(
                 c_sampler.pointer, param_name, c_size, c_answer, c_answered
             )
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(
                     status,
                     "clGetSamplerInfo",
-                    unsupported=(-30,),
+                    unsupported=(cl.Status.INVALID_VALUE,),
                     log=f"The query was for {cl.SamplerInfo(param_name)!r}.",
                 )
             return int(status)
@@ -103,6 +382,7 @@ class Sampler(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_SAMPLER_ADDRESSING_MODE. Added in version 1.0.
         """
@@ -123,6 +403,7 @@ class Sampler(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_SAMPLER_CONTEXT. Added in version 1.0.
         """
@@ -138,6 +419,7 @@ class Sampler(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_SAMPLER_FILTER_MODE. Added in version 1.0.
         """
@@ -158,6 +440,7 @@ class Sampler(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_SAMPLER_LOD_MAX. Added in version 2.0.
         """
@@ -173,6 +456,7 @@ class Sampler(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_SAMPLER_LOD_MIN. Added in version 2.0.
         """
@@ -188,6 +472,7 @@ class Sampler(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_SAMPLER_MIP_FILTER_MODE. Added in version 2.0.
         """
@@ -208,6 +493,7 @@ class Sampler(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_SAMPLER_NORMALIZED_COORDS. Added in version 1.0.
         """
@@ -228,6 +514,7 @@ class Sampler(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_SAMPLER_PROPERTIES. Added in version 3.0.
         """
@@ -241,6 +528,7 @@ class Sampler(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_SAMPLER_REFERENCE_COUNT. Added in version 1.0.
         """

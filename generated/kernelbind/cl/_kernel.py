@@ -7,7 +7,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
-import kernelbind.extras.cl as extras
+import kernelbind.hooks.cl as hooks
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.cl._api import api
@@ -15,6 +15,106 @@ from kernelbind.cl.raw import ffi
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
+
+
+class KernelInfo(rt.OpenEnum):
+    """What a kernel can be asked.
+
+    In C: cl_kernel_info. Added in version 1.0.
+    """
+
+    FUNCTION_NAME = 0x1190
+    NUM_ARGS = 0x1191
+    REFERENCE_COUNT = 0x1192
+    CONTEXT = 0x1193
+    PROGRAM = 0x1194
+    ATTRIBUTES = 0x1195
+    MAX_WARP_COUNT_ARM = 0x41E9
+
+
+class KernelArgInfo(rt.OpenEnum):
+    """What can be asked about an argument.
+
+    In C: cl_kernel_arg_info. Added in version 1.2.
+    """
+
+    ADDRESS_QUALIFIER = 0x1196
+    ACCESS_QUALIFIER = 0x1197
+    TYPE_NAME = 0x1198
+    TYPE_QUALIFIER = 0x1199
+    NAME = 0x119A
+
+
+class KernelArgAddressQualifier(rt.OpenEnum):
+    """The address space of an argument.
+
+    In C: cl_kernel_arg_address_qualifier. Added in version 1.2.
+    """
+
+    GLOBAL = 0x119B
+    LOCAL = 0x119C
+    CONSTANT = 0x119D
+    PRIVATE = 0x119E
+
+
+class KernelArgAccessQualifier(rt.OpenEnum):
+    """What a kernel may do with an image or a pipe.
+
+    In C: cl_kernel_arg_access_qualifier. Added in version 1.2.
+    """
+
+    READ_ONLY = 0x11A0
+    WRITE_ONLY = 0x11A1
+    READ_WRITE = 0x11A2
+    NONE = 0x11A3
+
+
+class KernelArgTypeQualifier(rt.OpenFlags):
+    """The qualifiers on an argument's type.
+
+    In C: cl_kernel_arg_type_qualifier. Added in version 1.2.
+    """
+
+    NONE = 0
+    CONST = 0x1
+    RESTRICT = 0x2
+    VOLATILE = 0x4
+    PIPE = 0x8
+
+
+class KernelWorkGroupInfo(rt.OpenEnum):
+    """What can be asked about a kernel on one device.
+
+    In C: cl_kernel_work_group_info. Added in version 1.0.
+    """
+
+    WORK_GROUP_SIZE = 0x11B0
+    COMPILE_WORK_GROUP_SIZE = 0x11B1
+    LOCAL_MEM_SIZE = 0x11B2
+    PREFERRED_WORK_GROUP_SIZE_MULTIPLE = 0x11B3
+    PRIVATE_MEM_SIZE = 0x11B4
+    GLOBAL_WORK_SIZE = 0x11B5
+    SPILL_MEM_SIZE_INTEL = 0x4109
+
+
+class KernelExecInfo(rt.OpenEnum):
+    """What set_exec_info can set.
+
+    In C: cl_kernel_exec_info. Added in version 2.0.
+    """
+
+    SVM_PTRS = 0x11B6
+    SVM_FINE_GRAIN_SYSTEM = 0x11B7
+    INDIRECT_HOST_ACCESS_INTEL = 0x4200
+    INDIRECT_DEVICE_ACCESS_INTEL = 0x4201
+    INDIRECT_SHARED_ACCESS_INTEL = 0x4202
+    USM_PTRS_INTEL = 0x4203
+    WORKGROUP_BATCH_SIZE_ARM = 0x41E5
+    WORKGROUP_BATCH_SIZE_MODIFIER_ARM = 0x41E6
+    WARP_COUNT_LIMIT_ARM = 0x41E8
+    COMPUTE_UNIT_MAX_QUEUED_BATCHES_ARM = 0x41F1
+    DEVICE_PTRS_EXT = 0x5002
+    SVM_INDIRECT_ACCESS_KHR = 0x11BB
 
 
 class Kernel(rt.Handle):
@@ -39,6 +139,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps program alive.
 
@@ -50,7 +151,7 @@ class Kernel(rt.Handle):
         c_errcode_ret = ffi.new("cl_int *")
         result = lib.clCreateKernel(c_program.pointer, c_kernel_name.pointer, c_errcode_ret)
         status = c_errcode_ret[0]
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clCreateKernel")
         self._attach(result, lib, c_program)
 
@@ -63,6 +164,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_ARG_ACCESS_QUALIFIER. Added in version 1.2.
         """
@@ -82,6 +185,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_ARG_ADDRESS_QUALIFIER. Added in version 1.2.
         """
@@ -101,6 +206,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_ARG_NAME. Added in version 1.2.
         """
@@ -116,6 +223,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_ARG_TYPE_NAME. Added in version 1.2.
         """
@@ -131,6 +240,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_ARG_TYPE_QUALIFIER. Added in version 1.2.
         """
@@ -147,6 +258,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result.
 
@@ -158,10 +270,10 @@ class Kernel(rt.Handle):
             c_errcode_ret = ffi.new("cl_int *")
             result = lib.clCloneKernel(c_source_kernel.pointer, c_errcode_ret)
             status = c_errcode_ret[0]
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(status, "clCloneKernel")
             created = cl.Kernel._own(result, lib, c_source_kernel.parents)
-            extras.arguments.copy_bindings(created, self)
+            hooks.arguments.copy_bindings(created, self)
         return created
 
     def compile_num_sub_groups(self, device: cl.Device) -> int:
@@ -173,6 +285,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_COMPILE_NUM_SUB_GROUPS. Added in version 2.1.
         """
@@ -190,6 +304,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL. Part of
         cl_intel_required_subgroup_size.
@@ -208,6 +324,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_COMPILE_WORK_GROUP_SIZE. Added in version 1.0.
         """
@@ -230,6 +348,7 @@ class Kernel(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetKernelArgInfo. Added in version 1.2.
         """
@@ -242,11 +361,11 @@ class Kernel(rt.Handle):
             status = lib.clGetKernelArgInfo(
                 c_kernel.pointer, arg_index, param_name, c_size, c_answer, c_answered
             )
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(
                     status,
                     "clGetKernelArgInfo",
-                    unsupported=(-30,),
+                    unsupported=(cl.Status.INVALID_VALUE,),
                     log=f"The query was for {cl.KernelArgInfo(param_name)!r}.",
                 )
             return int(status)
@@ -264,6 +383,7 @@ class Kernel(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetKernelInfo. Added in version 1.0.
         """
@@ -273,11 +393,11 @@ class Kernel(rt.Handle):
 
         def call(c_size: Any, c_answer: Any, c_answered: Any) -> int:
             status = lib.clGetKernelInfo(c_kernel.pointer, param_name, c_size, c_answer, c_answered)
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(
                     status,
                     "clGetKernelInfo",
-                    unsupported=(-30,),
+                    unsupported=(cl.Status.INVALID_VALUE,),
                     log=f"The query was for {cl.KernelInfo(param_name)!r}.",
                 )
             return int(status)
@@ -304,6 +424,7 @@ class Kernel(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetKernelSubGroupInfo. Added in version 2.1.
         """
@@ -313,8 +434,8 @@ class Kernel(rt.Handle):
         param_name = rt.member(param_name, "param_name", cl.KernelSubGroupInfo, rt.uint32)
         c_input_value = None if input_value is None else rt.readable(input_value, "input_value")
         input_value_size = 0 if c_input_value is None else c_input_value.nbytes
-        extras.subgroups.check_input(self, device, param_name, c_input_value)
-        routed = extras.subgroups.entry_point(device)
+        hooks.subgroups.check_input(self, device, param_name, c_input_value)
+        routed = hooks.subgroups.entry_point(device)
 
         def call(c_size: Any, c_answer: Any, c_answered: Any) -> int:
             status = getattr(lib, routed)(
@@ -327,11 +448,11 @@ class Kernel(rt.Handle):
                 c_answer,
                 c_answered,
             )
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(
                     status,
                     routed,
-                    unsupported=(-30, -59),
+                    unsupported=(cl.Status.INVALID_VALUE, cl.Status.INVALID_OPERATION),
                     log=f"The query was for {cl.KernelSubGroupInfo(param_name)!r}.",
                 )
             return int(status)
@@ -358,6 +479,7 @@ class Kernel(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_subgroups.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetKernelSubGroupInfoKHR. Part of cl_khr_subgroups. Deprecated after 2.0.
         """
@@ -367,8 +489,8 @@ class Kernel(rt.Handle):
         param_name = rt.member(param_name, "param_name", cl.KernelSubGroupInfo, rt.uint32)
         c_input_value = None if input_value is None else rt.readable(input_value, "input_value")
         input_value_size = 0 if c_input_value is None else c_input_value.nbytes
-        extras.subgroups.check_input(self, device, param_name, c_input_value)
-        routed = extras.subgroups.entry_point(device)
+        hooks.subgroups.check_input(self, device, param_name, c_input_value)
+        routed = hooks.subgroups.entry_point(device)
 
         def call(c_size: Any, c_answer: Any, c_answered: Any) -> int:
             status = getattr(lib, routed)(
@@ -381,11 +503,11 @@ class Kernel(rt.Handle):
                 c_answer,
                 c_answered,
             )
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(
                     status,
                     routed,
-                    unsupported=(-30, -59),
+                    unsupported=(cl.Status.INVALID_VALUE, cl.Status.INVALID_OPERATION),
                     log=f"The query was for {cl.KernelSubGroupInfo(param_name)!r}.",
                 )
             return int(status)
@@ -410,6 +532,7 @@ class Kernel(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetKernelWorkGroupInfo. Added in version 1.0.
         """
@@ -422,11 +545,11 @@ class Kernel(rt.Handle):
             status = lib.clGetKernelWorkGroupInfo(
                 c_kernel.pointer, c_device.pointer, param_name, c_size, c_answer, c_answered
             )
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(
                     status,
                     "clGetKernelWorkGroupInfo",
-                    unsupported=(-30,),
+                    unsupported=(cl.Status.INVALID_VALUE,),
                     log=f"The query was for {cl.KernelWorkGroupInfo(param_name)!r}.",
                 )
             return int(status)
@@ -442,6 +565,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_GLOBAL_WORK_SIZE. Added in version 1.2.
         """
@@ -459,6 +584,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_LOCAL_MEM_SIZE. Added in version 1.0.
         """
@@ -480,6 +607,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT. Added in version 2.1.
         """
@@ -501,6 +630,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_MAX_NUM_SUB_GROUPS. Added in version 2.1.
         """
@@ -521,6 +652,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE. Added in version 2.1.
         """
@@ -547,6 +680,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_subgroups.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR. Part of cl_khr_subgroups.
         """
@@ -570,6 +705,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE. Added in version 1.0.
         """
@@ -589,6 +726,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_PRIVATE_MEM_SIZE. Added in version 1.0.
         """
@@ -620,6 +759,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps arg_value alive until that is replaced.
 
@@ -629,10 +769,10 @@ class Kernel(rt.Handle):
         lib = c_kernel.lib
         arg_index = rt.uint32(arg_index, "arg_index")
         with c_kernel.lock:
-            c_arg_value = extras.arguments.pack(self, arg_index, arg_value)
+            c_arg_value = hooks.arguments.pack(self, arg_index, arg_value)
             arg_size = c_arg_value.nbytes
             status = lib.clSetKernelArg(c_kernel.pointer, arg_index, arg_size, c_arg_value.pointer)
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(status, "clSetKernelArg")
             c_kernel.bind(arg_index, c_arg_value)
 
@@ -647,6 +787,7 @@ class Kernel(rt.Handle):
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps arg_value alive until that is replaced.
 
@@ -657,12 +798,14 @@ class Kernel(rt.Handle):
         arg_index = rt.uint32(arg_index, "arg_index")
         c_arg_value = rt.device_span(arg_value, "arg_value", lib)
         with c_kernel.lock:
-            extras.arguments.check_pointer(self, arg_index, c_arg_value)
-            extras.allocations.check_usm(self, c_arg_value)
+            rt.require_freed_by(
+                c_arg_value, "arg_value", "clMemFreeINTEL", hooks.platforms.context_address(self)
+            )
+            hooks.arguments.check_pointer(self, arg_index, c_arg_value)
             status = lib.clSetKernelArgMemPointerINTEL(
                 c_kernel.pointer, arg_index, c_arg_value.pointer
             )
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(status, "clSetKernelArgMemPointerINTEL")
             c_kernel.bind(arg_index, c_arg_value)
 
@@ -676,6 +819,7 @@ class Kernel(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps arg_value alive until that is replaced.
 
@@ -686,10 +830,12 @@ class Kernel(rt.Handle):
         arg_index = rt.uint32(arg_index, "arg_index")
         c_arg_value = rt.device_span(arg_value, "arg_value", lib)
         with c_kernel.lock:
-            extras.arguments.check_pointer(self, arg_index, c_arg_value)
-            extras.allocations.check_svm(self, c_arg_value)
+            rt.require_freed_by(
+                c_arg_value, "arg_value", "clSVMFree", hooks.platforms.context_address(self)
+            )
+            hooks.arguments.check_pointer(self, arg_index, c_arg_value)
             status = lib.clSetKernelArgSVMPointer(c_kernel.pointer, arg_index, c_arg_value.pointer)
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(status, "clSetKernelArgSVMPointer")
             c_kernel.bind(arg_index, c_arg_value)
 
@@ -709,6 +855,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps arg_value alive until that is replaced.
 
@@ -726,7 +873,7 @@ class Kernel(rt.Handle):
                 arg_size,
                 ffi.NULL if c_arg_value is None else c_arg_value.pointer,
             )
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(status, "clSetKernelArg")
             c_kernel.bind(arg_index, c_arg_value)
 
@@ -744,6 +891,7 @@ class Kernel(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps param_value alive until that is replaced.
 
@@ -753,13 +901,15 @@ class Kernel(rt.Handle):
         lib = c_kernel.lib
         param_name = rt.member(param_name, "param_name", cl.KernelExecInfo, rt.uint32)
         with c_kernel.lock:
-            c_param_value = extras.arguments.exec_info(self, param_name, param_value)
+            c_param_value = hooks.arguments.exec_info(self, param_name, param_value)
             param_value_size = c_param_value.nbytes
             status = lib.clSetKernelExecInfo(
                 c_kernel.pointer, param_name, param_value_size, c_param_value.pointer
             )
-            if status != 0:
-                raise cl.Error._for(status, "clSetKernelExecInfo", unsupported=(-59,))
+            if status != cl.Status.SUCCESS:
+                raise cl.Error._for(
+                    status, "clSetKernelExecInfo", unsupported=(cl.Status.INVALID_OPERATION,)
+                )
             c_kernel.bind(param_name, c_param_value)
 
     def spill_mem_size_intel(self, device: cl.Device) -> int:
@@ -771,6 +921,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_SPILL_MEM_SIZE_INTEL. Part of cl_intel_required_subgroup_size.
         """
@@ -789,6 +941,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE. Added in version 2.1.
         """
@@ -815,6 +969,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_subgroups.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE_KHR. Part of cl_khr_subgroups.
         """
@@ -838,6 +994,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_WORK_GROUP_SIZE. Added in version 1.0.
         """
@@ -848,8 +1006,12 @@ class Kernel(rt.Handle):
 
     @property
     def arguments(self) -> tuple[cl.KernelArgument, ...]:
-        """What the kernel declares of its arguments, from its source or its SPIR-V."""
-        return extras.declarations.of_kernel(self)
+        """What the kernel declares of its arguments, from its source or its SPIR-V.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+        """
+        return hooks.declarations.of_kernel(self)
 
     @property
     def attributes(self) -> str:
@@ -858,6 +1020,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_ATTRIBUTES. Added in version 1.2.
         """
@@ -871,6 +1034,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_CONTEXT. Added in version 1.0.
         """
@@ -886,6 +1050,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_FUNCTION_NAME. Added in version 1.0.
         """
@@ -899,6 +1064,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_NUM_ARGS. Added in version 1.0.
         """
@@ -914,6 +1080,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_PROGRAM. Added in version 1.0.
         """
@@ -929,6 +1096,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_REFERENCE_COUNT. Added in version 1.0.
         """

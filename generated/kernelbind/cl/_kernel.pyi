@@ -9,6 +9,99 @@ from typing_extensions import Buffer
 from kernelbind import cl
 from kernelbind import runtime as rt
 
+class KernelInfo(rt.OpenEnum):
+    """What a kernel can be asked.
+
+    In C: cl_kernel_info. Added in version 1.0.
+    """
+
+    FUNCTION_NAME = 0x1190
+    NUM_ARGS = 0x1191
+    REFERENCE_COUNT = 0x1192
+    CONTEXT = 0x1193
+    PROGRAM = 0x1194
+    ATTRIBUTES = 0x1195
+    MAX_WARP_COUNT_ARM = 0x41E9
+
+class KernelArgInfo(rt.OpenEnum):
+    """What can be asked about an argument.
+
+    In C: cl_kernel_arg_info. Added in version 1.2.
+    """
+
+    ADDRESS_QUALIFIER = 0x1196
+    ACCESS_QUALIFIER = 0x1197
+    TYPE_NAME = 0x1198
+    TYPE_QUALIFIER = 0x1199
+    NAME = 0x119A
+
+class KernelArgAddressQualifier(rt.OpenEnum):
+    """The address space of an argument.
+
+    In C: cl_kernel_arg_address_qualifier. Added in version 1.2.
+    """
+
+    GLOBAL = 0x119B
+    LOCAL = 0x119C
+    CONSTANT = 0x119D
+    PRIVATE = 0x119E
+
+class KernelArgAccessQualifier(rt.OpenEnum):
+    """What a kernel may do with an image or a pipe.
+
+    In C: cl_kernel_arg_access_qualifier. Added in version 1.2.
+    """
+
+    READ_ONLY = 0x11A0
+    WRITE_ONLY = 0x11A1
+    READ_WRITE = 0x11A2
+    NONE = 0x11A3
+
+class KernelArgTypeQualifier(rt.OpenFlags):
+    """The qualifiers on an argument's type.
+
+    In C: cl_kernel_arg_type_qualifier. Added in version 1.2.
+    """
+
+    NONE = 0
+    CONST = 0x1
+    RESTRICT = 0x2
+    VOLATILE = 0x4
+    PIPE = 0x8
+
+class KernelWorkGroupInfo(rt.OpenEnum):
+    """What can be asked about a kernel on one device.
+
+    In C: cl_kernel_work_group_info. Added in version 1.0.
+    """
+
+    WORK_GROUP_SIZE = 0x11B0
+    COMPILE_WORK_GROUP_SIZE = 0x11B1
+    LOCAL_MEM_SIZE = 0x11B2
+    PREFERRED_WORK_GROUP_SIZE_MULTIPLE = 0x11B3
+    PRIVATE_MEM_SIZE = 0x11B4
+    GLOBAL_WORK_SIZE = 0x11B5
+    SPILL_MEM_SIZE_INTEL = 0x4109
+
+class KernelExecInfo(rt.OpenEnum):
+    """What set_exec_info can set.
+
+    In C: cl_kernel_exec_info. Added in version 2.0.
+    """
+
+    SVM_PTRS = 0x11B6
+    SVM_FINE_GRAIN_SYSTEM = 0x11B7
+    INDIRECT_HOST_ACCESS_INTEL = 0x4200
+    INDIRECT_DEVICE_ACCESS_INTEL = 0x4201
+    INDIRECT_SHARED_ACCESS_INTEL = 0x4202
+    USM_PTRS_INTEL = 0x4203
+    WORKGROUP_BATCH_SIZE_ARM = 0x41E5
+    WORKGROUP_BATCH_SIZE_MODIFIER_ARM = 0x41E6
+    WARP_COUNT_LIMIT_ARM = 0x41E8
+    COMPUTE_UNIT_MAX_QUEUED_BATCHES_ARM = 0x41F1
+    DEVICE_PTRS_EXT = 0x5002
+    SVM_INDIRECT_ACCESS_KHR = 0x11BB
+
 class Kernel(rt.Handle):
     """One kernel function of a built program, with its arguments.
 
@@ -26,6 +119,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps program alive.
 
@@ -41,6 +135,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_ARG_ACCESS_QUALIFIER. Added in version 1.2.
         """
@@ -54,6 +150,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_ARG_ADDRESS_QUALIFIER. Added in version 1.2.
         """
@@ -67,6 +165,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_ARG_NAME. Added in version 1.2.
         """
@@ -80,6 +180,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_ARG_TYPE_NAME. Added in version 1.2.
         """
@@ -93,6 +195,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_ARG_TYPE_QUALIFIER. Added in version 1.2.
         """
@@ -103,6 +207,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result.
 
@@ -118,6 +223,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_COMPILE_NUM_SUB_GROUPS. Added in version 2.1.
         """
@@ -131,6 +238,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL. Part of
         cl_intel_required_subgroup_size.
@@ -145,6 +254,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_COMPILE_WORK_GROUP_SIZE. Added in version 1.0.
         """
@@ -163,6 +274,7 @@ class Kernel(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetKernelArgInfo. Added in version 1.2.
         """
@@ -178,6 +290,7 @@ class Kernel(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetKernelInfo. Added in version 1.0.
         """
@@ -202,6 +315,7 @@ class Kernel(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetKernelSubGroupInfo. Added in version 2.1.
         """
@@ -226,6 +340,7 @@ class Kernel(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_subgroups.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetKernelSubGroupInfoKHR. Part of cl_khr_subgroups. Deprecated after 2.0.
         """
@@ -248,6 +363,7 @@ class Kernel(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetKernelWorkGroupInfo. Added in version 1.0.
         """
@@ -261,6 +377,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_GLOBAL_WORK_SIZE. Added in version 1.2.
         """
@@ -274,6 +392,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_LOCAL_MEM_SIZE. Added in version 1.0.
         """
@@ -291,6 +411,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT. Added in version 2.1.
         """
@@ -304,6 +426,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_MAX_NUM_SUB_GROUPS. Added in version 2.1.
         """
@@ -320,6 +444,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE. Added in version 2.1.
         """
@@ -336,6 +462,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_subgroups.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR. Part of cl_khr_subgroups.
         """
@@ -349,6 +477,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE. Added in version 1.0.
         """
@@ -362,6 +492,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_PRIVATE_MEM_SIZE. Added in version 1.0.
         """
@@ -389,6 +521,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps arg_value alive until that is replaced.
 
@@ -406,6 +539,7 @@ class Kernel(rt.Handle):
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps arg_value alive until that is replaced.
 
@@ -422,6 +556,7 @@ class Kernel(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps arg_value alive until that is replaced.
 
@@ -444,6 +579,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps arg_value alive until that is replaced.
 
@@ -464,6 +600,7 @@ class Kernel(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps param_value alive until that is replaced.
 
@@ -479,6 +616,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_SPILL_MEM_SIZE_INTEL. Part of cl_intel_required_subgroup_size.
         """
@@ -493,6 +632,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE. Added in version 2.1.
         """
@@ -509,6 +650,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_subgroups.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE_KHR. Part of cl_khr_subgroups.
         """
@@ -522,13 +665,19 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_WORK_GROUP_SIZE. Added in version 1.0.
         """
 
     @property
     def arguments(self) -> tuple[cl.KernelArgument, ...]:
-        """What the kernel declares of its arguments, from its source or its SPIR-V."""
+        """What the kernel declares of its arguments, from its source or its SPIR-V.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+        """
 
     @property
     def attributes(self) -> str:
@@ -537,6 +686,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_ATTRIBUTES. Added in version 1.2.
         """
@@ -548,6 +698,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_CONTEXT. Added in version 1.0.
         """
@@ -559,6 +710,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_FUNCTION_NAME. Added in version 1.0.
         """
@@ -570,6 +722,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_NUM_ARGS. Added in version 1.0.
         """
@@ -581,6 +734,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_PROGRAM. Added in version 1.0.
         """
@@ -592,6 +746,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_REFERENCE_COUNT. Added in version 1.0.
         """

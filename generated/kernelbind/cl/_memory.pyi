@@ -7,6 +7,149 @@ from collections.abc import Callable
 from kernelbind import cl
 from kernelbind import runtime as rt
 
+class MemFlags(rt.OpenFlags):
+    """Who may access a memory object, and where its storage comes from.
+
+    In C: cl_mem_flags. Added in version 1.0.
+    """
+
+    READ_WRITE = 0x1
+    WRITE_ONLY = 0x2
+    READ_ONLY = 0x4
+    USE_HOST_PTR = 0x8
+    ALLOC_HOST_PTR = 0x10
+    COPY_HOST_PTR = 0x20
+    HOST_WRITE_ONLY = 0x80
+    HOST_READ_ONLY = 0x100
+    HOST_NO_ACCESS = 0x200
+    SVM_FINE_GRAIN_BUFFER = 0x400
+    SVM_ATOMICS = 0x800
+    KERNEL_READ_AND_WRITE = 0x1000
+    EXT_HOST_PTR_QCOM = 0x20000000
+    USE_UNCACHED_CPU_MEMORY_IMG = 0x4000000
+    USE_CACHED_CPU_MEMORY_IMG = 0x8000000
+    USE_GRALLOC_PTR_IMG = 0x10000000
+    NO_ACCESS_INTEL = 0x1000000
+    ACCESS_FLAGS_UNRESTRICTED_INTEL = 0x2000000
+    FORCE_HOST_MEMORY_INTEL = 0x100000
+    IMMUTABLE_EXT = 0x40
+    RESERVED21_INTEL = 0x200000
+    RESERVED22_INTEL = 0x400000
+    RESERVED0_ARM = 0x100000000
+    RESERVED1_ARM = 0x200000000
+    RESERVED2_ARM = 0x400000000
+    RESERVED3_ARM = 0x800000000
+    PROTECTED_ALLOC_ARM = 0x1000000000
+    RESERVED0_QCOM = 0x2000000000
+    RESERVED1_QCOM = 0x4000000000
+    RESERVED2_QCOM = 0x8000000000
+    RESERVED3_QCOM = 0x10000000000
+
+class MemObjectType(rt.OpenEnum):
+    """The kinds of memory object.
+
+    In C: cl_mem_object_type. Added in version 1.0.
+    """
+
+    BUFFER = 0x10F0
+    IMAGE2D = 0x10F1
+    IMAGE3D = 0x10F2
+    IMAGE2D_ARRAY = 0x10F3
+    IMAGE1D = 0x10F4
+    IMAGE1D_ARRAY = 0x10F5
+    IMAGE1D_BUFFER = 0x10F6
+    PIPE = 0x10F7
+
+class MemInfo(rt.OpenEnum):
+    """What a memory object can be asked.
+
+    In C: cl_mem_info. Added in version 1.0.
+    """
+
+    TYPE = 0x1100
+    FLAGS = 0x1101
+    SIZE = 0x1102
+    HOST_PTR = 0x1103
+    MAP_COUNT = 0x1104
+    REFERENCE_COUNT = 0x1105
+    CONTEXT = 0x1106
+    ASSOCIATED_MEMOBJECT = 0x1107
+    OFFSET = 0x1108
+    USES_SVM_POINTER = 0x1109
+    PROPERTIES = 0x110A
+    D3D10_RESOURCE_KHR = 0x4015
+    D3D11_RESOURCE_KHR = 0x401E
+    DX9_MEDIA_ADAPTER_TYPE_KHR = 0x2028
+    DX9_MEDIA_SURFACE_INFO_KHR = 0x2029
+    USES_SVM_POINTER_ARM = 0x40B7
+    VA_API_MEDIA_SURFACE_INTEL = 0x4098
+    DX9_RESOURCE_INTEL = 0x4027
+    DX9_SHARED_HANDLE_INTEL = 0x4074
+    DEVICE_ADDRESS_EXT = 0x5001
+
+class MemMigrationFlags(rt.OpenFlags):
+    """Where memory moves to, and whether its contents matter.
+
+    In C: cl_mem_migration_flags. Added in version 1.2.
+    """
+
+    HOST = 0x1
+    CONTENT_UNDEFINED = 0x2
+    HOST_EXT = 0x1
+
+class MemProperties(rt.OpenEnum):
+    """The keys that extensions add to a memory object's property list.
+
+    In C: cl_mem_properties. Added in version 3.0.
+    """
+
+    ALLOC_FLAGS_IMG = 0x40D7
+    DEVICE_HANDLE_LIST_KHR = 0x2051
+    DEVICE_HANDLE_LIST_END_KHR = 0
+    DEVICE_PRIVATE_ADDRESS_EXT = 0x5000
+    LOCALLY_UNCACHED_RESOURCE_INTEL = 0x4218
+    DEVICE_ID_INTEL = 0x4219
+
+class BufferCreateType(rt.OpenEnum):
+    """The kinds of sub-buffer.
+
+    In C: cl_buffer_create_type. Added in version 1.1.
+    """
+
+    REGION = 0x1220
+
+class MapFlags(rt.OpenFlags):
+    """What the host will do with mapped memory.
+
+    In C: cl_map_flags. Added in version 1.0.
+    """
+
+    READ = 0x1
+    WRITE = 0x2
+    WRITE_INVALIDATE_REGION = 0x4
+
+class PipeInfo(rt.OpenEnum):
+    """What a pipe can be asked.
+
+    In C: cl_pipe_info. Added in version 2.0.
+    """
+
+    PACKET_SIZE = 0x1120
+    MAX_PACKETS = 0x1121
+    PROPERTIES = 0x1122
+
+class BufferRegion(rt.Struct):
+    """A range of bytes in a buffer.
+
+    In C: cl_buffer_region. Added in version 1.0.
+    """
+
+    __slots__ = ("origin", "size")
+    origin: int
+    size: int
+
+    def __init__(self, *, origin: int = 0, size: int = 0) -> None: ...
+
 class Mem(rt.Handle):
     """A buffer, an image or a pipe.
 
@@ -25,6 +168,7 @@ class Mem(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -42,6 +186,7 @@ class Mem(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetImageInfo. Added in version 1.0.
         """
@@ -57,6 +202,7 @@ class Mem(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetMemObjectInfo. Added in version 1.0.
         """
@@ -72,6 +218,7 @@ class Mem(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetPipeInfo. Added in version 2.0.
         """
@@ -83,6 +230,7 @@ class Mem(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps callback alive until the object is destroyed.
 
@@ -96,6 +244,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_ASSOCIATED_MEMOBJECT. Added in version 1.1.
         """
@@ -107,6 +256,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_CONTEXT. Added in version 1.0.
         """
@@ -118,6 +268,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_FLAGS. Added in version 1.0.
         """
@@ -129,6 +280,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_HOST_PTR. Added in version 1.0.
         """
@@ -140,6 +292,8 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_ARRAY_SIZE. Added in version 1.2.
         """
@@ -151,6 +305,8 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_BUFFER. Added in version 1.2.
         """
@@ -162,6 +318,8 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_DEPTH. Added in version 1.0.
         """
@@ -173,6 +331,8 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_ELEMENT_SIZE. Added in version 1.0.
         """
@@ -184,6 +344,8 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_FORMAT. Added in version 1.0.
         """
@@ -195,6 +357,8 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_HEIGHT. Added in version 1.0.
         """
@@ -206,6 +370,8 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_NUM_MIP_LEVELS. Added in version 1.2.
         """
@@ -217,6 +383,8 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_NUM_SAMPLES. Added in version 1.2.
         """
@@ -228,6 +396,8 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_ROW_PITCH. Added in version 1.0.
         """
@@ -239,6 +409,8 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_SLICE_PITCH. Added in version 1.0.
         """
@@ -250,6 +422,8 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_WIDTH. Added in version 1.0.
         """
@@ -261,6 +435,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_MAP_COUNT. Added in version 1.0.
         """
@@ -272,6 +447,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_OFFSET. Added in version 1.1.
         """
@@ -283,6 +459,8 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PIPE_MAX_PACKETS. Added in version 2.0.
         """
@@ -294,6 +472,8 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PIPE_PACKET_SIZE. Added in version 2.0.
         """
@@ -305,6 +485,8 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PIPE_PROPERTIES. Added in version 3.0.
         """
@@ -316,6 +498,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_PROPERTIES. Added in version 3.0.
         """
@@ -327,6 +510,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_REFERENCE_COUNT. Added in version 1.0.
         """
@@ -338,6 +522,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_SIZE. Added in version 1.0.
         """
@@ -349,6 +534,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_TYPE. Added in version 1.0.
         """
@@ -360,6 +546,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_USES_SVM_POINTER. Added in version 2.0.
         """

@@ -6,7 +6,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-import kernelbind.extras.cl as extras
+import kernelbind.hooks.cl as hooks
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.cl._api import api
@@ -16,13 +16,64 @@ if TYPE_CHECKING:
     pass
 
 
+class PlatformInfo(rt.OpenEnum):
+    """What a platform can be asked.
+
+    In C: cl_platform_info. Added in version 1.0.
+    """
+
+    PROFILE = 0x900
+    VERSION = 0x901
+    NAME = 0x902
+    VENDOR = 0x903
+    EXTENSIONS = 0x904
+    HOST_TIMER_RESOLUTION = 0x905
+    NUMERIC_VERSION = 0x906
+    EXTENSIONS_WITH_VERSION = 0x907
+    ICD_SUFFIX_KHR = 0x920
+    UNLOADABLE_KHR = 0x921
+    NUMERIC_VERSION_KHR = 0x906
+    EXTENSIONS_WITH_VERSION_KHR = 0x907
+    SEMAPHORE_TYPES_KHR = 0x2036
+    SEMAPHORE_IMPORT_HANDLE_TYPES_KHR = 0x2037
+    SEMAPHORE_EXPORT_HANDLE_TYPES_KHR = 0x2038
+    EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR = 0x2044
+    COMMAND_BUFFER_CAPABILITIES_KHR = 0x908
+    SVM_TYPE_CAPABILITIES_KHR = 0x909
+
+
+class NameVersion(rt.Struct):
+    """The name and version of an extension, a feature or a built-in kernel.
+
+    In C: cl_name_version. Added in version 3.0.
+    """
+
+    __slots__ = _fields = ("version", "name")
+    _ffi = ffi
+    _c_type = "cl_name_version"
+    version: cl.Version
+    name: str
+
+    def __init__(self, *, version: int = 0, name: str | None = None) -> None:
+        self.version = hooks.versions.Version(rt.uint32(version, "version"))
+        self.name = "" if name is None else name
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.version = rt.uint32(self.version, f"{name}.version")
+        c.name = rt.chars(self.name, f"{name}.name", 64)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.version = hooks.versions.Version(c.version)
+        self.name = rt.decode(c.name)
+
+
 def platforms() -> list[cl.Platform]:
     """List the installed drivers.
 
     Raises:
         kernelbind.cl.Error: The C call failed.
 
-    Ownership: The caller owns the result.
+    Ownership: The result refers to an object that exists already.
 
     In C: clGetPlatformIDs. Added in version 1.0.
     """
@@ -30,8 +81,8 @@ def platforms() -> list[cl.Platform]:
 
     def call(c_capacity: Any, c_items: Any, c_count: Any) -> int:
         status = api.unscoped().clGetPlatformIDs(c_capacity, c_items, c_count)
-        if status != 0:
-            raise cl.Error._for(status, "clGetPlatformIDs", log=extras.platforms.install_advice())
+        if status != cl.Status.SUCCESS:
+            raise cl.Error._for(status, "clGetPlatformIDs", log=hooks.platforms.install_advice())
         return int(status)
 
     c_platforms = rt.enumeration(call, ffi, "cl_platform_id", "cl_uint")
@@ -47,7 +98,7 @@ def unload_compiler() -> None:
     In C: clUnloadCompiler. Added in version 1.0. Deprecated after 1.1.
     """
     status = api.unscoped().clUnloadCompiler()
-    if status != 0:
+    if status != cl.Status.SUCCESS:
         raise cl.Error._for(status, "clUnloadCompiler")
 
 
@@ -90,6 +141,7 @@ class Platform(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -103,11 +155,13 @@ class Platform(rt.Handle):
             status = lib.clGetDeviceIDs(
                 c_platform.pointer, device_type, c_capacity, c_items, c_count
             )
-            if status not in (0, -1):
+            if status not in (cl.Status.SUCCESS, cl.Status.DEVICE_NOT_FOUND):
                 raise cl.Error._for(status, "clGetDeviceIDs")
             return int(status)
 
-        c_devices = rt.enumeration(call, ffi, "cl_device_id", "cl_uint", empty=(-1,))
+        c_devices = rt.enumeration(
+            call, ffi, "cl_device_id", "cl_uint", empty=(cl.Status.DEVICE_NOT_FOUND,)
+        )
         return [cl.Device._borrow(item, lib) for item in c_devices]
 
     def get_extension_function_address(self, func_name: str) -> int:
@@ -122,6 +176,7 @@ class Platform(rt.Handle):
         Raises:
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetExtensionFunctionAddressForPlatform. Added in version 1.2.
         """
@@ -144,6 +199,7 @@ class Platform(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetPlatformInfo. Added in version 1.0.
         """
@@ -155,11 +211,11 @@ class Platform(rt.Handle):
             status = lib.clGetPlatformInfo(
                 c_platform.pointer, param_name, c_size, c_answer, c_answered
             )
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(
                     status,
                     "clGetPlatformInfo",
-                    unsupported=(-30,),
+                    unsupported=(cl.Status.INVALID_VALUE,),
                     log=f"The query was for {cl.PlatformInfo(param_name)!r}.",
                 )
             return int(status)
@@ -172,13 +228,14 @@ class Platform(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clUnloadPlatformCompiler. Added in version 1.2.
         """
         c_platform = self._use()
         lib = c_platform.lib
         status = lib.clUnloadPlatformCompiler(c_platform.pointer)
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clUnloadPlatformCompiler")
 
     @property
@@ -188,6 +245,7 @@ class Platform(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PLATFORM_EXTENSIONS. Added in version 1.0.
         """
@@ -201,6 +259,7 @@ class Platform(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PLATFORM_EXTENSIONS_WITH_VERSION. Added in version 3.0.
         """
@@ -218,6 +277,7 @@ class Platform(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PLATFORM_HOST_TIMER_RESOLUTION. Added in version 2.1.
         """
@@ -238,6 +298,7 @@ class Platform(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PLATFORM_NAME. Added in version 1.0.
         """
@@ -251,6 +312,7 @@ class Platform(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PLATFORM_NUMERIC_VERSION. Added in version 3.0.
         """
@@ -262,7 +324,7 @@ class Platform(rt.Handle):
             "cl_version",
             self.get_info,
         )
-        return extras.versions.Version(answer)
+        return hooks.versions.Version(answer)
 
     @property
     def profile(self) -> str:
@@ -271,6 +333,7 @@ class Platform(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PLATFORM_PROFILE. Added in version 1.0.
         """
@@ -284,6 +347,7 @@ class Platform(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PLATFORM_VENDOR. Added in version 1.0.
         """
@@ -297,6 +361,7 @@ class Platform(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PLATFORM_VERSION. Added in version 1.0.
         """

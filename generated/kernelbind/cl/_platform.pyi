@@ -5,13 +5,50 @@
 from kernelbind import cl
 from kernelbind import runtime as rt
 
+class PlatformInfo(rt.OpenEnum):
+    """What a platform can be asked.
+
+    In C: cl_platform_info. Added in version 1.0.
+    """
+
+    PROFILE = 0x900
+    VERSION = 0x901
+    NAME = 0x902
+    VENDOR = 0x903
+    EXTENSIONS = 0x904
+    HOST_TIMER_RESOLUTION = 0x905
+    NUMERIC_VERSION = 0x906
+    EXTENSIONS_WITH_VERSION = 0x907
+    ICD_SUFFIX_KHR = 0x920
+    UNLOADABLE_KHR = 0x921
+    NUMERIC_VERSION_KHR = 0x906
+    EXTENSIONS_WITH_VERSION_KHR = 0x907
+    SEMAPHORE_TYPES_KHR = 0x2036
+    SEMAPHORE_IMPORT_HANDLE_TYPES_KHR = 0x2037
+    SEMAPHORE_EXPORT_HANDLE_TYPES_KHR = 0x2038
+    EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR = 0x2044
+    COMMAND_BUFFER_CAPABILITIES_KHR = 0x908
+    SVM_TYPE_CAPABILITIES_KHR = 0x909
+
+class NameVersion(rt.Struct):
+    """The name and version of an extension, a feature or a built-in kernel.
+
+    In C: cl_name_version. Added in version 3.0.
+    """
+
+    __slots__ = ("name", "version")
+    version: cl.Version
+    name: str
+
+    def __init__(self, *, version: int = 0, name: str | None = None) -> None: ...
+
 def platforms() -> list[cl.Platform]:
     """List the installed drivers.
 
     Raises:
         kernelbind.cl.Error: The C call failed.
 
-    Ownership: The caller owns the result.
+    Ownership: The result refers to an object that exists already.
 
     In C: clGetPlatformIDs. Added in version 1.0.
     """
@@ -57,6 +94,7 @@ class Platform(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -75,6 +113,7 @@ class Platform(rt.Handle):
         Raises:
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetExtensionFunctionAddressForPlatform. Added in version 1.2.
         """
@@ -90,6 +129,7 @@ class Platform(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetPlatformInfo. Added in version 1.0.
         """
@@ -100,6 +140,7 @@ class Platform(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clUnloadPlatformCompiler. Added in version 1.2.
         """
@@ -111,6 +152,7 @@ class Platform(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PLATFORM_EXTENSIONS. Added in version 1.0.
         """
@@ -122,6 +164,7 @@ class Platform(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PLATFORM_EXTENSIONS_WITH_VERSION. Added in version 3.0.
         """
@@ -133,6 +176,7 @@ class Platform(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PLATFORM_HOST_TIMER_RESOLUTION. Added in version 2.1.
         """
@@ -144,6 +188,7 @@ class Platform(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PLATFORM_NAME. Added in version 1.0.
         """
@@ -155,6 +200,7 @@ class Platform(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PLATFORM_NUMERIC_VERSION. Added in version 3.0.
         """
@@ -166,6 +212,7 @@ class Platform(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PLATFORM_PROFILE. Added in version 1.0.
         """
@@ -177,6 +224,7 @@ class Platform(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PLATFORM_VENDOR. Added in version 1.0.
         """
@@ -188,6 +236,7 @@ class Platform(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PLATFORM_VERSION. Added in version 1.0.
         """

@@ -7,7 +7,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
-import kernelbind.extras.cl as extras
+import kernelbind.hooks.cl as hooks
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.cl._api import api
@@ -15,6 +15,65 @@ from kernelbind.cl.raw import ffi
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
+
+
+class ProgramInfo(rt.OpenEnum):
+    """What a program can be asked.
+
+    In C: cl_program_info. Added in version 1.0.
+    """
+
+    REFERENCE_COUNT = 0x1160
+    CONTEXT = 0x1161
+    NUM_DEVICES = 0x1162
+    DEVICES = 0x1163
+    SOURCE = 0x1164
+    BINARY_SIZES = 0x1165
+    BINARIES = 0x1166
+    NUM_KERNELS = 0x1167
+    KERNEL_NAMES = 0x1168
+    IL = 0x1169
+    SCOPE_GLOBAL_CTORS_PRESENT = 0x116A
+    SCOPE_GLOBAL_DTORS_PRESENT = 0x116B
+    IL_KHR = 0x1169
+
+
+class ProgramBuildInfo(rt.OpenEnum):
+    """What can be asked about a build.
+
+    In C: cl_program_build_info. Added in version 1.0.
+    """
+
+    STATUS = 0x1181
+    OPTIONS = 0x1182
+    LOG = 0x1183
+    BINARY_TYPE = 0x1184
+    GLOBAL_VARIABLE_TOTAL_SIZE = 0x1185
+
+
+class ProgramBinaryType(rt.OpenEnum):
+    """What a build has produced.
+
+    In C: cl_program_binary_type. Added in version 1.2.
+    """
+
+    NONE = 0
+    COMPILED_OBJECT = 1
+    LIBRARY = 2
+    EXECUTABLE = 4
+    INTERMEDIATE = 0x40E1
+
+
+class BuildStatus(rt.OpenEnum):
+    """How far a build has come.
+
+    In C: cl_build_status. Added in version 1.0.
+    """
+
+    SUCCESS = 0
+    NONE = -1
+    ERROR = -2
+    IN_PROGRESS = -3
 
 
 class Program(rt.Handle):
@@ -38,6 +97,8 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_BINARY_TYPE. Added in version 1.2.
         """
@@ -64,6 +125,7 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps callback alive until it has been called.
 
@@ -75,8 +137,8 @@ class Program(rt.Handle):
         c_device_list = rt.use_all(device_list, cl.Device, "device_list", lib)
         num_devices = len(c_device_list)
         with c_program.lock:
-            c_options = extras.programs.options_with_argument_info(self, options)
-            extras.programs.check_devices(self, device_list)
+            c_options = hooks.programs.options_with_argument_info(self, options)
+            hooks.programs.check_devices(self, device_list)
             c_callback = rt.Callback(
                 callback,
                 "callback",
@@ -93,10 +155,10 @@ class Program(rt.Handle):
                 c_callback.function,
                 c_callback.user_data,
             )
-            if status != 0:
-                raise cl.Error._for(status, "clBuildProgram", log=extras.programs.build_log(self))
+            if status != cl.Status.SUCCESS:
+                raise cl.Error._for(status, "clBuildProgram", log=hooks.programs.build_log(self))
             c_callback.keep_until_fired(c_program)
-            extras.programs.note_build(self, c_options)
+            hooks.programs.note_build(self, c_options)
 
     def build_global_variable_total_size(self, device: cl.Device) -> int:
         """The bytes that its program-scope variables take.
@@ -107,6 +169,8 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE. Added in version 2.0.
         """
@@ -124,6 +188,8 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_BUILD_LOG. Added in version 1.0.
         """
@@ -139,6 +205,8 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_BUILD_OPTIONS. Added in version 1.0.
         """
@@ -154,6 +222,8 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_BUILD_STATUS. Added in version 1.0.
         """
@@ -185,6 +255,7 @@ class Program(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps callback alive until it has been called.
 
@@ -213,9 +284,9 @@ class Program(rt.Handle):
             c_header_include_names, "header_include_names", c_input_headers, "input_headers"
         )
         with c_program.lock:
-            c_options = extras.programs.options_with_argument_info(self, options)
-            extras.programs.check_devices(self, device_list)
-            extras.programs.check_headers(self, input_headers)
+            c_options = hooks.programs.options_with_argument_info(self, options)
+            hooks.programs.check_devices(self, device_list)
+            hooks.programs.check_headers(self, input_headers)
             c_callback = rt.Callback(
                 callback,
                 "callback",
@@ -235,16 +306,17 @@ class Program(rt.Handle):
                 c_callback.function,
                 c_callback.user_data,
             )
-            if status != 0:
-                raise cl.Error._for(status, "clCompileProgram", log=extras.programs.build_log(self))
+            if status != cl.Status.SUCCESS:
+                raise cl.Error._for(status, "clCompileProgram", log=hooks.programs.build_log(self))
             c_callback.keep_until_fired(c_program)
-            extras.programs.note_build(self, c_options, input_headers, c_header_include_names)
+            hooks.programs.note_build(self, c_options, input_headers, c_header_include_names)
 
     def create_kernels(self) -> list[cl.Kernel]:
         """Create one of each of the program's kernels.
 
         Raises:
             kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -255,7 +327,7 @@ class Program(rt.Handle):
 
         def call(c_capacity: Any, c_items: Any, c_count: Any) -> int:
             status = lib.clCreateKernelsInProgram(c_program.pointer, c_capacity, c_items, c_count)
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(status, "clCreateKernelsInProgram")
             return int(status)
 
@@ -276,6 +348,7 @@ class Program(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetProgramBuildInfo. Added in version 1.0.
         """
@@ -288,11 +361,11 @@ class Program(rt.Handle):
             status = lib.clGetProgramBuildInfo(
                 c_program.pointer, c_device.pointer, param_name, c_size, c_answer, c_answered
             )
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(
                     status,
                     "clGetProgramBuildInfo",
-                    unsupported=(-30,),
+                    unsupported=(cl.Status.INVALID_VALUE,),
                     log=f"The query was for {cl.ProgramBuildInfo(param_name)!r}.",
                 )
             return int(status)
@@ -310,23 +383,24 @@ class Program(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetProgramInfo. Added in version 1.0.
         """
         c_program = self._use()
         lib = c_program.lib
         param_name = rt.member(param_name, "param_name", cl.ProgramInfo, rt.uint32)
-        extras.programs.refuse_binaries(param_name)
+        hooks.programs.refuse_binaries(param_name)
 
         def call(c_size: Any, c_answer: Any, c_answered: Any) -> int:
             status = lib.clGetProgramInfo(
                 c_program.pointer, param_name, c_size, c_answer, c_answered
             )
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(
                     status,
                     "clGetProgramInfo",
-                    unsupported=(-30,),
+                    unsupported=(cl.Status.INVALID_VALUE,),
                     log=f"The query was for {cl.ProgramInfo(param_name)!r}.",
                 )
             return int(status)
@@ -340,6 +414,7 @@ class Program(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps callback alive until the object is destroyed.
 
@@ -358,8 +433,10 @@ class Program(rt.Handle):
         status = lib.clSetProgramReleaseCallback(
             c_program.pointer, c_callback.function, c_callback.user_data
         )
-        if status != 0:
-            raise cl.Error._for(status, "clSetProgramReleaseCallback", unsupported=(-59,))
+        if status != cl.Status.SUCCESS:
+            raise cl.Error._for(
+                status, "clSetProgramReleaseCallback", unsupported=(cl.Status.INVALID_OPERATION,)
+            )
         c_callback.keep_until_fired()
 
     def set_specialization_constant(self, spec_id: int, spec_value: float | Buffer) -> None:
@@ -372,6 +449,7 @@ class Program(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clSetProgramSpecializationConstant. Added in version 2.2.
         """
@@ -379,14 +457,16 @@ class Program(rt.Handle):
         lib = c_program.lib
         spec_id = rt.uint32(spec_id, "spec_id")
         with c_program.lock:
-            c_spec_value = extras.programs.constant_value(self, spec_id, spec_value)
+            c_spec_value = hooks.programs.constant_value(self, spec_id, spec_value)
             spec_size = c_spec_value.nbytes
             status = lib.clSetProgramSpecializationConstant(
                 c_program.pointer, spec_id, spec_size, c_spec_value.pointer
             )
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(
-                    status, "clSetProgramSpecializationConstant", unsupported=(-59,)
+                    status,
+                    "clSetProgramSpecializationConstant",
+                    unsupported=(cl.Status.INVALID_OPERATION,),
                 )
 
     @property
@@ -396,10 +476,11 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_BINARIES. Added in version 1.0.
         """
-        return extras.programs.binaries(self)
+        return hooks.programs.binaries(self)
 
     @property
     def binary_sizes(self) -> list[int]:
@@ -408,6 +489,7 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_BINARY_SIZES. Added in version 1.0.
         """
@@ -421,6 +503,7 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_CONTEXT. Added in version 1.0.
         """
@@ -436,6 +519,7 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_DEVICES. Added in version 1.0.
         """
@@ -451,6 +535,7 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_IL. Added in version 2.1.
         """
@@ -463,6 +548,7 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_IL_KHR. Part of cl_khr_il_program.
         """
@@ -475,6 +561,7 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_KERNEL_NAMES. Added in version 1.2.
         """
@@ -488,6 +575,7 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_NUM_DEVICES. Added in version 1.0.
         """
@@ -501,6 +589,7 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_NUM_KERNELS. Added in version 1.2.
         """
@@ -514,6 +603,7 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_REFERENCE_COUNT. Added in version 1.0.
         """
@@ -527,6 +617,7 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT. Added in version 2.2.
         """
@@ -542,6 +633,7 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT. Added in version 2.2.
         """
@@ -557,6 +649,7 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_SOURCE. Added in version 1.0.
         """

@@ -9,6 +9,61 @@ from typing_extensions import Buffer
 from kernelbind import cl
 from kernelbind import runtime as rt
 
+class ProgramInfo(rt.OpenEnum):
+    """What a program can be asked.
+
+    In C: cl_program_info. Added in version 1.0.
+    """
+
+    REFERENCE_COUNT = 0x1160
+    CONTEXT = 0x1161
+    NUM_DEVICES = 0x1162
+    DEVICES = 0x1163
+    SOURCE = 0x1164
+    BINARY_SIZES = 0x1165
+    BINARIES = 0x1166
+    NUM_KERNELS = 0x1167
+    KERNEL_NAMES = 0x1168
+    IL = 0x1169
+    SCOPE_GLOBAL_CTORS_PRESENT = 0x116A
+    SCOPE_GLOBAL_DTORS_PRESENT = 0x116B
+    IL_KHR = 0x1169
+
+class ProgramBuildInfo(rt.OpenEnum):
+    """What can be asked about a build.
+
+    In C: cl_program_build_info. Added in version 1.0.
+    """
+
+    STATUS = 0x1181
+    OPTIONS = 0x1182
+    LOG = 0x1183
+    BINARY_TYPE = 0x1184
+    GLOBAL_VARIABLE_TOTAL_SIZE = 0x1185
+
+class ProgramBinaryType(rt.OpenEnum):
+    """What a build has produced.
+
+    In C: cl_program_binary_type. Added in version 1.2.
+    """
+
+    NONE = 0
+    COMPILED_OBJECT = 1
+    LIBRARY = 2
+    EXECUTABLE = 4
+    INTERMEDIATE = 0x40E1
+
+class BuildStatus(rt.OpenEnum):
+    """How far a build has come.
+
+    In C: cl_build_status. Added in version 1.0.
+    """
+
+    SUCCESS = 0
+    NONE = -1
+    ERROR = -2
+    IN_PROGRESS = -3
+
 class Program(rt.Handle):
     """Code for a context's devices.
 
@@ -26,6 +81,8 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_BINARY_TYPE. Added in version 1.2.
         """
@@ -48,6 +105,7 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps callback alive until it has been called.
 
@@ -63,6 +121,8 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE. Added in version 2.0.
         """
@@ -76,6 +136,8 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_BUILD_LOG. Added in version 1.0.
         """
@@ -89,6 +151,8 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_BUILD_OPTIONS. Added in version 1.0.
         """
@@ -102,6 +166,8 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_BUILD_STATUS. Added in version 1.0.
         """
@@ -129,6 +195,7 @@ class Program(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps callback alive until it has been called.
 
@@ -140,6 +207,7 @@ class Program(rt.Handle):
 
         Raises:
             kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -160,6 +228,7 @@ class Program(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetProgramBuildInfo. Added in version 1.0.
         """
@@ -175,6 +244,7 @@ class Program(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetProgramInfo. Added in version 1.0.
         """
@@ -186,6 +256,7 @@ class Program(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps callback alive until the object is destroyed.
 
@@ -202,6 +273,7 @@ class Program(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clSetProgramSpecializationConstant. Added in version 2.2.
         """
@@ -213,6 +285,7 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_BINARIES. Added in version 1.0.
         """
@@ -224,6 +297,7 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_BINARY_SIZES. Added in version 1.0.
         """
@@ -235,6 +309,7 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_CONTEXT. Added in version 1.0.
         """
@@ -246,6 +321,7 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_DEVICES. Added in version 1.0.
         """
@@ -257,6 +333,7 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_IL. Added in version 2.1.
         """
@@ -268,6 +345,7 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_IL_KHR. Part of cl_khr_il_program.
         """
@@ -279,6 +357,7 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_KERNEL_NAMES. Added in version 1.2.
         """
@@ -290,6 +369,7 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_NUM_DEVICES. Added in version 1.0.
         """
@@ -301,6 +381,7 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_NUM_KERNELS. Added in version 1.2.
         """
@@ -312,6 +393,7 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_REFERENCE_COUNT. Added in version 1.0.
         """
@@ -323,6 +405,7 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT. Added in version 2.2.
         """
@@ -334,6 +417,7 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT. Added in version 2.2.
         """
@@ -345,6 +429,7 @@ class Program(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_SOURCE. Added in version 1.0.
         """

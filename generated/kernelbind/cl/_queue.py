@@ -7,7 +7,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
-import kernelbind.extras.cl as extras
+import kernelbind.hooks.cl as hooks
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.cl._api import api
@@ -15,6 +15,55 @@ from kernelbind.cl.raw import ffi
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
+
+
+class CommandQueueProperties(rt.OpenFlags):
+    """How a queue behaves.
+
+    In C: cl_command_queue_properties. Added in version 1.0.
+    """
+
+    OUT_OF_ORDER_EXEC_MODE_ENABLE = 0x1
+    PROFILING_ENABLE = 0x2
+    ON_DEVICE = 0x4
+    ON_DEVICE_DEFAULT = 0x8
+    THREAD_LOCAL_EXEC_ENABLE_INTEL = 0x80000000
+    NO_SYNC_OPERATIONS_INTEL = 0x20000000
+    RESERVED_QCOM = 0x40000000
+
+
+class QueueProperties(rt.OpenEnum):
+    """The keys that extensions add to a queue's property list.
+
+    In C: cl_queue_properties. Added in version 2.0.
+    """
+
+    PRIORITY_KHR = 0x1096
+    THROTTLE_KHR = 0x1097
+    KERNEL_BATCHING_ARM = 0x41E7
+    DEFERRED_FLUSH_ARM = 0x41EC
+    COMPUTE_UNIT_LIMIT_ARM = 0x41F3
+    FAMILY_INTEL = 0x418C
+    INDEX_INTEL = 0x418D
+    JOB_SLOT_ARM = 0x41E1
+    COMMAND_QUEUE_SCHEDULING_WORK_GROUP_SCHEDULING_ALGORITHM_IMG = 0x4223
+    COMMAND_QUEUE_SCHEDULING_WORK_GROUP_ARBITRATION_ALGORITHM_IMG = 0x4224
+    COMMAND_QUEUE_SCHEDULING_WORK_GROUP_EXECUTE_COUNT_IMG = 0x422B
+
+
+class CommandQueueInfo(rt.OpenEnum):
+    """What a queue can be asked.
+
+    In C: cl_command_queue_info. Added in version 1.0.
+    """
+
+    CONTEXT = 0x1090
+    DEVICE = 0x1091
+    REFERENCE_COUNT = 0x1092
+    PROPERTIES = 0x1093
+    SIZE = 0x1094
+    DEVICE_DEFAULT = 0x1095
+    PROPERTIES_ARRAY = 0x1098
 
 
 class CommandQueue(rt.Handle):
@@ -45,6 +94,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context and device alive.
 
@@ -54,14 +104,16 @@ class CommandQueue(rt.Handle):
         lib = c_context.lib
         c_device = rt.use(device, cl.Device, "device", lib)
         properties = rt.member(properties, "properties", cl.CommandQueueProperties, rt.uint64)
-        extras.queues.check_on_host(properties)
+        hooks.queues.check_on_host(properties)
         c_errcode_ret = ffi.new("cl_int *")
         result = lib.clCreateCommandQueue(
             c_context.pointer, c_device.pointer, properties, c_errcode_ret
         )
         status = c_errcode_ret[0]
-        if status != 0:
-            raise cl.Error._for(status, "clCreateCommandQueue", unsupported=(-35,))
+        if status != cl.Status.SUCCESS:
+            raise cl.Error._for(
+                status, "clCreateCommandQueue", unsupported=(cl.Status.INVALID_QUEUE_PROPERTIES,)
+            )
         self._attach(result, lib, c_context, c_device)
 
     def enqueue_barrier(self) -> None:
@@ -69,13 +121,14 @@ class CommandQueue(rt.Handle):
 
         Raises:
             kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clEnqueueBarrier. Added in version 1.0. Deprecated after 1.1.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
         status = lib.clEnqueueBarrier(c_command_queue.pointer)
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clEnqueueBarrier")
 
     def enqueue_barrier_with_wait_list(
@@ -93,6 +146,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -113,7 +167,7 @@ class CommandQueue(rt.Handle):
             rt.pointers(c_event_wait_list),
             c_event,
         )
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clEnqueueBarrierWithWaitList")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
         api.pending.hold(c_command_queue, event._use(), c_event_wait_list)
@@ -145,6 +199,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -163,11 +218,16 @@ class CommandQueue(rt.Handle):
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
         size = (
-            extras.extents.rest_of(src_buffer, src_offset)
+            max(hooks.mem.buffer_size(src_buffer, "src_buffer") - src_offset, 0)
             if size is None
             else rt.size(size, "size")
         )
-        extras.extents.copy(src_buffer, dst_buffer, src_offset, dst_offset, size)
+        rt.require_range(
+            "src_buffer", hooks.mem.buffer_size(src_buffer, "src_buffer"), src_offset, size
+        )
+        rt.require_range(
+            "dst_buffer", hooks.mem.buffer_size(dst_buffer, "dst_buffer"), dst_offset, size
+        )
         c_event = ffi.new("cl_event *")
         status = lib.clEnqueueCopyBuffer(
             c_command_queue.pointer,
@@ -180,7 +240,7 @@ class CommandQueue(rt.Handle):
             rt.pointers(c_event_wait_list),
             c_event,
         )
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clEnqueueCopyBuffer")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
         api.pending.hold(
@@ -223,6 +283,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -253,11 +314,21 @@ class CommandQueue(rt.Handle):
         )
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
-        extras.extents.buffer_rect(
-            src_buffer, c_src_origin, c_region, src_row_pitch, src_slice_pitch
+        rt.require_box(
+            "src_buffer",
+            hooks.mem.buffer_size(src_buffer, "src_buffer"),
+            c_src_origin,
+            c_region,
+            src_row_pitch,
+            src_slice_pitch,
         )
-        extras.extents.buffer_rect(
-            dst_buffer, c_dst_origin, c_region, dst_row_pitch, dst_slice_pitch
+        rt.require_box(
+            "dst_buffer",
+            hooks.mem.buffer_size(dst_buffer, "dst_buffer"),
+            c_dst_origin,
+            c_region,
+            dst_row_pitch,
+            dst_slice_pitch,
         )
         c_event = ffi.new("cl_event *")
         status = lib.clEnqueueCopyBufferRect(
@@ -275,7 +346,7 @@ class CommandQueue(rt.Handle):
             rt.pointers(c_event_wait_list),
             c_event,
         )
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clEnqueueCopyBufferRect")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
         api.pending.hold(
@@ -309,6 +380,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -331,8 +403,8 @@ class CommandQueue(rt.Handle):
         )
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
-        extras.images.in_image(dst_image, c_dst_origin, c_region)
-        extras.images.buffer_pixels(dst_image, c_region, src_buffer, src_offset)
+        hooks.images.in_image(dst_image, c_dst_origin, c_region)
+        hooks.images.buffer_pixels(dst_image, c_region, src_buffer, src_offset)
         c_event = ffi.new("cl_event *")
         status = lib.clEnqueueCopyBufferToImage(
             c_command_queue.pointer,
@@ -345,7 +417,7 @@ class CommandQueue(rt.Handle):
             rt.pointers(c_event_wait_list),
             c_event,
         )
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clEnqueueCopyBufferToImage")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
         api.pending.hold(
@@ -379,6 +451,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -405,8 +478,8 @@ class CommandQueue(rt.Handle):
         )
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
-        extras.images.in_image(src_image, c_src_origin, c_region)
-        extras.images.in_image(dst_image, c_dst_origin, c_region)
+        hooks.images.in_image(src_image, c_src_origin, c_region)
+        hooks.images.in_image(dst_image, c_dst_origin, c_region)
         c_event = ffi.new("cl_event *")
         status = lib.clEnqueueCopyImage(
             c_command_queue.pointer,
@@ -419,7 +492,7 @@ class CommandQueue(rt.Handle):
             rt.pointers(c_event_wait_list),
             c_event,
         )
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clEnqueueCopyImage")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
         api.pending.hold(c_command_queue, event._use(), c_src_image, c_dst_image, c_event_wait_list)
@@ -451,6 +524,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -473,8 +547,8 @@ class CommandQueue(rt.Handle):
         )
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
-        extras.images.in_image(src_image, c_src_origin, c_region)
-        extras.images.buffer_pixels(src_image, c_region, dst_buffer, dst_offset)
+        hooks.images.in_image(src_image, c_src_origin, c_region)
+        hooks.images.buffer_pixels(src_image, c_region, dst_buffer, dst_offset)
         c_event = ffi.new("cl_event *")
         status = lib.clEnqueueCopyImageToBuffer(
             c_command_queue.pointer,
@@ -487,7 +561,7 @@ class CommandQueue(rt.Handle):
             rt.pointers(c_event_wait_list),
             c_event,
         )
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clEnqueueCopyImageToBuffer")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
         api.pending.hold(
@@ -520,6 +594,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -536,10 +611,14 @@ class CommandQueue(rt.Handle):
         )
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
-        size = extras.extents.rest_of(buffer, offset) if size is None else rt.size(size, "size")
+        size = (
+            max(hooks.mem.buffer_size(buffer, "buffer") - offset, 0)
+            if size is None
+            else rt.size(size, "size")
+        )
         pattern_size = c_pattern.nbytes
-        extras.extents.in_buffer(buffer, offset, size)
-        extras.extents.pattern(c_pattern, size)
+        rt.require_range("buffer", hooks.mem.buffer_size(buffer, "buffer"), offset, size)
+        hooks.mem.check_pattern(c_pattern, size)
         c_event = ffi.new("cl_event *")
         status = lib.clEnqueueFillBuffer(
             c_command_queue.pointer,
@@ -552,7 +631,7 @@ class CommandQueue(rt.Handle):
             rt.pointers(c_event_wait_list),
             c_event,
         )
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clEnqueueFillBuffer")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
         api.pending.hold(c_command_queue, event._use(), c_buffer, c_event_wait_list)
@@ -584,6 +663,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -602,8 +682,8 @@ class CommandQueue(rt.Handle):
         )
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
-        c_fill_color = extras.images.fill_color(image, fill_color)
-        extras.images.in_image(image, c_origin, c_region)
+        c_fill_color = hooks.images.fill_color(image, fill_color)
+        hooks.images.in_image(image, c_origin, c_region)
         c_event = ffi.new("cl_event *")
         status = lib.clEnqueueFillImage(
             c_command_queue.pointer,
@@ -615,7 +695,7 @@ class CommandQueue(rt.Handle):
             rt.pointers(c_event_wait_list),
             c_event,
         )
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clEnqueueFillImage")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
         api.pending.hold(c_command_queue, event._use(), c_image, c_event_wait_list)
@@ -647,6 +727,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
         it. What the command uses is kept alive for as long as it may run.
@@ -664,8 +745,12 @@ class CommandQueue(rt.Handle):
         )
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
-        size = extras.extents.rest_of(buffer, offset) if size is None else rt.size(size, "size")
-        extras.extents.in_buffer(buffer, offset, size)
+        size = (
+            max(hooks.mem.buffer_size(buffer, "buffer") - offset, 0)
+            if size is None
+            else rt.size(size, "size")
+        )
+        rt.require_range("buffer", hooks.mem.buffer_size(buffer, "buffer"), offset, size)
         c_event = ffi.new("cl_event *")
         c_errcode_ret = ffi.new("cl_int *")
         result = lib.clEnqueueMapBuffer(
@@ -681,10 +766,10 @@ class CommandQueue(rt.Handle):
             c_errcode_ret,
         )
         status = c_errcode_ret[0]
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clEnqueueMapBuffer")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
-        wrapped = extras.mappings.of_buffer(result, self, buffer, map_flags, size, event)
+        wrapped = hooks.mappings.of_buffer(result, self, buffer, map_flags, size, event)
         if blocking:
             api.pending.sweep()
         else:
@@ -717,6 +802,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
         it. What the command uses is kept alive for as long as it may run.
@@ -737,7 +823,7 @@ class CommandQueue(rt.Handle):
         )
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
-        extras.images.in_image(image, c_origin, c_region)
+        hooks.images.in_image(image, c_origin, c_region)
         c_image_row_pitch = ffi.new("size_t *")
         c_image_slice_pitch = ffi.new("size_t *")
         c_event = ffi.new("cl_event *")
@@ -757,10 +843,10 @@ class CommandQueue(rt.Handle):
             c_errcode_ret,
         )
         status = c_errcode_ret[0]
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clEnqueueMapImage")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
-        wrapped = extras.mappings.of_image(
+        wrapped = hooks.mappings.of_image(
             result,
             self,
             image,
@@ -784,6 +870,7 @@ class CommandQueue(rt.Handle):
 
         Raises:
             kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -794,7 +881,7 @@ class CommandQueue(rt.Handle):
         lib = c_command_queue.lib
         c_event = ffi.new("cl_event *")
         status = lib.clEnqueueMarker(c_command_queue.pointer, c_event)
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clEnqueueMarker")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
         api.pending.hold(c_command_queue, event._use())
@@ -816,6 +903,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -836,7 +924,7 @@ class CommandQueue(rt.Handle):
             rt.pointers(c_event_wait_list),
             c_event,
         )
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clEnqueueMarkerWithWaitList")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
         api.pending.hold(c_command_queue, event._use(), c_event_wait_list)
@@ -865,6 +953,7 @@ class CommandQueue(rt.Handle):
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -881,7 +970,7 @@ class CommandQueue(rt.Handle):
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
         size = rt.byte_count(size, "size", ptr=c_ptr)
-        extras.allocations.check_usm(self, c_ptr)
+        rt.require_freed_by(c_ptr, "ptr", "clMemFreeINTEL", hooks.platforms.context_address(self))
         c_event = ffi.new("cl_event *")
         status = lib.clEnqueueMemAdviseINTEL(
             c_command_queue.pointer,
@@ -892,8 +981,10 @@ class CommandQueue(rt.Handle):
             rt.pointers(c_event_wait_list),
             c_event,
         )
-        if status != 0:
-            raise cl.Error._for(status, "clEnqueueMemAdviseINTEL", unsupported=(-30,))
+        if status != cl.Status.SUCCESS:
+            raise cl.Error._for(
+                status, "clEnqueueMemAdviseINTEL", unsupported=(cl.Status.INVALID_VALUE,)
+            )
         event = cl.Event._own(c_event[0], lib, c_command_queue)
         api.pending.hold(c_command_queue, event._use(), c_ptr, c_event_wait_list)
         return event
@@ -922,6 +1013,7 @@ class CommandQueue(rt.Handle):
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -939,8 +1031,10 @@ class CommandQueue(rt.Handle):
         num_events_in_wait_list = len(c_event_wait_list)
         pattern_size = c_pattern.nbytes
         size = rt.byte_count(size, "size", dst_ptr=c_dst_ptr)
-        extras.allocations.check_usm(self, c_dst_ptr)
-        extras.extents.pattern(c_pattern, size)
+        rt.require_freed_by(
+            c_dst_ptr, "dst_ptr", "clMemFreeINTEL", hooks.platforms.context_address(self)
+        )
+        hooks.mem.check_pattern(c_pattern, size)
         c_event = ffi.new("cl_event *")
         status = lib.clEnqueueMemFillINTEL(
             c_command_queue.pointer,
@@ -952,7 +1046,7 @@ class CommandQueue(rt.Handle):
             rt.pointers(c_event_wait_list),
             c_event,
         )
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clEnqueueMemFillINTEL")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
         api.pending.hold(c_command_queue, event._use(), c_dst_ptr, c_event_wait_list)
@@ -984,6 +1078,7 @@ class CommandQueue(rt.Handle):
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -1001,8 +1096,13 @@ class CommandQueue(rt.Handle):
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
         size = rt.byte_count(size, "size", src_ptr=c_src_ptr, dst_ptr=c_dst_ptr)
-        extras.allocations.check_usm(self, c_dst_ptr, c_src_ptr)
-        extras.extents.apart(c_dst_ptr, c_src_ptr, size)
+        rt.require_freed_by(
+            c_dst_ptr, "dst_ptr", "clMemFreeINTEL", hooks.platforms.context_address(self)
+        )
+        rt.require_freed_by(
+            c_src_ptr, "src_ptr", "clMemFreeINTEL", hooks.platforms.context_address(self)
+        )
+        rt.require_apart(size, dst_ptr=c_dst_ptr, src_ptr=c_src_ptr)
         c_event = ffi.new("cl_event *")
         status = lib.clEnqueueMemcpyINTEL(
             c_command_queue.pointer,
@@ -1014,7 +1114,7 @@ class CommandQueue(rt.Handle):
             rt.pointers(c_event_wait_list),
             c_event,
         )
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clEnqueueMemcpyINTEL")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
         if blocking:
@@ -1046,6 +1146,7 @@ class CommandQueue(rt.Handle):
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -1062,7 +1163,9 @@ class CommandQueue(rt.Handle):
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
         size = rt.byte_count(size, "size", dst_ptr=c_dst_ptr)
-        extras.allocations.check_usm(self, c_dst_ptr)
+        rt.require_freed_by(
+            c_dst_ptr, "dst_ptr", "clMemFreeINTEL", hooks.platforms.context_address(self)
+        )
         c_event = ffi.new("cl_event *")
         status = lib.clEnqueueMemsetINTEL(
             c_command_queue.pointer,
@@ -1073,7 +1176,7 @@ class CommandQueue(rt.Handle):
             rt.pointers(c_event_wait_list),
             c_event,
         )
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clEnqueueMemsetINTEL")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
         api.pending.hold(c_command_queue, event._use(), c_dst_ptr, c_event_wait_list)
@@ -1102,6 +1205,7 @@ class CommandQueue(rt.Handle):
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -1118,7 +1222,7 @@ class CommandQueue(rt.Handle):
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
         size = rt.byte_count(size, "size", ptr=c_ptr)
-        extras.allocations.check_usm(self, c_ptr)
+        rt.require_freed_by(c_ptr, "ptr", "clMemFreeINTEL", hooks.platforms.context_address(self))
         c_event = ffi.new("cl_event *")
         status = lib.clEnqueueMigrateMemINTEL(
             c_command_queue.pointer,
@@ -1129,7 +1233,7 @@ class CommandQueue(rt.Handle):
             rt.pointers(c_event_wait_list),
             c_event,
         )
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clEnqueueMigrateMemINTEL")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
         api.pending.hold(c_command_queue, event._use(), c_ptr, c_event_wait_list)
@@ -1155,6 +1259,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -1182,7 +1287,7 @@ class CommandQueue(rt.Handle):
             rt.pointers(c_event_wait_list),
             c_event,
         )
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clEnqueueMigrateMemObjects")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
         api.pending.hold(c_command_queue, event._use(), c_mem_objects, c_event_wait_list)
@@ -1208,6 +1313,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -1224,9 +1330,9 @@ class CommandQueue(rt.Handle):
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_mem_objects = len(c_mem_list)
         num_events_in_wait_list = len(c_event_wait_list)
-        c_entry_point = extras.native.entry_point(self)
-        c_user_func = extras.native.argument_block(self, user_func, mem_list)
-        c_args_mem_loc = extras.native.buffer_slots(c_user_func)
+        c_entry_point = hooks.native.entry_point(self)
+        c_user_func = hooks.native.argument_block(self, user_func, mem_list)
+        c_args_mem_loc = hooks.native.buffer_slots(c_user_func)
         cb_args = c_user_func.nbytes
         c_event = ffi.new("cl_event *")
         status = lib.clEnqueueNativeKernel(
@@ -1241,8 +1347,10 @@ class CommandQueue(rt.Handle):
             rt.pointers(c_event_wait_list),
             c_event,
         )
-        if status != 0:
-            raise cl.Error._for(status, "clEnqueueNativeKernel", unsupported=(-59,))
+        if status != cl.Status.SUCCESS:
+            raise cl.Error._for(
+                status, "clEnqueueNativeKernel", unsupported=(cl.Status.INVALID_OPERATION,)
+            )
         event = cl.Event._own(c_event[0], lib, c_command_queue)
         api.pending.hold(
             c_command_queue, event._use(), c_entry_point, c_user_func, c_mem_list, c_event_wait_list
@@ -1273,6 +1381,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -1307,8 +1416,8 @@ class CommandQueue(rt.Handle):
         )
         num_events_in_wait_list = len(c_event_wait_list)
         with c_kernel.lock:
-            extras.launches.check_range(c_global_work_offset, c_global_work_size, c_local_work_size)
-            extras.launches.check_local_memory(self, kernel)
+            hooks.launches.check_range(c_global_work_offset, c_global_work_size, c_local_work_size)
+            hooks.launches.check_local_memory(self, kernel)
             c_event = ffi.new("cl_event *")
             status = lib.clEnqueueNDRangeKernel(
                 c_command_queue.pointer,
@@ -1321,11 +1430,11 @@ class CommandQueue(rt.Handle):
                 rt.pointers(c_event_wait_list),
                 c_event,
             )
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(status, "clEnqueueNDRangeKernel")
             event = cl.Event._own(c_event[0], lib, c_command_queue)
             api.pending.hold(c_command_queue, event._use(), c_kernel, c_event_wait_list)
-            extras.launches.clear(self, kernel)
+            hooks.launches.clear(self, kernel)
         return event
 
     def enqueue_read_buffer(
@@ -1354,6 +1463,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -1372,7 +1482,7 @@ class CommandQueue(rt.Handle):
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
         size = rt.byte_count(size, "size", ptr=c_ptr)
-        extras.extents.in_buffer(buffer, offset, size)
+        rt.require_range("buffer", hooks.mem.buffer_size(buffer, "buffer"), offset, size)
         c_event = ffi.new("cl_event *")
         status = lib.clEnqueueReadBuffer(
             c_command_queue.pointer,
@@ -1385,7 +1495,7 @@ class CommandQueue(rt.Handle):
             rt.pointers(c_event_wait_list),
             c_event,
         )
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clEnqueueReadBuffer")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
         if blocking:
@@ -1431,6 +1541,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -1462,10 +1573,17 @@ class CommandQueue(rt.Handle):
         )
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
-        extras.extents.buffer_rect(
-            buffer, c_buffer_origin, c_region, buffer_row_pitch, buffer_slice_pitch
+        rt.require_box(
+            "buffer",
+            hooks.mem.buffer_size(buffer, "buffer"),
+            c_buffer_origin,
+            c_region,
+            buffer_row_pitch,
+            buffer_slice_pitch,
         )
-        extras.extents.host_rect(c_ptr, c_host_origin, c_region, host_row_pitch, host_slice_pitch)
+        rt.require_box(
+            "ptr", c_ptr.nbytes, c_host_origin, c_region, host_row_pitch, host_slice_pitch
+        )
         c_event = ffi.new("cl_event *")
         status = lib.clEnqueueReadBufferRect(
             c_command_queue.pointer,
@@ -1483,7 +1601,7 @@ class CommandQueue(rt.Handle):
             rt.pointers(c_event_wait_list),
             c_event,
         )
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clEnqueueReadBufferRect")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
         if blocking:
@@ -1522,6 +1640,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -1544,8 +1663,8 @@ class CommandQueue(rt.Handle):
         )
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
-        extras.images.in_image(image, c_origin, c_region)
-        extras.images.host_pixels(image, c_region, row_pitch, slice_pitch, c_ptr)
+        hooks.images.in_image(image, c_origin, c_region)
+        hooks.images.host_pixels(image, c_region, row_pitch, slice_pitch, c_ptr)
         c_event = ffi.new("cl_event *")
         status = lib.clEnqueueReadImage(
             c_command_queue.pointer,
@@ -1560,7 +1679,7 @@ class CommandQueue(rt.Handle):
             rt.pointers(c_event_wait_list),
             c_event,
         )
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clEnqueueReadImage")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
         if blocking:
@@ -1588,6 +1707,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -1606,8 +1726,10 @@ class CommandQueue(rt.Handle):
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_svm_pointers = len(c_svm_pointers)
         num_events_in_wait_list = len(c_event_wait_list)
-        c_pfn_free_func = extras.allocations.free_nothing()
-        extras.allocations.check_svm(self, svm_pointers)
+        c_pfn_free_func = hooks.allocations.free_nothing()
+        rt.require_freed_by(
+            c_svm_pointers, "svm_pointers", "clSVMFree", hooks.platforms.context_address(self)
+        )
         c_event = ffi.new("cl_event *")
         status = lib.clEnqueueSVMFree(
             c_command_queue.pointer,
@@ -1619,11 +1741,11 @@ class CommandQueue(rt.Handle):
             rt.pointers(c_event_wait_list),
             c_event,
         )
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clEnqueueSVMFree")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
         api.pending.hold(c_command_queue, event._use(), c_svm_pointers, c_event_wait_list)
-        extras.allocations.close_all(svm_pointers)
+        hooks.allocations.close_all(svm_pointers)
         return event
 
     def enqueue_svm_map(
@@ -1651,6 +1773,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
         it. What the command uses is kept alive for as long as it may run.
@@ -1668,8 +1791,10 @@ class CommandQueue(rt.Handle):
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
         size = rt.byte_count(size, "size", svm_ptr=c_svm_ptr)
-        extras.allocations.check_svm(self, c_svm_ptr)
-        extras.mappings.require_unmapped(c_svm_ptr)
+        rt.require_freed_by(
+            c_svm_ptr, "svm_ptr", "clSVMFree", hooks.platforms.context_address(self)
+        )
+        hooks.mappings.require_unmapped(c_svm_ptr)
         c_event = ffi.new("cl_event *")
         status = lib.clEnqueueSVMMap(
             c_command_queue.pointer,
@@ -1681,10 +1806,10 @@ class CommandQueue(rt.Handle):
             rt.pointers(c_event_wait_list),
             c_event,
         )
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clEnqueueSVMMap")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
-        wrapped = extras.mappings.of_svm(self, c_svm_ptr, flags, size, event)
+        wrapped = hooks.mappings.of_svm(self, c_svm_ptr, flags, size, event)
         api.pending.hold(c_command_queue, event._use(), c_svm_ptr, c_event_wait_list)
         return wrapped, event
 
@@ -1711,6 +1836,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -1728,8 +1854,10 @@ class CommandQueue(rt.Handle):
         num_events_in_wait_list = len(c_event_wait_list)
         pattern_size = c_pattern.nbytes
         size = rt.byte_count(size, "size", svm_ptr=c_svm_ptr)
-        extras.allocations.check_svm(self, c_svm_ptr)
-        extras.extents.pattern(c_pattern, size)
+        rt.require_freed_by(
+            c_svm_ptr, "svm_ptr", "clSVMFree", hooks.platforms.context_address(self)
+        )
+        hooks.mem.check_pattern(c_pattern, size)
         c_event = ffi.new("cl_event *")
         status = lib.clEnqueueSVMMemFill(
             c_command_queue.pointer,
@@ -1741,7 +1869,7 @@ class CommandQueue(rt.Handle):
             rt.pointers(c_event_wait_list),
             c_event,
         )
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clEnqueueSVMMemFill")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
         api.pending.hold(c_command_queue, event._use(), c_svm_ptr, c_event_wait_list)
@@ -1772,6 +1900,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -1789,8 +1918,13 @@ class CommandQueue(rt.Handle):
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
         size = rt.byte_count(size, "size", src_ptr=c_src_ptr, dst_ptr=c_dst_ptr)
-        extras.allocations.check_svm(self, c_dst_ptr, c_src_ptr)
-        extras.extents.apart(c_dst_ptr, c_src_ptr, size)
+        rt.require_freed_by(
+            c_dst_ptr, "dst_ptr", "clSVMFree", hooks.platforms.context_address(self)
+        )
+        rt.require_freed_by(
+            c_src_ptr, "src_ptr", "clSVMFree", hooks.platforms.context_address(self)
+        )
+        rt.require_apart(size, dst_ptr=c_dst_ptr, src_ptr=c_src_ptr)
         c_event = ffi.new("cl_event *")
         status = lib.clEnqueueSVMMemcpy(
             c_command_queue.pointer,
@@ -1802,7 +1936,7 @@ class CommandQueue(rt.Handle):
             rt.pointers(c_event_wait_list),
             c_event,
         )
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clEnqueueSVMMemcpy")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
         if blocking:
@@ -1831,6 +1965,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -1850,7 +1985,9 @@ class CommandQueue(rt.Handle):
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_svm_pointers = len(c_svm_pointers)
         num_events_in_wait_list = len(c_event_wait_list)
-        extras.allocations.check_svm(self, svm_pointers)
+        rt.require_freed_by(
+            c_svm_pointers, "svm_pointers", "clSVMFree", hooks.platforms.context_address(self)
+        )
         c_event = ffi.new("cl_event *")
         status = lib.clEnqueueSVMMigrateMem(
             c_command_queue.pointer,
@@ -1862,7 +1999,7 @@ class CommandQueue(rt.Handle):
             rt.pointers(c_event_wait_list),
             c_event,
         )
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clEnqueueSVMMigrateMem")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
         api.pending.hold(c_command_queue, event._use(), c_svm_pointers, c_event_wait_list)
@@ -1884,6 +2021,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -1897,7 +2035,7 @@ class CommandQueue(rt.Handle):
         )
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
-        c_mapping = extras.mappings.surrender_svm(self, mapping)
+        c_mapping = hooks.mappings.surrender_svm(self, mapping)
         c_event = ffi.new("cl_event *")
         status = lib.clEnqueueSVMUnmap(
             c_command_queue.pointer,
@@ -1906,11 +2044,11 @@ class CommandQueue(rt.Handle):
             rt.pointers(c_event_wait_list),
             c_event,
         )
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clEnqueueSVMUnmap")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
         api.pending.hold(c_command_queue, event._use(), c_mapping, c_event_wait_list)
-        extras.allocations.disown(c_mapping)
+        hooks.mappings.disown(c_mapping)
         return event
 
     def enqueue_task(
@@ -1928,6 +2066,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -1943,7 +2082,7 @@ class CommandQueue(rt.Handle):
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
         with c_kernel.lock:
-            extras.launches.check_local_memory(self, kernel)
+            hooks.launches.check_local_memory(self, kernel)
             c_event = ffi.new("cl_event *")
             status = lib.clEnqueueTask(
                 c_command_queue.pointer,
@@ -1952,7 +2091,7 @@ class CommandQueue(rt.Handle):
                 rt.pointers(c_event_wait_list),
                 c_event,
             )
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(status, "clEnqueueTask")
             event = cl.Event._own(c_event[0], lib, c_command_queue)
             api.pending.hold(c_command_queue, event._use(), c_kernel, c_event_wait_list)
@@ -1976,6 +2115,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -1990,7 +2130,7 @@ class CommandQueue(rt.Handle):
         )
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
-        c_mapping = extras.mappings.surrender(mapping, memobj)
+        c_mapping = hooks.mappings.surrender(mapping, memobj)
         c_event = ffi.new("cl_event *")
         status = lib.clEnqueueUnmapMemObject(
             c_command_queue.pointer,
@@ -2000,11 +2140,11 @@ class CommandQueue(rt.Handle):
             rt.pointers(c_event_wait_list),
             c_event,
         )
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clEnqueueUnmapMemObject")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
         api.pending.hold(c_command_queue, event._use(), c_memobj, c_mapping, c_event_wait_list)
-        extras.allocations.disown(c_mapping)
+        hooks.mappings.disown(c_mapping)
         return event
 
     def enqueue_wait_for_events(self, event_list: Iterable[cl.Event]) -> None:
@@ -2017,6 +2157,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clEnqueueWaitForEvents. Added in version 1.0. Deprecated after 1.1.
         """
@@ -2028,8 +2169,10 @@ class CommandQueue(rt.Handle):
         status = lib.clEnqueueWaitForEvents(
             c_command_queue.pointer, num_events, rt.pointers(c_event_list)
         )
-        if status != 0:
-            raise cl.Error._for(status, "clEnqueueWaitForEvents", unsupported=(-59,))
+        if status != cl.Status.SUCCESS:
+            raise cl.Error._for(
+                status, "clEnqueueWaitForEvents", unsupported=(cl.Status.INVALID_OPERATION,)
+            )
 
     def enqueue_write_buffer(
         self,
@@ -2057,6 +2200,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -2075,7 +2219,7 @@ class CommandQueue(rt.Handle):
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
         size = rt.byte_count(size, "size", ptr=c_ptr)
-        extras.extents.in_buffer(buffer, offset, size)
+        rt.require_range("buffer", hooks.mem.buffer_size(buffer, "buffer"), offset, size)
         c_event = ffi.new("cl_event *")
         status = lib.clEnqueueWriteBuffer(
             c_command_queue.pointer,
@@ -2088,7 +2232,7 @@ class CommandQueue(rt.Handle):
             rt.pointers(c_event_wait_list),
             c_event,
         )
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clEnqueueWriteBuffer")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
         if blocking:
@@ -2134,6 +2278,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -2165,10 +2310,17 @@ class CommandQueue(rt.Handle):
         )
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
-        extras.extents.buffer_rect(
-            buffer, c_buffer_origin, c_region, buffer_row_pitch, buffer_slice_pitch
+        rt.require_box(
+            "buffer",
+            hooks.mem.buffer_size(buffer, "buffer"),
+            c_buffer_origin,
+            c_region,
+            buffer_row_pitch,
+            buffer_slice_pitch,
         )
-        extras.extents.host_rect(c_ptr, c_host_origin, c_region, host_row_pitch, host_slice_pitch)
+        rt.require_box(
+            "ptr", c_ptr.nbytes, c_host_origin, c_region, host_row_pitch, host_slice_pitch
+        )
         c_event = ffi.new("cl_event *")
         status = lib.clEnqueueWriteBufferRect(
             c_command_queue.pointer,
@@ -2186,7 +2338,7 @@ class CommandQueue(rt.Handle):
             rt.pointers(c_event_wait_list),
             c_event,
         )
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clEnqueueWriteBufferRect")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
         if blocking:
@@ -2225,6 +2377,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -2247,8 +2400,8 @@ class CommandQueue(rt.Handle):
         )
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
-        extras.images.in_image(image, c_origin, c_region)
-        extras.images.host_pixels(image, c_region, input_row_pitch, input_slice_pitch, c_ptr)
+        hooks.images.in_image(image, c_origin, c_region)
+        hooks.images.host_pixels(image, c_region, input_row_pitch, input_slice_pitch, c_ptr)
         c_event = ffi.new("cl_event *")
         status = lib.clEnqueueWriteImage(
             c_command_queue.pointer,
@@ -2263,7 +2416,7 @@ class CommandQueue(rt.Handle):
             rt.pointers(c_event_wait_list),
             c_event,
         )
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clEnqueueWriteImage")
         event = cl.Event._own(c_event[0], lib, c_command_queue)
         if blocking:
@@ -2277,28 +2430,30 @@ class CommandQueue(rt.Handle):
 
         Raises:
             kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clFinish. Added in version 1.0.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
         status = lib.clFinish(c_command_queue.pointer)
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clFinish")
-        extras.events.sweep()
+        hooks.events.sweep()
 
     def flush(self) -> None:
         """Send the queued commands to the device, without waiting.
 
         Raises:
             kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clFlush. Added in version 1.0.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
         status = lib.clFlush(c_command_queue.pointer)
-        if status != 0:
+        if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clFlush")
 
     def get_info(self, param_name: cl.CommandQueueInfo | int, *, size: int | None = None) -> bytes:
@@ -2312,6 +2467,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetCommandQueueInfo. Added in version 1.0.
         """
@@ -2323,11 +2479,11 @@ class CommandQueue(rt.Handle):
             status = lib.clGetCommandQueueInfo(
                 c_command_queue.pointer, param_name, c_size, c_answer, c_answered
             )
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(
                     status,
                     "clGetCommandQueueInfo",
-                    unsupported=(-30,),
+                    unsupported=(cl.Status.INVALID_VALUE,),
                     log=f"The query was for {cl.CommandQueueInfo(param_name)!r}.",
                 )
             return int(status)
@@ -2352,6 +2508,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetKernelSuggestedLocalWorkSize. Added in version 3.1.
         """
@@ -2372,8 +2529,8 @@ class CommandQueue(rt.Handle):
             "global_work_size",
         )
         with c_kernel.lock:
-            extras.launches.check_range(c_global_work_offset, c_global_work_size)
-            routed = extras.launches.suggestion_function(self)
+            hooks.launches.check_range(c_global_work_offset, c_global_work_size)
+            routed = hooks.launches.suggestion_function(self)
             c_suggested_local_work_size = ffi.new("size_t[]", work_dim)
             status = getattr(lib, routed)(
                 c_command_queue.pointer,
@@ -2383,7 +2540,7 @@ class CommandQueue(rt.Handle):
                 c_global_work_size or ffi.NULL,
                 c_suggested_local_work_size,
             )
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(status, routed)
             return [int(item) for item in c_suggested_local_work_size]
 
@@ -2399,6 +2556,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clSetCommandQueueProperty. Added in version 1.0. Deprecated after 1.0.
         """
@@ -2406,13 +2564,15 @@ class CommandQueue(rt.Handle):
         lib = c_command_queue.lib
         properties = rt.member(properties, "properties", cl.CommandQueueProperties, rt.uint64)
         enable = rt.boolean(enable, "enable")
-        extras.queues.require_mutable_properties(self)
+        hooks.queues.require_mutable_properties(self)
         c_old_properties = ffi.new("cl_command_queue_properties *")
         status = lib.clSetCommandQueueProperty(
             c_command_queue.pointer, properties, enable, c_old_properties
         )
-        if status != 0:
-            raise cl.Error._for(status, "clSetCommandQueueProperty", unsupported=(-59,))
+        if status != cl.Status.SUCCESS:
+            raise cl.Error._for(
+                status, "clSetCommandQueueProperty", unsupported=(cl.Status.INVALID_OPERATION,)
+            )
         return cl.CommandQueueProperties(c_old_properties[0])
 
     def submit_nd_range_kernel(
@@ -2436,6 +2596,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -2469,8 +2630,8 @@ class CommandQueue(rt.Handle):
         )
         num_events_in_wait_list = len(c_event_wait_list)
         with c_kernel.lock:
-            extras.launches.check_range(c_global_work_offset, c_global_work_size, c_local_work_size)
-            extras.launches.check_local_memory(self, kernel)
+            hooks.launches.check_range(c_global_work_offset, c_global_work_size, c_local_work_size)
+            hooks.launches.check_local_memory(self, kernel)
             c_event = ffi.new("cl_event *")
             status = lib.clEnqueueNDRangeKernel(
                 c_command_queue.pointer,
@@ -2483,11 +2644,11 @@ class CommandQueue(rt.Handle):
                 rt.pointers(c_event_wait_list),
                 c_event,
             )
-            if status != 0:
+            if status != cl.Status.SUCCESS:
                 raise cl.Error._for(status, "clEnqueueNDRangeKernel")
             event = cl.Event._own(c_event[0], lib, c_command_queue)
             api.pending.hold(c_command_queue, event._use(), c_kernel, c_event_wait_list)
-            extras.launches.clear(self, kernel)
+            hooks.launches.clear(self, kernel)
 
     @property
     def context(self) -> cl.Context:
@@ -2496,6 +2657,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_QUEUE_CONTEXT. Added in version 1.0.
         """
@@ -2511,6 +2673,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_QUEUE_DEVICE. Added in version 1.0.
         """
@@ -2526,6 +2689,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_QUEUE_DEVICE_DEFAULT. Added in version 2.1.
         """
@@ -2543,6 +2707,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_QUEUE_PROPERTIES. Added in version 1.0.
         """
@@ -2563,6 +2728,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_QUEUE_PROPERTIES_ARRAY. Added in version 3.0.
         """
@@ -2576,6 +2742,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_QUEUE_REFERENCE_COUNT. Added in version 1.0.
         """
@@ -2596,6 +2763,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_QUEUE_SIZE. Added in version 2.0.
         """

@@ -9,6 +9,52 @@ from typing_extensions import Buffer
 from kernelbind import cl
 from kernelbind import runtime as rt
 
+class CommandQueueProperties(rt.OpenFlags):
+    """How a queue behaves.
+
+    In C: cl_command_queue_properties. Added in version 1.0.
+    """
+
+    OUT_OF_ORDER_EXEC_MODE_ENABLE = 0x1
+    PROFILING_ENABLE = 0x2
+    ON_DEVICE = 0x4
+    ON_DEVICE_DEFAULT = 0x8
+    THREAD_LOCAL_EXEC_ENABLE_INTEL = 0x80000000
+    NO_SYNC_OPERATIONS_INTEL = 0x20000000
+    RESERVED_QCOM = 0x40000000
+
+class QueueProperties(rt.OpenEnum):
+    """The keys that extensions add to a queue's property list.
+
+    In C: cl_queue_properties. Added in version 2.0.
+    """
+
+    PRIORITY_KHR = 0x1096
+    THROTTLE_KHR = 0x1097
+    KERNEL_BATCHING_ARM = 0x41E7
+    DEFERRED_FLUSH_ARM = 0x41EC
+    COMPUTE_UNIT_LIMIT_ARM = 0x41F3
+    FAMILY_INTEL = 0x418C
+    INDEX_INTEL = 0x418D
+    JOB_SLOT_ARM = 0x41E1
+    COMMAND_QUEUE_SCHEDULING_WORK_GROUP_SCHEDULING_ALGORITHM_IMG = 0x4223
+    COMMAND_QUEUE_SCHEDULING_WORK_GROUP_ARBITRATION_ALGORITHM_IMG = 0x4224
+    COMMAND_QUEUE_SCHEDULING_WORK_GROUP_EXECUTE_COUNT_IMG = 0x422B
+
+class CommandQueueInfo(rt.OpenEnum):
+    """What a queue can be asked.
+
+    In C: cl_command_queue_info. Added in version 1.0.
+    """
+
+    CONTEXT = 0x1090
+    DEVICE = 0x1091
+    REFERENCE_COUNT = 0x1092
+    PROPERTIES = 0x1093
+    SIZE = 0x1094
+    DEVICE_DEFAULT = 0x1095
+    PROPERTIES_ARRAY = 0x1098
+
 class CommandQueue(rt.Handle):
     """A line of commands for one device.
 
@@ -33,6 +79,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context and device alive.
 
@@ -44,6 +91,7 @@ class CommandQueue(rt.Handle):
 
         Raises:
             kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clEnqueueBarrier. Added in version 1.0. Deprecated after 1.1.
         """
@@ -63,6 +111,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -96,6 +145,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -138,6 +188,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -171,6 +222,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -204,6 +256,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -237,6 +290,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -269,6 +323,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -302,6 +357,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -335,6 +391,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
         it. What the command uses is kept alive for as long as it may run.
@@ -368,6 +425,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
         it. What the command uses is kept alive for as long as it may run.
@@ -383,6 +441,7 @@ class CommandQueue(rt.Handle):
 
         Raises:
             kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -406,6 +465,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -436,6 +496,7 @@ class CommandQueue(rt.Handle):
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -467,6 +528,7 @@ class CommandQueue(rt.Handle):
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -500,6 +562,7 @@ class CommandQueue(rt.Handle):
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -530,6 +593,7 @@ class CommandQueue(rt.Handle):
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -560,6 +624,7 @@ class CommandQueue(rt.Handle):
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -587,6 +652,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -614,6 +680,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -645,6 +712,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -678,6 +746,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -722,6 +791,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -759,6 +829,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -785,6 +856,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -817,6 +889,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
         it. What the command uses is kept alive for as long as it may run.
@@ -847,6 +920,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -879,6 +953,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -906,6 +981,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -929,6 +1005,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -951,6 +1028,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -976,6 +1054,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -993,6 +1072,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clEnqueueWaitForEvents. Added in version 1.0. Deprecated after 1.1.
         """
@@ -1023,6 +1103,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -1067,6 +1148,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -1104,6 +1186,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
         long as it may run.
@@ -1116,6 +1199,7 @@ class CommandQueue(rt.Handle):
 
         Raises:
             kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clFinish. Added in version 1.0.
         """
@@ -1125,6 +1209,7 @@ class CommandQueue(rt.Handle):
 
         Raises:
             kernelbind.cl.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clFlush. Added in version 1.0.
         """
@@ -1140,6 +1225,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetCommandQueueInfo. Added in version 1.0.
         """
@@ -1162,6 +1248,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetKernelSuggestedLocalWorkSize. Added in version 3.1.
         """
@@ -1178,6 +1265,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clSetCommandQueueProperty. Added in version 1.0. Deprecated after 1.0.
         """
@@ -1203,6 +1291,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -1216,6 +1305,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_QUEUE_CONTEXT. Added in version 1.0.
         """
@@ -1227,6 +1317,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_QUEUE_DEVICE. Added in version 1.0.
         """
@@ -1238,6 +1329,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_QUEUE_DEVICE_DEFAULT. Added in version 2.1.
         """
@@ -1249,6 +1341,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_QUEUE_PROPERTIES. Added in version 1.0.
         """
@@ -1260,6 +1353,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_QUEUE_PROPERTIES_ARRAY. Added in version 3.0.
         """
@@ -1271,6 +1365,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_QUEUE_REFERENCE_COUNT. Added in version 1.0.
         """
@@ -1282,6 +1377,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_QUEUE_SIZE. Added in version 2.0.
         """

@@ -2212,7 +2212,9 @@ library = rt.Library(
     "Install an OpenCL loader and a driver for your device. On Debian, ocl-icd-libopencl1 is the loader, and pocl-opencl-icd a driver for the CPU.",
 )
 lib = Lib(library.load)
-_scoped: dict[int, Lib] = {}
+_scoped = rt.ScopedFunctions(
+    library, lib, "clGetExtensionFunctionAddressForPlatform", "cl_platform_id"
+)
 
 
 def for_platform(platform: SupportsInt | Any) -> Lib:
@@ -2220,11 +2222,4 @@ def for_platform(platform: SupportsInt | Any) -> Lib:
 
     That a function is found does not mean that the driver can run it.
     """
-    address = rt.address(platform) if isinstance(platform, ffi.CData) else int(platform)
-
-    def resolve(name: bytes) -> Any:
-        return lib.clGetExtensionFunctionAddressForPlatform(
-            ffi.cast("cl_platform_id", address), name
-        )
-
-    return _scoped.setdefault(address, Lib(lambda symbol: library.load_through(resolve, symbol)))
+    return _scoped.of(platform)

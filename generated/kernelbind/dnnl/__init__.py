@@ -12,9 +12,8 @@ from kernelbind.runtime import lazy_exports
 
 if TYPE_CHECKING:
     from kernelbind.dnnl import raw
-    from kernelbind.dnnl._attributes import MemoryDesc, PostOps, UkernelAttrParams
+    from kernelbind.dnnl._attributes import AlgKind, MemoryDesc, PostOps, UkernelAttrParams
     from kernelbind.dnnl._brgemm import Brgemm
-    from kernelbind.dnnl._enums import AlgKind, CpuIsa, DataType, PackType, Status
     from kernelbind.dnnl._errors import (
         Error,
         InvalidArgumentsError,
@@ -27,21 +26,28 @@ if TYPE_CHECKING:
         NotSupportedError,
         OutOfMemoryError,
         RuntimeError,
+        Status,
         UnimplementedError,
         UnknownStatusError,
     )
-    from kernelbind.dnnl._library import get_effective_cpu_isa, set_max_cpu_isa, version
-    from kernelbind.dnnl._structs import Version
-    from kernelbind.dnnl._transform import Transform
+    from kernelbind.dnnl._library import (
+        CpuIsa,
+        DataType,
+        Version,
+        get_effective_cpu_isa,
+        set_max_cpu_isa,
+        version,
+    )
+    from kernelbind.dnnl._transform import PackType, Transform
 
 else:
     __getattr__, __dir__ = lazy_exports(
         __name__,
         {
-            "AlgKind": "._enums",
+            "AlgKind": "._attributes",
             "Brgemm": "._brgemm",
-            "CpuIsa": "._enums",
-            "DataType": "._enums",
+            "CpuIsa": "._library",
+            "DataType": "._library",
             "Error": "._errors",
             "InvalidArgumentsError": "._errors",
             "InvalidDataTypeError": "._errors",
@@ -53,15 +59,15 @@ else:
             "NotRequiredError": "._errors",
             "NotSupportedError": "._errors",
             "OutOfMemoryError": "._errors",
-            "PackType": "._enums",
+            "PackType": "._transform",
             "PostOps": "._attributes",
             "RuntimeError": "._errors",
-            "Status": "._enums",
+            "Status": "._errors",
             "Transform": "._transform",
             "UkernelAttrParams": "._attributes",
             "UnimplementedError": "._errors",
             "UnknownStatusError": "._errors",
-            "Version": "._structs",
+            "Version": "._library",
             "get_effective_cpu_isa": "._library",
             "raw": ".raw",
             "set_max_cpu_isa": "._library",

@@ -7,9 +7,8 @@ unchecked C API is in kernelbind.dnnl.raw.
 """
 
 from kernelbind.dnnl import raw
-from kernelbind.dnnl._attributes import MemoryDesc, PostOps, UkernelAttrParams
+from kernelbind.dnnl._attributes import AlgKind, MemoryDesc, PostOps, UkernelAttrParams
 from kernelbind.dnnl._brgemm import Brgemm
-from kernelbind.dnnl._enums import AlgKind, CpuIsa, DataType, PackType, Status
 from kernelbind.dnnl._errors import (
     Error,
     InvalidArgumentsError,
@@ -22,12 +21,19 @@ from kernelbind.dnnl._errors import (
     NotSupportedError,
     OutOfMemoryError,
     RuntimeError,
+    Status,
     UnimplementedError,
     UnknownStatusError,
 )
-from kernelbind.dnnl._library import get_effective_cpu_isa, set_max_cpu_isa, version
-from kernelbind.dnnl._structs import Version
-from kernelbind.dnnl._transform import Transform
+from kernelbind.dnnl._library import (
+    CpuIsa,
+    DataType,
+    Version,
+    get_effective_cpu_isa,
+    set_max_cpu_isa,
+    version,
+)
+from kernelbind.dnnl._transform import PackType, Transform
 
 __all__ = [
     "AlgKind",

@@ -10,16 +10,10 @@ from kernelbind.dnnl import raw
 # Imported now, because a handle may be destroyed while the interpreter shuts down.
 from kernelbind.dnnl._errors import Error
 
-
-def _check(status: int, function: str) -> None:
-    if status != raw.Lib.dnnl_success:
-        raise Error._for(status, function)
-
-
 api = rt.Api(
     raw.library,
     raw.lib,
-    check=_check,
-    fast_path=("dnnl", "bea4a8be1df72f04"),
+    check=rt.status_check(raw.Lib.dnnl_success, Error._for),
+    fast_path=("dnnl", "fceba542a772d679"),
 )
 atexit.register(api.finish)

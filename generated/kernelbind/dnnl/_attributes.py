@@ -7,7 +7,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-import kernelbind.extras.dnnl as extras
+import kernelbind.hooks.dnnl as hooks
 from kernelbind import dnnl
 from kernelbind import runtime as rt
 from kernelbind.dnnl._api import api
@@ -15,6 +15,85 @@ from kernelbind.dnnl.raw import ffi
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
+
+
+class AlgKind(rt.OpenEnum):
+    """The algorithms. Post-ops take the ELTWISE and the BINARY ones.
+
+    In C: dnnl_alg_kind_t.
+    """
+
+    UNDEF = 0
+    CONVOLUTION_DIRECT = 1
+    CONVOLUTION_WINOGRAD = 2
+    CONVOLUTION_AUTO = 3
+    DECONVOLUTION_DIRECT = 10
+    DECONVOLUTION_WINOGRAD = 11
+    ELTWISE_RELU = 32
+    ELTWISE_TANH = 33
+    ELTWISE_ELU = 34
+    ELTWISE_SQUARE = 35
+    ELTWISE_ABS = 36
+    ELTWISE_SQRT = 37
+    ELTWISE_LINEAR = 38
+    ELTWISE_SOFT_RELU = 39
+    ELTWISE_HARDSIGMOID = 40
+    ELTWISE_LOGISTIC = 41
+    ELTWISE_EXP = 42
+    ELTWISE_GELU_TANH = 43
+    ELTWISE_SWISH = 44
+    ELTWISE_LOG = 45
+    ELTWISE_CLIP = 46
+    ELTWISE_CLIP_V2 = 47
+    ELTWISE_POW = 48
+    ELTWISE_GELU_ERF = 49
+    ELTWISE_ROUND = 50
+    ELTWISE_MISH = 51
+    ELTWISE_HARDSWISH = 52
+    ELTWISE_RELU_USE_DST_FOR_BWD = 0x100
+    ELTWISE_TANH_USE_DST_FOR_BWD = 0x101
+    ELTWISE_ELU_USE_DST_FOR_BWD = 0x102
+    ELTWISE_SQRT_USE_DST_FOR_BWD = 0x103
+    ELTWISE_LOGISTIC_USE_DST_FOR_BWD = 0x104
+    ELTWISE_EXP_USE_DST_FOR_BWD = 0x105
+    ELTWISE_CLIP_V2_USE_DST_FOR_BWD = 0x106
+    POOLING_MAX = 0x1FF
+    POOLING_AVG_INCLUDE_PADDING = 0x2FF
+    POOLING_AVG_EXCLUDE_PADDING = 0x3FF
+    LRN_ACROSS_CHANNELS = 0xAFF
+    LRN_WITHIN_CHANNEL = 0xBFF
+    VANILLA_RNN = 0x1FFF
+    VANILLA_LSTM = 0x2FFF
+    VANILLA_GRU = 0x3FFF
+    LBR_GRU = 0x4FFF
+    VANILLA_AUGRU = 0x5FFF
+    LBR_AUGRU = 0x6FFF
+    BINARY_ADD = 0x1FFF0
+    BINARY_MUL = 0x1FFF1
+    BINARY_MAX = 0x1FFF2
+    BINARY_MIN = 0x1FFF3
+    BINARY_DIV = 0x1FFF4
+    BINARY_SUB = 0x1FFF5
+    BINARY_GE = 0x1FFF6
+    BINARY_GT = 0x1FFF7
+    BINARY_LE = 0x1FFF8
+    BINARY_LT = 0x1FFF9
+    BINARY_EQ = 0x1FFFA
+    BINARY_NE = 0x1FFFB
+    BINARY_SELECT = 0x1FFFC
+    RESAMPLING_NEAREST = 0x2FFF0
+    RESAMPLING_LINEAR = 0x2FFF1
+    REDUCTION_MAX = 0x2FFF2
+    REDUCTION_MIN = 0x2FFF3
+    REDUCTION_SUM = 0x2FFF4
+    REDUCTION_MUL = 0x2FFF5
+    REDUCTION_MEAN = 0x2FFF6
+    REDUCTION_NORM_LP_MAX = 0x2FFF7
+    REDUCTION_NORM_LP_SUM = 0x2FFF8
+    REDUCTION_NORM_LP_POWER_P_MAX = 0x2FFF9
+    REDUCTION_NORM_LP_POWER_P_SUM = 0x2FFFA
+    SOFTMAX_ACCURATE = 0x30000
+    SOFTMAX_LOG = 0x30001
 
 
 class PostOps(rt.Handle):
@@ -41,10 +120,10 @@ class PostOps(rt.Handle):
         lib = None
         c_post_ops = ffi.new("dnnl_post_ops_t *")
         status = api.unscoped().dnnl_post_ops_create(c_post_ops)
-        if status != 0:
+        if status != dnnl.Status.SUCCESS:
             raise dnnl.Error._for(status, "dnnl_post_ops_create")
         self._attach(c_post_ops[0], lib)
-        extras.attributes.note_post_ops(self)
+        hooks.attributes.note_post_ops(self)
 
     def append_binary(self, alg_kind: dnnl.AlgKind | int, src1_desc: dnnl.MemoryDesc) -> None:
         """Add an operation with another array, such as a bias.
@@ -56,6 +135,7 @@ class PostOps(rt.Handle):
         Raises:
             kernelbind.dnnl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_post_ops_append_binary.
         """
@@ -64,13 +144,13 @@ class PostOps(rt.Handle):
         alg_kind = rt.member(alg_kind, "alg_kind", dnnl.AlgKind, rt.uint32)
         c_src1_desc = rt.use(src1_desc, dnnl.MemoryDesc, "src1_desc", lib)
         with c_post_ops.lock:
-            extras.attributes.check_known(self, src1_desc)
+            hooks.attributes.check_known(self, src1_desc)
             status = lib.dnnl_post_ops_append_binary(
                 c_post_ops.pointer, alg_kind, c_src1_desc.pointer
             )
-            if status != 0:
+            if status != dnnl.Status.SUCCESS:
                 raise dnnl.Error._for(status, "dnnl_post_ops_append_binary")
-            extras.attributes.note_step(self, src1_desc)
+            hooks.attributes.note_step(self, src1_desc)
 
     def append_eltwise(
         self, alg_kind: dnnl.AlgKind | int, alpha: float = 0, beta: float = 0
@@ -85,6 +165,7 @@ class PostOps(rt.Handle):
         Raises:
             kernelbind.dnnl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_post_ops_append_eltwise.
         """
@@ -94,14 +175,17 @@ class PostOps(rt.Handle):
         alpha = rt.float32(alpha, "alpha")
         beta = rt.float32(beta, "beta")
         with c_post_ops.lock:
-            extras.attributes.check_known(self)
+            hooks.attributes.check_known(self)
             status = lib.dnnl_post_ops_append_eltwise(c_post_ops.pointer, alg_kind, alpha, beta)
-            if status != 0:
+            if status != dnnl.Status.SUCCESS:
                 raise dnnl.Error._for(status, "dnnl_post_ops_append_eltwise")
-            extras.attributes.note_step(self)
+            hooks.attributes.note_step(self)
 
     def length(self) -> int:
         """Tell how many steps there are.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_post_ops_len.
         """
@@ -149,18 +233,21 @@ class MemoryDesc(rt.Handle):
         c_strides = [] if strides is None else rt.items(strides, "strides", rt.int64)
         ndims = len(c_dims)
         rt.same_length(c_strides or None, "strides", c_dims, "dims")
-        extras.attributes.check_dims(c_dims, data_type, c_strides)
+        hooks.attributes.check_dims(c_dims, data_type, c_strides)
         c_memory_desc = ffi.new("dnnl_memory_desc_t *")
         status = api.unscoped().dnnl_memory_desc_create_with_strides(
             c_memory_desc, ndims, c_dims or ffi.NULL, data_type, c_strides or ffi.NULL
         )
-        if status != 0:
+        if status != dnnl.Status.SUCCESS:
             raise dnnl.Error._for(status, "dnnl_memory_desc_create_with_strides")
         self._attach(c_memory_desc[0], lib)
-        extras.attributes.note_desc(self, c_dims, data_type, c_strides)
+        hooks.attributes.note_desc(self, c_dims, data_type, c_strides)
 
     def get_size(self) -> int:
         """Tell the array's size in bytes.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_memory_desc_get_size.
         """
@@ -196,7 +283,7 @@ class UkernelAttrParams(rt.Handle):
         lib = None
         c_attr_params = ffi.new("dnnl_ukernel_attr_params_t *")
         status = api.unscoped().dnnl_ukernel_attr_params_create(c_attr_params)
-        if status != 0:
+        if status != dnnl.Status.SUCCESS:
             raise dnnl.Error._for(status, "dnnl_ukernel_attr_params_create")
         self._attach(c_attr_params[0], lib)
 
@@ -210,19 +297,20 @@ class UkernelAttrParams(rt.Handle):
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_ukernel_attr_params_set_A_scales. Added in version 3.6.
         """
         c_attr_params = self._use()
         lib = c_attr_params.lib
         with c_attr_params.lock:
-            c_a_scales = extras.attributes.a_scales(a_scales)
+            c_a_scales = hooks.attributes.a_scales(a_scales)
             status = lib.dnnl_ukernel_attr_params_set_A_scales(
                 c_attr_params.pointer, c_a_scales.pointer
             )
-            if status != 0:
+            if status != dnnl.Status.SUCCESS:
                 raise dnnl.Error._for(status, "dnnl_ukernel_attr_params_set_A_scales")
-            extras.attributes.note(self, 0, c_a_scales)
+            hooks.attributes.note(self, 0, c_a_scales)
 
     def set_b_scales(self, b_scales: Buffer) -> None:
         """Give B's scales.
@@ -234,19 +322,20 @@ class UkernelAttrParams(rt.Handle):
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_ukernel_attr_params_set_B_scales. Added in version 3.6.
         """
         c_attr_params = self._use()
         lib = c_attr_params.lib
         with c_attr_params.lock:
-            c_b_scales = extras.attributes.b_scales(b_scales)
+            c_b_scales = hooks.attributes.b_scales(b_scales)
             status = lib.dnnl_ukernel_attr_params_set_B_scales(
                 c_attr_params.pointer, c_b_scales.pointer
             )
-            if status != 0:
+            if status != dnnl.Status.SUCCESS:
                 raise dnnl.Error._for(status, "dnnl_ukernel_attr_params_set_B_scales")
-            extras.attributes.note(self, 1, c_b_scales)
+            hooks.attributes.note(self, 1, c_b_scales)
 
     def set_d_scales(self, d_scales: Buffer) -> None:
         """Give D's scale.
@@ -258,19 +347,20 @@ class UkernelAttrParams(rt.Handle):
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_ukernel_attr_params_set_D_scales. Added in version 3.6.
         """
         c_attr_params = self._use()
         lib = c_attr_params.lib
         with c_attr_params.lock:
-            c_d_scales = extras.attributes.d_scales(d_scales)
+            c_d_scales = hooks.attributes.d_scales(d_scales)
             status = lib.dnnl_ukernel_attr_params_set_D_scales(
                 c_attr_params.pointer, c_d_scales.pointer
             )
-            if status != 0:
+            if status != dnnl.Status.SUCCESS:
                 raise dnnl.Error._for(status, "dnnl_ukernel_attr_params_set_D_scales")
-            extras.attributes.note(self, 2, c_d_scales)
+            hooks.attributes.note(self, 2, c_d_scales)
 
     def set_post_ops_args(self, post_ops_args: Iterable[Buffer]) -> None:
         """Give the operands of the binary post-ops.
@@ -282,16 +372,17 @@ class UkernelAttrParams(rt.Handle):
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_ukernel_attr_params_set_post_ops_args. Added in version 3.6.
         """
         c_attr_params = self._use()
         lib = c_attr_params.lib
         with c_attr_params.lock:
-            c_post_ops_args = extras.attributes.operands(post_ops_args)
+            c_post_ops_args = hooks.attributes.operands(post_ops_args)
             status = lib.dnnl_ukernel_attr_params_set_post_ops_args(
                 c_attr_params.pointer, c_post_ops_args.pointer
             )
-            if status != 0:
+            if status != dnnl.Status.SUCCESS:
                 raise dnnl.Error._for(status, "dnnl_ukernel_attr_params_set_post_ops_args")
-            extras.attributes.note(self, 3, c_post_ops_args)
+            hooks.attributes.note(self, 3, c_post_ops_args)

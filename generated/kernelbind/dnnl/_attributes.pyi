@@ -9,6 +9,84 @@ from typing_extensions import Buffer
 from kernelbind import dnnl
 from kernelbind import runtime as rt
 
+class AlgKind(rt.OpenEnum):
+    """The algorithms. Post-ops take the ELTWISE and the BINARY ones.
+
+    In C: dnnl_alg_kind_t.
+    """
+
+    UNDEF = 0
+    CONVOLUTION_DIRECT = 1
+    CONVOLUTION_WINOGRAD = 2
+    CONVOLUTION_AUTO = 3
+    DECONVOLUTION_DIRECT = 10
+    DECONVOLUTION_WINOGRAD = 11
+    ELTWISE_RELU = 32
+    ELTWISE_TANH = 33
+    ELTWISE_ELU = 34
+    ELTWISE_SQUARE = 35
+    ELTWISE_ABS = 36
+    ELTWISE_SQRT = 37
+    ELTWISE_LINEAR = 38
+    ELTWISE_SOFT_RELU = 39
+    ELTWISE_HARDSIGMOID = 40
+    ELTWISE_LOGISTIC = 41
+    ELTWISE_EXP = 42
+    ELTWISE_GELU_TANH = 43
+    ELTWISE_SWISH = 44
+    ELTWISE_LOG = 45
+    ELTWISE_CLIP = 46
+    ELTWISE_CLIP_V2 = 47
+    ELTWISE_POW = 48
+    ELTWISE_GELU_ERF = 49
+    ELTWISE_ROUND = 50
+    ELTWISE_MISH = 51
+    ELTWISE_HARDSWISH = 52
+    ELTWISE_RELU_USE_DST_FOR_BWD = 0x100
+    ELTWISE_TANH_USE_DST_FOR_BWD = 0x101
+    ELTWISE_ELU_USE_DST_FOR_BWD = 0x102
+    ELTWISE_SQRT_USE_DST_FOR_BWD = 0x103
+    ELTWISE_LOGISTIC_USE_DST_FOR_BWD = 0x104
+    ELTWISE_EXP_USE_DST_FOR_BWD = 0x105
+    ELTWISE_CLIP_V2_USE_DST_FOR_BWD = 0x106
+    POOLING_MAX = 0x1FF
+    POOLING_AVG_INCLUDE_PADDING = 0x2FF
+    POOLING_AVG_EXCLUDE_PADDING = 0x3FF
+    LRN_ACROSS_CHANNELS = 0xAFF
+    LRN_WITHIN_CHANNEL = 0xBFF
+    VANILLA_RNN = 0x1FFF
+    VANILLA_LSTM = 0x2FFF
+    VANILLA_GRU = 0x3FFF
+    LBR_GRU = 0x4FFF
+    VANILLA_AUGRU = 0x5FFF
+    LBR_AUGRU = 0x6FFF
+    BINARY_ADD = 0x1FFF0
+    BINARY_MUL = 0x1FFF1
+    BINARY_MAX = 0x1FFF2
+    BINARY_MIN = 0x1FFF3
+    BINARY_DIV = 0x1FFF4
+    BINARY_SUB = 0x1FFF5
+    BINARY_GE = 0x1FFF6
+    BINARY_GT = 0x1FFF7
+    BINARY_LE = 0x1FFF8
+    BINARY_LT = 0x1FFF9
+    BINARY_EQ = 0x1FFFA
+    BINARY_NE = 0x1FFFB
+    BINARY_SELECT = 0x1FFFC
+    RESAMPLING_NEAREST = 0x2FFF0
+    RESAMPLING_LINEAR = 0x2FFF1
+    REDUCTION_MAX = 0x2FFF2
+    REDUCTION_MIN = 0x2FFF3
+    REDUCTION_SUM = 0x2FFF4
+    REDUCTION_MUL = 0x2FFF5
+    REDUCTION_MEAN = 0x2FFF6
+    REDUCTION_NORM_LP_MAX = 0x2FFF7
+    REDUCTION_NORM_LP_SUM = 0x2FFF8
+    REDUCTION_NORM_LP_POWER_P_MAX = 0x2FFF9
+    REDUCTION_NORM_LP_POWER_P_SUM = 0x2FFFA
+    SOFTMAX_ACCURATE = 0x30000
+    SOFTMAX_LOG = 0x30001
+
 class PostOps(rt.Handle):
     """The steps that follow a sum, in order.
 
@@ -38,6 +116,7 @@ class PostOps(rt.Handle):
         Raises:
             kernelbind.dnnl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_post_ops_append_binary.
         """
@@ -55,12 +134,16 @@ class PostOps(rt.Handle):
         Raises:
             kernelbind.dnnl.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_post_ops_append_eltwise.
         """
 
     def length(self) -> int:
         """Tell how many steps there are.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_post_ops_len.
         """
@@ -98,6 +181,9 @@ class MemoryDesc(rt.Handle):
     def get_size(self) -> int:
         """Tell the array's size in bytes.
 
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+
         In C: dnnl_memory_desc_get_size.
         """
 
@@ -132,6 +218,7 @@ class UkernelAttrParams(rt.Handle):
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_ukernel_attr_params_set_A_scales. Added in version 3.6.
         """
@@ -146,6 +233,7 @@ class UkernelAttrParams(rt.Handle):
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_ukernel_attr_params_set_B_scales. Added in version 3.6.
         """
@@ -160,6 +248,7 @@ class UkernelAttrParams(rt.Handle):
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_ukernel_attr_params_set_D_scales. Added in version 3.6.
         """
@@ -174,6 +263,7 @@ class UkernelAttrParams(rt.Handle):
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_ukernel_attr_params_set_post_ops_args. Added in version 3.6.
         """

@@ -7,7 +7,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
-import kernelbind.extras.dnnl as extras
+import kernelbind.hooks.dnnl as hooks
 from kernelbind import dnnl
 from kernelbind import runtime as rt
 from kernelbind.dnnl._api import api
@@ -27,6 +27,15 @@ class Brgemm(rt.Handle):
     _api = api
     _c_type = "dnnl_brgemm_t"
     _destroy = "dnnl_brgemm_destroy"
+    _states = (
+        ("described", "is only described: finalize() must be called first"),
+        ("failed", "is of no use, since finalize() failed"),
+        (
+            "finalized",
+            "can't be changed, since finalize() was called already, and generate() must be called first to execute it",
+        ),
+        ("generated", "can't be changed, since finalize() was called already"),
+    )
 
     def __init__(
         self,
@@ -75,15 +84,15 @@ class Brgemm(rt.Handle):
         a_dt = rt.member(a_dt, "a_dt", dnnl.DataType, rt.uint32)
         b_dt = rt.member(b_dt, "b_dt", dnnl.DataType, rt.uint32)
         c_dt = rt.member(c_dt, "c_dt", dnnl.DataType, rt.uint32)
-        extras.brgemm.check_new(m, n, k, batch_size, lda, ldb, ldc, a_dt, b_dt, c_dt)
+        hooks.brgemm.check_new(m, n, k, batch_size, lda, ldb, ldc, a_dt, b_dt, c_dt)
         c_brgemm = ffi.new("dnnl_brgemm_t *")
         status = api.unscoped().dnnl_brgemm_create(
             c_brgemm, m, n, k, batch_size, lda, ldb, ldc, a_dt, b_dt, c_dt
         )
-        if status != 0:
+        if status != dnnl.Status.SUCCESS:
             raise dnnl.Error._for(status, "dnnl_brgemm_create")
         self._attach(c_brgemm[0], lib)
-        extras.brgemm.note_new(self, m, n, k, batch_size, lda, ldb, ldc, a_dt, b_dt, c_dt)
+        hooks.brgemm.note_new(self, m, n, k, batch_size, lda, ldb, ldc, a_dt, b_dt, c_dt)
 
     def bind(
         self, a: Buffer, b: Buffer, byte_offsets: Iterable[Sequence[int]], c: Buffer
@@ -103,16 +112,19 @@ class Brgemm(rt.Handle):
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not generated.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_execute. Added in version 3.6.
         """
         c_brgemm = self._use()
-        c_a = extras.execution.a(self, a)
-        c_b = extras.execution.b(self, b)
-        c_byte_offsets = extras.execution.offsets(self, byte_offsets, c_a, c_b)
-        c_c = extras.execution.c(self, c)
-        c_scratchpad_ptr = extras.execution.own_scratchpad(self)
-        extras.execution.check_apart(c_byte_offsets, c_c)
+        rt.require_state(c_brgemm, dnnl.Brgemm, "", "generated")
+        c_a = hooks.execution.a(self, a)
+        c_b = hooks.execution.b(self, b)
+        c_byte_offsets = hooks.execution.offsets(self, byte_offsets, c_a, c_b)
+        c_c = hooks.execution.c(self, c)
+        c_scratchpad_ptr = hooks.execution.own_scratchpad(self)
+        hooks.execution.check_apart(c_byte_offsets, c_c)
         calls = [
             ("dnnl_brgemm_set_hw_context", [c_brgemm.pointer]),
             (
@@ -165,18 +177,21 @@ class Brgemm(rt.Handle):
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not generated.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_execute_postops. Added in version 3.6.
         """
         c_brgemm = self._use()
-        c_a = extras.execution.a(self, a)
-        c_b = extras.execution.b(self, b)
-        c_byte_offsets = extras.execution.offsets(self, byte_offsets, c_a, c_b)
-        c_c = extras.execution.c(self, c)
-        c_d = extras.execution.d(self, d)
-        c_scratchpad_ptr = extras.execution.own_scratchpad(self)
-        c_attr_params = extras.execution.params(self, attr_params)
-        extras.execution.check_postops(self, c_byte_offsets, c_c, c_d, c_attr_params)
+        rt.require_state(c_brgemm, dnnl.Brgemm, "", "generated")
+        c_a = hooks.execution.a(self, a)
+        c_b = hooks.execution.b(self, b)
+        c_byte_offsets = hooks.execution.offsets(self, byte_offsets, c_a, c_b)
+        c_c = hooks.execution.c(self, c)
+        c_d = hooks.execution.d(self, d)
+        c_scratchpad_ptr = hooks.execution.own_scratchpad(self)
+        c_attr_params = hooks.execution.params(self, attr_params)
+        hooks.execution.check_postops(self, c_byte_offsets, c_c, c_d, c_attr_params)
         calls = [
             ("dnnl_brgemm_set_hw_context", [c_brgemm.pointer]),
             (
@@ -222,17 +237,20 @@ class Brgemm(rt.Handle):
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not generated.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_execute. Added in version 3.6.
         """
         c_brgemm = self._use()
         lib = c_brgemm.lib
-        c_a = extras.execution.a(self, a)
-        c_b = extras.execution.b(self, b)
-        c_byte_offsets = extras.execution.offsets(self, byte_offsets, c_a, c_b)
-        c_c = extras.execution.c(self, c)
-        c_scratchpad_ptr = extras.execution.scratchpad(self)
-        extras.execution.check_apart(c_byte_offsets, c_c)
+        rt.require_state(c_brgemm, dnnl.Brgemm, "", "generated")
+        c_a = hooks.execution.a(self, a)
+        c_b = hooks.execution.b(self, b)
+        c_byte_offsets = hooks.execution.offsets(self, byte_offsets, c_a, c_b)
+        c_c = hooks.execution.c(self, c)
+        c_scratchpad_ptr = hooks.execution.scratchpad(self)
+        hooks.execution.check_apart(c_byte_offsets, c_c)
         api.check(
             lib.dnnl_brgemm_set_hw_context(c_brgemm.pointer) or 0, "dnnl_brgemm_set_hw_context"
         )
@@ -244,7 +262,7 @@ class Brgemm(rt.Handle):
             c_c.pointer,
             c_scratchpad_ptr.pointer,
         )
-        if status != 0:
+        if status != dnnl.Status.SUCCESS:
             raise dnnl.Error._for(status, "dnnl_brgemm_execute")
 
     def execute_postops(
@@ -270,19 +288,22 @@ class Brgemm(rt.Handle):
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not generated.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_execute_postops. Added in version 3.6.
         """
         c_brgemm = self._use()
         lib = c_brgemm.lib
-        c_a = extras.execution.a(self, a)
-        c_b = extras.execution.b(self, b)
-        c_byte_offsets = extras.execution.offsets(self, byte_offsets, c_a, c_b)
-        c_c = extras.execution.c(self, c)
-        c_d = extras.execution.d(self, d)
-        c_scratchpad_ptr = extras.execution.scratchpad(self)
-        c_attr_params = extras.execution.params(self, attr_params)
-        extras.execution.check_postops(self, c_byte_offsets, c_c, c_d, c_attr_params)
+        rt.require_state(c_brgemm, dnnl.Brgemm, "", "generated")
+        c_a = hooks.execution.a(self, a)
+        c_b = hooks.execution.b(self, b)
+        c_byte_offsets = hooks.execution.offsets(self, byte_offsets, c_a, c_b)
+        c_c = hooks.execution.c(self, c)
+        c_d = hooks.execution.d(self, d)
+        c_scratchpad_ptr = hooks.execution.scratchpad(self)
+        c_attr_params = hooks.execution.params(self, attr_params)
+        hooks.execution.check_postops(self, c_byte_offsets, c_c, c_d, c_attr_params)
         api.check(
             lib.dnnl_brgemm_set_hw_context(c_brgemm.pointer) or 0, "dnnl_brgemm_set_hw_context"
         )
@@ -296,7 +317,7 @@ class Brgemm(rt.Handle):
             c_scratchpad_ptr.pointer,
             c_attr_params.pointer,
         )
-        if status != 0:
+        if status != dnnl.Status.SUCCESS:
             raise dnnl.Error._for(status, "dnnl_brgemm_execute_postops")
 
     def finalize(self) -> None:
@@ -306,18 +327,21 @@ class Brgemm(rt.Handle):
         Raises:
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            ValueError: This object is not described.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_finalize. Added in version 3.6.
         """
         c_brgemm = self._use()
         lib = c_brgemm.lib
         with c_brgemm.lock:
-            extras.brgemm.require_unfinalized(self)
-            extras.brgemm.before_finalize(self)
+            rt.require_state(c_brgemm, dnnl.Brgemm, "", "described")
+            c_brgemm.enter("failed")
             status = lib.dnnl_brgemm_finalize(c_brgemm.pointer)
-            if status != 0:
+            if status != dnnl.Status.SUCCESS:
                 raise dnnl.Error._for(status, "dnnl_brgemm_finalize")
-            extras.brgemm.note_finalized(self)
+            hooks.brgemm.require_right(self)
+            c_brgemm.enter("finalized")
 
     def generate(self) -> None:
         """Compile the kernel.
@@ -325,17 +349,20 @@ class Brgemm(rt.Handle):
         Raises:
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            ValueError: This object is not finalized or generated.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_generate. Added in version 3.6.
         """
         c_brgemm = self._use()
         lib = c_brgemm.lib
         with c_brgemm.lock:
-            extras.brgemm.require_finalized(self)
+            rt.require_state(c_brgemm, dnnl.Brgemm, "", "finalized", "generated")
             status = lib.dnnl_brgemm_generate(c_brgemm.pointer)
-            if status != 0:
+            if status != dnnl.Status.SUCCESS:
                 raise dnnl.Error._for(status, "dnnl_brgemm_generate")
-            extras.brgemm.note_generated(self)
+            c_brgemm.enter("generated")
+            hooks.brgemm.note_layout(self)
 
     def get_b_pack_type(self) -> dnnl.PackType:
         """Tell whether B must be packed. PACK32 interleaves as many rows as fill 32 bits.
@@ -346,32 +373,34 @@ class Brgemm(rt.Handle):
         Raises:
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            ValueError: This object is not finalized or generated.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_get_B_pack_type. Added in version 3.6.
         """
-        if extras.library.version() >= (3, 8):
+        if hooks.library.version() >= (3, 8):
             c_brgemm = self._use()
             lib = c_brgemm.lib
-            a_dt = extras.brgemm.a_type(self)
-            b_dt = extras.brgemm.b_type(self)
-            extras.brgemm.require_finalized(self)
+            rt.require_state(c_brgemm, dnnl.Brgemm, "", "finalized", "generated")
+            a_dt = hooks.brgemm.a_type(self)
+            b_dt = hooks.brgemm.b_type(self)
             c_pack_type = ffi.new("dnnl_pack_type_t *")
             status = api.library.retyped(
                 lib.dnnl_brgemm_get_B_pack_type,
                 "dnnl_status_t (*)(dnnl_pack_type_t*, dnnl_data_type_t, dnnl_data_type_t)",
             )(c_pack_type, a_dt, b_dt)
-            if status != 0:
+            if status != dnnl.Status.SUCCESS:
                 raise dnnl.Error._for(status, "dnnl_brgemm_get_B_pack_type")
             return dnnl.PackType(c_pack_type[0])
         c_brgemm = self._use()
         lib = c_brgemm.lib
-        extras.brgemm.require_finalized(self)
+        rt.require_state(c_brgemm, dnnl.Brgemm, "", "finalized", "generated")
         c_pack_type = ffi.new("dnnl_pack_type_t *")
         status = api.library.retyped(
             lib.dnnl_brgemm_get_B_pack_type,
             "dnnl_status_t (*)(const_dnnl_brgemm_t, dnnl_pack_type_t*)",
         )(c_brgemm.pointer, c_pack_type)
-        if status != 0:
+        if status != dnnl.Status.SUCCESS:
             raise dnnl.Error._for(status, "dnnl_brgemm_get_B_pack_type")
         return dnnl.PackType(c_pack_type[0])
 
@@ -381,15 +410,17 @@ class Brgemm(rt.Handle):
         Raises:
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            ValueError: This object is not finalized or generated.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_get_scratchpad_size. Added in version 3.6.
         """
         c_brgemm = self._use()
         lib = c_brgemm.lib
-        extras.brgemm.require_finalized(self)
+        rt.require_state(c_brgemm, dnnl.Brgemm, "", "finalized", "generated")
         c_size = ffi.new("size_t *")
         status = lib.dnnl_brgemm_get_scratchpad_size(c_brgemm.pointer, c_size)
-        if status != 0:
+        if status != dnnl.Status.SUCCESS:
             raise dnnl.Error._for(status, "dnnl_brgemm_get_scratchpad_size")
         return int(c_size[0])
 
@@ -399,15 +430,17 @@ class Brgemm(rt.Handle):
         Raises:
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            ValueError: This object is not finalized or generated.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_is_execute_postops_valid. Added in version 3.7.
         """
         c_brgemm = self._use()
         lib = c_brgemm.lib
-        extras.brgemm.require_finalized(self)
+        rt.require_state(c_brgemm, dnnl.Brgemm, "", "finalized", "generated")
         c_valid = ffi.new("int *")
         status = lib.dnnl_brgemm_is_execute_postops_valid(c_brgemm.pointer, c_valid)
-        if status != 0:
+        if status != dnnl.Status.SUCCESS:
             raise dnnl.Error._for(status, "dnnl_brgemm_is_execute_postops_valid")
         return bool(c_valid[0])
 
@@ -422,7 +455,7 @@ class Brgemm(rt.Handle):
         In C: dnnl_brgemm_release_hw_context. Added in version 3.6.
         """
         status = api.unscoped().dnnl_brgemm_release_hw_context()
-        if status != 0:
+        if status != dnnl.Status.SUCCESS:
             raise dnnl.Error._for(status, "dnnl_brgemm_release_hw_context")
 
     def set_a_scales(self, a_scale_mask: int = 0) -> None:
@@ -435,6 +468,8 @@ class Brgemm(rt.Handle):
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not described.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_set_A_scales. Added in version 3.6.
         """
@@ -442,12 +477,12 @@ class Brgemm(rt.Handle):
         lib = c_brgemm.lib
         a_scale_mask = rt.int32(a_scale_mask, "a_scale_mask")
         with c_brgemm.lock:
-            extras.brgemm.require_unfinalized(self)
-            extras.brgemm.check_mask(a_scale_mask)
+            rt.require_state(c_brgemm, dnnl.Brgemm, "", "described")
+            hooks.brgemm.check_mask(a_scale_mask)
             status = lib.dnnl_brgemm_set_A_scales(c_brgemm.pointer, a_scale_mask)
-            if status != 0:
+            if status != dnnl.Status.SUCCESS:
                 raise dnnl.Error._for(status, "dnnl_brgemm_set_A_scales")
-            extras.brgemm.note_scales(self, 0, a_scale_mask)
+            hooks.brgemm.note_scales(self, 0, a_scale_mask)
 
     def set_add_c(self, add_c: bool) -> None:
         """Say whether the sum is added to what C holds.
@@ -459,6 +494,8 @@ class Brgemm(rt.Handle):
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not described.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_set_add_C. Added in version 3.6.
         """
@@ -466,9 +503,9 @@ class Brgemm(rt.Handle):
         lib = c_brgemm.lib
         add_c = rt.boolean(add_c, "add_c")
         with c_brgemm.lock:
-            extras.brgemm.require_unfinalized(self)
+            rt.require_state(c_brgemm, dnnl.Brgemm, "", "described")
             status = lib.dnnl_brgemm_set_add_C(c_brgemm.pointer, add_c)
-            if status != 0:
+            if status != dnnl.Status.SUCCESS:
                 raise dnnl.Error._for(status, "dnnl_brgemm_set_add_C")
 
     def set_b_scales(self, b_scale_mask: int = 0) -> None:
@@ -481,6 +518,8 @@ class Brgemm(rt.Handle):
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not described.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_set_B_scales. Added in version 3.6.
         """
@@ -488,12 +527,12 @@ class Brgemm(rt.Handle):
         lib = c_brgemm.lib
         b_scale_mask = rt.int32(b_scale_mask, "b_scale_mask")
         with c_brgemm.lock:
-            extras.brgemm.require_unfinalized(self)
-            extras.brgemm.check_mask(b_scale_mask, 2)
+            rt.require_state(c_brgemm, dnnl.Brgemm, "", "described")
+            hooks.brgemm.check_mask(b_scale_mask, 2)
             status = lib.dnnl_brgemm_set_B_scales(c_brgemm.pointer, b_scale_mask)
-            if status != 0:
+            if status != dnnl.Status.SUCCESS:
                 raise dnnl.Error._for(status, "dnnl_brgemm_set_B_scales")
-            extras.brgemm.note_scales(self, 1, b_scale_mask)
+            hooks.brgemm.note_scales(self, 1, b_scale_mask)
 
     def set_d_scales(self, d_scale_mask: int = 0) -> None:
         """Say that the result is divided by a scale for D, after the post-ops.
@@ -505,6 +544,8 @@ class Brgemm(rt.Handle):
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not described.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_set_D_scales. Added in version 3.6.
         """
@@ -512,12 +553,12 @@ class Brgemm(rt.Handle):
         lib = c_brgemm.lib
         d_scale_mask = rt.int32(d_scale_mask, "d_scale_mask")
         with c_brgemm.lock:
-            extras.brgemm.require_unfinalized(self)
-            extras.brgemm.check_mask(d_scale_mask)
+            rt.require_state(c_brgemm, dnnl.Brgemm, "", "described")
+            hooks.brgemm.check_mask(d_scale_mask)
             status = lib.dnnl_brgemm_set_D_scales(c_brgemm.pointer, d_scale_mask)
-            if status != 0:
+            if status != dnnl.Status.SUCCESS:
                 raise dnnl.Error._for(status, "dnnl_brgemm_set_D_scales")
-            extras.brgemm.note_scales(self, 2, d_scale_mask)
+            hooks.brgemm.note_scales(self, 2, d_scale_mask)
 
     def set_hw_context(self) -> None:
         """Set this thread's AMX tiles up for the kernel. Each execution does so itself.
@@ -525,14 +566,16 @@ class Brgemm(rt.Handle):
         Raises:
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            ValueError: This object is not finalized or generated.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_set_hw_context. Added in version 3.6.
         """
         c_brgemm = self._use()
         lib = c_brgemm.lib
-        extras.brgemm.require_finalized(self)
+        rt.require_state(c_brgemm, dnnl.Brgemm, "", "finalized", "generated")
         status = lib.dnnl_brgemm_set_hw_context(c_brgemm.pointer)
-        if status != 0:
+        if status != dnnl.Status.SUCCESS:
             raise dnnl.Error._for(status, "dnnl_brgemm_set_hw_context")
 
     def set_post_ops(
@@ -549,6 +592,8 @@ class Brgemm(rt.Handle):
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not described.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_set_post_ops. Added in version 3.6.
         """
@@ -557,10 +602,10 @@ class Brgemm(rt.Handle):
         ldd = rt.int64(ldd, "ldd")
         d_dt = rt.member(d_dt, "d_dt", dnnl.DataType, rt.uint32)
         with c_brgemm.lock:
-            c_post_ops = extras.brgemm.post_ops(post_ops)
-            extras.brgemm.require_unfinalized(self)
-            extras.brgemm.check_post_ops(self, ldd, d_dt, c_post_ops)
+            rt.require_state(c_brgemm, dnnl.Brgemm, "", "described")
+            c_post_ops = hooks.brgemm.post_ops(post_ops)
+            hooks.brgemm.check_post_ops(self, ldd, d_dt, c_post_ops)
             status = lib.dnnl_brgemm_set_post_ops(c_brgemm.pointer, ldd, d_dt, c_post_ops.pointer)
-            if status != 0:
+            if status != dnnl.Status.SUCCESS:
                 raise dnnl.Error._for(status, "dnnl_brgemm_set_post_ops")
-            extras.brgemm.note_post_ops(self, ldd, d_dt, c_post_ops)
+            hooks.brgemm.note_post_ops(self, ldd, d_dt, c_post_ops)

@@ -72,6 +72,8 @@ class Brgemm(rt.Handle):
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not generated.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_execute. Added in version 3.6.
         """
@@ -102,6 +104,8 @@ class Brgemm(rt.Handle):
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not generated.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_execute_postops. Added in version 3.6.
         """
@@ -121,6 +125,8 @@ class Brgemm(rt.Handle):
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not generated.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_execute. Added in version 3.6.
         """
@@ -148,6 +154,8 @@ class Brgemm(rt.Handle):
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not generated.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_execute_postops. Added in version 3.6.
         """
@@ -159,6 +167,8 @@ class Brgemm(rt.Handle):
         Raises:
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            ValueError: This object is not described.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_finalize. Added in version 3.6.
         """
@@ -169,6 +179,8 @@ class Brgemm(rt.Handle):
         Raises:
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            ValueError: This object is not finalized or generated.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_generate. Added in version 3.6.
         """
@@ -182,6 +194,8 @@ class Brgemm(rt.Handle):
         Raises:
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            ValueError: This object is not finalized or generated.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_get_B_pack_type. Added in version 3.6.
         """
@@ -192,6 +206,8 @@ class Brgemm(rt.Handle):
         Raises:
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            ValueError: This object is not finalized or generated.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_get_scratchpad_size. Added in version 3.6.
         """
@@ -202,6 +218,8 @@ class Brgemm(rt.Handle):
         Raises:
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            ValueError: This object is not finalized or generated.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_is_execute_postops_valid. Added in version 3.7.
         """
@@ -227,6 +245,8 @@ class Brgemm(rt.Handle):
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not described.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_set_A_scales. Added in version 3.6.
         """
@@ -241,6 +261,8 @@ class Brgemm(rt.Handle):
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not described.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_set_add_C. Added in version 3.6.
         """
@@ -255,6 +277,8 @@ class Brgemm(rt.Handle):
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not described.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_set_B_scales. Added in version 3.6.
         """
@@ -269,6 +293,8 @@ class Brgemm(rt.Handle):
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not described.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_set_D_scales. Added in version 3.6.
         """
@@ -279,6 +305,8 @@ class Brgemm(rt.Handle):
         Raises:
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            ValueError: This object is not finalized or generated.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_set_hw_context. Added in version 3.6.
         """
@@ -297,6 +325,8 @@ class Brgemm(rt.Handle):
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not described.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_set_post_ops. Added in version 3.6.
         """

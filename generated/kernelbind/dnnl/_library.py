@@ -4,14 +4,118 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from kernelbind import dnnl
 from kernelbind import runtime as rt
 from kernelbind.dnnl._api import api
+from kernelbind.dnnl.raw import ffi
 
 if TYPE_CHECKING:
     pass
+
+
+class DataType(rt.OpenEnum):
+    """The types of elements.
+
+    In C: dnnl_data_type_t.
+    """
+
+    UNDEF = 0
+    F16 = 1
+    BF16 = 2
+    F32 = 3
+    S32 = 4
+    S8 = 5
+    U8 = 6
+    F64 = 7
+    BOOLEAN = 8
+    F8_E5M2 = 9
+    F8_E4M3 = 10
+    S4 = 11
+    U4 = 12
+    E8M0 = 13
+    F4_E2M1 = 14
+    F4_E3M0 = 15
+    S64 = 16
+    MAX = 0x7FFF
+
+
+class CpuIsa(rt.OpenEnum):
+    """The instruction sets of x86 processors.
+
+    In C: dnnl_cpu_isa_t.
+    """
+
+    DEFAULT = 0
+    SSE41 = 1
+    AVX = 3
+    AVX2 = 7
+    AVX2_VNNI = 15
+    AVX2_VNNI_2 = 31
+    AVX512_CORE = 39
+    AVX512_CORE_VNNI = 103
+    AVX512_CORE_BF16 = 231
+    AVX10_1_512 = 0x1EF
+    AVX512_CORE_FP16 = 0x1EF
+    AVX10_1_512_AMX = 0xFEF
+    AVX512_CORE_AMX = 0xFEF
+    AVX10_1_512_AMX_FP16 = 0x1FEF
+    AVX512_CORE_AMX_FP16 = 0x1FEF
+    AVX10_2 = 0x201FF
+    AVX10_2_512 = 0x201FF
+    AVX10_2_AMX_2 = 0x22FFF
+    AVX10_2_512_AMX_2 = 0x22FFF
+
+
+class Version(rt.Struct):
+    """A library's version and threading.
+
+    In C: dnnl_version_t.
+    """
+
+    __slots__ = _fields = ("major", "minor", "patch", "hash", "cpu_runtime", "gpu_runtime")
+    _ffi = ffi
+    _c_type = "dnnl_version_t"
+    major: int
+    minor: int
+    patch: int
+    hash: str | None
+    cpu_runtime: int
+    gpu_runtime: int
+
+    def __init__(
+        self,
+        *,
+        major: int = 0,
+        minor: int = 0,
+        patch: int = 0,
+        hash: str | None = None,
+        cpu_runtime: int = 0,
+        gpu_runtime: int = 0,
+    ) -> None:
+        self.major = major
+        self.minor = minor
+        self.patch = patch
+        self.hash = hash
+        self.cpu_runtime = cpu_runtime
+        self.gpu_runtime = gpu_runtime
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.major = rt.int32(self.major, f"{name}.major")
+        c.minor = rt.int32(self.minor, f"{name}.minor")
+        c.patch = rt.int32(self.patch, f"{name}.patch")
+        c.hash = rt.held_pointer(held, rt.terminated(self.hash, f"{name}.hash"))
+        c.cpu_runtime = rt.uint32(self.cpu_runtime, f"{name}.cpu_runtime")
+        c.gpu_runtime = rt.uint32(self.gpu_runtime, f"{name}.gpu_runtime")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.major = int(c.major)
+        self.minor = int(c.minor)
+        self.patch = int(c.patch)
+        self.hash = rt.decode(c.hash) if c.hash else None
+        self.cpu_runtime = int(c.cpu_runtime)
+        self.gpu_runtime = int(c.gpu_runtime)
 
 
 def set_max_cpu_isa(isa: dnnl.CpuIsa | int) -> None:
@@ -25,7 +129,7 @@ def set_max_cpu_isa(isa: dnnl.CpuIsa | int) -> None:
     """
     isa = rt.member(isa, "isa", dnnl.CpuIsa, rt.uint32)
     status = api.unscoped().dnnl_set_max_cpu_isa(isa)
-    if status != 0:
+    if status != dnnl.Status.SUCCESS:
         raise dnnl.Error._for(status, "dnnl_set_max_cpu_isa")
 
 

@@ -6,7 +6,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-import kernelbind.extras.dnnl as extras
+import kernelbind.hooks.dnnl as hooks
 from kernelbind import dnnl
 from kernelbind import runtime as rt
 from kernelbind.dnnl._api import api
@@ -14,6 +14,18 @@ from kernelbind.dnnl.raw import ffi
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
+
+
+class PackType(rt.OpenEnum):
+    """How a tile of B lies in memory.
+
+    In C: dnnl_pack_type_t.
+    """
+
+    UNDEF = 0
+    NO_TRANS = 1
+    TRANS = 2
+    PACK32 = 3
 
 
 class Transform(rt.Handle):
@@ -26,6 +38,10 @@ class Transform(rt.Handle):
     _api = api
     _c_type = "dnnl_transform_t"
     _destroy = "dnnl_transform_destroy"
+    _states = (
+        ("described", "is only described: generate() must be called first"),
+        ("generated", "is generated"),
+    )
 
     def __init__(
         self,
@@ -65,15 +81,15 @@ class Transform(rt.Handle):
         out_ld = rt.int64(out_ld, "out_ld")
         in_dt = rt.member(in_dt, "in_dt", dnnl.DataType, rt.uint32)
         out_dt = rt.member(out_dt, "out_dt", dnnl.DataType, rt.uint32)
-        extras.transforms.check_new(k, n, in_pack_type, in_ld, out_ld, in_dt, out_dt)
+        hooks.transforms.check_new(k, n, in_pack_type, in_ld, out_ld, in_dt, out_dt)
         c_transform = ffi.new("dnnl_transform_t *")
         status = api.unscoped().dnnl_transform_create(
             c_transform, k, n, in_pack_type, in_ld, out_ld, in_dt, out_dt
         )
-        if status != 0:
+        if status != dnnl.Status.SUCCESS:
             raise dnnl.Error._for(status, "dnnl_transform_create")
         self._attach(c_transform[0], lib)
-        extras.transforms.note_new(self, k, n, in_pack_type, in_ld, out_ld, in_dt, out_dt)
+        hooks.transforms.note_new(self, k, n, in_pack_type, in_ld, out_ld, in_dt, out_dt)
 
     def execute(self, source: Buffer, target: Buffer) -> None:
         """Pack one tile.
@@ -86,15 +102,19 @@ class Transform(rt.Handle):
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not generated.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_transform_execute. Added in version 3.6.
         """
         c_transform = self._use()
         lib = c_transform.lib
-        c_source = extras.transforms.source(self, source)
-        c_target = extras.transforms.target(self, target, c_source)
+        rt.require_state(c_transform, dnnl.Transform, "", "generated")
+        c_source = hooks.transforms.source(self, source)
+        c_target = hooks.transforms.target(self, target)
+        rt.require_apart(None, target=c_target, source=c_source)
         status = lib.dnnl_transform_execute(c_transform.pointer, c_source.pointer, c_target.pointer)
-        if status != 0:
+        if status != dnnl.Status.SUCCESS:
             raise dnnl.Error._for(status, "dnnl_transform_execute")
 
     def generate(self) -> None:
@@ -103,6 +123,7 @@ class Transform(rt.Handle):
         Raises:
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_transform_generate. Added in version 3.6.
         """
@@ -110,11 +131,15 @@ class Transform(rt.Handle):
         lib = c_transform.lib
         with c_transform.lock:
             status = lib.dnnl_transform_generate(c_transform.pointer)
-            if status != 0:
+            if status != dnnl.Status.SUCCESS:
                 raise dnnl.Error._for(status, "dnnl_transform_generate")
-            extras.transforms.note_generated(self)
+            c_transform.enter("generated")
 
     @property
     def output_size(self) -> int:
-        """The bytes that a target must have."""
-        return extras.transforms.output_size(self)
+        """The bytes that a target must have.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+        """
+        return hooks.transforms.output_size(self)

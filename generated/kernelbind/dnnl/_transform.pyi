@@ -7,6 +7,17 @@ from typing_extensions import Buffer
 from kernelbind import dnnl
 from kernelbind import runtime as rt
 
+class PackType(rt.OpenEnum):
+    """How a tile of B lies in memory.
+
+    In C: dnnl_pack_type_t.
+    """
+
+    UNDEF = 0
+    NO_TRANS = 1
+    TRANS = 2
+    PACK32 = 3
+
 class Transform(rt.Handle):
     """One way of packing, for fixed sizes and one type.
 
@@ -57,6 +68,8 @@ class Transform(rt.Handle):
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not generated.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_transform_execute. Added in version 3.6.
         """
@@ -67,10 +80,15 @@ class Transform(rt.Handle):
         Raises:
             kernelbind.dnnl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_transform_generate. Added in version 3.6.
         """
 
     @property
     def output_size(self) -> int:
-        """The bytes that a target must have."""
+        """The bytes that a target must have.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+        """

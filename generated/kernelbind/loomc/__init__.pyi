@@ -6,25 +6,25 @@ Compiles Loom kernels, and works out how each must be launched for a workload. T
 unchecked C API is in kernelbind.loomc.raw.
 """
 
-from kernelbind.extras.loomc.launch_configs import LaunchConfigFunction
-from kernelbind.extras.loomc.results import CompileError
+from kernelbind.hooks.loomc.launch_configs import LaunchConfigFunction
+from kernelbind.hooks.loomc.results import CompileError
 from kernelbind.loomc import raw
-from kernelbind.loomc._compiler import Compiler, PassProgram, TargetEnvironment, TargetProfile
-from kernelbind.loomc._enums import (
-    AllocatorCommand,
-    ArtifactKind,
+from kernelbind.loomc._compiler import (
     CompileArtifactFlags,
+    CompileOptions,
+    Compiler,
+    CompilerOptions,
     ConfigPolicyFlags,
-    DiagnosticSeverity,
-    ModuleTextPresentation,
-    ResultState,
-    SourceFormat,
-    SourceRetention,
-    SourceStorage,
-    StatusCode,
-    StructureType,
+    ContextTargetOptions,
+    PassProgram,
+    TargetBinding,
     TargetControlFlowLowering,
+    TargetEnvironment,
     TargetPipelineKind,
+    TargetPipelineOptions,
+    TargetProfile,
+    TargetSpecialization,
+    TargetSpecializationOptions,
 )
 from kernelbind.loomc._errors import (
     AbortedError,
@@ -43,47 +43,52 @@ from kernelbind.loomc._errors import (
     OutOfRangeError,
     PermissionDeniedError,
     ResourceExhaustedError,
+    StatusCode,
     UnauthenticatedError,
     UnavailableError,
     UnimplementedError,
     UnknownError,
     UnknownStatusError,
 )
-from kernelbind.loomc._launch_config import LaunchConfigProgram
+from kernelbind.loomc._launch_config import Dimension3, LaunchConfig, LaunchConfigProgram
 from kernelbind.loomc._memory import (
+    Allocator,
+    AllocatorAllocParams,
+    AllocatorCommand,
     ByteSequence,
+    StructureType,
     allocator_free,
     allocator_malloc,
     allocator_malloc_uninitialized,
     allocator_system,
     string_view_clone,
 )
-from kernelbind.loomc._result import Result
-from kernelbind.loomc._source import Context, Module, Source, Workspace
-from kernelbind.loomc._status import Status, status_code_string
-from kernelbind.loomc._structs import (
-    Allocator,
-    AllocatorAllocParams,
+from kernelbind.loomc._result import (
     Artifact,
-    CompileOptions,
-    CompilerOptions,
-    ContextOptions,
-    ContextTargetOptions,
+    ArtifactKind,
     Diagnostic,
     DiagnosticRelatedLocation,
-    Dimension3,
-    LaunchConfig,
+    DiagnosticSeverity,
+    Result,
+    ResultState,
+    SourceRange,
+)
+from kernelbind.loomc._source import (
+    Context,
+    ContextOptions,
+    Module,
     ModuleDeserializeOptions,
     ModuleSerializeOptions,
+    ModuleTextPresentation,
+    Source,
+    SourceFormat,
     SourceOptions,
-    SourceRange,
-    StatusSourceLocation,
-    TargetBinding,
-    TargetPipelineOptions,
-    TargetSpecialization,
-    TargetSpecializationOptions,
+    SourceRetention,
+    SourceStorage,
+    Workspace,
     WorkspaceOptions,
 )
+from kernelbind.loomc._status import Status, StatusSourceLocation, status_code_string
 from kernelbind.runtime.memory import Allocation
 
 __all__ = [

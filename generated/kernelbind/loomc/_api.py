@@ -4,21 +4,15 @@
 
 import atexit
 
-import kernelbind.extras.loomc as extras
+import kernelbind.hooks.loomc as hooks
 from kernelbind import runtime as rt
 from kernelbind.loomc import raw
 
 # Imported now, because a handle may be destroyed while the interpreter shuts down.
 
-
-def _check(status: int, function: str) -> None:
-    if status:
-        raise extras.statuses.consume(status, function)
-
-
 api = rt.Api(
     raw.library,
     raw.lib,
-    check=_check,
+    check=rt.status_check(0, hooks.statuses.consume),
 )
 atexit.register(api.finish)

@@ -4,9 +4,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
 
-import kernelbind.extras.loomc as extras
+import kernelbind.hooks.loomc as hooks
 from kernelbind import loomc
 from kernelbind import runtime as rt
 from kernelbind.loomc._api import api
@@ -14,6 +15,385 @@ from kernelbind.loomc.raw import ffi
 
 if TYPE_CHECKING:
     pass
+
+
+class CompileArtifactFlags(rt.OpenFlags):
+    """The artifacts that a compile can make.
+
+    In C: loomc_compile_artifact_flag_bits_t.
+    """
+
+    MODULE_TEXT = 0x1
+    MODULE_BYTECODE = 0x2
+    REPORT_JSON = 0x4
+    LAUNCH_CONFIG = 0x8
+
+
+class ConfigPolicyFlags(rt.OpenFlags):
+    """How strictly configuration values are demanded.
+
+    In C: loomc_config_policy_flag_bits_t.
+    """
+
+    REQUIRE_RESOLVED = 0x1
+
+
+class TargetPipelineKind(rt.OpenEnum):
+    """How far a pipeline lowers.
+
+    In C: loomc_target_pipeline_kind_t.
+    """
+
+    PREPARED_LOW = 0
+    SOURCE_LOW = 1
+
+
+class TargetControlFlowLowering(rt.OpenEnum):
+    """What becomes of loops and branches.
+
+    In C: loomc_target_control_flow_lowering_t.
+    """
+
+    CFG = 0
+    STRUCTURED_LOW = 1
+
+
+class ContextTargetOptions(rt.Struct):
+    """Gives a context its family of targets.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: loomc_context_target_options_t.
+    """
+
+    __slots__ = _fields = ("target_environment", "next")
+    _ffi = ffi
+    _c_type = "loomc_context_target_options_t"
+    _link = "next"
+    _extends = ("loomc_context_options_t",)
+    target_environment: loomc.TargetEnvironment | None
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        target_environment: loomc.TargetEnvironment | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.target_environment = target_environment
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.type = 0xC  # LOOMC_STRUCTURE_TYPE_CONTEXT_TARGET_OPTIONS
+        c.structure_size = ffi.sizeof("loomc_context_target_options_t")
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.target_environment = rt.held_pointer(
+            held,
+            rt.use(
+                self.target_environment, loomc.TargetEnvironment, f"{name}.target_environment", lib
+            ),
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.target_environment = loomc.TargetEnvironment._borrow_optional(
+            c.target_environment, lib
+        )
+
+
+class CompilerOptions(rt.Struct):
+    """How to create a compiler. It has no options of its own yet.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: loomc_compiler_options_t.
+    """
+
+    __slots__ = _fields = ("next",)
+    _ffi = ffi
+    _c_type = "loomc_compiler_options_t"
+    _link = "next"
+    next: list[rt.Struct]
+
+    def __init__(self, *, next: Iterable[rt.Struct] = ()) -> None:
+        self.next = rt.items(next, "next")
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.type = 0x9  # LOOMC_STRUCTURE_TYPE_COMPILER_OPTIONS
+        c.structure_size = ffi.sizeof("loomc_compiler_options_t")
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        pass
+
+    def _read(self, c: Any, lib: Any) -> None:
+        pass
+
+
+class TargetPipelineOptions(rt.Struct):
+    """How far, and in what way, a pipeline lowers.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: loomc_target_pipeline_options_t.
+    """
+
+    __slots__ = _fields = (
+        "identifier",
+        "kind",
+        "control_flow_lowering",
+        "source_to_low_max_errors",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "loomc_target_pipeline_options_t"
+    _link = "next"
+    identifier: str
+    kind: loomc.TargetPipelineKind
+    control_flow_lowering: loomc.TargetControlFlowLowering
+    source_to_low_max_errors: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        identifier: str = "",
+        kind: loomc.TargetPipelineKind | int = 0,
+        control_flow_lowering: loomc.TargetControlFlowLowering | int = 0,
+        source_to_low_max_errors: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.identifier = identifier
+        self.kind = loomc.TargetPipelineKind(
+            rt.member(kind, "kind", loomc.TargetPipelineKind, rt.uint32)
+        )
+        self.control_flow_lowering = loomc.TargetControlFlowLowering(
+            rt.member(
+                control_flow_lowering,
+                "control_flow_lowering",
+                loomc.TargetControlFlowLowering,
+                rt.uint32,
+            )
+        )
+        self.source_to_low_max_errors = source_to_low_max_errors
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.type = 0xD  # LOOMC_STRUCTURE_TYPE_TARGET_PIPELINE_OPTIONS
+        c.structure_size = ffi.sizeof("loomc_target_pipeline_options_t")
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.identifier = rt.held_view(held, rt.terminated(self.identifier, f"{name}.identifier"))
+        c.kind = rt.member(self.kind, f"{name}.kind", loomc.TargetPipelineKind, rt.uint32)
+        c.control_flow_lowering = rt.member(
+            self.control_flow_lowering,
+            f"{name}.control_flow_lowering",
+            loomc.TargetControlFlowLowering,
+            rt.uint32,
+        )
+        c.source_to_low_max_errors = rt.uint32(
+            self.source_to_low_max_errors, f"{name}.source_to_low_max_errors"
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.identifier = rt.decode(rt.viewed(c.identifier, "data", "size"))
+        self.kind = loomc.TargetPipelineKind(c.kind)
+        self.control_flow_lowering = loomc.TargetControlFlowLowering(c.control_flow_lowering)
+        self.source_to_low_max_errors = int(c.source_to_low_max_errors)
+
+
+class CompileOptions(rt.Struct):
+    """Which artifacts a compile should make.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: loomc_compile_options_t.
+    """
+
+    __slots__ = _fields = ("module_name", "artifact_flags", "config_flags", "config_module", "next")
+    _ffi = ffi
+    _c_type = "loomc_compile_options_t"
+    _link = "next"
+    module_name: str
+    artifact_flags: loomc.CompileArtifactFlags
+    config_flags: loomc.ConfigPolicyFlags
+    config_module: loomc.Module | None
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        module_name: str = "",
+        artifact_flags: loomc.CompileArtifactFlags | int = 0,
+        config_flags: loomc.ConfigPolicyFlags | int = 0,
+        config_module: loomc.Module | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.module_name = module_name
+        self.artifact_flags = loomc.CompileArtifactFlags(
+            rt.member(artifact_flags, "artifact_flags", loomc.CompileArtifactFlags, rt.uint32)
+        )
+        self.config_flags = loomc.ConfigPolicyFlags(
+            rt.member(config_flags, "config_flags", loomc.ConfigPolicyFlags, rt.uint32)
+        )
+        self.config_module = config_module
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.type = 0xA  # LOOMC_STRUCTURE_TYPE_COMPILE_OPTIONS
+        c.structure_size = ffi.sizeof("loomc_compile_options_t")
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.module_name = rt.held_view(held, rt.terminated(self.module_name, f"{name}.module_name"))
+        c.artifact_flags = rt.member(
+            self.artifact_flags, f"{name}.artifact_flags", loomc.CompileArtifactFlags, rt.uint32
+        )
+        c.config_flags = rt.member(
+            self.config_flags, f"{name}.config_flags", loomc.ConfigPolicyFlags, rt.uint32
+        )
+        c.config_module = (
+            ffi.NULL
+            if self.config_module is None
+            else rt.held_pointer(
+                held, rt.use(self.config_module, loomc.Module, f"{name}.config_module", lib)
+            )
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.module_name = rt.decode(rt.viewed(c.module_name, "data", "size"))
+        self.artifact_flags = loomc.CompileArtifactFlags(c.artifact_flags)
+        self.config_flags = loomc.ConfigPolicyFlags(c.config_flags)
+        self.config_module = loomc.Module._borrow_optional(c.config_module, lib)
+
+
+class TargetSpecializationOptions(rt.Struct):
+    """Says which kernels to compile for which targets.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: loomc_target_specialization_options_t.
+    """
+
+    __slots__ = _fields = ("specializations", "target_bindings", "next")
+    _ffi = ffi
+    _c_type = "loomc_target_specialization_options_t"
+    _link = "next"
+    _extends = ("loomc_compile_options_t",)
+    specializations: list[loomc.TargetSpecialization]
+    target_bindings: list[loomc.TargetBinding]
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        specializations: Iterable[loomc.TargetSpecialization] = (),
+        target_bindings: Iterable[loomc.TargetBinding] = (),
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.specializations = rt.items(specializations, "specializations")
+        self.target_bindings = rt.items(target_bindings, "target_bindings")
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.type = 0x10  # LOOMC_STRUCTURE_TYPE_TARGET_SPECIALIZATION_OPTIONS
+        c.structure_size = ffi.sizeof("loomc_target_specialization_options_t")
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        items = rt.items(
+            self.specializations,
+            f"{name}.specializations",
+            lambda item, name: rt.struct_value(item, name, loomc.TargetSpecialization, lib, held),
+        )
+        c.specializations = rt.held_array(held, ffi, "const loomc_target_specialization_t", items)
+        c.specialization_count = len(items)
+        items = rt.items(
+            self.target_bindings,
+            f"{name}.target_bindings",
+            lambda item, name: rt.struct_value(item, name, loomc.TargetBinding, lib, held),
+        )
+        c.target_bindings = rt.held_array(held, ffi, "const loomc_target_binding_t", items)
+        c.target_binding_count = len(items)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.specializations = [
+            loomc.TargetSpecialization._from_c(item, lib)
+            for item in rt.at(c.specializations, c.specialization_count)
+        ]
+        self.target_bindings = [
+            loomc.TargetBinding._from_c(item, lib)
+            for item in rt.at(c.target_bindings, c.target_binding_count)
+        ]
+
+
+class TargetSpecialization(rt.Struct):
+    """One kernel and its target.
+
+    In C: loomc_target_specialization_t.
+    """
+
+    __slots__ = _fields = ("function_symbol", "target_profile")
+    _ffi = ffi
+    _c_type = "loomc_target_specialization_t"
+    function_symbol: str
+    target_profile: loomc.TargetProfile | None
+
+    def __init__(
+        self, *, function_symbol: str = "", target_profile: loomc.TargetProfile | None = None
+    ) -> None:
+        self.function_symbol = function_symbol
+        self.target_profile = target_profile
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.function_symbol = rt.held_view(
+            held, rt.terminated(self.function_symbol, f"{name}.function_symbol")
+        )
+        c.target_profile = rt.held_pointer(
+            held, rt.use(self.target_profile, loomc.TargetProfile, f"{name}.target_profile", lib)
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.function_symbol = rt.decode(rt.viewed(c.function_symbol, "data", "size"))
+        self.target_profile = loomc.TargetProfile._borrow_optional(c.target_profile, lib)
+
+
+class TargetBinding(rt.Struct):
+    """A target that the source declares, and the profile that stands for it.
+
+    In C: loomc_target_binding_t.
+    """
+
+    __slots__ = _fields = ("target_symbol", "target_profile")
+    _ffi = ffi
+    _c_type = "loomc_target_binding_t"
+    target_symbol: str
+    target_profile: loomc.TargetProfile | None
+
+    def __init__(
+        self, *, target_symbol: str = "", target_profile: loomc.TargetProfile | None = None
+    ) -> None:
+        self.target_symbol = target_symbol
+        self.target_profile = target_profile
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.target_symbol = rt.held_view(
+            held, rt.terminated(self.target_symbol, f"{name}.target_symbol")
+        )
+        c.target_profile = rt.held_pointer(
+            held, rt.use(self.target_profile, loomc.TargetProfile, f"{name}.target_profile", lib)
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.target_symbol = rt.decode(rt.viewed(c.target_symbol, "data", "size"))
+        self.target_profile = loomc.TargetProfile._borrow_optional(c.target_profile, lib)
 
 
 class Compiler(rt.Handle):
@@ -43,6 +423,7 @@ class Compiler(rt.Handle):
         Raises:
             kernelbind.loomc.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context alive.
 
@@ -55,9 +436,9 @@ class Compiler(rt.Handle):
             if options is None
             else rt.struct_pointer(options, loomc.CompilerOptions, "options", lib)
         )
-        allocator = extras.memory.system() if allocator is None else allocator
+        allocator = hooks.memory.system() if allocator is None else allocator
         c_allocator = rt.struct_pointer(allocator, loomc.Allocator, "allocator", lib)
-        extras.memory.require_valid(c_allocator)
+        hooks.memory.require_valid(c_allocator)
         c_out_compiler = ffi.new("loomc_compiler_t* *")
         status = lib.loomc_compiler_create(
             c_context.pointer,
@@ -66,7 +447,7 @@ class Compiler(rt.Handle):
             c_out_compiler,
         )
         if status:
-            raise extras.statuses.consume(status, "loomc_compiler_create")
+            raise hooks.statuses.consume(status, "loomc_compiler_create")
         self._attach(c_out_compiler[0], lib, c_context)
 
     def compile_module(
@@ -89,6 +470,8 @@ class Compiler(rt.Handle):
         Raises:
             kernelbind.loomc.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: module is not parsed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -104,11 +487,11 @@ class Compiler(rt.Handle):
             if options is None
             else rt.struct_pointer(options, loomc.CompileOptions, "options", lib)
         )
-        allocator = extras.memory.system() if allocator is None else allocator
+        allocator = hooks.memory.system() if allocator is None else allocator
         c_allocator = rt.struct_pointer(allocator, loomc.Allocator, "allocator", lib)
         with c_workspace.lock, c_module.lock:
-            extras.memory.require_valid(c_allocator)
-            extras.results.before_compile(module)
+            rt.require_state(c_module, loomc.Module, "module", "parsed")
+            hooks.memory.require_valid(c_allocator)
             c_out_result = ffi.new("loomc_result_t* *")
             status = lib.loomc_compile_module(
                 c_compiler.pointer,
@@ -120,9 +503,10 @@ class Compiler(rt.Handle):
                 c_out_result,
             )
             if status:
-                raise extras.statuses.consume(status, "loomc_compile_module")
+                raise hooks.statuses.consume(status, "loomc_compile_module")
             out_result = loomc.Result._own(c_out_result[0], lib, c_compiler)
-            extras.results.compiled(out_result, module)
+            c_module.enter("compiled")
+            hooks.results.require_compiled(out_result)
         return out_result
 
 
@@ -166,15 +550,15 @@ class TargetEnvironment(rt.Handle):
         In C: loomc_target_environment_create_amdgpu.
         """
         lib = None
-        allocator = extras.memory.system() if allocator is None else allocator
+        allocator = hooks.memory.system() if allocator is None else allocator
         c_allocator = rt.struct_pointer(allocator, loomc.Allocator, "allocator", lib)
-        extras.memory.require_valid(c_allocator)
+        hooks.memory.require_valid(c_allocator)
         c_out_environment = ffi.new("loomc_target_environment_t* *")
         status = api.unscoped().loomc_target_environment_create_amdgpu(
             c_allocator.pointer[0], c_out_environment
         )
         if status:
-            raise extras.statuses.consume(status, "loomc_target_environment_create_amdgpu")
+            raise hooks.statuses.consume(status, "loomc_target_environment_create_amdgpu")
         self._attach(c_out_environment[0], lib)
 
     def select_profile(
@@ -188,6 +572,7 @@ class TargetEnvironment(rt.Handle):
         Raises:
             kernelbind.loomc.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -196,9 +581,9 @@ class TargetEnvironment(rt.Handle):
         c_environment = self._use()
         lib = c_environment.lib
         c_target = rt.terminated(target, "target")
-        allocator = extras.memory.system() if allocator is None else allocator
+        allocator = hooks.memory.system() if allocator is None else allocator
         c_allocator = rt.struct_pointer(allocator, loomc.Allocator, "allocator", lib)
-        extras.memory.require_valid(c_allocator)
+        hooks.memory.require_valid(c_allocator)
         c_out_profile = ffi.new("loomc_target_profile_t* *")
         status = lib.loomc_target_profile_select(
             c_environment.pointer,
@@ -207,7 +592,7 @@ class TargetEnvironment(rt.Handle):
             c_out_profile,
         )
         if status:
-            raise extras.statuses.consume(status, "loomc_target_profile_select")
+            raise hooks.statuses.consume(status, "loomc_target_profile_select")
         return loomc.TargetProfile._own(c_out_profile[0], lib, c_environment)
 
 

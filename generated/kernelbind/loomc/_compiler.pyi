@@ -2,8 +2,183 @@
 
 """loomc: Compiling."""
 
+from collections.abc import Iterable
+
 from kernelbind import loomc
 from kernelbind import runtime as rt
+
+class CompileArtifactFlags(rt.OpenFlags):
+    """The artifacts that a compile can make.
+
+    In C: loomc_compile_artifact_flag_bits_t.
+    """
+
+    MODULE_TEXT = 0x1
+    MODULE_BYTECODE = 0x2
+    REPORT_JSON = 0x4
+    LAUNCH_CONFIG = 0x8
+
+class ConfigPolicyFlags(rt.OpenFlags):
+    """How strictly configuration values are demanded.
+
+    In C: loomc_config_policy_flag_bits_t.
+    """
+
+    REQUIRE_RESOLVED = 0x1
+
+class TargetPipelineKind(rt.OpenEnum):
+    """How far a pipeline lowers.
+
+    In C: loomc_target_pipeline_kind_t.
+    """
+
+    PREPARED_LOW = 0
+    SOURCE_LOW = 1
+
+class TargetControlFlowLowering(rt.OpenEnum):
+    """What becomes of loops and branches.
+
+    In C: loomc_target_control_flow_lowering_t.
+    """
+
+    CFG = 0
+    STRUCTURED_LOW = 1
+
+class ContextTargetOptions(rt.Struct):
+    """Gives a context its family of targets.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: loomc_context_target_options_t.
+    """
+
+    __slots__ = ("next", "target_environment")
+    target_environment: loomc.TargetEnvironment | None
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        target_environment: loomc.TargetEnvironment | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class CompilerOptions(rt.Struct):
+    """How to create a compiler. It has no options of its own yet.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: loomc_compiler_options_t.
+    """
+
+    __slots__ = ("next",)
+    next: list[rt.Struct]
+
+    def __init__(self, *, next: Iterable[rt.Struct] = ()) -> None: ...
+
+class TargetPipelineOptions(rt.Struct):
+    """How far, and in what way, a pipeline lowers.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: loomc_target_pipeline_options_t.
+    """
+
+    __slots__ = ("control_flow_lowering", "identifier", "kind", "next", "source_to_low_max_errors")
+    identifier: str
+    kind: loomc.TargetPipelineKind
+    control_flow_lowering: loomc.TargetControlFlowLowering
+    source_to_low_max_errors: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        identifier: str = "",
+        kind: loomc.TargetPipelineKind | int = 0,
+        control_flow_lowering: loomc.TargetControlFlowLowering | int = 0,
+        source_to_low_max_errors: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class CompileOptions(rt.Struct):
+    """Which artifacts a compile should make.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: loomc_compile_options_t.
+    """
+
+    __slots__ = ("artifact_flags", "config_flags", "config_module", "module_name", "next")
+    module_name: str
+    artifact_flags: loomc.CompileArtifactFlags
+    config_flags: loomc.ConfigPolicyFlags
+    config_module: loomc.Module | None
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        module_name: str = "",
+        artifact_flags: loomc.CompileArtifactFlags | int = 0,
+        config_flags: loomc.ConfigPolicyFlags | int = 0,
+        config_module: loomc.Module | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class TargetSpecializationOptions(rt.Struct):
+    """Says which kernels to compile for which targets.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: loomc_target_specialization_options_t.
+    """
+
+    __slots__ = ("next", "specializations", "target_bindings")
+    specializations: list[loomc.TargetSpecialization]
+    target_bindings: list[loomc.TargetBinding]
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        specializations: Iterable[loomc.TargetSpecialization] = (),
+        target_bindings: Iterable[loomc.TargetBinding] = (),
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class TargetSpecialization(rt.Struct):
+    """One kernel and its target.
+
+    In C: loomc_target_specialization_t.
+    """
+
+    __slots__ = ("function_symbol", "target_profile")
+    function_symbol: str
+    target_profile: loomc.TargetProfile | None
+
+    def __init__(
+        self, *, function_symbol: str = "", target_profile: loomc.TargetProfile | None = None
+    ) -> None: ...
+
+class TargetBinding(rt.Struct):
+    """A target that the source declares, and the profile that stands for it.
+
+    In C: loomc_target_binding_t.
+    """
+
+    __slots__ = ("target_profile", "target_symbol")
+    target_symbol: str
+    target_profile: loomc.TargetProfile | None
+
+    def __init__(
+        self, *, target_symbol: str = "", target_profile: loomc.TargetProfile | None = None
+    ) -> None: ...
 
 class Compiler(rt.Handle):
     """Runs passes over the modules of one context.
@@ -28,6 +203,7 @@ class Compiler(rt.Handle):
         Raises:
             kernelbind.loomc.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context alive.
 
@@ -54,6 +230,8 @@ class Compiler(rt.Handle):
         Raises:
             kernelbind.loomc.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: module is not parsed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -102,6 +280,7 @@ class TargetEnvironment(rt.Handle):
         Raises:
             kernelbind.loomc.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-import kernelbind.extras.loomc as extras
+import kernelbind.hooks.loomc as hooks
 from kernelbind import loomc
 from kernelbind import runtime as rt
 from kernelbind.loomc._api import api
@@ -15,6 +15,135 @@ from kernelbind.loomc.raw import ffi
 
 if TYPE_CHECKING:
     pass
+
+
+class Dimension3(rt.Vector):
+    """An extent in three dimensions. It unpacks like a tuple.
+
+    Args:
+        x: The first dimension, which varies fastest.
+        y: The second dimension.
+        z: The third dimension.
+
+    In C: loomc_dimension3_t.
+    """
+
+    __slots__ = _fields = ("x", "y", "z")
+    _ffi = ffi
+    _c_type = "loomc_dimension3_t"
+    x: int
+    y: int
+    z: int
+
+    def __init__(self, *, x: int = 0, y: int = 0, z: int = 0) -> None:
+        self.x = x
+        self.y = y
+        self.z = z
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.x = rt.uint32(self.x, f"{name}.x")
+        c.y = rt.uint32(self.y, f"{name}.y")
+        c.z = rt.uint32(self.z, f"{name}.z")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.x = int(c.x)
+        self.y = int(c.y)
+        self.z = int(c.z)
+
+
+class LaunchConfig(rt.Struct):
+    """All that one launch of a kernel needs to know.
+
+    Args:
+        workgroup_count: The workgroups along each axis. A zero means that there is nothing
+            to launch.
+        workgroup_size: The work-items of a workgroup along each axis. None is zero.
+        workgroup_cluster_size: The workgroups that cooperate along each axis, or all ones.
+        subgroup_size: The work-items of a subgroup, or 0 if the target leaves that open.
+        workgroup_storage_bytes: All of a workgroup's local memory, the static part
+            included.
+        next: Extension structs, which become the chain.
+
+    In C: loomc_launch_config_t.
+    """
+
+    __slots__ = _fields = (
+        "workgroup_count",
+        "workgroup_size",
+        "workgroup_cluster_size",
+        "subgroup_size",
+        "workgroup_storage_bytes",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "loomc_launch_config_t"
+    _link = "next"
+    workgroup_count: loomc.Dimension3
+    workgroup_size: loomc.Dimension3
+    workgroup_cluster_size: loomc.Dimension3
+    subgroup_size: int
+    workgroup_storage_bytes: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        workgroup_count: loomc.Dimension3 | None = None,
+        workgroup_size: loomc.Dimension3 | None = None,
+        workgroup_cluster_size: loomc.Dimension3 | None = None,
+        subgroup_size: int = 0,
+        workgroup_storage_bytes: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.workgroup_count = loomc.Dimension3() if workgroup_count is None else workgroup_count
+        self.workgroup_size = loomc.Dimension3() if workgroup_size is None else workgroup_size
+        self.workgroup_cluster_size = (
+            loomc.Dimension3() if workgroup_cluster_size is None else workgroup_cluster_size
+        )
+        self.subgroup_size = subgroup_size
+        self.workgroup_storage_bytes = workgroup_storage_bytes
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.type = 0x22  # LOOMC_STRUCTURE_TYPE_LAUNCH_CONFIG
+        c.structure_size = ffi.sizeof("loomc_launch_config_t")
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.workgroup_count = rt.struct_value(
+            self.workgroup_count, f"{name}.workgroup_count", loomc.Dimension3, lib, held
+        )
+        c.workgroup_size = rt.struct_value(
+            self.workgroup_size, f"{name}.workgroup_size", loomc.Dimension3, lib, held
+        )
+        c.workgroup_cluster_size = rt.struct_value(
+            self.workgroup_cluster_size,
+            f"{name}.workgroup_cluster_size",
+            loomc.Dimension3,
+            lib,
+            held,
+        )
+        c.subgroup_size = rt.uint32(self.subgroup_size, f"{name}.subgroup_size")
+        c.workgroup_storage_bytes = rt.uint64(
+            self.workgroup_storage_bytes, f"{name}.workgroup_storage_bytes"
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.workgroup_count = loomc.Dimension3._from_c(c.workgroup_count, lib)
+        self.workgroup_size = loomc.Dimension3._from_c(c.workgroup_size, lib)
+        self.workgroup_cluster_size = loomc.Dimension3._from_c(c.workgroup_cluster_size, lib)
+        self.subgroup_size = int(c.subgroup_size)
+        self.workgroup_storage_bytes = int(c.workgroup_storage_bytes)
+
+    @property
+    def type(self) -> loomc.StructureType:
+        """The tag, which is filled in."""
+        return loomc.StructureType(0x22)
+
+    @property
+    def structure_size(self) -> int:
+        """The struct's bytes in C, which are filled in."""
+        return int(ffi.sizeof("loomc_launch_config_t"))
 
 
 class LaunchConfigProgram(rt.Handle):
@@ -46,16 +175,15 @@ class LaunchConfigProgram(rt.Handle):
         Raises:
             kernelbind.loomc.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
-
-        Ownership: The caller owns the result, which keeps this object alive.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: loomc_launch_config_program_invoke.
         """
         c_program = self._use()
         lib = c_program.lib
         with c_program.lock:
-            c_function = extras.launch_configs.token(self, function)
-            c_arguments = extras.launch_configs.arguments(c_function, arguments)
+            c_function = hooks.launch_configs.token(self, function)
+            c_arguments = hooks.launch_configs.arguments(c_function, arguments)
             workload_argument_count = c_arguments.nbytes
             c_out_config = rt.StructOutput(loomc.LaunchConfig, lib, next)
             status = lib.loomc_launch_config_program_invoke(
@@ -66,7 +194,7 @@ class LaunchConfigProgram(rt.Handle):
                 c_out_config.pointer,
             )
             if status:
-                raise extras.statuses.consume(status, "loomc_launch_config_program_invoke")
+                raise hooks.statuses.consume(status, "loomc_launch_config_program_invoke")
         return c_out_config.read()[0]
 
     @staticmethod
@@ -89,17 +217,17 @@ class LaunchConfigProgram(rt.Handle):
         """
         lib = None
         c_artifact = rt.struct_pointer(artifact, loomc.Artifact, "artifact", lib)
-        allocator = extras.memory.system() if allocator is None else allocator
+        allocator = hooks.memory.system() if allocator is None else allocator
         c_allocator = rt.struct_pointer(allocator, loomc.Allocator, "allocator", lib)
-        extras.memory.require_valid(c_allocator)
+        hooks.memory.require_valid(c_allocator)
         c_out_program = ffi.new("loomc_launch_config_program_t* *")
         status = api.unscoped().loomc_launch_config_program_load(
             c_artifact.pointer, c_allocator.pointer[0], c_out_program
         )
         if status:
-            raise extras.statuses.consume(status, "loomc_launch_config_program_load")
+            raise hooks.statuses.consume(status, "loomc_launch_config_program_load")
         out_program = loomc.LaunchConfigProgram._own(c_out_program[0], lib)
-        extras.launch_configs.note_loaded(out_program, c_artifact)
+        hooks.launch_configs.note_loaded(out_program, c_artifact)
         return out_program
 
     def lookup_function(self, export_name: str) -> loomc.LaunchConfigFunction:
@@ -111,8 +239,7 @@ class LaunchConfigProgram(rt.Handle):
         Raises:
             kernelbind.loomc.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
-
-        Ownership: The caller owns the result, which keeps this object alive.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: loomc_launch_config_program_lookup_function.
         """
@@ -125,7 +252,7 @@ class LaunchConfigProgram(rt.Handle):
                 c_program.pointer, (c_export_name.pointer, c_export_name.nbytes), c_out_function
             )
             if status:
-                raise extras.statuses.consume(status, "loomc_launch_config_program_lookup_function")
+                raise hooks.statuses.consume(status, "loomc_launch_config_program_lookup_function")
             return 0
 
-        return extras.launch_configs.looked_up(call, self, c_export_name)
+        return hooks.launch_configs.looked_up(call, self, c_export_name)

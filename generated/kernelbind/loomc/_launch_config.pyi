@@ -7,6 +7,73 @@ from collections.abc import Iterable
 from kernelbind import loomc
 from kernelbind import runtime as rt
 
+class Dimension3(rt.Vector):
+    """An extent in three dimensions. It unpacks like a tuple.
+
+    Args:
+        x: The first dimension, which varies fastest.
+        y: The second dimension.
+        z: The third dimension.
+
+    In C: loomc_dimension3_t.
+    """
+
+    __slots__ = ("x", "y", "z")
+    x: int
+    y: int
+    z: int
+
+    def __init__(self, *, x: int = 0, y: int = 0, z: int = 0) -> None: ...
+
+class LaunchConfig(rt.Struct):
+    """All that one launch of a kernel needs to know.
+
+    Args:
+        workgroup_count: The workgroups along each axis. A zero means that there is nothing
+            to launch.
+        workgroup_size: The work-items of a workgroup along each axis. None is zero.
+        workgroup_cluster_size: The workgroups that cooperate along each axis, or all ones.
+        subgroup_size: The work-items of a subgroup, or 0 if the target leaves that open.
+        workgroup_storage_bytes: All of a workgroup's local memory, the static part
+            included.
+        next: Extension structs, which become the chain.
+
+    In C: loomc_launch_config_t.
+    """
+
+    __slots__ = (
+        "next",
+        "subgroup_size",
+        "workgroup_cluster_size",
+        "workgroup_count",
+        "workgroup_size",
+        "workgroup_storage_bytes",
+    )
+    workgroup_count: loomc.Dimension3
+    workgroup_size: loomc.Dimension3
+    workgroup_cluster_size: loomc.Dimension3
+    subgroup_size: int
+    workgroup_storage_bytes: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        workgroup_count: loomc.Dimension3 | None = None,
+        workgroup_size: loomc.Dimension3 | None = None,
+        workgroup_cluster_size: loomc.Dimension3 | None = None,
+        subgroup_size: int = 0,
+        workgroup_storage_bytes: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+    @property
+    def type(self) -> loomc.StructureType:
+        """The tag, which is filled in."""
+
+    @property
+    def structure_size(self) -> int:
+        """The struct's bytes in C, which are filled in."""
+
 class LaunchConfigProgram(rt.Handle):
     """The launch-config functions of one compile. It needs no target and no GPU.
 
@@ -32,8 +99,7 @@ class LaunchConfigProgram(rt.Handle):
         Raises:
             kernelbind.loomc.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
-
-        Ownership: The caller owns the result, which keeps this object alive.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: loomc_launch_config_program_invoke.
         """
@@ -66,8 +132,7 @@ class LaunchConfigProgram(rt.Handle):
         Raises:
             kernelbind.loomc.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
-
-        Ownership: The caller owns the result, which keeps this object alive.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: loomc_launch_config_program_lookup_function.
         """

@@ -6,7 +6,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-import kernelbind.extras.loomc as extras
+import kernelbind.hooks.loomc as hooks
 from kernelbind import loomc
 from kernelbind import runtime as rt
 from kernelbind.loomc._api import api
@@ -14,6 +14,115 @@ from kernelbind.loomc.raw import ffi
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
+
+
+class AllocatorCommand(rt.OpenEnum):
+    """What an allocator's function is asked to do.
+
+    In C: loomc_allocator_command_t.
+    """
+
+    MALLOC = 0
+    CALLOC = 1
+    REALLOC = 2
+    FREE = 3
+
+
+class StructureType(rt.OpenEnum):
+    """The type tags of structs, which the classes fill in themselves.
+
+    In C: loomc_structure_type_t.
+    """
+
+    NONE = 0
+    SOURCE_OPTIONS = 1
+    WORKSPACE_OPTIONS = 2
+    CONTEXT_OPTIONS = 3
+    LINK_INDEX_BUILDER_OPTIONS = 4
+    LINKER_OPTIONS = 5
+    LINK_OPTIONS = 6
+    MODULE_SERIALIZE_OPTIONS = 7
+    MODULE_DESERIALIZE_OPTIONS = 8
+    COMPILER_OPTIONS = 9
+    COMPILE_OPTIONS = 10
+    PASS_PROGRAM_OPTIONS = 11
+    CONTEXT_TARGET_OPTIONS = 12
+    TARGET_PIPELINE_OPTIONS = 13
+    SPIRV_EMIT_OPTIONS = 14
+    TARGET_SPECIALIZATION_OPTIONS = 16
+    SPIRV_PROFILE_OPTIONS = 17
+    EMIT_OPTIONS = 18
+    OPTION_DICT = 19
+    SPIRV_VULKANINFO_PROFILE_OPTIONS = 20
+    SOURCE_LOAD_OPTIONS = 21
+    SPIRV_VULKAN_FUNCTION_TABLE = 22
+    SPIRV_VULKAN_PROFILE_OPTIONS = 23
+    IREE_HAL_PROFILE_OPTIONS = 24
+    SPIRV_IREE_HAL_PROFILE_OPTIONS = 25
+    MODULE_FUNCTION_QUERY_OPTIONS = 26
+    MODULE_GLOBAL_QUERY_OPTIONS = 27
+    AMDGPU_PROFILE_OPTIONS = 28
+    ARTIFACT_MANIFEST_OPTIONS = 30
+    COMPILE_REPORT_OPTIONS = 31
+    SANITIZER_OPTIONS = 32
+    LAUNCH_CONFIG = 34
+    AMDGPU_IREE_HAL_PROFILE_OPTIONS = 35
+    LINK_DEPENDENCY_ANALYSIS_OPTIONS = 36
+    CMD_PROGRAM_PRODUCT_OPTIONS = 37
+    LINK_REQUEST_OPTIONS = 38
+    CMD_PROGRAM_REQUEST_OPTIONS = 39
+    TASK_POOL_OPTIONS = 40
+    CXX_IMPORT_OPTIONS = 41
+    COMPILE_ARTIFACT_OPTIONS = 42
+    PASS_TRACE_OPTIONS = 43
+
+
+class Allocator(rt.Struct):
+    """A C function that allocates and frees, with its own pointer.
+
+    Unsafe: It holds an address that can't be checked.
+
+    In C: loomc_allocator_t.
+    """
+
+    __slots__ = _fields = ("state", "ctl")
+    _ffi = ffi
+    _c_type = "loomc_allocator_t"
+    state: int
+    ctl: int
+
+    def __init__(self, *, state: int = 0, ctl: int = 0) -> None:
+        self.state = state
+        self.ctl = ctl
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.self = ffi.cast("void*", rt.size(self.state, f"{name}.state"))
+        c.ctl = ffi.cast("loomc_allocator_ctl_fn_t", rt.size(self.ctl, f"{name}.ctl"))
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.state = rt.address(c.self)
+        self.ctl = rt.address(c.ctl)
+
+
+class AllocatorAllocParams(rt.Struct):
+    """How much an allocator's function is asked for.
+
+    In C: loomc_allocator_alloc_params_t.
+    """
+
+    __slots__ = _fields = ("byte_length",)
+    _ffi = ffi
+    _c_type = "loomc_allocator_alloc_params_t"
+    byte_length: int
+
+    def __init__(self, *, byte_length: int = 0) -> None:
+        self.byte_length = byte_length
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.byte_length = rt.size(self.byte_length, f"{name}.byte_length")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.byte_length = int(c.byte_length)
 
 
 def allocator_system() -> loomc.Allocator:
@@ -45,14 +154,14 @@ def allocator_malloc(
     """
     lib = None
     byte_length = rt.size(byte_length, "byte_length")
-    allocator = extras.memory.system() if allocator is None else allocator
+    allocator = hooks.memory.system() if allocator is None else allocator
     c_allocator = rt.struct_pointer(allocator, loomc.Allocator, "allocator", lib)
-    extras.memory.require_valid(c_allocator)
+    hooks.memory.require_valid(c_allocator)
     c_out_ptr = ffi.new("void* *")
     status = api.unscoped().loomc_allocator_malloc(c_allocator.pointer[0], byte_length, c_out_ptr)
     if status:
-        raise extras.statuses.consume(status, "loomc_allocator_malloc")
-    return extras.memory.allocation(c_allocator, rt.address(c_out_ptr[0]), byte_length)
+        raise hooks.statuses.consume(status, "loomc_allocator_malloc")
+    return hooks.memory.allocation(c_allocator, rt.address(c_out_ptr[0]), byte_length)
 
 
 def allocator_malloc_uninitialized(
@@ -74,16 +183,16 @@ def allocator_malloc_uninitialized(
     """
     lib = None
     byte_length = rt.size(byte_length, "byte_length")
-    allocator = extras.memory.system() if allocator is None else allocator
+    allocator = hooks.memory.system() if allocator is None else allocator
     c_allocator = rt.struct_pointer(allocator, loomc.Allocator, "allocator", lib)
-    extras.memory.require_valid(c_allocator)
+    hooks.memory.require_valid(c_allocator)
     c_out_ptr = ffi.new("void* *")
     status = api.unscoped().loomc_allocator_malloc_uninitialized(
         c_allocator.pointer[0], byte_length, c_out_ptr
     )
     if status:
-        raise extras.statuses.consume(status, "loomc_allocator_malloc_uninitialized")
-    return extras.memory.allocation(c_allocator, rt.address(c_out_ptr[0]), byte_length)
+        raise hooks.statuses.consume(status, "loomc_allocator_malloc_uninitialized")
+    return hooks.memory.allocation(c_allocator, rt.address(c_out_ptr[0]), byte_length)
 
 
 def allocator_free(ptr: loomc.Allocation, *, allocator: loomc.Allocator | None = None) -> None:
@@ -99,12 +208,12 @@ def allocator_free(ptr: loomc.Allocation, *, allocator: loomc.Allocator | None =
     In C: loomc_allocator_free.
     """
     lib = None
-    allocator = extras.memory.system() if allocator is None else allocator
+    allocator = hooks.memory.system() if allocator is None else allocator
     c_allocator = rt.struct_pointer(allocator, loomc.Allocator, "allocator", lib)
-    c_ptr = extras.memory.surrender(c_allocator, ptr)
-    extras.memory.require_valid(c_allocator)
+    c_ptr = hooks.memory.surrender(c_allocator, ptr)
+    hooks.memory.require_valid(c_allocator)
     api.unscoped().loomc_allocator_free(c_allocator.pointer[0], c_ptr.pointer)
-    extras.memory.disown(c_ptr)
+    hooks.memory.disown(c_ptr)
 
 
 def string_view_clone(value: str, *, allocator: loomc.Allocator | None = None) -> str:
@@ -117,25 +226,23 @@ def string_view_clone(value: str, *, allocator: loomc.Allocator | None = None) -
         kernelbind.loomc.Error: The C call failed.
         TypeError, ValueError, OverflowError: An argument is wrong.
 
-    Ownership: The caller owns the result.
-
     In C: loomc_string_view_clone.
     """
     lib = None
     c_value = rt.terminated(value, "value")
-    allocator = extras.memory.system() if allocator is None else allocator
+    allocator = hooks.memory.system() if allocator is None else allocator
     c_allocator = rt.struct_pointer(allocator, loomc.Allocator, "allocator", lib)
-    extras.memory.require_valid(c_allocator)
+    hooks.memory.require_valid(c_allocator)
 
     def call(c_out_value: Any) -> int:
         status = api.unscoped().loomc_string_view_clone(
             (c_value.pointer, c_value.nbytes), c_allocator.pointer[0], c_out_value
         )
         if status:
-            raise extras.statuses.consume(status, "loomc_string_view_clone")
+            raise hooks.statuses.consume(status, "loomc_string_view_clone")
         return 0
 
-    return extras.memory.cloned_text(call, c_allocator)
+    return hooks.memory.cloned_text(call, c_allocator)
 
 
 class ByteSequence(rt.Handle):
@@ -166,15 +273,15 @@ class ByteSequence(rt.Handle):
         """
         lib = None
         c_contents = rt.text_or_bytes(contents, "contents")
-        allocator = extras.memory.system() if allocator is None else allocator
+        allocator = hooks.memory.system() if allocator is None else allocator
         c_allocator = rt.struct_pointer(allocator, loomc.Allocator, "allocator", lib)
-        extras.memory.require_valid(c_allocator)
+        hooks.memory.require_valid(c_allocator)
         c_out_sequence = ffi.new("loomc_byte_sequence_t* *")
         status = api.unscoped().loomc_byte_sequence_create_copy(
             (c_contents.pointer, c_contents.nbytes), c_allocator.pointer[0], c_out_sequence
         )
         if status:
-            raise extras.statuses.consume(status, "loomc_byte_sequence_create_copy")
+            raise hooks.statuses.consume(status, "loomc_byte_sequence_create_copy")
         self._attach(c_out_sequence[0], lib)
 
     def clone(self, *, allocator: loomc.Allocator | None = None) -> bytes:
@@ -186,29 +293,31 @@ class ByteSequence(rt.Handle):
         Raises:
             kernelbind.loomc.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
-
-        Ownership: The caller owns the result, which keeps this object alive.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: loomc_byte_sequence_clone.
         """
         c_sequence = self._use()
         lib = c_sequence.lib
-        allocator = extras.memory.system() if allocator is None else allocator
+        allocator = hooks.memory.system() if allocator is None else allocator
         c_allocator = rt.struct_pointer(allocator, loomc.Allocator, "allocator", lib)
-        extras.memory.require_valid(c_allocator)
+        hooks.memory.require_valid(c_allocator)
 
         def call(c_out_span: Any) -> int:
             status = lib.loomc_byte_sequence_clone(
                 c_sequence.pointer, c_allocator.pointer[0], c_out_span
             )
             if status:
-                raise extras.statuses.consume(status, "loomc_byte_sequence_clone")
+                raise hooks.statuses.consume(status, "loomc_byte_sequence_clone")
             return 0
 
-        return extras.memory.cloned_bytes(call, c_allocator)
+        return hooks.memory.cloned_bytes(call, c_allocator)
 
     def length(self) -> int:
         """Tell how many bytes there are.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: loomc_byte_sequence_length.
         """
@@ -219,6 +328,9 @@ class ByteSequence(rt.Handle):
 
     def try_get_contiguous_span(self) -> tuple[bool, bytes]:
         """Tell whether the bytes lie in one piece, and if so get them.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: loomc_byte_sequence_try_get_contiguous_span.
         """

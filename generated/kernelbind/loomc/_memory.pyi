@@ -7,6 +7,90 @@ from typing_extensions import Buffer
 from kernelbind import loomc
 from kernelbind import runtime as rt
 
+class AllocatorCommand(rt.OpenEnum):
+    """What an allocator's function is asked to do.
+
+    In C: loomc_allocator_command_t.
+    """
+
+    MALLOC = 0
+    CALLOC = 1
+    REALLOC = 2
+    FREE = 3
+
+class StructureType(rt.OpenEnum):
+    """The type tags of structs, which the classes fill in themselves.
+
+    In C: loomc_structure_type_t.
+    """
+
+    NONE = 0
+    SOURCE_OPTIONS = 1
+    WORKSPACE_OPTIONS = 2
+    CONTEXT_OPTIONS = 3
+    LINK_INDEX_BUILDER_OPTIONS = 4
+    LINKER_OPTIONS = 5
+    LINK_OPTIONS = 6
+    MODULE_SERIALIZE_OPTIONS = 7
+    MODULE_DESERIALIZE_OPTIONS = 8
+    COMPILER_OPTIONS = 9
+    COMPILE_OPTIONS = 10
+    PASS_PROGRAM_OPTIONS = 11
+    CONTEXT_TARGET_OPTIONS = 12
+    TARGET_PIPELINE_OPTIONS = 13
+    SPIRV_EMIT_OPTIONS = 14
+    TARGET_SPECIALIZATION_OPTIONS = 16
+    SPIRV_PROFILE_OPTIONS = 17
+    EMIT_OPTIONS = 18
+    OPTION_DICT = 19
+    SPIRV_VULKANINFO_PROFILE_OPTIONS = 20
+    SOURCE_LOAD_OPTIONS = 21
+    SPIRV_VULKAN_FUNCTION_TABLE = 22
+    SPIRV_VULKAN_PROFILE_OPTIONS = 23
+    IREE_HAL_PROFILE_OPTIONS = 24
+    SPIRV_IREE_HAL_PROFILE_OPTIONS = 25
+    MODULE_FUNCTION_QUERY_OPTIONS = 26
+    MODULE_GLOBAL_QUERY_OPTIONS = 27
+    AMDGPU_PROFILE_OPTIONS = 28
+    ARTIFACT_MANIFEST_OPTIONS = 30
+    COMPILE_REPORT_OPTIONS = 31
+    SANITIZER_OPTIONS = 32
+    LAUNCH_CONFIG = 34
+    AMDGPU_IREE_HAL_PROFILE_OPTIONS = 35
+    LINK_DEPENDENCY_ANALYSIS_OPTIONS = 36
+    CMD_PROGRAM_PRODUCT_OPTIONS = 37
+    LINK_REQUEST_OPTIONS = 38
+    CMD_PROGRAM_REQUEST_OPTIONS = 39
+    TASK_POOL_OPTIONS = 40
+    CXX_IMPORT_OPTIONS = 41
+    COMPILE_ARTIFACT_OPTIONS = 42
+    PASS_TRACE_OPTIONS = 43
+
+class Allocator(rt.Struct):
+    """A C function that allocates and frees, with its own pointer.
+
+    Unsafe: It holds an address that can't be checked.
+
+    In C: loomc_allocator_t.
+    """
+
+    __slots__ = ("ctl", "state")
+    state: int
+    ctl: int
+
+    def __init__(self, *, state: int = 0, ctl: int = 0) -> None: ...
+
+class AllocatorAllocParams(rt.Struct):
+    """How much an allocator's function is asked for.
+
+    In C: loomc_allocator_alloc_params_t.
+    """
+
+    __slots__ = ("byte_length",)
+    byte_length: int
+
+    def __init__(self, *, byte_length: int = 0) -> None: ...
+
 def allocator_system() -> loomc.Allocator:
     """Get the allocator that uses the C library.
 
@@ -72,8 +156,6 @@ def string_view_clone(value: str, *, allocator: loomc.Allocator | None = None) -
         kernelbind.loomc.Error: The C call failed.
         TypeError, ValueError, OverflowError: An argument is wrong.
 
-    Ownership: The caller owns the result.
-
     In C: loomc_string_view_clone.
     """
 
@@ -109,8 +191,7 @@ class ByteSequence(rt.Handle):
         Raises:
             kernelbind.loomc.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
-
-        Ownership: The caller owns the result, which keeps this object alive.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: loomc_byte_sequence_clone.
         """
@@ -118,11 +199,17 @@ class ByteSequence(rt.Handle):
     def length(self) -> int:
         """Tell how many bytes there are.
 
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+
         In C: loomc_byte_sequence_length.
         """
 
     def try_get_contiguous_span(self) -> tuple[bool, bytes]:
         """Tell whether the bytes lie in one piece, and if so get them.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: loomc_byte_sequence_try_get_contiguous_span.
         """

@@ -4,15 +4,280 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
 
-import kernelbind.extras.loomc as extras
+import kernelbind.hooks.loomc as hooks
 from kernelbind import loomc
 from kernelbind import runtime as rt
 from kernelbind.loomc._api import api
+from kernelbind.loomc.raw import ffi
 
 if TYPE_CHECKING:
     pass
+
+
+class ResultState(rt.OpenEnum):
+    """How parsing or compiling ended.
+
+    In C: loomc_result_state_t.
+    """
+
+    SUCCEEDED = 0
+    FAILED = 1
+    CANCELLED = 2
+
+
+class DiagnosticSeverity(rt.OpenEnum):
+    """How grave a diagnostic is.
+
+    In C: loomc_diagnostic_severity_t.
+    """
+
+    NOTE = 0
+    WARNING = 1
+    ERROR = 2
+
+
+class ArtifactKind(rt.OpenEnum):
+    """The kinds of artifact.
+
+    In C: loomc_artifact_kind_t.
+    """
+
+    EXECUTABLE = 0
+    TEXT = 1
+    REPORT = 2
+    MODULE = 3
+    LAUNCH_CONFIG = 4
+
+
+class Artifact(rt.Struct):
+    """One product of a compile.
+
+    Args:
+        format: Such as loombc, for bytecode.
+
+    In C: loomc_artifact_t.
+    """
+
+    __slots__ = _fields = ("kind", "format", "identifier", "contents")
+    _ffi = ffi
+    _c_type = "loomc_artifact_t"
+    kind: loomc.ArtifactKind
+    format: str
+    identifier: str
+    contents: loomc.ByteSequence | None
+
+    def __init__(
+        self,
+        *,
+        kind: loomc.ArtifactKind | int = 0,
+        format: str = "",
+        identifier: str = "",
+        contents: loomc.ByteSequence | None = None,
+    ) -> None:
+        self.kind = loomc.ArtifactKind(rt.member(kind, "kind", loomc.ArtifactKind, rt.uint32))
+        self.format = format
+        self.identifier = identifier
+        self.contents = contents
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.kind = rt.member(self.kind, f"{name}.kind", loomc.ArtifactKind, rt.uint32)
+        c.format = rt.held_view(held, rt.terminated(self.format, f"{name}.format"))
+        c.identifier = rt.held_view(held, rt.terminated(self.identifier, f"{name}.identifier"))
+        c.contents = rt.held_pointer(
+            held, rt.use(self.contents, loomc.ByteSequence, f"{name}.contents", lib)
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.kind = loomc.ArtifactKind(c.kind)
+        self.format = rt.decode(rt.viewed(c.format, "data", "size"))
+        self.identifier = rt.decode(rt.viewed(c.identifier, "data", "size"))
+        self.contents = loomc.ByteSequence._borrow_optional(c.contents, lib)
+
+
+class SourceRange(rt.Struct):
+    """A stretch of a source. Lines and columns count from 1, and are 0 if not known.
+
+    Args:
+        start: Its first byte, from 0.
+        end: The byte after its last.
+
+    In C: loomc_source_range_t.
+    """
+
+    __slots__ = _fields = (
+        "source",
+        "start",
+        "end",
+        "start_line",
+        "start_column",
+        "end_line",
+        "end_column",
+    )
+    _ffi = ffi
+    _c_type = "loomc_source_range_t"
+    source: loomc.Source | None
+    start: int
+    end: int
+    start_line: int
+    start_column: int
+    end_line: int
+    end_column: int
+
+    def __init__(
+        self,
+        *,
+        source: loomc.Source | None = None,
+        start: int = 0,
+        end: int = 0,
+        start_line: int = 0,
+        start_column: int = 0,
+        end_line: int = 0,
+        end_column: int = 0,
+    ) -> None:
+        self.source = source
+        self.start = start
+        self.end = end
+        self.start_line = start_line
+        self.start_column = start_column
+        self.end_line = end_line
+        self.end_column = end_column
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.source = (
+            ffi.NULL
+            if self.source is None
+            else rt.held_pointer(held, rt.use(self.source, loomc.Source, f"{name}.source", lib))
+        )
+        c.start = rt.size(self.start, f"{name}.start")
+        c.end = rt.size(self.end, f"{name}.end")
+        c.start_line = rt.uint32(self.start_line, f"{name}.start_line")
+        c.start_column = rt.uint32(self.start_column, f"{name}.start_column")
+        c.end_line = rt.uint32(self.end_line, f"{name}.end_line")
+        c.end_column = rt.uint32(self.end_column, f"{name}.end_column")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.source = loomc.Source._borrow_optional(c.source, lib)
+        self.start = int(c.start)
+        self.end = int(c.end)
+        self.start_line = int(c.start_line)
+        self.start_column = int(c.start_column)
+        self.end_line = int(c.end_line)
+        self.end_column = int(c.end_column)
+
+
+class DiagnosticRelatedLocation(rt.Struct):
+    """Another place that a diagnostic concerns.
+
+    In C: loomc_diagnostic_related_location_t.
+    """
+
+    __slots__ = _fields = ("label", "range")
+    _ffi = ffi
+    _c_type = "loomc_diagnostic_related_location_t"
+    label: str
+    range: loomc.SourceRange
+
+    def __init__(self, *, label: str = "", range: loomc.SourceRange | None = None) -> None:
+        self.label = label
+        self.range = loomc.SourceRange() if range is None else range
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.label = rt.held_view(held, rt.terminated(self.label, f"{name}.label"))
+        c.range = rt.struct_value(self.range, f"{name}.range", loomc.SourceRange, lib, held)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.label = rt.decode(rt.viewed(c.label, "data", "size"))
+        self.range = loomc.SourceRange._from_c(c.range, lib)
+
+
+class Diagnostic(rt.Struct):
+    """One error, warning or note, with its place.
+
+    Args:
+        code: Such as PARSE/003.
+
+    In C: loomc_diagnostic_t.
+    """
+
+    __slots__ = _fields = (
+        "severity",
+        "code",
+        "message",
+        "formatted_text",
+        "range",
+        "related_locations",
+        "related_location_omitted_count",
+    )
+    _ffi = ffi
+    _c_type = "loomc_diagnostic_t"
+    severity: loomc.DiagnosticSeverity
+    code: str
+    message: str
+    formatted_text: str
+    range: loomc.SourceRange
+    related_locations: list[loomc.DiagnosticRelatedLocation]
+    related_location_omitted_count: int
+
+    def __init__(
+        self,
+        *,
+        severity: loomc.DiagnosticSeverity | int = 0,
+        code: str = "",
+        message: str = "",
+        formatted_text: str = "",
+        range: loomc.SourceRange | None = None,
+        related_locations: Iterable[loomc.DiagnosticRelatedLocation] = (),
+        related_location_omitted_count: int = 0,
+    ) -> None:
+        self.severity = loomc.DiagnosticSeverity(
+            rt.member(severity, "severity", loomc.DiagnosticSeverity, rt.uint32)
+        )
+        self.code = code
+        self.message = message
+        self.formatted_text = formatted_text
+        self.range = loomc.SourceRange() if range is None else range
+        self.related_locations = rt.items(related_locations, "related_locations")
+        self.related_location_omitted_count = related_location_omitted_count
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.severity = rt.member(
+            self.severity, f"{name}.severity", loomc.DiagnosticSeverity, rt.uint32
+        )
+        c.code = rt.held_view(held, rt.terminated(self.code, f"{name}.code"))
+        c.message = rt.held_view(held, rt.terminated(self.message, f"{name}.message"))
+        c.formatted_text = rt.held_view(
+            held, rt.terminated(self.formatted_text, f"{name}.formatted_text")
+        )
+        c.range = rt.struct_value(self.range, f"{name}.range", loomc.SourceRange, lib, held)
+        items = rt.items(
+            self.related_locations,
+            f"{name}.related_locations",
+            lambda item, name: rt.struct_value(
+                item, name, loomc.DiagnosticRelatedLocation, lib, held
+            ),
+        )
+        c.related_locations = rt.held_array(
+            held, ffi, "const loomc_diagnostic_related_location_t", items
+        )
+        c.related_location_count = len(items)
+        c.related_location_omitted_count = rt.size(
+            self.related_location_omitted_count, f"{name}.related_location_omitted_count"
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.severity = loomc.DiagnosticSeverity(c.severity)
+        self.code = rt.decode(rt.viewed(c.code, "data", "size"))
+        self.message = rt.decode(rt.viewed(c.message, "data", "size"))
+        self.formatted_text = rt.decode(rt.viewed(c.formatted_text, "data", "size"))
+        self.range = loomc.SourceRange._from_c(c.range, lib)
+        self.related_locations = [
+            loomc.DiagnosticRelatedLocation._from_c(item, lib)
+            for item in rt.at(c.related_locations, c.related_location_count)
+        ]
+        self.related_location_omitted_count = int(c.related_location_omitted_count)
 
 
 class Result(rt.Handle):
@@ -32,6 +297,7 @@ class Result(rt.Handle):
 
         Raises:
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: loomc_result_artifact_at.
         """
@@ -43,6 +309,9 @@ class Result(rt.Handle):
 
     def artifact_count(self) -> int:
         """Tell how many artifacts it has.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: loomc_result_artifact_count.
         """
@@ -56,6 +325,7 @@ class Result(rt.Handle):
 
         Raises:
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: loomc_result_diagnostic_at.
         """
@@ -68,6 +338,9 @@ class Result(rt.Handle):
     def diagnostic_count(self) -> int:
         """Tell how many diagnostics it has.
 
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+
         In C: loomc_result_diagnostic_count.
         """
         c_result_ = self._use()
@@ -77,6 +350,9 @@ class Result(rt.Handle):
 
     def state(self) -> loomc.ResultState:
         """Tell how it ended.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: loomc_result_state.
         """
@@ -88,6 +364,9 @@ class Result(rt.Handle):
     def succeeded(self) -> bool:
         """Tell whether it succeeded.
 
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+
         In C: loomc_result_succeeded.
         """
         c_result_ = self._use()
@@ -97,10 +376,18 @@ class Result(rt.Handle):
 
     @property
     def artifacts(self) -> list[loomc.Artifact]:
-        """All of its artifacts."""
-        return extras.results.artifacts(self)
+        """All of its artifacts.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+        """
+        return hooks.results.artifacts(self)
 
     @property
     def diagnostics(self) -> list[loomc.Diagnostic]:
-        """All of its diagnostics."""
-        return extras.results.diagnostics(self)
+        """All of its diagnostics.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+        """
+        return hooks.results.diagnostics(self)

@@ -2,8 +2,147 @@
 
 """loomc: Results and diagnostics."""
 
+from collections.abc import Iterable
+
 from kernelbind import loomc
 from kernelbind import runtime as rt
+
+class ResultState(rt.OpenEnum):
+    """How parsing or compiling ended.
+
+    In C: loomc_result_state_t.
+    """
+
+    SUCCEEDED = 0
+    FAILED = 1
+    CANCELLED = 2
+
+class DiagnosticSeverity(rt.OpenEnum):
+    """How grave a diagnostic is.
+
+    In C: loomc_diagnostic_severity_t.
+    """
+
+    NOTE = 0
+    WARNING = 1
+    ERROR = 2
+
+class ArtifactKind(rt.OpenEnum):
+    """The kinds of artifact.
+
+    In C: loomc_artifact_kind_t.
+    """
+
+    EXECUTABLE = 0
+    TEXT = 1
+    REPORT = 2
+    MODULE = 3
+    LAUNCH_CONFIG = 4
+
+class Artifact(rt.Struct):
+    """One product of a compile.
+
+    Args:
+        format: Such as loombc, for bytecode.
+
+    In C: loomc_artifact_t.
+    """
+
+    __slots__ = ("contents", "format", "identifier", "kind")
+    kind: loomc.ArtifactKind
+    format: str
+    identifier: str
+    contents: loomc.ByteSequence | None
+
+    def __init__(
+        self,
+        *,
+        kind: loomc.ArtifactKind | int = 0,
+        format: str = "",
+        identifier: str = "",
+        contents: loomc.ByteSequence | None = None,
+    ) -> None: ...
+
+class SourceRange(rt.Struct):
+    """A stretch of a source. Lines and columns count from 1, and are 0 if not known.
+
+    Args:
+        start: Its first byte, from 0.
+        end: The byte after its last.
+
+    In C: loomc_source_range_t.
+    """
+
+    __slots__ = ("end", "end_column", "end_line", "source", "start", "start_column", "start_line")
+    source: loomc.Source | None
+    start: int
+    end: int
+    start_line: int
+    start_column: int
+    end_line: int
+    end_column: int
+
+    def __init__(
+        self,
+        *,
+        source: loomc.Source | None = None,
+        start: int = 0,
+        end: int = 0,
+        start_line: int = 0,
+        start_column: int = 0,
+        end_line: int = 0,
+        end_column: int = 0,
+    ) -> None: ...
+
+class DiagnosticRelatedLocation(rt.Struct):
+    """Another place that a diagnostic concerns.
+
+    In C: loomc_diagnostic_related_location_t.
+    """
+
+    __slots__ = ("label", "range")
+    label: str
+    range: loomc.SourceRange
+
+    def __init__(self, *, label: str = "", range: loomc.SourceRange | None = None) -> None: ...
+
+class Diagnostic(rt.Struct):
+    """One error, warning or note, with its place.
+
+    Args:
+        code: Such as PARSE/003.
+
+    In C: loomc_diagnostic_t.
+    """
+
+    __slots__ = (
+        "code",
+        "formatted_text",
+        "message",
+        "range",
+        "related_location_omitted_count",
+        "related_locations",
+        "severity",
+    )
+    severity: loomc.DiagnosticSeverity
+    code: str
+    message: str
+    formatted_text: str
+    range: loomc.SourceRange
+    related_locations: list[loomc.DiagnosticRelatedLocation]
+    related_location_omitted_count: int
+
+    def __init__(
+        self,
+        *,
+        severity: loomc.DiagnosticSeverity | int = 0,
+        code: str = "",
+        message: str = "",
+        formatted_text: str = "",
+        range: loomc.SourceRange | None = None,
+        related_locations: Iterable[loomc.DiagnosticRelatedLocation] = (),
+        related_location_omitted_count: int = 0,
+    ) -> None: ...
 
 class Result(rt.Handle):
     """The outcome of parsing or compiling.
@@ -18,12 +157,16 @@ class Result(rt.Handle):
 
         Raises:
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: loomc_result_artifact_at.
         """
 
     def artifact_count(self) -> int:
         """Tell how many artifacts it has.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: loomc_result_artifact_count.
         """
@@ -33,6 +176,7 @@ class Result(rt.Handle):
 
         Raises:
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: loomc_result_diagnostic_at.
         """
@@ -40,11 +184,17 @@ class Result(rt.Handle):
     def diagnostic_count(self) -> int:
         """Tell how many diagnostics it has.
 
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+
         In C: loomc_result_diagnostic_count.
         """
 
     def state(self) -> loomc.ResultState:
         """Tell how it ended.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: loomc_result_state.
         """
@@ -52,13 +202,24 @@ class Result(rt.Handle):
     def succeeded(self) -> bool:
         """Tell whether it succeeded.
 
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+
         In C: loomc_result_succeeded.
         """
 
     @property
     def artifacts(self) -> list[loomc.Artifact]:
-        """All of its artifacts."""
+        """All of its artifacts.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+        """
 
     @property
     def diagnostics(self) -> list[loomc.Diagnostic]:
-        """All of its diagnostics."""
+        """All of its diagnostics.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+        """

@@ -4,16 +4,277 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
 
-import kernelbind.extras.loomc as extras
+import kernelbind.hooks.loomc as hooks
 from kernelbind import loomc
 from kernelbind import runtime as rt
 from kernelbind.loomc._api import api
 from kernelbind.loomc.raw import ffi
 
 if TYPE_CHECKING:
-    pass
+    from typing_extensions import Buffer
+
+
+class SourceFormat(rt.OpenEnum):
+    """Text or bytecode.
+
+    In C: loomc_source_format_t.
+    """
+
+    UNKNOWN = 0
+    TEXT = 1
+    BYTECODE = 2
+
+
+class SourceStorage(rt.OpenEnum):
+    """Who keeps a source's bytes. The typed layer always copies.
+
+    In C: loomc_source_storage_t.
+    """
+
+    BORROWED = 0
+    COPY = 1
+    EXTERNAL = 2
+
+
+class SourceRetention(rt.OpenEnum):
+    """Whether a context keeps whole sources for diagnostics.
+
+    In C: loomc_source_retention_t.
+    """
+
+    EXACT = 0
+    METADATA_ONLY = 1
+
+
+class ModuleTextPresentation(rt.OpenEnum):
+    """The styles of a module's text.
+
+    In C: loomc_module_text_presentation_t.
+    """
+
+    DEFAULT = 0
+    GENERIC = 1
+    LOW_ASM = 2
+
+
+class ContextOptions(rt.Struct):
+    """How to create a context.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: loomc_context_options_t.
+    """
+
+    __slots__ = _fields = ("source_retention", "next")
+    _ffi = ffi
+    _c_type = "loomc_context_options_t"
+    _link = "next"
+    source_retention: loomc.SourceRetention
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, source_retention: loomc.SourceRetention | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.source_retention = loomc.SourceRetention(
+            rt.member(source_retention, "source_retention", loomc.SourceRetention, rt.uint32)
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.type = 0x3  # LOOMC_STRUCTURE_TYPE_CONTEXT_OPTIONS
+        c.structure_size = ffi.sizeof("loomc_context_options_t")
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.source_retention = rt.member(
+            self.source_retention, f"{name}.source_retention", loomc.SourceRetention, rt.uint32
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.source_retention = loomc.SourceRetention(c.source_retention)
+
+
+class WorkspaceOptions(rt.Struct):
+    """How to create a workspace.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: loomc_workspace_options_t.
+    """
+
+    __slots__ = _fields = ("block_size", "next")
+    _ffi = ffi
+    _c_type = "loomc_workspace_options_t"
+    _link = "next"
+    block_size: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, block_size: int = 0, next: Iterable[rt.Struct] = ()) -> None:
+        self.next = rt.items(next, "next")
+        self.block_size = block_size
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.type = 0x2  # LOOMC_STRUCTURE_TYPE_WORKSPACE_OPTIONS
+        c.structure_size = ffi.sizeof("loomc_workspace_options_t")
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.block_size = rt.size(self.block_size, f"{name}.block_size")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.block_size = int(c.block_size)
+
+
+class SourceOptions(rt.Struct):
+    """A source's contents and name.
+
+    Args:
+        identifier: The name that diagnostics show.
+        next: Extension structs, which become the chain.
+
+    In C: loomc_source_options_t.
+    """
+
+    __slots__ = _fields = ("format", "identifier", "contents", "next")
+    _ffi = ffi
+    _c_type = "loomc_source_options_t"
+    _link = "next"
+    format: loomc.SourceFormat
+    identifier: str
+    contents: bytes
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        format: loomc.SourceFormat | int = loomc.SourceFormat.TEXT,
+        identifier: str = "",
+        contents: Buffer | str = b"",
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.format = loomc.SourceFormat(rt.member(format, "format", loomc.SourceFormat, rt.uint32))
+        self.identifier = identifier
+        self.contents = rt.contents(rt.text_or_bytes(contents, "contents"))
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.type = 0x1  # LOOMC_STRUCTURE_TYPE_SOURCE_OPTIONS
+        c.structure_size = ffi.sizeof("loomc_source_options_t")
+        c.storage = 0x1  # LOOMC_SOURCE_STORAGE_COPY
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.format = rt.member(self.format, f"{name}.format", loomc.SourceFormat, rt.uint32)
+        c.identifier = rt.held_view(held, rt.terminated(self.identifier, f"{name}.identifier"))
+        c.contents = rt.held_view(held, rt.text_or_bytes(self.contents, f"{name}.contents"))
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.format = loomc.SourceFormat(c.format)
+        self.identifier = rt.decode(rt.viewed(c.identifier, "data", "size"))
+        self.contents = rt.viewed(c.contents, "data", "data_length")
+
+
+class ModuleDeserializeOptions(rt.Struct):
+    """What to take a source for, if not for what it says.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: loomc_module_deserialize_options_t.
+    """
+
+    __slots__ = _fields = ("format", "identifier", "next")
+    _ffi = ffi
+    _c_type = "loomc_module_deserialize_options_t"
+    _link = "next"
+    format: loomc.SourceFormat
+    identifier: str
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        format: loomc.SourceFormat | int = 0,
+        identifier: str = "",
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.format = loomc.SourceFormat(rt.member(format, "format", loomc.SourceFormat, rt.uint32))
+        self.identifier = identifier
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.type = 0x8  # LOOMC_STRUCTURE_TYPE_MODULE_DESERIALIZE_OPTIONS
+        c.structure_size = ffi.sizeof("loomc_module_deserialize_options_t")
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.format = rt.member(self.format, f"{name}.format", loomc.SourceFormat, rt.uint32)
+        c.identifier = rt.held_view(held, rt.terminated(self.identifier, f"{name}.identifier"))
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.format = loomc.SourceFormat(c.format)
+        self.identifier = rt.decode(rt.viewed(c.identifier, "data", "size"))
+
+
+class ModuleSerializeOptions(rt.Struct):
+    """How to write a module out.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: loomc_module_serialize_options_t.
+    """
+
+    __slots__ = _fields = ("format", "identifier", "text_presentation", "next")
+    _ffi = ffi
+    _c_type = "loomc_module_serialize_options_t"
+    _link = "next"
+    format: loomc.SourceFormat
+    identifier: str
+    text_presentation: loomc.ModuleTextPresentation
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        format: loomc.SourceFormat | int = loomc.SourceFormat.TEXT,
+        identifier: str = "",
+        text_presentation: loomc.ModuleTextPresentation | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.format = loomc.SourceFormat(rt.member(format, "format", loomc.SourceFormat, rt.uint32))
+        self.identifier = identifier
+        self.text_presentation = loomc.ModuleTextPresentation(
+            rt.member(
+                text_presentation, "text_presentation", loomc.ModuleTextPresentation, rt.uint32
+            )
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.type = 0x7  # LOOMC_STRUCTURE_TYPE_MODULE_SERIALIZE_OPTIONS
+        c.structure_size = ffi.sizeof("loomc_module_serialize_options_t")
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.format = rt.member(self.format, f"{name}.format", loomc.SourceFormat, rt.uint32)
+        c.identifier = rt.held_view(held, rt.terminated(self.identifier, f"{name}.identifier"))
+        c.text_presentation = rt.member(
+            self.text_presentation,
+            f"{name}.text_presentation",
+            loomc.ModuleTextPresentation,
+            rt.uint32,
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.format = loomc.SourceFormat(c.format)
+        self.identifier = rt.decode(rt.viewed(c.identifier, "data", "size"))
+        self.text_presentation = loomc.ModuleTextPresentation(c.text_presentation)
 
 
 class Context(rt.Handle):
@@ -55,9 +316,9 @@ class Context(rt.Handle):
             if options is None
             else rt.struct_pointer(options, loomc.ContextOptions, "options", lib)
         )
-        allocator = extras.memory.system() if allocator is None else allocator
+        allocator = hooks.memory.system() if allocator is None else allocator
         c_allocator = rt.struct_pointer(allocator, loomc.Allocator, "allocator", lib)
-        extras.memory.require_valid(c_allocator)
+        hooks.memory.require_valid(c_allocator)
         c_out_context = ffi.new("loomc_context_t* *")
         status = api.unscoped().loomc_context_create(
             ffi.NULL if c_options is None else c_options.pointer,
@@ -65,7 +326,7 @@ class Context(rt.Handle):
             c_out_context,
         )
         if status:
-            raise extras.statuses.consume(status, "loomc_context_create")
+            raise hooks.statuses.consume(status, "loomc_context_create")
         self._attach(c_out_context[0], lib)
 
     def module_deserialize_from_source(
@@ -85,8 +346,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.loomc.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
-
-        Ownership: The caller owns the result, which keeps this object and workspace alive.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: loomc_module_deserialize_from_source.
         """
@@ -99,10 +359,10 @@ class Context(rt.Handle):
             if options is None
             else rt.struct_pointer(options, loomc.ModuleDeserializeOptions, "options", lib)
         )
-        allocator = extras.memory.system() if allocator is None else allocator
+        allocator = hooks.memory.system() if allocator is None else allocator
         c_allocator = rt.struct_pointer(allocator, loomc.Allocator, "allocator", lib)
         with c_workspace.lock:
-            extras.memory.require_valid(c_allocator)
+            hooks.memory.require_valid(c_allocator)
             c_out_module = ffi.new("loomc_module_t* *")
             c_out_result = ffi.new("loomc_result_t* *")
             status = lib.loomc_module_deserialize_from_source(
@@ -115,14 +375,14 @@ class Context(rt.Handle):
                 c_out_result,
             )
             if status:
-                raise extras.statuses.consume(status, "loomc_module_deserialize_from_source")
+                raise hooks.statuses.consume(status, "loomc_module_deserialize_from_source")
             out_module = (
                 loomc.Module._own(c_out_module[0], lib, c_context, c_workspace)
                 if c_out_module[0]
                 else None
             )
             out_result = loomc.Result._own(c_out_result[0], lib, c_context, c_workspace)
-            return extras.results.parsed(out_module, out_result, workspace)
+            return hooks.results.parsed(out_module, out_result, workspace)
 
     def pass_program_create_from_target_pipeline(
         self,
@@ -138,8 +398,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.loomc.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
-
-        Ownership: The caller owns the result, which keeps this object alive.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: loomc_pass_program_create_from_target_pipeline.
         """
@@ -150,9 +409,9 @@ class Context(rt.Handle):
             if options is None
             else rt.struct_pointer(options, loomc.TargetPipelineOptions, "options", lib)
         )
-        allocator = extras.memory.system() if allocator is None else allocator
+        allocator = hooks.memory.system() if allocator is None else allocator
         c_allocator = rt.struct_pointer(allocator, loomc.Allocator, "allocator", lib)
-        extras.memory.require_valid(c_allocator)
+        hooks.memory.require_valid(c_allocator)
         c_out_program = ffi.new("loomc_pass_program_t* *")
         c_out_result = ffi.new("loomc_result_t* *")
         status = lib.loomc_pass_program_create_from_target_pipeline(
@@ -163,12 +422,12 @@ class Context(rt.Handle):
             c_out_result,
         )
         if status:
-            raise extras.statuses.consume(status, "loomc_pass_program_create_from_target_pipeline")
+            raise hooks.statuses.consume(status, "loomc_pass_program_create_from_target_pipeline")
         out_program = (
             loomc.PassProgram._own(c_out_program[0], lib, c_context) if c_out_program[0] else None
         )
         out_result = loomc.Result._own(c_out_result[0], lib, c_context)
-        return extras.results.pipeline(out_program, out_result)
+        return hooks.results.pipeline(out_program, out_result)
 
 
 class Workspace(rt.Handle):
@@ -208,9 +467,9 @@ class Workspace(rt.Handle):
             if options is None
             else rt.struct_pointer(options, loomc.WorkspaceOptions, "options", lib)
         )
-        allocator = extras.memory.system() if allocator is None else allocator
+        allocator = hooks.memory.system() if allocator is None else allocator
         c_allocator = rt.struct_pointer(allocator, loomc.Allocator, "allocator", lib)
-        extras.memory.require_valid(c_allocator)
+        hooks.memory.require_valid(c_allocator)
         c_out_workspace = ffi.new("loomc_workspace_t* *")
         status = api.unscoped().loomc_workspace_create(
             ffi.NULL if c_options is None else c_options.pointer,
@@ -218,11 +477,14 @@ class Workspace(rt.Handle):
             c_out_workspace,
         )
         if status:
-            raise extras.statuses.consume(status, "loomc_workspace_create")
+            raise hooks.statuses.consume(status, "loomc_workspace_create")
         self._attach(c_out_workspace[0], lib)
 
     def trim(self) -> None:
         """Give unused memory back.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: loomc_workspace_trim.
         """
@@ -262,19 +524,22 @@ class Source(rt.Handle):
         """
         lib = None
         c_options = rt.struct_pointer(options, loomc.SourceOptions, "options", lib)
-        allocator = extras.memory.system() if allocator is None else allocator
+        allocator = hooks.memory.system() if allocator is None else allocator
         c_allocator = rt.struct_pointer(allocator, loomc.Allocator, "allocator", lib)
-        extras.memory.require_valid(c_allocator)
+        hooks.memory.require_valid(c_allocator)
         c_out_source = ffi.new("loomc_source_t* *")
         status = api.unscoped().loomc_source_create(
             c_options.pointer, c_allocator.pointer[0], c_out_source
         )
         if status:
-            raise extras.statuses.consume(status, "loomc_source_create")
+            raise hooks.statuses.consume(status, "loomc_source_create")
         self._attach(c_out_source[0], lib)
 
     def contents(self) -> bytes:
         """Get its bytes.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: loomc_source_contents.
         """
@@ -286,6 +551,9 @@ class Source(rt.Handle):
     def format(self) -> loomc.SourceFormat:
         """Tell whether it is text or bytecode.
 
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+
         In C: loomc_source_format.
         """
         c_source = self._use()
@@ -295,6 +563,9 @@ class Source(rt.Handle):
 
     def identifier(self) -> str:
         """Get its name.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: loomc_source_identifier.
         """
@@ -315,6 +586,10 @@ class Module(rt.Handle):
     _c_type = "loomc_module_t*"
     _retain = "loomc_module_retain"
     _destroy = "loomc_module_release"
+    _states = (
+        ("parsed", "is parsed"),
+        ("compiled", "was rewritten for its target by a compile: parse it again"),
+    )
 
     def serialize_to_source(
         self,
@@ -330,6 +605,7 @@ class Module(rt.Handle):
         Raises:
             kernelbind.loomc.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -339,14 +615,14 @@ class Module(rt.Handle):
         lib = c_module.lib
         options = loomc.ModuleSerializeOptions() if options is None else options
         c_options = rt.struct_pointer(options, loomc.ModuleSerializeOptions, "options", lib)
-        allocator = extras.memory.system() if allocator is None else allocator
+        allocator = hooks.memory.system() if allocator is None else allocator
         c_allocator = rt.struct_pointer(allocator, loomc.Allocator, "allocator", lib)
         with c_module.lock:
-            extras.memory.require_valid(c_allocator)
+            hooks.memory.require_valid(c_allocator)
             c_out_source = ffi.new("loomc_source_t* *")
             status = lib.loomc_module_serialize_to_source(
                 c_module.pointer, c_options.pointer, c_allocator.pointer[0], c_out_source
             )
             if status:
-                raise extras.statuses.consume(status, "loomc_module_serialize_to_source")
+                raise hooks.statuses.consume(status, "loomc_module_serialize_to_source")
             return loomc.Source._own(c_out_source[0], lib, c_module)

@@ -2,8 +2,154 @@
 
 """loomc: Sources and modules."""
 
+from collections.abc import Iterable
+
+from typing_extensions import Buffer
+
 from kernelbind import loomc
 from kernelbind import runtime as rt
+
+class SourceFormat(rt.OpenEnum):
+    """Text or bytecode.
+
+    In C: loomc_source_format_t.
+    """
+
+    UNKNOWN = 0
+    TEXT = 1
+    BYTECODE = 2
+
+class SourceStorage(rt.OpenEnum):
+    """Who keeps a source's bytes. The typed layer always copies.
+
+    In C: loomc_source_storage_t.
+    """
+
+    BORROWED = 0
+    COPY = 1
+    EXTERNAL = 2
+
+class SourceRetention(rt.OpenEnum):
+    """Whether a context keeps whole sources for diagnostics.
+
+    In C: loomc_source_retention_t.
+    """
+
+    EXACT = 0
+    METADATA_ONLY = 1
+
+class ModuleTextPresentation(rt.OpenEnum):
+    """The styles of a module's text.
+
+    In C: loomc_module_text_presentation_t.
+    """
+
+    DEFAULT = 0
+    GENERIC = 1
+    LOW_ASM = 2
+
+class ContextOptions(rt.Struct):
+    """How to create a context.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: loomc_context_options_t.
+    """
+
+    __slots__ = ("next", "source_retention")
+    source_retention: loomc.SourceRetention
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, source_retention: loomc.SourceRetention | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class WorkspaceOptions(rt.Struct):
+    """How to create a workspace.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: loomc_workspace_options_t.
+    """
+
+    __slots__ = ("block_size", "next")
+    block_size: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, block_size: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+
+class SourceOptions(rt.Struct):
+    """A source's contents and name.
+
+    Args:
+        identifier: The name that diagnostics show.
+        next: Extension structs, which become the chain.
+
+    In C: loomc_source_options_t.
+    """
+
+    __slots__ = ("contents", "format", "identifier", "next")
+    format: loomc.SourceFormat
+    identifier: str
+    contents: bytes
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        format: loomc.SourceFormat | int = loomc.SourceFormat.TEXT,
+        identifier: str = "",
+        contents: Buffer | str = b"",
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class ModuleDeserializeOptions(rt.Struct):
+    """What to take a source for, if not for what it says.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: loomc_module_deserialize_options_t.
+    """
+
+    __slots__ = ("format", "identifier", "next")
+    format: loomc.SourceFormat
+    identifier: str
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        format: loomc.SourceFormat | int = 0,
+        identifier: str = "",
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class ModuleSerializeOptions(rt.Struct):
+    """How to write a module out.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: loomc_module_serialize_options_t.
+    """
+
+    __slots__ = ("format", "identifier", "next", "text_presentation")
+    format: loomc.SourceFormat
+    identifier: str
+    text_presentation: loomc.ModuleTextPresentation
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        format: loomc.SourceFormat | int = loomc.SourceFormat.TEXT,
+        identifier: str = "",
+        text_presentation: loomc.ModuleTextPresentation | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
 
 class Context(rt.Handle):
     """What parsing and compiling share. Modules and compilers of two contexts don't mix.
@@ -51,8 +197,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.loomc.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
-
-        Ownership: The caller owns the result, which keeps this object and workspace alive.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: loomc_module_deserialize_from_source.
         """
@@ -71,8 +216,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.loomc.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
-
-        Ownership: The caller owns the result, which keeps this object alive.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: loomc_pass_program_create_from_target_pipeline.
         """
@@ -108,6 +252,9 @@ class Workspace(rt.Handle):
     def trim(self) -> None:
         """Give unused memory back.
 
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+
         In C: loomc_workspace_trim.
         """
 
@@ -139,17 +286,26 @@ class Source(rt.Handle):
     def contents(self) -> bytes:
         """Get its bytes.
 
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+
         In C: loomc_source_contents.
         """
 
     def format(self) -> loomc.SourceFormat:
         """Tell whether it is text or bytecode.
 
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+
         In C: loomc_source_format.
         """
 
     def identifier(self) -> str:
         """Get its name.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: loomc_source_identifier.
         """
@@ -176,6 +332,7 @@ class Module(rt.Handle):
         Raises:
             kernelbind.loomc.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 

@@ -6,13 +6,39 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-import kernelbind.extras.loomc as extras
+import kernelbind.hooks.loomc as hooks
 from kernelbind import loomc
 from kernelbind import runtime as rt
 from kernelbind.loomc._api import api
+from kernelbind.loomc.raw import ffi
 
 if TYPE_CHECKING:
     pass
+
+
+class StatusSourceLocation(rt.Struct):
+    """A file and a line in it.
+
+    In C: loomc_status_source_location_t.
+    """
+
+    __slots__ = _fields = ("file", "line")
+    _ffi = ffi
+    _c_type = "loomc_status_source_location_t"
+    file: str
+    line: int
+
+    def __init__(self, *, file: str = "", line: int = 0) -> None:
+        self.file = file
+        self.line = line
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.file = rt.held_view(held, rt.terminated(self.file, f"{name}.file"))
+        c.line = rt.uint32(self.line, f"{name}.line")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.file = rt.decode(rt.viewed(c.file, "data", "size"))
+        self.line = int(c.line)
 
 
 def status_code_string(code: loomc.StatusCode | int) -> str:
@@ -54,7 +80,7 @@ class Status(rt.Handle):
         c_file = rt.terminated(file, "file")
         line = rt.uint32(line, "line")
         c_message = rt.terminated(message, "message")
-        extras.statuses.require_failure(code)
+        hooks.statuses.require_failure(code)
         result = api.unscoped().loomc_status_allocate(
             code, c_file.pointer, line, (c_message.pointer, c_message.nbytes)
         )
@@ -63,14 +89,20 @@ class Status(rt.Handle):
     def consume_code(self) -> loomc.StatusCode:
         """Close the status, and get its code.
 
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+
         Ownership: It ends this object.
 
         In C: loomc_status_consume_code.
         """
-        return extras.statuses.consumed(self)
+        return hooks.statuses.consumed(self)
 
     def format(self) -> str:
         """Get the place, the code and the message as one line.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: loomc_status_format.
         """
@@ -81,24 +113,26 @@ class Status(rt.Handle):
             result = lib.loomc_status_format(c_status_.pointer, c_capacity, c_buffer, c_out_length)
             return int(result)
 
-        return extras.statuses.formatted(call)
+        return hooks.statuses.formatted(call)
 
     def join(self, new_status: loomc.Status) -> loomc.Status:
         """Close this status and another, and get one that stands for both.
 
         Raises:
-            kernelbind.loomc.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive. It ends this
-        object. It ends new_status.
+        Ownership: It ends this object. It ends new_status.
 
         In C: loomc_status_join.
         """
-        return extras.statuses.joined(self, new_status)
+        return hooks.statuses.joined(self, new_status)
 
     def message(self) -> str:
         """Get the message.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: loomc_status_message.
         """
@@ -110,6 +144,9 @@ class Status(rt.Handle):
     def source_location(self) -> loomc.StatusSourceLocation:
         """Tell where the status was made.
 
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+
         In C: loomc_status_source_location.
         """
         c_status_ = self._use()
@@ -119,5 +156,9 @@ class Status(rt.Handle):
 
     @property
     def code(self) -> loomc.StatusCode:
-        """Its code."""
-        return extras.statuses.code(self)
+        """Its code.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+        """
+        return hooks.statuses.code(self)

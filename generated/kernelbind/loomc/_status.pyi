@@ -5,6 +5,18 @@
 from kernelbind import loomc
 from kernelbind import runtime as rt
 
+class StatusSourceLocation(rt.Struct):
+    """A file and a line in it.
+
+    In C: loomc_status_source_location_t.
+    """
+
+    __slots__ = ("file", "line")
+    file: str
+    line: int
+
+    def __init__(self, *, file: str = "", line: int = 0) -> None: ...
+
 def status_code_string(code: loomc.StatusCode | int) -> str:
     """Get loomc's own name for a code.
 
@@ -36,6 +48,9 @@ class Status(rt.Handle):
     def consume_code(self) -> loomc.StatusCode:
         """Close the status, and get its code.
 
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+
         Ownership: It ends this object.
 
         In C: loomc_status_consume_code.
@@ -44,6 +59,9 @@ class Status(rt.Handle):
     def format(self) -> str:
         """Get the place, the code and the message as one line.
 
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+
         In C: loomc_status_format.
         """
 
@@ -51,11 +69,10 @@ class Status(rt.Handle):
         """Close this status and another, and get one that stands for both.
 
         Raises:
-            kernelbind.loomc.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive. It ends this
-        object. It ends new_status.
+        Ownership: It ends this object. It ends new_status.
 
         In C: loomc_status_join.
         """
@@ -63,15 +80,25 @@ class Status(rt.Handle):
     def message(self) -> str:
         """Get the message.
 
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+
         In C: loomc_status_message.
         """
 
     def source_location(self) -> loomc.StatusSourceLocation:
         """Tell where the status was made.
 
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+
         In C: loomc_status_source_location.
         """
 
     @property
     def code(self) -> loomc.StatusCode:
-        """Its code."""
+        """Its code.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+        """

@@ -39,58 +39,57 @@ class Lib(rt.Functions):
     loomc_target_profile_retain = rt.Symbol("void (*)(loomc_target_profile_t*)")
     loomc_target_profile_release = rt.Symbol("void (*)(loomc_target_profile_t*)")
     loomc_ok_status = rt.Symbol(
-        "loomc_status_t (*)(void)", inline="kernelbind.extras.loomc.inline.ok_status"
+        "loomc_status_t (*)(void)", inline="kernelbind.hooks.loomc.inline.ok_status"
     )
     loomc_status_from_code = rt.Symbol(
         "loomc_status_t (*)(loomc_status_code_t)",
-        inline="kernelbind.extras.loomc.inline.status_from_code",
+        inline="kernelbind.hooks.loomc.inline.status_from_code",
     )
     loomc_status_code = rt.Symbol(
         "loomc_status_code_t (*)(loomc_status_t)",
-        inline="kernelbind.extras.loomc.inline.status_code",
+        inline="kernelbind.hooks.loomc.inline.status_code",
     )
     loomc_status_is_ok = rt.Symbol(
-        "bool (*)(loomc_status_t)", inline="kernelbind.extras.loomc.inline.status_is_ok"
+        "bool (*)(loomc_status_t)", inline="kernelbind.hooks.loomc.inline.status_is_ok"
     )
     loomc_make_string_view = rt.Symbol(
         "loomc_string_view_t (*)(const char*, loomc_host_size_t)",
-        inline="kernelbind.extras.loomc.inline.make_string_view",
+        inline="kernelbind.hooks.loomc.inline.make_string_view",
     )
     loomc_make_cstring_view = rt.Symbol(
         "loomc_string_view_t (*)(const char*)",
-        inline="kernelbind.extras.loomc.inline.make_cstring_view",
+        inline="kernelbind.hooks.loomc.inline.make_cstring_view",
     )
     loomc_string_view_empty = rt.Symbol(
-        "loomc_string_view_t (*)(void)", inline="kernelbind.extras.loomc.inline.string_view_empty"
+        "loomc_string_view_t (*)(void)", inline="kernelbind.hooks.loomc.inline.string_view_empty"
     )
     loomc_string_view_is_empty = rt.Symbol(
-        "bool (*)(loomc_string_view_t)",
-        inline="kernelbind.extras.loomc.inline.string_view_is_empty",
+        "bool (*)(loomc_string_view_t)", inline="kernelbind.hooks.loomc.inline.string_view_is_empty"
     )
     loomc_string_view_equal = rt.Symbol(
         "bool (*)(loomc_string_view_t, loomc_string_view_t)",
-        inline="kernelbind.extras.loomc.inline.string_view_equal",
+        inline="kernelbind.hooks.loomc.inline.string_view_equal",
     )
     loomc_make_byte_span = rt.Symbol(
         "loomc_byte_span_t (*)(const void*, loomc_host_size_t)",
-        inline="kernelbind.extras.loomc.inline.make_byte_span",
+        inline="kernelbind.hooks.loomc.inline.make_byte_span",
     )
     loomc_byte_span_empty = rt.Symbol(
-        "loomc_byte_span_t (*)(void)", inline="kernelbind.extras.loomc.inline.byte_span_empty"
+        "loomc_byte_span_t (*)(void)", inline="kernelbind.hooks.loomc.inline.byte_span_empty"
     )
     loomc_byte_span_is_empty = rt.Symbol(
-        "bool (*)(loomc_byte_span_t)", inline="kernelbind.extras.loomc.inline.byte_span_is_empty"
+        "bool (*)(loomc_byte_span_t)", inline="kernelbind.hooks.loomc.inline.byte_span_is_empty"
     )
     loomc_allocator_is_valid = rt.Symbol(
-        "bool (*)(loomc_allocator_t)", inline="kernelbind.extras.loomc.inline.allocator_is_valid"
+        "bool (*)(loomc_allocator_t)", inline="kernelbind.hooks.loomc.inline.allocator_is_valid"
     )
     loomc_launch_config_function_invalid = rt.Symbol(
         "loomc_launch_config_function_t (*)(void)",
-        inline="kernelbind.extras.loomc.inline.launch_config_function_invalid",
+        inline="kernelbind.hooks.loomc.inline.launch_config_function_invalid",
     )
     loomc_launch_config_function_is_valid = rt.Symbol(
         "bool (*)(loomc_launch_config_function_t)",
-        inline="kernelbind.extras.loomc.inline.launch_config_function_is_valid",
+        inline="kernelbind.hooks.loomc.inline.launch_config_function_is_valid",
     )
     loomc_launch_config_program_load = rt.Symbol(
         "loomc_status_t (*)(const loomc_artifact_t*, loomc_allocator_t, loomc_launch_config_program_t**)"

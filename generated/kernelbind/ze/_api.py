@@ -4,25 +4,19 @@
 
 import atexit
 
-import kernelbind.extras.ze as extras
+import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind.ze import raw
 
 # Imported now, because a handle may be destroyed while the interpreter shuts down.
 from kernelbind.ze._errors import Error
 
-
-def _check(status: int, function: str) -> None:
-    if status != raw.Lib.ZE_RESULT_SUCCESS:
-        raise Error._for(status, function)
-
-
 api = rt.Api(
     raw.library,
     raw.lib,
-    check=_check,
-    dispatch=rt.Dispatch(extras.drivers.load, extras.drivers.locate, "driver"),
-    pending=extras.work.tracker,
-    fast_path=("ze", "ec9520c677554e67"),
+    check=rt.status_check(raw.Lib.ZE_RESULT_SUCCESS, Error._for),
+    dispatch=rt.Dispatch(hooks.drivers.load, hooks.drivers.locate, "driver"),
+    pending=hooks.work.tracker,
+    fast_path=("ze", "2f3cdaf69484f191"),
 )
 atexit.register(api.finish)

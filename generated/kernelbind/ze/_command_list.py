@@ -5,16 +5,239 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-import kernelbind.extras.ze as extras
+import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.ze._api import api
-from kernelbind.ze.raw import ffi
+from kernelbind.ze.raw import Lib, ffi
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
+
+
+class CommandListFlags(rt.OpenFlags):
+    """How a regular list may order and tune its commands.
+
+    In C: ze_command_list_flags_t. Added in version 1.0.
+    """
+
+    RELAXED_ORDERING = 0x1
+    MAXIMIZE_THROUGHPUT = 0x2
+    EXPLICIT_ONLY = 0x4
+    IN_ORDER = 0x8
+    EXP_CLONEABLE = 0x10
+    COPY_OFFLOAD_HINT = 0x20
+
+
+class MemoryAdvice(rt.OpenEnum):
+    """The hints on how shared memory will be used.
+
+    In C: ze_memory_advice_t. Added in version 1.0.
+    """
+
+    SET_READ_MOSTLY = 0
+    CLEAR_READ_MOSTLY = 1
+    SET_PREFERRED_LOCATION = 2
+    CLEAR_PREFERRED_LOCATION = 3
+    SET_NON_ATOMIC_MOSTLY = 4
+    CLEAR_NON_ATOMIC_MOSTLY = 5
+    BIAS_CACHED = 6
+    BIAS_UNCACHED = 7
+    SET_SYSTEM_MEMORY_PREFERRED_LOCATION = 8
+    CLEAR_SYSTEM_MEMORY_PREFERRED_LOCATION = 9
+
+
+class CommandListDesc(rt.Struct):
+    """How to create a regular list.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_command_list_desc_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("command_queue_group_ordinal", "flags", "next")
+    _ffi = ffi
+    _c_type = "ze_command_list_desc_t"
+    _link = "pNext"
+    command_queue_group_ordinal: int
+    flags: ze.CommandListFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        command_queue_group_ordinal: int = 0,
+        flags: ze.CommandListFlags | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.command_queue_group_ordinal = command_queue_group_ordinal
+        self.flags = ze.CommandListFlags(rt.member(flags, "flags", ze.CommandListFlags, rt.uint32))
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0xF  # ZE_STRUCTURE_TYPE_COMMAND_LIST_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.commandQueueGroupOrdinal = rt.uint32(
+            self.command_queue_group_ordinal, f"{name}.command_queue_group_ordinal"
+        )
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.CommandListFlags, rt.uint32)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.command_queue_group_ordinal = int(c.commandQueueGroupOrdinal)
+        self.flags = ze.CommandListFlags.unchecked(c.flags)
+
+
+class CopyRegion(rt.Struct):
+    """A box of bytes. A depth of 0 makes it a rectangle.
+
+    In C: ze_copy_region_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("origin_x", "origin_y", "origin_z", "width", "height", "depth")
+    _ffi = ffi
+    _c_type = "ze_copy_region_t"
+    origin_x: int
+    origin_y: int
+    origin_z: int
+    width: int
+    height: int
+    depth: int
+
+    def __init__(
+        self,
+        *,
+        origin_x: int = 0,
+        origin_y: int = 0,
+        origin_z: int = 0,
+        width: int = 0,
+        height: int = 0,
+        depth: int = 0,
+    ) -> None:
+        self.origin_x = origin_x
+        self.origin_y = origin_y
+        self.origin_z = origin_z
+        self.width = width
+        self.height = height
+        self.depth = depth
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.originX = rt.uint32(self.origin_x, f"{name}.origin_x")
+        c.originY = rt.uint32(self.origin_y, f"{name}.origin_y")
+        c.originZ = rt.uint32(self.origin_z, f"{name}.origin_z")
+        c.width = rt.uint32(self.width, f"{name}.width")
+        c.height = rt.uint32(self.height, f"{name}.height")
+        c.depth = rt.uint32(self.depth, f"{name}.depth")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.origin_x = int(c.originX)
+        self.origin_y = int(c.originY)
+        self.origin_z = int(c.originZ)
+        self.width = int(c.width)
+        self.height = int(c.height)
+        self.depth = int(c.depth)
+
+
+class CommandListAppendLaunchKernelParamCooperativeDesc(rt.Struct):
+    """Makes a launch cooperative.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_command_list_append_launch_kernel_param_cooperative_desc_t. Added in
+    version 1.14.
+    """
+
+    __slots__ = _fields = ("is_cooperative", "next")
+    _ffi = ffi
+    _c_type = "ze_command_list_append_launch_kernel_param_cooperative_desc_t"
+    _link = "pNext"
+    _extends = (
+        "zeCommandListAppendLaunchKernelWithParameters",
+        "zeCommandListAppendLaunchKernelWithArguments",
+    )
+    is_cooperative: bool
+    next: list[rt.Struct]
+
+    def __init__(self, *, is_cooperative: bool = False, next: Iterable[rt.Struct] = ()) -> None:
+        self.next = rt.items(next, "next")
+        self.is_cooperative = is_cooperative
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20036  # ZE_STRUCTURE_TYPE_COMMAND_LIST_APPEND_PARAM_COOPERATIVE_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.isCooperative = rt.boolean(self.is_cooperative, f"{name}.is_cooperative")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.is_cooperative = bool(c.isCooperative)
+
+
+class GroupCount(rt.Vector):
+    """How many groups a launch has in each dimension. A tuple will do in its place.
+
+    In C: ze_group_count_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("group_count_x", "group_count_y", "group_count_z")
+    _ffi = ffi
+    _c_type = "ze_group_count_t"
+    group_count_x: int
+    group_count_y: int
+    group_count_z: int
+
+    def __init__(
+        self, *, group_count_x: int = 1, group_count_y: int = 1, group_count_z: int = 1
+    ) -> None:
+        self.group_count_x = group_count_x
+        self.group_count_y = group_count_y
+        self.group_count_z = group_count_z
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.groupCountX = rt.uint32(self.group_count_x, f"{name}.group_count_x")
+        c.groupCountY = rt.uint32(self.group_count_y, f"{name}.group_count_y")
+        c.groupCountZ = rt.uint32(self.group_count_z, f"{name}.group_count_z")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.group_count_x = int(c.groupCountX)
+        self.group_count_y = int(c.groupCountY)
+        self.group_count_z = int(c.groupCountZ)
+
+
+class GroupSize(rt.Vector):
+    """How many work-items a group has in each dimension. A tuple will do in its place.
+
+    In C: ze_group_size_t. Added in version 1.14.
+    """
+
+    __slots__ = _fields = ("group_size_x", "group_size_y", "group_size_z")
+    _ffi = ffi
+    _c_type = "ze_group_size_t"
+    group_size_x: int
+    group_size_y: int
+    group_size_z: int
+
+    def __init__(
+        self, *, group_size_x: int = 1, group_size_y: int = 1, group_size_z: int = 1
+    ) -> None:
+        self.group_size_x = group_size_x
+        self.group_size_y = group_size_y
+        self.group_size_z = group_size_z
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.groupSizeX = rt.uint32(self.group_size_x, f"{name}.group_size_x")
+        c.groupSizeY = rt.uint32(self.group_size_y, f"{name}.group_size_y")
+        c.groupSizeZ = rt.uint32(self.group_size_z, f"{name}.group_size_z")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.group_size_x = int(c.groupSizeX)
+        self.group_size_y = int(c.groupSizeY)
+        self.group_size_z = int(c.groupSizeZ)
 
 
 class CommandList(rt.Handle):
@@ -27,6 +250,12 @@ class CommandList(rt.Handle):
     _api = api
     _c_type = "ze_command_list_handle_t"
     _destroy = "zeCommandListDestroy"
+    _states = (
+        ("recording", "needs close_recording() first"),
+        ("recorded", "is closed for recording: reset() it to append again"),
+        ("changed", "has changes, and needs close_recording() first"),
+        ("immediate", "is immediate, and runs by itself"),
+    )
     _closed_hint = "To end a recording, call close_recording() rather than close()."
 
     def __init__(
@@ -42,6 +271,7 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context alive.
 
@@ -56,10 +286,10 @@ class CommandList(rt.Handle):
         status = lib.zeCommandListCreate(
             c_context.pointer, c_device.pointer, c_desc.pointer, c_command_list
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeCommandListCreate")
         self._attach(c_command_list[0], lib, c_context)
-        extras.mutable.note_created(self, c_desc)
+        hooks.mutable.note_created(self, c_desc)
 
     def append_barrier(
         self, *, signal_event: ze.Event | None = None, wait_events: Iterable[ze.Event] | None = None
@@ -73,6 +303,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -87,14 +319,14 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
-            extras.work.require_recording(self)
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             status = lib.zeCommandListAppendBarrier(
                 c_command_list.pointer,
                 ffi.NULL if c_signal_event is None else c_signal_event.pointer,
                 num_wait_events,
                 rt.pointers(c_wait_events),
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListAppendBarrier")
             api.pending.hold(c_command_list, c_signal_event, c_wait_events)
 
@@ -104,6 +336,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -113,9 +347,9 @@ class CommandList(rt.Handle):
         lib = c_command_list.lib
         c_event = rt.use(event, ze.Event, "event", lib)
         with c_command_list.lock:
-            extras.work.require_recording(self)
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             status = lib.zeCommandListAppendEventReset(c_command_list.pointer, c_event.pointer)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListAppendEventReset")
             api.pending.hold(c_command_list, c_event)
 
@@ -138,6 +372,8 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -154,7 +390,7 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
-            extras.work.require_recording(self)
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             status = lib.zeCommandListAppendGraphExt(
                 c_command_list.pointer,
                 c_graph.pointer,
@@ -163,7 +399,7 @@ class CommandList(rt.Handle):
                 num_wait_events,
                 rt.pointers(c_wait_events),
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListAppendGraphExt")
             api.pending.hold(c_command_list, c_graph, c_next, c_signal_event, c_wait_events)
 
@@ -186,9 +422,10 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: What the command uses is kept alive for as long as it may run. It keeps
-        host_function alive until its handle is gone.
+        Ownership: What the command uses is kept alive for as long as it may run.
 
         In C: zeCommandListAppendHostFunction. Added in version 1.17.
         """
@@ -202,7 +439,7 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
-            extras.work.require_recording(self)
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             c_host_function = rt.Callback(
                 host_function,
                 "host_function",
@@ -220,7 +457,7 @@ class CommandList(rt.Handle):
                 num_wait_events,
                 rt.pointers(c_wait_events),
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListAppendHostFunction")
             api.pending.hold(c_command_list, c_host_function, c_next, c_signal_event, c_wait_events)
 
@@ -243,6 +480,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -259,8 +498,8 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
-            extras.work.require_recording(self)
-            extras.images.check_copy(dst_image, src_image)
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            hooks.images.check_copy(dst_image, src_image)
             status = lib.zeCommandListAppendImageCopy(
                 c_command_list.pointer,
                 c_dst_image.pointer,
@@ -269,7 +508,7 @@ class CommandList(rt.Handle):
                 num_wait_events,
                 rt.pointers(c_wait_events),
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListAppendImageCopy")
             api.pending.hold(
                 c_command_list, c_dst_image, c_src_image, c_signal_event, c_wait_events
@@ -296,6 +535,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -317,8 +558,8 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
-            extras.work.require_recording(self)
-            extras.images.check_pixels(c_srcptr, dst_image, c_dst_region)
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            hooks.images.check_pixels(c_srcptr, dst_image, c_dst_region)
             status = lib.zeCommandListAppendImageCopyFromMemory(
                 c_command_list.pointer,
                 c_dst_image.pointer,
@@ -328,7 +569,7 @@ class CommandList(rt.Handle):
                 num_wait_events,
                 rt.pointers(c_wait_events),
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListAppendImageCopyFromMemory")
             api.pending.hold(c_command_list, c_dst_image, c_srcptr, c_signal_event, c_wait_events)
 
@@ -358,6 +599,8 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -381,8 +624,8 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
-            extras.work.require_recording(self)
-            extras.images.check_pixels(
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            hooks.images.check_pixels(
                 c_srcptr, dst_image, c_dst_region, src_row_pitch, src_slice_pitch
             )
             status = lib.zeCommandListAppendImageCopyFromMemoryExt(
@@ -396,7 +639,7 @@ class CommandList(rt.Handle):
                 num_wait_events,
                 rt.pointers(c_wait_events),
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListAppendImageCopyFromMemoryExt")
             api.pending.hold(c_command_list, c_dst_image, c_srcptr, c_signal_event, c_wait_events)
 
@@ -423,6 +666,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -449,8 +694,8 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
-            extras.work.require_recording(self)
-            extras.images.check_copy(dst_image, src_image, c_dst_region, c_src_region)
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            hooks.images.check_copy(dst_image, src_image, c_dst_region, c_src_region)
             status = lib.zeCommandListAppendImageCopyRegion(
                 c_command_list.pointer,
                 c_dst_image.pointer,
@@ -461,7 +706,7 @@ class CommandList(rt.Handle):
                 num_wait_events,
                 rt.pointers(c_wait_events),
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListAppendImageCopyRegion")
             api.pending.hold(
                 c_command_list, c_dst_image, c_src_image, c_signal_event, c_wait_events
@@ -488,6 +733,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -509,8 +756,8 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
-            extras.work.require_recording(self)
-            extras.images.check_pixels(c_dstptr, src_image, c_src_region)
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            hooks.images.check_pixels(c_dstptr, src_image, c_src_region)
             status = lib.zeCommandListAppendImageCopyToMemory(
                 c_command_list.pointer,
                 c_dstptr.pointer,
@@ -520,7 +767,7 @@ class CommandList(rt.Handle):
                 num_wait_events,
                 rt.pointers(c_wait_events),
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListAppendImageCopyToMemory")
             api.pending.hold(c_command_list, c_dstptr, c_src_image, c_signal_event, c_wait_events)
 
@@ -550,6 +797,8 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -573,8 +822,8 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
-            extras.work.require_recording(self)
-            extras.images.check_pixels(
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            hooks.images.check_pixels(
                 c_dstptr, src_image, c_src_region, dest_row_pitch, dest_slice_pitch
             )
             status = lib.zeCommandListAppendImageCopyToMemoryExt(
@@ -588,7 +837,7 @@ class CommandList(rt.Handle):
                 num_wait_events,
                 rt.pointers(c_wait_events),
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListAppendImageCopyToMemoryExt")
             api.pending.hold(c_command_list, c_dstptr, c_src_image, c_signal_event, c_wait_events)
 
@@ -611,6 +860,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -627,8 +878,8 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock, c_kernel.lock:
-            extras.work.require_recording(self)
-            extras.arguments.require_all(kernel)
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            hooks.arguments.require_all(kernel)
             status = lib.zeCommandListAppendLaunchCooperativeKernel(
                 c_command_list.pointer,
                 c_kernel.pointer,
@@ -637,7 +888,7 @@ class CommandList(rt.Handle):
                 num_wait_events,
                 rt.pointers(c_wait_events),
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListAppendLaunchCooperativeKernel")
             api.pending.hold(c_command_list, c_kernel, c_signal_event, c_wait_events)
 
@@ -660,6 +911,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -676,8 +929,8 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock, c_kernel.lock:
-            extras.work.require_recording(self)
-            extras.arguments.require_all(kernel)
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            hooks.arguments.require_all(kernel)
             status = lib.zeCommandListAppendLaunchKernel(
                 c_command_list.pointer,
                 c_kernel.pointer,
@@ -686,10 +939,10 @@ class CommandList(rt.Handle):
                 num_wait_events,
                 rt.pointers(c_wait_events),
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListAppendLaunchKernel")
             api.pending.hold(c_command_list, c_kernel, c_signal_event, c_wait_events)
-            extras.arguments.clear(self, kernel)
+            hooks.arguments.clear(self, kernel)
 
     def append_launch_kernel_indirect(
         self,
@@ -710,6 +963,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -728,9 +983,9 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock, c_kernel.lock:
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             rt.byte_count(12, "", launch_arguments_buffer=c_launch_arguments_buffer)
-            extras.work.require_recording(self)
-            extras.arguments.require_all(kernel)
+            hooks.arguments.require_all(kernel)
             status = lib.zeCommandListAppendLaunchKernelIndirect(
                 c_command_list.pointer,
                 c_kernel.pointer,
@@ -739,7 +994,7 @@ class CommandList(rt.Handle):
                 num_wait_events,
                 rt.pointers(c_wait_events),
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListAppendLaunchKernelIndirect")
             api.pending.hold(
                 c_command_list, c_kernel, c_launch_arguments_buffer, c_signal_event, c_wait_events
@@ -770,6 +1025,8 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -788,8 +1045,8 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock, c_kernel.lock:
-            c_arguments = extras.arguments.pack_all(kernel, arguments)
-            extras.work.require_recording(self)
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            c_arguments = hooks.arguments.pack_all(kernel, arguments)
             status = lib.zeCommandListAppendLaunchKernelWithArguments(
                 c_command_list.pointer,
                 c_kernel.pointer,
@@ -801,12 +1058,12 @@ class CommandList(rt.Handle):
                 num_wait_events,
                 rt.pointers(c_wait_events),
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListAppendLaunchKernelWithArguments")
             api.pending.hold(
                 c_command_list, c_kernel, c_arguments, c_next, c_signal_event, c_wait_events
             )
-            extras.arguments.note_all(kernel, c_arguments)
+            hooks.arguments.note_all(kernel, c_arguments)
 
     def append_launch_kernel_with_parameters(
         self,
@@ -830,6 +1087,8 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -847,8 +1106,8 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock, c_kernel.lock:
-            extras.work.require_recording(self)
-            extras.arguments.require_all(kernel)
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            hooks.arguments.require_all(kernel)
             status = lib.zeCommandListAppendLaunchKernelWithParameters(
                 c_command_list.pointer,
                 c_kernel.pointer,
@@ -858,7 +1117,7 @@ class CommandList(rt.Handle):
                 num_wait_events,
                 rt.pointers(c_wait_events),
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListAppendLaunchKernelWithParameters")
             api.pending.hold(c_command_list, c_kernel, c_next, c_signal_event, c_wait_events)
 
@@ -882,6 +1141,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -903,11 +1164,11 @@ class CommandList(rt.Handle):
         num_kernels = len(c_kernels)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             rt.byte_count(4, "", count_buffer=c_count_buffer)
             rt.require_nonzero(num_kernels, "the length of kernels")
-            extras.work.require_recording(self)
-            extras.arguments.require_all(kernels)
-            extras.extents.group_counts(c_launch_arguments_buffer, kernels)
+            hooks.arguments.require_all(kernels)
+            hooks.regions.group_counts(c_launch_arguments_buffer, kernels)
             status = lib.zeCommandListAppendLaunchMultipleKernelsIndirect(
                 c_command_list.pointer,
                 num_kernels,
@@ -918,7 +1179,7 @@ class CommandList(rt.Handle):
                 num_wait_events,
                 rt.pointers(c_wait_events),
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListAppendLaunchMultipleKernelsIndirect")
             api.pending.hold(
                 c_command_list,
@@ -947,6 +1208,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -958,12 +1221,12 @@ class CommandList(rt.Handle):
         c_ptr = rt.device_span(ptr, "ptr", lib)
         advice = rt.known_member(advice, "advice", ze.MemoryAdvice, rt.uint32)
         with c_command_list.lock:
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             size = rt.byte_count(size, "size", ptr=c_ptr)
-            extras.work.require_recording(self)
             status = lib.zeCommandListAppendMemAdvise(
                 c_command_list.pointer, c_device.pointer, c_ptr.pointer, size, advice
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListAppendMemAdvise")
             api.pending.hold(c_command_list, c_device, c_ptr)
 
@@ -988,6 +1251,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -1004,9 +1269,10 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             size = rt.byte_count(size, "size", srcptr=c_srcptr, dstptr=c_dstptr)
-            extras.work.require_recording(self)
-            extras.extents.copy(self, c_dstptr, c_srcptr, size)
+            rt.require_apart(size, dstptr=c_dstptr, srcptr=c_srcptr)
+            hooks.regions.require_bytes(self, size)
             status = lib.zeCommandListAppendMemoryCopy(
                 c_command_list.pointer,
                 c_dstptr.pointer,
@@ -1016,7 +1282,7 @@ class CommandList(rt.Handle):
                 num_wait_events,
                 rt.pointers(c_wait_events),
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListAppendMemoryCopy")
             api.pending.hold(c_command_list, c_dstptr, c_srcptr, c_signal_event, c_wait_events)
 
@@ -1043,6 +1309,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -1060,9 +1328,10 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             size = rt.byte_count(size, "size", srcptr=c_srcptr, dstptr=c_dstptr)
-            extras.work.require_recording(self)
-            extras.extents.copy(self, c_dstptr, c_srcptr, size)
+            rt.require_apart(size, dstptr=c_dstptr, srcptr=c_srcptr)
+            hooks.regions.require_bytes(self, size)
             status = lib.zeCommandListAppendMemoryCopyFromContext(
                 c_command_list.pointer,
                 c_dstptr.pointer,
@@ -1073,7 +1342,7 @@ class CommandList(rt.Handle):
                 num_wait_events,
                 rt.pointers(c_wait_events),
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListAppendMemoryCopyFromContext")
             api.pending.hold(
                 c_command_list, c_dstptr, c_context_src, c_srcptr, c_signal_event, c_wait_events
@@ -1110,6 +1379,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -1132,8 +1403,8 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
-            extras.work.require_recording(self)
-            extras.extents.regions(
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            hooks.regions.check_copy(
                 c_dstptr,
                 c_dst_region,
                 dst_pitch,
@@ -1157,7 +1428,7 @@ class CommandList(rt.Handle):
                 num_wait_events,
                 rt.pointers(c_wait_events),
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListAppendMemoryCopyRegion")
             api.pending.hold(c_command_list, c_dstptr, c_srcptr, c_signal_event, c_wait_events)
 
@@ -1185,6 +1456,8 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -1202,9 +1475,10 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             size = rt.byte_count(size, "size", srcptr=c_srcptr, dstptr=c_dstptr)
-            extras.work.require_recording(self)
-            extras.extents.copy(self, c_dstptr, c_srcptr, size)
+            rt.require_apart(size, dstptr=c_dstptr, srcptr=c_srcptr)
+            hooks.regions.require_bytes(self, size)
             status = lib.zeCommandListAppendMemoryCopyWithParameters(
                 c_command_list.pointer,
                 c_dstptr.pointer,
@@ -1215,7 +1489,7 @@ class CommandList(rt.Handle):
                 num_wait_events,
                 rt.pointers(c_wait_events),
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListAppendMemoryCopyWithParameters")
             api.pending.hold(
                 c_command_list, c_dstptr, c_srcptr, c_next, c_signal_event, c_wait_events
@@ -1243,6 +1517,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -1259,12 +1535,12 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             pattern_size = c_pattern.nbytes
             size = rt.byte_count(size, "size", ptr=c_ptr)
             rt.require_nonzero(pattern_size, "the length of pattern")
             rt.require_power_of_two(pattern_size, "the length of pattern")
             rt.require_multiple(size, "size", pattern_size, "the length of pattern")
-            extras.work.require_recording(self)
             status = lib.zeCommandListAppendMemoryFill(
                 c_command_list.pointer,
                 c_ptr.pointer,
@@ -1275,7 +1551,7 @@ class CommandList(rt.Handle):
                 num_wait_events,
                 rt.pointers(c_wait_events),
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListAppendMemoryFill")
             api.pending.hold(c_command_list, c_ptr, c_pattern, c_signal_event, c_wait_events)
 
@@ -1304,6 +1580,8 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -1321,12 +1599,12 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             pattern_size = c_pattern.nbytes
             size = rt.byte_count(size, "size", ptr=c_ptr)
             rt.require_nonzero(pattern_size, "the length of pattern")
             rt.require_power_of_two(pattern_size, "the length of pattern")
             rt.require_multiple(size, "size", pattern_size, "the length of pattern")
-            extras.work.require_recording(self)
             status = lib.zeCommandListAppendMemoryFillWithParameters(
                 c_command_list.pointer,
                 c_ptr.pointer,
@@ -1338,7 +1616,7 @@ class CommandList(rt.Handle):
                 num_wait_events,
                 rt.pointers(c_wait_events),
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListAppendMemoryFillWithParameters")
             api.pending.hold(
                 c_command_list, c_ptr, c_pattern, c_next, c_signal_event, c_wait_events
@@ -1354,6 +1632,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -1363,12 +1643,12 @@ class CommandList(rt.Handle):
         lib = c_command_list.lib
         c_ptr = rt.device_span(ptr, "ptr", lib)
         with c_command_list.lock:
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             size = rt.byte_count(size, "size", ptr=c_ptr)
-            extras.work.require_recording(self)
             status = lib.zeCommandListAppendMemoryPrefetch(
                 c_command_list.pointer, c_ptr.pointer, size
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListAppendMemoryPrefetch")
             api.pending.hold(c_command_list, c_ptr)
 
@@ -1388,6 +1668,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -1405,8 +1687,8 @@ class CommandList(rt.Handle):
         num_ranges = len(c_ranges)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             rt.require_nonzero(num_ranges, "the length of range_sizes")
-            extras.work.require_recording(self)
             status = lib.zeCommandListAppendMemoryRangesBarrier(
                 c_command_list.pointer,
                 num_ranges,
@@ -1416,7 +1698,7 @@ class CommandList(rt.Handle):
                 num_wait_events,
                 rt.pointers(c_wait_events),
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListAppendMemoryRangesBarrier")
             api.pending.hold(c_command_list, c_ranges, c_signal_event, c_wait_events)
 
@@ -1438,6 +1720,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -1458,10 +1742,10 @@ class CommandList(rt.Handle):
         rt.same_length(c_offsets or None, "offsets", c_events, "events")
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             rt.require_nonzero(num_events, "the length of events")
-            extras.work.require_recording(self)
-            extras.timestamps.require_timed(events)
-            extras.extents.timestamps(c_dstptr, events, c_offsets)
+            hooks.timestamps.require_timed(events)
+            hooks.regions.timestamps(c_dstptr, events, c_offsets)
             status = lib.zeCommandListAppendQueryKernelTimestamps(
                 c_command_list.pointer,
                 num_events,
@@ -1472,7 +1756,7 @@ class CommandList(rt.Handle):
                 num_wait_events,
                 rt.pointers(c_wait_events),
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListAppendQueryKernelTimestamps")
             api.pending.hold(c_command_list, c_events, c_dstptr, c_signal_event, c_wait_events)
 
@@ -1498,6 +1782,8 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -1514,9 +1800,10 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             size = rt.byte_count(size, "size", srcptr=c_srcptr, dstptr=c_dstptr)
-            extras.work.require_recording(self)
-            extras.extents.copy(self, c_dstptr, c_srcptr, size)
+            rt.require_apart(size, dstptr=c_dstptr, srcptr=c_srcptr)
+            hooks.regions.require_bytes(self, size)
             status = lib.zeRTASBuilderCommandListAppendCopyExt(
                 c_command_list.pointer,
                 c_dstptr.pointer,
@@ -1526,7 +1813,7 @@ class CommandList(rt.Handle):
                 num_wait_events,
                 rt.pointers(c_wait_events),
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeRTASBuilderCommandListAppendCopyExt")
             api.pending.hold(c_command_list, c_dstptr, c_srcptr, c_signal_event, c_wait_events)
 
@@ -1536,6 +1823,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -1545,9 +1834,9 @@ class CommandList(rt.Handle):
         lib = c_command_list.lib
         c_event = rt.use(event, ze.Event, "event", lib)
         with c_command_list.lock:
-            extras.work.require_recording(self)
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             status = lib.zeCommandListAppendSignalEvent(c_command_list.pointer, c_event.pointer)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListAppendSignalEvent")
             api.pending.hold(c_command_list, c_event)
 
@@ -1569,6 +1858,8 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -1594,8 +1885,8 @@ class CommandList(rt.Handle):
         rt.same_length(c_signal_params, "signal_params", c_semaphores, "semaphores")
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             rt.require_nonzero(num_semaphores, "the length of semaphores")
-            extras.work.require_recording(self)
             status = lib.zeCommandListAppendSignalExternalSemaphoreExt(
                 c_command_list.pointer,
                 num_semaphores,
@@ -1605,7 +1896,7 @@ class CommandList(rt.Handle):
                 num_wait_events,
                 rt.pointers(c_wait_events),
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListAppendSignalExternalSemaphoreExt")
             api.pending.hold(
                 c_command_list, c_semaphores, c_signal_params, c_signal_event, c_wait_events
@@ -1629,6 +1920,8 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -1654,8 +1947,8 @@ class CommandList(rt.Handle):
         rt.same_length(c_wait_params, "wait_params", c_semaphores, "semaphores")
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             rt.require_nonzero(num_semaphores, "the length of semaphores")
-            extras.work.require_recording(self)
             status = lib.zeCommandListAppendWaitExternalSemaphoreExt(
                 c_command_list.pointer,
                 num_semaphores,
@@ -1665,7 +1958,7 @@ class CommandList(rt.Handle):
                 num_wait_events,
                 rt.pointers(c_wait_events),
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListAppendWaitExternalSemaphoreExt")
             api.pending.hold(
                 c_command_list, c_semaphores, c_wait_params, c_signal_event, c_wait_events
@@ -1677,6 +1970,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -1688,12 +1983,12 @@ class CommandList(rt.Handle):
         c_events = rt.use_all(events, ze.Event, "events", lib)
         num_events = len(c_events)
         with c_command_list.lock:
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             rt.require_nonzero(num_events, "the length of events")
-            extras.work.require_recording(self)
             status = lib.zeCommandListAppendWaitOnEvents(
                 c_command_list.pointer, num_events, rt.pointers(c_events)
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListAppendWaitOnEvents")
             api.pending.hold(c_command_list, c_events)
 
@@ -1713,6 +2008,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -1728,8 +2025,8 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             rt.byte_count(8, "", dstptr=c_dstptr)
-            extras.work.require_recording(self)
             status = lib.zeCommandListAppendWriteGlobalTimestamp(
                 c_command_list.pointer,
                 ffi.cast("uint64_t*", c_dstptr.pointer),
@@ -1737,7 +2034,7 @@ class CommandList(rt.Handle):
                 num_wait_events,
                 rt.pointers(c_wait_events),
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListAppendWriteGlobalTimestamp")
             api.pending.hold(c_command_list, c_dstptr, c_signal_event, c_wait_events)
 
@@ -1753,6 +2050,7 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListBeginCaptureIntoGraphExt. Added in version 1.17.
         """
@@ -1764,9 +2062,9 @@ class CommandList(rt.Handle):
             status = lib.zeCommandListBeginCaptureIntoGraphExt(
                 c_command_list.pointer, c_graph.pointer, c_next.pointer
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListBeginCaptureIntoGraphExt")
-            extras.graphs.begin(self, graph)
+            hooks.graphs.begin(self, graph)
 
     def begin_graph_capture_ext(self, *, next: Iterable[rt.Struct] = ()) -> None:
         """Capture later appends in a new graph, instead of running them.
@@ -1778,6 +2076,7 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListBeginGraphCaptureExt. Added in version 1.17.
         """
@@ -1786,26 +2085,28 @@ class CommandList(rt.Handle):
         c_next = rt.chain(next, "next", "zeCommandListBeginGraphCaptureExt", lib)
         with c_command_list.lock:
             status = lib.zeCommandListBeginGraphCaptureExt(c_command_list.pointer, c_next.pointer)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListBeginGraphCaptureExt")
-            extras.graphs.begin(self)
+            hooks.graphs.begin(self)
 
     def close_recording(self) -> None:
         """End the recording, so that a queue can run the list.
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListClose. Added in version 1.0.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
         with c_command_list.lock:
-            extras.work.require_closable(self)
+            hooks.work.require_closable(self)
             status = lib.zeCommandListClose(c_command_list.pointer)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListClose")
-            extras.work.note_recorded(self)
+            c_command_list.enter({"recording": "recorded", "changed": "recorded"})
 
     def create_clone_exp(self) -> ze.CommandList:
         """Copy a recorded list that was created as cloneable.
@@ -1813,6 +2114,7 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -1822,10 +2124,11 @@ class CommandList(rt.Handle):
         lib = c_command_list.lib
         c_cloned_command_list = ffi.new("ze_command_list_handle_t *")
         status = lib.zeCommandListCreateCloneExp(c_command_list.pointer, c_cloned_command_list)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeCommandListCreateCloneExp")
         cloned_command_list = ze.CommandList._own(c_cloned_command_list[0], lib, c_command_list)
-        extras.work.note_clone(cloned_command_list)
+        rt.resource(cloned_command_list).enter("recorded")
+        hooks.work.note_clone(cloned_command_list)
         return cloned_command_list
 
     def end_graph_capture_ext(self, *, next: Iterable[rt.Struct] = ()) -> ze.Graph:
@@ -1838,6 +2141,7 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListEndGraphCaptureExt. Added in version 1.17.
         """
@@ -1849,9 +2153,9 @@ class CommandList(rt.Handle):
             status = lib.zeCommandListEndGraphCaptureExt(
                 c_command_list.pointer, c_next.pointer, c_graph
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListEndGraphCaptureExt")
-            return extras.graphs.end(self, rt.address(c_graph[0]))
+            return hooks.graphs.end(self, rt.address(c_graph[0]))
 
     def get_context_handle(self) -> ze.Context:
         """Get the list's context.
@@ -1859,6 +2163,7 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -1868,7 +2173,7 @@ class CommandList(rt.Handle):
         lib = c_command_list.lib
         c_context = ffi.new("ze_context_handle_t *")
         status = lib.zeCommandListGetContextHandle(c_command_list.pointer, c_context)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeCommandListGetContextHandle")
         return ze.Context._borrow(c_context[0], lib)
 
@@ -1878,6 +2183,7 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -1887,7 +2193,7 @@ class CommandList(rt.Handle):
         lib = c_command_list.lib
         c_device = ffi.new("ze_device_handle_t *")
         status = lib.zeCommandListGetDeviceHandle(c_command_list.pointer, c_device)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeCommandListGetDeviceHandle")
         return ze.Device._borrow(c_device[0], lib)
 
@@ -1897,6 +2203,7 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListGetFlags. Added in version 1.17.
         """
@@ -1904,7 +2211,7 @@ class CommandList(rt.Handle):
         lib = c_command_list.lib
         c_flags = ffi.new("ze_command_list_flags_t *")
         status = lib.zeCommandListGetFlags(c_command_list.pointer, c_flags)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeCommandListGetFlags")
         return ze.CommandListFlags.unchecked(c_flags[0])
 
@@ -1914,6 +2221,7 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -1923,7 +2231,7 @@ class CommandList(rt.Handle):
         lib = c_command_list.lib
         c_graph = ffi.new("ze_graph_handle_t *")
         status = lib.zeCommandListGetGraphExt(c_command_list.pointer, c_graph)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeCommandListGetGraphExt")
         return ze.Graph._borrow(c_graph[0], lib)
 
@@ -1937,6 +2245,8 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -1946,16 +2256,16 @@ class CommandList(rt.Handle):
         lib = c_command_list.lib
         c_desc = rt.struct_pointer(desc, ze.MutableCommandIdExpDesc, "desc", lib)
         with c_command_list.lock:
-            extras.mutable.require_mutable(self)
-            extras.work.require_recording(self)
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            hooks.mutable.require_mutable(self)
             c_command_id = ffi.new("uint64_t *")
             status = lib.zeCommandListGetNextCommandIdExp(
                 c_command_list.pointer, c_desc.pointer, c_command_id
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListGetNextCommandIdExp")
             api.pending.hold(c_command_list, c_desc)
-            extras.mutable.note_id(self, int(c_command_id[0]))
+            hooks.mutable.note_id(self, int(c_command_id[0]))
         return int(c_command_id[0])
 
     def get_next_command_id_with_kernels_exp(
@@ -1970,6 +2280,8 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -1982,8 +2294,8 @@ class CommandList(rt.Handle):
         c_kernels = rt.use_all(kernels, ze.Kernel, "kernels", lib)
         num_kernels = len(c_kernels)
         with c_command_list.lock:
-            extras.mutable.require_mutable(self)
-            extras.work.require_recording(self)
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            hooks.mutable.require_mutable(self)
             c_command_id = ffi.new("uint64_t *")
             status = lib.zeCommandListGetNextCommandIdWithKernelsExp(
                 c_command_list.pointer,
@@ -1992,10 +2304,10 @@ class CommandList(rt.Handle):
                 rt.pointers(c_kernels),
                 c_command_id,
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListGetNextCommandIdWithKernelsExp")
             api.pending.hold(c_command_list, c_desc, c_kernels)
-            extras.mutable.note_id(self, int(c_command_id[0]))
+            hooks.mutable.note_id(self, int(c_command_id[0]))
         return int(c_command_id[0])
 
     def get_ordinal(self) -> int:
@@ -2004,6 +2316,7 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListGetOrdinal. Added in version 1.9.
         """
@@ -2011,7 +2324,7 @@ class CommandList(rt.Handle):
         lib = c_command_list.lib
         c_ordinal = ffi.new("uint32_t *")
         status = lib.zeCommandListGetOrdinal(c_command_list.pointer, c_ordinal)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeCommandListGetOrdinal")
         return int(c_ordinal[0])
 
@@ -2028,6 +2341,7 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListHostSynchronize. Added in version 1.6.
         """
@@ -2035,9 +2349,9 @@ class CommandList(rt.Handle):
         lib = c_command_list.lib
         timeout = rt.uint64(timeout, "timeout")
         status = lib.zeCommandListHostSynchronize(c_command_list.pointer, timeout)
-        if status not in (0, 1):
+        if status not in (ze.Result.SUCCESS, ze.Result.NOT_READY):
             raise ze.Error._for(status, "zeCommandListHostSynchronize")
-        extras.work.sweep()
+        hooks.work.sweep()
         return ze.Result(status)
 
     def immediate_append_command_lists_exp(
@@ -2058,6 +2372,8 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: command_lists is not recorded.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -2076,8 +2392,8 @@ class CommandList(rt.Handle):
         num_command_lists = len(c_command_lists)
         num_wait_events = len(c_wait_events)
         with c_command_list_immediate.lock:
+            rt.require_states(c_command_lists, ze.CommandList, "command_lists", "recorded")
             rt.require_nonzero(num_command_lists, "the length of command_lists")
-            extras.work.require_recorded(command_lists)
             status = lib.zeCommandListImmediateAppendCommandListsExp(
                 c_command_list_immediate.pointer,
                 num_command_lists,
@@ -2086,12 +2402,12 @@ class CommandList(rt.Handle):
                 num_wait_events,
                 rt.pointers(c_wait_events),
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListImmediateAppendCommandListsExp")
             api.pending.hold(
                 c_command_list_immediate, c_command_lists, c_signal_event, c_wait_events
             )
-            extras.work.note_fence(command_lists)
+            hooks.work.note_fence(command_lists)
 
     def immediate_append_command_lists_with_parameters(
         self,
@@ -2113,6 +2429,8 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: command_lists is not recorded.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -2133,8 +2451,8 @@ class CommandList(rt.Handle):
         num_command_lists = len(c_command_lists)
         num_wait_events = len(c_wait_events)
         with c_command_list_immediate.lock:
+            rt.require_states(c_command_lists, ze.CommandList, "command_lists", "recorded")
             rt.require_nonzero(num_command_lists, "the length of command_lists")
-            extras.work.require_recorded(command_lists)
             status = lib.zeCommandListImmediateAppendCommandListsWithParameters(
                 c_command_list_immediate.pointer,
                 num_command_lists,
@@ -2144,14 +2462,14 @@ class CommandList(rt.Handle):
                 num_wait_events,
                 rt.pointers(c_wait_events),
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(
                     status, "zeCommandListImmediateAppendCommandListsWithParameters"
                 )
             api.pending.hold(
                 c_command_list_immediate, c_command_lists, c_next, c_signal_event, c_wait_events
             )
-            extras.work.note_fence(command_lists)
+            hooks.work.note_fence(command_lists)
 
     def immediate_get_flags(self) -> ze.CommandQueueFlags:
         """Get the queue flags of an immediate list.
@@ -2159,6 +2477,7 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListImmediateGetFlags. Added in version 1.17.
         """
@@ -2166,7 +2485,7 @@ class CommandList(rt.Handle):
         lib = c_command_list.lib
         c_flags = ffi.new("ze_command_queue_flags_t *")
         status = lib.zeCommandListImmediateGetFlags(c_command_list.pointer, c_flags)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeCommandListImmediateGetFlags")
         return ze.CommandQueueFlags.unchecked(c_flags[0])
 
@@ -2176,6 +2495,7 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListImmediateGetIndex. Added in version 1.9.
         """
@@ -2183,7 +2503,7 @@ class CommandList(rt.Handle):
         lib = c_command_list_immediate.lib
         c_index = ffi.new("uint32_t *")
         status = lib.zeCommandListImmediateGetIndex(c_command_list_immediate.pointer, c_index)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeCommandListImmediateGetIndex")
         return int(c_index[0])
 
@@ -2193,6 +2513,7 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListImmediateGetMode. Added in version 1.17.
         """
@@ -2200,7 +2521,7 @@ class CommandList(rt.Handle):
         lib = c_command_list.lib
         c_mode = ffi.new("ze_command_queue_mode_t *")
         status = lib.zeCommandListImmediateGetMode(c_command_list.pointer, c_mode)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeCommandListImmediateGetMode")
         return ze.CommandQueueMode.unchecked(c_mode[0])
 
@@ -2210,6 +2531,7 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListImmediateGetPriority. Added in version 1.17.
         """
@@ -2217,7 +2539,7 @@ class CommandList(rt.Handle):
         lib = c_command_list.lib
         c_priority = ffi.new("ze_command_queue_priority_t *")
         status = lib.zeCommandListImmediateGetPriority(c_command_list.pointer, c_priority)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeCommandListImmediateGetPriority")
         return ze.CommandQueuePriority.unchecked(c_priority[0])
 
@@ -2227,6 +2549,7 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListIsGraphCaptureEnabledExt. Added in version 1.17.
         """
@@ -2234,9 +2557,15 @@ class CommandList(rt.Handle):
         lib = c_command_list.lib
         with c_command_list.lock:
             status = lib.zeCommandListIsGraphCaptureEnabledExt(c_command_list.pointer)
-            if status not in (0, 2013265954, 2013265955, 2147418112, 2147418113):
+            if status not in (
+                ze.Result.SUCCESS,
+                ze.Result.QUERY_TRUE,
+                ze.Result.QUERY_FALSE,
+                Lib.ZE_INTEL_QUERY_TRUE,
+                Lib.ZE_INTEL_QUERY_FALSE,
+            ):
                 raise ze.Error._for(status, "zeCommandListIsGraphCaptureEnabledExt")
-        return int(status) in (0x78000022, 0x7FFF0000)
+        return int(status) in (ze.Result.QUERY_TRUE, Lib.ZE_INTEL_QUERY_TRUE)
 
     def is_immediate(self) -> bool:
         """Tell whether the list is immediate.
@@ -2244,6 +2573,7 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListIsImmediate. Added in version 1.9.
         """
@@ -2251,7 +2581,7 @@ class CommandList(rt.Handle):
         lib = c_command_list.lib
         c_is_immediate = ffi.new("ze_bool_t *")
         status = lib.zeCommandListIsImmediate(c_command_list.pointer, c_is_immediate)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeCommandListIsImmediate")
         return bool(c_is_immediate[0])
 
@@ -2261,6 +2591,7 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListIsMutableExp. Added in version 1.17.
         """
@@ -2268,7 +2599,7 @@ class CommandList(rt.Handle):
         lib = c_command_list.lib
         c_is_mutable = ffi.new("ze_bool_t *")
         status = lib.zeCommandListIsMutableExp(c_command_list.pointer, c_is_mutable)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeCommandListIsMutableExp")
         return bool(c_is_mutable[0])
 
@@ -2277,17 +2608,20 @@ class CommandList(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListReset. Added in version 1.0.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
         with c_command_list.lock:
-            extras.work.require_idle(self)
+            hooks.work.require_idle(self)
             status = lib.zeCommandListReset(c_command_list.pointer)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListReset")
-            extras.work.note_reset(self)
+            c_command_list.enter({"recorded": "recording", "changed": "recording"})
+            hooks.work.note_reset(self)
 
     def update_mutable_command_kernels_exp(
         self, command_id: Sequence[int], kernels: Iterable[ze.Kernel]
@@ -2300,6 +2634,7 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -2314,18 +2649,18 @@ class CommandList(rt.Handle):
         rt.same_length(c_kernels, "kernels", c_command_id, "command_id")
         with c_command_list.lock:
             rt.require_nonzero(num_kernels, "the length of command_id")
-            extras.mutable.require_ids(self, c_command_id)
-            extras.work.require_idle(self)
+            hooks.mutable.require_ids(self, c_command_id)
+            hooks.work.require_idle(self)
             status = lib.zeCommandListUpdateMutableCommandKernelsExp(
                 c_command_list.pointer,
                 num_kernels,
                 c_command_id or ffi.NULL,
                 rt.pointers(c_kernels),
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListUpdateMutableCommandKernelsExp")
             api.pending.hold(c_command_list, c_kernels)
-            extras.mutable.note_changed(self)
+            c_command_list.enter({"recorded": "changed"})
 
     def update_mutable_command_signal_event_exp(
         self, command_id: int, *, signal_event: ze.Event | None = None
@@ -2340,6 +2675,7 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -2352,17 +2688,17 @@ class CommandList(rt.Handle):
             None if signal_event is None else rt.use(signal_event, ze.Event, "signal_event", lib)
         )
         with c_command_list.lock:
-            extras.mutable.require_ids(self, command_id)
-            extras.work.require_idle(self)
+            hooks.mutable.require_ids(self, command_id)
+            hooks.work.require_idle(self)
             status = lib.zeCommandListUpdateMutableCommandSignalEventExp(
                 c_command_list.pointer,
                 command_id,
                 ffi.NULL if c_signal_event is None else c_signal_event.pointer,
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListUpdateMutableCommandSignalEventExp")
             api.pending.hold(c_command_list, c_signal_event)
-            extras.mutable.note_changed(self)
+            c_command_list.enter({"recorded": "changed"})
 
     def update_mutable_command_wait_events_exp(
         self, command_id: int, *, wait_events: Iterable[ze.Event] | None = None
@@ -2377,6 +2713,7 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -2389,15 +2726,15 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
-            extras.mutable.require_ids(self, command_id)
-            extras.work.require_idle(self)
+            hooks.mutable.require_ids(self, command_id)
+            hooks.work.require_idle(self)
             status = lib.zeCommandListUpdateMutableCommandWaitEventsExp(
                 c_command_list.pointer, command_id, num_wait_events, rt.pointers(c_wait_events)
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListUpdateMutableCommandWaitEventsExp")
             api.pending.hold(c_command_list, c_wait_events)
-            extras.mutable.note_changed(self)
+            c_command_list.enter({"recorded": "changed"})
 
     def update_mutable_commands_exp(self, desc: ze.MutableCommandsExpDesc) -> None:
         """Apply the changes in the descriptor's chain. Call close_recording afterwards.
@@ -2409,6 +2746,7 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -2418,15 +2756,15 @@ class CommandList(rt.Handle):
         lib = c_command_list.lib
         c_desc = rt.struct_pointer(desc, ze.MutableCommandsExpDesc, "desc", lib)
         with c_command_list.lock:
-            extras.mutable.require_changes(self, c_desc)
-            extras.work.require_idle(self)
+            hooks.mutable.require_changes(self, c_desc)
+            hooks.work.require_idle(self)
             status = lib.zeCommandListUpdateMutableCommandsExp(
                 c_command_list.pointer, c_desc.pointer
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandListUpdateMutableCommandsExp")
             api.pending.hold(c_command_list, c_desc)
-            extras.mutable.note_changed(self)
+            c_command_list.enter({"recorded": "changed"})
 
 
 rt.accelerate(

@@ -9,6 +9,129 @@ from typing_extensions import Buffer
 from kernelbind import runtime as rt
 from kernelbind import ze
 
+class CommandListFlags(rt.OpenFlags):
+    """How a regular list may order and tune its commands.
+
+    In C: ze_command_list_flags_t. Added in version 1.0.
+    """
+
+    RELAXED_ORDERING = 0x1
+    MAXIMIZE_THROUGHPUT = 0x2
+    EXPLICIT_ONLY = 0x4
+    IN_ORDER = 0x8
+    EXP_CLONEABLE = 0x10
+    COPY_OFFLOAD_HINT = 0x20
+
+class MemoryAdvice(rt.OpenEnum):
+    """The hints on how shared memory will be used.
+
+    In C: ze_memory_advice_t. Added in version 1.0.
+    """
+
+    SET_READ_MOSTLY = 0
+    CLEAR_READ_MOSTLY = 1
+    SET_PREFERRED_LOCATION = 2
+    CLEAR_PREFERRED_LOCATION = 3
+    SET_NON_ATOMIC_MOSTLY = 4
+    CLEAR_NON_ATOMIC_MOSTLY = 5
+    BIAS_CACHED = 6
+    BIAS_UNCACHED = 7
+    SET_SYSTEM_MEMORY_PREFERRED_LOCATION = 8
+    CLEAR_SYSTEM_MEMORY_PREFERRED_LOCATION = 9
+
+class CommandListDesc(rt.Struct):
+    """How to create a regular list.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_command_list_desc_t. Added in version 1.0.
+    """
+
+    __slots__ = ("command_queue_group_ordinal", "flags", "next")
+    command_queue_group_ordinal: int
+    flags: ze.CommandListFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        command_queue_group_ordinal: int = 0,
+        flags: ze.CommandListFlags | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class CopyRegion(rt.Struct):
+    """A box of bytes. A depth of 0 makes it a rectangle.
+
+    In C: ze_copy_region_t. Added in version 1.0.
+    """
+
+    __slots__ = ("depth", "height", "origin_x", "origin_y", "origin_z", "width")
+    origin_x: int
+    origin_y: int
+    origin_z: int
+    width: int
+    height: int
+    depth: int
+
+    def __init__(
+        self,
+        *,
+        origin_x: int = 0,
+        origin_y: int = 0,
+        origin_z: int = 0,
+        width: int = 0,
+        height: int = 0,
+        depth: int = 0,
+    ) -> None: ...
+
+class CommandListAppendLaunchKernelParamCooperativeDesc(rt.Struct):
+    """Makes a launch cooperative.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_command_list_append_launch_kernel_param_cooperative_desc_t. Added in
+    version 1.14.
+    """
+
+    __slots__ = ("is_cooperative", "next")
+    is_cooperative: bool
+    next: list[rt.Struct]
+
+    def __init__(self, *, is_cooperative: bool = False, next: Iterable[rt.Struct] = ()) -> None: ...
+
+class GroupCount(rt.Vector):
+    """How many groups a launch has in each dimension. A tuple will do in its place.
+
+    In C: ze_group_count_t. Added in version 1.0.
+    """
+
+    __slots__ = ("group_count_x", "group_count_y", "group_count_z")
+    group_count_x: int
+    group_count_y: int
+    group_count_z: int
+
+    def __init__(
+        self, *, group_count_x: int = 1, group_count_y: int = 1, group_count_z: int = 1
+    ) -> None: ...
+
+class GroupSize(rt.Vector):
+    """How many work-items a group has in each dimension. A tuple will do in its place.
+
+    In C: ze_group_size_t. Added in version 1.14.
+    """
+
+    __slots__ = ("group_size_x", "group_size_y", "group_size_z")
+    group_size_x: int
+    group_size_y: int
+    group_size_z: int
+
+    def __init__(
+        self, *, group_size_x: int = 1, group_size_y: int = 1, group_size_z: int = 1
+    ) -> None: ...
+
 class CommandList(rt.Handle):
     """A sequence of commands.
 
@@ -30,6 +153,7 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context alive.
 
@@ -48,6 +172,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -60,6 +186,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -85,6 +213,8 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -110,9 +240,10 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: What the command uses is kept alive for as long as it may run. It keeps
-        host_function alive until its handle is gone.
+        Ownership: What the command uses is kept alive for as long as it may run.
 
         In C: zeCommandListAppendHostFunction. Added in version 1.17.
         """
@@ -136,6 +267,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -163,6 +296,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -195,6 +330,8 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -224,6 +361,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -251,6 +390,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -283,6 +424,8 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -308,6 +451,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -333,6 +478,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -358,6 +505,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -389,6 +538,8 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -417,6 +568,8 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -443,6 +596,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -467,6 +622,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -494,6 +651,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -523,6 +682,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -560,6 +721,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -590,6 +753,8 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -618,6 +783,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -649,6 +816,8 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -665,6 +834,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -687,6 +858,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -711,6 +884,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -739,6 +914,8 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -751,6 +928,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -775,6 +954,8 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -799,6 +980,8 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -811,6 +994,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -833,6 +1018,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -851,6 +1038,7 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListBeginCaptureIntoGraphExt. Added in version 1.17.
         """
@@ -865,6 +1053,7 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListBeginGraphCaptureExt. Added in version 1.17.
         """
@@ -874,6 +1063,8 @@ class CommandList(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListClose. Added in version 1.0.
         """
@@ -884,6 +1075,7 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -900,6 +1092,7 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListEndGraphCaptureExt. Added in version 1.17.
         """
@@ -910,6 +1103,7 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -922,6 +1116,7 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -934,6 +1129,7 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListGetFlags. Added in version 1.17.
         """
@@ -944,6 +1140,7 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -960,6 +1157,8 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -978,6 +1177,8 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -990,6 +1191,7 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListGetOrdinal. Added in version 1.9.
         """
@@ -1007,6 +1209,7 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListHostSynchronize. Added in version 1.6.
         """
@@ -1029,6 +1232,8 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: command_lists is not recorded.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -1056,6 +1261,8 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: command_lists is not recorded.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -1068,6 +1275,7 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListImmediateGetFlags. Added in version 1.17.
         """
@@ -1078,6 +1286,7 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListImmediateGetIndex. Added in version 1.9.
         """
@@ -1088,6 +1297,7 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListImmediateGetMode. Added in version 1.17.
         """
@@ -1098,6 +1308,7 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListImmediateGetPriority. Added in version 1.17.
         """
@@ -1108,6 +1319,7 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListIsGraphCaptureEnabledExt. Added in version 1.17.
         """
@@ -1118,6 +1330,7 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListIsImmediate. Added in version 1.9.
         """
@@ -1128,6 +1341,7 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListIsMutableExp. Added in version 1.17.
         """
@@ -1137,6 +1351,8 @@ class CommandList(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListReset. Added in version 1.0.
         """
@@ -1152,6 +1368,7 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -1171,6 +1388,7 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -1190,6 +1408,7 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -1206,6 +1425,7 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 

@@ -5,9 +5,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-import kernelbind.extras.ze as extras
+import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.ze._api import api
@@ -15,6 +15,141 @@ from kernelbind.ze.raw import ffi
 
 if TYPE_CHECKING:
     pass
+
+
+class CommandQueueFlags(rt.OpenFlags):
+    """How a queue or an immediate list may order and place its commands.
+
+    In C: ze_command_queue_flags_t. Added in version 1.0.
+    """
+
+    EXPLICIT_ONLY = 0x1
+    IN_ORDER = 0x2
+    COPY_OFFLOAD_HINT = 0x4
+
+
+class CommandQueueMode(rt.OpenEnum):
+    """Whether a submission waits for its work.
+
+    In C: ze_command_queue_mode_t. Added in version 1.0.
+    """
+
+    DEFAULT = 0
+    SYNCHRONOUS = 1
+    ASYNCHRONOUS = 2
+
+
+class CommandQueuePriority(rt.OpenEnum):
+    """How urgent a queue's work is.
+
+    In C: ze_command_queue_priority_t. Added in version 1.0.
+    """
+
+    NORMAL = 0
+    PRIORITY_LOW = 1
+    PRIORITY_HIGH = 2
+
+
+class FenceFlags(rt.OpenFlags):
+    """The state in which a fence starts.
+
+    In C: ze_fence_flags_t. Added in version 1.0.
+    """
+
+    SIGNALED = 0x1
+
+
+class CommandQueueDesc(rt.Struct):
+    """How to create a queue or an immediate list.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_command_queue_desc_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("ordinal", "index", "flags", "mode", "priority", "next")
+    _ffi = ffi
+    _c_type = "ze_command_queue_desc_t"
+    _link = "pNext"
+    ordinal: int
+    index: int
+    flags: ze.CommandQueueFlags
+    mode: ze.CommandQueueMode
+    priority: ze.CommandQueuePriority
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        ordinal: int = 0,
+        index: int = 0,
+        flags: ze.CommandQueueFlags | int = 0,
+        mode: ze.CommandQueueMode | int = 0,
+        priority: ze.CommandQueuePriority | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.ordinal = ordinal
+        self.index = index
+        self.flags = ze.CommandQueueFlags(
+            rt.member(flags, "flags", ze.CommandQueueFlags, rt.uint32)
+        )
+        self.mode = ze.CommandQueueMode(rt.member(mode, "mode", ze.CommandQueueMode, rt.uint32))
+        self.priority = ze.CommandQueuePriority(
+            rt.member(priority, "priority", ze.CommandQueuePriority, rt.uint32)
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0xE  # ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.ordinal = rt.uint32(self.ordinal, f"{name}.ordinal")
+        c.index = rt.uint32(self.index, f"{name}.index")
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.CommandQueueFlags, rt.uint32)
+        c.mode = rt.known_member(self.mode, f"{name}.mode", ze.CommandQueueMode, rt.uint32)
+        c.priority = rt.known_member(
+            self.priority, f"{name}.priority", ze.CommandQueuePriority, rt.uint32
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.ordinal = int(c.ordinal)
+        self.index = int(c.index)
+        self.flags = ze.CommandQueueFlags.unchecked(c.flags)
+        self.mode = ze.CommandQueueMode.unchecked(c.mode)
+        self.priority = ze.CommandQueuePriority.unchecked(c.priority)
+
+
+class FenceDesc(rt.Struct):
+    """How to create a fence.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_fence_desc_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("flags", "next")
+    _ffi = ffi
+    _c_type = "ze_fence_desc_t"
+    _link = "pNext"
+    flags: ze.FenceFlags
+    next: list[rt.Struct]
+
+    def __init__(self, *, flags: ze.FenceFlags | int = 0, next: Iterable[rt.Struct] = ()) -> None:
+        self.next = rt.items(next, "next")
+        self.flags = ze.FenceFlags(rt.member(flags, "flags", ze.FenceFlags, rt.uint32))
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x12  # ZE_STRUCTURE_TYPE_FENCE_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.FenceFlags, rt.uint32)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.flags = ze.FenceFlags.unchecked(c.flags)
 
 
 class CommandQueue(rt.Handle):
@@ -41,6 +176,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context alive.
 
@@ -55,7 +191,7 @@ class CommandQueue(rt.Handle):
         status = lib.zeCommandQueueCreate(
             c_context.pointer, c_device.pointer, c_desc.pointer, c_command_queue
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeCommandQueueCreate")
         self._attach(c_command_queue[0], lib, c_context)
 
@@ -71,6 +207,8 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: command_lists is not recorded.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -83,18 +221,18 @@ class CommandQueue(rt.Handle):
         c_fence = None if fence is None else rt.use(fence, ze.Fence, "fence", lib)
         num_command_lists = len(c_command_lists)
         with c_command_queue.lock:
+            rt.require_states(c_command_lists, ze.CommandList, "command_lists", "recorded")
             rt.require_nonzero(num_command_lists, "the length of command_lists")
-            extras.work.require_recorded(command_lists)
             status = lib.zeCommandQueueExecuteCommandLists(
                 c_command_queue.pointer,
                 num_command_lists,
                 rt.pointers(c_command_lists),
                 ffi.NULL if c_fence is None else c_fence.pointer,
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeCommandQueueExecuteCommandLists")
             api.pending.hold(c_command_queue, c_command_lists, c_fence)
-            extras.work.note_fence(command_lists, fence)
+            hooks.work.note_fence(command_lists, fence)
 
     def get_flags(self) -> ze.CommandQueueFlags:
         """Get the flags that the queue was created with.
@@ -102,6 +240,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandQueueGetFlags. Added in version 1.17.
         """
@@ -109,7 +248,7 @@ class CommandQueue(rt.Handle):
         lib = c_cmd_queue.lib
         c_flags = ffi.new("ze_command_queue_flags_t *")
         status = lib.zeCommandQueueGetFlags(c_cmd_queue.pointer, c_flags)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeCommandQueueGetFlags")
         return ze.CommandQueueFlags.unchecked(c_flags[0])
 
@@ -119,6 +258,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandQueueGetIndex. Added in version 1.9.
         """
@@ -126,7 +266,7 @@ class CommandQueue(rt.Handle):
         lib = c_command_queue.lib
         c_index = ffi.new("uint32_t *")
         status = lib.zeCommandQueueGetIndex(c_command_queue.pointer, c_index)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeCommandQueueGetIndex")
         return int(c_index[0])
 
@@ -136,6 +276,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandQueueGetMode. Added in version 1.17.
         """
@@ -143,7 +284,7 @@ class CommandQueue(rt.Handle):
         lib = c_cmd_queue.lib
         c_mode = ffi.new("ze_command_queue_mode_t *")
         status = lib.zeCommandQueueGetMode(c_cmd_queue.pointer, c_mode)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeCommandQueueGetMode")
         return ze.CommandQueueMode.unchecked(c_mode[0])
 
@@ -153,6 +294,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandQueueGetOrdinal. Added in version 1.9.
         """
@@ -160,7 +302,7 @@ class CommandQueue(rt.Handle):
         lib = c_command_queue.lib
         c_ordinal = ffi.new("uint32_t *")
         status = lib.zeCommandQueueGetOrdinal(c_command_queue.pointer, c_ordinal)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeCommandQueueGetOrdinal")
         return int(c_ordinal[0])
 
@@ -170,6 +312,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandQueueGetPriority. Added in version 1.17.
         """
@@ -177,7 +320,7 @@ class CommandQueue(rt.Handle):
         lib = c_cmd_queue.lib
         c_priority = ffi.new("ze_command_queue_priority_t *")
         status = lib.zeCommandQueueGetPriority(c_cmd_queue.pointer, c_priority)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeCommandQueueGetPriority")
         return ze.CommandQueuePriority.unchecked(c_priority[0])
 
@@ -193,6 +336,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandQueueSynchronize. Added in version 1.0.
         """
@@ -200,9 +344,9 @@ class CommandQueue(rt.Handle):
         lib = c_command_queue.lib
         timeout = rt.uint64(timeout, "timeout")
         status = lib.zeCommandQueueSynchronize(c_command_queue.pointer, timeout)
-        if status not in (0, 1):
+        if status not in (ze.Result.SUCCESS, ze.Result.NOT_READY):
             raise ze.Error._for(status, "zeCommandQueueSynchronize")
-        extras.work.sweep()
+        hooks.work.sweep()
         return ze.Result(status)
 
 
@@ -226,6 +370,7 @@ class Fence(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps command_queue alive.
 
@@ -237,7 +382,7 @@ class Fence(rt.Handle):
         c_desc = rt.struct_pointer(desc, ze.FenceDesc, "desc", lib)
         c_fence = ffi.new("ze_fence_handle_t *")
         status = lib.zeFenceCreate(c_command_queue.pointer, c_desc.pointer, c_fence)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeFenceCreate")
         self._attach(c_fence[0], lib, c_command_queue)
 
@@ -253,6 +398,7 @@ class Fence(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeFenceHostSynchronize. Added in version 1.0.
         """
@@ -260,9 +406,9 @@ class Fence(rt.Handle):
         lib = c_fence.lib
         timeout = rt.uint64(timeout, "timeout")
         status = lib.zeFenceHostSynchronize(c_fence.pointer, timeout)
-        if status not in (0, 1):
+        if status not in (ze.Result.SUCCESS, ze.Result.NOT_READY):
             raise ze.Error._for(status, "zeFenceHostSynchronize")
-        extras.work.note_signalled(self, status)
+        hooks.work.note_signalled(self, status)
         return ze.Result(status)
 
     def query_status(self) -> ze.Result:
@@ -273,15 +419,16 @@ class Fence(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeFenceQueryStatus. Added in version 1.0.
         """
         c_fence = self._use()
         lib = c_fence.lib
         status = lib.zeFenceQueryStatus(c_fence.pointer)
-        if status not in (0, 1):
+        if status not in (ze.Result.SUCCESS, ze.Result.NOT_READY):
             raise ze.Error._for(status, "zeFenceQueryStatus")
-        extras.work.note_signalled(self, status)
+        hooks.work.note_signalled(self, status)
         return ze.Result(status)
 
     def reset(self) -> None:
@@ -289,11 +436,12 @@ class Fence(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeFenceReset. Added in version 1.0.
         """
         c_fence = self._use()
         lib = c_fence.lib
         status = lib.zeFenceReset(c_fence.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeFenceReset")

@@ -7,6 +7,89 @@ from collections.abc import Iterable
 from kernelbind import runtime as rt
 from kernelbind import ze
 
+class CommandQueueFlags(rt.OpenFlags):
+    """How a queue or an immediate list may order and place its commands.
+
+    In C: ze_command_queue_flags_t. Added in version 1.0.
+    """
+
+    EXPLICIT_ONLY = 0x1
+    IN_ORDER = 0x2
+    COPY_OFFLOAD_HINT = 0x4
+
+class CommandQueueMode(rt.OpenEnum):
+    """Whether a submission waits for its work.
+
+    In C: ze_command_queue_mode_t. Added in version 1.0.
+    """
+
+    DEFAULT = 0
+    SYNCHRONOUS = 1
+    ASYNCHRONOUS = 2
+
+class CommandQueuePriority(rt.OpenEnum):
+    """How urgent a queue's work is.
+
+    In C: ze_command_queue_priority_t. Added in version 1.0.
+    """
+
+    NORMAL = 0
+    PRIORITY_LOW = 1
+    PRIORITY_HIGH = 2
+
+class FenceFlags(rt.OpenFlags):
+    """The state in which a fence starts.
+
+    In C: ze_fence_flags_t. Added in version 1.0.
+    """
+
+    SIGNALED = 0x1
+
+class CommandQueueDesc(rt.Struct):
+    """How to create a queue or an immediate list.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_command_queue_desc_t. Added in version 1.0.
+    """
+
+    __slots__ = ("flags", "index", "mode", "next", "ordinal", "priority")
+    ordinal: int
+    index: int
+    flags: ze.CommandQueueFlags
+    mode: ze.CommandQueueMode
+    priority: ze.CommandQueuePriority
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        ordinal: int = 0,
+        index: int = 0,
+        flags: ze.CommandQueueFlags | int = 0,
+        mode: ze.CommandQueueMode | int = 0,
+        priority: ze.CommandQueuePriority | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class FenceDesc(rt.Struct):
+    """How to create a fence.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_fence_desc_t. Added in version 1.0.
+    """
+
+    __slots__ = ("flags", "next")
+    flags: ze.FenceFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, flags: ze.FenceFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
 class CommandQueue(rt.Handle):
     """Runs recorded lists on a device.
 
@@ -28,6 +111,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context alive.
 
@@ -46,6 +130,8 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: command_lists is not recorded.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -58,6 +144,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandQueueGetFlags. Added in version 1.17.
         """
@@ -68,6 +155,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandQueueGetIndex. Added in version 1.9.
         """
@@ -78,6 +166,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandQueueGetMode. Added in version 1.17.
         """
@@ -88,6 +177,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandQueueGetOrdinal. Added in version 1.9.
         """
@@ -98,6 +188,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandQueueGetPriority. Added in version 1.17.
         """
@@ -114,6 +205,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandQueueSynchronize. Added in version 1.0.
         """
@@ -135,6 +227,7 @@ class Fence(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps command_queue alive.
 
@@ -153,6 +246,7 @@ class Fence(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeFenceHostSynchronize. Added in version 1.0.
         """
@@ -165,6 +259,7 @@ class Fence(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeFenceQueryStatus. Added in version 1.0.
         """
@@ -174,6 +269,7 @@ class Fence(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeFenceReset. Added in version 1.0.
         """

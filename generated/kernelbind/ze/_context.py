@@ -5,9 +5,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-import kernelbind.extras.ze as extras
+import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.ze._api import api
@@ -15,6 +15,88 @@ from kernelbind.ze.raw import ffi
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
+
+
+class ContextFlags(rt.OpenFlags):
+    """Options for a context. None has a meaning yet.
+
+    In C: ze_context_flags_t. Added in version 1.0.
+    """
+
+    TBD = 0x1
+
+
+class PowerSavingHintType(rt.OpenEnum):
+    """The ends of the scale from no power saving to the most.
+
+    In C: ze_power_saving_hint_type_t. Added in version 1.2.
+    """
+
+    MIN = 0
+    MAX = 100
+
+
+class ContextDesc(rt.Struct):
+    """How to create a context.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_context_desc_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("flags", "next")
+    _ffi = ffi
+    _c_type = "ze_context_desc_t"
+    _link = "pNext"
+    flags: ze.ContextFlags
+    next: list[rt.Struct]
+
+    def __init__(self, *, flags: ze.ContextFlags | int = 0, next: Iterable[rt.Struct] = ()) -> None:
+        self.next = rt.items(next, "next")
+        self.flags = ze.ContextFlags(rt.member(flags, "flags", ze.ContextFlags, rt.uint32))
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0xD  # ZE_STRUCTURE_TYPE_CONTEXT_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.ContextFlags, rt.uint32)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.flags = ze.ContextFlags.unchecked(c.flags)
+
+
+class ContextPowerSavingHintExpDesc(rt.Struct):
+    """How much speed a context's work may trade for power.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_context_power_saving_hint_exp_desc_t. Added in version 1.2.
+    """
+
+    __slots__ = _fields = ("hint", "next")
+    _ffi = ffi
+    _c_type = "ze_context_power_saving_hint_exp_desc_t"
+    _link = "pNext"
+    _extends = ("ze_context_desc_t",)
+    hint: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, hint: int = 0, next: Iterable[rt.Struct] = ()) -> None:
+        self.next = rt.items(next, "next")
+        self.hint = hint
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20008  # ZE_STRUCTURE_TYPE_POWER_SAVING_HINT_EXP_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.hint = rt.uint32(self.hint, f"{name}.hint")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.hint = int(c.hint)
 
 
 class Context(rt.Handle):
@@ -39,6 +121,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps driver alive.
 
@@ -50,7 +133,7 @@ class Context(rt.Handle):
         c_desc = rt.struct_pointer(desc, ze.ContextDesc, "desc", lib)
         c_context = ffi.new("ze_context_handle_t *")
         status = lib.zeContextCreate(c_driver.pointer, c_desc.pointer, c_context)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeContextCreate")
         self._attach(c_context[0], lib, c_driver)
 
@@ -66,6 +149,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -80,10 +164,11 @@ class Context(rt.Handle):
         status = lib.zeCommandListCreateImmediate(
             c_context.pointer, c_device.pointer, c_desc.pointer, c_command_list
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeCommandListCreateImmediate")
         command_list = ze.CommandList._own(c_command_list[0], lib, c_context)
-        extras.work.note_immediate(command_list, c_desc)
+        rt.resource(command_list).enter("immediate")
+        hooks.work.note_immediate(command_list, c_desc)
         return command_list
 
     def event_counter_based_create(
@@ -99,6 +184,7 @@ class Context(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object and desc alive.
 
@@ -112,10 +198,10 @@ class Context(rt.Handle):
         status = lib.zeEventCounterBasedCreate(
             c_context.pointer, c_device.pointer, c_desc.pointer, c_event
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeEventCounterBasedCreate")
         event = ze.Event._own(c_event[0], lib, c_context, c_desc)
-        extras.timestamps.note_counter_based(event, c_desc)
+        hooks.timestamps.note_counter_based(event, c_desc)
         return event
 
     def event_counter_based_open_ipc_handle(self, ipc: ze.IpcEventCounterBasedHandle) -> ze.Event:
@@ -130,6 +216,7 @@ class Context(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -140,7 +227,7 @@ class Context(rt.Handle):
         c_ipc = rt.struct_pointer(ipc, ze.IpcEventCounterBasedHandle, "ipc", lib)
         c_event = ffi.new("ze_event_handle_t *")
         status = lib.zeEventCounterBasedOpenIpcHandle(c_context.pointer, c_ipc.pointer[0], c_event)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeEventCounterBasedOpenIpcHandle")
         return ze.Event._own(
             c_event[0], lib, c_context, destroy="zeEventCounterBasedCloseIpcHandle"
@@ -157,6 +244,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -167,7 +255,7 @@ class Context(rt.Handle):
         c_ipc = rt.struct_pointer(ipc, ze.IpcEventPoolHandle, "ipc", lib)
         c_event_pool = ffi.new("ze_event_pool_handle_t *")
         status = lib.zeEventPoolOpenIpcHandle(c_context.pointer, c_ipc.pointer[0], c_event_pool)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeEventPoolOpenIpcHandle")
         return ze.EventPool._own(
             c_event_pool[0], lib, c_context, destroy="zeEventPoolCloseIpcHandle"
@@ -185,6 +273,7 @@ class Context(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventPoolPutIpcHandle. Added in version 1.6.
         """
@@ -192,7 +281,7 @@ class Context(rt.Handle):
         lib = c_context.lib
         c_ipc = rt.struct_pointer(ipc, ze.IpcEventPoolHandle, "ipc", lib)
         status = lib.zeEventPoolPutIpcHandle(c_context.pointer, c_ipc.pointer[0])
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeEventPoolPutIpcHandle")
 
     def evict_image(self, device: ze.Device, image: ze.Image) -> None:
@@ -204,6 +293,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeContextEvictImage. Added in version 1.0.
         """
@@ -212,7 +302,7 @@ class Context(rt.Handle):
         c_device = rt.use(device, ze.Device, "device", lib)
         c_image = rt.use(image, ze.Image, "image", lib)
         status = lib.zeContextEvictImage(c_context.pointer, c_device.pointer, c_image.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeContextEvictImage")
 
     def evict_memory(
@@ -228,6 +318,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeContextEvictMemory. Added in version 1.0.
         """
@@ -237,7 +328,7 @@ class Context(rt.Handle):
         c_ptr = rt.device_span(ptr, "ptr", lib)
         size = rt.byte_count(size, "size", ptr=c_ptr)
         status = lib.zeContextEvictMemory(c_context.pointer, c_device.pointer, c_ptr.pointer, size)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeContextEvictMemory")
 
     def get_status(self) -> None:
@@ -245,13 +336,14 @@ class Context(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeContextGetStatus. Added in version 1.0.
         """
         c_context = self._use()
         lib = c_context.lib
         status = lib.zeContextGetStatus(c_context.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeContextGetStatus")
 
     def image_get_alloc_properties_ext(
@@ -266,6 +358,7 @@ class Context(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeImageGetAllocPropertiesExt. Added in version 1.3.
         """
@@ -276,7 +369,7 @@ class Context(rt.Handle):
         status = lib.zeImageGetAllocPropertiesExt(
             c_context.pointer, c_image.pointer, c_image_alloc_properties.pointer
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeImageGetAllocPropertiesExt")
         return c_image_alloc_properties.read()[0]
 
@@ -293,6 +386,7 @@ class Context(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object and image alive.
 
@@ -303,15 +397,15 @@ class Context(rt.Handle):
         c_device = rt.use(device, ze.Device, "device", lib)
         c_desc = rt.struct_pointer(desc, ze.ImageDesc, "desc", lib)
         c_image = rt.use(image, ze.Image, "image", lib)
-        extras.images.check_desc(device, c_desc)
+        hooks.images.check_desc(device, c_desc)
         c_image_view = ffi.new("ze_image_handle_t *")
         status = lib.zeImageViewCreateExp(
             c_context.pointer, c_device.pointer, c_desc.pointer, c_image.pointer, c_image_view
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeImageViewCreateExp")
         image_view = ze.Image._own(c_image_view[0], lib, c_context, c_image)
-        extras.images.note_created(image_view, c_desc)
+        hooks.images.note_created(image_view, c_desc)
         return image_view
 
     def image_view_create_ext(
@@ -327,6 +421,7 @@ class Context(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object and image alive.
 
@@ -337,15 +432,15 @@ class Context(rt.Handle):
         c_device = rt.use(device, ze.Device, "device", lib)
         c_desc = rt.struct_pointer(desc, ze.ImageDesc, "desc", lib)
         c_image = rt.use(image, ze.Image, "image", lib)
-        extras.images.check_desc(device, c_desc)
+        hooks.images.check_desc(device, c_desc)
         c_image_view = ffi.new("ze_image_handle_t *")
         status = lib.zeImageViewCreateExt(
             c_context.pointer, c_device.pointer, c_desc.pointer, c_image.pointer, c_image_view
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeImageViewCreateExt")
         image_view = ze.Image._own(c_image_view[0], lib, c_context, c_image)
-        extras.images.note_created(image_view, c_desc)
+        hooks.images.note_created(image_view, c_desc)
         return image_view
 
     def make_image_resident(self, device: ze.Device, image: ze.Image) -> None:
@@ -357,6 +452,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeContextMakeImageResident. Added in version 1.0.
         """
@@ -367,7 +463,7 @@ class Context(rt.Handle):
         status = lib.zeContextMakeImageResident(
             c_context.pointer, c_device.pointer, c_image.pointer
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeContextMakeImageResident")
 
     def make_memory_resident(
@@ -383,6 +479,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeContextMakeMemoryResident. Added in version 1.0.
         """
@@ -394,7 +491,7 @@ class Context(rt.Handle):
         status = lib.zeContextMakeMemoryResident(
             c_context.pointer, c_device.pointer, c_ptr.pointer, size
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeContextMakeMemoryResident")
 
     def mem_alloc_device(
@@ -415,6 +512,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
         it.
@@ -431,14 +529,16 @@ class Context(rt.Handle):
         rt.require_nonzero(size, "size")
         rt.require_at_most(alignment, "alignment", 0x80000000)
         rt.require_power_of_two(alignment, "alignment")
-        extras.work.sweep()
+        hooks.work.sweep()
         c_pptr = ffi.new("void* *")
         status = lib.zeMemAllocDevice(
             c_context.pointer, c_device_desc.pointer, size, alignment, c_device.pointer, c_pptr
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeMemAllocDevice")
-        return extras.allocations.on_device(self, rt.address(c_pptr[0]), size, c_device_desc)
+        return rt.allocated(
+            api, rt.address(c_pptr[0]), size, c_context, c_device_desc, free="zeMemFree"
+        )
 
     def mem_alloc_host(
         self, size: int, *, host_desc: ze.HostMemAllocDesc | None = None, alignment: int = 0
@@ -452,6 +552,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
         it.
@@ -467,12 +568,20 @@ class Context(rt.Handle):
         rt.require_nonzero(size, "size")
         rt.require_at_most(alignment, "alignment", 0x80000000)
         rt.require_power_of_two(alignment, "alignment")
-        extras.work.sweep()
+        hooks.work.sweep()
         c_pptr = ffi.new("void* *")
         status = lib.zeMemAllocHost(c_context.pointer, c_host_desc.pointer, size, alignment, c_pptr)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeMemAllocHost")
-        return extras.allocations.reachable(self, rt.address(c_pptr[0]), size, c_host_desc)
+        return rt.allocated(
+            api,
+            rt.address(c_pptr[0]),
+            size,
+            c_context,
+            c_host_desc,
+            free="zeMemFree",
+            viewable=True,
+        )
 
     def mem_alloc_shared(
         self,
@@ -494,6 +603,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
         it.
@@ -512,7 +622,7 @@ class Context(rt.Handle):
         rt.require_nonzero(size, "size")
         rt.require_at_most(alignment, "alignment", 0x80000000)
         rt.require_power_of_two(alignment, "alignment")
-        extras.work.sweep()
+        hooks.work.sweep()
         c_pptr = ffi.new("void* *")
         status = lib.zeMemAllocShared(
             c_context.pointer,
@@ -523,11 +633,20 @@ class Context(rt.Handle):
             ffi.NULL if c_device is None else c_device.pointer,
             c_pptr,
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeMemAllocShared")
-        return extras.allocations.shared(
-            self, rt.address(c_pptr[0]), size, c_host_desc, c_device_desc
+        allocation = rt.allocated(
+            api,
+            rt.address(c_pptr[0]),
+            size,
+            c_context,
+            c_device_desc,
+            c_host_desc,
+            free="zeMemFree",
+            viewable=True,
         )
+        hooks.allocations.follow_views(allocation)
+        return allocation
 
     def mem_close_ipc_handle(self, ptr: ze.Allocation) -> None:
         """Close another process's allocation now, or raise InUseError.
@@ -538,16 +657,20 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.InUseError: Something still uses the memory.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: It frees ptr.
 
         In C: zeMemCloseIpcHandle. Added in version 1.0.
         """
         c_context = self._use()
         lib = c_context.lib
-        c_ptr = extras.allocations.surrender_opened(self, ptr)
+        c_ptr = rt.surrender_allocation(api, ptr, "ptr", c_context, "zeMemCloseIpcHandle")
         status = lib.zeMemCloseIpcHandle(c_context.pointer, c_ptr.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeMemCloseIpcHandle")
-        extras.allocations.disown(c_ptr)
+        rt.disown(c_ptr)
 
     def mem_free(self, ptr: ze.Allocation) -> None:
         """Free an allocation now. Unlike close(), it raises InUseError if anything still uses
@@ -559,16 +682,22 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.InUseError: Something still uses the memory.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: It frees ptr.
 
         In C: zeMemFree. Added in version 1.0.
         """
         c_context = self._use()
         lib = c_context.lib
-        c_ptr = extras.allocations.surrender(self, ptr)
+        c_ptr = rt.surrender_allocation(
+            api, ptr, "ptr", c_context, "zeMemFree", waits=hooks.allocations.blocks()
+        )
         status = lib.zeMemFree(c_context.pointer, c_ptr.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeMemFree")
-        extras.allocations.disown(c_ptr)
+        rt.disown(c_ptr)
 
     def mem_free_ext(self, mem_free_desc: ze.MemoryFreeExtDesc, ptr: ze.Allocation) -> None:
         """Like mem_free, and with BLOCKING_FREE it first waits for the commands that use it.
@@ -580,6 +709,10 @@ class Context(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.InUseError: Something still uses the memory.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: It frees ptr.
 
         In C: zeMemFreeExt. Added in version 1.3.
         """
@@ -588,11 +721,13 @@ class Context(rt.Handle):
         c_mem_free_desc = rt.struct_pointer(
             mem_free_desc, ze.MemoryFreeExtDesc, "mem_free_desc", lib
         )
-        c_ptr = extras.allocations.surrender(self, ptr, c_mem_free_desc)
+        c_ptr = rt.surrender_allocation(
+            api, ptr, "ptr", c_context, "zeMemFree", waits=hooks.allocations.blocks(c_mem_free_desc)
+        )
         status = lib.zeMemFreeExt(c_context.pointer, c_mem_free_desc.pointer, c_ptr.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeMemFreeExt")
-        extras.allocations.disown(c_ptr)
+        rt.disown(c_ptr)
 
     def mem_get_address_range(self, ptr: ze.Allocation) -> tuple[int, int]:
         """Get the address and the size of the whole allocation that this is part of.
@@ -603,6 +738,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeMemGetAddressRange. Added in version 1.0.
         """
@@ -612,7 +748,7 @@ class Context(rt.Handle):
         c_base = ffi.new("void* *")
         c_size = ffi.new("size_t *")
         status = lib.zeMemGetAddressRange(c_context.pointer, c_ptr.pointer, c_base, c_size)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeMemGetAddressRange")
         return rt.address(c_base[0]), int(c_size[0])
 
@@ -628,6 +764,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -641,7 +778,7 @@ class Context(rt.Handle):
         status = lib.zeMemGetAllocProperties(
             c_context.pointer, c_ptr.pointer, c_mem_alloc_properties.pointer, c_device
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeMemGetAllocProperties")
         device = ze.Device._borrow(c_device[0], lib) if c_device[0] else None
         return c_mem_alloc_properties.read()[0], device
@@ -660,6 +797,7 @@ class Context(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeMemGetAtomicAccessAttributeExp. Added in version 1.7.
         """
@@ -672,7 +810,7 @@ class Context(rt.Handle):
         status = lib.zeMemGetAtomicAccessAttributeExp(
             c_context.pointer, c_device.pointer, c_ptr.pointer, size, c_attr
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeMemGetAtomicAccessAttributeExp")
         return ze.MemoryAtomicAttrExpFlags.unchecked(c_attr[0])
 
@@ -688,6 +826,7 @@ class Context(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeMemGetFileDescriptorFromIpcHandleExp. Added in version 1.6.
         """
@@ -698,7 +837,7 @@ class Context(rt.Handle):
         status = lib.zeMemGetFileDescriptorFromIpcHandleExp(
             c_context.pointer, c_ipc_handle.pointer[0], c_handle
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeMemGetFileDescriptorFromIpcHandleExp")
         return int(c_handle[0])
 
@@ -711,6 +850,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeMemGetIpcHandle. Added in version 1.0.
         """
@@ -719,7 +859,7 @@ class Context(rt.Handle):
         c_ptr = rt.device_span(ptr, "ptr", lib)
         c_ipc_handle = ffi.new("ze_ipc_mem_handle_t *")
         status = lib.zeMemGetIpcHandle(c_context.pointer, c_ptr.pointer, c_ipc_handle)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeMemGetIpcHandle")
         return ze.IpcMemHandle._from_c(c_ipc_handle[0], lib)
 
@@ -730,6 +870,7 @@ class Context(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeMemGetIpcHandleFromFileDescriptorExp. Added in version 1.6.
         """
@@ -738,7 +879,7 @@ class Context(rt.Handle):
         handle = rt.uint64(handle, "handle")
         c_ipc_handle = ffi.new("ze_ipc_mem_handle_t *")
         status = lib.zeMemGetIpcHandleFromFileDescriptorExp(c_context.pointer, handle, c_ipc_handle)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeMemGetIpcHandleFromFileDescriptorExp")
         return ze.IpcMemHandle._from_c(c_ipc_handle[0], lib)
 
@@ -755,6 +896,7 @@ class Context(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeMemGetIpcHandleWithProperties. Added in version 1.15.
         """
@@ -766,7 +908,7 @@ class Context(rt.Handle):
         status = lib.zeMemGetIpcHandleWithProperties(
             c_context.pointer, c_ptr.pointer, c_next.pointer, c_ipc_handle
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeMemGetIpcHandleWithProperties")
         return ze.IpcMemHandle._from_c(c_ipc_handle[0], lib)
 
@@ -782,6 +924,7 @@ class Context(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeMemGetPitchFor2dImage. Added in version 1.9.
         """
@@ -794,7 +937,7 @@ class Context(rt.Handle):
         rt.require_nonzero(element_size_in_bytes, "element_size_in_bytes")
         rt.require_at_most(element_size_in_bytes, "element_size_in_bytes", 0x10)
         rt.require_power_of_two(element_size_in_bytes, "element_size_in_bytes")
-        extras.images.check_plane(device, image_width, image_height)
+        hooks.images.check_plane(device, image_width, image_height)
         c_row_pitch = ffi.new("size_t *")
         status = lib.zeMemGetPitchFor2dImage(
             c_context.pointer,
@@ -804,7 +947,7 @@ class Context(rt.Handle):
             element_size_in_bytes,
             c_row_pitch,
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeMemGetPitchFor2dImage")
         return int(c_row_pitch[0])
 
@@ -821,6 +964,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
         it.
@@ -836,9 +980,9 @@ class Context(rt.Handle):
         status = lib.zeMemOpenIpcHandle(
             c_context.pointer, c_device.pointer, c_handle.pointer[0], flags, c_pptr
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeMemOpenIpcHandle")
-        return extras.allocations.opened(self, rt.address(c_pptr[0]))
+        return hooks.allocations.opened(self, rt.address(c_pptr[0]))
 
     def mem_put_ipc_handle(self, handle: ze.IpcMemHandle) -> None:
         """Give back a token, and what the driver holds for it.
@@ -849,6 +993,7 @@ class Context(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeMemPutIpcHandle. Added in version 1.6.
         """
@@ -856,7 +1001,7 @@ class Context(rt.Handle):
         lib = c_context.lib
         c_handle = rt.struct_pointer(handle, ze.IpcMemHandle, "handle", lib)
         status = lib.zeMemPutIpcHandle(c_context.pointer, c_handle.pointer[0])
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeMemPutIpcHandle")
 
     def mem_set_atomic_access_attribute_exp(
@@ -878,6 +1023,7 @@ class Context(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeMemSetAtomicAccessAttributeExp. Added in version 1.7.
         """
@@ -890,7 +1036,7 @@ class Context(rt.Handle):
         status = lib.zeMemSetAtomicAccessAttributeExp(
             c_context.pointer, c_device.pointer, c_ptr.pointer, size, attr
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeMemSetAtomicAccessAttributeExp")
 
     def physical_mem_get_properties(
@@ -905,6 +1051,7 @@ class Context(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zePhysicalMemGetProperties. Added in version 1.15.
         """
@@ -915,7 +1062,7 @@ class Context(rt.Handle):
         status = lib.zePhysicalMemGetProperties(
             c_context.pointer, c_physical_mem.pointer, c_mem_properties.pointer
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zePhysicalMemGetProperties")
         return c_mem_properties.read()[0]
 
@@ -928,6 +1075,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeContextSystemBarrier. Added in version 1.0.
         """
@@ -935,7 +1083,7 @@ class Context(rt.Handle):
         lib = c_context.lib
         c_device = rt.use(device, ze.Device, "device", lib)
         status = lib.zeContextSystemBarrier(c_context.pointer, c_device.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeContextSystemBarrier")
 
     def virtual_mem_free(self, ptr: ze.Allocation) -> None:
@@ -947,18 +1095,23 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.InUseError: Something still uses the memory.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: It frees ptr.
 
         In C: zeVirtualMemFree. Added in version 1.0.
         """
         c_context = self._use()
         lib = c_context.lib
-        c_ptr = extras.allocations.surrender_reserved(self, ptr)
+        c_ptr = rt.surrender_allocation(api, ptr, "ptr", c_context, "zeVirtualMemFree")
         size = c_ptr.nbytes
         rt.require_nonzero(size, "the length of ptr")
+        hooks.allocations.unmap_all(c_ptr)
         status = lib.zeVirtualMemFree(c_context.pointer, c_ptr.pointer, size)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeVirtualMemFree")
-        extras.allocations.disown(c_ptr)
+        rt.disown(c_ptr)
 
     def virtual_mem_get_access_attribute(
         self, ptr: ze.Allocation, *, size: int | None = None
@@ -972,6 +1125,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeVirtualMemGetAccessAttribute. Added in version 1.0.
         """
@@ -980,13 +1134,13 @@ class Context(rt.Handle):
         c_ptr = rt.device_span(ptr, "ptr", lib)
         size = rt.byte_count(size, "size", ptr=c_ptr)
         rt.require_nonzero(size, "size")
-        extras.allocations.require_reserved(c_ptr)
+        rt.require_freed_by(c_ptr, "ptr", "zeVirtualMemFree")
         c_access = ffi.new("ze_memory_access_attribute_t *")
         c_out_size = ffi.new("size_t *")
         status = lib.zeVirtualMemGetAccessAttribute(
             c_context.pointer, c_ptr.pointer, size, c_access, c_out_size
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeVirtualMemGetAccessAttribute")
         return ze.MemoryAccessAttribute.unchecked(c_access[0]), int(c_out_size[0])
 
@@ -1009,6 +1163,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeVirtualMemMap. Added in version 1.0.
         """
@@ -1020,13 +1175,13 @@ class Context(rt.Handle):
         access = rt.known_member(access, "access", ze.MemoryAccessAttribute, rt.uint32)
         size = rt.byte_count(size, "size", ptr=c_ptr)
         rt.require_nonzero(size, "size")
-        extras.allocations.require_reserved(c_ptr)
+        rt.require_freed_by(c_ptr, "ptr", "zeVirtualMemFree")
         status = lib.zeVirtualMemMap(
             c_context.pointer, c_ptr.pointer, size, c_physical_memory.pointer, offset, access
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeVirtualMemMap")
-        extras.allocations.note_mapped(c_ptr, size, physical_memory)
+        hooks.allocations.note_mapped(c_ptr, size, physical_memory)
 
     def virtual_mem_query_page_size(self, device: ze.Device, size: int) -> int:
         """Tell the page size to which a range of this size must be aligned.
@@ -1037,6 +1192,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeVirtualMemQueryPageSize. Added in version 1.0.
         """
@@ -1050,7 +1206,7 @@ class Context(rt.Handle):
         status = lib.zeVirtualMemQueryPageSize(
             c_context.pointer, c_device.pointer, size, c_pagesize
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeVirtualMemQueryPageSize")
         return int(c_pagesize[0])
 
@@ -1065,6 +1221,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
         it.
@@ -1081,9 +1238,18 @@ class Context(rt.Handle):
         status = lib.zeVirtualMemReserve(
             c_context.pointer, ffi.cast("const void*", start), size, c_pptr
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeVirtualMemReserve")
-        return extras.allocations.reserved(self, rt.address(c_pptr[0]), size)
+        allocation = rt.allocated(
+            api,
+            rt.address(c_pptr[0]),
+            size,
+            c_context,
+            free="zeVirtualMemFree",
+            free_takes_size=True,
+        )
+        hooks.allocations.note_reserved(allocation)
+        return allocation
 
     def virtual_mem_set_access_attribute(
         self, ptr: ze.Allocation, access: ze.MemoryAccessAttribute | int, *, size: int | None = None
@@ -1097,6 +1263,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeVirtualMemSetAccessAttribute. Added in version 1.0.
         """
@@ -1106,9 +1273,9 @@ class Context(rt.Handle):
         access = rt.known_member(access, "access", ze.MemoryAccessAttribute, rt.uint32)
         size = rt.byte_count(size, "size", ptr=c_ptr)
         rt.require_nonzero(size, "size")
-        extras.allocations.require_reserved(c_ptr)
+        rt.require_freed_by(c_ptr, "ptr", "zeVirtualMemFree")
         status = lib.zeVirtualMemSetAccessAttribute(c_context.pointer, c_ptr.pointer, size, access)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeVirtualMemSetAccessAttribute")
 
     def virtual_mem_unmap(self, ptr: ze.Allocation, *, size: int | None = None) -> None:
@@ -1121,6 +1288,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeVirtualMemUnmap. Added in version 1.0.
         """
@@ -1129,8 +1297,8 @@ class Context(rt.Handle):
         c_ptr = rt.device_span(ptr, "ptr", lib)
         size = rt.byte_count(size, "size", ptr=c_ptr)
         rt.require_nonzero(size, "size")
-        extras.allocations.require_reserved(c_ptr)
+        rt.require_freed_by(c_ptr, "ptr", "zeVirtualMemFree")
         status = lib.zeVirtualMemUnmap(c_context.pointer, c_ptr.pointer, size)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeVirtualMemUnmap")
-        extras.allocations.note_unmapped(c_ptr, size)
+        hooks.allocations.note_unmapped(c_ptr, size)

@@ -9,6 +9,55 @@ from typing_extensions import Buffer
 from kernelbind import runtime as rt
 from kernelbind import ze
 
+class ContextFlags(rt.OpenFlags):
+    """Options for a context. None has a meaning yet.
+
+    In C: ze_context_flags_t. Added in version 1.0.
+    """
+
+    TBD = 0x1
+
+class PowerSavingHintType(rt.OpenEnum):
+    """The ends of the scale from no power saving to the most.
+
+    In C: ze_power_saving_hint_type_t. Added in version 1.2.
+    """
+
+    MIN = 0
+    MAX = 100
+
+class ContextDesc(rt.Struct):
+    """How to create a context.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_context_desc_t. Added in version 1.0.
+    """
+
+    __slots__ = ("flags", "next")
+    flags: ze.ContextFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, flags: ze.ContextFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class ContextPowerSavingHintExpDesc(rt.Struct):
+    """How much speed a context's work may trade for power.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_context_power_saving_hint_exp_desc_t. Added in version 1.2.
+    """
+
+    __slots__ = ("hint", "next")
+    hint: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, hint: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+
 class Context(rt.Handle):
     """The owner of memory, modules, queues and events.
 
@@ -27,6 +76,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps driver alive.
 
@@ -45,6 +95,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -64,6 +115,7 @@ class Context(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object and desc alive.
 
@@ -82,6 +134,7 @@ class Context(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -99,6 +152,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -117,6 +171,7 @@ class Context(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventPoolPutIpcHandle. Added in version 1.6.
         """
@@ -130,6 +185,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeContextEvictImage. Added in version 1.0.
         """
@@ -147,6 +203,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeContextEvictMemory. Added in version 1.0.
         """
@@ -156,6 +213,7 @@ class Context(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeContextGetStatus. Added in version 1.0.
         """
@@ -172,6 +230,7 @@ class Context(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeImageGetAllocPropertiesExt. Added in version 1.3.
         """
@@ -189,6 +248,7 @@ class Context(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object and image alive.
 
@@ -208,6 +268,7 @@ class Context(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object and image alive.
 
@@ -223,6 +284,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeContextMakeImageResident. Added in version 1.0.
         """
@@ -240,6 +302,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeContextMakeMemoryResident. Added in version 1.0.
         """
@@ -262,6 +325,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
         it.
@@ -281,6 +345,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
         it.
@@ -308,6 +373,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
         it.
@@ -324,6 +390,10 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.InUseError: Something still uses the memory.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: It frees ptr.
 
         In C: zeMemCloseIpcHandle. Added in version 1.0.
         """
@@ -338,6 +408,10 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.InUseError: Something still uses the memory.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: It frees ptr.
 
         In C: zeMemFree. Added in version 1.0.
         """
@@ -352,6 +426,10 @@ class Context(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.InUseError: Something still uses the memory.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: It frees ptr.
 
         In C: zeMemFreeExt. Added in version 1.3.
         """
@@ -365,6 +443,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeMemGetAddressRange. Added in version 1.0.
         """
@@ -381,6 +460,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -401,6 +481,7 @@ class Context(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeMemGetAtomicAccessAttributeExp. Added in version 1.7.
         """
@@ -417,6 +498,7 @@ class Context(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeMemGetFileDescriptorFromIpcHandleExp. Added in version 1.6.
         """
@@ -430,6 +512,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeMemGetIpcHandle. Added in version 1.0.
         """
@@ -441,6 +524,7 @@ class Context(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeMemGetIpcHandleFromFileDescriptorExp. Added in version 1.6.
         """
@@ -458,6 +542,7 @@ class Context(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeMemGetIpcHandleWithProperties. Added in version 1.15.
         """
@@ -474,6 +559,7 @@ class Context(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeMemGetPitchFor2dImage. Added in version 1.9.
         """
@@ -491,6 +577,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
         it.
@@ -507,6 +594,7 @@ class Context(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeMemPutIpcHandle. Added in version 1.6.
         """
@@ -530,6 +618,7 @@ class Context(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeMemSetAtomicAccessAttributeExp. Added in version 1.7.
         """
@@ -546,6 +635,7 @@ class Context(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zePhysicalMemGetProperties. Added in version 1.15.
         """
@@ -559,6 +649,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeContextSystemBarrier. Added in version 1.0.
         """
@@ -572,6 +663,10 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.InUseError: Something still uses the memory.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: It frees ptr.
 
         In C: zeVirtualMemFree. Added in version 1.0.
         """
@@ -588,6 +683,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeVirtualMemGetAccessAttribute. Added in version 1.0.
         """
@@ -611,6 +707,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeVirtualMemMap. Added in version 1.0.
         """
@@ -624,6 +721,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeVirtualMemQueryPageSize. Added in version 1.0.
         """
@@ -639,6 +737,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
         it.
@@ -658,6 +757,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeVirtualMemSetAccessAttribute. Added in version 1.0.
         """
@@ -672,6 +772,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeVirtualMemUnmap. Added in version 1.0.
         """

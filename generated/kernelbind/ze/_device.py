@@ -7,14 +7,2302 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-import kernelbind.extras.ze as extras
+import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
 
 if TYPE_CHECKING:
-    pass
+    from typing_extensions import Buffer
+
+
+class CacheExtRegion(rt.OpenEnum):
+    """The parts of a cache.
+
+    In C: ze_cache_ext_region_t. Added in version 1.2.
+    """
+
+    ZE_CACHE_REGION_DEFAULT = 0
+    ZE_CACHE_RESERVE_REGION = 1
+    ZE_CACHE_NON_RESERVED_REGION = 2
+    DEFAULT = 0
+    RESERVED = 1
+    NON_RESERVED = 2
+
+
+class BandwidthUnit(rt.OpenEnum):
+    """The units of bandwidth.
+
+    In C: ze_bandwidth_unit_t. Added in version 1.4.
+    """
+
+    UNKNOWN = 0
+    BYTES_PER_NANOSEC = 1
+    BYTES_PER_CLOCK = 2
+
+
+class LatencyUnit(rt.OpenEnum):
+    """The units of latency.
+
+    In C: ze_latency_unit_t. Added in version 1.4.
+    """
+
+    UNKNOWN = 0
+    NANOSEC = 1
+    CLOCK = 2
+    HOP = 3
+
+
+class DeviceType(rt.OpenEnum):
+    """The kinds of device.
+
+    In C: ze_device_type_t. Added in version 1.0.
+    """
+
+    GPU = 1
+    CPU = 2
+    FPGA = 3
+    MCA = 4
+    VPU = 5
+
+
+class DevicePropertyFlags(rt.OpenFlags):
+    """Traits of a device.
+
+    In C: ze_device_property_flags_t. Added in version 1.0.
+    """
+
+    INTEGRATED = 0x1
+    SUBDEVICE = 0x2
+    ECC = 0x4
+    ONDEMANDPAGING = 0x8
+
+
+class DeviceDpCapabilityFlags(rt.OpenFlags):
+    """The kinds of dot-product instruction.
+
+    In C: ze_device_dp_capability_flags_t. Added in version 1.16.
+    """
+
+    DEVICE_NON_SYSTOLIC_DPA4_SIMD_ALL = 0x1
+    DEVICE_SYSTOLIC_DPAS_SIMD8 = 0x2
+    DEVICE_SYSTOLIC_DPAS_SIMD16 = 0x4
+    DEVICE_SYSTOLIC_BDPAS_SIMD16 = 0x8
+    DEVICE_SYSTOLIC_DPAS_DEPTH4 = 0x10
+    DEVICE_SYSTOLIC_DPAS_DEPTH8 = 0x20
+    DEVICE_SYSTOLIC_BDPAS_DEPTH8 = 0x40
+    DEVICE_SYSTOLIC_OUTPUT_MATRIX_ROWCOUNT_UPTO8 = 0x80
+    DEVICE_SYSTOLIC_OUTPUT_MATRIX_ROWCOUNT_FIXED8 = 0x100
+
+
+class DeviceInputDataTypeFlags(rt.OpenFlags):
+    """The types that a dot-product instruction takes.
+
+    In C: ze_device_input_data_type_flags_t. Added in version 1.16.
+    """
+
+    DEVICE_INPUT_DATA_TYPE_NONE = 0x1
+    ZE_DEVICE_INPUT_DATA_INT8_PACK4_PER_SIMD_LANE = 0x2
+    DEVICE_INPUT_DATA_INT4_PACK8_PER_SIMD_LANE = 0x4
+    DEVICE_INPUT_DATA_INT2_PACK8_PER_SIMD_LANE = 0x8
+    DEVICE_INPUT_DATA_TF32_PACK1_PER_SIMD_LANE = 0x10
+    DEVICE_INPUT_DATA_FP16_PACK2_PER_SIMD_LANE = 0x20
+    DEVICE_INPUT_DATA_BF16_PACK2_PER_SIMD_LANE = 0x40
+    DEVICE_INPUT_DATA_FP8_PACK4_PER_SIMD_LANE = 0x80
+    DEVICE_INPUT_DATA_BF8_PACK4_PER_SIMD_LANE = 0x100
+    DEVICE_INPUT_DATA_E2M1_PACK8_PER_SIMD_LANE = 0x200
+    DEVICE_INPUT_DATA_E3M0_PACK8_PER_SIMD_LANE = 0x400
+    DEVICE_INPUT_DATA_INT8_PACK4_PER_SIMD_LANE = 0x800
+    DEVICE_INPUT_DATA_SCALING_UINT8 = 0x1000
+    DEVICE_INPUT_DATA_SCALING_UE5M3 = 0x2000
+    DEVICE_INPUT_DATA_SCALING_UE4M3 = 0x4000
+
+
+class DeviceOutputDataTypeFlags(rt.OpenFlags):
+    """The types that a dot-product instruction gives.
+
+    In C: ze_device_output_data_type_flags_t. Added in version 1.16.
+    """
+
+    DEVICE_OUTPUT_DATA_INT32 = 0x1
+    DEVICE_OUTPUT_DATA_FP32 = 0x2
+    DEVICE_OUTPUT_DATA_FP16 = 0x4
+    DEVICE_OUTPUT_DATA_BF16 = 0x8
+
+
+class DeviceModuleFlags(rt.OpenFlags):
+    """The optional types and operations that kernels may use.
+
+    In C: ze_device_module_flags_t. Added in version 1.0.
+    """
+
+    FP16 = 0x1
+    FP64 = 0x2
+    INT64_ATOMICS = 0x4
+    DP4A = 0x8
+
+
+class DeviceFpFlags(rt.OpenFlags):
+    """How a device treats one floating-point type.
+
+    In C: ze_device_fp_flags_t. Added in version 1.0.
+    """
+
+    DENORM = 0x1
+    INF_NAN = 0x2
+    ROUND_TO_NEAREST = 0x4
+    ROUND_TO_ZERO = 0x8
+    ROUND_TO_INF = 0x10
+    FMA = 0x20
+    ROUNDED_DIVIDE_SQRT = 0x40
+    SOFT_FLOAT = 0x80
+
+
+class CommandQueueGroupPropertyFlags(rt.OpenFlags):
+    """What a group of queues can run.
+
+    In C: ze_command_queue_group_property_flags_t. Added in version 1.0.
+    """
+
+    COMPUTE = 0x1
+    COPY = 0x2
+    COOPERATIVE_KERNELS = 0x4
+    METRICS = 0x8
+
+
+class DeviceMemoryPropertyFlags(rt.OpenFlags):
+    """Traits of a memory. None has a meaning yet.
+
+    In C: ze_device_memory_property_flags_t. Added in version 1.0.
+    """
+
+    TBD = 0x1
+
+
+class MemoryAccessCapFlags(rt.OpenFlags):
+    """What a device can do with one kind of allocation.
+
+    In C: ze_memory_access_cap_flags_t. Added in version 1.0.
+    """
+
+    RW = 0x1
+    ATOMIC = 0x2
+    CONCURRENT = 0x4
+    CONCURRENT_ATOMIC = 0x8
+
+
+class DeviceCachePropertyFlags(rt.OpenFlags):
+    """Traits of a cache.
+
+    In C: ze_device_cache_property_flags_t. Added in version 1.0.
+    """
+
+    USER_CONTROL = 0x1
+
+
+class DeviceP2PPropertyFlags(rt.OpenFlags):
+    """The kinds of access between devices.
+
+    In C: ze_device_p2p_property_flags_t. Added in version 1.0.
+    """
+
+    ACCESS = 0x1
+    ATOMICS = 0x2
+
+
+class DeviceEventPropertiesFlags(rt.OpenFlags):
+    """The features of counter-based events.
+
+    In C: ze_device_event_properties_flags_t. Added in version 1.15.
+    """
+
+    COUNTER_BASED_EXTERNAL_AGGREGATE_STORAGE = 0x1
+    COUNTER_BASED_IPC = 0x2
+    COUNTER_BASED_EXTERNAL_SYNC_ALLOCATION = 0x4
+    COUNTER_BASED_EXTERNAL_INTERRUPT_WAIT = 0x8
+
+
+class ValidateRuntimeRequirementsResult(rt.OpenEnum):
+    """Whether a device meets saved requirements.
+
+    In C: ze_validate_runtime_requirements_result_t. Added in version 1.16.
+    """
+
+    NOT_APPLICABLE = 0
+    REQUIREMENTS_MET = 1
+    REQUIREMENTS_MET_RECOMPILATION_ADVISABLE = 2
+    REQUIREMENTS_NOT_MET = 3
+
+
+class DeviceFpAtomicExtFlags(rt.OpenFlags):
+    """The atomic operations on one floating-point type.
+
+    In C: ze_device_fp_atomic_ext_flags_t. Added in version 1.1.
+    """
+
+    GLOBAL_LOAD_STORE = 0x1
+    GLOBAL_ADD = 0x2
+    GLOBAL_MIN_MAX = 0x4
+    LOCAL_LOAD_STORE = 0x10000
+    LOCAL_ADD = 0x20000
+    LOCAL_MIN_MAX = 0x40000
+
+
+class DeviceMemoryExtType(rt.OpenEnum):
+    """The technologies of memory.
+
+    In C: ze_device_memory_ext_type_t. Added in version 1.4.
+    """
+
+    HBM = 0
+    HBM2 = 1
+    DDR = 2
+    DDR2 = 3
+    DDR3 = 4
+    DDR4 = 5
+    DDR5 = 6
+    LPDDR = 7
+    LPDDR3 = 8
+    LPDDR4 = 9
+    LPDDR5 = 10
+    SRAM = 11
+    L1 = 12
+    L3 = 13
+    GRF = 14
+    SLM = 15
+    GDDR4 = 16
+    GDDR5 = 17
+    GDDR5X = 18
+    GDDR6 = 19
+    GDDR6X = 20
+    GDDR7 = 21
+    HBM2E = 22
+    HBM3 = 23
+    HBM3E = 24
+    HBM4 = 25
+    LPDDR5X = 26
+    LPDDR6 = 27
+
+
+class DeviceReadonlyMemoryCapability(rt.OpenEnum):
+    """How strictly a device treats read-only pages.
+
+    In C: ze_device_readonly_memory_capability_t. Added in version 1.17.
+    """
+
+    NONE = 0
+    HINT = 1
+    ENFORCED = 2
+
+
+class DeviceP2PBandwidthExpProperties(rt.Struct):
+    """The bandwidth and latency between two devices.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_p2p_bandwidth_exp_properties_t. Added in version 1.4.
+    """
+
+    __slots__ = _fields = (
+        "logical_bandwidth",
+        "physical_bandwidth",
+        "bandwidth_unit",
+        "logical_latency",
+        "physical_latency",
+        "latency_unit",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "ze_device_p2p_bandwidth_exp_properties_t"
+    _link = "pNext"
+    _extends = ("ze_device_p2p_properties_t",)
+    logical_bandwidth: int
+    physical_bandwidth: int
+    bandwidth_unit: ze.BandwidthUnit
+    logical_latency: int
+    physical_latency: int
+    latency_unit: ze.LatencyUnit
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        logical_bandwidth: int = 0,
+        physical_bandwidth: int = 0,
+        bandwidth_unit: ze.BandwidthUnit | int = 0,
+        logical_latency: int = 0,
+        physical_latency: int = 0,
+        latency_unit: ze.LatencyUnit | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.logical_bandwidth = logical_bandwidth
+        self.physical_bandwidth = physical_bandwidth
+        self.bandwidth_unit = ze.BandwidthUnit(
+            rt.member(bandwidth_unit, "bandwidth_unit", ze.BandwidthUnit, rt.uint32)
+        )
+        self.logical_latency = logical_latency
+        self.physical_latency = physical_latency
+        self.latency_unit = ze.LatencyUnit(
+            rt.member(latency_unit, "latency_unit", ze.LatencyUnit, rt.uint32)
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x2000A  # ZE_STRUCTURE_TYPE_DEVICE_P2P_BANDWIDTH_EXP_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.logicalBandwidth = rt.uint32(self.logical_bandwidth, f"{name}.logical_bandwidth")
+        c.physicalBandwidth = rt.uint32(self.physical_bandwidth, f"{name}.physical_bandwidth")
+        c.bandwidthUnit = rt.known_member(
+            self.bandwidth_unit, f"{name}.bandwidth_unit", ze.BandwidthUnit, rt.uint32
+        )
+        c.logicalLatency = rt.uint32(self.logical_latency, f"{name}.logical_latency")
+        c.physicalLatency = rt.uint32(self.physical_latency, f"{name}.physical_latency")
+        c.latencyUnit = rt.known_member(
+            self.latency_unit, f"{name}.latency_unit", ze.LatencyUnit, rt.uint32
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.logical_bandwidth = int(c.logicalBandwidth)
+        self.physical_bandwidth = int(c.physicalBandwidth)
+        self.bandwidth_unit = ze.BandwidthUnit.unchecked(c.bandwidthUnit)
+        self.logical_latency = int(c.logicalLatency)
+        self.physical_latency = int(c.physicalLatency)
+        self.latency_unit = ze.LatencyUnit.unchecked(c.latencyUnit)
+
+
+class CopyBandwidthExpProperties(rt.Struct):
+    """How fast a group of queues copies.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_copy_bandwidth_exp_properties_t. Added in version 1.4.
+    """
+
+    __slots__ = _fields = ("copy_bandwidth", "copy_bandwidth_unit", "next")
+    _ffi = ffi
+    _c_type = "ze_copy_bandwidth_exp_properties_t"
+    _link = "pNext"
+    _extends = ("ze_command_queue_group_properties_t",)
+    copy_bandwidth: int
+    copy_bandwidth_unit: ze.BandwidthUnit
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        copy_bandwidth: int = 0,
+        copy_bandwidth_unit: ze.BandwidthUnit | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.copy_bandwidth = copy_bandwidth
+        self.copy_bandwidth_unit = ze.BandwidthUnit(
+            rt.member(copy_bandwidth_unit, "copy_bandwidth_unit", ze.BandwidthUnit, rt.uint32)
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20009  # ZE_STRUCTURE_TYPE_COPY_BANDWIDTH_EXP_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.copyBandwidth = rt.uint32(self.copy_bandwidth, f"{name}.copy_bandwidth")
+        c.copyBandwidthUnit = rt.known_member(
+            self.copy_bandwidth_unit, f"{name}.copy_bandwidth_unit", ze.BandwidthUnit, rt.uint32
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.copy_bandwidth = int(c.copyBandwidth)
+        self.copy_bandwidth_unit = ze.BandwidthUnit.unchecked(c.copyBandwidthUnit)
+
+
+class DeviceCacheLineSizeExt(rt.Struct):
+    """The size of a cache's lines.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_cache_line_size_ext_t. Added in version 1.13.
+    """
+
+    __slots__ = _fields = ("cache_line_size", "next")
+    _ffi = ffi
+    _c_type = "ze_device_cache_line_size_ext_t"
+    _link = "pNext"
+    _extends = ("ze_device_cache_properties_t",)
+    cache_line_size: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, cache_line_size: int = 0, next: Iterable[rt.Struct] = ()) -> None:
+        self.next = rt.items(next, "next")
+        self.cache_line_size = cache_line_size
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20028  # ZE_STRUCTURE_TYPE_DEVICE_CACHELINE_SIZE_EXT
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.cacheLineSize = rt.size(self.cache_line_size, f"{name}.cache_line_size")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.cache_line_size = int(c.cacheLineSize)
+
+
+class CacheReservationExtDesc(rt.Struct):
+    """How much of a cache can be set aside.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_cache_reservation_ext_desc_t. Added in version 1.2.
+    """
+
+    __slots__ = _fields = ("max_cache_reservation_size", "next")
+    _ffi = ffi
+    _c_type = "ze_cache_reservation_ext_desc_t"
+    _link = "pNext"
+    _extends = ("ze_device_cache_properties_t",)
+    max_cache_reservation_size: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, max_cache_reservation_size: int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.max_cache_reservation_size = max_cache_reservation_size
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x10004  # ZE_STRUCTURE_TYPE_CACHE_RESERVATION_EXT_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.maxCacheReservationSize = rt.size(
+            self.max_cache_reservation_size, f"{name}.max_cache_reservation_size"
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.max_cache_reservation_size = int(c.maxCacheReservationSize)
+
+
+class DeviceUuid(rt.Struct):
+    """The bytes that identify a device.
+
+    In C: ze_device_uuid_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("id",)
+    _ffi = ffi
+    _c_type = "ze_device_uuid_t"
+    id: bytes
+
+    def __init__(self, *, id: Buffer | None = None) -> None:
+        self.id = bytes(16) if id is None else rt.fixed_bytes(id, "id", 16)
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.id = rt.fixed_bytes(self.id, f"{name}.id", 16)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.id = rt.array_bytes(c.id)
+
+
+class DeviceProperties(rt.Struct):
+    """A device's name, kind and size.
+
+    Args:
+        timer_resolution: The nanoseconds in one tick of the device's timer.
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = (
+        "type",
+        "vendor_id",
+        "device_id",
+        "flags",
+        "subdevice_id",
+        "core_clock_rate",
+        "max_mem_alloc_size",
+        "max_hardware_contexts",
+        "max_command_queue_priority",
+        "num_threads_per_eu",
+        "physical_eu_simd_width",
+        "num_eus_per_subslice",
+        "num_subslices_per_slice",
+        "num_slices",
+        "timer_resolution",
+        "timestamp_valid_bits",
+        "kernel_timestamp_valid_bits",
+        "uuid",
+        "name",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "ze_device_properties_t"
+    _link = "pNext"
+    type: ze.DeviceType
+    vendor_id: int
+    device_id: int
+    flags: ze.DevicePropertyFlags
+    subdevice_id: int
+    core_clock_rate: int
+    max_mem_alloc_size: int
+    max_hardware_contexts: int
+    max_command_queue_priority: int
+    num_threads_per_eu: int
+    physical_eu_simd_width: int
+    num_eus_per_subslice: int
+    num_subslices_per_slice: int
+    num_slices: int
+    timer_resolution: int
+    timestamp_valid_bits: int
+    kernel_timestamp_valid_bits: int
+    uuid: ze.DeviceUuid
+    name: str
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        type: ze.DeviceType | int = 0,
+        vendor_id: int = 0,
+        device_id: int = 0,
+        flags: ze.DevicePropertyFlags | int = 0,
+        subdevice_id: int = 0,
+        core_clock_rate: int = 0,
+        max_mem_alloc_size: int = 0,
+        max_hardware_contexts: int = 0,
+        max_command_queue_priority: int = 0,
+        num_threads_per_eu: int = 0,
+        physical_eu_simd_width: int = 0,
+        num_eus_per_subslice: int = 0,
+        num_subslices_per_slice: int = 0,
+        num_slices: int = 0,
+        timer_resolution: int = 0,
+        timestamp_valid_bits: int = 0,
+        kernel_timestamp_valid_bits: int = 0,
+        uuid: ze.DeviceUuid | None = None,
+        name: str | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.type = ze.DeviceType(rt.member(type, "type", ze.DeviceType, rt.uint32))
+        self.vendor_id = vendor_id
+        self.device_id = device_id
+        self.flags = ze.DevicePropertyFlags(
+            rt.member(flags, "flags", ze.DevicePropertyFlags, rt.uint32)
+        )
+        self.subdevice_id = subdevice_id
+        self.core_clock_rate = core_clock_rate
+        self.max_mem_alloc_size = max_mem_alloc_size
+        self.max_hardware_contexts = max_hardware_contexts
+        self.max_command_queue_priority = max_command_queue_priority
+        self.num_threads_per_eu = num_threads_per_eu
+        self.physical_eu_simd_width = physical_eu_simd_width
+        self.num_eus_per_subslice = num_eus_per_subslice
+        self.num_subslices_per_slice = num_subslices_per_slice
+        self.num_slices = num_slices
+        self.timer_resolution = timer_resolution
+        self.timestamp_valid_bits = timestamp_valid_bits
+        self.kernel_timestamp_valid_bits = kernel_timestamp_valid_bits
+        self.uuid = ze.DeviceUuid() if uuid is None else uuid
+        self.name = "" if name is None else name
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x3  # ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.type = rt.known_member(self.type, f"{name}.type", ze.DeviceType, rt.uint32)
+        c.vendorId = rt.uint32(self.vendor_id, f"{name}.vendor_id")
+        c.deviceId = rt.uint32(self.device_id, f"{name}.device_id")
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.DevicePropertyFlags, rt.uint32)
+        c.subdeviceId = rt.uint32(self.subdevice_id, f"{name}.subdevice_id")
+        c.coreClockRate = rt.uint32(self.core_clock_rate, f"{name}.core_clock_rate")
+        c.maxMemAllocSize = rt.uint64(self.max_mem_alloc_size, f"{name}.max_mem_alloc_size")
+        c.maxHardwareContexts = rt.uint32(
+            self.max_hardware_contexts, f"{name}.max_hardware_contexts"
+        )
+        c.maxCommandQueuePriority = rt.uint32(
+            self.max_command_queue_priority, f"{name}.max_command_queue_priority"
+        )
+        c.numThreadsPerEU = rt.uint32(self.num_threads_per_eu, f"{name}.num_threads_per_eu")
+        c.physicalEUSimdWidth = rt.uint32(
+            self.physical_eu_simd_width, f"{name}.physical_eu_simd_width"
+        )
+        c.numEUsPerSubslice = rt.uint32(self.num_eus_per_subslice, f"{name}.num_eus_per_subslice")
+        c.numSubslicesPerSlice = rt.uint32(
+            self.num_subslices_per_slice, f"{name}.num_subslices_per_slice"
+        )
+        c.numSlices = rt.uint32(self.num_slices, f"{name}.num_slices")
+        c.timerResolution = rt.uint64(self.timer_resolution, f"{name}.timer_resolution")
+        c.timestampValidBits = rt.uint32(self.timestamp_valid_bits, f"{name}.timestamp_valid_bits")
+        c.kernelTimestampValidBits = rt.uint32(
+            self.kernel_timestamp_valid_bits, f"{name}.kernel_timestamp_valid_bits"
+        )
+        c.uuid = rt.struct_value(self.uuid, f"{name}.uuid", ze.DeviceUuid, lib, held)
+        c.name = rt.chars(self.name, f"{name}.name", 256)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.type = ze.DeviceType.unchecked(c.type)
+        self.vendor_id = int(c.vendorId)
+        self.device_id = int(c.deviceId)
+        self.flags = ze.DevicePropertyFlags.unchecked(c.flags)
+        self.subdevice_id = int(c.subdeviceId)
+        self.core_clock_rate = int(c.coreClockRate)
+        self.max_mem_alloc_size = int(c.maxMemAllocSize)
+        self.max_hardware_contexts = int(c.maxHardwareContexts)
+        self.max_command_queue_priority = int(c.maxCommandQueuePriority)
+        self.num_threads_per_eu = int(c.numThreadsPerEU)
+        self.physical_eu_simd_width = int(c.physicalEUSimdWidth)
+        self.num_eus_per_subslice = int(c.numEUsPerSubslice)
+        self.num_subslices_per_slice = int(c.numSubslicesPerSlice)
+        self.num_slices = int(c.numSlices)
+        self.timer_resolution = int(c.timerResolution)
+        self.timestamp_valid_bits = int(c.timestampValidBits)
+        self.kernel_timestamp_valid_bits = int(c.kernelTimestampValidBits)
+        self.uuid = ze.DeviceUuid._from_c(c.uuid, lib)
+        self.name = rt.decode(c.name)
+
+
+class DeviceThread(rt.Struct):
+    """One hardware thread, by its place in the device.
+
+    In C: ze_device_thread_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("slice", "subslice", "eu", "thread")
+    _ffi = ffi
+    _c_type = "ze_device_thread_t"
+    slice: int
+    subslice: int
+    eu: int
+    thread: int
+
+    def __init__(self, *, slice: int = 0, subslice: int = 0, eu: int = 0, thread: int = 0) -> None:
+        self.slice = slice
+        self.subslice = subslice
+        self.eu = eu
+        self.thread = thread
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.slice = rt.uint32(self.slice, f"{name}.slice")
+        c.subslice = rt.uint32(self.subslice, f"{name}.subslice")
+        c.eu = rt.uint32(self.eu, f"{name}.eu")
+        c.thread = rt.uint32(self.thread, f"{name}.thread")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.slice = int(c.slice)
+        self.subslice = int(c.subslice)
+        self.eu = int(c.eu)
+        self.thread = int(c.thread)
+
+
+class DeviceComputeProperties(rt.Struct):
+    """The limits on groups, and the subgroup sizes.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_compute_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = (
+        "max_total_group_size",
+        "max_group_size_x",
+        "max_group_size_y",
+        "max_group_size_z",
+        "max_group_count_x",
+        "max_group_count_y",
+        "max_group_count_z",
+        "max_shared_local_memory",
+        "sub_group_sizes",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "ze_device_compute_properties_t"
+    _link = "pNext"
+    max_total_group_size: int
+    max_group_size_x: int
+    max_group_size_y: int
+    max_group_size_z: int
+    max_group_count_x: int
+    max_group_count_y: int
+    max_group_count_z: int
+    max_shared_local_memory: int
+    sub_group_sizes: list[int]
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        max_total_group_size: int = 0,
+        max_group_size_x: int = 0,
+        max_group_size_y: int = 0,
+        max_group_size_z: int = 0,
+        max_group_count_x: int = 0,
+        max_group_count_y: int = 0,
+        max_group_count_z: int = 0,
+        max_shared_local_memory: int = 0,
+        sub_group_sizes: Iterable[int] = (),
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.max_total_group_size = max_total_group_size
+        self.max_group_size_x = max_group_size_x
+        self.max_group_size_y = max_group_size_y
+        self.max_group_size_z = max_group_size_z
+        self.max_group_count_x = max_group_count_x
+        self.max_group_count_y = max_group_count_y
+        self.max_group_count_z = max_group_count_z
+        self.max_shared_local_memory = max_shared_local_memory
+        self.sub_group_sizes = rt.items(sub_group_sizes, "sub_group_sizes")
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x4  # ZE_STRUCTURE_TYPE_DEVICE_COMPUTE_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.maxTotalGroupSize = rt.uint32(self.max_total_group_size, f"{name}.max_total_group_size")
+        c.maxGroupSizeX = rt.uint32(self.max_group_size_x, f"{name}.max_group_size_x")
+        c.maxGroupSizeY = rt.uint32(self.max_group_size_y, f"{name}.max_group_size_y")
+        c.maxGroupSizeZ = rt.uint32(self.max_group_size_z, f"{name}.max_group_size_z")
+        c.maxGroupCountX = rt.uint32(self.max_group_count_x, f"{name}.max_group_count_x")
+        c.maxGroupCountY = rt.uint32(self.max_group_count_y, f"{name}.max_group_count_y")
+        c.maxGroupCountZ = rt.uint32(self.max_group_count_z, f"{name}.max_group_count_z")
+        c.maxSharedLocalMemory = rt.uint32(
+            self.max_shared_local_memory, f"{name}.max_shared_local_memory"
+        )
+        items = rt.items(self.sub_group_sizes, f"{name}.sub_group_sizes", rt.uint32, at_most=8)
+        c.subGroupSizes = items
+        c.numSubGroupSizes = len(items)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.max_total_group_size = int(c.maxTotalGroupSize)
+        self.max_group_size_x = int(c.maxGroupSizeX)
+        self.max_group_size_y = int(c.maxGroupSizeY)
+        self.max_group_size_z = int(c.maxGroupSizeZ)
+        self.max_group_count_x = int(c.maxGroupCountX)
+        self.max_group_count_y = int(c.maxGroupCountY)
+        self.max_group_count_z = int(c.maxGroupCountZ)
+        self.max_shared_local_memory = int(c.maxSharedLocalMemory)
+        self.sub_group_sizes = [
+            int(item) for item in rt.at(c.subGroupSizes, min(c.numSubGroupSizes, 8))
+        ]
+
+
+class DeviceComputeDotproductExtProperties(rt.Struct):
+    """Which dot-product instructions a device has, and on which types.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_compute_dotproduct_ext_properties_t. Added in version 1.16.
+    """
+
+    __slots__ = _fields = (
+        "dp_caps",
+        "dpv4_input_types",
+        "dpv4_output_types",
+        "dpas_input_types",
+        "dpas_output_types",
+        "bdpas_input_types",
+        "bdpas_output_types",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "ze_device_compute_dotproduct_ext_properties_t"
+    _link = "pNext"
+    _extends = ("ze_device_compute_properties_t",)
+    dp_caps: ze.DeviceDpCapabilityFlags
+    dpv4_input_types: ze.DeviceInputDataTypeFlags
+    dpv4_output_types: ze.DeviceOutputDataTypeFlags
+    dpas_input_types: ze.DeviceInputDataTypeFlags
+    dpas_output_types: ze.DeviceOutputDataTypeFlags
+    bdpas_input_types: ze.DeviceInputDataTypeFlags
+    bdpas_output_types: ze.DeviceOutputDataTypeFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        dp_caps: ze.DeviceDpCapabilityFlags | int = 0,
+        dpv4_input_types: ze.DeviceInputDataTypeFlags | int = 0,
+        dpv4_output_types: ze.DeviceOutputDataTypeFlags | int = 0,
+        dpas_input_types: ze.DeviceInputDataTypeFlags | int = 0,
+        dpas_output_types: ze.DeviceOutputDataTypeFlags | int = 0,
+        bdpas_input_types: ze.DeviceInputDataTypeFlags | int = 0,
+        bdpas_output_types: ze.DeviceOutputDataTypeFlags | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.dp_caps = ze.DeviceDpCapabilityFlags(
+            rt.member(dp_caps, "dp_caps", ze.DeviceDpCapabilityFlags, rt.uint32)
+        )
+        self.dpv4_input_types = ze.DeviceInputDataTypeFlags(
+            rt.member(dpv4_input_types, "dpv4_input_types", ze.DeviceInputDataTypeFlags, rt.uint32)
+        )
+        self.dpv4_output_types = ze.DeviceOutputDataTypeFlags(
+            rt.member(
+                dpv4_output_types, "dpv4_output_types", ze.DeviceOutputDataTypeFlags, rt.uint32
+            )
+        )
+        self.dpas_input_types = ze.DeviceInputDataTypeFlags(
+            rt.member(dpas_input_types, "dpas_input_types", ze.DeviceInputDataTypeFlags, rt.uint32)
+        )
+        self.dpas_output_types = ze.DeviceOutputDataTypeFlags(
+            rt.member(
+                dpas_output_types, "dpas_output_types", ze.DeviceOutputDataTypeFlags, rt.uint32
+            )
+        )
+        self.bdpas_input_types = ze.DeviceInputDataTypeFlags(
+            rt.member(
+                bdpas_input_types, "bdpas_input_types", ze.DeviceInputDataTypeFlags, rt.uint32
+            )
+        )
+        self.bdpas_output_types = ze.DeviceOutputDataTypeFlags(
+            rt.member(
+                bdpas_output_types, "bdpas_output_types", ze.DeviceOutputDataTypeFlags, rt.uint32
+            )
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20043  # ZE_STRUCTURE_TYPE_DEVICE_COMPUTE_DOTPRODUCT_EXT_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.dp_caps = rt.known_member(
+            self.dp_caps, f"{name}.dp_caps", ze.DeviceDpCapabilityFlags, rt.uint32
+        )
+        c.dpv4_input_types = rt.known_member(
+            self.dpv4_input_types,
+            f"{name}.dpv4_input_types",
+            ze.DeviceInputDataTypeFlags,
+            rt.uint32,
+        )
+        c.dpv4_output_types = rt.known_member(
+            self.dpv4_output_types,
+            f"{name}.dpv4_output_types",
+            ze.DeviceOutputDataTypeFlags,
+            rt.uint32,
+        )
+        c.dpas_input_types = rt.known_member(
+            self.dpas_input_types,
+            f"{name}.dpas_input_types",
+            ze.DeviceInputDataTypeFlags,
+            rt.uint32,
+        )
+        c.dpas_output_types = rt.known_member(
+            self.dpas_output_types,
+            f"{name}.dpas_output_types",
+            ze.DeviceOutputDataTypeFlags,
+            rt.uint32,
+        )
+        c.bdpas_input_types = rt.known_member(
+            self.bdpas_input_types,
+            f"{name}.bdpas_input_types",
+            ze.DeviceInputDataTypeFlags,
+            rt.uint32,
+        )
+        c.bdpas_output_types = rt.known_member(
+            self.bdpas_output_types,
+            f"{name}.bdpas_output_types",
+            ze.DeviceOutputDataTypeFlags,
+            rt.uint32,
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.dp_caps = ze.DeviceDpCapabilityFlags.unchecked(c.dp_caps)
+        self.dpv4_input_types = ze.DeviceInputDataTypeFlags.unchecked(c.dpv4_input_types)
+        self.dpv4_output_types = ze.DeviceOutputDataTypeFlags.unchecked(c.dpv4_output_types)
+        self.dpas_input_types = ze.DeviceInputDataTypeFlags.unchecked(c.dpas_input_types)
+        self.dpas_output_types = ze.DeviceOutputDataTypeFlags.unchecked(c.dpas_output_types)
+        self.bdpas_input_types = ze.DeviceInputDataTypeFlags.unchecked(c.bdpas_input_types)
+        self.bdpas_output_types = ze.DeviceOutputDataTypeFlags.unchecked(c.bdpas_output_types)
+
+
+class NativeKernelUuid(rt.Struct):
+    """The bytes that identify which native binaries a device runs.
+
+    In C: ze_native_kernel_uuid_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("id",)
+    _ffi = ffi
+    _c_type = "ze_native_kernel_uuid_t"
+    id: bytes
+
+    def __init__(self, *, id: Buffer | None = None) -> None:
+        self.id = bytes(16) if id is None else rt.fixed_bytes(id, "id", 16)
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.id = rt.fixed_bytes(self.id, f"{name}.id", 16)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.id = rt.array_bytes(c.id)
+
+
+class DeviceModuleProperties(rt.Struct):
+    """What a device's kernels may use.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_module_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = (
+        "spirv_version_supported",
+        "flags",
+        "fp16flags",
+        "fp32flags",
+        "fp64flags",
+        "max_arguments_size",
+        "printf_buffer_size",
+        "native_kernel_supported",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "ze_device_module_properties_t"
+    _link = "pNext"
+    spirv_version_supported: int
+    flags: ze.DeviceModuleFlags
+    fp16flags: ze.DeviceFpFlags
+    fp32flags: ze.DeviceFpFlags
+    fp64flags: ze.DeviceFpFlags
+    max_arguments_size: int
+    printf_buffer_size: int
+    native_kernel_supported: ze.NativeKernelUuid
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        spirv_version_supported: int = 0,
+        flags: ze.DeviceModuleFlags | int = 0,
+        fp16flags: ze.DeviceFpFlags | int = 0,
+        fp32flags: ze.DeviceFpFlags | int = 0,
+        fp64flags: ze.DeviceFpFlags | int = 0,
+        max_arguments_size: int = 0,
+        printf_buffer_size: int = 0,
+        native_kernel_supported: ze.NativeKernelUuid | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.spirv_version_supported = spirv_version_supported
+        self.flags = ze.DeviceModuleFlags(
+            rt.member(flags, "flags", ze.DeviceModuleFlags, rt.uint32)
+        )
+        self.fp16flags = ze.DeviceFpFlags(
+            rt.member(fp16flags, "fp16flags", ze.DeviceFpFlags, rt.uint32)
+        )
+        self.fp32flags = ze.DeviceFpFlags(
+            rt.member(fp32flags, "fp32flags", ze.DeviceFpFlags, rt.uint32)
+        )
+        self.fp64flags = ze.DeviceFpFlags(
+            rt.member(fp64flags, "fp64flags", ze.DeviceFpFlags, rt.uint32)
+        )
+        self.max_arguments_size = max_arguments_size
+        self.printf_buffer_size = printf_buffer_size
+        self.native_kernel_supported = (
+            ze.NativeKernelUuid() if native_kernel_supported is None else native_kernel_supported
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x5  # ZE_STRUCTURE_TYPE_DEVICE_MODULE_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.spirvVersionSupported = rt.uint32(
+            self.spirv_version_supported, f"{name}.spirv_version_supported"
+        )
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.DeviceModuleFlags, rt.uint32)
+        c.fp16flags = rt.known_member(
+            self.fp16flags, f"{name}.fp16flags", ze.DeviceFpFlags, rt.uint32
+        )
+        c.fp32flags = rt.known_member(
+            self.fp32flags, f"{name}.fp32flags", ze.DeviceFpFlags, rt.uint32
+        )
+        c.fp64flags = rt.known_member(
+            self.fp64flags, f"{name}.fp64flags", ze.DeviceFpFlags, rt.uint32
+        )
+        c.maxArgumentsSize = rt.uint32(self.max_arguments_size, f"{name}.max_arguments_size")
+        c.printfBufferSize = rt.uint32(self.printf_buffer_size, f"{name}.printf_buffer_size")
+        c.nativeKernelSupported = rt.struct_value(
+            self.native_kernel_supported,
+            f"{name}.native_kernel_supported",
+            ze.NativeKernelUuid,
+            lib,
+            held,
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.spirv_version_supported = int(c.spirvVersionSupported)
+        self.flags = ze.DeviceModuleFlags.unchecked(c.flags)
+        self.fp16flags = ze.DeviceFpFlags.unchecked(c.fp16flags)
+        self.fp32flags = ze.DeviceFpFlags.unchecked(c.fp32flags)
+        self.fp64flags = ze.DeviceFpFlags.unchecked(c.fp64flags)
+        self.max_arguments_size = int(c.maxArgumentsSize)
+        self.printf_buffer_size = int(c.printfBufferSize)
+        self.native_kernel_supported = ze.NativeKernelUuid._from_c(c.nativeKernelSupported, lib)
+
+
+class CommandQueueGroupProperties(rt.Struct):
+    """What one group of queues can run, and how many it has.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_command_queue_group_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("flags", "max_memory_fill_pattern_size", "num_queues", "next")
+    _ffi = ffi
+    _c_type = "ze_command_queue_group_properties_t"
+    _link = "pNext"
+    flags: ze.CommandQueueGroupPropertyFlags
+    max_memory_fill_pattern_size: int
+    num_queues: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        flags: ze.CommandQueueGroupPropertyFlags | int = 0,
+        max_memory_fill_pattern_size: int = 0,
+        num_queues: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.flags = ze.CommandQueueGroupPropertyFlags(
+            rt.member(flags, "flags", ze.CommandQueueGroupPropertyFlags, rt.uint32)
+        )
+        self.max_memory_fill_pattern_size = max_memory_fill_pattern_size
+        self.num_queues = num_queues
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x6  # ZE_STRUCTURE_TYPE_COMMAND_QUEUE_GROUP_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.flags = rt.known_member(
+            self.flags, f"{name}.flags", ze.CommandQueueGroupPropertyFlags, rt.uint32
+        )
+        c.maxMemoryFillPatternSize = rt.size(
+            self.max_memory_fill_pattern_size, f"{name}.max_memory_fill_pattern_size"
+        )
+        c.numQueues = rt.uint32(self.num_queues, f"{name}.num_queues")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.flags = ze.CommandQueueGroupPropertyFlags.unchecked(c.flags)
+        self.max_memory_fill_pattern_size = int(c.maxMemoryFillPatternSize)
+        self.num_queues = int(c.numQueues)
+
+
+class DeviceMemoryProperties(rt.Struct):
+    """One of a device's memories.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_memory_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("flags", "max_clock_rate", "max_bus_width", "total_size", "name", "next")
+    _ffi = ffi
+    _c_type = "ze_device_memory_properties_t"
+    _link = "pNext"
+    flags: ze.DeviceMemoryPropertyFlags
+    max_clock_rate: int
+    max_bus_width: int
+    total_size: int
+    name: str
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        flags: ze.DeviceMemoryPropertyFlags | int = 0,
+        max_clock_rate: int = 0,
+        max_bus_width: int = 0,
+        total_size: int = 0,
+        name: str | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.flags = ze.DeviceMemoryPropertyFlags(
+            rt.member(flags, "flags", ze.DeviceMemoryPropertyFlags, rt.uint32)
+        )
+        self.max_clock_rate = max_clock_rate
+        self.max_bus_width = max_bus_width
+        self.total_size = total_size
+        self.name = "" if name is None else name
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x7  # ZE_STRUCTURE_TYPE_DEVICE_MEMORY_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.flags = rt.known_member(
+            self.flags, f"{name}.flags", ze.DeviceMemoryPropertyFlags, rt.uint32
+        )
+        c.maxClockRate = rt.uint32(self.max_clock_rate, f"{name}.max_clock_rate")
+        c.maxBusWidth = rt.uint32(self.max_bus_width, f"{name}.max_bus_width")
+        c.totalSize = rt.uint64(self.total_size, f"{name}.total_size")
+        c.name = rt.chars(self.name, f"{name}.name", 256)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.flags = ze.DeviceMemoryPropertyFlags.unchecked(c.flags)
+        self.max_clock_rate = int(c.maxClockRate)
+        self.max_bus_width = int(c.maxBusWidth)
+        self.total_size = int(c.totalSize)
+        self.name = rt.decode(c.name)
+
+
+class DeviceMemoryAccessProperties(rt.Struct):
+    """How a device may use each kind of allocation.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_memory_access_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = (
+        "host_alloc_capabilities",
+        "device_alloc_capabilities",
+        "shared_single_device_alloc_capabilities",
+        "shared_cross_device_alloc_capabilities",
+        "shared_system_alloc_capabilities",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "ze_device_memory_access_properties_t"
+    _link = "pNext"
+    host_alloc_capabilities: ze.MemoryAccessCapFlags
+    device_alloc_capabilities: ze.MemoryAccessCapFlags
+    shared_single_device_alloc_capabilities: ze.MemoryAccessCapFlags
+    shared_cross_device_alloc_capabilities: ze.MemoryAccessCapFlags
+    shared_system_alloc_capabilities: ze.MemoryAccessCapFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        host_alloc_capabilities: ze.MemoryAccessCapFlags | int = 0,
+        device_alloc_capabilities: ze.MemoryAccessCapFlags | int = 0,
+        shared_single_device_alloc_capabilities: ze.MemoryAccessCapFlags | int = 0,
+        shared_cross_device_alloc_capabilities: ze.MemoryAccessCapFlags | int = 0,
+        shared_system_alloc_capabilities: ze.MemoryAccessCapFlags | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.host_alloc_capabilities = ze.MemoryAccessCapFlags(
+            rt.member(
+                host_alloc_capabilities,
+                "host_alloc_capabilities",
+                ze.MemoryAccessCapFlags,
+                rt.uint32,
+            )
+        )
+        self.device_alloc_capabilities = ze.MemoryAccessCapFlags(
+            rt.member(
+                device_alloc_capabilities,
+                "device_alloc_capabilities",
+                ze.MemoryAccessCapFlags,
+                rt.uint32,
+            )
+        )
+        self.shared_single_device_alloc_capabilities = ze.MemoryAccessCapFlags(
+            rt.member(
+                shared_single_device_alloc_capabilities,
+                "shared_single_device_alloc_capabilities",
+                ze.MemoryAccessCapFlags,
+                rt.uint32,
+            )
+        )
+        self.shared_cross_device_alloc_capabilities = ze.MemoryAccessCapFlags(
+            rt.member(
+                shared_cross_device_alloc_capabilities,
+                "shared_cross_device_alloc_capabilities",
+                ze.MemoryAccessCapFlags,
+                rt.uint32,
+            )
+        )
+        self.shared_system_alloc_capabilities = ze.MemoryAccessCapFlags(
+            rt.member(
+                shared_system_alloc_capabilities,
+                "shared_system_alloc_capabilities",
+                ze.MemoryAccessCapFlags,
+                rt.uint32,
+            )
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x8  # ZE_STRUCTURE_TYPE_DEVICE_MEMORY_ACCESS_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.hostAllocCapabilities = rt.known_member(
+            self.host_alloc_capabilities,
+            f"{name}.host_alloc_capabilities",
+            ze.MemoryAccessCapFlags,
+            rt.uint32,
+        )
+        c.deviceAllocCapabilities = rt.known_member(
+            self.device_alloc_capabilities,
+            f"{name}.device_alloc_capabilities",
+            ze.MemoryAccessCapFlags,
+            rt.uint32,
+        )
+        c.sharedSingleDeviceAllocCapabilities = rt.known_member(
+            self.shared_single_device_alloc_capabilities,
+            f"{name}.shared_single_device_alloc_capabilities",
+            ze.MemoryAccessCapFlags,
+            rt.uint32,
+        )
+        c.sharedCrossDeviceAllocCapabilities = rt.known_member(
+            self.shared_cross_device_alloc_capabilities,
+            f"{name}.shared_cross_device_alloc_capabilities",
+            ze.MemoryAccessCapFlags,
+            rt.uint32,
+        )
+        c.sharedSystemAllocCapabilities = rt.known_member(
+            self.shared_system_alloc_capabilities,
+            f"{name}.shared_system_alloc_capabilities",
+            ze.MemoryAccessCapFlags,
+            rt.uint32,
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.host_alloc_capabilities = ze.MemoryAccessCapFlags.unchecked(c.hostAllocCapabilities)
+        self.device_alloc_capabilities = ze.MemoryAccessCapFlags.unchecked(
+            c.deviceAllocCapabilities
+        )
+        self.shared_single_device_alloc_capabilities = ze.MemoryAccessCapFlags.unchecked(
+            c.sharedSingleDeviceAllocCapabilities
+        )
+        self.shared_cross_device_alloc_capabilities = ze.MemoryAccessCapFlags.unchecked(
+            c.sharedCrossDeviceAllocCapabilities
+        )
+        self.shared_system_alloc_capabilities = ze.MemoryAccessCapFlags.unchecked(
+            c.sharedSystemAllocCapabilities
+        )
+
+
+class DeviceCacheProperties(rt.Struct):
+    """One of a device's caches.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_cache_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("flags", "cache_size", "next")
+    _ffi = ffi
+    _c_type = "ze_device_cache_properties_t"
+    _link = "pNext"
+    flags: ze.DeviceCachePropertyFlags
+    cache_size: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        flags: ze.DeviceCachePropertyFlags | int = 0,
+        cache_size: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.flags = ze.DeviceCachePropertyFlags(
+            rt.member(flags, "flags", ze.DeviceCachePropertyFlags, rt.uint32)
+        )
+        self.cache_size = cache_size
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x9  # ZE_STRUCTURE_TYPE_DEVICE_CACHE_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.flags = rt.known_member(
+            self.flags, f"{name}.flags", ze.DeviceCachePropertyFlags, rt.uint32
+        )
+        c.cacheSize = rt.size(self.cache_size, f"{name}.cache_size")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.flags = ze.DeviceCachePropertyFlags.unchecked(c.flags)
+        self.cache_size = int(c.cacheSize)
+
+
+class DeviceImageProperties(rt.Struct):
+    """The limits on images and samplers.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_image_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = (
+        "max_image_dims1d",
+        "max_image_dims2d",
+        "max_image_dims3d",
+        "max_image_buffer_size",
+        "max_image_array_slices",
+        "max_samplers",
+        "max_read_image_args",
+        "max_write_image_args",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "ze_device_image_properties_t"
+    _link = "pNext"
+    max_image_dims1d: int
+    max_image_dims2d: int
+    max_image_dims3d: int
+    max_image_buffer_size: int
+    max_image_array_slices: int
+    max_samplers: int
+    max_read_image_args: int
+    max_write_image_args: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        max_image_dims1d: int = 0,
+        max_image_dims2d: int = 0,
+        max_image_dims3d: int = 0,
+        max_image_buffer_size: int = 0,
+        max_image_array_slices: int = 0,
+        max_samplers: int = 0,
+        max_read_image_args: int = 0,
+        max_write_image_args: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.max_image_dims1d = max_image_dims1d
+        self.max_image_dims2d = max_image_dims2d
+        self.max_image_dims3d = max_image_dims3d
+        self.max_image_buffer_size = max_image_buffer_size
+        self.max_image_array_slices = max_image_array_slices
+        self.max_samplers = max_samplers
+        self.max_read_image_args = max_read_image_args
+        self.max_write_image_args = max_write_image_args
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0xA  # ZE_STRUCTURE_TYPE_DEVICE_IMAGE_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.maxImageDims1D = rt.uint32(self.max_image_dims1d, f"{name}.max_image_dims1d")
+        c.maxImageDims2D = rt.uint32(self.max_image_dims2d, f"{name}.max_image_dims2d")
+        c.maxImageDims3D = rt.uint32(self.max_image_dims3d, f"{name}.max_image_dims3d")
+        c.maxImageBufferSize = rt.uint64(
+            self.max_image_buffer_size, f"{name}.max_image_buffer_size"
+        )
+        c.maxImageArraySlices = rt.uint32(
+            self.max_image_array_slices, f"{name}.max_image_array_slices"
+        )
+        c.maxSamplers = rt.uint32(self.max_samplers, f"{name}.max_samplers")
+        c.maxReadImageArgs = rt.uint32(self.max_read_image_args, f"{name}.max_read_image_args")
+        c.maxWriteImageArgs = rt.uint32(self.max_write_image_args, f"{name}.max_write_image_args")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.max_image_dims1d = int(c.maxImageDims1D)
+        self.max_image_dims2d = int(c.maxImageDims2D)
+        self.max_image_dims3d = int(c.maxImageDims3D)
+        self.max_image_buffer_size = int(c.maxImageBufferSize)
+        self.max_image_array_slices = int(c.maxImageArraySlices)
+        self.max_samplers = int(c.maxSamplers)
+        self.max_read_image_args = int(c.maxReadImageArgs)
+        self.max_write_image_args = int(c.maxWriteImageArgs)
+
+
+class DeviceExternalMemoryProperties(rt.Struct):
+    """The kinds of outside memory that a device imports and exports.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_external_memory_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = (
+        "memory_allocation_import_types",
+        "memory_allocation_export_types",
+        "image_import_types",
+        "image_export_types",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "ze_device_external_memory_properties_t"
+    _link = "pNext"
+    memory_allocation_import_types: ze.ExternalMemoryTypeFlags
+    memory_allocation_export_types: ze.ExternalMemoryTypeFlags
+    image_import_types: ze.ExternalMemoryTypeFlags
+    image_export_types: ze.ExternalMemoryTypeFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        memory_allocation_import_types: ze.ExternalMemoryTypeFlags | int = 0,
+        memory_allocation_export_types: ze.ExternalMemoryTypeFlags | int = 0,
+        image_import_types: ze.ExternalMemoryTypeFlags | int = 0,
+        image_export_types: ze.ExternalMemoryTypeFlags | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.memory_allocation_import_types = ze.ExternalMemoryTypeFlags(
+            rt.member(
+                memory_allocation_import_types,
+                "memory_allocation_import_types",
+                ze.ExternalMemoryTypeFlags,
+                rt.uint32,
+            )
+        )
+        self.memory_allocation_export_types = ze.ExternalMemoryTypeFlags(
+            rt.member(
+                memory_allocation_export_types,
+                "memory_allocation_export_types",
+                ze.ExternalMemoryTypeFlags,
+                rt.uint32,
+            )
+        )
+        self.image_import_types = ze.ExternalMemoryTypeFlags(
+            rt.member(
+                image_import_types, "image_import_types", ze.ExternalMemoryTypeFlags, rt.uint32
+            )
+        )
+        self.image_export_types = ze.ExternalMemoryTypeFlags(
+            rt.member(
+                image_export_types, "image_export_types", ze.ExternalMemoryTypeFlags, rt.uint32
+            )
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0xC  # ZE_STRUCTURE_TYPE_DEVICE_EXTERNAL_MEMORY_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.memoryAllocationImportTypes = rt.known_member(
+            self.memory_allocation_import_types,
+            f"{name}.memory_allocation_import_types",
+            ze.ExternalMemoryTypeFlags,
+            rt.uint32,
+        )
+        c.memoryAllocationExportTypes = rt.known_member(
+            self.memory_allocation_export_types,
+            f"{name}.memory_allocation_export_types",
+            ze.ExternalMemoryTypeFlags,
+            rt.uint32,
+        )
+        c.imageImportTypes = rt.known_member(
+            self.image_import_types,
+            f"{name}.image_import_types",
+            ze.ExternalMemoryTypeFlags,
+            rt.uint32,
+        )
+        c.imageExportTypes = rt.known_member(
+            self.image_export_types,
+            f"{name}.image_export_types",
+            ze.ExternalMemoryTypeFlags,
+            rt.uint32,
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.memory_allocation_import_types = ze.ExternalMemoryTypeFlags.unchecked(
+            c.memoryAllocationImportTypes
+        )
+        self.memory_allocation_export_types = ze.ExternalMemoryTypeFlags.unchecked(
+            c.memoryAllocationExportTypes
+        )
+        self.image_import_types = ze.ExternalMemoryTypeFlags.unchecked(c.imageImportTypes)
+        self.image_export_types = ze.ExternalMemoryTypeFlags.unchecked(c.imageExportTypes)
+
+
+class DeviceP2PProperties(rt.Struct):
+    """What one device can do with another's memory.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_p2p_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("flags", "next")
+    _ffi = ffi
+    _c_type = "ze_device_p2p_properties_t"
+    _link = "pNext"
+    flags: ze.DeviceP2PPropertyFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, flags: ze.DeviceP2PPropertyFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.flags = ze.DeviceP2PPropertyFlags(
+            rt.member(flags, "flags", ze.DeviceP2PPropertyFlags, rt.uint32)
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0xB  # ZE_STRUCTURE_TYPE_DEVICE_P2P_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.DeviceP2PPropertyFlags, rt.uint32)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.flags = ze.DeviceP2PPropertyFlags.unchecked(c.flags)
+
+
+class DeviceEventProperties(rt.Struct):
+    """Which features of counter-based events a device has.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_event_properties_t. Added in version 1.15.
+    """
+
+    __slots__ = _fields = ("flags", "next")
+    _ffi = ffi
+    _c_type = "ze_device_event_properties_t"
+    _link = "pNext"
+    _extends = ("ze_device_properties_t",)
+    flags: ze.DeviceEventPropertiesFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, flags: ze.DeviceEventPropertiesFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.flags = ze.DeviceEventPropertiesFlags(
+            rt.member(flags, "flags", ze.DeviceEventPropertiesFlags, rt.uint32)
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x2003E  # ZE_STRUCTURE_TYPE_DEVICE_EVENT_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.flags = rt.known_member(
+            self.flags, f"{name}.flags", ze.DeviceEventPropertiesFlags, rt.uint32
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.flags = ze.DeviceEventPropertiesFlags.unchecked(c.flags)
+
+
+class RuntimeRequirementsModuleDesc(rt.Struct):
+    """The module whose requirements are asked for.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_runtime_requirements_module_desc_t. Added in version 1.16.
+    """
+
+    __slots__ = _fields = ("requirements_src", "next")
+    _ffi = ffi
+    _c_type = "ze_runtime_requirements_module_desc_t"
+    _link = "pNext"
+    _extends = ("zeDeviceGetRuntimeRequirements",)
+    requirements_src: ze.Module | None
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, requirements_src: ze.Module | None = None, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.requirements_src = requirements_src
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20044  # ZE_STRUCTURE_TYPE_RUNTIME_REQUIREMENTS_MODULE_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.requirementsSrc = rt.held_pointer(
+            held, rt.use(self.requirements_src, ze.Module, f"{name}.requirements_src", lib)
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.requirements_src = ze.Module._borrow_optional(c.requirementsSrc, lib)
+
+
+class RuntimeRequirementsGraphDesc(rt.Struct):
+    """The graph whose requirements are asked for.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_runtime_requirements_graph_desc_t. Added in version 1.16.
+    """
+
+    __slots__ = _fields = ("requirements_src", "next")
+    _ffi = ffi
+    _c_type = "ze_runtime_requirements_graph_desc_t"
+    _link = "pNext"
+    _extends = ("zeDeviceGetRuntimeRequirements",)
+    requirements_src: ze.Graph | None
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, requirements_src: ze.Graph | None = None, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.requirements_src = requirements_src
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20045  # ZE_STRUCTURE_TYPE_RUNTIME_REQUIREMENTS_GRAPH_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.requirementsSrc = rt.held_pointer(
+            held, rt.use(self.requirements_src, ze.Graph, f"{name}.requirements_src", lib)
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.requirements_src = ze.Graph._borrow_optional(c.requirementsSrc, lib)
+
+
+class ValidateRuntimeRequirementsOutput(rt.Struct):
+    """The verdict on saved requirements.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_validate_runtime_requirements_output_t. Added in version 1.16.
+    """
+
+    __slots__ = _fields = ("result", "next")
+    _ffi = ffi
+    _c_type = "ze_validate_runtime_requirements_output_t"
+    _link = "pNext"
+    result: ze.ValidateRuntimeRequirementsResult
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        result: ze.ValidateRuntimeRequirementsResult | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.result = ze.ValidateRuntimeRequirementsResult(
+            rt.member(result, "result", ze.ValidateRuntimeRequirementsResult, rt.uint32)
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20046  # ZE_STRUCTURE_TYPE_RUNTIME_REQUIREMENTS_OUTPUT
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.result = rt.known_member(
+            self.result, f"{name}.result", ze.ValidateRuntimeRequirementsResult, rt.uint32
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.result = ze.ValidateRuntimeRequirementsResult.unchecked(c.result)
+
+
+class DeviceLuidExt(rt.Struct):
+    """The bytes by which Windows identifies an adapter.
+
+    In C: ze_device_luid_ext_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("id",)
+    _ffi = ffi
+    _c_type = "ze_device_luid_ext_t"
+    id: bytes
+
+    def __init__(self, *, id: Buffer | None = None) -> None:
+        self.id = bytes(8) if id is None else rt.fixed_bytes(id, "id", 8)
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.id = rt.fixed_bytes(self.id, f"{name}.id", 8)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.id = rt.array_bytes(c.id)
+
+
+class DeviceLuidExtProperties(rt.Struct):
+    """A device's identity on Windows.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_luid_ext_properties_t. Added in version 1.4.
+    """
+
+    __slots__ = _fields = ("luid", "node_mask", "next")
+    _ffi = ffi
+    _c_type = "ze_device_luid_ext_properties_t"
+    _link = "pNext"
+    _extends = ("ze_device_properties_t",)
+    luid: ze.DeviceLuidExt
+    node_mask: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        luid: ze.DeviceLuidExt | None = None,
+        node_mask: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.luid = ze.DeviceLuidExt() if luid is None else luid
+        self.node_mask = node_mask
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x1000D  # ZE_STRUCTURE_TYPE_DEVICE_LUID_EXT_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.luid = rt.struct_value(self.luid, f"{name}.luid", ze.DeviceLuidExt, lib, held)
+        c.nodeMask = rt.uint32(self.node_mask, f"{name}.node_mask")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.luid = ze.DeviceLuidExt._from_c(c.luid, lib)
+        self.node_mask = int(c.nodeMask)
+
+
+class DeviceVectorWidthPropertiesExt(rt.Struct):
+    """The preferred and native vector widths of each scalar type.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_vector_width_properties_ext_t. Added in version 1.13.
+    """
+
+    __slots__ = _fields = (
+        "vector_width_size",
+        "preferred_vector_width_char",
+        "preferred_vector_width_short",
+        "preferred_vector_width_int",
+        "preferred_vector_width_long",
+        "preferred_vector_width_float",
+        "preferred_vector_width_double",
+        "preferred_vector_width_half",
+        "native_vector_width_char",
+        "native_vector_width_short",
+        "native_vector_width_int",
+        "native_vector_width_long",
+        "native_vector_width_float",
+        "native_vector_width_double",
+        "native_vector_width_half",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "ze_device_vector_width_properties_ext_t"
+    _link = "pNext"
+    vector_width_size: int
+    preferred_vector_width_char: int
+    preferred_vector_width_short: int
+    preferred_vector_width_int: int
+    preferred_vector_width_long: int
+    preferred_vector_width_float: int
+    preferred_vector_width_double: int
+    preferred_vector_width_half: int
+    native_vector_width_char: int
+    native_vector_width_short: int
+    native_vector_width_int: int
+    native_vector_width_long: int
+    native_vector_width_float: int
+    native_vector_width_double: int
+    native_vector_width_half: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        vector_width_size: int = 0,
+        preferred_vector_width_char: int = 0,
+        preferred_vector_width_short: int = 0,
+        preferred_vector_width_int: int = 0,
+        preferred_vector_width_long: int = 0,
+        preferred_vector_width_float: int = 0,
+        preferred_vector_width_double: int = 0,
+        preferred_vector_width_half: int = 0,
+        native_vector_width_char: int = 0,
+        native_vector_width_short: int = 0,
+        native_vector_width_int: int = 0,
+        native_vector_width_long: int = 0,
+        native_vector_width_float: int = 0,
+        native_vector_width_double: int = 0,
+        native_vector_width_half: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.vector_width_size = vector_width_size
+        self.preferred_vector_width_char = preferred_vector_width_char
+        self.preferred_vector_width_short = preferred_vector_width_short
+        self.preferred_vector_width_int = preferred_vector_width_int
+        self.preferred_vector_width_long = preferred_vector_width_long
+        self.preferred_vector_width_float = preferred_vector_width_float
+        self.preferred_vector_width_double = preferred_vector_width_double
+        self.preferred_vector_width_half = preferred_vector_width_half
+        self.native_vector_width_char = native_vector_width_char
+        self.native_vector_width_short = native_vector_width_short
+        self.native_vector_width_int = native_vector_width_int
+        self.native_vector_width_long = native_vector_width_long
+        self.native_vector_width_float = native_vector_width_float
+        self.native_vector_width_double = native_vector_width_double
+        self.native_vector_width_half = native_vector_width_half
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20029  # ZE_STRUCTURE_TYPE_DEVICE_VECTOR_WIDTH_PROPERTIES_EXT
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.vector_width_size = rt.uint32(self.vector_width_size, f"{name}.vector_width_size")
+        c.preferred_vector_width_char = rt.uint32(
+            self.preferred_vector_width_char, f"{name}.preferred_vector_width_char"
+        )
+        c.preferred_vector_width_short = rt.uint32(
+            self.preferred_vector_width_short, f"{name}.preferred_vector_width_short"
+        )
+        c.preferred_vector_width_int = rt.uint32(
+            self.preferred_vector_width_int, f"{name}.preferred_vector_width_int"
+        )
+        c.preferred_vector_width_long = rt.uint32(
+            self.preferred_vector_width_long, f"{name}.preferred_vector_width_long"
+        )
+        c.preferred_vector_width_float = rt.uint32(
+            self.preferred_vector_width_float, f"{name}.preferred_vector_width_float"
+        )
+        c.preferred_vector_width_double = rt.uint32(
+            self.preferred_vector_width_double, f"{name}.preferred_vector_width_double"
+        )
+        c.preferred_vector_width_half = rt.uint32(
+            self.preferred_vector_width_half, f"{name}.preferred_vector_width_half"
+        )
+        c.native_vector_width_char = rt.uint32(
+            self.native_vector_width_char, f"{name}.native_vector_width_char"
+        )
+        c.native_vector_width_short = rt.uint32(
+            self.native_vector_width_short, f"{name}.native_vector_width_short"
+        )
+        c.native_vector_width_int = rt.uint32(
+            self.native_vector_width_int, f"{name}.native_vector_width_int"
+        )
+        c.native_vector_width_long = rt.uint32(
+            self.native_vector_width_long, f"{name}.native_vector_width_long"
+        )
+        c.native_vector_width_float = rt.uint32(
+            self.native_vector_width_float, f"{name}.native_vector_width_float"
+        )
+        c.native_vector_width_double = rt.uint32(
+            self.native_vector_width_double, f"{name}.native_vector_width_double"
+        )
+        c.native_vector_width_half = rt.uint32(
+            self.native_vector_width_half, f"{name}.native_vector_width_half"
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.vector_width_size = int(c.vector_width_size)
+        self.preferred_vector_width_char = int(c.preferred_vector_width_char)
+        self.preferred_vector_width_short = int(c.preferred_vector_width_short)
+        self.preferred_vector_width_int = int(c.preferred_vector_width_int)
+        self.preferred_vector_width_long = int(c.preferred_vector_width_long)
+        self.preferred_vector_width_float = int(c.preferred_vector_width_float)
+        self.preferred_vector_width_double = int(c.preferred_vector_width_double)
+        self.preferred_vector_width_half = int(c.preferred_vector_width_half)
+        self.native_vector_width_char = int(c.native_vector_width_char)
+        self.native_vector_width_short = int(c.native_vector_width_short)
+        self.native_vector_width_int = int(c.native_vector_width_int)
+        self.native_vector_width_long = int(c.native_vector_width_long)
+        self.native_vector_width_float = int(c.native_vector_width_float)
+        self.native_vector_width_double = int(c.native_vector_width_double)
+        self.native_vector_width_half = int(c.native_vector_width_half)
+
+
+class DeviceIpVersionExt(rt.Struct):
+    """The version of a device's hardware design.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_ip_version_ext_t. Added in version 1.5.
+    """
+
+    __slots__ = _fields = ("ip_version", "next")
+    _ffi = ffi
+    _c_type = "ze_device_ip_version_ext_t"
+    _link = "pNext"
+    _extends = ("ze_device_properties_t",)
+    ip_version: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, ip_version: int = 0, next: Iterable[rt.Struct] = ()) -> None:
+        self.next = rt.items(next, "next")
+        self.ip_version = ip_version
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x1000F  # ZE_STRUCTURE_TYPE_DEVICE_IP_VERSION_EXT
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.ipVersion = rt.uint32(self.ip_version, f"{name}.ip_version")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.ip_version = int(c.ipVersion)
+
+
+class DeviceUsablememSizeExtProperties(rt.Struct):
+    """How much of a device's memory is free to use now.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_usablemem_size_ext_properties_t. Added in version 1.15.
+    """
+
+    __slots__ = _fields = ("curr_usable_mem_size", "next")
+    _ffi = ffi
+    _c_type = "ze_device_usablemem_size_ext_properties_t"
+    _link = "pNext"
+    _extends = ("ze_device_properties_t",)
+    curr_usable_mem_size: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, curr_usable_mem_size: int = 0, next: Iterable[rt.Struct] = ()) -> None:
+        self.next = rt.items(next, "next")
+        self.curr_usable_mem_size = curr_usable_mem_size
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20041  # ZE_STRUCTURE_TYPE_DEVICE_USABLEMEM_SIZE_EXT_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.currUsableMemSize = rt.uint64(self.curr_usable_mem_size, f"{name}.curr_usable_mem_size")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.curr_usable_mem_size = int(c.currUsableMemSize)
+
+
+class EuCountExt(rt.Struct):
+    """How many execution units a device has in all.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_eu_count_ext_t. Added in version 1.3.
+    """
+
+    __slots__ = _fields = ("num_total_eus", "next")
+    _ffi = ffi
+    _c_type = "ze_eu_count_ext_t"
+    _link = "pNext"
+    _extends = ("ze_device_properties_t",)
+    num_total_eus: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, num_total_eus: int = 0, next: Iterable[rt.Struct] = ()) -> None:
+        self.next = rt.items(next, "next")
+        self.num_total_eus = num_total_eus
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x10005  # ZE_STRUCTURE_TYPE_EU_COUNT_EXT
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.numTotalEUs = rt.uint32(self.num_total_eus, f"{name}.num_total_eus")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.num_total_eus = int(c.numTotalEUs)
+
+
+class FloatAtomicExtProperties(rt.Struct):
+    """Which atomic operations a device has on floats.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_float_atomic_ext_properties_t. Added in version 1.1.
+    """
+
+    __slots__ = _fields = ("fp16_flags", "fp32_flags", "fp64_flags", "next")
+    _ffi = ffi
+    _c_type = "ze_float_atomic_ext_properties_t"
+    _link = "pNext"
+    _extends = ("ze_device_module_properties_t",)
+    fp16_flags: ze.DeviceFpAtomicExtFlags
+    fp32_flags: ze.DeviceFpAtomicExtFlags
+    fp64_flags: ze.DeviceFpAtomicExtFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        fp16_flags: ze.DeviceFpAtomicExtFlags | int = 0,
+        fp32_flags: ze.DeviceFpAtomicExtFlags | int = 0,
+        fp64_flags: ze.DeviceFpAtomicExtFlags | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.fp16_flags = ze.DeviceFpAtomicExtFlags(
+            rt.member(fp16_flags, "fp16_flags", ze.DeviceFpAtomicExtFlags, rt.uint32)
+        )
+        self.fp32_flags = ze.DeviceFpAtomicExtFlags(
+            rt.member(fp32_flags, "fp32_flags", ze.DeviceFpAtomicExtFlags, rt.uint32)
+        )
+        self.fp64_flags = ze.DeviceFpAtomicExtFlags(
+            rt.member(fp64_flags, "fp64_flags", ze.DeviceFpAtomicExtFlags, rt.uint32)
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x10003  # ZE_STRUCTURE_TYPE_FLOAT_ATOMIC_EXT_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.fp16Flags = rt.known_member(
+            self.fp16_flags, f"{name}.fp16_flags", ze.DeviceFpAtomicExtFlags, rt.uint32
+        )
+        c.fp32Flags = rt.known_member(
+            self.fp32_flags, f"{name}.fp32_flags", ze.DeviceFpAtomicExtFlags, rt.uint32
+        )
+        c.fp64Flags = rt.known_member(
+            self.fp64_flags, f"{name}.fp64_flags", ze.DeviceFpAtomicExtFlags, rt.uint32
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.fp16_flags = ze.DeviceFpAtomicExtFlags.unchecked(c.fp16Flags)
+        self.fp32_flags = ze.DeviceFpAtomicExtFlags.unchecked(c.fp32Flags)
+        self.fp64_flags = ze.DeviceFpAtomicExtFlags.unchecked(c.fp64Flags)
+
+
+class DeviceMemoryExtProperties(rt.Struct):
+    """A memory's technology, physical size and bandwidth.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_memory_ext_properties_t. Added in version 1.4.
+    """
+
+    __slots__ = _fields = (
+        "type",
+        "physical_size",
+        "read_bandwidth",
+        "write_bandwidth",
+        "bandwidth_unit",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "ze_device_memory_ext_properties_t"
+    _link = "pNext"
+    _extends = ("ze_device_memory_properties_t",)
+    type: ze.DeviceMemoryExtType
+    physical_size: int
+    read_bandwidth: int
+    write_bandwidth: int
+    bandwidth_unit: ze.BandwidthUnit
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        type: ze.DeviceMemoryExtType | int = 0,
+        physical_size: int = 0,
+        read_bandwidth: int = 0,
+        write_bandwidth: int = 0,
+        bandwidth_unit: ze.BandwidthUnit | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.type = ze.DeviceMemoryExtType(
+            rt.member(type, "type", ze.DeviceMemoryExtType, rt.uint32)
+        )
+        self.physical_size = physical_size
+        self.read_bandwidth = read_bandwidth
+        self.write_bandwidth = write_bandwidth
+        self.bandwidth_unit = ze.BandwidthUnit(
+            rt.member(bandwidth_unit, "bandwidth_unit", ze.BandwidthUnit, rt.uint32)
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x1000E  # ZE_STRUCTURE_TYPE_DEVICE_MEMORY_EXT_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.type = rt.known_member(self.type, f"{name}.type", ze.DeviceMemoryExtType, rt.uint32)
+        c.physicalSize = rt.uint64(self.physical_size, f"{name}.physical_size")
+        c.readBandwidth = rt.uint32(self.read_bandwidth, f"{name}.read_bandwidth")
+        c.writeBandwidth = rt.uint32(self.write_bandwidth, f"{name}.write_bandwidth")
+        c.bandwidthUnit = rt.known_member(
+            self.bandwidth_unit, f"{name}.bandwidth_unit", ze.BandwidthUnit, rt.uint32
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.type = ze.DeviceMemoryExtType.unchecked(c.type)
+        self.physical_size = int(c.physicalSize)
+        self.read_bandwidth = int(c.readBandwidth)
+        self.write_bandwidth = int(c.writeBandwidth)
+        self.bandwidth_unit = ze.BandwidthUnit.unchecked(c.bandwidthUnit)
+
+
+class PciAddressExt(rt.Struct):
+    """A place on the PCI bus.
+
+    In C: ze_pci_address_ext_t. Added in version 1.3.
+    """
+
+    __slots__ = _fields = ("domain", "bus", "device", "function")
+    _ffi = ffi
+    _c_type = "ze_pci_address_ext_t"
+    domain: int
+    bus: int
+    device: int
+    function: int
+
+    def __init__(
+        self, *, domain: int = 0, bus: int = 0, device: int = 0, function: int = 0
+    ) -> None:
+        self.domain = domain
+        self.bus = bus
+        self.device = device
+        self.function = function
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.domain = rt.uint32(self.domain, f"{name}.domain")
+        c.bus = rt.uint32(self.bus, f"{name}.bus")
+        c.device = rt.uint32(self.device, f"{name}.device")
+        c.function = rt.uint32(self.function, f"{name}.function")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.domain = int(c.domain)
+        self.bus = int(c.bus)
+        self.device = int(c.device)
+        self.function = int(c.function)
+
+
+class PciSpeedExt(rt.Struct):
+    """A PCI link's generation, lanes and bandwidth.
+
+    In C: ze_pci_speed_ext_t. Added in version 1.3.
+    """
+
+    __slots__ = _fields = ("gen_version", "width", "max_bandwidth")
+    _ffi = ffi
+    _c_type = "ze_pci_speed_ext_t"
+    gen_version: int
+    width: int
+    max_bandwidth: int
+
+    def __init__(self, *, gen_version: int = 0, width: int = 0, max_bandwidth: int = 0) -> None:
+        self.gen_version = gen_version
+        self.width = width
+        self.max_bandwidth = max_bandwidth
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.genVersion = rt.int32(self.gen_version, f"{name}.gen_version")
+        c.width = rt.int32(self.width, f"{name}.width")
+        c.maxBandwidth = rt.int64(self.max_bandwidth, f"{name}.max_bandwidth")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.gen_version = int(c.genVersion)
+        self.width = int(c.width)
+        self.max_bandwidth = int(c.maxBandwidth)
+
+
+class PciExtProperties(rt.Struct):
+    """A device's PCI address and top speed.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_pci_ext_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("address", "max_speed", "next")
+    _ffi = ffi
+    _c_type = "ze_pci_ext_properties_t"
+    _link = "pNext"
+    address: ze.PciAddressExt
+    max_speed: ze.PciSpeedExt
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        address: ze.PciAddressExt | None = None,
+        max_speed: ze.PciSpeedExt | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.address = ze.PciAddressExt() if address is None else address
+        self.max_speed = ze.PciSpeedExt() if max_speed is None else max_speed
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x10008  # ZE_STRUCTURE_TYPE_PCI_EXT_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.address = rt.struct_value(self.address, f"{name}.address", ze.PciAddressExt, lib, held)
+        c.maxSpeed = rt.struct_value(self.max_speed, f"{name}.max_speed", ze.PciSpeedExt, lib, held)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.address = ze.PciAddressExt._from_c(c.address, lib)
+        self.max_speed = ze.PciSpeedExt._from_c(c.maxSpeed, lib)
+
+
+class DeviceReadonlyMemoryExtProperties(rt.Struct):
+    """Whether a device honours read-only pages.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_readonly_memory_ext_properties_t. Added in version 1.17.
+    """
+
+    __slots__ = _fields = ("readonly_capability", "next")
+    _ffi = ffi
+    _c_type = "ze_device_readonly_memory_ext_properties_t"
+    _link = "pNext"
+    _extends = ("ze_device_properties_t",)
+    readonly_capability: ze.DeviceReadonlyMemoryCapability
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        readonly_capability: ze.DeviceReadonlyMemoryCapability | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.readonly_capability = ze.DeviceReadonlyMemoryCapability(
+            rt.member(
+                readonly_capability,
+                "readonly_capability",
+                ze.DeviceReadonlyMemoryCapability,
+                rt.uint32,
+            )
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x10015  # ZE_STRUCTURE_TYPE_DEVICE_READONLY_MEMORY_EXT_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.readonlyCapability = rt.known_member(
+            self.readonly_capability,
+            f"{name}.readonly_capability",
+            ze.DeviceReadonlyMemoryCapability,
+            rt.uint32,
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.readonly_capability = ze.DeviceReadonlyMemoryCapability.unchecked(c.readonlyCapability)
 
 
 class Device(rt.Handle):
@@ -37,6 +2325,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceCanAccessPeer. Added in version 1.0.
         """
@@ -45,7 +2334,7 @@ class Device(rt.Handle):
         c_peer_device = rt.use(peer_device, ze.Device, "peer_device", lib)
         c_value = ffi.new("ze_bool_t *")
         status = lib.zeDeviceCanAccessPeer(c_device.pointer, c_peer_device.pointer, c_value)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeDeviceCanAccessPeer")
         return bool(c_value[0])
 
@@ -55,6 +2344,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetAggregatedCopyOffloadIncrementValue. Added in version 1.15.
         """
@@ -64,7 +2354,7 @@ class Device(rt.Handle):
         status = lib.zeDeviceGetAggregatedCopyOffloadIncrementValue(
             c_device.pointer, c_increment_value
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeDeviceGetAggregatedCopyOffloadIncrementValue")
         return int(c_increment_value[0])
 
@@ -79,6 +2369,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetCacheProperties. Added in version 1.0.
         """
@@ -88,7 +2379,7 @@ class Device(rt.Handle):
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zeDeviceGetCacheProperties(c_device.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeDeviceGetCacheProperties")
             return int(status)
 
@@ -110,6 +2401,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetCommandQueueGroupProperties. Added in version 1.0.
         """
@@ -119,7 +2411,7 @@ class Device(rt.Handle):
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zeDeviceGetCommandQueueGroupProperties(c_device.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeDeviceGetCommandQueueGroupProperties")
             return int(status)
 
@@ -141,6 +2433,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetComputeProperties. Added in version 1.0.
         """
@@ -148,7 +2441,7 @@ class Device(rt.Handle):
         lib = c_device.lib
         c_compute_properties = rt.StructOutput(ze.DeviceComputeProperties, lib, next)
         status = lib.zeDeviceGetComputeProperties(c_device.pointer, c_compute_properties.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeDeviceGetComputeProperties")
         return c_compute_properties.read()[0]
 
@@ -158,6 +2451,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetCounterBasedEventMaxValue. Added in version 1.17.
         """
@@ -165,7 +2459,7 @@ class Device(rt.Handle):
         lib = c_device.lib
         c_max_value = ffi.new("uint64_t *")
         status = lib.zeDeviceGetCounterBasedEventMaxValue(c_device.pointer, c_max_value)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeDeviceGetCounterBasedEventMaxValue")
         return int(c_max_value[0])
 
@@ -180,6 +2474,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetExternalMemoryProperties. Added in version 1.0.
         """
@@ -189,7 +2484,7 @@ class Device(rt.Handle):
         status = lib.zeDeviceGetExternalMemoryProperties(
             c_device.pointer, c_external_memory_properties.pointer
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeDeviceGetExternalMemoryProperties")
         return c_external_memory_properties.read()[0]
 
@@ -199,6 +2494,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -208,7 +2504,7 @@ class Device(rt.Handle):
         lib = c_device.lib
         c_vertex = ffi.new("ze_fabric_vertex_handle_t *")
         status = lib.zeDeviceGetFabricVertexExp(c_device.pointer, c_vertex)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeDeviceGetFabricVertexExp")
         return ze.FabricVertex._borrow(c_vertex[0], lib)
 
@@ -218,6 +2514,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetGlobalTimestamps. Added in version 1.1.
         """
@@ -228,7 +2525,7 @@ class Device(rt.Handle):
         status = lib.zeDeviceGetGlobalTimestamps(
             c_device.pointer, c_host_timestamp, c_device_timestamp
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeDeviceGetGlobalTimestamps")
         return int(c_host_timestamp[0]), int(c_device_timestamp[0])
 
@@ -241,6 +2538,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetImageProperties. Added in version 1.0.
         """
@@ -248,7 +2546,7 @@ class Device(rt.Handle):
         lib = c_device.lib
         c_image_properties = rt.StructOutput(ze.DeviceImageProperties, lib, next)
         status = lib.zeDeviceGetImageProperties(c_device.pointer, c_image_properties.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeDeviceGetImageProperties")
         return c_image_properties.read()[0]
 
@@ -263,6 +2561,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetMemoryAccessProperties. Added in version 1.0.
         """
@@ -272,7 +2571,7 @@ class Device(rt.Handle):
         status = lib.zeDeviceGetMemoryAccessProperties(
             c_device.pointer, c_mem_access_properties.pointer
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeDeviceGetMemoryAccessProperties")
         return c_mem_access_properties.read()[0]
 
@@ -287,6 +2586,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetMemoryProperties. Added in version 1.0.
         """
@@ -296,7 +2596,7 @@ class Device(rt.Handle):
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zeDeviceGetMemoryProperties(c_device.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeDeviceGetMemoryProperties")
             return int(status)
 
@@ -316,6 +2616,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetModuleProperties. Added in version 1.0.
         """
@@ -323,7 +2624,7 @@ class Device(rt.Handle):
         lib = c_device.lib
         c_module_properties = rt.StructOutput(ze.DeviceModuleProperties, lib, next)
         status = lib.zeDeviceGetModuleProperties(c_device.pointer, c_module_properties.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeDeviceGetModuleProperties")
         return c_module_properties.read()[0]
 
@@ -339,6 +2640,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetP2PProperties. Added in version 1.0.
         """
@@ -349,7 +2651,7 @@ class Device(rt.Handle):
         status = lib.zeDeviceGetP2PProperties(
             c_device.pointer, c_peer_device.pointer, c_p2p_properties.pointer
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeDeviceGetP2PProperties")
         return c_p2p_properties.read()[0]
 
@@ -362,6 +2664,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetProperties. Added in version 1.0.
         """
@@ -369,7 +2672,7 @@ class Device(rt.Handle):
         lib = c_device.lib
         c_device_properties = rt.StructOutput(ze.DeviceProperties, lib, next)
         status = lib.zeDeviceGetProperties(c_device.pointer, c_device_properties.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeDeviceGetProperties")
         return c_device_properties.read()[0]
 
@@ -379,6 +2682,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -388,7 +2692,7 @@ class Device(rt.Handle):
         lib = c_device.lib
         c_root_device = ffi.new("ze_device_handle_t *")
         status = lib.zeDeviceGetRootDevice(c_device.pointer, c_root_device)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeDeviceGetRootDevice")
         return ze.Device._borrow(c_root_device[0], lib) if c_root_device[0] else None
 
@@ -402,6 +2706,7 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetRuntimeRequirements. Added in version 1.16.
         """
@@ -418,7 +2723,7 @@ class Device(rt.Handle):
             status = lib.zeDeviceGetRuntimeRequirements(
                 c_device.pointer, c_objects.pointer, c_count, c_items
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeDeviceGetRuntimeRequirements")
             return int(status)
 
@@ -433,6 +2738,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetRuntimeRequirementsKey. Added in version 1.16.
         """
@@ -440,7 +2746,7 @@ class Device(rt.Handle):
         lib = c_device.lib
         c_key = ffi.new("const char* *")
         status = lib.zeDeviceGetRuntimeRequirementsKey(c_device.pointer, c_key)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeDeviceGetRuntimeRequirementsKey")
         return rt.decode(c_key[0])
 
@@ -449,13 +2755,14 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetStatus. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
         status = lib.zeDeviceGetStatus(c_device.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeDeviceGetStatus")
 
     def get_sub_devices(self) -> list[ze.Device]:
@@ -463,6 +2770,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -473,7 +2781,7 @@ class Device(rt.Handle):
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zeDeviceGetSubDevices(c_device.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeDeviceGetSubDevices")
             return int(status)
 
@@ -497,6 +2805,7 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetVectorWidthPropertiesExt. Added in version 1.13.
         """
@@ -506,7 +2815,7 @@ class Device(rt.Handle):
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zeDeviceGetVectorWidthPropertiesExt(c_device.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeDeviceGetVectorWidthPropertiesExt")
             return int(status)
 
@@ -531,6 +2840,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeImageGetProperties. Added in version 1.0.
         """
@@ -541,7 +2851,7 @@ class Device(rt.Handle):
         status = lib.zeImageGetProperties(
             c_device.pointer, c_desc.pointer, c_image_properties.pointer
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeImageGetProperties")
         return c_image_properties.read()[0]
 
@@ -555,6 +2865,7 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDevicePciGetPropertiesExt. Added in version 1.3.
         """
@@ -562,7 +2873,7 @@ class Device(rt.Handle):
         lib = c_device.lib
         c_pci_properties = rt.StructOutput(ze.PciExtProperties, lib, next)
         status = lib.zeDevicePciGetPropertiesExt(c_device.pointer, c_pci_properties.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeDevicePciGetPropertiesExt")
         return c_pci_properties.read()[0]
 
@@ -573,6 +2884,7 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceReserveCacheExt. Added in version 1.2.
         """
@@ -581,7 +2893,7 @@ class Device(rt.Handle):
         cache_level = rt.size(cache_level, "cache_level")
         cache_reservation_size = rt.size(cache_reservation_size, "cache_reservation_size")
         status = lib.zeDeviceReserveCacheExt(c_device.pointer, cache_level, cache_reservation_size)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeDeviceReserveCacheExt")
 
     def set_cache_advice_ext(
@@ -601,6 +2913,7 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceSetCacheAdviceExt. Added in version 1.2.
         """
@@ -612,7 +2925,7 @@ class Device(rt.Handle):
         status = lib.zeDeviceSetCacheAdviceExt(
             c_device.pointer, c_ptr.pointer, region_size, cache_region
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeDeviceSetCacheAdviceExt")
 
     def synchronize(self) -> None:
@@ -621,15 +2934,16 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceSynchronize. Added in version 1.14.
         """
         c_device = self._use()
         lib = c_device.lib
         status = lib.zeDeviceSynchronize(c_device.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeDeviceSynchronize")
-        extras.work.sweep()
+        hooks.work.sweep()
 
     def validate_runtime_requirements(
         self, requirements: str, *, next: Iterable[rt.Struct] = ()
@@ -643,6 +2957,7 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceValidateRuntimeRequirements. Added in version 1.16.
         """
@@ -653,7 +2968,7 @@ class Device(rt.Handle):
         status = lib.zeDeviceValidateRuntimeRequirements(
             c_device.pointer, c_requirements.pointer, c_out.pointer
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeDeviceValidateRuntimeRequirements")
         return c_out.read()[0]
 
@@ -661,5 +2976,8 @@ class Device(rt.Handle):
     def timer_frequency(self) -> float:
         """The ticks of its timer in a second. The timer_resolution of its properties is cut to
         whole nanoseconds.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
         """
-        return extras.timestamps.frequency(self)
+        return hooks.timestamps.frequency(self)

@@ -4,8 +4,1157 @@
 
 from collections.abc import Iterable
 
+from typing_extensions import Buffer
+
 from kernelbind import runtime as rt
 from kernelbind import ze
+
+class CacheExtRegion(rt.OpenEnum):
+    """The parts of a cache.
+
+    In C: ze_cache_ext_region_t. Added in version 1.2.
+    """
+
+    ZE_CACHE_REGION_DEFAULT = 0
+    ZE_CACHE_RESERVE_REGION = 1
+    ZE_CACHE_NON_RESERVED_REGION = 2
+    DEFAULT = 0
+    RESERVED = 1
+    NON_RESERVED = 2
+
+class BandwidthUnit(rt.OpenEnum):
+    """The units of bandwidth.
+
+    In C: ze_bandwidth_unit_t. Added in version 1.4.
+    """
+
+    UNKNOWN = 0
+    BYTES_PER_NANOSEC = 1
+    BYTES_PER_CLOCK = 2
+
+class LatencyUnit(rt.OpenEnum):
+    """The units of latency.
+
+    In C: ze_latency_unit_t. Added in version 1.4.
+    """
+
+    UNKNOWN = 0
+    NANOSEC = 1
+    CLOCK = 2
+    HOP = 3
+
+class DeviceType(rt.OpenEnum):
+    """The kinds of device.
+
+    In C: ze_device_type_t. Added in version 1.0.
+    """
+
+    GPU = 1
+    CPU = 2
+    FPGA = 3
+    MCA = 4
+    VPU = 5
+
+class DevicePropertyFlags(rt.OpenFlags):
+    """Traits of a device.
+
+    In C: ze_device_property_flags_t. Added in version 1.0.
+    """
+
+    INTEGRATED = 0x1
+    SUBDEVICE = 0x2
+    ECC = 0x4
+    ONDEMANDPAGING = 0x8
+
+class DeviceDpCapabilityFlags(rt.OpenFlags):
+    """The kinds of dot-product instruction.
+
+    In C: ze_device_dp_capability_flags_t. Added in version 1.16.
+    """
+
+    DEVICE_NON_SYSTOLIC_DPA4_SIMD_ALL = 0x1
+    DEVICE_SYSTOLIC_DPAS_SIMD8 = 0x2
+    DEVICE_SYSTOLIC_DPAS_SIMD16 = 0x4
+    DEVICE_SYSTOLIC_BDPAS_SIMD16 = 0x8
+    DEVICE_SYSTOLIC_DPAS_DEPTH4 = 0x10
+    DEVICE_SYSTOLIC_DPAS_DEPTH8 = 0x20
+    DEVICE_SYSTOLIC_BDPAS_DEPTH8 = 0x40
+    DEVICE_SYSTOLIC_OUTPUT_MATRIX_ROWCOUNT_UPTO8 = 0x80
+    DEVICE_SYSTOLIC_OUTPUT_MATRIX_ROWCOUNT_FIXED8 = 0x100
+
+class DeviceInputDataTypeFlags(rt.OpenFlags):
+    """The types that a dot-product instruction takes.
+
+    In C: ze_device_input_data_type_flags_t. Added in version 1.16.
+    """
+
+    DEVICE_INPUT_DATA_TYPE_NONE = 0x1
+    ZE_DEVICE_INPUT_DATA_INT8_PACK4_PER_SIMD_LANE = 0x2
+    DEVICE_INPUT_DATA_INT4_PACK8_PER_SIMD_LANE = 0x4
+    DEVICE_INPUT_DATA_INT2_PACK8_PER_SIMD_LANE = 0x8
+    DEVICE_INPUT_DATA_TF32_PACK1_PER_SIMD_LANE = 0x10
+    DEVICE_INPUT_DATA_FP16_PACK2_PER_SIMD_LANE = 0x20
+    DEVICE_INPUT_DATA_BF16_PACK2_PER_SIMD_LANE = 0x40
+    DEVICE_INPUT_DATA_FP8_PACK4_PER_SIMD_LANE = 0x80
+    DEVICE_INPUT_DATA_BF8_PACK4_PER_SIMD_LANE = 0x100
+    DEVICE_INPUT_DATA_E2M1_PACK8_PER_SIMD_LANE = 0x200
+    DEVICE_INPUT_DATA_E3M0_PACK8_PER_SIMD_LANE = 0x400
+    DEVICE_INPUT_DATA_INT8_PACK4_PER_SIMD_LANE = 0x800
+    DEVICE_INPUT_DATA_SCALING_UINT8 = 0x1000
+    DEVICE_INPUT_DATA_SCALING_UE5M3 = 0x2000
+    DEVICE_INPUT_DATA_SCALING_UE4M3 = 0x4000
+
+class DeviceOutputDataTypeFlags(rt.OpenFlags):
+    """The types that a dot-product instruction gives.
+
+    In C: ze_device_output_data_type_flags_t. Added in version 1.16.
+    """
+
+    DEVICE_OUTPUT_DATA_INT32 = 0x1
+    DEVICE_OUTPUT_DATA_FP32 = 0x2
+    DEVICE_OUTPUT_DATA_FP16 = 0x4
+    DEVICE_OUTPUT_DATA_BF16 = 0x8
+
+class DeviceModuleFlags(rt.OpenFlags):
+    """The optional types and operations that kernels may use.
+
+    In C: ze_device_module_flags_t. Added in version 1.0.
+    """
+
+    FP16 = 0x1
+    FP64 = 0x2
+    INT64_ATOMICS = 0x4
+    DP4A = 0x8
+
+class DeviceFpFlags(rt.OpenFlags):
+    """How a device treats one floating-point type.
+
+    In C: ze_device_fp_flags_t. Added in version 1.0.
+    """
+
+    DENORM = 0x1
+    INF_NAN = 0x2
+    ROUND_TO_NEAREST = 0x4
+    ROUND_TO_ZERO = 0x8
+    ROUND_TO_INF = 0x10
+    FMA = 0x20
+    ROUNDED_DIVIDE_SQRT = 0x40
+    SOFT_FLOAT = 0x80
+
+class CommandQueueGroupPropertyFlags(rt.OpenFlags):
+    """What a group of queues can run.
+
+    In C: ze_command_queue_group_property_flags_t. Added in version 1.0.
+    """
+
+    COMPUTE = 0x1
+    COPY = 0x2
+    COOPERATIVE_KERNELS = 0x4
+    METRICS = 0x8
+
+class DeviceMemoryPropertyFlags(rt.OpenFlags):
+    """Traits of a memory. None has a meaning yet.
+
+    In C: ze_device_memory_property_flags_t. Added in version 1.0.
+    """
+
+    TBD = 0x1
+
+class MemoryAccessCapFlags(rt.OpenFlags):
+    """What a device can do with one kind of allocation.
+
+    In C: ze_memory_access_cap_flags_t. Added in version 1.0.
+    """
+
+    RW = 0x1
+    ATOMIC = 0x2
+    CONCURRENT = 0x4
+    CONCURRENT_ATOMIC = 0x8
+
+class DeviceCachePropertyFlags(rt.OpenFlags):
+    """Traits of a cache.
+
+    In C: ze_device_cache_property_flags_t. Added in version 1.0.
+    """
+
+    USER_CONTROL = 0x1
+
+class DeviceP2PPropertyFlags(rt.OpenFlags):
+    """The kinds of access between devices.
+
+    In C: ze_device_p2p_property_flags_t. Added in version 1.0.
+    """
+
+    ACCESS = 0x1
+    ATOMICS = 0x2
+
+class DeviceEventPropertiesFlags(rt.OpenFlags):
+    """The features of counter-based events.
+
+    In C: ze_device_event_properties_flags_t. Added in version 1.15.
+    """
+
+    COUNTER_BASED_EXTERNAL_AGGREGATE_STORAGE = 0x1
+    COUNTER_BASED_IPC = 0x2
+    COUNTER_BASED_EXTERNAL_SYNC_ALLOCATION = 0x4
+    COUNTER_BASED_EXTERNAL_INTERRUPT_WAIT = 0x8
+
+class ValidateRuntimeRequirementsResult(rt.OpenEnum):
+    """Whether a device meets saved requirements.
+
+    In C: ze_validate_runtime_requirements_result_t. Added in version 1.16.
+    """
+
+    NOT_APPLICABLE = 0
+    REQUIREMENTS_MET = 1
+    REQUIREMENTS_MET_RECOMPILATION_ADVISABLE = 2
+    REQUIREMENTS_NOT_MET = 3
+
+class DeviceFpAtomicExtFlags(rt.OpenFlags):
+    """The atomic operations on one floating-point type.
+
+    In C: ze_device_fp_atomic_ext_flags_t. Added in version 1.1.
+    """
+
+    GLOBAL_LOAD_STORE = 0x1
+    GLOBAL_ADD = 0x2
+    GLOBAL_MIN_MAX = 0x4
+    LOCAL_LOAD_STORE = 0x10000
+    LOCAL_ADD = 0x20000
+    LOCAL_MIN_MAX = 0x40000
+
+class DeviceMemoryExtType(rt.OpenEnum):
+    """The technologies of memory.
+
+    In C: ze_device_memory_ext_type_t. Added in version 1.4.
+    """
+
+    HBM = 0
+    HBM2 = 1
+    DDR = 2
+    DDR2 = 3
+    DDR3 = 4
+    DDR4 = 5
+    DDR5 = 6
+    LPDDR = 7
+    LPDDR3 = 8
+    LPDDR4 = 9
+    LPDDR5 = 10
+    SRAM = 11
+    L1 = 12
+    L3 = 13
+    GRF = 14
+    SLM = 15
+    GDDR4 = 16
+    GDDR5 = 17
+    GDDR5X = 18
+    GDDR6 = 19
+    GDDR6X = 20
+    GDDR7 = 21
+    HBM2E = 22
+    HBM3 = 23
+    HBM3E = 24
+    HBM4 = 25
+    LPDDR5X = 26
+    LPDDR6 = 27
+
+class DeviceReadonlyMemoryCapability(rt.OpenEnum):
+    """How strictly a device treats read-only pages.
+
+    In C: ze_device_readonly_memory_capability_t. Added in version 1.17.
+    """
+
+    NONE = 0
+    HINT = 1
+    ENFORCED = 2
+
+class DeviceP2PBandwidthExpProperties(rt.Struct):
+    """The bandwidth and latency between two devices.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_p2p_bandwidth_exp_properties_t. Added in version 1.4.
+    """
+
+    __slots__ = (
+        "bandwidth_unit",
+        "latency_unit",
+        "logical_bandwidth",
+        "logical_latency",
+        "next",
+        "physical_bandwidth",
+        "physical_latency",
+    )
+    logical_bandwidth: int
+    physical_bandwidth: int
+    bandwidth_unit: ze.BandwidthUnit
+    logical_latency: int
+    physical_latency: int
+    latency_unit: ze.LatencyUnit
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        logical_bandwidth: int = 0,
+        physical_bandwidth: int = 0,
+        bandwidth_unit: ze.BandwidthUnit | int = 0,
+        logical_latency: int = 0,
+        physical_latency: int = 0,
+        latency_unit: ze.LatencyUnit | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class CopyBandwidthExpProperties(rt.Struct):
+    """How fast a group of queues copies.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_copy_bandwidth_exp_properties_t. Added in version 1.4.
+    """
+
+    __slots__ = ("copy_bandwidth", "copy_bandwidth_unit", "next")
+    copy_bandwidth: int
+    copy_bandwidth_unit: ze.BandwidthUnit
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        copy_bandwidth: int = 0,
+        copy_bandwidth_unit: ze.BandwidthUnit | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class DeviceCacheLineSizeExt(rt.Struct):
+    """The size of a cache's lines.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_cache_line_size_ext_t. Added in version 1.13.
+    """
+
+    __slots__ = ("cache_line_size", "next")
+    cache_line_size: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, cache_line_size: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+
+class CacheReservationExtDesc(rt.Struct):
+    """How much of a cache can be set aside.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_cache_reservation_ext_desc_t. Added in version 1.2.
+    """
+
+    __slots__ = ("max_cache_reservation_size", "next")
+    max_cache_reservation_size: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, max_cache_reservation_size: int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class DeviceUuid(rt.Struct):
+    """The bytes that identify a device.
+
+    In C: ze_device_uuid_t. Added in version 1.0.
+    """
+
+    __slots__ = ("id",)
+    id: bytes
+
+    def __init__(self, *, id: Buffer | None = None) -> None: ...
+
+class DeviceProperties(rt.Struct):
+    """A device's name, kind and size.
+
+    Args:
+        timer_resolution: The nanoseconds in one tick of the device's timer.
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = (
+        "core_clock_rate",
+        "device_id",
+        "flags",
+        "kernel_timestamp_valid_bits",
+        "max_command_queue_priority",
+        "max_hardware_contexts",
+        "max_mem_alloc_size",
+        "name",
+        "next",
+        "num_eus_per_subslice",
+        "num_slices",
+        "num_subslices_per_slice",
+        "num_threads_per_eu",
+        "physical_eu_simd_width",
+        "subdevice_id",
+        "timer_resolution",
+        "timestamp_valid_bits",
+        "type",
+        "uuid",
+        "vendor_id",
+    )
+    type: ze.DeviceType
+    vendor_id: int
+    device_id: int
+    flags: ze.DevicePropertyFlags
+    subdevice_id: int
+    core_clock_rate: int
+    max_mem_alloc_size: int
+    max_hardware_contexts: int
+    max_command_queue_priority: int
+    num_threads_per_eu: int
+    physical_eu_simd_width: int
+    num_eus_per_subslice: int
+    num_subslices_per_slice: int
+    num_slices: int
+    timer_resolution: int
+    timestamp_valid_bits: int
+    kernel_timestamp_valid_bits: int
+    uuid: ze.DeviceUuid
+    name: str
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        type: ze.DeviceType | int = 0,
+        vendor_id: int = 0,
+        device_id: int = 0,
+        flags: ze.DevicePropertyFlags | int = 0,
+        subdevice_id: int = 0,
+        core_clock_rate: int = 0,
+        max_mem_alloc_size: int = 0,
+        max_hardware_contexts: int = 0,
+        max_command_queue_priority: int = 0,
+        num_threads_per_eu: int = 0,
+        physical_eu_simd_width: int = 0,
+        num_eus_per_subslice: int = 0,
+        num_subslices_per_slice: int = 0,
+        num_slices: int = 0,
+        timer_resolution: int = 0,
+        timestamp_valid_bits: int = 0,
+        kernel_timestamp_valid_bits: int = 0,
+        uuid: ze.DeviceUuid | None = None,
+        name: str | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class DeviceThread(rt.Struct):
+    """One hardware thread, by its place in the device.
+
+    In C: ze_device_thread_t. Added in version 1.0.
+    """
+
+    __slots__ = ("eu", "slice", "subslice", "thread")
+    slice: int
+    subslice: int
+    eu: int
+    thread: int
+
+    def __init__(
+        self, *, slice: int = 0, subslice: int = 0, eu: int = 0, thread: int = 0
+    ) -> None: ...
+
+class DeviceComputeProperties(rt.Struct):
+    """The limits on groups, and the subgroup sizes.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_compute_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = (
+        "max_group_count_x",
+        "max_group_count_y",
+        "max_group_count_z",
+        "max_group_size_x",
+        "max_group_size_y",
+        "max_group_size_z",
+        "max_shared_local_memory",
+        "max_total_group_size",
+        "next",
+        "sub_group_sizes",
+    )
+    max_total_group_size: int
+    max_group_size_x: int
+    max_group_size_y: int
+    max_group_size_z: int
+    max_group_count_x: int
+    max_group_count_y: int
+    max_group_count_z: int
+    max_shared_local_memory: int
+    sub_group_sizes: list[int]
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        max_total_group_size: int = 0,
+        max_group_size_x: int = 0,
+        max_group_size_y: int = 0,
+        max_group_size_z: int = 0,
+        max_group_count_x: int = 0,
+        max_group_count_y: int = 0,
+        max_group_count_z: int = 0,
+        max_shared_local_memory: int = 0,
+        sub_group_sizes: Iterable[int] = (),
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class DeviceComputeDotproductExtProperties(rt.Struct):
+    """Which dot-product instructions a device has, and on which types.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_compute_dotproduct_ext_properties_t. Added in version 1.16.
+    """
+
+    __slots__ = (
+        "bdpas_input_types",
+        "bdpas_output_types",
+        "dp_caps",
+        "dpas_input_types",
+        "dpas_output_types",
+        "dpv4_input_types",
+        "dpv4_output_types",
+        "next",
+    )
+    dp_caps: ze.DeviceDpCapabilityFlags
+    dpv4_input_types: ze.DeviceInputDataTypeFlags
+    dpv4_output_types: ze.DeviceOutputDataTypeFlags
+    dpas_input_types: ze.DeviceInputDataTypeFlags
+    dpas_output_types: ze.DeviceOutputDataTypeFlags
+    bdpas_input_types: ze.DeviceInputDataTypeFlags
+    bdpas_output_types: ze.DeviceOutputDataTypeFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        dp_caps: ze.DeviceDpCapabilityFlags | int = 0,
+        dpv4_input_types: ze.DeviceInputDataTypeFlags | int = 0,
+        dpv4_output_types: ze.DeviceOutputDataTypeFlags | int = 0,
+        dpas_input_types: ze.DeviceInputDataTypeFlags | int = 0,
+        dpas_output_types: ze.DeviceOutputDataTypeFlags | int = 0,
+        bdpas_input_types: ze.DeviceInputDataTypeFlags | int = 0,
+        bdpas_output_types: ze.DeviceOutputDataTypeFlags | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class NativeKernelUuid(rt.Struct):
+    """The bytes that identify which native binaries a device runs.
+
+    In C: ze_native_kernel_uuid_t. Added in version 1.0.
+    """
+
+    __slots__ = ("id",)
+    id: bytes
+
+    def __init__(self, *, id: Buffer | None = None) -> None: ...
+
+class DeviceModuleProperties(rt.Struct):
+    """What a device's kernels may use.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_module_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = (
+        "flags",
+        "fp16flags",
+        "fp32flags",
+        "fp64flags",
+        "max_arguments_size",
+        "native_kernel_supported",
+        "next",
+        "printf_buffer_size",
+        "spirv_version_supported",
+    )
+    spirv_version_supported: int
+    flags: ze.DeviceModuleFlags
+    fp16flags: ze.DeviceFpFlags
+    fp32flags: ze.DeviceFpFlags
+    fp64flags: ze.DeviceFpFlags
+    max_arguments_size: int
+    printf_buffer_size: int
+    native_kernel_supported: ze.NativeKernelUuid
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        spirv_version_supported: int = 0,
+        flags: ze.DeviceModuleFlags | int = 0,
+        fp16flags: ze.DeviceFpFlags | int = 0,
+        fp32flags: ze.DeviceFpFlags | int = 0,
+        fp64flags: ze.DeviceFpFlags | int = 0,
+        max_arguments_size: int = 0,
+        printf_buffer_size: int = 0,
+        native_kernel_supported: ze.NativeKernelUuid | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class CommandQueueGroupProperties(rt.Struct):
+    """What one group of queues can run, and how many it has.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_command_queue_group_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = ("flags", "max_memory_fill_pattern_size", "next", "num_queues")
+    flags: ze.CommandQueueGroupPropertyFlags
+    max_memory_fill_pattern_size: int
+    num_queues: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        flags: ze.CommandQueueGroupPropertyFlags | int = 0,
+        max_memory_fill_pattern_size: int = 0,
+        num_queues: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class DeviceMemoryProperties(rt.Struct):
+    """One of a device's memories.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_memory_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = ("flags", "max_bus_width", "max_clock_rate", "name", "next", "total_size")
+    flags: ze.DeviceMemoryPropertyFlags
+    max_clock_rate: int
+    max_bus_width: int
+    total_size: int
+    name: str
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        flags: ze.DeviceMemoryPropertyFlags | int = 0,
+        max_clock_rate: int = 0,
+        max_bus_width: int = 0,
+        total_size: int = 0,
+        name: str | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class DeviceMemoryAccessProperties(rt.Struct):
+    """How a device may use each kind of allocation.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_memory_access_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = (
+        "device_alloc_capabilities",
+        "host_alloc_capabilities",
+        "next",
+        "shared_cross_device_alloc_capabilities",
+        "shared_single_device_alloc_capabilities",
+        "shared_system_alloc_capabilities",
+    )
+    host_alloc_capabilities: ze.MemoryAccessCapFlags
+    device_alloc_capabilities: ze.MemoryAccessCapFlags
+    shared_single_device_alloc_capabilities: ze.MemoryAccessCapFlags
+    shared_cross_device_alloc_capabilities: ze.MemoryAccessCapFlags
+    shared_system_alloc_capabilities: ze.MemoryAccessCapFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        host_alloc_capabilities: ze.MemoryAccessCapFlags | int = 0,
+        device_alloc_capabilities: ze.MemoryAccessCapFlags | int = 0,
+        shared_single_device_alloc_capabilities: ze.MemoryAccessCapFlags | int = 0,
+        shared_cross_device_alloc_capabilities: ze.MemoryAccessCapFlags | int = 0,
+        shared_system_alloc_capabilities: ze.MemoryAccessCapFlags | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class DeviceCacheProperties(rt.Struct):
+    """One of a device's caches.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_cache_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = ("cache_size", "flags", "next")
+    flags: ze.DeviceCachePropertyFlags
+    cache_size: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        flags: ze.DeviceCachePropertyFlags | int = 0,
+        cache_size: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class DeviceImageProperties(rt.Struct):
+    """The limits on images and samplers.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_image_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = (
+        "max_image_array_slices",
+        "max_image_buffer_size",
+        "max_image_dims1d",
+        "max_image_dims2d",
+        "max_image_dims3d",
+        "max_read_image_args",
+        "max_samplers",
+        "max_write_image_args",
+        "next",
+    )
+    max_image_dims1d: int
+    max_image_dims2d: int
+    max_image_dims3d: int
+    max_image_buffer_size: int
+    max_image_array_slices: int
+    max_samplers: int
+    max_read_image_args: int
+    max_write_image_args: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        max_image_dims1d: int = 0,
+        max_image_dims2d: int = 0,
+        max_image_dims3d: int = 0,
+        max_image_buffer_size: int = 0,
+        max_image_array_slices: int = 0,
+        max_samplers: int = 0,
+        max_read_image_args: int = 0,
+        max_write_image_args: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class DeviceExternalMemoryProperties(rt.Struct):
+    """The kinds of outside memory that a device imports and exports.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_external_memory_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = (
+        "image_export_types",
+        "image_import_types",
+        "memory_allocation_export_types",
+        "memory_allocation_import_types",
+        "next",
+    )
+    memory_allocation_import_types: ze.ExternalMemoryTypeFlags
+    memory_allocation_export_types: ze.ExternalMemoryTypeFlags
+    image_import_types: ze.ExternalMemoryTypeFlags
+    image_export_types: ze.ExternalMemoryTypeFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        memory_allocation_import_types: ze.ExternalMemoryTypeFlags | int = 0,
+        memory_allocation_export_types: ze.ExternalMemoryTypeFlags | int = 0,
+        image_import_types: ze.ExternalMemoryTypeFlags | int = 0,
+        image_export_types: ze.ExternalMemoryTypeFlags | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class DeviceP2PProperties(rt.Struct):
+    """What one device can do with another's memory.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_p2p_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = ("flags", "next")
+    flags: ze.DeviceP2PPropertyFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, flags: ze.DeviceP2PPropertyFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class DeviceEventProperties(rt.Struct):
+    """Which features of counter-based events a device has.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_event_properties_t. Added in version 1.15.
+    """
+
+    __slots__ = ("flags", "next")
+    flags: ze.DeviceEventPropertiesFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, flags: ze.DeviceEventPropertiesFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class RuntimeRequirementsModuleDesc(rt.Struct):
+    """The module whose requirements are asked for.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_runtime_requirements_module_desc_t. Added in version 1.16.
+    """
+
+    __slots__ = ("next", "requirements_src")
+    requirements_src: ze.Module | None
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, requirements_src: ze.Module | None = None, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class RuntimeRequirementsGraphDesc(rt.Struct):
+    """The graph whose requirements are asked for.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_runtime_requirements_graph_desc_t. Added in version 1.16.
+    """
+
+    __slots__ = ("next", "requirements_src")
+    requirements_src: ze.Graph | None
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, requirements_src: ze.Graph | None = None, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class ValidateRuntimeRequirementsOutput(rt.Struct):
+    """The verdict on saved requirements.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_validate_runtime_requirements_output_t. Added in version 1.16.
+    """
+
+    __slots__ = ("next", "result")
+    result: ze.ValidateRuntimeRequirementsResult
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        result: ze.ValidateRuntimeRequirementsResult | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class DeviceLuidExt(rt.Struct):
+    """The bytes by which Windows identifies an adapter.
+
+    In C: ze_device_luid_ext_t. Added in version 1.0.
+    """
+
+    __slots__ = ("id",)
+    id: bytes
+
+    def __init__(self, *, id: Buffer | None = None) -> None: ...
+
+class DeviceLuidExtProperties(rt.Struct):
+    """A device's identity on Windows.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_luid_ext_properties_t. Added in version 1.4.
+    """
+
+    __slots__ = ("luid", "next", "node_mask")
+    luid: ze.DeviceLuidExt
+    node_mask: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        luid: ze.DeviceLuidExt | None = None,
+        node_mask: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class DeviceVectorWidthPropertiesExt(rt.Struct):
+    """The preferred and native vector widths of each scalar type.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_vector_width_properties_ext_t. Added in version 1.13.
+    """
+
+    __slots__ = (
+        "native_vector_width_char",
+        "native_vector_width_double",
+        "native_vector_width_float",
+        "native_vector_width_half",
+        "native_vector_width_int",
+        "native_vector_width_long",
+        "native_vector_width_short",
+        "next",
+        "preferred_vector_width_char",
+        "preferred_vector_width_double",
+        "preferred_vector_width_float",
+        "preferred_vector_width_half",
+        "preferred_vector_width_int",
+        "preferred_vector_width_long",
+        "preferred_vector_width_short",
+        "vector_width_size",
+    )
+    vector_width_size: int
+    preferred_vector_width_char: int
+    preferred_vector_width_short: int
+    preferred_vector_width_int: int
+    preferred_vector_width_long: int
+    preferred_vector_width_float: int
+    preferred_vector_width_double: int
+    preferred_vector_width_half: int
+    native_vector_width_char: int
+    native_vector_width_short: int
+    native_vector_width_int: int
+    native_vector_width_long: int
+    native_vector_width_float: int
+    native_vector_width_double: int
+    native_vector_width_half: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        vector_width_size: int = 0,
+        preferred_vector_width_char: int = 0,
+        preferred_vector_width_short: int = 0,
+        preferred_vector_width_int: int = 0,
+        preferred_vector_width_long: int = 0,
+        preferred_vector_width_float: int = 0,
+        preferred_vector_width_double: int = 0,
+        preferred_vector_width_half: int = 0,
+        native_vector_width_char: int = 0,
+        native_vector_width_short: int = 0,
+        native_vector_width_int: int = 0,
+        native_vector_width_long: int = 0,
+        native_vector_width_float: int = 0,
+        native_vector_width_double: int = 0,
+        native_vector_width_half: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class DeviceIpVersionExt(rt.Struct):
+    """The version of a device's hardware design.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_ip_version_ext_t. Added in version 1.5.
+    """
+
+    __slots__ = ("ip_version", "next")
+    ip_version: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, ip_version: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+
+class DeviceUsablememSizeExtProperties(rt.Struct):
+    """How much of a device's memory is free to use now.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_usablemem_size_ext_properties_t. Added in version 1.15.
+    """
+
+    __slots__ = ("curr_usable_mem_size", "next")
+    curr_usable_mem_size: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, curr_usable_mem_size: int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class EuCountExt(rt.Struct):
+    """How many execution units a device has in all.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_eu_count_ext_t. Added in version 1.3.
+    """
+
+    __slots__ = ("next", "num_total_eus")
+    num_total_eus: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, num_total_eus: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+
+class FloatAtomicExtProperties(rt.Struct):
+    """Which atomic operations a device has on floats.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_float_atomic_ext_properties_t. Added in version 1.1.
+    """
+
+    __slots__ = ("fp16_flags", "fp32_flags", "fp64_flags", "next")
+    fp16_flags: ze.DeviceFpAtomicExtFlags
+    fp32_flags: ze.DeviceFpAtomicExtFlags
+    fp64_flags: ze.DeviceFpAtomicExtFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        fp16_flags: ze.DeviceFpAtomicExtFlags | int = 0,
+        fp32_flags: ze.DeviceFpAtomicExtFlags | int = 0,
+        fp64_flags: ze.DeviceFpAtomicExtFlags | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class DeviceMemoryExtProperties(rt.Struct):
+    """A memory's technology, physical size and bandwidth.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_memory_ext_properties_t. Added in version 1.4.
+    """
+
+    __slots__ = (
+        "bandwidth_unit",
+        "next",
+        "physical_size",
+        "read_bandwidth",
+        "type",
+        "write_bandwidth",
+    )
+    type: ze.DeviceMemoryExtType
+    physical_size: int
+    read_bandwidth: int
+    write_bandwidth: int
+    bandwidth_unit: ze.BandwidthUnit
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        type: ze.DeviceMemoryExtType | int = 0,
+        physical_size: int = 0,
+        read_bandwidth: int = 0,
+        write_bandwidth: int = 0,
+        bandwidth_unit: ze.BandwidthUnit | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class PciAddressExt(rt.Struct):
+    """A place on the PCI bus.
+
+    In C: ze_pci_address_ext_t. Added in version 1.3.
+    """
+
+    __slots__ = ("bus", "device", "domain", "function")
+    domain: int
+    bus: int
+    device: int
+    function: int
+
+    def __init__(
+        self, *, domain: int = 0, bus: int = 0, device: int = 0, function: int = 0
+    ) -> None: ...
+
+class PciSpeedExt(rt.Struct):
+    """A PCI link's generation, lanes and bandwidth.
+
+    In C: ze_pci_speed_ext_t. Added in version 1.3.
+    """
+
+    __slots__ = ("gen_version", "max_bandwidth", "width")
+    gen_version: int
+    width: int
+    max_bandwidth: int
+
+    def __init__(self, *, gen_version: int = 0, width: int = 0, max_bandwidth: int = 0) -> None: ...
+
+class PciExtProperties(rt.Struct):
+    """A device's PCI address and top speed.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_pci_ext_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = ("address", "max_speed", "next")
+    address: ze.PciAddressExt
+    max_speed: ze.PciSpeedExt
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        address: ze.PciAddressExt | None = None,
+        max_speed: ze.PciSpeedExt | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class DeviceReadonlyMemoryExtProperties(rt.Struct):
+    """Whether a device honours read-only pages.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_readonly_memory_ext_properties_t. Added in version 1.17.
+    """
+
+    __slots__ = ("next", "readonly_capability")
+    readonly_capability: ze.DeviceReadonlyMemoryCapability
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        readonly_capability: ze.DeviceReadonlyMemoryCapability | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
 
 class Device(rt.Handle):
     """A GPU or another accelerator, or a part of one.
@@ -24,6 +1173,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceCanAccessPeer. Added in version 1.0.
         """
@@ -34,6 +1184,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetAggregatedCopyOffloadIncrementValue. Added in version 1.15.
         """
@@ -49,6 +1200,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetCacheProperties. Added in version 1.0.
         """
@@ -64,6 +1216,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetCommandQueueGroupProperties. Added in version 1.0.
         """
@@ -79,6 +1232,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetComputeProperties. Added in version 1.0.
         """
@@ -89,6 +1243,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetCounterBasedEventMaxValue. Added in version 1.17.
         """
@@ -104,6 +1259,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetExternalMemoryProperties. Added in version 1.0.
         """
@@ -114,6 +1270,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -126,6 +1283,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetGlobalTimestamps. Added in version 1.1.
         """
@@ -139,6 +1297,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetImageProperties. Added in version 1.0.
         """
@@ -154,6 +1313,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetMemoryAccessProperties. Added in version 1.0.
         """
@@ -169,6 +1329,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetMemoryProperties. Added in version 1.0.
         """
@@ -182,6 +1343,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetModuleProperties. Added in version 1.0.
         """
@@ -198,6 +1360,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetP2PProperties. Added in version 1.0.
         """
@@ -211,6 +1374,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetProperties. Added in version 1.0.
         """
@@ -221,6 +1385,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -237,6 +1402,7 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetRuntimeRequirements. Added in version 1.16.
         """
@@ -247,6 +1413,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetRuntimeRequirementsKey. Added in version 1.16.
         """
@@ -256,6 +1423,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetStatus. Added in version 1.0.
         """
@@ -265,6 +1433,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -283,6 +1452,7 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetVectorWidthPropertiesExt. Added in version 1.13.
         """
@@ -299,6 +1469,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeImageGetProperties. Added in version 1.0.
         """
@@ -313,6 +1484,7 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDevicePciGetPropertiesExt. Added in version 1.3.
         """
@@ -324,6 +1496,7 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceReserveCacheExt. Added in version 1.2.
         """
@@ -345,6 +1518,7 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceSetCacheAdviceExt. Added in version 1.2.
         """
@@ -355,6 +1529,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceSynchronize. Added in version 1.14.
         """
@@ -371,6 +1546,7 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceValidateRuntimeRequirements. Added in version 1.16.
         """
@@ -379,4 +1555,7 @@ class Device(rt.Handle):
     def timer_frequency(self) -> float:
         """The ticks of its timer in a second. The timer_resolution of its properties is cut to
         whole nanoseconds.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
         """

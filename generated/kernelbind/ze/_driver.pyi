@@ -4,8 +4,310 @@
 
 from collections.abc import Iterable
 
+from typing_extensions import Buffer
+
 from kernelbind import runtime as rt
 from kernelbind import ze
+
+class StructureType(rt.OpenEnum):
+    """The type tags of the core's structs, which the classes fill in themselves.
+
+    In C: ze_structure_type_t. Added in version 1.0.
+    """
+
+    DRIVER_PROPERTIES = 1
+    DRIVER_IPC_PROPERTIES = 2
+    DEVICE_PROPERTIES = 3
+    DEVICE_COMPUTE_PROPERTIES = 4
+    DEVICE_MODULE_PROPERTIES = 5
+    COMMAND_QUEUE_GROUP_PROPERTIES = 6
+    DEVICE_MEMORY_PROPERTIES = 7
+    DEVICE_MEMORY_ACCESS_PROPERTIES = 8
+    DEVICE_CACHE_PROPERTIES = 9
+    DEVICE_IMAGE_PROPERTIES = 10
+    DEVICE_P2P_PROPERTIES = 11
+    DEVICE_EXTERNAL_MEMORY_PROPERTIES = 12
+    CONTEXT_DESC = 13
+    COMMAND_QUEUE_DESC = 14
+    COMMAND_LIST_DESC = 15
+    EVENT_POOL_DESC = 16
+    EVENT_DESC = 17
+    FENCE_DESC = 18
+    IMAGE_DESC = 19
+    IMAGE_PROPERTIES = 20
+    DEVICE_MEM_ALLOC_DESC = 21
+    HOST_MEM_ALLOC_DESC = 22
+    MEMORY_ALLOCATION_PROPERTIES = 23
+    EXTERNAL_MEMORY_EXPORT_DESC = 24
+    EXTERNAL_MEMORY_IMPORT_FD = 25
+    EXTERNAL_MEMORY_EXPORT_FD = 26
+    MODULE_DESC = 27
+    MODULE_PROPERTIES = 28
+    KERNEL_DESC = 29
+    KERNEL_PROPERTIES = 30
+    SAMPLER_DESC = 31
+    PHYSICAL_MEM_DESC = 32
+    KERNEL_PREFERRED_GROUP_SIZE_PROPERTIES = 33
+    EXTERNAL_MEMORY_IMPORT_WIN32 = 34
+    EXTERNAL_MEMORY_EXPORT_WIN32 = 35
+    DEVICE_RAYTRACING_EXT_PROPERTIES = 0x10001
+    RAYTRACING_MEM_ALLOC_EXT_DESC = 0x10002
+    FLOAT_ATOMIC_EXT_PROPERTIES = 0x10003
+    CACHE_RESERVATION_EXT_DESC = 0x10004
+    EU_COUNT_EXT = 0x10005
+    SRGB_EXT_DESC = 0x10006
+    LINKAGE_INSPECTION_EXT_DESC = 0x10007
+    PCI_EXT_PROPERTIES = 0x10008
+    DRIVER_MEMORY_FREE_EXT_PROPERTIES = 0x10009
+    MEMORY_FREE_EXT_DESC = 0x1000A
+    MEMORY_COMPRESSION_HINTS_EXT_DESC = 0x1000B
+    IMAGE_ALLOCATION_EXT_PROPERTIES = 0x1000C
+    DEVICE_LUID_EXT_PROPERTIES = 0x1000D
+    DEVICE_MEMORY_EXT_PROPERTIES = 0x1000E
+    DEVICE_IP_VERSION_EXT = 0x1000F
+    IMAGE_VIEW_PLANAR_EXT_DESC = 0x10010
+    EVENT_QUERY_KERNEL_TIMESTAMPS_EXT_PROPERTIES = 0x10011
+    EVENT_QUERY_KERNEL_TIMESTAMPS_RESULTS_EXT_PROPERTIES = 0x10012
+    KERNEL_MAX_GROUP_SIZE_EXT_PROPERTIES = 0x10013
+    IMAGE_FORMAT_SUPPORT_EXT_PROPERTIES = 0x10014
+    DEVICE_READONLY_MEMORY_EXT_PROPERTIES = 0x10015
+    RELAXED_ALLOCATION_LIMITS_EXT_DESC = 0x10016
+    RELAXED_ALLOCATION_LIMITS_EXP_DESC = 0x20001
+    MODULE_PROGRAM_EXP_DESC = 0x20002
+    SCHEDULING_HINT_EXP_PROPERTIES = 0x20003
+    SCHEDULING_HINT_EXP_DESC = 0x20004
+    IMAGE_VIEW_PLANAR_EXP_DESC = 0x20005
+    DEVICE_PROPERTIES_1_2 = 0x20006
+    IMAGE_MEMORY_EXP_PROPERTIES = 0x20007
+    POWER_SAVING_HINT_EXP_DESC = 0x20008
+    COPY_BANDWIDTH_EXP_PROPERTIES = 0x20009
+    DEVICE_P2P_BANDWIDTH_EXP_PROPERTIES = 0x2000A
+    FABRIC_VERTEX_EXP_PROPERTIES = 0x2000B
+    FABRIC_EDGE_EXP_PROPERTIES = 0x2000C
+    MEMORY_SUB_ALLOCATIONS_EXP_PROPERTIES = 0x2000D
+    RTAS_BUILDER_EXP_DESC = 0x2000E
+    RTAS_BUILDER_BUILD_OP_EXP_DESC = 0x2000F
+    RTAS_BUILDER_EXP_PROPERTIES = 0x20010
+    RTAS_PARALLEL_OPERATION_EXP_PROPERTIES = 0x20011
+    RTAS_DEVICE_EXP_PROPERTIES = 0x20012
+    RTAS_GEOMETRY_AABBS_EXP_CB_PARAMS = 0x20013
+    COUNTER_BASED_EVENT_POOL_EXP_DESC = 0x20014
+    MUTABLE_COMMAND_LIST_EXP_PROPERTIES = 0x20015
+    MUTABLE_COMMAND_LIST_EXP_DESC = 0x20016
+    MUTABLE_COMMAND_ID_EXP_DESC = 0x20017
+    MUTABLE_COMMANDS_EXP_DESC = 0x20018
+    MUTABLE_KERNEL_ARGUMENT_EXP_DESC = 0x20019
+    MUTABLE_GROUP_COUNT_EXP_DESC = 0x2001A
+    MUTABLE_GROUP_SIZE_EXP_DESC = 0x2001B
+    MUTABLE_GLOBAL_OFFSET_EXP_DESC = 0x2001C
+    PITCHED_ALLOC_DEVICE_EXP_PROPERTIES = 0x2001D
+    BINDLESS_IMAGE_EXP_DESC = 0x2001E
+    PITCHED_IMAGE_EXP_DESC = 0x2001F
+    MUTABLE_GRAPH_ARGUMENT_EXP_DESC = 0x20020
+    INIT_DRIVER_TYPE_DESC = 0x20021
+    EXTERNAL_SEMAPHORE_EXT_DESC = 0x20022
+    EXTERNAL_SEMAPHORE_WIN32_EXT_DESC = 0x20023
+    EXTERNAL_SEMAPHORE_FD_EXT_DESC = 0x20024
+    EXTERNAL_SEMAPHORE_SIGNAL_PARAMS_EXT = 0x20025
+    EXTERNAL_SEMAPHORE_WAIT_PARAMS_EXT = 0x20026
+    DRIVER_DDI_HANDLES_EXT_PROPERTIES = 0x20027
+    DEVICE_CACHELINE_SIZE_EXT = 0x20028
+    DEVICE_VECTOR_WIDTH_PROPERTIES_EXT = 0x20029
+    RTAS_BUILDER_EXT_DESC = 0x20030
+    RTAS_BUILDER_BUILD_OP_EXT_DESC = 0x20031
+    RTAS_BUILDER_EXT_PROPERTIES = 0x20032
+    RTAS_PARALLEL_OPERATION_EXT_PROPERTIES = 0x20033
+    RTAS_DEVICE_EXT_PROPERTIES = 0x20034
+    RTAS_GEOMETRY_AABBS_EXT_CB_PARAMS = 0x20035
+    COMMAND_LIST_APPEND_PARAM_COOPERATIVE_DESC = 0x20036
+    EXTERNAL_MEMMAP_SYSMEM_EXT_DESC = 0x20037
+    PITCHED_ALLOC_2DIMAGE_LINEAR_PITCH_EXP_INFO = 0x20038
+    KERNEL_ALLOCATION_PROPERTIES = 0x20039
+    EVENT_COUNTER_BASED_DESC = 0x2003A
+    EVENT_COUNTER_BASED_EXTERNAL_SYNC_ALLOCATION_DESC = 0x2003B
+    EVENT_SYNC_MODE_DESC = 0x2003C
+    IPC_MEM_HANDLE_TYPE_EXT_DESC = 0x2003D
+    DEVICE_EVENT_PROPERTIES = 0x2003E
+    EVENT_COUNTER_BASED_EXTERNAL_AGGREGATE_STORAGE_DESC = 0x2003F
+    PHYSICAL_MEM_PROPERTIES = 0x20040
+    DEVICE_USABLEMEM_SIZE_EXT_PROPERTIES = 0x20041
+    CUSTOM_PITCH_EXP_DESC = 0x20042
+    DEVICE_COMPUTE_DOTPRODUCT_EXT_PROPERTIES = 0x20043
+    RUNTIME_REQUIREMENTS_MODULE_DESC = 0x20044
+    RUNTIME_REQUIREMENTS_GRAPH_DESC = 0x20045
+    RUNTIME_REQUIREMENTS_OUTPUT = 0x20046
+    RECORD_REPLAY_GRAPH_EXT_PROPERTIES = 0x20047
+    RECORD_REPLAY_GRAPH_EXT_DUMP_DESC = 0x20048
+
+class InitFlags(rt.OpenFlags):
+    """Which kinds of device init() starts drivers for. Zero means all.
+
+    In C: ze_init_flags_t. Added in version 1.0.
+    """
+
+    GPU_ONLY = 0x1
+    VPU_ONLY = 0x2
+
+class InitDriverTypeFlags(rt.OpenFlags):
+    """The kinds of driver.
+
+    In C: ze_init_driver_type_flags_t. Added in version 1.10.
+    """
+
+    GPU = 0x1
+    NPU = 0x2
+
+class ApiVersion(rt.OpenEnum):
+    """The versions of Level Zero, with the major number in the upper 16 bits.
+
+    In C: ze_api_version_t. Added in version 1.0.
+    """
+
+    VERSION_1_0 = 0x10000
+    VERSION_1_1 = 0x10001
+    VERSION_1_2 = 0x10002
+    VERSION_1_3 = 0x10003
+    VERSION_1_4 = 0x10004
+    VERSION_1_5 = 0x10005
+    VERSION_1_6 = 0x10006
+    VERSION_1_7 = 0x10007
+    VERSION_1_8 = 0x10008
+    VERSION_1_9 = 0x10009
+    VERSION_1_10 = 0x1000A
+    VERSION_1_11 = 0x1000B
+    VERSION_1_12 = 0x1000C
+    VERSION_1_13 = 0x1000D
+    VERSION_1_14 = 0x1000E
+    VERSION_1_15 = 0x1000F
+    VERSION_1_16 = 0x10010
+    VERSION_1_17 = 0x10011
+    CURRENT = 0x10011
+
+class IpcPropertyFlags(rt.OpenFlags):
+    """The kinds of object that can be shared between processes.
+
+    In C: ze_ipc_property_flags_t. Added in version 1.0.
+    """
+
+    MEMORY = 0x1
+    EVENT_POOL = 0x2
+    FABRIC_ACCESSIBLE = 0x4
+
+class DriverDdiHandleExtFlags(rt.OpenFlags):
+    """Whether handles carry dispatch tables.
+
+    In C: ze_driver_ddi_handle_ext_flags_t. Added in version 1.0.
+    """
+
+    DDI_HANDLE_EXT_SUPPORTED = 0x1
+
+class Uuid(rt.Struct):
+    """Sixteen bytes that identify something.
+
+    In C: ze_uuid_t. Added in version 1.4.
+    """
+
+    __slots__ = ("id",)
+    id: bytes
+
+    def __init__(self, *, id: Buffer | None = None) -> None: ...
+
+class InitDriverTypeDesc(rt.Struct):
+    """Which kinds of driver to start.
+
+    Args:
+        flags: All 32 bits ask for every kind, also those to come.
+        next: Extension structs, which become the chain.
+
+    In C: ze_init_driver_type_desc_t. Added in version 1.10.
+    """
+
+    __slots__ = ("flags", "next")
+    flags: ze.InitDriverTypeFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, flags: ze.InitDriverTypeFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class DriverUuid(rt.Struct):
+    """The bytes that identify a driver's build.
+
+    In C: ze_driver_uuid_t. Added in version 1.0.
+    """
+
+    __slots__ = ("id",)
+    id: bytes
+
+    def __init__(self, *, id: Buffer | None = None) -> None: ...
+
+class DriverProperties(rt.Struct):
+    """A driver's identity and version.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_driver_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = ("driver_version", "next", "uuid")
+    uuid: ze.DriverUuid
+    driver_version: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        uuid: ze.DriverUuid | None = None,
+        driver_version: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class DriverIpcProperties(rt.Struct):
+    """What a driver can share with other processes.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_driver_ipc_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = ("flags", "next")
+    flags: ze.IpcPropertyFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, flags: ze.IpcPropertyFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class DriverExtensionProperties(rt.Struct):
+    """One extension's name and version.
+
+    In C: ze_driver_extension_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = ("name", "version")
+    name: str
+    version: int
+
+    def __init__(self, *, name: str | None = None, version: int = 0) -> None: ...
+
+class DriverDdiHandlesExtProperties(rt.Struct):
+    """Whether the driver's handles carry their own dispatch tables.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_driver_ddi_handles_ext_properties_t. Added in version 1.12.
+    """
+
+    __slots__ = ("flags", "next")
+    flags: ze.DriverDdiHandleExtFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, flags: ze.DriverDdiHandleExtFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
 
 def init(flags: ze.InitFlags | int = 0) -> None:
     """Start the drivers the way that loaders before 1.10 need. drivers() does this for
@@ -40,7 +342,7 @@ def init_drivers(desc: ze.InitDriverTypeDesc) -> list[ze.Driver]:
         kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
         TypeError, ValueError, OverflowError: An argument is wrong.
 
-    Ownership: The caller owns the result.
+    Ownership: The result refers to an object that exists already.
 
     In C: zeInitDrivers. Added in version 1.10.
     """
@@ -66,6 +368,7 @@ class Driver(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -77,6 +380,7 @@ class Driver(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -89,6 +393,7 @@ class Driver(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -100,6 +405,7 @@ class Driver(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDriverGetApiVersion. Added in version 1.0.
         """
@@ -109,6 +415,7 @@ class Driver(rt.Handle):
 
         Raises:
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -122,6 +429,7 @@ class Driver(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDriverGetExtensionFunctionAddress. Added in version 1.1.
         """
@@ -131,6 +439,7 @@ class Driver(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDriverGetExtensionProperties. Added in version 1.0.
         """
@@ -144,6 +453,7 @@ class Driver(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDriverGetIpcProperties. Added in version 1.0.
         """
@@ -154,6 +464,7 @@ class Driver(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDriverGetLastErrorDescription. Added in version 1.6.
         """
@@ -167,6 +478,7 @@ class Driver(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDriverGetProperties. Added in version 1.0.
         """
@@ -180,6 +492,7 @@ class Driver(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDriverRTASFormatCompatibilityCheckExp. Added in version 1.7.
         """
@@ -193,6 +506,7 @@ class Driver(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDriverRTASFormatCompatibilityCheckExt. Added in version 1.13.
         """

@@ -7,14 +7,631 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-import kernelbind.extras.ze as extras
+import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
 
 if TYPE_CHECKING:
-    pass
+    from typing_extensions import Buffer
+
+
+class EventPoolCounterBasedExpFlags(rt.OpenFlags):
+    """The kinds of list that a counter-based pool is for.
+
+    In C: ze_event_pool_counter_based_exp_flags_t. Added in version 1.8.
+    """
+
+    IMMEDIATE = 0x1
+    NON_IMMEDIATE = 0x2
+
+
+class EventPoolFlags(rt.OpenFlags):
+    """What a pool's events can do.
+
+    In C: ze_event_pool_flags_t. Added in version 1.0.
+    """
+
+    HOST_VISIBLE = 0x1
+    IPC = 0x2
+    KERNEL_TIMESTAMP = 0x4
+    KERNEL_MAPPED_TIMESTAMP = 0x8
+
+
+class EventScopeFlags(rt.OpenFlags):
+    """How far a signal or a wait makes memory coherent.
+
+    In C: ze_event_scope_flags_t. Added in version 1.0.
+    """
+
+    SUBDEVICE = 0x1
+    DEVICE = 0x2
+    HOST = 0x4
+
+
+class EventCounterBasedFlags(rt.OpenFlags):
+    """What a counter-based event is for.
+
+    In C: ze_event_counter_based_flags_t. Added in version 1.15.
+    """
+
+    IMMEDIATE = 0x1
+    NON_IMMEDIATE = 0x2
+    HOST_VISIBLE = 0x4
+    IPC = 0x8
+    DEVICE_TIMESTAMP = 0x10
+    HOST_TIMESTAMP = 0x20
+    GRAPH_EXTERNAL = 0x40
+
+
+class EventSyncModeFlags(rt.OpenFlags):
+    """The ways in which the host waits.
+
+    In C: ze_event_sync_mode_flags_t. Added in version 1.15.
+    """
+
+    LOW_POWER_WAIT = 0x1
+    SIGNAL_INTERRUPT = 0x2
+    EXTERNAL_INTERRUPT_WAIT = 0x4
+
+
+class EventQueryKernelTimestampsExtFlags(rt.OpenFlags):
+    """The kinds of timestamp.
+
+    In C: ze_event_query_kernel_timestamps_ext_flags_t. Added in version 1.6.
+    """
+
+    KERNEL = 0x1
+    SYNCHRONIZED = 0x2
+
+
+class IpcEventPoolHandle(rt.Struct):
+    """The token by which processes share a pool.
+
+    In C: ze_ipc_event_pool_handle_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("data",)
+    _ffi = ffi
+    _c_type = "ze_ipc_event_pool_handle_t"
+    data: bytes
+
+    def __init__(self, *, data: Buffer | None = None) -> None:
+        self.data = bytes(64) if data is None else rt.fixed_bytes(data, "data", 64)
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.data = rt.fixed_bytes(self.data, f"{name}.data", 64)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.data = rt.array_bytes(c.data)
+
+
+class IpcEventCounterBasedHandle(rt.Struct):
+    """The token by which processes share a counter-based event.
+
+    In C: ze_ipc_event_counter_based_handle_t. Added in version 1.15.
+    """
+
+    __slots__ = _fields = ("data",)
+    _ffi = ffi
+    _c_type = "ze_ipc_event_counter_based_handle_t"
+    data: bytes
+
+    def __init__(self, *, data: Buffer | None = None) -> None:
+        self.data = bytes(64) if data is None else rt.fixed_bytes(data, "data", 64)
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.data = rt.fixed_bytes(self.data, f"{name}.data", 64)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.data = rt.array_bytes(c.data)
+
+
+class EventPoolCounterBasedExpDesc(rt.Struct):
+    """Makes a pool's events counter-based.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_event_pool_counter_based_exp_desc_t. Added in version 1.8.
+    """
+
+    __slots__ = _fields = ("flags", "next")
+    _ffi = ffi
+    _c_type = "ze_event_pool_counter_based_exp_desc_t"
+    _link = "pNext"
+    _extends = ("ze_event_pool_desc_t",)
+    flags: ze.EventPoolCounterBasedExpFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, flags: ze.EventPoolCounterBasedExpFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.flags = ze.EventPoolCounterBasedExpFlags(
+            rt.member(flags, "flags", ze.EventPoolCounterBasedExpFlags, rt.uint32)
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20014  # ZE_STRUCTURE_TYPE_COUNTER_BASED_EVENT_POOL_EXP_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.flags = rt.known_member(
+            self.flags, f"{name}.flags", ze.EventPoolCounterBasedExpFlags, rt.uint32
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.flags = ze.EventPoolCounterBasedExpFlags.unchecked(c.flags)
+
+
+class EventPoolDesc(rt.Struct):
+    """How many events a pool holds, and what they can do.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_event_pool_desc_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("flags", "count", "next")
+    _ffi = ffi
+    _c_type = "ze_event_pool_desc_t"
+    _link = "pNext"
+    flags: ze.EventPoolFlags
+    count: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, flags: ze.EventPoolFlags | int = 0, count: int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.flags = ze.EventPoolFlags(rt.member(flags, "flags", ze.EventPoolFlags, rt.uint32))
+        self.count = count
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x10  # ZE_STRUCTURE_TYPE_EVENT_POOL_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.EventPoolFlags, rt.uint32)
+        c.count = rt.uint32(self.count, f"{name}.count")
+        rt.require_nonzero(c.count, f"{name}.count")
+        rt.require_at_most(c.count, f"{name}.count", 0x100000)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.flags = ze.EventPoolFlags.unchecked(c.flags)
+        self.count = int(c.count)
+
+
+class EventSyncModeDesc(rt.Struct):
+    """How the host waits for an event.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_event_sync_mode_desc_t. Added in version 1.15.
+    """
+
+    __slots__ = _fields = ("sync_mode_flags", "external_interrupt_id", "next")
+    _ffi = ffi
+    _c_type = "ze_event_sync_mode_desc_t"
+    _link = "pNext"
+    _extends = ("ze_event_desc_t", "ze_event_counter_based_desc_t")
+    sync_mode_flags: ze.EventSyncModeFlags
+    external_interrupt_id: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        sync_mode_flags: ze.EventSyncModeFlags | int = 0,
+        external_interrupt_id: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.sync_mode_flags = ze.EventSyncModeFlags(
+            rt.member(sync_mode_flags, "sync_mode_flags", ze.EventSyncModeFlags, rt.uint32)
+        )
+        self.external_interrupt_id = external_interrupt_id
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x2003C  # ZE_STRUCTURE_TYPE_EVENT_SYNC_MODE_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.syncModeFlags = rt.known_member(
+            self.sync_mode_flags, f"{name}.sync_mode_flags", ze.EventSyncModeFlags, rt.uint32
+        )
+        c.externalInterruptId = rt.uint32(
+            self.external_interrupt_id, f"{name}.external_interrupt_id"
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.sync_mode_flags = ze.EventSyncModeFlags.unchecked(c.syncModeFlags)
+        self.external_interrupt_id = int(c.externalInterruptId)
+
+
+class EventDesc(rt.Struct):
+    """An event's place in its pool, and its memory scopes.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_event_desc_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("index", "signal", "wait", "next")
+    _ffi = ffi
+    _c_type = "ze_event_desc_t"
+    _link = "pNext"
+    index: int
+    signal: ze.EventScopeFlags
+    wait: ze.EventScopeFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        index: int = 0,
+        signal: ze.EventScopeFlags | int = 0,
+        wait: ze.EventScopeFlags | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.index = index
+        self.signal = ze.EventScopeFlags(rt.member(signal, "signal", ze.EventScopeFlags, rt.uint32))
+        self.wait = ze.EventScopeFlags(rt.member(wait, "wait", ze.EventScopeFlags, rt.uint32))
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x11  # ZE_STRUCTURE_TYPE_EVENT_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.index = rt.uint32(self.index, f"{name}.index")
+        c.signal = rt.known_member(self.signal, f"{name}.signal", ze.EventScopeFlags, rt.uint32)
+        c.wait = rt.known_member(self.wait, f"{name}.wait", ze.EventScopeFlags, rt.uint32)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.index = int(c.index)
+        self.signal = ze.EventScopeFlags.unchecked(c.signal)
+        self.wait = ze.EventScopeFlags.unchecked(c.wait)
+
+
+class EventCounterBasedDesc(rt.Struct):
+    """How to create a counter-based event.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_event_counter_based_desc_t. Added in version 1.15.
+    """
+
+    __slots__ = _fields = ("flags", "signal", "wait", "next")
+    _ffi = ffi
+    _c_type = "ze_event_counter_based_desc_t"
+    _link = "pNext"
+    flags: ze.EventCounterBasedFlags
+    signal: ze.EventScopeFlags
+    wait: ze.EventScopeFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        flags: ze.EventCounterBasedFlags | int = 0,
+        signal: ze.EventScopeFlags | int = 0,
+        wait: ze.EventScopeFlags | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.flags = ze.EventCounterBasedFlags(
+            rt.member(flags, "flags", ze.EventCounterBasedFlags, rt.uint32)
+        )
+        self.signal = ze.EventScopeFlags(rt.member(signal, "signal", ze.EventScopeFlags, rt.uint32))
+        self.wait = ze.EventScopeFlags(rt.member(wait, "wait", ze.EventScopeFlags, rt.uint32))
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x2003A  # ZE_STRUCTURE_TYPE_EVENT_COUNTER_BASED_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.EventCounterBasedFlags, rt.uint32)
+        c.signal = rt.known_member(self.signal, f"{name}.signal", ze.EventScopeFlags, rt.uint32)
+        c.wait = rt.known_member(self.wait, f"{name}.wait", ze.EventScopeFlags, rt.uint32)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.flags = ze.EventCounterBasedFlags.unchecked(c.flags)
+        self.signal = ze.EventScopeFlags.unchecked(c.signal)
+        self.wait = ze.EventScopeFlags.unchecked(c.wait)
+
+
+class EventCounterBasedExternalSyncAllocationDesc(rt.Struct):
+    """Makes an event follow a counter in the program's own memory.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_event_counter_based_external_sync_allocation_desc_t. Added in version 1.15.
+    """
+
+    __slots__ = _fields = ("device_address", "host_address", "completion_value", "next")
+    _ffi = ffi
+    _c_type = "ze_event_counter_based_external_sync_allocation_desc_t"
+    _link = "pNext"
+    _extends = ("ze_event_counter_based_desc_t",)
+    device_address: ze.Allocation | None
+    host_address: ze.Allocation | None
+    completion_value: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        device_address: ze.Allocation | None = None,
+        host_address: ze.Allocation | None = None,
+        completion_value: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.device_address = device_address
+        self.host_address = host_address
+        self.completion_value = completion_value
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x2003B  # ZE_STRUCTURE_TYPE_EVENT_COUNTER_BASED_EXTERNAL_SYNC_ALLOCATION_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.deviceAddress = ffi.cast(
+            "uint64_t*",
+            rt.held_pointer(
+                held,
+                rt.require_bytes(
+                    rt.device_span(self.device_address, f"{name}.device_address", lib),
+                    f"{name}.device_address",
+                    8,
+                ),
+            ),
+        )
+        c.hostAddress = ffi.cast(
+            "uint64_t*",
+            rt.held_pointer(
+                held,
+                rt.require_bytes(
+                    rt.device_span(self.host_address, f"{name}.host_address", lib),
+                    f"{name}.host_address",
+                    8,
+                ),
+            ),
+        )
+        c.completionValue = rt.uint64(self.completion_value, f"{name}.completion_value")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.completion_value = int(c.completionValue)
+
+
+class EventCounterBasedExternalAggregateStorageDesc(rt.Struct):
+    """Makes an event add to a counter that several commands share.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_event_counter_based_external_aggregate_storage_desc_t. Added in version
+    1.15.
+    """
+
+    __slots__ = _fields = ("device_address", "increment_value", "completion_value", "next")
+    _ffi = ffi
+    _c_type = "ze_event_counter_based_external_aggregate_storage_desc_t"
+    _link = "pNext"
+    _extends = ("ze_event_counter_based_desc_t",)
+    device_address: ze.Allocation | None
+    increment_value: int
+    completion_value: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        device_address: ze.Allocation | None = None,
+        increment_value: int = 0,
+        completion_value: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.device_address = device_address
+        self.increment_value = increment_value
+        self.completion_value = completion_value
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x2003F  # ZE_STRUCTURE_TYPE_EVENT_COUNTER_BASED_EXTERNAL_AGGREGATE_STORAGE_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.deviceAddress = ffi.cast(
+            "uint64_t*",
+            rt.held_pointer(
+                held,
+                rt.require_bytes(
+                    rt.device_span(self.device_address, f"{name}.device_address", lib),
+                    f"{name}.device_address",
+                    8,
+                ),
+            ),
+        )
+        c.incrementValue = rt.uint64(self.increment_value, f"{name}.increment_value")
+        c.completionValue = rt.uint64(self.completion_value, f"{name}.completion_value")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.increment_value = int(c.incrementValue)
+        self.completion_value = int(c.completionValue)
+
+
+class KernelTimestampData(rt.Struct):
+    """A start and an end, in ticks of the device's timer.
+
+    In C: ze_kernel_timestamp_data_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("kernel_start", "kernel_end")
+    _ffi = ffi
+    _c_type = "ze_kernel_timestamp_data_t"
+    kernel_start: int
+    kernel_end: int
+
+    def __init__(self, *, kernel_start: int = 0, kernel_end: int = 0) -> None:
+        self.kernel_start = kernel_start
+        self.kernel_end = kernel_end
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.kernelStart = rt.uint64(self.kernel_start, f"{name}.kernel_start")
+        c.kernelEnd = rt.uint64(self.kernel_end, f"{name}.kernel_end")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.kernel_start = int(c.kernelStart)
+        self.kernel_end = int(c.kernelEnd)
+
+
+class KernelTimestampResult(rt.Struct):
+    """When a command ran: by the wall clock, and counting only its context's time.
+
+    In C: ze_kernel_timestamp_result_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("global_", "context")
+    _ffi = ffi
+    _c_type = "ze_kernel_timestamp_result_t"
+    global_: ze.KernelTimestampData
+    context: ze.KernelTimestampData
+
+    def __init__(
+        self,
+        *,
+        global_: ze.KernelTimestampData | None = None,
+        context: ze.KernelTimestampData | None = None,
+    ) -> None:
+        self.global_ = ze.KernelTimestampData() if global_ is None else global_
+        self.context = ze.KernelTimestampData() if context is None else context
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        setattr(
+            c,
+            "global",
+            rt.struct_value(self.global_, f"{name}.global_", ze.KernelTimestampData, lib, held),
+        )
+        c.context = rt.struct_value(
+            self.context, f"{name}.context", ze.KernelTimestampData, lib, held
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.global_ = ze.KernelTimestampData._from_c(getattr(c, "global"), lib)
+        self.context = ze.KernelTimestampData._from_c(c.context, lib)
+
+
+class EventQueryKernelTimestampsExtProperties(rt.Struct):
+    """Which kinds of timestamp a device gives.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_event_query_kernel_timestamps_ext_properties_t. Added in version 1.6.
+    """
+
+    __slots__ = _fields = ("flags", "next")
+    _ffi = ffi
+    _c_type = "ze_event_query_kernel_timestamps_ext_properties_t"
+    _link = "pNext"
+    _extends = ("ze_device_properties_t",)
+    flags: ze.EventQueryKernelTimestampsExtFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        flags: ze.EventQueryKernelTimestampsExtFlags | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.flags = ze.EventQueryKernelTimestampsExtFlags(
+            rt.member(flags, "flags", ze.EventQueryKernelTimestampsExtFlags, rt.uint32)
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x10011  # ZE_STRUCTURE_TYPE_EVENT_QUERY_KERNEL_TIMESTAMPS_EXT_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.flags = rt.known_member(
+            self.flags, f"{name}.flags", ze.EventQueryKernelTimestampsExtFlags, rt.uint32
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.flags = ze.EventQueryKernelTimestampsExtFlags.unchecked(c.flags)
+
+
+class SynchronizedTimestampDataExt(rt.Struct):
+    """A start and an end, in the host's nanoseconds.
+
+    In C: ze_synchronized_timestamp_data_ext_t. Added in version 1.6.
+    """
+
+    __slots__ = _fields = ("kernel_start", "kernel_end")
+    _ffi = ffi
+    _c_type = "ze_synchronized_timestamp_data_ext_t"
+    kernel_start: int
+    kernel_end: int
+
+    def __init__(self, *, kernel_start: int = 0, kernel_end: int = 0) -> None:
+        self.kernel_start = kernel_start
+        self.kernel_end = kernel_end
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.kernelStart = rt.uint64(self.kernel_start, f"{name}.kernel_start")
+        c.kernelEnd = rt.uint64(self.kernel_end, f"{name}.kernel_end")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.kernel_start = int(c.kernelStart)
+        self.kernel_end = int(c.kernelEnd)
+
+
+class SynchronizedTimestampResultExt(rt.Struct):
+    """When a command ran, in the host's clock.
+
+    In C: ze_synchronized_timestamp_result_ext_t. Added in version 1.6.
+    """
+
+    __slots__ = _fields = ("global_", "context")
+    _ffi = ffi
+    _c_type = "ze_synchronized_timestamp_result_ext_t"
+    global_: ze.SynchronizedTimestampDataExt
+    context: ze.SynchronizedTimestampDataExt
+
+    def __init__(
+        self,
+        *,
+        global_: ze.SynchronizedTimestampDataExt | None = None,
+        context: ze.SynchronizedTimestampDataExt | None = None,
+    ) -> None:
+        self.global_ = ze.SynchronizedTimestampDataExt() if global_ is None else global_
+        self.context = ze.SynchronizedTimestampDataExt() if context is None else context
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        setattr(
+            c,
+            "global",
+            rt.struct_value(
+                self.global_, f"{name}.global_", ze.SynchronizedTimestampDataExt, lib, held
+            ),
+        )
+        c.context = rt.struct_value(
+            self.context, f"{name}.context", ze.SynchronizedTimestampDataExt, lib, held
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.global_ = ze.SynchronizedTimestampDataExt._from_c(getattr(c, "global"), lib)
+        self.context = ze.SynchronizedTimestampDataExt._from_c(c.context, lib)
 
 
 class EventPool(rt.Handle):
@@ -45,6 +662,7 @@ class EventPool(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context alive.
 
@@ -60,16 +678,18 @@ class EventPool(rt.Handle):
         status = lib.zeEventPoolCreate(
             c_context.pointer, c_desc.pointer, num_devices, rt.pointers(c_devices), c_event_pool
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeEventPoolCreate")
         self._attach(c_event_pool[0], lib, c_context)
-        extras.timestamps.note_pool(self, c_desc)
+        hooks.timestamps.note_pool(self, c_desc)
 
     def close_ipc_handle(self) -> None:
         """Close another process's pool, as close() does.
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            ValueError: This object came from a call that needs close() instead.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It ends this object.
 
@@ -83,6 +703,7 @@ class EventPool(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -92,7 +713,7 @@ class EventPool(rt.Handle):
         lib = c_event_pool.lib
         c_context = ffi.new("ze_context_handle_t *")
         status = lib.zeEventPoolGetContextHandle(c_event_pool.pointer, c_context)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeEventPoolGetContextHandle")
         return ze.Context._borrow(c_context[0], lib)
 
@@ -102,6 +723,7 @@ class EventPool(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventPoolGetFlags. Added in version 1.9.
         """
@@ -109,7 +731,7 @@ class EventPool(rt.Handle):
         lib = c_event_pool.lib
         c_flags = ffi.new("ze_event_pool_flags_t *")
         status = lib.zeEventPoolGetFlags(c_event_pool.pointer, c_flags)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeEventPoolGetFlags")
         return ze.EventPoolFlags.unchecked(c_flags[0])
 
@@ -118,6 +740,7 @@ class EventPool(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventPoolGetIpcHandle. Added in version 1.0.
         """
@@ -125,7 +748,7 @@ class EventPool(rt.Handle):
         lib = c_event_pool.lib
         c_ipc = ffi.new("ze_ipc_event_pool_handle_t *")
         status = lib.zeEventPoolGetIpcHandle(c_event_pool.pointer, c_ipc)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeEventPoolGetIpcHandle")
         return ze.IpcEventPoolHandle._from_c(c_ipc[0], lib)
 
@@ -150,6 +773,7 @@ class Event(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps event_pool alive.
 
@@ -161,7 +785,7 @@ class Event(rt.Handle):
         c_desc = rt.struct_pointer(desc, ze.EventDesc, "desc", lib)
         c_event = ffi.new("ze_event_handle_t *")
         status = lib.zeEventCreate(c_event_pool.pointer, c_desc.pointer, c_event)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeEventCreate")
         self._attach(c_event[0], lib, c_event_pool)
 
@@ -171,6 +795,8 @@ class Event(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            ValueError: This object came from a call that needs close() instead.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It ends this object.
 
@@ -184,6 +810,7 @@ class Event(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventCounterBasedGetDeviceAddress. Added in version 1.15.
         """
@@ -194,7 +821,7 @@ class Event(rt.Handle):
         status = lib.zeEventCounterBasedGetDeviceAddress(
             c_event.pointer, c_completion_value, c_device_address
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeEventCounterBasedGetDeviceAddress")
         return int(c_completion_value[0]), int(c_device_address[0])
 
@@ -204,6 +831,7 @@ class Event(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventCounterBasedGetIpcHandle. Added in version 1.15.
         """
@@ -211,7 +839,7 @@ class Event(rt.Handle):
         lib = c_event.lib
         c_ipc = ffi.new("ze_ipc_event_counter_based_handle_t *")
         status = lib.zeEventCounterBasedGetIpcHandle(c_event.pointer, c_ipc)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeEventCounterBasedGetIpcHandle")
         return ze.IpcEventCounterBasedHandle._from_c(c_ipc[0], lib)
 
@@ -221,6 +849,7 @@ class Event(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventGetCounterBasedFlags. Added in version 1.17.
         """
@@ -228,7 +857,7 @@ class Event(rt.Handle):
         lib = c_event.lib
         c_flags = ffi.new("ze_event_counter_based_flags_t *")
         status = lib.zeEventGetCounterBasedFlags(c_event.pointer, c_flags)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeEventGetCounterBasedFlags")
         return ze.EventCounterBasedFlags.unchecked(c_flags[0])
 
@@ -238,6 +867,7 @@ class Event(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -247,7 +877,7 @@ class Event(rt.Handle):
         lib = c_event.lib
         c_event_pool = ffi.new("ze_event_pool_handle_t *")
         status = lib.zeEventGetEventPool(c_event.pointer, c_event_pool)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeEventGetEventPool")
         return ze.EventPool._borrow(c_event_pool[0], lib) if c_event_pool[0] else None
 
@@ -257,6 +887,7 @@ class Event(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventGetSignalScope. Added in version 1.9.
         """
@@ -264,7 +895,7 @@ class Event(rt.Handle):
         lib = c_event.lib
         c_signal_scope = ffi.new("ze_event_scope_flags_t *")
         status = lib.zeEventGetSignalScope(c_event.pointer, c_signal_scope)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeEventGetSignalScope")
         return ze.EventScopeFlags.unchecked(c_signal_scope[0])
 
@@ -274,6 +905,7 @@ class Event(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventGetWaitScope. Added in version 1.9.
         """
@@ -281,7 +913,7 @@ class Event(rt.Handle):
         lib = c_event.lib
         c_wait_scope = ffi.new("ze_event_scope_flags_t *")
         status = lib.zeEventGetWaitScope(c_event.pointer, c_wait_scope)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeEventGetWaitScope")
         return ze.EventScopeFlags.unchecked(c_wait_scope[0])
 
@@ -290,13 +922,14 @@ class Event(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventHostReset. Added in version 1.0.
         """
         c_event = self._use()
         lib = c_event.lib
         status = lib.zeEventHostReset(c_event.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeEventHostReset")
 
     def host_signal(self) -> None:
@@ -304,13 +937,14 @@ class Event(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventHostSignal. Added in version 1.0.
         """
         c_event = self._use()
         lib = c_event.lib
         status = lib.zeEventHostSignal(c_event.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeEventHostSignal")
 
     def host_synchronize(self, timeout: int = 0xFFFFFFFFFFFFFFFF) -> ze.Result:
@@ -325,6 +959,7 @@ class Event(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventHostSynchronize. Added in version 1.0.
         """
@@ -332,9 +967,9 @@ class Event(rt.Handle):
         lib = c_event.lib
         timeout = rt.uint64(timeout, "timeout")
         status = lib.zeEventHostSynchronize(c_event.pointer, timeout)
-        if status not in (0, 1):
+        if status not in (ze.Result.SUCCESS, ze.Result.NOT_READY):
             raise ze.Error._for(status, "zeEventHostSynchronize")
-        extras.work.sweep()
+        hooks.work.sweep()
         return ze.Result(status)
 
     def query_kernel_timestamp(self) -> tuple[ze.Result, ze.KernelTimestampResult]:
@@ -346,15 +981,17 @@ class Event(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventQueryKernelTimestamp. Added in version 1.0.
         """
         c_event = self._use()
         lib = c_event.lib
-        extras.timestamps.require_timed(self)
+        hooks.timestamps.require_timed(self)
         c_dstptr = ffi.new("ze_kernel_timestamp_result_t *")
         status = lib.zeEventQueryKernelTimestamp(c_event.pointer, c_dstptr)
-        if status not in (0, 1):
+        if status not in (ze.Result.SUCCESS, ze.Result.NOT_READY):
             raise ze.Error._for(status, "zeEventQueryKernelTimestamp")
         return ze.Result(status), ze.KernelTimestampResult._from_c(c_dstptr[0], lib)
 
@@ -370,23 +1007,24 @@ class Event(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventQueryKernelTimestampsExt. Added in version 1.6.
         """
         c_event = self._use()
         lib = c_event.lib
         c_device = rt.use(device, ze.Device, "device", lib)
-        extras.timestamps.require_timed(self)
+        hooks.timestamps.require_timed(self)
 
         def call(c_count: Any, c_results: Any) -> int:
             status = lib.zeEventQueryKernelTimestampsExt(
                 c_event.pointer, c_device.pointer, c_count, c_results
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeEventQueryKernelTimestampsExt")
             return int(status)
 
-        return extras.timestamps.of_event(call)
+        return hooks.timestamps.of_event(call)
 
     def query_status(self) -> ze.Result:
         """Tell whether the event is signalled, without waiting.
@@ -396,15 +1034,16 @@ class Event(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventQueryStatus. Added in version 1.0.
         """
         c_event = self._use()
         lib = c_event.lib
         status = lib.zeEventQueryStatus(c_event.pointer)
-        if status not in (0, 1):
+        if status not in (ze.Result.SUCCESS, ze.Result.NOT_READY):
             raise ze.Error._for(status, "zeEventQueryStatus")
-        extras.work.sweep()
+        hooks.work.sweep()
         return ze.Result(status)
 
     def query_timestamps_exp(self, device: ze.Device) -> list[ze.KernelTimestampResult]:
@@ -417,19 +1056,20 @@ class Event(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventQueryTimestampsExp. Added in version 1.2.
         """
         c_event = self._use()
         lib = c_event.lib
         c_device = rt.use(device, ze.Device, "device", lib)
-        extras.timestamps.require_timed(self)
+        hooks.timestamps.require_timed(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zeEventQueryTimestampsExp(
                 c_event.pointer, c_device.pointer, c_count, c_items
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeEventQueryTimestampsExp")
             return int(status)
 

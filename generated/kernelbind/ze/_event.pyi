@@ -4,8 +4,327 @@
 
 from collections.abc import Iterable
 
+from typing_extensions import Buffer
+
 from kernelbind import runtime as rt
 from kernelbind import ze
+
+class EventPoolCounterBasedExpFlags(rt.OpenFlags):
+    """The kinds of list that a counter-based pool is for.
+
+    In C: ze_event_pool_counter_based_exp_flags_t. Added in version 1.8.
+    """
+
+    IMMEDIATE = 0x1
+    NON_IMMEDIATE = 0x2
+
+class EventPoolFlags(rt.OpenFlags):
+    """What a pool's events can do.
+
+    In C: ze_event_pool_flags_t. Added in version 1.0.
+    """
+
+    HOST_VISIBLE = 0x1
+    IPC = 0x2
+    KERNEL_TIMESTAMP = 0x4
+    KERNEL_MAPPED_TIMESTAMP = 0x8
+
+class EventScopeFlags(rt.OpenFlags):
+    """How far a signal or a wait makes memory coherent.
+
+    In C: ze_event_scope_flags_t. Added in version 1.0.
+    """
+
+    SUBDEVICE = 0x1
+    DEVICE = 0x2
+    HOST = 0x4
+
+class EventCounterBasedFlags(rt.OpenFlags):
+    """What a counter-based event is for.
+
+    In C: ze_event_counter_based_flags_t. Added in version 1.15.
+    """
+
+    IMMEDIATE = 0x1
+    NON_IMMEDIATE = 0x2
+    HOST_VISIBLE = 0x4
+    IPC = 0x8
+    DEVICE_TIMESTAMP = 0x10
+    HOST_TIMESTAMP = 0x20
+    GRAPH_EXTERNAL = 0x40
+
+class EventSyncModeFlags(rt.OpenFlags):
+    """The ways in which the host waits.
+
+    In C: ze_event_sync_mode_flags_t. Added in version 1.15.
+    """
+
+    LOW_POWER_WAIT = 0x1
+    SIGNAL_INTERRUPT = 0x2
+    EXTERNAL_INTERRUPT_WAIT = 0x4
+
+class EventQueryKernelTimestampsExtFlags(rt.OpenFlags):
+    """The kinds of timestamp.
+
+    In C: ze_event_query_kernel_timestamps_ext_flags_t. Added in version 1.6.
+    """
+
+    KERNEL = 0x1
+    SYNCHRONIZED = 0x2
+
+class IpcEventPoolHandle(rt.Struct):
+    """The token by which processes share a pool.
+
+    In C: ze_ipc_event_pool_handle_t. Added in version 1.0.
+    """
+
+    __slots__ = ("data",)
+    data: bytes
+
+    def __init__(self, *, data: Buffer | None = None) -> None: ...
+
+class IpcEventCounterBasedHandle(rt.Struct):
+    """The token by which processes share a counter-based event.
+
+    In C: ze_ipc_event_counter_based_handle_t. Added in version 1.15.
+    """
+
+    __slots__ = ("data",)
+    data: bytes
+
+    def __init__(self, *, data: Buffer | None = None) -> None: ...
+
+class EventPoolCounterBasedExpDesc(rt.Struct):
+    """Makes a pool's events counter-based.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_event_pool_counter_based_exp_desc_t. Added in version 1.8.
+    """
+
+    __slots__ = ("flags", "next")
+    flags: ze.EventPoolCounterBasedExpFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, flags: ze.EventPoolCounterBasedExpFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class EventPoolDesc(rt.Struct):
+    """How many events a pool holds, and what they can do.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_event_pool_desc_t. Added in version 1.0.
+    """
+
+    __slots__ = ("count", "flags", "next")
+    flags: ze.EventPoolFlags
+    count: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, flags: ze.EventPoolFlags | int = 0, count: int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class EventSyncModeDesc(rt.Struct):
+    """How the host waits for an event.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_event_sync_mode_desc_t. Added in version 1.15.
+    """
+
+    __slots__ = ("external_interrupt_id", "next", "sync_mode_flags")
+    sync_mode_flags: ze.EventSyncModeFlags
+    external_interrupt_id: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        sync_mode_flags: ze.EventSyncModeFlags | int = 0,
+        external_interrupt_id: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class EventDesc(rt.Struct):
+    """An event's place in its pool, and its memory scopes.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_event_desc_t. Added in version 1.0.
+    """
+
+    __slots__ = ("index", "next", "signal", "wait")
+    index: int
+    signal: ze.EventScopeFlags
+    wait: ze.EventScopeFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        index: int = 0,
+        signal: ze.EventScopeFlags | int = 0,
+        wait: ze.EventScopeFlags | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class EventCounterBasedDesc(rt.Struct):
+    """How to create a counter-based event.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_event_counter_based_desc_t. Added in version 1.15.
+    """
+
+    __slots__ = ("flags", "next", "signal", "wait")
+    flags: ze.EventCounterBasedFlags
+    signal: ze.EventScopeFlags
+    wait: ze.EventScopeFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        flags: ze.EventCounterBasedFlags | int = 0,
+        signal: ze.EventScopeFlags | int = 0,
+        wait: ze.EventScopeFlags | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class EventCounterBasedExternalSyncAllocationDesc(rt.Struct):
+    """Makes an event follow a counter in the program's own memory.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_event_counter_based_external_sync_allocation_desc_t. Added in version 1.15.
+    """
+
+    __slots__ = ("completion_value", "device_address", "host_address", "next")
+    device_address: ze.Allocation | None
+    host_address: ze.Allocation | None
+    completion_value: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        device_address: ze.Allocation | None = None,
+        host_address: ze.Allocation | None = None,
+        completion_value: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class EventCounterBasedExternalAggregateStorageDesc(rt.Struct):
+    """Makes an event add to a counter that several commands share.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_event_counter_based_external_aggregate_storage_desc_t. Added in version
+    1.15.
+    """
+
+    __slots__ = ("completion_value", "device_address", "increment_value", "next")
+    device_address: ze.Allocation | None
+    increment_value: int
+    completion_value: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        device_address: ze.Allocation | None = None,
+        increment_value: int = 0,
+        completion_value: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class KernelTimestampData(rt.Struct):
+    """A start and an end, in ticks of the device's timer.
+
+    In C: ze_kernel_timestamp_data_t. Added in version 1.0.
+    """
+
+    __slots__ = ("kernel_end", "kernel_start")
+    kernel_start: int
+    kernel_end: int
+
+    def __init__(self, *, kernel_start: int = 0, kernel_end: int = 0) -> None: ...
+
+class KernelTimestampResult(rt.Struct):
+    """When a command ran: by the wall clock, and counting only its context's time.
+
+    In C: ze_kernel_timestamp_result_t. Added in version 1.0.
+    """
+
+    __slots__ = ("context", "global_")
+    global_: ze.KernelTimestampData
+    context: ze.KernelTimestampData
+
+    def __init__(
+        self,
+        *,
+        global_: ze.KernelTimestampData | None = None,
+        context: ze.KernelTimestampData | None = None,
+    ) -> None: ...
+
+class EventQueryKernelTimestampsExtProperties(rt.Struct):
+    """Which kinds of timestamp a device gives.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_event_query_kernel_timestamps_ext_properties_t. Added in version 1.6.
+    """
+
+    __slots__ = ("flags", "next")
+    flags: ze.EventQueryKernelTimestampsExtFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        flags: ze.EventQueryKernelTimestampsExtFlags | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class SynchronizedTimestampDataExt(rt.Struct):
+    """A start and an end, in the host's nanoseconds.
+
+    In C: ze_synchronized_timestamp_data_ext_t. Added in version 1.6.
+    """
+
+    __slots__ = ("kernel_end", "kernel_start")
+    kernel_start: int
+    kernel_end: int
+
+    def __init__(self, *, kernel_start: int = 0, kernel_end: int = 0) -> None: ...
+
+class SynchronizedTimestampResultExt(rt.Struct):
+    """When a command ran, in the host's clock.
+
+    In C: ze_synchronized_timestamp_result_ext_t. Added in version 1.6.
+    """
+
+    __slots__ = ("context", "global_")
+    global_: ze.SynchronizedTimestampDataExt
+    context: ze.SynchronizedTimestampDataExt
+
+    def __init__(
+        self,
+        *,
+        global_: ze.SynchronizedTimestampDataExt | None = None,
+        context: ze.SynchronizedTimestampDataExt | None = None,
+    ) -> None: ...
 
 class EventPool(rt.Handle):
     """Room for a fixed number of events.
@@ -32,6 +351,7 @@ class EventPool(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context alive.
 
@@ -43,6 +363,8 @@ class EventPool(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            ValueError: This object came from a call that needs close() instead.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It ends this object.
 
@@ -55,6 +377,7 @@ class EventPool(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -67,6 +390,7 @@ class EventPool(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventPoolGetFlags. Added in version 1.9.
         """
@@ -76,6 +400,7 @@ class EventPool(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventPoolGetIpcHandle. Added in version 1.0.
         """
@@ -97,6 +422,7 @@ class Event(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps event_pool alive.
 
@@ -109,6 +435,8 @@ class Event(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            ValueError: This object came from a call that needs close() instead.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It ends this object.
 
@@ -121,6 +449,7 @@ class Event(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventCounterBasedGetDeviceAddress. Added in version 1.15.
         """
@@ -131,6 +460,7 @@ class Event(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventCounterBasedGetIpcHandle. Added in version 1.15.
         """
@@ -141,6 +471,7 @@ class Event(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventGetCounterBasedFlags. Added in version 1.17.
         """
@@ -151,6 +482,7 @@ class Event(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -163,6 +495,7 @@ class Event(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventGetSignalScope. Added in version 1.9.
         """
@@ -173,6 +506,7 @@ class Event(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventGetWaitScope. Added in version 1.9.
         """
@@ -182,6 +516,7 @@ class Event(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventHostReset. Added in version 1.0.
         """
@@ -191,6 +526,7 @@ class Event(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventHostSignal. Added in version 1.0.
         """
@@ -207,6 +543,7 @@ class Event(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventHostSynchronize. Added in version 1.0.
         """
@@ -220,6 +557,8 @@ class Event(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventQueryKernelTimestamp. Added in version 1.0.
         """
@@ -236,6 +575,7 @@ class Event(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventQueryKernelTimestampsExt. Added in version 1.6.
         """
@@ -248,6 +588,7 @@ class Event(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventQueryStatus. Added in version 1.0.
         """
@@ -262,6 +603,7 @@ class Event(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventQueryTimestampsExp. Added in version 1.2.
         """

@@ -16,6 +16,206 @@ if TYPE_CHECKING:
     pass
 
 
+class FabricVertexExpType(rt.OpenEnum):
+    """The kinds of vertex.
+
+    In C: ze_fabric_vertex_exp_type_t. Added in version 1.4.
+    """
+
+    UNKNOWN = 0
+    DEVICE = 1
+    SUBDEVICE = 2
+    SWITCH = 3
+
+
+class FabricEdgeExpDuplexity(rt.OpenEnum):
+    """Whether a link carries both directions at once.
+
+    In C: ze_fabric_edge_exp_duplexity_t. Added in version 1.4.
+    """
+
+    UNKNOWN = 0
+    HALF_DUPLEX = 1
+    FULL_DUPLEX = 2
+
+
+class FabricVertexPciExpAddress(rt.Struct):
+    """A vertex's place on the PCI bus.
+
+    In C: ze_fabric_vertex_pci_exp_address_t. Added in version 1.4.
+    """
+
+    __slots__ = _fields = ("domain", "bus", "device", "function")
+    _ffi = ffi
+    _c_type = "ze_fabric_vertex_pci_exp_address_t"
+    domain: int
+    bus: int
+    device: int
+    function: int
+
+    def __init__(
+        self, *, domain: int = 0, bus: int = 0, device: int = 0, function: int = 0
+    ) -> None:
+        self.domain = domain
+        self.bus = bus
+        self.device = device
+        self.function = function
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.domain = rt.uint32(self.domain, f"{name}.domain")
+        c.bus = rt.uint32(self.bus, f"{name}.bus")
+        c.device = rt.uint32(self.device, f"{name}.device")
+        c.function = rt.uint32(self.function, f"{name}.function")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.domain = int(c.domain)
+        self.bus = int(c.bus)
+        self.device = int(c.device)
+        self.function = int(c.function)
+
+
+class FabricVertexExpProperties(rt.Struct):
+    """A vertex's kind and address.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_fabric_vertex_exp_properties_t. Added in version 1.4.
+    """
+
+    __slots__ = _fields = ("uuid", "type", "remote", "address", "next")
+    _ffi = ffi
+    _c_type = "ze_fabric_vertex_exp_properties_t"
+    _link = "pNext"
+    uuid: ze.Uuid
+    type: ze.FabricVertexExpType
+    remote: bool
+    address: ze.FabricVertexPciExpAddress
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        uuid: ze.Uuid | None = None,
+        type: ze.FabricVertexExpType | int = 0,
+        remote: bool = False,
+        address: ze.FabricVertexPciExpAddress | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.uuid = ze.Uuid() if uuid is None else uuid
+        self.type = ze.FabricVertexExpType(
+            rt.member(type, "type", ze.FabricVertexExpType, rt.uint32)
+        )
+        self.remote = remote
+        self.address = ze.FabricVertexPciExpAddress() if address is None else address
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x2000B  # ZE_STRUCTURE_TYPE_FABRIC_VERTEX_EXP_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.uuid = rt.struct_value(self.uuid, f"{name}.uuid", ze.Uuid, lib, held)
+        c.type = rt.known_member(self.type, f"{name}.type", ze.FabricVertexExpType, rt.uint32)
+        c.remote = rt.boolean(self.remote, f"{name}.remote")
+        c.address = rt.struct_value(
+            self.address, f"{name}.address", ze.FabricVertexPciExpAddress, lib, held
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.uuid = ze.Uuid._from_c(c.uuid, lib)
+        self.type = ze.FabricVertexExpType.unchecked(c.type)
+        self.remote = bool(c.remote)
+        self.address = ze.FabricVertexPciExpAddress._from_c(c.address, lib)
+
+
+class FabricEdgeExpProperties(rt.Struct):
+    """A link's bandwidth and latency.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_fabric_edge_exp_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = (
+        "uuid",
+        "model",
+        "bandwidth",
+        "bandwidth_unit",
+        "latency",
+        "latency_unit",
+        "duplexity",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "ze_fabric_edge_exp_properties_t"
+    _link = "pNext"
+    uuid: ze.Uuid
+    model: str
+    bandwidth: int
+    bandwidth_unit: ze.BandwidthUnit
+    latency: int
+    latency_unit: ze.LatencyUnit
+    duplexity: ze.FabricEdgeExpDuplexity
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        uuid: ze.Uuid | None = None,
+        model: str | None = None,
+        bandwidth: int = 0,
+        bandwidth_unit: ze.BandwidthUnit | int = 0,
+        latency: int = 0,
+        latency_unit: ze.LatencyUnit | int = 0,
+        duplexity: ze.FabricEdgeExpDuplexity | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.uuid = ze.Uuid() if uuid is None else uuid
+        self.model = "" if model is None else model
+        self.bandwidth = bandwidth
+        self.bandwidth_unit = ze.BandwidthUnit(
+            rt.member(bandwidth_unit, "bandwidth_unit", ze.BandwidthUnit, rt.uint32)
+        )
+        self.latency = latency
+        self.latency_unit = ze.LatencyUnit(
+            rt.member(latency_unit, "latency_unit", ze.LatencyUnit, rt.uint32)
+        )
+        self.duplexity = ze.FabricEdgeExpDuplexity(
+            rt.member(duplexity, "duplexity", ze.FabricEdgeExpDuplexity, rt.uint32)
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x2000C  # ZE_STRUCTURE_TYPE_FABRIC_EDGE_EXP_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.uuid = rt.struct_value(self.uuid, f"{name}.uuid", ze.Uuid, lib, held)
+        c.model = rt.chars(self.model, f"{name}.model", 256)
+        c.bandwidth = rt.uint32(self.bandwidth, f"{name}.bandwidth")
+        c.bandwidthUnit = rt.known_member(
+            self.bandwidth_unit, f"{name}.bandwidth_unit", ze.BandwidthUnit, rt.uint32
+        )
+        c.latency = rt.uint32(self.latency, f"{name}.latency")
+        c.latencyUnit = rt.known_member(
+            self.latency_unit, f"{name}.latency_unit", ze.LatencyUnit, rt.uint32
+        )
+        c.duplexity = rt.known_member(
+            self.duplexity, f"{name}.duplexity", ze.FabricEdgeExpDuplexity, rt.uint32
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.uuid = ze.Uuid._from_c(c.uuid, lib)
+        self.model = rt.decode(c.model)
+        self.bandwidth = int(c.bandwidth)
+        self.bandwidth_unit = ze.BandwidthUnit.unchecked(c.bandwidthUnit)
+        self.latency = int(c.latency)
+        self.latency_unit = ze.LatencyUnit.unchecked(c.latencyUnit)
+        self.duplexity = ze.FabricEdgeExpDuplexity.unchecked(c.duplexity)
+
+
 class FabricVertex(rt.Handle):
     """A device or a switch in the fabric.
 
@@ -33,6 +233,7 @@ class FabricVertex(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -46,7 +247,7 @@ class FabricVertex(rt.Handle):
             status = lib.zeFabricEdgeGetExp(
                 c_vertex_a.pointer, c_vertex_b.pointer, c_count, c_items
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeFabricEdgeGetExp")
             return int(status)
 
@@ -64,6 +265,7 @@ class FabricVertex(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -73,7 +275,7 @@ class FabricVertex(rt.Handle):
         lib = c_vertex.lib
         c_device = ffi.new("ze_device_handle_t *")
         status = lib.zeFabricVertexGetDeviceExp(c_vertex.pointer, c_device)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeFabricVertexGetDeviceExp")
         return ze.Device._borrow(c_device[0], lib)
 
@@ -87,6 +289,7 @@ class FabricVertex(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeFabricVertexGetPropertiesExp. Added in version 1.4.
         """
@@ -94,7 +297,7 @@ class FabricVertex(rt.Handle):
         lib = c_vertex.lib
         c_vertex_properties = rt.StructOutput(ze.FabricVertexExpProperties, lib, next)
         status = lib.zeFabricVertexGetPropertiesExp(c_vertex.pointer, c_vertex_properties.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeFabricVertexGetPropertiesExp")
         return c_vertex_properties.read()[0]
 
@@ -104,6 +307,7 @@ class FabricVertex(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -114,7 +318,7 @@ class FabricVertex(rt.Handle):
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zeFabricVertexGetSubVerticesExp(c_vertex.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeFabricVertexGetSubVerticesExp")
             return int(status)
 
@@ -147,6 +351,7 @@ class FabricEdge(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeFabricEdgeGetPropertiesExp. Added in version 1.4.
         """
@@ -154,7 +359,7 @@ class FabricEdge(rt.Handle):
         lib = c_edge.lib
         c_edge_properties = rt.StructOutput(ze.FabricEdgeExpProperties, lib, next)
         status = lib.zeFabricEdgeGetPropertiesExp(c_edge.pointer, c_edge_properties.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeFabricEdgeGetPropertiesExp")
         return c_edge_properties.read()[0]
 
@@ -164,6 +369,7 @@ class FabricEdge(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -174,7 +380,7 @@ class FabricEdge(rt.Handle):
         c_vertex_a = ffi.new("ze_fabric_vertex_handle_t *")
         c_vertex_b = ffi.new("ze_fabric_vertex_handle_t *")
         status = lib.zeFabricEdgeGetVerticesExp(c_edge.pointer, c_vertex_a, c_vertex_b)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeFabricEdgeGetVerticesExp")
         vertex_a = ze.FabricVertex._borrow(c_vertex_a[0], lib)
         vertex_b = ze.FabricVertex._borrow(c_vertex_b[0], lib)

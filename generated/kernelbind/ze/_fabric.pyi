@@ -7,6 +7,110 @@ from collections.abc import Iterable
 from kernelbind import runtime as rt
 from kernelbind import ze
 
+class FabricVertexExpType(rt.OpenEnum):
+    """The kinds of vertex.
+
+    In C: ze_fabric_vertex_exp_type_t. Added in version 1.4.
+    """
+
+    UNKNOWN = 0
+    DEVICE = 1
+    SUBDEVICE = 2
+    SWITCH = 3
+
+class FabricEdgeExpDuplexity(rt.OpenEnum):
+    """Whether a link carries both directions at once.
+
+    In C: ze_fabric_edge_exp_duplexity_t. Added in version 1.4.
+    """
+
+    UNKNOWN = 0
+    HALF_DUPLEX = 1
+    FULL_DUPLEX = 2
+
+class FabricVertexPciExpAddress(rt.Struct):
+    """A vertex's place on the PCI bus.
+
+    In C: ze_fabric_vertex_pci_exp_address_t. Added in version 1.4.
+    """
+
+    __slots__ = ("bus", "device", "domain", "function")
+    domain: int
+    bus: int
+    device: int
+    function: int
+
+    def __init__(
+        self, *, domain: int = 0, bus: int = 0, device: int = 0, function: int = 0
+    ) -> None: ...
+
+class FabricVertexExpProperties(rt.Struct):
+    """A vertex's kind and address.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_fabric_vertex_exp_properties_t. Added in version 1.4.
+    """
+
+    __slots__ = ("address", "next", "remote", "type", "uuid")
+    uuid: ze.Uuid
+    type: ze.FabricVertexExpType
+    remote: bool
+    address: ze.FabricVertexPciExpAddress
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        uuid: ze.Uuid | None = None,
+        type: ze.FabricVertexExpType | int = 0,
+        remote: bool = False,
+        address: ze.FabricVertexPciExpAddress | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class FabricEdgeExpProperties(rt.Struct):
+    """A link's bandwidth and latency.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_fabric_edge_exp_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = (
+        "bandwidth",
+        "bandwidth_unit",
+        "duplexity",
+        "latency",
+        "latency_unit",
+        "model",
+        "next",
+        "uuid",
+    )
+    uuid: ze.Uuid
+    model: str
+    bandwidth: int
+    bandwidth_unit: ze.BandwidthUnit
+    latency: int
+    latency_unit: ze.LatencyUnit
+    duplexity: ze.FabricEdgeExpDuplexity
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        uuid: ze.Uuid | None = None,
+        model: str | None = None,
+        bandwidth: int = 0,
+        bandwidth_unit: ze.BandwidthUnit | int = 0,
+        latency: int = 0,
+        latency_unit: ze.LatencyUnit | int = 0,
+        duplexity: ze.FabricEdgeExpDuplexity | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
 class FabricVertex(rt.Handle):
     """A device or a switch in the fabric.
 
@@ -22,6 +126,7 @@ class FabricVertex(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -34,6 +139,7 @@ class FabricVertex(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -50,6 +156,7 @@ class FabricVertex(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeFabricVertexGetPropertiesExp. Added in version 1.4.
         """
@@ -60,6 +167,7 @@ class FabricVertex(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -84,6 +192,7 @@ class FabricEdge(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeFabricEdgeGetPropertiesExp. Added in version 1.4.
         """
@@ -94,6 +203,7 @@ class FabricEdge(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 

@@ -5,15 +5,114 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.ze._api import api
-from kernelbind.ze.raw import ffi
+from kernelbind.ze.raw import Lib, ffi
 
 if TYPE_CHECKING:
     pass
+
+
+class RecordReplayGraphExtFlags(rt.OpenFlags):
+    """The features of graphs.
+
+    In C: ze_record_replay_graph_ext_flags_t. Added in version 1.17.
+    """
+
+    IMMUTABLE_GRAPH = 0x1
+    MUTABLE_GRAPH = 0x2
+    SUBGRAPHS = 0x4
+    APPEND_COMMANDLIST = 0x8
+    CB_EXTERNAL_IPC = 0x10
+
+
+class RecordReplayGraphExtDumpMode(rt.OpenEnum):
+    """The levels of detail in a graph's description.
+
+    In C: ze_record_replay_graph_ext_dump_mode_t. Added in version 1.17.
+    """
+
+    DETAILED = 0
+    SIMPLE = 1
+
+
+class RecordReplayGraphExtProperties(rt.Struct):
+    """Which kinds of graph a device has.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_record_replay_graph_ext_properties_t. Added in version 1.17.
+    """
+
+    __slots__ = _fields = ("graph_flags", "next")
+    _ffi = ffi
+    _c_type = "ze_record_replay_graph_ext_properties_t"
+    _link = "pNext"
+    _extends = ("ze_device_properties_t",)
+    graph_flags: ze.RecordReplayGraphExtFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, graph_flags: ze.RecordReplayGraphExtFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.graph_flags = ze.RecordReplayGraphExtFlags(
+            rt.member(graph_flags, "graph_flags", ze.RecordReplayGraphExtFlags, rt.uint32)
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20047  # ZE_STRUCTURE_TYPE_RECORD_REPLAY_GRAPH_EXT_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.graphFlags = rt.known_member(
+            self.graph_flags, f"{name}.graph_flags", ze.RecordReplayGraphExtFlags, rt.uint32
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.graph_flags = ze.RecordReplayGraphExtFlags.unchecked(c.graphFlags)
+
+
+class RecordReplayGraphExtDumpDesc(rt.Struct):
+    """How much a graph's description says.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_record_replay_graph_ext_dump_desc_t. Added in version 1.17.
+    """
+
+    __slots__ = _fields = ("mode", "next")
+    _ffi = ffi
+    _c_type = "ze_record_replay_graph_ext_dump_desc_t"
+    _link = "pNext"
+    _extends = ("zeGraphDumpContentsExt",)
+    mode: ze.RecordReplayGraphExtDumpMode
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, mode: ze.RecordReplayGraphExtDumpMode | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.mode = ze.RecordReplayGraphExtDumpMode(
+            rt.member(mode, "mode", ze.RecordReplayGraphExtDumpMode, rt.uint32)
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20048  # ZE_STRUCTURE_TYPE_RECORD_REPLAY_GRAPH_EXT_DUMP_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.mode = rt.known_member(
+            self.mode, f"{name}.mode", ze.RecordReplayGraphExtDumpMode, rt.uint32
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.mode = ze.RecordReplayGraphExtDumpMode.unchecked(c.mode)
 
 
 class Graph(rt.Handle):
@@ -38,6 +137,7 @@ class Graph(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context alive.
 
@@ -48,7 +148,7 @@ class Graph(rt.Handle):
         c_next = rt.chain(next, "next", "zeGraphCreateExt", lib)
         c_graph = ffi.new("ze_graph_handle_t *")
         status = lib.zeGraphCreateExt(c_context.pointer, c_next.pointer, c_graph)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeGraphCreateExt")
         self._attach(c_graph[0], lib, c_context)
 
@@ -62,6 +162,7 @@ class Graph(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeGraphDumpContentsExt. Added in version 1.17.
         """
@@ -70,7 +171,7 @@ class Graph(rt.Handle):
         c_file_path = rt.terminated(file_path, "file_path")
         c_next = rt.chain(next, "next", "zeGraphDumpContentsExt", lib)
         status = lib.zeGraphDumpContentsExt(c_graph.pointer, c_file_path.pointer, c_next.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeGraphDumpContentsExt")
 
     def get_primary_command_list_ext(self) -> ze.CommandList:
@@ -79,6 +180,7 @@ class Graph(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -88,7 +190,7 @@ class Graph(rt.Handle):
         lib = c_graph.lib
         c_command_list = ffi.new("ze_command_list_handle_t *")
         status = lib.zeGraphGetPrimaryCommandListExt(c_graph.pointer, c_command_list)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeGraphGetPrimaryCommandListExt")
         return ze.CommandList._borrow(c_command_list[0], lib)
 
@@ -102,6 +204,7 @@ class Graph(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -112,7 +215,7 @@ class Graph(rt.Handle):
         c_next = rt.chain(next, "next", "zeGraphInstantiateExt", lib)
         c_executable_graph = ffi.new("ze_executable_graph_handle_t *")
         status = lib.zeGraphInstantiateExt(c_graph.pointer, c_next.pointer, c_executable_graph)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeGraphInstantiateExt")
         return ze.ExecutableGraph._own(c_executable_graph[0], lib, c_graph)
 
@@ -122,15 +225,22 @@ class Graph(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeGraphIsEmptyExt. Added in version 1.17.
         """
         c_graph = self._use()
         lib = c_graph.lib
         status = lib.zeGraphIsEmptyExt(c_graph.pointer)
-        if status not in (0, 2013265954, 2013265955, 2147418112, 2147418113):
+        if status not in (
+            ze.Result.SUCCESS,
+            ze.Result.QUERY_TRUE,
+            ze.Result.QUERY_FALSE,
+            Lib.ZE_INTEL_QUERY_TRUE,
+            Lib.ZE_INTEL_QUERY_FALSE,
+        ):
             raise ze.Error._for(status, "zeGraphIsEmptyExt")
-        return int(status) in (0x78000022, 0x7FFF0000)
+        return int(status) in (ze.Result.QUERY_TRUE, Lib.ZE_INTEL_QUERY_TRUE)
 
     def set_destruction_callback_ext(
         self, callback: Callable[[], object], *, next: Iterable[rt.Struct] = ()
@@ -144,6 +254,7 @@ class Graph(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps callback alive until the object is destroyed.
 
@@ -163,7 +274,7 @@ class Graph(rt.Handle):
         status = lib.zeGraphSetDestructionCallbackExt(
             c_graph.pointer, c_callback.function, c_callback.user_data, c_next.pointer
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeGraphSetDestructionCallbackExt")
         c_callback.keep_until_fired()
 
@@ -185,6 +296,7 @@ class ExecutableGraph(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -194,6 +306,6 @@ class ExecutableGraph(rt.Handle):
         lib = c_graph.lib
         c_source_graph = ffi.new("ze_graph_handle_t *")
         status = lib.zeExecutableGraphGetSourceGraphExt(c_graph.pointer, c_source_graph)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeExecutableGraphGetSourceGraphExt")
         return ze.Graph._borrow(c_source_graph[0], lib)

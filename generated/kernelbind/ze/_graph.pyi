@@ -7,6 +7,61 @@ from collections.abc import Callable, Iterable
 from kernelbind import runtime as rt
 from kernelbind import ze
 
+class RecordReplayGraphExtFlags(rt.OpenFlags):
+    """The features of graphs.
+
+    In C: ze_record_replay_graph_ext_flags_t. Added in version 1.17.
+    """
+
+    IMMUTABLE_GRAPH = 0x1
+    MUTABLE_GRAPH = 0x2
+    SUBGRAPHS = 0x4
+    APPEND_COMMANDLIST = 0x8
+    CB_EXTERNAL_IPC = 0x10
+
+class RecordReplayGraphExtDumpMode(rt.OpenEnum):
+    """The levels of detail in a graph's description.
+
+    In C: ze_record_replay_graph_ext_dump_mode_t. Added in version 1.17.
+    """
+
+    DETAILED = 0
+    SIMPLE = 1
+
+class RecordReplayGraphExtProperties(rt.Struct):
+    """Which kinds of graph a device has.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_record_replay_graph_ext_properties_t. Added in version 1.17.
+    """
+
+    __slots__ = ("graph_flags", "next")
+    graph_flags: ze.RecordReplayGraphExtFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, graph_flags: ze.RecordReplayGraphExtFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class RecordReplayGraphExtDumpDesc(rt.Struct):
+    """How much a graph's description says.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_record_replay_graph_ext_dump_desc_t. Added in version 1.17.
+    """
+
+    __slots__ = ("mode", "next")
+    mode: ze.RecordReplayGraphExtDumpMode
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, mode: ze.RecordReplayGraphExtDumpMode | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
 class Graph(rt.Handle):
     """Captured commands, and all that they use.
 
@@ -26,6 +81,7 @@ class Graph(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context alive.
 
@@ -42,6 +98,7 @@ class Graph(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeGraphDumpContentsExt. Added in version 1.17.
         """
@@ -52,6 +109,7 @@ class Graph(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -68,6 +126,7 @@ class Graph(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -80,6 +139,7 @@ class Graph(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeGraphIsEmptyExt. Added in version 1.17.
         """
@@ -96,6 +156,7 @@ class Graph(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps callback alive until the object is destroyed.
 
@@ -116,6 +177,7 @@ class ExecutableGraph(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 

@@ -5,9 +5,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-import kernelbind.extras.ze as extras
+import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.ze._api import api
@@ -15,6 +15,840 @@ from kernelbind.ze.raw import ffi
 
 if TYPE_CHECKING:
     pass
+
+
+class ImageBindlessExpFlags(rt.OpenFlags):
+    """The kinds of bindless image.
+
+    In C: ze_image_bindless_exp_flags_t. Added in version 1.9.
+    """
+
+    BINDLESS = 0x1
+    SAMPLED_IMAGE = 0x2
+
+
+class ImageFlags(rt.OpenFlags):
+    """How an image will be used.
+
+    In C: ze_image_flags_t. Added in version 1.0.
+    """
+
+    KERNEL_WRITE = 0x1
+    BIAS_UNCACHED = 0x2
+
+
+class ImageType(rt.OpenEnum):
+    """The shapes of image.
+
+    In C: ze_image_type_t. Added in version 1.0.
+    """
+
+    TYPE_1D = 0
+    TYPE_1DARRAY = 1
+    TYPE_2D = 2
+    TYPE_2DARRAY = 3
+    TYPE_3D = 4
+    BUFFER = 5
+
+
+class ImageFormatLayout(rt.OpenEnum):
+    """How many bits each channel has, or a media layout.
+
+    In C: ze_image_format_layout_t. Added in version 1.0.
+    """
+
+    LAYOUT_8 = 0
+    LAYOUT_16 = 1
+    LAYOUT_32 = 2
+    LAYOUT_8_8 = 3
+    LAYOUT_8_8_8_8 = 4
+    LAYOUT_16_16 = 5
+    LAYOUT_16_16_16_16 = 6
+    LAYOUT_32_32 = 7
+    LAYOUT_32_32_32_32 = 8
+    LAYOUT_10_10_10_2 = 9
+    LAYOUT_11_11_10 = 10
+    LAYOUT_5_6_5 = 11
+    LAYOUT_5_5_5_1 = 12
+    LAYOUT_4_4_4_4 = 13
+    Y8 = 14
+    NV12 = 15
+    YUYV = 16
+    VYUY = 17
+    YVYU = 18
+    UYVY = 19
+    AYUV = 20
+    P010 = 21
+    Y410 = 22
+    P012 = 23
+    Y16 = 24
+    P016 = 25
+    Y216 = 26
+    P216 = 27
+    P8 = 28
+    YUY2 = 29
+    A8P8 = 30
+    IA44 = 31
+    AI44 = 32
+    Y416 = 33
+    Y210 = 34
+    I420 = 35
+    YV12 = 36
+    LAYOUT_400P = 37
+    LAYOUT_422H = 38
+    LAYOUT_422V = 39
+    LAYOUT_444P = 40
+    RGBP = 41
+    BRGP = 42
+    LAYOUT_8_8_8 = 43
+    LAYOUT_16_16_16 = 44
+    LAYOUT_32_32_32 = 45
+
+
+class ImageFormatType(rt.OpenEnum):
+    """How a channel's bits are read as a number.
+
+    In C: ze_image_format_type_t. Added in version 1.0.
+    """
+
+    UINT = 0
+    SINT = 1
+    UNORM = 2
+    SNORM = 3
+    FLOAT = 4
+
+
+class ImageFormatSwizzle(rt.OpenEnum):
+    """Where one component of a pixel comes from.
+
+    In C: ze_image_format_swizzle_t. Added in version 1.0.
+    """
+
+    R = 0
+    G = 1
+    B = 2
+    A = 3
+    SWIZZLE_0 = 4
+    SWIZZLE_1 = 5
+    X = 6
+    D = 7
+
+
+class ImageSamplerFilterFlags(rt.OpenFlags):
+    """The filters that an image allows.
+
+    In C: ze_image_sampler_filter_flags_t. Added in version 1.0.
+    """
+
+    POINT = 0x1
+    LINEAR = 0x2
+
+
+class SamplerAddressMode(rt.OpenEnum):
+    """What a sampler reads beyond an image's edge.
+
+    In C: ze_sampler_address_mode_t. Added in version 1.0.
+    """
+
+    NONE = 0
+    REPEAT = 1
+    CLAMP = 2
+    CLAMP_TO_BORDER = 3
+    MIRROR = 4
+
+
+class SamplerFilterMode(rt.OpenEnum):
+    """How a sampler reads between pixels.
+
+    In C: ze_sampler_filter_mode_t. Added in version 1.0.
+    """
+
+    NEAREST = 0
+    LINEAR = 1
+
+
+class ImageBindlessExpDesc(rt.Struct):
+    """Makes an image bindless.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_image_bindless_exp_desc_t. Added in version 1.9.
+    """
+
+    __slots__ = _fields = ("flags", "next")
+    _ffi = ffi
+    _c_type = "ze_image_bindless_exp_desc_t"
+    _link = "pNext"
+    _extends = ("ze_image_desc_t",)
+    flags: ze.ImageBindlessExpFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, flags: ze.ImageBindlessExpFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.flags = ze.ImageBindlessExpFlags(
+            rt.member(flags, "flags", ze.ImageBindlessExpFlags, rt.uint32)
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x2001E  # ZE_STRUCTURE_TYPE_BINDLESS_IMAGE_EXP_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.ImageBindlessExpFlags, rt.uint32)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.flags = ze.ImageBindlessExpFlags.unchecked(c.flags)
+
+
+class ImagePitchedExpDesc(rt.Struct):
+    """Lays an image over a device allocation, which it keeps alive.
+
+    Unsafe: The allocation must hold the whole image, at the pitch that the driver
+    chooses.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_image_pitched_exp_desc_t. Added in version 1.9.
+    """
+
+    __slots__ = _fields = ("ptr", "next")
+    _ffi = ffi
+    _c_type = "ze_image_pitched_exp_desc_t"
+    _link = "pNext"
+    _extends = ("ze_image_desc_t",)
+    ptr: ze.Allocation | None
+    next: list[rt.Struct]
+
+    def __init__(self, *, ptr: ze.Allocation | None = None, next: Iterable[rt.Struct] = ()) -> None:
+        self.next = rt.items(next, "next")
+        self.ptr = ptr
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x2001F  # ZE_STRUCTURE_TYPE_PITCHED_IMAGE_EXP_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.ptr = rt.held_pointer(held, rt.device_span(self.ptr, f"{name}.ptr", lib))
+
+    def _read(self, c: Any, lib: Any) -> None:
+        pass
+
+
+class DevicePitchedAllocExpProperties(rt.Struct):
+    """The largest image that can lie over an allocation.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_pitched_alloc_exp_properties_t. Added in version 1.9.
+    """
+
+    __slots__ = _fields = ("max_image_linear_width", "max_image_linear_height", "next")
+    _ffi = ffi
+    _c_type = "ze_device_pitched_alloc_exp_properties_t"
+    _link = "pNext"
+    _extends = ("ze_device_image_properties_t",)
+    max_image_linear_width: int
+    max_image_linear_height: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        max_image_linear_width: int = 0,
+        max_image_linear_height: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.max_image_linear_width = max_image_linear_width
+        self.max_image_linear_height = max_image_linear_height
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x2001D  # ZE_STRUCTURE_TYPE_PITCHED_ALLOC_DEVICE_EXP_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.maxImageLinearWidth = rt.size(
+            self.max_image_linear_width, f"{name}.max_image_linear_width"
+        )
+        c.maxImageLinearHeight = rt.size(
+            self.max_image_linear_height, f"{name}.max_image_linear_height"
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.max_image_linear_width = int(c.maxImageLinearWidth)
+        self.max_image_linear_height = int(c.maxImageLinearHeight)
+
+
+class PitchedAlloc2dimageLinearPitchExpInfo(rt.Struct):
+    """Which pitches an image over an allocation may have.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_pitched_alloc_2dimage_linear_pitch_exp_info_t. Added in version 1.14.
+    """
+
+    __slots__ = _fields = ("pitch_align", "max_supported_pitch", "next")
+    _ffi = ffi
+    _c_type = "ze_pitched_alloc_2dimage_linear_pitch_exp_info_t"
+    _link = "pNext"
+    _extends = ("ze_device_image_properties_t", "ze_device_pitched_alloc_exp_properties_t")
+    pitch_align: int
+    max_supported_pitch: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, pitch_align: int = 0, max_supported_pitch: int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.pitch_align = pitch_align
+        self.max_supported_pitch = max_supported_pitch
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20038  # ZE_STRUCTURE_TYPE_PITCHED_ALLOC_2DIMAGE_LINEAR_PITCH_EXP_INFO
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.pitchAlign = rt.size(self.pitch_align, f"{name}.pitch_align")
+        c.maxSupportedPitch = rt.size(self.max_supported_pitch, f"{name}.max_supported_pitch")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.pitch_align = int(c.pitchAlign)
+        self.max_supported_pitch = int(c.maxSupportedPitch)
+
+
+class CustomPitchExpDesc(rt.Struct):
+    """The pitches of an image that lies over an allocation.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_custom_pitch_exp_desc_t. Added in version 1.15.
+    """
+
+    __slots__ = _fields = ("row_pitch", "slice_pitch", "next")
+    _ffi = ffi
+    _c_type = "ze_custom_pitch_exp_desc_t"
+    _link = "pNext"
+    _extends = ("ze_image_desc_t", "ze_image_pitched_exp_desc_t")
+    row_pitch: int
+    slice_pitch: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, row_pitch: int = 0, slice_pitch: int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.row_pitch = row_pitch
+        self.slice_pitch = slice_pitch
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20042  # ZE_STRUCTURE_TYPE_CUSTOM_PITCH_EXP_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.rowPitch = rt.size(self.row_pitch, f"{name}.row_pitch")
+        c.slicePitch = rt.size(self.slice_pitch, f"{name}.slice_pitch")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.row_pitch = int(c.rowPitch)
+        self.slice_pitch = int(c.slicePitch)
+
+
+class ImageRegion(rt.Struct):
+    """A box of pixels.
+
+    In C: ze_image_region_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("origin_x", "origin_y", "origin_z", "width", "height", "depth")
+    _ffi = ffi
+    _c_type = "ze_image_region_t"
+    origin_x: int
+    origin_y: int
+    origin_z: int
+    width: int
+    height: int
+    depth: int
+
+    def __init__(
+        self,
+        *,
+        origin_x: int = 0,
+        origin_y: int = 0,
+        origin_z: int = 0,
+        width: int = 0,
+        height: int = 1,
+        depth: int = 1,
+    ) -> None:
+        self.origin_x = origin_x
+        self.origin_y = origin_y
+        self.origin_z = origin_z
+        self.width = width
+        self.height = height
+        self.depth = depth
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.originX = rt.uint32(self.origin_x, f"{name}.origin_x")
+        c.originY = rt.uint32(self.origin_y, f"{name}.origin_y")
+        c.originZ = rt.uint32(self.origin_z, f"{name}.origin_z")
+        c.width = rt.uint32(self.width, f"{name}.width")
+        c.height = rt.uint32(self.height, f"{name}.height")
+        c.depth = rt.uint32(self.depth, f"{name}.depth")
+        rt.require_nonzero(c.width, f"{name}.width")
+        rt.require_nonzero(c.height, f"{name}.height")
+        rt.require_nonzero(c.depth, f"{name}.depth")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.origin_x = int(c.originX)
+        self.origin_y = int(c.originY)
+        self.origin_z = int(c.originZ)
+        self.width = int(c.width)
+        self.height = int(c.height)
+        self.depth = int(c.depth)
+
+
+class ImageFormat(rt.Struct):
+    """The layout, type and order of a pixel's channels.
+
+    In C: ze_image_format_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("layout", "type", "x", "y", "z", "w")
+    _ffi = ffi
+    _c_type = "ze_image_format_t"
+    layout: ze.ImageFormatLayout
+    type: ze.ImageFormatType
+    x: ze.ImageFormatSwizzle
+    y: ze.ImageFormatSwizzle
+    z: ze.ImageFormatSwizzle
+    w: ze.ImageFormatSwizzle
+
+    def __init__(
+        self,
+        *,
+        layout: ze.ImageFormatLayout | int = 0,
+        type: ze.ImageFormatType | int = 0,
+        x: ze.ImageFormatSwizzle | int = 0,
+        y: ze.ImageFormatSwizzle | int = 0,
+        z: ze.ImageFormatSwizzle | int = 0,
+        w: ze.ImageFormatSwizzle | int = 0,
+    ) -> None:
+        self.layout = ze.ImageFormatLayout(
+            rt.member(layout, "layout", ze.ImageFormatLayout, rt.uint32)
+        )
+        self.type = ze.ImageFormatType(rt.member(type, "type", ze.ImageFormatType, rt.uint32))
+        self.x = ze.ImageFormatSwizzle(rt.member(x, "x", ze.ImageFormatSwizzle, rt.uint32))
+        self.y = ze.ImageFormatSwizzle(rt.member(y, "y", ze.ImageFormatSwizzle, rt.uint32))
+        self.z = ze.ImageFormatSwizzle(rt.member(z, "z", ze.ImageFormatSwizzle, rt.uint32))
+        self.w = ze.ImageFormatSwizzle(rt.member(w, "w", ze.ImageFormatSwizzle, rt.uint32))
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.layout = rt.known_member(self.layout, f"{name}.layout", ze.ImageFormatLayout, rt.uint32)
+        c.type = rt.known_member(self.type, f"{name}.type", ze.ImageFormatType, rt.uint32)
+        c.x = rt.known_member(self.x, f"{name}.x", ze.ImageFormatSwizzle, rt.uint32)
+        c.y = rt.known_member(self.y, f"{name}.y", ze.ImageFormatSwizzle, rt.uint32)
+        c.z = rt.known_member(self.z, f"{name}.z", ze.ImageFormatSwizzle, rt.uint32)
+        c.w = rt.known_member(self.w, f"{name}.w", ze.ImageFormatSwizzle, rt.uint32)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.layout = ze.ImageFormatLayout.unchecked(c.layout)
+        self.type = ze.ImageFormatType.unchecked(c.type)
+        self.x = ze.ImageFormatSwizzle.unchecked(c.x)
+        self.y = ze.ImageFormatSwizzle.unchecked(c.y)
+        self.z = ze.ImageFormatSwizzle.unchecked(c.z)
+        self.w = ze.ImageFormatSwizzle.unchecked(c.w)
+
+
+class ImageDesc(rt.Struct):
+    """An image's kind, format and size.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_image_desc_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = (
+        "flags",
+        "type",
+        "format",
+        "width",
+        "height",
+        "depth",
+        "arraylevels",
+        "miplevels",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "ze_image_desc_t"
+    _link = "pNext"
+    flags: ze.ImageFlags
+    type: ze.ImageType
+    format: ze.ImageFormat
+    width: int
+    height: int
+    depth: int
+    arraylevels: int
+    miplevels: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        flags: ze.ImageFlags | int = 0,
+        type: ze.ImageType | int = 0,
+        format: ze.ImageFormat | None = None,
+        width: int = 0,
+        height: int = 0,
+        depth: int = 0,
+        arraylevels: int = 0,
+        miplevels: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.flags = ze.ImageFlags(rt.member(flags, "flags", ze.ImageFlags, rt.uint32))
+        self.type = ze.ImageType(rt.member(type, "type", ze.ImageType, rt.uint32))
+        self.format = ze.ImageFormat() if format is None else format
+        self.width = width
+        self.height = height
+        self.depth = depth
+        self.arraylevels = arraylevels
+        self.miplevels = miplevels
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x13  # ZE_STRUCTURE_TYPE_IMAGE_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.ImageFlags, rt.uint32)
+        c.type = rt.known_member(self.type, f"{name}.type", ze.ImageType, rt.uint32)
+        c.format = rt.struct_value(self.format, f"{name}.format", ze.ImageFormat, lib, held)
+        c.width = rt.uint64(self.width, f"{name}.width")
+        c.height = rt.uint32(self.height, f"{name}.height")
+        c.depth = rt.uint32(self.depth, f"{name}.depth")
+        c.arraylevels = rt.uint32(self.arraylevels, f"{name}.arraylevels")
+        c.miplevels = rt.uint32(self.miplevels, f"{name}.miplevels")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.flags = ze.ImageFlags.unchecked(c.flags)
+        self.type = ze.ImageType.unchecked(c.type)
+        self.format = ze.ImageFormat._from_c(c.format, lib)
+        self.width = int(c.width)
+        self.height = int(c.height)
+        self.depth = int(c.depth)
+        self.arraylevels = int(c.arraylevels)
+        self.miplevels = int(c.miplevels)
+
+
+class ImageProperties(rt.Struct):
+    """How an image can be sampled.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_image_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("sampler_filter_flags", "next")
+    _ffi = ffi
+    _c_type = "ze_image_properties_t"
+    _link = "pNext"
+    sampler_filter_flags: ze.ImageSamplerFilterFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        sampler_filter_flags: ze.ImageSamplerFilterFlags | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.sampler_filter_flags = ze.ImageSamplerFilterFlags(
+            rt.member(
+                sampler_filter_flags, "sampler_filter_flags", ze.ImageSamplerFilterFlags, rt.uint32
+            )
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x14  # ZE_STRUCTURE_TYPE_IMAGE_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.samplerFilterFlags = rt.known_member(
+            self.sampler_filter_flags,
+            f"{name}.sampler_filter_flags",
+            ze.ImageSamplerFilterFlags,
+            rt.uint32,
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.sampler_filter_flags = ze.ImageSamplerFilterFlags.unchecked(c.samplerFilterFlags)
+
+
+class ImageFormatSupportExtProperties(rt.Struct):
+    """Whether a device has an image format.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_image_format_support_ext_properties_t. Added in version 1.15.
+    """
+
+    __slots__ = _fields = ("supported", "next")
+    _ffi = ffi
+    _c_type = "ze_image_format_support_ext_properties_t"
+    _link = "pNext"
+    _extends = ("ze_image_properties_t",)
+    supported: bool
+    next: list[rt.Struct]
+
+    def __init__(self, *, supported: bool = False, next: Iterable[rt.Struct] = ()) -> None:
+        self.next = rt.items(next, "next")
+        self.supported = supported
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x10014  # ZE_STRUCTURE_TYPE_IMAGE_FORMAT_SUPPORT_EXT_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.supported = rt.boolean(self.supported, f"{name}.supported")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.supported = bool(c.supported)
+
+
+class ImageAllocationExtProperties(rt.Struct):
+    """The identity of an image's memory.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_image_allocation_ext_properties_t. Added in version 1.3.
+    """
+
+    __slots__ = _fields = ("id", "next")
+    _ffi = ffi
+    _c_type = "ze_image_allocation_ext_properties_t"
+    _link = "pNext"
+    id: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, id: int = 0, next: Iterable[rt.Struct] = ()) -> None:
+        self.next = rt.items(next, "next")
+        self.id = id
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x1000C  # ZE_STRUCTURE_TYPE_IMAGE_ALLOCATION_EXT_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.id = rt.uint64(self.id, f"{name}.id")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.id = int(c.id)
+
+
+class ImageMemoryPropertiesExp(rt.Struct):
+    """An image's size and pitches in bytes.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_image_memory_properties_exp_t. Added in version 1.2.
+    """
+
+    __slots__ = _fields = ("size", "row_pitch", "slice_pitch", "next")
+    _ffi = ffi
+    _c_type = "ze_image_memory_properties_exp_t"
+    _link = "pNext"
+    size: int
+    row_pitch: int
+    slice_pitch: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        size: int = 0,
+        row_pitch: int = 0,
+        slice_pitch: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.size = size
+        self.row_pitch = row_pitch
+        self.slice_pitch = slice_pitch
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20007  # ZE_STRUCTURE_TYPE_IMAGE_MEMORY_EXP_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.size = rt.uint64(self.size, f"{name}.size")
+        c.rowPitch = rt.uint64(self.row_pitch, f"{name}.row_pitch")
+        c.slicePitch = rt.uint64(self.slice_pitch, f"{name}.slice_pitch")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.size = int(c.size)
+        self.row_pitch = int(c.rowPitch)
+        self.slice_pitch = int(c.slicePitch)
+
+
+class ImageViewPlanarExtDesc(rt.Struct):
+    """Which plane of a planar image a view shows.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_image_view_planar_ext_desc_t. Added in version 1.5.
+    """
+
+    __slots__ = _fields = ("plane_index", "next")
+    _ffi = ffi
+    _c_type = "ze_image_view_planar_ext_desc_t"
+    _link = "pNext"
+    _extends = ("ze_image_desc_t",)
+    plane_index: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, plane_index: int = 0, next: Iterable[rt.Struct] = ()) -> None:
+        self.next = rt.items(next, "next")
+        self.plane_index = plane_index
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x10010  # ZE_STRUCTURE_TYPE_IMAGE_VIEW_PLANAR_EXT_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.planeIndex = rt.uint32(self.plane_index, f"{name}.plane_index")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.plane_index = int(c.planeIndex)
+
+
+class ImageViewPlanarExpDesc(rt.Struct):
+    """The earlier form of ImageViewPlanarExtDesc.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_image_view_planar_exp_desc_t. Added in version 1.2.
+    """
+
+    __slots__ = _fields = ("plane_index", "next")
+    _ffi = ffi
+    _c_type = "ze_image_view_planar_exp_desc_t"
+    _link = "pNext"
+    _extends = ("ze_image_desc_t",)
+    plane_index: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, plane_index: int = 0, next: Iterable[rt.Struct] = ()) -> None:
+        self.next = rt.items(next, "next")
+        self.plane_index = plane_index
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20005  # ZE_STRUCTURE_TYPE_IMAGE_VIEW_PLANAR_EXP_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.planeIndex = rt.uint32(self.plane_index, f"{name}.plane_index")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.plane_index = int(c.planeIndex)
+
+
+class SamplerDesc(rt.Struct):
+    """How a sampler addresses and filters.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_sampler_desc_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("address_mode", "filter_mode", "is_normalized", "next")
+    _ffi = ffi
+    _c_type = "ze_sampler_desc_t"
+    _link = "pNext"
+    _extends = ("ze_image_desc_t", "ze_image_bindless_exp_desc_t")
+    address_mode: ze.SamplerAddressMode
+    filter_mode: ze.SamplerFilterMode
+    is_normalized: bool
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        address_mode: ze.SamplerAddressMode | int = 0,
+        filter_mode: ze.SamplerFilterMode | int = 0,
+        is_normalized: bool = False,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.address_mode = ze.SamplerAddressMode(
+            rt.member(address_mode, "address_mode", ze.SamplerAddressMode, rt.uint32)
+        )
+        self.filter_mode = ze.SamplerFilterMode(
+            rt.member(filter_mode, "filter_mode", ze.SamplerFilterMode, rt.uint32)
+        )
+        self.is_normalized = is_normalized
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x1F  # ZE_STRUCTURE_TYPE_SAMPLER_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.addressMode = rt.known_member(
+            self.address_mode, f"{name}.address_mode", ze.SamplerAddressMode, rt.uint32
+        )
+        c.filterMode = rt.known_member(
+            self.filter_mode, f"{name}.filter_mode", ze.SamplerFilterMode, rt.uint32
+        )
+        c.isNormalized = rt.boolean(self.is_normalized, f"{name}.is_normalized")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.address_mode = ze.SamplerAddressMode.unchecked(c.addressMode)
+        self.filter_mode = ze.SamplerFilterMode.unchecked(c.filterMode)
+        self.is_normalized = bool(c.isNormalized)
+
+
+class sRGBExtDesc(rt.Struct):
+    """Whether an image holds sRGB values.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_srgb_ext_desc_t. Added in version 1.3.
+    """
+
+    __slots__ = _fields = ("srgb", "next")
+    _ffi = ffi
+    _c_type = "ze_srgb_ext_desc_t"
+    _link = "pNext"
+    _extends = ("ze_image_desc_t",)
+    srgb: bool
+    next: list[rt.Struct]
+
+    def __init__(self, *, srgb: bool = False, next: Iterable[rt.Struct] = ()) -> None:
+        self.next = rt.items(next, "next")
+        self.srgb = srgb
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x10006  # ZE_STRUCTURE_TYPE_SRGB_EXT_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.sRGB = rt.boolean(self.srgb, f"{name}.srgb")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.srgb = bool(c.sRGB)
 
 
 class Image(rt.Handle):
@@ -39,6 +873,7 @@ class Image(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context and desc alive.
 
@@ -48,13 +883,13 @@ class Image(rt.Handle):
         lib = c_context.lib
         c_device = rt.use(device, ze.Device, "device", lib)
         c_desc = rt.struct_pointer(desc, ze.ImageDesc, "desc", lib)
-        extras.images.check_desc(device, c_desc)
+        hooks.images.check_desc(device, c_desc)
         c_image = ffi.new("ze_image_handle_t *")
         status = lib.zeImageCreate(c_context.pointer, c_device.pointer, c_desc.pointer, c_image)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeImageCreate")
         self._attach(c_image[0], lib, c_context, c_desc)
-        extras.images.note_created(self, c_desc)
+        hooks.images.note_created(self, c_desc)
 
     def get_device_offset_exp(self) -> int:
         """Get the offset by which kernels find a bindless image.
@@ -62,6 +897,7 @@ class Image(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeImageGetDeviceOffsetExp. Added in version 1.9.
         """
@@ -69,7 +905,7 @@ class Image(rt.Handle):
         lib = c_image.lib
         c_device_offset = ffi.new("uint64_t *")
         status = lib.zeImageGetDeviceOffsetExp(c_image.pointer, c_device_offset)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeImageGetDeviceOffsetExp")
         return int(c_device_offset[0])
 
@@ -85,6 +921,7 @@ class Image(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeImageGetMemoryPropertiesExp. Added in version 1.2.
         """
@@ -92,7 +929,7 @@ class Image(rt.Handle):
         lib = c_image.lib
         c_memory_properties = rt.StructOutput(ze.ImageMemoryPropertiesExp, lib, next)
         status = lib.zeImageGetMemoryPropertiesExp(c_image.pointer, c_memory_properties.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeImageGetMemoryPropertiesExp")
         return c_memory_properties.read()[0]
 
@@ -121,6 +958,7 @@ class Sampler(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context alive.
 
@@ -133,6 +971,6 @@ class Sampler(rt.Handle):
         c_desc = rt.struct_pointer(desc, ze.SamplerDesc, "desc", lib)
         c_sampler = ffi.new("ze_sampler_handle_t *")
         status = lib.zeSamplerCreate(c_context.pointer, c_device.pointer, c_desc.pointer, c_sampler)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeSamplerCreate")
         self._attach(c_sampler[0], lib, c_context)

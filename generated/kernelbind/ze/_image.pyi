@@ -7,6 +7,479 @@ from collections.abc import Iterable
 from kernelbind import runtime as rt
 from kernelbind import ze
 
+class ImageBindlessExpFlags(rt.OpenFlags):
+    """The kinds of bindless image.
+
+    In C: ze_image_bindless_exp_flags_t. Added in version 1.9.
+    """
+
+    BINDLESS = 0x1
+    SAMPLED_IMAGE = 0x2
+
+class ImageFlags(rt.OpenFlags):
+    """How an image will be used.
+
+    In C: ze_image_flags_t. Added in version 1.0.
+    """
+
+    KERNEL_WRITE = 0x1
+    BIAS_UNCACHED = 0x2
+
+class ImageType(rt.OpenEnum):
+    """The shapes of image.
+
+    In C: ze_image_type_t. Added in version 1.0.
+    """
+
+    TYPE_1D = 0
+    TYPE_1DARRAY = 1
+    TYPE_2D = 2
+    TYPE_2DARRAY = 3
+    TYPE_3D = 4
+    BUFFER = 5
+
+class ImageFormatLayout(rt.OpenEnum):
+    """How many bits each channel has, or a media layout.
+
+    In C: ze_image_format_layout_t. Added in version 1.0.
+    """
+
+    LAYOUT_8 = 0
+    LAYOUT_16 = 1
+    LAYOUT_32 = 2
+    LAYOUT_8_8 = 3
+    LAYOUT_8_8_8_8 = 4
+    LAYOUT_16_16 = 5
+    LAYOUT_16_16_16_16 = 6
+    LAYOUT_32_32 = 7
+    LAYOUT_32_32_32_32 = 8
+    LAYOUT_10_10_10_2 = 9
+    LAYOUT_11_11_10 = 10
+    LAYOUT_5_6_5 = 11
+    LAYOUT_5_5_5_1 = 12
+    LAYOUT_4_4_4_4 = 13
+    Y8 = 14
+    NV12 = 15
+    YUYV = 16
+    VYUY = 17
+    YVYU = 18
+    UYVY = 19
+    AYUV = 20
+    P010 = 21
+    Y410 = 22
+    P012 = 23
+    Y16 = 24
+    P016 = 25
+    Y216 = 26
+    P216 = 27
+    P8 = 28
+    YUY2 = 29
+    A8P8 = 30
+    IA44 = 31
+    AI44 = 32
+    Y416 = 33
+    Y210 = 34
+    I420 = 35
+    YV12 = 36
+    LAYOUT_400P = 37
+    LAYOUT_422H = 38
+    LAYOUT_422V = 39
+    LAYOUT_444P = 40
+    RGBP = 41
+    BRGP = 42
+    LAYOUT_8_8_8 = 43
+    LAYOUT_16_16_16 = 44
+    LAYOUT_32_32_32 = 45
+
+class ImageFormatType(rt.OpenEnum):
+    """How a channel's bits are read as a number.
+
+    In C: ze_image_format_type_t. Added in version 1.0.
+    """
+
+    UINT = 0
+    SINT = 1
+    UNORM = 2
+    SNORM = 3
+    FLOAT = 4
+
+class ImageFormatSwizzle(rt.OpenEnum):
+    """Where one component of a pixel comes from.
+
+    In C: ze_image_format_swizzle_t. Added in version 1.0.
+    """
+
+    R = 0
+    G = 1
+    B = 2
+    A = 3
+    SWIZZLE_0 = 4
+    SWIZZLE_1 = 5
+    X = 6
+    D = 7
+
+class ImageSamplerFilterFlags(rt.OpenFlags):
+    """The filters that an image allows.
+
+    In C: ze_image_sampler_filter_flags_t. Added in version 1.0.
+    """
+
+    POINT = 0x1
+    LINEAR = 0x2
+
+class SamplerAddressMode(rt.OpenEnum):
+    """What a sampler reads beyond an image's edge.
+
+    In C: ze_sampler_address_mode_t. Added in version 1.0.
+    """
+
+    NONE = 0
+    REPEAT = 1
+    CLAMP = 2
+    CLAMP_TO_BORDER = 3
+    MIRROR = 4
+
+class SamplerFilterMode(rt.OpenEnum):
+    """How a sampler reads between pixels.
+
+    In C: ze_sampler_filter_mode_t. Added in version 1.0.
+    """
+
+    NEAREST = 0
+    LINEAR = 1
+
+class ImageBindlessExpDesc(rt.Struct):
+    """Makes an image bindless.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_image_bindless_exp_desc_t. Added in version 1.9.
+    """
+
+    __slots__ = ("flags", "next")
+    flags: ze.ImageBindlessExpFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, flags: ze.ImageBindlessExpFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class ImagePitchedExpDesc(rt.Struct):
+    """Lays an image over a device allocation, which it keeps alive.
+
+    Unsafe: The allocation must hold the whole image, at the pitch that the driver
+    chooses.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_image_pitched_exp_desc_t. Added in version 1.9.
+    """
+
+    __slots__ = ("next", "ptr")
+    ptr: ze.Allocation | None
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, ptr: ze.Allocation | None = None, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class DevicePitchedAllocExpProperties(rt.Struct):
+    """The largest image that can lie over an allocation.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_pitched_alloc_exp_properties_t. Added in version 1.9.
+    """
+
+    __slots__ = ("max_image_linear_height", "max_image_linear_width", "next")
+    max_image_linear_width: int
+    max_image_linear_height: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        max_image_linear_width: int = 0,
+        max_image_linear_height: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class PitchedAlloc2dimageLinearPitchExpInfo(rt.Struct):
+    """Which pitches an image over an allocation may have.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_pitched_alloc_2dimage_linear_pitch_exp_info_t. Added in version 1.14.
+    """
+
+    __slots__ = ("max_supported_pitch", "next", "pitch_align")
+    pitch_align: int
+    max_supported_pitch: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, pitch_align: int = 0, max_supported_pitch: int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class CustomPitchExpDesc(rt.Struct):
+    """The pitches of an image that lies over an allocation.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_custom_pitch_exp_desc_t. Added in version 1.15.
+    """
+
+    __slots__ = ("next", "row_pitch", "slice_pitch")
+    row_pitch: int
+    slice_pitch: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, row_pitch: int = 0, slice_pitch: int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class ImageRegion(rt.Struct):
+    """A box of pixels.
+
+    In C: ze_image_region_t. Added in version 1.0.
+    """
+
+    __slots__ = ("depth", "height", "origin_x", "origin_y", "origin_z", "width")
+    origin_x: int
+    origin_y: int
+    origin_z: int
+    width: int
+    height: int
+    depth: int
+
+    def __init__(
+        self,
+        *,
+        origin_x: int = 0,
+        origin_y: int = 0,
+        origin_z: int = 0,
+        width: int = 0,
+        height: int = 1,
+        depth: int = 1,
+    ) -> None: ...
+
+class ImageFormat(rt.Struct):
+    """The layout, type and order of a pixel's channels.
+
+    In C: ze_image_format_t. Added in version 1.0.
+    """
+
+    __slots__ = ("layout", "type", "w", "x", "y", "z")
+    layout: ze.ImageFormatLayout
+    type: ze.ImageFormatType
+    x: ze.ImageFormatSwizzle
+    y: ze.ImageFormatSwizzle
+    z: ze.ImageFormatSwizzle
+    w: ze.ImageFormatSwizzle
+
+    def __init__(
+        self,
+        *,
+        layout: ze.ImageFormatLayout | int = 0,
+        type: ze.ImageFormatType | int = 0,
+        x: ze.ImageFormatSwizzle | int = 0,
+        y: ze.ImageFormatSwizzle | int = 0,
+        z: ze.ImageFormatSwizzle | int = 0,
+        w: ze.ImageFormatSwizzle | int = 0,
+    ) -> None: ...
+
+class ImageDesc(rt.Struct):
+    """An image's kind, format and size.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_image_desc_t. Added in version 1.0.
+    """
+
+    __slots__ = (
+        "arraylevels",
+        "depth",
+        "flags",
+        "format",
+        "height",
+        "miplevels",
+        "next",
+        "type",
+        "width",
+    )
+    flags: ze.ImageFlags
+    type: ze.ImageType
+    format: ze.ImageFormat
+    width: int
+    height: int
+    depth: int
+    arraylevels: int
+    miplevels: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        flags: ze.ImageFlags | int = 0,
+        type: ze.ImageType | int = 0,
+        format: ze.ImageFormat | None = None,
+        width: int = 0,
+        height: int = 0,
+        depth: int = 0,
+        arraylevels: int = 0,
+        miplevels: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class ImageProperties(rt.Struct):
+    """How an image can be sampled.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_image_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = ("next", "sampler_filter_flags")
+    sampler_filter_flags: ze.ImageSamplerFilterFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        sampler_filter_flags: ze.ImageSamplerFilterFlags | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class ImageFormatSupportExtProperties(rt.Struct):
+    """Whether a device has an image format.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_image_format_support_ext_properties_t. Added in version 1.15.
+    """
+
+    __slots__ = ("next", "supported")
+    supported: bool
+    next: list[rt.Struct]
+
+    def __init__(self, *, supported: bool = False, next: Iterable[rt.Struct] = ()) -> None: ...
+
+class ImageAllocationExtProperties(rt.Struct):
+    """The identity of an image's memory.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_image_allocation_ext_properties_t. Added in version 1.3.
+    """
+
+    __slots__ = ("id", "next")
+    id: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, id: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+
+class ImageMemoryPropertiesExp(rt.Struct):
+    """An image's size and pitches in bytes.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_image_memory_properties_exp_t. Added in version 1.2.
+    """
+
+    __slots__ = ("next", "row_pitch", "size", "slice_pitch")
+    size: int
+    row_pitch: int
+    slice_pitch: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        size: int = 0,
+        row_pitch: int = 0,
+        slice_pitch: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class ImageViewPlanarExtDesc(rt.Struct):
+    """Which plane of a planar image a view shows.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_image_view_planar_ext_desc_t. Added in version 1.5.
+    """
+
+    __slots__ = ("next", "plane_index")
+    plane_index: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, plane_index: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+
+class ImageViewPlanarExpDesc(rt.Struct):
+    """The earlier form of ImageViewPlanarExtDesc.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_image_view_planar_exp_desc_t. Added in version 1.2.
+    """
+
+    __slots__ = ("next", "plane_index")
+    plane_index: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, plane_index: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+
+class SamplerDesc(rt.Struct):
+    """How a sampler addresses and filters.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_sampler_desc_t. Added in version 1.0.
+    """
+
+    __slots__ = ("address_mode", "filter_mode", "is_normalized", "next")
+    address_mode: ze.SamplerAddressMode
+    filter_mode: ze.SamplerFilterMode
+    is_normalized: bool
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        address_mode: ze.SamplerAddressMode | int = 0,
+        filter_mode: ze.SamplerFilterMode | int = 0,
+        is_normalized: bool = False,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class sRGBExtDesc(rt.Struct):
+    """Whether an image holds sRGB values.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_srgb_ext_desc_t. Added in version 1.3.
+    """
+
+    __slots__ = ("next", "srgb")
+    srgb: bool
+    next: list[rt.Struct]
+
+    def __init__(self, *, srgb: bool = False, next: Iterable[rt.Struct] = ()) -> None: ...
+
 class Image(rt.Handle):
     """Pixels in a layout that the device chooses.
 
@@ -26,6 +499,7 @@ class Image(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context and desc alive.
 
@@ -38,6 +512,7 @@ class Image(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeImageGetDeviceOffsetExp. Added in version 1.9.
         """
@@ -54,6 +529,7 @@ class Image(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeImageGetMemoryPropertiesExp. Added in version 1.2.
         """
@@ -79,6 +555,7 @@ class Sampler(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context alive.
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
-import kernelbind.extras.ze as extras
+import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.ze._api import api
@@ -15,6 +15,447 @@ from kernelbind.ze.raw import ffi
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
+
+
+class SchedulingHintExpFlags(rt.OpenFlags):
+    """The ways of choosing which thread runs next.
+
+    In C: ze_scheduling_hint_exp_flags_t. Added in version 1.2.
+    """
+
+    OLDEST_FIRST = 0x1
+    ROUND_ROBIN = 0x2
+    STALL_BASED_ROUND_ROBIN = 0x4
+
+
+class KernelFlags(rt.OpenFlags):
+    """How the allocations that a kernel uses are kept on the device.
+
+    In C: ze_kernel_flags_t. Added in version 1.0.
+    """
+
+    FORCE_RESIDENCY = 0x1
+    EXPLICIT_RESIDENCY = 0x2
+
+
+class KernelIndirectAccessFlags(rt.OpenFlags):
+    """The kinds of allocation that a kernel reaches through pointers in memory.
+
+    In C: ze_kernel_indirect_access_flags_t. Added in version 1.0.
+    """
+
+    HOST = 0x1
+    DEVICE = 0x2
+    SHARED = 0x4
+
+
+class CacheConfigFlags(rt.OpenFlags):
+    """What should get more of the on-chip memory.
+
+    In C: ze_cache_config_flags_t. Added in version 1.0.
+    """
+
+    LARGE_SLM = 0x1
+    LARGE_DATA = 0x2
+
+
+class KernelAllocationExpProperties(rt.Struct):
+    """An allocation that one of a kernel's arguments points into.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_kernel_allocation_exp_properties_t. Added in version 1.14.
+    """
+
+    __slots__ = _fields = ("base", "size", "type", "arg_index", "next")
+    _ffi = ffi
+    _c_type = "ze_kernel_allocation_exp_properties_t"
+    _link = "pNext"
+    base: int
+    size: int
+    type: ze.MemoryType
+    arg_index: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        base: int = 0,
+        size: int = 0,
+        type: ze.MemoryType | int = 0,
+        arg_index: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.base = base
+        self.size = size
+        self.type = ze.MemoryType(rt.member(type, "type", ze.MemoryType, rt.uint32))
+        self.arg_index = arg_index
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20039  # ZE_STRUCTURE_TYPE_KERNEL_ALLOCATION_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.base = rt.uint64(self.base, f"{name}.base")
+        c.size = rt.size(self.size, f"{name}.size")
+        c.type = rt.known_member(self.type, f"{name}.type", ze.MemoryType, rt.uint32)
+        c.argIndex = rt.uint32(self.arg_index, f"{name}.arg_index")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.base = int(c.base)
+        self.size = int(c.size)
+        self.type = ze.MemoryType.unchecked(c.type)
+        self.arg_index = int(c.argIndex)
+
+
+class KernelMaxGroupSizePropertiesExt(rt.Struct):
+    """The largest group that a kernel can have.
+
+    Args:
+        max_group_size: The most work-items in one group.
+        next: Extension structs, which become the chain.
+
+    In C: ze_kernel_max_group_size_properties_ext_t. Added in version 1.5.
+    """
+
+    __slots__ = _fields = ("max_group_size", "next")
+    _ffi = ffi
+    _c_type = "ze_kernel_max_group_size_properties_ext_t"
+    _link = "pNext"
+    _extends = ("ze_kernel_properties_t",)
+    max_group_size: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, max_group_size: int = 0, next: Iterable[rt.Struct] = ()) -> None:
+        self.next = rt.items(next, "next")
+        self.max_group_size = max_group_size
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x10013  # ZE_STRUCTURE_TYPE_KERNEL_MAX_GROUP_SIZE_EXT_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.maxGroupSize = rt.uint32(self.max_group_size, f"{name}.max_group_size")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.max_group_size = int(c.maxGroupSize)
+
+
+class SchedulingHintExpProperties(rt.Struct):
+    """Which ways of scheduling threads a device has.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_scheduling_hint_exp_properties_t. Added in version 1.2.
+    """
+
+    __slots__ = _fields = ("scheduling_hint_flags", "next")
+    _ffi = ffi
+    _c_type = "ze_scheduling_hint_exp_properties_t"
+    _link = "pNext"
+    _extends = ("ze_device_module_properties_t",)
+    scheduling_hint_flags: ze.SchedulingHintExpFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        scheduling_hint_flags: ze.SchedulingHintExpFlags | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.scheduling_hint_flags = ze.SchedulingHintExpFlags(
+            rt.member(
+                scheduling_hint_flags, "scheduling_hint_flags", ze.SchedulingHintExpFlags, rt.uint32
+            )
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20003  # ZE_STRUCTURE_TYPE_SCHEDULING_HINT_EXP_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.schedulingHintFlags = rt.known_member(
+            self.scheduling_hint_flags,
+            f"{name}.scheduling_hint_flags",
+            ze.SchedulingHintExpFlags,
+            rt.uint32,
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.scheduling_hint_flags = ze.SchedulingHintExpFlags.unchecked(c.schedulingHintFlags)
+
+
+class SchedulingHintExpDesc(rt.Struct):
+    """How a kernel's threads should be scheduled.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_scheduling_hint_exp_desc_t. Added in version 1.2.
+    """
+
+    __slots__ = _fields = ("flags", "next")
+    _ffi = ffi
+    _c_type = "ze_scheduling_hint_exp_desc_t"
+    _link = "pNext"
+    flags: ze.SchedulingHintExpFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, flags: ze.SchedulingHintExpFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.flags = ze.SchedulingHintExpFlags(
+            rt.member(flags, "flags", ze.SchedulingHintExpFlags, rt.uint32)
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20004  # ZE_STRUCTURE_TYPE_SCHEDULING_HINT_EXP_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.SchedulingHintExpFlags, rt.uint32)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.flags = ze.SchedulingHintExpFlags.unchecked(c.flags)
+
+
+class KernelDesc(rt.Struct):
+    """Which kernel to create.
+
+    Args:
+        flags: How the allocations that it uses are kept on the device.
+        kernel_name: The kernel's name in its module.
+        next: Extension structs, which become the chain.
+
+    In C: ze_kernel_desc_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("flags", "kernel_name", "next")
+    _ffi = ffi
+    _c_type = "ze_kernel_desc_t"
+    _link = "pNext"
+    flags: ze.KernelFlags
+    kernel_name: str | None
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        flags: ze.KernelFlags | int = 0,
+        kernel_name: str | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.flags = ze.KernelFlags(rt.member(flags, "flags", ze.KernelFlags, rt.uint32))
+        self.kernel_name = kernel_name
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x1D  # ZE_STRUCTURE_TYPE_KERNEL_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.KernelFlags, rt.uint32)
+        c.pKernelName = rt.held_pointer(
+            held, rt.terminated(self.kernel_name, f"{name}.kernel_name")
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.flags = ze.KernelFlags.unchecked(c.flags)
+        self.kernel_name = rt.decode(c.pKernelName) if c.pKernelName else None
+
+
+class KernelUuid(rt.Struct):
+    """The bytes that identify a kernel and its module.
+
+    Args:
+        kid: The kernel's part.
+        mid: The module's part.
+
+    In C: ze_kernel_uuid_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("kid", "mid")
+    _ffi = ffi
+    _c_type = "ze_kernel_uuid_t"
+    kid: bytes
+    mid: bytes
+
+    def __init__(self, *, kid: Buffer | None = None, mid: Buffer | None = None) -> None:
+        self.kid = bytes(16) if kid is None else rt.fixed_bytes(kid, "kid", 16)
+        self.mid = bytes(16) if mid is None else rt.fixed_bytes(mid, "mid", 16)
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.kid = rt.fixed_bytes(self.kid, f"{name}.kid", 16)
+        c.mid = rt.fixed_bytes(self.mid, f"{name}.mid", 16)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.kid = rt.array_bytes(c.kid)
+        self.mid = rt.array_bytes(c.mid)
+
+
+class KernelProperties(rt.Struct):
+    """A kernel's argument count, required sizes and use of memory.
+
+    Args:
+        num_kernel_args: How many arguments it takes.
+        required_group_size_x: The group size along x that it requires, or 0.
+        required_group_size_y: The group size along y that it requires, or 0.
+        required_group_size_z: The group size along z that it requires, or 0.
+        required_num_sub_groups: The subgroups that each group must have, or 0.
+        required_subgroup_size: The subgroup size that it requires, or 0.
+        max_subgroup_size: The most work-items in one of its subgroups.
+        max_num_subgroups: The most subgroups in one of its groups.
+        local_mem_size: The local memory of each group, in bytes.
+        private_mem_size: The private memory of each thread, in bytes.
+        spill_mem_size: The bytes that it spills from registers.
+        uuid: Its identity and its module's.
+        next: Extension structs, which become the chain.
+
+    In C: ze_kernel_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = (
+        "num_kernel_args",
+        "required_group_size_x",
+        "required_group_size_y",
+        "required_group_size_z",
+        "required_num_sub_groups",
+        "required_subgroup_size",
+        "max_subgroup_size",
+        "max_num_subgroups",
+        "local_mem_size",
+        "private_mem_size",
+        "spill_mem_size",
+        "uuid",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "ze_kernel_properties_t"
+    _link = "pNext"
+    num_kernel_args: int
+    required_group_size_x: int
+    required_group_size_y: int
+    required_group_size_z: int
+    required_num_sub_groups: int
+    required_subgroup_size: int
+    max_subgroup_size: int
+    max_num_subgroups: int
+    local_mem_size: int
+    private_mem_size: int
+    spill_mem_size: int
+    uuid: ze.KernelUuid
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        num_kernel_args: int = 0,
+        required_group_size_x: int = 0,
+        required_group_size_y: int = 0,
+        required_group_size_z: int = 0,
+        required_num_sub_groups: int = 0,
+        required_subgroup_size: int = 0,
+        max_subgroup_size: int = 0,
+        max_num_subgroups: int = 0,
+        local_mem_size: int = 0,
+        private_mem_size: int = 0,
+        spill_mem_size: int = 0,
+        uuid: ze.KernelUuid | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.num_kernel_args = num_kernel_args
+        self.required_group_size_x = required_group_size_x
+        self.required_group_size_y = required_group_size_y
+        self.required_group_size_z = required_group_size_z
+        self.required_num_sub_groups = required_num_sub_groups
+        self.required_subgroup_size = required_subgroup_size
+        self.max_subgroup_size = max_subgroup_size
+        self.max_num_subgroups = max_num_subgroups
+        self.local_mem_size = local_mem_size
+        self.private_mem_size = private_mem_size
+        self.spill_mem_size = spill_mem_size
+        self.uuid = ze.KernelUuid() if uuid is None else uuid
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x1E  # ZE_STRUCTURE_TYPE_KERNEL_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.numKernelArgs = rt.uint32(self.num_kernel_args, f"{name}.num_kernel_args")
+        c.requiredGroupSizeX = rt.uint32(
+            self.required_group_size_x, f"{name}.required_group_size_x"
+        )
+        c.requiredGroupSizeY = rt.uint32(
+            self.required_group_size_y, f"{name}.required_group_size_y"
+        )
+        c.requiredGroupSizeZ = rt.uint32(
+            self.required_group_size_z, f"{name}.required_group_size_z"
+        )
+        c.requiredNumSubGroups = rt.uint32(
+            self.required_num_sub_groups, f"{name}.required_num_sub_groups"
+        )
+        c.requiredSubgroupSize = rt.uint32(
+            self.required_subgroup_size, f"{name}.required_subgroup_size"
+        )
+        c.maxSubgroupSize = rt.uint32(self.max_subgroup_size, f"{name}.max_subgroup_size")
+        c.maxNumSubgroups = rt.uint32(self.max_num_subgroups, f"{name}.max_num_subgroups")
+        c.localMemSize = rt.uint32(self.local_mem_size, f"{name}.local_mem_size")
+        c.privateMemSize = rt.uint32(self.private_mem_size, f"{name}.private_mem_size")
+        c.spillMemSize = rt.uint32(self.spill_mem_size, f"{name}.spill_mem_size")
+        c.uuid = rt.struct_value(self.uuid, f"{name}.uuid", ze.KernelUuid, lib, held)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.num_kernel_args = int(c.numKernelArgs)
+        self.required_group_size_x = int(c.requiredGroupSizeX)
+        self.required_group_size_y = int(c.requiredGroupSizeY)
+        self.required_group_size_z = int(c.requiredGroupSizeZ)
+        self.required_num_sub_groups = int(c.requiredNumSubGroups)
+        self.required_subgroup_size = int(c.requiredSubgroupSize)
+        self.max_subgroup_size = int(c.maxSubgroupSize)
+        self.max_num_subgroups = int(c.maxNumSubgroups)
+        self.local_mem_size = int(c.localMemSize)
+        self.private_mem_size = int(c.privateMemSize)
+        self.spill_mem_size = int(c.spillMemSize)
+        self.uuid = ze.KernelUuid._from_c(c.uuid, lib)
+
+
+class KernelPreferredGroupSizeProperties(rt.Struct):
+    """Which group sizes suit a kernel.
+
+    Args:
+        preferred_multiple: What its group size should be a multiple of.
+        next: Extension structs, which become the chain.
+
+    In C: ze_kernel_preferred_group_size_properties_t. Added in version 1.2.
+    """
+
+    __slots__ = _fields = ("preferred_multiple", "next")
+    _ffi = ffi
+    _c_type = "ze_kernel_preferred_group_size_properties_t"
+    _link = "pNext"
+    _extends = ("ze_kernel_properties_t",)
+    preferred_multiple: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, preferred_multiple: int = 0, next: Iterable[rt.Struct] = ()) -> None:
+        self.next = rt.items(next, "next")
+        self.preferred_multiple = preferred_multiple
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x21  # ZE_STRUCTURE_TYPE_KERNEL_PREFERRED_GROUP_SIZE_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.preferredMultiple = rt.uint32(self.preferred_multiple, f"{name}.preferred_multiple")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.preferred_multiple = int(c.preferredMultiple)
 
 
 class Kernel(rt.Handle):
@@ -39,6 +480,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps module alive.
 
@@ -49,7 +491,7 @@ class Kernel(rt.Handle):
         c_desc = rt.struct_pointer(desc, ze.KernelDesc, "desc", lib)
         c_kernel = ffi.new("ze_kernel_handle_t *")
         status = lib.zeKernelCreate(c_module.pointer, c_desc.pointer, c_kernel)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeKernelCreate")
         self._attach(c_kernel[0], lib, c_module)
 
@@ -65,6 +507,7 @@ class Kernel(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelGetAllocationPropertiesExp. Added in version 1.14.
         """
@@ -74,7 +517,7 @@ class Kernel(rt.Handle):
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zeKernelGetAllocationPropertiesExp(c_kernel.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeKernelGetAllocationPropertiesExp")
             return int(status)
 
@@ -91,6 +534,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelGetBinaryExp. Added in version 1.11.
         """
@@ -99,7 +543,7 @@ class Kernel(rt.Handle):
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zeKernelGetBinaryExp(c_kernel.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeKernelGetBinaryExp")
             return int(status)
 
@@ -119,6 +563,7 @@ class Kernel(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelGetIndirectAccess. Added in version 1.0.
         """
@@ -126,7 +571,7 @@ class Kernel(rt.Handle):
         lib = c_kernel.lib
         c_flags = ffi.new("ze_kernel_indirect_access_flags_t *")
         status = lib.zeKernelGetIndirectAccess(c_kernel.pointer, c_flags)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeKernelGetIndirectAccess")
         return ze.KernelIndirectAccessFlags.unchecked(c_flags[0])
 
@@ -139,6 +584,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -148,7 +594,7 @@ class Kernel(rt.Handle):
         lib = c_kernel.lib
         c_module = ffi.new("ze_module_handle_t *")
         status = lib.zeKernelGetModuleHandle(c_kernel.pointer, c_module)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeKernelGetModuleHandle")
         return ze.Module._borrow(c_module[0], lib)
 
@@ -160,6 +606,7 @@ class Kernel(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelGetName. Added in version 1.0.
         """
@@ -168,7 +615,7 @@ class Kernel(rt.Handle):
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zeKernelGetName(c_kernel.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeKernelGetName")
             return int(status)
 
@@ -189,16 +636,17 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelGetProperties. Added in version 1.0.
         """
         c_kernel = self._use()
         lib = c_kernel.lib
         next = rt.items(next, "next")
-        extras.kernels.check_chain(self, next)
+        hooks.kernels.check_chain(self, next)
         c_kernel_properties = rt.StructOutput(ze.KernelProperties, lib, next)
         status = lib.zeKernelGetProperties(c_kernel.pointer, c_kernel_properties.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeKernelGetProperties")
         return c_kernel_properties.read()[0]
 
@@ -210,6 +658,7 @@ class Kernel(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelGetSourceAttributes. Added in version 1.0.
         """
@@ -220,7 +669,7 @@ class Kernel(rt.Handle):
             status = lib.zeKernelGetSourceAttributes(
                 c_kernel.pointer, c_count, [c_items] if c_items else ffi.NULL
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeKernelGetSourceAttributes")
             return int(status)
 
@@ -236,6 +685,7 @@ class Kernel(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelSchedulingHintExp. Added in version 1.2.
         """
@@ -244,7 +694,7 @@ class Kernel(rt.Handle):
         c_hint = rt.struct_pointer(hint, ze.SchedulingHintExpDesc, "hint", lib)
         with c_kernel.lock:
             status = lib.zeKernelSchedulingHintExp(c_kernel.pointer, c_hint.pointer)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeKernelSchedulingHintExp")
 
     def set_argument_value(
@@ -270,6 +720,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps arg_value alive until that is replaced.
 
@@ -279,12 +730,12 @@ class Kernel(rt.Handle):
         lib = c_kernel.lib
         arg_index = rt.uint32(arg_index, "arg_index")
         with c_kernel.lock:
-            c_arg_value = extras.arguments.pack(self, arg_index, arg_value)
+            c_arg_value = hooks.arguments.pack(self, arg_index, arg_value)
             arg_size = c_arg_value.nbytes
             status = lib.zeKernelSetArgumentValue(
                 c_kernel.pointer, arg_index, arg_size, c_arg_value.pointer
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeKernelSetArgumentValue")
             c_kernel.bind(arg_index, c_arg_value)
 
@@ -304,6 +755,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps arg_value alive until that is replaced.
 
@@ -313,12 +765,12 @@ class Kernel(rt.Handle):
         lib = c_kernel.lib
         arg_index = rt.uint32(arg_index, "arg_index")
         with c_kernel.lock:
-            c_arg_value = extras.arguments.unchecked(arg_value)
+            c_arg_value = hooks.arguments.unchecked(arg_value)
             arg_size = c_arg_value.nbytes
             status = lib.zeKernelSetArgumentValue(
                 c_kernel.pointer, arg_index, arg_size, c_arg_value.pointer
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeKernelSetArgumentValue")
             c_kernel.bind(arg_index, c_arg_value)
 
@@ -331,6 +783,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelSetCacheConfig. Added in version 1.0.
         """
@@ -339,7 +792,7 @@ class Kernel(rt.Handle):
         flags = rt.known_member(flags, "flags", ze.CacheConfigFlags, rt.uint32)
         with c_kernel.lock:
             status = lib.zeKernelSetCacheConfig(c_kernel.pointer, flags)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeKernelSetCacheConfig")
 
     def set_global_offset_exp(self, offset_x: int, offset_y: int, offset_z: int) -> None:
@@ -349,6 +802,7 @@ class Kernel(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelSetGlobalOffsetExp. Added in version 1.1.
         """
@@ -359,7 +813,7 @@ class Kernel(rt.Handle):
         offset_z = rt.uint32(offset_z, "offset_z")
         with c_kernel.lock:
             status = lib.zeKernelSetGlobalOffsetExp(c_kernel.pointer, offset_x, offset_y, offset_z)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeKernelSetGlobalOffsetExp")
 
     def set_group_size(
@@ -375,6 +829,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelSetGroupSize. Added in version 1.0.
         """
@@ -390,7 +845,7 @@ class Kernel(rt.Handle):
             status = lib.zeKernelSetGroupSize(
                 c_kernel.pointer, group_size_x, group_size_y, group_size_z
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeKernelSetGroupSize")
 
     def set_indirect_access(self, flags: ze.KernelIndirectAccessFlags | int) -> None:
@@ -403,6 +858,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelSetIndirectAccess. Added in version 1.0.
         """
@@ -411,7 +867,7 @@ class Kernel(rt.Handle):
         flags = rt.known_member(flags, "flags", ze.KernelIndirectAccessFlags, rt.uint32)
         with c_kernel.lock:
             status = lib.zeKernelSetIndirectAccess(c_kernel.pointer, flags)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeKernelSetIndirectAccess")
 
     def suggest_group_size(
@@ -431,6 +887,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelSuggestGroupSize. Added in version 1.0.
         """
@@ -451,9 +908,9 @@ class Kernel(rt.Handle):
             c_group_size_y,
             c_group_size_z,
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeKernelSuggestGroupSize")
-        return extras.kernels.suggestion(
+        return hooks.kernels.suggestion(
             self, int(c_group_size_x[0]), int(c_group_size_y[0]), int(c_group_size_z[0])
         )
 
@@ -465,6 +922,7 @@ class Kernel(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelSuggestMaxCooperativeGroupCount. Added in version 1.0.
         """
@@ -472,14 +930,18 @@ class Kernel(rt.Handle):
         lib = c_kernel.lib
         c_total_group_count = ffi.new("uint32_t *")
         status = lib.zeKernelSuggestMaxCooperativeGroupCount(c_kernel.pointer, c_total_group_count)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeKernelSuggestMaxCooperativeGroupCount")
         return int(c_total_group_count[0])
 
     @property
     def arguments(self) -> tuple[ze.KernelArgument, ...]:
-        """What the kernel declares of its arguments in its SPIR-V or in Intel's native binary."""
-        return extras.arguments.of_kernel(self)
+        """What the kernel declares of its arguments in its SPIR-V or in Intel's native binary.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+        """
+        return hooks.arguments.of_kernel(self)
 
 
 rt.accelerate(Kernel, api, "zeKernelSetArgumentValue", "set_argument_value", "arg_index, arg_value")

@@ -9,6 +9,247 @@ from typing_extensions import Buffer
 from kernelbind import runtime as rt
 from kernelbind import ze
 
+class SchedulingHintExpFlags(rt.OpenFlags):
+    """The ways of choosing which thread runs next.
+
+    In C: ze_scheduling_hint_exp_flags_t. Added in version 1.2.
+    """
+
+    OLDEST_FIRST = 0x1
+    ROUND_ROBIN = 0x2
+    STALL_BASED_ROUND_ROBIN = 0x4
+
+class KernelFlags(rt.OpenFlags):
+    """How the allocations that a kernel uses are kept on the device.
+
+    In C: ze_kernel_flags_t. Added in version 1.0.
+    """
+
+    FORCE_RESIDENCY = 0x1
+    EXPLICIT_RESIDENCY = 0x2
+
+class KernelIndirectAccessFlags(rt.OpenFlags):
+    """The kinds of allocation that a kernel reaches through pointers in memory.
+
+    In C: ze_kernel_indirect_access_flags_t. Added in version 1.0.
+    """
+
+    HOST = 0x1
+    DEVICE = 0x2
+    SHARED = 0x4
+
+class CacheConfigFlags(rt.OpenFlags):
+    """What should get more of the on-chip memory.
+
+    In C: ze_cache_config_flags_t. Added in version 1.0.
+    """
+
+    LARGE_SLM = 0x1
+    LARGE_DATA = 0x2
+
+class KernelAllocationExpProperties(rt.Struct):
+    """An allocation that one of a kernel's arguments points into.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_kernel_allocation_exp_properties_t. Added in version 1.14.
+    """
+
+    __slots__ = ("arg_index", "base", "next", "size", "type")
+    base: int
+    size: int
+    type: ze.MemoryType
+    arg_index: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        base: int = 0,
+        size: int = 0,
+        type: ze.MemoryType | int = 0,
+        arg_index: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class KernelMaxGroupSizePropertiesExt(rt.Struct):
+    """The largest group that a kernel can have.
+
+    Args:
+        max_group_size: The most work-items in one group.
+        next: Extension structs, which become the chain.
+
+    In C: ze_kernel_max_group_size_properties_ext_t. Added in version 1.5.
+    """
+
+    __slots__ = ("max_group_size", "next")
+    max_group_size: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, max_group_size: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+
+class SchedulingHintExpProperties(rt.Struct):
+    """Which ways of scheduling threads a device has.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_scheduling_hint_exp_properties_t. Added in version 1.2.
+    """
+
+    __slots__ = ("next", "scheduling_hint_flags")
+    scheduling_hint_flags: ze.SchedulingHintExpFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        scheduling_hint_flags: ze.SchedulingHintExpFlags | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class SchedulingHintExpDesc(rt.Struct):
+    """How a kernel's threads should be scheduled.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_scheduling_hint_exp_desc_t. Added in version 1.2.
+    """
+
+    __slots__ = ("flags", "next")
+    flags: ze.SchedulingHintExpFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, flags: ze.SchedulingHintExpFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class KernelDesc(rt.Struct):
+    """Which kernel to create.
+
+    Args:
+        flags: How the allocations that it uses are kept on the device.
+        kernel_name: The kernel's name in its module.
+        next: Extension structs, which become the chain.
+
+    In C: ze_kernel_desc_t. Added in version 1.0.
+    """
+
+    __slots__ = ("flags", "kernel_name", "next")
+    flags: ze.KernelFlags
+    kernel_name: str | None
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        flags: ze.KernelFlags | int = 0,
+        kernel_name: str | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class KernelUuid(rt.Struct):
+    """The bytes that identify a kernel and its module.
+
+    Args:
+        kid: The kernel's part.
+        mid: The module's part.
+
+    In C: ze_kernel_uuid_t. Added in version 1.0.
+    """
+
+    __slots__ = ("kid", "mid")
+    kid: bytes
+    mid: bytes
+
+    def __init__(self, *, kid: Buffer | None = None, mid: Buffer | None = None) -> None: ...
+
+class KernelProperties(rt.Struct):
+    """A kernel's argument count, required sizes and use of memory.
+
+    Args:
+        num_kernel_args: How many arguments it takes.
+        required_group_size_x: The group size along x that it requires, or 0.
+        required_group_size_y: The group size along y that it requires, or 0.
+        required_group_size_z: The group size along z that it requires, or 0.
+        required_num_sub_groups: The subgroups that each group must have, or 0.
+        required_subgroup_size: The subgroup size that it requires, or 0.
+        max_subgroup_size: The most work-items in one of its subgroups.
+        max_num_subgroups: The most subgroups in one of its groups.
+        local_mem_size: The local memory of each group, in bytes.
+        private_mem_size: The private memory of each thread, in bytes.
+        spill_mem_size: The bytes that it spills from registers.
+        uuid: Its identity and its module's.
+        next: Extension structs, which become the chain.
+
+    In C: ze_kernel_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = (
+        "local_mem_size",
+        "max_num_subgroups",
+        "max_subgroup_size",
+        "next",
+        "num_kernel_args",
+        "private_mem_size",
+        "required_group_size_x",
+        "required_group_size_y",
+        "required_group_size_z",
+        "required_num_sub_groups",
+        "required_subgroup_size",
+        "spill_mem_size",
+        "uuid",
+    )
+    num_kernel_args: int
+    required_group_size_x: int
+    required_group_size_y: int
+    required_group_size_z: int
+    required_num_sub_groups: int
+    required_subgroup_size: int
+    max_subgroup_size: int
+    max_num_subgroups: int
+    local_mem_size: int
+    private_mem_size: int
+    spill_mem_size: int
+    uuid: ze.KernelUuid
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        num_kernel_args: int = 0,
+        required_group_size_x: int = 0,
+        required_group_size_y: int = 0,
+        required_group_size_z: int = 0,
+        required_num_sub_groups: int = 0,
+        required_subgroup_size: int = 0,
+        max_subgroup_size: int = 0,
+        max_num_subgroups: int = 0,
+        local_mem_size: int = 0,
+        private_mem_size: int = 0,
+        spill_mem_size: int = 0,
+        uuid: ze.KernelUuid | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class KernelPreferredGroupSizeProperties(rt.Struct):
+    """Which group sizes suit a kernel.
+
+    Args:
+        preferred_multiple: What its group size should be a multiple of.
+        next: Extension structs, which become the chain.
+
+    In C: ze_kernel_preferred_group_size_properties_t. Added in version 1.2.
+    """
+
+    __slots__ = ("next", "preferred_multiple")
+    preferred_multiple: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, preferred_multiple: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+
 class Kernel(rt.Handle):
     """One kernel function of a module, with its arguments and its group size.
 
@@ -27,6 +268,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps module alive.
 
@@ -45,6 +287,7 @@ class Kernel(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelGetAllocationPropertiesExp. Added in version 1.14.
         """
@@ -55,6 +298,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelGetBinaryExp. Added in version 1.11.
         """
@@ -67,6 +311,7 @@ class Kernel(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelGetIndirectAccess. Added in version 1.0.
         """
@@ -80,6 +325,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -94,6 +340,7 @@ class Kernel(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelGetName. Added in version 1.0.
         """
@@ -110,6 +357,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelGetProperties. Added in version 1.0.
         """
@@ -122,6 +370,7 @@ class Kernel(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelGetSourceAttributes. Added in version 1.0.
         """
@@ -133,6 +382,7 @@ class Kernel(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelSchedulingHintExp. Added in version 1.2.
         """
@@ -160,6 +410,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps arg_value alive until that is replaced.
 
@@ -182,6 +433,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps arg_value alive until that is replaced.
 
@@ -197,6 +449,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelSetCacheConfig. Added in version 1.0.
         """
@@ -208,6 +461,7 @@ class Kernel(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelSetGlobalOffsetExp. Added in version 1.1.
         """
@@ -225,6 +479,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelSetGroupSize. Added in version 1.0.
         """
@@ -239,6 +494,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelSetIndirectAccess. Added in version 1.0.
         """
@@ -260,6 +516,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelSuggestGroupSize. Added in version 1.0.
         """
@@ -272,10 +529,15 @@ class Kernel(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelSuggestMaxCooperativeGroupCount. Added in version 1.0.
         """
 
     @property
     def arguments(self) -> tuple[ze.KernelArgument, ...]:
-        """What the kernel declares of its arguments in its SPIR-V or in Intel's native binary."""
+        """What the kernel declares of its arguments in its SPIR-V or in Intel's native binary.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+        """

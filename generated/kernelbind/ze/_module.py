@@ -7,14 +7,305 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-import kernelbind.extras.ze as extras
+import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
 
 if TYPE_CHECKING:
-    pass
+    from typing_extensions import Buffer
+
+
+class LinkageInspectionExtFlags(rt.OpenFlags):
+    """The kinds of symbol.
+
+    In C: ze_linkage_inspection_ext_flags_t. Added in version 1.3.
+    """
+
+    IMPORTS = 0x1
+    UNRESOLVABLE_IMPORTS = 0x2
+    EXPORTS = 0x4
+
+
+class ModuleFormat(rt.OpenEnum):
+    """The forms of a module's code.
+
+    In C: ze_module_format_t. Added in version 1.0.
+    """
+
+    IL_SPIRV = 0
+    NATIVE = 1
+    OCLC = 3
+
+
+class ModulePropertyFlags(rt.OpenFlags):
+    """Traits of a module.
+
+    In C: ze_module_property_flags_t. Added in version 1.0.
+    """
+
+    IMPORTS = 0x1
+
+
+class LinkageInspectionExtDesc(rt.Struct):
+    """Which symbols to list.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_linkage_inspection_ext_desc_t. Added in version 1.3.
+    """
+
+    __slots__ = _fields = ("flags", "next")
+    _ffi = ffi
+    _c_type = "ze_linkage_inspection_ext_desc_t"
+    _link = "pNext"
+    flags: ze.LinkageInspectionExtFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, flags: ze.LinkageInspectionExtFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.flags = ze.LinkageInspectionExtFlags(
+            rt.member(flags, "flags", ze.LinkageInspectionExtFlags, rt.uint32)
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x10007  # ZE_STRUCTURE_TYPE_LINKAGE_INSPECTION_EXT_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.flags = rt.known_member(
+            self.flags, f"{name}.flags", ze.LinkageInspectionExtFlags, rt.uint32
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.flags = ze.LinkageInspectionExtFlags.unchecked(c.flags)
+
+
+class ModuleConstants(rt.Struct):
+    """Values for a module's specialization constants.
+
+    Args:
+        constant_values: One NumPy scalar or other buffer for each ID, of the constant's
+            type.
+
+    In C: ze_module_constants_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("constant_ids", "constant_values")
+    _ffi = ffi
+    _c_type = "ze_module_constants_t"
+    constant_ids: list[int]
+    constant_values: list[ze.Allocation | Buffer]
+
+    def __init__(
+        self,
+        *,
+        constant_ids: Iterable[int] = (),
+        constant_values: Iterable[ze.Allocation | Buffer] = (),
+    ) -> None:
+        self.constant_ids = rt.items(constant_ids, "constant_ids")
+        self.constant_values = rt.items(constant_values, "constant_values")
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        items = rt.items(self.constant_ids, f"{name}.constant_ids", rt.uint32)
+        c.pConstantIds = rt.held_array(held, ffi, "const uint32_t", items)
+        c.numConstants = len(items)
+        items = rt.items(
+            self.constant_values,
+            f"{name}.constant_values",
+            lambda item, name: rt.device_span(item, name, lib, rt.readable),
+        )
+        c.pConstantValues = rt.held_array(
+            held, ffi, "const void*", [rt.held_pointer(held, span) for span in items]
+        )
+        rt.same_length(
+            self.constant_values,
+            f"{name}.constant_values",
+            self.constant_ids,
+            f"{name}.constant_ids",
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.constant_ids = [int(item) for item in rt.at(c.pConstantIds, c.numConstants)]
+
+
+class ModuleDesc(rt.Struct):
+    """The code of a module, and how to compile it.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_module_desc_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("format", "input_module", "build_flags", "constants", "next")
+    _ffi = ffi
+    _c_type = "ze_module_desc_t"
+    _link = "pNext"
+    format: ze.ModuleFormat
+    input_module: Buffer | None
+    build_flags: str | None
+    constants: ze.ModuleConstants | None
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        format: ze.ModuleFormat | int = 0,
+        input_module: Buffer | None = None,
+        build_flags: str | None = None,
+        constants: ze.ModuleConstants | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.format = ze.ModuleFormat(rt.member(format, "format", ze.ModuleFormat, rt.uint32))
+        self.input_module = input_module
+        self.build_flags = build_flags
+        self.constants = constants
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x1B  # ZE_STRUCTURE_TYPE_MODULE_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.format = rt.known_member(self.format, f"{name}.format", ze.ModuleFormat, rt.uint32)
+        c.pInputModule = rt.held_pointer(
+            held, rt.readable(self.input_module, f"{name}.input_module")
+        )
+        c.inputSize = held[-1].nbytes if c.pInputModule else 0
+        c.pBuildFlags = (
+            ffi.NULL
+            if self.build_flags is None
+            else rt.held_pointer(held, rt.terminated(self.build_flags, f"{name}.build_flags"))
+        )
+        c.pConstants = (
+            ffi.NULL
+            if self.constants is None
+            else rt.held_pointer(
+                held,
+                rt.struct_pointer(self.constants, ze.ModuleConstants, f"{name}.constants", lib),
+            )
+        )
+        rt.require_nonzero(c.inputSize, f"the length of {name}.input_module")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.format = ze.ModuleFormat.unchecked(c.format)
+        self.build_flags = rt.decode(c.pBuildFlags) if c.pBuildFlags else None
+        self.constants = ze.ModuleConstants._from_c(c.pConstants[0], lib) if c.pConstants else None
+
+
+class ModuleProperties(rt.Struct):
+    """Whether a module has imports.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_module_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("flags", "next")
+    _ffi = ffi
+    _c_type = "ze_module_properties_t"
+    _link = "pNext"
+    flags: ze.ModulePropertyFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, flags: ze.ModulePropertyFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.flags = ze.ModulePropertyFlags(
+            rt.member(flags, "flags", ze.ModulePropertyFlags, rt.uint32)
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x1C  # ZE_STRUCTURE_TYPE_MODULE_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.ModulePropertyFlags, rt.uint32)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.flags = ze.ModulePropertyFlags.unchecked(c.flags)
+
+
+class ModuleProgramExpDesc(rt.Struct):
+    """Several SPIR-V modules to link into one, in place of input_module.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_module_program_exp_desc_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("input_modules", "build_flags", "constants", "next")
+    _ffi = ffi
+    _c_type = "ze_module_program_exp_desc_t"
+    _link = "pNext"
+    _extends = ("ze_module_desc_t",)
+    input_modules: list[Buffer]
+    build_flags: list[str]
+    constants: list[ze.ModuleConstants]
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        input_modules: Iterable[Buffer] = (),
+        build_flags: Iterable[str] = (),
+        constants: Iterable[ze.ModuleConstants] = (),
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.input_modules = rt.items(input_modules, "input_modules")
+        self.build_flags = rt.items(build_flags, "build_flags")
+        self.constants = rt.items(constants, "constants")
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20002  # ZE_STRUCTURE_TYPE_MODULE_PROGRAM_EXP_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        items = rt.items(self.input_modules, f"{name}.input_modules", rt.readable)
+        c.pInputModules = rt.held_array(
+            held, ffi, "const uint8_t*", [rt.held_pointer(held, span) for span in items]
+        )
+        c.count = len(items)
+        c.inputSizes = rt.held_array(held, ffi, "const size_t", [span.nbytes for span in items])
+        items = rt.items(self.build_flags, f"{name}.build_flags", rt.terminated)
+        c.pBuildFlags = rt.held_array(
+            held, ffi, "const char*", [rt.held_pointer(held, span) for span in items]
+        )
+        rt.same_length(
+            self.build_flags or None,
+            f"{name}.build_flags",
+            self.input_modules,
+            f"{name}.input_modules",
+        )
+        items = rt.items(
+            self.constants,
+            f"{name}.constants",
+            lambda item, name: rt.struct_pointer(item, ze.ModuleConstants, name, lib),
+        )
+        c.pConstants = rt.held_array(
+            held,
+            ffi,
+            "const ze_module_constants_t*",
+            [rt.held_pointer(held, span) for span in items],
+        )
+        rt.same_length(
+            self.constants or None, f"{name}.constants", self.input_modules, f"{name}.input_modules"
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.build_flags = [rt.decode(item) for item in rt.at(c.pBuildFlags, c.count)]
+        self.constants = [
+            ze.ModuleConstants._from_c(item[0], lib) for item in rt.at(c.pConstants, c.count)
+        ]
 
 
 def module_inspect_linkage_ext(
@@ -26,6 +317,7 @@ def module_inspect_linkage_ext(
         kernelbind.ze.Error: The C call failed.
         kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
         TypeError, ValueError, OverflowError: An argument is wrong.
+        kernelbind.errors.ClosedError: A handle is closed.
 
     Ownership: The caller owns the result, which keeps modules alive.
 
@@ -43,7 +335,7 @@ def module_inspect_linkage_ext(
     status = lib.zeModuleInspectLinkageExt(
         c_inspect_desc.pointer, num_modules, rt.pointers(c_modules), c_log
     )
-    if status != 0:
+    if status != ze.Result.SUCCESS:
         raise ze.Error._for(status, "zeModuleInspectLinkageExt")
     return ze.ModuleBuildLog._own(c_log[0], lib, c_modules)
 
@@ -55,6 +347,7 @@ def module_dynamic_link(modules: Iterable[ze.Module]) -> ze.ModuleBuildLog | Non
     Raises:
         kernelbind.ze.Error: The C call failed.
         TypeError, ValueError, OverflowError: An argument is wrong.
+        kernelbind.errors.ClosedError: A handle is closed.
 
     Ownership: The caller owns the result, which keeps modules alive.
 
@@ -67,12 +360,12 @@ def module_dynamic_link(modules: Iterable[ze.Module]) -> ze.ModuleBuildLog | Non
     rt.require_nonzero(num_modules, "the length of modules")
     c_link_log = ffi.new("ze_module_build_log_handle_t *")
     status = lib.zeModuleDynamicLink(num_modules, rt.pointers(c_modules), c_link_log)
-    if status != 0:
+    if status != ze.Result.SUCCESS:
         raise ze.Error._for(
-            status, "zeModuleDynamicLink", log=extras.modules.failure_log(c_link_log[0], modules)
+            status, "zeModuleDynamicLink", log=hooks.modules.failure_log(c_link_log[0], modules)
         )
     link_log = ze.ModuleBuildLog._own(c_link_log[0], lib, c_modules) if c_link_log[0] else None
-    extras.modules.note_linked(modules)
+    hooks.modules.note_linked(modules)
     return link_log
 
 
@@ -98,6 +391,7 @@ class Module(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context alive.
 
@@ -106,21 +400,21 @@ class Module(rt.Handle):
         c_context = rt.use(context, ze.Context, "context")
         lib = c_context.lib
         c_device = rt.use(device, ze.Device, "device", lib)
-        c_desc = extras.modules.describe(context, desc)
+        c_desc = hooks.modules.describe(context, desc)
         c_module = ffi.new("ze_module_handle_t *")
         c_build_log = ffi.new("ze_module_build_log_handle_t *")
         status = lib.zeModuleCreate(
             c_context.pointer, c_device.pointer, c_desc.pointer, c_module, c_build_log
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(
-                status, "zeModuleCreate", log=extras.modules.failure_log(c_build_log[0], context)
+                status, "zeModuleCreate", log=hooks.modules.failure_log(c_build_log[0], context)
             )
         self._attach(c_module[0], lib, c_context)
         build_log = (
             ze.ModuleBuildLog._own(c_build_log[0], lib, c_context) if c_build_log[0] else None
         )
-        extras.modules.note_created(self, c_desc, build_log)
+        hooks.modules.note_created(self, c_desc, build_log)
 
     def get_function_pointer(self, function_name: str) -> int:
         """Get a function's address on the device.
@@ -128,6 +422,7 @@ class Module(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeModuleGetFunctionPointer. Added in version 1.0.
         """
@@ -138,7 +433,7 @@ class Module(rt.Handle):
         status = lib.zeModuleGetFunctionPointer(
             c_module.pointer, c_function_name.pointer, c_function
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeModuleGetFunctionPointer")
         return rt.address(c_function[0])
 
@@ -148,9 +443,9 @@ class Module(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The memory is given up once it is closed or collected, and nothing uses
-        it.
+        Ownership: The memory is part of this object, which it keeps alive.
 
         In C: zeModuleGetGlobalPointer. Added in version 1.0.
         """
@@ -162,15 +457,16 @@ class Module(rt.Handle):
         status = lib.zeModuleGetGlobalPointer(
             c_module.pointer, c_global_name.pointer, c_size, c_pptr
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeModuleGetGlobalPointer")
-        return extras.allocations.of_module(self, rt.address(c_pptr[0]), int(c_size[0]))
+        return rt.allocated(api, rt.address(c_pptr[0]), int(c_size[0]), c_module)
 
     def get_kernel_names(self) -> list[str]:
         """List the names of the module's kernels.
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeModuleGetKernelNames. Added in version 1.0.
         """
@@ -179,7 +475,7 @@ class Module(rt.Handle):
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zeModuleGetKernelNames(c_module.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeModuleGetKernelNames")
             return int(status)
 
@@ -196,6 +492,7 @@ class Module(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeModuleGetNativeBinary. Added in version 1.0.
         """
@@ -204,7 +501,7 @@ class Module(rt.Handle):
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zeModuleGetNativeBinary(c_module.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeModuleGetNativeBinary")
             return int(status)
 
@@ -222,6 +519,7 @@ class Module(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeModuleGetProperties. Added in version 1.0.
         """
@@ -229,14 +527,18 @@ class Module(rt.Handle):
         lib = c_module.lib
         c_module_properties = rt.StructOutput(ze.ModuleProperties, lib, next)
         status = lib.zeModuleGetProperties(c_module.pointer, c_module_properties.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeModuleGetProperties")
         return c_module_properties.read()[0]
 
     @property
     def build_log(self) -> str:
-        """What the compiler said when the module was created."""
-        return extras.modules.build_log(self)
+        """What the compiler said when the module was created.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+        """
+        return hooks.modules.build_log(self)
 
 
 class ModuleBuildLog(rt.Handle):
@@ -255,6 +557,7 @@ class ModuleBuildLog(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeModuleBuildLogGetString. Added in version 1.0.
         """
@@ -263,7 +566,7 @@ class ModuleBuildLog(rt.Handle):
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zeModuleBuildLogGetString(c_module_build_log.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zeModuleBuildLogGetString")
             return int(status)
 

@@ -4,8 +4,143 @@
 
 from collections.abc import Iterable
 
+from typing_extensions import Buffer
+
 from kernelbind import runtime as rt
 from kernelbind import ze
+
+class LinkageInspectionExtFlags(rt.OpenFlags):
+    """The kinds of symbol.
+
+    In C: ze_linkage_inspection_ext_flags_t. Added in version 1.3.
+    """
+
+    IMPORTS = 0x1
+    UNRESOLVABLE_IMPORTS = 0x2
+    EXPORTS = 0x4
+
+class ModuleFormat(rt.OpenEnum):
+    """The forms of a module's code.
+
+    In C: ze_module_format_t. Added in version 1.0.
+    """
+
+    IL_SPIRV = 0
+    NATIVE = 1
+    OCLC = 3
+
+class ModulePropertyFlags(rt.OpenFlags):
+    """Traits of a module.
+
+    In C: ze_module_property_flags_t. Added in version 1.0.
+    """
+
+    IMPORTS = 0x1
+
+class LinkageInspectionExtDesc(rt.Struct):
+    """Which symbols to list.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_linkage_inspection_ext_desc_t. Added in version 1.3.
+    """
+
+    __slots__ = ("flags", "next")
+    flags: ze.LinkageInspectionExtFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, flags: ze.LinkageInspectionExtFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class ModuleConstants(rt.Struct):
+    """Values for a module's specialization constants.
+
+    Args:
+        constant_values: One NumPy scalar or other buffer for each ID, of the constant's
+            type.
+
+    In C: ze_module_constants_t. Added in version 1.0.
+    """
+
+    __slots__ = ("constant_ids", "constant_values")
+    constant_ids: list[int]
+    constant_values: list[ze.Allocation | Buffer]
+
+    def __init__(
+        self,
+        *,
+        constant_ids: Iterable[int] = (),
+        constant_values: Iterable[ze.Allocation | Buffer] = (),
+    ) -> None: ...
+
+class ModuleDesc(rt.Struct):
+    """The code of a module, and how to compile it.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_module_desc_t. Added in version 1.0.
+    """
+
+    __slots__ = ("build_flags", "constants", "format", "input_module", "next")
+    format: ze.ModuleFormat
+    input_module: Buffer | None
+    build_flags: str | None
+    constants: ze.ModuleConstants | None
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        format: ze.ModuleFormat | int = 0,
+        input_module: Buffer | None = None,
+        build_flags: str | None = None,
+        constants: ze.ModuleConstants | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class ModuleProperties(rt.Struct):
+    """Whether a module has imports.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_module_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = ("flags", "next")
+    flags: ze.ModulePropertyFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, flags: ze.ModulePropertyFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class ModuleProgramExpDesc(rt.Struct):
+    """Several SPIR-V modules to link into one, in place of input_module.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_module_program_exp_desc_t. Added in version 1.0.
+    """
+
+    __slots__ = ("build_flags", "constants", "input_modules", "next")
+    input_modules: list[Buffer]
+    build_flags: list[str]
+    constants: list[ze.ModuleConstants]
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        input_modules: Iterable[Buffer] = (),
+        build_flags: Iterable[str] = (),
+        constants: Iterable[ze.ModuleConstants] = (),
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
 
 def module_inspect_linkage_ext(
     inspect_desc: ze.LinkageInspectionExtDesc, modules: Iterable[ze.Module]
@@ -16,6 +151,7 @@ def module_inspect_linkage_ext(
         kernelbind.ze.Error: The C call failed.
         kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
         TypeError, ValueError, OverflowError: An argument is wrong.
+        kernelbind.errors.ClosedError: A handle is closed.
 
     Ownership: The caller owns the result, which keeps modules alive.
 
@@ -29,6 +165,7 @@ def module_dynamic_link(modules: Iterable[ze.Module]) -> ze.ModuleBuildLog | Non
     Raises:
         kernelbind.ze.Error: The C call failed.
         TypeError, ValueError, OverflowError: An argument is wrong.
+        kernelbind.errors.ClosedError: A handle is closed.
 
     Ownership: The caller owns the result, which keeps modules alive.
 
@@ -54,6 +191,7 @@ class Module(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context alive.
 
@@ -66,6 +204,7 @@ class Module(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeModuleGetFunctionPointer. Added in version 1.0.
         """
@@ -76,9 +215,9 @@ class Module(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The memory is given up once it is closed or collected, and nothing uses
-        it.
+        Ownership: The memory is part of this object, which it keeps alive.
 
         In C: zeModuleGetGlobalPointer. Added in version 1.0.
         """
@@ -88,6 +227,7 @@ class Module(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeModuleGetKernelNames. Added in version 1.0.
         """
@@ -97,6 +237,7 @@ class Module(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeModuleGetNativeBinary. Added in version 1.0.
         """
@@ -110,13 +251,18 @@ class Module(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeModuleGetProperties. Added in version 1.0.
         """
 
     @property
     def build_log(self) -> str:
-        """What the compiler said when the module was created."""
+        """What the compiler said when the module was created.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+        """
 
 class ModuleBuildLog(rt.Handle):
     """What a compiler or a linker said.
@@ -131,6 +277,7 @@ class ModuleBuildLog(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeModuleBuildLogGetString. Added in version 1.0.
         """

@@ -2,12 +2,655 @@
 
 """Level Zero: Ray tracing."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from typing_extensions import Buffer
 
 from kernelbind import runtime as rt
 from kernelbind import ze
+
+class DeviceRaytracingExtFlags(rt.OpenFlags):
+    """The features of ray tracing.
+
+    In C: ze_device_raytracing_ext_flags_t. Added in version 1.0.
+    """
+
+    RAYQUERY = 0x1
+
+class RaytracingMemAllocExtFlags(rt.OpenFlags):
+    """Options for such an allocation. None has a meaning yet.
+
+    In C: ze_raytracing_mem_alloc_ext_flags_t. Added in version 1.0.
+    """
+
+    TBD = 0x1
+
+class RTASDeviceExtFlags(rt.OpenFlags):
+    """Traits of a device's ray tracing. None has a meaning yet.
+
+    In C: ze_rtas_device_ext_flags_t. Added in version 1.13.
+    """
+
+    RESERVED = 0x1
+
+class RTASFormatExt(rt.OpenEnum):
+    """The formats of structure, which only drivers tell apart.
+
+    In C: ze_rtas_format_ext_t. Added in version 1.13.
+    """
+
+    INVALID = 0
+    MAX = 0x7FFFFFFE
+
+class RTASBuilderExtFlags(rt.OpenFlags):
+    """Traits of a build. None has a meaning yet.
+
+    In C: ze_rtas_builder_ext_flags_t. Added in version 1.13.
+    """
+
+    RESERVED = 0x1
+
+class RTASParallelOperationExtFlags(rt.OpenFlags):
+    """Traits of an operation. None has a meaning yet.
+
+    In C: ze_rtas_parallel_operation_ext_flags_t. Added in version 1.13.
+    """
+
+    RESERVED = 0x1
+
+class RTASBuilderGeometryExtFlags(rt.OpenFlags):
+    """How rays treat a geometry.
+
+    In C: ze_rtas_builder_geometry_ext_flags_t. Added in version 1.13.
+    """
+
+    NON_OPAQUE = 0x1
+
+class RTASBuilderInstanceExtFlags(rt.OpenFlags):
+    """How rays treat an instance's triangles.
+
+    In C: ze_rtas_builder_instance_ext_flags_t. Added in version 1.13.
+    """
+
+    TRIANGLE_CULL_DISABLE = 0x1
+    TRIANGLE_FRONT_COUNTERCLOCKWISE = 0x2
+    TRIANGLE_FORCE_OPAQUE = 0x4
+    TRIANGLE_FORCE_NON_OPAQUE = 0x8
+
+class RTASBuilderBuildOpExtFlags(rt.OpenFlags):
+    """Options for a build.
+
+    In C: ze_rtas_builder_build_op_ext_flags_t. Added in version 1.13.
+    """
+
+    COMPACT = 0x1
+    NO_DUPLICATE_ANYHIT_INVOCATION = 0x2
+
+class RTASBuilderBuildQualityHintExt(rt.OpenEnum):
+    """How much build time to spend on faster rays.
+
+    In C: ze_rtas_builder_build_quality_hint_ext_t. Added in version 1.13.
+    """
+
+    LOW = 0
+    MEDIUM = 1
+    HIGH = 2
+
+class RTASBuilderGeometryTypeExt(rt.OpenEnum):
+    """The kinds of geometry.
+
+    In C: ze_rtas_builder_geometry_type_ext_t. Added in version 1.13.
+    """
+
+    TRIANGLES = 0
+    QUADS = 1
+    PROCEDURAL = 2
+    INSTANCE = 3
+
+class RTASBuilderInputDataFormatExt(rt.OpenEnum):
+    """The formats of vertices, indices and transforms.
+
+    In C: ze_rtas_builder_input_data_format_ext_t. Added in version 1.13.
+    """
+
+    FLOAT3 = 0
+    FLOAT3X4_COLUMN_MAJOR = 1
+    FLOAT3X4_ALIGNED_COLUMN_MAJOR = 2
+    FLOAT3X4_ROW_MAJOR = 3
+    AABB = 4
+    TRIANGLE_INDICES_UINT32 = 5
+    QUAD_INDICES_UINT32 = 6
+
+class DeviceRaytracingExtProperties(rt.Struct):
+    """What ray tracing a device has.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_raytracing_ext_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = ("flags", "max_bvh_levels", "next")
+    flags: ze.DeviceRaytracingExtFlags
+    max_bvh_levels: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        flags: ze.DeviceRaytracingExtFlags | int = 0,
+        max_bvh_levels: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class RaytracingMemAllocExtDesc(rt.Struct):
+    """Marks an allocation as one for ray tracing.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_raytracing_mem_alloc_ext_desc_t. Added in version 1.0.
+    """
+
+    __slots__ = ("flags", "next")
+    flags: ze.RaytracingMemAllocExtFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, flags: ze.RaytracingMemAllocExtFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class RTASBuilderExtDesc(rt.Struct):
+    """Which version of the builder to create.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_rtas_builder_ext_desc_t. Added in version 1.13.
+    """
+
+    __slots__ = ("builder_version", "next")
+    builder_version: ze.RTASBuilderExtVersion
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, builder_version: ze.RTASBuilderExtVersion | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class RTASBuilderExtProperties(rt.Struct):
+    """The memory that a build needs.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_rtas_builder_ext_properties_t. Added in version 1.13.
+    """
+
+    __slots__ = (
+        "flags",
+        "next",
+        "rtas_buffer_size_bytes_expected",
+        "rtas_buffer_size_bytes_max_required",
+        "scratch_buffer_size_bytes",
+    )
+    flags: ze.RTASBuilderExtFlags
+    rtas_buffer_size_bytes_expected: int
+    rtas_buffer_size_bytes_max_required: int
+    scratch_buffer_size_bytes: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        flags: ze.RTASBuilderExtFlags | int = 0,
+        rtas_buffer_size_bytes_expected: int = 0,
+        rtas_buffer_size_bytes_max_required: int = 0,
+        scratch_buffer_size_bytes: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class RTASParallelOperationExtProperties(rt.Struct):
+    """How many threads can join an operation.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_rtas_parallel_operation_ext_properties_t. Added in version 1.13.
+    """
+
+    __slots__ = ("flags", "max_concurrency", "next")
+    flags: ze.RTASParallelOperationExtFlags
+    max_concurrency: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        flags: ze.RTASParallelOperationExtFlags | int = 0,
+        max_concurrency: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class RTASDeviceExtProperties(rt.Struct):
+    """The format and alignment of a device's structures.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_rtas_device_ext_properties_t. Added in version 1.13.
+    """
+
+    __slots__ = ("flags", "next", "rtas_buffer_alignment", "rtas_format")
+    flags: ze.RTASDeviceExtFlags
+    rtas_format: ze.RTASFormatExt
+    rtas_buffer_alignment: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        flags: ze.RTASDeviceExtFlags | int = 0,
+        rtas_format: ze.RTASFormatExt | int = 0,
+        rtas_buffer_alignment: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class RTASFloat3Ext(rt.Struct):
+    """A point or a direction.
+
+    In C: ze_rtas_float3_ext_t. Added in version 1.13.
+    """
+
+    __slots__ = ("x", "y", "z")
+    x: float
+    y: float
+    z: float
+
+    def __init__(self, *, x: float = 0.0, y: float = 0.0, z: float = 0.0) -> None: ...
+
+class RTASTransformFloat3x4ColumnMajorExt(rt.Struct):
+    """An affine transform, column by column.
+
+    In C: ze_rtas_transform_float3x4_column_major_ext_t. Added in version 1.13.
+    """
+
+    __slots__ = (
+        "p_x",
+        "p_y",
+        "p_z",
+        "vx_x",
+        "vx_y",
+        "vx_z",
+        "vy_x",
+        "vy_y",
+        "vy_z",
+        "vz_x",
+        "vz_y",
+        "vz_z",
+    )
+    vx_x: float
+    vx_y: float
+    vx_z: float
+    vy_x: float
+    vy_y: float
+    vy_z: float
+    vz_x: float
+    vz_y: float
+    vz_z: float
+    p_x: float
+    p_y: float
+    p_z: float
+
+    def __init__(
+        self,
+        *,
+        vx_x: float = 0.0,
+        vx_y: float = 0.0,
+        vx_z: float = 0.0,
+        vy_x: float = 0.0,
+        vy_y: float = 0.0,
+        vy_z: float = 0.0,
+        vz_x: float = 0.0,
+        vz_y: float = 0.0,
+        vz_z: float = 0.0,
+        p_x: float = 0.0,
+        p_y: float = 0.0,
+        p_z: float = 0.0,
+    ) -> None: ...
+
+class RTASTransformFloat3x4AlignedColumnMajorExt(rt.Struct):
+    """An affine transform, with each column padded to 16 bytes.
+
+    In C: ze_rtas_transform_float3x4_aligned_column_major_ext_t. Added in version 1.13.
+    """
+
+    __slots__ = (
+        "p_x",
+        "p_y",
+        "p_z",
+        "pad0",
+        "pad1",
+        "pad2",
+        "pad3",
+        "vx_x",
+        "vx_y",
+        "vx_z",
+        "vy_x",
+        "vy_y",
+        "vy_z",
+        "vz_x",
+        "vz_y",
+        "vz_z",
+    )
+    vx_x: float
+    vx_y: float
+    vx_z: float
+    pad0: float
+    vy_x: float
+    vy_y: float
+    vy_z: float
+    pad1: float
+    vz_x: float
+    vz_y: float
+    vz_z: float
+    pad2: float
+    p_x: float
+    p_y: float
+    p_z: float
+    pad3: float
+
+    def __init__(
+        self,
+        *,
+        vx_x: float = 0.0,
+        vx_y: float = 0.0,
+        vx_z: float = 0.0,
+        pad0: float = 0.0,
+        vy_x: float = 0.0,
+        vy_y: float = 0.0,
+        vy_z: float = 0.0,
+        pad1: float = 0.0,
+        vz_x: float = 0.0,
+        vz_y: float = 0.0,
+        vz_z: float = 0.0,
+        pad2: float = 0.0,
+        p_x: float = 0.0,
+        p_y: float = 0.0,
+        p_z: float = 0.0,
+        pad3: float = 0.0,
+    ) -> None: ...
+
+class RTASTransformFloat3x4RowMajorExt(rt.Struct):
+    """An affine transform, row by row.
+
+    In C: ze_rtas_transform_float3x4_row_major_ext_t. Added in version 1.13.
+    """
+
+    __slots__ = (
+        "p_x",
+        "p_y",
+        "p_z",
+        "vx_x",
+        "vx_y",
+        "vx_z",
+        "vy_x",
+        "vy_y",
+        "vy_z",
+        "vz_x",
+        "vz_y",
+        "vz_z",
+    )
+    vx_x: float
+    vy_x: float
+    vz_x: float
+    p_x: float
+    vx_y: float
+    vy_y: float
+    vz_y: float
+    p_y: float
+    vx_z: float
+    vy_z: float
+    vz_z: float
+    p_z: float
+
+    def __init__(
+        self,
+        *,
+        vx_x: float = 0.0,
+        vy_x: float = 0.0,
+        vz_x: float = 0.0,
+        p_x: float = 0.0,
+        vx_y: float = 0.0,
+        vy_y: float = 0.0,
+        vz_y: float = 0.0,
+        p_y: float = 0.0,
+        vx_z: float = 0.0,
+        vy_z: float = 0.0,
+        vz_z: float = 0.0,
+        p_z: float = 0.0,
+    ) -> None: ...
+
+class RTASAabbExt(rt.Struct):
+    """A box along the axes.
+
+    In C: ze_rtas_aabb_ext_t. Added in version 1.13.
+    """
+
+    __slots__ = ("lower", "upper")
+    lower: ze.RTASFloat3Ext
+    upper: ze.RTASFloat3Ext
+
+    def __init__(
+        self, *, lower: ze.RTASFloat3Ext | None = None, upper: ze.RTASFloat3Ext | None = None
+    ) -> None: ...
+
+class RTASTriangleIndicesUint32Ext(rt.Struct):
+    """The three vertices of a triangle.
+
+    In C: ze_rtas_triangle_indices_uint32_ext_t. Added in version 1.13.
+    """
+
+    __slots__ = ("v0", "v1", "v2")
+    v0: int
+    v1: int
+    v2: int
+
+    def __init__(self, *, v0: int = 0, v1: int = 0, v2: int = 0) -> None: ...
+
+class RTASQuadIndicesUint32Ext(rt.Struct):
+    """The four vertices of a quad.
+
+    In C: ze_rtas_quad_indices_uint32_ext_t. Added in version 1.13.
+    """
+
+    __slots__ = ("v0", "v1", "v2", "v3")
+    v0: int
+    v1: int
+    v2: int
+    v3: int
+
+    def __init__(self, *, v0: int = 0, v1: int = 0, v2: int = 0, v3: int = 0) -> None: ...
+
+class RTASBuilderTrianglesGeometryInfoExt(rt.Struct):
+    """A mesh of triangles.
+
+    Unsafe: Nothing holds its buffers to its counts and formats.
+
+    In C: ze_rtas_builder_triangles_geometry_info_ext_t. Added in version 1.13.
+    """
+
+    __slots__ = (
+        "geometry_flags",
+        "geometry_mask",
+        "triangle_buffer",
+        "triangle_count",
+        "triangle_format",
+        "triangle_stride",
+        "vertex_buffer",
+        "vertex_count",
+        "vertex_format",
+        "vertex_stride",
+    )
+    geometry_flags: ze.RTASBuilderGeometryExtFlags
+    geometry_mask: int
+    triangle_format: ze.RTASBuilderInputDataFormatExt
+    vertex_format: ze.RTASBuilderInputDataFormatExt
+    triangle_count: int
+    vertex_count: int
+    triangle_stride: int
+    vertex_stride: int
+    triangle_buffer: ze.Allocation | Buffer | None
+    vertex_buffer: ze.Allocation | Buffer | None
+
+    def __init__(
+        self,
+        *,
+        geometry_flags: ze.RTASBuilderGeometryExtFlags | int = 0,
+        geometry_mask: int = 0,
+        triangle_format: ze.RTASBuilderInputDataFormatExt | int = 0,
+        vertex_format: ze.RTASBuilderInputDataFormatExt | int = 0,
+        triangle_count: int = 0,
+        vertex_count: int = 0,
+        triangle_stride: int = 0,
+        vertex_stride: int = 0,
+        triangle_buffer: ze.Allocation | Buffer | None = None,
+        vertex_buffer: ze.Allocation | Buffer | None = None,
+    ) -> None: ...
+
+class RTASBuilderQuadsGeometryInfoExt(rt.Struct):
+    """A mesh of quads.
+
+    Unsafe: Nothing holds its buffers to its counts and formats.
+
+    In C: ze_rtas_builder_quads_geometry_info_ext_t. Added in version 1.13.
+    """
+
+    __slots__ = (
+        "geometry_flags",
+        "geometry_mask",
+        "quad_buffer",
+        "quad_count",
+        "quad_format",
+        "quad_stride",
+        "vertex_buffer",
+        "vertex_count",
+        "vertex_format",
+        "vertex_stride",
+    )
+    geometry_flags: ze.RTASBuilderGeometryExtFlags
+    geometry_mask: int
+    quad_format: ze.RTASBuilderInputDataFormatExt
+    vertex_format: ze.RTASBuilderInputDataFormatExt
+    quad_count: int
+    vertex_count: int
+    quad_stride: int
+    vertex_stride: int
+    quad_buffer: ze.Allocation | Buffer | None
+    vertex_buffer: ze.Allocation | Buffer | None
+
+    def __init__(
+        self,
+        *,
+        geometry_flags: ze.RTASBuilderGeometryExtFlags | int = 0,
+        geometry_mask: int = 0,
+        quad_format: ze.RTASBuilderInputDataFormatExt | int = 0,
+        vertex_format: ze.RTASBuilderInputDataFormatExt | int = 0,
+        quad_count: int = 0,
+        vertex_count: int = 0,
+        quad_stride: int = 0,
+        vertex_stride: int = 0,
+        quad_buffer: ze.Allocation | Buffer | None = None,
+        vertex_buffer: ze.Allocation | Buffer | None = None,
+    ) -> None: ...
+
+class RTASBuilderProceduralGeometryInfoExt(rt.Struct):
+    """Primitives that are known only by their bounds.
+
+    Args:
+        get_bounds_cb: Gets a first primitive and a count. Returns six numbers for each: its
+            lower and upper corner.
+
+    In C: ze_rtas_builder_procedural_geometry_info_ext_t. Added in version 1.13.
+    """
+
+    __slots__ = ("geometry_flags", "geometry_mask", "get_bounds_cb", "prim_count")
+    geometry_flags: ze.RTASBuilderGeometryExtFlags
+    geometry_mask: int
+    prim_count: int
+    get_bounds_cb: Callable[[int, int], Iterable[Sequence[float]]] | None
+
+    def __init__(
+        self,
+        *,
+        geometry_flags: ze.RTASBuilderGeometryExtFlags | int = 0,
+        geometry_mask: int = 0,
+        prim_count: int = 0,
+        get_bounds_cb: Callable[[int, int], Iterable[Sequence[float]]] | None = None,
+    ) -> None: ...
+
+class RTASBuilderInstanceGeometryInfoExt(rt.Struct):
+    """Another structure, placed by a transform.
+
+    Unsafe: Nothing holds its buffers to its counts and formats.
+
+    In C: ze_rtas_builder_instance_geometry_info_ext_t. Added in version 1.13.
+    """
+
+    __slots__ = (
+        "acceleration_structure",
+        "bounds",
+        "geometry_mask",
+        "instance_flags",
+        "instance_user_id",
+        "transform",
+        "transform_format",
+    )
+    instance_flags: ze.RTASBuilderInstanceExtFlags
+    geometry_mask: int
+    transform_format: ze.RTASBuilderInputDataFormatExt
+    instance_user_id: int
+    transform: ze.Allocation | Buffer | None
+    bounds: ze.RTASAabbExt | None
+    acceleration_structure: ze.Allocation | Buffer | None
+
+    def __init__(
+        self,
+        *,
+        instance_flags: ze.RTASBuilderInstanceExtFlags | int = 0,
+        geometry_mask: int = 0,
+        transform_format: ze.RTASBuilderInputDataFormatExt | int = 0,
+        instance_user_id: int = 0,
+        transform: ze.Allocation | Buffer | None = None,
+        bounds: ze.RTASAabbExt | None = None,
+        acceleration_structure: ze.Allocation | Buffer | None = None,
+    ) -> None: ...
+
+class RTASBuilderBuildOpExtDesc(rt.Struct):
+    """The scene to build, and how well.
+
+    Args:
+        geometries: Geometry infos of any of the four kinds.
+        next: Extension structs, which become the chain.
+
+    In C: ze_rtas_builder_build_op_ext_desc_t. Added in version 1.13.
+    """
+
+    __slots__ = ("build_flags", "build_quality", "geometries", "next", "rtas_format")
+    rtas_format: ze.RTASFormatExt
+    build_quality: ze.RTASBuilderBuildQualityHintExt
+    build_flags: ze.RTASBuilderBuildOpExtFlags
+    geometries: Iterable[object] | None
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        rtas_format: ze.RTASFormatExt | int = 0,
+        build_quality: ze.RTASBuilderBuildQualityHintExt | int = 0,
+        build_flags: ze.RTASBuilderBuildOpExtFlags | int = 0,
+        geometries: Iterable[object] | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
 
 class RTASBuilderExt(rt.Handle):
     """Builds acceleration structures on the host.
@@ -28,6 +671,7 @@ class RTASBuilderExt(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps driver alive.
 
@@ -57,6 +701,7 @@ class RTASBuilderExt(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by parallel_operation.
 
@@ -76,6 +721,7 @@ class RTASBuilderExt(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeRTASBuilderGetBuildPropertiesExt. Added in version 1.13.
         """
@@ -98,6 +744,7 @@ class RTASParallelOperationExt(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps driver alive.
 
@@ -116,6 +763,7 @@ class RTASParallelOperationExt(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeRTASParallelOperationGetPropertiesExt. Added in version 1.13.
         """
@@ -129,6 +777,7 @@ class RTASParallelOperationExt(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeRTASParallelOperationJoinExt. Added in version 1.13.
         """

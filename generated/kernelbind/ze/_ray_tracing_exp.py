@@ -4,9 +4,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any
 
+import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.ze._api import api
@@ -14,6 +15,1158 @@ from kernelbind.ze.raw import ffi
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
+
+
+class RTASDeviceExpFlags(rt.OpenFlags):
+    """Traits of a device's ray tracing. None has a meaning yet.
+
+    In C: ze_rtas_device_exp_flags_t. Added in version 1.7.
+    """
+
+    RESERVED = 0x1
+
+
+class RTASFormatExp(rt.OpenEnum):
+    """The formats of structure, which only drivers tell apart.
+
+    In C: ze_rtas_format_exp_t. Added in version 1.7.
+    """
+
+    INVALID = 0
+    MAX = 0x7FFFFFFE
+
+
+class RTASBuilderExpFlags(rt.OpenFlags):
+    """Traits of a build. None has a meaning yet.
+
+    In C: ze_rtas_builder_exp_flags_t. Added in version 1.7.
+    """
+
+    RESERVED = 0x1
+
+
+class RTASParallelOperationExpFlags(rt.OpenFlags):
+    """Traits of an operation. None has a meaning yet.
+
+    In C: ze_rtas_parallel_operation_exp_flags_t. Added in version 1.7.
+    """
+
+    RESERVED = 0x1
+
+
+class RTASBuilderGeometryExpFlags(rt.OpenFlags):
+    """How rays treat a geometry.
+
+    In C: ze_rtas_builder_geometry_exp_flags_t. Added in version 1.7.
+    """
+
+    NON_OPAQUE = 0x1
+
+
+class RTASBuilderInstanceExpFlags(rt.OpenFlags):
+    """How rays treat an instance's triangles.
+
+    In C: ze_rtas_builder_instance_exp_flags_t. Added in version 1.7.
+    """
+
+    TRIANGLE_CULL_DISABLE = 0x1
+    TRIANGLE_FRONT_COUNTERCLOCKWISE = 0x2
+    TRIANGLE_FORCE_OPAQUE = 0x4
+    TRIANGLE_FORCE_NON_OPAQUE = 0x8
+
+
+class RTASBuilderBuildOpExpFlags(rt.OpenFlags):
+    """Options for a build.
+
+    In C: ze_rtas_builder_build_op_exp_flags_t. Added in version 1.7.
+    """
+
+    COMPACT = 0x1
+    NO_DUPLICATE_ANYHIT_INVOCATION = 0x2
+
+
+class RTASBuilderBuildQualityHintExp(rt.OpenEnum):
+    """How much build time to spend on faster rays.
+
+    In C: ze_rtas_builder_build_quality_hint_exp_t. Added in version 1.7.
+    """
+
+    LOW = 0
+    MEDIUM = 1
+    HIGH = 2
+
+
+class RTASBuilderGeometryTypeExp(rt.OpenEnum):
+    """The kinds of geometry.
+
+    In C: ze_rtas_builder_geometry_type_exp_t. Added in version 1.7.
+    """
+
+    TRIANGLES = 0
+    QUADS = 1
+    PROCEDURAL = 2
+    INSTANCE = 3
+
+
+class RTASBuilderInputDataFormatExp(rt.OpenEnum):
+    """The formats of vertices, indices and transforms.
+
+    In C: ze_rtas_builder_input_data_format_exp_t. Added in version 1.7.
+    """
+
+    FLOAT3 = 0
+    FLOAT3X4_COLUMN_MAJOR = 1
+    FLOAT3X4_ALIGNED_COLUMN_MAJOR = 2
+    FLOAT3X4_ROW_MAJOR = 3
+    AABB = 4
+    TRIANGLE_INDICES_UINT32 = 5
+    QUAD_INDICES_UINT32 = 6
+
+
+class RTASBuilderExpDesc(rt.Struct):
+    """Which version of the builder to create.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_rtas_builder_exp_desc_t. Added in version 1.7.
+    """
+
+    __slots__ = _fields = ("builder_version", "next")
+    _ffi = ffi
+    _c_type = "ze_rtas_builder_exp_desc_t"
+    _link = "pNext"
+    builder_version: ze.RTASBuilderExpVersion
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, builder_version: ze.RTASBuilderExpVersion | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.builder_version = ze.RTASBuilderExpVersion(
+            rt.member(builder_version, "builder_version", ze.RTASBuilderExpVersion, rt.uint32)
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x2000E  # ZE_STRUCTURE_TYPE_RTAS_BUILDER_EXP_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.builderVersion = rt.known_member(
+            self.builder_version, f"{name}.builder_version", ze.RTASBuilderExpVersion, rt.uint32
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.builder_version = ze.RTASBuilderExpVersion.unchecked(c.builderVersion)
+
+
+class RTASBuilderExpProperties(rt.Struct):
+    """The memory that a build needs.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_rtas_builder_exp_properties_t. Added in version 1.7.
+    """
+
+    __slots__ = _fields = (
+        "flags",
+        "rtas_buffer_size_bytes_expected",
+        "rtas_buffer_size_bytes_max_required",
+        "scratch_buffer_size_bytes",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "ze_rtas_builder_exp_properties_t"
+    _link = "pNext"
+    flags: ze.RTASBuilderExpFlags
+    rtas_buffer_size_bytes_expected: int
+    rtas_buffer_size_bytes_max_required: int
+    scratch_buffer_size_bytes: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        flags: ze.RTASBuilderExpFlags | int = 0,
+        rtas_buffer_size_bytes_expected: int = 0,
+        rtas_buffer_size_bytes_max_required: int = 0,
+        scratch_buffer_size_bytes: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.flags = ze.RTASBuilderExpFlags(
+            rt.member(flags, "flags", ze.RTASBuilderExpFlags, rt.uint32)
+        )
+        self.rtas_buffer_size_bytes_expected = rtas_buffer_size_bytes_expected
+        self.rtas_buffer_size_bytes_max_required = rtas_buffer_size_bytes_max_required
+        self.scratch_buffer_size_bytes = scratch_buffer_size_bytes
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20010  # ZE_STRUCTURE_TYPE_RTAS_BUILDER_EXP_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.RTASBuilderExpFlags, rt.uint32)
+        c.rtasBufferSizeBytesExpected = rt.size(
+            self.rtas_buffer_size_bytes_expected, f"{name}.rtas_buffer_size_bytes_expected"
+        )
+        c.rtasBufferSizeBytesMaxRequired = rt.size(
+            self.rtas_buffer_size_bytes_max_required, f"{name}.rtas_buffer_size_bytes_max_required"
+        )
+        c.scratchBufferSizeBytes = rt.size(
+            self.scratch_buffer_size_bytes, f"{name}.scratch_buffer_size_bytes"
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.flags = ze.RTASBuilderExpFlags.unchecked(c.flags)
+        self.rtas_buffer_size_bytes_expected = int(c.rtasBufferSizeBytesExpected)
+        self.rtas_buffer_size_bytes_max_required = int(c.rtasBufferSizeBytesMaxRequired)
+        self.scratch_buffer_size_bytes = int(c.scratchBufferSizeBytes)
+
+
+class RTASParallelOperationExpProperties(rt.Struct):
+    """How many threads can join an operation.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_rtas_parallel_operation_exp_properties_t. Added in version 1.7.
+    """
+
+    __slots__ = _fields = ("flags", "max_concurrency", "next")
+    _ffi = ffi
+    _c_type = "ze_rtas_parallel_operation_exp_properties_t"
+    _link = "pNext"
+    flags: ze.RTASParallelOperationExpFlags
+    max_concurrency: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        flags: ze.RTASParallelOperationExpFlags | int = 0,
+        max_concurrency: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.flags = ze.RTASParallelOperationExpFlags(
+            rt.member(flags, "flags", ze.RTASParallelOperationExpFlags, rt.uint32)
+        )
+        self.max_concurrency = max_concurrency
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20011  # ZE_STRUCTURE_TYPE_RTAS_PARALLEL_OPERATION_EXP_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.flags = rt.known_member(
+            self.flags, f"{name}.flags", ze.RTASParallelOperationExpFlags, rt.uint32
+        )
+        c.maxConcurrency = rt.uint32(self.max_concurrency, f"{name}.max_concurrency")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.flags = ze.RTASParallelOperationExpFlags.unchecked(c.flags)
+        self.max_concurrency = int(c.maxConcurrency)
+
+
+class RTASDeviceExpProperties(rt.Struct):
+    """The format and alignment of a device's structures.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_rtas_device_exp_properties_t. Added in version 1.7.
+    """
+
+    __slots__ = _fields = ("flags", "rtas_format", "rtas_buffer_alignment", "next")
+    _ffi = ffi
+    _c_type = "ze_rtas_device_exp_properties_t"
+    _link = "pNext"
+    _extends = ("ze_device_properties_t",)
+    flags: ze.RTASDeviceExpFlags
+    rtas_format: ze.RTASFormatExp
+    rtas_buffer_alignment: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        flags: ze.RTASDeviceExpFlags | int = 0,
+        rtas_format: ze.RTASFormatExp | int = 0,
+        rtas_buffer_alignment: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.flags = ze.RTASDeviceExpFlags(
+            rt.member(flags, "flags", ze.RTASDeviceExpFlags, rt.uint32)
+        )
+        self.rtas_format = ze.RTASFormatExp(
+            rt.member(rtas_format, "rtas_format", ze.RTASFormatExp, rt.uint32)
+        )
+        self.rtas_buffer_alignment = rtas_buffer_alignment
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20012  # ZE_STRUCTURE_TYPE_RTAS_DEVICE_EXP_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.RTASDeviceExpFlags, rt.uint32)
+        c.rtasFormat = rt.known_member(
+            self.rtas_format, f"{name}.rtas_format", ze.RTASFormatExp, rt.uint32
+        )
+        c.rtasBufferAlignment = rt.uint32(
+            self.rtas_buffer_alignment, f"{name}.rtas_buffer_alignment"
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.flags = ze.RTASDeviceExpFlags.unchecked(c.flags)
+        self.rtas_format = ze.RTASFormatExp.unchecked(c.rtasFormat)
+        self.rtas_buffer_alignment = int(c.rtasBufferAlignment)
+
+
+class RTASFloat3Exp(rt.Struct):
+    """A point or a direction.
+
+    In C: ze_rtas_float3_exp_t. Added in version 1.7.
+    """
+
+    __slots__ = _fields = ("x", "y", "z")
+    _ffi = ffi
+    _c_type = "ze_rtas_float3_exp_t"
+    x: float
+    y: float
+    z: float
+
+    def __init__(self, *, x: float = 0.0, y: float = 0.0, z: float = 0.0) -> None:
+        self.x = x
+        self.y = y
+        self.z = z
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.x = rt.float32(self.x, f"{name}.x")
+        c.y = rt.float32(self.y, f"{name}.y")
+        c.z = rt.float32(self.z, f"{name}.z")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.x = float(c.x)
+        self.y = float(c.y)
+        self.z = float(c.z)
+
+
+class RTASTransformFloat3x4ColumnMajorExp(rt.Struct):
+    """An affine transform, column by column.
+
+    In C: ze_rtas_transform_float3x4_column_major_exp_t. Added in version 1.7.
+    """
+
+    __slots__ = _fields = (
+        "vx_x",
+        "vx_y",
+        "vx_z",
+        "vy_x",
+        "vy_y",
+        "vy_z",
+        "vz_x",
+        "vz_y",
+        "vz_z",
+        "p_x",
+        "p_y",
+        "p_z",
+    )
+    _ffi = ffi
+    _c_type = "ze_rtas_transform_float3x4_column_major_exp_t"
+    vx_x: float
+    vx_y: float
+    vx_z: float
+    vy_x: float
+    vy_y: float
+    vy_z: float
+    vz_x: float
+    vz_y: float
+    vz_z: float
+    p_x: float
+    p_y: float
+    p_z: float
+
+    def __init__(
+        self,
+        *,
+        vx_x: float = 0.0,
+        vx_y: float = 0.0,
+        vx_z: float = 0.0,
+        vy_x: float = 0.0,
+        vy_y: float = 0.0,
+        vy_z: float = 0.0,
+        vz_x: float = 0.0,
+        vz_y: float = 0.0,
+        vz_z: float = 0.0,
+        p_x: float = 0.0,
+        p_y: float = 0.0,
+        p_z: float = 0.0,
+    ) -> None:
+        self.vx_x = vx_x
+        self.vx_y = vx_y
+        self.vx_z = vx_z
+        self.vy_x = vy_x
+        self.vy_y = vy_y
+        self.vy_z = vy_z
+        self.vz_x = vz_x
+        self.vz_y = vz_y
+        self.vz_z = vz_z
+        self.p_x = p_x
+        self.p_y = p_y
+        self.p_z = p_z
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.vx_x = rt.float32(self.vx_x, f"{name}.vx_x")
+        c.vx_y = rt.float32(self.vx_y, f"{name}.vx_y")
+        c.vx_z = rt.float32(self.vx_z, f"{name}.vx_z")
+        c.vy_x = rt.float32(self.vy_x, f"{name}.vy_x")
+        c.vy_y = rt.float32(self.vy_y, f"{name}.vy_y")
+        c.vy_z = rt.float32(self.vy_z, f"{name}.vy_z")
+        c.vz_x = rt.float32(self.vz_x, f"{name}.vz_x")
+        c.vz_y = rt.float32(self.vz_y, f"{name}.vz_y")
+        c.vz_z = rt.float32(self.vz_z, f"{name}.vz_z")
+        c.p_x = rt.float32(self.p_x, f"{name}.p_x")
+        c.p_y = rt.float32(self.p_y, f"{name}.p_y")
+        c.p_z = rt.float32(self.p_z, f"{name}.p_z")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.vx_x = float(c.vx_x)
+        self.vx_y = float(c.vx_y)
+        self.vx_z = float(c.vx_z)
+        self.vy_x = float(c.vy_x)
+        self.vy_y = float(c.vy_y)
+        self.vy_z = float(c.vy_z)
+        self.vz_x = float(c.vz_x)
+        self.vz_y = float(c.vz_y)
+        self.vz_z = float(c.vz_z)
+        self.p_x = float(c.p_x)
+        self.p_y = float(c.p_y)
+        self.p_z = float(c.p_z)
+
+
+class RTASTransformFloat3x4AlignedColumnMajorExp(rt.Struct):
+    """An affine transform, with each column padded to 16 bytes.
+
+    In C: ze_rtas_transform_float3x4_aligned_column_major_exp_t. Added in version 1.7.
+    """
+
+    __slots__ = _fields = (
+        "vx_x",
+        "vx_y",
+        "vx_z",
+        "pad0",
+        "vy_x",
+        "vy_y",
+        "vy_z",
+        "pad1",
+        "vz_x",
+        "vz_y",
+        "vz_z",
+        "pad2",
+        "p_x",
+        "p_y",
+        "p_z",
+        "pad3",
+    )
+    _ffi = ffi
+    _c_type = "ze_rtas_transform_float3x4_aligned_column_major_exp_t"
+    vx_x: float
+    vx_y: float
+    vx_z: float
+    pad0: float
+    vy_x: float
+    vy_y: float
+    vy_z: float
+    pad1: float
+    vz_x: float
+    vz_y: float
+    vz_z: float
+    pad2: float
+    p_x: float
+    p_y: float
+    p_z: float
+    pad3: float
+
+    def __init__(
+        self,
+        *,
+        vx_x: float = 0.0,
+        vx_y: float = 0.0,
+        vx_z: float = 0.0,
+        pad0: float = 0.0,
+        vy_x: float = 0.0,
+        vy_y: float = 0.0,
+        vy_z: float = 0.0,
+        pad1: float = 0.0,
+        vz_x: float = 0.0,
+        vz_y: float = 0.0,
+        vz_z: float = 0.0,
+        pad2: float = 0.0,
+        p_x: float = 0.0,
+        p_y: float = 0.0,
+        p_z: float = 0.0,
+        pad3: float = 0.0,
+    ) -> None:
+        self.vx_x = vx_x
+        self.vx_y = vx_y
+        self.vx_z = vx_z
+        self.pad0 = pad0
+        self.vy_x = vy_x
+        self.vy_y = vy_y
+        self.vy_z = vy_z
+        self.pad1 = pad1
+        self.vz_x = vz_x
+        self.vz_y = vz_y
+        self.vz_z = vz_z
+        self.pad2 = pad2
+        self.p_x = p_x
+        self.p_y = p_y
+        self.p_z = p_z
+        self.pad3 = pad3
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.vx_x = rt.float32(self.vx_x, f"{name}.vx_x")
+        c.vx_y = rt.float32(self.vx_y, f"{name}.vx_y")
+        c.vx_z = rt.float32(self.vx_z, f"{name}.vx_z")
+        c.pad0 = rt.float32(self.pad0, f"{name}.pad0")
+        c.vy_x = rt.float32(self.vy_x, f"{name}.vy_x")
+        c.vy_y = rt.float32(self.vy_y, f"{name}.vy_y")
+        c.vy_z = rt.float32(self.vy_z, f"{name}.vy_z")
+        c.pad1 = rt.float32(self.pad1, f"{name}.pad1")
+        c.vz_x = rt.float32(self.vz_x, f"{name}.vz_x")
+        c.vz_y = rt.float32(self.vz_y, f"{name}.vz_y")
+        c.vz_z = rt.float32(self.vz_z, f"{name}.vz_z")
+        c.pad2 = rt.float32(self.pad2, f"{name}.pad2")
+        c.p_x = rt.float32(self.p_x, f"{name}.p_x")
+        c.p_y = rt.float32(self.p_y, f"{name}.p_y")
+        c.p_z = rt.float32(self.p_z, f"{name}.p_z")
+        c.pad3 = rt.float32(self.pad3, f"{name}.pad3")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.vx_x = float(c.vx_x)
+        self.vx_y = float(c.vx_y)
+        self.vx_z = float(c.vx_z)
+        self.pad0 = float(c.pad0)
+        self.vy_x = float(c.vy_x)
+        self.vy_y = float(c.vy_y)
+        self.vy_z = float(c.vy_z)
+        self.pad1 = float(c.pad1)
+        self.vz_x = float(c.vz_x)
+        self.vz_y = float(c.vz_y)
+        self.vz_z = float(c.vz_z)
+        self.pad2 = float(c.pad2)
+        self.p_x = float(c.p_x)
+        self.p_y = float(c.p_y)
+        self.p_z = float(c.p_z)
+        self.pad3 = float(c.pad3)
+
+
+class RTASTransformFloat3x4RowMajorExp(rt.Struct):
+    """An affine transform, row by row.
+
+    In C: ze_rtas_transform_float3x4_row_major_exp_t. Added in version 1.7.
+    """
+
+    __slots__ = _fields = (
+        "vx_x",
+        "vy_x",
+        "vz_x",
+        "p_x",
+        "vx_y",
+        "vy_y",
+        "vz_y",
+        "p_y",
+        "vx_z",
+        "vy_z",
+        "vz_z",
+        "p_z",
+    )
+    _ffi = ffi
+    _c_type = "ze_rtas_transform_float3x4_row_major_exp_t"
+    vx_x: float
+    vy_x: float
+    vz_x: float
+    p_x: float
+    vx_y: float
+    vy_y: float
+    vz_y: float
+    p_y: float
+    vx_z: float
+    vy_z: float
+    vz_z: float
+    p_z: float
+
+    def __init__(
+        self,
+        *,
+        vx_x: float = 0.0,
+        vy_x: float = 0.0,
+        vz_x: float = 0.0,
+        p_x: float = 0.0,
+        vx_y: float = 0.0,
+        vy_y: float = 0.0,
+        vz_y: float = 0.0,
+        p_y: float = 0.0,
+        vx_z: float = 0.0,
+        vy_z: float = 0.0,
+        vz_z: float = 0.0,
+        p_z: float = 0.0,
+    ) -> None:
+        self.vx_x = vx_x
+        self.vy_x = vy_x
+        self.vz_x = vz_x
+        self.p_x = p_x
+        self.vx_y = vx_y
+        self.vy_y = vy_y
+        self.vz_y = vz_y
+        self.p_y = p_y
+        self.vx_z = vx_z
+        self.vy_z = vy_z
+        self.vz_z = vz_z
+        self.p_z = p_z
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.vx_x = rt.float32(self.vx_x, f"{name}.vx_x")
+        c.vy_x = rt.float32(self.vy_x, f"{name}.vy_x")
+        c.vz_x = rt.float32(self.vz_x, f"{name}.vz_x")
+        c.p_x = rt.float32(self.p_x, f"{name}.p_x")
+        c.vx_y = rt.float32(self.vx_y, f"{name}.vx_y")
+        c.vy_y = rt.float32(self.vy_y, f"{name}.vy_y")
+        c.vz_y = rt.float32(self.vz_y, f"{name}.vz_y")
+        c.p_y = rt.float32(self.p_y, f"{name}.p_y")
+        c.vx_z = rt.float32(self.vx_z, f"{name}.vx_z")
+        c.vy_z = rt.float32(self.vy_z, f"{name}.vy_z")
+        c.vz_z = rt.float32(self.vz_z, f"{name}.vz_z")
+        c.p_z = rt.float32(self.p_z, f"{name}.p_z")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.vx_x = float(c.vx_x)
+        self.vy_x = float(c.vy_x)
+        self.vz_x = float(c.vz_x)
+        self.p_x = float(c.p_x)
+        self.vx_y = float(c.vx_y)
+        self.vy_y = float(c.vy_y)
+        self.vz_y = float(c.vz_y)
+        self.p_y = float(c.p_y)
+        self.vx_z = float(c.vx_z)
+        self.vy_z = float(c.vy_z)
+        self.vz_z = float(c.vz_z)
+        self.p_z = float(c.p_z)
+
+
+class RTASAabbExp(rt.Struct):
+    """A box along the axes.
+
+    In C: ze_rtas_aabb_exp_t. Added in version 1.7.
+    """
+
+    __slots__ = _fields = ("lower", "upper")
+    _ffi = ffi
+    _c_type = "ze_rtas_aabb_exp_t"
+    lower: ze.RTASFloat3Exp
+    upper: ze.RTASFloat3Exp
+
+    def __init__(
+        self, *, lower: ze.RTASFloat3Exp | None = None, upper: ze.RTASFloat3Exp | None = None
+    ) -> None:
+        self.lower = ze.RTASFloat3Exp() if lower is None else lower
+        self.upper = ze.RTASFloat3Exp() if upper is None else upper
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.lower = rt.struct_value(self.lower, f"{name}.lower", ze.RTASFloat3Exp, lib, held)
+        c.upper = rt.struct_value(self.upper, f"{name}.upper", ze.RTASFloat3Exp, lib, held)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.lower = ze.RTASFloat3Exp._from_c(c.lower, lib)
+        self.upper = ze.RTASFloat3Exp._from_c(c.upper, lib)
+
+
+class RTASTriangleIndicesUint32Exp(rt.Struct):
+    """The three vertices of a triangle.
+
+    In C: ze_rtas_triangle_indices_uint32_exp_t. Added in version 1.7.
+    """
+
+    __slots__ = _fields = ("v0", "v1", "v2")
+    _ffi = ffi
+    _c_type = "ze_rtas_triangle_indices_uint32_exp_t"
+    v0: int
+    v1: int
+    v2: int
+
+    def __init__(self, *, v0: int = 0, v1: int = 0, v2: int = 0) -> None:
+        self.v0 = v0
+        self.v1 = v1
+        self.v2 = v2
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.v0 = rt.uint32(self.v0, f"{name}.v0")
+        c.v1 = rt.uint32(self.v1, f"{name}.v1")
+        c.v2 = rt.uint32(self.v2, f"{name}.v2")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.v0 = int(c.v0)
+        self.v1 = int(c.v1)
+        self.v2 = int(c.v2)
+
+
+class RTASQuadIndicesUint32Exp(rt.Struct):
+    """The four vertices of a quad.
+
+    In C: ze_rtas_quad_indices_uint32_exp_t. Added in version 1.7.
+    """
+
+    __slots__ = _fields = ("v0", "v1", "v2", "v3")
+    _ffi = ffi
+    _c_type = "ze_rtas_quad_indices_uint32_exp_t"
+    v0: int
+    v1: int
+    v2: int
+    v3: int
+
+    def __init__(self, *, v0: int = 0, v1: int = 0, v2: int = 0, v3: int = 0) -> None:
+        self.v0 = v0
+        self.v1 = v1
+        self.v2 = v2
+        self.v3 = v3
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.v0 = rt.uint32(self.v0, f"{name}.v0")
+        c.v1 = rt.uint32(self.v1, f"{name}.v1")
+        c.v2 = rt.uint32(self.v2, f"{name}.v2")
+        c.v3 = rt.uint32(self.v3, f"{name}.v3")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.v0 = int(c.v0)
+        self.v1 = int(c.v1)
+        self.v2 = int(c.v2)
+        self.v3 = int(c.v3)
+
+
+class RTASBuilderTrianglesGeometryInfoExp(rt.Struct):
+    """A mesh of triangles.
+
+    Unsafe: Nothing holds its buffers to its counts and formats.
+
+    In C: ze_rtas_builder_triangles_geometry_info_exp_t. Added in version 1.7.
+    """
+
+    __slots__ = _fields = (
+        "geometry_flags",
+        "geometry_mask",
+        "triangle_format",
+        "vertex_format",
+        "triangle_count",
+        "vertex_count",
+        "triangle_stride",
+        "vertex_stride",
+        "triangle_buffer",
+        "vertex_buffer",
+    )
+    _ffi = ffi
+    _c_type = "ze_rtas_builder_triangles_geometry_info_exp_t"
+    geometry_flags: ze.RTASBuilderGeometryExpFlags
+    geometry_mask: int
+    triangle_format: ze.RTASBuilderInputDataFormatExp
+    vertex_format: ze.RTASBuilderInputDataFormatExp
+    triangle_count: int
+    vertex_count: int
+    triangle_stride: int
+    vertex_stride: int
+    triangle_buffer: ze.Allocation | Buffer | None
+    vertex_buffer: ze.Allocation | Buffer | None
+
+    def __init__(
+        self,
+        *,
+        geometry_flags: ze.RTASBuilderGeometryExpFlags | int = 0,
+        geometry_mask: int = 0,
+        triangle_format: ze.RTASBuilderInputDataFormatExp | int = 0,
+        vertex_format: ze.RTASBuilderInputDataFormatExp | int = 0,
+        triangle_count: int = 0,
+        vertex_count: int = 0,
+        triangle_stride: int = 0,
+        vertex_stride: int = 0,
+        triangle_buffer: ze.Allocation | Buffer | None = None,
+        vertex_buffer: ze.Allocation | Buffer | None = None,
+    ) -> None:
+        self.geometry_flags = ze.RTASBuilderGeometryExpFlags(
+            rt.member(geometry_flags, "geometry_flags", ze.RTASBuilderGeometryExpFlags, rt.uint32)
+        )
+        self.geometry_mask = geometry_mask
+        self.triangle_format = ze.RTASBuilderInputDataFormatExp(
+            rt.member(
+                triangle_format, "triangle_format", ze.RTASBuilderInputDataFormatExp, rt.uint32
+            )
+        )
+        self.vertex_format = ze.RTASBuilderInputDataFormatExp(
+            rt.member(vertex_format, "vertex_format", ze.RTASBuilderInputDataFormatExp, rt.uint32)
+        )
+        self.triangle_count = triangle_count
+        self.vertex_count = vertex_count
+        self.triangle_stride = triangle_stride
+        self.vertex_stride = vertex_stride
+        self.triangle_buffer = triangle_buffer
+        self.vertex_buffer = vertex_buffer
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.geometryType = 0x0  # ZE_RTAS_BUILDER_GEOMETRY_TYPE_EXP_TRIANGLES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.geometryFlags = rt.known_member(
+            self.geometry_flags, f"{name}.geometry_flags", ze.RTASBuilderGeometryExpFlags, rt.uint32
+        )
+        c.geometryMask = rt.uint8(self.geometry_mask, f"{name}.geometry_mask")
+        c.triangleFormat = rt.known_member(
+            self.triangle_format,
+            f"{name}.triangle_format",
+            ze.RTASBuilderInputDataFormatExp,
+            rt.uint32,
+        )
+        c.vertexFormat = rt.known_member(
+            self.vertex_format, f"{name}.vertex_format", ze.RTASBuilderInputDataFormatExp, rt.uint32
+        )
+        c.triangleCount = rt.uint32(self.triangle_count, f"{name}.triangle_count")
+        c.vertexCount = rt.uint32(self.vertex_count, f"{name}.vertex_count")
+        c.triangleStride = rt.uint32(self.triangle_stride, f"{name}.triangle_stride")
+        c.vertexStride = rt.uint32(self.vertex_stride, f"{name}.vertex_stride")
+        c.pTriangleBuffer = rt.held_pointer(
+            held, rt.device_span(self.triangle_buffer, f"{name}.triangle_buffer", lib, rt.readable)
+        )
+        c.pVertexBuffer = rt.held_pointer(
+            held, rt.device_span(self.vertex_buffer, f"{name}.vertex_buffer", lib, rt.readable)
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.geometry_flags = ze.RTASBuilderGeometryExpFlags.unchecked(c.geometryFlags)
+        self.geometry_mask = int(c.geometryMask)
+        self.triangle_format = ze.RTASBuilderInputDataFormatExp.unchecked(c.triangleFormat)
+        self.vertex_format = ze.RTASBuilderInputDataFormatExp.unchecked(c.vertexFormat)
+        self.triangle_count = int(c.triangleCount)
+        self.vertex_count = int(c.vertexCount)
+        self.triangle_stride = int(c.triangleStride)
+        self.vertex_stride = int(c.vertexStride)
+
+
+class RTASBuilderQuadsGeometryInfoExp(rt.Struct):
+    """A mesh of quads.
+
+    Unsafe: Nothing holds its buffers to its counts and formats.
+
+    In C: ze_rtas_builder_quads_geometry_info_exp_t. Added in version 1.7.
+    """
+
+    __slots__ = _fields = (
+        "geometry_flags",
+        "geometry_mask",
+        "quad_format",
+        "vertex_format",
+        "quad_count",
+        "vertex_count",
+        "quad_stride",
+        "vertex_stride",
+        "quad_buffer",
+        "vertex_buffer",
+    )
+    _ffi = ffi
+    _c_type = "ze_rtas_builder_quads_geometry_info_exp_t"
+    geometry_flags: ze.RTASBuilderGeometryExpFlags
+    geometry_mask: int
+    quad_format: ze.RTASBuilderInputDataFormatExp
+    vertex_format: ze.RTASBuilderInputDataFormatExp
+    quad_count: int
+    vertex_count: int
+    quad_stride: int
+    vertex_stride: int
+    quad_buffer: ze.Allocation | Buffer | None
+    vertex_buffer: ze.Allocation | Buffer | None
+
+    def __init__(
+        self,
+        *,
+        geometry_flags: ze.RTASBuilderGeometryExpFlags | int = 0,
+        geometry_mask: int = 0,
+        quad_format: ze.RTASBuilderInputDataFormatExp | int = 0,
+        vertex_format: ze.RTASBuilderInputDataFormatExp | int = 0,
+        quad_count: int = 0,
+        vertex_count: int = 0,
+        quad_stride: int = 0,
+        vertex_stride: int = 0,
+        quad_buffer: ze.Allocation | Buffer | None = None,
+        vertex_buffer: ze.Allocation | Buffer | None = None,
+    ) -> None:
+        self.geometry_flags = ze.RTASBuilderGeometryExpFlags(
+            rt.member(geometry_flags, "geometry_flags", ze.RTASBuilderGeometryExpFlags, rt.uint32)
+        )
+        self.geometry_mask = geometry_mask
+        self.quad_format = ze.RTASBuilderInputDataFormatExp(
+            rt.member(quad_format, "quad_format", ze.RTASBuilderInputDataFormatExp, rt.uint32)
+        )
+        self.vertex_format = ze.RTASBuilderInputDataFormatExp(
+            rt.member(vertex_format, "vertex_format", ze.RTASBuilderInputDataFormatExp, rt.uint32)
+        )
+        self.quad_count = quad_count
+        self.vertex_count = vertex_count
+        self.quad_stride = quad_stride
+        self.vertex_stride = vertex_stride
+        self.quad_buffer = quad_buffer
+        self.vertex_buffer = vertex_buffer
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.geometryType = 0x1  # ZE_RTAS_BUILDER_GEOMETRY_TYPE_EXP_QUADS
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.geometryFlags = rt.known_member(
+            self.geometry_flags, f"{name}.geometry_flags", ze.RTASBuilderGeometryExpFlags, rt.uint32
+        )
+        c.geometryMask = rt.uint8(self.geometry_mask, f"{name}.geometry_mask")
+        c.quadFormat = rt.known_member(
+            self.quad_format, f"{name}.quad_format", ze.RTASBuilderInputDataFormatExp, rt.uint32
+        )
+        c.vertexFormat = rt.known_member(
+            self.vertex_format, f"{name}.vertex_format", ze.RTASBuilderInputDataFormatExp, rt.uint32
+        )
+        c.quadCount = rt.uint32(self.quad_count, f"{name}.quad_count")
+        c.vertexCount = rt.uint32(self.vertex_count, f"{name}.vertex_count")
+        c.quadStride = rt.uint32(self.quad_stride, f"{name}.quad_stride")
+        c.vertexStride = rt.uint32(self.vertex_stride, f"{name}.vertex_stride")
+        c.pQuadBuffer = rt.held_pointer(
+            held, rt.device_span(self.quad_buffer, f"{name}.quad_buffer", lib, rt.readable)
+        )
+        c.pVertexBuffer = rt.held_pointer(
+            held, rt.device_span(self.vertex_buffer, f"{name}.vertex_buffer", lib, rt.readable)
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.geometry_flags = ze.RTASBuilderGeometryExpFlags.unchecked(c.geometryFlags)
+        self.geometry_mask = int(c.geometryMask)
+        self.quad_format = ze.RTASBuilderInputDataFormatExp.unchecked(c.quadFormat)
+        self.vertex_format = ze.RTASBuilderInputDataFormatExp.unchecked(c.vertexFormat)
+        self.quad_count = int(c.quadCount)
+        self.vertex_count = int(c.vertexCount)
+        self.quad_stride = int(c.quadStride)
+        self.vertex_stride = int(c.vertexStride)
+
+
+class RTASBuilderProceduralGeometryInfoExp(rt.Struct):
+    """Primitives that are known only by their bounds.
+
+    Args:
+        get_bounds_cb: Gets a first primitive and a count. Returns six numbers for each: its
+            lower and upper corner.
+
+    In C: ze_rtas_builder_procedural_geometry_info_exp_t. Added in version 1.7.
+    """
+
+    __slots__ = _fields = ("geometry_flags", "geometry_mask", "prim_count", "get_bounds_cb")
+    _ffi = ffi
+    _c_type = "ze_rtas_builder_procedural_geometry_info_exp_t"
+    geometry_flags: ze.RTASBuilderGeometryExpFlags
+    geometry_mask: int
+    prim_count: int
+    get_bounds_cb: Callable[[int, int], Iterable[Sequence[float]]] | None
+
+    def __init__(
+        self,
+        *,
+        geometry_flags: ze.RTASBuilderGeometryExpFlags | int = 0,
+        geometry_mask: int = 0,
+        prim_count: int = 0,
+        get_bounds_cb: Callable[[int, int], Iterable[Sequence[float]]] | None = None,
+    ) -> None:
+        self.geometry_flags = ze.RTASBuilderGeometryExpFlags(
+            rt.member(geometry_flags, "geometry_flags", ze.RTASBuilderGeometryExpFlags, rt.uint32)
+        )
+        self.geometry_mask = geometry_mask
+        self.prim_count = prim_count
+        self.get_bounds_cb = get_bounds_cb
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.geometryType = 0x2  # ZE_RTAS_BUILDER_GEOMETRY_TYPE_EXP_PROCEDURAL
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.geometryFlags = rt.known_member(
+            self.geometry_flags, f"{name}.geometry_flags", ze.RTASBuilderGeometryExpFlags, rt.uint32
+        )
+        c.geometryMask = rt.uint8(self.geometry_mask, f"{name}.geometry_mask")
+        c.primCount = rt.uint32(self.prim_count, f"{name}.prim_count")
+        c.pfnGetBoundsCb = rt.held_pointer(
+            held,
+            hooks.ray_tracing.bounds_callback(self.get_bounds_cb, f"{name}.get_bounds_cb", lib),
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.geometry_flags = ze.RTASBuilderGeometryExpFlags.unchecked(c.geometryFlags)
+        self.geometry_mask = int(c.geometryMask)
+        self.prim_count = int(c.primCount)
+
+
+class RTASBuilderInstanceGeometryInfoExp(rt.Struct):
+    """Another structure, placed by a transform.
+
+    Unsafe: Nothing holds its buffers to its counts and formats.
+
+    In C: ze_rtas_builder_instance_geometry_info_exp_t. Added in version 1.7.
+    """
+
+    __slots__ = _fields = (
+        "instance_flags",
+        "geometry_mask",
+        "transform_format",
+        "instance_user_id",
+        "transform",
+        "bounds",
+        "acceleration_structure",
+    )
+    _ffi = ffi
+    _c_type = "ze_rtas_builder_instance_geometry_info_exp_t"
+    instance_flags: ze.RTASBuilderInstanceExpFlags
+    geometry_mask: int
+    transform_format: ze.RTASBuilderInputDataFormatExp
+    instance_user_id: int
+    transform: ze.Allocation | Buffer | None
+    bounds: ze.RTASAabbExp | None
+    acceleration_structure: ze.Allocation | Buffer | None
+
+    def __init__(
+        self,
+        *,
+        instance_flags: ze.RTASBuilderInstanceExpFlags | int = 0,
+        geometry_mask: int = 0,
+        transform_format: ze.RTASBuilderInputDataFormatExp | int = 0,
+        instance_user_id: int = 0,
+        transform: ze.Allocation | Buffer | None = None,
+        bounds: ze.RTASAabbExp | None = None,
+        acceleration_structure: ze.Allocation | Buffer | None = None,
+    ) -> None:
+        self.instance_flags = ze.RTASBuilderInstanceExpFlags(
+            rt.member(instance_flags, "instance_flags", ze.RTASBuilderInstanceExpFlags, rt.uint32)
+        )
+        self.geometry_mask = geometry_mask
+        self.transform_format = ze.RTASBuilderInputDataFormatExp(
+            rt.member(
+                transform_format, "transform_format", ze.RTASBuilderInputDataFormatExp, rt.uint32
+            )
+        )
+        self.instance_user_id = instance_user_id
+        self.transform = transform
+        self.bounds = bounds
+        self.acceleration_structure = acceleration_structure
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.geometryType = 0x3  # ZE_RTAS_BUILDER_GEOMETRY_TYPE_EXP_INSTANCE
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.instanceFlags = rt.known_member(
+            self.instance_flags, f"{name}.instance_flags", ze.RTASBuilderInstanceExpFlags, rt.uint32
+        )
+        c.geometryMask = rt.uint8(self.geometry_mask, f"{name}.geometry_mask")
+        c.transformFormat = rt.known_member(
+            self.transform_format,
+            f"{name}.transform_format",
+            ze.RTASBuilderInputDataFormatExp,
+            rt.uint32,
+        )
+        c.instanceUserID = rt.uint32(self.instance_user_id, f"{name}.instance_user_id")
+        c.pTransform = rt.held_pointer(
+            held, rt.device_span(self.transform, f"{name}.transform", lib, rt.readable)
+        )
+        c.pBounds = rt.held_pointer(
+            held, rt.struct_pointer(self.bounds, ze.RTASAabbExp, f"{name}.bounds", lib)
+        )
+        c.pAccelerationStructure = rt.held_pointer(
+            held,
+            rt.device_span(
+                self.acceleration_structure, f"{name}.acceleration_structure", lib, rt.readable
+            ),
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.instance_flags = ze.RTASBuilderInstanceExpFlags.unchecked(c.instanceFlags)
+        self.geometry_mask = int(c.geometryMask)
+        self.transform_format = ze.RTASBuilderInputDataFormatExp.unchecked(c.transformFormat)
+        self.instance_user_id = int(c.instanceUserID)
+        self.bounds = ze.RTASAabbExp._from_c(c.pBounds[0], lib) if c.pBounds else None
+
+
+class RTASBuilderBuildOpExpDesc(rt.Struct):
+    """The scene to build, and how well.
+
+    Args:
+        geometries: Geometry infos of any of the four kinds.
+        next: Extension structs, which become the chain.
+
+    In C: ze_rtas_builder_build_op_exp_desc_t. Added in version 1.7.
+    """
+
+    __slots__ = _fields = ("rtas_format", "build_quality", "build_flags", "geometries", "next")
+    _ffi = ffi
+    _c_type = "ze_rtas_builder_build_op_exp_desc_t"
+    _link = "pNext"
+    rtas_format: ze.RTASFormatExp
+    build_quality: ze.RTASBuilderBuildQualityHintExp
+    build_flags: ze.RTASBuilderBuildOpExpFlags
+    geometries: Iterable[object] | None
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        rtas_format: ze.RTASFormatExp | int = 0,
+        build_quality: ze.RTASBuilderBuildQualityHintExp | int = 0,
+        build_flags: ze.RTASBuilderBuildOpExpFlags | int = 0,
+        geometries: Iterable[object] | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.rtas_format = ze.RTASFormatExp(
+            rt.member(rtas_format, "rtas_format", ze.RTASFormatExp, rt.uint32)
+        )
+        self.build_quality = ze.RTASBuilderBuildQualityHintExp(
+            rt.member(build_quality, "build_quality", ze.RTASBuilderBuildQualityHintExp, rt.uint32)
+        )
+        self.build_flags = ze.RTASBuilderBuildOpExpFlags(
+            rt.member(build_flags, "build_flags", ze.RTASBuilderBuildOpExpFlags, rt.uint32)
+        )
+        self.geometries = geometries
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x2000F  # ZE_STRUCTURE_TYPE_RTAS_BUILDER_BUILD_OP_EXP_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.rtasFormat = rt.known_member(
+            self.rtas_format, f"{name}.rtas_format", ze.RTASFormatExp, rt.uint32
+        )
+        c.buildQuality = rt.known_member(
+            self.build_quality,
+            f"{name}.build_quality",
+            ze.RTASBuilderBuildQualityHintExp,
+            rt.uint32,
+        )
+        c.buildFlags = rt.known_member(
+            self.build_flags, f"{name}.build_flags", ze.RTASBuilderBuildOpExpFlags, rt.uint32
+        )
+        c.ppGeometries = (
+            ffi.NULL
+            if self.geometries is None
+            else rt.held_pointer(
+                held, hooks.ray_tracing.geometries(self.geometries, f"{name}.geometries", lib)
+            )
+        )
+        c.numGeometries = held[-1].nbytes if c.ppGeometries else 0
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.rtas_format = ze.RTASFormatExp.unchecked(c.rtasFormat)
+        self.build_quality = ze.RTASBuilderBuildQualityHintExp.unchecked(c.buildQuality)
+        self.build_flags = ze.RTASBuilderBuildOpExpFlags.unchecked(c.buildFlags)
 
 
 class RTASBuilderExp(rt.Handle):
@@ -38,6 +1191,7 @@ class RTASBuilderExp(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps driver alive.
 
@@ -48,7 +1202,7 @@ class RTASBuilderExp(rt.Handle):
         c_descriptor = rt.struct_pointer(descriptor, ze.RTASBuilderExpDesc, "descriptor", lib)
         c_builder = ffi.new("ze_rtas_builder_exp_handle_t *")
         status = lib.zeRTASBuilderCreateExp(c_driver.pointer, c_descriptor.pointer, c_builder)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeRTASBuilderCreateExp")
         self._attach(c_builder[0], lib, c_driver)
 
@@ -75,6 +1229,7 @@ class RTASBuilderExp(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by parallel_operation.
 
@@ -109,7 +1264,11 @@ class RTASBuilderExp(rt.Handle):
             c_bounds,
             c_rtas_buffer_size_bytes_out,
         )
-        if status not in (0, 2146435077, 2146435078):
+        if status not in (
+            ze.Result.SUCCESS,
+            ze.Result.EXP_RTAS_BUILD_RETRY,
+            ze.Result.EXP_RTAS_BUILD_DEFERRED,
+        ):
             raise ze.Error._for(status, "zeRTASBuilderBuildExp")
         if c_parallel_operation:
             c_parallel_operation.keep(
@@ -139,6 +1298,7 @@ class RTASBuilderExp(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeRTASBuilderGetBuildPropertiesExp. Added in version 1.7.
         """
@@ -151,7 +1311,7 @@ class RTASBuilderExp(rt.Handle):
         status = lib.zeRTASBuilderGetBuildPropertiesExp(
             c_builder.pointer, c_build_op_descriptor.pointer, c_properties.pointer
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeRTASBuilderGetBuildPropertiesExp")
         return c_properties.read()[0]
 
@@ -177,6 +1337,7 @@ class RTASParallelOperationExp(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps driver alive.
 
@@ -186,7 +1347,7 @@ class RTASParallelOperationExp(rt.Handle):
         lib = c_driver.lib
         c_parallel_operation = ffi.new("ze_rtas_parallel_operation_exp_handle_t *")
         status = lib.zeRTASParallelOperationCreateExp(c_driver.pointer, c_parallel_operation)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeRTASParallelOperationCreateExp")
         self._attach(c_parallel_operation[0], lib, c_driver)
 
@@ -202,6 +1363,7 @@ class RTASParallelOperationExp(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeRTASParallelOperationGetPropertiesExp. Added in version 1.7.
         """
@@ -211,7 +1373,7 @@ class RTASParallelOperationExp(rt.Handle):
         status = lib.zeRTASParallelOperationGetPropertiesExp(
             c_parallel_operation.pointer, c_properties.pointer
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeRTASParallelOperationGetPropertiesExp")
         return c_properties.read()[0]
 
@@ -224,12 +1386,13 @@ class RTASParallelOperationExp(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeRTASParallelOperationJoinExp. Added in version 1.7.
         """
         c_parallel_operation = self._use()
         lib = c_parallel_operation.lib
         status = lib.zeRTASParallelOperationJoinExp(c_parallel_operation.pointer)
-        if status not in (0, 2146435077):
+        if status not in (ze.Result.SUCCESS, ze.Result.EXP_RTAS_BUILD_RETRY):
             raise ze.Error._for(status, "zeRTASParallelOperationJoinExp")
         return ze.Result(status)

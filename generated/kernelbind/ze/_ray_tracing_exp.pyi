@@ -2,12 +2,600 @@
 
 """Level Zero: Ray tracing, experimental."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from typing_extensions import Buffer
 
 from kernelbind import runtime as rt
 from kernelbind import ze
+
+class RTASDeviceExpFlags(rt.OpenFlags):
+    """Traits of a device's ray tracing. None has a meaning yet.
+
+    In C: ze_rtas_device_exp_flags_t. Added in version 1.7.
+    """
+
+    RESERVED = 0x1
+
+class RTASFormatExp(rt.OpenEnum):
+    """The formats of structure, which only drivers tell apart.
+
+    In C: ze_rtas_format_exp_t. Added in version 1.7.
+    """
+
+    INVALID = 0
+    MAX = 0x7FFFFFFE
+
+class RTASBuilderExpFlags(rt.OpenFlags):
+    """Traits of a build. None has a meaning yet.
+
+    In C: ze_rtas_builder_exp_flags_t. Added in version 1.7.
+    """
+
+    RESERVED = 0x1
+
+class RTASParallelOperationExpFlags(rt.OpenFlags):
+    """Traits of an operation. None has a meaning yet.
+
+    In C: ze_rtas_parallel_operation_exp_flags_t. Added in version 1.7.
+    """
+
+    RESERVED = 0x1
+
+class RTASBuilderGeometryExpFlags(rt.OpenFlags):
+    """How rays treat a geometry.
+
+    In C: ze_rtas_builder_geometry_exp_flags_t. Added in version 1.7.
+    """
+
+    NON_OPAQUE = 0x1
+
+class RTASBuilderInstanceExpFlags(rt.OpenFlags):
+    """How rays treat an instance's triangles.
+
+    In C: ze_rtas_builder_instance_exp_flags_t. Added in version 1.7.
+    """
+
+    TRIANGLE_CULL_DISABLE = 0x1
+    TRIANGLE_FRONT_COUNTERCLOCKWISE = 0x2
+    TRIANGLE_FORCE_OPAQUE = 0x4
+    TRIANGLE_FORCE_NON_OPAQUE = 0x8
+
+class RTASBuilderBuildOpExpFlags(rt.OpenFlags):
+    """Options for a build.
+
+    In C: ze_rtas_builder_build_op_exp_flags_t. Added in version 1.7.
+    """
+
+    COMPACT = 0x1
+    NO_DUPLICATE_ANYHIT_INVOCATION = 0x2
+
+class RTASBuilderBuildQualityHintExp(rt.OpenEnum):
+    """How much build time to spend on faster rays.
+
+    In C: ze_rtas_builder_build_quality_hint_exp_t. Added in version 1.7.
+    """
+
+    LOW = 0
+    MEDIUM = 1
+    HIGH = 2
+
+class RTASBuilderGeometryTypeExp(rt.OpenEnum):
+    """The kinds of geometry.
+
+    In C: ze_rtas_builder_geometry_type_exp_t. Added in version 1.7.
+    """
+
+    TRIANGLES = 0
+    QUADS = 1
+    PROCEDURAL = 2
+    INSTANCE = 3
+
+class RTASBuilderInputDataFormatExp(rt.OpenEnum):
+    """The formats of vertices, indices and transforms.
+
+    In C: ze_rtas_builder_input_data_format_exp_t. Added in version 1.7.
+    """
+
+    FLOAT3 = 0
+    FLOAT3X4_COLUMN_MAJOR = 1
+    FLOAT3X4_ALIGNED_COLUMN_MAJOR = 2
+    FLOAT3X4_ROW_MAJOR = 3
+    AABB = 4
+    TRIANGLE_INDICES_UINT32 = 5
+    QUAD_INDICES_UINT32 = 6
+
+class RTASBuilderExpDesc(rt.Struct):
+    """Which version of the builder to create.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_rtas_builder_exp_desc_t. Added in version 1.7.
+    """
+
+    __slots__ = ("builder_version", "next")
+    builder_version: ze.RTASBuilderExpVersion
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, builder_version: ze.RTASBuilderExpVersion | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class RTASBuilderExpProperties(rt.Struct):
+    """The memory that a build needs.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_rtas_builder_exp_properties_t. Added in version 1.7.
+    """
+
+    __slots__ = (
+        "flags",
+        "next",
+        "rtas_buffer_size_bytes_expected",
+        "rtas_buffer_size_bytes_max_required",
+        "scratch_buffer_size_bytes",
+    )
+    flags: ze.RTASBuilderExpFlags
+    rtas_buffer_size_bytes_expected: int
+    rtas_buffer_size_bytes_max_required: int
+    scratch_buffer_size_bytes: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        flags: ze.RTASBuilderExpFlags | int = 0,
+        rtas_buffer_size_bytes_expected: int = 0,
+        rtas_buffer_size_bytes_max_required: int = 0,
+        scratch_buffer_size_bytes: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class RTASParallelOperationExpProperties(rt.Struct):
+    """How many threads can join an operation.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_rtas_parallel_operation_exp_properties_t. Added in version 1.7.
+    """
+
+    __slots__ = ("flags", "max_concurrency", "next")
+    flags: ze.RTASParallelOperationExpFlags
+    max_concurrency: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        flags: ze.RTASParallelOperationExpFlags | int = 0,
+        max_concurrency: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class RTASDeviceExpProperties(rt.Struct):
+    """The format and alignment of a device's structures.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_rtas_device_exp_properties_t. Added in version 1.7.
+    """
+
+    __slots__ = ("flags", "next", "rtas_buffer_alignment", "rtas_format")
+    flags: ze.RTASDeviceExpFlags
+    rtas_format: ze.RTASFormatExp
+    rtas_buffer_alignment: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        flags: ze.RTASDeviceExpFlags | int = 0,
+        rtas_format: ze.RTASFormatExp | int = 0,
+        rtas_buffer_alignment: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class RTASFloat3Exp(rt.Struct):
+    """A point or a direction.
+
+    In C: ze_rtas_float3_exp_t. Added in version 1.7.
+    """
+
+    __slots__ = ("x", "y", "z")
+    x: float
+    y: float
+    z: float
+
+    def __init__(self, *, x: float = 0.0, y: float = 0.0, z: float = 0.0) -> None: ...
+
+class RTASTransformFloat3x4ColumnMajorExp(rt.Struct):
+    """An affine transform, column by column.
+
+    In C: ze_rtas_transform_float3x4_column_major_exp_t. Added in version 1.7.
+    """
+
+    __slots__ = (
+        "p_x",
+        "p_y",
+        "p_z",
+        "vx_x",
+        "vx_y",
+        "vx_z",
+        "vy_x",
+        "vy_y",
+        "vy_z",
+        "vz_x",
+        "vz_y",
+        "vz_z",
+    )
+    vx_x: float
+    vx_y: float
+    vx_z: float
+    vy_x: float
+    vy_y: float
+    vy_z: float
+    vz_x: float
+    vz_y: float
+    vz_z: float
+    p_x: float
+    p_y: float
+    p_z: float
+
+    def __init__(
+        self,
+        *,
+        vx_x: float = 0.0,
+        vx_y: float = 0.0,
+        vx_z: float = 0.0,
+        vy_x: float = 0.0,
+        vy_y: float = 0.0,
+        vy_z: float = 0.0,
+        vz_x: float = 0.0,
+        vz_y: float = 0.0,
+        vz_z: float = 0.0,
+        p_x: float = 0.0,
+        p_y: float = 0.0,
+        p_z: float = 0.0,
+    ) -> None: ...
+
+class RTASTransformFloat3x4AlignedColumnMajorExp(rt.Struct):
+    """An affine transform, with each column padded to 16 bytes.
+
+    In C: ze_rtas_transform_float3x4_aligned_column_major_exp_t. Added in version 1.7.
+    """
+
+    __slots__ = (
+        "p_x",
+        "p_y",
+        "p_z",
+        "pad0",
+        "pad1",
+        "pad2",
+        "pad3",
+        "vx_x",
+        "vx_y",
+        "vx_z",
+        "vy_x",
+        "vy_y",
+        "vy_z",
+        "vz_x",
+        "vz_y",
+        "vz_z",
+    )
+    vx_x: float
+    vx_y: float
+    vx_z: float
+    pad0: float
+    vy_x: float
+    vy_y: float
+    vy_z: float
+    pad1: float
+    vz_x: float
+    vz_y: float
+    vz_z: float
+    pad2: float
+    p_x: float
+    p_y: float
+    p_z: float
+    pad3: float
+
+    def __init__(
+        self,
+        *,
+        vx_x: float = 0.0,
+        vx_y: float = 0.0,
+        vx_z: float = 0.0,
+        pad0: float = 0.0,
+        vy_x: float = 0.0,
+        vy_y: float = 0.0,
+        vy_z: float = 0.0,
+        pad1: float = 0.0,
+        vz_x: float = 0.0,
+        vz_y: float = 0.0,
+        vz_z: float = 0.0,
+        pad2: float = 0.0,
+        p_x: float = 0.0,
+        p_y: float = 0.0,
+        p_z: float = 0.0,
+        pad3: float = 0.0,
+    ) -> None: ...
+
+class RTASTransformFloat3x4RowMajorExp(rt.Struct):
+    """An affine transform, row by row.
+
+    In C: ze_rtas_transform_float3x4_row_major_exp_t. Added in version 1.7.
+    """
+
+    __slots__ = (
+        "p_x",
+        "p_y",
+        "p_z",
+        "vx_x",
+        "vx_y",
+        "vx_z",
+        "vy_x",
+        "vy_y",
+        "vy_z",
+        "vz_x",
+        "vz_y",
+        "vz_z",
+    )
+    vx_x: float
+    vy_x: float
+    vz_x: float
+    p_x: float
+    vx_y: float
+    vy_y: float
+    vz_y: float
+    p_y: float
+    vx_z: float
+    vy_z: float
+    vz_z: float
+    p_z: float
+
+    def __init__(
+        self,
+        *,
+        vx_x: float = 0.0,
+        vy_x: float = 0.0,
+        vz_x: float = 0.0,
+        p_x: float = 0.0,
+        vx_y: float = 0.0,
+        vy_y: float = 0.0,
+        vz_y: float = 0.0,
+        p_y: float = 0.0,
+        vx_z: float = 0.0,
+        vy_z: float = 0.0,
+        vz_z: float = 0.0,
+        p_z: float = 0.0,
+    ) -> None: ...
+
+class RTASAabbExp(rt.Struct):
+    """A box along the axes.
+
+    In C: ze_rtas_aabb_exp_t. Added in version 1.7.
+    """
+
+    __slots__ = ("lower", "upper")
+    lower: ze.RTASFloat3Exp
+    upper: ze.RTASFloat3Exp
+
+    def __init__(
+        self, *, lower: ze.RTASFloat3Exp | None = None, upper: ze.RTASFloat3Exp | None = None
+    ) -> None: ...
+
+class RTASTriangleIndicesUint32Exp(rt.Struct):
+    """The three vertices of a triangle.
+
+    In C: ze_rtas_triangle_indices_uint32_exp_t. Added in version 1.7.
+    """
+
+    __slots__ = ("v0", "v1", "v2")
+    v0: int
+    v1: int
+    v2: int
+
+    def __init__(self, *, v0: int = 0, v1: int = 0, v2: int = 0) -> None: ...
+
+class RTASQuadIndicesUint32Exp(rt.Struct):
+    """The four vertices of a quad.
+
+    In C: ze_rtas_quad_indices_uint32_exp_t. Added in version 1.7.
+    """
+
+    __slots__ = ("v0", "v1", "v2", "v3")
+    v0: int
+    v1: int
+    v2: int
+    v3: int
+
+    def __init__(self, *, v0: int = 0, v1: int = 0, v2: int = 0, v3: int = 0) -> None: ...
+
+class RTASBuilderTrianglesGeometryInfoExp(rt.Struct):
+    """A mesh of triangles.
+
+    Unsafe: Nothing holds its buffers to its counts and formats.
+
+    In C: ze_rtas_builder_triangles_geometry_info_exp_t. Added in version 1.7.
+    """
+
+    __slots__ = (
+        "geometry_flags",
+        "geometry_mask",
+        "triangle_buffer",
+        "triangle_count",
+        "triangle_format",
+        "triangle_stride",
+        "vertex_buffer",
+        "vertex_count",
+        "vertex_format",
+        "vertex_stride",
+    )
+    geometry_flags: ze.RTASBuilderGeometryExpFlags
+    geometry_mask: int
+    triangle_format: ze.RTASBuilderInputDataFormatExp
+    vertex_format: ze.RTASBuilderInputDataFormatExp
+    triangle_count: int
+    vertex_count: int
+    triangle_stride: int
+    vertex_stride: int
+    triangle_buffer: ze.Allocation | Buffer | None
+    vertex_buffer: ze.Allocation | Buffer | None
+
+    def __init__(
+        self,
+        *,
+        geometry_flags: ze.RTASBuilderGeometryExpFlags | int = 0,
+        geometry_mask: int = 0,
+        triangle_format: ze.RTASBuilderInputDataFormatExp | int = 0,
+        vertex_format: ze.RTASBuilderInputDataFormatExp | int = 0,
+        triangle_count: int = 0,
+        vertex_count: int = 0,
+        triangle_stride: int = 0,
+        vertex_stride: int = 0,
+        triangle_buffer: ze.Allocation | Buffer | None = None,
+        vertex_buffer: ze.Allocation | Buffer | None = None,
+    ) -> None: ...
+
+class RTASBuilderQuadsGeometryInfoExp(rt.Struct):
+    """A mesh of quads.
+
+    Unsafe: Nothing holds its buffers to its counts and formats.
+
+    In C: ze_rtas_builder_quads_geometry_info_exp_t. Added in version 1.7.
+    """
+
+    __slots__ = (
+        "geometry_flags",
+        "geometry_mask",
+        "quad_buffer",
+        "quad_count",
+        "quad_format",
+        "quad_stride",
+        "vertex_buffer",
+        "vertex_count",
+        "vertex_format",
+        "vertex_stride",
+    )
+    geometry_flags: ze.RTASBuilderGeometryExpFlags
+    geometry_mask: int
+    quad_format: ze.RTASBuilderInputDataFormatExp
+    vertex_format: ze.RTASBuilderInputDataFormatExp
+    quad_count: int
+    vertex_count: int
+    quad_stride: int
+    vertex_stride: int
+    quad_buffer: ze.Allocation | Buffer | None
+    vertex_buffer: ze.Allocation | Buffer | None
+
+    def __init__(
+        self,
+        *,
+        geometry_flags: ze.RTASBuilderGeometryExpFlags | int = 0,
+        geometry_mask: int = 0,
+        quad_format: ze.RTASBuilderInputDataFormatExp | int = 0,
+        vertex_format: ze.RTASBuilderInputDataFormatExp | int = 0,
+        quad_count: int = 0,
+        vertex_count: int = 0,
+        quad_stride: int = 0,
+        vertex_stride: int = 0,
+        quad_buffer: ze.Allocation | Buffer | None = None,
+        vertex_buffer: ze.Allocation | Buffer | None = None,
+    ) -> None: ...
+
+class RTASBuilderProceduralGeometryInfoExp(rt.Struct):
+    """Primitives that are known only by their bounds.
+
+    Args:
+        get_bounds_cb: Gets a first primitive and a count. Returns six numbers for each: its
+            lower and upper corner.
+
+    In C: ze_rtas_builder_procedural_geometry_info_exp_t. Added in version 1.7.
+    """
+
+    __slots__ = ("geometry_flags", "geometry_mask", "get_bounds_cb", "prim_count")
+    geometry_flags: ze.RTASBuilderGeometryExpFlags
+    geometry_mask: int
+    prim_count: int
+    get_bounds_cb: Callable[[int, int], Iterable[Sequence[float]]] | None
+
+    def __init__(
+        self,
+        *,
+        geometry_flags: ze.RTASBuilderGeometryExpFlags | int = 0,
+        geometry_mask: int = 0,
+        prim_count: int = 0,
+        get_bounds_cb: Callable[[int, int], Iterable[Sequence[float]]] | None = None,
+    ) -> None: ...
+
+class RTASBuilderInstanceGeometryInfoExp(rt.Struct):
+    """Another structure, placed by a transform.
+
+    Unsafe: Nothing holds its buffers to its counts and formats.
+
+    In C: ze_rtas_builder_instance_geometry_info_exp_t. Added in version 1.7.
+    """
+
+    __slots__ = (
+        "acceleration_structure",
+        "bounds",
+        "geometry_mask",
+        "instance_flags",
+        "instance_user_id",
+        "transform",
+        "transform_format",
+    )
+    instance_flags: ze.RTASBuilderInstanceExpFlags
+    geometry_mask: int
+    transform_format: ze.RTASBuilderInputDataFormatExp
+    instance_user_id: int
+    transform: ze.Allocation | Buffer | None
+    bounds: ze.RTASAabbExp | None
+    acceleration_structure: ze.Allocation | Buffer | None
+
+    def __init__(
+        self,
+        *,
+        instance_flags: ze.RTASBuilderInstanceExpFlags | int = 0,
+        geometry_mask: int = 0,
+        transform_format: ze.RTASBuilderInputDataFormatExp | int = 0,
+        instance_user_id: int = 0,
+        transform: ze.Allocation | Buffer | None = None,
+        bounds: ze.RTASAabbExp | None = None,
+        acceleration_structure: ze.Allocation | Buffer | None = None,
+    ) -> None: ...
+
+class RTASBuilderBuildOpExpDesc(rt.Struct):
+    """The scene to build, and how well.
+
+    Args:
+        geometries: Geometry infos of any of the four kinds.
+        next: Extension structs, which become the chain.
+
+    In C: ze_rtas_builder_build_op_exp_desc_t. Added in version 1.7.
+    """
+
+    __slots__ = ("build_flags", "build_quality", "geometries", "next", "rtas_format")
+    rtas_format: ze.RTASFormatExp
+    build_quality: ze.RTASBuilderBuildQualityHintExp
+    build_flags: ze.RTASBuilderBuildOpExpFlags
+    geometries: Iterable[object] | None
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        rtas_format: ze.RTASFormatExp | int = 0,
+        build_quality: ze.RTASBuilderBuildQualityHintExp | int = 0,
+        build_flags: ze.RTASBuilderBuildOpExpFlags | int = 0,
+        geometries: Iterable[object] | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
 
 class RTASBuilderExp(rt.Handle):
     """Builds acceleration structures on the host.
@@ -28,6 +616,7 @@ class RTASBuilderExp(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps driver alive.
 
@@ -57,6 +646,7 @@ class RTASBuilderExp(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by parallel_operation.
 
@@ -76,6 +666,7 @@ class RTASBuilderExp(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeRTASBuilderGetBuildPropertiesExp. Added in version 1.7.
         """
@@ -98,6 +689,7 @@ class RTASParallelOperationExp(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps driver alive.
 
@@ -116,6 +708,7 @@ class RTASParallelOperationExp(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeRTASParallelOperationGetPropertiesExp. Added in version 1.7.
         """
@@ -129,6 +722,7 @@ class RTASParallelOperationExp(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeRTASParallelOperationJoinExp. Added in version 1.7.
         """

@@ -4,7 +4,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze
@@ -13,6 +14,198 @@ from kernelbind.ze.raw import ffi
 
 if TYPE_CHECKING:
     pass
+
+
+class ExternalSemaphoreExtFlags(rt.OpenFlags):
+    """The kinds of semaphore.
+
+    In C: ze_external_semaphore_ext_flags_t. Added in version 1.12.
+    """
+
+    OPAQUE_FD = 0x1
+    OPAQUE_WIN32 = 0x2
+    OPAQUE_WIN32_KMT = 0x4
+    D3D12_FENCE = 0x8
+    D3D11_FENCE = 0x10
+    KEYED_MUTEX = 0x20
+    KEYED_MUTEX_KMT = 0x40
+    VK_TIMELINE_SEMAPHORE_FD = 0x80
+    VK_TIMELINE_SEMAPHORE_WIN32 = 0x100
+
+
+class ExternalSemaphoreExtDesc(rt.Struct):
+    """Which kind of semaphore to import.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_external_semaphore_ext_desc_t. Added in version 1.12.
+    """
+
+    __slots__ = _fields = ("flags", "next")
+    _ffi = ffi
+    _c_type = "ze_external_semaphore_ext_desc_t"
+    _link = "pNext"
+    flags: ze.ExternalSemaphoreExtFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, flags: ze.ExternalSemaphoreExtFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.flags = ze.ExternalSemaphoreExtFlags(
+            rt.member(flags, "flags", ze.ExternalSemaphoreExtFlags, rt.uint32)
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20022  # ZE_STRUCTURE_TYPE_EXTERNAL_SEMAPHORE_EXT_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.flags = rt.known_member(
+            self.flags, f"{name}.flags", ze.ExternalSemaphoreExtFlags, rt.uint32
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.flags = ze.ExternalSemaphoreExtFlags.unchecked(c.flags)
+
+
+class ExternalSemaphoreWin32ExtDesc(rt.Struct):
+    """A semaphore by its Windows handle or its name.
+
+    Unsafe: It holds an address that can't be checked.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_external_semaphore_win32_ext_desc_t. Added in version 1.12.
+    """
+
+    __slots__ = _fields = ("handle", "name", "next")
+    _ffi = ffi
+    _c_type = "ze_external_semaphore_win32_ext_desc_t"
+    _link = "pNext"
+    _extends = ("ze_external_semaphore_ext_desc_t",)
+    handle: int
+    name: str | None
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, handle: int = 0, name: str | None = None, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.handle = handle
+        self.name = name
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20023  # ZE_STRUCTURE_TYPE_EXTERNAL_SEMAPHORE_WIN32_EXT_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.handle = ffi.cast("void*", rt.size(self.handle, f"{name}.handle"))
+        c.name = (
+            ffi.NULL
+            if self.name is None
+            else rt.held_pointer(held, rt.terminated(self.name, f"{name}.name"))
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.handle = rt.address(c.handle)
+        self.name = rt.decode(c.name) if c.name else None
+
+
+class ExternalSemaphoreFdExtDesc(rt.Struct):
+    """A semaphore by its file descriptor.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_external_semaphore_fd_ext_desc_t. Added in version 1.12.
+    """
+
+    __slots__ = _fields = ("fd", "next")
+    _ffi = ffi
+    _c_type = "ze_external_semaphore_fd_ext_desc_t"
+    _link = "pNext"
+    _extends = ("ze_external_semaphore_ext_desc_t",)
+    fd: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, fd: int = 0, next: Iterable[rt.Struct] = ()) -> None:
+        self.next = rt.items(next, "next")
+        self.fd = fd
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20024  # ZE_STRUCTURE_TYPE_EXTERNAL_SEMAPHORE_FD_EXT_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.fd = rt.int32(self.fd, f"{name}.fd")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.fd = int(c.fd)
+
+
+class ExternalSemaphoreSignalParamsExt(rt.Struct):
+    """The value to signal.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_external_semaphore_signal_params_ext_t. Added in version 1.12.
+    """
+
+    __slots__ = _fields = ("value", "next")
+    _ffi = ffi
+    _c_type = "ze_external_semaphore_signal_params_ext_t"
+    _link = "pNext"
+    value: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, value: int = 0, next: Iterable[rt.Struct] = ()) -> None:
+        self.next = rt.items(next, "next")
+        self.value = value
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20025  # ZE_STRUCTURE_TYPE_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS_EXT
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.value = rt.uint64(self.value, f"{name}.value")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.value = int(c.value)
+
+
+class ExternalSemaphoreWaitParamsExt(rt.Struct):
+    """The value to wait for.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_external_semaphore_wait_params_ext_t. Added in version 1.12.
+    """
+
+    __slots__ = _fields = ("value", "next")
+    _ffi = ffi
+    _c_type = "ze_external_semaphore_wait_params_ext_t"
+    _link = "pNext"
+    value: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, value: int = 0, next: Iterable[rt.Struct] = ()) -> None:
+        self.next = rt.items(next, "next")
+        self.value = value
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20026  # ZE_STRUCTURE_TYPE_EXTERNAL_SEMAPHORE_WAIT_PARAMS_EXT
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.value = rt.uint64(self.value, f"{name}.value")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.value = int(c.value)
 
 
 class ExternalSemaphoreExt(rt.Handle):
@@ -37,6 +230,7 @@ class ExternalSemaphoreExt(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps device alive.
 
@@ -49,6 +243,6 @@ class ExternalSemaphoreExt(rt.Handle):
         status = lib.zeDeviceImportExternalSemaphoreExt(
             c_device.pointer, c_desc.pointer, c_semaphore
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeDeviceImportExternalSemaphoreExt")
         self._attach(c_semaphore[0], lib, c_device)

@@ -2,8 +2,108 @@
 
 """Level Zero: External semaphores."""
 
+from collections.abc import Iterable
+
 from kernelbind import runtime as rt
 from kernelbind import ze
+
+class ExternalSemaphoreExtFlags(rt.OpenFlags):
+    """The kinds of semaphore.
+
+    In C: ze_external_semaphore_ext_flags_t. Added in version 1.12.
+    """
+
+    OPAQUE_FD = 0x1
+    OPAQUE_WIN32 = 0x2
+    OPAQUE_WIN32_KMT = 0x4
+    D3D12_FENCE = 0x8
+    D3D11_FENCE = 0x10
+    KEYED_MUTEX = 0x20
+    KEYED_MUTEX_KMT = 0x40
+    VK_TIMELINE_SEMAPHORE_FD = 0x80
+    VK_TIMELINE_SEMAPHORE_WIN32 = 0x100
+
+class ExternalSemaphoreExtDesc(rt.Struct):
+    """Which kind of semaphore to import.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_external_semaphore_ext_desc_t. Added in version 1.12.
+    """
+
+    __slots__ = ("flags", "next")
+    flags: ze.ExternalSemaphoreExtFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, flags: ze.ExternalSemaphoreExtFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class ExternalSemaphoreWin32ExtDesc(rt.Struct):
+    """A semaphore by its Windows handle or its name.
+
+    Unsafe: It holds an address that can't be checked.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_external_semaphore_win32_ext_desc_t. Added in version 1.12.
+    """
+
+    __slots__ = ("handle", "name", "next")
+    handle: int
+    name: str | None
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, handle: int = 0, name: str | None = None, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class ExternalSemaphoreFdExtDesc(rt.Struct):
+    """A semaphore by its file descriptor.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_external_semaphore_fd_ext_desc_t. Added in version 1.12.
+    """
+
+    __slots__ = ("fd", "next")
+    fd: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, fd: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+
+class ExternalSemaphoreSignalParamsExt(rt.Struct):
+    """The value to signal.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_external_semaphore_signal_params_ext_t. Added in version 1.12.
+    """
+
+    __slots__ = ("next", "value")
+    value: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, value: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+
+class ExternalSemaphoreWaitParamsExt(rt.Struct):
+    """The value to wait for.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_external_semaphore_wait_params_ext_t. Added in version 1.12.
+    """
+
+    __slots__ = ("next", "value")
+    value: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, value: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
 
 class ExternalSemaphoreExt(rt.Handle):
     """Another API's semaphore.
@@ -24,6 +124,7 @@ class ExternalSemaphoreExt(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps device alive.
 

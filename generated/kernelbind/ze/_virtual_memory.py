@@ -4,7 +4,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze
@@ -13,6 +14,101 @@ from kernelbind.ze.raw import ffi
 
 if TYPE_CHECKING:
     pass
+
+
+class MemoryAccessAttribute(rt.OpenEnum):
+    """How pages may be accessed.
+
+    In C: ze_memory_access_attribute_t. Added in version 1.0.
+    """
+
+    NONE = 0
+    READWRITE = 1
+    READONLY = 2
+
+
+class PhysicalMemFlags(rt.OpenFlags):
+    """Where physical memory lies.
+
+    In C: ze_physical_mem_flags_t. Added in version 1.0.
+    """
+
+    ALLOCATE_ON_DEVICE = 0x1
+    ALLOCATE_ON_HOST = 0x2
+
+
+class PhysicalMemDesc(rt.Struct):
+    """The size and the place of physical memory.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_physical_mem_desc_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("flags", "size", "next")
+    _ffi = ffi
+    _c_type = "ze_physical_mem_desc_t"
+    _link = "pNext"
+    flags: ze.PhysicalMemFlags
+    size: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, flags: ze.PhysicalMemFlags | int = 0, size: int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.flags = ze.PhysicalMemFlags(rt.member(flags, "flags", ze.PhysicalMemFlags, rt.uint32))
+        self.size = size
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20  # ZE_STRUCTURE_TYPE_PHYSICAL_MEM_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.PhysicalMemFlags, rt.uint32)
+        c.size = rt.size(self.size, f"{name}.size")
+        rt.require_nonzero(c.size, f"{name}.size")
+        rt.require_at_most(c.size, f"{name}.size", 0x100000000000000)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.flags = ze.PhysicalMemFlags.unchecked(c.flags)
+        self.size = int(c.size)
+
+
+class PhysicalMemProperties(rt.Struct):
+    """The identity and the size of physical memory.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_physical_mem_properties_t. Added in version 1.15.
+    """
+
+    __slots__ = _fields = ("id", "size", "next")
+    _ffi = ffi
+    _c_type = "ze_physical_mem_properties_t"
+    _link = "pNext"
+    id: int
+    size: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, id: int = 0, size: int = 0, next: Iterable[rt.Struct] = ()) -> None:
+        self.next = rt.items(next, "next")
+        self.id = id
+        self.size = size
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20040  # ZE_STRUCTURE_TYPE_PHYSICAL_MEM_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.id = rt.uint64(self.id, f"{name}.id")
+        c.size = rt.uint64(self.size, f"{name}.size")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.id = int(c.id)
+        self.size = int(c.size)
 
 
 class PhysicalMem(rt.Handle):
@@ -38,6 +134,7 @@ class PhysicalMem(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context alive.
 
@@ -51,6 +148,6 @@ class PhysicalMem(rt.Handle):
         status = lib.zePhysicalMemCreate(
             c_context.pointer, c_device.pointer, c_desc.pointer, c_physical_memory
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zePhysicalMemCreate")
         self._attach(c_physical_memory[0], lib, c_context)

@@ -2,8 +2,63 @@
 
 """Level Zero: Virtual memory."""
 
+from collections.abc import Iterable
+
 from kernelbind import runtime as rt
 from kernelbind import ze
+
+class MemoryAccessAttribute(rt.OpenEnum):
+    """How pages may be accessed.
+
+    In C: ze_memory_access_attribute_t. Added in version 1.0.
+    """
+
+    NONE = 0
+    READWRITE = 1
+    READONLY = 2
+
+class PhysicalMemFlags(rt.OpenFlags):
+    """Where physical memory lies.
+
+    In C: ze_physical_mem_flags_t. Added in version 1.0.
+    """
+
+    ALLOCATE_ON_DEVICE = 0x1
+    ALLOCATE_ON_HOST = 0x2
+
+class PhysicalMemDesc(rt.Struct):
+    """The size and the place of physical memory.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_physical_mem_desc_t. Added in version 1.0.
+    """
+
+    __slots__ = ("flags", "next", "size")
+    flags: ze.PhysicalMemFlags
+    size: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, flags: ze.PhysicalMemFlags | int = 0, size: int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class PhysicalMemProperties(rt.Struct):
+    """The identity and the size of physical memory.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: ze_physical_mem_properties_t. Added in version 1.15.
+    """
+
+    __slots__ = ("id", "next", "size")
+    id: int
+    size: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, id: int = 0, size: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
 
 class PhysicalMem(rt.Handle):
     """Memory that has no address until it is mapped.
@@ -24,6 +79,7 @@ class PhysicalMem(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context alive.
 

@@ -6,7 +6,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-import kernelbind.extras.ze as extras
+import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.ze._api import api
@@ -27,7 +27,7 @@ def get_last_error_description() -> str:
     """
     c_string = ffi.new("const char* *")
     status = api.unscoped().zerGetLastErrorDescription(c_string)
-    if status != 0:
+    if status != ze.Result.SUCCESS:
         raise ze.Error._for(status, "zerGetLastErrorDescription")
     return rt.decode(c_string[0])
 
@@ -41,13 +41,14 @@ def translate_device_handle_to_identifier(device: ze.Device) -> int:
     Raises:
         kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
         TypeError, ValueError, OverflowError: An argument is wrong.
+        kernelbind.errors.ClosedError: A handle is closed.
 
     In C: zerTranslateDeviceHandleToIdentifier. Added in version 1.14.
     """
     c_device = rt.use(device, ze.Device, "device")
     lib = c_device.lib
     result = lib.zerTranslateDeviceHandleToIdentifier(c_device.pointer)
-    extras.drivers.require_identifier(int(result))
+    hooks.drivers.require_identifier(int(result))
     return int(result)
 
 
@@ -58,7 +59,7 @@ def translate_identifier_to_device_handle(identifier: int) -> ze.Device:
         kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
         TypeError, ValueError, OverflowError: An argument is wrong.
 
-    Ownership: The caller owns the result.
+    Ownership: The result refers to an object that exists already.
 
     In C: zerTranslateIdentifierToDeviceHandle. Added in version 1.14.
     """

@@ -23,6 +23,7 @@ def translate_device_handle_to_identifier(device: ze.Device) -> int:
     Raises:
         kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
         TypeError, ValueError, OverflowError: An argument is wrong.
+        kernelbind.errors.ClosedError: A handle is closed.
 
     In C: zerTranslateDeviceHandleToIdentifier. Added in version 1.14.
     """
@@ -34,7 +35,7 @@ def translate_identifier_to_device_handle(identifier: int) -> ze.Device:
         kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
         TypeError, ValueError, OverflowError: An argument is wrong.
 
-    Ownership: The caller owns the result.
+    Ownership: The result refers to an object that exists already.
 
     In C: zerTranslateIdentifierToDeviceHandle. Added in version 1.14.
     """

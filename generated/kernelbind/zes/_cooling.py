@@ -5,7 +5,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze, zes
@@ -14,6 +14,536 @@ from kernelbind.ze.raw import ffi
 
 if TYPE_CHECKING:
     pass
+
+
+class FanSpeedMode(rt.OpenEnum):
+    """The ways of controlling a fan.
+
+    In C: zes_fan_speed_mode_t. Added in version 1.0.
+    """
+
+    DEFAULT = 0
+    FIXED = 1
+    TABLE = 2
+
+
+class FanSpeedUnits(rt.OpenEnum):
+    """The units of a fan's speed.
+
+    In C: zes_fan_speed_units_t. Added in version 1.0.
+    """
+
+    RPM = 0
+    PERCENT = 1
+
+
+class TempSensors(rt.OpenEnum):
+    """The places where temperature is measured.
+
+    In C: zes_temp_sensors_t. Added in version 1.0.
+    """
+
+    GLOBAL = 0
+    GPU = 1
+    MEMORY = 2
+    GLOBAL_MIN = 3
+    GPU_MIN = 4
+    MEMORY_MIN = 5
+    GPU_BOARD = 6
+    GPU_BOARD_MIN = 7
+    VOLTAGE_REGULATOR = 8
+
+
+class FanSpeed(rt.Struct):
+    """A speed and its unit.
+
+    In C: zes_fan_speed_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("speed", "units")
+    _ffi = ffi
+    _c_type = "zes_fan_speed_t"
+    speed: int
+    units: zes.FanSpeedUnits
+
+    def __init__(self, *, speed: int = 0, units: zes.FanSpeedUnits | int = 0) -> None:
+        self.speed = speed
+        self.units = zes.FanSpeedUnits(rt.member(units, "units", zes.FanSpeedUnits, rt.uint32))
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.speed = rt.int32(self.speed, f"{name}.speed")
+        c.units = rt.known_member(self.units, f"{name}.units", zes.FanSpeedUnits, rt.uint32)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.speed = int(c.speed)
+        self.units = zes.FanSpeedUnits.unchecked(c.units)
+
+
+class FanTempSpeed(rt.Struct):
+    """The speed for one temperature.
+
+    In C: zes_fan_temp_speed_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("temperature", "speed")
+    _ffi = ffi
+    _c_type = "zes_fan_temp_speed_t"
+    temperature: int
+    speed: zes.FanSpeed
+
+    def __init__(self, *, temperature: int = 0, speed: zes.FanSpeed | None = None) -> None:
+        self.temperature = temperature
+        self.speed = zes.FanSpeed() if speed is None else speed
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.temperature = rt.uint32(self.temperature, f"{name}.temperature")
+        c.speed = rt.struct_value(self.speed, f"{name}.speed", zes.FanSpeed, lib, held)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.temperature = int(c.temperature)
+        self.speed = zes.FanSpeed._from_c(c.speed, lib)
+
+
+class FanSpeedTable(rt.Struct):
+    """Speeds by rising temperature.
+
+    In C: zes_fan_speed_table_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("table",)
+    _ffi = ffi
+    _c_type = "zes_fan_speed_table_t"
+    table: list[zes.FanTempSpeed]
+
+    def __init__(self, *, table: Iterable[zes.FanTempSpeed] = ()) -> None:
+        self.table = rt.items(table, "table")
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        items = rt.items(
+            self.table,
+            f"{name}.table",
+            lambda item, name: rt.struct_value(item, name, zes.FanTempSpeed, lib, held),
+            at_most=32,
+        )
+        c.table = items
+        c.numPoints = len(items)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.table = [
+            zes.FanTempSpeed._from_c(item, lib) for item in rt.at(c.table, min(c.numPoints, 32))
+        ]
+
+
+class FanProperties(rt.Struct):
+    """A fan's top speed and modes.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_fan_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = (
+        "on_subdevice",
+        "subdevice_id",
+        "can_control",
+        "supported_modes",
+        "supported_units",
+        "max_rpm",
+        "max_points",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "zes_fan_properties_t"
+    _link = "pNext"
+    on_subdevice: bool
+    subdevice_id: int
+    can_control: bool
+    supported_modes: int
+    supported_units: int
+    max_rpm: int
+    max_points: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        on_subdevice: bool = False,
+        subdevice_id: int = 0,
+        can_control: bool = False,
+        supported_modes: int = 0,
+        supported_units: int = 0,
+        max_rpm: int = 0,
+        max_points: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.on_subdevice = on_subdevice
+        self.subdevice_id = subdevice_id
+        self.can_control = can_control
+        self.supported_modes = supported_modes
+        self.supported_units = supported_units
+        self.max_rpm = max_rpm
+        self.max_points = max_points
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x7  # ZES_STRUCTURE_TYPE_FAN_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.onSubdevice = rt.boolean(self.on_subdevice, f"{name}.on_subdevice")
+        c.subdeviceId = rt.uint32(self.subdevice_id, f"{name}.subdevice_id")
+        c.canControl = rt.boolean(self.can_control, f"{name}.can_control")
+        c.supportedModes = rt.uint32(self.supported_modes, f"{name}.supported_modes")
+        c.supportedUnits = rt.uint32(self.supported_units, f"{name}.supported_units")
+        c.maxRPM = rt.int32(self.max_rpm, f"{name}.max_rpm")
+        c.maxPoints = rt.int32(self.max_points, f"{name}.max_points")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.on_subdevice = bool(c.onSubdevice)
+        self.subdevice_id = int(c.subdeviceId)
+        self.can_control = bool(c.canControl)
+        self.supported_modes = int(c.supportedModes)
+        self.supported_units = int(c.supportedUnits)
+        self.max_rpm = int(c.maxRPM)
+        self.max_points = int(c.maxPoints)
+
+
+class FanConfig(rt.Struct):
+    """How a fan is controlled.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_fan_config_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("mode", "speed_fixed", "speed_table", "next")
+    _ffi = ffi
+    _c_type = "zes_fan_config_t"
+    _link = "pNext"
+    mode: zes.FanSpeedMode
+    speed_fixed: zes.FanSpeed
+    speed_table: zes.FanSpeedTable
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        mode: zes.FanSpeedMode | int = 0,
+        speed_fixed: zes.FanSpeed | None = None,
+        speed_table: zes.FanSpeedTable | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.mode = zes.FanSpeedMode(rt.member(mode, "mode", zes.FanSpeedMode, rt.uint32))
+        self.speed_fixed = zes.FanSpeed() if speed_fixed is None else speed_fixed
+        self.speed_table = zes.FanSpeedTable() if speed_table is None else speed_table
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x1A  # ZES_STRUCTURE_TYPE_FAN_CONFIG
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.mode = rt.known_member(self.mode, f"{name}.mode", zes.FanSpeedMode, rt.uint32)
+        c.speedFixed = rt.struct_value(
+            self.speed_fixed, f"{name}.speed_fixed", zes.FanSpeed, lib, held
+        )
+        c.speedTable = rt.struct_value(
+            self.speed_table, f"{name}.speed_table", zes.FanSpeedTable, lib, held
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.mode = zes.FanSpeedMode.unchecked(c.mode)
+        self.speed_fixed = zes.FanSpeed._from_c(c.speedFixed, lib)
+        self.speed_table = zes.FanSpeedTable._from_c(c.speedTable, lib)
+
+
+class LedProperties(rt.Struct):
+    """Whether a light can be switched and coloured.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_led_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("on_subdevice", "subdevice_id", "can_control", "have_rgb", "next")
+    _ffi = ffi
+    _c_type = "zes_led_properties_t"
+    _link = "pNext"
+    on_subdevice: bool
+    subdevice_id: int
+    can_control: bool
+    have_rgb: bool
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        on_subdevice: bool = False,
+        subdevice_id: int = 0,
+        can_control: bool = False,
+        have_rgb: bool = False,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.on_subdevice = on_subdevice
+        self.subdevice_id = subdevice_id
+        self.can_control = can_control
+        self.have_rgb = have_rgb
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0xA  # ZES_STRUCTURE_TYPE_LED_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.onSubdevice = rt.boolean(self.on_subdevice, f"{name}.on_subdevice")
+        c.subdeviceId = rt.uint32(self.subdevice_id, f"{name}.subdevice_id")
+        c.canControl = rt.boolean(self.can_control, f"{name}.can_control")
+        c.haveRGB = rt.boolean(self.have_rgb, f"{name}.have_rgb")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.on_subdevice = bool(c.onSubdevice)
+        self.subdevice_id = int(c.subdeviceId)
+        self.can_control = bool(c.canControl)
+        self.have_rgb = bool(c.haveRGB)
+
+
+class LedColor(rt.Struct):
+    """Red, green and blue, each from 0 to 1.
+
+    In C: zes_led_color_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("red", "green", "blue")
+    _ffi = ffi
+    _c_type = "zes_led_color_t"
+    red: float
+    green: float
+    blue: float
+
+    def __init__(self, *, red: float = 0.0, green: float = 0.0, blue: float = 0.0) -> None:
+        self.red = red
+        self.green = green
+        self.blue = blue
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.red = rt.float64(self.red, f"{name}.red")
+        c.green = rt.float64(self.green, f"{name}.green")
+        c.blue = rt.float64(self.blue, f"{name}.blue")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.red = float(c.red)
+        self.green = float(c.green)
+        self.blue = float(c.blue)
+
+
+class LedState(rt.Struct):
+    """Whether a light is on, and its colour.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_led_state_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("is_on", "color", "next")
+    _ffi = ffi
+    _c_type = "zes_led_state_t"
+    _link = "pNext"
+    is_on: bool
+    color: zes.LedColor
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        is_on: bool = False,
+        color: zes.LedColor | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.is_on = is_on
+        self.color = zes.LedColor() if color is None else color
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x1D  # ZES_STRUCTURE_TYPE_LED_STATE
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.isOn = rt.boolean(self.is_on, f"{name}.is_on")
+        c.color = rt.struct_value(self.color, f"{name}.color", zes.LedColor, lib, held)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.is_on = bool(c.isOn)
+        self.color = zes.LedColor._from_c(c.color, lib)
+
+
+class TempProperties(rt.Struct):
+    """What a sensor measures, and which thresholds it has.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_temp_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = (
+        "type",
+        "on_subdevice",
+        "subdevice_id",
+        "max_temperature",
+        "is_critical_temp_supported",
+        "is_threshold1_supported",
+        "is_threshold2_supported",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "zes_temp_properties_t"
+    _link = "pNext"
+    type: zes.TempSensors
+    on_subdevice: bool
+    subdevice_id: int
+    max_temperature: float
+    is_critical_temp_supported: bool
+    is_threshold1_supported: bool
+    is_threshold2_supported: bool
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        type: zes.TempSensors | int = 0,
+        on_subdevice: bool = False,
+        subdevice_id: int = 0,
+        max_temperature: float = 0.0,
+        is_critical_temp_supported: bool = False,
+        is_threshold1_supported: bool = False,
+        is_threshold2_supported: bool = False,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.type = zes.TempSensors(rt.member(type, "type", zes.TempSensors, rt.uint32))
+        self.on_subdevice = on_subdevice
+        self.subdevice_id = subdevice_id
+        self.max_temperature = max_temperature
+        self.is_critical_temp_supported = is_critical_temp_supported
+        self.is_threshold1_supported = is_threshold1_supported
+        self.is_threshold2_supported = is_threshold2_supported
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x14  # ZES_STRUCTURE_TYPE_TEMP_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.type = rt.known_member(self.type, f"{name}.type", zes.TempSensors, rt.uint32)
+        c.onSubdevice = rt.boolean(self.on_subdevice, f"{name}.on_subdevice")
+        c.subdeviceId = rt.uint32(self.subdevice_id, f"{name}.subdevice_id")
+        c.maxTemperature = rt.float64(self.max_temperature, f"{name}.max_temperature")
+        c.isCriticalTempSupported = rt.boolean(
+            self.is_critical_temp_supported, f"{name}.is_critical_temp_supported"
+        )
+        c.isThreshold1Supported = rt.boolean(
+            self.is_threshold1_supported, f"{name}.is_threshold1_supported"
+        )
+        c.isThreshold2Supported = rt.boolean(
+            self.is_threshold2_supported, f"{name}.is_threshold2_supported"
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.type = zes.TempSensors.unchecked(c.type)
+        self.on_subdevice = bool(c.onSubdevice)
+        self.subdevice_id = int(c.subdeviceId)
+        self.max_temperature = float(c.maxTemperature)
+        self.is_critical_temp_supported = bool(c.isCriticalTempSupported)
+        self.is_threshold1_supported = bool(c.isThreshold1Supported)
+        self.is_threshold2_supported = bool(c.isThreshold2Supported)
+
+
+class TempThreshold(rt.Struct):
+    """A temperature, and the directions of crossing it that raise an event.
+
+    In C: zes_temp_threshold_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("enable_low_to_high", "enable_high_to_low", "threshold")
+    _ffi = ffi
+    _c_type = "zes_temp_threshold_t"
+    enable_low_to_high: bool
+    enable_high_to_low: bool
+    threshold: float
+
+    def __init__(
+        self,
+        *,
+        enable_low_to_high: bool = False,
+        enable_high_to_low: bool = False,
+        threshold: float = 0.0,
+    ) -> None:
+        self.enable_low_to_high = enable_low_to_high
+        self.enable_high_to_low = enable_high_to_low
+        self.threshold = threshold
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.enableLowToHigh = rt.boolean(self.enable_low_to_high, f"{name}.enable_low_to_high")
+        c.enableHighToLow = rt.boolean(self.enable_high_to_low, f"{name}.enable_high_to_low")
+        c.threshold = rt.float64(self.threshold, f"{name}.threshold")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.enable_low_to_high = bool(c.enableLowToHigh)
+        self.enable_high_to_low = bool(c.enableHighToLow)
+        self.threshold = float(c.threshold)
+
+
+class TempConfig(rt.Struct):
+    """The thresholds of a sensor.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_temp_config_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("enable_critical", "threshold1", "threshold2", "next")
+    _ffi = ffi
+    _c_type = "zes_temp_config_t"
+    _link = "pNext"
+    enable_critical: bool
+    threshold1: zes.TempThreshold
+    threshold2: zes.TempThreshold
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        enable_critical: bool = False,
+        threshold1: zes.TempThreshold | None = None,
+        threshold2: zes.TempThreshold | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.enable_critical = enable_critical
+        self.threshold1 = zes.TempThreshold() if threshold1 is None else threshold1
+        self.threshold2 = zes.TempThreshold() if threshold2 is None else threshold2
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x23  # ZES_STRUCTURE_TYPE_TEMP_CONFIG
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.enableCritical = rt.boolean(self.enable_critical, f"{name}.enable_critical")
+        c.threshold1 = rt.struct_value(
+            self.threshold1, f"{name}.threshold1", zes.TempThreshold, lib, held
+        )
+        c.threshold2 = rt.struct_value(
+            self.threshold2, f"{name}.threshold2", zes.TempThreshold, lib, held
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.enable_critical = bool(c.enableCritical)
+        self.threshold1 = zes.TempThreshold._from_c(c.threshold1, lib)
+        self.threshold2 = zes.TempThreshold._from_c(c.threshold2, lib)
 
 
 class Temp(rt.Handle):
@@ -35,6 +565,7 @@ class Temp(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesTemperatureGetConfig. Added in version 1.0.
         """
@@ -42,7 +573,7 @@ class Temp(rt.Handle):
         lib = c_temperature.lib
         c_config = rt.StructOutput(zes.TempConfig, lib, next)
         status = lib.zesTemperatureGetConfig(c_temperature.pointer, c_config.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesTemperatureGetConfig")
         return c_config.read()[0]
 
@@ -55,6 +586,7 @@ class Temp(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesTemperatureGetProperties. Added in version 1.0.
         """
@@ -62,7 +594,7 @@ class Temp(rt.Handle):
         lib = c_temperature.lib
         c_properties = rt.StructOutput(zes.TempProperties, lib, next)
         status = lib.zesTemperatureGetProperties(c_temperature.pointer, c_properties.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesTemperatureGetProperties")
         return c_properties.read()[0]
 
@@ -71,6 +603,7 @@ class Temp(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesTemperatureGetState. Added in version 1.0.
         """
@@ -78,7 +611,7 @@ class Temp(rt.Handle):
         lib = c_temperature.lib
         c_temperature_out = ffi.new("double *")
         status = lib.zesTemperatureGetState(c_temperature.pointer, c_temperature_out)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesTemperatureGetState")
         return float(c_temperature_out[0])
 
@@ -91,6 +624,7 @@ class Temp(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesTemperatureSetConfig. Added in version 1.0.
         """
@@ -98,7 +632,7 @@ class Temp(rt.Handle):
         lib = c_temperature.lib
         c_config = rt.struct_pointer(config, zes.TempConfig, "config", lib)
         status = lib.zesTemperatureSetConfig(c_temperature.pointer, c_config.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesTemperatureSetConfig")
 
 
@@ -121,6 +655,7 @@ class Fan(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFanGetConfig. Added in version 1.0.
         """
@@ -128,7 +663,7 @@ class Fan(rt.Handle):
         lib = c_fan.lib
         c_config = rt.StructOutput(zes.FanConfig, lib, next)
         status = lib.zesFanGetConfig(c_fan.pointer, c_config.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFanGetConfig")
         return c_config.read()[0]
 
@@ -141,6 +676,7 @@ class Fan(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFanGetProperties. Added in version 1.0.
         """
@@ -148,7 +684,7 @@ class Fan(rt.Handle):
         lib = c_fan.lib
         c_properties = rt.StructOutput(zes.FanProperties, lib, next)
         status = lib.zesFanGetProperties(c_fan.pointer, c_properties.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFanGetProperties")
         return c_properties.read()[0]
 
@@ -158,6 +694,7 @@ class Fan(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFanGetState. Added in version 1.0.
         """
@@ -166,7 +703,7 @@ class Fan(rt.Handle):
         units = rt.known_member(units, "units", zes.FanSpeedUnits, rt.uint32)
         c_speed = ffi.new("int32_t *")
         status = lib.zesFanGetState(c_fan.pointer, units, c_speed)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFanGetState")
         return int(c_speed[0])
 
@@ -175,13 +712,14 @@ class Fan(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFanSetDefaultMode. Added in version 1.0.
         """
         c_fan = self._use()
         lib = c_fan.lib
         status = lib.zesFanSetDefaultMode(c_fan.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFanSetDefaultMode")
 
     def set_fixed_speed_mode(self, speed: zes.FanSpeed) -> None:
@@ -190,6 +728,7 @@ class Fan(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFanSetFixedSpeedMode. Added in version 1.0.
         """
@@ -197,7 +736,7 @@ class Fan(rt.Handle):
         lib = c_fan.lib
         c_speed = rt.struct_pointer(speed, zes.FanSpeed, "speed", lib)
         status = lib.zesFanSetFixedSpeedMode(c_fan.pointer, c_speed.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFanSetFixedSpeedMode")
 
     def set_speed_table_mode(self, speed_table: zes.FanSpeedTable) -> None:
@@ -206,6 +745,7 @@ class Fan(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFanSetSpeedTableMode. Added in version 1.0.
         """
@@ -213,7 +753,7 @@ class Fan(rt.Handle):
         lib = c_fan.lib
         c_speed_table = rt.struct_pointer(speed_table, zes.FanSpeedTable, "speed_table", lib)
         status = lib.zesFanSetSpeedTableMode(c_fan.pointer, c_speed_table.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFanSetSpeedTableMode")
 
 
@@ -236,6 +776,7 @@ class Led(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesLedGetProperties. Added in version 1.0.
         """
@@ -243,7 +784,7 @@ class Led(rt.Handle):
         lib = c_led.lib
         c_properties = rt.StructOutput(zes.LedProperties, lib, next)
         status = lib.zesLedGetProperties(c_led.pointer, c_properties.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesLedGetProperties")
         return c_properties.read()[0]
 
@@ -256,6 +797,7 @@ class Led(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesLedGetState. Added in version 1.0.
         """
@@ -263,7 +805,7 @@ class Led(rt.Handle):
         lib = c_led.lib
         c_state = rt.StructOutput(zes.LedState, lib, next)
         status = lib.zesLedGetState(c_led.pointer, c_state.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesLedGetState")
         return c_state.read()[0]
 
@@ -273,6 +815,7 @@ class Led(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesLedSetColor. Added in version 1.0.
         """
@@ -280,7 +823,7 @@ class Led(rt.Handle):
         lib = c_led.lib
         c_color = rt.struct_pointer(color, zes.LedColor, "color", lib)
         status = lib.zesLedSetColor(c_led.pointer, c_color.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesLedSetColor")
 
     def set_state(self, enable: bool) -> None:
@@ -292,6 +835,7 @@ class Led(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesLedSetState. Added in version 1.0.
         """
@@ -299,5 +843,5 @@ class Led(rt.Handle):
         lib = c_led.lib
         enable = rt.boolean(enable, "enable")
         status = lib.zesLedSetState(c_led.pointer, enable)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesLedSetState")

@@ -7,6 +7,286 @@ from collections.abc import Iterable
 from kernelbind import runtime as rt
 from kernelbind import zes
 
+class FanSpeedMode(rt.OpenEnum):
+    """The ways of controlling a fan.
+
+    In C: zes_fan_speed_mode_t. Added in version 1.0.
+    """
+
+    DEFAULT = 0
+    FIXED = 1
+    TABLE = 2
+
+class FanSpeedUnits(rt.OpenEnum):
+    """The units of a fan's speed.
+
+    In C: zes_fan_speed_units_t. Added in version 1.0.
+    """
+
+    RPM = 0
+    PERCENT = 1
+
+class TempSensors(rt.OpenEnum):
+    """The places where temperature is measured.
+
+    In C: zes_temp_sensors_t. Added in version 1.0.
+    """
+
+    GLOBAL = 0
+    GPU = 1
+    MEMORY = 2
+    GLOBAL_MIN = 3
+    GPU_MIN = 4
+    MEMORY_MIN = 5
+    GPU_BOARD = 6
+    GPU_BOARD_MIN = 7
+    VOLTAGE_REGULATOR = 8
+
+class FanSpeed(rt.Struct):
+    """A speed and its unit.
+
+    In C: zes_fan_speed_t. Added in version 1.0.
+    """
+
+    __slots__ = ("speed", "units")
+    speed: int
+    units: zes.FanSpeedUnits
+
+    def __init__(self, *, speed: int = 0, units: zes.FanSpeedUnits | int = 0) -> None: ...
+
+class FanTempSpeed(rt.Struct):
+    """The speed for one temperature.
+
+    In C: zes_fan_temp_speed_t. Added in version 1.0.
+    """
+
+    __slots__ = ("speed", "temperature")
+    temperature: int
+    speed: zes.FanSpeed
+
+    def __init__(self, *, temperature: int = 0, speed: zes.FanSpeed | None = None) -> None: ...
+
+class FanSpeedTable(rt.Struct):
+    """Speeds by rising temperature.
+
+    In C: zes_fan_speed_table_t. Added in version 1.0.
+    """
+
+    __slots__ = ("table",)
+    table: list[zes.FanTempSpeed]
+
+    def __init__(self, *, table: Iterable[zes.FanTempSpeed] = ()) -> None: ...
+
+class FanProperties(rt.Struct):
+    """A fan's top speed and modes.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_fan_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = (
+        "can_control",
+        "max_points",
+        "max_rpm",
+        "next",
+        "on_subdevice",
+        "subdevice_id",
+        "supported_modes",
+        "supported_units",
+    )
+    on_subdevice: bool
+    subdevice_id: int
+    can_control: bool
+    supported_modes: int
+    supported_units: int
+    max_rpm: int
+    max_points: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        on_subdevice: bool = False,
+        subdevice_id: int = 0,
+        can_control: bool = False,
+        supported_modes: int = 0,
+        supported_units: int = 0,
+        max_rpm: int = 0,
+        max_points: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class FanConfig(rt.Struct):
+    """How a fan is controlled.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_fan_config_t. Added in version 1.0.
+    """
+
+    __slots__ = ("mode", "next", "speed_fixed", "speed_table")
+    mode: zes.FanSpeedMode
+    speed_fixed: zes.FanSpeed
+    speed_table: zes.FanSpeedTable
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        mode: zes.FanSpeedMode | int = 0,
+        speed_fixed: zes.FanSpeed | None = None,
+        speed_table: zes.FanSpeedTable | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class LedProperties(rt.Struct):
+    """Whether a light can be switched and coloured.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_led_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = ("can_control", "have_rgb", "next", "on_subdevice", "subdevice_id")
+    on_subdevice: bool
+    subdevice_id: int
+    can_control: bool
+    have_rgb: bool
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        on_subdevice: bool = False,
+        subdevice_id: int = 0,
+        can_control: bool = False,
+        have_rgb: bool = False,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class LedColor(rt.Struct):
+    """Red, green and blue, each from 0 to 1.
+
+    In C: zes_led_color_t. Added in version 1.0.
+    """
+
+    __slots__ = ("blue", "green", "red")
+    red: float
+    green: float
+    blue: float
+
+    def __init__(self, *, red: float = 0.0, green: float = 0.0, blue: float = 0.0) -> None: ...
+
+class LedState(rt.Struct):
+    """Whether a light is on, and its colour.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_led_state_t. Added in version 1.0.
+    """
+
+    __slots__ = ("color", "is_on", "next")
+    is_on: bool
+    color: zes.LedColor
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        is_on: bool = False,
+        color: zes.LedColor | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class TempProperties(rt.Struct):
+    """What a sensor measures, and which thresholds it has.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_temp_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = (
+        "is_critical_temp_supported",
+        "is_threshold1_supported",
+        "is_threshold2_supported",
+        "max_temperature",
+        "next",
+        "on_subdevice",
+        "subdevice_id",
+        "type",
+    )
+    type: zes.TempSensors
+    on_subdevice: bool
+    subdevice_id: int
+    max_temperature: float
+    is_critical_temp_supported: bool
+    is_threshold1_supported: bool
+    is_threshold2_supported: bool
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        type: zes.TempSensors | int = 0,
+        on_subdevice: bool = False,
+        subdevice_id: int = 0,
+        max_temperature: float = 0.0,
+        is_critical_temp_supported: bool = False,
+        is_threshold1_supported: bool = False,
+        is_threshold2_supported: bool = False,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class TempThreshold(rt.Struct):
+    """A temperature, and the directions of crossing it that raise an event.
+
+    In C: zes_temp_threshold_t. Added in version 1.0.
+    """
+
+    __slots__ = ("enable_high_to_low", "enable_low_to_high", "threshold")
+    enable_low_to_high: bool
+    enable_high_to_low: bool
+    threshold: float
+
+    def __init__(
+        self,
+        *,
+        enable_low_to_high: bool = False,
+        enable_high_to_low: bool = False,
+        threshold: float = 0.0,
+    ) -> None: ...
+
+class TempConfig(rt.Struct):
+    """The thresholds of a sensor.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_temp_config_t. Added in version 1.0.
+    """
+
+    __slots__ = ("enable_critical", "next", "threshold1", "threshold2")
+    enable_critical: bool
+    threshold1: zes.TempThreshold
+    threshold2: zes.TempThreshold
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        enable_critical: bool = False,
+        threshold1: zes.TempThreshold | None = None,
+        threshold2: zes.TempThreshold | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
 class Temp(rt.Handle):
     """A temperature sensor.
 
@@ -24,6 +304,7 @@ class Temp(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesTemperatureGetConfig. Added in version 1.0.
         """
@@ -37,6 +318,7 @@ class Temp(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesTemperatureGetProperties. Added in version 1.0.
         """
@@ -46,6 +328,7 @@ class Temp(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesTemperatureGetState. Added in version 1.0.
         """
@@ -59,6 +342,7 @@ class Temp(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesTemperatureSetConfig. Added in version 1.0.
         """
@@ -80,6 +364,7 @@ class Fan(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFanGetConfig. Added in version 1.0.
         """
@@ -93,6 +378,7 @@ class Fan(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFanGetProperties. Added in version 1.0.
         """
@@ -103,6 +389,7 @@ class Fan(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFanGetState. Added in version 1.0.
         """
@@ -112,6 +399,7 @@ class Fan(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFanSetDefaultMode. Added in version 1.0.
         """
@@ -122,6 +410,7 @@ class Fan(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFanSetFixedSpeedMode. Added in version 1.0.
         """
@@ -132,6 +421,7 @@ class Fan(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFanSetSpeedTableMode. Added in version 1.0.
         """
@@ -153,6 +443,7 @@ class Led(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesLedGetProperties. Added in version 1.0.
         """
@@ -166,6 +457,7 @@ class Led(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesLedGetState. Added in version 1.0.
         """
@@ -176,6 +468,7 @@ class Led(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesLedSetColor. Added in version 1.0.
         """
@@ -189,6 +482,7 @@ class Led(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesLedSetState. Added in version 1.0.
         """

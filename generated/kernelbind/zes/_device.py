@@ -7,14 +7,655 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-import kernelbind.extras.ze as extras
+import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze, zes
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
 
 if TYPE_CHECKING:
-    pass
+    from typing_extensions import Buffer
+
+
+class EngineTypeFlags(rt.OpenFlags):
+    """The kinds of engine.
+
+    In C: zes_engine_type_flags_t. Added in version 1.0.
+    """
+
+    OTHER = 0x1
+    COMPUTE = 0x2
+    FLAG_3D = 0x4
+    MEDIA = 0x8
+    DMA = 0x10
+    RENDER = 0x20
+
+
+class RepairStatus(rt.OpenEnum):
+    """Whether a device has been repaired in the field.
+
+    In C: zes_repair_status_t. Added in version 1.0.
+    """
+
+    UNSUPPORTED = 0
+    NOT_PERFORMED = 1
+    PERFORMED = 2
+
+
+class ResetReasonFlags(rt.OpenFlags):
+    """Why a device needs a reset.
+
+    In C: zes_reset_reason_flags_t. Added in version 1.0.
+    """
+
+    WEDGED = 0x1
+    REPAIR = 0x2
+
+
+class ResetType(rt.OpenEnum):
+    """The ways of resetting.
+
+    In C: zes_reset_type_t. Added in version 1.7.
+    """
+
+    WARM = 0
+    COLD = 1
+    FLR = 2
+
+
+class DeviceType(rt.OpenEnum):
+    """The kinds of device.
+
+    In C: zes_device_type_t. Added in version 1.7.
+    """
+
+    GPU = 1
+    CPU = 2
+    FPGA = 3
+    MCA = 4
+    VPU = 5
+
+
+class DevicePropertyFlags(rt.OpenFlags):
+    """Traits of a device.
+
+    In C: zes_device_property_flags_t. Added in version 1.7.
+    """
+
+    INTEGRATED = 0x1
+    SUBDEVICE = 0x2
+    ECC = 0x4
+    ONDEMANDPAGING = 0x8
+
+
+class DeviceStateExtFlags(rt.OpenFlags):
+    """The states of a device's health.
+
+    In C: zes_device_state_ext_flags_t. Added in version 1.17.
+    """
+
+    NORMAL = 0x1
+    WEDGED = 0x2
+    SURVIVABILITY = 0x4
+    FLASH_OVERRIDE = 0x8
+
+
+class DeviceEccState(rt.OpenEnum):
+    """The states of error correction.
+
+    In C: zes_device_ecc_state_t. Added in version 1.4.
+    """
+
+    UNAVAILABLE = 0
+    ENABLED = 1
+    DISABLED = 2
+
+
+class DeviceAction(rt.OpenEnum):
+    """What must happen before a change takes effect.
+
+    In C: zes_device_action_t. Added in version 1.4.
+    """
+
+    NONE = 0
+    WARM_CARD_RESET = 1
+    COLD_CARD_RESET = 2
+    COLD_SYSTEM_REBOOT = 3
+
+
+class DeviceState(rt.Struct):
+    """Whether a device needs a reset, and whether it was repaired.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_device_state_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("reset", "repaired", "next")
+    _ffi = ffi
+    _c_type = "zes_device_state_t"
+    _link = "pNext"
+    reset: zes.ResetReasonFlags
+    repaired: zes.RepairStatus
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        reset: zes.ResetReasonFlags | int = 0,
+        repaired: zes.RepairStatus | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.reset = zes.ResetReasonFlags(
+            rt.member(reset, "reset", zes.ResetReasonFlags, rt.uint32)
+        )
+        self.repaired = zes.RepairStatus(
+            rt.member(repaired, "repaired", zes.RepairStatus, rt.uint32)
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x15  # ZES_STRUCTURE_TYPE_DEVICE_STATE
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.reset = rt.known_member(self.reset, f"{name}.reset", zes.ResetReasonFlags, rt.uint32)
+        c.repaired = rt.known_member(self.repaired, f"{name}.repaired", zes.RepairStatus, rt.uint32)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.reset = zes.ResetReasonFlags.unchecked(c.reset)
+        self.repaired = zes.RepairStatus.unchecked(c.repaired)
+
+
+class ResetProperties(rt.Struct):
+    """How to reset a device.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_reset_properties_t. Added in version 1.7.
+    """
+
+    __slots__ = _fields = ("force", "reset_type", "next")
+    _ffi = ffi
+    _c_type = "zes_reset_properties_t"
+    _link = "pNext"
+    force: bool
+    reset_type: zes.ResetType
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        force: bool = False,
+        reset_type: zes.ResetType | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.force = force
+        self.reset_type = zes.ResetType(
+            rt.member(reset_type, "reset_type", zes.ResetType, rt.uint32)
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x2C  # ZES_STRUCTURE_TYPE_RESET_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.force = rt.boolean(self.force, f"{name}.force")
+        c.resetType = rt.known_member(
+            self.reset_type, f"{name}.reset_type", zes.ResetType, rt.uint32
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.force = bool(c.force)
+        self.reset_type = zes.ResetType.unchecked(c.resetType)
+
+
+class Uuid(rt.Struct):
+    """The bytes that identify a device.
+
+    In C: zes_uuid_t. Added in version 1.7.
+    """
+
+    __slots__ = _fields = ("id",)
+    _ffi = ffi
+    _c_type = "zes_uuid_t"
+    id: bytes
+
+    def __init__(self, *, id: Buffer | None = None) -> None:
+        self.id = bytes(16) if id is None else rt.fixed_bytes(id, "id", 16)
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.id = rt.fixed_bytes(self.id, f"{name}.id", 16)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.id = rt.array_bytes(c.id)
+
+
+class DeviceProperties(rt.Struct):
+    """A device's brand, model and serial number.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_device_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = (
+        "core",
+        "num_subdevices",
+        "serial_number",
+        "board_number",
+        "brand_name",
+        "model_name",
+        "vendor_name",
+        "driver_version",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "zes_device_properties_t"
+    _link = "pNext"
+    core: ze.DeviceProperties
+    num_subdevices: int
+    serial_number: str
+    board_number: str
+    brand_name: str
+    model_name: str
+    vendor_name: str
+    driver_version: str
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        core: ze.DeviceProperties | None = None,
+        num_subdevices: int = 0,
+        serial_number: str | None = None,
+        board_number: str | None = None,
+        brand_name: str | None = None,
+        model_name: str | None = None,
+        vendor_name: str | None = None,
+        driver_version: str | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.core = ze.DeviceProperties() if core is None else core
+        self.num_subdevices = num_subdevices
+        self.serial_number = "" if serial_number is None else serial_number
+        self.board_number = "" if board_number is None else board_number
+        self.brand_name = "" if brand_name is None else brand_name
+        self.model_name = "" if model_name is None else model_name
+        self.vendor_name = "" if vendor_name is None else vendor_name
+        self.driver_version = "" if driver_version is None else driver_version
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x1  # ZES_STRUCTURE_TYPE_DEVICE_PROPERTIES
+        ze.DeviceProperties._tag(c.core)
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.core = rt.struct_value(self.core, f"{name}.core", ze.DeviceProperties, lib, held)
+        c.numSubdevices = rt.uint32(self.num_subdevices, f"{name}.num_subdevices")
+        c.serialNumber = rt.chars(self.serial_number, f"{name}.serial_number", 64)
+        c.boardNumber = rt.chars(self.board_number, f"{name}.board_number", 64)
+        c.brandName = rt.chars(self.brand_name, f"{name}.brand_name", 64)
+        c.modelName = rt.chars(self.model_name, f"{name}.model_name", 64)
+        c.vendorName = rt.chars(self.vendor_name, f"{name}.vendor_name", 64)
+        c.driverVersion = rt.chars(self.driver_version, f"{name}.driver_version", 64)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.core = ze.DeviceProperties._from_c(c.core, lib)
+        self.num_subdevices = int(c.numSubdevices)
+        self.serial_number = rt.decode(c.serialNumber)
+        self.board_number = rt.decode(c.boardNumber)
+        self.brand_name = rt.decode(c.brandName)
+        self.model_name = rt.decode(c.modelName)
+        self.vendor_name = rt.decode(c.vendorName)
+        self.driver_version = rt.decode(c.driverVersion)
+
+
+class DeviceExtProperties(rt.Struct):
+    """A device's identity and kind, without the core's help.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_device_ext_properties_t. Added in version 1.7.
+    """
+
+    __slots__ = _fields = ("uuid", "type", "flags", "next")
+    _ffi = ffi
+    _c_type = "zes_device_ext_properties_t"
+    _link = "pNext"
+    _extends = ("zes_device_properties_t",)
+    uuid: zes.Uuid
+    type: zes.DeviceType
+    flags: zes.DevicePropertyFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        uuid: zes.Uuid | None = None,
+        type: zes.DeviceType | int = 0,
+        flags: zes.DevicePropertyFlags | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.uuid = zes.Uuid() if uuid is None else uuid
+        self.type = zes.DeviceType(rt.member(type, "type", zes.DeviceType, rt.uint32))
+        self.flags = zes.DevicePropertyFlags(
+            rt.member(flags, "flags", zes.DevicePropertyFlags, rt.uint32)
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x2D  # ZES_STRUCTURE_TYPE_DEVICE_EXT_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.uuid = rt.struct_value(self.uuid, f"{name}.uuid", zes.Uuid, lib, held)
+        c.type = rt.known_member(self.type, f"{name}.type", zes.DeviceType, rt.uint32)
+        c.flags = rt.known_member(self.flags, f"{name}.flags", zes.DevicePropertyFlags, rt.uint32)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.uuid = zes.Uuid._from_c(c.uuid, lib)
+        self.type = zes.DeviceType.unchecked(c.type)
+        self.flags = zes.DevicePropertyFlags.unchecked(c.flags)
+
+
+class ProcessState(rt.Struct):
+    """What one process uses of a device.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_process_state_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("process_id", "mem_size", "shared_size", "engines", "next")
+    _ffi = ffi
+    _c_type = "zes_process_state_t"
+    _link = "pNext"
+    process_id: int
+    mem_size: int
+    shared_size: int
+    engines: zes.EngineTypeFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        process_id: int = 0,
+        mem_size: int = 0,
+        shared_size: int = 0,
+        engines: zes.EngineTypeFlags | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.process_id = process_id
+        self.mem_size = mem_size
+        self.shared_size = shared_size
+        self.engines = zes.EngineTypeFlags(
+            rt.member(engines, "engines", zes.EngineTypeFlags, rt.uint32)
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x16  # ZES_STRUCTURE_TYPE_PROCESS_STATE
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.processId = rt.uint32(self.process_id, f"{name}.process_id")
+        c.memSize = rt.uint64(self.mem_size, f"{name}.mem_size")
+        c.sharedSize = rt.uint64(self.shared_size, f"{name}.shared_size")
+        c.engines = rt.known_member(self.engines, f"{name}.engines", zes.EngineTypeFlags, rt.uint32)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.process_id = int(c.processId)
+        self.mem_size = int(c.memSize)
+        self.shared_size = int(c.sharedSize)
+        self.engines = zes.EngineTypeFlags.unchecked(c.engines)
+
+
+class DeviceExtState(rt.Struct):
+    """More on a device's health.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_device_ext_state_t. Added in version 1.17.
+    """
+
+    __slots__ = _fields = ("flags", "next")
+    _ffi = ffi
+    _c_type = "zes_device_ext_state_t"
+    _link = "pNext"
+    _extends = ("zes_device_state_t",)
+    flags: zes.DeviceStateExtFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, flags: zes.DeviceStateExtFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.flags = zes.DeviceStateExtFlags(
+            rt.member(flags, "flags", zes.DeviceStateExtFlags, rt.uint32)
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20018  # ZES_STRUCTURE_TYPE_DEVICE_EXT_STATE
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.flags = rt.known_member(self.flags, f"{name}.flags", zes.DeviceStateExtFlags, rt.uint32)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.flags = zes.DeviceStateExtFlags.unchecked(c.flags)
+
+
+class DeviceEccDesc(rt.Struct):
+    """Whether error correction should be on.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_device_ecc_desc_t. Added in version 1.4.
+    """
+
+    __slots__ = _fields = ("state", "next")
+    _ffi = ffi
+    _c_type = "zes_device_ecc_desc_t"
+    _link = "pNext"
+    state: zes.DeviceEccState
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, state: zes.DeviceEccState | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.state = zes.DeviceEccState(rt.member(state, "state", zes.DeviceEccState, rt.uint32))
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x25  # ZES_STRUCTURE_TYPE_DEVICE_ECC_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.state = rt.known_member(self.state, f"{name}.state", zes.DeviceEccState, rt.uint32)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.state = zes.DeviceEccState.unchecked(c.state)
+
+
+class DeviceEccProperties(rt.Struct):
+    """Whether error correction is on, now and after a reset.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_device_ecc_properties_t. Added in version 1.4.
+    """
+
+    __slots__ = _fields = ("current_state", "pending_state", "pending_action", "next")
+    _ffi = ffi
+    _c_type = "zes_device_ecc_properties_t"
+    _link = "pNext"
+    current_state: zes.DeviceEccState
+    pending_state: zes.DeviceEccState
+    pending_action: zes.DeviceAction
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        current_state: zes.DeviceEccState | int = 0,
+        pending_state: zes.DeviceEccState | int = 0,
+        pending_action: zes.DeviceAction | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.current_state = zes.DeviceEccState(
+            rt.member(current_state, "current_state", zes.DeviceEccState, rt.uint32)
+        )
+        self.pending_state = zes.DeviceEccState(
+            rt.member(pending_state, "pending_state", zes.DeviceEccState, rt.uint32)
+        )
+        self.pending_action = zes.DeviceAction(
+            rt.member(pending_action, "pending_action", zes.DeviceAction, rt.uint32)
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x26  # ZES_STRUCTURE_TYPE_DEVICE_ECC_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.currentState = rt.known_member(
+            self.current_state, f"{name}.current_state", zes.DeviceEccState, rt.uint32
+        )
+        c.pendingState = rt.known_member(
+            self.pending_state, f"{name}.pending_state", zes.DeviceEccState, rt.uint32
+        )
+        c.pendingAction = rt.known_member(
+            self.pending_action, f"{name}.pending_action", zes.DeviceAction, rt.uint32
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.current_state = zes.DeviceEccState.unchecked(c.currentState)
+        self.pending_state = zes.DeviceEccState.unchecked(c.pendingState)
+        self.pending_action = zes.DeviceAction.unchecked(c.pendingAction)
+
+
+class DeviceEccDefaultPropertiesExt(rt.Struct):
+    """Whether error correction is on as shipped.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_device_ecc_default_properties_ext_t. Added in version 1.13.
+    """
+
+    __slots__ = _fields = ("default_state", "next")
+    _ffi = ffi
+    _c_type = "zes_device_ecc_default_properties_ext_t"
+    _link = "pNext"
+    _extends = ("zes_device_ecc_properties_t",)
+    default_state: zes.DeviceEccState
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, default_state: zes.DeviceEccState | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.default_state = zes.DeviceEccState(
+            rt.member(default_state, "default_state", zes.DeviceEccState, rt.uint32)
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20012  # ZES_STRUCTURE_TYPE_DEVICE_ECC_DEFAULT_PROPERTIES_EXT
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.defaultState = rt.known_member(
+            self.default_state, f"{name}.default_state", zes.DeviceEccState, rt.uint32
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.default_state = zes.DeviceEccState.unchecked(c.defaultState)
+
+
+class OemSerialIdExtProperties(rt.Struct):
+    """The serial number that the board's maker gave it.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_oem_serial_id_ext_properties_t. Added in version 1.17.
+    """
+
+    __slots__ = _fields = ("length", "oem_serial_id", "next")
+    _ffi = ffi
+    _c_type = "zes_oem_serial_id_ext_properties_t"
+    _link = "pNext"
+    _extends = ("zes_device_properties_t",)
+    length: int
+    oem_serial_id: str
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, length: int = 0, oem_serial_id: str | None = None, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.length = length
+        self.oem_serial_id = "" if oem_serial_id is None else oem_serial_id
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20017  # ZES_STRUCTURE_TYPE_OEM_SERIAL_ID_EXT_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.length = rt.uint16(self.length, f"{name}.length")
+        c.oemSerialId = rt.chars(self.oem_serial_id, f"{name}.oem_serial_id", 1024)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.length = int(c.length)
+        self.oem_serial_id = rt.decode(c.oemSerialId)
+
+
+class SubdeviceExpProperties(rt.Struct):
+    """The ID and UUID of one part of a device.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_subdevice_exp_properties_t. Added in version 1.9.
+    """
+
+    __slots__ = _fields = ("subdevice_id", "uuid", "next")
+    _ffi = ffi
+    _c_type = "zes_subdevice_exp_properties_t"
+    _link = "pNext"
+    subdevice_id: int
+    uuid: zes.Uuid
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, subdevice_id: int = 0, uuid: zes.Uuid | None = None, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.subdevice_id = subdevice_id
+        self.uuid = zes.Uuid() if uuid is None else uuid
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20004  # ZES_STRUCTURE_TYPE_SUBDEVICE_EXP_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.subdeviceId = rt.uint32(self.subdevice_id, f"{name}.subdevice_id")
+        c.uuid = rt.struct_value(self.uuid, f"{name}.uuid", zes.Uuid, lib, held)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.subdevice_id = int(c.subdeviceId)
+        self.uuid = zes.Uuid._from_c(c.uuid, lib)
 
 
 class Device(rt.Handle):
@@ -30,7 +671,12 @@ class Device(rt.Handle):
     _alias_of = ze.Device
 
     def __init__(self, device: ze.Device) -> None:
-        """Refer to the same object as a ze.Device. Each of the two is closed on its own."""
+        """Refer to the same object as a ze.Device. Each of the two is closed on its own.
+
+        Raises:
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
+        """
         self._register(rt.use(device, ze.Device, "device"))
 
     def ecc_available(self) -> bool:
@@ -39,15 +685,17 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceEccAvailable. Added in version 1.4.
         """
         c_device = self._use()
         lib = c_device.lib
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
         c_available = ffi.new("ze_bool_t *")
         status = lib.zesDeviceEccAvailable(c_device.pointer, c_available)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesDeviceEccAvailable")
         return bool(c_available[0])
 
@@ -57,15 +705,17 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceEccConfigurable. Added in version 1.4.
         """
         c_device = self._use()
         lib = c_device.lib
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
         c_configurable = ffi.new("ze_bool_t *")
         status = lib.zesDeviceEccConfigurable(c_device.pointer, c_configurable)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesDeviceEccConfigurable")
         return bool(c_configurable[0])
 
@@ -75,18 +725,20 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceEnumActiveVFExp. Added in version 1.9.
         """
         c_device = self._use()
         lib = c_device.lib
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceEnumActiveVFExp(c_device.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zesDeviceEnumActiveVFExp")
             return int(status)
 
@@ -103,18 +755,20 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceEnumDiagnosticTestSuites. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceEnumDiagnosticTestSuites(c_device.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zesDeviceEnumDiagnosticTestSuites")
             return int(status)
 
@@ -132,18 +786,20 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceEnumEnabledVFExp. Added in version 1.10.
         """
         c_device = self._use()
         lib = c_device.lib
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceEnumEnabledVFExp(c_device.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zesDeviceEnumEnabledVFExp")
             return int(status)
 
@@ -160,18 +816,20 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceEnumEngineGroups. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceEnumEngineGroups(c_device.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zesDeviceEnumEngineGroups")
             return int(status)
 
@@ -188,18 +846,20 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceEnumFabricPorts. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceEnumFabricPorts(c_device.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zesDeviceEnumFabricPorts")
             return int(status)
 
@@ -216,18 +876,20 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceEnumFans. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceEnumFans(c_device.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zesDeviceEnumFans")
             return int(status)
 
@@ -244,18 +906,20 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceEnumFirmwares. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceEnumFirmwares(c_device.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zesDeviceEnumFirmwares")
             return int(status)
 
@@ -272,18 +936,20 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceEnumFrequencyDomains. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceEnumFrequencyDomains(c_device.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zesDeviceEnumFrequencyDomains")
             return int(status)
 
@@ -300,18 +966,20 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceEnumLeds. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceEnumLeds(c_device.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zesDeviceEnumLeds")
             return int(status)
 
@@ -328,18 +996,20 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceEnumMemoryModules. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceEnumMemoryModules(c_device.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zesDeviceEnumMemoryModules")
             return int(status)
 
@@ -357,18 +1027,20 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceEnumOverclockDomains. Added in version 1.5.
         """
         c_device = self._use()
         lib = c_device.lib
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceEnumOverclockDomains(c_device.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zesDeviceEnumOverclockDomains")
             return int(status)
 
@@ -385,18 +1057,20 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceEnumPerformanceFactorDomains. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceEnumPerformanceFactorDomains(c_device.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zesDeviceEnumPerformanceFactorDomains")
             return int(status)
 
@@ -413,18 +1087,20 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceEnumPowerDomains. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceEnumPowerDomains(c_device.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zesDeviceEnumPowerDomains")
             return int(status)
 
@@ -441,18 +1117,20 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceEnumPsus. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceEnumPsus(c_device.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zesDeviceEnumPsus")
             return int(status)
 
@@ -469,18 +1147,20 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceEnumRasErrorSets. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceEnumRasErrorSets(c_device.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zesDeviceEnumRasErrorSets")
             return int(status)
 
@@ -497,18 +1177,20 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceEnumSchedulers. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceEnumSchedulers(c_device.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zesDeviceEnumSchedulers")
             return int(status)
 
@@ -525,18 +1207,20 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceEnumStandbyDomains. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceEnumStandbyDomains(c_device.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zesDeviceEnumStandbyDomains")
             return int(status)
 
@@ -553,18 +1237,20 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceEnumTemperatureSensors. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceEnumTemperatureSensors(c_device.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zesDeviceEnumTemperatureSensors")
             return int(status)
 
@@ -582,15 +1268,16 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceEventRegister. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
         events = rt.known_member(events, "events", zes.EventTypeFlags, rt.uint32)
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
         status = lib.zesDeviceEventRegister(c_device.pointer, events)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesDeviceEventRegister")
 
     def fabric_port_get_multi_port_throughput(
@@ -602,6 +1289,7 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFabricPortGetMultiPortThroughput. Added in version 1.7.
         """
@@ -611,7 +1299,7 @@ class Device(rt.Handle):
         c_ports = rt.use_all(ports, zes.FabricPort, "ports", lib)
         num_ports = len(c_ports)
         rt.require_nonzero(num_ports, "the length of ports")
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
         c_throughput = ffi.new("zes_fabric_port_throughput_t[]", num_ports)
         status = lib.zesFabricPortGetMultiPortThroughput(
             c_device.pointer,
@@ -619,7 +1307,7 @@ class Device(rt.Handle):
             rt.pointers(c_ports),
             [c_throughput + index for index in range(num_ports)],
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFabricPortGetMultiPortThroughput")
         return [zes.FabricPortThroughput._from_c(item, lib) for item in c_throughput]
 
@@ -628,6 +1316,8 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -635,10 +1325,10 @@ class Device(rt.Handle):
         """
         c_device = self._use()
         lib = c_device.lib
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
         c_power = ffi.new("zes_pwr_handle_t *")
         status = lib.zesDeviceGetCardPowerDomain(c_device.pointer, c_power)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesDeviceGetCardPowerDomain")
         return zes.Pwr._borrow(c_power[0], lib)
 
@@ -652,15 +1342,16 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceGetEccState. Added in version 1.4.
         """
         c_device = self._use()
         lib = c_device.lib
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
         c_state = rt.StructOutput(zes.DeviceEccProperties, lib, next)
         status = lib.zesDeviceGetEccState(c_device.pointer, c_state.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesDeviceGetEccState")
         return c_state.read()[0]
 
@@ -671,18 +1362,19 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceGetOverclockControls. Added in version 1.5.
         """
         c_device = self._use()
         lib = c_device.lib
         domain_type = rt.known_member(domain_type, "domain_type", zes.OverclockDomain, rt.uint32)
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
         c_available_controls = ffi.new("uint32_t *")
         status = lib.zesDeviceGetOverclockControls(
             c_device.pointer, domain_type, c_available_controls
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesDeviceGetOverclockControls")
         return int(c_available_controls[0])
 
@@ -692,15 +1384,17 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceGetOverclockDomains. Added in version 1.5.
         """
         c_device = self._use()
         lib = c_device.lib
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
         c_overclock_domains = ffi.new("uint32_t *")
         status = lib.zesDeviceGetOverclockDomains(c_device.pointer, c_overclock_domains)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesDeviceGetOverclockDomains")
         return int(c_overclock_domains[0])
 
@@ -713,15 +1407,16 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceGetProperties. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
         c_properties = rt.StructOutput(zes.DeviceProperties, lib, next)
         status = lib.zesDeviceGetProperties(c_device.pointer, c_properties.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesDeviceGetProperties")
         return c_properties.read()[0]
 
@@ -734,15 +1429,16 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceGetState. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
         c_state = rt.StructOutput(zes.DeviceState, lib, next)
         status = lib.zesDeviceGetState(c_device.pointer, c_state.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesDeviceGetState")
         return c_state.read()[0]
 
@@ -758,17 +1454,18 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceGetSubDevicePropertiesExp. Added in version 1.9.
         """
         c_device = self._use()
         lib = c_device.lib
         next = rt.items(next, "next")
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceGetSubDevicePropertiesExp(c_device.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zesDeviceGetSubDevicePropertiesExp")
             return int(status)
 
@@ -788,17 +1485,18 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDevicePciGetBars. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
         next = rt.items(next, "next")
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDevicePciGetBars(c_device.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zesDevicePciGetBars")
             return int(status)
 
@@ -818,15 +1516,16 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDevicePciGetProperties. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
         c_properties = rt.StructOutput(zes.PciProperties, lib, next)
         status = lib.zesDevicePciGetProperties(c_device.pointer, c_properties.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesDevicePciGetProperties")
         return c_properties.read()[0]
 
@@ -839,15 +1538,16 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDevicePciGetState. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
         c_state = rt.StructOutput(zes.PciState, lib, next)
         status = lib.zesDevicePciGetState(c_device.pointer, c_state.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesDevicePciGetState")
         return c_state.read()[0]
 
@@ -856,15 +1556,17 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDevicePciGetStats. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
         c_stats = ffi.new("zes_pci_stats_t *")
         status = lib.zesDevicePciGetStats(c_device.pointer, c_stats)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesDevicePciGetStats")
         return zes.PciStats._from_c(c_stats[0], lib)
 
@@ -875,18 +1577,19 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDevicePciLinkSpeedUpdateExt. Added in version 1.15.
         """
         c_device = self._use()
         lib = c_device.lib
         should_downgrade = rt.boolean(should_downgrade, "should_downgrade")
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
         c_pending_action = ffi.new("zes_device_action_t *")
         status = lib.zesDevicePciLinkSpeedUpdateExt(
             c_device.pointer, should_downgrade, c_pending_action
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesDevicePciLinkSpeedUpdateExt")
         return zes.DeviceAction.unchecked(c_pending_action[0])
 
@@ -899,17 +1602,18 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceProcessesGetState. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
         next = rt.items(next, "next")
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceProcessesGetState(c_device.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zesDeviceProcessesGetState")
             return int(status)
 
@@ -926,12 +1630,14 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceReadOverclockState. Added in version 1.5.
         """
         c_device = self._use()
         lib = c_device.lib
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
         c_overclock_mode = ffi.new("zes_overclock_mode_t *")
         c_waiver_setting = ffi.new("ze_bool_t *")
         c_overclock_state = ffi.new("ze_bool_t *")
@@ -945,7 +1651,7 @@ class Device(rt.Handle):
             c_pending_action,
             c_pending_reset,
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesDeviceReadOverclockState")
         return (
             zes.OverclockMode.unchecked(c_overclock_mode[0]),
@@ -961,15 +1667,16 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceReset. Added in version 1.0.
         """
         c_device = self._use()
         lib = c_device.lib
         force = rt.boolean(force, "force")
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
         status = lib.zesDeviceReset(c_device.pointer, force)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesDeviceReset")
 
     def reset_ext(self, properties: zes.ResetProperties) -> None:
@@ -979,15 +1686,16 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceResetExt. Added in version 1.7.
         """
         c_device = self._use()
         lib = c_device.lib
         c_properties = rt.struct_pointer(properties, zes.ResetProperties, "properties", lib)
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
         status = lib.zesDeviceResetExt(c_device.pointer, c_properties.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesDeviceResetExt")
 
     def reset_overclock_settings(self, on_shipped_state: bool) -> None:
@@ -997,15 +1705,16 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceResetOverclockSettings. Added in version 1.5.
         """
         c_device = self._use()
         lib = c_device.lib
         on_shipped_state = rt.boolean(on_shipped_state, "on_shipped_state")
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
         status = lib.zesDeviceResetOverclockSettings(c_device.pointer, on_shipped_state)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesDeviceResetOverclockSettings")
 
     def set_ecc_state(
@@ -1023,16 +1732,17 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceSetEccState. Added in version 1.4.
         """
         c_device = self._use()
         lib = c_device.lib
         c_new_state = rt.struct_pointer(new_state, zes.DeviceEccDesc, "new_state", lib)
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
         c_state = rt.StructOutput(zes.DeviceEccProperties, lib, next)
         status = lib.zesDeviceSetEccState(c_device.pointer, c_new_state.pointer, c_state.pointer)
-        if status not in (0, 2013265947):
+        if status not in (ze.Result.SUCCESS, ze.Result.WARNING_ACTION_REQUIRED):
             raise ze.Error._for(status, "zesDeviceSetEccState")
         return ze.Result(status), c_state.read()[0]
 
@@ -1042,12 +1752,14 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceSetOverclockWaiver. Added in version 1.5.
         """
         c_device = self._use()
         lib = c_device.lib
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
         status = lib.zesDeviceSetOverclockWaiver(c_device.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesDeviceSetOverclockWaiver")

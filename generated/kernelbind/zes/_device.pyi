@@ -4,8 +4,367 @@
 
 from collections.abc import Iterable
 
+from typing_extensions import Buffer
+
 from kernelbind import runtime as rt
 from kernelbind import ze, zes
+
+class EngineTypeFlags(rt.OpenFlags):
+    """The kinds of engine.
+
+    In C: zes_engine_type_flags_t. Added in version 1.0.
+    """
+
+    OTHER = 0x1
+    COMPUTE = 0x2
+    FLAG_3D = 0x4
+    MEDIA = 0x8
+    DMA = 0x10
+    RENDER = 0x20
+
+class RepairStatus(rt.OpenEnum):
+    """Whether a device has been repaired in the field.
+
+    In C: zes_repair_status_t. Added in version 1.0.
+    """
+
+    UNSUPPORTED = 0
+    NOT_PERFORMED = 1
+    PERFORMED = 2
+
+class ResetReasonFlags(rt.OpenFlags):
+    """Why a device needs a reset.
+
+    In C: zes_reset_reason_flags_t. Added in version 1.0.
+    """
+
+    WEDGED = 0x1
+    REPAIR = 0x2
+
+class ResetType(rt.OpenEnum):
+    """The ways of resetting.
+
+    In C: zes_reset_type_t. Added in version 1.7.
+    """
+
+    WARM = 0
+    COLD = 1
+    FLR = 2
+
+class DeviceType(rt.OpenEnum):
+    """The kinds of device.
+
+    In C: zes_device_type_t. Added in version 1.7.
+    """
+
+    GPU = 1
+    CPU = 2
+    FPGA = 3
+    MCA = 4
+    VPU = 5
+
+class DevicePropertyFlags(rt.OpenFlags):
+    """Traits of a device.
+
+    In C: zes_device_property_flags_t. Added in version 1.7.
+    """
+
+    INTEGRATED = 0x1
+    SUBDEVICE = 0x2
+    ECC = 0x4
+    ONDEMANDPAGING = 0x8
+
+class DeviceStateExtFlags(rt.OpenFlags):
+    """The states of a device's health.
+
+    In C: zes_device_state_ext_flags_t. Added in version 1.17.
+    """
+
+    NORMAL = 0x1
+    WEDGED = 0x2
+    SURVIVABILITY = 0x4
+    FLASH_OVERRIDE = 0x8
+
+class DeviceEccState(rt.OpenEnum):
+    """The states of error correction.
+
+    In C: zes_device_ecc_state_t. Added in version 1.4.
+    """
+
+    UNAVAILABLE = 0
+    ENABLED = 1
+    DISABLED = 2
+
+class DeviceAction(rt.OpenEnum):
+    """What must happen before a change takes effect.
+
+    In C: zes_device_action_t. Added in version 1.4.
+    """
+
+    NONE = 0
+    WARM_CARD_RESET = 1
+    COLD_CARD_RESET = 2
+    COLD_SYSTEM_REBOOT = 3
+
+class DeviceState(rt.Struct):
+    """Whether a device needs a reset, and whether it was repaired.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_device_state_t. Added in version 1.0.
+    """
+
+    __slots__ = ("next", "repaired", "reset")
+    reset: zes.ResetReasonFlags
+    repaired: zes.RepairStatus
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        reset: zes.ResetReasonFlags | int = 0,
+        repaired: zes.RepairStatus | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class ResetProperties(rt.Struct):
+    """How to reset a device.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_reset_properties_t. Added in version 1.7.
+    """
+
+    __slots__ = ("force", "next", "reset_type")
+    force: bool
+    reset_type: zes.ResetType
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        force: bool = False,
+        reset_type: zes.ResetType | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class Uuid(rt.Struct):
+    """The bytes that identify a device.
+
+    In C: zes_uuid_t. Added in version 1.7.
+    """
+
+    __slots__ = ("id",)
+    id: bytes
+
+    def __init__(self, *, id: Buffer | None = None) -> None: ...
+
+class DeviceProperties(rt.Struct):
+    """A device's brand, model and serial number.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_device_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = (
+        "board_number",
+        "brand_name",
+        "core",
+        "driver_version",
+        "model_name",
+        "next",
+        "num_subdevices",
+        "serial_number",
+        "vendor_name",
+    )
+    core: ze.DeviceProperties
+    num_subdevices: int
+    serial_number: str
+    board_number: str
+    brand_name: str
+    model_name: str
+    vendor_name: str
+    driver_version: str
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        core: ze.DeviceProperties | None = None,
+        num_subdevices: int = 0,
+        serial_number: str | None = None,
+        board_number: str | None = None,
+        brand_name: str | None = None,
+        model_name: str | None = None,
+        vendor_name: str | None = None,
+        driver_version: str | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class DeviceExtProperties(rt.Struct):
+    """A device's identity and kind, without the core's help.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_device_ext_properties_t. Added in version 1.7.
+    """
+
+    __slots__ = ("flags", "next", "type", "uuid")
+    uuid: zes.Uuid
+    type: zes.DeviceType
+    flags: zes.DevicePropertyFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        uuid: zes.Uuid | None = None,
+        type: zes.DeviceType | int = 0,
+        flags: zes.DevicePropertyFlags | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class ProcessState(rt.Struct):
+    """What one process uses of a device.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_process_state_t. Added in version 1.0.
+    """
+
+    __slots__ = ("engines", "mem_size", "next", "process_id", "shared_size")
+    process_id: int
+    mem_size: int
+    shared_size: int
+    engines: zes.EngineTypeFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        process_id: int = 0,
+        mem_size: int = 0,
+        shared_size: int = 0,
+        engines: zes.EngineTypeFlags | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class DeviceExtState(rt.Struct):
+    """More on a device's health.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_device_ext_state_t. Added in version 1.17.
+    """
+
+    __slots__ = ("flags", "next")
+    flags: zes.DeviceStateExtFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, flags: zes.DeviceStateExtFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class DeviceEccDesc(rt.Struct):
+    """Whether error correction should be on.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_device_ecc_desc_t. Added in version 1.4.
+    """
+
+    __slots__ = ("next", "state")
+    state: zes.DeviceEccState
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, state: zes.DeviceEccState | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class DeviceEccProperties(rt.Struct):
+    """Whether error correction is on, now and after a reset.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_device_ecc_properties_t. Added in version 1.4.
+    """
+
+    __slots__ = ("current_state", "next", "pending_action", "pending_state")
+    current_state: zes.DeviceEccState
+    pending_state: zes.DeviceEccState
+    pending_action: zes.DeviceAction
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        current_state: zes.DeviceEccState | int = 0,
+        pending_state: zes.DeviceEccState | int = 0,
+        pending_action: zes.DeviceAction | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class DeviceEccDefaultPropertiesExt(rt.Struct):
+    """Whether error correction is on as shipped.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_device_ecc_default_properties_ext_t. Added in version 1.13.
+    """
+
+    __slots__ = ("default_state", "next")
+    default_state: zes.DeviceEccState
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, default_state: zes.DeviceEccState | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class OemSerialIdExtProperties(rt.Struct):
+    """The serial number that the board's maker gave it.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_oem_serial_id_ext_properties_t. Added in version 1.17.
+    """
+
+    __slots__ = ("length", "next", "oem_serial_id")
+    length: int
+    oem_serial_id: str
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, length: int = 0, oem_serial_id: str | None = None, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class SubdeviceExpProperties(rt.Struct):
+    """The ID and UUID of one part of a device.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_subdevice_exp_properties_t. Added in version 1.9.
+    """
+
+    __slots__ = ("next", "subdevice_id", "uuid")
+    subdevice_id: int
+    uuid: zes.Uuid
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, subdevice_id: int = 0, uuid: zes.Uuid | None = None, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
 
 class Device(rt.Handle):
     """A device, as Sysman sees it. Wrapping a core device works only where
@@ -17,7 +376,12 @@ class Device(rt.Handle):
     __slots__ = ()
 
     def __init__(self, device: ze.Device) -> None:
-        """Refer to the same object as a ze.Device. Each of the two is closed on its own."""
+        """Refer to the same object as a ze.Device. Each of the two is closed on its own.
+
+        Raises:
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
+        """
 
     def ecc_available(self) -> bool:
         """Tell whether the memory can correct errors.
@@ -25,6 +389,8 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceEccAvailable. Added in version 1.4.
         """
@@ -35,6 +401,8 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceEccConfigurable. Added in version 1.4.
         """
@@ -45,8 +413,10 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceEnumActiveVFExp. Added in version 1.9.
         """
@@ -56,8 +426,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceEnumDiagnosticTestSuites. Added in version 1.0.
         """
@@ -68,8 +440,10 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceEnumEnabledVFExp. Added in version 1.10.
         """
@@ -79,8 +453,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceEnumEngineGroups. Added in version 1.0.
         """
@@ -90,8 +466,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceEnumFabricPorts. Added in version 1.0.
         """
@@ -101,8 +479,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceEnumFans. Added in version 1.0.
         """
@@ -112,8 +492,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceEnumFirmwares. Added in version 1.0.
         """
@@ -123,8 +505,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceEnumFrequencyDomains. Added in version 1.0.
         """
@@ -134,8 +518,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceEnumLeds. Added in version 1.0.
         """
@@ -145,8 +531,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceEnumMemoryModules. Added in version 1.0.
         """
@@ -157,8 +545,10 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceEnumOverclockDomains. Added in version 1.5.
         """
@@ -168,8 +558,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceEnumPerformanceFactorDomains. Added in version 1.0.
         """
@@ -179,8 +571,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceEnumPowerDomains. Added in version 1.0.
         """
@@ -190,8 +584,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceEnumPsus. Added in version 1.0.
         """
@@ -201,8 +597,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceEnumRasErrorSets. Added in version 1.0.
         """
@@ -212,8 +610,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceEnumSchedulers. Added in version 1.0.
         """
@@ -223,8 +623,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceEnumStandbyDomains. Added in version 1.0.
         """
@@ -234,8 +636,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The result refers to an object that exists already.
 
         In C: zesDeviceEnumTemperatureSensors. Added in version 1.0.
         """
@@ -246,6 +650,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceEventRegister. Added in version 1.0.
         """
@@ -259,6 +664,7 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFabricPortGetMultiPortThroughput. Added in version 1.7.
         """
@@ -268,6 +674,8 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -284,6 +692,7 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceGetEccState. Added in version 1.4.
         """
@@ -295,6 +704,7 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceGetOverclockControls. Added in version 1.5.
         """
@@ -305,6 +715,8 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceGetOverclockDomains. Added in version 1.5.
         """
@@ -318,6 +730,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceGetProperties. Added in version 1.0.
         """
@@ -331,6 +744,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceGetState. Added in version 1.0.
         """
@@ -347,6 +761,7 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceGetSubDevicePropertiesExp. Added in version 1.9.
         """
@@ -360,6 +775,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDevicePciGetBars. Added in version 1.0.
         """
@@ -373,6 +789,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDevicePciGetProperties. Added in version 1.0.
         """
@@ -386,6 +803,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDevicePciGetState. Added in version 1.0.
         """
@@ -395,6 +813,8 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDevicePciGetStats. Added in version 1.0.
         """
@@ -406,6 +826,7 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDevicePciLinkSpeedUpdateExt. Added in version 1.15.
         """
@@ -419,6 +840,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceProcessesGetState. Added in version 1.0.
         """
@@ -429,6 +851,8 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceReadOverclockState. Added in version 1.5.
         """
@@ -439,6 +863,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceReset. Added in version 1.0.
         """
@@ -450,6 +875,7 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceResetExt. Added in version 1.7.
         """
@@ -461,6 +887,7 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceResetOverclockSettings. Added in version 1.5.
         """
@@ -480,6 +907,7 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceSetEccState. Added in version 1.4.
         """
@@ -490,6 +918,8 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceSetOverclockWaiver. Added in version 1.5.
         """

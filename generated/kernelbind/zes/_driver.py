@@ -7,7 +7,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-import kernelbind.extras.ze as extras
+import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze, zes
 from kernelbind.ze._api import api
@@ -15,6 +15,136 @@ from kernelbind.ze.raw import ffi
 
 if TYPE_CHECKING:
     pass
+
+
+class StructureType(rt.OpenEnum):
+    """The type tags of Sysman's structs, which the classes fill in themselves.
+
+    In C: zes_structure_type_t. Added in version 1.0.
+    """
+
+    DEVICE_PROPERTIES = 1
+    PCI_PROPERTIES = 2
+    PCI_BAR_PROPERTIES = 3
+    DIAG_PROPERTIES = 4
+    ENGINE_PROPERTIES = 5
+    FABRIC_PORT_PROPERTIES = 6
+    FAN_PROPERTIES = 7
+    FIRMWARE_PROPERTIES = 8
+    FREQ_PROPERTIES = 9
+    LED_PROPERTIES = 10
+    MEM_PROPERTIES = 11
+    PERF_PROPERTIES = 12
+    POWER_PROPERTIES = 13
+    PSU_PROPERTIES = 14
+    RAS_PROPERTIES = 15
+    SCHED_PROPERTIES = 16
+    SCHED_TIMEOUT_PROPERTIES = 17
+    SCHED_TIMESLICE_PROPERTIES = 18
+    STANDBY_PROPERTIES = 19
+    TEMP_PROPERTIES = 20
+    DEVICE_STATE = 21
+    PROCESS_STATE = 22
+    PCI_STATE = 23
+    FABRIC_PORT_CONFIG = 24
+    FABRIC_PORT_STATE = 25
+    FAN_CONFIG = 26
+    FREQ_STATE = 27
+    OC_CAPABILITIES = 28
+    LED_STATE = 29
+    MEM_STATE = 30
+    PSU_STATE = 31
+    BASE_STATE = 32
+    RAS_CONFIG = 33
+    RAS_STATE = 34
+    TEMP_CONFIG = 35
+    PCI_BAR_PROPERTIES_1_2 = 36
+    DEVICE_ECC_DESC = 37
+    DEVICE_ECC_PROPERTIES = 38
+    POWER_LIMIT_EXT_DESC = 39
+    POWER_EXT_PROPERTIES = 40
+    OVERCLOCK_PROPERTIES = 41
+    FABRIC_PORT_ERROR_COUNTERS = 42
+    ENGINE_EXT_PROPERTIES = 43
+    RESET_PROPERTIES = 44
+    DEVICE_EXT_PROPERTIES = 45
+    DEVICE_UUID = 46
+    POWER_DOMAIN_EXP_PROPERTIES = 0x20001
+    MEM_BANDWIDTH_COUNTER_BITS_EXP_PROPERTIES = 0x20002
+    MEMORY_PAGE_OFFLINE_STATE_EXP = 0x20003
+    SUBDEVICE_EXP_PROPERTIES = 0x20004
+    VF_EXP_PROPERTIES = 0x20005
+    VF_UTIL_MEM_EXP = 0x20006
+    VF_UTIL_ENGINE_EXP = 0x20007
+    VF_EXP_CAPABILITIES = 0x20008
+    VF_UTIL_MEM_EXP2 = 0x20009
+    VF_UTIL_ENGINE_EXP2 = 0x20010
+    VF_EXP2_CAPABILITIES = 0x20011
+    DEVICE_ECC_DEFAULT_PROPERTIES_EXT = 0x20012
+    PCI_LINK_SPEED_DOWNGRADE_EXT_STATE = 0x20013
+    PCI_LINK_SPEED_DOWNGRADE_EXT_PROPERTIES = 0x20014
+    RAS_STATE_EXP2 = 0x20015
+    RAS_CONFIG_EXP = 0x20016
+    OEM_SERIAL_ID_EXT_PROPERTIES = 0x20017
+    DEVICE_EXT_STATE = 0x20018
+
+
+class InitFlags(rt.OpenFlags):
+    """Options for starting Sysman. None has a meaning yet.
+
+    In C: zes_init_flags_t. Added in version 1.5.
+    """
+
+    PLACEHOLDER = 0x1
+
+
+class EventTypeFlags(rt.OpenFlags):
+    """The events that a device can report.
+
+    In C: zes_event_type_flags_t. Added in version 1.0.
+    """
+
+    DEVICE_DETACH = 0x1
+    DEVICE_ATTACH = 0x2
+    DEVICE_SLEEP_STATE_ENTER = 0x4
+    DEVICE_SLEEP_STATE_EXIT = 0x8
+    FREQ_THROTTLED = 0x10
+    ENERGY_THRESHOLD_CROSSED = 0x20
+    TEMP_CRITICAL = 0x40
+    TEMP_THRESHOLD1 = 0x80
+    TEMP_THRESHOLD2 = 0x100
+    MEM_HEALTH = 0x200
+    FABRIC_PORT_HEALTH = 0x400
+    PCI_LINK_HEALTH = 0x800
+    RAS_CORRECTABLE_ERRORS = 0x1000
+    RAS_UNCORRECTABLE_ERRORS = 0x2000
+    DEVICE_RESET_REQUIRED = 0x4000
+    SURVIVABILITY_MODE_DETECTED = 0x8000
+
+
+class DriverExtensionProperties(rt.Struct):
+    """One extension's name and version.
+
+    In C: zes_driver_extension_properties_t. Added in version 1.8.
+    """
+
+    __slots__ = _fields = ("name", "version")
+    _ffi = ffi
+    _c_type = "zes_driver_extension_properties_t"
+    name: str
+    version: int
+
+    def __init__(self, *, name: str | None = None, version: int = 0) -> None:
+        self.name = "" if name is None else name
+        self.version = version
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.name = rt.chars(self.name, f"{name}.name", 256)
+        c.version = rt.uint32(self.version, f"{name}.version")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.name = rt.decode(c.name)
+        self.version = int(c.version)
 
 
 def init(flags: zes.InitFlags | int = 0) -> None:
@@ -29,9 +159,9 @@ def init(flags: zes.InitFlags | int = 0) -> None:
     """
     flags = rt.known_member(flags, "flags", zes.InitFlags, rt.uint32)
     status = api.unscoped().zesInit(flags)
-    if status != 0:
+    if status != ze.Result.SUCCESS:
         raise ze.Error._for(status, "zesInit")
-    extras.sysman.note_started()
+    hooks.sysman.note_started()
 
 
 def driver_get() -> list[zes.Driver]:
@@ -49,7 +179,7 @@ def driver_get() -> list[zes.Driver]:
 
     def call(c_count: Any, c_items: Any) -> int:
         status = api.unscoped().zesDriverGet(c_count, c_items)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesDriverGet")
         return int(status)
 
@@ -60,7 +190,7 @@ def driver_get() -> list[zes.Driver]:
         asks_again=True,
     )
     drivers = [zes.Driver._borrow(item, lib) for item in c_drivers]
-    extras.sysman.note_listed(drivers)
+    hooks.sysman.note_listed(drivers)
     return drivers
 
 
@@ -76,7 +206,12 @@ class Driver(rt.Handle):
     _alias_of = ze.Driver
 
     def __init__(self, driver: ze.Driver) -> None:
-        """Refer to the same object as a ze.Driver. Each of the two is closed on its own."""
+        """Refer to the same object as a ze.Driver. Each of the two is closed on its own.
+
+        Raises:
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
+        """
         self._register(rt.use(driver, ze.Driver, "driver"))
 
     def devices(self) -> list[zes.Device]:
@@ -85,6 +220,8 @@ class Driver(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -92,11 +229,11 @@ class Driver(rt.Handle):
         """
         c_driver = self._use()
         lib = c_driver.lib
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDeviceGet(c_driver.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zesDeviceGet")
             return int(status)
 
@@ -107,7 +244,7 @@ class Driver(rt.Handle):
             asks_again=True,
         )
         devices = [zes.Device._borrow(item, lib) for item in c_devices]
-        extras.sysman.note_listed(devices)
+        hooks.sysman.note_listed(devices)
         return devices
 
     def event_listen(
@@ -126,6 +263,7 @@ class Driver(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDriverEventListen. Added in version 1.0.
         """
@@ -136,13 +274,13 @@ class Driver(rt.Handle):
         c_devices = rt.use_all(devices, zes.Device, "devices", lib)
         count = len(c_devices)
         rt.require_nonzero(count, "the length of devices")
-        extras.sysman.require_own(devices)
+        hooks.sysman.require_own(devices)
         c_num_device_events = ffi.new("uint32_t *")
         c_events = ffi.new("zes_event_type_flags_t[]", count)
         status = lib.zesDriverEventListen(
             c_driver.pointer, timeout, count, rt.pointers(c_devices), c_num_device_events, c_events
         )
-        if status not in (0, 1):
+        if status not in (ze.Result.SUCCESS, ze.Result.NOT_READY):
             raise ze.Error._for(status, "zesDriverEventListen")
         events = [zes.EventTypeFlags.unchecked(item) for item in c_events]
         return ze.Result(status), int(c_num_device_events[0]), events
@@ -163,6 +301,7 @@ class Driver(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDriverEventListenEx. Added in version 1.1.
         """
@@ -173,13 +312,13 @@ class Driver(rt.Handle):
         c_devices = rt.use_all(devices, zes.Device, "devices", lib)
         count = len(c_devices)
         rt.require_nonzero(count, "the length of devices")
-        extras.sysman.require_own(devices)
+        hooks.sysman.require_own(devices)
         c_num_device_events = ffi.new("uint32_t *")
         c_events = ffi.new("zes_event_type_flags_t[]", count)
         status = lib.zesDriverEventListenEx(
             c_driver.pointer, timeout, count, rt.pointers(c_devices), c_num_device_events, c_events
         )
-        if status not in (0, 1):
+        if status not in (ze.Result.SUCCESS, ze.Result.NOT_READY):
             raise ze.Error._for(status, "zesDriverEventListenEx")
         events = [zes.EventTypeFlags.unchecked(item) for item in c_events]
         return ze.Result(status), int(c_num_device_events[0]), events
@@ -192,6 +331,7 @@ class Driver(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -200,14 +340,14 @@ class Driver(rt.Handle):
         c_driver = self._use()
         lib = c_driver.lib
         c_uuid = rt.struct_pointer(uuid, zes.Uuid, "uuid", lib)
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
         c_device = ffi.new("zes_device_handle_t *")
         c_on_subdevice = ffi.new("ze_bool_t *")
         c_subdevice_id = ffi.new("uint32_t *")
         status = lib.zesDriverGetDeviceByUuidExp(
             c_driver.pointer, c_uuid.pointer[0], c_device, c_on_subdevice, c_subdevice_id
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesDriverGetDeviceByUuidExp")
         device = zes.Device._borrow(c_device[0], lib)
         return device, bool(c_on_subdevice[0]), int(c_subdevice_id[0])
@@ -219,18 +359,19 @@ class Driver(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDriverGetExtensionFunctionAddress. Added in version 1.8.
         """
         c_driver = self._use()
         lib = c_driver.lib
         c_name = rt.terminated(name, "name")
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
         c_function_address = ffi.new("void* *")
         status = lib.zesDriverGetExtensionFunctionAddress(
             c_driver.pointer, c_name.pointer, c_function_address
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesDriverGetExtensionFunctionAddress")
         return rt.address(c_function_address[0])
 
@@ -240,16 +381,18 @@ class Driver(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDriverGetExtensionProperties. Added in version 1.8.
         """
         c_driver = self._use()
         lib = c_driver.lib
-        extras.sysman.require_own(self)
+        hooks.sysman.require_own(self)
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDriverGetExtensionProperties(c_driver.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zesDriverGetExtensionProperties")
             return int(status)
 

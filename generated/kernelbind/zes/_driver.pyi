@@ -7,6 +7,120 @@ from collections.abc import Iterable
 from kernelbind import runtime as rt
 from kernelbind import ze, zes
 
+class StructureType(rt.OpenEnum):
+    """The type tags of Sysman's structs, which the classes fill in themselves.
+
+    In C: zes_structure_type_t. Added in version 1.0.
+    """
+
+    DEVICE_PROPERTIES = 1
+    PCI_PROPERTIES = 2
+    PCI_BAR_PROPERTIES = 3
+    DIAG_PROPERTIES = 4
+    ENGINE_PROPERTIES = 5
+    FABRIC_PORT_PROPERTIES = 6
+    FAN_PROPERTIES = 7
+    FIRMWARE_PROPERTIES = 8
+    FREQ_PROPERTIES = 9
+    LED_PROPERTIES = 10
+    MEM_PROPERTIES = 11
+    PERF_PROPERTIES = 12
+    POWER_PROPERTIES = 13
+    PSU_PROPERTIES = 14
+    RAS_PROPERTIES = 15
+    SCHED_PROPERTIES = 16
+    SCHED_TIMEOUT_PROPERTIES = 17
+    SCHED_TIMESLICE_PROPERTIES = 18
+    STANDBY_PROPERTIES = 19
+    TEMP_PROPERTIES = 20
+    DEVICE_STATE = 21
+    PROCESS_STATE = 22
+    PCI_STATE = 23
+    FABRIC_PORT_CONFIG = 24
+    FABRIC_PORT_STATE = 25
+    FAN_CONFIG = 26
+    FREQ_STATE = 27
+    OC_CAPABILITIES = 28
+    LED_STATE = 29
+    MEM_STATE = 30
+    PSU_STATE = 31
+    BASE_STATE = 32
+    RAS_CONFIG = 33
+    RAS_STATE = 34
+    TEMP_CONFIG = 35
+    PCI_BAR_PROPERTIES_1_2 = 36
+    DEVICE_ECC_DESC = 37
+    DEVICE_ECC_PROPERTIES = 38
+    POWER_LIMIT_EXT_DESC = 39
+    POWER_EXT_PROPERTIES = 40
+    OVERCLOCK_PROPERTIES = 41
+    FABRIC_PORT_ERROR_COUNTERS = 42
+    ENGINE_EXT_PROPERTIES = 43
+    RESET_PROPERTIES = 44
+    DEVICE_EXT_PROPERTIES = 45
+    DEVICE_UUID = 46
+    POWER_DOMAIN_EXP_PROPERTIES = 0x20001
+    MEM_BANDWIDTH_COUNTER_BITS_EXP_PROPERTIES = 0x20002
+    MEMORY_PAGE_OFFLINE_STATE_EXP = 0x20003
+    SUBDEVICE_EXP_PROPERTIES = 0x20004
+    VF_EXP_PROPERTIES = 0x20005
+    VF_UTIL_MEM_EXP = 0x20006
+    VF_UTIL_ENGINE_EXP = 0x20007
+    VF_EXP_CAPABILITIES = 0x20008
+    VF_UTIL_MEM_EXP2 = 0x20009
+    VF_UTIL_ENGINE_EXP2 = 0x20010
+    VF_EXP2_CAPABILITIES = 0x20011
+    DEVICE_ECC_DEFAULT_PROPERTIES_EXT = 0x20012
+    PCI_LINK_SPEED_DOWNGRADE_EXT_STATE = 0x20013
+    PCI_LINK_SPEED_DOWNGRADE_EXT_PROPERTIES = 0x20014
+    RAS_STATE_EXP2 = 0x20015
+    RAS_CONFIG_EXP = 0x20016
+    OEM_SERIAL_ID_EXT_PROPERTIES = 0x20017
+    DEVICE_EXT_STATE = 0x20018
+
+class InitFlags(rt.OpenFlags):
+    """Options for starting Sysman. None has a meaning yet.
+
+    In C: zes_init_flags_t. Added in version 1.5.
+    """
+
+    PLACEHOLDER = 0x1
+
+class EventTypeFlags(rt.OpenFlags):
+    """The events that a device can report.
+
+    In C: zes_event_type_flags_t. Added in version 1.0.
+    """
+
+    DEVICE_DETACH = 0x1
+    DEVICE_ATTACH = 0x2
+    DEVICE_SLEEP_STATE_ENTER = 0x4
+    DEVICE_SLEEP_STATE_EXIT = 0x8
+    FREQ_THROTTLED = 0x10
+    ENERGY_THRESHOLD_CROSSED = 0x20
+    TEMP_CRITICAL = 0x40
+    TEMP_THRESHOLD1 = 0x80
+    TEMP_THRESHOLD2 = 0x100
+    MEM_HEALTH = 0x200
+    FABRIC_PORT_HEALTH = 0x400
+    PCI_LINK_HEALTH = 0x800
+    RAS_CORRECTABLE_ERRORS = 0x1000
+    RAS_UNCORRECTABLE_ERRORS = 0x2000
+    DEVICE_RESET_REQUIRED = 0x4000
+    SURVIVABILITY_MODE_DETECTED = 0x8000
+
+class DriverExtensionProperties(rt.Struct):
+    """One extension's name and version.
+
+    In C: zes_driver_extension_properties_t. Added in version 1.8.
+    """
+
+    __slots__ = ("name", "version")
+    name: str
+    version: int
+
+    def __init__(self, *, name: str | None = None, version: int = 0) -> None: ...
+
 def init(flags: zes.InitFlags | int = 0) -> None:
     """Start Sysman. drivers() does this for you.
 
@@ -39,7 +153,12 @@ class Driver(rt.Handle):
     __slots__ = ()
 
     def __init__(self, driver: ze.Driver) -> None:
-        """Refer to the same object as a ze.Driver. Each of the two is closed on its own."""
+        """Refer to the same object as a ze.Driver. Each of the two is closed on its own.
+
+        Raises:
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
+        """
 
     def devices(self) -> list[zes.Device]:
         """List the driver's devices.
@@ -47,6 +166,8 @@ class Driver(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -69,6 +190,7 @@ class Driver(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDriverEventListen. Added in version 1.0.
         """
@@ -89,6 +211,7 @@ class Driver(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDriverEventListenEx. Added in version 1.1.
         """
@@ -101,6 +224,7 @@ class Driver(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -114,6 +238,7 @@ class Driver(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDriverGetExtensionFunctionAddress. Added in version 1.8.
         """
@@ -124,6 +249,8 @@ class Driver(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            TypeError, ValueError: It is not valid for this object.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDriverGetExtensionProperties. Added in version 1.8.
         """

@@ -16,6 +16,346 @@ if TYPE_CHECKING:
     pass
 
 
+class EngineGroup(rt.OpenEnum):
+    """The engines and their groups.
+
+    In C: zes_engine_group_t. Added in version 1.0.
+    """
+
+    ALL = 0
+    COMPUTE_ALL = 1
+    MEDIA_ALL = 2
+    COPY_ALL = 3
+    COMPUTE_SINGLE = 4
+    RENDER_SINGLE = 5
+    MEDIA_DECODE_SINGLE = 6
+    MEDIA_ENCODE_SINGLE = 7
+    COPY_SINGLE = 8
+    MEDIA_ENHANCEMENT_SINGLE = 9
+    GROUP_3D_SINGLE = 10
+    GROUP_3D_RENDER_COMPUTE_ALL = 11
+    RENDER_ALL = 12
+    GROUP_3D_ALL = 13
+    MEDIA_CODEC_SINGLE = 14
+
+
+class SchedMode(rt.OpenEnum):
+    """The ways of sharing engines.
+
+    In C: zes_sched_mode_t. Added in version 1.0.
+    """
+
+    TIMEOUT = 0
+    TIMESLICE = 1
+    EXCLUSIVE = 2
+    COMPUTE_UNIT_DEBUG = 3
+
+
+class StandbyType(rt.OpenEnum):
+    """The parts that can sleep.
+
+    In C: zes_standby_type_t. Added in version 1.0.
+    """
+
+    GLOBAL = 0
+
+
+class StandbyPromoMode(rt.OpenEnum):
+    """Whether a part sleeps when idle.
+
+    In C: zes_standby_promo_mode_t. Added in version 1.0.
+    """
+
+    DEFAULT = 0
+    NEVER = 1
+
+
+class EngineProperties(rt.Struct):
+    """Which kind of engine this is, and where.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_engine_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("type", "on_subdevice", "subdevice_id", "next")
+    _ffi = ffi
+    _c_type = "zes_engine_properties_t"
+    _link = "pNext"
+    type: zes.EngineGroup
+    on_subdevice: bool
+    subdevice_id: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        type: zes.EngineGroup | int = 0,
+        on_subdevice: bool = False,
+        subdevice_id: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.type = zes.EngineGroup(rt.member(type, "type", zes.EngineGroup, rt.uint32))
+        self.on_subdevice = on_subdevice
+        self.subdevice_id = subdevice_id
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x5  # ZES_STRUCTURE_TYPE_ENGINE_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.type = rt.known_member(self.type, f"{name}.type", zes.EngineGroup, rt.uint32)
+        c.onSubdevice = rt.boolean(self.on_subdevice, f"{name}.on_subdevice")
+        c.subdeviceId = rt.uint32(self.subdevice_id, f"{name}.subdevice_id")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.type = zes.EngineGroup.unchecked(c.type)
+        self.on_subdevice = bool(c.onSubdevice)
+        self.subdevice_id = int(c.subdeviceId)
+
+
+class EngineStats(rt.Struct):
+    """Time spent busy, and the time of the reading.
+
+    In C: zes_engine_stats_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("active_time", "timestamp")
+    _ffi = ffi
+    _c_type = "zes_engine_stats_t"
+    active_time: int
+    timestamp: int
+
+    def __init__(self, *, active_time: int = 0, timestamp: int = 0) -> None:
+        self.active_time = active_time
+        self.timestamp = timestamp
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.activeTime = rt.uint64(self.active_time, f"{name}.active_time")
+        c.timestamp = rt.uint64(self.timestamp, f"{name}.timestamp")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.active_time = int(c.activeTime)
+        self.timestamp = int(c.timestamp)
+
+
+class EngineExtProperties(rt.Struct):
+    """How many virtual functions share an engine.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_engine_ext_properties_t. Added in version 1.7.
+    """
+
+    __slots__ = _fields = ("count_of_virtual_function_instance", "next")
+    _ffi = ffi
+    _c_type = "zes_engine_ext_properties_t"
+    _link = "pNext"
+    _extends = ("zes_engine_properties_t",)
+    count_of_virtual_function_instance: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, count_of_virtual_function_instance: int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.count_of_virtual_function_instance = count_of_virtual_function_instance
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x2B  # ZES_STRUCTURE_TYPE_ENGINE_EXT_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.countOfVirtualFunctionInstance = rt.uint32(
+            self.count_of_virtual_function_instance, f"{name}.count_of_virtual_function_instance"
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.count_of_virtual_function_instance = int(c.countOfVirtualFunctionInstance)
+
+
+class SchedProperties(rt.Struct):
+    """A scheduler's engines and modes.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_sched_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = (
+        "on_subdevice",
+        "subdevice_id",
+        "can_control",
+        "engines",
+        "supported_modes",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "zes_sched_properties_t"
+    _link = "pNext"
+    on_subdevice: bool
+    subdevice_id: int
+    can_control: bool
+    engines: zes.EngineTypeFlags
+    supported_modes: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        on_subdevice: bool = False,
+        subdevice_id: int = 0,
+        can_control: bool = False,
+        engines: zes.EngineTypeFlags | int = 0,
+        supported_modes: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.on_subdevice = on_subdevice
+        self.subdevice_id = subdevice_id
+        self.can_control = can_control
+        self.engines = zes.EngineTypeFlags(
+            rt.member(engines, "engines", zes.EngineTypeFlags, rt.uint32)
+        )
+        self.supported_modes = supported_modes
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x10  # ZES_STRUCTURE_TYPE_SCHED_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.onSubdevice = rt.boolean(self.on_subdevice, f"{name}.on_subdevice")
+        c.subdeviceId = rt.uint32(self.subdevice_id, f"{name}.subdevice_id")
+        c.canControl = rt.boolean(self.can_control, f"{name}.can_control")
+        c.engines = rt.known_member(self.engines, f"{name}.engines", zes.EngineTypeFlags, rt.uint32)
+        c.supportedModes = rt.uint32(self.supported_modes, f"{name}.supported_modes")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.on_subdevice = bool(c.onSubdevice)
+        self.subdevice_id = int(c.subdeviceId)
+        self.can_control = bool(c.canControl)
+        self.engines = zes.EngineTypeFlags.unchecked(c.engines)
+        self.supported_modes = int(c.supportedModes)
+
+
+class SchedTimeoutProperties(rt.Struct):
+    """How long work may block others.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_sched_timeout_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("watchdog_timeout", "next")
+    _ffi = ffi
+    _c_type = "zes_sched_timeout_properties_t"
+    _link = "pNext"
+    watchdog_timeout: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, watchdog_timeout: int = 0, next: Iterable[rt.Struct] = ()) -> None:
+        self.next = rt.items(next, "next")
+        self.watchdog_timeout = watchdog_timeout
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x11  # ZES_STRUCTURE_TYPE_SCHED_TIMEOUT_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.watchdogTimeout = rt.uint64(self.watchdog_timeout, f"{name}.watchdog_timeout")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.watchdog_timeout = int(c.watchdogTimeout)
+
+
+class SchedTimesliceProperties(rt.Struct):
+    """How long a turn lasts, and how long a context has to yield.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_sched_timeslice_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("interval", "yield_timeout", "next")
+    _ffi = ffi
+    _c_type = "zes_sched_timeslice_properties_t"
+    _link = "pNext"
+    interval: int
+    yield_timeout: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, interval: int = 0, yield_timeout: int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.interval = interval
+        self.yield_timeout = yield_timeout
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x12  # ZES_STRUCTURE_TYPE_SCHED_TIMESLICE_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.interval = rt.uint64(self.interval, f"{name}.interval")
+        c.yieldTimeout = rt.uint64(self.yield_timeout, f"{name}.yield_timeout")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.interval = int(c.interval)
+        self.yield_timeout = int(c.yieldTimeout)
+
+
+class StandbyProperties(rt.Struct):
+    """What a standby domain covers.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_standby_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("type", "on_subdevice", "subdevice_id", "next")
+    _ffi = ffi
+    _c_type = "zes_standby_properties_t"
+    _link = "pNext"
+    type: zes.StandbyType
+    on_subdevice: bool
+    subdevice_id: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        type: zes.StandbyType | int = 0,
+        on_subdevice: bool = False,
+        subdevice_id: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.type = zes.StandbyType(rt.member(type, "type", zes.StandbyType, rt.uint32))
+        self.on_subdevice = on_subdevice
+        self.subdevice_id = subdevice_id
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x13  # ZES_STRUCTURE_TYPE_STANDBY_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.type = rt.known_member(self.type, f"{name}.type", zes.StandbyType, rt.uint32)
+        c.onSubdevice = rt.boolean(self.on_subdevice, f"{name}.on_subdevice")
+        c.subdeviceId = rt.uint32(self.subdevice_id, f"{name}.subdevice_id")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.type = zes.StandbyType.unchecked(c.type)
+        self.on_subdevice = bool(c.onSubdevice)
+        self.subdevice_id = int(c.subdeviceId)
+
+
 class Sched(rt.Handle):
     """What shares some engines among contexts.
 
@@ -31,6 +371,7 @@ class Sched(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesSchedulerGetCurrentMode. Added in version 1.0.
         """
@@ -38,7 +379,7 @@ class Sched(rt.Handle):
         lib = c_scheduler.lib
         c_mode = ffi.new("zes_sched_mode_t *")
         status = lib.zesSchedulerGetCurrentMode(c_scheduler.pointer, c_mode)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesSchedulerGetCurrentMode")
         return zes.SchedMode.unchecked(c_mode[0])
 
@@ -51,6 +392,7 @@ class Sched(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesSchedulerGetProperties. Added in version 1.0.
         """
@@ -58,7 +400,7 @@ class Sched(rt.Handle):
         lib = c_scheduler.lib
         c_properties = rt.StructOutput(zes.SchedProperties, lib, next)
         status = lib.zesSchedulerGetProperties(c_scheduler.pointer, c_properties.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesSchedulerGetProperties")
         return c_properties.read()[0]
 
@@ -73,6 +415,7 @@ class Sched(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesSchedulerGetTimeoutModeProperties. Added in version 1.0.
         """
@@ -83,7 +426,7 @@ class Sched(rt.Handle):
         status = lib.zesSchedulerGetTimeoutModeProperties(
             c_scheduler.pointer, get_defaults, c_config.pointer
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesSchedulerGetTimeoutModeProperties")
         return c_config.read()[0]
 
@@ -98,6 +441,7 @@ class Sched(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesSchedulerGetTimesliceModeProperties. Added in version 1.0.
         """
@@ -108,7 +452,7 @@ class Sched(rt.Handle):
         status = lib.zesSchedulerGetTimesliceModeProperties(
             c_scheduler.pointer, get_defaults, c_config.pointer
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesSchedulerGetTimesliceModeProperties")
         return c_config.read()[0]
 
@@ -117,6 +461,7 @@ class Sched(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesSchedulerSetComputeUnitDebugMode. Added in version 1.0.
         """
@@ -124,7 +469,7 @@ class Sched(rt.Handle):
         lib = c_scheduler.lib
         c_need_reload = ffi.new("ze_bool_t *")
         status = lib.zesSchedulerSetComputeUnitDebugMode(c_scheduler.pointer, c_need_reload)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesSchedulerSetComputeUnitDebugMode")
         return bool(c_need_reload[0])
 
@@ -133,6 +478,7 @@ class Sched(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesSchedulerSetExclusiveMode. Added in version 1.0.
         """
@@ -140,7 +486,7 @@ class Sched(rt.Handle):
         lib = c_scheduler.lib
         c_need_reload = ffi.new("ze_bool_t *")
         status = lib.zesSchedulerSetExclusiveMode(c_scheduler.pointer, c_need_reload)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesSchedulerSetExclusiveMode")
         return bool(c_need_reload[0])
 
@@ -151,6 +497,7 @@ class Sched(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesSchedulerSetTimeoutMode. Added in version 1.0.
         """
@@ -161,7 +508,7 @@ class Sched(rt.Handle):
         status = lib.zesSchedulerSetTimeoutMode(
             c_scheduler.pointer, c_properties.pointer, c_need_reload
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesSchedulerSetTimeoutMode")
         return bool(c_need_reload[0])
 
@@ -171,6 +518,7 @@ class Sched(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesSchedulerSetTimesliceMode. Added in version 1.0.
         """
@@ -183,7 +531,7 @@ class Sched(rt.Handle):
         status = lib.zesSchedulerSetTimesliceMode(
             c_scheduler.pointer, c_properties.pointer, c_need_reload
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesSchedulerSetTimesliceMode")
         return bool(c_need_reload[0])
 
@@ -204,6 +552,7 @@ class Engine(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesEngineGetActivity. Added in version 1.7.
         """
@@ -211,7 +560,7 @@ class Engine(rt.Handle):
         lib = c_engine.lib
         c_stats = ffi.new("zes_engine_stats_t *")
         status = lib.zesEngineGetActivity(c_engine.pointer, c_stats)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesEngineGetActivity")
         return zes.EngineStats._from_c(c_stats[0], lib)
 
@@ -221,6 +570,7 @@ class Engine(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesEngineGetActivityExt. Added in version 1.7.
         """
@@ -229,7 +579,7 @@ class Engine(rt.Handle):
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesEngineGetActivityExt(c_engine.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zesEngineGetActivityExt")
             return int(status)
 
@@ -250,6 +600,7 @@ class Engine(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesEngineGetProperties. Added in version 1.0.
         """
@@ -257,7 +608,7 @@ class Engine(rt.Handle):
         lib = c_engine.lib
         c_properties = rt.StructOutput(zes.EngineProperties, lib, next)
         status = lib.zesEngineGetProperties(c_engine.pointer, c_properties.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesEngineGetProperties")
         return c_properties.read()[0]
 
@@ -277,6 +628,7 @@ class Standby(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesStandbyGetMode. Added in version 1.0.
         """
@@ -284,7 +636,7 @@ class Standby(rt.Handle):
         lib = c_standby.lib
         c_mode = ffi.new("zes_standby_promo_mode_t *")
         status = lib.zesStandbyGetMode(c_standby.pointer, c_mode)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesStandbyGetMode")
         return zes.StandbyPromoMode.unchecked(c_mode[0])
 
@@ -297,6 +649,7 @@ class Standby(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesStandbyGetProperties. Added in version 1.0.
         """
@@ -304,7 +657,7 @@ class Standby(rt.Handle):
         lib = c_standby.lib
         c_properties = rt.StructOutput(zes.StandbyProperties, lib, next)
         status = lib.zesStandbyGetProperties(c_standby.pointer, c_properties.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesStandbyGetProperties")
         return c_properties.read()[0]
 
@@ -314,6 +667,7 @@ class Standby(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesStandbySetMode. Added in version 1.0.
         """
@@ -321,5 +675,5 @@ class Standby(rt.Handle):
         lib = c_standby.lib
         mode = rt.known_member(mode, "mode", zes.StandbyPromoMode, rt.uint32)
         status = lib.zesStandbySetMode(c_standby.pointer, mode)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesStandbySetMode")

@@ -7,6 +7,201 @@ from collections.abc import Iterable
 from kernelbind import runtime as rt
 from kernelbind import zes
 
+class EngineGroup(rt.OpenEnum):
+    """The engines and their groups.
+
+    In C: zes_engine_group_t. Added in version 1.0.
+    """
+
+    ALL = 0
+    COMPUTE_ALL = 1
+    MEDIA_ALL = 2
+    COPY_ALL = 3
+    COMPUTE_SINGLE = 4
+    RENDER_SINGLE = 5
+    MEDIA_DECODE_SINGLE = 6
+    MEDIA_ENCODE_SINGLE = 7
+    COPY_SINGLE = 8
+    MEDIA_ENHANCEMENT_SINGLE = 9
+    GROUP_3D_SINGLE = 10
+    GROUP_3D_RENDER_COMPUTE_ALL = 11
+    RENDER_ALL = 12
+    GROUP_3D_ALL = 13
+    MEDIA_CODEC_SINGLE = 14
+
+class SchedMode(rt.OpenEnum):
+    """The ways of sharing engines.
+
+    In C: zes_sched_mode_t. Added in version 1.0.
+    """
+
+    TIMEOUT = 0
+    TIMESLICE = 1
+    EXCLUSIVE = 2
+    COMPUTE_UNIT_DEBUG = 3
+
+class StandbyType(rt.OpenEnum):
+    """The parts that can sleep.
+
+    In C: zes_standby_type_t. Added in version 1.0.
+    """
+
+    GLOBAL = 0
+
+class StandbyPromoMode(rt.OpenEnum):
+    """Whether a part sleeps when idle.
+
+    In C: zes_standby_promo_mode_t. Added in version 1.0.
+    """
+
+    DEFAULT = 0
+    NEVER = 1
+
+class EngineProperties(rt.Struct):
+    """Which kind of engine this is, and where.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_engine_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = ("next", "on_subdevice", "subdevice_id", "type")
+    type: zes.EngineGroup
+    on_subdevice: bool
+    subdevice_id: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        type: zes.EngineGroup | int = 0,
+        on_subdevice: bool = False,
+        subdevice_id: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class EngineStats(rt.Struct):
+    """Time spent busy, and the time of the reading.
+
+    In C: zes_engine_stats_t. Added in version 1.0.
+    """
+
+    __slots__ = ("active_time", "timestamp")
+    active_time: int
+    timestamp: int
+
+    def __init__(self, *, active_time: int = 0, timestamp: int = 0) -> None: ...
+
+class EngineExtProperties(rt.Struct):
+    """How many virtual functions share an engine.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_engine_ext_properties_t. Added in version 1.7.
+    """
+
+    __slots__ = ("count_of_virtual_function_instance", "next")
+    count_of_virtual_function_instance: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, count_of_virtual_function_instance: int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class SchedProperties(rt.Struct):
+    """A scheduler's engines and modes.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_sched_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = (
+        "can_control",
+        "engines",
+        "next",
+        "on_subdevice",
+        "subdevice_id",
+        "supported_modes",
+    )
+    on_subdevice: bool
+    subdevice_id: int
+    can_control: bool
+    engines: zes.EngineTypeFlags
+    supported_modes: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        on_subdevice: bool = False,
+        subdevice_id: int = 0,
+        can_control: bool = False,
+        engines: zes.EngineTypeFlags | int = 0,
+        supported_modes: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class SchedTimeoutProperties(rt.Struct):
+    """How long work may block others.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_sched_timeout_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = ("next", "watchdog_timeout")
+    watchdog_timeout: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, watchdog_timeout: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+
+class SchedTimesliceProperties(rt.Struct):
+    """How long a turn lasts, and how long a context has to yield.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_sched_timeslice_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = ("interval", "next", "yield_timeout")
+    interval: int
+    yield_timeout: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, interval: int = 0, yield_timeout: int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class StandbyProperties(rt.Struct):
+    """What a standby domain covers.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_standby_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = ("next", "on_subdevice", "subdevice_id", "type")
+    type: zes.StandbyType
+    on_subdevice: bool
+    subdevice_id: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        type: zes.StandbyType | int = 0,
+        on_subdevice: bool = False,
+        subdevice_id: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
 class Sched(rt.Handle):
     """What shares some engines among contexts.
 
@@ -20,6 +215,7 @@ class Sched(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesSchedulerGetCurrentMode. Added in version 1.0.
         """
@@ -33,6 +229,7 @@ class Sched(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesSchedulerGetProperties. Added in version 1.0.
         """
@@ -48,6 +245,7 @@ class Sched(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesSchedulerGetTimeoutModeProperties. Added in version 1.0.
         """
@@ -63,6 +261,7 @@ class Sched(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesSchedulerGetTimesliceModeProperties. Added in version 1.0.
         """
@@ -72,6 +271,7 @@ class Sched(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesSchedulerSetComputeUnitDebugMode. Added in version 1.0.
         """
@@ -81,6 +281,7 @@ class Sched(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesSchedulerSetExclusiveMode. Added in version 1.0.
         """
@@ -92,6 +293,7 @@ class Sched(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesSchedulerSetTimeoutMode. Added in version 1.0.
         """
@@ -102,6 +304,7 @@ class Sched(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesSchedulerSetTimesliceMode. Added in version 1.0.
         """
@@ -120,6 +323,7 @@ class Engine(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesEngineGetActivity. Added in version 1.7.
         """
@@ -130,6 +334,7 @@ class Engine(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesEngineGetActivityExt. Added in version 1.7.
         """
@@ -143,6 +348,7 @@ class Engine(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesEngineGetProperties. Added in version 1.0.
         """
@@ -160,6 +366,7 @@ class Standby(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesStandbyGetMode. Added in version 1.0.
         """
@@ -173,6 +380,7 @@ class Standby(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesStandbyGetProperties. Added in version 1.0.
         """
@@ -183,6 +391,7 @@ class Standby(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesStandbySetMode. Added in version 1.0.
         """

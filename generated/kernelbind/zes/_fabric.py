@@ -5,7 +5,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze, zes
@@ -14,6 +14,396 @@ from kernelbind.ze.raw import ffi
 
 if TYPE_CHECKING:
     pass
+
+
+class FabricPortStatus(rt.OpenEnum):
+    """The states of a port's health.
+
+    In C: zes_fabric_port_status_t. Added in version 1.0.
+    """
+
+    UNKNOWN = 0
+    HEALTHY = 1
+    DEGRADED = 2
+    FAILED = 3
+    DISABLED = 4
+
+
+class FabricPortQualIssueFlags(rt.OpenFlags):
+    """Why a port is degraded.
+
+    In C: zes_fabric_port_qual_issue_flags_t. Added in version 1.0.
+    """
+
+    LINK_ERRORS = 0x1
+    SPEED = 0x2
+
+
+class FabricPortFailureFlags(rt.OpenFlags):
+    """Why a port has failed.
+
+    In C: zes_fabric_port_failure_flags_t. Added in version 1.0.
+    """
+
+    FAILED = 0x1
+    TRAINING_TIMEOUT = 0x2
+    FLAPPING = 0x4
+
+
+class FabricPortId(rt.Struct):
+    """What identifies a port throughout the fabric.
+
+    In C: zes_fabric_port_id_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("fabric_id", "attach_id", "port_number")
+    _ffi = ffi
+    _c_type = "zes_fabric_port_id_t"
+    fabric_id: int
+    attach_id: int
+    port_number: int
+
+    def __init__(self, *, fabric_id: int = 0, attach_id: int = 0, port_number: int = 0) -> None:
+        self.fabric_id = fabric_id
+        self.attach_id = attach_id
+        self.port_number = port_number
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.fabricId = rt.uint32(self.fabric_id, f"{name}.fabric_id")
+        c.attachId = rt.uint32(self.attach_id, f"{name}.attach_id")
+        c.portNumber = rt.uint8(self.port_number, f"{name}.port_number")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.fabric_id = int(c.fabricId)
+        self.attach_id = int(c.attachId)
+        self.port_number = int(c.portNumber)
+
+
+class FabricPortSpeed(rt.Struct):
+    """A bit rate and a number of lanes.
+
+    In C: zes_fabric_port_speed_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("bit_rate", "width")
+    _ffi = ffi
+    _c_type = "zes_fabric_port_speed_t"
+    bit_rate: int
+    width: int
+
+    def __init__(self, *, bit_rate: int = 0, width: int = 0) -> None:
+        self.bit_rate = bit_rate
+        self.width = width
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.bitRate = rt.int64(self.bit_rate, f"{name}.bit_rate")
+        c.width = rt.int32(self.width, f"{name}.width")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.bit_rate = int(c.bitRate)
+        self.width = int(c.width)
+
+
+class FabricPortProperties(rt.Struct):
+    """A port's identity and top speeds.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_fabric_port_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = (
+        "model",
+        "on_subdevice",
+        "subdevice_id",
+        "port_id",
+        "max_rx_speed",
+        "max_tx_speed",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "zes_fabric_port_properties_t"
+    _link = "pNext"
+    model: str
+    on_subdevice: bool
+    subdevice_id: int
+    port_id: zes.FabricPortId
+    max_rx_speed: zes.FabricPortSpeed
+    max_tx_speed: zes.FabricPortSpeed
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        model: str | None = None,
+        on_subdevice: bool = False,
+        subdevice_id: int = 0,
+        port_id: zes.FabricPortId | None = None,
+        max_rx_speed: zes.FabricPortSpeed | None = None,
+        max_tx_speed: zes.FabricPortSpeed | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.model = "" if model is None else model
+        self.on_subdevice = on_subdevice
+        self.subdevice_id = subdevice_id
+        self.port_id = zes.FabricPortId() if port_id is None else port_id
+        self.max_rx_speed = zes.FabricPortSpeed() if max_rx_speed is None else max_rx_speed
+        self.max_tx_speed = zes.FabricPortSpeed() if max_tx_speed is None else max_tx_speed
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x6  # ZES_STRUCTURE_TYPE_FABRIC_PORT_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.model = rt.chars(self.model, f"{name}.model", 256)
+        c.onSubdevice = rt.boolean(self.on_subdevice, f"{name}.on_subdevice")
+        c.subdeviceId = rt.uint32(self.subdevice_id, f"{name}.subdevice_id")
+        c.portId = rt.struct_value(self.port_id, f"{name}.port_id", zes.FabricPortId, lib, held)
+        c.maxRxSpeed = rt.struct_value(
+            self.max_rx_speed, f"{name}.max_rx_speed", zes.FabricPortSpeed, lib, held
+        )
+        c.maxTxSpeed = rt.struct_value(
+            self.max_tx_speed, f"{name}.max_tx_speed", zes.FabricPortSpeed, lib, held
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.model = rt.decode(c.model)
+        self.on_subdevice = bool(c.onSubdevice)
+        self.subdevice_id = int(c.subdeviceId)
+        self.port_id = zes.FabricPortId._from_c(c.portId, lib)
+        self.max_rx_speed = zes.FabricPortSpeed._from_c(c.maxRxSpeed, lib)
+        self.max_tx_speed = zes.FabricPortSpeed._from_c(c.maxTxSpeed, lib)
+
+
+class FabricLinkType(rt.Struct):
+    """A link's technology, in words.
+
+    In C: zes_fabric_link_type_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("desc",)
+    _ffi = ffi
+    _c_type = "zes_fabric_link_type_t"
+    desc: str
+
+    def __init__(self, *, desc: str | None = None) -> None:
+        self.desc = "" if desc is None else desc
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.desc = rt.chars(self.desc, f"{name}.desc", 256)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.desc = rt.decode(c.desc)
+
+
+class FabricPortConfig(rt.Struct):
+    """Whether a port is enabled and beaconing.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_fabric_port_config_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("enabled", "beaconing", "next")
+    _ffi = ffi
+    _c_type = "zes_fabric_port_config_t"
+    _link = "pNext"
+    enabled: bool
+    beaconing: bool
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, enabled: bool = False, beaconing: bool = False, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.enabled = enabled
+        self.beaconing = beaconing
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x18  # ZES_STRUCTURE_TYPE_FABRIC_PORT_CONFIG
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.enabled = rt.boolean(self.enabled, f"{name}.enabled")
+        c.beaconing = rt.boolean(self.beaconing, f"{name}.beaconing")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.enabled = bool(c.enabled)
+        self.beaconing = bool(c.beaconing)
+
+
+class FabricPortState(rt.Struct):
+    """A port's health, its peer and its speeds.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_fabric_port_state_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = (
+        "status",
+        "quality_issues",
+        "failure_reasons",
+        "remote_port_id",
+        "rx_speed",
+        "tx_speed",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "zes_fabric_port_state_t"
+    _link = "pNext"
+    status: zes.FabricPortStatus
+    quality_issues: zes.FabricPortQualIssueFlags
+    failure_reasons: zes.FabricPortFailureFlags
+    remote_port_id: zes.FabricPortId
+    rx_speed: zes.FabricPortSpeed
+    tx_speed: zes.FabricPortSpeed
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        status: zes.FabricPortStatus | int = 0,
+        quality_issues: zes.FabricPortQualIssueFlags | int = 0,
+        failure_reasons: zes.FabricPortFailureFlags | int = 0,
+        remote_port_id: zes.FabricPortId | None = None,
+        rx_speed: zes.FabricPortSpeed | None = None,
+        tx_speed: zes.FabricPortSpeed | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.status = zes.FabricPortStatus(
+            rt.member(status, "status", zes.FabricPortStatus, rt.uint32)
+        )
+        self.quality_issues = zes.FabricPortQualIssueFlags(
+            rt.member(quality_issues, "quality_issues", zes.FabricPortQualIssueFlags, rt.uint32)
+        )
+        self.failure_reasons = zes.FabricPortFailureFlags(
+            rt.member(failure_reasons, "failure_reasons", zes.FabricPortFailureFlags, rt.uint32)
+        )
+        self.remote_port_id = zes.FabricPortId() if remote_port_id is None else remote_port_id
+        self.rx_speed = zes.FabricPortSpeed() if rx_speed is None else rx_speed
+        self.tx_speed = zes.FabricPortSpeed() if tx_speed is None else tx_speed
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x19  # ZES_STRUCTURE_TYPE_FABRIC_PORT_STATE
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.status = rt.known_member(self.status, f"{name}.status", zes.FabricPortStatus, rt.uint32)
+        c.qualityIssues = rt.known_member(
+            self.quality_issues, f"{name}.quality_issues", zes.FabricPortQualIssueFlags, rt.uint32
+        )
+        c.failureReasons = rt.known_member(
+            self.failure_reasons, f"{name}.failure_reasons", zes.FabricPortFailureFlags, rt.uint32
+        )
+        c.remotePortId = rt.struct_value(
+            self.remote_port_id, f"{name}.remote_port_id", zes.FabricPortId, lib, held
+        )
+        c.rxSpeed = rt.struct_value(
+            self.rx_speed, f"{name}.rx_speed", zes.FabricPortSpeed, lib, held
+        )
+        c.txSpeed = rt.struct_value(
+            self.tx_speed, f"{name}.tx_speed", zes.FabricPortSpeed, lib, held
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.status = zes.FabricPortStatus.unchecked(c.status)
+        self.quality_issues = zes.FabricPortQualIssueFlags.unchecked(c.qualityIssues)
+        self.failure_reasons = zes.FabricPortFailureFlags.unchecked(c.failureReasons)
+        self.remote_port_id = zes.FabricPortId._from_c(c.remotePortId, lib)
+        self.rx_speed = zes.FabricPortSpeed._from_c(c.rxSpeed, lib)
+        self.tx_speed = zes.FabricPortSpeed._from_c(c.txSpeed, lib)
+
+
+class FabricPortThroughput(rt.Struct):
+    """Bytes received and sent, and the time of the reading.
+
+    In C: zes_fabric_port_throughput_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("timestamp", "rx_counter", "tx_counter")
+    _ffi = ffi
+    _c_type = "zes_fabric_port_throughput_t"
+    timestamp: int
+    rx_counter: int
+    tx_counter: int
+
+    def __init__(self, *, timestamp: int = 0, rx_counter: int = 0, tx_counter: int = 0) -> None:
+        self.timestamp = timestamp
+        self.rx_counter = rx_counter
+        self.tx_counter = tx_counter
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.timestamp = rt.uint64(self.timestamp, f"{name}.timestamp")
+        c.rxCounter = rt.uint64(self.rx_counter, f"{name}.rx_counter")
+        c.txCounter = rt.uint64(self.tx_counter, f"{name}.tx_counter")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.timestamp = int(c.timestamp)
+        self.rx_counter = int(c.rxCounter)
+        self.tx_counter = int(c.txCounter)
+
+
+class FabricPortErrorCounters(rt.Struct):
+    """How often a port has failed, by cause.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_fabric_port_error_counters_t. Added in version 1.7.
+    """
+
+    __slots__ = _fields = (
+        "link_failure_count",
+        "fw_comm_error_count",
+        "fw_error_count",
+        "link_degrade_count",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "zes_fabric_port_error_counters_t"
+    _link = "pNext"
+    link_failure_count: int
+    fw_comm_error_count: int
+    fw_error_count: int
+    link_degrade_count: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        link_failure_count: int = 0,
+        fw_comm_error_count: int = 0,
+        fw_error_count: int = 0,
+        link_degrade_count: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.link_failure_count = link_failure_count
+        self.fw_comm_error_count = fw_comm_error_count
+        self.fw_error_count = fw_error_count
+        self.link_degrade_count = link_degrade_count
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x2A  # ZES_STRUCTURE_TYPE_FABRIC_PORT_ERROR_COUNTERS
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.linkFailureCount = rt.uint64(self.link_failure_count, f"{name}.link_failure_count")
+        c.fwCommErrorCount = rt.uint64(self.fw_comm_error_count, f"{name}.fw_comm_error_count")
+        c.fwErrorCount = rt.uint64(self.fw_error_count, f"{name}.fw_error_count")
+        c.linkDegradeCount = rt.uint64(self.link_degrade_count, f"{name}.link_degrade_count")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.link_failure_count = int(c.linkFailureCount)
+        self.fw_comm_error_count = int(c.fwCommErrorCount)
+        self.fw_error_count = int(c.fwErrorCount)
+        self.link_degrade_count = int(c.linkDegradeCount)
 
 
 class FabricPort(rt.Handle):
@@ -35,6 +425,7 @@ class FabricPort(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFabricPortGetConfig. Added in version 1.0.
         """
@@ -42,7 +433,7 @@ class FabricPort(rt.Handle):
         lib = c_port.lib
         c_config = rt.StructOutput(zes.FabricPortConfig, lib, next)
         status = lib.zesFabricPortGetConfig(c_port.pointer, c_config.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFabricPortGetConfig")
         return c_config.read()[0]
 
@@ -58,6 +449,7 @@ class FabricPort(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFabricPortGetFabricErrorCounters. Added in version 1.7.
         """
@@ -65,7 +457,7 @@ class FabricPort(rt.Handle):
         lib = c_port.lib
         c_errors = rt.StructOutput(zes.FabricPortErrorCounters, lib, next)
         status = lib.zesFabricPortGetFabricErrorCounters(c_port.pointer, c_errors.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFabricPortGetFabricErrorCounters")
         return c_errors.read()[0]
 
@@ -74,6 +466,7 @@ class FabricPort(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFabricPortGetLinkType. Added in version 1.0.
         """
@@ -81,7 +474,7 @@ class FabricPort(rt.Handle):
         lib = c_port.lib
         c_link_type = ffi.new("zes_fabric_link_type_t *")
         status = lib.zesFabricPortGetLinkType(c_port.pointer, c_link_type)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFabricPortGetLinkType")
         return zes.FabricLinkType._from_c(c_link_type[0], lib)
 
@@ -94,6 +487,7 @@ class FabricPort(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFabricPortGetProperties. Added in version 1.0.
         """
@@ -101,7 +495,7 @@ class FabricPort(rt.Handle):
         lib = c_port.lib
         c_properties = rt.StructOutput(zes.FabricPortProperties, lib, next)
         status = lib.zesFabricPortGetProperties(c_port.pointer, c_properties.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFabricPortGetProperties")
         return c_properties.read()[0]
 
@@ -114,6 +508,7 @@ class FabricPort(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFabricPortGetState. Added in version 1.0.
         """
@@ -121,7 +516,7 @@ class FabricPort(rt.Handle):
         lib = c_port.lib
         c_state = rt.StructOutput(zes.FabricPortState, lib, next)
         status = lib.zesFabricPortGetState(c_port.pointer, c_state.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFabricPortGetState")
         return c_state.read()[0]
 
@@ -130,6 +525,7 @@ class FabricPort(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFabricPortGetThroughput. Added in version 1.0.
         """
@@ -137,7 +533,7 @@ class FabricPort(rt.Handle):
         lib = c_port.lib
         c_throughput = ffi.new("zes_fabric_port_throughput_t *")
         status = lib.zesFabricPortGetThroughput(c_port.pointer, c_throughput)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFabricPortGetThroughput")
         return zes.FabricPortThroughput._from_c(c_throughput[0], lib)
 
@@ -150,6 +546,7 @@ class FabricPort(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFabricPortSetConfig. Added in version 1.0.
         """
@@ -157,5 +554,5 @@ class FabricPort(rt.Handle):
         lib = c_port.lib
         c_config = rt.struct_pointer(config, zes.FabricPortConfig, "config", lib)
         status = lib.zesFabricPortSetConfig(c_port.pointer, c_config.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFabricPortSetConfig")

@@ -7,6 +7,212 @@ from collections.abc import Iterable
 from kernelbind import runtime as rt
 from kernelbind import zes
 
+class FabricPortStatus(rt.OpenEnum):
+    """The states of a port's health.
+
+    In C: zes_fabric_port_status_t. Added in version 1.0.
+    """
+
+    UNKNOWN = 0
+    HEALTHY = 1
+    DEGRADED = 2
+    FAILED = 3
+    DISABLED = 4
+
+class FabricPortQualIssueFlags(rt.OpenFlags):
+    """Why a port is degraded.
+
+    In C: zes_fabric_port_qual_issue_flags_t. Added in version 1.0.
+    """
+
+    LINK_ERRORS = 0x1
+    SPEED = 0x2
+
+class FabricPortFailureFlags(rt.OpenFlags):
+    """Why a port has failed.
+
+    In C: zes_fabric_port_failure_flags_t. Added in version 1.0.
+    """
+
+    FAILED = 0x1
+    TRAINING_TIMEOUT = 0x2
+    FLAPPING = 0x4
+
+class FabricPortId(rt.Struct):
+    """What identifies a port throughout the fabric.
+
+    In C: zes_fabric_port_id_t. Added in version 1.0.
+    """
+
+    __slots__ = ("attach_id", "fabric_id", "port_number")
+    fabric_id: int
+    attach_id: int
+    port_number: int
+
+    def __init__(self, *, fabric_id: int = 0, attach_id: int = 0, port_number: int = 0) -> None: ...
+
+class FabricPortSpeed(rt.Struct):
+    """A bit rate and a number of lanes.
+
+    In C: zes_fabric_port_speed_t. Added in version 1.0.
+    """
+
+    __slots__ = ("bit_rate", "width")
+    bit_rate: int
+    width: int
+
+    def __init__(self, *, bit_rate: int = 0, width: int = 0) -> None: ...
+
+class FabricPortProperties(rt.Struct):
+    """A port's identity and top speeds.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_fabric_port_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = (
+        "max_rx_speed",
+        "max_tx_speed",
+        "model",
+        "next",
+        "on_subdevice",
+        "port_id",
+        "subdevice_id",
+    )
+    model: str
+    on_subdevice: bool
+    subdevice_id: int
+    port_id: zes.FabricPortId
+    max_rx_speed: zes.FabricPortSpeed
+    max_tx_speed: zes.FabricPortSpeed
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        model: str | None = None,
+        on_subdevice: bool = False,
+        subdevice_id: int = 0,
+        port_id: zes.FabricPortId | None = None,
+        max_rx_speed: zes.FabricPortSpeed | None = None,
+        max_tx_speed: zes.FabricPortSpeed | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class FabricLinkType(rt.Struct):
+    """A link's technology, in words.
+
+    In C: zes_fabric_link_type_t. Added in version 1.0.
+    """
+
+    __slots__ = ("desc",)
+    desc: str
+
+    def __init__(self, *, desc: str | None = None) -> None: ...
+
+class FabricPortConfig(rt.Struct):
+    """Whether a port is enabled and beaconing.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_fabric_port_config_t. Added in version 1.0.
+    """
+
+    __slots__ = ("beaconing", "enabled", "next")
+    enabled: bool
+    beaconing: bool
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, enabled: bool = False, beaconing: bool = False, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class FabricPortState(rt.Struct):
+    """A port's health, its peer and its speeds.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_fabric_port_state_t. Added in version 1.0.
+    """
+
+    __slots__ = (
+        "failure_reasons",
+        "next",
+        "quality_issues",
+        "remote_port_id",
+        "rx_speed",
+        "status",
+        "tx_speed",
+    )
+    status: zes.FabricPortStatus
+    quality_issues: zes.FabricPortQualIssueFlags
+    failure_reasons: zes.FabricPortFailureFlags
+    remote_port_id: zes.FabricPortId
+    rx_speed: zes.FabricPortSpeed
+    tx_speed: zes.FabricPortSpeed
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        status: zes.FabricPortStatus | int = 0,
+        quality_issues: zes.FabricPortQualIssueFlags | int = 0,
+        failure_reasons: zes.FabricPortFailureFlags | int = 0,
+        remote_port_id: zes.FabricPortId | None = None,
+        rx_speed: zes.FabricPortSpeed | None = None,
+        tx_speed: zes.FabricPortSpeed | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class FabricPortThroughput(rt.Struct):
+    """Bytes received and sent, and the time of the reading.
+
+    In C: zes_fabric_port_throughput_t. Added in version 1.0.
+    """
+
+    __slots__ = ("rx_counter", "timestamp", "tx_counter")
+    timestamp: int
+    rx_counter: int
+    tx_counter: int
+
+    def __init__(self, *, timestamp: int = 0, rx_counter: int = 0, tx_counter: int = 0) -> None: ...
+
+class FabricPortErrorCounters(rt.Struct):
+    """How often a port has failed, by cause.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_fabric_port_error_counters_t. Added in version 1.7.
+    """
+
+    __slots__ = (
+        "fw_comm_error_count",
+        "fw_error_count",
+        "link_degrade_count",
+        "link_failure_count",
+        "next",
+    )
+    link_failure_count: int
+    fw_comm_error_count: int
+    fw_error_count: int
+    link_degrade_count: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        link_failure_count: int = 0,
+        fw_comm_error_count: int = 0,
+        fw_error_count: int = 0,
+        link_degrade_count: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
 class FabricPort(rt.Handle):
     """One port of the fabric.
 
@@ -24,6 +230,7 @@ class FabricPort(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFabricPortGetConfig. Added in version 1.0.
         """
@@ -40,6 +247,7 @@ class FabricPort(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFabricPortGetFabricErrorCounters. Added in version 1.7.
         """
@@ -49,6 +257,7 @@ class FabricPort(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFabricPortGetLinkType. Added in version 1.0.
         """
@@ -62,6 +271,7 @@ class FabricPort(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFabricPortGetProperties. Added in version 1.0.
         """
@@ -75,6 +285,7 @@ class FabricPort(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFabricPortGetState. Added in version 1.0.
         """
@@ -84,6 +295,7 @@ class FabricPort(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFabricPortGetThroughput. Added in version 1.0.
         """
@@ -97,6 +309,7 @@ class FabricPort(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFabricPortSetConfig. Added in version 1.0.
         """

@@ -16,6 +16,425 @@ if TYPE_CHECKING:
     pass
 
 
+class FreqDomain(rt.OpenEnum):
+    """The parts that a clock can drive.
+
+    In C: zes_freq_domain_t. Added in version 1.0.
+    """
+
+    GPU = 0
+    MEMORY = 1
+    MEDIA = 2
+
+
+class FreqThrottleReasonFlags(rt.OpenFlags):
+    """Why a clock is held down.
+
+    In C: zes_freq_throttle_reason_flags_t. Added in version 1.0.
+    """
+
+    AVE_PWR_CAP = 0x1
+    BURST_PWR_CAP = 0x2
+    CURRENT_LIMIT = 0x4
+    THERMAL_LIMIT = 0x8
+    PSU_ALERT = 0x10
+    SW_RANGE = 0x20
+    HW_RANGE = 0x40
+    VOLTAGE = 0x80
+    THERMAL = 0x100
+    POWER = 0x200
+
+
+class OcMode(rt.OpenEnum):
+    """The ways in which overclocking applies.
+
+    In C: zes_oc_mode_t. Added in version 1.0.
+    """
+
+    OFF = 0
+    OVERRIDE = 1
+    INTERPOLATIVE = 2
+    FIXED = 3
+
+
+class FreqProperties(rt.Struct):
+    """What a clock domain covers, and its hardware range.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_freq_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = (
+        "type",
+        "on_subdevice",
+        "subdevice_id",
+        "can_control",
+        "is_throttle_event_supported",
+        "min",
+        "max",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "zes_freq_properties_t"
+    _link = "pNext"
+    type: zes.FreqDomain
+    on_subdevice: bool
+    subdevice_id: int
+    can_control: bool
+    is_throttle_event_supported: bool
+    min: float
+    max: float
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        type: zes.FreqDomain | int = 0,
+        on_subdevice: bool = False,
+        subdevice_id: int = 0,
+        can_control: bool = False,
+        is_throttle_event_supported: bool = False,
+        min: float = 0.0,
+        max: float = 0.0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.type = zes.FreqDomain(rt.member(type, "type", zes.FreqDomain, rt.uint32))
+        self.on_subdevice = on_subdevice
+        self.subdevice_id = subdevice_id
+        self.can_control = can_control
+        self.is_throttle_event_supported = is_throttle_event_supported
+        self.min = min
+        self.max = max
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x9  # ZES_STRUCTURE_TYPE_FREQ_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.type = rt.known_member(self.type, f"{name}.type", zes.FreqDomain, rt.uint32)
+        c.onSubdevice = rt.boolean(self.on_subdevice, f"{name}.on_subdevice")
+        c.subdeviceId = rt.uint32(self.subdevice_id, f"{name}.subdevice_id")
+        c.canControl = rt.boolean(self.can_control, f"{name}.can_control")
+        c.isThrottleEventSupported = rt.boolean(
+            self.is_throttle_event_supported, f"{name}.is_throttle_event_supported"
+        )
+        c.min = rt.float64(self.min, f"{name}.min")
+        c.max = rt.float64(self.max, f"{name}.max")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.type = zes.FreqDomain.unchecked(c.type)
+        self.on_subdevice = bool(c.onSubdevice)
+        self.subdevice_id = int(c.subdeviceId)
+        self.can_control = bool(c.canControl)
+        self.is_throttle_event_supported = bool(c.isThrottleEventSupported)
+        self.min = float(c.min)
+        self.max = float(c.max)
+
+
+class FreqRange(rt.Struct):
+    """A lowest and a highest frequency, in MHz.
+
+    In C: zes_freq_range_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("min", "max")
+    _ffi = ffi
+    _c_type = "zes_freq_range_t"
+    min: float
+    max: float
+
+    def __init__(self, *, min: float = 0.0, max: float = 0.0) -> None:
+        self.min = min
+        self.max = max
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.min = rt.float64(self.min, f"{name}.min")
+        c.max = rt.float64(self.max, f"{name}.max")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.min = float(c.min)
+        self.max = float(c.max)
+
+
+class FreqState(rt.Struct):
+    """A clock's requested and actual frequency.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_freq_state_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = (
+        "current_voltage",
+        "request",
+        "tdp",
+        "efficient",
+        "actual",
+        "throttle_reasons",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "zes_freq_state_t"
+    _link = "pNext"
+    current_voltage: float
+    request: float
+    tdp: float
+    efficient: float
+    actual: float
+    throttle_reasons: zes.FreqThrottleReasonFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        current_voltage: float = 0.0,
+        request: float = 0.0,
+        tdp: float = 0.0,
+        efficient: float = 0.0,
+        actual: float = 0.0,
+        throttle_reasons: zes.FreqThrottleReasonFlags | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.current_voltage = current_voltage
+        self.request = request
+        self.tdp = tdp
+        self.efficient = efficient
+        self.actual = actual
+        self.throttle_reasons = zes.FreqThrottleReasonFlags(
+            rt.member(throttle_reasons, "throttle_reasons", zes.FreqThrottleReasonFlags, rt.uint32)
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x1B  # ZES_STRUCTURE_TYPE_FREQ_STATE
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.currentVoltage = rt.float64(self.current_voltage, f"{name}.current_voltage")
+        c.request = rt.float64(self.request, f"{name}.request")
+        c.tdp = rt.float64(self.tdp, f"{name}.tdp")
+        c.efficient = rt.float64(self.efficient, f"{name}.efficient")
+        c.actual = rt.float64(self.actual, f"{name}.actual")
+        c.throttleReasons = rt.known_member(
+            self.throttle_reasons,
+            f"{name}.throttle_reasons",
+            zes.FreqThrottleReasonFlags,
+            rt.uint32,
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.current_voltage = float(c.currentVoltage)
+        self.request = float(c.request)
+        self.tdp = float(c.tdp)
+        self.efficient = float(c.efficient)
+        self.actual = float(c.actual)
+        self.throttle_reasons = zes.FreqThrottleReasonFlags.unchecked(c.throttleReasons)
+
+
+class FreqThrottleTime(rt.Struct):
+    """Microseconds spent throttled, and the time of the reading.
+
+    In C: zes_freq_throttle_time_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("throttle_time", "timestamp")
+    _ffi = ffi
+    _c_type = "zes_freq_throttle_time_t"
+    throttle_time: int
+    timestamp: int
+
+    def __init__(self, *, throttle_time: int = 0, timestamp: int = 0) -> None:
+        self.throttle_time = throttle_time
+        self.timestamp = timestamp
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.throttleTime = rt.uint64(self.throttle_time, f"{name}.throttle_time")
+        c.timestamp = rt.uint64(self.timestamp, f"{name}.timestamp")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.throttle_time = int(c.throttleTime)
+        self.timestamp = int(c.timestamp)
+
+
+class OcCapabilities(rt.Struct):
+    """How far a clock domain can be overclocked.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_oc_capabilities_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = (
+        "is_oc_supported",
+        "max_factory_default_frequency",
+        "max_factory_default_voltage",
+        "max_oc_frequency",
+        "min_oc_voltage_offset",
+        "max_oc_voltage_offset",
+        "max_oc_voltage",
+        "is_tj_max_supported",
+        "is_icc_max_supported",
+        "is_high_volt_mode_capable",
+        "is_high_volt_mode_enabled",
+        "is_extended_mode_supported",
+        "is_fixed_mode_supported",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "zes_oc_capabilities_t"
+    _link = "pNext"
+    is_oc_supported: bool
+    max_factory_default_frequency: float
+    max_factory_default_voltage: float
+    max_oc_frequency: float
+    min_oc_voltage_offset: float
+    max_oc_voltage_offset: float
+    max_oc_voltage: float
+    is_tj_max_supported: bool
+    is_icc_max_supported: bool
+    is_high_volt_mode_capable: bool
+    is_high_volt_mode_enabled: bool
+    is_extended_mode_supported: bool
+    is_fixed_mode_supported: bool
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        is_oc_supported: bool = False,
+        max_factory_default_frequency: float = 0.0,
+        max_factory_default_voltage: float = 0.0,
+        max_oc_frequency: float = 0.0,
+        min_oc_voltage_offset: float = 0.0,
+        max_oc_voltage_offset: float = 0.0,
+        max_oc_voltage: float = 0.0,
+        is_tj_max_supported: bool = False,
+        is_icc_max_supported: bool = False,
+        is_high_volt_mode_capable: bool = False,
+        is_high_volt_mode_enabled: bool = False,
+        is_extended_mode_supported: bool = False,
+        is_fixed_mode_supported: bool = False,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.is_oc_supported = is_oc_supported
+        self.max_factory_default_frequency = max_factory_default_frequency
+        self.max_factory_default_voltage = max_factory_default_voltage
+        self.max_oc_frequency = max_oc_frequency
+        self.min_oc_voltage_offset = min_oc_voltage_offset
+        self.max_oc_voltage_offset = max_oc_voltage_offset
+        self.max_oc_voltage = max_oc_voltage
+        self.is_tj_max_supported = is_tj_max_supported
+        self.is_icc_max_supported = is_icc_max_supported
+        self.is_high_volt_mode_capable = is_high_volt_mode_capable
+        self.is_high_volt_mode_enabled = is_high_volt_mode_enabled
+        self.is_extended_mode_supported = is_extended_mode_supported
+        self.is_fixed_mode_supported = is_fixed_mode_supported
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x1C  # ZES_STRUCTURE_TYPE_OC_CAPABILITIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.isOcSupported = rt.boolean(self.is_oc_supported, f"{name}.is_oc_supported")
+        c.maxFactoryDefaultFrequency = rt.float64(
+            self.max_factory_default_frequency, f"{name}.max_factory_default_frequency"
+        )
+        c.maxFactoryDefaultVoltage = rt.float64(
+            self.max_factory_default_voltage, f"{name}.max_factory_default_voltage"
+        )
+        c.maxOcFrequency = rt.float64(self.max_oc_frequency, f"{name}.max_oc_frequency")
+        c.minOcVoltageOffset = rt.float64(
+            self.min_oc_voltage_offset, f"{name}.min_oc_voltage_offset"
+        )
+        c.maxOcVoltageOffset = rt.float64(
+            self.max_oc_voltage_offset, f"{name}.max_oc_voltage_offset"
+        )
+        c.maxOcVoltage = rt.float64(self.max_oc_voltage, f"{name}.max_oc_voltage")
+        c.isTjMaxSupported = rt.boolean(self.is_tj_max_supported, f"{name}.is_tj_max_supported")
+        c.isIccMaxSupported = rt.boolean(self.is_icc_max_supported, f"{name}.is_icc_max_supported")
+        c.isHighVoltModeCapable = rt.boolean(
+            self.is_high_volt_mode_capable, f"{name}.is_high_volt_mode_capable"
+        )
+        c.isHighVoltModeEnabled = rt.boolean(
+            self.is_high_volt_mode_enabled, f"{name}.is_high_volt_mode_enabled"
+        )
+        c.isExtendedModeSupported = rt.boolean(
+            self.is_extended_mode_supported, f"{name}.is_extended_mode_supported"
+        )
+        c.isFixedModeSupported = rt.boolean(
+            self.is_fixed_mode_supported, f"{name}.is_fixed_mode_supported"
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.is_oc_supported = bool(c.isOcSupported)
+        self.max_factory_default_frequency = float(c.maxFactoryDefaultFrequency)
+        self.max_factory_default_voltage = float(c.maxFactoryDefaultVoltage)
+        self.max_oc_frequency = float(c.maxOcFrequency)
+        self.min_oc_voltage_offset = float(c.minOcVoltageOffset)
+        self.max_oc_voltage_offset = float(c.maxOcVoltageOffset)
+        self.max_oc_voltage = float(c.maxOcVoltage)
+        self.is_tj_max_supported = bool(c.isTjMaxSupported)
+        self.is_icc_max_supported = bool(c.isIccMaxSupported)
+        self.is_high_volt_mode_capable = bool(c.isHighVoltModeCapable)
+        self.is_high_volt_mode_enabled = bool(c.isHighVoltModeEnabled)
+        self.is_extended_mode_supported = bool(c.isExtendedModeSupported)
+        self.is_fixed_mode_supported = bool(c.isFixedModeSupported)
+
+
+class PerfProperties(rt.Struct):
+    """Which engines a performance factor applies to.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_perf_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("on_subdevice", "subdevice_id", "engines", "next")
+    _ffi = ffi
+    _c_type = "zes_perf_properties_t"
+    _link = "pNext"
+    on_subdevice: bool
+    subdevice_id: int
+    engines: zes.EngineTypeFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        on_subdevice: bool = False,
+        subdevice_id: int = 0,
+        engines: zes.EngineTypeFlags | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.on_subdevice = on_subdevice
+        self.subdevice_id = subdevice_id
+        self.engines = zes.EngineTypeFlags(
+            rt.member(engines, "engines", zes.EngineTypeFlags, rt.uint32)
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0xC  # ZES_STRUCTURE_TYPE_PERF_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.onSubdevice = rt.boolean(self.on_subdevice, f"{name}.on_subdevice")
+        c.subdeviceId = rt.uint32(self.subdevice_id, f"{name}.subdevice_id")
+        c.engines = rt.known_member(self.engines, f"{name}.engines", zes.EngineTypeFlags, rt.uint32)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.on_subdevice = bool(c.onSubdevice)
+        self.subdevice_id = int(c.subdeviceId)
+        self.engines = zes.EngineTypeFlags.unchecked(c.engines)
+
+
 class Perf(rt.Handle):
     """A part of a device whose balance between compute and memory can be tuned.
 
@@ -31,6 +450,7 @@ class Perf(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPerformanceFactorGetConfig. Added in version 1.0.
         """
@@ -38,7 +458,7 @@ class Perf(rt.Handle):
         lib = c_perf.lib
         c_factor = ffi.new("double *")
         status = lib.zesPerformanceFactorGetConfig(c_perf.pointer, c_factor)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesPerformanceFactorGetConfig")
         return float(c_factor[0])
 
@@ -51,6 +471,7 @@ class Perf(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPerformanceFactorGetProperties. Added in version 1.0.
         """
@@ -58,7 +479,7 @@ class Perf(rt.Handle):
         lib = c_perf.lib
         c_properties = rt.StructOutput(zes.PerfProperties, lib, next)
         status = lib.zesPerformanceFactorGetProperties(c_perf.pointer, c_properties.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesPerformanceFactorGetProperties")
         return c_properties.read()[0]
 
@@ -68,6 +489,7 @@ class Perf(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPerformanceFactorSetConfig. Added in version 1.0.
         """
@@ -75,7 +497,7 @@ class Perf(rt.Handle):
         lib = c_perf.lib
         factor = rt.float64(factor, "factor")
         status = lib.zesPerformanceFactorSetConfig(c_perf.pointer, factor)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesPerformanceFactorSetConfig")
 
 
@@ -94,6 +516,7 @@ class Freq(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyGetAvailableClocks. Added in version 1.0.
         """
@@ -102,7 +525,7 @@ class Freq(rt.Handle):
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesFrequencyGetAvailableClocks(c_frequency.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zesFrequencyGetAvailableClocks")
             return int(status)
 
@@ -123,6 +546,7 @@ class Freq(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyGetProperties. Added in version 1.0.
         """
@@ -130,7 +554,7 @@ class Freq(rt.Handle):
         lib = c_frequency.lib
         c_properties = rt.StructOutput(zes.FreqProperties, lib, next)
         status = lib.zesFrequencyGetProperties(c_frequency.pointer, c_properties.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFrequencyGetProperties")
         return c_properties.read()[0]
 
@@ -139,6 +563,7 @@ class Freq(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyGetRange. Added in version 1.0.
         """
@@ -146,7 +571,7 @@ class Freq(rt.Handle):
         lib = c_frequency.lib
         c_limits = ffi.new("zes_freq_range_t *")
         status = lib.zesFrequencyGetRange(c_frequency.pointer, c_limits)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFrequencyGetRange")
         return zes.FreqRange._from_c(c_limits[0], lib)
 
@@ -159,6 +584,7 @@ class Freq(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyGetState. Added in version 1.0.
         """
@@ -166,7 +592,7 @@ class Freq(rt.Handle):
         lib = c_frequency.lib
         c_state = rt.StructOutput(zes.FreqState, lib, next)
         status = lib.zesFrequencyGetState(c_frequency.pointer, c_state.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFrequencyGetState")
         return c_state.read()[0]
 
@@ -175,6 +601,7 @@ class Freq(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyGetThrottleTime. Added in version 1.0.
         """
@@ -182,7 +609,7 @@ class Freq(rt.Handle):
         lib = c_frequency.lib
         c_throttle_time = ffi.new("zes_freq_throttle_time_t *")
         status = lib.zesFrequencyGetThrottleTime(c_frequency.pointer, c_throttle_time)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFrequencyGetThrottleTime")
         return zes.FreqThrottleTime._from_c(c_throttle_time[0], lib)
 
@@ -195,6 +622,7 @@ class Freq(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyOcGetCapabilities. Added in version 1.0.
         """
@@ -202,7 +630,7 @@ class Freq(rt.Handle):
         lib = c_frequency.lib
         c_oc_capabilities = rt.StructOutput(zes.OcCapabilities, lib, next)
         status = lib.zesFrequencyOcGetCapabilities(c_frequency.pointer, c_oc_capabilities.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFrequencyOcGetCapabilities")
         return c_oc_capabilities.read()[0]
 
@@ -211,6 +639,7 @@ class Freq(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyOcGetFrequencyTarget. Added in version 1.0.
         """
@@ -218,7 +647,7 @@ class Freq(rt.Handle):
         lib = c_frequency.lib
         c_current_oc_frequency = ffi.new("double *")
         status = lib.zesFrequencyOcGetFrequencyTarget(c_frequency.pointer, c_current_oc_frequency)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFrequencyOcGetFrequencyTarget")
         return float(c_current_oc_frequency[0])
 
@@ -227,6 +656,7 @@ class Freq(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyOcGetIccMax. Added in version 1.0.
         """
@@ -234,7 +664,7 @@ class Freq(rt.Handle):
         lib = c_frequency.lib
         c_oc_icc_max = ffi.new("double *")
         status = lib.zesFrequencyOcGetIccMax(c_frequency.pointer, c_oc_icc_max)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFrequencyOcGetIccMax")
         return float(c_oc_icc_max[0])
 
@@ -243,6 +673,7 @@ class Freq(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyOcGetMode. Added in version 1.0.
         """
@@ -250,7 +681,7 @@ class Freq(rt.Handle):
         lib = c_frequency.lib
         c_current_oc_mode = ffi.new("zes_oc_mode_t *")
         status = lib.zesFrequencyOcGetMode(c_frequency.pointer, c_current_oc_mode)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFrequencyOcGetMode")
         return zes.OcMode.unchecked(c_current_oc_mode[0])
 
@@ -259,6 +690,7 @@ class Freq(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyOcGetTjMax. Added in version 1.0.
         """
@@ -266,7 +698,7 @@ class Freq(rt.Handle):
         lib = c_frequency.lib
         c_oc_tj_max = ffi.new("double *")
         status = lib.zesFrequencyOcGetTjMax(c_frequency.pointer, c_oc_tj_max)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFrequencyOcGetTjMax")
         return float(c_oc_tj_max[0])
 
@@ -275,6 +707,7 @@ class Freq(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyOcGetVoltageTarget. Added in version 1.0.
         """
@@ -285,7 +718,7 @@ class Freq(rt.Handle):
         status = lib.zesFrequencyOcGetVoltageTarget(
             c_frequency.pointer, c_current_voltage_target, c_current_voltage_offset
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFrequencyOcGetVoltageTarget")
         return float(c_current_voltage_target[0]), float(c_current_voltage_offset[0])
 
@@ -295,6 +728,7 @@ class Freq(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyOcSetFrequencyTarget. Added in version 1.0.
         """
@@ -302,7 +736,7 @@ class Freq(rt.Handle):
         lib = c_frequency.lib
         current_oc_frequency = rt.float64(current_oc_frequency, "current_oc_frequency")
         status = lib.zesFrequencyOcSetFrequencyTarget(c_frequency.pointer, current_oc_frequency)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFrequencyOcSetFrequencyTarget")
 
     def oc_set_icc_max(self, oc_icc_max: float) -> None:
@@ -311,6 +745,7 @@ class Freq(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyOcSetIccMax. Added in version 1.0.
         """
@@ -318,7 +753,7 @@ class Freq(rt.Handle):
         lib = c_frequency.lib
         oc_icc_max = rt.float64(oc_icc_max, "oc_icc_max")
         status = lib.zesFrequencyOcSetIccMax(c_frequency.pointer, oc_icc_max)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFrequencyOcSetIccMax")
 
     def oc_set_mode(self, current_oc_mode: zes.OcMode | int) -> None:
@@ -327,6 +762,7 @@ class Freq(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyOcSetMode. Added in version 1.0.
         """
@@ -334,7 +770,7 @@ class Freq(rt.Handle):
         lib = c_frequency.lib
         current_oc_mode = rt.known_member(current_oc_mode, "current_oc_mode", zes.OcMode, rt.uint32)
         status = lib.zesFrequencyOcSetMode(c_frequency.pointer, current_oc_mode)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFrequencyOcSetMode")
 
     def oc_set_tj_max(self, oc_tj_max: float) -> None:
@@ -343,6 +779,7 @@ class Freq(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyOcSetTjMax. Added in version 1.0.
         """
@@ -350,7 +787,7 @@ class Freq(rt.Handle):
         lib = c_frequency.lib
         oc_tj_max = rt.float64(oc_tj_max, "oc_tj_max")
         status = lib.zesFrequencyOcSetTjMax(c_frequency.pointer, oc_tj_max)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFrequencyOcSetTjMax")
 
     def oc_set_voltage_target(
@@ -361,6 +798,7 @@ class Freq(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyOcSetVoltageTarget. Added in version 1.0.
         """
@@ -371,7 +809,7 @@ class Freq(rt.Handle):
         status = lib.zesFrequencyOcSetVoltageTarget(
             c_frequency.pointer, current_voltage_target, current_voltage_offset
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFrequencyOcSetVoltageTarget")
 
     def set_range(self, limits: zes.FreqRange) -> None:
@@ -380,6 +818,7 @@ class Freq(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencySetRange. Added in version 1.0.
         """
@@ -387,5 +826,5 @@ class Freq(rt.Handle):
         lib = c_frequency.lib
         c_limits = rt.struct_pointer(limits, zes.FreqRange, "limits", lib)
         status = lib.zesFrequencySetRange(c_frequency.pointer, c_limits.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFrequencySetRange")

@@ -7,6 +7,230 @@ from collections.abc import Iterable
 from kernelbind import runtime as rt
 from kernelbind import zes
 
+class FreqDomain(rt.OpenEnum):
+    """The parts that a clock can drive.
+
+    In C: zes_freq_domain_t. Added in version 1.0.
+    """
+
+    GPU = 0
+    MEMORY = 1
+    MEDIA = 2
+
+class FreqThrottleReasonFlags(rt.OpenFlags):
+    """Why a clock is held down.
+
+    In C: zes_freq_throttle_reason_flags_t. Added in version 1.0.
+    """
+
+    AVE_PWR_CAP = 0x1
+    BURST_PWR_CAP = 0x2
+    CURRENT_LIMIT = 0x4
+    THERMAL_LIMIT = 0x8
+    PSU_ALERT = 0x10
+    SW_RANGE = 0x20
+    HW_RANGE = 0x40
+    VOLTAGE = 0x80
+    THERMAL = 0x100
+    POWER = 0x200
+
+class OcMode(rt.OpenEnum):
+    """The ways in which overclocking applies.
+
+    In C: zes_oc_mode_t. Added in version 1.0.
+    """
+
+    OFF = 0
+    OVERRIDE = 1
+    INTERPOLATIVE = 2
+    FIXED = 3
+
+class FreqProperties(rt.Struct):
+    """What a clock domain covers, and its hardware range.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_freq_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = (
+        "can_control",
+        "is_throttle_event_supported",
+        "max",
+        "min",
+        "next",
+        "on_subdevice",
+        "subdevice_id",
+        "type",
+    )
+    type: zes.FreqDomain
+    on_subdevice: bool
+    subdevice_id: int
+    can_control: bool
+    is_throttle_event_supported: bool
+    min: float
+    max: float
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        type: zes.FreqDomain | int = 0,
+        on_subdevice: bool = False,
+        subdevice_id: int = 0,
+        can_control: bool = False,
+        is_throttle_event_supported: bool = False,
+        min: float = 0.0,
+        max: float = 0.0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class FreqRange(rt.Struct):
+    """A lowest and a highest frequency, in MHz.
+
+    In C: zes_freq_range_t. Added in version 1.0.
+    """
+
+    __slots__ = ("max", "min")
+    min: float
+    max: float
+
+    def __init__(self, *, min: float = 0.0, max: float = 0.0) -> None: ...
+
+class FreqState(rt.Struct):
+    """A clock's requested and actual frequency.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_freq_state_t. Added in version 1.0.
+    """
+
+    __slots__ = (
+        "actual",
+        "current_voltage",
+        "efficient",
+        "next",
+        "request",
+        "tdp",
+        "throttle_reasons",
+    )
+    current_voltage: float
+    request: float
+    tdp: float
+    efficient: float
+    actual: float
+    throttle_reasons: zes.FreqThrottleReasonFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        current_voltage: float = 0.0,
+        request: float = 0.0,
+        tdp: float = 0.0,
+        efficient: float = 0.0,
+        actual: float = 0.0,
+        throttle_reasons: zes.FreqThrottleReasonFlags | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class FreqThrottleTime(rt.Struct):
+    """Microseconds spent throttled, and the time of the reading.
+
+    In C: zes_freq_throttle_time_t. Added in version 1.0.
+    """
+
+    __slots__ = ("throttle_time", "timestamp")
+    throttle_time: int
+    timestamp: int
+
+    def __init__(self, *, throttle_time: int = 0, timestamp: int = 0) -> None: ...
+
+class OcCapabilities(rt.Struct):
+    """How far a clock domain can be overclocked.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_oc_capabilities_t. Added in version 1.0.
+    """
+
+    __slots__ = (
+        "is_extended_mode_supported",
+        "is_fixed_mode_supported",
+        "is_high_volt_mode_capable",
+        "is_high_volt_mode_enabled",
+        "is_icc_max_supported",
+        "is_oc_supported",
+        "is_tj_max_supported",
+        "max_factory_default_frequency",
+        "max_factory_default_voltage",
+        "max_oc_frequency",
+        "max_oc_voltage",
+        "max_oc_voltage_offset",
+        "min_oc_voltage_offset",
+        "next",
+    )
+    is_oc_supported: bool
+    max_factory_default_frequency: float
+    max_factory_default_voltage: float
+    max_oc_frequency: float
+    min_oc_voltage_offset: float
+    max_oc_voltage_offset: float
+    max_oc_voltage: float
+    is_tj_max_supported: bool
+    is_icc_max_supported: bool
+    is_high_volt_mode_capable: bool
+    is_high_volt_mode_enabled: bool
+    is_extended_mode_supported: bool
+    is_fixed_mode_supported: bool
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        is_oc_supported: bool = False,
+        max_factory_default_frequency: float = 0.0,
+        max_factory_default_voltage: float = 0.0,
+        max_oc_frequency: float = 0.0,
+        min_oc_voltage_offset: float = 0.0,
+        max_oc_voltage_offset: float = 0.0,
+        max_oc_voltage: float = 0.0,
+        is_tj_max_supported: bool = False,
+        is_icc_max_supported: bool = False,
+        is_high_volt_mode_capable: bool = False,
+        is_high_volt_mode_enabled: bool = False,
+        is_extended_mode_supported: bool = False,
+        is_fixed_mode_supported: bool = False,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class PerfProperties(rt.Struct):
+    """Which engines a performance factor applies to.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_perf_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = ("engines", "next", "on_subdevice", "subdevice_id")
+    on_subdevice: bool
+    subdevice_id: int
+    engines: zes.EngineTypeFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        on_subdevice: bool = False,
+        subdevice_id: int = 0,
+        engines: zes.EngineTypeFlags | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
 class Perf(rt.Handle):
     """A part of a device whose balance between compute and memory can be tuned.
 
@@ -20,6 +244,7 @@ class Perf(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPerformanceFactorGetConfig. Added in version 1.0.
         """
@@ -33,6 +258,7 @@ class Perf(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPerformanceFactorGetProperties. Added in version 1.0.
         """
@@ -43,6 +269,7 @@ class Perf(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPerformanceFactorSetConfig. Added in version 1.0.
         """
@@ -60,6 +287,7 @@ class Freq(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyGetAvailableClocks. Added in version 1.0.
         """
@@ -73,6 +301,7 @@ class Freq(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyGetProperties. Added in version 1.0.
         """
@@ -82,6 +311,7 @@ class Freq(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyGetRange. Added in version 1.0.
         """
@@ -95,6 +325,7 @@ class Freq(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyGetState. Added in version 1.0.
         """
@@ -104,6 +335,7 @@ class Freq(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyGetThrottleTime. Added in version 1.0.
         """
@@ -117,6 +349,7 @@ class Freq(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyOcGetCapabilities. Added in version 1.0.
         """
@@ -126,6 +359,7 @@ class Freq(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyOcGetFrequencyTarget. Added in version 1.0.
         """
@@ -135,6 +369,7 @@ class Freq(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyOcGetIccMax. Added in version 1.0.
         """
@@ -144,6 +379,7 @@ class Freq(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyOcGetMode. Added in version 1.0.
         """
@@ -153,6 +389,7 @@ class Freq(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyOcGetTjMax. Added in version 1.0.
         """
@@ -162,6 +399,7 @@ class Freq(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyOcGetVoltageTarget. Added in version 1.0.
         """
@@ -172,6 +410,7 @@ class Freq(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyOcSetFrequencyTarget. Added in version 1.0.
         """
@@ -182,6 +421,7 @@ class Freq(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyOcSetIccMax. Added in version 1.0.
         """
@@ -192,6 +432,7 @@ class Freq(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyOcSetMode. Added in version 1.0.
         """
@@ -202,6 +443,7 @@ class Freq(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyOcSetTjMax. Added in version 1.0.
         """
@@ -214,6 +456,7 @@ class Freq(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyOcSetVoltageTarget. Added in version 1.0.
         """
@@ -224,6 +467,7 @@ class Freq(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencySetRange. Added in version 1.0.
         """

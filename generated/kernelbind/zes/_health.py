@@ -16,6 +16,428 @@ if TYPE_CHECKING:
     from typing_extensions import Buffer
 
 
+class DiagResult(rt.OpenEnum):
+    """How self-tests ended.
+
+    In C: zes_diag_result_t. Added in version 1.0.
+    """
+
+    NO_ERRORS = 0
+    ABORT = 1
+    FAIL_CANT_REPAIR = 2
+    REBOOT_FOR_REPAIR = 3
+
+
+class RasErrorType(rt.OpenEnum):
+    """Whether errors were corrected.
+
+    In C: zes_ras_error_type_t. Added in version 1.0.
+    """
+
+    CORRECTABLE = 0
+    UNCORRECTABLE = 1
+
+
+class RasErrorCat(rt.OpenEnum):
+    """The categories of error.
+
+    In C: zes_ras_error_cat_t. Added in version 1.0.
+    """
+
+    RESET = 0
+    PROGRAMMING_ERRORS = 1
+    DRIVER_ERRORS = 2
+    COMPUTE_ERRORS = 3
+    NON_COMPUTE_ERRORS = 4
+    CACHE_ERRORS = 5
+    DISPLAY_ERRORS = 6
+
+
+class RasErrorCategoryExp(rt.OpenEnum):
+    """The longer list of categories of error.
+
+    In C: zes_ras_error_category_exp_t. Added in version 1.7.
+    """
+
+    RESET = 0
+    PROGRAMMING_ERRORS = 1
+    DRIVER_ERRORS = 2
+    COMPUTE_ERRORS = 3
+    NON_COMPUTE_ERRORS = 4
+    CACHE_ERRORS = 5
+    DISPLAY_ERRORS = 6
+    MEMORY_ERRORS = 7
+    SCALE_ERRORS = 8
+    L3FABRIC_ERRORS = 9
+    PCIE_ERRORS = 10
+    FABRIC_ERRORS = 11
+    SOC_INTERNAL_ERRORS = 12
+
+
+class DiagTest(rt.Struct):
+    """One self-test's index and name.
+
+    In C: zes_diag_test_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("index", "name")
+    _ffi = ffi
+    _c_type = "zes_diag_test_t"
+    index: int
+    name: str
+
+    def __init__(self, *, index: int = 0, name: str | None = None) -> None:
+        self.index = index
+        self.name = "" if name is None else name
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.index = rt.uint32(self.index, f"{name}.index")
+        c.name = rt.chars(self.name, f"{name}.name", 64)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.index = int(c.index)
+        self.name = rt.decode(c.name)
+
+
+class DiagProperties(rt.Struct):
+    """A suite's name, and whether its tests run on their own.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_diag_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("on_subdevice", "subdevice_id", "name", "have_tests", "next")
+    _ffi = ffi
+    _c_type = "zes_diag_properties_t"
+    _link = "pNext"
+    on_subdevice: bool
+    subdevice_id: int
+    name: str
+    have_tests: bool
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        on_subdevice: bool = False,
+        subdevice_id: int = 0,
+        name: str | None = None,
+        have_tests: bool = False,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.on_subdevice = on_subdevice
+        self.subdevice_id = subdevice_id
+        self.name = "" if name is None else name
+        self.have_tests = have_tests
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x4  # ZES_STRUCTURE_TYPE_DIAG_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.onSubdevice = rt.boolean(self.on_subdevice, f"{name}.on_subdevice")
+        c.subdeviceId = rt.uint32(self.subdevice_id, f"{name}.subdevice_id")
+        c.name = rt.chars(self.name, f"{name}.name", 64)
+        c.haveTests = rt.boolean(self.have_tests, f"{name}.have_tests")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.on_subdevice = bool(c.onSubdevice)
+        self.subdevice_id = int(c.subdeviceId)
+        self.name = rt.decode(c.name)
+        self.have_tests = bool(c.haveTests)
+
+
+class FirmwareProperties(rt.Struct):
+    """A firmware's name and version.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_firmware_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("on_subdevice", "subdevice_id", "can_control", "name", "version", "next")
+    _ffi = ffi
+    _c_type = "zes_firmware_properties_t"
+    _link = "pNext"
+    on_subdevice: bool
+    subdevice_id: int
+    can_control: bool
+    name: str
+    version: str
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        on_subdevice: bool = False,
+        subdevice_id: int = 0,
+        can_control: bool = False,
+        name: str | None = None,
+        version: str | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.on_subdevice = on_subdevice
+        self.subdevice_id = subdevice_id
+        self.can_control = can_control
+        self.name = "" if name is None else name
+        self.version = "" if version is None else version
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x8  # ZES_STRUCTURE_TYPE_FIRMWARE_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.onSubdevice = rt.boolean(self.on_subdevice, f"{name}.on_subdevice")
+        c.subdeviceId = rt.uint32(self.subdevice_id, f"{name}.subdevice_id")
+        c.canControl = rt.boolean(self.can_control, f"{name}.can_control")
+        c.name = rt.chars(self.name, f"{name}.name", 64)
+        c.version = rt.chars(self.version, f"{name}.version", 64)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.on_subdevice = bool(c.onSubdevice)
+        self.subdevice_id = int(c.subdeviceId)
+        self.can_control = bool(c.canControl)
+        self.name = rt.decode(c.name)
+        self.version = rt.decode(c.version)
+
+
+class RasProperties(rt.Struct):
+    """Which class of error a set counts, and where.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_ras_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("type", "on_subdevice", "subdevice_id", "next")
+    _ffi = ffi
+    _c_type = "zes_ras_properties_t"
+    _link = "pNext"
+    type: zes.RasErrorType
+    on_subdevice: bool
+    subdevice_id: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        type: zes.RasErrorType | int = 0,
+        on_subdevice: bool = False,
+        subdevice_id: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.type = zes.RasErrorType(rt.member(type, "type", zes.RasErrorType, rt.uint32))
+        self.on_subdevice = on_subdevice
+        self.subdevice_id = subdevice_id
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0xF  # ZES_STRUCTURE_TYPE_RAS_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.type = rt.known_member(self.type, f"{name}.type", zes.RasErrorType, rt.uint32)
+        c.onSubdevice = rt.boolean(self.on_subdevice, f"{name}.on_subdevice")
+        c.subdeviceId = rt.uint32(self.subdevice_id, f"{name}.subdevice_id")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.type = zes.RasErrorType.unchecked(c.type)
+        self.on_subdevice = bool(c.onSubdevice)
+        self.subdevice_id = int(c.subdeviceId)
+
+
+class RasState(rt.Struct):
+    """The count of each category of error.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_ras_state_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("category", "next")
+    _ffi = ffi
+    _c_type = "zes_ras_state_t"
+    _link = "pNext"
+    category: list[int]
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, category: Sequence[int] | None = None, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.category = [0 for _ in bytes(7)] if category is None else list(category)
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x22  # ZES_STRUCTURE_TYPE_RAS_STATE
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.category = rt.fixed_items(self.category, f"{name}.category", rt.uint64, 7)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.category = [int(item) for item in c.category]
+
+
+class RasConfig(rt.Struct):
+    """The counts that raise events.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_ras_config_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("total_threshold", "detailed_thresholds", "next")
+    _ffi = ffi
+    _c_type = "zes_ras_config_t"
+    _link = "pNext"
+    total_threshold: int
+    detailed_thresholds: zes.RasState
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        total_threshold: int = 0,
+        detailed_thresholds: zes.RasState | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.total_threshold = total_threshold
+        self.detailed_thresholds = (
+            zes.RasState() if detailed_thresholds is None else detailed_thresholds
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x21  # ZES_STRUCTURE_TYPE_RAS_CONFIG
+        zes.RasState._tag(c.detailedThresholds)
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.totalThreshold = rt.uint64(self.total_threshold, f"{name}.total_threshold")
+        c.detailedThresholds = rt.struct_value(
+            self.detailed_thresholds, f"{name}.detailed_thresholds", zes.RasState, lib, held
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.total_threshold = int(c.totalThreshold)
+        self.detailed_thresholds = zes.RasState._from_c(c.detailedThresholds, lib)
+
+
+class RasStateExp(rt.Struct):
+    """One category and its count.
+
+    In C: zes_ras_state_exp_t. Added in version 1.7.
+    """
+
+    __slots__ = _fields = ("category", "error_counter")
+    _ffi = ffi
+    _c_type = "zes_ras_state_exp_t"
+    category: zes.RasErrorCategoryExp
+    error_counter: int
+
+    def __init__(
+        self, *, category: zes.RasErrorCategoryExp | int = 0, error_counter: int = 0
+    ) -> None:
+        self.category = zes.RasErrorCategoryExp(
+            rt.member(category, "category", zes.RasErrorCategoryExp, rt.uint32)
+        )
+        self.error_counter = error_counter
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.category = rt.known_member(
+            self.category, f"{name}.category", zes.RasErrorCategoryExp, rt.uint32
+        )
+        c.errorCounter = rt.uint64(self.error_counter, f"{name}.error_counter")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.category = zes.RasErrorCategoryExp.unchecked(c.category)
+        self.error_counter = int(c.errorCounter)
+
+
+class RasStateExp2(rt.Struct):
+    """The count of one category that was asked for.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_ras_state_exp2_t. Added in version 1.16.
+    """
+
+    __slots__ = _fields = ("error_counter", "next")
+    _ffi = ffi
+    _c_type = "zes_ras_state_exp2_t"
+    _link = "pNext"
+    error_counter: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, error_counter: int = 0, next: Iterable[rt.Struct] = ()) -> None:
+        self.next = rt.items(next, "next")
+        self.error_counter = error_counter
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20015  # ZES_STRUCTURE_TYPE_RAS_STATE_EXP2
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.errorCounter = rt.uint64(self.error_counter, f"{name}.error_counter")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.error_counter = int(c.errorCounter)
+
+
+class RasConfigExp(rt.Struct):
+    """The count that raises an event for one category.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_ras_config_exp_t. Added in version 1.16.
+    """
+
+    __slots__ = _fields = ("category", "threshold", "next")
+    _ffi = ffi
+    _c_type = "zes_ras_config_exp_t"
+    _link = "pNext"
+    category: zes.RasErrorCategoryExp
+    threshold: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        category: zes.RasErrorCategoryExp | int = 0,
+        threshold: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.category = zes.RasErrorCategoryExp(
+            rt.member(category, "category", zes.RasErrorCategoryExp, rt.uint32)
+        )
+        self.threshold = threshold
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20016  # ZES_STRUCTURE_TYPE_RAS_CONFIG_EXP
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.category = rt.known_member(
+            self.category, f"{name}.category", zes.RasErrorCategoryExp, rt.uint32
+        )
+        c.threshold = rt.uint64(self.threshold, f"{name}.threshold")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.category = zes.RasErrorCategoryExp.unchecked(c.category)
+        self.threshold = int(c.threshold)
+
+
 class Firmware(rt.Handle):
     """One of a device's firmwares.
 
@@ -32,6 +454,7 @@ class Firmware(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFirmwareFlash. Added in version 1.0.
         """
@@ -40,7 +463,7 @@ class Firmware(rt.Handle):
         c_image = rt.readable(image, "image")
         size = c_image.nbytes
         status = lib.zesFirmwareFlash(c_firmware.pointer, c_image.pointer, size)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFirmwareFlash")
 
     def get_console_logs(self) -> str:
@@ -49,6 +472,7 @@ class Firmware(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFirmwareGetConsoleLogs. Added in version 1.9.
         """
@@ -57,7 +481,7 @@ class Firmware(rt.Handle):
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesFirmwareGetConsoleLogs(c_firmware.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zesFirmwareGetConsoleLogs")
             return int(status)
 
@@ -72,6 +496,7 @@ class Firmware(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFirmwareGetFlashProgress. Added in version 1.8.
         """
@@ -79,7 +504,7 @@ class Firmware(rt.Handle):
         lib = c_firmware.lib
         c_completion_percent = ffi.new("uint32_t *")
         status = lib.zesFirmwareGetFlashProgress(c_firmware.pointer, c_completion_percent)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFirmwareGetFlashProgress")
         return int(c_completion_percent[0])
 
@@ -92,6 +517,7 @@ class Firmware(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFirmwareGetProperties. Added in version 1.0.
         """
@@ -99,7 +525,7 @@ class Firmware(rt.Handle):
         lib = c_firmware.lib
         c_properties = rt.StructOutput(zes.FirmwareProperties, lib, next)
         status = lib.zesFirmwareGetProperties(c_firmware.pointer, c_properties.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFirmwareGetProperties")
         return c_properties.read()[0]
 
@@ -109,6 +535,7 @@ class Firmware(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFirmwareGetSecurityVersionExp. Added in version 1.9.
         """
@@ -116,7 +543,7 @@ class Firmware(rt.Handle):
         lib = c_firmware.lib
         c_version = ffi.new("char[]", 64)
         status = lib.zesFirmwareGetSecurityVersionExp(c_firmware.pointer, c_version)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFirmwareGetSecurityVersionExp")
         return rt.decode(c_version)
 
@@ -126,13 +553,14 @@ class Firmware(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFirmwareSetSecurityVersionExp. Added in version 1.9.
         """
         c_firmware = self._use()
         lib = c_firmware.lib
         status = lib.zesFirmwareSetSecurityVersionExp(c_firmware.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFirmwareSetSecurityVersionExp")
 
 
@@ -152,6 +580,7 @@ class Ras(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasClearStateExp. Added in version 1.0.
         """
@@ -159,7 +588,7 @@ class Ras(rt.Handle):
         lib = c_ras.lib
         category = rt.known_member(category, "category", zes.RasErrorCategoryExp, rt.uint32)
         status = lib.zesRasClearStateExp(c_ras.pointer, category)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesRasClearStateExp")
 
     def get_config(self, *, next: Iterable[rt.Struct] = ()) -> zes.RasConfig:
@@ -171,6 +600,7 @@ class Ras(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasGetConfig. Added in version 1.0. Deprecated after 1.16.
         """
@@ -178,7 +608,7 @@ class Ras(rt.Handle):
         lib = c_ras.lib
         c_config = rt.StructOutput(zes.RasConfig, lib, next)
         status = lib.zesRasGetConfig(c_ras.pointer, c_config.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesRasGetConfig")
         return c_config.read()[0]
 
@@ -189,6 +619,7 @@ class Ras(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasGetConfigExp. Added in version 1.16.
         """
@@ -202,7 +633,7 @@ class Ras(rt.Handle):
         count = len(c_config)
         c_config_array = ffi.new("zes_ras_config_exp_t[]", [item.pointer[0] for item in c_config])
         status = lib.zesRasGetConfigExp(c_ras.pointer, count, c_config_array)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesRasGetConfigExp")
         return [zes.RasConfigExp._from_c(item, lib) for item in c_config_array]
 
@@ -215,6 +646,7 @@ class Ras(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasGetProperties. Added in version 1.0.
         """
@@ -222,7 +654,7 @@ class Ras(rt.Handle):
         lib = c_ras.lib
         c_properties = rt.StructOutput(zes.RasProperties, lib, next)
         status = lib.zesRasGetProperties(c_ras.pointer, c_properties.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesRasGetProperties")
         return c_properties.read()[0]
 
@@ -235,6 +667,7 @@ class Ras(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasGetState. Added in version 1.0.
         """
@@ -243,7 +676,7 @@ class Ras(rt.Handle):
         clear = rt.boolean(clear, "clear")
         c_state = rt.StructOutput(zes.RasState, lib, next)
         status = lib.zesRasGetState(c_ras.pointer, clear, c_state.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesRasGetState")
         return c_state.read()[0]
 
@@ -252,6 +685,7 @@ class Ras(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasGetStateExp. Added in version 1.0.
         """
@@ -260,7 +694,7 @@ class Ras(rt.Handle):
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesRasGetStateExp(c_ras.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zesRasGetStateExp")
             return int(status)
 
@@ -284,6 +718,7 @@ class Ras(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasGetStateExp2. Added in version 1.16.
         """
@@ -300,7 +735,7 @@ class Ras(rt.Handle):
         status = lib.zesRasGetStateExp2(
             c_ras.pointer, count, c_categories or ffi.NULL, c_state.pointer
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesRasGetStateExp2")
         return c_state.read()
 
@@ -310,6 +745,7 @@ class Ras(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasGetSupportedCategoriesExp. Added in version 1.16.
         """
@@ -318,7 +754,7 @@ class Ras(rt.Handle):
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesRasGetSupportedCategoriesExp(c_ras.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zesRasGetSupportedCategoriesExp")
             return int(status)
 
@@ -339,6 +775,7 @@ class Ras(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasSetConfig. Added in version 1.0. Deprecated after 1.16.
         """
@@ -346,7 +783,7 @@ class Ras(rt.Handle):
         lib = c_ras.lib
         c_config = rt.struct_pointer(config, zes.RasConfig, "config", lib)
         status = lib.zesRasSetConfig(c_ras.pointer, c_config.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesRasSetConfig")
 
     def set_config_exp(self, config: Iterable[zes.RasConfigExp]) -> None:
@@ -359,6 +796,7 @@ class Ras(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasSetConfigExp. Added in version 1.16.
         """
@@ -374,7 +812,7 @@ class Ras(rt.Handle):
         status = lib.zesRasSetConfigExp(
             c_ras.pointer, count, [item.pointer[0] for item in c_config] or ffi.NULL
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesRasSetConfigExp")
 
 
@@ -397,6 +835,7 @@ class Diag(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDiagnosticsGetProperties. Added in version 1.0.
         """
@@ -404,7 +843,7 @@ class Diag(rt.Handle):
         lib = c_diagnostics.lib
         c_properties = rt.StructOutput(zes.DiagProperties, lib, next)
         status = lib.zesDiagnosticsGetProperties(c_diagnostics.pointer, c_properties.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesDiagnosticsGetProperties")
         return c_properties.read()[0]
 
@@ -413,6 +852,7 @@ class Diag(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDiagnosticsGetTests. Added in version 1.0.
         """
@@ -421,7 +861,7 @@ class Diag(rt.Handle):
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesDiagnosticsGetTests(c_diagnostics.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zesDiagnosticsGetTests")
             return int(status)
 
@@ -439,6 +879,7 @@ class Diag(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDiagnosticsRunTests. Added in version 1.0.
         """
@@ -450,6 +891,6 @@ class Diag(rt.Handle):
         status = lib.zesDiagnosticsRunTests(
             c_diagnostics.pointer, start_index, end_index, c_result_
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesDiagnosticsRunTests")
         return zes.DiagResult.unchecked(c_result_[0])

@@ -9,6 +9,240 @@ from typing_extensions import Buffer
 from kernelbind import runtime as rt
 from kernelbind import zes
 
+class DiagResult(rt.OpenEnum):
+    """How self-tests ended.
+
+    In C: zes_diag_result_t. Added in version 1.0.
+    """
+
+    NO_ERRORS = 0
+    ABORT = 1
+    FAIL_CANT_REPAIR = 2
+    REBOOT_FOR_REPAIR = 3
+
+class RasErrorType(rt.OpenEnum):
+    """Whether errors were corrected.
+
+    In C: zes_ras_error_type_t. Added in version 1.0.
+    """
+
+    CORRECTABLE = 0
+    UNCORRECTABLE = 1
+
+class RasErrorCat(rt.OpenEnum):
+    """The categories of error.
+
+    In C: zes_ras_error_cat_t. Added in version 1.0.
+    """
+
+    RESET = 0
+    PROGRAMMING_ERRORS = 1
+    DRIVER_ERRORS = 2
+    COMPUTE_ERRORS = 3
+    NON_COMPUTE_ERRORS = 4
+    CACHE_ERRORS = 5
+    DISPLAY_ERRORS = 6
+
+class RasErrorCategoryExp(rt.OpenEnum):
+    """The longer list of categories of error.
+
+    In C: zes_ras_error_category_exp_t. Added in version 1.7.
+    """
+
+    RESET = 0
+    PROGRAMMING_ERRORS = 1
+    DRIVER_ERRORS = 2
+    COMPUTE_ERRORS = 3
+    NON_COMPUTE_ERRORS = 4
+    CACHE_ERRORS = 5
+    DISPLAY_ERRORS = 6
+    MEMORY_ERRORS = 7
+    SCALE_ERRORS = 8
+    L3FABRIC_ERRORS = 9
+    PCIE_ERRORS = 10
+    FABRIC_ERRORS = 11
+    SOC_INTERNAL_ERRORS = 12
+
+class DiagTest(rt.Struct):
+    """One self-test's index and name.
+
+    In C: zes_diag_test_t. Added in version 1.0.
+    """
+
+    __slots__ = ("index", "name")
+    index: int
+    name: str
+
+    def __init__(self, *, index: int = 0, name: str | None = None) -> None: ...
+
+class DiagProperties(rt.Struct):
+    """A suite's name, and whether its tests run on their own.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_diag_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = ("have_tests", "name", "next", "on_subdevice", "subdevice_id")
+    on_subdevice: bool
+    subdevice_id: int
+    name: str
+    have_tests: bool
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        on_subdevice: bool = False,
+        subdevice_id: int = 0,
+        name: str | None = None,
+        have_tests: bool = False,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class FirmwareProperties(rt.Struct):
+    """A firmware's name and version.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_firmware_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = ("can_control", "name", "next", "on_subdevice", "subdevice_id", "version")
+    on_subdevice: bool
+    subdevice_id: int
+    can_control: bool
+    name: str
+    version: str
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        on_subdevice: bool = False,
+        subdevice_id: int = 0,
+        can_control: bool = False,
+        name: str | None = None,
+        version: str | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class RasProperties(rt.Struct):
+    """Which class of error a set counts, and where.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_ras_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = ("next", "on_subdevice", "subdevice_id", "type")
+    type: zes.RasErrorType
+    on_subdevice: bool
+    subdevice_id: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        type: zes.RasErrorType | int = 0,
+        on_subdevice: bool = False,
+        subdevice_id: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class RasState(rt.Struct):
+    """The count of each category of error.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_ras_state_t. Added in version 1.0.
+    """
+
+    __slots__ = ("category", "next")
+    category: list[int]
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, category: Sequence[int] | None = None, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class RasConfig(rt.Struct):
+    """The counts that raise events.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_ras_config_t. Added in version 1.0.
+    """
+
+    __slots__ = ("detailed_thresholds", "next", "total_threshold")
+    total_threshold: int
+    detailed_thresholds: zes.RasState
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        total_threshold: int = 0,
+        detailed_thresholds: zes.RasState | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class RasStateExp(rt.Struct):
+    """One category and its count.
+
+    In C: zes_ras_state_exp_t. Added in version 1.7.
+    """
+
+    __slots__ = ("category", "error_counter")
+    category: zes.RasErrorCategoryExp
+    error_counter: int
+
+    def __init__(
+        self, *, category: zes.RasErrorCategoryExp | int = 0, error_counter: int = 0
+    ) -> None: ...
+
+class RasStateExp2(rt.Struct):
+    """The count of one category that was asked for.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_ras_state_exp2_t. Added in version 1.16.
+    """
+
+    __slots__ = ("error_counter", "next")
+    error_counter: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, error_counter: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+
+class RasConfigExp(rt.Struct):
+    """The count that raises an event for one category.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_ras_config_exp_t. Added in version 1.16.
+    """
+
+    __slots__ = ("category", "next", "threshold")
+    category: zes.RasErrorCategoryExp
+    threshold: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        category: zes.RasErrorCategoryExp | int = 0,
+        threshold: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
 class Firmware(rt.Handle):
     """One of a device's firmwares.
 
@@ -23,6 +257,7 @@ class Firmware(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFirmwareFlash. Added in version 1.0.
         """
@@ -33,6 +268,7 @@ class Firmware(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFirmwareGetConsoleLogs. Added in version 1.9.
         """
@@ -43,6 +279,7 @@ class Firmware(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFirmwareGetFlashProgress. Added in version 1.8.
         """
@@ -56,6 +293,7 @@ class Firmware(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFirmwareGetProperties. Added in version 1.0.
         """
@@ -66,6 +304,7 @@ class Firmware(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFirmwareGetSecurityVersionExp. Added in version 1.9.
         """
@@ -76,6 +315,7 @@ class Firmware(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFirmwareSetSecurityVersionExp. Added in version 1.9.
         """
@@ -94,6 +334,7 @@ class Ras(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasClearStateExp. Added in version 1.0.
         """
@@ -107,6 +348,7 @@ class Ras(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasGetConfig. Added in version 1.0. Deprecated after 1.16.
         """
@@ -118,6 +360,7 @@ class Ras(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasGetConfigExp. Added in version 1.16.
         """
@@ -131,6 +374,7 @@ class Ras(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasGetProperties. Added in version 1.0.
         """
@@ -144,6 +388,7 @@ class Ras(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasGetState. Added in version 1.0.
         """
@@ -153,6 +398,7 @@ class Ras(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasGetStateExp. Added in version 1.0.
         """
@@ -169,6 +415,7 @@ class Ras(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasGetStateExp2. Added in version 1.16.
         """
@@ -179,6 +426,7 @@ class Ras(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasGetSupportedCategoriesExp. Added in version 1.16.
         """
@@ -192,6 +440,7 @@ class Ras(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasSetConfig. Added in version 1.0. Deprecated after 1.16.
         """
@@ -206,6 +455,7 @@ class Ras(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasSetConfigExp. Added in version 1.16.
         """
@@ -227,6 +477,7 @@ class Diag(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDiagnosticsGetProperties. Added in version 1.0.
         """
@@ -236,6 +487,7 @@ class Diag(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDiagnosticsGetTests. Added in version 1.0.
         """
@@ -246,6 +498,7 @@ class Diag(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDiagnosticsRunTests. Added in version 1.0.
         """

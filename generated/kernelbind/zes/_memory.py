@@ -5,7 +5,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze, zes
@@ -14,6 +14,325 @@ from kernelbind.ze.raw import ffi
 
 if TYPE_CHECKING:
     pass
+
+
+class MemType(rt.OpenEnum):
+    """The technologies of memory.
+
+    In C: zes_mem_type_t. Added in version 1.0.
+    """
+
+    HBM = 0
+    DDR = 1
+    DDR3 = 2
+    DDR4 = 3
+    DDR5 = 4
+    LPDDR = 5
+    LPDDR3 = 6
+    LPDDR4 = 7
+    LPDDR5 = 8
+    SRAM = 9
+    L1 = 10
+    L3 = 11
+    GRF = 12
+    SLM = 13
+    GDDR4 = 14
+    GDDR5 = 15
+    GDDR5X = 16
+    GDDR6 = 17
+    GDDR6X = 18
+    GDDR7 = 19
+    LPDDR5X = 20
+    HBM2 = 21
+    DDR2 = 22
+    HBM2E = 23
+    HBM3 = 24
+    HBM3E = 25
+    HBM4 = 26
+    LPDDR6 = 27
+
+
+class MemLoc(rt.OpenEnum):
+    """Whether memory is the system's or the device's.
+
+    In C: zes_mem_loc_t. Added in version 1.0.
+    """
+
+    SYSTEM = 0
+    DEVICE = 1
+
+
+class MemHealth(rt.OpenEnum):
+    """The states of a memory's health.
+
+    In C: zes_mem_health_t. Added in version 1.0.
+    """
+
+    UNKNOWN = 0
+    OK = 1
+    DEGRADED = 2
+    CRITICAL = 3
+    REPLACE = 4
+
+
+class MemPageOfflineStateExp(rt.Struct):
+    """How many pages have been retired, and how many can be.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_mem_page_offline_state_exp_t. Added in version 1.8.
+    """
+
+    __slots__ = _fields = ("memory_page_offline", "max_memory_page_offline", "next")
+    _ffi = ffi
+    _c_type = "zes_mem_page_offline_state_exp_t"
+    _link = "pNext"
+    _extends = ("zes_mem_state_t",)
+    memory_page_offline: int
+    max_memory_page_offline: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        memory_page_offline: int = 0,
+        max_memory_page_offline: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.memory_page_offline = memory_page_offline
+        self.max_memory_page_offline = max_memory_page_offline
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20003  # ZES_STRUCTURE_TYPE_MEMORY_PAGE_OFFLINE_STATE_EXP
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.memoryPageOffline = rt.uint32(self.memory_page_offline, f"{name}.memory_page_offline")
+        c.maxMemoryPageOffline = rt.uint32(
+            self.max_memory_page_offline, f"{name}.max_memory_page_offline"
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.memory_page_offline = int(c.memoryPageOffline)
+        self.max_memory_page_offline = int(c.maxMemoryPageOffline)
+
+
+class MemProperties(rt.Struct):
+    """A memory module's technology, size and bus.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_mem_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = (
+        "type",
+        "on_subdevice",
+        "subdevice_id",
+        "location",
+        "physical_size",
+        "bus_width",
+        "num_channels",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "zes_mem_properties_t"
+    _link = "pNext"
+    type: zes.MemType
+    on_subdevice: bool
+    subdevice_id: int
+    location: zes.MemLoc
+    physical_size: int
+    bus_width: int
+    num_channels: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        type: zes.MemType | int = 0,
+        on_subdevice: bool = False,
+        subdevice_id: int = 0,
+        location: zes.MemLoc | int = 0,
+        physical_size: int = 0,
+        bus_width: int = 0,
+        num_channels: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.type = zes.MemType(rt.member(type, "type", zes.MemType, rt.uint32))
+        self.on_subdevice = on_subdevice
+        self.subdevice_id = subdevice_id
+        self.location = zes.MemLoc(rt.member(location, "location", zes.MemLoc, rt.uint32))
+        self.physical_size = physical_size
+        self.bus_width = bus_width
+        self.num_channels = num_channels
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0xB  # ZES_STRUCTURE_TYPE_MEM_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.type = rt.known_member(self.type, f"{name}.type", zes.MemType, rt.uint32)
+        c.onSubdevice = rt.boolean(self.on_subdevice, f"{name}.on_subdevice")
+        c.subdeviceId = rt.uint32(self.subdevice_id, f"{name}.subdevice_id")
+        c.location = rt.known_member(self.location, f"{name}.location", zes.MemLoc, rt.uint32)
+        c.physicalSize = rt.uint64(self.physical_size, f"{name}.physical_size")
+        c.busWidth = rt.int32(self.bus_width, f"{name}.bus_width")
+        c.numChannels = rt.int32(self.num_channels, f"{name}.num_channels")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.type = zes.MemType.unchecked(c.type)
+        self.on_subdevice = bool(c.onSubdevice)
+        self.subdevice_id = int(c.subdeviceId)
+        self.location = zes.MemLoc.unchecked(c.location)
+        self.physical_size = int(c.physicalSize)
+        self.bus_width = int(c.busWidth)
+        self.num_channels = int(c.numChannels)
+
+
+class MemState(rt.Struct):
+    """A memory module's health and free bytes.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_mem_state_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("health", "free", "size", "next")
+    _ffi = ffi
+    _c_type = "zes_mem_state_t"
+    _link = "pNext"
+    health: zes.MemHealth
+    free: int
+    size: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        health: zes.MemHealth | int = 0,
+        free: int = 0,
+        size: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.health = zes.MemHealth(rt.member(health, "health", zes.MemHealth, rt.uint32))
+        self.free = free
+        self.size = size
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x1E  # ZES_STRUCTURE_TYPE_MEM_STATE
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.health = rt.known_member(self.health, f"{name}.health", zes.MemHealth, rt.uint32)
+        c.free = rt.uint64(self.free, f"{name}.free")
+        c.size = rt.uint64(self.size, f"{name}.size")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.health = zes.MemHealth.unchecked(c.health)
+        self.free = int(c.free)
+        self.size = int(c.size)
+
+
+class MemBandwidth(rt.Struct):
+    """Bytes read and written, and the time of the reading.
+
+    In C: zes_mem_bandwidth_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("read_counter", "write_counter", "max_bandwidth", "timestamp")
+    _ffi = ffi
+    _c_type = "zes_mem_bandwidth_t"
+    read_counter: int
+    write_counter: int
+    max_bandwidth: int
+    timestamp: int
+
+    def __init__(
+        self,
+        *,
+        read_counter: int = 0,
+        write_counter: int = 0,
+        max_bandwidth: int = 0,
+        timestamp: int = 0,
+    ) -> None:
+        self.read_counter = read_counter
+        self.write_counter = write_counter
+        self.max_bandwidth = max_bandwidth
+        self.timestamp = timestamp
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.readCounter = rt.uint64(self.read_counter, f"{name}.read_counter")
+        c.writeCounter = rt.uint64(self.write_counter, f"{name}.write_counter")
+        c.maxBandwidth = rt.uint64(self.max_bandwidth, f"{name}.max_bandwidth")
+        c.timestamp = rt.uint64(self.timestamp, f"{name}.timestamp")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.read_counter = int(c.readCounter)
+        self.write_counter = int(c.writeCounter)
+        self.max_bandwidth = int(c.maxBandwidth)
+        self.timestamp = int(c.timestamp)
+
+
+class MemExtBandwidth(rt.Struct):
+    """How wide the timestamp of a bandwidth reading is.
+
+    In C: zes_mem_ext_bandwidth_t. Added in version 1.7.
+    """
+
+    __slots__ = _fields = ("memory_timestamp_valid_bits",)
+    _ffi = ffi
+    _c_type = "zes_mem_ext_bandwidth_t"
+    memory_timestamp_valid_bits: int
+
+    def __init__(self, *, memory_timestamp_valid_bits: int = 0) -> None:
+        self.memory_timestamp_valid_bits = memory_timestamp_valid_bits
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.memoryTimestampValidBits = rt.uint32(
+            self.memory_timestamp_valid_bits, f"{name}.memory_timestamp_valid_bits"
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.memory_timestamp_valid_bits = int(c.memoryTimestampValidBits)
+
+
+class MemBandwidthCounterBitsExpProperties(rt.Struct):
+    """How wide the traffic counters are.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_mem_bandwidth_counter_bits_exp_properties_t. Added in version 1.8.
+    """
+
+    __slots__ = _fields = ("valid_bits_count", "next")
+    _ffi = ffi
+    _c_type = "zes_mem_bandwidth_counter_bits_exp_properties_t"
+    _link = "pNext"
+    _extends = ("zes_mem_properties_t",)
+    valid_bits_count: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, valid_bits_count: int = 0, next: Iterable[rt.Struct] = ()) -> None:
+        self.next = rt.items(next, "next")
+        self.valid_bits_count = valid_bits_count
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20002  # ZES_STRUCTURE_TYPE_MEM_BANDWIDTH_COUNTER_BITS_EXP_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.validBitsCount = rt.uint32(self.valid_bits_count, f"{name}.valid_bits_count")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.valid_bits_count = int(c.validBitsCount)
 
 
 class Mem(rt.Handle):
@@ -31,6 +350,7 @@ class Mem(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesMemoryGetBandwidth. Added in version 1.0.
         """
@@ -38,7 +358,7 @@ class Mem(rt.Handle):
         lib = c_memory.lib
         c_bandwidth = ffi.new("zes_mem_bandwidth_t *")
         status = lib.zesMemoryGetBandwidth(c_memory.pointer, c_bandwidth)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesMemoryGetBandwidth")
         return zes.MemBandwidth._from_c(c_bandwidth[0], lib)
 
@@ -51,6 +371,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesMemoryGetProperties. Added in version 1.0.
         """
@@ -58,7 +379,7 @@ class Mem(rt.Handle):
         lib = c_memory.lib
         c_properties = rt.StructOutput(zes.MemProperties, lib, next)
         status = lib.zesMemoryGetProperties(c_memory.pointer, c_properties.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesMemoryGetProperties")
         return c_properties.read()[0]
 
@@ -71,6 +392,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesMemoryGetState. Added in version 1.0.
         """
@@ -78,6 +400,6 @@ class Mem(rt.Handle):
         lib = c_memory.lib
         c_state = rt.StructOutput(zes.MemState, lib, next)
         status = lib.zesMemoryGetState(c_memory.pointer, c_state.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesMemoryGetState")
         return c_state.read()[0]

@@ -7,6 +7,196 @@ from collections.abc import Iterable
 from kernelbind import runtime as rt
 from kernelbind import zes
 
+class MemType(rt.OpenEnum):
+    """The technologies of memory.
+
+    In C: zes_mem_type_t. Added in version 1.0.
+    """
+
+    HBM = 0
+    DDR = 1
+    DDR3 = 2
+    DDR4 = 3
+    DDR5 = 4
+    LPDDR = 5
+    LPDDR3 = 6
+    LPDDR4 = 7
+    LPDDR5 = 8
+    SRAM = 9
+    L1 = 10
+    L3 = 11
+    GRF = 12
+    SLM = 13
+    GDDR4 = 14
+    GDDR5 = 15
+    GDDR5X = 16
+    GDDR6 = 17
+    GDDR6X = 18
+    GDDR7 = 19
+    LPDDR5X = 20
+    HBM2 = 21
+    DDR2 = 22
+    HBM2E = 23
+    HBM3 = 24
+    HBM3E = 25
+    HBM4 = 26
+    LPDDR6 = 27
+
+class MemLoc(rt.OpenEnum):
+    """Whether memory is the system's or the device's.
+
+    In C: zes_mem_loc_t. Added in version 1.0.
+    """
+
+    SYSTEM = 0
+    DEVICE = 1
+
+class MemHealth(rt.OpenEnum):
+    """The states of a memory's health.
+
+    In C: zes_mem_health_t. Added in version 1.0.
+    """
+
+    UNKNOWN = 0
+    OK = 1
+    DEGRADED = 2
+    CRITICAL = 3
+    REPLACE = 4
+
+class MemPageOfflineStateExp(rt.Struct):
+    """How many pages have been retired, and how many can be.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_mem_page_offline_state_exp_t. Added in version 1.8.
+    """
+
+    __slots__ = ("max_memory_page_offline", "memory_page_offline", "next")
+    memory_page_offline: int
+    max_memory_page_offline: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        memory_page_offline: int = 0,
+        max_memory_page_offline: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class MemProperties(rt.Struct):
+    """A memory module's technology, size and bus.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_mem_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = (
+        "bus_width",
+        "location",
+        "next",
+        "num_channels",
+        "on_subdevice",
+        "physical_size",
+        "subdevice_id",
+        "type",
+    )
+    type: zes.MemType
+    on_subdevice: bool
+    subdevice_id: int
+    location: zes.MemLoc
+    physical_size: int
+    bus_width: int
+    num_channels: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        type: zes.MemType | int = 0,
+        on_subdevice: bool = False,
+        subdevice_id: int = 0,
+        location: zes.MemLoc | int = 0,
+        physical_size: int = 0,
+        bus_width: int = 0,
+        num_channels: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class MemState(rt.Struct):
+    """A memory module's health and free bytes.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_mem_state_t. Added in version 1.0.
+    """
+
+    __slots__ = ("free", "health", "next", "size")
+    health: zes.MemHealth
+    free: int
+    size: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        health: zes.MemHealth | int = 0,
+        free: int = 0,
+        size: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class MemBandwidth(rt.Struct):
+    """Bytes read and written, and the time of the reading.
+
+    In C: zes_mem_bandwidth_t. Added in version 1.0.
+    """
+
+    __slots__ = ("max_bandwidth", "read_counter", "timestamp", "write_counter")
+    read_counter: int
+    write_counter: int
+    max_bandwidth: int
+    timestamp: int
+
+    def __init__(
+        self,
+        *,
+        read_counter: int = 0,
+        write_counter: int = 0,
+        max_bandwidth: int = 0,
+        timestamp: int = 0,
+    ) -> None: ...
+
+class MemExtBandwidth(rt.Struct):
+    """How wide the timestamp of a bandwidth reading is.
+
+    In C: zes_mem_ext_bandwidth_t. Added in version 1.7.
+    """
+
+    __slots__ = ("memory_timestamp_valid_bits",)
+    memory_timestamp_valid_bits: int
+
+    def __init__(self, *, memory_timestamp_valid_bits: int = 0) -> None: ...
+
+class MemBandwidthCounterBitsExpProperties(rt.Struct):
+    """How wide the traffic counters are.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_mem_bandwidth_counter_bits_exp_properties_t. Added in version 1.8.
+    """
+
+    __slots__ = ("next", "valid_bits_count")
+    valid_bits_count: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, valid_bits_count: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+
 class Mem(rt.Handle):
     """One memory module.
 
@@ -20,6 +210,7 @@ class Mem(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesMemoryGetBandwidth. Added in version 1.0.
         """
@@ -33,6 +224,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesMemoryGetProperties. Added in version 1.0.
         """
@@ -46,6 +238,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesMemoryGetState. Added in version 1.0.
         """

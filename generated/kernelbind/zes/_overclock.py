@@ -5,7 +5,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze, zes
@@ -14,6 +14,271 @@ from kernelbind.ze.raw import ffi
 
 if TYPE_CHECKING:
     pass
+
+
+class OverclockDomain(rt.OpenEnum):
+    """The parts that can be overclocked.
+
+    In C: zes_overclock_domain_t. Added in version 1.5.
+    """
+
+    CARD = 1
+    PACKAGE = 2
+    GPU_ALL = 4
+    GPU_RENDER_COMPUTE = 8
+    GPU_RENDER = 16
+    GPU_COMPUTE = 32
+    GPU_MEDIA = 64
+    VRAM = 128
+    ADM = 0x100
+
+
+class OverclockControl(rt.OpenEnum):
+    """The things that overclocking can change.
+
+    In C: zes_overclock_control_t. Added in version 1.5.
+    """
+
+    VF = 1
+    FREQ_OFFSET = 2
+    VMAX_OFFSET = 4
+    FREQ = 8
+    VOLT_LIMIT = 16
+    POWER_SUSTAINED_LIMIT = 32
+    POWER_BURST_LIMIT = 64
+    POWER_PEAK_LIMIT = 128
+    ICCMAX_LIMIT = 0x100
+    TEMP_LIMIT = 0x200
+    ITD_DISABLE = 0x400
+    ACM_DISABLE = 0x800
+
+
+class OverclockMode(rt.OpenEnum):
+    """Whether overclocking is on.
+
+    In C: zes_overclock_mode_t. Added in version 1.5.
+    """
+
+    MODE_OFF = 0
+    MODE_STOCK = 2
+    MODE_ON = 3
+    MODE_UNAVAILABLE = 4
+    MODE_DISABLED = 5
+
+
+class ControlState(rt.OpenEnum):
+    """Whether a control is in effect.
+
+    In C: zes_control_state_t. Added in version 1.5.
+    """
+
+    STATE_UNSET = 0
+    STATE_ACTIVE = 2
+    STATE_DISABLED = 3
+
+
+class PendingAction(rt.OpenEnum):
+    """What must happen before a setting applies.
+
+    In C: zes_pending_action_t. Added in version 1.5.
+    """
+
+    PENDING_NONE = 0
+    PENDING_IMMINENT = 1
+    PENDING_COLD_RESET = 2
+    PENDING_WARM_RESET = 3
+
+
+class VFProgramType(rt.OpenEnum):
+    """Which axis of the curve can be changed.
+
+    In C: zes_vf_program_type_t. Added in version 1.5.
+    """
+
+    VF_ARBITRARY = 0
+    VF_FREQ_FIXED = 1
+    VF_VOLT_FIXED = 2
+
+
+class VFType(rt.OpenEnum):
+    """The two axes of the curve.
+
+    In C: zes_vf_type_t. Added in version 1.5.
+    """
+
+    VOLT = 0
+    FREQ = 1
+
+
+class VFArrayType(rt.OpenEnum):
+    """The user's curve, the default one or the live one.
+
+    In C: zes_vf_array_type_t. Added in version 1.5.
+    """
+
+    USER_VF_ARRAY = 0
+    DEFAULT_VF_ARRAY = 1
+    LIVE_VF_ARRAY = 2
+
+
+class OverclockProperties(rt.Struct):
+    """An overclocking domain's kind and controls.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_overclock_properties_t. Added in version 1.5.
+    """
+
+    __slots__ = _fields = (
+        "domain_type",
+        "available_controls",
+        "vf_program_type",
+        "number_of_vf_points",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "zes_overclock_properties_t"
+    _link = "pNext"
+    domain_type: zes.OverclockDomain
+    available_controls: int
+    vf_program_type: zes.VFProgramType
+    number_of_vf_points: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        domain_type: zes.OverclockDomain | int = 0,
+        available_controls: int = 0,
+        vf_program_type: zes.VFProgramType | int = 0,
+        number_of_vf_points: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.domain_type = zes.OverclockDomain(
+            rt.member(domain_type, "domain_type", zes.OverclockDomain, rt.uint32)
+        )
+        self.available_controls = available_controls
+        self.vf_program_type = zes.VFProgramType(
+            rt.member(vf_program_type, "vf_program_type", zes.VFProgramType, rt.uint32)
+        )
+        self.number_of_vf_points = number_of_vf_points
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x29  # ZES_STRUCTURE_TYPE_OVERCLOCK_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.domainType = rt.known_member(
+            self.domain_type, f"{name}.domain_type", zes.OverclockDomain, rt.uint32
+        )
+        c.AvailableControls = rt.uint32(self.available_controls, f"{name}.available_controls")
+        c.VFProgramType = rt.known_member(
+            self.vf_program_type, f"{name}.vf_program_type", zes.VFProgramType, rt.uint32
+        )
+        c.NumberOfVFPoints = rt.uint32(self.number_of_vf_points, f"{name}.number_of_vf_points")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.domain_type = zes.OverclockDomain.unchecked(c.domainType)
+        self.available_controls = int(c.AvailableControls)
+        self.vf_program_type = zes.VFProgramType.unchecked(c.VFProgramType)
+        self.number_of_vf_points = int(c.NumberOfVFPoints)
+
+
+class ControlProperty(rt.Struct):
+    """One control's range, step and default.
+
+    In C: zes_control_property_t. Added in version 1.5.
+    """
+
+    __slots__ = _fields = ("min_value", "max_value", "step_value", "ref_value", "default_value")
+    _ffi = ffi
+    _c_type = "zes_control_property_t"
+    min_value: float
+    max_value: float
+    step_value: float
+    ref_value: float
+    default_value: float
+
+    def __init__(
+        self,
+        *,
+        min_value: float = 0.0,
+        max_value: float = 0.0,
+        step_value: float = 0.0,
+        ref_value: float = 0.0,
+        default_value: float = 0.0,
+    ) -> None:
+        self.min_value = min_value
+        self.max_value = max_value
+        self.step_value = step_value
+        self.ref_value = ref_value
+        self.default_value = default_value
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.MinValue = rt.float64(self.min_value, f"{name}.min_value")
+        c.MaxValue = rt.float64(self.max_value, f"{name}.max_value")
+        c.StepValue = rt.float64(self.step_value, f"{name}.step_value")
+        c.RefValue = rt.float64(self.ref_value, f"{name}.ref_value")
+        c.DefaultValue = rt.float64(self.default_value, f"{name}.default_value")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.min_value = float(c.MinValue)
+        self.max_value = float(c.MaxValue)
+        self.step_value = float(c.StepValue)
+        self.ref_value = float(c.RefValue)
+        self.default_value = float(c.DefaultValue)
+
+
+class VFProperty(rt.Struct):
+    """The ranges and steps of a voltage and frequency curve.
+
+    In C: zes_vf_property_t. Added in version 1.5.
+    """
+
+    __slots__ = _fields = ("min_freq", "max_freq", "step_freq", "min_volt", "max_volt", "step_volt")
+    _ffi = ffi
+    _c_type = "zes_vf_property_t"
+    min_freq: float
+    max_freq: float
+    step_freq: float
+    min_volt: float
+    max_volt: float
+    step_volt: float
+
+    def __init__(
+        self,
+        *,
+        min_freq: float = 0.0,
+        max_freq: float = 0.0,
+        step_freq: float = 0.0,
+        min_volt: float = 0.0,
+        max_volt: float = 0.0,
+        step_volt: float = 0.0,
+    ) -> None:
+        self.min_freq = min_freq
+        self.max_freq = max_freq
+        self.step_freq = step_freq
+        self.min_volt = min_volt
+        self.max_volt = max_volt
+        self.step_volt = step_volt
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.MinFreq = rt.float64(self.min_freq, f"{name}.min_freq")
+        c.MaxFreq = rt.float64(self.max_freq, f"{name}.max_freq")
+        c.StepFreq = rt.float64(self.step_freq, f"{name}.step_freq")
+        c.MinVolt = rt.float64(self.min_volt, f"{name}.min_volt")
+        c.MaxVolt = rt.float64(self.max_volt, f"{name}.max_volt")
+        c.StepVolt = rt.float64(self.step_volt, f"{name}.step_volt")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.min_freq = float(c.MinFreq)
+        self.max_freq = float(c.MaxFreq)
+        self.step_freq = float(c.StepFreq)
+        self.min_volt = float(c.MinVolt)
+        self.max_volt = float(c.MaxVolt)
+        self.step_volt = float(c.StepVolt)
 
 
 class Overclock(rt.Handle):
@@ -33,6 +298,7 @@ class Overclock(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesOverclockGetControlCurrentValue. Added in version 1.5.
         """
@@ -45,7 +311,7 @@ class Overclock(rt.Handle):
         status = lib.zesOverclockGetControlCurrentValue(
             c_domain_handle.pointer, domain_control, c_value
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesOverclockGetControlCurrentValue")
         return float(c_value[0])
 
@@ -56,6 +322,7 @@ class Overclock(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesOverclockGetControlPendingValue. Added in version 1.5.
         """
@@ -68,7 +335,7 @@ class Overclock(rt.Handle):
         status = lib.zesOverclockGetControlPendingValue(
             c_domain_handle.pointer, domain_control, c_value
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesOverclockGetControlPendingValue")
         return float(c_value[0])
 
@@ -81,6 +348,7 @@ class Overclock(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesOverclockGetControlState. Added in version 1.5.
         """
@@ -94,7 +362,7 @@ class Overclock(rt.Handle):
         status = lib.zesOverclockGetControlState(
             c_domain_handle.pointer, domain_control, c_control_state, c_pending_action
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesOverclockGetControlState")
         return zes.ControlState.unchecked(c_control_state[0]), zes.PendingAction.unchecked(
             c_pending_action[0]
@@ -109,6 +377,7 @@ class Overclock(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesOverclockGetDomainControlProperties. Added in version 1.5.
         """
@@ -121,7 +390,7 @@ class Overclock(rt.Handle):
         status = lib.zesOverclockGetDomainControlProperties(
             c_domain_handle.pointer, domain_control, c_control_properties
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesOverclockGetDomainControlProperties")
         return zes.ControlProperty._from_c(c_control_properties[0], lib)
 
@@ -135,6 +404,7 @@ class Overclock(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesOverclockGetDomainProperties. Added in version 1.5.
         """
@@ -144,7 +414,7 @@ class Overclock(rt.Handle):
         status = lib.zesOverclockGetDomainProperties(
             c_domain_handle.pointer, c_domain_properties.pointer
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesOverclockGetDomainProperties")
         return c_domain_properties.read()[0]
 
@@ -154,6 +424,7 @@ class Overclock(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesOverclockGetDomainVFProperties. Added in version 1.5.
         """
@@ -161,7 +432,7 @@ class Overclock(rt.Handle):
         lib = c_domain_handle.lib
         c_vf_properties = ffi.new("zes_vf_property_t *")
         status = lib.zesOverclockGetDomainVFProperties(c_domain_handle.pointer, c_vf_properties)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesOverclockGetDomainVFProperties")
         return zes.VFProperty._from_c(c_vf_properties[0], lib)
 
@@ -174,6 +445,7 @@ class Overclock(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesOverclockGetVFPointValues. Added in version 1.5.
         """
@@ -186,7 +458,7 @@ class Overclock(rt.Handle):
         status = lib.zesOverclockGetVFPointValues(
             c_domain_handle.pointer, vf_type, vf_array_type, point_index, c_point_value
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesOverclockGetVFPointValues")
         return int(c_point_value[0])
 
@@ -199,6 +471,7 @@ class Overclock(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesOverclockSetControlUserValue. Added in version 1.5.
         """
@@ -212,7 +485,7 @@ class Overclock(rt.Handle):
         status = lib.zesOverclockSetControlUserValue(
             c_domain_handle.pointer, domain_control, value, c_pending_action
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesOverclockSetControlUserValue")
         return zes.PendingAction.unchecked(c_pending_action[0])
 
@@ -225,6 +498,7 @@ class Overclock(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesOverclockSetVFPointValues. Added in version 1.5.
         """
@@ -236,5 +510,5 @@ class Overclock(rt.Handle):
         status = lib.zesOverclockSetVFPointValues(
             c_domain_handle.pointer, vf_type, point_index, point_value
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesOverclockSetVFPointValues")

@@ -7,6 +7,183 @@ from collections.abc import Iterable
 from kernelbind import runtime as rt
 from kernelbind import zes
 
+class OverclockDomain(rt.OpenEnum):
+    """The parts that can be overclocked.
+
+    In C: zes_overclock_domain_t. Added in version 1.5.
+    """
+
+    CARD = 1
+    PACKAGE = 2
+    GPU_ALL = 4
+    GPU_RENDER_COMPUTE = 8
+    GPU_RENDER = 16
+    GPU_COMPUTE = 32
+    GPU_MEDIA = 64
+    VRAM = 128
+    ADM = 0x100
+
+class OverclockControl(rt.OpenEnum):
+    """The things that overclocking can change.
+
+    In C: zes_overclock_control_t. Added in version 1.5.
+    """
+
+    VF = 1
+    FREQ_OFFSET = 2
+    VMAX_OFFSET = 4
+    FREQ = 8
+    VOLT_LIMIT = 16
+    POWER_SUSTAINED_LIMIT = 32
+    POWER_BURST_LIMIT = 64
+    POWER_PEAK_LIMIT = 128
+    ICCMAX_LIMIT = 0x100
+    TEMP_LIMIT = 0x200
+    ITD_DISABLE = 0x400
+    ACM_DISABLE = 0x800
+
+class OverclockMode(rt.OpenEnum):
+    """Whether overclocking is on.
+
+    In C: zes_overclock_mode_t. Added in version 1.5.
+    """
+
+    MODE_OFF = 0
+    MODE_STOCK = 2
+    MODE_ON = 3
+    MODE_UNAVAILABLE = 4
+    MODE_DISABLED = 5
+
+class ControlState(rt.OpenEnum):
+    """Whether a control is in effect.
+
+    In C: zes_control_state_t. Added in version 1.5.
+    """
+
+    STATE_UNSET = 0
+    STATE_ACTIVE = 2
+    STATE_DISABLED = 3
+
+class PendingAction(rt.OpenEnum):
+    """What must happen before a setting applies.
+
+    In C: zes_pending_action_t. Added in version 1.5.
+    """
+
+    PENDING_NONE = 0
+    PENDING_IMMINENT = 1
+    PENDING_COLD_RESET = 2
+    PENDING_WARM_RESET = 3
+
+class VFProgramType(rt.OpenEnum):
+    """Which axis of the curve can be changed.
+
+    In C: zes_vf_program_type_t. Added in version 1.5.
+    """
+
+    VF_ARBITRARY = 0
+    VF_FREQ_FIXED = 1
+    VF_VOLT_FIXED = 2
+
+class VFType(rt.OpenEnum):
+    """The two axes of the curve.
+
+    In C: zes_vf_type_t. Added in version 1.5.
+    """
+
+    VOLT = 0
+    FREQ = 1
+
+class VFArrayType(rt.OpenEnum):
+    """The user's curve, the default one or the live one.
+
+    In C: zes_vf_array_type_t. Added in version 1.5.
+    """
+
+    USER_VF_ARRAY = 0
+    DEFAULT_VF_ARRAY = 1
+    LIVE_VF_ARRAY = 2
+
+class OverclockProperties(rt.Struct):
+    """An overclocking domain's kind and controls.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_overclock_properties_t. Added in version 1.5.
+    """
+
+    __slots__ = (
+        "available_controls",
+        "domain_type",
+        "next",
+        "number_of_vf_points",
+        "vf_program_type",
+    )
+    domain_type: zes.OverclockDomain
+    available_controls: int
+    vf_program_type: zes.VFProgramType
+    number_of_vf_points: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        domain_type: zes.OverclockDomain | int = 0,
+        available_controls: int = 0,
+        vf_program_type: zes.VFProgramType | int = 0,
+        number_of_vf_points: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class ControlProperty(rt.Struct):
+    """One control's range, step and default.
+
+    In C: zes_control_property_t. Added in version 1.5.
+    """
+
+    __slots__ = ("default_value", "max_value", "min_value", "ref_value", "step_value")
+    min_value: float
+    max_value: float
+    step_value: float
+    ref_value: float
+    default_value: float
+
+    def __init__(
+        self,
+        *,
+        min_value: float = 0.0,
+        max_value: float = 0.0,
+        step_value: float = 0.0,
+        ref_value: float = 0.0,
+        default_value: float = 0.0,
+    ) -> None: ...
+
+class VFProperty(rt.Struct):
+    """The ranges and steps of a voltage and frequency curve.
+
+    In C: zes_vf_property_t. Added in version 1.5.
+    """
+
+    __slots__ = ("max_freq", "max_volt", "min_freq", "min_volt", "step_freq", "step_volt")
+    min_freq: float
+    max_freq: float
+    step_freq: float
+    min_volt: float
+    max_volt: float
+    step_volt: float
+
+    def __init__(
+        self,
+        *,
+        min_freq: float = 0.0,
+        max_freq: float = 0.0,
+        step_freq: float = 0.0,
+        min_volt: float = 0.0,
+        max_volt: float = 0.0,
+        step_volt: float = 0.0,
+    ) -> None: ...
+
 class Overclock(rt.Handle):
     """A part of a device that can be overclocked.
 
@@ -22,6 +199,7 @@ class Overclock(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesOverclockGetControlCurrentValue. Added in version 1.5.
         """
@@ -33,6 +211,7 @@ class Overclock(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesOverclockGetControlPendingValue. Added in version 1.5.
         """
@@ -46,6 +225,7 @@ class Overclock(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesOverclockGetControlState. Added in version 1.5.
         """
@@ -59,6 +239,7 @@ class Overclock(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesOverclockGetDomainControlProperties. Added in version 1.5.
         """
@@ -73,6 +254,7 @@ class Overclock(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesOverclockGetDomainProperties. Added in version 1.5.
         """
@@ -83,6 +265,7 @@ class Overclock(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesOverclockGetDomainVFProperties. Added in version 1.5.
         """
@@ -96,6 +279,7 @@ class Overclock(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesOverclockGetVFPointValues. Added in version 1.5.
         """
@@ -109,6 +293,7 @@ class Overclock(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesOverclockSetControlUserValue. Added in version 1.5.
         """
@@ -122,6 +307,7 @@ class Overclock(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesOverclockSetVFPointValues. Added in version 1.5.
         """

@@ -16,6 +16,565 @@ if TYPE_CHECKING:
     pass
 
 
+class PowerDomain(rt.OpenEnum):
+    """The parts that a power domain can cover.
+
+    In C: zes_power_domain_t. Added in version 1.4.
+    """
+
+    UNKNOWN = 0
+    CARD = 1
+    PACKAGE = 2
+    STACK = 3
+    MEMORY = 4
+    GPU = 5
+
+
+class PowerLevel(rt.OpenEnum):
+    """The time scales of a limit.
+
+    In C: zes_power_level_t. Added in version 1.4.
+    """
+
+    UNKNOWN = 0
+    SUSTAINED = 1
+    BURST = 2
+    PEAK = 3
+    INSTANTANEOUS = 4
+
+
+class PowerSource(rt.OpenEnum):
+    """The sources of power that a limit applies to.
+
+    In C: zes_power_source_t. Added in version 1.4.
+    """
+
+    ANY = 0
+    MAINS = 1
+    BATTERY = 2
+
+
+class LimitUnit(rt.OpenEnum):
+    """Whether a limit is on current or on power.
+
+    In C: zes_limit_unit_t. Added in version 1.4.
+    """
+
+    UNKNOWN = 0
+    CURRENT = 1
+    POWER = 2
+
+
+class PsuVoltageStatus(rt.OpenEnum):
+    """Whether a supply's voltage is in range.
+
+    In C: zes_psu_voltage_status_t. Added in version 1.0.
+    """
+
+    UNKNOWN = 0
+    NORMAL = 1
+    OVER = 2
+    UNDER = 3
+
+
+class PowerProperties(rt.Struct):
+    """What a power domain covers and what can be set.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_power_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = (
+        "on_subdevice",
+        "subdevice_id",
+        "can_control",
+        "is_energy_threshold_supported",
+        "default_limit",
+        "min_limit",
+        "max_limit",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "zes_power_properties_t"
+    _link = "pNext"
+    on_subdevice: bool
+    subdevice_id: int
+    can_control: bool
+    is_energy_threshold_supported: bool
+    default_limit: int
+    min_limit: int
+    max_limit: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        on_subdevice: bool = False,
+        subdevice_id: int = 0,
+        can_control: bool = False,
+        is_energy_threshold_supported: bool = False,
+        default_limit: int = 0,
+        min_limit: int = 0,
+        max_limit: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.on_subdevice = on_subdevice
+        self.subdevice_id = subdevice_id
+        self.can_control = can_control
+        self.is_energy_threshold_supported = is_energy_threshold_supported
+        self.default_limit = default_limit
+        self.min_limit = min_limit
+        self.max_limit = max_limit
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0xD  # ZES_STRUCTURE_TYPE_POWER_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.onSubdevice = rt.boolean(self.on_subdevice, f"{name}.on_subdevice")
+        c.subdeviceId = rt.uint32(self.subdevice_id, f"{name}.subdevice_id")
+        c.canControl = rt.boolean(self.can_control, f"{name}.can_control")
+        c.isEnergyThresholdSupported = rt.boolean(
+            self.is_energy_threshold_supported, f"{name}.is_energy_threshold_supported"
+        )
+        c.defaultLimit = rt.int32(self.default_limit, f"{name}.default_limit")
+        c.minLimit = rt.int32(self.min_limit, f"{name}.min_limit")
+        c.maxLimit = rt.int32(self.max_limit, f"{name}.max_limit")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.on_subdevice = bool(c.onSubdevice)
+        self.subdevice_id = int(c.subdeviceId)
+        self.can_control = bool(c.canControl)
+        self.is_energy_threshold_supported = bool(c.isEnergyThresholdSupported)
+        self.default_limit = int(c.defaultLimit)
+        self.min_limit = int(c.minLimit)
+        self.max_limit = int(c.maxLimit)
+
+
+class PowerEnergyCounter(rt.Struct):
+    """Microjoules used, and the microsecond of the reading.
+
+    In C: zes_power_energy_counter_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("energy", "timestamp")
+    _ffi = ffi
+    _c_type = "zes_power_energy_counter_t"
+    energy: int
+    timestamp: int
+
+    def __init__(self, *, energy: int = 0, timestamp: int = 0) -> None:
+        self.energy = energy
+        self.timestamp = timestamp
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.energy = rt.uint64(self.energy, f"{name}.energy")
+        c.timestamp = rt.uint64(self.timestamp, f"{name}.timestamp")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.energy = int(c.energy)
+        self.timestamp = int(c.timestamp)
+
+
+class PowerSustainedLimit(rt.Struct):
+    """The limit on the mean power over an interval.
+
+    In C: zes_power_sustained_limit_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("enabled", "power", "interval")
+    _ffi = ffi
+    _c_type = "zes_power_sustained_limit_t"
+    enabled: bool
+    power: int
+    interval: int
+
+    def __init__(self, *, enabled: bool = False, power: int = 0, interval: int = 0) -> None:
+        self.enabled = enabled
+        self.power = power
+        self.interval = interval
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.enabled = rt.boolean(self.enabled, f"{name}.enabled")
+        c.power = rt.int32(self.power, f"{name}.power")
+        c.interval = rt.int32(self.interval, f"{name}.interval")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.enabled = bool(c.enabled)
+        self.power = int(c.power)
+        self.interval = int(c.interval)
+
+
+class PowerBurstLimit(rt.Struct):
+    """The limit for short bursts.
+
+    In C: zes_power_burst_limit_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("enabled", "power")
+    _ffi = ffi
+    _c_type = "zes_power_burst_limit_t"
+    enabled: bool
+    power: int
+
+    def __init__(self, *, enabled: bool = False, power: int = 0) -> None:
+        self.enabled = enabled
+        self.power = power
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.enabled = rt.boolean(self.enabled, f"{name}.enabled")
+        c.power = rt.int32(self.power, f"{name}.power")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.enabled = bool(c.enabled)
+        self.power = int(c.power)
+
+
+class PowerPeakLimit(rt.Struct):
+    """The limit that is never passed, on mains and on battery.
+
+    In C: zes_power_peak_limit_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("power_ac", "power_dc")
+    _ffi = ffi
+    _c_type = "zes_power_peak_limit_t"
+    power_ac: int
+    power_dc: int
+
+    def __init__(self, *, power_ac: int = 0, power_dc: int = 0) -> None:
+        self.power_ac = power_ac
+        self.power_dc = power_dc
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.powerAC = rt.int32(self.power_ac, f"{name}.power_ac")
+        c.powerDC = rt.int32(self.power_dc, f"{name}.power_dc")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.power_ac = int(c.powerAC)
+        self.power_dc = int(c.powerDC)
+
+
+class EnergyThreshold(rt.Struct):
+    """The amount of energy that raises an event, and who set it.
+
+    In C: zes_energy_threshold_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("enable", "threshold", "process_id")
+    _ffi = ffi
+    _c_type = "zes_energy_threshold_t"
+    enable: bool
+    threshold: float
+    process_id: int
+
+    def __init__(
+        self, *, enable: bool = False, threshold: float = 0.0, process_id: int = 0
+    ) -> None:
+        self.enable = enable
+        self.threshold = threshold
+        self.process_id = process_id
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.enable = rt.boolean(self.enable, f"{name}.enable")
+        c.threshold = rt.float64(self.threshold, f"{name}.threshold")
+        c.processId = rt.uint32(self.process_id, f"{name}.process_id")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.enable = bool(c.enable)
+        self.threshold = float(c.threshold)
+        self.process_id = int(c.processId)
+
+
+class PowerDomainExpProperties(rt.Struct):
+    """Which kind of power domain this is.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_power_domain_exp_properties_t. Added in version 1.8.
+    """
+
+    __slots__ = _fields = ("power_domain", "next")
+    _ffi = ffi
+    _c_type = "zes_power_domain_exp_properties_t"
+    _link = "pNext"
+    _extends = ("zes_power_properties_t",)
+    power_domain: zes.PowerDomain
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, power_domain: zes.PowerDomain | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.power_domain = zes.PowerDomain(
+            rt.member(power_domain, "power_domain", zes.PowerDomain, rt.uint32)
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20001  # ZES_STRUCTURE_TYPE_POWER_DOMAIN_EXP_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.powerDomain = rt.known_member(
+            self.power_domain, f"{name}.power_domain", zes.PowerDomain, rt.uint32
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.power_domain = zes.PowerDomain.unchecked(c.powerDomain)
+
+
+class PowerLimitExtDesc(rt.Struct):
+    """One limit of any level, source and unit.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_power_limit_ext_desc_t. Added in version 1.4.
+    """
+
+    __slots__ = _fields = (
+        "level",
+        "source",
+        "limit_unit",
+        "enabled_state_locked",
+        "enabled",
+        "interval_value_locked",
+        "interval",
+        "limit_value_locked",
+        "limit",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "zes_power_limit_ext_desc_t"
+    _link = "pNext"
+    level: zes.PowerLevel
+    source: zes.PowerSource
+    limit_unit: zes.LimitUnit
+    enabled_state_locked: bool
+    enabled: bool
+    interval_value_locked: bool
+    interval: int
+    limit_value_locked: bool
+    limit: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        level: zes.PowerLevel | int = 0,
+        source: zes.PowerSource | int = 0,
+        limit_unit: zes.LimitUnit | int = 0,
+        enabled_state_locked: bool = False,
+        enabled: bool = False,
+        interval_value_locked: bool = False,
+        interval: int = 0,
+        limit_value_locked: bool = False,
+        limit: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.level = zes.PowerLevel(rt.member(level, "level", zes.PowerLevel, rt.uint32))
+        self.source = zes.PowerSource(rt.member(source, "source", zes.PowerSource, rt.uint32))
+        self.limit_unit = zes.LimitUnit(
+            rt.member(limit_unit, "limit_unit", zes.LimitUnit, rt.uint32)
+        )
+        self.enabled_state_locked = enabled_state_locked
+        self.enabled = enabled
+        self.interval_value_locked = interval_value_locked
+        self.interval = interval
+        self.limit_value_locked = limit_value_locked
+        self.limit = limit
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x27  # ZES_STRUCTURE_TYPE_POWER_LIMIT_EXT_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.level = rt.known_member(self.level, f"{name}.level", zes.PowerLevel, rt.uint32)
+        c.source = rt.known_member(self.source, f"{name}.source", zes.PowerSource, rt.uint32)
+        c.limitUnit = rt.known_member(
+            self.limit_unit, f"{name}.limit_unit", zes.LimitUnit, rt.uint32
+        )
+        c.enabledStateLocked = rt.boolean(self.enabled_state_locked, f"{name}.enabled_state_locked")
+        c.enabled = rt.boolean(self.enabled, f"{name}.enabled")
+        c.intervalValueLocked = rt.boolean(
+            self.interval_value_locked, f"{name}.interval_value_locked"
+        )
+        c.interval = rt.int32(self.interval, f"{name}.interval")
+        c.limitValueLocked = rt.boolean(self.limit_value_locked, f"{name}.limit_value_locked")
+        c.limit = rt.int32(self.limit, f"{name}.limit")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.level = zes.PowerLevel.unchecked(c.level)
+        self.source = zes.PowerSource.unchecked(c.source)
+        self.limit_unit = zes.LimitUnit.unchecked(c.limitUnit)
+        self.enabled_state_locked = bool(c.enabledStateLocked)
+        self.enabled = bool(c.enabled)
+        self.interval_value_locked = bool(c.intervalValueLocked)
+        self.interval = int(c.interval)
+        self.limit_value_locked = bool(c.limitValueLocked)
+        self.limit = int(c.limit)
+
+
+class PowerExtProperties(rt.Struct):
+    """A power domain's kind and its limit as shipped.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_power_ext_properties_t. Added in version 1.4.
+    """
+
+    __slots__ = _fields = ("domain", "default_limit", "next")
+    _ffi = ffi
+    _c_type = "zes_power_ext_properties_t"
+    _link = "pNext"
+    _extends = ("zes_power_properties_t",)
+    domain: zes.PowerDomain
+    default_limit: zes.PowerLimitExtDesc | None
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        domain: zes.PowerDomain | int = 0,
+        default_limit: zes.PowerLimitExtDesc | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.domain = zes.PowerDomain(rt.member(domain, "domain", zes.PowerDomain, rt.uint32))
+        self.default_limit = zes.PowerLimitExtDesc() if default_limit is None else default_limit
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x28  # ZES_STRUCTURE_TYPE_POWER_EXT_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.domain = rt.known_member(self.domain, f"{name}.domain", zes.PowerDomain, rt.uint32)
+        c.defaultLimit = rt.held_pointer(
+            held,
+            rt.struct_pointer(
+                self.default_limit, zes.PowerLimitExtDesc, f"{name}.default_limit", lib
+            ),
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.domain = zes.PowerDomain.unchecked(c.domain)
+        self.default_limit = (
+            zes.PowerLimitExtDesc._from_c(c.defaultLimit[0], lib) if c.defaultLimit else None
+        )
+
+
+class PsuProperties(rt.Struct):
+    """A power supply's limit and fan.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_psu_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("on_subdevice", "subdevice_id", "have_fan", "amp_limit", "next")
+    _ffi = ffi
+    _c_type = "zes_psu_properties_t"
+    _link = "pNext"
+    on_subdevice: bool
+    subdevice_id: int
+    have_fan: bool
+    amp_limit: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        on_subdevice: bool = False,
+        subdevice_id: int = 0,
+        have_fan: bool = False,
+        amp_limit: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.on_subdevice = on_subdevice
+        self.subdevice_id = subdevice_id
+        self.have_fan = have_fan
+        self.amp_limit = amp_limit
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0xE  # ZES_STRUCTURE_TYPE_PSU_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.onSubdevice = rt.boolean(self.on_subdevice, f"{name}.on_subdevice")
+        c.subdeviceId = rt.uint32(self.subdevice_id, f"{name}.subdevice_id")
+        c.haveFan = rt.boolean(self.have_fan, f"{name}.have_fan")
+        c.ampLimit = rt.int32(self.amp_limit, f"{name}.amp_limit")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.on_subdevice = bool(c.onSubdevice)
+        self.subdevice_id = int(c.subdeviceId)
+        self.have_fan = bool(c.haveFan)
+        self.amp_limit = int(c.ampLimit)
+
+
+class PsuState(rt.Struct):
+    """A power supply's readings.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_psu_state_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("volt_status", "fan_failed", "temperature", "current", "next")
+    _ffi = ffi
+    _c_type = "zes_psu_state_t"
+    _link = "pNext"
+    volt_status: zes.PsuVoltageStatus
+    fan_failed: bool
+    temperature: int
+    current: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        volt_status: zes.PsuVoltageStatus | int = 0,
+        fan_failed: bool = False,
+        temperature: int = 0,
+        current: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.volt_status = zes.PsuVoltageStatus(
+            rt.member(volt_status, "volt_status", zes.PsuVoltageStatus, rt.uint32)
+        )
+        self.fan_failed = fan_failed
+        self.temperature = temperature
+        self.current = current
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x1F  # ZES_STRUCTURE_TYPE_PSU_STATE
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.voltStatus = rt.known_member(
+            self.volt_status, f"{name}.volt_status", zes.PsuVoltageStatus, rt.uint32
+        )
+        c.fanFailed = rt.boolean(self.fan_failed, f"{name}.fan_failed")
+        c.temperature = rt.int32(self.temperature, f"{name}.temperature")
+        c.current = rt.int32(self.current, f"{name}.current")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.volt_status = zes.PsuVoltageStatus.unchecked(c.voltStatus)
+        self.fan_failed = bool(c.fanFailed)
+        self.temperature = int(c.temperature)
+        self.current = int(c.current)
+
+
 class Pwr(rt.Handle):
     """A part of a device whose power is measured and limited.
 
@@ -31,6 +590,7 @@ class Pwr(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerGetEnergyCounter. Added in version 1.0.
         """
@@ -38,7 +598,7 @@ class Pwr(rt.Handle):
         lib = c_power.lib
         c_energy = ffi.new("zes_power_energy_counter_t *")
         status = lib.zesPowerGetEnergyCounter(c_power.pointer, c_energy)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesPowerGetEnergyCounter")
         return zes.PowerEnergyCounter._from_c(c_energy[0], lib)
 
@@ -47,6 +607,7 @@ class Pwr(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerGetEnergyThreshold. Added in version 1.0.
         """
@@ -54,7 +615,7 @@ class Pwr(rt.Handle):
         lib = c_power.lib
         c_threshold = ffi.new("zes_energy_threshold_t *")
         status = lib.zesPowerGetEnergyThreshold(c_power.pointer, c_threshold)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesPowerGetEnergyThreshold")
         return zes.EnergyThreshold._from_c(c_threshold[0], lib)
 
@@ -63,6 +624,7 @@ class Pwr(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerGetLimits. Added in version 1.0.
         """
@@ -72,7 +634,7 @@ class Pwr(rt.Handle):
         c_burst = ffi.new("zes_power_burst_limit_t *")
         c_peak = ffi.new("zes_power_peak_limit_t *")
         status = lib.zesPowerGetLimits(c_power.pointer, c_sustained, c_burst, c_peak)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesPowerGetLimits")
         return (
             zes.PowerSustainedLimit._from_c(c_sustained[0], lib),
@@ -89,6 +651,7 @@ class Pwr(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerGetLimitsExt. Added in version 1.0.
         """
@@ -98,7 +661,7 @@ class Pwr(rt.Handle):
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zesPowerGetLimitsExt(c_power.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zesPowerGetLimitsExt")
             return int(status)
 
@@ -115,6 +678,7 @@ class Pwr(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerGetLimitsExt2. Added in version 1.16.
         """
@@ -122,7 +686,7 @@ class Pwr(rt.Handle):
         lib = c_power.lib
         c_limit = ffi.new("uint32_t *")
         status = lib.zesPowerGetLimitsExt2(c_power.pointer, c_limit)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesPowerGetLimitsExt2")
         return int(c_limit[0])
 
@@ -135,6 +699,7 @@ class Pwr(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerGetProperties. Added in version 1.0.
         """
@@ -142,7 +707,7 @@ class Pwr(rt.Handle):
         lib = c_power.lib
         c_properties = rt.StructOutput(zes.PowerProperties, lib, next)
         status = lib.zesPowerGetProperties(c_power.pointer, c_properties.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesPowerGetProperties")
         return c_properties.read()[0]
 
@@ -152,6 +717,7 @@ class Pwr(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerGetUsage. Added in version 1.16.
         """
@@ -160,7 +726,7 @@ class Pwr(rt.Handle):
         c_instant_power = ffi.new("uint32_t *")
         c_average_power = ffi.new("uint32_t *")
         status = lib.zesPowerGetUsage(c_power.pointer, c_instant_power, c_average_power)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesPowerGetUsage")
         return int(c_instant_power[0]), int(c_average_power[0])
 
@@ -170,6 +736,7 @@ class Pwr(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerSetEnergyThreshold. Added in version 1.0.
         """
@@ -177,7 +744,7 @@ class Pwr(rt.Handle):
         lib = c_power.lib
         threshold = rt.float64(threshold, "threshold")
         status = lib.zesPowerSetEnergyThreshold(c_power.pointer, threshold)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesPowerSetEnergyThreshold")
 
     def set_limits(
@@ -192,6 +759,7 @@ class Pwr(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerSetLimits. Added in version 1.0.
         """
@@ -212,7 +780,7 @@ class Pwr(rt.Handle):
             ffi.NULL if c_burst is None else c_burst.pointer,
             ffi.NULL if c_peak is None else c_peak.pointer,
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesPowerSetLimits")
 
     def set_limits_ext(self, limits: Iterable[zes.PowerLimitExtDesc]) -> None:
@@ -221,6 +789,7 @@ class Pwr(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerSetLimitsExt. Added in version 1.0.
         """
@@ -235,7 +804,7 @@ class Pwr(rt.Handle):
         status = lib.zesPowerSetLimitsExt(
             c_power.pointer, [count], [item.pointer[0] for item in c_limits] or ffi.NULL
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesPowerSetLimitsExt")
 
     def set_limits_ext2(self, limit: int) -> None:
@@ -245,6 +814,7 @@ class Pwr(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerSetLimitsExt2. Added in version 1.16.
         """
@@ -252,7 +822,7 @@ class Pwr(rt.Handle):
         lib = c_power.lib
         limit = rt.uint32(limit, "limit")
         status = lib.zesPowerSetLimitsExt2(c_power.pointer, limit)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesPowerSetLimitsExt2")
 
 
@@ -275,6 +845,7 @@ class Psu(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPsuGetProperties. Added in version 1.0.
         """
@@ -282,7 +853,7 @@ class Psu(rt.Handle):
         lib = c_psu.lib
         c_properties = rt.StructOutput(zes.PsuProperties, lib, next)
         status = lib.zesPsuGetProperties(c_psu.pointer, c_properties.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesPsuGetProperties")
         return c_properties.read()[0]
 
@@ -295,6 +866,7 @@ class Psu(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPsuGetState. Added in version 1.0.
         """
@@ -302,6 +874,6 @@ class Psu(rt.Handle):
         lib = c_psu.lib
         c_state = rt.StructOutput(zes.PsuState, lib, next)
         status = lib.zesPsuGetState(c_psu.pointer, c_state.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesPsuGetState")
         return c_state.read()[0]

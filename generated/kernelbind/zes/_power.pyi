@@ -7,6 +7,305 @@ from collections.abc import Iterable
 from kernelbind import runtime as rt
 from kernelbind import zes
 
+class PowerDomain(rt.OpenEnum):
+    """The parts that a power domain can cover.
+
+    In C: zes_power_domain_t. Added in version 1.4.
+    """
+
+    UNKNOWN = 0
+    CARD = 1
+    PACKAGE = 2
+    STACK = 3
+    MEMORY = 4
+    GPU = 5
+
+class PowerLevel(rt.OpenEnum):
+    """The time scales of a limit.
+
+    In C: zes_power_level_t. Added in version 1.4.
+    """
+
+    UNKNOWN = 0
+    SUSTAINED = 1
+    BURST = 2
+    PEAK = 3
+    INSTANTANEOUS = 4
+
+class PowerSource(rt.OpenEnum):
+    """The sources of power that a limit applies to.
+
+    In C: zes_power_source_t. Added in version 1.4.
+    """
+
+    ANY = 0
+    MAINS = 1
+    BATTERY = 2
+
+class LimitUnit(rt.OpenEnum):
+    """Whether a limit is on current or on power.
+
+    In C: zes_limit_unit_t. Added in version 1.4.
+    """
+
+    UNKNOWN = 0
+    CURRENT = 1
+    POWER = 2
+
+class PsuVoltageStatus(rt.OpenEnum):
+    """Whether a supply's voltage is in range.
+
+    In C: zes_psu_voltage_status_t. Added in version 1.0.
+    """
+
+    UNKNOWN = 0
+    NORMAL = 1
+    OVER = 2
+    UNDER = 3
+
+class PowerProperties(rt.Struct):
+    """What a power domain covers and what can be set.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_power_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = (
+        "can_control",
+        "default_limit",
+        "is_energy_threshold_supported",
+        "max_limit",
+        "min_limit",
+        "next",
+        "on_subdevice",
+        "subdevice_id",
+    )
+    on_subdevice: bool
+    subdevice_id: int
+    can_control: bool
+    is_energy_threshold_supported: bool
+    default_limit: int
+    min_limit: int
+    max_limit: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        on_subdevice: bool = False,
+        subdevice_id: int = 0,
+        can_control: bool = False,
+        is_energy_threshold_supported: bool = False,
+        default_limit: int = 0,
+        min_limit: int = 0,
+        max_limit: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class PowerEnergyCounter(rt.Struct):
+    """Microjoules used, and the microsecond of the reading.
+
+    In C: zes_power_energy_counter_t. Added in version 1.0.
+    """
+
+    __slots__ = ("energy", "timestamp")
+    energy: int
+    timestamp: int
+
+    def __init__(self, *, energy: int = 0, timestamp: int = 0) -> None: ...
+
+class PowerSustainedLimit(rt.Struct):
+    """The limit on the mean power over an interval.
+
+    In C: zes_power_sustained_limit_t. Added in version 1.0.
+    """
+
+    __slots__ = ("enabled", "interval", "power")
+    enabled: bool
+    power: int
+    interval: int
+
+    def __init__(self, *, enabled: bool = False, power: int = 0, interval: int = 0) -> None: ...
+
+class PowerBurstLimit(rt.Struct):
+    """The limit for short bursts.
+
+    In C: zes_power_burst_limit_t. Added in version 1.0.
+    """
+
+    __slots__ = ("enabled", "power")
+    enabled: bool
+    power: int
+
+    def __init__(self, *, enabled: bool = False, power: int = 0) -> None: ...
+
+class PowerPeakLimit(rt.Struct):
+    """The limit that is never passed, on mains and on battery.
+
+    In C: zes_power_peak_limit_t. Added in version 1.0.
+    """
+
+    __slots__ = ("power_ac", "power_dc")
+    power_ac: int
+    power_dc: int
+
+    def __init__(self, *, power_ac: int = 0, power_dc: int = 0) -> None: ...
+
+class EnergyThreshold(rt.Struct):
+    """The amount of energy that raises an event, and who set it.
+
+    In C: zes_energy_threshold_t. Added in version 1.0.
+    """
+
+    __slots__ = ("enable", "process_id", "threshold")
+    enable: bool
+    threshold: float
+    process_id: int
+
+    def __init__(
+        self, *, enable: bool = False, threshold: float = 0.0, process_id: int = 0
+    ) -> None: ...
+
+class PowerDomainExpProperties(rt.Struct):
+    """Which kind of power domain this is.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_power_domain_exp_properties_t. Added in version 1.8.
+    """
+
+    __slots__ = ("next", "power_domain")
+    power_domain: zes.PowerDomain
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, power_domain: zes.PowerDomain | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class PowerLimitExtDesc(rt.Struct):
+    """One limit of any level, source and unit.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_power_limit_ext_desc_t. Added in version 1.4.
+    """
+
+    __slots__ = (
+        "enabled",
+        "enabled_state_locked",
+        "interval",
+        "interval_value_locked",
+        "level",
+        "limit",
+        "limit_unit",
+        "limit_value_locked",
+        "next",
+        "source",
+    )
+    level: zes.PowerLevel
+    source: zes.PowerSource
+    limit_unit: zes.LimitUnit
+    enabled_state_locked: bool
+    enabled: bool
+    interval_value_locked: bool
+    interval: int
+    limit_value_locked: bool
+    limit: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        level: zes.PowerLevel | int = 0,
+        source: zes.PowerSource | int = 0,
+        limit_unit: zes.LimitUnit | int = 0,
+        enabled_state_locked: bool = False,
+        enabled: bool = False,
+        interval_value_locked: bool = False,
+        interval: int = 0,
+        limit_value_locked: bool = False,
+        limit: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class PowerExtProperties(rt.Struct):
+    """A power domain's kind and its limit as shipped.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_power_ext_properties_t. Added in version 1.4.
+    """
+
+    __slots__ = ("default_limit", "domain", "next")
+    domain: zes.PowerDomain
+    default_limit: zes.PowerLimitExtDesc | None
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        domain: zes.PowerDomain | int = 0,
+        default_limit: zes.PowerLimitExtDesc | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class PsuProperties(rt.Struct):
+    """A power supply's limit and fan.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_psu_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = ("amp_limit", "have_fan", "next", "on_subdevice", "subdevice_id")
+    on_subdevice: bool
+    subdevice_id: int
+    have_fan: bool
+    amp_limit: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        on_subdevice: bool = False,
+        subdevice_id: int = 0,
+        have_fan: bool = False,
+        amp_limit: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class PsuState(rt.Struct):
+    """A power supply's readings.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_psu_state_t. Added in version 1.0.
+    """
+
+    __slots__ = ("current", "fan_failed", "next", "temperature", "volt_status")
+    volt_status: zes.PsuVoltageStatus
+    fan_failed: bool
+    temperature: int
+    current: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        volt_status: zes.PsuVoltageStatus | int = 0,
+        fan_failed: bool = False,
+        temperature: int = 0,
+        current: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
 class Pwr(rt.Handle):
     """A part of a device whose power is measured and limited.
 
@@ -20,6 +319,7 @@ class Pwr(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerGetEnergyCounter. Added in version 1.0.
         """
@@ -29,6 +329,7 @@ class Pwr(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerGetEnergyThreshold. Added in version 1.0.
         """
@@ -38,6 +339,7 @@ class Pwr(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerGetLimits. Added in version 1.0.
         """
@@ -51,6 +353,7 @@ class Pwr(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerGetLimitsExt. Added in version 1.0.
         """
@@ -61,6 +364,7 @@ class Pwr(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerGetLimitsExt2. Added in version 1.16.
         """
@@ -74,6 +378,7 @@ class Pwr(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerGetProperties. Added in version 1.0.
         """
@@ -84,6 +389,7 @@ class Pwr(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerGetUsage. Added in version 1.16.
         """
@@ -94,6 +400,7 @@ class Pwr(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerSetEnergyThreshold. Added in version 1.0.
         """
@@ -110,6 +417,7 @@ class Pwr(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerSetLimits. Added in version 1.0.
         """
@@ -120,6 +428,7 @@ class Pwr(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerSetLimitsExt. Added in version 1.0.
         """
@@ -131,6 +440,7 @@ class Pwr(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerSetLimitsExt2. Added in version 1.16.
         """
@@ -152,6 +462,7 @@ class Psu(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPsuGetProperties. Added in version 1.0.
         """
@@ -165,6 +476,7 @@ class Psu(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPsuGetState. Added in version 1.0.
         """

@@ -16,6 +16,384 @@ if TYPE_CHECKING:
     pass
 
 
+class VFInfoMemTypeExpFlags(rt.OpenFlags):
+    """The kinds of memory.
+
+    In C: zes_vf_info_mem_type_exp_flags_t. Added in version 1.9.
+    """
+
+    MEM_TYPE_SYSTEM = 0x1
+    MEM_TYPE_DEVICE = 0x2
+
+
+class VFInfoUtilExpFlags(rt.OpenFlags):
+    """The kinds of use that can be measured.
+
+    In C: zes_vf_info_util_exp_flags_t. Added in version 1.9.
+    """
+
+    INFO_NONE = 0x1
+    INFO_MEM_CPU = 0x2
+    INFO_MEM_GPU = 0x4
+    INFO_ENGINE = 0x8
+
+
+class VFExpProperties(rt.Struct):
+    """A virtual function's address and identity.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_vf_exp_properties_t. Added in version 1.9.
+    """
+
+    __slots__ = _fields = ("address", "uuid", "flags", "next")
+    _ffi = ffi
+    _c_type = "zes_vf_exp_properties_t"
+    _link = "pNext"
+    address: zes.PciAddress
+    uuid: zes.Uuid
+    flags: zes.VFInfoUtilExpFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        address: zes.PciAddress | None = None,
+        uuid: zes.Uuid | None = None,
+        flags: zes.VFInfoUtilExpFlags | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.address = zes.PciAddress() if address is None else address
+        self.uuid = zes.Uuid() if uuid is None else uuid
+        self.flags = zes.VFInfoUtilExpFlags(
+            rt.member(flags, "flags", zes.VFInfoUtilExpFlags, rt.uint32)
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20005  # ZES_STRUCTURE_TYPE_VF_EXP_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.address = rt.struct_value(self.address, f"{name}.address", zes.PciAddress, lib, held)
+        c.uuid = rt.struct_value(self.uuid, f"{name}.uuid", zes.Uuid, lib, held)
+        c.flags = rt.known_member(self.flags, f"{name}.flags", zes.VFInfoUtilExpFlags, rt.uint32)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.address = zes.PciAddress._from_c(c.address, lib)
+        self.uuid = zes.Uuid._from_c(c.uuid, lib)
+        self.flags = zes.VFInfoUtilExpFlags.unchecked(c.flags)
+
+
+class VFUtilMemExp(rt.Struct):
+    """The earlier form of VFUtilMemExp2.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_vf_util_mem_exp_t. Added in version 1.9.
+    """
+
+    __slots__ = _fields = ("mem_type_flags", "free", "size", "timestamp", "next")
+    _ffi = ffi
+    _c_type = "zes_vf_util_mem_exp_t"
+    _link = "pNext"
+    mem_type_flags: zes.VFInfoMemTypeExpFlags
+    free: int
+    size: int
+    timestamp: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        mem_type_flags: zes.VFInfoMemTypeExpFlags | int = 0,
+        free: int = 0,
+        size: int = 0,
+        timestamp: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.mem_type_flags = zes.VFInfoMemTypeExpFlags(
+            rt.member(mem_type_flags, "mem_type_flags", zes.VFInfoMemTypeExpFlags, rt.uint32)
+        )
+        self.free = free
+        self.size = size
+        self.timestamp = timestamp
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20006  # ZES_STRUCTURE_TYPE_VF_UTIL_MEM_EXP
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.memTypeFlags = rt.known_member(
+            self.mem_type_flags, f"{name}.mem_type_flags", zes.VFInfoMemTypeExpFlags, rt.uint32
+        )
+        c.free = rt.uint64(self.free, f"{name}.free")
+        c.size = rt.uint64(self.size, f"{name}.size")
+        c.timestamp = rt.uint64(self.timestamp, f"{name}.timestamp")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.mem_type_flags = zes.VFInfoMemTypeExpFlags.unchecked(c.memTypeFlags)
+        self.free = int(c.free)
+        self.size = int(c.size)
+        self.timestamp = int(c.timestamp)
+
+
+class VFUtilEngineExp(rt.Struct):
+    """The earlier form of VFUtilEngineExp2.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_vf_util_engine_exp_t. Added in version 1.9.
+    """
+
+    __slots__ = _fields = (
+        "type",
+        "active_counter_value",
+        "sampling_counter_value",
+        "timestamp",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "zes_vf_util_engine_exp_t"
+    _link = "pNext"
+    type: zes.EngineGroup
+    active_counter_value: int
+    sampling_counter_value: int
+    timestamp: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        type: zes.EngineGroup | int = 0,
+        active_counter_value: int = 0,
+        sampling_counter_value: int = 0,
+        timestamp: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.type = zes.EngineGroup(rt.member(type, "type", zes.EngineGroup, rt.uint32))
+        self.active_counter_value = active_counter_value
+        self.sampling_counter_value = sampling_counter_value
+        self.timestamp = timestamp
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20007  # ZES_STRUCTURE_TYPE_VF_UTIL_ENGINE_EXP
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.type = rt.known_member(self.type, f"{name}.type", zes.EngineGroup, rt.uint32)
+        c.activeCounterValue = rt.uint64(self.active_counter_value, f"{name}.active_counter_value")
+        c.samplingCounterValue = rt.uint64(
+            self.sampling_counter_value, f"{name}.sampling_counter_value"
+        )
+        c.timestamp = rt.uint64(self.timestamp, f"{name}.timestamp")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.type = zes.EngineGroup.unchecked(c.type)
+        self.active_counter_value = int(c.activeCounterValue)
+        self.sampling_counter_value = int(c.samplingCounterValue)
+        self.timestamp = int(c.timestamp)
+
+
+class VFExpCapabilities(rt.Struct):
+    """The earlier form of VFExp2Capabilities.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_vf_exp_capabilities_t. Added in version 1.10.
+    """
+
+    __slots__ = _fields = ("address", "vf_device_mem_size", "vf_id", "next")
+    _ffi = ffi
+    _c_type = "zes_vf_exp_capabilities_t"
+    _link = "pNext"
+    address: zes.PciAddress
+    vf_device_mem_size: int
+    vf_id: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        address: zes.PciAddress | None = None,
+        vf_device_mem_size: int = 0,
+        vf_id: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.address = zes.PciAddress() if address is None else address
+        self.vf_device_mem_size = vf_device_mem_size
+        self.vf_id = vf_id
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20008  # ZES_STRUCTURE_TYPE_VF_EXP_CAPABILITIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.address = rt.struct_value(self.address, f"{name}.address", zes.PciAddress, lib, held)
+        c.vfDeviceMemSize = rt.uint32(self.vf_device_mem_size, f"{name}.vf_device_mem_size")
+        c.vfID = rt.uint32(self.vf_id, f"{name}.vf_id")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.address = zes.PciAddress._from_c(c.address, lib)
+        self.vf_device_mem_size = int(c.vfDeviceMemSize)
+        self.vf_id = int(c.vfID)
+
+
+class VFExp2Capabilities(rt.Struct):
+    """A virtual function's address, ID and share of memory.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_vf_exp2_capabilities_t. Added in version 1.12.
+    """
+
+    __slots__ = _fields = ("address", "vf_device_mem_size", "vf_id", "next")
+    _ffi = ffi
+    _c_type = "zes_vf_exp2_capabilities_t"
+    _link = "pNext"
+    address: zes.PciAddress
+    vf_device_mem_size: int
+    vf_id: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        address: zes.PciAddress | None = None,
+        vf_device_mem_size: int = 0,
+        vf_id: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.address = zes.PciAddress() if address is None else address
+        self.vf_device_mem_size = vf_device_mem_size
+        self.vf_id = vf_id
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20011  # ZES_STRUCTURE_TYPE_VF_EXP2_CAPABILITIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.address = rt.struct_value(self.address, f"{name}.address", zes.PciAddress, lib, held)
+        c.vfDeviceMemSize = rt.uint64(self.vf_device_mem_size, f"{name}.vf_device_mem_size")
+        c.vfID = rt.uint32(self.vf_id, f"{name}.vf_id")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.address = zes.PciAddress._from_c(c.address, lib)
+        self.vf_device_mem_size = int(c.vfDeviceMemSize)
+        self.vf_id = int(c.vfID)
+
+
+class VFUtilMemExp2(rt.Struct):
+    """How much of one memory a virtual function uses.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_vf_util_mem_exp2_t. Added in version 1.10.
+    """
+
+    __slots__ = _fields = ("vf_mem_location", "vf_mem_utilized", "next")
+    _ffi = ffi
+    _c_type = "zes_vf_util_mem_exp2_t"
+    _link = "pNext"
+    vf_mem_location: zes.MemLoc
+    vf_mem_utilized: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        vf_mem_location: zes.MemLoc | int = 0,
+        vf_mem_utilized: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.vf_mem_location = zes.MemLoc(
+            rt.member(vf_mem_location, "vf_mem_location", zes.MemLoc, rt.uint32)
+        )
+        self.vf_mem_utilized = vf_mem_utilized
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20009  # ZES_STRUCTURE_TYPE_VF_UTIL_MEM_EXP2
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.vfMemLocation = rt.known_member(
+            self.vf_mem_location, f"{name}.vf_mem_location", zes.MemLoc, rt.uint32
+        )
+        c.vfMemUtilized = rt.uint64(self.vf_mem_utilized, f"{name}.vf_mem_utilized")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.vf_mem_location = zes.MemLoc.unchecked(c.vfMemLocation)
+        self.vf_mem_utilized = int(c.vfMemUtilized)
+
+
+class VFUtilEngineExp2(rt.Struct):
+    """How busy a virtual function keeps one engine.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_vf_util_engine_exp2_t. Added in version 1.10.
+    """
+
+    __slots__ = _fields = (
+        "vf_engine_type",
+        "active_counter_value",
+        "sampling_counter_value",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "zes_vf_util_engine_exp2_t"
+    _link = "pNext"
+    vf_engine_type: zes.EngineGroup
+    active_counter_value: int
+    sampling_counter_value: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        vf_engine_type: zes.EngineGroup | int = 0,
+        active_counter_value: int = 0,
+        sampling_counter_value: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.vf_engine_type = zes.EngineGroup(
+            rt.member(vf_engine_type, "vf_engine_type", zes.EngineGroup, rt.uint32)
+        )
+        self.active_counter_value = active_counter_value
+        self.sampling_counter_value = sampling_counter_value
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20010  # ZES_STRUCTURE_TYPE_VF_UTIL_ENGINE_EXP2
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.vfEngineType = rt.known_member(
+            self.vf_engine_type, f"{name}.vf_engine_type", zes.EngineGroup, rt.uint32
+        )
+        c.activeCounterValue = rt.uint64(self.active_counter_value, f"{name}.active_counter_value")
+        c.samplingCounterValue = rt.uint64(
+            self.sampling_counter_value, f"{name}.sampling_counter_value"
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.vf_engine_type = zes.EngineGroup.unchecked(c.vfEngineType)
+        self.active_counter_value = int(c.activeCounterValue)
+        self.sampling_counter_value = int(c.samplingCounterValue)
+
+
 class VF(rt.Handle):
     """One virtual function of a device.
 
@@ -36,6 +414,7 @@ class VF(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementGetVFCapabilitiesExp. Added in version 1.10.
         """
@@ -43,7 +422,7 @@ class VF(rt.Handle):
         lib = c_v_fhandle.lib
         c_capability = rt.StructOutput(zes.VFExpCapabilities, lib, next)
         status = lib.zesVFManagementGetVFCapabilitiesExp(c_v_fhandle.pointer, c_capability.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesVFManagementGetVFCapabilitiesExp")
         return c_capability.read()[0]
 
@@ -57,6 +436,7 @@ class VF(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementGetVFCapabilitiesExp2. Added in version 1.12.
         """
@@ -64,7 +444,7 @@ class VF(rt.Handle):
         lib = c_v_fhandle.lib
         c_capability = rt.StructOutput(zes.VFExp2Capabilities, lib, next)
         status = lib.zesVFManagementGetVFCapabilitiesExp2(c_v_fhandle.pointer, c_capability.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesVFManagementGetVFCapabilitiesExp2")
         return c_capability.read()[0]
 
@@ -80,6 +460,7 @@ class VF(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementGetVFEngineUtilizationExp. Added in version 1.9.
         """
@@ -91,7 +472,7 @@ class VF(rt.Handle):
             status = lib.zesVFManagementGetVFEngineUtilizationExp(
                 c_v_fhandle.pointer, c_count, c_items
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zesVFManagementGetVFEngineUtilizationExp")
             return int(status)
 
@@ -114,6 +495,7 @@ class VF(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementGetVFEngineUtilizationExp2. Added in version 1.10.
         """
@@ -125,7 +507,7 @@ class VF(rt.Handle):
             status = lib.zesVFManagementGetVFEngineUtilizationExp2(
                 c_v_fhandle.pointer, c_count, c_items
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zesVFManagementGetVFEngineUtilizationExp2")
             return int(status)
 
@@ -148,6 +530,7 @@ class VF(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementGetVFMemoryUtilizationExp. Added in version 1.9.
         """
@@ -159,7 +542,7 @@ class VF(rt.Handle):
             status = lib.zesVFManagementGetVFMemoryUtilizationExp(
                 c_v_fhandle.pointer, c_count, c_items
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zesVFManagementGetVFMemoryUtilizationExp")
             return int(status)
 
@@ -182,6 +565,7 @@ class VF(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementGetVFMemoryUtilizationExp2. Added in version 1.10.
         """
@@ -193,7 +577,7 @@ class VF(rt.Handle):
             status = lib.zesVFManagementGetVFMemoryUtilizationExp2(
                 c_v_fhandle.pointer, c_count, c_items
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zesVFManagementGetVFMemoryUtilizationExp2")
             return int(status)
 
@@ -214,6 +598,7 @@ class VF(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementGetVFPropertiesExp. Added in version 1.9.
         """
@@ -221,7 +606,7 @@ class VF(rt.Handle):
         lib = c_v_fhandle.lib
         c_properties = rt.StructOutput(zes.VFExpProperties, lib, next)
         status = lib.zesVFManagementGetVFPropertiesExp(c_v_fhandle.pointer, c_properties.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesVFManagementGetVFPropertiesExp")
         return c_properties.read()[0]
 
@@ -235,6 +620,7 @@ class VF(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementSetVFTelemetryModeExp. Added in version 1.9.
         """
@@ -243,7 +629,7 @@ class VF(rt.Handle):
         flags = rt.known_member(flags, "flags", zes.VFInfoUtilExpFlags, rt.uint32)
         enable = rt.boolean(enable, "enable")
         status = lib.zesVFManagementSetVFTelemetryModeExp(c_v_fhandle.pointer, flags, enable)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesVFManagementSetVFTelemetryModeExp")
 
     def set_vf_telemetry_sampling_interval_exp(
@@ -255,6 +641,7 @@ class VF(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementSetVFTelemetrySamplingIntervalExp. Added in version 1.9.
         """
@@ -265,5 +652,5 @@ class VF(rt.Handle):
         status = lib.zesVFManagementSetVFTelemetrySamplingIntervalExp(
             c_v_fhandle.pointer, flag, sampling_interval
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesVFManagementSetVFTelemetrySamplingIntervalExp")

@@ -7,6 +7,196 @@ from collections.abc import Iterable
 from kernelbind import runtime as rt
 from kernelbind import zes
 
+class VFInfoMemTypeExpFlags(rt.OpenFlags):
+    """The kinds of memory.
+
+    In C: zes_vf_info_mem_type_exp_flags_t. Added in version 1.9.
+    """
+
+    MEM_TYPE_SYSTEM = 0x1
+    MEM_TYPE_DEVICE = 0x2
+
+class VFInfoUtilExpFlags(rt.OpenFlags):
+    """The kinds of use that can be measured.
+
+    In C: zes_vf_info_util_exp_flags_t. Added in version 1.9.
+    """
+
+    INFO_NONE = 0x1
+    INFO_MEM_CPU = 0x2
+    INFO_MEM_GPU = 0x4
+    INFO_ENGINE = 0x8
+
+class VFExpProperties(rt.Struct):
+    """A virtual function's address and identity.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_vf_exp_properties_t. Added in version 1.9.
+    """
+
+    __slots__ = ("address", "flags", "next", "uuid")
+    address: zes.PciAddress
+    uuid: zes.Uuid
+    flags: zes.VFInfoUtilExpFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        address: zes.PciAddress | None = None,
+        uuid: zes.Uuid | None = None,
+        flags: zes.VFInfoUtilExpFlags | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class VFUtilMemExp(rt.Struct):
+    """The earlier form of VFUtilMemExp2.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_vf_util_mem_exp_t. Added in version 1.9.
+    """
+
+    __slots__ = ("free", "mem_type_flags", "next", "size", "timestamp")
+    mem_type_flags: zes.VFInfoMemTypeExpFlags
+    free: int
+    size: int
+    timestamp: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        mem_type_flags: zes.VFInfoMemTypeExpFlags | int = 0,
+        free: int = 0,
+        size: int = 0,
+        timestamp: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class VFUtilEngineExp(rt.Struct):
+    """The earlier form of VFUtilEngineExp2.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_vf_util_engine_exp_t. Added in version 1.9.
+    """
+
+    __slots__ = ("active_counter_value", "next", "sampling_counter_value", "timestamp", "type")
+    type: zes.EngineGroup
+    active_counter_value: int
+    sampling_counter_value: int
+    timestamp: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        type: zes.EngineGroup | int = 0,
+        active_counter_value: int = 0,
+        sampling_counter_value: int = 0,
+        timestamp: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class VFExpCapabilities(rt.Struct):
+    """The earlier form of VFExp2Capabilities.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_vf_exp_capabilities_t. Added in version 1.10.
+    """
+
+    __slots__ = ("address", "next", "vf_device_mem_size", "vf_id")
+    address: zes.PciAddress
+    vf_device_mem_size: int
+    vf_id: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        address: zes.PciAddress | None = None,
+        vf_device_mem_size: int = 0,
+        vf_id: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class VFExp2Capabilities(rt.Struct):
+    """A virtual function's address, ID and share of memory.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_vf_exp2_capabilities_t. Added in version 1.12.
+    """
+
+    __slots__ = ("address", "next", "vf_device_mem_size", "vf_id")
+    address: zes.PciAddress
+    vf_device_mem_size: int
+    vf_id: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        address: zes.PciAddress | None = None,
+        vf_device_mem_size: int = 0,
+        vf_id: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class VFUtilMemExp2(rt.Struct):
+    """How much of one memory a virtual function uses.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_vf_util_mem_exp2_t. Added in version 1.10.
+    """
+
+    __slots__ = ("next", "vf_mem_location", "vf_mem_utilized")
+    vf_mem_location: zes.MemLoc
+    vf_mem_utilized: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        vf_mem_location: zes.MemLoc | int = 0,
+        vf_mem_utilized: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class VFUtilEngineExp2(rt.Struct):
+    """How busy a virtual function keeps one engine.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zes_vf_util_engine_exp2_t. Added in version 1.10.
+    """
+
+    __slots__ = ("active_counter_value", "next", "sampling_counter_value", "vf_engine_type")
+    vf_engine_type: zes.EngineGroup
+    active_counter_value: int
+    sampling_counter_value: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        vf_engine_type: zes.EngineGroup | int = 0,
+        active_counter_value: int = 0,
+        sampling_counter_value: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
 class VF(rt.Handle):
     """One virtual function of a device.
 
@@ -25,6 +215,7 @@ class VF(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementGetVFCapabilitiesExp. Added in version 1.10.
         """
@@ -39,6 +230,7 @@ class VF(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementGetVFCapabilitiesExp2. Added in version 1.12.
         """
@@ -55,6 +247,7 @@ class VF(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementGetVFEngineUtilizationExp. Added in version 1.9.
         """
@@ -71,6 +264,7 @@ class VF(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementGetVFEngineUtilizationExp2. Added in version 1.10.
         """
@@ -87,6 +281,7 @@ class VF(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementGetVFMemoryUtilizationExp. Added in version 1.9.
         """
@@ -103,6 +298,7 @@ class VF(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementGetVFMemoryUtilizationExp2. Added in version 1.10.
         """
@@ -117,6 +313,7 @@ class VF(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementGetVFPropertiesExp. Added in version 1.9.
         """
@@ -131,6 +328,7 @@ class VF(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementSetVFTelemetryModeExp. Added in version 1.9.
         """
@@ -144,6 +342,7 @@ class VF(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementSetVFTelemetrySamplingIntervalExp. Added in version 1.9.
         """

@@ -7,7 +7,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-import kernelbind.extras.ze as extras
+import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze, zet
 from kernelbind.ze._api import api
@@ -15,6 +15,283 @@ from kernelbind.ze.raw import ffi
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
+
+
+class StructureType(rt.OpenEnum):
+    """The type tags of the tools' structs, which the classes fill in themselves.
+
+    In C: zet_structure_type_t. Added in version 1.0.
+    """
+
+    METRIC_GROUP_PROPERTIES = 1
+    METRIC_PROPERTIES = 2
+    METRIC_STREAMER_DESC = 3
+    METRIC_QUERY_POOL_DESC = 4
+    PROFILE_PROPERTIES = 5
+    DEVICE_DEBUG_PROPERTIES = 6
+    DEBUG_MEMORY_SPACE_DESC = 7
+    DEBUG_REGSET_PROPERTIES = 8
+    GLOBAL_METRICS_TIMESTAMPS_EXP_PROPERTIES = 9
+    METRIC_GLOBAL_TIMESTAMPS_RESOLUTION_EXP = 9
+    TRACER_EXP_DESC = 0x10001
+    METRICS_CALCULATE_EXP_DESC = 0x10002
+    METRIC_CALCULATE_EXP_DESC = 0x10002
+    METRIC_PROGRAMMABLE_EXP_PROPERTIES = 0x10003
+    METRIC_PROGRAMMABLE_PARAM_INFO_EXP = 0x10004
+    METRIC_PROGRAMMABLE_PARAM_VALUE_INFO_EXP = 0x10005
+    METRIC_GROUP_TYPE_EXP = 0x10006
+    EXPORT_DMA_EXP_PROPERTIES = 0x10007
+    METRIC_TRACER_EXP_DESC = 0x10008
+    METRIC_SOURCE_ID_EXP = 0x10009
+
+
+class ValueType(rt.OpenEnum):
+    """The types of a metric's value.
+
+    In C: zet_value_type_t. Added in version 1.0.
+    """
+
+    UINT32 = 0
+    UINT64 = 1
+    FLOAT32 = 2
+    FLOAT64 = 3
+    BOOL8 = 4
+    STRING = 5
+    UINT8 = 6
+    UINT16 = 7
+
+
+class ModuleDebugInfoFormat(rt.OpenEnum):
+    """The formats of debug information.
+
+    In C: zet_module_debug_info_format_t. Added in version 1.0.
+    """
+
+    ELF_DWARF = 0
+
+
+class ProfileFlags(rt.OpenFlags):
+    """What the compiler did for instrumentation.
+
+    In C: zet_profile_flags_t. Added in version 1.0.
+    """
+
+    REGISTER_REALLOCATION = 0x1
+    FREE_REGISTER_INFO = 0x2
+
+
+class ProfileTokenType(rt.OpenEnum):
+    """The kinds of token in a kernel's profile.
+
+    In C: zet_profile_token_type_t. Added in version 1.0.
+    """
+
+    FREE_REGISTER = 0
+
+
+class Value(rt.Union):
+    """A number of one of several types.
+
+    In C: zet_value_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("ui32", "ui64", "fp32", "fp64", "b8")
+    _ffi = ffi
+    _c_type = "zet_value_t"
+    ui32: int | None
+    ui64: int | None
+    fp32: float | None
+    fp64: float | None
+    b8: bool | None
+
+    def __init__(
+        self,
+        *,
+        ui32: int | None = None,
+        ui64: int | None = None,
+        fp32: float | None = None,
+        fp64: float | None = None,
+        b8: bool | None = None,
+    ) -> None:
+        rt.at_most_one(
+            ui32=ui32,
+            ui64=ui64,
+            fp32=fp32,
+            fp64=fp64,
+            b8=b8,
+        )
+        self.b8 = None if b8 is None else b8
+        self.fp32 = None if fp32 is None else fp32
+        self.ui32 = None if ui32 is None else ui32
+        self.fp64 = None if fp64 is None else fp64
+        self.ui64 = None if ui64 is None else ui64
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        if self._chosen == "b8":
+            c.b8 = rt.boolean(self.b8, f"{name}.b8")
+        if self._chosen == "fp32":
+            c.fp32 = rt.float32(self.fp32, f"{name}.fp32")
+        if self._chosen == "ui32":
+            c.ui32 = rt.uint32(self.ui32, f"{name}.ui32")
+        if self._chosen == "fp64":
+            c.fp64 = rt.float64(self.fp64, f"{name}.fp64")
+        if self._chosen == "ui64":
+            c.ui64 = rt.uint64(self.ui64, f"{name}.ui64")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.b8 = bool(c.b8)
+        self.fp32 = float(c.fp32)
+        self.ui32 = int(c.ui32)
+        self.fp64 = float(c.fp64)
+        self.ui64 = int(c.ui64)
+
+
+class TypedValue(rt.Struct):
+    """A number with its type.
+
+    In C: zet_typed_value_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("type", "value")
+    _ffi = ffi
+    _c_type = "zet_typed_value_t"
+    type: zet.ValueType
+    value: int | float | bool | zet.Value | None
+
+    def __init__(
+        self, *, type: zet.ValueType | int = 0, value: int | float | bool | zet.Value | None = None
+    ) -> None:
+        self.type = zet.ValueType(rt.member(type, "type", zet.ValueType, rt.uint32))
+        self.value = value
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.type = rt.known_member(self.type, f"{name}.type", zet.ValueType, rt.uint32)
+        if self.value is None:
+            pass
+        elif c.type == zet.ValueType.UINT32:
+            c.value.ui32 = rt.uint32(self.value, f"{name}.value")
+        elif c.type == zet.ValueType.UINT64:
+            c.value.ui64 = rt.uint64(self.value, f"{name}.value")
+        elif c.type == zet.ValueType.FLOAT32:
+            c.value.fp32 = rt.float32(self.value, f"{name}.value")
+        elif c.type == zet.ValueType.FLOAT64:
+            c.value.fp64 = rt.float64(self.value, f"{name}.value")
+        elif c.type == zet.ValueType.BOOL8:
+            c.value.b8 = rt.boolean(self.value, f"{name}.value")
+        else:
+            c.value = rt.struct_value(self.value, f"{name}.value", zet.Value, lib, held)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.type = zet.ValueType.unchecked(c.type)
+        if c.type == zet.ValueType.UINT32:
+            self.value = int(c.value.ui32)
+        elif c.type == zet.ValueType.UINT64:
+            self.value = int(c.value.ui64)
+        elif c.type == zet.ValueType.FLOAT32:
+            self.value = float(c.value.fp32)
+        elif c.type == zet.ValueType.FLOAT64:
+            self.value = float(c.value.fp64)
+        elif c.type == zet.ValueType.BOOL8:
+            self.value = bool(c.value.b8)
+        else:
+            self.value = zet.Value._from_c(c.value, lib)
+
+
+class ProfileProperties(rt.Struct):
+    """How a kernel was compiled for instrumentation.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zet_profile_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("flags", "num_tokens", "next")
+    _ffi = ffi
+    _c_type = "zet_profile_properties_t"
+    _link = "pNext"
+    flags: zet.ProfileFlags
+    num_tokens: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        flags: zet.ProfileFlags | int = 0,
+        num_tokens: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.flags = zet.ProfileFlags(rt.member(flags, "flags", zet.ProfileFlags, rt.uint32))
+        self.num_tokens = num_tokens
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x5  # ZET_STRUCTURE_TYPE_PROFILE_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.flags = rt.known_member(self.flags, f"{name}.flags", zet.ProfileFlags, rt.uint32)
+        c.numTokens = rt.uint32(self.num_tokens, f"{name}.num_tokens")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.flags = zet.ProfileFlags.unchecked(c.flags)
+        self.num_tokens = int(c.numTokens)
+
+
+class ProfileFreeRegisterToken(rt.Struct):
+    """The head of a list of free registers.
+
+    In C: zet_profile_free_register_token_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("type", "size", "count")
+    _ffi = ffi
+    _c_type = "zet_profile_free_register_token_t"
+    type: zet.ProfileTokenType
+    size: int
+    count: int
+
+    def __init__(
+        self, *, type: zet.ProfileTokenType | int = 0, size: int = 0, count: int = 0
+    ) -> None:
+        self.type = zet.ProfileTokenType(rt.member(type, "type", zet.ProfileTokenType, rt.uint32))
+        self.size = size
+        self.count = count
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.type = rt.known_member(self.type, f"{name}.type", zet.ProfileTokenType, rt.uint32)
+        c.size = rt.uint32(self.size, f"{name}.size")
+        c.count = rt.uint32(self.count, f"{name}.count")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.type = zet.ProfileTokenType.unchecked(c.type)
+        self.size = int(c.size)
+        self.count = int(c.count)
+
+
+class ProfileRegisterSequence(rt.Struct):
+    """A run of free registers.
+
+    In C: zet_profile_register_sequence_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("start", "count")
+    _ffi = ffi
+    _c_type = "zet_profile_register_sequence_t"
+    start: int
+    count: int
+
+    def __init__(self, *, start: int = 0, count: int = 0) -> None:
+        self.start = start
+        self.count = count
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.start = rt.uint32(self.start, f"{name}.start")
+        c.count = rt.uint32(self.count, f"{name}.count")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.start = int(c.start)
+        self.count = int(c.count)
 
 
 class Driver(rt.Handle):
@@ -29,7 +306,12 @@ class Driver(rt.Handle):
     _alias_of = ze.Driver
 
     def __init__(self, driver: ze.Driver) -> None:
-        """Refer to the same object as a ze.Driver. Each of the two is closed on its own."""
+        """Refer to the same object as a ze.Driver. Each of the two is closed on its own.
+
+        Raises:
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
+        """
         self._register(rt.use(driver, ze.Driver, "driver"))
 
     def metric_group_calculate_metric_export_data_exp(
@@ -47,6 +329,7 @@ class Driver(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricGroupCalculateMetricExportDataExp. Added in version 1.6.
         """
@@ -78,12 +361,12 @@ class Driver(rt.Handle):
                 c_metric_counts,
                 c_metric_values,
             )
-            if status not in (0, 1879179265):
+            if status not in (ze.Result.SUCCESS, ze.Result.WARNING_DROPPED_DATA):
                 raise ze.Error._for(status, "zetMetricGroupCalculateMetricExportDataExp")
             outcome = outcome or status
             return int(status)
 
-        wrapped = extras.metrics.value_sets(call)
+        wrapped = hooks.metrics.value_sets(call)
         return ze.Result(outcome), wrapped
 
 
@@ -99,7 +382,12 @@ class Device(rt.Handle):
     _alias_of = ze.Device
 
     def __init__(self, device: ze.Device) -> None:
-        """Refer to the same object as a ze.Device. Each of the two is closed on its own."""
+        """Refer to the same object as a ze.Device. Each of the two is closed on its own.
+
+        Raises:
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
+        """
         self._register(rt.use(device, ze.Device, "device"))
 
     def create_metric_groups_from_metrics_exp(
@@ -111,6 +399,7 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object and metrics alive.
 
@@ -136,7 +425,7 @@ class Device(rt.Handle):
                 c_count,
                 c_items,
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zetDeviceCreateMetricGroupsFromMetricsExp")
             return int(status)
 
@@ -158,6 +447,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugGetRegisterSetProperties. Added in version 1.0.
         """
@@ -167,7 +457,7 @@ class Device(rt.Handle):
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zetDebugGetRegisterSetProperties(c_device.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zetDebugGetRegisterSetProperties")
             return int(status)
 
@@ -184,13 +474,14 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDeviceDisableMetricsExp. Added in version 1.13.
         """
         c_device = self._use()
         lib = c_device.lib
         status = lib.zetDeviceDisableMetricsExp(c_device.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetDeviceDisableMetricsExp")
 
     def enable_metrics_exp(self) -> None:
@@ -199,13 +490,14 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDeviceEnableMetricsExp. Added in version 1.13.
         """
         c_device = self._use()
         lib = c_device.lib
         status = lib.zetDeviceEnableMetricsExp(c_device.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetDeviceEnableMetricsExp")
 
     def get_concurrent_metric_groups_exp(
@@ -217,8 +509,7 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
-
-        Ownership: The result refers to an object that exists already.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDeviceGetConcurrentMetricGroupsExp. Added in version 1.10.
         """
@@ -238,11 +529,11 @@ class Device(rt.Handle):
                 c_metric_groups_count_per_concurrent_group,
                 c_concurrent_group_count,
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zetDeviceGetConcurrentMetricGroupsExp")
             return int(status)
 
-        return extras.metrics.concurrent(call, self, metric_groups)
+        return hooks.metrics.concurrent(call, self, metric_groups)
 
     def get_debug_properties(self, *, next: Iterable[rt.Struct] = ()) -> zet.DeviceDebugProperties:
         """Tell whether a debugger can attach to the device.
@@ -253,6 +544,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDeviceGetDebugProperties. Added in version 1.0.
         """
@@ -260,7 +552,7 @@ class Device(rt.Handle):
         lib = c_device.lib
         c_debug_properties = rt.StructOutput(zet.DeviceDebugProperties, lib, next)
         status = lib.zetDeviceGetDebugProperties(c_device.pointer, c_debug_properties.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetDeviceGetDebugProperties")
         return c_debug_properties.read()[0]
 
@@ -273,6 +565,7 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -289,7 +582,7 @@ class Device(rt.Handle):
         status = lib.zetMetricGroupCreateExp(
             c_device.pointer, c_name.pointer, c_description.pointer, sampling_type, c_metric_group
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetMetricGroupCreateExp")
         return zet.MetricGroup._own(c_metric_group[0], lib, c_device)
 
@@ -298,6 +591,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -308,7 +602,7 @@ class Device(rt.Handle):
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zetMetricGroupGet(c_device.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zetMetricGroupGet")
             return int(status)
 
@@ -326,6 +620,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -336,7 +631,7 @@ class Device(rt.Handle):
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zetMetricProgrammableGetExp(c_device.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zetMetricProgrammableGetExp")
             return int(status)
 
@@ -361,7 +656,12 @@ class Context(rt.Handle):
     _alias_of = ze.Context
 
     def __init__(self, context: ze.Context) -> None:
-        """Refer to the same object as a ze.Context. Each of the two is closed on its own."""
+        """Refer to the same object as a ze.Context. Each of the two is closed on its own.
+
+        Raises:
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
+        """
         self._register(rt.use(context, ze.Context, "context"))
 
     def activate_metric_groups(
@@ -375,6 +675,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps metric_groups alive until that is replaced.
 
@@ -389,7 +690,7 @@ class Context(rt.Handle):
         status = lib.zetContextActivateMetricGroups(
             c_context.pointer, c_device.pointer, count, rt.pointers(c_metric_groups)
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetContextActivateMetricGroups")
         c_context.bind(device, c_metric_groups)
 
@@ -406,7 +707,12 @@ class CommandList(rt.Handle):
     _alias_of = ze.CommandList
 
     def __init__(self, command_list: ze.CommandList) -> None:
-        """Refer to the same object as a ze.CommandList. Each of the two is closed on its own."""
+        """Refer to the same object as a ze.CommandList. Each of the two is closed on its own.
+
+        Raises:
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
+        """
         self._register(rt.use(command_list, ze.CommandList, "command_list"))
 
     def append_marker_exp(self, metric_group: zet.MetricGroup, value: int) -> None:
@@ -416,6 +722,8 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -426,11 +734,11 @@ class CommandList(rt.Handle):
         c_metric_group = rt.use(metric_group, zet.MetricGroup, "metric_group", lib)
         value = rt.uint32(value, "value")
         with c_command_list.lock:
-            extras.work.require_recording(self)
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             status = lib.zetCommandListAppendMarkerExp(
                 c_command_list.pointer, c_metric_group.pointer, value
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zetCommandListAppendMarkerExp")
             api.pending.hold(c_command_list, c_metric_group)
 
@@ -439,6 +747,8 @@ class CommandList(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -447,9 +757,9 @@ class CommandList(rt.Handle):
         c_command_list = self._use()
         lib = c_command_list.lib
         with c_command_list.lock:
-            extras.work.require_recording(self)
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             status = lib.zetCommandListAppendMetricMemoryBarrier(c_command_list.pointer)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zetCommandListAppendMetricMemoryBarrier")
             api.pending.hold(c_command_list)
 
@@ -459,6 +769,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -468,11 +780,11 @@ class CommandList(rt.Handle):
         lib = c_command_list.lib
         c_metric_query = rt.use(metric_query, zet.MetricQuery, "metric_query", lib)
         with c_command_list.lock:
-            extras.work.require_recording(self)
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             status = lib.zetCommandListAppendMetricQueryBegin(
                 c_command_list.pointer, c_metric_query.pointer
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zetCommandListAppendMetricQueryBegin")
             api.pending.hold(c_command_list, c_metric_query)
 
@@ -487,6 +799,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -499,7 +813,7 @@ class CommandList(rt.Handle):
             None if signal_event is None else rt.use(signal_event, ze.Event, "signal_event", lib)
         )
         with c_command_list.lock:
-            extras.work.require_recording(self)
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             status = lib.zetCommandListAppendMetricQueryEnd(
                 c_command_list.pointer,
                 c_metric_query.pointer,
@@ -507,7 +821,7 @@ class CommandList(rt.Handle):
                 0,
                 ffi.NULL,
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zetCommandListAppendMetricQueryEnd")
             api.pending.hold(c_command_list, c_metric_query, c_signal_event)
 
@@ -519,6 +833,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -529,11 +845,11 @@ class CommandList(rt.Handle):
         c_metric_streamer = rt.use(metric_streamer, zet.MetricStreamer, "metric_streamer", lib)
         value = rt.uint32(value, "value")
         with c_command_list.lock:
-            extras.work.require_recording(self)
+            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             status = lib.zetCommandListAppendMetricStreamerMarker(
                 c_command_list.pointer, c_metric_streamer.pointer, value
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zetCommandListAppendMetricStreamerMarker")
             api.pending.hold(c_command_list, c_metric_streamer)
 
@@ -550,7 +866,12 @@ class Module(rt.Handle):
     _alias_of = ze.Module
 
     def __init__(self, module: ze.Module) -> None:
-        """Refer to the same object as a ze.Module. Each of the two is closed on its own."""
+        """Refer to the same object as a ze.Module. Each of the two is closed on its own.
+
+        Raises:
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
+        """
         self._register(rt.use(module, ze.Module, "module"))
 
     def get_debug_info(self, format: zet.ModuleDebugInfoFormat | int) -> bytes:
@@ -559,6 +880,7 @@ class Module(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetModuleGetDebugInfo. Added in version 1.0.
         """
@@ -568,7 +890,7 @@ class Module(rt.Handle):
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zetModuleGetDebugInfo(c_module.pointer, format, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zetModuleGetDebugInfo")
             return int(status)
 
@@ -590,7 +912,12 @@ class Kernel(rt.Handle):
     _alias_of = ze.Kernel
 
     def __init__(self, kernel: ze.Kernel) -> None:
-        """Refer to the same object as a ze.Kernel. Each of the two is closed on its own."""
+        """Refer to the same object as a ze.Kernel. Each of the two is closed on its own.
+
+        Raises:
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
+        """
         self._register(rt.use(kernel, ze.Kernel, "kernel"))
 
     def get_profile_info(self, *, next: Iterable[rt.Struct] = ()) -> zet.ProfileProperties:
@@ -602,6 +929,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetKernelGetProfileInfo. Added in version 1.0.
         """
@@ -609,6 +937,6 @@ class Kernel(rt.Handle):
         lib = c_kernel.lib
         c_profile_properties = rt.StructOutput(zet.ProfileProperties, lib, next)
         status = lib.zetKernelGetProfileInfo(c_kernel.pointer, c_profile_properties.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetKernelGetProfileInfo")
         return c_profile_properties.read()[0]

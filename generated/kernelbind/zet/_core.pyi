@@ -9,6 +9,159 @@ from typing_extensions import Buffer
 from kernelbind import runtime as rt
 from kernelbind import ze, zet
 
+class StructureType(rt.OpenEnum):
+    """The type tags of the tools' structs, which the classes fill in themselves.
+
+    In C: zet_structure_type_t. Added in version 1.0.
+    """
+
+    METRIC_GROUP_PROPERTIES = 1
+    METRIC_PROPERTIES = 2
+    METRIC_STREAMER_DESC = 3
+    METRIC_QUERY_POOL_DESC = 4
+    PROFILE_PROPERTIES = 5
+    DEVICE_DEBUG_PROPERTIES = 6
+    DEBUG_MEMORY_SPACE_DESC = 7
+    DEBUG_REGSET_PROPERTIES = 8
+    GLOBAL_METRICS_TIMESTAMPS_EXP_PROPERTIES = 9
+    METRIC_GLOBAL_TIMESTAMPS_RESOLUTION_EXP = 9
+    TRACER_EXP_DESC = 0x10001
+    METRICS_CALCULATE_EXP_DESC = 0x10002
+    METRIC_CALCULATE_EXP_DESC = 0x10002
+    METRIC_PROGRAMMABLE_EXP_PROPERTIES = 0x10003
+    METRIC_PROGRAMMABLE_PARAM_INFO_EXP = 0x10004
+    METRIC_PROGRAMMABLE_PARAM_VALUE_INFO_EXP = 0x10005
+    METRIC_GROUP_TYPE_EXP = 0x10006
+    EXPORT_DMA_EXP_PROPERTIES = 0x10007
+    METRIC_TRACER_EXP_DESC = 0x10008
+    METRIC_SOURCE_ID_EXP = 0x10009
+
+class ValueType(rt.OpenEnum):
+    """The types of a metric's value.
+
+    In C: zet_value_type_t. Added in version 1.0.
+    """
+
+    UINT32 = 0
+    UINT64 = 1
+    FLOAT32 = 2
+    FLOAT64 = 3
+    BOOL8 = 4
+    STRING = 5
+    UINT8 = 6
+    UINT16 = 7
+
+class ModuleDebugInfoFormat(rt.OpenEnum):
+    """The formats of debug information.
+
+    In C: zet_module_debug_info_format_t. Added in version 1.0.
+    """
+
+    ELF_DWARF = 0
+
+class ProfileFlags(rt.OpenFlags):
+    """What the compiler did for instrumentation.
+
+    In C: zet_profile_flags_t. Added in version 1.0.
+    """
+
+    REGISTER_REALLOCATION = 0x1
+    FREE_REGISTER_INFO = 0x2
+
+class ProfileTokenType(rt.OpenEnum):
+    """The kinds of token in a kernel's profile.
+
+    In C: zet_profile_token_type_t. Added in version 1.0.
+    """
+
+    FREE_REGISTER = 0
+
+class Value(rt.Union):
+    """A number of one of several types.
+
+    In C: zet_value_t. Added in version 1.0.
+    """
+
+    __slots__ = ("b8", "fp32", "fp64", "ui32", "ui64")
+    ui32: int | None
+    ui64: int | None
+    fp32: float | None
+    fp64: float | None
+    b8: bool | None
+
+    def __init__(
+        self,
+        *,
+        ui32: int | None = None,
+        ui64: int | None = None,
+        fp32: float | None = None,
+        fp64: float | None = None,
+        b8: bool | None = None,
+    ) -> None: ...
+
+class TypedValue(rt.Struct):
+    """A number with its type.
+
+    In C: zet_typed_value_t. Added in version 1.0.
+    """
+
+    __slots__ = ("type", "value")
+    type: zet.ValueType
+    value: int | float | bool | zet.Value | None
+
+    def __init__(
+        self, *, type: zet.ValueType | int = 0, value: int | float | bool | zet.Value | None = None
+    ) -> None: ...
+
+class ProfileProperties(rt.Struct):
+    """How a kernel was compiled for instrumentation.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zet_profile_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = ("flags", "next", "num_tokens")
+    flags: zet.ProfileFlags
+    num_tokens: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        flags: zet.ProfileFlags | int = 0,
+        num_tokens: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class ProfileFreeRegisterToken(rt.Struct):
+    """The head of a list of free registers.
+
+    In C: zet_profile_free_register_token_t. Added in version 1.0.
+    """
+
+    __slots__ = ("count", "size", "type")
+    type: zet.ProfileTokenType
+    size: int
+    count: int
+
+    def __init__(
+        self, *, type: zet.ProfileTokenType | int = 0, size: int = 0, count: int = 0
+    ) -> None: ...
+
+class ProfileRegisterSequence(rt.Struct):
+    """A run of free registers.
+
+    In C: zet_profile_register_sequence_t. Added in version 1.0.
+    """
+
+    __slots__ = ("count", "start")
+    start: int
+    count: int
+
+    def __init__(self, *, start: int = 0, count: int = 0) -> None: ...
+
 class Driver(rt.Handle):
     """A driver, with the tools' methods.
 
@@ -18,7 +171,12 @@ class Driver(rt.Handle):
     __slots__ = ()
 
     def __init__(self, driver: ze.Driver) -> None:
-        """Refer to the same object as a ze.Driver. Each of the two is closed on its own."""
+        """Refer to the same object as a ze.Driver. Each of the two is closed on its own.
+
+        Raises:
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
+        """
 
     def metric_group_calculate_metric_export_data_exp(
         self,
@@ -35,6 +193,7 @@ class Driver(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricGroupCalculateMetricExportDataExp. Added in version 1.6.
         """
@@ -48,7 +207,12 @@ class Device(rt.Handle):
     __slots__ = ()
 
     def __init__(self, device: ze.Device) -> None:
-        """Refer to the same object as a ze.Device. Each of the two is closed on its own."""
+        """Refer to the same object as a ze.Device. Each of the two is closed on its own.
+
+        Raises:
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
+        """
 
     def create_metric_groups_from_metrics_exp(
         self, metrics: Iterable[zet.Metric], metric_group_name_prefix: str, description: str
@@ -59,6 +223,7 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object and metrics alive.
 
@@ -76,6 +241,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugGetRegisterSetProperties. Added in version 1.0.
         """
@@ -86,6 +252,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDeviceDisableMetricsExp. Added in version 1.13.
         """
@@ -96,6 +263,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDeviceEnableMetricsExp. Added in version 1.13.
         """
@@ -109,8 +277,7 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
-
-        Ownership: The result refers to an object that exists already.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDeviceGetConcurrentMetricGroupsExp. Added in version 1.10.
         """
@@ -124,6 +291,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDeviceGetDebugProperties. Added in version 1.0.
         """
@@ -137,6 +305,7 @@ class Device(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -148,6 +317,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -160,6 +330,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -175,7 +346,12 @@ class Context(rt.Handle):
     __slots__ = ()
 
     def __init__(self, context: ze.Context) -> None:
-        """Refer to the same object as a ze.Context. Each of the two is closed on its own."""
+        """Refer to the same object as a ze.Context. Each of the two is closed on its own.
+
+        Raises:
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
+        """
 
     def activate_metric_groups(
         self, device: zet.Device | ze.Device, metric_groups: Iterable[zet.MetricGroup] | None = None
@@ -188,6 +364,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps metric_groups alive until that is replaced.
 
@@ -203,7 +380,12 @@ class CommandList(rt.Handle):
     __slots__ = ()
 
     def __init__(self, command_list: ze.CommandList) -> None:
-        """Refer to the same object as a ze.CommandList. Each of the two is closed on its own."""
+        """Refer to the same object as a ze.CommandList. Each of the two is closed on its own.
+
+        Raises:
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
+        """
 
     def append_marker_exp(self, metric_group: zet.MetricGroup, value: int) -> None:
         """Put a number into a group's data as a command.
@@ -212,6 +394,8 @@ class CommandList(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -223,6 +407,8 @@ class CommandList(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -235,6 +421,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -252,6 +440,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -266,6 +456,8 @@ class CommandList(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
@@ -281,7 +473,12 @@ class Module(rt.Handle):
     __slots__ = ()
 
     def __init__(self, module: ze.Module) -> None:
-        """Refer to the same object as a ze.Module. Each of the two is closed on its own."""
+        """Refer to the same object as a ze.Module. Each of the two is closed on its own.
+
+        Raises:
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
+        """
 
     def get_debug_info(self, format: zet.ModuleDebugInfoFormat | int) -> bytes:
         """Get the module's debug information.
@@ -289,6 +486,7 @@ class Module(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetModuleGetDebugInfo. Added in version 1.0.
         """
@@ -302,7 +500,12 @@ class Kernel(rt.Handle):
     __slots__ = ()
 
     def __init__(self, kernel: ze.Kernel) -> None:
-        """Refer to the same object as a ze.Kernel. Each of the two is closed on its own."""
+        """Refer to the same object as a ze.Kernel. Each of the two is closed on its own.
+
+        Raises:
+            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
+        """
 
     def get_profile_info(self, *, next: Iterable[rt.Struct] = ()) -> zet.ProfileProperties:
         """Tell how the kernel was compiled for instrumentation.
@@ -313,6 +516,7 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetKernelGetProfileInfo. Added in version 1.0.
         """

@@ -7,7 +7,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-import kernelbind.extras.ze as extras
+import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze, zet
 from kernelbind.ze._api import api
@@ -15,6 +15,485 @@ from kernelbind.ze.raw import ffi
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
+
+
+class MetricProgrammableParamTypeExp(rt.OpenEnum):
+    """What a template's parameter controls.
+
+    In C: zet_metric_programmable_param_type_exp_t. Added in version 1.9.
+    """
+
+    DISAGGREGATION = 0
+    LATENCY = 1
+    NORMALIZATION_UTILIZATION = 2
+    NORMALIZATION_AVERAGE = 3
+    NORMALIZATION_RATE = 4
+    NORMALIZATION_BYTES = 5
+    GENERIC = 6
+
+
+class ValueInfoTypeExp(rt.OpenEnum):
+    """The types of a parameter's values.
+
+    In C: zet_value_info_type_exp_t. Added in version 1.9.
+    """
+
+    UINT32 = 0
+    UINT64 = 1
+    FLOAT32 = 2
+    FLOAT64 = 3
+    BOOL8 = 4
+    UINT8 = 5
+    UINT16 = 6
+    UINT64_RANGE = 7
+    FLOAT64_RANGE = 8
+
+
+class MetricProgrammableExpProperties(rt.Struct):
+    """A template's name, and how many parameters it has.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zet_metric_programmable_exp_properties_t. Added in version 1.9.
+    """
+
+    __slots__ = _fields = (
+        "name",
+        "description",
+        "component",
+        "tier_number",
+        "domain",
+        "parameter_count",
+        "sampling_type",
+        "source_id",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "zet_metric_programmable_exp_properties_t"
+    _link = "pNext"
+    name: str
+    description: str
+    component: str
+    tier_number: int
+    domain: int
+    parameter_count: int
+    sampling_type: zet.MetricGroupSamplingTypeFlags
+    source_id: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        name: str | None = None,
+        description: str | None = None,
+        component: str | None = None,
+        tier_number: int = 0,
+        domain: int = 0,
+        parameter_count: int = 0,
+        sampling_type: zet.MetricGroupSamplingTypeFlags | int = 0,
+        source_id: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.name = "" if name is None else name
+        self.description = "" if description is None else description
+        self.component = "" if component is None else component
+        self.tier_number = tier_number
+        self.domain = domain
+        self.parameter_count = parameter_count
+        self.sampling_type = zet.MetricGroupSamplingTypeFlags(
+            rt.member(sampling_type, "sampling_type", zet.MetricGroupSamplingTypeFlags, rt.uint32)
+        )
+        self.source_id = source_id
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x10003  # ZET_STRUCTURE_TYPE_METRIC_PROGRAMMABLE_EXP_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.name = rt.chars(self.name, f"{name}.name", 128)
+        c.description = rt.chars(self.description, f"{name}.description", 128)
+        c.component = rt.chars(self.component, f"{name}.component", 128)
+        c.tierNumber = rt.uint32(self.tier_number, f"{name}.tier_number")
+        c.domain = rt.uint32(self.domain, f"{name}.domain")
+        c.parameterCount = rt.uint32(self.parameter_count, f"{name}.parameter_count")
+        c.samplingType = rt.known_member(
+            self.sampling_type, f"{name}.sampling_type", zet.MetricGroupSamplingTypeFlags, rt.uint32
+        )
+        c.sourceId = rt.uint32(self.source_id, f"{name}.source_id")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.name = rt.decode(c.name)
+        self.description = rt.decode(c.description)
+        self.component = rt.decode(c.component)
+        self.tier_number = int(c.tierNumber)
+        self.domain = int(c.domain)
+        self.parameter_count = int(c.parameterCount)
+        self.sampling_type = zet.MetricGroupSamplingTypeFlags.unchecked(c.samplingType)
+        self.source_id = int(c.sourceId)
+
+
+class ValueUint64RangeExp(rt.Struct):
+    """A range of integers.
+
+    In C: zet_value_uint64_range_exp_t. Added in version 1.9.
+    """
+
+    __slots__ = _fields = ("ui64_min", "ui64_max")
+    _ffi = ffi
+    _c_type = "zet_value_uint64_range_exp_t"
+    ui64_min: int
+    ui64_max: int
+
+    def __init__(self, *, ui64_min: int = 0, ui64_max: int = 0) -> None:
+        self.ui64_min = ui64_min
+        self.ui64_max = ui64_max
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.ui64Min = rt.uint64(self.ui64_min, f"{name}.ui64_min")
+        c.ui64Max = rt.uint64(self.ui64_max, f"{name}.ui64_max")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.ui64_min = int(c.ui64Min)
+        self.ui64_max = int(c.ui64Max)
+
+
+class ValueFp64RangeExp(rt.Struct):
+    """A range of real numbers.
+
+    In C: zet_value_fp64_range_exp_t. Added in version 1.10.
+    """
+
+    __slots__ = _fields = ("fp64_min", "fp64_max")
+    _ffi = ffi
+    _c_type = "zet_value_fp64_range_exp_t"
+    fp64_min: float
+    fp64_max: float
+
+    def __init__(self, *, fp64_min: float = 0.0, fp64_max: float = 0.0) -> None:
+        self.fp64_min = fp64_min
+        self.fp64_max = fp64_max
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.fp64Min = rt.float64(self.fp64_min, f"{name}.fp64_min")
+        c.fp64Max = rt.float64(self.fp64_max, f"{name}.fp64_max")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.fp64_min = float(c.fp64Min)
+        self.fp64_max = float(c.fp64Max)
+
+
+class ValueInfoExp(rt.Union):
+    """A number or a range, of one of several types.
+
+    In C: zet_value_info_exp_t. Added in version 1.9.
+    """
+
+    __slots__ = _fields = (
+        "ui32",
+        "ui64",
+        "fp32",
+        "fp64",
+        "b8",
+        "ui8",
+        "ui16",
+        "ui64_range",
+        "fp64_range",
+    )
+    _ffi = ffi
+    _c_type = "zet_value_info_exp_t"
+    ui32: int | None
+    ui64: int | None
+    fp32: float | None
+    fp64: float | None
+    b8: bool | None
+    ui8: int | None
+    ui16: int | None
+    ui64_range: zet.ValueUint64RangeExp | None
+    fp64_range: zet.ValueFp64RangeExp | None
+
+    def __init__(
+        self,
+        *,
+        ui32: int | None = None,
+        ui64: int | None = None,
+        fp32: float | None = None,
+        fp64: float | None = None,
+        b8: bool | None = None,
+        ui8: int | None = None,
+        ui16: int | None = None,
+        ui64_range: zet.ValueUint64RangeExp | None = None,
+        fp64_range: zet.ValueFp64RangeExp | None = None,
+    ) -> None:
+        rt.at_most_one(
+            ui32=ui32,
+            ui64=ui64,
+            fp32=fp32,
+            fp64=fp64,
+            b8=b8,
+            ui8=ui8,
+            ui16=ui16,
+            ui64_range=ui64_range,
+            fp64_range=fp64_range,
+        )
+        self.b8 = None if b8 is None else b8
+        self.ui8 = None if ui8 is None else ui8
+        self.ui16 = None if ui16 is None else ui16
+        self.fp32 = None if fp32 is None else fp32
+        self.ui32 = None if ui32 is None else ui32
+        self.fp64 = None if fp64 is None else fp64
+        self.ui64 = None if ui64 is None else ui64
+        self.fp64_range = None if fp64_range is None else fp64_range
+        self.ui64_range = None if ui64_range is None else ui64_range
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        if self._chosen == "b8":
+            c.b8 = rt.boolean(self.b8, f"{name}.b8")
+        if self._chosen == "ui8":
+            c.ui8 = rt.uint8(self.ui8, f"{name}.ui8")
+        if self._chosen == "ui16":
+            c.ui16 = rt.uint16(self.ui16, f"{name}.ui16")
+        if self._chosen == "fp32":
+            c.fp32 = rt.float32(self.fp32, f"{name}.fp32")
+        if self._chosen == "ui32":
+            c.ui32 = rt.uint32(self.ui32, f"{name}.ui32")
+        if self._chosen == "fp64":
+            c.fp64 = rt.float64(self.fp64, f"{name}.fp64")
+        if self._chosen == "ui64":
+            c.ui64 = rt.uint64(self.ui64, f"{name}.ui64")
+        if self._chosen == "fp64_range":
+            c.fp64Range = rt.struct_value(
+                self.fp64_range, f"{name}.fp64_range", zet.ValueFp64RangeExp, lib, held
+            )
+        if self._chosen == "ui64_range":
+            c.ui64Range = rt.struct_value(
+                self.ui64_range, f"{name}.ui64_range", zet.ValueUint64RangeExp, lib, held
+            )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.b8 = bool(c.b8)
+        self.ui8 = int(c.ui8)
+        self.ui16 = int(c.ui16)
+        self.fp32 = float(c.fp32)
+        self.ui32 = int(c.ui32)
+        self.fp64 = float(c.fp64)
+        self.ui64 = int(c.ui64)
+        self.fp64_range = zet.ValueFp64RangeExp._from_c(c.fp64Range, lib)
+        self.ui64_range = zet.ValueUint64RangeExp._from_c(c.ui64Range, lib)
+
+
+class MetricProgrammableParamInfoExp(rt.Struct):
+    """One parameter of a template.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zet_metric_programmable_param_info_exp_t. Added in version 1.9.
+    """
+
+    __slots__ = _fields = (
+        "type",
+        "name",
+        "value_info_type",
+        "default_value",
+        "value_info_count",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "zet_metric_programmable_param_info_exp_t"
+    _link = "pNext"
+    type: zet.MetricProgrammableParamTypeExp
+    name: str
+    value_info_type: zet.ValueInfoTypeExp
+    default_value: zet.Value
+    value_info_count: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        type: zet.MetricProgrammableParamTypeExp | int = 0,
+        name: str | None = None,
+        value_info_type: zet.ValueInfoTypeExp | int = 0,
+        default_value: zet.Value | None = None,
+        value_info_count: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.type = zet.MetricProgrammableParamTypeExp(
+            rt.member(type, "type", zet.MetricProgrammableParamTypeExp, rt.uint32)
+        )
+        self.name = "" if name is None else name
+        self.value_info_type = zet.ValueInfoTypeExp(
+            rt.member(value_info_type, "value_info_type", zet.ValueInfoTypeExp, rt.uint32)
+        )
+        self.default_value = zet.Value() if default_value is None else default_value
+        self.value_info_count = value_info_count
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x10004  # ZET_STRUCTURE_TYPE_METRIC_PROGRAMMABLE_PARAM_INFO_EXP
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.type = rt.known_member(
+            self.type, f"{name}.type", zet.MetricProgrammableParamTypeExp, rt.uint32
+        )
+        c.name = rt.chars(self.name, f"{name}.name", 128)
+        c.valueInfoType = rt.known_member(
+            self.value_info_type, f"{name}.value_info_type", zet.ValueInfoTypeExp, rt.uint32
+        )
+        c.defaultValue = rt.struct_value(
+            self.default_value, f"{name}.default_value", zet.Value, lib, held
+        )
+        c.valueInfoCount = rt.uint32(self.value_info_count, f"{name}.value_info_count")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.type = zet.MetricProgrammableParamTypeExp.unchecked(c.type)
+        self.name = rt.decode(c.name)
+        self.value_info_type = zet.ValueInfoTypeExp.unchecked(c.valueInfoType)
+        self.default_value = zet.Value._from_c(c.defaultValue, lib)
+        self.value_info_count = int(c.valueInfoCount)
+
+
+class MetricProgrammableParamValueInfoExp(rt.Struct):
+    """One value or range that a parameter may have.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zet_metric_programmable_param_value_info_exp_t. Added in version 1.9.
+    """
+
+    __slots__ = _fields = ("value_info", "description", "next")
+    _ffi = ffi
+    _c_type = "zet_metric_programmable_param_value_info_exp_t"
+    _link = "pNext"
+    value_info: zet.ValueInfoExp
+    description: str
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        value_info: zet.ValueInfoExp | None = None,
+        description: str | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.value_info = zet.ValueInfoExp() if value_info is None else value_info
+        self.description = "" if description is None else description
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x10005  # ZET_STRUCTURE_TYPE_METRIC_PROGRAMMABLE_PARAM_VALUE_INFO_EXP
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.valueInfo = rt.struct_value(
+            self.value_info, f"{name}.value_info", zet.ValueInfoExp, lib, held
+        )
+        c.description = rt.chars(self.description, f"{name}.description", 128)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.value_info = zet.ValueInfoExp._from_c(c.valueInfo, lib)
+        self.description = rt.decode(c.description)
+
+
+class MetricProgrammableParamValueExp(rt.Struct):
+    """The value to give a parameter.
+
+    In C: zet_metric_programmable_param_value_exp_t. Added in version 1.9.
+    """
+
+    __slots__ = _fields = ("value",)
+    _ffi = ffi
+    _c_type = "zet_metric_programmable_param_value_exp_t"
+    value: zet.Value
+
+    def __init__(self, *, value: zet.Value | None = None) -> None:
+        self.value = zet.Value() if value is None else value
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.value = rt.struct_value(self.value, f"{name}.value", zet.Value, lib, held)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.value = zet.Value._from_c(c.value, lib)
+
+
+class MetricTracerExpDesc(rt.Struct):
+    """How often a tracer notifies.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zet_metric_tracer_exp_desc_t. Added in version 1.10.
+    """
+
+    __slots__ = _fields = ("notify_every_n_bytes", "next")
+    _ffi = ffi
+    _c_type = "zet_metric_tracer_exp_desc_t"
+    _link = "pNext"
+    notify_every_n_bytes: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, notify_every_n_bytes: int = 0, next: Iterable[rt.Struct] = ()) -> None:
+        self.next = rt.items(next, "next")
+        self.notify_every_n_bytes = notify_every_n_bytes
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x10008  # ZET_STRUCTURE_TYPE_METRIC_TRACER_EXP_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.notifyEveryNBytes = rt.uint32(self.notify_every_n_bytes, f"{name}.notify_every_n_bytes")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.notify_every_n_bytes = int(c.notifyEveryNBytes)
+
+
+class MetricEntryExp(rt.Struct):
+    """One decoded value, with its time and its metric.
+
+    In C: zet_metric_entry_exp_t. Added in version 1.10.
+    """
+
+    __slots__ = _fields = ("value", "time_stamp", "metric_index", "on_subdevice", "subdevice_id")
+    _ffi = ffi
+    _c_type = "zet_metric_entry_exp_t"
+    value: zet.Value
+    time_stamp: int
+    metric_index: int
+    on_subdevice: bool
+    subdevice_id: int
+
+    def __init__(
+        self,
+        *,
+        value: zet.Value | None = None,
+        time_stamp: int = 0,
+        metric_index: int = 0,
+        on_subdevice: bool = False,
+        subdevice_id: int = 0,
+    ) -> None:
+        self.value = zet.Value() if value is None else value
+        self.time_stamp = time_stamp
+        self.metric_index = metric_index
+        self.on_subdevice = on_subdevice
+        self.subdevice_id = subdevice_id
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.value = rt.struct_value(self.value, f"{name}.value", zet.Value, lib, held)
+        c.timeStamp = rt.uint64(self.time_stamp, f"{name}.time_stamp")
+        c.metricIndex = rt.uint32(self.metric_index, f"{name}.metric_index")
+        c.onSubdevice = rt.boolean(self.on_subdevice, f"{name}.on_subdevice")
+        c.subdeviceId = rt.uint32(self.subdevice_id, f"{name}.subdevice_id")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.value = zet.Value._from_c(c.value, lib)
+        self.time_stamp = int(c.timeStamp)
+        self.metric_index = int(c.metricIndex)
+        self.on_subdevice = bool(c.onSubdevice)
+        self.subdevice_id = int(c.subdeviceId)
 
 
 class MetricProgrammableExp(rt.Handle):
@@ -33,6 +512,7 @@ class MetricProgrammableExp(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricProgrammableGetParamInfoExp. Added in version 1.9.
         """
@@ -43,11 +523,11 @@ class MetricProgrammableExp(rt.Handle):
             status = lib.zetMetricProgrammableGetParamInfoExp(
                 c_metric_programmable.pointer, c_parameter_count, c_parameter_info
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zetMetricProgrammableGetParamInfoExp")
             return int(status)
 
-        return extras.metrics.parameters(call, self)
+        return hooks.metrics.parameters(call, self)
 
     def get_param_value_info_exp(
         self, parameter_ordinal: int
@@ -58,6 +538,7 @@ class MetricProgrammableExp(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricProgrammableGetParamValueInfoExp. Added in version 1.9.
         """
@@ -69,11 +550,11 @@ class MetricProgrammableExp(rt.Handle):
             status = lib.zetMetricProgrammableGetParamValueInfoExp(
                 c_metric_programmable.pointer, parameter_ordinal, c_value_info_count, c_value_info
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zetMetricProgrammableGetParamValueInfoExp")
             return int(status)
 
-        return extras.metrics.parameter_values(call, self, parameter_ordinal)
+        return hooks.metrics.parameter_values(call, self, parameter_ordinal)
 
     def get_properties_exp(
         self, *, next: Iterable[rt.Struct] = ()
@@ -87,6 +568,7 @@ class MetricProgrammableExp(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricProgrammableGetPropertiesExp. Added in version 1.9.
         """
@@ -96,7 +578,7 @@ class MetricProgrammableExp(rt.Handle):
         status = lib.zetMetricProgrammableGetPropertiesExp(
             c_metric_programmable.pointer, c_properties.pointer
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetMetricProgrammableGetPropertiesExp")
         return c_properties.read()[0]
 
@@ -112,6 +594,7 @@ class MetricProgrammableExp(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -140,7 +623,7 @@ class MetricProgrammableExp(rt.Handle):
                 c_count,
                 c_items,
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zetMetricCreateFromProgrammableExp")
             return int(status)
 
@@ -163,6 +646,7 @@ class MetricProgrammableExp(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -191,7 +675,7 @@ class MetricProgrammableExp(rt.Handle):
                 c_count,
                 c_items,
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zetMetricCreateFromProgrammableExp2")
             return int(status)
 
@@ -234,6 +718,7 @@ class MetricTracerExp(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context, metric_groups and
         notification_event alive.
@@ -263,7 +748,7 @@ class MetricTracerExp(rt.Handle):
             ffi.NULL if c_notification_event is None else c_notification_event.pointer,
             c_metric_tracer,
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetMetricTracerCreateExp")
         self._attach(c_metric_tracer[0], lib, c_context, c_metric_groups, c_notification_event)
         rt.update(desc, c_desc, lib)
@@ -275,6 +760,7 @@ class MetricTracerExp(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricTracerDisableExp. Added in version 1.10.
         """
@@ -282,7 +768,7 @@ class MetricTracerExp(rt.Handle):
         lib = c_metric_tracer.lib
         synchronous = rt.boolean(synchronous, "synchronous")
         status = lib.zetMetricTracerDisableExp(c_metric_tracer.pointer, synchronous)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetMetricTracerDisableExp")
 
     def enable_exp(self, synchronous: bool) -> ze.Result:
@@ -295,6 +781,7 @@ class MetricTracerExp(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricTracerEnableExp. Added in version 1.10.
         """
@@ -302,7 +789,7 @@ class MetricTracerExp(rt.Handle):
         lib = c_metric_tracer.lib
         synchronous = rt.boolean(synchronous, "synchronous")
         status = lib.zetMetricTracerEnableExp(c_metric_tracer.pointer, synchronous)
-        if status not in (0, 1):
+        if status not in (ze.Result.SUCCESS, ze.Result.NOT_READY):
             raise ze.Error._for(status, "zetMetricTracerEnableExp")
         return ze.Result(status)
 
@@ -315,6 +802,7 @@ class MetricTracerExp(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricTracerReadDataExp. Added in version 1.10.
         """
@@ -325,7 +813,11 @@ class MetricTracerExp(rt.Handle):
         def call(c_count: Any, c_items: Any) -> int:
             nonlocal outcome
             status = lib.zetMetricTracerReadDataExp(c_metric_tracer.pointer, c_count, c_items)
-            if status not in (0, 1, 1879179265):
+            if status not in (
+                ze.Result.SUCCESS,
+                ze.Result.NOT_READY,
+                ze.Result.WARNING_DROPPED_DATA,
+            ):
                 raise ze.Error._for(status, "zetMetricTracerReadDataExp")
             outcome = outcome or status
             return int(status)
@@ -354,6 +846,7 @@ class MetricDecoderExp(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps metric_tracer alive.
 
@@ -363,7 +856,7 @@ class MetricDecoderExp(rt.Handle):
         lib = c_metric_tracer.lib
         c_metric_decoder = ffi.new("zet_metric_decoder_exp_handle_t *")
         status = lib.zetMetricDecoderCreateExp(c_metric_tracer.pointer, c_metric_decoder)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetMetricDecoderCreateExp")
         self._attach(c_metric_decoder[0], lib, c_metric_tracer)
 
@@ -376,6 +869,7 @@ class MetricDecoderExp(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricTracerDecodeExp. Added in version 1.10.
         """
@@ -405,11 +899,11 @@ class MetricDecoderExp(rt.Handle):
                 c_metric_entries_count,
                 c_metric_entries,
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zetMetricTracerDecodeExp")
             return int(status)
 
-        return extras.metrics.decoded(call, raw_data)
+        return hooks.metrics.decoded(call, raw_data)
 
     def get_decodable_metrics_exp(self) -> list[zet.Metric]:
         """List the metrics that the decoder knows.
@@ -417,6 +911,7 @@ class MetricDecoderExp(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -429,7 +924,7 @@ class MetricDecoderExp(rt.Handle):
             status = lib.zetMetricDecoderGetDecodableMetricsExp(
                 c_metric_decoder.pointer, c_count, c_items
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zetMetricDecoderGetDecodableMetricsExp")
             return int(status)
 

@@ -9,6 +9,236 @@ from typing_extensions import Buffer
 from kernelbind import runtime as rt
 from kernelbind import ze, zet
 
+class MetricProgrammableParamTypeExp(rt.OpenEnum):
+    """What a template's parameter controls.
+
+    In C: zet_metric_programmable_param_type_exp_t. Added in version 1.9.
+    """
+
+    DISAGGREGATION = 0
+    LATENCY = 1
+    NORMALIZATION_UTILIZATION = 2
+    NORMALIZATION_AVERAGE = 3
+    NORMALIZATION_RATE = 4
+    NORMALIZATION_BYTES = 5
+    GENERIC = 6
+
+class ValueInfoTypeExp(rt.OpenEnum):
+    """The types of a parameter's values.
+
+    In C: zet_value_info_type_exp_t. Added in version 1.9.
+    """
+
+    UINT32 = 0
+    UINT64 = 1
+    FLOAT32 = 2
+    FLOAT64 = 3
+    BOOL8 = 4
+    UINT8 = 5
+    UINT16 = 6
+    UINT64_RANGE = 7
+    FLOAT64_RANGE = 8
+
+class MetricProgrammableExpProperties(rt.Struct):
+    """A template's name, and how many parameters it has.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zet_metric_programmable_exp_properties_t. Added in version 1.9.
+    """
+
+    __slots__ = (
+        "component",
+        "description",
+        "domain",
+        "name",
+        "next",
+        "parameter_count",
+        "sampling_type",
+        "source_id",
+        "tier_number",
+    )
+    name: str
+    description: str
+    component: str
+    tier_number: int
+    domain: int
+    parameter_count: int
+    sampling_type: zet.MetricGroupSamplingTypeFlags
+    source_id: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        name: str | None = None,
+        description: str | None = None,
+        component: str | None = None,
+        tier_number: int = 0,
+        domain: int = 0,
+        parameter_count: int = 0,
+        sampling_type: zet.MetricGroupSamplingTypeFlags | int = 0,
+        source_id: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class ValueUint64RangeExp(rt.Struct):
+    """A range of integers.
+
+    In C: zet_value_uint64_range_exp_t. Added in version 1.9.
+    """
+
+    __slots__ = ("ui64_max", "ui64_min")
+    ui64_min: int
+    ui64_max: int
+
+    def __init__(self, *, ui64_min: int = 0, ui64_max: int = 0) -> None: ...
+
+class ValueFp64RangeExp(rt.Struct):
+    """A range of real numbers.
+
+    In C: zet_value_fp64_range_exp_t. Added in version 1.10.
+    """
+
+    __slots__ = ("fp64_max", "fp64_min")
+    fp64_min: float
+    fp64_max: float
+
+    def __init__(self, *, fp64_min: float = 0.0, fp64_max: float = 0.0) -> None: ...
+
+class ValueInfoExp(rt.Union):
+    """A number or a range, of one of several types.
+
+    In C: zet_value_info_exp_t. Added in version 1.9.
+    """
+
+    __slots__ = ("b8", "fp32", "fp64", "fp64_range", "ui8", "ui16", "ui32", "ui64", "ui64_range")
+    ui32: int | None
+    ui64: int | None
+    fp32: float | None
+    fp64: float | None
+    b8: bool | None
+    ui8: int | None
+    ui16: int | None
+    ui64_range: zet.ValueUint64RangeExp | None
+    fp64_range: zet.ValueFp64RangeExp | None
+
+    def __init__(
+        self,
+        *,
+        ui32: int | None = None,
+        ui64: int | None = None,
+        fp32: float | None = None,
+        fp64: float | None = None,
+        b8: bool | None = None,
+        ui8: int | None = None,
+        ui16: int | None = None,
+        ui64_range: zet.ValueUint64RangeExp | None = None,
+        fp64_range: zet.ValueFp64RangeExp | None = None,
+    ) -> None: ...
+
+class MetricProgrammableParamInfoExp(rt.Struct):
+    """One parameter of a template.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zet_metric_programmable_param_info_exp_t. Added in version 1.9.
+    """
+
+    __slots__ = ("default_value", "name", "next", "type", "value_info_count", "value_info_type")
+    type: zet.MetricProgrammableParamTypeExp
+    name: str
+    value_info_type: zet.ValueInfoTypeExp
+    default_value: zet.Value
+    value_info_count: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        type: zet.MetricProgrammableParamTypeExp | int = 0,
+        name: str | None = None,
+        value_info_type: zet.ValueInfoTypeExp | int = 0,
+        default_value: zet.Value | None = None,
+        value_info_count: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class MetricProgrammableParamValueInfoExp(rt.Struct):
+    """One value or range that a parameter may have.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zet_metric_programmable_param_value_info_exp_t. Added in version 1.9.
+    """
+
+    __slots__ = ("description", "next", "value_info")
+    value_info: zet.ValueInfoExp
+    description: str
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        value_info: zet.ValueInfoExp | None = None,
+        description: str | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class MetricProgrammableParamValueExp(rt.Struct):
+    """The value to give a parameter.
+
+    In C: zet_metric_programmable_param_value_exp_t. Added in version 1.9.
+    """
+
+    __slots__ = ("value",)
+    value: zet.Value
+
+    def __init__(self, *, value: zet.Value | None = None) -> None: ...
+
+class MetricTracerExpDesc(rt.Struct):
+    """How often a tracer notifies.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zet_metric_tracer_exp_desc_t. Added in version 1.10.
+    """
+
+    __slots__ = ("next", "notify_every_n_bytes")
+    notify_every_n_bytes: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, notify_every_n_bytes: int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class MetricEntryExp(rt.Struct):
+    """One decoded value, with its time and its metric.
+
+    In C: zet_metric_entry_exp_t. Added in version 1.10.
+    """
+
+    __slots__ = ("metric_index", "on_subdevice", "subdevice_id", "time_stamp", "value")
+    value: zet.Value
+    time_stamp: int
+    metric_index: int
+    on_subdevice: bool
+    subdevice_id: int
+
+    def __init__(
+        self,
+        *,
+        value: zet.Value | None = None,
+        time_stamp: int = 0,
+        metric_index: int = 0,
+        on_subdevice: bool = False,
+        subdevice_id: int = 0,
+    ) -> None: ...
+
 class MetricProgrammableExp(rt.Handle):
     """A template from which metrics are made.
 
@@ -23,6 +253,7 @@ class MetricProgrammableExp(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricProgrammableGetParamInfoExp. Added in version 1.9.
         """
@@ -36,6 +267,7 @@ class MetricProgrammableExp(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricProgrammableGetParamValueInfoExp. Added in version 1.9.
         """
@@ -52,6 +284,7 @@ class MetricProgrammableExp(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricProgrammableGetPropertiesExp. Added in version 1.9.
         """
@@ -68,6 +301,7 @@ class MetricProgrammableExp(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -86,6 +320,7 @@ class MetricProgrammableExp(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
@@ -120,6 +355,7 @@ class MetricTracerExp(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context, metric_groups and
         notification_event alive.
@@ -134,6 +370,7 @@ class MetricTracerExp(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricTracerDisableExp. Added in version 1.10.
         """
@@ -148,6 +385,7 @@ class MetricTracerExp(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricTracerEnableExp. Added in version 1.10.
         """
@@ -161,6 +399,7 @@ class MetricTracerExp(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricTracerReadDataExp. Added in version 1.10.
         """
@@ -180,6 +419,7 @@ class MetricDecoderExp(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps metric_tracer alive.
 
@@ -195,6 +435,7 @@ class MetricDecoderExp(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricTracerDecodeExp. Added in version 1.10.
         """
@@ -205,6 +446,7 @@ class MetricDecoderExp(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-import kernelbind.extras.ze as extras
+import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze, zet
 from kernelbind.ze._api import api
@@ -15,6 +15,520 @@ from kernelbind.ze.raw import ffi
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
+
+
+class DeviceDebugPropertyFlags(rt.OpenFlags):
+    """What a debugger can do on a device.
+
+    In C: zet_device_debug_property_flags_t. Added in version 1.0.
+    """
+
+    ATTACH = 0x1
+
+
+class DebugEventFlags(rt.OpenFlags):
+    """Whether an event must be acknowledged.
+
+    In C: zet_debug_event_flags_t. Added in version 1.0.
+    """
+
+    NEED_ACK = 0x1
+
+
+class DebugEventType(rt.OpenEnum):
+    """The kinds of event.
+
+    In C: zet_debug_event_type_t. Added in version 1.0.
+    """
+
+    INVALID = 0
+    DETACHED = 1
+    PROCESS_ENTRY = 2
+    PROCESS_EXIT = 3
+    MODULE_LOAD = 4
+    MODULE_UNLOAD = 5
+    THREAD_STOPPED = 6
+    THREAD_UNAVAILABLE = 7
+    PAGE_FAULT = 8
+
+
+class DebugDetachReason(rt.OpenEnum):
+    """Why a debugger can be detached.
+
+    In C: zet_debug_detach_reason_t. Added in version 1.0.
+    """
+
+    INVALID = 0
+    HOST_EXIT = 1
+
+
+class DebugPageFaultReason(rt.OpenEnum):
+    """Why an access can fault.
+
+    In C: zet_debug_page_fault_reason_t. Added in version 1.1.
+    """
+
+    INVALID = 0
+    MAPPING_ERROR = 1
+    PERMISSION_ERROR = 2
+
+
+class DebugMemorySpaceType(rt.OpenEnum):
+    """The memory spaces.
+
+    In C: zet_debug_memory_space_type_t. Added in version 1.0.
+    """
+
+    DEFAULT = 0
+    SLM = 1
+    ELF = 2
+    BARRIER = 3
+
+
+class DebugRegsetFlags(rt.OpenFlags):
+    """Whether registers can be read and written.
+
+    In C: zet_debug_regset_flags_t. Added in version 1.0.
+    """
+
+    READABLE = 0x1
+    WRITEABLE = 0x2
+
+
+class DeviceDebugProperties(rt.Struct):
+    """Whether a debugger can attach to a device.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zet_device_debug_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("flags", "next")
+    _ffi = ffi
+    _c_type = "zet_device_debug_properties_t"
+    _link = "pNext"
+    flags: zet.DeviceDebugPropertyFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, flags: zet.DeviceDebugPropertyFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.flags = zet.DeviceDebugPropertyFlags(
+            rt.member(flags, "flags", zet.DeviceDebugPropertyFlags, rt.uint32)
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x6  # ZET_STRUCTURE_TYPE_DEVICE_DEBUG_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.flags = rt.known_member(
+            self.flags, f"{name}.flags", zet.DeviceDebugPropertyFlags, rt.uint32
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.flags = zet.DeviceDebugPropertyFlags.unchecked(c.flags)
+
+
+class DebugConfig(rt.Struct):
+    """The process to attach to.
+
+    In C: zet_debug_config_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("pid",)
+    _ffi = ffi
+    _c_type = "zet_debug_config_t"
+    pid: int
+
+    def __init__(self, *, pid: int = 0) -> None:
+        self.pid = pid
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.pid = rt.uint32(self.pid, f"{name}.pid")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.pid = int(c.pid)
+
+
+class DebugEventInfoDetached(rt.Struct):
+    """Why a debugger was detached.
+
+    In C: zet_debug_event_info_detached_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("reason",)
+    _ffi = ffi
+    _c_type = "zet_debug_event_info_detached_t"
+    reason: zet.DebugDetachReason
+
+    def __init__(self, *, reason: zet.DebugDetachReason | int = 0) -> None:
+        self.reason = zet.DebugDetachReason(
+            rt.member(reason, "reason", zet.DebugDetachReason, rt.uint32)
+        )
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.reason = rt.known_member(self.reason, f"{name}.reason", zet.DebugDetachReason, rt.uint32)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.reason = zet.DebugDetachReason.unchecked(c.reason)
+
+
+class DebugEventInfoModule(rt.Struct):
+    """Where a loaded or unloaded module lies.
+
+    In C: zet_debug_event_info_module_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("format", "module_begin", "module_end", "load")
+    _ffi = ffi
+    _c_type = "zet_debug_event_info_module_t"
+    format: zet.ModuleDebugInfoFormat
+    module_begin: int
+    module_end: int
+    load: int
+
+    def __init__(
+        self,
+        *,
+        format: zet.ModuleDebugInfoFormat | int = 0,
+        module_begin: int = 0,
+        module_end: int = 0,
+        load: int = 0,
+    ) -> None:
+        self.format = zet.ModuleDebugInfoFormat(
+            rt.member(format, "format", zet.ModuleDebugInfoFormat, rt.uint32)
+        )
+        self.module_begin = module_begin
+        self.module_end = module_end
+        self.load = load
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.format = rt.known_member(
+            self.format, f"{name}.format", zet.ModuleDebugInfoFormat, rt.uint32
+        )
+        c.moduleBegin = rt.uint64(self.module_begin, f"{name}.module_begin")
+        c.moduleEnd = rt.uint64(self.module_end, f"{name}.module_end")
+        c.load = rt.uint64(self.load, f"{name}.load")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.format = zet.ModuleDebugInfoFormat.unchecked(c.format)
+        self.module_begin = int(c.moduleBegin)
+        self.module_end = int(c.moduleEnd)
+        self.load = int(c.load)
+
+
+class DebugEventInfoThreadStopped(rt.Struct):
+    """Which thread has stopped.
+
+    In C: zet_debug_event_info_thread_stopped_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("thread",)
+    _ffi = ffi
+    _c_type = "zet_debug_event_info_thread_stopped_t"
+    thread: ze.DeviceThread
+
+    def __init__(self, *, thread: ze.DeviceThread | None = None) -> None:
+        self.thread = ze.DeviceThread() if thread is None else thread
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.thread = rt.struct_value(self.thread, f"{name}.thread", ze.DeviceThread, lib, held)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.thread = ze.DeviceThread._from_c(c.thread, lib)
+
+
+class DebugEventInfoPageFault(rt.Struct):
+    """Where and why an access faulted.
+
+    In C: zet_debug_event_info_page_fault_t. Added in version 1.1.
+    """
+
+    __slots__ = _fields = ("address", "mask", "reason")
+    _ffi = ffi
+    _c_type = "zet_debug_event_info_page_fault_t"
+    address: int
+    mask: int
+    reason: zet.DebugPageFaultReason
+
+    def __init__(
+        self, *, address: int = 0, mask: int = 0, reason: zet.DebugPageFaultReason | int = 0
+    ) -> None:
+        self.address = address
+        self.mask = mask
+        self.reason = zet.DebugPageFaultReason(
+            rt.member(reason, "reason", zet.DebugPageFaultReason, rt.uint32)
+        )
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.address = rt.uint64(self.address, f"{name}.address")
+        c.mask = rt.uint64(self.mask, f"{name}.mask")
+        c.reason = rt.known_member(
+            self.reason, f"{name}.reason", zet.DebugPageFaultReason, rt.uint32
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.address = int(c.address)
+        self.mask = int(c.mask)
+        self.reason = zet.DebugPageFaultReason.unchecked(c.reason)
+
+
+class DebugEventInfo(rt.Union):
+    """The details of any kind of event.
+
+    In C: zet_debug_event_info_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("detached", "module", "thread", "page_fault")
+    _ffi = ffi
+    _c_type = "zet_debug_event_info_t"
+    detached: zet.DebugEventInfoDetached | None
+    module: zet.DebugEventInfoModule | None
+    thread: zet.DebugEventInfoThreadStopped | None
+    page_fault: zet.DebugEventInfoPageFault | None
+
+    def __init__(
+        self,
+        *,
+        detached: zet.DebugEventInfoDetached | None = None,
+        module: zet.DebugEventInfoModule | None = None,
+        thread: zet.DebugEventInfoThreadStopped | None = None,
+        page_fault: zet.DebugEventInfoPageFault | None = None,
+    ) -> None:
+        rt.at_most_one(
+            detached=detached,
+            module=module,
+            thread=thread,
+            page_fault=page_fault,
+        )
+        self.detached = None if detached is None else detached
+        self.thread = None if thread is None else thread
+        self.page_fault = None if page_fault is None else page_fault
+        self.module = None if module is None else module
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        if self._chosen == "detached":
+            c.detached = rt.struct_value(
+                self.detached, f"{name}.detached", zet.DebugEventInfoDetached, lib, held
+            )
+        if self._chosen == "thread":
+            c.thread = rt.struct_value(
+                self.thread, f"{name}.thread", zet.DebugEventInfoThreadStopped, lib, held
+            )
+        if self._chosen == "page_fault":
+            c.page_fault = rt.struct_value(
+                self.page_fault, f"{name}.page_fault", zet.DebugEventInfoPageFault, lib, held
+            )
+        if self._chosen == "module":
+            c.module = rt.struct_value(
+                self.module, f"{name}.module", zet.DebugEventInfoModule, lib, held
+            )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.detached = zet.DebugEventInfoDetached._from_c(c.detached, lib)
+        self.thread = zet.DebugEventInfoThreadStopped._from_c(c.thread, lib)
+        self.page_fault = zet.DebugEventInfoPageFault._from_c(c.page_fault, lib)
+        self.module = zet.DebugEventInfoModule._from_c(c.module, lib)
+
+
+class DebugEvent(rt.Struct):
+    """Something that happened in the debugged process.
+
+    In C: zet_debug_event_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("type", "flags", "info")
+    _ffi = ffi
+    _c_type = "zet_debug_event_t"
+    type: zet.DebugEventType
+    flags: zet.DebugEventFlags
+    info: (
+        zet.DebugEventInfoDetached
+        | zet.DebugEventInfoModule
+        | zet.DebugEventInfoThreadStopped
+        | zet.DebugEventInfoPageFault
+        | zet.DebugEventInfo
+        | None
+    )
+
+    def __init__(
+        self,
+        *,
+        type: zet.DebugEventType | int = 0,
+        flags: zet.DebugEventFlags | int = 0,
+        info: zet.DebugEventInfoDetached
+        | zet.DebugEventInfoModule
+        | zet.DebugEventInfoThreadStopped
+        | zet.DebugEventInfoPageFault
+        | zet.DebugEventInfo
+        | None = None,
+    ) -> None:
+        self.type = zet.DebugEventType(rt.member(type, "type", zet.DebugEventType, rt.uint32))
+        self.flags = zet.DebugEventFlags(rt.member(flags, "flags", zet.DebugEventFlags, rt.uint32))
+        self.info = info
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.type = rt.known_member(self.type, f"{name}.type", zet.DebugEventType, rt.uint32)
+        c.flags = rt.known_member(self.flags, f"{name}.flags", zet.DebugEventFlags, rt.uint32)
+        if self.info is None:
+            pass
+        elif c.type == zet.DebugEventType.DETACHED:
+            c.info.detached = rt.struct_value(
+                self.info, f"{name}.info", zet.DebugEventInfoDetached, lib, held
+            )
+        elif c.type in (zet.DebugEventType.MODULE_LOAD, zet.DebugEventType.MODULE_UNLOAD):
+            c.info.module = rt.struct_value(
+                self.info, f"{name}.info", zet.DebugEventInfoModule, lib, held
+            )
+        elif c.type in (zet.DebugEventType.THREAD_STOPPED, zet.DebugEventType.THREAD_UNAVAILABLE):
+            c.info.thread = rt.struct_value(
+                self.info, f"{name}.info", zet.DebugEventInfoThreadStopped, lib, held
+            )
+        elif c.type == zet.DebugEventType.PAGE_FAULT:
+            c.info.page_fault = rt.struct_value(
+                self.info, f"{name}.info", zet.DebugEventInfoPageFault, lib, held
+            )
+        else:
+            c.info = rt.struct_value(self.info, f"{name}.info", zet.DebugEventInfo, lib, held)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.type = zet.DebugEventType.unchecked(c.type)
+        self.flags = zet.DebugEventFlags.unchecked(c.flags)
+        if c.type == zet.DebugEventType.DETACHED:
+            self.info = zet.DebugEventInfoDetached._from_c(c.info.detached, lib)
+        elif c.type in (zet.DebugEventType.MODULE_LOAD, zet.DebugEventType.MODULE_UNLOAD):
+            self.info = zet.DebugEventInfoModule._from_c(c.info.module, lib)
+        elif c.type in (zet.DebugEventType.THREAD_STOPPED, zet.DebugEventType.THREAD_UNAVAILABLE):
+            self.info = zet.DebugEventInfoThreadStopped._from_c(c.info.thread, lib)
+        elif c.type == zet.DebugEventType.PAGE_FAULT:
+            self.info = zet.DebugEventInfoPageFault._from_c(c.info.page_fault, lib)
+        else:
+            self.info = zet.DebugEventInfo._from_c(c.info, lib)
+
+
+class DebugMemorySpaceDesc(rt.Struct):
+    """An address, and the memory space that it is in.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zet_debug_memory_space_desc_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("type", "address", "next")
+    _ffi = ffi
+    _c_type = "zet_debug_memory_space_desc_t"
+    _link = "pNext"
+    type: zet.DebugMemorySpaceType
+    address: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        type: zet.DebugMemorySpaceType | int = 0,
+        address: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.type = zet.DebugMemorySpaceType(
+            rt.member(type, "type", zet.DebugMemorySpaceType, rt.uint32)
+        )
+        self.address = address
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x7  # ZET_STRUCTURE_TYPE_DEBUG_MEMORY_SPACE_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.type = rt.known_member(self.type, f"{name}.type", zet.DebugMemorySpaceType, rt.uint32)
+        c.address = rt.uint64(self.address, f"{name}.address")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.type = zet.DebugMemorySpaceType.unchecked(c.type)
+        self.address = int(c.address)
+
+
+class DebugRegsetProperties(rt.Struct):
+    """The number and the size of one set's registers.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zet_debug_regset_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = (
+        "type",
+        "version",
+        "general_flags",
+        "device_flags",
+        "count",
+        "bit_size",
+        "byte_size",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "zet_debug_regset_properties_t"
+    _link = "pNext"
+    type: int
+    version: int
+    general_flags: zet.DebugRegsetFlags
+    device_flags: int
+    count: int
+    bit_size: int
+    byte_size: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        type: int = 0,
+        version: int = 0,
+        general_flags: zet.DebugRegsetFlags | int = 0,
+        device_flags: int = 0,
+        count: int = 0,
+        bit_size: int = 0,
+        byte_size: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.type = type
+        self.version = version
+        self.general_flags = zet.DebugRegsetFlags(
+            rt.member(general_flags, "general_flags", zet.DebugRegsetFlags, rt.uint32)
+        )
+        self.device_flags = device_flags
+        self.count = count
+        self.bit_size = bit_size
+        self.byte_size = byte_size
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x8  # ZET_STRUCTURE_TYPE_DEBUG_REGSET_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.type = rt.uint32(self.type, f"{name}.type")
+        c.version = rt.uint32(self.version, f"{name}.version")
+        c.generalFlags = rt.known_member(
+            self.general_flags, f"{name}.general_flags", zet.DebugRegsetFlags, rt.uint32
+        )
+        c.deviceFlags = rt.uint32(self.device_flags, f"{name}.device_flags")
+        c.count = rt.uint32(self.count, f"{name}.count")
+        c.bitSize = rt.uint32(self.bit_size, f"{name}.bit_size")
+        c.byteSize = rt.uint32(self.byte_size, f"{name}.byte_size")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.type = int(c.type)
+        self.version = int(c.version)
+        self.general_flags = zet.DebugRegsetFlags.unchecked(c.generalFlags)
+        self.device_flags = int(c.deviceFlags)
+        self.count = int(c.count)
+        self.bit_size = int(c.bitSize)
+        self.byte_size = int(c.byteSize)
 
 
 class DebugSession(rt.Handle):
@@ -38,6 +552,7 @@ class DebugSession(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps device alive.
 
@@ -46,10 +561,10 @@ class DebugSession(rt.Handle):
         c_device = rt.use(device, zet.Device, "device")
         lib = c_device.lib
         c_config = rt.struct_pointer(config, zet.DebugConfig, "config", lib)
-        extras.debugging.require_attachable(device)
+        hooks.debugging.require_attachable(device)
         c_debug = ffi.new("zet_debug_session_handle_t *")
         status = lib.zetDebugAttach(c_device.pointer, c_config.pointer, c_debug)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetDebugAttach")
         self._attach(c_debug[0], lib, c_device)
 
@@ -59,6 +574,7 @@ class DebugSession(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugAcknowledgeEvent. Added in version 1.0.
         """
@@ -66,7 +582,7 @@ class DebugSession(rt.Handle):
         lib = c_debug.lib
         c_event = rt.struct_pointer(event, zet.DebugEvent, "event", lib)
         status = lib.zetDebugAcknowledgeEvent(c_debug.pointer, c_event.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetDebugAcknowledgeEvent")
 
     def get_thread_register_set_properties(
@@ -82,6 +598,7 @@ class DebugSession(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugGetThreadRegisterSetProperties. Added in version 1.5.
         """
@@ -94,7 +611,7 @@ class DebugSession(rt.Handle):
             status = lib.zetDebugGetThreadRegisterSetProperties(
                 c_debug.pointer, c_thread.pointer[0], c_count, c_items
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zetDebugGetThreadRegisterSetProperties")
             return int(status)
 
@@ -114,6 +631,7 @@ class DebugSession(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugInterrupt. Added in version 1.0.
         """
@@ -121,7 +639,7 @@ class DebugSession(rt.Handle):
         lib = c_debug.lib
         c_thread = rt.struct_pointer(thread, ze.DeviceThread, "thread", lib)
         status = lib.zetDebugInterrupt(c_debug.pointer, c_thread.pointer[0])
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetDebugInterrupt")
 
     def read_event(self, timeout: int = 0xFFFFFFFFFFFFFFFF) -> tuple[ze.Result, zet.DebugEvent]:
@@ -136,6 +654,7 @@ class DebugSession(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugReadEvent. Added in version 1.0.
         """
@@ -144,7 +663,7 @@ class DebugSession(rt.Handle):
         timeout = rt.uint64(timeout, "timeout")
         c_event = ffi.new("zet_debug_event_t *")
         status = lib.zetDebugReadEvent(c_debug.pointer, timeout, c_event)
-        if status not in (0, 1):
+        if status not in (ze.Result.SUCCESS, ze.Result.NOT_READY):
             raise ze.Error._for(status, "zetDebugReadEvent")
         return ze.Result(status), zet.DebugEvent._from_c(c_event[0], lib)
 
@@ -160,6 +679,7 @@ class DebugSession(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugReadMemory. Added in version 1.0.
         """
@@ -172,7 +692,7 @@ class DebugSession(rt.Handle):
         status = lib.zetDebugReadMemory(
             c_debug.pointer, c_thread.pointer[0], c_desc.pointer, size, c_buffer.pointer
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetDebugReadMemory")
 
     def read_registers(
@@ -186,6 +706,7 @@ class DebugSession(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugReadRegisters. Added in version 1.0.
         """
@@ -196,11 +717,11 @@ class DebugSession(rt.Handle):
         start = rt.uint32(start, "start")
         count = rt.uint32(count, "count")
         c_register_values = rt.writable(register_values, "register_values")
-        extras.debugging.check_registers(self, c_thread, type, count, c_register_values)
+        hooks.debugging.check_registers(self, c_thread, type, count, c_register_values)
         status = lib.zetDebugReadRegisters(
             c_debug.pointer, c_thread.pointer[0], type, start, count, c_register_values.pointer
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetDebugReadRegisters")
 
     def resume(self, thread: ze.DeviceThread) -> None:
@@ -212,6 +733,7 @@ class DebugSession(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugResume. Added in version 1.0.
         """
@@ -219,7 +741,7 @@ class DebugSession(rt.Handle):
         lib = c_debug.lib
         c_thread = rt.struct_pointer(thread, ze.DeviceThread, "thread", lib)
         status = lib.zetDebugResume(c_debug.pointer, c_thread.pointer[0])
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetDebugResume")
 
     def write_memory(
@@ -234,6 +756,7 @@ class DebugSession(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugWriteMemory. Added in version 1.0.
         """
@@ -246,7 +769,7 @@ class DebugSession(rt.Handle):
         status = lib.zetDebugWriteMemory(
             c_debug.pointer, c_thread.pointer[0], c_desc.pointer, size, c_buffer.pointer
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetDebugWriteMemory")
 
     def write_registers(
@@ -260,6 +783,7 @@ class DebugSession(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugWriteRegisters. Added in version 1.0.
         """
@@ -270,9 +794,9 @@ class DebugSession(rt.Handle):
         start = rt.uint32(start, "start")
         count = rt.uint32(count, "count")
         c_register_values = rt.readable(register_values, "register_values")
-        extras.debugging.check_registers(self, c_thread, type, count, c_register_values)
+        hooks.debugging.check_registers(self, c_thread, type, count, c_register_values)
         status = lib.zetDebugWriteRegisters(
             c_debug.pointer, c_thread.pointer[0], type, start, count, c_register_values.pointer
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetDebugWriteRegisters")

@@ -9,6 +9,278 @@ from typing_extensions import Buffer
 from kernelbind import runtime as rt
 from kernelbind import ze, zet
 
+class DeviceDebugPropertyFlags(rt.OpenFlags):
+    """What a debugger can do on a device.
+
+    In C: zet_device_debug_property_flags_t. Added in version 1.0.
+    """
+
+    ATTACH = 0x1
+
+class DebugEventFlags(rt.OpenFlags):
+    """Whether an event must be acknowledged.
+
+    In C: zet_debug_event_flags_t. Added in version 1.0.
+    """
+
+    NEED_ACK = 0x1
+
+class DebugEventType(rt.OpenEnum):
+    """The kinds of event.
+
+    In C: zet_debug_event_type_t. Added in version 1.0.
+    """
+
+    INVALID = 0
+    DETACHED = 1
+    PROCESS_ENTRY = 2
+    PROCESS_EXIT = 3
+    MODULE_LOAD = 4
+    MODULE_UNLOAD = 5
+    THREAD_STOPPED = 6
+    THREAD_UNAVAILABLE = 7
+    PAGE_FAULT = 8
+
+class DebugDetachReason(rt.OpenEnum):
+    """Why a debugger can be detached.
+
+    In C: zet_debug_detach_reason_t. Added in version 1.0.
+    """
+
+    INVALID = 0
+    HOST_EXIT = 1
+
+class DebugPageFaultReason(rt.OpenEnum):
+    """Why an access can fault.
+
+    In C: zet_debug_page_fault_reason_t. Added in version 1.1.
+    """
+
+    INVALID = 0
+    MAPPING_ERROR = 1
+    PERMISSION_ERROR = 2
+
+class DebugMemorySpaceType(rt.OpenEnum):
+    """The memory spaces.
+
+    In C: zet_debug_memory_space_type_t. Added in version 1.0.
+    """
+
+    DEFAULT = 0
+    SLM = 1
+    ELF = 2
+    BARRIER = 3
+
+class DebugRegsetFlags(rt.OpenFlags):
+    """Whether registers can be read and written.
+
+    In C: zet_debug_regset_flags_t. Added in version 1.0.
+    """
+
+    READABLE = 0x1
+    WRITEABLE = 0x2
+
+class DeviceDebugProperties(rt.Struct):
+    """Whether a debugger can attach to a device.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zet_device_debug_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = ("flags", "next")
+    flags: zet.DeviceDebugPropertyFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, flags: zet.DeviceDebugPropertyFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class DebugConfig(rt.Struct):
+    """The process to attach to.
+
+    In C: zet_debug_config_t. Added in version 1.0.
+    """
+
+    __slots__ = ("pid",)
+    pid: int
+
+    def __init__(self, *, pid: int = 0) -> None: ...
+
+class DebugEventInfoDetached(rt.Struct):
+    """Why a debugger was detached.
+
+    In C: zet_debug_event_info_detached_t. Added in version 1.0.
+    """
+
+    __slots__ = ("reason",)
+    reason: zet.DebugDetachReason
+
+    def __init__(self, *, reason: zet.DebugDetachReason | int = 0) -> None: ...
+
+class DebugEventInfoModule(rt.Struct):
+    """Where a loaded or unloaded module lies.
+
+    In C: zet_debug_event_info_module_t. Added in version 1.0.
+    """
+
+    __slots__ = ("format", "load", "module_begin", "module_end")
+    format: zet.ModuleDebugInfoFormat
+    module_begin: int
+    module_end: int
+    load: int
+
+    def __init__(
+        self,
+        *,
+        format: zet.ModuleDebugInfoFormat | int = 0,
+        module_begin: int = 0,
+        module_end: int = 0,
+        load: int = 0,
+    ) -> None: ...
+
+class DebugEventInfoThreadStopped(rt.Struct):
+    """Which thread has stopped.
+
+    In C: zet_debug_event_info_thread_stopped_t. Added in version 1.0.
+    """
+
+    __slots__ = ("thread",)
+    thread: ze.DeviceThread
+
+    def __init__(self, *, thread: ze.DeviceThread | None = None) -> None: ...
+
+class DebugEventInfoPageFault(rt.Struct):
+    """Where and why an access faulted.
+
+    In C: zet_debug_event_info_page_fault_t. Added in version 1.1.
+    """
+
+    __slots__ = ("address", "mask", "reason")
+    address: int
+    mask: int
+    reason: zet.DebugPageFaultReason
+
+    def __init__(
+        self, *, address: int = 0, mask: int = 0, reason: zet.DebugPageFaultReason | int = 0
+    ) -> None: ...
+
+class DebugEventInfo(rt.Union):
+    """The details of any kind of event.
+
+    In C: zet_debug_event_info_t. Added in version 1.0.
+    """
+
+    __slots__ = ("detached", "module", "page_fault", "thread")
+    detached: zet.DebugEventInfoDetached | None
+    module: zet.DebugEventInfoModule | None
+    thread: zet.DebugEventInfoThreadStopped | None
+    page_fault: zet.DebugEventInfoPageFault | None
+
+    def __init__(
+        self,
+        *,
+        detached: zet.DebugEventInfoDetached | None = None,
+        module: zet.DebugEventInfoModule | None = None,
+        thread: zet.DebugEventInfoThreadStopped | None = None,
+        page_fault: zet.DebugEventInfoPageFault | None = None,
+    ) -> None: ...
+
+class DebugEvent(rt.Struct):
+    """Something that happened in the debugged process.
+
+    In C: zet_debug_event_t. Added in version 1.0.
+    """
+
+    __slots__ = ("flags", "info", "type")
+    type: zet.DebugEventType
+    flags: zet.DebugEventFlags
+    info: (
+        zet.DebugEventInfoDetached
+        | zet.DebugEventInfoModule
+        | zet.DebugEventInfoThreadStopped
+        | zet.DebugEventInfoPageFault
+        | zet.DebugEventInfo
+        | None
+    )
+
+    def __init__(
+        self,
+        *,
+        type: zet.DebugEventType | int = 0,
+        flags: zet.DebugEventFlags | int = 0,
+        info: zet.DebugEventInfoDetached
+        | zet.DebugEventInfoModule
+        | zet.DebugEventInfoThreadStopped
+        | zet.DebugEventInfoPageFault
+        | zet.DebugEventInfo
+        | None = None,
+    ) -> None: ...
+
+class DebugMemorySpaceDesc(rt.Struct):
+    """An address, and the memory space that it is in.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zet_debug_memory_space_desc_t. Added in version 1.0.
+    """
+
+    __slots__ = ("address", "next", "type")
+    type: zet.DebugMemorySpaceType
+    address: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        type: zet.DebugMemorySpaceType | int = 0,
+        address: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class DebugRegsetProperties(rt.Struct):
+    """The number and the size of one set's registers.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zet_debug_regset_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = (
+        "bit_size",
+        "byte_size",
+        "count",
+        "device_flags",
+        "general_flags",
+        "next",
+        "type",
+        "version",
+    )
+    type: int
+    version: int
+    general_flags: zet.DebugRegsetFlags
+    device_flags: int
+    count: int
+    bit_size: int
+    byte_size: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        type: int = 0,
+        version: int = 0,
+        general_flags: zet.DebugRegsetFlags | int = 0,
+        device_flags: int = 0,
+        count: int = 0,
+        bit_size: int = 0,
+        byte_size: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
 class DebugSession(rt.Handle):
     """A debugger's attachment to one process on one device.
 
@@ -27,6 +299,7 @@ class DebugSession(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps device alive.
 
@@ -39,6 +312,7 @@ class DebugSession(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugAcknowledgeEvent. Added in version 1.0.
         """
@@ -56,6 +330,7 @@ class DebugSession(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugGetThreadRegisterSetProperties. Added in version 1.5.
         """
@@ -69,6 +344,7 @@ class DebugSession(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugInterrupt. Added in version 1.0.
         """
@@ -85,6 +361,7 @@ class DebugSession(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugReadEvent. Added in version 1.0.
         """
@@ -101,6 +378,7 @@ class DebugSession(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugReadMemory. Added in version 1.0.
         """
@@ -116,6 +394,7 @@ class DebugSession(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugReadRegisters. Added in version 1.0.
         """
@@ -129,6 +408,7 @@ class DebugSession(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugResume. Added in version 1.0.
         """
@@ -145,6 +425,7 @@ class DebugSession(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugWriteMemory. Added in version 1.0.
         """
@@ -160,6 +441,7 @@ class DebugSession(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugWriteRegisters. Added in version 1.0.
         """

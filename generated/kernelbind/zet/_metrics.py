@@ -7,7 +7,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-import kernelbind.extras.ze as extras
+import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze, zet
 from kernelbind.ze._api import api
@@ -15,6 +15,480 @@ from kernelbind.ze.raw import ffi
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
+
+
+class MetricGroupSamplingTypeFlags(rt.OpenFlags):
+    """The ways in which a group can be collected.
+
+    In C: zet_metric_group_sampling_type_flags_t. Added in version 1.0.
+    """
+
+    EVENT_BASED = 0x1
+    TIME_BASED = 0x2
+    EXP_TRACER_BASED = 0x4
+
+
+class MetricType(rt.OpenEnum):
+    """What a metric's value means.
+
+    In C: zet_metric_type_t. Added in version 1.0.
+    """
+
+    DURATION = 0
+    EVENT = 1
+    EVENT_WITH_RANGE = 2
+    THROUGHPUT = 3
+    TIMESTAMP = 4
+    FLAG = 5
+    RATIO = 6
+    RAW = 7
+    EVENT_EXP_TIMESTAMP = 0x7FFFFFF9
+    EVENT_EXP_START = 0x7FFFFFFA
+    EVENT_EXP_END = 0x7FFFFFFB
+    EVENT_EXP_MONOTONIC_WRAPS_VALUE = 0x7FFFFFFC
+    EXP_EXPORT_DMA_BUF = 0x7FFFFFFD
+    IP_EXP = 0x7FFFFFFE
+    IP = 0x7FFFFFFE
+
+
+class MetricGroupCalculationType(rt.OpenEnum):
+    """Whether to calculate the values or their maxima.
+
+    In C: zet_metric_group_calculation_type_t. Added in version 1.0.
+    """
+
+    METRIC_VALUES = 0
+    MAX_METRIC_VALUES = 1
+
+
+class MetricQueryPoolType(rt.OpenEnum):
+    """Whether queries measure commands or skip them.
+
+    In C: zet_metric_query_pool_type_t. Added in version 1.0.
+    """
+
+    PERFORMANCE = 0
+    EXECUTION = 1
+
+
+class MetricGroupTypeExpFlags(rt.OpenFlags):
+    """The kinds of group.
+
+    In C: zet_metric_group_type_exp_flags_t. Added in version 1.13.
+    """
+
+    EXPORT_DMA_BUF = 0x1
+    USER_CREATED = 0x2
+    OTHER = 0x4
+    MARKER = 0x8
+
+
+class MetricGlobalTimestampsResolutionExp(rt.Struct):
+    """The resolution and width of the metrics' clock.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zet_metric_global_timestamps_resolution_exp_t. Added in version 1.5.
+    """
+
+    __slots__ = _fields = ("timer_resolution", "timestamp_valid_bits", "next")
+    _ffi = ffi
+    _c_type = "zet_metric_global_timestamps_resolution_exp_t"
+    _link = "pNext"
+    _extends = ("zet_metric_group_properties_t",)
+    timer_resolution: int
+    timestamp_valid_bits: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        timer_resolution: int = 0,
+        timestamp_valid_bits: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.timer_resolution = timer_resolution
+        self.timestamp_valid_bits = timestamp_valid_bits
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x9  # ZET_STRUCTURE_TYPE_METRIC_GLOBAL_TIMESTAMPS_RESOLUTION_EXP
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.timerResolution = rt.uint64(self.timer_resolution, f"{name}.timer_resolution")
+        c.timestampValidBits = rt.uint64(self.timestamp_valid_bits, f"{name}.timestamp_valid_bits")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.timer_resolution = int(c.timerResolution)
+        self.timestamp_valid_bits = int(c.timestampValidBits)
+
+
+class MetricGroupProperties(rt.Struct):
+    """A group's name, domain and size.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zet_metric_group_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("name", "description", "sampling_type", "domain", "metric_count", "next")
+    _ffi = ffi
+    _c_type = "zet_metric_group_properties_t"
+    _link = "pNext"
+    name: str
+    description: str
+    sampling_type: zet.MetricGroupSamplingTypeFlags
+    domain: int
+    metric_count: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        name: str | None = None,
+        description: str | None = None,
+        sampling_type: zet.MetricGroupSamplingTypeFlags | int = 0,
+        domain: int = 0,
+        metric_count: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.name = "" if name is None else name
+        self.description = "" if description is None else description
+        self.sampling_type = zet.MetricGroupSamplingTypeFlags(
+            rt.member(sampling_type, "sampling_type", zet.MetricGroupSamplingTypeFlags, rt.uint32)
+        )
+        self.domain = domain
+        self.metric_count = metric_count
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x1  # ZET_STRUCTURE_TYPE_METRIC_GROUP_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.name = rt.chars(self.name, f"{name}.name", 256)
+        c.description = rt.chars(self.description, f"{name}.description", 256)
+        c.samplingType = rt.known_member(
+            self.sampling_type, f"{name}.sampling_type", zet.MetricGroupSamplingTypeFlags, rt.uint32
+        )
+        c.domain = rt.uint32(self.domain, f"{name}.domain")
+        c.metricCount = rt.uint32(self.metric_count, f"{name}.metric_count")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.name = rt.decode(c.name)
+        self.description = rt.decode(c.description)
+        self.sampling_type = zet.MetricGroupSamplingTypeFlags.unchecked(c.samplingType)
+        self.domain = int(c.domain)
+        self.metric_count = int(c.metricCount)
+
+
+class MetricProperties(rt.Struct):
+    """A metric's name, type and unit.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zet_metric_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = (
+        "name",
+        "description",
+        "component",
+        "tier_number",
+        "metric_type",
+        "result_type",
+        "result_units",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "zet_metric_properties_t"
+    _link = "pNext"
+    name: str
+    description: str
+    component: str
+    tier_number: int
+    metric_type: zet.MetricType
+    result_type: zet.ValueType
+    result_units: str
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        name: str | None = None,
+        description: str | None = None,
+        component: str | None = None,
+        tier_number: int = 0,
+        metric_type: zet.MetricType | int = 0,
+        result_type: zet.ValueType | int = 0,
+        result_units: str | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.name = "" if name is None else name
+        self.description = "" if description is None else description
+        self.component = "" if component is None else component
+        self.tier_number = tier_number
+        self.metric_type = zet.MetricType(
+            rt.member(metric_type, "metric_type", zet.MetricType, rt.uint32)
+        )
+        self.result_type = zet.ValueType(
+            rt.member(result_type, "result_type", zet.ValueType, rt.uint32)
+        )
+        self.result_units = "" if result_units is None else result_units
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x2  # ZET_STRUCTURE_TYPE_METRIC_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.name = rt.chars(self.name, f"{name}.name", 256)
+        c.description = rt.chars(self.description, f"{name}.description", 256)
+        c.component = rt.chars(self.component, f"{name}.component", 256)
+        c.tierNumber = rt.uint32(self.tier_number, f"{name}.tier_number")
+        c.metricType = rt.known_member(
+            self.metric_type, f"{name}.metric_type", zet.MetricType, rt.uint32
+        )
+        c.resultType = rt.known_member(
+            self.result_type, f"{name}.result_type", zet.ValueType, rt.uint32
+        )
+        c.resultUnits = rt.chars(self.result_units, f"{name}.result_units", 256)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.name = rt.decode(c.name)
+        self.description = rt.decode(c.description)
+        self.component = rt.decode(c.component)
+        self.tier_number = int(c.tierNumber)
+        self.metric_type = zet.MetricType.unchecked(c.metricType)
+        self.result_type = zet.ValueType.unchecked(c.resultType)
+        self.result_units = rt.decode(c.resultUnits)
+
+
+class MetricStreamerDesc(rt.Struct):
+    """How often a streamer samples and notifies.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zet_metric_streamer_desc_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("notify_every_n_reports", "sampling_period", "next")
+    _ffi = ffi
+    _c_type = "zet_metric_streamer_desc_t"
+    _link = "pNext"
+    notify_every_n_reports: int
+    sampling_period: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        notify_every_n_reports: int = 0,
+        sampling_period: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.notify_every_n_reports = notify_every_n_reports
+        self.sampling_period = sampling_period
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x3  # ZET_STRUCTURE_TYPE_METRIC_STREAMER_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.notifyEveryNReports = rt.uint32(
+            self.notify_every_n_reports, f"{name}.notify_every_n_reports"
+        )
+        c.samplingPeriod = rt.uint32(self.sampling_period, f"{name}.sampling_period")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.notify_every_n_reports = int(c.notifyEveryNReports)
+        self.sampling_period = int(c.samplingPeriod)
+
+
+class MetricQueryPoolDesc(rt.Struct):
+    """The kind and the number of a pool's queries.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zet_metric_query_pool_desc_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("type", "count", "next")
+    _ffi = ffi
+    _c_type = "zet_metric_query_pool_desc_t"
+    _link = "pNext"
+    type: zet.MetricQueryPoolType
+    count: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        type: zet.MetricQueryPoolType | int = 0,
+        count: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.type = zet.MetricQueryPoolType(
+            rt.member(type, "type", zet.MetricQueryPoolType, rt.uint32)
+        )
+        self.count = count
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x4  # ZET_STRUCTURE_TYPE_METRIC_QUERY_POOL_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.type = rt.known_member(self.type, f"{name}.type", zet.MetricQueryPoolType, rt.uint32)
+        c.count = rt.uint32(self.count, f"{name}.count")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.type = zet.MetricQueryPoolType.unchecked(c.type)
+        self.count = int(c.count)
+
+
+class MetricCalculateExpDesc(rt.Struct):
+    """How many reports to skip when calculating.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zet_metric_calculate_exp_desc_t. Added in version 1.6.
+    """
+
+    __slots__ = _fields = ("raw_report_skip_count", "next")
+    _ffi = ffi
+    _c_type = "zet_metric_calculate_exp_desc_t"
+    _link = "pNext"
+    raw_report_skip_count: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, raw_report_skip_count: int = 0, next: Iterable[rt.Struct] = ()) -> None:
+        self.next = rt.items(next, "next")
+        self.raw_report_skip_count = raw_report_skip_count
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x10002  # ZET_STRUCTURE_TYPE_METRIC_CALCULATE_EXP_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.rawReportSkipCount = rt.uint32(
+            self.raw_report_skip_count, f"{name}.raw_report_skip_count"
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.raw_report_skip_count = int(c.rawReportSkipCount)
+
+
+class MetricGroupTypeExp(rt.Struct):
+    """Which kind of group this is.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zet_metric_group_type_exp_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("type", "next")
+    _ffi = ffi
+    _c_type = "zet_metric_group_type_exp_t"
+    _link = "pNext"
+    _extends = ("zet_metric_group_properties_t",)
+    type: zet.MetricGroupTypeExpFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, type: zet.MetricGroupTypeExpFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.type = zet.MetricGroupTypeExpFlags(
+            rt.member(type, "type", zet.MetricGroupTypeExpFlags, rt.uint32)
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x10006  # ZET_STRUCTURE_TYPE_METRIC_GROUP_TYPE_EXP
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.type = rt.known_member(self.type, f"{name}.type", zet.MetricGroupTypeExpFlags, rt.uint32)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.type = zet.MetricGroupTypeExpFlags.unchecked(c.type)
+
+
+class ExportDmaBufExpProperties(rt.Struct):
+    """The DMA buffer through which a group's memory is exported.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zet_export_dma_buf_exp_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("fd", "size", "next")
+    _ffi = ffi
+    _c_type = "zet_export_dma_buf_exp_properties_t"
+    _link = "pNext"
+    _extends = ("zet_metric_group_properties_t", "zet_metric_properties_t")
+    fd: int
+    size: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, fd: int = 0, size: int = 0, next: Iterable[rt.Struct] = ()) -> None:
+        self.next = rt.items(next, "next")
+        self.fd = fd
+        self.size = size
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x10007  # ZET_STRUCTURE_TYPE_EXPORT_DMA_EXP_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.fd = rt.int32(self.fd, f"{name}.fd")
+        c.size = rt.size(self.size, f"{name}.size")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.fd = int(c.fd)
+        self.size = int(c.size)
+
+
+class MetricSourceIdExp(rt.Struct):
+    """Which source a group's data comes from.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zet_metric_source_id_exp_t. Added in version 1.13.
+    """
+
+    __slots__ = _fields = ("source_id", "next")
+    _ffi = ffi
+    _c_type = "zet_metric_source_id_exp_t"
+    _link = "pNext"
+    _extends = ("zet_metric_group_properties_t",)
+    source_id: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, source_id: int = 0, next: Iterable[rt.Struct] = ()) -> None:
+        self.next = rt.items(next, "next")
+        self.source_id = source_id
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x10009  # ZET_STRUCTURE_TYPE_METRIC_SOURCE_ID_EXP
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.sourceId = rt.uint32(self.source_id, f"{name}.source_id")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.source_id = int(c.sourceId)
 
 
 class MetricGroup(rt.Handle):
@@ -35,6 +509,7 @@ class MetricGroup(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
 
@@ -48,11 +523,11 @@ class MetricGroup(rt.Handle):
             status = lib.zetMetricGroupAddMetricExp(
                 c_metric_group.pointer, c_metric.pointer, c_error_string_size, c_error_string
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zetMetricGroupAddMetricExp")
             return int(status)
 
-        extras.metrics.add_metric(call)
+        hooks.metrics.add_metric(call)
         c_metric_group.keep(c_metric)
 
     def calculate_metric_values(
@@ -69,6 +544,7 @@ class MetricGroup(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricGroupCalculateMetricValues. Added in version 1.0.
         """
@@ -84,7 +560,7 @@ class MetricGroup(rt.Handle):
             status = lib.zetMetricGroupCalculateMetricValues(
                 c_metric_group.pointer, type, raw_data_size, c_raw_data.pointer, c_count, c_items
             )
-            if status not in (0, 1879179265):
+            if status not in (ze.Result.SUCCESS, ze.Result.WARNING_DROPPED_DATA):
                 raise ze.Error._for(status, "zetMetricGroupCalculateMetricValues")
             outcome = outcome or status
             return int(status)
@@ -113,6 +589,7 @@ class MetricGroup(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricGroupCalculateMultipleMetricValuesExp. Added in version 1.2.
         """
@@ -140,12 +617,12 @@ class MetricGroup(rt.Handle):
                 c_metric_counts,
                 c_metric_values,
             )
-            if status not in (0, 1879179265):
+            if status not in (ze.Result.SUCCESS, ze.Result.WARNING_DROPPED_DATA):
                 raise ze.Error._for(status, "zetMetricGroupCalculateMultipleMetricValuesExp")
             outcome = outcome or status
             return int(status)
 
-        wrapped = extras.metrics.value_sets(call)
+        wrapped = hooks.metrics.value_sets(call)
         return ze.Result(outcome), wrapped
 
     def close_exp(self) -> None:
@@ -154,13 +631,14 @@ class MetricGroup(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricGroupCloseExp. Added in version 1.9.
         """
         c_metric_group = self._use()
         lib = c_metric_group.lib
         status = lib.zetMetricGroupCloseExp(c_metric_group.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetMetricGroupCloseExp")
 
     def get_export_data_exp(self, raw_data: Buffer) -> bytes:
@@ -173,6 +651,7 @@ class MetricGroup(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricGroupGetExportDataExp. Added in version 1.6.
         """
@@ -185,7 +664,7 @@ class MetricGroup(rt.Handle):
             status = lib.zetMetricGroupGetExportDataExp(
                 c_metric_group.pointer, c_raw_data.pointer, raw_data_size, c_count, c_items
             )
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zetMetricGroupGetExportDataExp")
             return int(status)
 
@@ -201,6 +680,7 @@ class MetricGroup(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricGroupGetGlobalTimestampsExp. Added in version 1.5.
         """
@@ -212,7 +692,7 @@ class MetricGroup(rt.Handle):
         status = lib.zetMetricGroupGetGlobalTimestampsExp(
             c_metric_group.pointer, synchronized_with_host, c_global_timestamp, c_metric_timestamp
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetMetricGroupGetGlobalTimestampsExp")
         return int(c_global_timestamp[0]), int(c_metric_timestamp[0])
 
@@ -225,6 +705,7 @@ class MetricGroup(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricGroupGetProperties. Added in version 1.0.
         """
@@ -232,7 +713,7 @@ class MetricGroup(rt.Handle):
         lib = c_metric_group.lib
         c_properties = rt.StructOutput(zet.MetricGroupProperties, lib, next)
         status = lib.zetMetricGroupGetProperties(c_metric_group.pointer, c_properties.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetMetricGroupGetProperties")
         return c_properties.read()[0]
 
@@ -241,6 +722,7 @@ class MetricGroup(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -251,7 +733,7 @@ class MetricGroup(rt.Handle):
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zetMetricGet(c_metric_group.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zetMetricGet")
             return int(status)
 
@@ -270,6 +752,7 @@ class MetricGroup(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricGroupRemoveMetricExp. Added in version 1.9.
         """
@@ -277,7 +760,7 @@ class MetricGroup(rt.Handle):
         lib = c_metric_group.lib
         c_metric = rt.use(metric, zet.Metric, "metric", lib)
         status = lib.zetMetricGroupRemoveMetricExp(c_metric_group.pointer, c_metric.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetMetricGroupRemoveMetricExp")
 
 
@@ -301,6 +784,7 @@ class Metric(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricGetProperties. Added in version 1.0.
         """
@@ -308,7 +792,7 @@ class Metric(rt.Handle):
         lib = c_metric.lib
         c_properties = rt.StructOutput(zet.MetricProperties, lib, next)
         status = lib.zetMetricGetProperties(c_metric.pointer, c_properties.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetMetricGetProperties")
         return c_properties.read()[0]
 
@@ -343,6 +827,7 @@ class MetricStreamer(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context, metric_group and
         notification_event alive.
@@ -368,7 +853,7 @@ class MetricStreamer(rt.Handle):
             ffi.NULL if c_notification_event is None else c_notification_event.pointer,
             c_metric_streamer,
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetMetricStreamerOpen")
         self._attach(c_metric_streamer[0], lib, c_context, c_metric_group, c_notification_event)
         rt.update(desc, c_desc, lib)
@@ -382,6 +867,7 @@ class MetricStreamer(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricStreamerReadData. Added in version 1.0.
         """
@@ -395,7 +881,7 @@ class MetricStreamer(rt.Handle):
             status = lib.zetMetricStreamerReadData(
                 c_metric_streamer.pointer, max_report_count, c_count, c_items
             )
-            if status not in (0, 1879179265):
+            if status not in (ze.Result.SUCCESS, ze.Result.WARNING_DROPPED_DATA):
                 raise ze.Error._for(status, "zetMetricStreamerReadData")
             outcome = outcome or status
             return int(status)
@@ -434,6 +920,7 @@ class MetricQueryPool(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context and metric_group alive.
 
@@ -452,7 +939,7 @@ class MetricQueryPool(rt.Handle):
             c_desc.pointer,
             c_metric_query_pool,
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetMetricQueryPoolCreate")
         self._attach(c_metric_query_pool[0], lib, c_context, c_metric_group)
 
@@ -474,6 +961,7 @@ class MetricQuery(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps metric_query_pool alive.
 
@@ -484,7 +972,7 @@ class MetricQuery(rt.Handle):
         index = rt.uint32(index, "index")
         c_metric_query = ffi.new("zet_metric_query_handle_t *")
         status = lib.zetMetricQueryCreate(c_metric_query_pool.pointer, index, c_metric_query)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetMetricQueryCreate")
         self._attach(c_metric_query[0], lib, c_metric_query_pool)
 
@@ -493,6 +981,7 @@ class MetricQuery(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricQueryGetData. Added in version 1.0.
         """
@@ -501,7 +990,7 @@ class MetricQuery(rt.Handle):
 
         def call(c_count: Any, c_items: Any) -> int:
             status = lib.zetMetricQueryGetData(c_metric_query.pointer, c_count, c_items)
-            if status != 0:
+            if status != ze.Result.SUCCESS:
                 raise ze.Error._for(status, "zetMetricQueryGetData")
             return int(status)
 
@@ -515,11 +1004,12 @@ class MetricQuery(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricQueryReset. Added in version 1.0.
         """
         c_metric_query = self._use()
         lib = c_metric_query.lib
         status = lib.zetMetricQueryReset(c_metric_query.pointer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetMetricQueryReset")

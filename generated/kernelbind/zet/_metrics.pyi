@@ -9,6 +9,267 @@ from typing_extensions import Buffer
 from kernelbind import runtime as rt
 from kernelbind import ze, zet
 
+class MetricGroupSamplingTypeFlags(rt.OpenFlags):
+    """The ways in which a group can be collected.
+
+    In C: zet_metric_group_sampling_type_flags_t. Added in version 1.0.
+    """
+
+    EVENT_BASED = 0x1
+    TIME_BASED = 0x2
+    EXP_TRACER_BASED = 0x4
+
+class MetricType(rt.OpenEnum):
+    """What a metric's value means.
+
+    In C: zet_metric_type_t. Added in version 1.0.
+    """
+
+    DURATION = 0
+    EVENT = 1
+    EVENT_WITH_RANGE = 2
+    THROUGHPUT = 3
+    TIMESTAMP = 4
+    FLAG = 5
+    RATIO = 6
+    RAW = 7
+    EVENT_EXP_TIMESTAMP = 0x7FFFFFF9
+    EVENT_EXP_START = 0x7FFFFFFA
+    EVENT_EXP_END = 0x7FFFFFFB
+    EVENT_EXP_MONOTONIC_WRAPS_VALUE = 0x7FFFFFFC
+    EXP_EXPORT_DMA_BUF = 0x7FFFFFFD
+    IP_EXP = 0x7FFFFFFE
+    IP = 0x7FFFFFFE
+
+class MetricGroupCalculationType(rt.OpenEnum):
+    """Whether to calculate the values or their maxima.
+
+    In C: zet_metric_group_calculation_type_t. Added in version 1.0.
+    """
+
+    METRIC_VALUES = 0
+    MAX_METRIC_VALUES = 1
+
+class MetricQueryPoolType(rt.OpenEnum):
+    """Whether queries measure commands or skip them.
+
+    In C: zet_metric_query_pool_type_t. Added in version 1.0.
+    """
+
+    PERFORMANCE = 0
+    EXECUTION = 1
+
+class MetricGroupTypeExpFlags(rt.OpenFlags):
+    """The kinds of group.
+
+    In C: zet_metric_group_type_exp_flags_t. Added in version 1.13.
+    """
+
+    EXPORT_DMA_BUF = 0x1
+    USER_CREATED = 0x2
+    OTHER = 0x4
+    MARKER = 0x8
+
+class MetricGlobalTimestampsResolutionExp(rt.Struct):
+    """The resolution and width of the metrics' clock.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zet_metric_global_timestamps_resolution_exp_t. Added in version 1.5.
+    """
+
+    __slots__ = ("next", "timer_resolution", "timestamp_valid_bits")
+    timer_resolution: int
+    timestamp_valid_bits: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        timer_resolution: int = 0,
+        timestamp_valid_bits: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class MetricGroupProperties(rt.Struct):
+    """A group's name, domain and size.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zet_metric_group_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = ("description", "domain", "metric_count", "name", "next", "sampling_type")
+    name: str
+    description: str
+    sampling_type: zet.MetricGroupSamplingTypeFlags
+    domain: int
+    metric_count: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        name: str | None = None,
+        description: str | None = None,
+        sampling_type: zet.MetricGroupSamplingTypeFlags | int = 0,
+        domain: int = 0,
+        metric_count: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class MetricProperties(rt.Struct):
+    """A metric's name, type and unit.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zet_metric_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = (
+        "component",
+        "description",
+        "metric_type",
+        "name",
+        "next",
+        "result_type",
+        "result_units",
+        "tier_number",
+    )
+    name: str
+    description: str
+    component: str
+    tier_number: int
+    metric_type: zet.MetricType
+    result_type: zet.ValueType
+    result_units: str
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        name: str | None = None,
+        description: str | None = None,
+        component: str | None = None,
+        tier_number: int = 0,
+        metric_type: zet.MetricType | int = 0,
+        result_type: zet.ValueType | int = 0,
+        result_units: str | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class MetricStreamerDesc(rt.Struct):
+    """How often a streamer samples and notifies.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zet_metric_streamer_desc_t. Added in version 1.0.
+    """
+
+    __slots__ = ("next", "notify_every_n_reports", "sampling_period")
+    notify_every_n_reports: int
+    sampling_period: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        notify_every_n_reports: int = 0,
+        sampling_period: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class MetricQueryPoolDesc(rt.Struct):
+    """The kind and the number of a pool's queries.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zet_metric_query_pool_desc_t. Added in version 1.0.
+    """
+
+    __slots__ = ("count", "next", "type")
+    type: zet.MetricQueryPoolType
+    count: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        type: zet.MetricQueryPoolType | int = 0,
+        count: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class MetricCalculateExpDesc(rt.Struct):
+    """How many reports to skip when calculating.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zet_metric_calculate_exp_desc_t. Added in version 1.6.
+    """
+
+    __slots__ = ("next", "raw_report_skip_count")
+    raw_report_skip_count: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, raw_report_skip_count: int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class MetricGroupTypeExp(rt.Struct):
+    """Which kind of group this is.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zet_metric_group_type_exp_t. Added in version 1.0.
+    """
+
+    __slots__ = ("next", "type")
+    type: zet.MetricGroupTypeExpFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, type: zet.MetricGroupTypeExpFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class ExportDmaBufExpProperties(rt.Struct):
+    """The DMA buffer through which a group's memory is exported.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zet_export_dma_buf_exp_properties_t. Added in version 1.0.
+    """
+
+    __slots__ = ("fd", "next", "size")
+    fd: int
+    size: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, fd: int = 0, size: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+
+class MetricSourceIdExp(rt.Struct):
+    """Which source a group's data comes from.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zet_metric_source_id_exp_t. Added in version 1.13.
+    """
+
+    __slots__ = ("next", "source_id")
+    source_id: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, source_id: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+
 class MetricGroup(rt.Handle):
     """Metrics that are collected together.
 
@@ -24,6 +285,7 @@ class MetricGroup(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
 
@@ -44,6 +306,7 @@ class MetricGroup(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricGroupCalculateMetricValues. Added in version 1.0.
         """
@@ -63,6 +326,7 @@ class MetricGroup(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricGroupCalculateMultipleMetricValuesExp. Added in version 1.2.
         """
@@ -73,6 +337,7 @@ class MetricGroup(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricGroupCloseExp. Added in version 1.9.
         """
@@ -87,6 +352,7 @@ class MetricGroup(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricGroupGetExportDataExp. Added in version 1.6.
         """
@@ -98,6 +364,7 @@ class MetricGroup(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricGroupGetGlobalTimestampsExp. Added in version 1.5.
         """
@@ -111,6 +378,7 @@ class MetricGroup(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricGroupGetProperties. Added in version 1.0.
         """
@@ -120,6 +388,7 @@ class MetricGroup(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
@@ -133,6 +402,7 @@ class MetricGroup(rt.Handle):
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricGroupRemoveMetricExp. Added in version 1.9.
         """
@@ -154,6 +424,7 @@ class Metric(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricGetProperties. Added in version 1.0.
         """
@@ -185,6 +456,7 @@ class MetricStreamer(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context, metric_group and
         notification_event alive.
@@ -201,6 +473,7 @@ class MetricStreamer(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricStreamerReadData. Added in version 1.0.
         """
@@ -230,6 +503,7 @@ class MetricQueryPool(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context and metric_group alive.
 
@@ -250,6 +524,7 @@ class MetricQuery(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps metric_query_pool alive.
 
@@ -261,6 +536,7 @@ class MetricQuery(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricQueryGetData. Added in version 1.0.
         """
@@ -270,6 +546,7 @@ class MetricQuery(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricQueryReset. Added in version 1.0.
         """

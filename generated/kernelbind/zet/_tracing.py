@@ -4,7 +4,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze, zet
@@ -13,6 +14,39 @@ from kernelbind.ze.raw import ffi
 
 if TYPE_CHECKING:
     pass
+
+
+class TracerExpDesc(rt.Struct):
+    """The pointer that a tracer's functions are handed.
+
+    Unsafe: It holds an address that can't be checked.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zet_tracer_exp_desc_t. Added in version 1.0.
+    """
+
+    __slots__ = _fields = ("user_data", "next")
+    _ffi = ffi
+    _c_type = "zet_tracer_exp_desc_t"
+    _link = "pNext"
+    user_data: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, user_data: int = 0, next: Iterable[rt.Struct] = ()) -> None:
+        self.next = rt.items(next, "next")
+        self.user_data = user_data
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x10001  # ZET_STRUCTURE_TYPE_TRACER_EXP_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.pUserData = ffi.cast("void*", rt.size(self.user_data, f"{name}.user_data"))
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.user_data = rt.address(c.pUserData)
 
 
 class TracerExp(rt.Handle):
@@ -36,6 +70,7 @@ class TracerExp(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context alive.
 
@@ -46,7 +81,7 @@ class TracerExp(rt.Handle):
         c_desc = rt.struct_pointer(desc, zet.TracerExpDesc, "desc", lib)
         c_tracer = ffi.new("zet_tracer_exp_handle_t *")
         status = lib.zetTracerExpCreate(c_context.pointer, c_desc.pointer, c_tracer)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetTracerExpCreate")
         self._attach(c_tracer[0], lib, c_context)
 
@@ -59,6 +94,7 @@ class TracerExp(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetTracerExpSetEnabled. Added in version 1.0.
         """
@@ -66,7 +102,7 @@ class TracerExp(rt.Handle):
         lib = c_tracer.lib
         enable = rt.boolean(enable, "enable")
         status = lib.zetTracerExpSetEnabled(c_tracer.pointer, enable)
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetTracerExpSetEnabled")
 
     def set_epilogues(self, table: int) -> None:
@@ -80,6 +116,7 @@ class TracerExp(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetTracerExpSetEpilogues. Added in version 1.0.
         """
@@ -89,7 +126,7 @@ class TracerExp(rt.Handle):
         status = lib.zetTracerExpSetEpilogues(
             c_tracer.pointer, ffi.cast("zet_core_callbacks_t*", table)
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetTracerExpSetEpilogues")
 
     def set_prologues(self, table: int) -> None:
@@ -103,6 +140,7 @@ class TracerExp(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetTracerExpSetPrologues. Added in version 1.0.
         """
@@ -112,5 +150,5 @@ class TracerExp(rt.Handle):
         status = lib.zetTracerExpSetPrologues(
             c_tracer.pointer, ffi.cast("zet_core_callbacks_t*", table)
         )
-        if status != 0:
+        if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetTracerExpSetPrologues")

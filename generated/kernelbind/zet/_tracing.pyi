@@ -2,8 +2,27 @@
 
 """Level Zero Tools: Call tracing."""
 
+from collections.abc import Iterable
+
 from kernelbind import runtime as rt
 from kernelbind import ze, zet
+
+class TracerExpDesc(rt.Struct):
+    """The pointer that a tracer's functions are handed.
+
+    Unsafe: It holds an address that can't be checked.
+
+    Args:
+        next: Extension structs, which become the chain.
+
+    In C: zet_tracer_exp_desc_t. Added in version 1.0.
+    """
+
+    __slots__ = ("next", "user_data")
+    user_data: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, user_data: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
 
 class TracerExp(rt.Handle):
     """Calls C functions before and after each core call.
@@ -23,6 +42,7 @@ class TracerExp(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context alive.
 
@@ -38,6 +58,7 @@ class TracerExp(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetTracerExpSetEnabled. Added in version 1.0.
         """
@@ -53,6 +74,7 @@ class TracerExp(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetTracerExpSetEpilogues. Added in version 1.0.
         """
@@ -68,6 +90,7 @@ class TracerExp(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetTracerExpSetPrologues. Added in version 1.0.
         """

@@ -52,7 +52,9 @@ def _waiting(old: Api, new: Api, plans: list[PackageEntry]) -> Iterator[Waiting]
             key: param
             for key, param in function.params.items()
             if name in reasons and new.resolve(param.type).stars
-            if not (param.len or param.status or param.chain or param.dir == "out")
+            if not (
+                param.len or param.role == "status" or param.role == "chain" or param.dir == "out"
+            )
         }
         lines += ["    params:"] * bool(pointers)
         for key, param in pointers.items():

@@ -16,6 +16,8 @@ from kernelbind_gen.spec.model import PRIMITIVES
 
 Handles = Mapping[str, tuple[str, HandlePlan]]
 """Each handle's class, with its module and its plan."""
+# A range of more items than this is left to the guards.
+_PLAIN_EXTENT = 2**31 - 1
 _OF_METHOD = "PyObject *self, PyObject *const *arguments, Py_ssize_t count, PyObject *keywords"
 
 
@@ -52,12 +54,15 @@ def _call(plan: call.Call, function: str, arguments: dict[str, str]) -> str:
     return f"((int (*)({types})){function})({passed})"
 
 
-def _success(plan: call.Call) -> int:
-    return plan.statuses.success.value if plan.statuses else 0
+def _success(plan: call.Call) -> str:
+    assert plan.statuses is not None
+    return plan.statuses.success.c_name
 
 
 def _unless(*conditions: str) -> str:
-    return f"if (!({' && '.join(conditions)})) goto twin;"
+    joined = " && ".join(conditions)
+    is_compound = re.search(r"&&|\|\||[=<]=", joined)
+    return f"if (!({joined})) goto twin;" if is_compound else f"if (!{joined}) goto twin;"
 
 
 def _opening(plan: call.Call, gathers: bool = True) -> list[str]:
@@ -167,7 +172,12 @@ class _Method:
         return variable
 
     def body(self) -> list[str]:
-        plan, cleared = self.plan, self.plan.hot or ()
+        plan = self.plan
+        is_guarded = any([plan.guards, plan.keeps, plan.needs, plan.rules, plan.conditions])
+        handles = (role for role in plan.roles if isinstance(role, roles.Handle))
+        cleared = [role.c_name for role in handles if is_guarded and not role.is_optional]
+        if plan.enters:
+            raise NotHot("it changes a handle's state")
         for role in sorted(plan.roles, key=lambda r: (r.is_optional, plan.order.index(r.c_name))):
             self.read(role)
         # What nothing has measured counts an array that is absent.
@@ -179,8 +189,6 @@ class _Method:
             conditions += [f"SLOT({resource}, cleared) == Py_True"] * (name in cleared)
             if is_tracked and name != plan.owner:
                 conditions.append(f"(!{resource} || keeps(anchor, {resource}))")
-        if (plan.guards or plan.keeps) and not cleared:
-            raise NotHot("it has guards, and no handle is marked 'cleared'")
         return [
             *_opening(plan),
             *self.lines,
@@ -209,9 +217,7 @@ class _Method:
                 self.event(role, event)
             case roles.Struct(vector=roles.Vector() as vector) if not role.is_by_value:
                 self.vector(role, vector)
-            case roles.Scalars(type=Number() as item, length=None) if role.c_name in dict(
-                self.plan.at_most
-            ):
+            case roles.Scalars(type=Number() as item, length=None):
                 self.extent(role, item.stored)
             case roles.ItemCount() | roles.ByteCount() if not role.parameters:
                 self.counts.append(role.c_name)
@@ -220,13 +226,16 @@ class _Method:
             ):
                 self.lines.append(_unless(self.is_absent(role)))
                 self.arguments[role.c_name] = "NULL"
-            case roles.Converted() | roles.Computed() | roles.Manual() | roles.Fixed():
+            case (
+                roles.Converted() | roles.Computed() | roles.Rest() | roles.Manual() | roles.Fixed()
+            ):
                 raise NotHot(f"{role.c_name} needs Python")
             case (
                 roles.Scalar()
                 | roles.Address()
                 | roles.String()
                 | roles.Memory()
+                | roles.Freed()
                 | roles.Struct()
                 | roles.View()
                 | roles.Chain()
@@ -297,7 +306,7 @@ class _Method:
     def extent(self, role: roles.Scalars, stored: str) -> None:
         name, counts = role.c_name, (r for r in self.plan.roles if isinstance(r, roles.ItemCount))
         count = next(other.c_name for other in counts if name in other.measures)
-        read = self.numbers(role, stored, dict(self.plan.at_most)[name], "0")
+        read = self.numbers(role, stored, _PLAIN_EXTENT, "0")
         if count in self.arguments:
             is_absent = f"{self.is_absent(role)} || " * role.is_optional
             self.lines.append(_unless(f"{is_absent}{read} == c_{count}"))

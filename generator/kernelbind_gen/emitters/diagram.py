@@ -59,16 +59,15 @@ def _line(name: str | None, parents: dict[str, str | None]) -> Iterator[str]:
 def _origins(api: Api) -> dict[str, list[str]]:
     """For each handle those that it may come from, the likeliest first."""
     handles = api.definitions.handles
-    ranked = {
-        name: [(0, origin) for origin in (handle.parent, api.aliased(name)) if origin]
-        for name, handle in handles.items()
-    }
+    ranked = {name: [(0, origin)] if (origin := api.aliased(name)) else [] for name in handles}
     for c_name, function in api.definitions.functions.items():
         typed = [(api.resolve(param.type).base, param) for param in function.params.values()]
         takes = [base for base, p in typed if base in handles and p.dir == "in" and not p.optional]
         # A getter that leads back up the tree returns one handle. Children are listed.
         gives = [
-            (base, p.borrowed) for base, p in typed if p.dir != "in" and (p.len or not p.borrowed)
+            (base, p.handle.borrowed)
+            for base, p in typed
+            if p.dir != "in" and (p.len or not p.handle.borrowed)
         ]
         gives += [(api.resolve(function.returns).base, False)] * (not function.result.borrowed)
         for name, is_borrowed in gives:

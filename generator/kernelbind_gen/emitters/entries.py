@@ -186,3 +186,7 @@ class PackageEntry:
     raw_only: tuple[RawOnly, ...]
     homes: dict[str, str]
     """Each public name, with the module that defines it."""
+
+    def enums_in(self, module: str) -> list[EnumEntry]:
+        enums = (enum for topic in self.topics for enum in topic.enums)
+        return [enum for enum in enums if self.homes[enum.name] == f"._{module}"]

@@ -36,11 +36,12 @@ class _Emitter:
         homes = dict.fromkeys(["Error", *(error.name for error in plan.errors)], errors_home)
         homes["raw"] = ".raw"
         for topic in plan.topics:
-            homes |= {item.name: f"._{topic.name}" for item in topic.functions}
-            homes |= {item.name: f"._{topic.name}" for item in topic.handles}
-            homes |= {item.name: "._structs" for item in topic.structs}
-            homes |= {item.name: "._enums" for item in topic.enums}
+            for items in topic.functions, topic.handles, topic.structs, topic.enums:
+                homes |= {item.name: f"._{topic.name}" for item in items}
             homes |= {item.name: item.module for item in topic.exports}
+        package, _, status = plan.status_enum.partition(".")
+        # Every topic needs the exceptions, and those need the statuses.
+        homes |= {status: "._errors"} if package == plan.name else {}
         return entries.PackageEntry(
             plan.name,
             plan.module,
@@ -76,6 +77,7 @@ class _Emitter:
             "_destroy": plan.destroy,
             "_destroy_takes_parent": plan.destroy_takes_parent,
             "_isolates": plan.isolates,
+            "_states": plan.states,
             "_closed_hint": plan.closed_hint,
             "_label": plan.label,
         }
@@ -110,7 +112,7 @@ class _Emitter:
         )
 
     def c_methods(self, plan: model.CallPlan) -> tuple[entries.CMethod, ...]:
-        if not isinstance(plan.action, Call) or plan.action.hot is None:
+        if not isinstance(plan.action, Call) or not plan.action.is_hot:
             return ()
         try:
             return write_methods(plan.action, self.handles)

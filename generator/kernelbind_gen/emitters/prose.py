@@ -1,6 +1,5 @@
 """Says in words what a call raises, and who owns what after it."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import assert_never
@@ -30,8 +29,6 @@ def describe(about: About) -> Text:
 
 def describe_call(plan: CallPlan, module: str) -> Text:
     """``module`` is the one that has the API's exceptions."""
-    if plan.promises:
-        return replace(describe(plan.about), raises=plan.promises[0], ownership=plan.promises[1])
     action = plan.action.calls[0][1] if isinstance(plan.action, call.ByVersion) else plan.action
     raises = tuple(_raises(plan, action, module))
     return replace(describe(plan.about), raises=raises, ownership=" ".join(_ownership(action)))
@@ -65,6 +62,8 @@ def _takes_buffer(role: roles.Role) -> bool:
             roles.Fixed()
             | roles.Scalar()
             | roles.Computed()
+            | roles.Rest()
+            | roles.Freed()
             | roles.Address()
             | roles.Handle()
             | roles.String()
@@ -83,23 +82,35 @@ def _takes_buffer(role: roles.Role) -> bool:
 
 
 def _raises(plan: CallPlan, action: call.Action, module: str) -> Iterator[Raises]:
-    if isinstance(action, (call.Accessor, call.Alias)):
-        return
     made = action.query if isinstance(action, call.Selector) else action
     about = action.query_about if isinstance(action, call.Selector) else plan.about
     statuses = made.statuses if isinstance(made, call.Call) else None
-    found: list[Raises] = []
-    if statuses or getattr(made, "has_status", False):
-        found.append(((f"{module}.Error",), "The C call failed."))
+    own = made.roles if isinstance(made, call.Call) else ()
+    if statuses or isinstance(made, call.Ending):
+        yield (f"{module}.Error",), "The C call failed."
     if about.extension:
-        found.append((_NOT_AVAILABLE, f"The driver lacks {about.extension}."))
+        yield _NOT_AVAILABLE, f"The driver lacks {about.extension}."
     elif (statuses and statuses.unsupported) or about.since not in (None, "1.0"):
-        found.append((_NOT_AVAILABLE, "The library is too old, or can't do this."))
-    if call.parameters(made) or any(
-        isinstance(r, roles.Properties) for r in getattr(made, "roles", ())
-    ):
-        found.append((("TypeError", "ValueError", "OverflowError"), "An argument is wrong."))
-    yield from found[:2] if isinstance(action, call.Selector) else found
+        yield _NOT_AVAILABLE, "The library is too old, or can't do this."
+    if call.parameters(action):
+        yield ("TypeError", "ValueError", "OverflowError"), "An argument is wrong."
+    if isinstance(made, call.Call):
+        for needed in made.needs:
+            name = _name(made, needed.param)
+            yield (
+                ("ValueError",),
+                f"{name.replace('this', 'This', 1)} is not {' or '.join(needed.states)}.",
+            )
+        is_guarded = any(made.owner in guard.arguments for guard in made.guards)
+        if is_guarded and not (call.parameters(action) or made.needs):
+            yield ("TypeError", "ValueError"), "It is not valid for this object."
+    elif isinstance(made, call.Ending):
+        yield ("ValueError",), "This object came from a call that needs close() instead."
+    if any(isinstance(role, roles.Freed) for role in own):
+        yield ("kernelbind.errors.InUseError",), "Something still uses the memory."
+    takes_handle = any(isinstance(role, (roles.Handle, roles.Handles)) for role in own)
+    if takes_handle or not isinstance(made, call.Call):
+        yield ("kernelbind.errors.ClosedError",), "A handle is closed."
 
 
 def _ownership(action: call.Action) -> Iterator[str]:
@@ -115,8 +126,12 @@ def _ownership(action: call.Action) -> Iterator[str]:
 
 def _of_results(plan: call.Call) -> Iterator[str]:
     owned = [a for a in plan.answers if isinstance(a, (roles.Owned, roles.Constructed))]
-    hooked = plan.result.annotation if isinstance(plan.result, call.Hooked) else ""
-    if re.search(r"\b(Allocation|Mapping)\b", hooked):
+    result = plan.result
+    if isinstance(result, call.Allocated) and result.free is None:
+        yield f"The memory is part of {_name(plan, str(plan.anchor))}, which it keeps alive."
+    elif isinstance(result, call.Allocated) or (
+        isinstance(result, call.Hooked) and result.gives_memory
+    ):
         yield "The memory is given up once it is closed or collected, and nothing uses it."
     elif owned:
         is_event = any(isinstance(keep, call.UntilComplete) and keep.event for keep in plan.keeps)
@@ -133,6 +148,9 @@ def _of_results(plan: call.Call) -> Iterator[str]:
 
 def _of_arguments(plan: call.Call) -> Iterator[str]:
     by_parameter = {key: f"It ends {_name(plan, key)}." for key in plan.ends}
+    by_parameter |= {
+        r.c_name: f"It frees {r.name}." for r in plan.roles if isinstance(r, roles.Freed)
+    }
     for keep in plan.keeps:
         match keep:
             case call.UntilComplete():

@@ -22,7 +22,7 @@ def write_action(action: call.Action) -> Code:
         case call.Ending():
             return Code((), (), (f'self._end_with("{action.c_name}")',))
         case call.Accessor():
-            output = Output(f"extras.{action.result.hook.target}(self)", action.result.annotation)
+            output = Output(f"hooks.{action.result.hook.target}(self)", action.result.annotation)
             return Code((), (output,), (f"return {output.expression}",))
         case call.Alias():
             name = action.parameter.name
@@ -36,7 +36,7 @@ def _by_version(action: call.ByVersion) -> Code:
     body = []
     for version, code in newer:
         lines = [*code.body, *["return"] * (not code.outputs)]
-        body += [f"if extras.{action.ask}() >= {version}:", *indented(lines)]
+        body += [f"if hooks.{action.ask}() >= {version}:", *indented(lines)]
     return Code(oldest.inputs, oldest.outputs, (*body, *oldest.body))
 
 
@@ -44,7 +44,7 @@ def _replaced(action: call.Replaced) -> Code:
     inputs = tuple(typed(parameter, py.accepts(value)) for parameter, value in action.inputs)
     names = {action.owner: "self"} | {item.c_name: item.name for item in inputs}
     hook, annotation = action.result.hook, action.result.annotation
-    made = f"extras.{hook.target}({', '.join(names.get(key, key) for key in hook.arguments)})"
+    made = f"hooks.{hook.target}({', '.join(names.get(key, key) for key in hook.arguments)})"
     if annotation == "None":
         return Code(inputs, (), (made,))
     return Code(inputs, (Output(made, annotation, action.result.summary),), (f"return {made}",))
@@ -69,7 +69,7 @@ def _selector(action: call.Selector) -> Code:
         inputs.append(typed(action.length, "int"))
 
     if isinstance(answer, call.Hooked):
-        made = f"extras.{answer.hook.target}({', '.join(['self', *(i.name for i in inputs)])})"
+        made = f"hooks.{answer.hook.target}({', '.join(['self', *(i.name for i in inputs)])})"
         output = Output(made, answer.annotation)
     elif action.is_direct:
         asked = f'"{action.query.c_name}", {chosen}, ffi, "{answer.c_item}", self.{action.method}'

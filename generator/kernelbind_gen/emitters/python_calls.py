@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from kernelbind_gen.emitters import prose, python_outputs
+from kernelbind_gen.emitters import prose, python_outputs, python_rules
 from kernelbind_gen.emitters import python_types as py
 from kernelbind_gen.emitters.entries import Code, Output
 from kernelbind_gen.emitters.python_draft import RESULT, STATUS, Draft, Step, indented, variable
@@ -18,6 +18,10 @@ def write_call(plan: call.Call) -> Code:
     for role in plan.roles:
         write_role(draft, role)
     draft.add(Step.GUARD, *(py.condition(c, draft.checked.__getitem__) for c in plan.conditions))
+    for needed in plan.needs:
+        python_rules.needs(draft, needed)
+    for rule in plan.rules:
+        python_rules.check(draft, rule)
     draft.add(Step.GUARD, *map(draft.hook, plan.guards))
     if isinstance(plan.result, call.Bound):
         _bind(draft, plan.result)
@@ -28,6 +32,8 @@ def write_call(plan: call.Call) -> Code:
     for keep in plan.keeps:
         draft.add(Step.KEEP, *_keeping(draft, keep))
     draft.add(Step.AFTER, *map(draft.hook, plan.after))
+    for entered in plan.enters:
+        python_rules.enters(draft, entered)
 
     is_constructor = any(isinstance(answer, roles.Constructed) for answer in plan.answers)
     order = [] if is_constructor else [STATUS, RESULT, *plan.order]
@@ -83,11 +89,16 @@ def _bind(draft: Draft, bound: call.Bound) -> None:
 def _status_check(draft: Draft, statuses: call.Statuses, name: str) -> list[str]:
     """The status is raised before any output is decoded, since those may be junk."""
     if statuses.consume:
-        return ["if status:", f"    raise extras.{statuses.consume}(status, {name})"]
-    good = [code.value for code in (statuses.success, *statuses.returned, *statuses.empty)]
+        return ["if status:", f"    raise hooks.{statuses.consume}(status, {name})"]
+
+    def named(*codes: call.Code) -> str:
+        names = [py.status(statuses, code) for code in codes]
+        return f"({', '.join(names)})" if names[1:] else f"({names[0]},)"
+
+    good = statuses.success, *statuses.returned, *statuses.empty
     arguments = ["status", name]
     if statuses.unsupported:
-        arguments.append(f"unsupported={tuple(code.value for code in statuses.unsupported)}")
+        arguments.append(f"unsupported={named(*statuses.unsupported)}")
     if statuses.log:
         unread = {key: f"{memory}[0]" for key, memory in draft.written.items()}
         arguments.append(f"log={draft.hook(statuses.log, **unread)}")
@@ -95,14 +106,16 @@ def _status_check(draft: Draft, statuses: call.Statuses, name: str) -> list[str]
         arguments.append(f'log=f"The query was for {{{py.decode(role.type, role.name)}!r}}."')
     outcome = "outcome" if draft.repeated else "status"
     if statuses.truth:
-        codes = [f"{code.value:#x}" for code in statuses.truth]
-        test = f"in ({', '.join(codes)})" if codes[1:] else f"== {codes[0]}"
+        first, *others = statuses.truth
+        test = f"in {named(*statuses.truth)}" if others else f"== {py.status(statuses, first)}"
         draft.outputs[STATUS] = Output(f"int({outcome}) {test}", "bool")
     elif statuses.returned:
         summary = prose.returned_status(statuses)
         draft.outputs[STATUS] = Output(f"{statuses.enum}({outcome})", statuses.enum, summary)
     return [
-        f"if status != {good[0]}:" if len(good) == 1 else f"if status not in {tuple(good)}:",
+        f"if status not in {named(*good)}:"
+        if good[1:]
+        else f"if status != {py.status(statuses, good[0])}:",
         f"    raise {statuses.package}.Error._for({', '.join(arguments)})",
     ]
 
@@ -134,7 +147,7 @@ def _keeping(draft: Draft, keep: call.Keep) -> list[str]:
 
 def _body(draft: Draft, outputs: tuple[Output, ...]) -> list[str]:
     steps = list(Step)
-    first_locked = steps.index(Step.CONVERT)
+    first_locked = steps.index(Step.STATE)
     before = [line for step in steps[:first_locked] for line in draft.lines[step]]
     rest = [line for step in steps[first_locked:] for line in draft.lines[step]]
     locks = [f"{draft.variable_of(key)}.lock" for key in draft.call.locks]

@@ -15,11 +15,12 @@ STATUS, RESULT = "<status>", "<result>"
 
 
 class Step(Enum):
-    """The parts of a wrapper, in order. From CONVERT on, it holds its locks."""
+    """The parts of a wrapper, in order. From STATE on, it holds its locks."""
 
     ANCHOR = auto()
     CHECK = auto()
     COUNT = auto()
+    STATE = auto()
     CONVERT = auto()
     MEASURE = auto()
     GUARD = auto()
@@ -87,8 +88,9 @@ class Draft:
     def variable_of(self, c_name: str) -> str:
         return variable(self.call.role(c_name))
 
+    def condition(self, condition: bool | Hook) -> str:
+        return self.hook(condition) if isinstance(condition, Hook) else str(condition)
+
     def hook(self, hook: Hook, **instead: str) -> str:
         known = {"result": self.checked.get(RESULT, "result")} | self.checked | instead
-        return (
-            f"extras.{hook.target}({', '.join(known.get(name, name) for name in hook.arguments)})"
-        )
+        return f"hooks.{hook.target}({', '.join(known.get(name, name) for name in hook.arguments)})"

@@ -3,6 +3,7 @@
 from kernelbind_gen.emitters import python_types as py
 from kernelbind_gen.emitters.entries import Output
 from kernelbind_gen.emitters.python_draft import Draft, Step, label, typed, unless_none, variable
+from kernelbind_gen.emitters.python_rules import size_of
 from kernelbind_gen.plans import roles
 from kernelbind_gen.plans.types import HandleValue
 from kernelbind_gen.spec.syntax import Hook
@@ -24,6 +25,15 @@ def computed(draft: Draft, role: roles.Computed) -> None:
         draft.take(role, py.accepts(role.type))
         supplied += f" if {role.name} is None else {py.check(role.type, role.name, label(role))}"
     draft.add(Step.CONVERT, f"{role.name} = {supplied}")
+    draft.arguments[role.c_name] = draft.checked[role.c_name] = role.name
+
+
+def rest(draft: Draft, role: roles.Rest) -> None:
+    draft.take(role, "int")
+    offset = draft.checked[role.offset] if role.offset else 0
+    left = f"max({size_of(draft, role.of, role.measure)} - {offset}, 0)"
+    given = f"rt.size({role.name}, {label(role)})"
+    draft.add(Step.CONVERT, f"{role.name} = {left} if {role.name} is None else {given}")
     draft.arguments[role.c_name] = draft.checked[role.c_name] = role.name
 
 
@@ -73,6 +83,15 @@ def memory(draft: Draft, role: roles.Memory) -> None:
     draft.take(role, py.accepted_bytes(role.bytes))
     span = py.span(role.bytes, role.name, label(role), _scope(role))
     draft.add(Step.CHECK, f"{variable(role)} = {unless_none(role, span)}")
+    _pass_pointer(draft, role)
+
+
+def freed(draft: Draft, role: roles.Freed) -> None:
+    draft.take(role, role.allocation)
+    arguments = ["api", role.name, label(role), draft.variable_of(str(draft.call.anchor))]
+    arguments += [repr(role.free), *[f"waits={draft.condition(role.waits)}"] * bool(role.waits)]
+    draft.add(Step.CONVERT, f"{variable(role)} = rt.surrender_allocation({', '.join(arguments)})")
+    draft.add(Step.OWN, f"rt.disown({variable(role)})")
     _pass_pointer(draft, role)
 
 
@@ -199,7 +218,7 @@ def properties(draft: Draft, role: roles.Properties) -> None:
             check = f"rt.address(rt.use({name}, {accepts}, {named}, lib).pointer)"
         draft.inputs[parameter] = typed(parameter, accepts)
         draft.add(Step.CHECK, f"c_{name}_key = None if {name} is None else {check}")
-        pairs.append(f"({key.value:#x}, c_{name}_key)")
+        pairs.append(f"(Lib.{key.c_name}, c_{name}_key)")
     listed = f"rt.property_list({', '.join(pairs)})" if pairs else "ffi.NULL"
     draft.arguments[role.c_name] = listed + " or [0]" * role.is_never_null
     draft.checked[role.c_name] = draft.arguments[role.c_name]

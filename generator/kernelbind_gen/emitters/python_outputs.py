@@ -127,7 +127,7 @@ def listing(draft: Draft, role: roles.Listing) -> None:
 
 def enumeration(draft: Draft, role: roles.Enumeration) -> None:
     statuses = draft.call.statuses
-    empty = "".join(f"{code.value}, " for code in (statuses.empty if statuses else ()))
+    empty = "".join(f"{py.status(statuses, c)}, " for c in statuses.empty) if statuses else ""
     arguments = f'"{role.c_item}", "{role.count_type}"' + f", empty=({empty})" * bool(empty)
     draft.repeated += ["c_capacity", "c_items", "c_count"]
     draft.repeater = f"{variable(role)} = rt.enumeration(call, ffi, {arguments})"
@@ -151,7 +151,21 @@ def manual(draft: Draft, role: roles.Manual) -> None:
     draft.arguments[role.c_name] = variable(role)
 
 
-def result(draft: Draft, returned: call.Returned | call.Pointee | call.Hooked) -> None:
+def _allocated(draft: Draft, new: call.Allocated) -> str:
+    address = draft.checked[new.address] if new.address else "result"
+    # A descriptor may name memory that the driver imports.
+    structs = [variable(role) for role in draft.call.roles if isinstance(role, roles.Struct)]
+    parents = ", ".join([draft.variable_of(str(draft.call.anchor)), *structs])
+    options = (
+        f", free={new.free!r}" * bool(new.free) + ", free_takes_size=True" * new.free_takes_size
+    )
+    options += f", viewable={draft.condition(new.viewable)}" * bool(new.viewable)
+    return f"rt.allocated(api, {address}, {draft.checked[new.size]}, {parents}{options})"
+
+
+def result(
+    draft: Draft, returned: call.Returned | call.Pointee | call.Hooked | call.Allocated
+) -> None:
     draft.checked[RESULT] = "result"
     match returned:
         case call.Hooked(annotation="None"):
@@ -160,6 +174,9 @@ def result(draft: Draft, returned: call.Returned | call.Pointee | call.Hooked) -
         case call.Hooked():
             draft.add(Step.OWN, f"wrapped = {draft.hook(returned.hook)}")
             expression, annotation = "wrapped", returned.annotation
+        case call.Allocated():
+            draft.add(Step.OWN, f"allocation = {_allocated(draft, returned)}")
+            expression, annotation = "allocation", returned.annotation
         case call.Pointee():
             expression = py.decode(returned.type, "result[0]")
             expression += " if result else None" * returned.is_optional

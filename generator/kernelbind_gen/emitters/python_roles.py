@@ -16,6 +16,8 @@ def write_role(draft: Draft, role: roles.Role) -> None:
             inputs.scalar(draft, role)
         case roles.Computed():
             inputs.computed(draft, role)
+        case roles.Rest():
+            inputs.rest(draft, role)
         case roles.Address():
             inputs.address(draft, role)
         case roles.Handle():
@@ -24,6 +26,8 @@ def write_role(draft: Draft, role: roles.Role) -> None:
             inputs.string(draft, role)
         case roles.Memory():
             inputs.memory(draft, role)
+        case roles.Freed():
+            inputs.freed(draft, role)
         case roles.Struct():
             inputs.struct(draft, role)
         case roles.Converted():

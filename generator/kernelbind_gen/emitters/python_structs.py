@@ -126,7 +126,7 @@ class _Layout:
                     _label(role.name),
                     "lib",
                 ]
-                self.store_span(role, f"extras.{role.hook.target}({', '.join(passed)})")
+                self.store_span(role, f"hooks.{role.hook.target}({', '.join(passed)})")
             case roles.Memory():
                 self.add_memory(role)
             case roles.Referenced():

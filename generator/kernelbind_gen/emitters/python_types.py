@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import assert_never
 
 from kernelbind_gen.plans import types as t
+from kernelbind_gen.plans.call import Code, Statuses
 from kernelbind_gen.spec.model import PRIMITIVES
 
 
@@ -99,7 +100,7 @@ def decode(value: t.Type, c: str) -> str:
         case t.Enumerator():
             return f"{value.cls}{'.unchecked' * value.is_closed}({c})"
         case t.Decoded():
-            return f"extras.{value.hook}({c})"
+            return f"hooks.{value.hook}({c})"
         case t.HandleValue():
             return f"{value.cls}._borrow{'_optional' * value.is_optional}({c}, lib)"
         case t.StructValue():
@@ -224,3 +225,7 @@ def needs_lib(value: t.Type) -> bool:
     if isinstance(value, t.Array):
         return needs_lib(value.item)
     return isinstance(value, (t.HandleValue, t.StructValue))
+
+
+def status(statuses: Statuses, code: Code) -> str:
+    return f"{statuses.enum}.{code.member}" if code.member else f"Lib.{code.c_name}"

@@ -54,7 +54,7 @@ def plan_raw(api: Api, packages: list[PackageEntry]) -> RawPlan:
     }
     functions = []
     for name, function in api.definitions.functions.items():
-        inline = function.inline and f"{manifest.extras}.{function.inline}"
+        inline = function.inline and f"{manifest.hooks}.{function.inline}"
         facts = {"since": function.since, "extension": function.extension, "inline": inline}
         arguments = [repr(c_header.pointer_type(function))]
         arguments += [f"{key}={value!r}" for key, value in facts.items() if value]
@@ -83,7 +83,9 @@ def _traced(api: Api, function: Function, enums: dict[str, str]) -> str:
     is_status = status and function.returns == CType(status.type) and function.result.status
     words = [of_status if is_status else enums.get(str(function.returns), "")]
     for name, param in function.c_params.items():
-        enum = of_status if param.status else enums.get((param.as_type or param.type).base)
+        enum = (
+            of_status if param.role == "status" else enums.get((param.as_type or param.type).base)
+        )
         words.append(f"{name}:{enum}" if enum and param.keys is None else name)
     return " ".join(words)
 

@@ -67,7 +67,7 @@ class References:
 
     def _link_field(self, struct: str) -> str:
         fields = self.definitions.structs[struct].fields
-        return next((name for name, field in fields.items() if field.chain), "next")
+        return next((name for name, field in fields.items() if field.role == "chain"), "next")
 
     def _stem(self, c_name: str) -> str:
         """What a name shares with its extension's variants, and a getter with its setter."""

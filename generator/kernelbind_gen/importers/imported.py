@@ -37,6 +37,8 @@ class Imported:
     topics: dict[str, dict[str, Entry]] = field(default_factory=lambda: defaultdict(dict))
     notes: list[Problem] = field(default_factory=list)
     """What was left out, and why."""
+    tables: Entry = field(default_factory=dict)
+    """The functions in each of a loader's dispatch tables. Only a driver needs them."""
 
     def add(self, topic: str, kind: str, name: str, entry: Entry) -> None:
         self.topics[topic].setdefault(kind, {})[name] = entry
@@ -47,6 +49,8 @@ class Imported:
         for topic, sections in sorted(self.topics.items()):
             ordered = {kind: sections[kind] for kind in KINDS if kind in sections}
             found[f"{topic}.yaml"] = f"# {MARKER}\n{as_yaml(ordered)}"
+        if self.tables:
+            found["loader/tables.yaml"] = f"# {MARKER}\n{as_yaml(self.tables)}"
         return found
 
 

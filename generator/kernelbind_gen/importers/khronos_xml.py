@@ -66,7 +66,7 @@ def _manifest(version: str) -> Entry:
             "scope": "cl_platform_id",
             "resolver": "clGetExtensionFunctionAddressForPlatform",
         },
-        "conventions": [{"param": "errcode_ret", "set": {"status": True}}],
+        "conventions": [{"param": "errcode_ret", "set": {"role": "status"}}],
     }
 
 

@@ -54,10 +54,19 @@ def _manifest(version: str, sections: list[str]) -> Entry:
         "status": {"type": _RESULT, "enum": _RESULT, "success": "ZE_RESULT_SUCCESS"},
         "conventions": [
             {"function": "*Get*|*Query*", "param": "*", "dir": "inout", "set": {"dir": "out"}},
-            {"function": "*Get*", "param": "*", "dir": "out", "set": {"borrowed": True}},
+            {
+                "function": "*Get*",
+                "param": "*",
+                "dir": "out",
+                "set": {"handle": {"borrowed": True}},
+            },
             {"function": "*Get*", "set": {"result": {"borrowed": True}}},
             {"param": "*", "type": "char[*]|uint8_t[*]", "set": {"len": "pSize"}},
-            {"param": "*", "type": "char[*][*]", "set": {"len": "pSize", "indirect": True}},
+            {
+                "param": "*",
+                "type": "char[*][*]",
+                "set": {"len": "pSize", "array": {"indirect": True}},
+            },
             {"function": "*Append*", "param": "dstptr|srcptr|ptr", "set": {"len": "size"}},
             {"function": "*Append*|*Execute*", "set": {"holds": "self"}},
         ],
@@ -166,7 +175,7 @@ class _Importer:
         tag, link = self.slots(self.by_name[item.data["base"]], "members").values()
         return {
             "stype": {"type": tag["type"], "fixed": self.tags.get(item.name)},
-            "pNext": {"type": link["type"], "chain": True},
+            "pNext": {"type": link["type"], "role": "chain"},
             **self.slots(item, "members"),
         }
 
@@ -188,7 +197,9 @@ class _Importer:
             if c_type == "const uint8_t*" and not entry["len"] and len(sizes) == 1:
                 entry["len"] = sizes[0]
             entry["optional"] = "optional" in notes and bool(re.search(r"\*|_handle_t$", c_type))
-            entry["releases"] = "release" in notes and "*" not in c_type
+            entry["handle"] = (
+                {"releases": True} if "release" in notes and "*" not in c_type else None
+            )
             if c_type.startswith("char[") and re.fullmatch(r"ze_ipc_\w+_handle_t", item.name):
                 entry["as"] = c_type.replace("char", "uint8_t", 1)
             found[name] = entry
@@ -212,10 +223,10 @@ class _Importer:
         entry = {
             "deprecated": deprecated and deprecated[1],
             "returns": self.c_type(returns),
-            "success": success or None,
-            "truth": next((code for code in success if code.endswith("_TRUE")), None),
-            "table": item.table,
-            "slot": 0,
+            "statuses": {
+                "success": success,
+                "truth": next((code for code in success if code.endswith("_TRUE")), None),
+            },
             "params": self.slots(item, "params"),
         }
         self.add(item, "functions", entry)
@@ -223,25 +234,25 @@ class _Importer:
 
     def finish(self) -> Imported:
         functions = [item for item in self.items if item.kind == "function"]
-        self.number_slots(functions)
+        self.list_tables(functions)
         for item in functions:
             self.note_lifetime(item)
             self.note_conditions(item.name)
-            codes = self.entries[item.name]["success"] or ()
-            self.entries[item.name]["success"] = [c for c in codes if c in self.expressions] or None
+            statuses = self.entries[item.name]["statuses"]
+            statuses["success"] = [code for code in statuses["success"] if code in self.expressions]
+            self.entries[item.name]["statuses"] = statuses if statuses["success"] else None
         for name in sorted(self.mentioned - self.entries.keys() - PRIMITIVES.keys()):
             entry = {"type": f"struct _{name}", "foreign": True}
             self.imported.add("ze_foreign", "typedefs", name, entry)
         return self.imported
 
-    def number_slots(self, functions: list[Item]) -> None:
+    def list_tables(self, functions: list[Item]) -> None:
         tables = defaultdict(list)
         for item in functions:
             tables[item.table].append(item)
-        for members in tables.values():
+        for table, members in sorted(tables.items()):
             members.sort(key=lambda item: (version_key(item.version), item.ordinals))
-            for slot, item in enumerate(members):
-                self.entries[item.name]["slot"] = slot
+            self.imported.tables[table] = [item.name for item in members]
 
     def note_conditions(self, function: str) -> None:
         """Upstream lists, as C expressions, the arguments for which a call must fail."""
@@ -249,19 +260,23 @@ class _Importer:
         # It also lists a null pointer for any array that is not optional, and an empty one is null.
         for array in params.values():
             is_required = array.get("len") and not (array["optional"] or array["dir"])
-            if is_required and "uint8_t" not in array["type"]:
-                params[array["len"]]["nonzero"] = "*" not in params[array["len"]]["type"]
+            if (
+                is_required
+                and "uint8_t" not in array["type"]
+                and "*" not in params[array["len"]]["type"]
+            ):
+                _require(params[array["len"]], nonzero=True)
         for condition in (text.replace(" ", "") for text in self.conditions[function]):
             if found := re.fullmatch(r"0==(\w+)->(\w+)", condition):
                 struct = parse_c_type(params.get(found[1], {}).get("type", "void")).base
                 slot = self.entries.get(struct, {}).get("fields", {}).get(found[2], {})
-                slot["nonzero"] = True
+                _require(slot, nonzero=True)
             elif found := re.fullmatch(r"0==(\w+)", condition):
-                params.get(found[1], {})["nonzero"] = True
+                _require(params.get(found[1], {}), nonzero=True)
             elif found := re.fullmatch(r"0!=\((\w+)&\(\1-1\)\)", condition):
-                params.get(found[1], {})["power_of_two"] = True
+                _require(params.get(found[1], {}), power_of_two=True)
             elif (found := re.fullmatch(r"(\w+)%(\w+)!=0", condition)) and found[2] in params:
-                params.get(found[1], {})["multiple_of"] = found[2]
+                _require(params.get(found[1], {}), multiple_of=found[2])
 
     def note_lifetime(self, function: Item) -> None:
         params = list(self.entries[function.name]["params"].values())
@@ -269,8 +284,8 @@ class _Importer:
         # [release] is missing here and there, so the name counts too.
         if last and last.kind == "handle":
             is_named_so = _DESTROYS.search(function.name) is not None
-            if is_named_so or params[-1]["releases"]:
-                params[-1]["releases"] = True
+            if is_named_so or params[-1]["handle"]:
+                params[-1]["handle"] = {"releases": True}
                 if is_named_so or "destroy" not in self.entries[last.name]:
                     self.entries[last.name]["destroy"] = function.name
         if re.fullmatch(r"Create(Ex[pt])?", function.data["name"]):
@@ -278,3 +293,7 @@ class _Importer:
             for handle in filter(None, made):
                 if handle.kind == "handle" and handle.data.get("class") == function.data["class"]:
                     self.entries[handle.name].setdefault("create", function.name)
+
+
+def _require(slot: Entry, **conditions: object) -> None:
+    slot.setdefault("valid", {}).update(conditions)

@@ -61,7 +61,9 @@ def _retired(files: dict[str, str], folder: Path) -> list[str]:
     earlier = [read_document(path) for path in sorted(folder.glob("imported/*.yaml"))]
     if not earlier:
         return []
-    later = [read_document(Path(name), text.encode()) for name, text in files.items()]
+    later = [
+        read_document(Path(name), text.encode()) for name, text in files.items() if "/" not in name
+    ]
     before, after = (Layers(Sources(tuple(part)), part, [], ()) for part in (earlier, later))
     written = [*folder.glob("overlay/*.y*ml"), *folder.glob(MANIFEST)]
     text = " ".join(path.read_text(encoding="utf-8", errors="replace") for path in written)

@@ -10,9 +10,11 @@ from kernelbind_gen.plans.roles import (
     Constructed,
     Enumeration,
     Listing,
+    Owned,
     Role,
     Single,
 )
+from kernelbind_gen.plans.rules import Enters, Needs, Rule
 from kernelbind_gen.plans.types import Condition, Constant, Parameter, Type
 from kernelbind_gen.spec.syntax import Hook
 
@@ -98,6 +100,22 @@ class Hooked:
     hook: Hook
     annotation: str
     summary: str
+    gives_memory: bool = False
+    """Whether it is an allocation or a mapping."""
+
+
+@dataclass(frozen=True)
+class Allocated:
+    """Memory that holds the anchor and the call's structs, and frees itself."""
+
+    annotation: str
+    address: str | None
+    """The parameter that gets it, unless it is returned."""
+    size: str
+    free: str | None
+    free_takes_size: bool
+    viewable: bool | Hook
+    summary: str
 
 
 @dataclass(frozen=True)
@@ -107,7 +125,7 @@ class Bound:
     summary: str
 
 
-Result = Returned | Pointee | Hooked | Bound
+Result = Returned | Pointee | Hooked | Allocated | Bound
 
 
 @dataclass(frozen=True)
@@ -128,7 +146,10 @@ class Call:
     owner: str | None
     """The parameter that ``self`` stands for."""
     locks: tuple[str, ...]
+    needs: tuple[Needs, ...]
+    enters: tuple[Enters, ...]
     conditions: tuple[Condition, ...]
+    rules: tuple[Rule, ...]
     guards: tuple[Hook, ...]
     before: tuple[str, ...]
     route: Hook | None
@@ -140,18 +161,22 @@ class Call:
     keeps: tuple[Keep, ...]
     ends: tuple[str, ...]
     after: tuple[Hook, ...]
-    hot: tuple[str, ...] | None
-    """If it gets a C method: the handles that must be cleared for C to skip the guards."""
-    at_most: tuple[tuple[str, int], ...]
+    is_hot: bool
 
     def role(self, c_name: str) -> Role:
         return next(role for role in self.roles if role.c_name == c_name)
 
     @property
     def answers(self) -> list[object]:
-        """All that comes back through its result and its outputs, and is not hidden."""
-        kinds = Single, ArrayOut, Listing, Enumeration
-        shown = [r.answer for r in self.roles if isinstance(r, kinds) and not r.is_hidden]
+        """All that a caller gets through its result and its outputs, or from the result's hook."""
+        passed_on = self.result.annotation if isinstance(self.result, Hooked) else ""
+        shown = [
+            role.answer
+            for role in self.roles
+            if isinstance(role, (Single, ArrayOut, Listing, Enumeration))
+            if not role.is_hidden
+            or (isinstance(role.answer, Owned) and role.answer.cls == passed_on)
+        ]
         return [self.result.answer, *shown] if isinstance(self.result, Returned) else [*shown]
 
 

@@ -8,12 +8,12 @@ from kernelbind_gen.plans import call, roles
 from kernelbind_gen.plans.about import about
 from kernelbind_gen.plans.choice import choose_roles, is_repeated
 from kernelbind_gen.plans.conditions import plan_conditions
+from kernelbind_gen.plans.demands import plan_enters, plan_needs, plan_rules
 from kernelbind_gen.plans.keeping import plan_keeps
 from kernelbind_gen.plans.model import CallPlan
-from kernelbind_gen.plans.promises import promised
 from kernelbind_gen.plans.resolver import NoTypedForm, Resolver
 from kernelbind_gen.plans.site import Site
-from kernelbind_gen.spec.schema import Function
+from kernelbind_gen.spec.schema import Function, NewAllocation
 from kernelbind_gen.spec.syntax import CType, Hook, version_key
 
 
@@ -67,12 +67,11 @@ def _plan(site: Site) -> CallPlan:
         owner,
         action,
         c_header.signature(resolver.api, function, c_name),
-        promises=promised(site),
     )
 
 
 def _action(site: Site) -> call.Action:
-    ends = tuple(name for name, param in site.params.items() if param.releases)
+    ends = tuple(name for name, param in site.params.items() if param.handle.releases)
     if ends and (hooked := _hooked(site)):
         given = [name for name in site.params if name != site.owner]
         inputs = [
@@ -102,8 +101,11 @@ def _call(site: Site, ends: tuple[str, ...]) -> call.Call:
         roles=chosen,
         anchor=site.anchor,
         owner=site.owner,
-        locks=tuple(key for key, param in params.items() if param.exclusive),
+        locks=tuple(key for key, param in params.items() if param.handle.lock),
         conditions=tuple(plan_conditions(params, site.python_name)),
+        needs=tuple(plan_needs(site)),
+        enters=tuple(plan_enters(site)),
+        rules=tuple(plan_rules(site)),
         guards=(*checks, *function.guards),
         before=function.before if site.anchor else (),
         route=function.route,
@@ -114,8 +116,7 @@ def _call(site: Site, ends: tuple[str, ...]) -> call.Call:
         keeps=tuple(plan_keeps(site)),
         ends=ends,
         after=function.after,
-        hot=tuple(key for key, param in params.items() if param.cleared) if function.hot else None,
-        at_most=tuple((key, param.at_most) for key, param in params.items() if param.at_most),
+        is_hot=function.hot,
     )
 
 
@@ -127,7 +128,7 @@ def _passed_as(site: Site, c_type: CType) -> str:
 def _statuses(site: Site) -> call.Statuses | None:
     function, api, names = site.function, site.resolver.api, site.resolver.names
     status = api.manifest.status
-    param = next((key for key, param in site.params.items() if param.status), None)
+    param = next((key for key, param in site.params.items() if param.role == "status"), None)
     if status is None and param:
         raise NoTypedForm("api.yaml does not say what a status is")
     if status is None or not (
@@ -146,10 +147,10 @@ def _statuses(site: Site) -> call.Statuses | None:
         enum=site.resolver.reference(status.enum),
         success=codes(status.success)[0],
         consume=status.consume,
-        returned=codes(*function.success),
-        empty=codes(*function.empty),
-        truth=codes(*function.truth),
-        unsupported=codes(*function.unsupported),
+        returned=codes(*function.statuses.success),
+        empty=codes(*function.statuses.empty),
+        truth=codes(*function.statuses.truth),
+        unsupported=codes(*function.statuses.unsupported),
         log=function.log,
         selector=function.query.selector if function.query else None,
     )
@@ -169,12 +170,32 @@ def _bound(site: Site) -> call.Bound:
 def _hooked(site: Site) -> call.Hooked | None:
     result = site.function.result
     annotation = site.resolver.annotation(result.python or "object")
-    return call.Hooked(result.hook, annotation, result.summary) if result.hook else None
+    gives_memory = result.python in ("Allocation", "Mapping")
+    return (
+        call.Hooked(result.hook, annotation, result.summary, gives_memory) if result.hook else None
+    )
+
+
+def _allocated(site: Site, new: NewAllocation) -> call.Allocated:
+    if site.anchor is None:
+        raise NoTypedForm("it allocates, and takes no handle that the memory could belong to")
+    free = site.resolver.api.definitions.functions.get(new.free or "")
+    return call.Allocated(
+        annotation=site.resolver.annotation("Allocation"),
+        address=new.address if new.address in site.params else None,
+        size=new.size,
+        free=new.free,
+        free_takes_size=free is not None and len(free.c_params) > 2,
+        viewable=new.viewable,
+        summary=site.function.result.summary,
+    )
 
 
 def _returned(site: Site, returns_value: bool) -> call.Result | None:
     result, resolver = site.function.result, site.resolver
     c_type = resolver.api.resolve(site.function.returns)
+    if result.allocation:
+        return _allocated(site, result.allocation)
     if not returns_value:
         return None
     if c_type.depth == 1 and result.borrowed and resolver.kind(c_type.item) == "structs":

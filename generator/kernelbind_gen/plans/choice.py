@@ -16,10 +16,13 @@ def choose_roles(site: Site) -> tuple[roles.Role, ...]:
     """Returns them in the order in which they are checked."""
     params, chosen, served = site.params, site.chosen, _served_by_others(site)
     counts = {param.len for param in params.values()}
-    first = [n for n in params if n not in served and (n not in counts or params[n].manual)]
+    first = [
+        n for n in params if n not in served and (n not in counts or params[n].role == "manual")
+    ]
     planners = {name: _planner(site, name) for name in first}
     # These hand the others' checked values to a hook, so they come last.
-    hooked = [name for name in first if params[name].convert or params[name].fallback]
+    later = inputs.converted, inputs.computed, inputs.rest, inputs.freed
+    hooked = [name for name in first if planners[name] in later or params[name].fallback]
     for name in first:
         if name not in hooked:
             chosen[name] = planners[name](site, name)
@@ -50,8 +53,8 @@ def _served_by_others(site: Site) -> set[str | None]:
     """The parameters whose C arguments another parameter's role should supply."""
     names: set[str | None] = set()
     for param in site.params.values():
-        names |= {param.lengths, param.user_data, param.count}
-        if param.count:
+        names |= {param.lengths, param.callback.user_data, param.array.count}
+        if param.array.count:
             names.add(param.len)
     if layout := site.function.query:
         names |= {layout.size, layout.size_ret}
@@ -89,17 +92,21 @@ def _planner(site: Site, name: str) -> Planner:
     param, c_type, resolver = site.params[name], site.type_of(name), site.resolver
     if param.fixed:
         return inputs.fixed
-    if param.manual:
+    if param.role == "manual":
         return outputs.manual
-    if param.chain:
+    if param.role == "chain":
         return inputs.chain
     if param.convert:
         return inputs.converted
+    if param.allocation and param.allocation.releases:
+        return inputs.freed
+    if param.optional and site.ranges_sized_by(name):
+        return inputs.rest
     if resolver.is_view(c_type):
         return inputs.view
     if param.fallback and resolver.kind(c_type) != "structs":
         return inputs.computed
-    if param.status:
+    if param.role == "status":
         return outputs.status
     if param.keys is not None:
         return inputs.properties
@@ -122,7 +129,7 @@ def _planner(site: Site, name: str) -> Planner:
 def _pointer_planner(site: Site, name: str) -> Planner:
     param, item = site.params[name], site.type_of(name).item
     is_bytes, is_struct = site.resolver.is_untyped(item), site.resolver.kind(item) == "structs"
-    if param.count:
+    if param.array.count:
         return outputs.enumeration
     if param.dir != "in" and param.len in site.params and site.type_of(str(param.len)).stars:
         return outputs.listing
@@ -144,5 +151,8 @@ def _pointer_planner(site: Site, name: str) -> Planner:
 
 
 def _is_guarded(site: Site, name: str) -> bool:
-    """A guard that is handed a buffer answers for its extent."""
-    return any(name in guard.arguments for guard in site.function.guards)
+    """A range, or a guard that is handed the buffer, answers for its extent."""
+    extent = site.params[name].range
+    return bool(extent.size or extent.box) or any(
+        name in guard.arguments for guard in site.function.guards
+    )

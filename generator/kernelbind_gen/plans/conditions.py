@@ -15,12 +15,12 @@ def plan_conditions(
         return Subject(key, name_of(measured[0] if is_length else key), is_length)
 
     for key, slot in slots.items():
-        if slot.nonzero:
+        if slot.valid.nonzero:
             yield Condition("nonzero", subject(key))
-        if slot.maximum is not None:
-            yield Condition("maximum", subject(key), slot.maximum)
-        if slot.power_of_two:
+        if slot.valid.maximum is not None:
+            yield Condition("maximum", subject(key), slot.valid.maximum)
+        if slot.valid.power_of_two:
             yield Condition("power_of_two", subject(key))
     for key, slot in slots.items():
-        if slot.multiple_of:
-            yield Condition("multiple_of", subject(key), subject(slot.multiple_of))
+        if slot.valid.multiple_of:
+            yield Condition("multiple_of", subject(key), subject(slot.valid.multiple_of))

@@ -29,9 +29,9 @@ class Fields:
             return None
         if any(other.len == key for other in fields):
             return roles.Total(**common) if c_type.stars else None
-        if entry.fixed or entry.size:
+        if entry.fixed or entry.role == "size":
             return self._tag(key)
-        if entry.chain:
+        if entry.role == "chain":
             if not any(other.fixed for other in fields):
                 raise NoTypedForm(f"nothing says which type tag {self.c_name} has")
             return roles.Link(**common)
@@ -116,7 +116,7 @@ class Fields:
         entry, c_type, resolver = self.struct.fields[key], self._type_of(key), self.resolver
         return roles.Plain(
             **self._common(key),
-            type=resolver.of(c_type, optional=True, any_value=entry.any_value),
+            type=resolver.of(c_type, optional=True, any_value=entry.valid.any_value),
             default=resolver.constant(entry.default, c_type) if entry.default else None,
             is_tagged=resolver.is_tagged(c_type),
             takes_none=entry.optional or bool(entry.union),

@@ -26,6 +26,7 @@ def plan_handle(names: Names, c_name: str, calls: Iterable[CallPlan]) -> HandleP
         destroy_takes_parent=destroy is not None and len(destroy.params) > 1,
         retain=handle.retain or "",
         isolates=handle.isolates,
+        states=tuple(handle.states.items()),
         closed_hint=handle.closed_hint,
         label=handle.label or "",
         alias_of=names.reference(aliased) if aliased else "",

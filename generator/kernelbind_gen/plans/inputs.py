@@ -19,7 +19,7 @@ def fixed(site: Site, name: str) -> roles.Fixed:
 
 def scalar(site: Site, name: str) -> roles.Scalar:
     param, c_type = site.params[name], site.type_of(name)
-    value = site.resolver.of(c_type, any_value=param.any_value)
+    value = site.resolver.of(c_type, any_value=param.valid.any_value)
     default: Constant | None = Blank.ZERO if param.optional else None
     default = site.resolver.constant(param.default, c_type) if param.default else default
     return roles.Scalar(**site.taken(name, default), type=value)
@@ -30,6 +30,12 @@ def computed(site: Site, name: str) -> roles.Computed:
     assert param.fallback is not None
     common = site.named(name) if param.hidden else site.taken(name, Blank.NONE)
     return roles.Computed(**common, type=site.resolver.of(site.type_of(name)), hook=param.fallback)
+
+
+def rest(site: Site, name: str) -> roles.Rest:
+    of = site.ranges_sized_by(name)[0]
+    offset = site.params[of].range.offset
+    return roles.Rest(**site.taken(name), of=of, offset=offset, measure=site.measure(of))
 
 
 def address(site: Site, name: str) -> roles.Address:
@@ -61,6 +67,18 @@ def memory(site: Site, name: str) -> roles.Memory:
     param = site.params[name]
     common = site.taken(name) | _pointer(site, name)
     return roles.Memory(**common, bytes=site.resolver.bytes(param), is_foreign=param.foreign)
+
+
+def freed(site: Site, name: str) -> roles.Freed:
+    use = site.params[name].allocation
+    assert use is not None
+    return roles.Freed(
+        **site.taken(name),
+        **_pointer(site, name),
+        allocation=site.resolver.annotation("Allocation"),
+        free=use.free,
+        waits=use.waits,
+    )
 
 
 def _vector(site: Site, c_name: str) -> roles.Vector | None:
@@ -115,7 +133,7 @@ def converted(site: Site, name: str) -> roles.Converted:
 def sequence(site: Site, name: str) -> roles.Role:
     param, item, resolver = site.params[name], site.type_of(name).item, site.resolver
     length = None if param.len in site.params else resolver.api.integer(str(param.len))
-    common: dict[str, Any] = site.taken(name) | {"length": length, "pad": param.pad}
+    common: dict[str, Any] = site.taken(name) | {"length": length, "pad": param.array.pad}
     if resolver.kind(item) == "handles":
         return roles.Handles(**common, classes=resolver.classes(item.base))
     if resolver.kind(item) == "structs":
@@ -147,7 +165,7 @@ def properties(site: Site, name: str) -> roles.Properties:
     for c_key, key in (site.params[name].keys or {}).items():
         c_type = resolver.api.resolve(key.type)
         value = resolver.of(c_type.item if c_type.lengths else c_type)
-        keys.append(roles.Key(c_key, resolver.api.integer(c_key), value, bool(c_type.lengths)))
+        keys.append(roles.Key(c_key, value, bool(c_type.lengths)))
         keyword = resolver.names.variable(c_key, key)
         parameters.append(Parameter(keyword, key.summary, Blank.NONE, True, name))
     return roles.Properties(
@@ -161,10 +179,16 @@ def properties(site: Site, name: str) -> roles.Properties:
 def callback(site: Site, name: str) -> roles.Callback:
     param, resolver, c_type = site.params[name], site.resolver, site.type_of(name).base
     signature = resolver.api.definitions.callbacks[c_type]
-    if not param.user_data or signature.returns != CType("void"):
+    if not param.callback.user_data or signature.returns != CType("void"):
         raise NoTypedForm(f"{name} is a callback without user data, or one that returns a value")
     untyped = [key for key, entry in signature.params.items() if str(entry.type) == "void*"]
-    user_data = param.user_data if param.user_data in untyped else untyped[-1] if untyped else ""
+    user_data = (
+        param.callback.user_data
+        if param.callback.user_data in untyped
+        else untyped[-1]
+        if untyped
+        else ""
+    )
     if not user_data:
         raise NoTypedForm(f"{name} is not handed its user data")
     arguments = tuple(
@@ -180,7 +204,7 @@ def callback(site: Site, name: str) -> roles.Callback:
         **site.taken(name),
         c_type=c_type,
         arguments=arguments,
-        user_data=param.user_data,
+        user_data=param.callback.user_data,
         user_data_index=list(signature.params).index(user_data),
     )
 

@@ -25,7 +25,7 @@ def plan_keeps(site: Site) -> Iterator[Keep]:
 def _is_lent(site: Site, name: str) -> bool:
     role, param = site.chosen.get(name), site.params[name]
     if isinstance(role, roles.Callback):
-        return bool(site.function.holds) and param.until == "closed"
+        return bool(site.function.holds) and param.callback.until == "closed"
     return isinstance(role, roles.Lent) and name != site.anchor and param.keep != "call"
 
 
@@ -34,19 +34,19 @@ def _callbacks(site: Site) -> Iterator[CallbackLife]:
         param = site.params[name]
         if not isinstance(role, roles.Callback):
             continue
-        if param.until == "closed" and (site.function.holds or param.keep == "result"):
+        if param.callback.until == "closed" and (site.function.holds or param.keep == "result"):
             continue
-        if param.until == "closed" and site.owner is None:
+        if param.callback.until == "closed" and site.owner is None:
             raise NoTypedForm(f"nothing says how long C keeps {name}")
-        yield CallbackLife(name, param.until)
+        yield CallbackLife(name, param.callback.until)
 
 
 def _until_complete(site: Site, lent: tuple[str, ...]) -> UntilComplete:
     completion = site.resolver.api.manifest.completion
     if completion and completion.tracker:
         return UntilComplete(lent, None, None)
-    event = next((name for name, param in site.params.items() if param.completes), None)
+    event = next((name for name, param in site.params.items() if param.role == "event"), None)
     if event is None or site.anchor is None:
         raise NoTypedForm("it is asynchronous, and no event tells when it completes")
-    blocking = next((name for name, param in site.params.items() if param.blocking), None)
+    blocking = next((name for name, param in site.params.items() if param.role == "blocking"), None)
     return UntilComplete(lent, event, blocking)

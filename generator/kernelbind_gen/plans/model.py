@@ -20,7 +20,6 @@ class CallPlan:
     prototype: str = ""
     """For a selector, the query with its argument. Otherwise one for each C signature, by lines."""
     is_further_form: bool = False
-    promises: tuple[tuple[tuple[tuple[str, ...], str], ...], str] | None = None
 
 
 @dataclass(frozen=True)
@@ -32,6 +31,8 @@ class HandlePlan:
     destroy_takes_parent: bool
     retain: str
     isolates: bool
+    states: tuple[tuple[str, str], ...]
+    """Each with what an error says of it. A new handle is in the first."""
     closed_hint: str
     label: str
     alias_of: str

@@ -14,7 +14,7 @@ from kernelbind_gen.spec.schema import Described
 
 # What annotations and generated bodies refer to, so that nothing may shadow it.
 _TAKEN = frozenset(
-    "self cls rt api ffi extras bool bytes float getattr int isinstance len list object property "
+    "self cls rt api ffi hooks bool bytes float getattr int isinstance len list object property "
     "str tuple".split()
 )
 # The locals of a wrapper, which only its parameters can collide with.

@@ -15,7 +15,7 @@ _SIZE = "The answer's size in bytes. By default the driver is asked for it."
 def _common(site: Site, name: str) -> dict[str, Any]:
     param = site.params[name]
     item = param.type.item if param.type.stars else site.resolver.api.resolve(param.type).item
-    c_item = str(item.item if param.indirect else item)
+    c_item = str(item.item if param.array.indirect else item)
     return site.named(name) | {
         "c_item": c_item,
         "summary": param.summary,
@@ -25,7 +25,7 @@ def _common(site: Site, name: str) -> dict[str, Any]:
 
 def _item(site: Site, name: str) -> CType:
     item = site.type_of(name).item
-    return item.item if site.params[name].indirect else item
+    return item.item if site.params[name].array.indirect else item
 
 
 def _tagged(site: Site, name: str, item: CType, note: str) -> dict[str, Any]:
@@ -36,7 +36,7 @@ def _tagged(site: Site, name: str, item: CType, note: str) -> dict[str, Any]:
     parameters = (Parameter(keyword, note, Blank.ITEMS, True, name),)
     return {
         "answer": roles.Tagged(site.resolver.reference(item.base)),
-        "parameters": parameters * any(field.chain for field in fields),
+        "parameters": parameters * any(field.role == "chain" for field in fields),
     }
 
 
@@ -77,7 +77,7 @@ def array(site: Site, name: str) -> roles.ArrayOut:
         length=site.python_name(length)
         if length in site.params
         else site.resolver.api.integer(length),
-        is_indirect=param.indirect,
+        is_indirect=param.array.indirect,
     )
 
 
@@ -95,8 +95,10 @@ def listing(site: Site, name: str) -> roles.Listing:
         **common,
         count=count,
         count_type=str(site.params[count].type.item),
-        asks_again=not (param.once or isinstance(common["answer"], (roles.Blob, roles.Owned))),
-        is_indirect=param.indirect,
+        asks_again=not (
+            param.array.once or isinstance(common["answer"], (roles.Blob, roles.Owned))
+        ),
+        is_indirect=param.array.indirect,
     )
 
 
@@ -106,8 +108,8 @@ def enumeration(site: Site, name: str) -> roles.Enumeration:
         **_common(site, name),
         answer=site.answer(site.type_of(name).item, param, is_item=True),
         capacity=str(param.len),
-        count=str(param.count),
-        count_type=str(site.params[str(param.count)].type.item),
+        count=str(param.array.count),
+        count_type=str(site.params[str(param.array.count)].type.item),
     )
 
 

@@ -54,7 +54,7 @@ class Resolver:
         """Whether a struct, or one inside it, has fields that must be set before C fills it."""
         struct = self.api.definitions.structs.get(c_type.base) if c_type.is_plain else None
         return struct is not None and any(
-            field.fixed or field.size or self.is_tagged(self.type_of(field))
+            field.fixed or field.role == "size" or self.is_tagged(self.type_of(field))
             for field in struct.fields.values()
         )
 

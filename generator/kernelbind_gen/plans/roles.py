@@ -38,6 +38,16 @@ class Computed(Base):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Rest(Base):
+    """The size of a range, which by default reaches to the end of its buffer."""
+
+    of: str
+    offset: str | None
+    measure: str | None
+    """The hook that tells the buffer's size, if that is a handle."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Address(Base):
     """A pointer that the overlay marks unsafe, which is a plain integer."""
 
@@ -73,6 +83,16 @@ class String(Pointer):
 class Memory(Pointer):
     bytes: Bytes
     is_foreign: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Freed(Pointer):
+    """An allocation that the call frees."""
+
+    allocation: str
+    free: str
+    waits: bool | Hook
+    """Whether the commands that use it are waited for."""
 
 
 @dataclass(frozen=True)
@@ -149,7 +169,6 @@ class Spans(Items, Lent):
 @dataclass(frozen=True)
 class Key:
     c_name: str
-    value: int
     type: Type
     is_list: bool
 
@@ -314,10 +333,12 @@ Role = (
     Fixed
     | Scalar
     | Computed
+    | Rest
     | Address
     | Handle
     | String
     | Memory
+    | Freed
     | Struct
     | Converted
     | View

@@ -28,8 +28,10 @@ def plan_selectors(
     if enum is None or query.owner is None:
         return
     for c_name, member in resolver.api.definitions.enums[enum].members.items():
-        is_ours = member.query == query.about.c_name or (is_default and member.query is None)
-        if not (is_ours and (member.result or member.reader)):
+        is_ours = member.selector.query == query.about.c_name or (
+            is_default and member.selector.query is None
+        )
+        if not (is_ours and (member.result or member.selector.reader)):
             continue
         action = _selector(
             resolver, function, query, resolver.constant(c_name, CType(enum)), member
@@ -38,7 +40,9 @@ def plan_selectors(
         url = described.url if member.extension else query.about.url
         yield CallPlan(
             replace(described, topic=query.about.topic, url=url),
-            names.safe(member.property) if member.property else names.selector(c_name, query.owner),
+            names.safe(member.selector.property)
+            if member.selector.property
+            else names.selector(c_name, query.owner),
             "method" if call.parameters(action) else "property",
             query.owner,
             action,
@@ -54,9 +58,9 @@ def _selector(
     if not isinstance(made, call.Call):
         raise NoTypedForm("an info query can't have several signatures")
     answer: call.SelectorAnswer | call.Hooked
-    if member.reader:
-        annotation = resolver.annotation(member.python or "object")
-        answer = call.Hooked(Hook(member.reader, ()), annotation, "")
+    if member.selector.reader:
+        annotation = resolver.annotation(member.selector.python or "object")
+        answer = call.Hooked(Hook(member.selector.reader, ()), annotation, "")
     else:
         answer = _answer(resolver, member)
     is_usual = made.order[1:] == (layout.selector, layout.size, layout.value, layout.size_ret)
@@ -71,19 +75,21 @@ def _selector(
         payload=made.role(layout.input).name if layout.input else None,
         input=_input(resolver, member),
         answer=answer,
-        length=Parameter(member.length, "How many values to return.", Integer("1"), True)
-        if member.length
+        length=Parameter(member.selector.length, "How many values to return.", Integer("1"), True)
+        if member.selector.length
         else None,
         is_direct=bool(is_usual and is_number and fails_if_set and not has_hooks),
     )
 
 
 def _input(resolver: Resolver, member: Member) -> call.SelectorInput | None:
-    if member.input is None:
+    if member.selector.input is None:
         return None
-    c_type = member.input.type
+    c_type = member.selector.input.type
     item = c_type.item if c_type.lengths else c_type
-    parameter = Parameter(resolver.names.safe(member.input.name), member.input.summary)
+    parameter = Parameter(
+        resolver.names.safe(member.selector.input.name), member.selector.input.summary
+    )
     return call.SelectorInput(parameter, resolver.of(item), str(item), bool(c_type.lengths))
 
 
@@ -95,5 +101,5 @@ def _answer(resolver: Resolver, member: Member) -> call.SelectorAnswer:
     item, length = c_type.item, c_type.lengths[0]
     shape: Literal["text", "bytes", "list"]
     shape = "text" if item == CType("char") else "bytes" if resolver.is_byte(item) else "list"
-    count = member.length or (resolver.api.integer(length) if length else None)
+    count = member.selector.length or (resolver.api.integer(length) if length else None)
     return call.SelectorAnswer(resolver.of(item), str(item), shape, count)

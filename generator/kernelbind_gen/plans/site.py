@@ -6,7 +6,7 @@ from typing import Any
 from kernelbind_gen.plans import roles
 from kernelbind_gen.plans.resolver import Resolver
 from kernelbind_gen.plans.types import Blank, Constant, Parameter
-from kernelbind_gen.spec.schema import Function, Param, Result
+from kernelbind_gen.spec.schema import Function, HandleUse, Param, Result
 from kernelbind_gen.spec.syntax import CType
 
 
@@ -29,7 +29,11 @@ class Site:
             if param.dir == "in" and not (param.optional or param.fixed or param.convert)
             if self.type_of(name).base in self.resolver.api.definitions.handles
         }
-        single = [name for name in required if not required[name].stars or self.params[name].single]
+        single = [
+            name
+            for name in required
+            if not required[name].stars or self.params[name].role == "self"
+        ]
         self.anchor = next(iter(single or required), None)
         if single and not self.creates and self.own_class(single[0]):
             self.owner = self.anchor
@@ -49,6 +53,13 @@ class Site:
 
     def type_of(self, name: str) -> CType:
         return self.resolver.type_of(self.params[name])
+
+    def ranges_sized_by(self, size: str) -> list[str]:
+        return [name for name, param in self.params.items() if param.range.size == size]
+
+    def measure(self, name: str) -> str | None:
+        handle = self.resolver.api.definitions.handles.get(self.type_of(name).base)
+        return handle.size if handle else None
 
     def python_name(self, name: str) -> str:
         """An output gives way where its name is another parameter's too, without the prefixes."""
@@ -73,9 +84,9 @@ class Site:
 
     def parents(self) -> tuple[roles.Parent, ...]:
         """What a handle that this call creates keeps alive."""
-        kept = [name for name, param in self.params.items() if param.keep == "result"]
+        kept = [name for name, param in self.params.items() if param.keep in ("result", "parents")]
         names = dict.fromkeys([self.anchor, *kept] if self.anchor else kept)
-        return tuple(roles.Parent(name, self.params[name].sibling) for name in names)
+        return tuple(roles.Parent(name, self.params[name].keep == "parents") for name in names)
 
     def answer(self, c_type: CType, entry: Param | Result, is_item: bool = False) -> roles.Answer:
         """Says who owns a handle that comes back. An item of a list is never null."""
@@ -83,13 +94,10 @@ class Site:
         if resolver.kind(c_type) != "handles":
             return resolver.of(c_type)
         handle, cls = resolver.api.definitions.handles[c_type.base], resolver.reference(c_type.base)
-        if handle.destroy and not entry.borrowed:
-            destroy = entry.destroy if isinstance(entry, Param) else None
-            return roles.Owned(cls, self.parents(), destroy, is_optional)
-        is_child = self.anchor and (
-            handle.parent == self.type_of(self.anchor).base
-            or self.params[self.anchor].keep == "result"
-        )
+        use = entry.handle if isinstance(entry, Param) else HandleUse(borrowed=entry.borrowed)
+        if handle.destroy and not use.borrowed:
+            return roles.Owned(cls, self.parents(), use.destroy, is_optional)
+        is_child = self.anchor and self.params[self.anchor].keep == "result"
         return roles.Borrowed(cls, self.anchor if is_child else None, is_optional)
 
     def answer_or_self(

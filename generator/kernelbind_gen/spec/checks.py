@@ -29,7 +29,7 @@ class Finding(NamedTuple):
 
 
 # The packages that kernelbind itself has, and the attributes that the raw layer itself has.
-_OWN_PACKAGES = ("compute", "errors", "extras", "native", "runtime")
+_OWN_PACKAGES = ("compute", "errors", "hooks", "native", "runtime")
 _MAX_ARRAY_LENGTH = 2**24
 _OWN_ATTRIBUTES = ("_load", "_noun", "_root", "rt", "float")
 _C_KEYWORDS = frozenset(
@@ -73,9 +73,9 @@ class _Checker:
             manifest.library.version,
             manifest.status and manifest.status.consume,
         ]
-        if any(hooks) and manifest.extras is None:
+        if any(hooks) and manifest.hooks is None:
             yield Finding(
-                ("name",), "api.yaml names hand-written functions, but no 'extras' package"
+                ("name",), "api.yaml names hand-written functions, but no 'hooks' package"
             )
         if status := manifest.status:
             yield from _among(("status", "type"), status.type, self.type_names, "type")
@@ -120,8 +120,6 @@ class _Checker:
             for key in ("create", "destroy", "retain"):
                 path: KeyPath = ("handles", name, key)
                 yield from _among(path, getattr(handle, key), definitions.functions, "function")
-            path = ("handles", name, "parent")
-            yield from _among(path, handle.parent, definitions.handles, "handle")
         for name, struct in definitions.structs.items():
             if not struct.fields:
                 yield Finding(
@@ -182,10 +180,14 @@ class _Checker:
                 elif member.value not in (None, self.api.values[member_name]):
                     yield Finding(path, f"elsewhere its value is {self.api.values[member_name]}")
                 yield from self.c_type((*path, "result"), member.result, open_length=True)
-                if member.input:
-                    yield from self.c_type((*path, "input"), member.input.type, open_length=True)
+                if member.selector.input:
+                    yield from self.c_type(
+                        (*path, "selector", "input"), member.selector.input.type, open_length=True
+                    )
                 functions = self.definitions.functions
-                yield from _among((*path, "query"), member.query, functions, "function")
+                yield from _among(
+                    (*path, "selector", "query"), member.selector.query, functions, "function"
+                )
 
     def calls(self) -> Iterator[Finding]:
         for name, callback in self.definitions.callbacks.items():
@@ -205,10 +207,20 @@ class _Checker:
         for name, param in signature.params.items():
             here = (*path, "params", name)
             yield from self.slot(here, param, signature.params)
-            for key in ("count", "user_data", "slot"):
-                yield from _among((*here, key), getattr(param, key), signature.params, "parameter")
-            functions = self.definitions.functions
-            yield from _among((*here, "destroy"), param.destroy, functions, "function")
+            partners = [
+                (("array", "count"), param.array.count),
+                (("callback", "user_data"), param.callback.user_data),
+                (("slot",), param.slot),
+                *((("range", key), word) for key, word in param.range if key != "box"),
+                *((("range", "box"), word) for word in param.range.box or ()),
+            ]
+            for keys, word in partners:
+                yield from _among((*here, *keys), word, signature.params, "parameter")
+            functions, destroy = self.definitions.functions, param.handle.destroy
+            yield from _among((*here, "handle", "destroy"), destroy, functions, "function")
+            if use := param.allocation:
+                yield from _among((*here, "allocation", "free"), use.free, functions, "function")
+                yield from self.hook((*here, "allocation", "waits"), use.waits, signature.params)
             for key, entry in (param.keys or {}).items():
                 yield from self.integer((*here, "keys", key), key)
                 yield from self.c_type((*here, "keys", key), entry.type, open_length=True)
@@ -219,9 +231,15 @@ class _Checker:
         if function.query:
             for key, name in function.query:
                 yield from _among((*path, "query", key), name, function.params, "parameter")
-        for key in ("success", "empty", "unsupported", "truth"):
-            for code in getattr(function, key):
-                yield from self.integer((*path, key), code)
+        for key, codes in function.statuses:
+            for code in codes:
+                yield from self.integer((*path, "statuses", key), code)
+        if new := function.result.allocation:
+            here, known = (*path, "result", "allocation"), [*function.params, "result"]
+            yield from _among((*here, "address"), new.address, known, "parameter")
+            yield from _among((*here, "size"), new.size, function.params, "parameter")
+            yield from _among((*here, "free"), new.free, self.definitions.functions, "function")
+            yield from self.hook((*here, "viewable"), new.viewable, function.params)
         for hook in (*function.guards, function.route):
             yield from self.hook((*path, "guards"), hook, [*function.params, "next"])
         for name in function.before:
@@ -235,11 +253,11 @@ class _Checker:
         yield from self.hook((*path, "log"), function.log, later)
         yield from self.hook((*path, "result", "hook"), function.result.hook, later)
 
-    def hook(self, path: KeyPath, hook: Hook | None, known: Collection[str]) -> Iterator[Finding]:
-        if hook is None:
+    def hook(self, path: KeyPath, hook: object, known: Collection[str]) -> Iterator[Finding]:
+        if not isinstance(hook, Hook):
             return
-        if self.api.manifest.extras is None:
-            yield Finding(path, "api.yaml must name the 'extras' package that holds this function")
+        if self.api.manifest.hooks is None:
+            yield Finding(path, "api.yaml must name the 'hooks' package that holds this function")
         for argument in hook.arguments:
             if not is_integer(argument):
                 yield from _among(path, argument, known, "parameter")
@@ -253,7 +271,7 @@ class _Checker:
             yield Finding((*path, "type"), "nothing can have the type void")
         what = "field" if "fields" in path else "parameter"
         yield from _among((*path, "lengths"), slot.lengths, siblings, what)
-        yield from _among((*path, "multiple_of"), slot.multiple_of, siblings, what)
+        yield from _among((*path, "valid", "multiple_of"), slot.valid.multiple_of, siblings, what)
         yield from self.hook((*path, "convert"), slot.convert, siblings)
         if slot.fixed not in (None, "NULL"):
             yield from self.integer((*path, "fixed"), slot.fixed)

@@ -1,11 +1,12 @@
 """Loads API folders: reads, merges, validates and checks them."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from kernelbind_gen.problems import InputError, Problem, input_error
-from kernelbind_gen.spec import checks, merging, staleness
+from kernelbind_gen.spec import applicability, checks, hooks, merging, migration, staleness
 from kernelbind_gen.spec.layers import Layers
 from kernelbind_gen.spec.model import Api, Sources
 from kernelbind_gen.spec.schema import FORMAT, Definitions, Manifest
@@ -68,10 +69,21 @@ def load_api(folder: Path, changes: Changes | None = None) -> Api:
     problems += layers.problems
     is_whole = len(sources.documents) == sum(map(len, paths))
     merged, broken = layers.merged(), set[str]()
+    if manifest and manifest.format < FORMAT:
+        migration.migrate_definitions(merged, manifest.hooks)
     definitions = validated(Definitions, merged, sources, problems, broken)
     if manifest is None or definitions is None or not is_whole:
         raise InputError(problems)
     api = _checked(manifest, definitions, merged, layers, problems, broken)
+    if api is not None:
+        lacking = sorted({sources.problem(f.path, f.said(False)) for f in hooks.findings(api)})
+        if manifest.format < FORMAT:
+            # Format 1 asked for none of this, and what it opened must go on opening.
+            api = replace(api, stale=(*api.stale, *lacking))
+        else:
+            unfit = [sources.problem(f.path, f.said(False)) for f in applicability.findings(api)]
+            problems += lacking + unfit
+            api = None if unfit else api
     if problems:
         raise SpecError(problems, [api] if api else [])
     assert api is not None
@@ -142,7 +154,9 @@ def _read(
 def _manifest(document: Document, problems: list[Problem]) -> Manifest | None:
     sources = Sources((document,))
     written = document.data.get("format") if isinstance(document.data, dict) else None
-    if written not in (None, str(FORMAT)):
-        message = f"this generator reads format {FORMAT}, not '{written}'; upgrade kernelbind"
+    if written not in (None, "1", str(FORMAT)):
+        message = f"this generator reads formats 1 to {FORMAT}, not '{written}'; upgrade kernelbind"
         raise InputError([sources.problem(("format",), message)])
-    return validated(Manifest, merging.patched({}, document.data or {}), sources, problems)
+    data = merging.patched({}, document.data or {})
+    data = migration.migrate_manifest(data) if written == "1" else data
+    return validated(Manifest, data, sources, problems)

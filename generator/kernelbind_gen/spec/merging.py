@@ -61,7 +61,8 @@ def pattern(globs: str) -> re.Pattern[str]:
 def _partners(settings: dict[str, Any]) -> list[str]:
     query = settings.get("query")
     named = [*query.values()] if isinstance(query, dict) else []
-    named += [settings.get(key) for key in ("len", "user_data", "count")]
+    for group in (settings, *(value for value in settings.values() if isinstance(value, dict))):
+        named += [group.get(key) for key in ("len", "user_data", "count", "apart")]
     return [name for name in named if isinstance(name, str) and not name.isdigit()]
 
 

@@ -1,4 +1,4 @@
-"""The spec format, version 1. Its manual, docs/spec-format.md, explains each key."""
+"""The spec format, version 2. Its manual, docs/spec-format.md, explains each key."""
 
 from collections.abc import Callable
 from typing import Annotated, Any, Literal, TypeVar
@@ -10,12 +10,13 @@ from kernelbind_gen.spec.syntax import (
     CType,
     Hook,
     parse_c_type,
+    parse_condition,
     parse_hook,
     parse_integer,
     parse_number,
 )
 
-FORMAT = 1
+FORMAT = 2
 _T = TypeVar("_T")
 
 
@@ -47,6 +48,7 @@ Url = Annotated[str, _matching(r"https?://[A-Za-z0-9_./#{}~%+=?&-]+", "a web add
 Text = Annotated[str, AfterValidator(lambda text: " ".join(text.split()))]
 Type = Annotated[CType, _parsed_by(parse_c_type)]
 HookCall = Annotated[Hook, _parsed_by(parse_hook)]
+Condition = Annotated[bool | Hook, _parsed_by(parse_condition, bool | str)]
 Names = Annotated[tuple[Name, ...], BeforeValidator(_listed, Name | tuple[Name, ...])]
 Integer = Annotated[int, _parsed_by(parse_integer, int | str)]
 Number = Annotated[int | float, _parsed_by(parse_number, float | str)]
@@ -96,7 +98,8 @@ class Handle(Definition):
     destroy: Name | None = None
     retain: Name | None = None
     prefix: Name | None = None
-    parent: Name | None = None
+    states: dict[Name, Text] = {}
+    size: Dotted | None = None
     isolates: bool = False
     closed_hint: Text = ""
     label: Dotted | None = None
@@ -108,16 +111,22 @@ class SelectorInput(Described):
     type: Type
 
 
-class Member(Definition):
-    value: Integer | None = None
-    result: Type | None = None
-    optional: bool = False
+class Selection(Node):
+    """What is unusual about a selector of an info query."""
+
     input: SelectorInput | None = None
     length: Name | None = None
     query: Name | None = None
     reader: Dotted | None = None
     python: Annotation | None = None
     property: Name | None = None
+
+
+class Member(Definition):
+    value: Integer | None = None
+    result: Type | None = None
+    optional: bool = False
+    selector: Selection = Selection()
 
 
 class Enum(Definition):
@@ -127,6 +136,14 @@ class Enum(Definition):
     undeclared: bool = False
     prefix: Name | None = None
     members: dict[Name, Member] = {}
+
+
+class Valid(Node):
+    nonzero: bool = False
+    power_of_two: bool = False
+    multiple_of: Name | None = None
+    maximum: Integer | None = None
+    any_value: bool = False
 
 
 class Slot(Described):
@@ -142,21 +159,16 @@ class Slot(Described):
     dir: Literal["in", "out", "inout"] = "in"
     const: bool = False
     fixed: Word | None = None
-    chain: bool = False
     memory: Literal["host", "device", "any"] = "host"
     convert: HookCall | None = None
     python: Annotation | None = None
     unsafe: bool = False
-    nonzero: bool = False
-    power_of_two: bool = False
-    multiple_of: Name | None = None
-    maximum: Integer | None = None
-    any_value: bool = False
+    valid: Valid = Valid()
 
 
 class StructField(Slot):
+    role: Literal["chain", "size"] | None = None
     union: Word | None = None
-    size: bool = False
     selector: Name | None = None
     cases: dict[Name, Name] = {}
 
@@ -175,33 +187,57 @@ class PropertyKey(Described):
     type: Type
 
 
-class Param(Slot):
-    positional: bool = False
-    status: bool = False
+class ArrayUse(Node):
     count: Name | None = None
     once: bool = False
     indirect: bool = False
-    manual: bool = False
-    virtual: bool = False
-    cleared: bool = False
-    at_most: Integer | None = None
     pad: Integer | None = None
-    single: bool = False
-    keys: dict[Name, PropertyKey] | None = None
+
+
+class HandleUse(Node):
+    lock: bool = False
+    needs: Names = ()
+    enters: Name | dict[Name, Name] | None = None
+    fails: Name | None = None
+    borrowed: bool = False
+    destroy: Name | None = None
+    releases: bool = False
+
+
+class CallbackUse(Node):
     user_data: Name | None = None
     until: Literal["fired", "destroyed", "closed"] = "closed"
+
+
+class AllocationUse(Node):
+    free: Name
+    releases: bool = False
+    waits: Condition = False
+
+
+class Range(Node):
+    """The part of a buffer that a call touches: a stretch of bytes, or a box."""
+
+    offset: Name | None = None
+    size: Name | None = None
+    box: tuple[Name, Name, Name, Name] | None = None
+    apart: Name | None = None
+
+
+class Param(Slot):
+    role: Literal["status", "chain", "blocking", "event", "manual", "self", "virtual"] | None = None
+    positional: bool = False
+    foreign: bool = False
     fallback: HookCall | None = None
     check: Dotted | None = None
-    keep: Literal["call", "result"] | None = None
+    keep: Literal["call", "result", "parents"] | None = None
     slot: Name | None = None
-    exclusive: bool = False
-    blocking: bool = False
-    completes: bool = False
-    borrowed: bool = False
-    sibling: bool = False
-    foreign: bool = False
-    releases: bool = False
-    destroy: Name | None = None
+    keys: dict[Name, PropertyKey] | None = None
+    array: ArrayUse = ArrayUse()
+    handle: HandleUse = HandleUse()
+    callback: CallbackUse = CallbackUse()
+    range: Range = Range()
+    allocation: AllocationUse | None = None
 
 
 class Signature(Definition):
@@ -210,15 +246,23 @@ class Signature(Definition):
 
     @property
     def c_params(self) -> dict[str, Param]:
-        return {name: param for name, param in self.params.items() if not param.virtual}
+        return {name: param for name, param in self.params.items() if param.role != "virtual"}
 
 
 class Callback(Signature):
     undeclared: bool = False
 
 
+class NewAllocation(Node):
+    address: Name = "result"
+    size: Name
+    free: Name | None = None
+    viewable: Condition = False
+
+
 class Result(Node):
     summary: Text = ""
+    allocation: NewAllocation | None = None
     hook: HookCall | None = None
     python: Annotation | None = None
     borrowed: bool = False
@@ -235,16 +279,18 @@ class Query(Node):
     input: Name | None = None
 
 
+class Outcomes(Node):
+    success: Names = ()
+    empty: Names = ()
+    truth: Names = ()
+    unsupported: Names = ()
+
+
 class Function(Signature):
     result: Result = Result()
     query: Query | None = None
-    success: tuple[Name, ...] = ()
-    empty: tuple[Name, ...] = ()
-    unsupported: tuple[Name, ...] = ()
-    truth: Names = ()
+    statuses: Outcomes = Outcomes()
     holds: Name | None = None
-    table: Name | None = None
-    slot: Integer | None = None
     hot: bool = False
     bound: bool = False
     guards: tuple[HookCall, ...] = ()
@@ -356,6 +402,7 @@ class Dispatch(Node):
     resolver: Name | None = None
     load: Dotted | None = None
     locate: Dotted | None = None
+    context: Dotted | None = None
 
 
 class Completion(Node):
@@ -385,7 +432,7 @@ class Manifest(Node):
     headers: Headers = Headers()
     naming: Naming = Naming()
     status: Status | None = None
-    extras: Dotted | None = None
+    hooks: Dotted | None = None
     dispatch: Dispatch | None = None
     completion: Completion | None = None
     conventions: tuple[Convention, ...] = ()

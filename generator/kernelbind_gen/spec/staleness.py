@@ -9,9 +9,6 @@ from kernelbind_gen.spec.layers import PARTS, Layer, Layers
 from kernelbind_gen.spec.model import Api
 from kernelbind_gen.spec.yaml_reader import KeyPath
 
-# Lists that mean the same without one of their items.
-_LISTS = ("extends", "success", "empty", "unsupported", "truth")
-
 
 def set_aside(finding: Finding, merged: Layer, layers: Layers) -> None:
     """Takes away as little as leaves the definition safe."""
@@ -19,8 +16,11 @@ def set_aside(finding: Finding, merged: Layer, layers: Layers) -> None:
     entry = merged[kind].get(name)
     if entry is None:
         return
-    if rest and rest[0] in _LISTS and rest[0] in entry:
-        entry[rest[0]] = [item for item in entry[rest[0]] if item != finding.missing]
+    if rest[:1] in (["extends"], ["statuses"]):
+        # These lists mean the same without one of their items.
+        holder = entry[rest[0]] if rest[1:] else entry
+        items = holder[rest[-1]] if isinstance(holder[rest[-1]], list) else []
+        holder[rest[-1]] = [item for item in items if item != finding.missing]
     elif rest[:1] == ["params"] and rest[2:3] == ["keys"]:
         entry["params"][rest[1]].get("keys", {}).pop(rest[3], None)
     elif rest[:1] == ["fields"] and rest[2:3] == ["cases"]:

@@ -99,3 +99,8 @@ def parse_number(text: str) -> int | float:
 
 def version_key(version: str) -> tuple[int, ...]:
     return tuple(map(int, version.split(".")))
+
+
+def parse_condition(text: str) -> bool | Hook:
+    """A truth value, or a hook that gives one."""
+    return text in ("true", "1") if text in ("true", "false", "1", "0") else parse_hook(text)

@@ -29,6 +29,10 @@ class Document:
     problems: list[Problem] = field(default_factory=list)
     """The faults after which the rest could still be read."""
 
+    @property
+    def layer(self) -> str:
+        return Path(self.file).parent.name
+
 
 def read_document(path: Path, instead: bytes | None = None) -> Document:
     try:

@@ -11,7 +11,7 @@ from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.compute.backend import KernelFacts, Limits, Size
 from kernelbind.errors import NotAvailableError
-from kernelbind.extras.ze import work
+from kernelbind.hooks.ze import work
 
 _KINDS = {ze.DeviceType.GPU: "gpu", ze.DeviceType.CPU: "cpu"}
 _WIDEST_VECTOR = 128

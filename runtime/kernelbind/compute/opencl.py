@@ -11,7 +11,7 @@ from typing import Any
 from kernelbind import cl
 from kernelbind.compute.backend import KernelFacts, Limits, Size
 from kernelbind.errors import NotAvailableError
-from kernelbind.extras.cl import declarations, platforms, subgroups, versions
+from kernelbind.hooks.cl import declarations, platforms, subgroups, versions
 
 
 def discover() -> list[OpenCL]:

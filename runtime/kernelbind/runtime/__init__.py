@@ -3,6 +3,12 @@
 Generated code imports this as ``rt``. Programs need only the classes that the manual lists.
 """
 
+from kernelbind.runtime.allocations import (
+    allocated,
+    freed_by,
+    require_freed_by,
+    surrender_allocation,
+)
 from kernelbind.runtime.api import Api, Dispatch, lazy_exports
 from kernelbind.runtime.buffers import (
     Span,
@@ -16,8 +22,26 @@ from kernelbind.runtime.buffers import (
 )
 from kernelbind.runtime.callbacks import Callback
 from kernelbind.runtime.enums import OpenEnum, OpenFlags, known_member, member
+from kernelbind.runtime.extents import (
+    box_end,
+    overlap,
+    packed_box_end,
+    require_apart,
+    require_box,
+    require_range,
+)
 from kernelbind.runtime.fast_path import accelerate, bound_call, learn
-from kernelbind.runtime.handles import Handle, Reference, pointers, remembered, use, use_all
+from kernelbind.runtime.handles import (
+    Handle,
+    Reference,
+    pointers,
+    remembered,
+    require_state,
+    require_states,
+    resource,
+    use,
+    use_all,
+)
 from kernelbind.runtime.kernel_args import (
     ArgumentKind,
     KernelArgument,
@@ -28,7 +52,7 @@ from kernelbind.runtime.kernel_args import (
     declared_at,
     pack_value,
 )
-from kernelbind.runtime.library import Functions, Library, Symbol
+from kernelbind.runtime.library import Functions, Library, ScopedFunctions, Symbol
 from kernelbind.runtime.memory import (
     Allocation,
     Mapping,
@@ -54,7 +78,7 @@ from kernelbind.runtime.queries import (
 )
 from kernelbind.runtime.resources import Resource
 from kernelbind.runtime.spirv import Module, read_module
-from kernelbind.runtime.statuses import StatusError
+from kernelbind.runtime.statuses import StatusError, status_check
 from kernelbind.runtime.structs import (
     Struct,
     Union,
@@ -121,6 +145,7 @@ __all__ = [
     "Pending",
     "Reference",
     "Resource",
+    "ScopedFunctions",
     "Span",
     "StatusError",
     "Struct",
@@ -131,11 +156,13 @@ __all__ = [
     "Vector",
     "accelerate",
     "address",
+    "allocated",
     "array_bytes",
     "at",
     "at_most_one",
     "boolean",
     "bound_call",
+    "box_end",
     "byte_count",
     "chain",
     "chain_of",
@@ -152,6 +179,7 @@ __all__ = [
     "fixed_items",
     "float32",
     "float64",
+    "freed_by",
     "held_array",
     "held_pointer",
     "held_view",
@@ -170,25 +198,36 @@ __all__ = [
     "many",
     "member",
     "one",
+    "overlap",
     "pack_value",
     "packed",
+    "packed_box_end",
     "pointers",
     "property_list",
     "query",
     "read_module",
     "readable",
     "remembered",
+    "require_apart",
     "require_at_most",
+    "require_box",
     "require_bytes",
+    "require_freed_by",
     "require_multiple",
     "require_nonzero",
     "require_power_of_two",
+    "require_range",
+    "require_state",
+    "require_states",
+    "resource",
     "same_length",
     "scalar",
     "size",
+    "status_check",
     "struct_pointer",
     "struct_value",
     "surrender",
+    "surrender_allocation",
     "terminated",
     "text",
     "text_or_bytes",

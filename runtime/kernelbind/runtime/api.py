@@ -80,8 +80,9 @@ def lazy_exports(
             raise AttributeError(f"module {package!r} has no attribute {name!r}")
         module = importlib.import_module(modules[name], package)
         value = module if module.__name__ == f"{package}.{name}" else getattr(module, name)
-        if modules[name].startswith("._"):
-            value.__module__ = package
+        for other, home in modules.items() if modules[name].startswith("._") else ():
+            if home == modules[name] and hasattr(module, other):
+                getattr(module, other).__module__ = package
         namespace[name] = value
         return value
 

@@ -108,7 +108,7 @@ class Reference:
             self._use(name)
             successor = Resource(resource.pointer, resource.lib, None, resource.parents)
             destroy, resource.destroy, self._resource = resource.destroy, None, None
-            watcher = weakref.ref(resource)
+            watcher, memo = weakref.ref(resource), resource.memo
             del resource
             survivor = watcher()
             if survivor is not None:
@@ -117,7 +117,7 @@ class Reference:
                     f"{name} is still used by a view, a kernel argument or a queued command. "
                     "Drop those first, or call close(), which waits for them."
                 )
-        successor.destroy = destroy
+        successor.destroy, successor.memo = destroy, memo
         return successor
 
 
@@ -132,6 +132,8 @@ class Handle(Reference):
     _retain: ClassVar[str] = ""
     # Whether what is made from one of these can't be mixed with what is made from another.
     _isolates: ClassVar[bool] = False
+    # What an error says of each state. A new handle is in the first.
+    _states: ClassVar[tuple[tuple[str, str], ...]] = ()
     _known: ClassVar[weakref.WeakValueDictionary[int, Resource]]
 
     def __init_subclass__(cls) -> None:
@@ -173,6 +175,7 @@ class Handle(Reference):
         """Takes over a C object that was just created. ``destroy`` replaces the usual function."""
         lib = self._functions(pointer, lib)
         resource = Resource(pointer, lib, self._destroyer(lib, parents, destroy), parents)
+        resource.state = self._states[0][0] if self._states else None
         if destroy:
             resource.memo["destroy"] = destroy
         self._register(resource)
@@ -266,6 +269,21 @@ def use(value: object, cls: type[_R], name: str, lib: Any = None) -> Resource:
         noun = lib._noun if other._root is lib._root else lib._root._noun
         raise ValueError(f"{name} belongs to another {noun} than the rest of this call")
     return resource
+
+
+def resource(reference: Reference) -> Resource:
+    """Returns what a handle or a memory refers to, or raises if it is closed."""
+    return reference._use()
+
+
+def require_state(resource: Resource, cls: type[Handle], name: str, *states: str) -> None:
+    if resource.state is not None and resource.state not in states:
+        raise ValueError(f"{name or f'This {cls.__name__}'} {dict(cls._states)[resource.state]}")
+
+
+def require_states(resources: list[Resource], cls: type[Handle], name: str, *states: str) -> None:
+    for index, each in enumerate(resources):
+        require_state(each, cls, f"{name}[{index}]", *states)
 
 
 def remembered(ask: Callable[[_R], _T]) -> Callable[[_R], _T]:

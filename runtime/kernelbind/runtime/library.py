@@ -7,7 +7,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from kernelbind.errors import ForkError, LibraryNotFoundError, MissingSymbolError
 from kernelbind.runtime import process
@@ -169,3 +169,24 @@ class Library:
             f"The {self.title} library could not be loaded. Tried:\n{''.join(failures)}"
             f"{self.install} To use a particular file, name it in {self._variable}."
         )
+
+
+_F = TypeVar("_F", bound=Functions)
+
+
+class ScopedFunctions(Generic[_F]):
+    """The raw functions of each driver, as a C function of the library finds them by name."""
+
+    def __init__(self, library: Library, lib: _F, resolver: str, scope_type: str) -> None:
+        self._library, self._lib, self._resolver, self._type = library, lib, resolver, scope_type
+        self._known: dict[int, _F] = {}
+
+    def of(self, scope: Any) -> _F:
+        ffi = self._library.ffi
+        address = int(ffi.cast("uintptr_t", scope) if isinstance(scope, ffi.CData) else scope)
+
+        def resolve(name: bytes) -> Any:
+            return getattr(self._lib, self._resolver)(ffi.cast(self._type, address), name)
+
+        found = type(self._lib)(lambda symbol: self._library.load_through(resolve, symbol))
+        return self._known.setdefault(address, found)

@@ -8,7 +8,7 @@ reference count does the counting, so closing a handle is safe at any moment and
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from kernelbind import native
@@ -37,6 +37,7 @@ class Resource:
         "pointer",
         "process",
         "slots",
+        "state",
     )
 
     def __init__(
@@ -56,6 +57,8 @@ class Resource:
         self.slots: dict[object, object] = {}
         # Set while the guards of a hot call would pass, so that its C method may skip them.
         self.cleared = False
+        # None for an object that another library made.
+        self.state: str | None = None
         self._abandoned = False
         self._dependants: list[None] = []
         # By identity, so that keeping the same things over and over takes no room.
@@ -85,6 +88,11 @@ class Resource:
                 self._kept[key] = _claimed(thing)
             if type(thing) is Resource:
                 thing._kept_in = era
+
+    def enter(self, state: str | Mapping[str, str]) -> None:
+        """Takes a state, or the one that follows each state."""
+        self.cleared = False
+        self.state = state if isinstance(state, str) else state.get(self.state or "", self.state)
 
     def bind(self, key: object, thing: object) -> None:
         """Keeps ``thing`` until something else is bound under ``key``."""

@@ -28,3 +28,15 @@ class StatusError(CallError):
         kind = "unsupported" if status in unsupported else status
         chosen = cls._by_status.get(kind) or cls._by_status["unknown"]
         return chosen(cls._status_enum(status), function, log)
+
+
+def status_check(
+    success: int, failure: Callable[[Any, str], Exception]
+) -> Callable[[Any, str], None]:
+    """Returns what raises for a status, given with the name of the function that returned it."""
+
+    def check(status: Any, function: str) -> None:
+        if status != success:
+            raise failure(status, function)
+
+    return check

@@ -24,24 +24,25 @@ functions:
   clFinalizeCommandBufferKHR:
     summary: End the recording, so that it can run.
     params:
-      command_buffer: {exclusive: true}
+      command_buffer: {handle: {lock: true}}
   clEnqueueCommandBufferKHR:
     summary: Run the recorded commands.
     params:
       queues: {len: num_queues, optional: true, summary: A queue to use instead of the recorded one.}
-      command_buffer: {exclusive: true}
+      command_buffer: {handle: {lock: true}}
   clGetCommandBufferInfoKHR: Ask the command buffer for something as bytes.
   clCommandBarrierWithWaitListKHR: Record a barrier, which later commands wait for.
   clCommandCopyBufferKHR:
     summary: Record a copy from one buffer to another.
-    guards: ["extents.copy(src_buffer, dst_buffer, src_offset, dst_offset, size)"]
     params:
-      size: {fallback: "extents.rest_of(src_buffer, src_offset)", summary: In bytes. By default the rest of src_buffer.}
+      size: {summary: In bytes. By default the rest of src_buffer., optional: true}
+      src_buffer: {range: {offset: src_offset, size: size}}
+      dst_buffer: {range: {offset: dst_offset, size: size}}
   clCommandCopyBufferRectKHR:
     summary: Record a copy of a 2D or 3D box between buffers. Along x, everything counts bytes.
-    guards:
-      - extents.buffer_rect(src_buffer, src_origin, region, src_row_pitch, src_slice_pitch)
-      - extents.buffer_rect(dst_buffer, dst_origin, region, dst_row_pitch, dst_slice_pitch)
+    params:
+      src_buffer: {range: {box: [src_origin, region, src_row_pitch, src_slice_pitch]}}
+      dst_buffer: {range: {box: [dst_origin, region, dst_row_pitch, dst_slice_pitch]}}
   clCommandCopyBufferToImageKHR:
     summary: Record a copy of tightly packed pixels from a buffer to an image.
     guards:
@@ -59,9 +60,10 @@ functions:
       - images.buffer_pixels(src_image, region, dst_buffer, dst_offset)
   clCommandFillBufferKHR:
     summary: Record repeating a pattern over a range of a buffer.
-    guards: ["extents.in_buffer(buffer, offset, size)", "extents.pattern(pattern, size)"]
+    guards: ["mem.check_pattern(pattern, size)"]
     params:
-      size: {fallback: "extents.rest_of(buffer, offset)", summary: In bytes. By default the rest of the buffer.}
+      size: {summary: In bytes. By default the rest of the buffer., optional: true}
+      buffer: {range: {offset: offset, size: size}}
   clCommandFillImageKHR:
     summary: Record setting a region of an image to one colour.
     guards: ["images.in_image(image, origin, region)"]
@@ -71,19 +73,18 @@ functions:
       - launches.check_range(global_work_offset, global_work_size, local_work_size)
       - launches.check_local_memory(command_buffer, kernel)
     params:
-      kernel: {exclusive: true}
+      kernel: {handle: {lock: true}}
   clCommandSVMMemcpyKHR:
     summary: Record a copy between SVM allocations and host memory.
-    guards: ["allocations.check_svm(command_buffer, dst_ptr, src_ptr)", "extents.apart(dst_ptr, src_ptr, size)"]
     params:
-      dst_ptr: {memory: any, len: size}
-      src_ptr: {memory: any, len: size}
+      dst_ptr: {memory: any, len: size, allocation: {free: clSVMFree}, range: {apart: src_ptr}}
+      src_ptr: {memory: any, len: size, allocation: {free: clSVMFree}}
       size: {optional: true}
   clCommandSVMMemFillKHR:
     summary: Record repeating a pattern over an SVM allocation.
-    guards: ["allocations.check_svm(command_buffer, svm_ptr)", "extents.pattern(pattern, size)"]
+    guards: ["mem.check_pattern(pattern, size)"]
     params:
-      svm_ptr: {memory: device, len: size}
+      svm_ptr: {memory: device, len: size, allocation: {free: clSVMFree}}
       size: {optional: true}
 
 enums:

@@ -37,7 +37,7 @@ functions:
   clSetContextDestructorCallback:
     summary: Have a function called when the driver destroys the context.
     params:
-      pfn_notify: {until: destroyed}
+      pfn_notify: {callback: {until: destroyed}}
 
 enums:
   cl_context_properties: The keys in a context's property list.

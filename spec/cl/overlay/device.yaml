@@ -12,7 +12,6 @@ functions:
   clGetDeviceInfo: Ask the device for something as bytes.
   clCreateSubDevices:
     summary: Split the device, in exactly one of three ways.
-    unsupported: [CL_INVALID_VALUE]
     guards: [platforms.check_partition(properties)]
     params:
       properties:
@@ -20,19 +19,20 @@ functions:
           CL_DEVICE_PARTITION_EQUALLY: {name: equally, type: cl_uint, summary: The compute units in each part.}
           CL_DEVICE_PARTITION_BY_COUNTS: {name: by_counts, type: "cl_uint[]", summary: "The compute units, part by part."}
           CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN: {name: by_affinity_domain, type: cl_device_affinity_domain, summary: The level of memory that each part shares.}
-      out_devices: {dir: out, len: num_devices, count: num_devices_ret}
+      out_devices: {dir: out, len: num_devices, array: {count: num_devices_ret}}
+    statuses: {unsupported: [CL_INVALID_VALUE]}
   clGetDeviceAndHostTimer:
     name: get_device_and_host_timer
     summary: Read the device's clock and the host's at the same moment.
-    unsupported: [CL_INVALID_OPERATION]
     params:
       device_timestamp: {dir: out, summary: "The device's time and the host's, in nanoseconds."}
       host_timestamp: {dir: out}
+    statuses: {unsupported: [CL_INVALID_OPERATION]}
   clGetHostTimer:
     summary: Read the host's clock as the device sees it.
-    unsupported: [CL_INVALID_OPERATION]
     params:
       host_timestamp: {dir: out, summary: The time in nanoseconds.}
+    statuses: {unsupported: [CL_INVALID_OPERATION]}
 
 enums:
   cl_device_type: The kinds of device.

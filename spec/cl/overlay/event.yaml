@@ -20,7 +20,7 @@ functions:
       wait:
         summary: Wait until the event has completed.
         params:
-          event_list: {single: true}
+          event_list: {role: self}
   clCreateUserEvent:
     summary: Create an event that commands can wait for, and that the program completes.
     after: [events.note_user_event(result)]
@@ -33,7 +33,7 @@ functions:
     summary: Have a function called when the event reaches a state.
     params:
       command_exec_callback_type: {as: cl_execution_status, default: CL_COMPLETE, summary: The state to wait for.}
-      pfn_notify: {until: fired, summary: "Gets the event and its state, possibly on another thread."}
+      pfn_notify: {summary: "Gets the event and its state, possibly on another thread.", callback: {until: fired}}
   clGetEventInfo: Ask the event for something as bytes.
   clGetEventProfilingInfo: Ask for one of the command's times, as bytes.
 

@@ -16,34 +16,34 @@ structs:
 functions:
   clCreateImage:
     summary: Create an image.
-    unsupported: &no_images [CL_INVALID_OPERATION]
     guards: &described ["images.check_described(image_format, image_desc, host_ptr)"]
     after: &keep_host ["mem.keep_host_memory(result, flags, host_ptr)"]
     params:
       image_desc: {keep: result}
+    statuses: {unsupported: &no_images [CL_INVALID_OPERATION]}
   clCreateImageWithProperties:
     summary: Create an image through the 3.0 call. Core OpenCL has no properties for it.
-    unsupported: *no_images
     guards: *described
     after: *keep_host
     params:
       properties: {keys: {}}
       image_desc: {keep: result}
+    statuses: {unsupported: *no_images}
   clCreateImage2D:
     summary: Create a 2D image.
-    unsupported: *no_images
     guards: ["images.check_sized(image_format, host_ptr, image_width, image_height, image_row_pitch)"]
     after: *keep_host
+    statuses: {unsupported: *no_images}
   clCreateImage3D:
     summary: Create a 3D image.
-    unsupported: *no_images
     guards:
       - images.check_sized(image_format, host_ptr, image_width, image_height, image_row_pitch, image_depth, image_slice_pitch)
     after: *keep_host
+    statuses: {unsupported: *no_images}
   clGetSupportedImageFormats:
     summary: List the formats that an image of this kind and use can have.
     params:
-      image_formats: {dir: out, len: num_entries, count: num_image_formats}
+      image_formats: {dir: out, len: num_entries, array: {count: num_image_formats}}
   clGetImageInfo:
     summary: Ask an image for something as bytes.
     guards: [images.require_image(image), mem.refuse_surface_query(param_name)]
@@ -91,11 +91,10 @@ functions:
   clCreateSampler:
     summary: Create a sampler.
     guards: ["samplers.check_modes(addressing_mode, filter_mode)"]
-    unsupported: *no_images
+    statuses: {unsupported: *no_images}
   clCreateSamplerWithProperties:
     summary: Create a sampler, with OpenCL's defaults for what is left out.
     guards: [samplers.check_properties(sampler_properties)]
-    unsupported: *no_images
     params:
       sampler_properties:
         default: 0 # PoCL refuses NULL, but takes an empty list.
@@ -103,6 +102,7 @@ functions:
           CL_SAMPLER_NORMALIZED_COORDS: {name: normalized_coords, type: cl_bool}
           CL_SAMPLER_ADDRESSING_MODE: {name: addressing_mode, type: cl_addressing_mode}
           CL_SAMPLER_FILTER_MODE: {name: filter_mode, type: cl_filter_mode}
+    statuses: {unsupported: *no_images}
   clGetSamplerInfo: Ask the sampler for something as bytes.
 
 enums:

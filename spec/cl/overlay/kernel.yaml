@@ -24,17 +24,17 @@ functions:
     name: create_kernels
     summary: Create one of each of the program's kernels.
     params:
-      kernels: {dir: out, len: num_kernels, count: num_kernels_ret}
+      kernels: {dir: out, len: num_kernels, array: {count: num_kernels_ret}}
   clCloneKernel:
     summary: Copy the kernel, with the arguments that it has now.
     after: ["arguments.copy_bindings(result, source_kernel)"]
     params:
-      source_kernel: {exclusive: true, sibling: true}
+      source_kernel: {keep: parents, handle: {lock: true}}
   clSetKernelArg:
     summary: Set one argument, checked against the kernel's declaration of it.
     hot: true
     params:
-      kernel: {exclusive: true}
+      kernel: {handle: {lock: true}}
       arg_value:
         convert: arguments.pack(kernel, arg_index, arg_value)
         python: cl_mem | cl_sampler | cl_command_queue | LocalMemory | Buffer | float | Sequence[float] | None
@@ -53,9 +53,8 @@ functions:
           arg_value: {convert: null, python: null, optional: true, positional: true, summary: The argument's bytes.}
   clSetKernelExecInfo:
     summary: Tell the driver of memory that the kernel reaches through pointers in other memory.
-    unsupported: [CL_INVALID_OPERATION]
     params:
-      kernel: {exclusive: true}
+      kernel: {handle: {lock: true}}
       param_name: {summary: What to set.}
       param_value:
         convert: arguments.exec_info(kernel, param_name, param_value)
@@ -63,6 +62,7 @@ functions:
         len: param_value_size
         slot: param_name
         summary: Allocations for SVM_PTRS and USM_PTRS_INTEL, which are kept alive. Otherwise a switch.
+    statuses: {unsupported: [CL_INVALID_OPERATION]}
   clGetKernelInfo: Ask the kernel for something as bytes.
   clGetKernelArgInfo: Ask the driver about one argument, as bytes.
   clGetKernelWorkGroupInfo: Ask how the kernel runs on one device, as bytes.
@@ -71,7 +71,7 @@ functions:
     guards: ["launches.check_range(global_work_offset, global_work_size)"]
     route: launches.suggestion_function(command_queue)
     params:
-      kernel: {exclusive: true}
+      kernel: {handle: {lock: true}}
       suggested_local_work_size: {dir: out, len: work_dim}
   clEnqueueNDRangeKernel:
     summary: Launch a kernel, with the arguments that it has now.
@@ -81,10 +81,8 @@ functions:
     hot: true
     after: ["launches.clear(command_queue, kernel)"]
     params:
-      command_queue: {cleared: true}
-      kernel: {exclusive: true, cleared: true}
-      global_work_size: {at_most: 0x3FFFFFFFFFFFFFFF}
-      local_work_size: {at_most: 0x7FFFFFFF, positional: true}
+      kernel: {handle: {lock: true}}
+      local_work_size: {positional: true}
     forms:
       submit_nd_range_kernel:
         summary: Like enqueue_nd_range_kernel, and a little quicker, since it returns no event.
@@ -94,10 +92,9 @@ functions:
     summary: Launch a kernel with one work-item.
     guards: ["launches.check_local_memory(command_queue, kernel)"]
     params:
-      kernel: {exclusive: true}
+      kernel: {handle: {lock: true}}
   clEnqueueNativeKernel:
     summary: Run a Python function as a command, on one of the driver's threads.
-    unsupported: [CL_INVALID_OPERATION]
     params:
       user_func: {name: entry_point, convert: native.entry_point(command_queue)}
       args:
@@ -108,6 +105,7 @@ functions:
         summary: Gets a memoryview of each buffer in mem_list.
       mem_list: {len: num_mem_objects, optional: true, positional: true}
       args_mem_loc: {convert: native.buffer_slots(args), keep: call}
+    statuses: {unsupported: [CL_INVALID_OPERATION]}
 
 enums:
   cl_kernel_arg_address_qualifier: The address space of an argument.

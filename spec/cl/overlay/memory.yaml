@@ -6,7 +6,7 @@ exports:
   Mapping: {module: kernelbind.runtime.memory}
 
 handles:
-  cl_mem: {label: size, summary: "A buffer, an image or a pipe."}
+  cl_mem: {label: size, summary: "A buffer, an image or a pipe.", size: mem.buffer_size}
 
 structs:
   cl_buffer_region: A range of bytes in a buffer.
@@ -39,10 +39,10 @@ functions:
       buffer_create_info: {name: region, as: const cl_buffer_region*}
   clCreatePipe:
     summary: Create a pipe, through which one kernel passes packets to another.
-    unsupported: [CL_INVALID_OPERATION]
     guards: ["mem.check_pipe_size(pipe_packet_size, pipe_max_packets)"]
     params:
       properties: {keys: {}}
+    statuses: {unsupported: [CL_INVALID_OPERATION]}
   clGetMemObjectInfo:
     name: get_info
     summary: Ask the memory object for something as bytes.
@@ -54,56 +54,59 @@ functions:
     name: set_destructor_callback
     summary: Have a function called when the driver destroys the memory object.
     params:
-      pfn_notify: {until: destroyed}
+      pfn_notify: {callback: {until: destroyed}}
 
   clEnqueueReadBuffer:
     summary: Copy bytes from a buffer to host memory.
-    guards: &in_buffer ["extents.in_buffer(buffer, offset, size)"]
     params: &transfer
       size: {optional: true}
       ptr: {len: size, summary: The host memory.}
+      buffer: {range: {offset: offset, size: size}}
   clEnqueueWriteBuffer:
     summary: Copy bytes from host memory to a buffer.
-    guards: *in_buffer
     params: *transfer
   clEnqueueCopyBuffer:
     summary: Copy bytes from one buffer to another.
-    guards: ["extents.copy(src_buffer, dst_buffer, src_offset, dst_offset, size)"]
     params:
-      size: {fallback: "extents.rest_of(src_buffer, src_offset)", summary: In bytes. By default the rest of src_buffer.}
+      size: {summary: In bytes. By default the rest of src_buffer., optional: true}
+      src_buffer: {range: {offset: src_offset, size: size}}
+      dst_buffer: {range: {offset: dst_offset, size: size}}
   clEnqueueFillBuffer:
     summary: Repeat a pattern over a range of a buffer.
-    guards: ["extents.in_buffer(buffer, offset, size)", "extents.pattern(pattern, size)"]
+    guards: ["mem.check_pattern(pattern, size)"]
     params:
-      size: &rest {fallback: "extents.rest_of(buffer, offset)", summary: In bytes. By default the rest of the buffer.}
+      size: &rest {summary: In bytes. By default the rest of the buffer., optional: true}
+      buffer: {range: {offset: offset, size: size}}
   clEnqueueReadBufferRect:
     summary: Copy a 2D or 3D box from a buffer to host memory. Along x, everything counts bytes.
-    guards: &rect
-      - extents.buffer_rect(buffer, buffer_origin, region, buffer_row_pitch, buffer_slice_pitch)
-      - extents.host_rect(ptr, host_origin, region, host_row_pitch, host_slice_pitch)
+    params:
+      buffer: {range: {box: [buffer_origin, region, buffer_row_pitch, buffer_slice_pitch]}}
+      ptr: {range: {box: [host_origin, region, host_row_pitch, host_slice_pitch]}}
   clEnqueueWriteBufferRect:
     summary: Copy a 2D or 3D box from host memory to a buffer. Along x, everything counts bytes.
-    guards: *rect
+    params:
+      buffer: {range: {box: [buffer_origin, region, buffer_row_pitch, buffer_slice_pitch]}}
+      ptr: {range: {box: [host_origin, region, host_row_pitch, host_slice_pitch]}}
   clEnqueueCopyBufferRect:
     summary: Copy a 2D or 3D box from one buffer to another. Along x, everything counts bytes.
-    guards:
-      - extents.buffer_rect(src_buffer, src_origin, region, src_row_pitch, src_slice_pitch)
-      - extents.buffer_rect(dst_buffer, dst_origin, region, dst_row_pitch, dst_slice_pitch)
+    params:
+      src_buffer: {range: {box: [src_origin, region, src_row_pitch, src_slice_pitch]}}
+      dst_buffer: {range: {box: [dst_origin, region, dst_row_pitch, dst_slice_pitch]}}
   clEnqueueMapBuffer:
     summary: Make a range of a buffer accessible to the host.
-    guards: *in_buffer
     params:
       blocking_map: {summary: Whether to wait until it is mapped.}
       size: *rest
+      buffer: {range: {offset: offset, size: size}}
     result:
       hook: mappings.of_buffer(result, command_queue, buffer, map_flags, size, event)
       python: Mapping
       summary: The mapped memory.
   clEnqueueUnmapMemObject:
     summary: End a mapping. This is refused while a view of it is alive.
-    after: [allocations.disown(mapped_ptr)]
+    after: [mappings.disown(mapped_ptr)]
     params:
-      mapped_ptr: {name: mapping, convert: "mappings.surrender(mapped_ptr, memobj)", python: Mapping}
+      mapped_ptr: {name: mapping, python: Mapping, convert: "mappings.surrender(mapped_ptr, memobj)"}
   clEnqueueMigrateMemObjects:
     summary: Move memory objects to this queue's device, or to the host, ahead of their use.
     params:

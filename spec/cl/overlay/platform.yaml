@@ -3,7 +3,7 @@ topic:
   summary: A platform is one installed driver.
 
 exports:
-  Version: {module: kernelbind.extras.cl.versions}
+  Version: {module: kernelbind.hooks.cl.versions}
 
 typedefs:
   cl_version: {python: Version, decode: versions.Version}
@@ -19,16 +19,16 @@ functions:
     name: platforms
     summary: List the installed drivers.
     params:
-      platforms: {dir: out, len: num_entries, count: num_platforms}
+      platforms: {dir: out, len: num_entries, array: {count: num_platforms}}
     log: platforms.install_advice()
   clGetPlatformInfo: Ask the platform for something as bytes.
   clGetDeviceIDs:
     name: devices
     summary: List the platform's devices.
-    empty: [CL_DEVICE_NOT_FOUND]
     params:
       device_type: {default: CL_DEVICE_TYPE_ALL, positional: true, summary: The kinds of device to list.}
-      devices: {dir: out, len: num_entries, count: num_devices, borrowed: true}
+      devices: {dir: out, len: num_entries, array: {count: num_devices}, handle: {borrowed: true}}
+    statuses: {empty: [CL_DEVICE_NOT_FOUND]}
   clUnloadPlatformCompiler:
     name: unload_compiler
     summary: Let the platform free its compiler until the next build.

@@ -21,11 +21,11 @@ functions:
       strings: {len: count, lengths: lengths, summary: "The source, whole or in parts."}
   clCreateProgramWithIL: &from_spirv
     summary: Create a program from a SPIR-V module.
-    unsupported: [CL_INVALID_OPERATION]
     guards: [programs.require_spirv(context)]
     after: ["programs.note_spirv(result, il)"]
     params:
       il: {convert: programs.spirv(il), python: Buffer, len: length, summary: The module.}
+    statuses: {unsupported: [CL_INVALID_OPERATION]}
   clCreateProgramWithILKHR: *from_spirv
   clCreateProgramWithBinary:
     summary: Create a program from what Program.binaries gave earlier.
@@ -44,7 +44,7 @@ functions:
     log: programs.build_log(program)
     after: ["programs.note_build(program, options)"]
     params:
-      program: {exclusive: true}
+      program: {handle: {lock: true}}
       device_list: &some_devices {optional: true, summary: By default all of them.}
       options: &options
         convert: programs.options_with_argument_info(program, options)
@@ -54,15 +54,15 @@ functions:
         summary: The compiler's options. -cl-kernel-arg-info is added.
       pfn_notify: &when_done
         optional: true
-        until: fired
         summary: Gets the program when the work is done. With it, the call may return before that.
+        callback: {until: fired}
   clCompileProgram:
     summary: Compile the program for a later link. If that fails, the exception carries the log.
     guards: ["programs.check_devices(program, device_list)", "programs.check_headers(program, input_headers)"]
     log: programs.build_log(program)
     after: ["programs.note_build(program, options, input_headers, header_include_names)"]
     params:
-      program: {exclusive: true}
+      program: {handle: {lock: true}}
       device_list: *some_devices
       options: *options
       input_headers: {len: num_input_headers, optional: true, summary: Programs whose source can be included.}
@@ -80,19 +80,19 @@ functions:
       pfn_notify: *when_done
   clSetProgramSpecializationConstant:
     summary: Set one of a SPIR-V program's constants, for the next build.
-    unsupported: [CL_INVALID_OPERATION]
     params:
-      program: {exclusive: true}
+      program: {handle: {lock: true}}
       spec_value:
         convert: programs.constant_value(program, spec_id, spec_value)
         python: float | Buffer
         len: spec_size
         summary: It is checked against the constant's declared type.
+    statuses: {unsupported: [CL_INVALID_OPERATION]}
   clSetProgramReleaseCallback:
     summary: Have a function called when the driver destroys the program.
-    unsupported: [CL_INVALID_OPERATION]
     params:
-      pfn_notify: {until: destroyed}
+      pfn_notify: {callback: {until: destroyed}}
+    statuses: {unsupported: [CL_INVALID_OPERATION]}
   clGetProgramInfo:
     summary: Ask the program for something as bytes.
     guards: [programs.refuse_binaries(param_name)]
@@ -112,7 +112,7 @@ enums:
       CL_PROGRAM_IL: {result: "cl_uchar[]", summary: "Its SPIR-V, if it was made from that."}
       CL_PROGRAM_IL_KHR: {result: "cl_uchar[]", summary: "The same as il, by way of the extension."}
       CL_PROGRAM_BINARY_SIZES: {result: "size_t[]", summary: The size of its binary for each device.}
-      CL_PROGRAM_BINARIES: {reader: programs.binaries, python: "list[bytes]", summary: Its binary for each device.}
+      CL_PROGRAM_BINARIES: {summary: Its binary for each device., selector: {reader: programs.binaries, python: "list[bytes]"}}
       CL_PROGRAM_NUM_KERNELS: {result: size_t, summary: How many kernels it has.}
       CL_PROGRAM_KERNEL_NAMES: {result: "char[]", summary: "Its kernels' names, with semicolons between."}
       CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT: {result: cl_bool, summary: Whether it has constructors at program scope.}

@@ -8,27 +8,27 @@ handles:
 functions:
   clCreateCommandQueue:
     summary: Create a queue on the host. This form works on every version of OpenCL.
-    unsupported: [CL_INVALID_QUEUE_PROPERTIES]
     guards: [queues.check_on_host(properties)]
     params:
       properties: {default: 0, positional: true, summary: "Profiling, out-of-order execution or both."}
+    statuses: {unsupported: [CL_INVALID_QUEUE_PROPERTIES]}
   clCreateCommandQueueWithProperties:
     summary: Create a queue, on the host or on the device.
-    unsupported: [CL_INVALID_QUEUE_PROPERTIES]
     params:
       properties:
         keys:
           CL_QUEUE_PROPERTIES: {name: properties, type: cl_command_queue_properties, summary: How the queue behaves.}
           CL_QUEUE_SIZE: {name: size, type: cl_uint, summary: "The size of a queue on the device, in bytes."}
+    statuses: {unsupported: [CL_INVALID_QUEUE_PROPERTIES]}
   clSetDefaultDeviceCommandQueue:
     summary: Choose the queue on the device that kernels launch into by default.
-    unsupported: [CL_INVALID_OPERATION]
+    statuses: {unsupported: [CL_INVALID_OPERATION]}
   clSetCommandQueueProperty:
     summary: Turn some of the queue's properties on or off. Few drivers still can.
-    unsupported: [CL_INVALID_OPERATION]
     guards: [queues.require_mutable_properties(command_queue)]
     params:
       old_properties: {dir: out, summary: The properties from before.}
+    statuses: {unsupported: [CL_INVALID_OPERATION]}
   clGetCommandQueueInfo: Ask the queue for something as bytes.
   clFlush: Send the queued commands to the device, without waiting.
   clFinish:
@@ -43,9 +43,9 @@ functions:
   clEnqueueWaitForEvents:
     summary: Make later commands wait for the given events.
     holds: null
-    unsupported: [CL_INVALID_OPERATION]
     params:
       event_list: {len: num_events}
+    statuses: {unsupported: [CL_INVALID_OPERATION]}
 
 enums:
   cl_command_queue_properties: How a queue behaves.

@@ -23,7 +23,6 @@ functions:
   clGetKernelSubGroupInfo:
     summary: Ask about the kernel's subgroups on one device, as bytes.
     query: {input: input_value}
-    unsupported: &unsupported [CL_INVALID_VALUE, CL_INVALID_OPERATION]
     guards: ["subgroups.check_input(kernel, device, param_name, input_value)"]
     route: subgroups.entry_point(device)
     params:
@@ -32,16 +31,17 @@ functions:
         optional: true
         positional: true
         summary: "What the question is about, as size_t values: a local size or a count."
+    statuses: {unsupported: &unsupported [CL_INVALID_VALUE, CL_INVALID_OPERATION]}
   clGetKernelSubGroupInfoKHR:
     summary: The same as get_sub_group_info, under the extension's name.
     query: {input: input_value}
-    unsupported: *unsupported
     guards: ["subgroups.check_input(in_kernel, in_device, param_name, input_value)"]
     route: subgroups.entry_point(in_device)
     params:
       in_kernel: {name: kernel}
       in_device: {name: device}
       input_value: *input
+    statuses: {unsupported: *unsupported}
 
 enums:
   cl_kernel_sub_group_info:
@@ -51,26 +51,23 @@ enums:
       CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE:
         summary: The size of the largest subgroup in a work-group of the given size.
         result: size_t
-        input: &local_size {name: local_work_size, type: "size_t[]", summary: "The work-group's size, in 1 to 3 dimensions."}
+        selector: {input: &local_size {name: local_work_size, type: "size_t[]", summary: "The work-group's size, in 1 to 3 dimensions."}}
       CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE:
         summary: How many subgroups a work-group of the given size has.
         result: size_t
-        input: *local_size
+        selector: {input: *local_size}
       CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT:
         summary: A local size that gives so many subgroups, or zeros if there is none.
         result: size_t[]
-        length: work_dim
-        input: {name: count, type: size_t, summary: The subgroups that a work-group should have.}
+        selector: {input: {name: count, type: size_t, summary: The subgroups that a work-group should have.}, length: work_dim}
       CL_KERNEL_MAX_NUM_SUB_GROUPS: {result: size_t, summary: The most subgroups that one of its work-groups can have.}
       CL_KERNEL_COMPILE_NUM_SUB_GROUPS: {result: size_t, summary: "The number of subgroups that it requires, or 0."}
       CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL: {result: size_t, summary: "The subgroup size that it requires, or 0."}
       CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR:
         summary: The same as max_sub_group_size_for_ndrange, under the extension's name.
         result: size_t
-        input: *local_size
-        query: clGetKernelSubGroupInfoKHR
+        selector: {input: *local_size, query: clGetKernelSubGroupInfoKHR}
       CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE_KHR:
         summary: The same as sub_group_count_for_ndrange, under the extension's name.
         result: size_t
-        input: *local_size
-        query: clGetKernelSubGroupInfoKHR
+        selector: {input: *local_size, query: clGetKernelSubGroupInfoKHR}

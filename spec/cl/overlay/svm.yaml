@@ -11,45 +11,43 @@ functions:
   clSVMAlloc:
     summary: Allocate memory that has the same address on the host and on the devices.
     guards: ["allocations.require_svm(context, flags)"]
-    result: {hook: "allocations.svm(result, context, flags, size)", python: Allocation}
+    result: {allocation: {size: size, free: clSVMFree, viewable: allocations.is_fine_grained(flags)}}
+    after: [allocations.require_granted(result)]
   clSVMFree:
     summary: Free an allocation at once. This is refused while anything uses it.
-    after: [allocations.disown(svm_pointer)]
     params:
-      svm_pointer: {name: allocation, convert: "allocations.surrender_svm(context, svm_pointer)", python: Allocation}
+      svm_pointer: {name: allocation, allocation: {free: clSVMFree, releases: true}}
   clEnqueueSVMFree:
     summary: Close allocations, which are freed once the queue has come this far and nothing uses them.
-    guards: ["allocations.check_svm(command_queue, svm_pointers)"]
     after: [allocations.close_all(svm_pointers)]
     params:
-      svm_pointers: {len: num_svm_pointers, memory: device}
+      svm_pointers: {len: num_svm_pointers, memory: device, allocation: {free: clSVMFree}}
       pfn_free_func: {convert: allocations.free_nothing(), keep: call}
       user_data: {fixed: NULL}
   clSetKernelArgSVMPointer:
     summary: Set a pointer argument to an SVM allocation, which is kept alive.
-    guards: ["arguments.check_pointer(kernel, arg_index, arg_value)", "allocations.check_svm(kernel, arg_value)"]
+    guards: ["arguments.check_pointer(kernel, arg_index, arg_value)"]
     params:
-      kernel: {exclusive: true}
-      arg_value: {memory: device, slot: arg_index}
+      kernel: {handle: {lock: true}}
+      arg_value: {memory: device, slot: arg_index, allocation: {free: clSVMFree}}
   clEnqueueSVMMemcpy:
     summary: Copy bytes between SVM allocations and host memory.
-    guards: ["allocations.check_svm(command_queue, dst_ptr, src_ptr)", "extents.apart(dst_ptr, src_ptr, size)"]
     params:
-      dst_ptr: {memory: any, len: size}
-      src_ptr: {memory: any, len: size}
+      dst_ptr: {memory: any, len: size, allocation: {free: clSVMFree}, range: {apart: src_ptr}}
+      src_ptr: {memory: any, len: size, allocation: {free: clSVMFree}}
       size: {optional: true}
   clEnqueueSVMMemFill:
     summary: Repeat a pattern over an SVM allocation.
-    guards: ["allocations.check_svm(command_queue, svm_ptr)", "extents.pattern(pattern, size)"]
+    guards: ["mem.check_pattern(pattern, size)"]
     params:
-      svm_ptr: {memory: device, len: size}
+      svm_ptr: {memory: device, len: size, allocation: {free: clSVMFree}}
       size: {optional: true}
   clEnqueueSVMMap:
     summary: Make an SVM allocation accessible to the host. An address has one mapping at a time.
-    guards: ["allocations.check_svm(command_queue, svm_ptr)", mappings.require_unmapped(svm_ptr)]
+    guards: [mappings.require_unmapped(svm_ptr)]
     params:
-      blocking_map: {blocking: false, summary: Whether to wait until it is mapped.}
-      svm_ptr: {memory: device, len: size}
+      blocking_map: {role: null, summary: Whether to wait until it is mapped.}
+      svm_ptr: {memory: device, len: size, allocation: {free: clSVMFree}}
       size: {optional: true}
     result:
       hook: mappings.of_svm(command_queue, svm_ptr, flags, size, event)
@@ -57,14 +55,13 @@ functions:
       summary: The mapped memory.
   clEnqueueSVMUnmap:
     summary: End a mapping of an SVM allocation. This is refused while a view of it is alive.
-    after: [allocations.disown(svm_ptr)]
+    after: [mappings.disown(svm_ptr)]
     params:
-      svm_ptr: {name: mapping, convert: "mappings.surrender_svm(command_queue, svm_ptr)", python: Mapping}
+      svm_ptr: {name: mapping, python: Mapping, convert: "mappings.surrender_svm(command_queue, svm_ptr)"}
   clEnqueueSVMMigrateMem:
     summary: Move SVM allocations to this queue's device, or to the host, ahead of their use.
-    guards: ["allocations.check_svm(command_queue, svm_pointers)"]
     params:
-      svm_pointers: {len: num_svm_pointers, lengths: sizes, memory: device}
+      svm_pointers: {len: num_svm_pointers, lengths: sizes, memory: device, allocation: {free: clSVMFree}}
       flags: {default: 0}
 
 enums:

@@ -13,75 +13,69 @@ typedefs:
 functions:
   clHostMemAllocINTEL:
     summary: Allocate host memory that the devices can reach.
-    unsupported: &unsupported [CL_INVALID_OPERATION]
     params: &allocation
-      size: {nonzero: true}
+      size: {valid: {nonzero: true}}
       properties:
         keys:
           CL_MEM_ALLOC_FLAGS_INTEL: {name: flags, type: cl_mem_alloc_flags_intel, summary: Hints on caching and placement.}
-    result: &viewable {hook: "allocations.usm(result, context, size, 1)", python: Allocation}
+    result: &viewable {allocation: {size: size, free: clMemFreeINTEL, viewable: true}}
+    statuses: {unsupported: &unsupported [CL_INVALID_OPERATION]}
   clDeviceMemAllocINTEL:
     summary: Allocate memory that only one device can reach.
-    unsupported: *unsupported
     params: *allocation
-    result: {hook: "allocations.usm(result, context, size, 0)", python: Allocation}
+    result: {allocation: {size: size, free: clMemFreeINTEL, viewable: false}}
+    statuses: {unsupported: *unsupported}
   clSharedMemAllocINTEL:
     summary: Allocate memory that moves between the host and a device as they use it.
-    unsupported: *unsupported
     params: *allocation
     result: *viewable
+    statuses: {unsupported: *unsupported}
   clMemFreeINTEL:
     summary: Free an allocation at once. This is refused while anything uses it.
-    after: [allocations.disown(ptr)]
     params:
-      ptr: {name: allocation, convert: "allocations.surrender_usm(context, ptr, 0)", python: Allocation}
+      ptr: {name: allocation, allocation: {free: clMemFreeINTEL, releases: true, waits: false}}
   clMemBlockingFreeINTEL:
     summary: Wait for the commands that use an allocation, and free it. This is refused while anything else uses it.
-    after: [allocations.disown(ptr)]
     params:
-      ptr: {name: allocation, convert: "allocations.surrender_usm(context, ptr, 1)", python: Allocation}
+      ptr: {name: allocation, allocation: {free: clMemFreeINTEL, releases: true, waits: true}}
   clGetMemAllocInfoINTEL:
     summary: Ask about the allocation that some memory lies in, as bytes.
     params:
       ptr: {memory: any}
   clSetKernelArgMemPointerINTEL:
     summary: Set a pointer argument to a USM allocation, which is kept alive.
-    guards: ["arguments.check_pointer(kernel, arg_index, arg_value)", "allocations.check_usm(kernel, arg_value)"]
+    guards: ["arguments.check_pointer(kernel, arg_index, arg_value)"]
     params:
-      kernel: {exclusive: true}
-      arg_value: {memory: device, slot: arg_index}
+      kernel: {handle: {lock: true}}
+      arg_value: {memory: device, slot: arg_index, allocation: {free: clMemFreeINTEL}}
   clEnqueueMemcpyINTEL:
     summary: Copy bytes between USM allocations and host memory.
-    guards: ["allocations.check_usm(command_queue, dst_ptr, src_ptr)", "extents.apart(dst_ptr, src_ptr, size)"]
     params:
-      dst_ptr: {memory: any, len: size}
-      src_ptr: {memory: any, len: size}
+      dst_ptr: {memory: any, len: size, allocation: {free: clMemFreeINTEL}, range: {apart: src_ptr}}
+      src_ptr: {memory: any, len: size, allocation: {free: clMemFreeINTEL}}
       size: {optional: true}
   clEnqueueMemFillINTEL:
     summary: Repeat a pattern over a USM allocation.
-    guards: ["allocations.check_usm(command_queue, dst_ptr)", "extents.pattern(pattern, size)"]
+    guards: ["mem.check_pattern(pattern, size)"]
     params: &target
-      dst_ptr: {memory: device, len: size}
+      dst_ptr: {memory: device, len: size, allocation: {free: clMemFreeINTEL}}
       size: {optional: true}
   clEnqueueMemsetINTEL:
     summary: Set each byte of a USM allocation to one value.
-    guards: ["allocations.check_usm(command_queue, dst_ptr)"]
     params: *target
   clEnqueueMigrateMemINTEL:
     summary: Move a shared allocation to this queue's device, or to the host, ahead of its use.
-    guards: ["allocations.check_usm(command_queue, ptr)"]
     params:
-      ptr: {memory: device, len: size}
+      ptr: {memory: device, len: size, allocation: {free: clMemFreeINTEL}}
       size: {optional: true}
       flags: {default: 0}
   clEnqueueMemAdviseINTEL:
     summary: Give the driver a hint on how a shared allocation will be used.
-    unsupported: [CL_INVALID_VALUE]
-    guards: ["allocations.check_usm(command_queue, ptr)"]
     params:
-      ptr: {memory: device, len: size}
+      ptr: {memory: device, len: size, allocation: {free: clMemFreeINTEL}}
       size: {optional: true}
       advice: {default: 0, summary: A number that the driver defines.}
+    statuses: {unsupported: [CL_INVALID_VALUE]}
 
 enums:
   cl_device_unified_shared_memory_capabilities_intel: What a device can do with one kind of allocation.

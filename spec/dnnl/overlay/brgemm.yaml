@@ -3,8 +3,14 @@ topic:
   summary: C is the sum of A[i] times B[i] over a batch. Describe a kernel, finalize it, generate it, and then execute it as often as needed, from any thread.
 
 handles:
-  dnnl_brgemm_t: One batch-reduce matrix multiplication of fixed sizes and types.
+  dnnl_brgemm_t:
 
+    summary: One batch-reduce matrix multiplication of fixed sizes and types.
+    states:
+      described: "is only described: finalize() must be called first"
+      failed: "is of no use, since finalize() failed"
+      finalized: "can't be changed, since finalize() was called already, and generate() must be called first to execute it"
+      generated: "can't be changed, since finalize() was called already"
 functions:
   dnnl_brgemm_create:
     summary: Describe a kernel. Matrices lie row by row.
@@ -58,26 +64,27 @@ functions:
     params: {d_scale_mask: *single}
   dnnl_brgemm_finalize:
     summary: End the description. Types that this CPU lacks, or would get wrong, raise NotAvailableError.
-    guards: [brgemm.before_finalize(brgemm)]
-    after: [brgemm.note_finalized(brgemm)]
+    after: [brgemm.require_right(brgemm)]
+    params:
+      brgemm: {handle: {fails: failed, enters: finalized}}
   dnnl_brgemm_get_B_pack_type:
     summary: Tell whether B must be packed. PACK32 interleaves as many rows as fill 32 bits.
     returns: dnnl_status_t
     signatures:
       "3.6":
         params:
-          brgemm: {type: const_dnnl_brgemm_t, check: brgemm.require_finalized}
+          brgemm: {type: const_dnnl_brgemm_t, handle: {needs: [finalized, generated]}}
           pack_type: &answer {type: dnnl_pack_type_t*, dir: out, summary: NO_TRANS for a plain B.}
       "3.8":
         params:
-          brgemm: {type: const_dnnl_brgemm_t, check: brgemm.require_finalized, virtual: true}
+          brgemm: {type: const_dnnl_brgemm_t, role: virtual, handle: {needs: [finalized, generated]}}
           pack_type: *answer
           a_dt: {type: dnnl_data_type_t, hidden: true, fallback: brgemm.a_type(brgemm)}
           b_dt: {type: dnnl_data_type_t, hidden: true, fallback: brgemm.b_type(brgemm)}
   dnnl_brgemm_get_scratchpad_size:
     summary: Tell how many bytes of scratchpad each thread is given.
     params:
-      brgemm: &finalized {check: brgemm.require_finalized}
+      brgemm: &finalized {handle: {needs: [finalized, generated]}}
       size: {dir: out}
   dnnl_brgemm_is_execute_postops_valid:
     summary: Tell whether execute_postops has anything to apply.
@@ -93,15 +100,15 @@ functions:
     static: dnnl_brgemm_t
   dnnl_brgemm_generate:
     summary: Compile the kernel.
-    after: [brgemm.note_generated(brgemm)]
+    after: [brgemm.note_layout(brgemm)]
     params:
-      brgemm: {exclusive: true, check: brgemm.require_finalized}
+      brgemm: {handle: {lock: true, enters: generated, needs: [finalized, generated]}}
   dnnl_brgemm_execute:
     summary: Compute C, without scales or post-ops.
     before: [dnnl_brgemm_set_hw_context]
     guards: ["execution.check_apart(A_B_offsets, C_ptr)"]
     params:
-      A_ptr: {name: a, convert: "execution.a(brgemm, A_ptr)", python: Buffer, summary: &a The memory that holds every A of the batch.}
+      A_ptr: {name: a, python: Buffer, summary: &a The memory that holds every A of the batch., convert: "execution.a(brgemm, A_ptr)"}
       B_ptr: {name: b, convert: "execution.b(brgemm, B_ptr)", python: Buffer, summary: &b "The same for B, packed if get_b_pack_type says so."}
       A_B_offsets:
         name: byte_offsets
@@ -110,6 +117,7 @@ functions:
         summary: &offsets For each item of the batch, where its A and its B start, in bytes.
       C_ptr: {name: c, convert: "execution.c(brgemm, C_ptr)", python: Buffer, summary: The sums.}
       scratchpad_ptr: &scratchpad {convert: execution.scratchpad(brgemm)}
+      brgemm: {handle: {needs: generated}}
     forms:
       bind:
         summary: Check the arguments of execute once, and get a function that only executes.
@@ -124,7 +132,7 @@ functions:
     before: [dnnl_brgemm_set_hw_context]
     guards: ["execution.check_postops(brgemm, A_B_offsets, C_ptr, D_ptr, attr_params)"]
     params:
-      A: {convert: "execution.a(brgemm, A)", python: Buffer, summary: *a}
+      A: {python: Buffer, summary: *a, convert: "execution.a(brgemm, A)"}
       B: {convert: "execution.b(brgemm, B)", python: Buffer, summary: *b}
       A_B_offsets:
         name: byte_offsets
@@ -140,6 +148,7 @@ functions:
         default: None
         positional: true
         summary: The scales and the binary operands that the kernel was told of.
+      brgemm: {handle: {needs: generated}}
     forms:
       bind_postops:
         summary: The same for execute_postops.

@@ -7,6 +7,9 @@ handles:
     summary: One way of packing, for fixed sizes and one type.
     accessors:
       output_size: {hook: transforms.output_size, python: int, summary: The bytes that a target must have.}
+    states:
+      described: "is only described: generate() must be called first"
+      generated: is generated
 
 functions:
   dnnl_transform_create:
@@ -24,14 +27,14 @@ functions:
   dnnl_transform_destroy: Destroy a packing.
   dnnl_transform_generate:
     summary: Compile the packing.
-    after: [transforms.note_generated(transform)]
     params:
-      transform: {exclusive: true}
+      transform: {handle: {lock: true, enters: generated}}
   dnnl_transform_execute:
     summary: Pack one tile.
     params:
-      in_ptr: {name: source, convert: "transforms.source(transform, in_ptr)", python: Buffer, summary: The plain tile.}
-      out_ptr: {name: target, convert: "transforms.target(transform, out_ptr, in_ptr)", python: Buffer, summary: Room for the packed tile.}
+      in_ptr: {name: source, python: Buffer, summary: The plain tile., convert: "transforms.source(transform, in_ptr)"}
+      out_ptr: {name: target, python: Buffer, summary: Room for the packed tile., convert: "transforms.target(transform, out_ptr)", range: {apart: in_ptr}}
+      transform: {handle: {needs: generated}}
 
 enums:
   dnnl_pack_type_t:

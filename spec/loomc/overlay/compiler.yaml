@@ -61,13 +61,12 @@ functions:
   loomc_compile_module:
     summary: Compile a module in place. A fault in it raises CompileError.
     returns: loomc_status_t
-    guards: [results.before_compile(module)]
-    after: ["results.compiled(out_result, module)"]
+    after: [results.require_compiled(out_result)]
     params:
       compiler: loomc_compiler_t*
       workspace: loomc_workspace_t*
       pass_program: const loomc_pass_program_t*
-      module: {type: loomc_module_t*, exclusive: true}
+      module: {type: loomc_module_t*, handle: {lock: true, needs: parsed, enters: compiled}}
       options: {type: const loomc_compile_options_t*, optional: true, positional: true}
       allocator: loomc_allocator_t
       out_result: {type: loomc_result_t**, summary: The artifacts and any warnings.}
@@ -86,21 +85,21 @@ structs:
     extends: [loomc_context_options_t]
     fields:
       type: {type: loomc_structure_type_t, fixed: LOOMC_STRUCTURE_TYPE_CONTEXT_TARGET_OPTIONS}
-      structure_size: {type: loomc_host_size_t, size: true}
-      next: {type: const void*, chain: true}
+      structure_size: {type: loomc_host_size_t, role: size}
+      next: {type: const void*, role: chain}
       target_environment: loomc_target_environment_t*
   loomc_compiler_options_t:
     summary: How to create a compiler. It has no options of its own yet.
     fields:
       type: {type: loomc_structure_type_t, fixed: LOOMC_STRUCTURE_TYPE_COMPILER_OPTIONS}
-      structure_size: {type: loomc_host_size_t, size: true}
-      next: {type: const void*, chain: true}
+      structure_size: {type: loomc_host_size_t, role: size}
+      next: {type: const void*, role: chain}
   loomc_target_pipeline_options_t:
     summary: How far, and in what way, a pipeline lowers.
     fields:
       type: {type: loomc_structure_type_t, fixed: LOOMC_STRUCTURE_TYPE_TARGET_PIPELINE_OPTIONS}
-      structure_size: {type: loomc_host_size_t, size: true}
-      next: {type: const void*, chain: true}
+      structure_size: {type: loomc_host_size_t, role: size}
+      next: {type: const void*, role: chain}
       identifier: loomc_string_view_t
       kind: loomc_target_pipeline_kind_t
       control_flow_lowering: loomc_target_control_flow_lowering_t
@@ -109,8 +108,8 @@ structs:
     summary: Which artifacts a compile should make.
     fields:
       type: {type: loomc_structure_type_t, fixed: LOOMC_STRUCTURE_TYPE_COMPILE_OPTIONS}
-      structure_size: {type: loomc_host_size_t, size: true}
-      next: {type: const void*, chain: true}
+      structure_size: {type: loomc_host_size_t, role: size}
+      next: {type: const void*, role: chain}
       module_name: loomc_string_view_t
       artifact_flags: {type: uint32_t, as: loomc_compile_artifact_flag_bits_t}
       config_flags: {type: uint32_t, as: loomc_config_policy_flag_bits_t}
@@ -120,8 +119,8 @@ structs:
     extends: [loomc_compile_options_t]
     fields:
       type: {type: loomc_structure_type_t, fixed: LOOMC_STRUCTURE_TYPE_TARGET_SPECIALIZATION_OPTIONS}
-      structure_size: {type: loomc_host_size_t, size: true}
-      next: {type: const void*, chain: true}
+      structure_size: {type: loomc_host_size_t, role: size}
+      next: {type: const void*, role: chain}
       specializations: {type: const loomc_target_specialization_t*, len: specialization_count}
       specialization_count: loomc_host_size_t
       target_bindings: {type: const loomc_target_binding_t*, len: target_binding_count}
@@ -137,8 +136,8 @@ structs:
     raw_only: Only its head and its size are known. TargetEnvironment.select_profile takes its place.
     fields:
       type: {type: loomc_structure_type_t, fixed: LOOMC_STRUCTURE_TYPE_AMDGPU_PROFILE_OPTIONS}
-      structure_size: {type: loomc_host_size_t, size: true}
-      next: {type: const void*, chain: true}
+      structure_size: {type: loomc_host_size_t, role: size}
+      next: {type: const void*, role: chain}
       unknown: "uint64_t[5]"
 
 enums:

@@ -3,7 +3,7 @@ topic:
   summary: A compile can leave a small program that tells, for each workload, how its kernel must be launched.
 
 exports:
-  LaunchConfigFunction: {module: kernelbind.extras.loomc.launch_configs}
+  LaunchConfigFunction: {module: kernelbind.hooks.loomc.launch_configs}
 
 handles:
   loomc_launch_config_program_t:
@@ -29,12 +29,12 @@ functions:
     params:
       program: const loomc_launch_config_program_t*
       export_name: {type: loomc_string_view_t, summary: "The kernel's name without its @, or the name that it exports."}
-      out_function: {type: loomc_launch_config_function_t*, manual: true}
+      out_function: {type: loomc_launch_config_function_t*, role: manual}
   loomc_launch_config_program_invoke:
     summary: Work out the launch for one workload. Calls on one program take turns.
     returns: loomc_status_t
     params:
-      program: {type: loomc_launch_config_program_t*, exclusive: true}
+      program: {type: loomc_launch_config_program_t*, handle: {lock: true}}
       function:
         type: loomc_launch_config_function_t
         convert: launch_configs.token(program, function)
@@ -68,8 +68,8 @@ structs:
     summary: All that one launch of a kernel needs to know.
     fields:
       type: {type: loomc_structure_type_t, fixed: LOOMC_STRUCTURE_TYPE_LAUNCH_CONFIG, summary: "The tag, which is filled in."}
-      structure_size: {type: loomc_host_size_t, size: true, summary: "The struct's bytes in C, which are filled in."}
-      next: {type: void*, chain: true}
+      structure_size: {type: loomc_host_size_t, summary: "The struct's bytes in C, which are filled in.", role: size}
+      next: {type: void*, role: chain}
       workgroup_count: {type: loomc_dimension3_t, summary: The workgroups along each axis. A zero means that there is nothing to launch.}
       workgroup_size: {type: loomc_dimension3_t, summary: The work-items of a workgroup along each axis. None is zero.}
       workgroup_cluster_size: {type: loomc_dimension3_t, summary: "The workgroups that cooperate along each axis, or all ones."}

@@ -51,7 +51,7 @@ functions:
     params:
       value: loomc_string_view_t
       allocator: loomc_allocator_t
-      out_value: {type: loomc_string_view_t*, manual: true}
+      out_value: {type: loomc_string_view_t*, role: manual}
   loomc_byte_sequence_create_copy:
     summary: Make a sequence from a copy of some bytes.
     returns: loomc_status_t
@@ -71,7 +71,7 @@ functions:
     params:
       sequence: const loomc_byte_sequence_t*
       allocator: loomc_allocator_t
-      out_span: {type: loomc_byte_span_t*, manual: true}
+      out_span: {type: loomc_byte_span_t*, role: manual}
   loomc_byte_sequence_retain: {summary: Add a reference., params: {byte_sequence: loomc_byte_sequence_t*}}
   loomc_byte_sequence_release: {summary: Give up a reference., params: {byte_sequence: loomc_byte_sequence_t*}}
 

@@ -3,7 +3,7 @@ topic:
   summary: What parsing or compiling gave. Its diagnostics and artifacts are copies, which outlast it.
 
 exports:
-  CompileError: {module: kernelbind.extras.loomc.results}
+  CompileError: {module: kernelbind.hooks.loomc.results}
 
 constants:
   LOOMC_ARTIFACT_FORMAT_LOOM_TEXT: {text: loom-text}

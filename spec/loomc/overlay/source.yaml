@@ -28,6 +28,9 @@ handles:
     retain: loomc_module_retain
     destroy: loomc_module_release
 
+    states:
+      parsed: is parsed
+      compiled: "was rewritten for its target by a compile: parse it again"
 callbacks:
   loomc_source_release_fn_t:
     params: {user_data: void*, contents: loomc_byte_span_t}
@@ -82,7 +85,7 @@ functions:
     summary: Write the module out, by default as text.
     returns: loomc_status_t
     params:
-      module: {type: const loomc_module_t*, exclusive: true}
+      module: {type: const loomc_module_t*, handle: {lock: true}}
       options: {type: const loomc_module_serialize_options_t*, default: "", positional: true}
       allocator: loomc_allocator_t
       out_source: loomc_source_t**
@@ -100,22 +103,22 @@ structs:
     summary: How to create a context.
     fields:
       type: {type: loomc_structure_type_t, fixed: LOOMC_STRUCTURE_TYPE_CONTEXT_OPTIONS}
-      structure_size: {type: loomc_host_size_t, size: true}
-      next: {type: const void*, chain: true}
+      structure_size: {type: loomc_host_size_t, role: size}
+      next: {type: const void*, role: chain}
       source_retention: loomc_source_retention_t
   loomc_workspace_options_t:
     summary: How to create a workspace.
     fields:
       type: {type: loomc_structure_type_t, fixed: LOOMC_STRUCTURE_TYPE_WORKSPACE_OPTIONS}
-      structure_size: {type: loomc_host_size_t, size: true}
-      next: {type: const void*, chain: true}
+      structure_size: {type: loomc_host_size_t, role: size}
+      next: {type: const void*, role: chain}
       block_size: loomc_host_size_t
   loomc_source_options_t:
     summary: A source's contents and name.
     fields:
       type: {type: loomc_structure_type_t, fixed: LOOMC_STRUCTURE_TYPE_SOURCE_OPTIONS}
-      structure_size: {type: loomc_host_size_t, size: true}
-      next: {type: const void*, chain: true}
+      structure_size: {type: loomc_host_size_t, role: size}
+      next: {type: const void*, role: chain}
       format: {type: loomc_source_format_t, default: LOOMC_SOURCE_FORMAT_TEXT}
       identifier: {type: loomc_string_view_t, summary: The name that diagnostics show.}
       contents: loomc_byte_span_t
@@ -126,16 +129,16 @@ structs:
     summary: What to take a source for, if not for what it says.
     fields:
       type: {type: loomc_structure_type_t, fixed: LOOMC_STRUCTURE_TYPE_MODULE_DESERIALIZE_OPTIONS}
-      structure_size: {type: loomc_host_size_t, size: true}
-      next: {type: const void*, chain: true}
+      structure_size: {type: loomc_host_size_t, role: size}
+      next: {type: const void*, role: chain}
       format: loomc_source_format_t
       identifier: loomc_string_view_t
   loomc_module_serialize_options_t:
     summary: How to write a module out.
     fields:
       type: {type: loomc_structure_type_t, fixed: LOOMC_STRUCTURE_TYPE_MODULE_SERIALIZE_OPTIONS}
-      structure_size: {type: loomc_host_size_t, size: true}
-      next: {type: const void*, chain: true}
+      structure_size: {type: loomc_host_size_t, role: size}
+      next: {type: const void*, role: chain}
       format: {type: loomc_source_format_t, default: LOOMC_SOURCE_FORMAT_TEXT}
       identifier: loomc_string_view_t
       text_presentation: loomc_module_text_presentation_t

@@ -30,14 +30,14 @@ functions:
     returns: loomc_status_code_t
     result: {hook: statuses.consumed(status), python: loomc_status_code_t}
     params:
-      status: {type: loomc_status_t, releases: true}
+      status: {type: loomc_status_t, handle: {releases: true}}
   loomc_status_join:
     summary: Close this status and another, and get one that stands for both.
     returns: loomc_status_t
     result: {hook: "statuses.joined(status, new_status)", python: loomc_status_t}
     params:
-      status: {type: loomc_status_t, releases: true}
-      new_status: {type: loomc_status_t, releases: true}
+      status: {type: loomc_status_t, handle: {releases: true}}
+      new_status: {type: loomc_status_t, handle: {releases: true}}
   loomc_status_code_string:
     summary: Get loomc's own name for a code.
     returns: const char*
@@ -56,9 +56,9 @@ functions:
     result: {hook: statuses.formatted(call), python: str}
     params:
       status: loomc_status_t
-      capacity: {type: loomc_host_size_t, manual: true}
-      buffer: {type: char*, manual: true}
-      out_length: {type: loomc_host_size_t*, manual: true}
+      capacity: {type: loomc_host_size_t, role: manual}
+      buffer: {type: char*, role: manual}
+      out_length: {type: loomc_host_size_t*, role: manual}
 
 structs:
   loomc_status_source_location_t:

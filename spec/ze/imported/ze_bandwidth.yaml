@@ -13,7 +13,7 @@ structs:
     since: "1.4"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_DEVICE_P2P_BANDWIDTH_EXP_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       logicalBandwidth: uint32_t
       physicalBandwidth: uint32_t
       bandwidthUnit: ze_bandwidth_unit_t
@@ -24,6 +24,6 @@ structs:
     since: "1.4"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_COPY_BANDWIDTH_EXP_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       copyBandwidth: uint32_t
       copyBandwidthUnit: ze_bandwidth_unit_t

@@ -3,8 +3,6 @@ functions:
   zeCommandListAppendBarrier:
     since: "1.0"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 6
     params:
       hCommandList: ze_command_list_handle_t
       hSignalEvent: {type: ze_event_handle_t, optional: true}
@@ -13,11 +11,9 @@ functions:
   zeCommandListAppendMemoryRangesBarrier:
     since: "1.0"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 7
     params:
       hCommandList: ze_command_list_handle_t
-      numRanges: {type: uint32_t, nonzero: true}
+      numRanges: {type: uint32_t, valid: {nonzero: true}}
       pRangeSizes: {type: const size_t*, len: numRanges}
       pRanges: {type: const void**, len: numRanges}
       hSignalEvent: {type: ze_event_handle_t, optional: true}
@@ -26,8 +22,6 @@ functions:
   zeContextSystemBarrier:
     since: "1.0"
     returns: ze_result_t
-    table: zeContext
-    slot: 3
     params:
       hContext: ze_context_handle_t
       hDevice: ze_device_handle_t

@@ -23,41 +23,39 @@ structs:
     since: "1.9"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_BINDLESS_IMAGE_EXP_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       flags: ze_image_bindless_exp_flags_t
   ze_image_pitched_exp_desc_t:
     since: "1.9"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_PITCHED_IMAGE_EXP_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       ptr: void*
   ze_device_pitched_alloc_exp_properties_t:
     since: "1.9"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_PITCHED_ALLOC_DEVICE_EXP_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       maxImageLinearWidth: size_t
       maxImageLinearHeight: size_t
   ze_pitched_alloc_2dimage_linear_pitch_exp_info_t:
     since: "1.14"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_PITCHED_ALLOC_2DIMAGE_LINEAR_PITCH_EXP_INFO}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       pitchAlign: size_t
       maxSupportedPitch: size_t
   ze_custom_pitch_exp_desc_t:
     since: "1.15"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_CUSTOM_PITCH_EXP_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       rowPitch: size_t
       slicePitch: size_t
 functions:
   zeMemGetPitchFor2dImage:
     since: "1.9"
     returns: ze_result_t
-    table: zeMem
-    slot: 11
     params:
       hContext: ze_context_handle_t
       hDevice: ze_device_handle_t
@@ -68,8 +66,6 @@ functions:
   zeImageGetDeviceOffsetExp:
     since: "1.9"
     returns: ze_result_t
-    table: zeImageExp
-    slot: 2
     params:
       hImage: ze_image_handle_t
       pDeviceOffset: {type: uint64_t*, dir: out}

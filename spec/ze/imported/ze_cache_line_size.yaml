@@ -13,5 +13,5 @@ structs:
     since: "1.13"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_DEVICE_CACHELINE_SIZE_EXT}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       cacheLineSize: size_t

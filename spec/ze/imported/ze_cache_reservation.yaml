@@ -23,14 +23,12 @@ structs:
     since: "1.2"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_CACHE_RESERVATION_EXT_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       maxCacheReservationSize: size_t
 functions:
   zeDeviceReserveCacheExt:
     since: "1.2"
     returns: ze_result_t
-    table: zeDevice
-    slot: 15
     params:
       hDevice: ze_device_handle_t
       cacheLevel: size_t
@@ -38,8 +36,6 @@ functions:
   zeDeviceSetCacheAdviceExt:
     since: "1.2"
     returns: ze_result_t
-    table: zeDevice
-    slot: 16
     params:
       hDevice: ze_device_handle_t
       ptr: void*

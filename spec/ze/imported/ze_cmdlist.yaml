@@ -19,15 +19,13 @@ structs:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_COMMAND_LIST_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       commandQueueGroupOrdinal: uint32_t
       flags: ze_command_list_flags_t
 functions:
   zeCommandListCreate:
     since: "1.0"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 0
     params:
       hContext: ze_context_handle_t
       hDevice: ze_device_handle_t
@@ -36,8 +34,6 @@ functions:
   zeCommandListCreateImmediate:
     since: "1.0"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 1
     params:
       hContext: ze_context_handle_t
       hDevice: ze_device_handle_t
@@ -46,29 +42,21 @@ functions:
   zeCommandListDestroy:
     since: "1.0"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 2
     params:
-      hCommandList: {type: ze_command_list_handle_t, releases: true}
+      hCommandList: {type: ze_command_list_handle_t, handle: {releases: true}}
   zeCommandListClose:
     since: "1.0"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 3
     params:
       hCommandList: ze_command_list_handle_t
   zeCommandListReset:
     since: "1.0"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 4
     params:
       hCommandList: ze_command_list_handle_t
   zeCommandListAppendWriteGlobalTimestamp:
     since: "1.0"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 5
     params:
       hCommandList: ze_command_list_handle_t
       dstptr: {type: uint64_t*, dir: inout}
@@ -78,81 +66,61 @@ functions:
   zeCommandListHostSynchronize:
     since: "1.6"
     returns: ze_result_t
-    success: [ZE_RESULT_NOT_READY]
-    table: zeCommandList
-    slot: 28
+    statuses: {success: [ZE_RESULT_NOT_READY]}
     params:
       hCommandList: ze_command_list_handle_t
       timeout: uint64_t
   zeCommandListGetDeviceHandle:
     since: "1.9"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 29
     params:
       hCommandList: ze_command_list_handle_t
       phDevice: {type: ze_device_handle_t*, dir: out}
   zeCommandListGetContextHandle:
     since: "1.9"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 30
     params:
       hCommandList: ze_command_list_handle_t
       phContext: {type: ze_context_handle_t*, dir: out}
   zeCommandListGetOrdinal:
     since: "1.9"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 31
     params:
       hCommandList: ze_command_list_handle_t
       pOrdinal: {type: uint32_t*, dir: out}
   zeCommandListImmediateGetIndex:
     since: "1.9"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 32
     params:
       hCommandListImmediate: ze_command_list_handle_t
       pIndex: {type: uint32_t*, dir: out}
   zeCommandListIsImmediate:
     since: "1.9"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 33
     params:
       hCommandList: ze_command_list_handle_t
       pIsImmediate: {type: ze_bool_t*, dir: out}
   zeCommandListGetFlags:
     since: "1.17"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 41
     params:
       hCommandList: ze_command_list_handle_t
       pFlags: {type: ze_command_list_flags_t*, dir: out}
   zeCommandListImmediateGetFlags:
     since: "1.17"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 42
     params:
       hCommandList: ze_command_list_handle_t
       pFlags: {type: ze_command_queue_flags_t*, dir: out}
   zeCommandListImmediateGetMode:
     since: "1.17"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 43
     params:
       hCommandList: ze_command_list_handle_t
       pMode: {type: ze_command_queue_mode_t*, dir: out}
   zeCommandListImmediateGetPriority:
     since: "1.17"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 44
     params:
       hCommandList: ze_command_list_handle_t
       pPriority: {type: ze_command_queue_priority_t*, dir: out}

@@ -30,7 +30,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       ordinal: uint32_t
       index: uint32_t
       flags: ze_command_queue_flags_t
@@ -40,8 +40,6 @@ functions:
   zeCommandQueueCreate:
     since: "1.0"
     returns: ze_result_t
-    table: zeCommandQueue
-    slot: 0
     params:
       hContext: ze_context_handle_t
       hDevice: ze_device_handle_t
@@ -50,66 +48,50 @@ functions:
   zeCommandQueueDestroy:
     since: "1.0"
     returns: ze_result_t
-    table: zeCommandQueue
-    slot: 1
     params:
-      hCommandQueue: {type: ze_command_queue_handle_t, releases: true}
+      hCommandQueue: {type: ze_command_queue_handle_t, handle: {releases: true}}
   zeCommandQueueExecuteCommandLists:
     since: "1.0"
     returns: ze_result_t
-    table: zeCommandQueue
-    slot: 2
     params:
       hCommandQueue: ze_command_queue_handle_t
-      numCommandLists: {type: uint32_t, nonzero: true}
+      numCommandLists: {type: uint32_t, valid: {nonzero: true}}
       phCommandLists: {type: ze_command_list_handle_t*, len: numCommandLists}
       hFence: {type: ze_fence_handle_t, optional: true}
   zeCommandQueueSynchronize:
     since: "1.0"
     returns: ze_result_t
-    success: [ZE_RESULT_NOT_READY]
-    table: zeCommandQueue
-    slot: 3
+    statuses: {success: [ZE_RESULT_NOT_READY]}
     params:
       hCommandQueue: ze_command_queue_handle_t
       timeout: uint64_t
   zeCommandQueueGetOrdinal:
     since: "1.9"
     returns: ze_result_t
-    table: zeCommandQueue
-    slot: 4
     params:
       hCommandQueue: ze_command_queue_handle_t
       pOrdinal: {type: uint32_t*, dir: out}
   zeCommandQueueGetIndex:
     since: "1.9"
     returns: ze_result_t
-    table: zeCommandQueue
-    slot: 5
     params:
       hCommandQueue: ze_command_queue_handle_t
       pIndex: {type: uint32_t*, dir: out}
   zeCommandQueueGetFlags:
     since: "1.17"
     returns: ze_result_t
-    table: zeCommandQueue
-    slot: 6
     params:
       hCmdQueue: ze_command_queue_handle_t
       pFlags: {type: ze_command_queue_flags_t*, dir: out}
   zeCommandQueueGetMode:
     since: "1.17"
     returns: ze_result_t
-    table: zeCommandQueue
-    slot: 7
     params:
       hCmdQueue: ze_command_queue_handle_t
       pMode: {type: ze_command_queue_mode_t*, dir: out}
   zeCommandQueueGetPriority:
     since: "1.17"
     returns: ze_result_t
-    table: zeCommandQueue
-    slot: 8
     params:
       hCmdQueue: ze_command_queue_handle_t
       pPriority: {type: ze_command_queue_priority_t*, dir: out}

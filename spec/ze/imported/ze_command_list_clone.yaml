@@ -13,8 +13,6 @@ functions:
     since: "1.9"
     deprecated: "1.17"
     returns: ze_result_t
-    table: zeCommandListExp
-    slot: 0
     params:
       hCommandList: ze_command_list_handle_t
       phClonedCommandList: {type: ze_command_list_handle_t*, dir: out}

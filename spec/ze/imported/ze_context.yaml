@@ -14,14 +14,12 @@ structs:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_CONTEXT_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       flags: ze_context_flags_t
 functions:
   zeContextCreate:
     since: "1.0"
     returns: ze_result_t
-    table: zeContext
-    slot: 0
     params:
       hDriver: ze_driver_handle_t
       desc: const ze_context_desc_t*
@@ -29,8 +27,6 @@ functions:
   zeContextCreateEx:
     since: "1.1"
     returns: ze_result_t
-    table: zeContext
-    slot: 8
     params:
       hDriver: ze_driver_handle_t
       desc: const ze_context_desc_t*
@@ -40,14 +36,10 @@ functions:
   zeContextDestroy:
     since: "1.0"
     returns: ze_result_t
-    table: zeContext
-    slot: 1
     params:
-      hContext: {type: ze_context_handle_t, releases: true}
+      hContext: {type: ze_context_handle_t, handle: {releases: true}}
   zeContextGetStatus:
     since: "1.0"
     returns: ze_result_t
-    table: zeContext
-    slot: 2
     params:
       hContext: ze_context_handle_t

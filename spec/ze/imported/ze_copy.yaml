@@ -37,8 +37,6 @@ functions:
   zeCommandListAppendMemoryCopy:
     since: "1.0"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 8
     params:
       hCommandList: ze_command_list_handle_t
       dstptr: void*
@@ -50,8 +48,6 @@ functions:
   zeCommandListAppendMemoryCopyWithParameters:
     since: "1.16"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 38
     params:
       hCommandList: ze_command_list_handle_t
       dstptr: void*
@@ -64,28 +60,24 @@ functions:
   zeCommandListAppendMemoryFill:
     since: "1.0"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 9
     params:
       hCommandList: ze_command_list_handle_t
       ptr: void*
       pattern: const void*
       pattern_size: size_t
-      size: {type: size_t, multiple_of: pattern_size}
+      size: {type: size_t, valid: {multiple_of: pattern_size}}
       hSignalEvent: {type: ze_event_handle_t, optional: true}
       numWaitEvents: uint32_t
       phWaitEvents: {type: ze_event_handle_t*, len: numWaitEvents, optional: true}
   zeCommandListAppendMemoryFillWithParameters:
     since: "1.16"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 39
     params:
       hCommandList: ze_command_list_handle_t
       ptr: void*
       pattern: const void*
       pattern_size: size_t
-      size: {type: size_t, multiple_of: pattern_size}
+      size: {type: size_t, valid: {multiple_of: pattern_size}}
       pNext: {type: const void*, optional: true}
       hSignalEvent: {type: ze_event_handle_t, optional: true}
       numWaitEvents: uint32_t
@@ -93,8 +85,6 @@ functions:
   zeCommandListAppendMemoryCopyRegion:
     since: "1.0"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 10
     params:
       hCommandList: ze_command_list_handle_t
       dstptr: void*
@@ -111,8 +101,6 @@ functions:
   zeCommandListAppendMemoryCopyFromContext:
     since: "1.0"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 11
     params:
       hCommandList: ze_command_list_handle_t
       dstptr: void*
@@ -125,8 +113,6 @@ functions:
   zeCommandListAppendImageCopy:
     since: "1.0"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 12
     params:
       hCommandList: ze_command_list_handle_t
       hDstImage: ze_image_handle_t
@@ -137,8 +123,6 @@ functions:
   zeCommandListAppendImageCopyRegion:
     since: "1.0"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 13
     params:
       hCommandList: ze_command_list_handle_t
       hDstImage: ze_image_handle_t
@@ -151,8 +135,6 @@ functions:
   zeCommandListAppendImageCopyToMemory:
     since: "1.0"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 14
     params:
       hCommandList: ze_command_list_handle_t
       dstptr: void*
@@ -164,8 +146,6 @@ functions:
   zeCommandListAppendImageCopyFromMemory:
     since: "1.0"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 15
     params:
       hCommandList: ze_command_list_handle_t
       hDstImage: ze_image_handle_t
@@ -177,8 +157,6 @@ functions:
   zeCommandListAppendMemoryPrefetch:
     since: "1.0"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 16
     params:
       hCommandList: ze_command_list_handle_t
       ptr: const void*
@@ -186,8 +164,6 @@ functions:
   zeCommandListAppendMemAdvise:
     since: "1.0"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 17
     params:
       hCommandList: ze_command_list_handle_t
       hDevice: ze_device_handle_t

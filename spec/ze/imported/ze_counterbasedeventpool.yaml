@@ -23,5 +23,5 @@ structs:
     since: "1.8"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_COUNTER_BASED_EVENT_POOL_EXP_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       flags: ze_event_pool_counter_based_exp_flags_t

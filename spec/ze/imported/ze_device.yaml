@@ -183,7 +183,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       type: ze_device_type_t
       vendorId: uint32_t
       deviceId: uint32_t
@@ -214,7 +214,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_DEVICE_COMPUTE_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       maxTotalGroupSize: uint32_t
       maxGroupSizeX: uint32_t
       maxGroupSizeY: uint32_t
@@ -229,7 +229,7 @@ structs:
     since: "1.16"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_DEVICE_COMPUTE_DOTPRODUCT_EXT_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       dp_caps: ze_device_dp_capability_flags_t
       dpv4_input_types: ze_device_input_data_type_flags_t
       dpv4_output_types: ze_device_output_data_type_flags_t
@@ -245,7 +245,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_DEVICE_MODULE_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       spirvVersionSupported: uint32_t
       flags: ze_device_module_flags_t
       fp16flags: ze_device_fp_flags_t
@@ -258,7 +258,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_COMMAND_QUEUE_GROUP_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       flags: ze_command_queue_group_property_flags_t
       maxMemoryFillPatternSize: size_t
       numQueues: uint32_t
@@ -266,7 +266,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_DEVICE_MEMORY_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       flags: ze_device_memory_property_flags_t
       maxClockRate: uint32_t
       maxBusWidth: uint32_t
@@ -276,7 +276,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_DEVICE_MEMORY_ACCESS_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       hostAllocCapabilities: ze_memory_access_cap_flags_t
       deviceAllocCapabilities: ze_memory_access_cap_flags_t
       sharedSingleDeviceAllocCapabilities: ze_memory_access_cap_flags_t
@@ -286,14 +286,14 @@ structs:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_DEVICE_CACHE_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       flags: ze_device_cache_property_flags_t
       cacheSize: size_t
   ze_device_image_properties_t:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_DEVICE_IMAGE_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       maxImageDims1D: uint32_t
       maxImageDims2D: uint32_t
       maxImageDims3D: uint32_t
@@ -306,7 +306,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_DEVICE_EXTERNAL_MEMORY_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       memoryAllocationImportTypes: ze_external_memory_type_flags_t
       memoryAllocationExportTypes: ze_external_memory_type_flags_t
       imageImportTypes: ze_external_memory_type_flags_t
@@ -315,38 +315,36 @@ structs:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_DEVICE_P2P_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       flags: ze_device_p2p_property_flags_t
   ze_device_event_properties_t:
     since: "1.15"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_DEVICE_EVENT_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       flags: ze_device_event_properties_flags_t
   ze_runtime_requirements_module_desc_t:
     since: "1.16"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_RUNTIME_REQUIREMENTS_MODULE_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       requirementsSrc: ze_module_handle_t
   ze_runtime_requirements_graph_desc_t:
     since: "1.16"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_RUNTIME_REQUIREMENTS_GRAPH_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       requirementsSrc: ze_graph_handle_t
   ze_validate_runtime_requirements_output_t:
     since: "1.16"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_RUNTIME_REQUIREMENTS_OUTPUT}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       result: ze_validate_runtime_requirements_result_t
 functions:
   zeDeviceGet:
     since: "1.0"
     returns: ze_result_t
-    table: zeDevice
-    slot: 0
     params:
       hDriver: ze_driver_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -354,16 +352,12 @@ functions:
   zeDeviceGetRootDevice:
     since: "1.7"
     returns: ze_result_t
-    table: zeDevice
-    slot: 18
     params:
       hDevice: ze_device_handle_t
       phRootDevice: {type: ze_device_handle_t*, dir: inout}
   zeDeviceGetSubDevices:
     since: "1.0"
     returns: ze_result_t
-    table: zeDevice
-    slot: 1
     params:
       hDevice: ze_device_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -371,32 +365,24 @@ functions:
   zeDeviceGetProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zeDevice
-    slot: 2
     params:
       hDevice: ze_device_handle_t
       pDeviceProperties: {type: ze_device_properties_t*, dir: inout}
   zeDeviceGetComputeProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zeDevice
-    slot: 3
     params:
       hDevice: ze_device_handle_t
       pComputeProperties: {type: ze_device_compute_properties_t*, dir: inout}
   zeDeviceGetModuleProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zeDevice
-    slot: 4
     params:
       hDevice: ze_device_handle_t
       pModuleProperties: {type: ze_device_module_properties_t*, dir: inout}
   zeDeviceGetCommandQueueGroupProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zeDevice
-    slot: 5
     params:
       hDevice: ze_device_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -404,8 +390,6 @@ functions:
   zeDeviceGetMemoryProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zeDevice
-    slot: 6
     params:
       hDevice: ze_device_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -413,16 +397,12 @@ functions:
   zeDeviceGetMemoryAccessProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zeDevice
-    slot: 7
     params:
       hDevice: ze_device_handle_t
       pMemAccessProperties: {type: ze_device_memory_access_properties_t*, dir: inout}
   zeDeviceGetCacheProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zeDevice
-    slot: 8
     params:
       hDevice: ze_device_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -430,24 +410,18 @@ functions:
   zeDeviceGetImageProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zeDevice
-    slot: 9
     params:
       hDevice: ze_device_handle_t
       pImageProperties: {type: ze_device_image_properties_t*, dir: inout}
   zeDeviceGetExternalMemoryProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zeDevice
-    slot: 10
     params:
       hDevice: ze_device_handle_t
       pExternalMemoryProperties: {type: ze_device_external_memory_properties_t*, dir: inout}
   zeDeviceGetP2PProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zeDevice
-    slot: 11
     params:
       hDevice: ze_device_handle_t
       hPeerDevice: ze_device_handle_t
@@ -455,8 +429,6 @@ functions:
   zeDeviceCanAccessPeer:
     since: "1.0"
     returns: ze_result_t
-    table: zeDevice
-    slot: 12
     params:
       hDevice: ze_device_handle_t
       hPeerDevice: ze_device_handle_t
@@ -464,15 +436,11 @@ functions:
   zeDeviceGetStatus:
     since: "1.0"
     returns: ze_result_t
-    table: zeDevice
-    slot: 13
     params:
       hDevice: ze_device_handle_t
   zeDeviceGetGlobalTimestamps:
     since: "1.1"
     returns: ze_result_t
-    table: zeDevice
-    slot: 14
     params:
       hDevice: ze_device_handle_t
       hostTimestamp: {type: uint64_t*, dir: out}
@@ -480,31 +448,23 @@ functions:
   zeDeviceSynchronize:
     since: "1.14"
     returns: ze_result_t
-    table: zeDevice
-    slot: 22
     params:
       hDevice: ze_device_handle_t
   zeDeviceGetAggregatedCopyOffloadIncrementValue:
     since: "1.15"
     returns: ze_result_t
-    table: zeDevice
-    slot: 23
     params:
       hDevice: ze_device_handle_t
       incrementValue: {type: uint32_t*, dir: out}
   zeDeviceGetCounterBasedEventMaxValue:
     since: "1.17"
     returns: ze_result_t
-    table: zeDevice
-    slot: 27
     params:
       hDevice: ze_device_handle_t
       maxValue: {type: uint64_t*, dir: out}
   zeDeviceGetRuntimeRequirements:
     since: "1.16"
     returns: ze_result_t
-    table: zeDevice
-    slot: 24
     params:
       hDevice: ze_device_handle_t
       pObjDesc: const void*
@@ -513,16 +473,12 @@ functions:
   zeDeviceGetRuntimeRequirementsKey:
     since: "1.16"
     returns: ze_result_t
-    table: zeDevice
-    slot: 25
     params:
       hDevice: ze_device_handle_t
       pKey: {type: const char**, dir: out}
   zeDeviceValidateRuntimeRequirements:
     since: "1.16"
     returns: ze_result_t
-    table: zeDevice
-    slot: 26
     params:
       hDevice: ze_device_handle_t
       pRequirements: const char*

@@ -18,6 +18,6 @@ structs:
     since: "1.4"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_DEVICE_LUID_EXT_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       luid: ze_device_luid_ext_t
       nodeMask: uint32_t

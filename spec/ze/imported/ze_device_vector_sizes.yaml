@@ -13,7 +13,7 @@ structs:
     since: "1.13"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_DEVICE_VECTOR_WIDTH_PROPERTIES_EXT}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       vector_width_size: uint32_t
       preferred_vector_width_char: uint32_t
       preferred_vector_width_short: uint32_t
@@ -33,8 +33,6 @@ functions:
   zeDeviceGetVectorWidthPropertiesExt:
     since: "1.13"
     returns: ze_result_t
-    table: zeDevice
-    slot: 21
     params:
       hDevice: ze_device_handle_t
       pCount: {type: uint32_t*, dir: inout}

@@ -13,5 +13,5 @@ structs:
     since: "1.5"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_DEVICE_IP_VERSION_EXT}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       ipVersion: uint32_t

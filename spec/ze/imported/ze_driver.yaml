@@ -61,7 +61,7 @@ structs:
     since: "1.10"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_INIT_DRIVER_TYPE_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       flags: ze_init_driver_type_flags_t
   ze_driver_uuid_t:
     since: "1.0"
@@ -71,14 +71,14 @@ structs:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       uuid: ze_driver_uuid_t
       driverVersion: uint32_t
   ze_driver_ipc_properties_t:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_DRIVER_IPC_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       flags: ze_ipc_property_flags_t
   ze_driver_extension_properties_t:
     since: "1.0"
@@ -90,24 +90,18 @@ functions:
     since: "1.0"
     deprecated: "1.10"
     returns: ze_result_t
-    table: zeGlobal
-    slot: 0
     params:
       flags: ze_init_flags_t
   zeDriverGet:
     since: "1.0"
     deprecated: "1.10"
     returns: ze_result_t
-    table: zeDriver
-    slot: 0
     params:
       pCount: {type: uint32_t*, dir: inout}
       phDrivers: {type: ze_driver_handle_t*, dir: inout, len: pCount, optional: true}
   zeInitDrivers:
     since: "1.10"
     returns: ze_result_t
-    table: zeGlobal
-    slot: 1
     params:
       pCount: {type: uint32_t*, dir: inout}
       phDrivers: {type: ze_driver_handle_t*, dir: inout, len: pCount, optional: true}
@@ -115,32 +109,24 @@ functions:
   zeDriverGetApiVersion:
     since: "1.0"
     returns: ze_result_t
-    table: zeDriver
-    slot: 1
     params:
       hDriver: ze_driver_handle_t
       version: {type: ze_api_version_t*, dir: out}
   zeDriverGetProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zeDriver
-    slot: 2
     params:
       hDriver: ze_driver_handle_t
       pDriverProperties: {type: ze_driver_properties_t*, dir: inout}
   zeDriverGetIpcProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zeDriver
-    slot: 3
     params:
       hDriver: ze_driver_handle_t
       pIpcProperties: {type: ze_driver_ipc_properties_t*, dir: inout}
   zeDriverGetExtensionProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zeDriver
-    slot: 4
     params:
       hDriver: ze_driver_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -148,8 +134,6 @@ functions:
   zeDriverGetExtensionFunctionAddress:
     since: "1.1"
     returns: ze_result_t
-    table: zeDriver
-    slot: 5
     params:
       hDriver: ze_driver_handle_t
       name: const char*
@@ -157,15 +141,11 @@ functions:
   zeDriverGetLastErrorDescription:
     since: "1.6"
     returns: ze_result_t
-    table: zeDriver
-    slot: 6
     params:
       hDriver: ze_driver_handle_t
       ppString: {type: const char**, dir: inout}
   zeDriverGetDefaultContext:
     since: "1.14"
     returns: ze_context_handle_t
-    table: zeDriver
-    slot: 8
     params:
       hDriver: ze_driver_handle_t

@@ -23,5 +23,5 @@ structs:
     since: "1.12"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_DRIVER_DDI_HANDLES_EXT_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       flags: ze_driver_ddi_handle_ext_flags_t

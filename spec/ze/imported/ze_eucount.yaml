@@ -13,5 +13,5 @@ structs:
     since: "1.3"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_EU_COUNT_EXT}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       numTotalEUs: uint32_t

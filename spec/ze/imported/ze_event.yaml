@@ -51,21 +51,21 @@ structs:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_EVENT_POOL_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       flags: ze_event_pool_flags_t
-      count: {type: uint32_t, nonzero: true}
+      count: {type: uint32_t, valid: {nonzero: true}}
   ze_event_sync_mode_desc_t:
     since: "1.15"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_EVENT_SYNC_MODE_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       syncModeFlags: ze_event_sync_mode_flags_t
       externalInterruptId: uint32_t
   ze_event_desc_t:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_EVENT_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       index: uint32_t
       signal: ze_event_scope_flags_t
       wait: ze_event_scope_flags_t
@@ -73,7 +73,7 @@ structs:
     since: "1.15"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_EVENT_COUNTER_BASED_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       flags: ze_event_counter_based_flags_t
       signal: ze_event_scope_flags_t
       wait: ze_event_scope_flags_t
@@ -81,7 +81,7 @@ structs:
     since: "1.15"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_EVENT_COUNTER_BASED_EXTERNAL_SYNC_ALLOCATION_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       deviceAddress: uint64_t*
       hostAddress: uint64_t*
       completionValue: uint64_t
@@ -89,7 +89,7 @@ structs:
     since: "1.15"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_EVENT_COUNTER_BASED_EXTERNAL_AGGREGATE_STORAGE_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       deviceAddress: uint64_t*
       incrementValue: uint64_t
       completionValue: uint64_t
@@ -107,8 +107,6 @@ functions:
   zeEventPoolCreate:
     since: "1.0"
     returns: ze_result_t
-    table: zeEventPool
-    slot: 0
     params:
       hContext: ze_context_handle_t
       desc: const ze_event_pool_desc_t*
@@ -118,15 +116,11 @@ functions:
   zeEventPoolDestroy:
     since: "1.0"
     returns: ze_result_t
-    table: zeEventPool
-    slot: 1
     params:
-      hEventPool: {type: ze_event_pool_handle_t, releases: true}
+      hEventPool: {type: ze_event_pool_handle_t, handle: {releases: true}}
   zeEventCreate:
     since: "1.0"
     returns: ze_result_t
-    table: zeEvent
-    slot: 0
     params:
       hEventPool: ze_event_pool_handle_t
       desc: const ze_event_desc_t*
@@ -134,8 +128,6 @@ functions:
   zeEventCounterBasedCreate:
     since: "1.15"
     returns: ze_result_t
-    table: zeEvent
-    slot: 11
     params:
       hContext: ze_context_handle_t
       hDevice: ze_device_handle_t
@@ -144,31 +136,23 @@ functions:
   zeEventDestroy:
     since: "1.0"
     returns: ze_result_t
-    table: zeEvent
-    slot: 1
     params:
-      hEvent: {type: ze_event_handle_t, releases: true}
+      hEvent: {type: ze_event_handle_t, handle: {releases: true}}
   zeEventPoolGetIpcHandle:
     since: "1.0"
     returns: ze_result_t
-    table: zeEventPool
-    slot: 2
     params:
       hEventPool: ze_event_pool_handle_t
       phIpc: {type: ze_ipc_event_pool_handle_t*, dir: out}
   zeEventPoolPutIpcHandle:
     since: "1.6"
     returns: ze_result_t
-    table: zeEventPool
-    slot: 5
     params:
       hContext: ze_context_handle_t
       hIpc: ze_ipc_event_pool_handle_t
   zeEventPoolOpenIpcHandle:
     since: "1.0"
     returns: ze_result_t
-    table: zeEventPool
-    slot: 3
     params:
       hContext: ze_context_handle_t
       hIpc: ze_ipc_event_pool_handle_t
@@ -176,23 +160,17 @@ functions:
   zeEventPoolCloseIpcHandle:
     since: "1.0"
     returns: ze_result_t
-    table: zeEventPool
-    slot: 4
     params:
-      hEventPool: {type: ze_event_pool_handle_t, releases: true}
+      hEventPool: {type: ze_event_pool_handle_t, handle: {releases: true}}
   zeEventCounterBasedGetIpcHandle:
     since: "1.15"
     returns: ze_result_t
-    table: zeEvent
-    slot: 12
     params:
       hEvent: ze_event_handle_t
       phIpc: {type: ze_ipc_event_counter_based_handle_t*, dir: out}
   zeEventCounterBasedOpenIpcHandle:
     since: "1.15"
     returns: ze_result_t
-    table: zeEvent
-    slot: 13
     params:
       hContext: ze_context_handle_t
       hIpc: ze_ipc_event_counter_based_handle_t
@@ -200,15 +178,11 @@ functions:
   zeEventCounterBasedCloseIpcHandle:
     since: "1.15"
     returns: ze_result_t
-    table: zeEvent
-    slot: 14
     params:
-      hEvent: {type: ze_event_handle_t, releases: true}
+      hEvent: {type: ze_event_handle_t, handle: {releases: true}}
   zeEventCounterBasedGetDeviceAddress:
     since: "1.15"
     returns: ze_result_t
-    table: zeEvent
-    slot: 15
     params:
       hEvent: ze_event_handle_t
       completionValue: {type: uint64_t*, dir: inout}
@@ -216,76 +190,58 @@ functions:
   zeCommandListAppendSignalEvent:
     since: "1.0"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 18
     params:
       hCommandList: ze_command_list_handle_t
       hEvent: ze_event_handle_t
   zeCommandListAppendWaitOnEvents:
     since: "1.0"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 19
     params:
       hCommandList: ze_command_list_handle_t
-      numEvents: {type: uint32_t, nonzero: true}
+      numEvents: {type: uint32_t, valid: {nonzero: true}}
       phEvents: {type: ze_event_handle_t*, len: numEvents}
   zeEventHostSignal:
     since: "1.0"
     returns: ze_result_t
-    table: zeEvent
-    slot: 2
     params:
       hEvent: ze_event_handle_t
   zeEventHostSynchronize:
     since: "1.0"
     returns: ze_result_t
-    success: [ZE_RESULT_NOT_READY]
-    table: zeEvent
-    slot: 3
+    statuses: {success: [ZE_RESULT_NOT_READY]}
     params:
       hEvent: ze_event_handle_t
       timeout: uint64_t
   zeEventQueryStatus:
     since: "1.0"
     returns: ze_result_t
-    success: [ZE_RESULT_NOT_READY]
-    table: zeEvent
-    slot: 4
+    statuses: {success: [ZE_RESULT_NOT_READY]}
     params:
       hEvent: ze_event_handle_t
   zeCommandListAppendEventReset:
     since: "1.0"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 20
     params:
       hCommandList: ze_command_list_handle_t
       hEvent: ze_event_handle_t
   zeEventHostReset:
     since: "1.0"
     returns: ze_result_t
-    table: zeEvent
-    slot: 5
     params:
       hEvent: ze_event_handle_t
   zeEventQueryKernelTimestamp:
     since: "1.0"
     returns: ze_result_t
-    success: [ZE_RESULT_NOT_READY]
-    table: zeEvent
-    slot: 6
+    statuses: {success: [ZE_RESULT_NOT_READY]}
     params:
       hEvent: ze_event_handle_t
       dstptr: {type: ze_kernel_timestamp_result_t*, dir: inout}
   zeCommandListAppendQueryKernelTimestamps:
     since: "1.0"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 21
     params:
       hCommandList: ze_command_list_handle_t
-      numEvents: {type: uint32_t, nonzero: true}
+      numEvents: {type: uint32_t, valid: {nonzero: true}}
       phEvents: {type: ze_event_handle_t*, len: numEvents}
       dstptr: {type: void*, dir: inout}
       pOffsets: {type: const size_t*, len: numEvents, optional: true}
@@ -295,48 +251,36 @@ functions:
   zeEventGetEventPool:
     since: "1.9"
     returns: ze_result_t
-    table: zeEvent
-    slot: 8
     params:
       hEvent: ze_event_handle_t
       phEventPool: {type: ze_event_pool_handle_t*, dir: out}
   zeEventGetSignalScope:
     since: "1.9"
     returns: ze_result_t
-    table: zeEvent
-    slot: 9
     params:
       hEvent: ze_event_handle_t
       pSignalScope: {type: ze_event_scope_flags_t*, dir: out}
   zeEventGetWaitScope:
     since: "1.9"
     returns: ze_result_t
-    table: zeEvent
-    slot: 10
     params:
       hEvent: ze_event_handle_t
       pWaitScope: {type: ze_event_scope_flags_t*, dir: out}
   zeEventPoolGetContextHandle:
     since: "1.9"
     returns: ze_result_t
-    table: zeEventPool
-    slot: 6
     params:
       hEventPool: ze_event_pool_handle_t
       phContext: {type: ze_context_handle_t*, dir: out}
   zeEventPoolGetFlags:
     since: "1.9"
     returns: ze_result_t
-    table: zeEventPool
-    slot: 7
     params:
       hEventPool: ze_event_pool_handle_t
       pFlags: {type: ze_event_pool_flags_t*, dir: out}
   zeEventGetCounterBasedFlags:
     since: "1.17"
     returns: ze_result_t
-    table: zeEvent
-    slot: 16
     params:
       hEvent: ze_event_handle_t
       pFlags: {type: ze_event_counter_based_flags_t*, dir: out}

@@ -23,7 +23,7 @@ structs:
     since: "1.6"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_EVENT_QUERY_KERNEL_TIMESTAMPS_EXT_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       flags: ze_event_query_kernel_timestamps_ext_flags_t
   ze_synchronized_timestamp_data_ext_t:
     since: "1.6"
@@ -39,15 +39,13 @@ structs:
     since: "1.6"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_EVENT_QUERY_KERNEL_TIMESTAMPS_RESULTS_EXT_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       pKernelTimestampsBuffer: {type: ze_kernel_timestamp_result_t*, dir: inout, optional: true}
       pSynchronizedTimestampsBuffer: {type: ze_synchronized_timestamp_result_ext_t*, dir: inout, optional: true}
 functions:
   zeEventQueryKernelTimestampsExt:
     since: "1.6"
     returns: ze_result_t
-    table: zeEvent
-    slot: 7
     params:
       hEvent: ze_event_handle_t
       hDevice: ze_device_handle_t

@@ -12,8 +12,6 @@ functions:
   zeEventQueryTimestampsExp:
     since: "1.2"
     returns: ze_result_t
-    table: zeEventExp
-    slot: 0
     params:
       hEvent: ze_event_handle_t
       hDevice: ze_device_handle_t

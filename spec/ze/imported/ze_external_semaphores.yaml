@@ -32,39 +32,37 @@ structs:
     since: "1.12"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_EXTERNAL_SEMAPHORE_EXT_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       flags: ze_external_semaphore_ext_flags_t
   ze_external_semaphore_win32_ext_desc_t:
     since: "1.12"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_EXTERNAL_SEMAPHORE_WIN32_EXT_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       handle: void*
       name: const char*
   ze_external_semaphore_fd_ext_desc_t:
     since: "1.12"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_EXTERNAL_SEMAPHORE_FD_EXT_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       fd: int
   ze_external_semaphore_signal_params_ext_t:
     since: "1.12"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS_EXT}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       value: uint64_t
   ze_external_semaphore_wait_params_ext_t:
     since: "1.12"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_EXTERNAL_SEMAPHORE_WAIT_PARAMS_EXT}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       value: uint64_t
 functions:
   zeDeviceImportExternalSemaphoreExt:
     since: "1.12"
     returns: ze_result_t
-    table: zeDevice
-    slot: 19
     params:
       hDevice: ze_device_handle_t
       desc: const ze_external_semaphore_ext_desc_t*
@@ -72,18 +70,14 @@ functions:
   zeDeviceReleaseExternalSemaphoreExt:
     since: "1.12"
     returns: ze_result_t
-    table: zeDevice
-    slot: 20
     params:
       hSemaphore: ze_external_semaphore_ext_handle_t
   zeCommandListAppendSignalExternalSemaphoreExt:
     since: "1.12"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 34
     params:
       hCommandList: ze_command_list_handle_t
-      numSemaphores: {type: uint32_t, nonzero: true}
+      numSemaphores: {type: uint32_t, valid: {nonzero: true}}
       phSemaphores: {type: ze_external_semaphore_ext_handle_t*, len: numSemaphores}
       signalParams: {type: ze_external_semaphore_signal_params_ext_t*, len: numSemaphores}
       hSignalEvent: {type: ze_event_handle_t, optional: true}
@@ -92,11 +86,9 @@ functions:
   zeCommandListAppendWaitExternalSemaphoreExt:
     since: "1.12"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 35
     params:
       hCommandList: ze_command_list_handle_t
-      numSemaphores: {type: uint32_t, nonzero: true}
+      numSemaphores: {type: uint32_t, valid: {nonzero: true}}
       phSemaphores: {type: ze_external_semaphore_ext_handle_t*, len: numSemaphores}
       waitParams: {type: ze_external_semaphore_wait_params_ext_t*, len: numSemaphores}
       hSignalEvent: {type: ze_event_handle_t, optional: true}

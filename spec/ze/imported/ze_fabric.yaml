@@ -36,7 +36,7 @@ structs:
     since: "1.4"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_FABRIC_VERTEX_EXP_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       uuid: ze_uuid_t
       type: ze_fabric_vertex_exp_type_t
       remote: ze_bool_t
@@ -45,7 +45,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_FABRIC_EDGE_EXP_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       uuid: ze_uuid_t
       model: "char[ZE_MAX_FABRIC_EDGE_MODEL_EXP_SIZE]"
       bandwidth: uint32_t
@@ -57,8 +57,6 @@ functions:
   zeFabricVertexGetExp:
     since: "1.4"
     returns: ze_result_t
-    table: zeFabricVertexExp
-    slot: 0
     params:
       hDriver: ze_driver_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -66,8 +64,6 @@ functions:
   zeFabricVertexGetSubVerticesExp:
     since: "1.4"
     returns: ze_result_t
-    table: zeFabricVertexExp
-    slot: 1
     params:
       hVertex: ze_fabric_vertex_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -75,32 +71,24 @@ functions:
   zeFabricVertexGetPropertiesExp:
     since: "1.4"
     returns: ze_result_t
-    table: zeFabricVertexExp
-    slot: 2
     params:
       hVertex: ze_fabric_vertex_handle_t
       pVertexProperties: {type: ze_fabric_vertex_exp_properties_t*, dir: inout}
   zeFabricVertexGetDeviceExp:
     since: "1.4"
     returns: ze_result_t
-    table: zeFabricVertexExp
-    slot: 3
     params:
       hVertex: ze_fabric_vertex_handle_t
       phDevice: {type: ze_device_handle_t*, dir: out}
   zeDeviceGetFabricVertexExp:
     since: "1.4"
     returns: ze_result_t
-    table: zeDeviceExp
-    slot: 0
     params:
       hDevice: ze_device_handle_t
       phVertex: {type: ze_fabric_vertex_handle_t*, dir: out}
   zeFabricEdgeGetExp:
     since: "1.4"
     returns: ze_result_t
-    table: zeFabricEdgeExp
-    slot: 0
     params:
       hVertexA: ze_fabric_vertex_handle_t
       hVertexB: ze_fabric_vertex_handle_t
@@ -109,8 +97,6 @@ functions:
   zeFabricEdgeGetVerticesExp:
     since: "1.4"
     returns: ze_result_t
-    table: zeFabricEdgeExp
-    slot: 1
     params:
       hEdge: ze_fabric_edge_handle_t
       phVertexA: {type: ze_fabric_vertex_handle_t*, dir: out}
@@ -118,8 +104,6 @@ functions:
   zeFabricEdgeGetPropertiesExp:
     since: "1.4"
     returns: ze_result_t
-    table: zeFabricEdgeExp
-    slot: 2
     params:
       hEdge: ze_fabric_edge_handle_t
       pEdgeProperties: {type: ze_fabric_edge_exp_properties_t*, dir: inout}

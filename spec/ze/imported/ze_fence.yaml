@@ -14,14 +14,12 @@ structs:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_FENCE_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       flags: ze_fence_flags_t
 functions:
   zeFenceCreate:
     since: "1.0"
     returns: ze_result_t
-    table: zeFence
-    slot: 0
     params:
       hCommandQueue: ze_command_queue_handle_t
       desc: const ze_fence_desc_t*
@@ -29,31 +27,23 @@ functions:
   zeFenceDestroy:
     since: "1.0"
     returns: ze_result_t
-    table: zeFence
-    slot: 1
     params:
-      hFence: {type: ze_fence_handle_t, releases: true}
+      hFence: {type: ze_fence_handle_t, handle: {releases: true}}
   zeFenceHostSynchronize:
     since: "1.0"
     returns: ze_result_t
-    success: [ZE_RESULT_NOT_READY]
-    table: zeFence
-    slot: 2
+    statuses: {success: [ZE_RESULT_NOT_READY]}
     params:
       hFence: ze_fence_handle_t
       timeout: uint64_t
   zeFenceQueryStatus:
     since: "1.0"
     returns: ze_result_t
-    success: [ZE_RESULT_NOT_READY]
-    table: zeFence
-    slot: 3
+    statuses: {success: [ZE_RESULT_NOT_READY]}
     params:
       hFence: ze_fence_handle_t
   zeFenceReset:
     since: "1.0"
     returns: ze_result_t
-    table: zeFence
-    slot: 4
     params:
       hFence: ze_fence_handle_t

@@ -27,7 +27,7 @@ structs:
     since: "1.1"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_FLOAT_ATOMIC_EXT_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       fp16Flags: ze_device_fp_atomic_ext_flags_t
       fp32Flags: ze_device_fp_atomic_ext_flags_t
       fp64Flags: ze_device_fp_atomic_ext_flags_t

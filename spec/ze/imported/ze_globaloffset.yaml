@@ -12,8 +12,6 @@ functions:
   zeKernelSetGlobalOffsetExp:
     since: "1.1"
     returns: ze_result_t
-    table: zeKernelExp
-    slot: 0
     params:
       hKernel: ze_kernel_handle_t
       offsetX: uint32_t

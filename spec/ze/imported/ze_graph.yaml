@@ -34,13 +34,13 @@ structs:
     since: "1.17"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_RECORD_REPLAY_GRAPH_EXT_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       graphFlags: ze_record_replay_graph_ext_flags_t
   ze_record_replay_graph_ext_dump_desc_t:
     since: "1.17"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_RECORD_REPLAY_GRAPH_EXT_DUMP_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       mode: ze_record_replay_graph_ext_dump_mode_t
 callbacks:
   zex_mem_graph_free_callback_fn_t:
@@ -51,8 +51,6 @@ functions:
   zeGraphCreateExt:
     since: "1.17"
     returns: ze_result_t
-    table: zeGraph
-    slot: 0
     params:
       hContext: ze_context_handle_t
       pNext: {type: const void*, optional: true}
@@ -60,16 +58,12 @@ functions:
   zeCommandListBeginGraphCaptureExt:
     since: "1.17"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 45
     params:
       hCommandList: ze_command_list_handle_t
       pNext: {type: const void*, optional: true}
   zeCommandListBeginCaptureIntoGraphExt:
     since: "1.17"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 46
     params:
       hCommandList: ze_command_list_handle_t
       hGraph: ze_graph_handle_t
@@ -77,17 +71,12 @@ functions:
   zeCommandListIsGraphCaptureEnabledExt:
     since: "1.17"
     returns: ze_result_t
-    success: [ZE_RESULT_QUERY_TRUE, ZE_RESULT_QUERY_FALSE]
-    truth: ZE_RESULT_QUERY_TRUE
-    table: zeCommandList
-    slot: 47
+    statuses: {success: [ZE_RESULT_QUERY_TRUE, ZE_RESULT_QUERY_FALSE], truth: ZE_RESULT_QUERY_TRUE}
     params:
       hCommandList: ze_command_list_handle_t
   zeCommandListEndGraphCaptureExt:
     since: "1.17"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 48
     params:
       hCommandList: ze_command_list_handle_t
       pNext: {type: const void*, optional: true}
@@ -95,24 +84,18 @@ functions:
   zeCommandListGetGraphExt:
     since: "1.17"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 49
     params:
       hCommandList: ze_command_list_handle_t
       phGraph: {type: ze_graph_handle_t*, dir: out}
   zeGraphGetPrimaryCommandListExt:
     since: "1.17"
     returns: ze_result_t
-    table: zeGraph
-    slot: 1
     params:
       hGraph: ze_graph_handle_t
       phCommandList: {type: ze_command_list_handle_t*, dir: out}
   zeGraphSetDestructionCallbackExt:
     since: "1.17"
     returns: ze_result_t
-    table: zeGraph
-    slot: 2
     params:
       hGraph: ze_graph_handle_t
       pfnCallback: zex_mem_graph_free_callback_fn_t
@@ -121,8 +104,6 @@ functions:
   zeGraphInstantiateExt:
     since: "1.17"
     returns: ze_result_t
-    table: zeGraph
-    slot: 3
     params:
       hGraph: ze_graph_handle_t
       pNext: {type: const void*, optional: true}
@@ -130,8 +111,6 @@ functions:
   zeCommandListAppendGraphExt:
     since: "1.17"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 50
     params:
       hCommandList: ze_command_list_handle_t
       hGraph: ze_executable_graph_handle_t
@@ -142,25 +121,18 @@ functions:
   zeExecutableGraphGetSourceGraphExt:
     since: "1.17"
     returns: ze_result_t
-    table: zeExecutableGraph
-    slot: 0
     params:
       hGraph: ze_executable_graph_handle_t
       phSourceGraph: {type: ze_graph_handle_t*, dir: out}
   zeGraphIsEmptyExt:
     since: "1.17"
     returns: ze_result_t
-    success: [ZE_RESULT_QUERY_TRUE, ZE_RESULT_QUERY_FALSE]
-    truth: ZE_RESULT_QUERY_TRUE
-    table: zeGraph
-    slot: 4
+    statuses: {success: [ZE_RESULT_QUERY_TRUE, ZE_RESULT_QUERY_FALSE], truth: ZE_RESULT_QUERY_TRUE}
     params:
       hGraph: ze_graph_handle_t
   zeGraphDumpContentsExt:
     since: "1.17"
     returns: ze_result_t
-    table: zeGraph
-    slot: 5
     params:
       hGraph: ze_graph_handle_t
       filePath: const char*
@@ -168,14 +140,10 @@ functions:
   zeExecutableGraphDestroyExt:
     since: "1.17"
     returns: ze_result_t
-    table: zeExecutableGraph
-    slot: 1
     params:
-      hGraph: {type: ze_executable_graph_handle_t, releases: true}
+      hGraph: {type: ze_executable_graph_handle_t, handle: {releases: true}}
   zeGraphDestroyExt:
     since: "1.17"
     returns: ze_result_t
-    table: zeGraph
-    slot: 6
     params:
-      hGraph: {type: ze_graph_handle_t, releases: true}
+      hGraph: {type: ze_graph_handle_t, handle: {releases: true}}

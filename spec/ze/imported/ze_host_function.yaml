@@ -8,8 +8,6 @@ functions:
   zeCommandListAppendHostFunction:
     since: "1.17"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 51
     params:
       hCommandList: ze_command_list_handle_t
       pfnHostFunction: ze_host_function_callback_t

@@ -114,7 +114,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_IMAGE_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       flags: ze_image_flags_t
       type: ze_image_type_t
       format: ze_image_format_t
@@ -127,14 +127,12 @@ structs:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_IMAGE_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       samplerFilterFlags: ze_image_sampler_filter_flags_t
 functions:
   zeImageGetProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zeImage
-    slot: 0
     params:
       hDevice: ze_device_handle_t
       desc: const ze_image_desc_t*
@@ -142,8 +140,6 @@ functions:
   zeImageCreate:
     since: "1.0"
     returns: ze_result_t
-    table: zeImage
-    slot: 1
     params:
       hContext: ze_context_handle_t
       hDevice: ze_device_handle_t
@@ -152,7 +148,5 @@ functions:
   zeImageDestroy:
     since: "1.0"
     returns: ze_result_t
-    table: zeImage
-    slot: 2
     params:
-      hImage: {type: ze_image_handle_t, releases: true}
+      hImage: {type: ze_image_handle_t, handle: {releases: true}}

@@ -12,8 +12,6 @@ functions:
   zeCommandListAppendImageCopyToMemoryExt:
     since: "1.3"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 26
     params:
       hCommandList: ze_command_list_handle_t
       dstptr: void*
@@ -27,8 +25,6 @@ functions:
   zeCommandListAppendImageCopyFromMemoryExt:
     since: "1.3"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 27
     params:
       hCommandList: ze_command_list_handle_t
       hDstImage: ze_image_handle_t

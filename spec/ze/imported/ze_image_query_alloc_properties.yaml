@@ -13,14 +13,12 @@ structs:
     since: "1.3"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_IMAGE_ALLOCATION_EXT_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       id: uint64_t
 functions:
   zeImageGetAllocPropertiesExt:
     since: "1.3"
     returns: ze_result_t
-    table: zeImage
-    slot: 3
     params:
       hContext: ze_context_handle_t
       hImage: ze_image_handle_t

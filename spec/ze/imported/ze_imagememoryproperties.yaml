@@ -13,7 +13,7 @@ structs:
     since: "1.2"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_IMAGE_MEMORY_EXP_PROPERTIES}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       size: uint64_t
       rowPitch: uint64_t
       slicePitch: uint64_t
@@ -21,8 +21,6 @@ functions:
   zeImageGetMemoryPropertiesExp:
     since: "1.2"
     returns: ze_result_t
-    table: zeImageExp
-    slot: 0
     params:
       hImage: ze_image_handle_t
       pMemoryProperties: {type: ze_image_memory_properties_exp_t*, dir: inout}

@@ -19,8 +19,6 @@ functions:
   zeImageViewCreateExt:
     since: "1.5"
     returns: ze_result_t
-    table: zeImage
-    slot: 4
     params:
       hContext: ze_context_handle_t
       hDevice: ze_device_handle_t
@@ -30,8 +28,6 @@ functions:
   zeImageViewCreateExp:
     since: "1.2"
     returns: ze_result_t
-    table: zeImageExp
-    slot: 1
     params:
       hContext: ze_context_handle_t
       hDevice: ze_device_handle_t

@@ -20,11 +20,11 @@ structs:
     since: "1.5"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_IMAGE_VIEW_PLANAR_EXT_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       planeIndex: uint32_t
   ze_image_view_planar_exp_desc_t:
     since: "1.2"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_IMAGE_VIEW_PLANAR_EXP_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       planeIndex: uint32_t

@@ -13,11 +13,9 @@ functions:
     since: "1.9"
     deprecated: "1.16"
     returns: ze_result_t
-    table: zeCommandListExp
-    slot: 1
     params:
       hCommandListImmediate: ze_command_list_handle_t
-      numCommandLists: {type: uint32_t, nonzero: true}
+      numCommandLists: {type: uint32_t, valid: {nonzero: true}}
       phCommandLists: {type: ze_command_list_handle_t*, len: numCommandLists}
       hSignalEvent: {type: ze_event_handle_t, optional: true}
       numWaitEvents: uint32_t
@@ -25,11 +23,9 @@ functions:
   zeCommandListImmediateAppendCommandListsWithParameters:
     since: "1.16"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 40
     params:
       hCommandListImmediate: ze_command_list_handle_t
-      numCommandLists: {type: uint32_t, nonzero: true}
+      numCommandLists: {type: uint32_t, valid: {nonzero: true}}
       phCommandLists: {type: ze_command_list_handle_t*, len: numCommandLists}
       pNext: {type: const void*, optional: true}
       hSignalEvent: {type: ze_event_handle_t, optional: true}

@@ -23,14 +23,12 @@ structs:
     since: "1.15"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_IPC_MEM_HANDLE_TYPE_EXT_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       typeFlags: ze_ipc_mem_handle_type_flags_t
 functions:
   zeMemGetIpcHandleWithProperties:
     since: "1.15"
     returns: ze_result_t
-    table: zeMem
-    slot: 12
     params:
       hContext: ze_context_handle_t
       ptr: const void*

@@ -13,7 +13,7 @@ structs:
     since: "1.14"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_KERNEL_ALLOCATION_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       base: uint64_t
       size: size_t
       type: ze_memory_type_t
@@ -22,8 +22,6 @@ functions:
   zeKernelGetAllocationPropertiesExp:
     since: "1.14"
     returns: ze_result_t
-    table: zeKernelExp
-    slot: 3
     params:
       hKernel: ze_kernel_handle_t
       pCount: {type: uint32_t*, dir: inout}

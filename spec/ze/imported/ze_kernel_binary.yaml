@@ -12,8 +12,6 @@ functions:
   zeKernelGetBinaryExp:
     since: "1.11"
     returns: ze_result_t
-    table: zeKernelExp
-    slot: 2
     params:
       hKernel: ze_kernel_handle_t
       pSize: {type: size_t*, dir: inout}

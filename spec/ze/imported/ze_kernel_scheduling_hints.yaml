@@ -24,20 +24,18 @@ structs:
     since: "1.2"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_SCHEDULING_HINT_EXP_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       schedulingHintFlags: ze_scheduling_hint_exp_flags_t
   ze_scheduling_hint_exp_desc_t:
     since: "1.2"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_SCHEDULING_HINT_EXP_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       flags: ze_scheduling_hint_exp_flags_t
 functions:
   zeKernelSchedulingHintExp:
     since: "1.2"
     returns: ze_result_t
-    table: zeKernelExp
-    slot: 1
     params:
       hKernel: ze_kernel_handle_t
       pHint: ze_scheduling_hint_exp_desc_t*

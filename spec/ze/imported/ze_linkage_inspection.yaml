@@ -24,16 +24,14 @@ structs:
     since: "1.3"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_LINKAGE_INSPECTION_EXT_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       flags: ze_linkage_inspection_ext_flags_t
 functions:
   zeModuleInspectLinkageExt:
     since: "1.3"
     returns: ze_result_t
-    table: zeModule
-    slot: 8
     params:
       pInspectDesc: ze_linkage_inspection_ext_desc_t*
-      numModules: {type: uint32_t, nonzero: true}
+      numModules: {type: uint32_t, valid: {nonzero: true}}
       phModules: {type: ze_module_handle_t*, len: numModules}
       phLog: {type: ze_module_build_log_handle_t*, dir: out}

@@ -60,20 +60,20 @@ structs:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       flags: ze_device_mem_alloc_flags_t
       ordinal: uint32_t
   ze_host_mem_alloc_desc_t:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       flags: ze_host_mem_alloc_flags_t
   ze_memory_allocation_properties_t:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_MEMORY_ALLOCATION_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       type: ze_memory_type_t
       id: uint64_t
       pageSize: uint64_t
@@ -81,27 +81,27 @@ structs:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_EXTERNAL_MEMORY_EXPORT_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       flags: ze_external_memory_type_flags_t
   ze_external_memory_import_fd_t:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMPORT_FD}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       flags: ze_external_memory_type_flags_t
       fd: int
   ze_external_memory_export_fd_t:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_EXTERNAL_MEMORY_EXPORT_FD}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       flags: ze_external_memory_type_flags_t
       fd: int
   ze_external_memory_import_win32_handle_t:
     since: "1.2"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMPORT_WIN32}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       flags: ze_external_memory_type_flags_t
       handle: {type: void*, optional: true}
       name: {type: const void*, optional: true}
@@ -109,59 +109,49 @@ structs:
     since: "1.2"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_EXTERNAL_MEMORY_EXPORT_WIN32}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       flags: ze_external_memory_type_flags_t
       handle: {type: void*, dir: out}
 functions:
   zeMemAllocShared:
     since: "1.0"
     returns: ze_result_t
-    table: zeMem
-    slot: 0
     params:
       hContext: ze_context_handle_t
       device_desc: const ze_device_mem_alloc_desc_t*
       host_desc: const ze_host_mem_alloc_desc_t*
-      size: {type: size_t, nonzero: true}
-      alignment: {type: size_t, power_of_two: true}
+      size: {type: size_t, valid: {nonzero: true}}
+      alignment: {type: size_t, valid: {power_of_two: true}}
       hDevice: {type: ze_device_handle_t, optional: true}
       pptr: {type: void**, dir: out}
   zeMemAllocDevice:
     since: "1.0"
     returns: ze_result_t
-    table: zeMem
-    slot: 1
     params:
       hContext: ze_context_handle_t
       device_desc: const ze_device_mem_alloc_desc_t*
-      size: {type: size_t, nonzero: true}
-      alignment: {type: size_t, power_of_two: true}
+      size: {type: size_t, valid: {nonzero: true}}
+      alignment: {type: size_t, valid: {power_of_two: true}}
       hDevice: ze_device_handle_t
       pptr: {type: void**, dir: out}
   zeMemAllocHost:
     since: "1.0"
     returns: ze_result_t
-    table: zeMem
-    slot: 2
     params:
       hContext: ze_context_handle_t
       host_desc: const ze_host_mem_alloc_desc_t*
-      size: {type: size_t, nonzero: true}
-      alignment: {type: size_t, power_of_two: true}
+      size: {type: size_t, valid: {nonzero: true}}
+      alignment: {type: size_t, valid: {power_of_two: true}}
       pptr: {type: void**, dir: out}
   zeMemFree:
     since: "1.0"
     returns: ze_result_t
-    table: zeMem
-    slot: 3
     params:
       hContext: ze_context_handle_t
       ptr: void*
   zeMemGetAllocProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zeMem
-    slot: 4
     params:
       hContext: ze_context_handle_t
       ptr: const void*
@@ -170,8 +160,6 @@ functions:
   zeMemGetAddressRange:
     since: "1.0"
     returns: ze_result_t
-    table: zeMem
-    slot: 5
     params:
       hContext: ze_context_handle_t
       ptr: const void*
@@ -180,8 +168,6 @@ functions:
   zeMemGetIpcHandle:
     since: "1.0"
     returns: ze_result_t
-    table: zeMem
-    slot: 6
     params:
       hContext: ze_context_handle_t
       ptr: const void*
@@ -189,8 +175,6 @@ functions:
   zeMemGetIpcHandleFromFileDescriptorExp:
     since: "1.6"
     returns: ze_result_t
-    table: zeMemExp
-    slot: 0
     params:
       hContext: ze_context_handle_t
       handle: uint64_t
@@ -198,8 +182,6 @@ functions:
   zeMemGetFileDescriptorFromIpcHandleExp:
     since: "1.6"
     returns: ze_result_t
-    table: zeMemExp
-    slot: 1
     params:
       hContext: ze_context_handle_t
       ipcHandle: ze_ipc_mem_handle_t
@@ -207,16 +189,12 @@ functions:
   zeMemPutIpcHandle:
     since: "1.6"
     returns: ze_result_t
-    table: zeMem
-    slot: 10
     params:
       hContext: ze_context_handle_t
       handle: ze_ipc_mem_handle_t
   zeMemOpenIpcHandle:
     since: "1.0"
     returns: ze_result_t
-    table: zeMem
-    slot: 7
     params:
       hContext: ze_context_handle_t
       hDevice: ze_device_handle_t
@@ -226,16 +204,12 @@ functions:
   zeMemCloseIpcHandle:
     since: "1.0"
     returns: ze_result_t
-    table: zeMem
-    slot: 8
     params:
       hContext: ze_context_handle_t
       ptr: const void*
   zeMemSetAtomicAccessAttributeExp:
     since: "1.7"
     returns: ze_result_t
-    table: zeMemExp
-    slot: 2
     params:
       hContext: ze_context_handle_t
       hDevice: ze_device_handle_t
@@ -245,8 +219,6 @@ functions:
   zeMemGetAtomicAccessAttributeExp:
     since: "1.7"
     returns: ze_result_t
-    table: zeMemExp
-    slot: 3
     params:
       hContext: ze_context_handle_t
       hDevice: ze_device_handle_t

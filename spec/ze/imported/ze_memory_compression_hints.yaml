@@ -23,5 +23,5 @@ structs:
     since: "1.3"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_MEMORY_COMPRESSION_HINTS_EXT_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       flags: ze_memory_compression_hints_ext_flags_t

@@ -23,20 +23,18 @@ structs:
     since: "1.3"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_DRIVER_MEMORY_FREE_EXT_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       freePolicies: ze_driver_memory_free_policy_ext_flags_t
   ze_memory_free_ext_desc_t:
     since: "1.3"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_MEMORY_FREE_EXT_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       freePolicy: ze_driver_memory_free_policy_ext_flags_t
 functions:
   zeMemFreeExt:
     since: "1.3"
     returns: ze_result_t
-    table: zeMem
-    slot: 9
     params:
       hContext: ze_context_handle_t
       pMemFreeDesc: const ze_memory_free_ext_desc_t*

@@ -45,7 +45,7 @@ structs:
     since: "1.4"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_DEVICE_MEMORY_EXT_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       type: ze_device_memory_ext_type_t
       physicalSize: uint64_t
       readBandwidth: uint32_t

@@ -57,9 +57,9 @@ structs:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_MODULE_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       format: ze_module_format_t
-      inputSize: {type: size_t, nonzero: true}
+      inputSize: {type: size_t, valid: {nonzero: true}}
       pInputModule: {type: const uint8_t*, len: inputSize}
       pBuildFlags: {type: const char*, optional: true}
       pConstants: {type: const ze_module_constants_t*, optional: true}
@@ -67,19 +67,19 @@ structs:
     since: "1.14"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_COMMAND_LIST_APPEND_PARAM_COOPERATIVE_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       isCooperative: ze_bool_t
   ze_module_properties_t:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_MODULE_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       flags: ze_module_property_flags_t
   ze_kernel_desc_t:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_KERNEL_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       flags: ze_kernel_flags_t
       pKernelName: const char*
   ze_kernel_uuid_t:
@@ -91,7 +91,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_KERNEL_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       numKernelArgs: uint32_t
       requiredGroupSizeX: uint32_t
       requiredGroupSizeY: uint32_t
@@ -108,7 +108,7 @@ structs:
     since: "1.2"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_KERNEL_PREFERRED_GROUP_SIZE_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       preferredMultiple: uint32_t
   ze_group_count_t:
     since: "1.0"
@@ -126,8 +126,6 @@ functions:
   zeModuleCreate:
     since: "1.0"
     returns: ze_result_t
-    table: zeModule
-    slot: 0
     params:
       hContext: ze_context_handle_t
       hDevice: ze_device_handle_t
@@ -137,31 +135,23 @@ functions:
   zeModuleDestroy:
     since: "1.0"
     returns: ze_result_t
-    table: zeModule
-    slot: 1
     params:
-      hModule: {type: ze_module_handle_t, releases: true}
+      hModule: {type: ze_module_handle_t, handle: {releases: true}}
   zeModuleDynamicLink:
     since: "1.0"
     returns: ze_result_t
-    table: zeModule
-    slot: 2
     params:
-      numModules: {type: uint32_t, nonzero: true}
+      numModules: {type: uint32_t, valid: {nonzero: true}}
       phModules: {type: ze_module_handle_t*, len: numModules}
       phLinkLog: {type: ze_module_build_log_handle_t*, dir: out, optional: true}
   zeModuleBuildLogDestroy:
     since: "1.0"
     returns: ze_result_t
-    table: zeModuleBuildLog
-    slot: 0
     params:
-      hModuleBuildLog: {type: ze_module_build_log_handle_t, releases: true}
+      hModuleBuildLog: {type: ze_module_build_log_handle_t, handle: {releases: true}}
   zeModuleBuildLogGetString:
     since: "1.0"
     returns: ze_result_t
-    table: zeModuleBuildLog
-    slot: 1
     params:
       hModuleBuildLog: ze_module_build_log_handle_t
       pSize: {type: size_t*, dir: inout}
@@ -169,8 +159,6 @@ functions:
   zeModuleGetNativeBinary:
     since: "1.0"
     returns: ze_result_t
-    table: zeModule
-    slot: 3
     params:
       hModule: ze_module_handle_t
       pSize: {type: size_t*, dir: inout}
@@ -178,8 +166,6 @@ functions:
   zeModuleGetGlobalPointer:
     since: "1.0"
     returns: ze_result_t
-    table: zeModule
-    slot: 4
     params:
       hModule: ze_module_handle_t
       pGlobalName: const char*
@@ -188,8 +174,6 @@ functions:
   zeModuleGetKernelNames:
     since: "1.0"
     returns: ze_result_t
-    table: zeModule
-    slot: 5
     params:
       hModule: ze_module_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -197,16 +181,12 @@ functions:
   zeModuleGetProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zeModule
-    slot: 6
     params:
       hModule: ze_module_handle_t
       pModuleProperties: {type: ze_module_properties_t*, dir: inout}
   zeKernelCreate:
     since: "1.0"
     returns: ze_result_t
-    table: zeKernel
-    slot: 0
     params:
       hModule: ze_module_handle_t
       desc: const ze_kernel_desc_t*
@@ -214,15 +194,11 @@ functions:
   zeKernelDestroy:
     since: "1.0"
     returns: ze_result_t
-    table: zeKernel
-    slot: 1
     params:
-      hKernel: {type: ze_kernel_handle_t, releases: true}
+      hKernel: {type: ze_kernel_handle_t, handle: {releases: true}}
   zeModuleGetFunctionPointer:
     since: "1.0"
     returns: ze_result_t
-    table: zeModule
-    slot: 7
     params:
       hModule: ze_module_handle_t
       pFunctionName: const char*
@@ -230,8 +206,6 @@ functions:
   zeKernelSetGroupSize:
     since: "1.0"
     returns: ze_result_t
-    table: zeKernel
-    slot: 3
     params:
       hKernel: ze_kernel_handle_t
       groupSizeX: uint32_t
@@ -240,8 +214,6 @@ functions:
   zeKernelSuggestGroupSize:
     since: "1.0"
     returns: ze_result_t
-    table: zeKernel
-    slot: 4
     params:
       hKernel: ze_kernel_handle_t
       globalSizeX: uint32_t
@@ -253,16 +225,12 @@ functions:
   zeKernelSuggestMaxCooperativeGroupCount:
     since: "1.0"
     returns: ze_result_t
-    table: zeKernel
-    slot: 5
     params:
       hKernel: ze_kernel_handle_t
       totalGroupCount: {type: uint32_t*, dir: out}
   zeKernelSetArgumentValue:
     since: "1.0"
     returns: ze_result_t
-    table: zeKernel
-    slot: 6
     params:
       hKernel: ze_kernel_handle_t
       argIndex: uint32_t
@@ -271,24 +239,18 @@ functions:
   zeKernelSetIndirectAccess:
     since: "1.0"
     returns: ze_result_t
-    table: zeKernel
-    slot: 7
     params:
       hKernel: ze_kernel_handle_t
       flags: ze_kernel_indirect_access_flags_t
   zeKernelGetIndirectAccess:
     since: "1.0"
     returns: ze_result_t
-    table: zeKernel
-    slot: 8
     params:
       hKernel: ze_kernel_handle_t
       pFlags: {type: ze_kernel_indirect_access_flags_t*, dir: out}
   zeKernelGetSourceAttributes:
     since: "1.0"
     returns: ze_result_t
-    table: zeKernel
-    slot: 9
     params:
       hKernel: ze_kernel_handle_t
       pSize: {type: uint32_t*, dir: inout}
@@ -296,24 +258,18 @@ functions:
   zeKernelSetCacheConfig:
     since: "1.0"
     returns: ze_result_t
-    table: zeKernel
-    slot: 2
     params:
       hKernel: ze_kernel_handle_t
       flags: ze_cache_config_flags_t
   zeKernelGetProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zeKernel
-    slot: 10
     params:
       hKernel: ze_kernel_handle_t
       pKernelProperties: {type: ze_kernel_properties_t*, dir: inout}
   zeKernelGetName:
     since: "1.0"
     returns: ze_result_t
-    table: zeKernel
-    slot: 11
     params:
       hKernel: ze_kernel_handle_t
       pSize: {type: size_t*, dir: inout}
@@ -321,8 +277,6 @@ functions:
   zeCommandListAppendLaunchKernel:
     since: "1.0"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 22
     params:
       hCommandList: ze_command_list_handle_t
       hKernel: ze_kernel_handle_t
@@ -333,8 +287,6 @@ functions:
   zeCommandListAppendLaunchKernelWithParameters:
     since: "1.14"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 36
     params:
       hCommandList: ze_command_list_handle_t
       hKernel: ze_kernel_handle_t
@@ -346,8 +298,6 @@ functions:
   zeCommandListAppendLaunchKernelWithArguments:
     since: "1.14"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 37
     params:
       hCommandList: ze_command_list_handle_t
       hKernel: ze_kernel_handle_t
@@ -361,8 +311,6 @@ functions:
   zeCommandListAppendLaunchCooperativeKernel:
     since: "1.0"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 23
     params:
       hCommandList: ze_command_list_handle_t
       hKernel: ze_kernel_handle_t
@@ -373,8 +321,6 @@ functions:
   zeCommandListAppendLaunchKernelIndirect:
     since: "1.0"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 24
     params:
       hCommandList: ze_command_list_handle_t
       hKernel: ze_kernel_handle_t
@@ -385,11 +331,9 @@ functions:
   zeCommandListAppendLaunchMultipleKernelsIndirect:
     since: "1.0"
     returns: ze_result_t
-    table: zeCommandList
-    slot: 25
     params:
       hCommandList: ze_command_list_handle_t
-      numKernels: {type: uint32_t, nonzero: true}
+      numKernels: {type: uint32_t, valid: {nonzero: true}}
       phKernels: {type: ze_kernel_handle_t*, len: numKernels}
       pCountBuffer: const uint32_t*
       pLaunchArgumentsBuffer: {type: const ze_group_count_t*, len: numKernels}

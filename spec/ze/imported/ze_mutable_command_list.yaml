@@ -38,32 +38,32 @@ structs:
     since: "1.9"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_MUTABLE_COMMAND_ID_EXP_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       flags: ze_mutable_command_exp_flags_t
   ze_mutable_command_list_exp_properties_t:
     since: "1.9"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_MUTABLE_COMMAND_LIST_EXP_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       mutableCommandListFlags: ze_mutable_command_list_exp_flags_t
       mutableCommandFlags: ze_mutable_command_exp_flags_t
   ze_mutable_command_list_exp_desc_t:
     since: "1.9"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_MUTABLE_COMMAND_LIST_EXP_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       flags: ze_mutable_command_list_exp_flags_t
   ze_mutable_commands_exp_desc_t:
     since: "1.9"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_MUTABLE_COMMANDS_EXP_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       flags: uint32_t
   ze_mutable_kernel_argument_exp_desc_t:
     since: "1.9"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_MUTABLE_KERNEL_ARGUMENT_EXP_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       commandId: uint64_t
       argIndex: uint32_t
       argSize: size_t
@@ -72,14 +72,14 @@ structs:
     since: "1.9"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_MUTABLE_GROUP_COUNT_EXP_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       commandId: uint64_t
       pGroupCount: const ze_group_count_t*
   ze_mutable_group_size_exp_desc_t:
     since: "1.9"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_MUTABLE_GROUP_SIZE_EXP_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       commandId: uint64_t
       groupSizeX: uint32_t
       groupSizeY: uint32_t
@@ -88,7 +88,7 @@ structs:
     since: "1.9"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_MUTABLE_GLOBAL_OFFSET_EXP_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       commandId: uint64_t
       offsetX: uint32_t
       offsetY: uint32_t
@@ -97,7 +97,7 @@ structs:
     since: "1.10"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_MUTABLE_GRAPH_ARGUMENT_EXP_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       commandId: uint64_t
       argIndex: uint32_t
       pArgValue: const void*
@@ -105,8 +105,6 @@ functions:
   zeCommandListGetNextCommandIdExp:
     since: "1.9"
     returns: ze_result_t
-    table: zeCommandListExp
-    slot: 2
     params:
       hCommandList: ze_command_list_handle_t
       desc: const ze_mutable_command_id_exp_desc_t*
@@ -114,8 +112,6 @@ functions:
   zeCommandListGetNextCommandIdWithKernelsExp:
     since: "1.10"
     returns: ze_result_t
-    table: zeCommandListExp
-    slot: 6
     params:
       hCommandList: ze_command_list_handle_t
       desc: const ze_mutable_command_id_exp_desc_t*
@@ -125,24 +121,18 @@ functions:
   zeCommandListUpdateMutableCommandsExp:
     since: "1.9"
     returns: ze_result_t
-    table: zeCommandListExp
-    slot: 3
     params:
       hCommandList: ze_command_list_handle_t
       desc: const ze_mutable_commands_exp_desc_t*
   zeCommandListIsMutableExp:
     since: "1.17"
     returns: ze_result_t
-    table: zeCommandListExp
-    slot: 8
     params:
       hCommandList: ze_command_list_handle_t
       pIsMutable: {type: ze_bool_t*, dir: out}
   zeCommandListUpdateMutableCommandSignalEventExp:
     since: "1.9"
     returns: ze_result_t
-    table: zeCommandListExp
-    slot: 4
     params:
       hCommandList: ze_command_list_handle_t
       commandId: uint64_t
@@ -150,8 +140,6 @@ functions:
   zeCommandListUpdateMutableCommandWaitEventsExp:
     since: "1.9"
     returns: ze_result_t
-    table: zeCommandListExp
-    slot: 5
     params:
       hCommandList: ze_command_list_handle_t
       commandId: uint64_t
@@ -160,10 +148,8 @@ functions:
   zeCommandListUpdateMutableCommandKernelsExp:
     since: "1.10"
     returns: ze_result_t
-    table: zeCommandListExp
-    slot: 7
     params:
       hCommandList: ze_command_list_handle_t
-      numKernels: {type: uint32_t, nonzero: true}
+      numKernels: {type: uint32_t, valid: {nonzero: true}}
       pCommandId: {type: uint64_t*, len: numKernels}
       phKernels: {type: ze_kernel_handle_t*, len: numKernels}

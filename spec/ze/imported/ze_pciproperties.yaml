@@ -26,15 +26,13 @@ structs:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_PCI_EXT_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       address: ze_pci_address_ext_t
       maxSpeed: ze_pci_speed_ext_t
 functions:
   zeDevicePciGetPropertiesExt:
     since: "1.3"
     returns: ze_result_t
-    table: zeDevice
-    slot: 17
     params:
       hDevice: ze_device_handle_t
       pPciProperties: {type: ze_pci_ext_properties_t*, dir: inout}

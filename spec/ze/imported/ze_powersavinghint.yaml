@@ -19,5 +19,5 @@ structs:
     since: "1.2"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_POWER_SAVING_HINT_EXP_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       hint: uint32_t

@@ -13,7 +13,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_MODULE_PROGRAM_EXP_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       count: uint32_t
       inputSizes: {type: const size_t*, len: count}
       pInputModules: {type: const uint8_t**, len: count}

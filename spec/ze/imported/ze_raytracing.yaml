@@ -30,12 +30,12 @@ structs:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_DEVICE_RAYTRACING_EXT_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       flags: ze_device_raytracing_ext_flags_t
       maxBVHLevels: uint32_t
   ze_raytracing_mem_alloc_ext_desc_t:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_RAYTRACING_MEM_ALLOC_EXT_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       flags: ze_raytracing_mem_alloc_ext_flags_t

@@ -3,8 +3,6 @@ functions:
   zeContextMakeMemoryResident:
     since: "1.0"
     returns: ze_result_t
-    table: zeContext
-    slot: 4
     params:
       hContext: ze_context_handle_t
       hDevice: ze_device_handle_t
@@ -13,8 +11,6 @@ functions:
   zeContextEvictMemory:
     since: "1.0"
     returns: ze_result_t
-    table: zeContext
-    slot: 5
     params:
       hContext: ze_context_handle_t
       hDevice: ze_device_handle_t
@@ -23,8 +19,6 @@ functions:
   zeContextMakeImageResident:
     since: "1.0"
     returns: ze_result_t
-    table: zeContext
-    slot: 6
     params:
       hContext: ze_context_handle_t
       hDevice: ze_device_handle_t
@@ -32,8 +26,6 @@ functions:
   zeContextEvictImage:
     since: "1.0"
     returns: ze_result_t
-    table: zeContext
-    slot: 7
     params:
       hContext: ze_context_handle_t
       hDevice: ze_device_handle_t

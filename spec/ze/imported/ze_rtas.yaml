@@ -105,13 +105,13 @@ structs:
     since: "1.13"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_RTAS_BUILDER_EXT_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       builderVersion: ze_rtas_builder_ext_version_t
   ze_rtas_builder_ext_properties_t:
     since: "1.13"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_RTAS_BUILDER_EXT_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       flags: ze_rtas_builder_ext_flags_t
       rtasBufferSizeBytesExpected: size_t
       rtasBufferSizeBytesMaxRequired: size_t
@@ -120,14 +120,14 @@ structs:
     since: "1.13"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_RTAS_PARALLEL_OPERATION_EXT_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       flags: ze_rtas_parallel_operation_ext_flags_t
       maxConcurrency: uint32_t
   ze_rtas_device_ext_properties_t:
     since: "1.13"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_RTAS_DEVICE_EXT_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       flags: ze_rtas_device_ext_flags_t
       rtasFormat: ze_rtas_format_ext_t
       rtasBufferAlignment: uint32_t
@@ -240,7 +240,7 @@ structs:
     since: "1.13"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_RTAS_GEOMETRY_AABBS_EXT_CB_PARAMS}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       primID: uint32_t
       primIDCount: uint32_t
       pGeomUserPtr: void*
@@ -271,7 +271,7 @@ structs:
     since: "1.13"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_RTAS_BUILDER_BUILD_OP_EXT_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       rtasFormat: ze_rtas_format_ext_t
       buildQuality: ze_rtas_builder_build_quality_hint_ext_t
       buildFlags: ze_rtas_builder_build_op_ext_flags_t
@@ -286,8 +286,6 @@ functions:
   zeRTASBuilderCreateExt:
     since: "1.13"
     returns: ze_result_t
-    table: zeRTASBuilder
-    slot: 0
     params:
       hDriver: ze_driver_handle_t
       pDescriptor: const ze_rtas_builder_ext_desc_t*
@@ -295,8 +293,6 @@ functions:
   zeRTASBuilderGetBuildPropertiesExt:
     since: "1.13"
     returns: ze_result_t
-    table: zeRTASBuilder
-    slot: 1
     params:
       hBuilder: ze_rtas_builder_ext_handle_t
       pBuildOpDescriptor: const ze_rtas_builder_build_op_ext_desc_t*
@@ -304,8 +300,6 @@ functions:
   zeDriverRTASFormatCompatibilityCheckExt:
     since: "1.13"
     returns: ze_result_t
-    table: zeDriver
-    slot: 7
     params:
       hDriver: ze_driver_handle_t
       rtasFormatA: ze_rtas_format_ext_t
@@ -313,14 +307,12 @@ functions:
   zeRTASBuilderBuildExt:
     since: "1.13"
     returns: ze_result_t
-    success: [ZE_RESULT_EXT_RTAS_BUILD_RETRY, ZE_RESULT_EXT_RTAS_BUILD_DEFERRED]
-    table: zeRTASBuilder
-    slot: 2
+    statuses: {success: [ZE_RESULT_EXT_RTAS_BUILD_RETRY, ZE_RESULT_EXT_RTAS_BUILD_DEFERRED]}
     params:
       hBuilder: ze_rtas_builder_ext_handle_t
       pBuildOpDescriptor: const ze_rtas_builder_build_op_ext_desc_t*
       pScratchBuffer: {type: void*, len: scratchBufferSizeBytes}
-      scratchBufferSizeBytes: {type: size_t, nonzero: true}
+      scratchBufferSizeBytes: {type: size_t, valid: {nonzero: true}}
       pRtasBuffer: void*
       rtasBufferSizeBytes: size_t
       hParallelOperation: {type: ze_rtas_parallel_operation_ext_handle_t, optional: true}
@@ -330,8 +322,6 @@ functions:
   zeRTASBuilderCommandListAppendCopyExt:
     since: "1.13"
     returns: ze_result_t
-    table: zeRTASBuilder
-    slot: 3
     params:
       hCommandList: ze_command_list_handle_t
       dstptr: void*
@@ -343,37 +333,27 @@ functions:
   zeRTASBuilderDestroyExt:
     since: "1.13"
     returns: ze_result_t
-    table: zeRTASBuilder
-    slot: 4
     params:
-      hBuilder: {type: ze_rtas_builder_ext_handle_t, releases: true}
+      hBuilder: {type: ze_rtas_builder_ext_handle_t, handle: {releases: true}}
   zeRTASParallelOperationCreateExt:
     since: "1.13"
     returns: ze_result_t
-    table: zeRTASParallelOperation
-    slot: 0
     params:
       hDriver: ze_driver_handle_t
       phParallelOperation: {type: ze_rtas_parallel_operation_ext_handle_t*, dir: out}
   zeRTASParallelOperationGetPropertiesExt:
     since: "1.13"
     returns: ze_result_t
-    table: zeRTASParallelOperation
-    slot: 1
     params:
       hParallelOperation: ze_rtas_parallel_operation_ext_handle_t
       pProperties: {type: ze_rtas_parallel_operation_ext_properties_t*, dir: inout}
   zeRTASParallelOperationJoinExt:
     since: "1.13"
     returns: ze_result_t
-    table: zeRTASParallelOperation
-    slot: 2
     params:
       hParallelOperation: ze_rtas_parallel_operation_ext_handle_t
   zeRTASParallelOperationDestroyExt:
     since: "1.13"
     returns: ze_result_t
-    table: zeRTASParallelOperation
-    slot: 3
     params:
-      hParallelOperation: {type: ze_rtas_parallel_operation_ext_handle_t, releases: true}
+      hParallelOperation: {type: ze_rtas_parallel_operation_ext_handle_t, handle: {releases: true}}

@@ -105,13 +105,13 @@ structs:
     since: "1.7"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_RTAS_BUILDER_EXP_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       builderVersion: ze_rtas_builder_exp_version_t
   ze_rtas_builder_exp_properties_t:
     since: "1.7"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_RTAS_BUILDER_EXP_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       flags: ze_rtas_builder_exp_flags_t
       rtasBufferSizeBytesExpected: size_t
       rtasBufferSizeBytesMaxRequired: size_t
@@ -120,14 +120,14 @@ structs:
     since: "1.7"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_RTAS_PARALLEL_OPERATION_EXP_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       flags: ze_rtas_parallel_operation_exp_flags_t
       maxConcurrency: uint32_t
   ze_rtas_device_exp_properties_t:
     since: "1.7"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_RTAS_DEVICE_EXP_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       flags: ze_rtas_device_exp_flags_t
       rtasFormat: ze_rtas_format_exp_t
       rtasBufferAlignment: uint32_t
@@ -240,7 +240,7 @@ structs:
     since: "1.7"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_RTAS_GEOMETRY_AABBS_EXP_CB_PARAMS}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       primID: uint32_t
       primIDCount: uint32_t
       pGeomUserPtr: void*
@@ -271,7 +271,7 @@ structs:
     since: "1.7"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_RTAS_BUILDER_BUILD_OP_EXP_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       rtasFormat: ze_rtas_format_exp_t
       buildQuality: ze_rtas_builder_build_quality_hint_exp_t
       buildFlags: ze_rtas_builder_build_op_exp_flags_t
@@ -286,8 +286,6 @@ functions:
   zeRTASBuilderCreateExp:
     since: "1.7"
     returns: ze_result_t
-    table: zeRTASBuilderExp
-    slot: 0
     params:
       hDriver: ze_driver_handle_t
       pDescriptor: const ze_rtas_builder_exp_desc_t*
@@ -295,8 +293,6 @@ functions:
   zeRTASBuilderGetBuildPropertiesExp:
     since: "1.7"
     returns: ze_result_t
-    table: zeRTASBuilderExp
-    slot: 1
     params:
       hBuilder: ze_rtas_builder_exp_handle_t
       pBuildOpDescriptor: const ze_rtas_builder_build_op_exp_desc_t*
@@ -304,8 +300,6 @@ functions:
   zeDriverRTASFormatCompatibilityCheckExp:
     since: "1.7"
     returns: ze_result_t
-    table: zeDriverExp
-    slot: 0
     params:
       hDriver: ze_driver_handle_t
       rtasFormatA: ze_rtas_format_exp_t
@@ -313,14 +307,12 @@ functions:
   zeRTASBuilderBuildExp:
     since: "1.7"
     returns: ze_result_t
-    success: [ZE_RESULT_EXP_RTAS_BUILD_RETRY, ZE_RESULT_EXP_RTAS_BUILD_DEFERRED]
-    table: zeRTASBuilderExp
-    slot: 2
+    statuses: {success: [ZE_RESULT_EXP_RTAS_BUILD_RETRY, ZE_RESULT_EXP_RTAS_BUILD_DEFERRED]}
     params:
       hBuilder: ze_rtas_builder_exp_handle_t
       pBuildOpDescriptor: const ze_rtas_builder_build_op_exp_desc_t*
       pScratchBuffer: {type: void*, len: scratchBufferSizeBytes}
-      scratchBufferSizeBytes: {type: size_t, nonzero: true}
+      scratchBufferSizeBytes: {type: size_t, valid: {nonzero: true}}
       pRtasBuffer: void*
       rtasBufferSizeBytes: size_t
       hParallelOperation: {type: ze_rtas_parallel_operation_exp_handle_t, optional: true}
@@ -330,37 +322,27 @@ functions:
   zeRTASBuilderDestroyExp:
     since: "1.7"
     returns: ze_result_t
-    table: zeRTASBuilderExp
-    slot: 3
     params:
-      hBuilder: {type: ze_rtas_builder_exp_handle_t, releases: true}
+      hBuilder: {type: ze_rtas_builder_exp_handle_t, handle: {releases: true}}
   zeRTASParallelOperationCreateExp:
     since: "1.7"
     returns: ze_result_t
-    table: zeRTASParallelOperationExp
-    slot: 0
     params:
       hDriver: ze_driver_handle_t
       phParallelOperation: {type: ze_rtas_parallel_operation_exp_handle_t*, dir: out}
   zeRTASParallelOperationGetPropertiesExp:
     since: "1.7"
     returns: ze_result_t
-    table: zeRTASParallelOperationExp
-    slot: 1
     params:
       hParallelOperation: ze_rtas_parallel_operation_exp_handle_t
       pProperties: {type: ze_rtas_parallel_operation_exp_properties_t*, dir: inout}
   zeRTASParallelOperationJoinExp:
     since: "1.7"
     returns: ze_result_t
-    table: zeRTASParallelOperationExp
-    slot: 2
     params:
       hParallelOperation: ze_rtas_parallel_operation_exp_handle_t
   zeRTASParallelOperationDestroyExp:
     since: "1.7"
     returns: ze_result_t
-    table: zeRTASParallelOperationExp
-    slot: 3
     params:
-      hParallelOperation: {type: ze_rtas_parallel_operation_exp_handle_t, releases: true}
+      hParallelOperation: {type: ze_rtas_parallel_operation_exp_handle_t, handle: {releases: true}}

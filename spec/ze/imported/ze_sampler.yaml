@@ -20,7 +20,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_SAMPLER_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       addressMode: ze_sampler_address_mode_t
       filterMode: ze_sampler_filter_mode_t
       isNormalized: ze_bool_t
@@ -28,8 +28,6 @@ functions:
   zeSamplerCreate:
     since: "1.0"
     returns: ze_result_t
-    table: zeSampler
-    slot: 0
     params:
       hContext: ze_context_handle_t
       hDevice: ze_device_handle_t
@@ -38,7 +36,5 @@ functions:
   zeSamplerDestroy:
     since: "1.0"
     returns: ze_result_t
-    table: zeSampler
-    slot: 1
     params:
-      hSampler: {type: ze_sampler_handle_t, releases: true}
+      hSampler: {type: ze_sampler_handle_t, handle: {releases: true}}

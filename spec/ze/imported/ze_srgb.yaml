@@ -13,5 +13,5 @@ structs:
     since: "1.3"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_SRGB_EXT_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       sRGB: ze_bool_t

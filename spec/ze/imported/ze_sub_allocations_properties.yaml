@@ -18,6 +18,6 @@ structs:
     since: "1.5"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_MEMORY_SUB_ALLOCATIONS_EXP_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       pCount: {type: uint32_t*, dir: inout}
       pSubAllocations: {type: ze_sub_allocation_t*, dir: inout, len: pCount, optional: true}

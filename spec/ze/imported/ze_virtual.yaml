@@ -22,51 +22,43 @@ structs:
     since: "1.0"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_PHYSICAL_MEM_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       flags: ze_physical_mem_flags_t
-      size: {type: size_t, nonzero: true}
+      size: {type: size_t, valid: {nonzero: true}}
   ze_physical_mem_properties_t:
     since: "1.15"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_PHYSICAL_MEM_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       id: uint64_t
       size: uint64_t
 functions:
   zeVirtualMemReserve:
     since: "1.0"
     returns: ze_result_t
-    table: zeVirtualMem
-    slot: 0
     params:
       hContext: ze_context_handle_t
       pStart: {type: const void*, optional: true}
-      size: {type: size_t, nonzero: true}
+      size: {type: size_t, valid: {nonzero: true}}
       pptr: {type: void**, dir: out}
   zeVirtualMemFree:
     since: "1.0"
     returns: ze_result_t
-    table: zeVirtualMem
-    slot: 1
     params:
       hContext: ze_context_handle_t
       ptr: const void*
-      size: {type: size_t, nonzero: true}
+      size: {type: size_t, valid: {nonzero: true}}
   zeVirtualMemQueryPageSize:
     since: "1.0"
     returns: ze_result_t
-    table: zeVirtualMem
-    slot: 2
     params:
       hContext: ze_context_handle_t
       hDevice: ze_device_handle_t
-      size: {type: size_t, nonzero: true}
+      size: {type: size_t, valid: {nonzero: true}}
       pagesize: {type: size_t*, dir: out}
   zePhysicalMemGetProperties:
     since: "1.15"
     returns: ze_result_t
-    table: zePhysicalMem
-    slot: 2
     params:
       hContext: ze_context_handle_t
       hPhysicalMem: ze_physical_mem_handle_t
@@ -74,8 +66,6 @@ functions:
   zePhysicalMemCreate:
     since: "1.0"
     returns: ze_result_t
-    table: zePhysicalMem
-    slot: 0
     params:
       hContext: ze_context_handle_t
       hDevice: ze_device_handle_t
@@ -84,50 +74,40 @@ functions:
   zePhysicalMemDestroy:
     since: "1.0"
     returns: ze_result_t
-    table: zePhysicalMem
-    slot: 1
     params:
       hContext: ze_context_handle_t
-      hPhysicalMemory: {type: ze_physical_mem_handle_t, releases: true}
+      hPhysicalMemory: {type: ze_physical_mem_handle_t, handle: {releases: true}}
   zeVirtualMemMap:
     since: "1.0"
     returns: ze_result_t
-    table: zeVirtualMem
-    slot: 3
     params:
       hContext: ze_context_handle_t
       ptr: const void*
-      size: {type: size_t, nonzero: true}
+      size: {type: size_t, valid: {nonzero: true}}
       hPhysicalMemory: ze_physical_mem_handle_t
       offset: size_t
       access: ze_memory_access_attribute_t
   zeVirtualMemUnmap:
     since: "1.0"
     returns: ze_result_t
-    table: zeVirtualMem
-    slot: 4
     params:
       hContext: ze_context_handle_t
       ptr: const void*
-      size: {type: size_t, nonzero: true}
+      size: {type: size_t, valid: {nonzero: true}}
   zeVirtualMemSetAccessAttribute:
     since: "1.0"
     returns: ze_result_t
-    table: zeVirtualMem
-    slot: 5
     params:
       hContext: ze_context_handle_t
       ptr: const void*
-      size: {type: size_t, nonzero: true}
+      size: {type: size_t, valid: {nonzero: true}}
       access: ze_memory_access_attribute_t
   zeVirtualMemGetAccessAttribute:
     since: "1.0"
     returns: ze_result_t
-    table: zeVirtualMem
-    slot: 6
     params:
       hContext: ze_context_handle_t
       ptr: const void*
-      size: {type: size_t, nonzero: true}
+      size: {type: size_t, valid: {nonzero: true}}
       access: {type: ze_memory_access_attribute_t*, dir: out}
       outSize: {type: size_t*, dir: out}

@@ -20,5 +20,5 @@ structs:
     since: "1.17"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_DEVICE_READONLY_MEMORY_EXT_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       readonlyCapability: ze_device_readonly_memory_capability_t

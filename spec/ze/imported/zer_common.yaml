@@ -3,22 +3,16 @@ functions:
   zerGetLastErrorDescription:
     since: "1.14"
     returns: ze_result_t
-    table: zerGlobal
-    slot: 0
     params:
       ppString: {type: const char**, dir: inout}
   zerTranslateDeviceHandleToIdentifier:
     since: "1.14"
     returns: uint32_t
-    table: zerGlobal
-    slot: 1
     params:
       hDevice: ze_device_handle_t
   zerTranslateIdentifierToDeviceHandle:
     since: "1.14"
     returns: ze_device_handle_t
-    table: zerGlobal
-    slot: 2
     params:
       identifier: uint32_t
-  zerGetDefaultContext: {since: "1.14", returns: ze_context_handle_t, table: zerGlobal, slot: 3, params: {}}
+  zerGetDefaultContext: {since: "1.14", returns: ze_context_handle_t, params: {}}

@@ -97,14 +97,14 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_DEVICE_STATE}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       reset: zes_reset_reason_flags_t
       repaired: zes_repair_status_t
   zes_reset_properties_t:
     since: "1.7"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_RESET_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       force: ze_bool_t
       resetType: zes_reset_type_t
   zes_uuid_t:
@@ -115,7 +115,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_DEVICE_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       core: ze_device_properties_t
       numSubdevices: uint32_t
       serialNumber: "char[ZES_STRING_PROPERTY_SIZE]"
@@ -128,7 +128,7 @@ structs:
     since: "1.7"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_DEVICE_EXT_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       uuid: zes_uuid_t
       type: zes_device_type_t
       flags: zes_device_property_flags_t
@@ -136,7 +136,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_PROCESS_STATE}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       processId: uint32_t
       memSize: uint64_t
       sharedSize: uint64_t
@@ -158,7 +158,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_PCI_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       address: zes_pci_address_t
       maxSpeed: zes_pci_speed_t
       haveBandwidthCounters: ze_bool_t
@@ -168,7 +168,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_PCI_STATE}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       status: zes_pci_link_status_t
       qualityIssues: zes_pci_link_qual_issue_flags_t
       stabilityIssues: zes_pci_link_stab_issue_flags_t
@@ -177,7 +177,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_PCI_BAR_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       type: zes_pci_bar_type_t
       index: uint32_t
       base: uint64_t
@@ -186,7 +186,7 @@ structs:
     since: "1.2"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_PCI_BAR_PROPERTIES_1_2}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       type: zes_pci_bar_type_t
       index: uint32_t
       base: uint64_t
@@ -206,8 +206,6 @@ functions:
   zesDeviceGet:
     since: "1.5"
     returns: ze_result_t
-    table: zesDevice
-    slot: 29
     params:
       hDriver: zes_driver_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -215,40 +213,30 @@ functions:
   zesDeviceGetProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zesDevice
-    slot: 0
     params:
       hDevice: zes_device_handle_t
       pProperties: {type: zes_device_properties_t*, dir: inout}
   zesDeviceGetState:
     since: "1.0"
     returns: ze_result_t
-    table: zesDevice
-    slot: 1
     params:
       hDevice: zes_device_handle_t
       pState: {type: zes_device_state_t*, dir: inout}
   zesDeviceReset:
     since: "1.0"
     returns: ze_result_t
-    table: zesDevice
-    slot: 2
     params:
       hDevice: zes_device_handle_t
       force: ze_bool_t
   zesDeviceResetExt:
     since: "1.7"
     returns: ze_result_t
-    table: zesDevice
-    slot: 36
     params:
       hDevice: zes_device_handle_t
       pProperties: zes_reset_properties_t*
   zesDeviceProcessesGetState:
     since: "1.0"
     returns: ze_result_t
-    table: zesDevice
-    slot: 3
     params:
       hDevice: zes_device_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -256,24 +244,18 @@ functions:
   zesDevicePciGetProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zesDevice
-    slot: 4
     params:
       hDevice: zes_device_handle_t
       pProperties: {type: zes_pci_properties_t*, dir: inout}
   zesDevicePciGetState:
     since: "1.0"
     returns: ze_result_t
-    table: zesDevice
-    slot: 5
     params:
       hDevice: zes_device_handle_t
       pState: {type: zes_pci_state_t*, dir: inout}
   zesDevicePciGetBars:
     since: "1.0"
     returns: ze_result_t
-    table: zesDevice
-    slot: 6
     params:
       hDevice: zes_device_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -281,8 +263,6 @@ functions:
   zesDevicePciGetStats:
     since: "1.0"
     returns: ze_result_t
-    table: zesDevice
-    slot: 7
     params:
       hDevice: zes_device_handle_t
       pStats: {type: zes_pci_stats_t*, dir: inout}

@@ -25,5 +25,5 @@ structs:
     since: "1.17"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_DEVICE_EXT_STATE}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       flags: zes_device_state_ext_flags_t

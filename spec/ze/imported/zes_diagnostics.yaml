@@ -21,7 +21,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_DIAG_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       onSubdevice: ze_bool_t
       subdeviceId: uint32_t
       name: "char[ZES_STRING_PROPERTY_SIZE]"
@@ -30,8 +30,6 @@ functions:
   zesDeviceEnumDiagnosticTestSuites:
     since: "1.0"
     returns: ze_result_t
-    table: zesDevice
-    slot: 8
     params:
       hDevice: zes_device_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -39,16 +37,12 @@ functions:
   zesDiagnosticsGetProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zesDiagnostics
-    slot: 0
     params:
       hDiagnostics: zes_diag_handle_t
       pProperties: {type: zes_diag_properties_t*, dir: inout}
   zesDiagnosticsGetTests:
     since: "1.0"
     returns: ze_result_t
-    table: zesDiagnostics
-    slot: 1
     params:
       hDiagnostics: zes_diag_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -56,8 +50,6 @@ functions:
   zesDiagnosticsRunTests:
     since: "1.0"
     returns: ze_result_t
-    table: zesDiagnostics
-    slot: 2
     params:
       hDiagnostics: zes_diag_handle_t
       startIndex: uint32_t

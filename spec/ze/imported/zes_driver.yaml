@@ -21,23 +21,17 @@ functions:
   zesInit:
     since: "1.5"
     returns: ze_result_t
-    table: zesGlobal
-    slot: 0
     params:
       flags: zes_init_flags_t
   zesDriverGet:
     since: "1.5"
     returns: ze_result_t
-    table: zesDriver
-    slot: 2
     params:
       pCount: {type: uint32_t*, dir: inout}
       phDrivers: {type: zes_driver_handle_t*, dir: inout, len: pCount, optional: true}
   zesDriverGetExtensionProperties:
     since: "1.8"
     returns: ze_result_t
-    table: zesDriver
-    slot: 3
     params:
       hDriver: zes_driver_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -45,8 +39,6 @@ functions:
   zesDriverGetExtensionFunctionAddress:
     since: "1.8"
     returns: ze_result_t
-    table: zesDriver
-    slot: 4
     params:
       hDriver: zes_driver_handle_t
       name: const char*

@@ -20,13 +20,13 @@ structs:
     since: "1.4"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_DEVICE_ECC_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       state: zes_device_ecc_state_t
   zes_device_ecc_properties_t:
     since: "1.4"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_DEVICE_ECC_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       currentState: zes_device_ecc_state_t
       pendingState: zes_device_ecc_state_t
       pendingAction: zes_device_action_t
@@ -34,33 +34,25 @@ functions:
   zesDeviceEccAvailable:
     since: "1.4"
     returns: ze_result_t
-    table: zesDevice
-    slot: 25
     params:
       hDevice: zes_device_handle_t
       pAvailable: {type: ze_bool_t*, dir: out}
   zesDeviceEccConfigurable:
     since: "1.4"
     returns: ze_result_t
-    table: zesDevice
-    slot: 26
     params:
       hDevice: zes_device_handle_t
       pConfigurable: {type: ze_bool_t*, dir: out}
   zesDeviceGetEccState:
     since: "1.4"
     returns: ze_result_t
-    table: zesDevice
-    slot: 27
     params:
       hDevice: zes_device_handle_t
       pState: {type: zes_device_ecc_properties_t*, dir: out}
   zesDeviceSetEccState:
     since: "1.4"
     returns: ze_result_t
-    success: [ZE_RESULT_WARNING_ACTION_REQUIRED]
-    table: zesDevice
-    slot: 28
+    statuses: {success: [ZE_RESULT_WARNING_ACTION_REQUIRED]}
     params:
       hDevice: zes_device_handle_t
       newState: const zes_device_ecc_desc_t*

@@ -13,5 +13,5 @@ structs:
     since: "1.13"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_DEVICE_ECC_DEFAULT_PROPERTIES_EXT}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       defaultState: zes_device_ecc_state_t

@@ -24,7 +24,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_ENGINE_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       type: zes_engine_group_t
       onSubdevice: ze_bool_t
       subdeviceId: uint32_t
@@ -37,8 +37,6 @@ functions:
   zesDeviceEnumEngineGroups:
     since: "1.0"
     returns: ze_result_t
-    table: zesDevice
-    slot: 9
     params:
       hDevice: zes_device_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -46,16 +44,12 @@ functions:
   zesEngineGetProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zesEngine
-    slot: 0
     params:
       hEngine: zes_engine_handle_t
       pProperties: {type: zes_engine_properties_t*, dir: inout}
   zesEngineGetActivity:
     since: "1.7"
     returns: ze_result_t
-    table: zesEngine
-    slot: 1
     params:
       hEngine: zes_engine_handle_t
       pStats: {type: zes_engine_stats_t*, dir: inout}

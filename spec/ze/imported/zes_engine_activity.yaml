@@ -13,14 +13,12 @@ structs:
     since: "1.7"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_ENGINE_EXT_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       countOfVirtualFunctionInstance: uint32_t
 functions:
   zesEngineGetActivityExt:
     since: "1.7"
     returns: ze_result_t
-    table: zesEngine
-    slot: 2
     params:
       hEngine: zes_engine_handle_t
       pCount: {type: uint32_t*, dir: inout}

@@ -28,34 +28,28 @@ functions:
   zesDeviceEventRegister:
     since: "1.0"
     returns: ze_result_t
-    table: zesDevice
-    slot: 10
     params:
       hDevice: zes_device_handle_t
       events: zes_event_type_flags_t
   zesDriverEventListen:
     since: "1.0"
     returns: ze_result_t
-    success: [ZE_RESULT_NOT_READY]
-    table: zesDriver
-    slot: 0
+    statuses: {success: [ZE_RESULT_NOT_READY]}
     params:
       hDriver: ze_driver_handle_t
       timeout: uint32_t
-      count: {type: uint32_t, nonzero: true}
+      count: {type: uint32_t, valid: {nonzero: true}}
       phDevices: {type: zes_device_handle_t*, len: count}
       pNumDeviceEvents: {type: uint32_t*, dir: inout}
       pEvents: {type: zes_event_type_flags_t*, dir: inout}
   zesDriverEventListenEx:
     since: "1.1"
     returns: ze_result_t
-    success: [ZE_RESULT_NOT_READY]
-    table: zesDriver
-    slot: 1
+    statuses: {success: [ZE_RESULT_NOT_READY]}
     params:
       hDriver: ze_driver_handle_t
       timeout: uint64_t
-      count: {type: uint32_t, nonzero: true}
+      count: {type: uint32_t, valid: {nonzero: true}}
       phDevices: {type: zes_device_handle_t*, len: count}
       pNumDeviceEvents: {type: uint32_t*, dir: inout}
       pEvents: {type: zes_event_type_flags_t*, dir: inout}

@@ -48,7 +48,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_FABRIC_PORT_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       model: "char[ZES_MAX_FABRIC_PORT_MODEL_SIZE]"
       onSubdevice: ze_bool_t
       subdeviceId: uint32_t
@@ -63,14 +63,14 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_FABRIC_PORT_CONFIG}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       enabled: ze_bool_t
       beaconing: ze_bool_t
   zes_fabric_port_state_t:
     since: "1.0"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_FABRIC_PORT_STATE}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       status: zes_fabric_port_status_t
       qualityIssues: zes_fabric_port_qual_issue_flags_t
       failureReasons: zes_fabric_port_failure_flags_t
@@ -87,7 +87,7 @@ structs:
     since: "1.7"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_FABRIC_PORT_ERROR_COUNTERS}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       linkFailureCount: uint64_t
       fwCommErrorCount: uint64_t
       fwErrorCount: uint64_t
@@ -96,8 +96,6 @@ functions:
   zesDeviceEnumFabricPorts:
     since: "1.0"
     returns: ze_result_t
-    table: zesDevice
-    slot: 11
     params:
       hDevice: zes_device_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -105,66 +103,50 @@ functions:
   zesFabricPortGetProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zesFabricPort
-    slot: 0
     params:
       hPort: zes_fabric_port_handle_t
       pProperties: {type: zes_fabric_port_properties_t*, dir: inout}
   zesFabricPortGetLinkType:
     since: "1.0"
     returns: ze_result_t
-    table: zesFabricPort
-    slot: 1
     params:
       hPort: zes_fabric_port_handle_t
       pLinkType: {type: zes_fabric_link_type_t*, dir: inout}
   zesFabricPortGetConfig:
     since: "1.0"
     returns: ze_result_t
-    table: zesFabricPort
-    slot: 2
     params:
       hPort: zes_fabric_port_handle_t
       pConfig: {type: zes_fabric_port_config_t*, dir: inout}
   zesFabricPortSetConfig:
     since: "1.0"
     returns: ze_result_t
-    table: zesFabricPort
-    slot: 3
     params:
       hPort: zes_fabric_port_handle_t
       pConfig: const zes_fabric_port_config_t*
   zesFabricPortGetState:
     since: "1.0"
     returns: ze_result_t
-    table: zesFabricPort
-    slot: 4
     params:
       hPort: zes_fabric_port_handle_t
       pState: {type: zes_fabric_port_state_t*, dir: inout}
   zesFabricPortGetThroughput:
     since: "1.0"
     returns: ze_result_t
-    table: zesFabricPort
-    slot: 5
     params:
       hPort: zes_fabric_port_handle_t
       pThroughput: {type: zes_fabric_port_throughput_t*, dir: inout}
   zesFabricPortGetFabricErrorCounters:
     since: "1.7"
     returns: ze_result_t
-    table: zesFabricPort
-    slot: 6
     params:
       hPort: zes_fabric_port_handle_t
       pErrors: {type: zes_fabric_port_error_counters_t*, dir: inout}
   zesFabricPortGetMultiPortThroughput:
     since: "1.7"
     returns: ze_result_t
-    table: zesFabricPort
-    slot: 7
     params:
       hDevice: zes_device_handle_t
-      numPorts: {type: uint32_t, nonzero: true}
+      numPorts: {type: uint32_t, valid: {nonzero: true}}
       phPort: {type: zes_fabric_port_handle_t*, len: numPorts}
       pThroughput: {type: zes_fabric_port_throughput_t**, dir: out, len: numPorts}

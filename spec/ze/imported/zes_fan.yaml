@@ -35,7 +35,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_FAN_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       onSubdevice: ze_bool_t
       subdeviceId: uint32_t
       canControl: ze_bool_t
@@ -47,7 +47,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_FAN_CONFIG}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       mode: zes_fan_speed_mode_t
       speedFixed: zes_fan_speed_t
       speedTable: zes_fan_speed_table_t
@@ -55,8 +55,6 @@ functions:
   zesDeviceEnumFans:
     since: "1.0"
     returns: ze_result_t
-    table: zesDevice
-    slot: 12
     params:
       hDevice: zes_device_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -64,47 +62,35 @@ functions:
   zesFanGetProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zesFan
-    slot: 0
     params:
       hFan: zes_fan_handle_t
       pProperties: {type: zes_fan_properties_t*, dir: inout}
   zesFanGetConfig:
     since: "1.0"
     returns: ze_result_t
-    table: zesFan
-    slot: 1
     params:
       hFan: zes_fan_handle_t
       pConfig: {type: zes_fan_config_t*, dir: inout}
   zesFanSetDefaultMode:
     since: "1.0"
     returns: ze_result_t
-    table: zesFan
-    slot: 2
     params:
       hFan: zes_fan_handle_t
   zesFanSetFixedSpeedMode:
     since: "1.0"
     returns: ze_result_t
-    table: zesFan
-    slot: 3
     params:
       hFan: zes_fan_handle_t
       speed: const zes_fan_speed_t*
   zesFanSetSpeedTableMode:
     since: "1.0"
     returns: ze_result_t
-    table: zesFan
-    slot: 4
     params:
       hFan: zes_fan_handle_t
       speedTable: const zes_fan_speed_table_t*
   zesFanGetState:
     since: "1.0"
     returns: ze_result_t
-    table: zesFan
-    slot: 5
     params:
       hFan: zes_fan_handle_t
       units: zes_fan_speed_units_t

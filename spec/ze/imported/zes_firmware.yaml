@@ -4,7 +4,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_FIRMWARE_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       onSubdevice: ze_bool_t
       subdeviceId: uint32_t
       canControl: ze_bool_t
@@ -14,8 +14,6 @@ functions:
   zesDeviceEnumFirmwares:
     since: "1.0"
     returns: ze_result_t
-    table: zesDevice
-    slot: 13
     params:
       hDevice: zes_device_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -23,16 +21,12 @@ functions:
   zesFirmwareGetProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zesFirmware
-    slot: 0
     params:
       hFirmware: zes_firmware_handle_t
       pProperties: {type: zes_firmware_properties_t*, dir: inout}
   zesFirmwareFlash:
     since: "1.0"
     returns: ze_result_t
-    table: zesFirmware
-    slot: 1
     params:
       hFirmware: zes_firmware_handle_t
       pImage: void*
@@ -40,16 +34,12 @@ functions:
   zesFirmwareGetFlashProgress:
     since: "1.8"
     returns: ze_result_t
-    table: zesFirmware
-    slot: 2
     params:
       hFirmware: zes_firmware_handle_t
       pCompletionPercent: {type: uint32_t*, dir: inout}
   zesFirmwareGetConsoleLogs:
     since: "1.9"
     returns: ze_result_t
-    table: zesFirmware
-    slot: 3
     params:
       hFirmware: zes_firmware_handle_t
       pSize: {type: size_t*, dir: inout}

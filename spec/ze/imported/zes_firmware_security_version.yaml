@@ -12,15 +12,11 @@ functions:
   zesFirmwareGetSecurityVersionExp:
     since: "1.9"
     returns: ze_result_t
-    table: zesFirmwareExp
-    slot: 0
     params:
       hFirmware: zes_firmware_handle_t
       pVersion: {type: char*, dir: inout}
   zesFirmwareSetSecurityVersionExp:
     since: "1.9"
     returns: ze_result_t
-    table: zesFirmwareExp
-    slot: 1
     params:
       hFirmware: zes_firmware_handle_t

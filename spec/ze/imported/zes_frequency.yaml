@@ -38,7 +38,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_FREQ_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       type: zes_freq_domain_t
       onSubdevice: ze_bool_t
       subdeviceId: uint32_t
@@ -55,7 +55,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_FREQ_STATE}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       currentVoltage: double
       request: double
       tdp: double
@@ -71,7 +71,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_OC_CAPABILITIES}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       isOcSupported: ze_bool_t
       maxFactoryDefaultFrequency: double
       maxFactoryDefaultVoltage: double
@@ -89,8 +89,6 @@ functions:
   zesDeviceEnumFrequencyDomains:
     since: "1.0"
     returns: ze_result_t
-    table: zesDevice
-    slot: 14
     params:
       hDevice: zes_device_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -98,16 +96,12 @@ functions:
   zesFrequencyGetProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zesFrequency
-    slot: 0
     params:
       hFrequency: zes_freq_handle_t
       pProperties: {type: zes_freq_properties_t*, dir: inout}
   zesFrequencyGetAvailableClocks:
     since: "1.0"
     returns: ze_result_t
-    table: zesFrequency
-    slot: 1
     params:
       hFrequency: zes_freq_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -115,64 +109,48 @@ functions:
   zesFrequencyGetRange:
     since: "1.0"
     returns: ze_result_t
-    table: zesFrequency
-    slot: 2
     params:
       hFrequency: zes_freq_handle_t
       pLimits: {type: zes_freq_range_t*, dir: inout}
   zesFrequencySetRange:
     since: "1.0"
     returns: ze_result_t
-    table: zesFrequency
-    slot: 3
     params:
       hFrequency: zes_freq_handle_t
       pLimits: const zes_freq_range_t*
   zesFrequencyGetState:
     since: "1.0"
     returns: ze_result_t
-    table: zesFrequency
-    slot: 4
     params:
       hFrequency: zes_freq_handle_t
       pState: {type: zes_freq_state_t*, dir: inout}
   zesFrequencyGetThrottleTime:
     since: "1.0"
     returns: ze_result_t
-    table: zesFrequency
-    slot: 5
     params:
       hFrequency: zes_freq_handle_t
       pThrottleTime: {type: zes_freq_throttle_time_t*, dir: inout}
   zesFrequencyOcGetCapabilities:
     since: "1.0"
     returns: ze_result_t
-    table: zesFrequency
-    slot: 6
     params:
       hFrequency: zes_freq_handle_t
       pOcCapabilities: {type: zes_oc_capabilities_t*, dir: inout}
   zesFrequencyOcGetFrequencyTarget:
     since: "1.0"
     returns: ze_result_t
-    table: zesFrequency
-    slot: 7
     params:
       hFrequency: zes_freq_handle_t
       pCurrentOcFrequency: {type: double*, dir: out}
   zesFrequencyOcSetFrequencyTarget:
     since: "1.0"
     returns: ze_result_t
-    table: zesFrequency
-    slot: 8
     params:
       hFrequency: zes_freq_handle_t
       CurrentOcFrequency: double
   zesFrequencyOcGetVoltageTarget:
     since: "1.0"
     returns: ze_result_t
-    table: zesFrequency
-    slot: 9
     params:
       hFrequency: zes_freq_handle_t
       pCurrentVoltageTarget: {type: double*, dir: out}
@@ -180,8 +158,6 @@ functions:
   zesFrequencyOcSetVoltageTarget:
     since: "1.0"
     returns: ze_result_t
-    table: zesFrequency
-    slot: 10
     params:
       hFrequency: zes_freq_handle_t
       CurrentVoltageTarget: double
@@ -189,48 +165,36 @@ functions:
   zesFrequencyOcSetMode:
     since: "1.0"
     returns: ze_result_t
-    table: zesFrequency
-    slot: 11
     params:
       hFrequency: zes_freq_handle_t
       CurrentOcMode: zes_oc_mode_t
   zesFrequencyOcGetMode:
     since: "1.0"
     returns: ze_result_t
-    table: zesFrequency
-    slot: 12
     params:
       hFrequency: zes_freq_handle_t
       pCurrentOcMode: {type: zes_oc_mode_t*, dir: out}
   zesFrequencyOcGetIccMax:
     since: "1.0"
     returns: ze_result_t
-    table: zesFrequency
-    slot: 13
     params:
       hFrequency: zes_freq_handle_t
       pOcIccMax: {type: double*, dir: inout}
   zesFrequencyOcSetIccMax:
     since: "1.0"
     returns: ze_result_t
-    table: zesFrequency
-    slot: 14
     params:
       hFrequency: zes_freq_handle_t
       ocIccMax: double
   zesFrequencyOcGetTjMax:
     since: "1.0"
     returns: ze_result_t
-    table: zesFrequency
-    slot: 15
     params:
       hFrequency: zes_freq_handle_t
       pOcTjMax: {type: double*, dir: inout}
   zesFrequencyOcSetTjMax:
     since: "1.0"
     returns: ze_result_t
-    table: zesFrequency
-    slot: 16
     params:
       hFrequency: zes_freq_handle_t
       ocTjMax: double

@@ -4,7 +4,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_LED_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       onSubdevice: ze_bool_t
       subdeviceId: uint32_t
       canControl: ze_bool_t
@@ -19,15 +19,13 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_LED_STATE}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       isOn: ze_bool_t
       color: zes_led_color_t
 functions:
   zesDeviceEnumLeds:
     since: "1.0"
     returns: ze_result_t
-    table: zesDevice
-    slot: 15
     params:
       hDevice: zes_device_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -35,32 +33,24 @@ functions:
   zesLedGetProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zesLed
-    slot: 0
     params:
       hLed: zes_led_handle_t
       pProperties: {type: zes_led_properties_t*, dir: inout}
   zesLedGetState:
     since: "1.0"
     returns: ze_result_t
-    table: zesLed
-    slot: 1
     params:
       hLed: zes_led_handle_t
       pState: {type: zes_led_state_t*, dir: inout}
   zesLedSetState:
     since: "1.0"
     returns: ze_result_t
-    table: zesLed
-    slot: 2
     params:
       hLed: zes_led_handle_t
       enable: ze_bool_t
   zesLedSetColor:
     since: "1.0"
     returns: ze_result_t
-    table: zesLed
-    slot: 3
     params:
       hLed: zes_led_handle_t
       pColor: const zes_led_color_t*

@@ -13,6 +13,6 @@ structs:
     since: "1.8"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_MEMORY_PAGE_OFFLINE_STATE_EXP}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       memoryPageOffline: uint32_t
       maxMemoryPageOffline: uint32_t

@@ -52,7 +52,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_MEM_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       type: zes_mem_type_t
       onSubdevice: ze_bool_t
       subdeviceId: uint32_t
@@ -64,7 +64,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_MEM_STATE}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       health: zes_mem_health_t
       free: uint64_t
       size: uint64_t
@@ -83,8 +83,6 @@ functions:
   zesDeviceEnumMemoryModules:
     since: "1.0"
     returns: ze_result_t
-    table: zesDevice
-    slot: 16
     params:
       hDevice: zes_device_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -92,24 +90,18 @@ functions:
   zesMemoryGetProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zesMemory
-    slot: 0
     params:
       hMemory: zes_mem_handle_t
       pProperties: {type: zes_mem_properties_t*, dir: inout}
   zesMemoryGetState:
     since: "1.0"
     returns: ze_result_t
-    table: zesMemory
-    slot: 1
     params:
       hMemory: zes_mem_handle_t
       pState: {type: zes_mem_state_t*, dir: inout}
   zesMemoryGetBandwidth:
     since: "1.0"
     returns: ze_result_t
-    table: zesMemory
-    slot: 2
     params:
       hMemory: zes_mem_handle_t
       pBandwidth: {type: zes_mem_bandwidth_t*, dir: inout}

@@ -14,6 +14,6 @@ structs:
     since: "1.17"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_OEM_SERIAL_ID_EXT_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       length: uint16_t
       oemSerialId: "char[ZES_OEM_SERIAL_ID_SIZE]"

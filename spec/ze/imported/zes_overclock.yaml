@@ -78,7 +78,7 @@ structs:
     since: "1.5"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_OVERCLOCK_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       domainType: zes_overclock_domain_t
       AvailableControls: uint32_t
       VFProgramType: zes_vf_program_type_t
@@ -104,23 +104,17 @@ functions:
   zesDeviceSetOverclockWaiver:
     since: "1.5"
     returns: ze_result_t
-    table: zesDevice
-    slot: 30
     params:
       hDevice: zes_device_handle_t
   zesDeviceGetOverclockDomains:
     since: "1.5"
     returns: ze_result_t
-    table: zesDevice
-    slot: 31
     params:
       hDevice: zes_device_handle_t
       pOverclockDomains: {type: uint32_t*, dir: inout}
   zesDeviceGetOverclockControls:
     since: "1.5"
     returns: ze_result_t
-    table: zesDevice
-    slot: 32
     params:
       hDevice: zes_device_handle_t
       domainType: zes_overclock_domain_t
@@ -128,16 +122,12 @@ functions:
   zesDeviceResetOverclockSettings:
     since: "1.5"
     returns: ze_result_t
-    table: zesDevice
-    slot: 33
     params:
       hDevice: zes_device_handle_t
       onShippedState: ze_bool_t
   zesDeviceReadOverclockState:
     since: "1.5"
     returns: ze_result_t
-    table: zesDevice
-    slot: 34
     params:
       hDevice: zes_device_handle_t
       pOverclockMode: {type: zes_overclock_mode_t*, dir: out}
@@ -148,8 +138,6 @@ functions:
   zesDeviceEnumOverclockDomains:
     since: "1.5"
     returns: ze_result_t
-    table: zesDevice
-    slot: 35
     params:
       hDevice: zes_device_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -157,24 +145,18 @@ functions:
   zesOverclockGetDomainProperties:
     since: "1.5"
     returns: ze_result_t
-    table: zesOverclock
-    slot: 0
     params:
       hDomainHandle: zes_overclock_handle_t
       pDomainProperties: {type: zes_overclock_properties_t*, dir: inout}
   zesOverclockGetDomainVFProperties:
     since: "1.5"
     returns: ze_result_t
-    table: zesOverclock
-    slot: 1
     params:
       hDomainHandle: zes_overclock_handle_t
       pVFProperties: {type: zes_vf_property_t*, dir: inout}
   zesOverclockGetDomainControlProperties:
     since: "1.5"
     returns: ze_result_t
-    table: zesOverclock
-    slot: 2
     params:
       hDomainHandle: zes_overclock_handle_t
       DomainControl: zes_overclock_control_t
@@ -182,8 +164,6 @@ functions:
   zesOverclockGetControlCurrentValue:
     since: "1.5"
     returns: ze_result_t
-    table: zesOverclock
-    slot: 3
     params:
       hDomainHandle: zes_overclock_handle_t
       DomainControl: zes_overclock_control_t
@@ -191,8 +171,6 @@ functions:
   zesOverclockGetControlPendingValue:
     since: "1.5"
     returns: ze_result_t
-    table: zesOverclock
-    slot: 4
     params:
       hDomainHandle: zes_overclock_handle_t
       DomainControl: zes_overclock_control_t
@@ -200,8 +178,6 @@ functions:
   zesOverclockSetControlUserValue:
     since: "1.5"
     returns: ze_result_t
-    table: zesOverclock
-    slot: 5
     params:
       hDomainHandle: zes_overclock_handle_t
       DomainControl: zes_overclock_control_t
@@ -210,8 +186,6 @@ functions:
   zesOverclockGetControlState:
     since: "1.5"
     returns: ze_result_t
-    table: zesOverclock
-    slot: 6
     params:
       hDomainHandle: zes_overclock_handle_t
       DomainControl: zes_overclock_control_t
@@ -220,8 +194,6 @@ functions:
   zesOverclockGetVFPointValues:
     since: "1.5"
     returns: ze_result_t
-    table: zesOverclock
-    slot: 7
     params:
       hDomainHandle: zes_overclock_handle_t
       VFType: zes_vf_type_t
@@ -231,8 +203,6 @@ functions:
   zesOverclockSetVFPointValues:
     since: "1.5"
     returns: ze_result_t
-    table: zesOverclock
-    slot: 8
     params:
       hDomainHandle: zes_overclock_handle_t
       VFType: zes_vf_type_t

@@ -13,21 +13,19 @@ structs:
     since: "1.15"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_PCI_LINK_SPEED_DOWNGRADE_EXT_STATE}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       pciLinkSpeedDowngradeStatus: ze_bool_t
   zes_pci_link_speed_downgrade_ext_properties_t:
     since: "1.15"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_PCI_LINK_SPEED_DOWNGRADE_EXT_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       pciLinkSpeedUpdateCapable: ze_bool_t
       maxPciGenSupported: int32_t
 functions:
   zesDevicePciLinkSpeedUpdateExt:
     since: "1.15"
     returns: ze_result_t
-    table: zesDevice
-    slot: 37
     params:
       hDevice: zes_device_handle_t
       shouldDowngrade: ze_bool_t

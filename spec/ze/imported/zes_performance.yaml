@@ -4,7 +4,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_PERF_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       onSubdevice: ze_bool_t
       subdeviceId: uint32_t
       engines: zes_engine_type_flags_t
@@ -12,8 +12,6 @@ functions:
   zesDeviceEnumPerformanceFactorDomains:
     since: "1.0"
     returns: ze_result_t
-    table: zesDevice
-    slot: 17
     params:
       hDevice: zes_device_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -21,24 +19,18 @@ functions:
   zesPerformanceFactorGetProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zesPerformanceFactor
-    slot: 0
     params:
       hPerf: zes_perf_handle_t
       pProperties: {type: zes_perf_properties_t*, dir: inout}
   zesPerformanceFactorGetConfig:
     since: "1.0"
     returns: ze_result_t
-    table: zesPerformanceFactor
-    slot: 1
     params:
       hPerf: zes_perf_handle_t
       pFactor: {type: double*, dir: inout}
   zesPerformanceFactorSetConfig:
     since: "1.0"
     returns: ze_result_t
-    table: zesPerformanceFactor
-    slot: 2
     params:
       hPerf: zes_perf_handle_t
       factor: double

@@ -38,7 +38,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_POWER_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       onSubdevice: ze_bool_t
       subdeviceId: uint32_t
       canControl: ze_bool_t
@@ -77,8 +77,6 @@ functions:
   zesDeviceEnumPowerDomains:
     since: "1.0"
     returns: ze_result_t
-    table: zesDevice
-    slot: 18
     params:
       hDevice: zes_device_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -86,32 +84,24 @@ functions:
   zesDeviceGetCardPowerDomain:
     since: "1.0"
     returns: ze_result_t
-    table: zesDevice
-    slot: 19
     params:
       hDevice: zes_device_handle_t
       phPower: {type: zes_pwr_handle_t*, dir: inout}
   zesPowerGetProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zesPower
-    slot: 0
     params:
       hPower: zes_pwr_handle_t
       pProperties: {type: zes_power_properties_t*, dir: inout}
   zesPowerGetEnergyCounter:
     since: "1.0"
     returns: ze_result_t
-    table: zesPower
-    slot: 1
     params:
       hPower: zes_pwr_handle_t
       pEnergy: {type: zes_power_energy_counter_t*, dir: inout}
   zesPowerGetLimits:
     since: "1.0"
     returns: ze_result_t
-    table: zesPower
-    slot: 2
     params:
       hPower: zes_pwr_handle_t
       pSustained: {type: zes_power_sustained_limit_t*, dir: inout, optional: true}
@@ -120,8 +110,6 @@ functions:
   zesPowerSetLimits:
     since: "1.0"
     returns: ze_result_t
-    table: zesPower
-    slot: 3
     params:
       hPower: zes_pwr_handle_t
       pSustained: {type: const zes_power_sustained_limit_t*, optional: true}
@@ -130,24 +118,18 @@ functions:
   zesPowerGetEnergyThreshold:
     since: "1.0"
     returns: ze_result_t
-    table: zesPower
-    slot: 4
     params:
       hPower: zes_pwr_handle_t
       pThreshold: {type: zes_energy_threshold_t*, dir: inout}
   zesPowerSetEnergyThreshold:
     since: "1.0"
     returns: ze_result_t
-    table: zesPower
-    slot: 5
     params:
       hPower: zes_pwr_handle_t
       threshold: double
   zesPowerGetUsage:
     since: "1.16"
     returns: ze_result_t
-    table: zesPower
-    slot: 8
     params:
       hPower: zes_pwr_handle_t
       pInstantPower: {type: uint32_t*, dir: out}

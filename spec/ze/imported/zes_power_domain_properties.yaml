@@ -13,5 +13,5 @@ structs:
     since: "1.8"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_POWER_DOMAIN_EXP_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       powerDomain: zes_power_domain_t

@@ -13,7 +13,7 @@ structs:
     since: "1.4"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_POWER_LIMIT_EXT_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       level: zes_power_level_t
       source: zes_power_source_t
       limitUnit: zes_limit_unit_t
@@ -27,15 +27,13 @@ structs:
     since: "1.4"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_POWER_EXT_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       domain: zes_power_domain_t
       defaultLimit: {type: zes_power_limit_ext_desc_t*, dir: out}
 functions:
   zesPowerGetLimitsExt:
     since: "1.0"
     returns: ze_result_t
-    table: zesPower
-    slot: 6
     params:
       hPower: zes_pwr_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -43,8 +41,6 @@ functions:
   zesPowerSetLimitsExt:
     since: "1.0"
     returns: ze_result_t
-    table: zesPower
-    slot: 7
     params:
       hPower: zes_pwr_handle_t
       pCount: uint32_t*
@@ -52,16 +48,12 @@ functions:
   zesPowerGetLimitsExt2:
     since: "1.16"
     returns: ze_result_t
-    table: zesPower
-    slot: 9
     params:
       hPower: zes_pwr_handle_t
       pLimit: {type: uint32_t*, dir: out}
   zesPowerSetLimitsExt2:
     since: "1.16"
     returns: ze_result_t
-    table: zesPower
-    slot: 10
     params:
       hPower: zes_pwr_handle_t
       limit: const uint32_t

@@ -13,7 +13,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_PSU_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       onSubdevice: ze_bool_t
       subdeviceId: uint32_t
       haveFan: ze_bool_t
@@ -22,7 +22,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_PSU_STATE}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       voltStatus: zes_psu_voltage_status_t
       fanFailed: ze_bool_t
       temperature: int32_t
@@ -31,8 +31,6 @@ functions:
   zesDeviceEnumPsus:
     since: "1.0"
     returns: ze_result_t
-    table: zesDevice
-    slot: 20
     params:
       hDevice: zes_device_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -40,16 +38,12 @@ functions:
   zesPsuGetProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zesPsu
-    slot: 0
     params:
       hPsu: zes_psu_handle_t
       pProperties: {type: zes_psu_properties_t*, dir: inout}
   zesPsuGetState:
     since: "1.0"
     returns: ze_result_t
-    table: zesPsu
-    slot: 1
     params:
       hPsu: zes_psu_handle_t
       pState: {type: zes_psu_state_t*, dir: inout}

@@ -24,7 +24,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_RAS_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       type: zes_ras_error_type_t
       onSubdevice: ze_bool_t
       subdeviceId: uint32_t
@@ -32,21 +32,19 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_RAS_STATE}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       category: "uint64_t[ZES_MAX_RAS_ERROR_CATEGORY_COUNT]"
   zes_ras_config_t:
     since: "1.0"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_RAS_CONFIG}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       totalThreshold: uint64_t
       detailedThresholds: zes_ras_state_t
 functions:
   zesDeviceEnumRasErrorSets:
     since: "1.0"
     returns: ze_result_t
-    table: zesDevice
-    slot: 21
     params:
       hDevice: zes_device_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -54,8 +52,6 @@ functions:
   zesRasGetProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zesRas
-    slot: 0
     params:
       hRas: zes_ras_handle_t
       pProperties: {type: zes_ras_properties_t*, dir: inout}
@@ -63,8 +59,6 @@ functions:
     since: "1.0"
     deprecated: "1.16"
     returns: ze_result_t
-    table: zesRas
-    slot: 1
     params:
       hRas: zes_ras_handle_t
       pConfig: {type: zes_ras_config_t*, dir: inout}
@@ -72,16 +66,12 @@ functions:
     since: "1.0"
     deprecated: "1.16"
     returns: ze_result_t
-    table: zesRas
-    slot: 2
     params:
       hRas: zes_ras_handle_t
       pConfig: const zes_ras_config_t*
   zesRasGetState:
     since: "1.0"
     returns: ze_result_t
-    table: zesRas
-    slot: 3
     params:
       hRas: zes_ras_handle_t
       clear: ze_bool_t

@@ -36,21 +36,19 @@ structs:
     since: "1.16"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_RAS_STATE_EXP2}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       errorCounter: uint64_t
   zes_ras_config_exp_t:
     since: "1.16"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_RAS_CONFIG_EXP}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       category: zes_ras_error_category_exp_t
       threshold: uint64_t
 functions:
   zesRasGetStateExp:
     since: "1.0"
     returns: ze_result_t
-    table: zesRasExp
-    slot: 0
     params:
       hRas: zes_ras_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -58,16 +56,12 @@ functions:
   zesRasClearStateExp:
     since: "1.0"
     returns: ze_result_t
-    table: zesRasExp
-    slot: 1
     params:
       hRas: zes_ras_handle_t
       category: zes_ras_error_category_exp_t
   zesRasGetSupportedCategoriesExp:
     since: "1.16"
     returns: ze_result_t
-    table: zesRasExp
-    slot: 2
     params:
       hRas: zes_ras_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -75,18 +69,14 @@ functions:
   zesRasGetStateExp2:
     since: "1.16"
     returns: ze_result_t
-    table: zesRasExp
-    slot: 3
     params:
       hRas: zes_ras_handle_t
-      count: {type: const uint32_t, nonzero: true}
+      count: {type: const uint32_t, valid: {nonzero: true}}
       pCategories: {type: const zes_ras_error_category_exp_t*, len: count}
       pState: {type: zes_ras_state_exp2_t*, dir: out, len: count}
   zesRasGetConfigExp:
     since: "1.16"
     returns: ze_result_t
-    table: zesRasExp
-    slot: 4
     params:
       hRas: zes_ras_handle_t
       count: const uint32_t
@@ -94,9 +84,7 @@ functions:
   zesRasSetConfigExp:
     since: "1.16"
     returns: ze_result_t
-    table: zesRasExp
-    slot: 5
     params:
       hRas: zes_ras_handle_t
-      count: {type: const uint32_t, nonzero: true}
+      count: {type: const uint32_t, valid: {nonzero: true}}
       pConfig: {type: const zes_ras_config_exp_t*, len: count}

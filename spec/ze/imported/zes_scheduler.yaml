@@ -15,7 +15,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_SCHED_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       onSubdevice: ze_bool_t
       subdeviceId: uint32_t
       canControl: ze_bool_t
@@ -25,21 +25,19 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_SCHED_TIMEOUT_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       watchdogTimeout: uint64_t
   zes_sched_timeslice_properties_t:
     since: "1.0"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_SCHED_TIMESLICE_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       interval: uint64_t
       yieldTimeout: uint64_t
 functions:
   zesDeviceEnumSchedulers:
     since: "1.0"
     returns: ze_result_t
-    table: zesDevice
-    slot: 22
     params:
       hDevice: zes_device_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -47,24 +45,18 @@ functions:
   zesSchedulerGetProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zesScheduler
-    slot: 0
     params:
       hScheduler: zes_sched_handle_t
       pProperties: {type: zes_sched_properties_t*, dir: inout}
   zesSchedulerGetCurrentMode:
     since: "1.0"
     returns: ze_result_t
-    table: zesScheduler
-    slot: 1
     params:
       hScheduler: zes_sched_handle_t
       pMode: {type: zes_sched_mode_t*, dir: inout}
   zesSchedulerGetTimeoutModeProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zesScheduler
-    slot: 2
     params:
       hScheduler: zes_sched_handle_t
       getDefaults: ze_bool_t
@@ -72,8 +64,6 @@ functions:
   zesSchedulerGetTimesliceModeProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zesScheduler
-    slot: 3
     params:
       hScheduler: zes_sched_handle_t
       getDefaults: ze_bool_t
@@ -81,8 +71,6 @@ functions:
   zesSchedulerSetTimeoutMode:
     since: "1.0"
     returns: ze_result_t
-    table: zesScheduler
-    slot: 4
     params:
       hScheduler: zes_sched_handle_t
       pProperties: zes_sched_timeout_properties_t*
@@ -90,8 +78,6 @@ functions:
   zesSchedulerSetTimesliceMode:
     since: "1.0"
     returns: ze_result_t
-    table: zesScheduler
-    slot: 5
     params:
       hScheduler: zes_sched_handle_t
       pProperties: zes_sched_timeslice_properties_t*
@@ -99,16 +85,12 @@ functions:
   zesSchedulerSetExclusiveMode:
     since: "1.0"
     returns: ze_result_t
-    table: zesScheduler
-    slot: 6
     params:
       hScheduler: zes_sched_handle_t
       pNeedReload: {type: ze_bool_t*, dir: inout}
   zesSchedulerSetComputeUnitDebugMode:
     since: "1.0"
     returns: ze_result_t
-    table: zesScheduler
-    slot: 7
     params:
       hScheduler: zes_sched_handle_t
       pNeedReload: {type: ze_bool_t*, dir: inout}

@@ -16,7 +16,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_STANDBY_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       type: zes_standby_type_t
       onSubdevice: ze_bool_t
       subdeviceId: uint32_t
@@ -24,8 +24,6 @@ functions:
   zesDeviceEnumStandbyDomains:
     since: "1.0"
     returns: ze_result_t
-    table: zesDevice
-    slot: 23
     params:
       hDevice: zes_device_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -33,24 +31,18 @@ functions:
   zesStandbyGetProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zesStandby
-    slot: 0
     params:
       hStandby: zes_standby_handle_t
       pProperties: {type: zes_standby_properties_t*, dir: inout}
   zesStandbyGetMode:
     since: "1.0"
     returns: ze_result_t
-    table: zesStandby
-    slot: 1
     params:
       hStandby: zes_standby_handle_t
       pMode: {type: zes_standby_promo_mode_t*, dir: inout}
   zesStandbySetMode:
     since: "1.0"
     returns: ze_result_t
-    table: zesStandby
-    slot: 2
     params:
       hStandby: zes_standby_handle_t
       mode: zes_standby_promo_mode_t

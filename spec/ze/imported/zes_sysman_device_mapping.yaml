@@ -13,15 +13,13 @@ structs:
     since: "1.9"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_SUBDEVICE_EXP_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       subdeviceId: uint32_t
       uuid: zes_uuid_t
 functions:
   zesDeviceGetSubDevicePropertiesExp:
     since: "1.9"
     returns: ze_result_t
-    table: zesDeviceExp
-    slot: 0
     params:
       hDevice: zes_device_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -29,8 +27,6 @@ functions:
   zesDriverGetDeviceByUuidExp:
     since: "1.9"
     returns: ze_result_t
-    table: zesDriverExp
-    slot: 0
     params:
       hDriver: zes_driver_handle_t
       uuid: zes_uuid_t

@@ -18,7 +18,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_TEMP_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       type: zes_temp_sensors_t
       onSubdevice: ze_bool_t
       subdeviceId: uint32_t
@@ -36,7 +36,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_TEMP_CONFIG}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       enableCritical: ze_bool_t
       threshold1: zes_temp_threshold_t
       threshold2: zes_temp_threshold_t
@@ -44,8 +44,6 @@ functions:
   zesDeviceEnumTemperatureSensors:
     since: "1.0"
     returns: ze_result_t
-    table: zesDevice
-    slot: 24
     params:
       hDevice: zes_device_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -53,32 +51,24 @@ functions:
   zesTemperatureGetProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zesTemperature
-    slot: 0
     params:
       hTemperature: zes_temp_handle_t
       pProperties: {type: zes_temp_properties_t*, dir: inout}
   zesTemperatureGetConfig:
     since: "1.0"
     returns: ze_result_t
-    table: zesTemperature
-    slot: 1
     params:
       hTemperature: zes_temp_handle_t
       pConfig: {type: zes_temp_config_t*, dir: inout}
   zesTemperatureSetConfig:
     since: "1.0"
     returns: ze_result_t
-    table: zesTemperature
-    slot: 2
     params:
       hTemperature: zes_temp_handle_t
       pConfig: const zes_temp_config_t*
   zesTemperatureGetState:
     since: "1.0"
     returns: ze_result_t
-    table: zesTemperature
-    slot: 3
     params:
       hTemperature: zes_temp_handle_t
       pTemperature: {type: double*, dir: inout}

@@ -36,7 +36,7 @@ structs:
     since: "1.9"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_VF_EXP_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       address: zes_pci_address_t
       uuid: zes_uuid_t
       flags: zes_vf_info_util_exp_flags_t
@@ -44,7 +44,7 @@ structs:
     since: "1.9"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_VF_UTIL_MEM_EXP}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       memTypeFlags: zes_vf_info_mem_type_exp_flags_t
       free: uint64_t
       size: uint64_t
@@ -53,7 +53,7 @@ structs:
     since: "1.9"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_VF_UTIL_ENGINE_EXP}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       type: zes_engine_group_t
       activeCounterValue: uint64_t
       samplingCounterValue: uint64_t
@@ -62,7 +62,7 @@ structs:
     since: "1.10"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_VF_EXP_CAPABILITIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       address: zes_pci_address_t
       vfDeviceMemSize: uint32_t
       vfID: uint32_t
@@ -70,7 +70,7 @@ structs:
     since: "1.12"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_VF_EXP2_CAPABILITIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       address: zes_pci_address_t
       vfDeviceMemSize: uint64_t
       vfID: uint32_t
@@ -78,14 +78,14 @@ structs:
     since: "1.10"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_VF_UTIL_MEM_EXP2}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       vfMemLocation: zes_mem_loc_t
       vfMemUtilized: uint64_t
   zes_vf_util_engine_exp2_t:
     since: "1.10"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_VF_UTIL_ENGINE_EXP2}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       vfEngineType: zes_engine_group_t
       activeCounterValue: uint64_t
       samplingCounterValue: uint64_t
@@ -93,8 +93,6 @@ functions:
   zesDeviceEnumActiveVFExp:
     since: "1.9"
     returns: ze_result_t
-    table: zesDeviceExp
-    slot: 1
     params:
       hDevice: zes_device_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -102,16 +100,12 @@ functions:
   zesVFManagementGetVFPropertiesExp:
     since: "1.9"
     returns: ze_result_t
-    table: zesVFManagementExp
-    slot: 0
     params:
       hVFhandle: zes_vf_handle_t
       pProperties: {type: zes_vf_exp_properties_t*, dir: inout}
   zesVFManagementGetVFMemoryUtilizationExp:
     since: "1.9"
     returns: ze_result_t
-    table: zesVFManagementExp
-    slot: 1
     params:
       hVFhandle: zes_vf_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -119,8 +113,6 @@ functions:
   zesVFManagementGetVFEngineUtilizationExp:
     since: "1.9"
     returns: ze_result_t
-    table: zesVFManagementExp
-    slot: 2
     params:
       hVFhandle: zes_vf_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -128,8 +120,6 @@ functions:
   zesVFManagementSetVFTelemetryModeExp:
     since: "1.9"
     returns: ze_result_t
-    table: zesVFManagementExp
-    slot: 3
     params:
       hVFhandle: zes_vf_handle_t
       flags: zes_vf_info_util_exp_flags_t
@@ -137,8 +127,6 @@ functions:
   zesVFManagementSetVFTelemetrySamplingIntervalExp:
     since: "1.9"
     returns: ze_result_t
-    table: zesVFManagementExp
-    slot: 4
     params:
       hVFhandle: zes_vf_handle_t
       flag: zes_vf_info_util_exp_flags_t
@@ -146,8 +134,6 @@ functions:
   zesDeviceEnumEnabledVFExp:
     since: "1.10"
     returns: ze_result_t
-    table: zesDeviceExp
-    slot: 2
     params:
       hDevice: zes_device_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -155,16 +141,12 @@ functions:
   zesVFManagementGetVFCapabilitiesExp:
     since: "1.10"
     returns: ze_result_t
-    table: zesVFManagementExp
-    slot: 5
     params:
       hVFhandle: zes_vf_handle_t
       pCapability: {type: zes_vf_exp_capabilities_t*, dir: inout}
   zesVFManagementGetVFMemoryUtilizationExp2:
     since: "1.10"
     returns: ze_result_t
-    table: zesVFManagementExp
-    slot: 6
     params:
       hVFhandle: zes_vf_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -172,8 +154,6 @@ functions:
   zesVFManagementGetVFEngineUtilizationExp2:
     since: "1.10"
     returns: ze_result_t
-    table: zesVFManagementExp
-    slot: 7
     params:
       hVFhandle: zes_vf_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -181,8 +161,6 @@ functions:
   zesVFManagementGetVFCapabilitiesExp2:
     since: "1.12"
     returns: ze_result_t
-    table: zesVFManagementExp
-    slot: 8
     params:
       hVFhandle: zes_vf_handle_t
       pCapability: {type: zes_vf_exp2_capabilities_t*, dir: inout}

@@ -12,8 +12,6 @@ functions:
   zetDeviceGetConcurrentMetricGroupsExp:
     since: "1.10"
     returns: ze_result_t
-    table: zetDeviceExp
-    slot: 0
     params:
       hDevice: zet_device_handle_t
       metricGroupCount: uint32_t

@@ -65,7 +65,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zet_structure_type_t, fixed: ZET_STRUCTURE_TYPE_DEVICE_DEBUG_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       flags: zet_device_debug_property_flags_t
   zet_debug_config_t:
     since: "1.0"
@@ -110,14 +110,14 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zet_structure_type_t, fixed: ZET_STRUCTURE_TYPE_DEBUG_MEMORY_SPACE_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       type: zet_debug_memory_space_type_t
       address: uint64_t
   zet_debug_regset_properties_t:
     since: "1.0"
     fields:
       stype: {type: zet_structure_type_t, fixed: ZET_STRUCTURE_TYPE_DEBUG_REGSET_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       type: uint32_t
       version: uint32_t
       generalFlags: zet_debug_regset_flags_t
@@ -129,16 +129,12 @@ functions:
   zetDeviceGetDebugProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zetDevice
-    slot: 0
     params:
       hDevice: zet_device_handle_t
       pDebugProperties: {type: zet_device_debug_properties_t*, dir: inout}
   zetDebugAttach:
     since: "1.0"
     returns: ze_result_t
-    table: zetDebug
-    slot: 0
     params:
       hDevice: zet_device_handle_t
       config: const zet_debug_config_t*
@@ -146,16 +142,12 @@ functions:
   zetDebugDetach:
     since: "1.0"
     returns: ze_result_t
-    table: zetDebug
-    slot: 1
     params:
-      hDebug: {type: zet_debug_session_handle_t, releases: true}
+      hDebug: {type: zet_debug_session_handle_t, handle: {releases: true}}
   zetDebugReadEvent:
     since: "1.0"
     returns: ze_result_t
-    success: [ZE_RESULT_NOT_READY]
-    table: zetDebug
-    slot: 2
+    statuses: {success: [ZE_RESULT_NOT_READY]}
     params:
       hDebug: zet_debug_session_handle_t
       timeout: uint64_t
@@ -163,32 +155,24 @@ functions:
   zetDebugAcknowledgeEvent:
     since: "1.0"
     returns: ze_result_t
-    table: zetDebug
-    slot: 3
     params:
       hDebug: zet_debug_session_handle_t
       event: const zet_debug_event_t*
   zetDebugInterrupt:
     since: "1.0"
     returns: ze_result_t
-    table: zetDebug
-    slot: 4
     params:
       hDebug: zet_debug_session_handle_t
       thread: ze_device_thread_t
   zetDebugResume:
     since: "1.0"
     returns: ze_result_t
-    table: zetDebug
-    slot: 5
     params:
       hDebug: zet_debug_session_handle_t
       thread: ze_device_thread_t
   zetDebugReadMemory:
     since: "1.0"
     returns: ze_result_t
-    table: zetDebug
-    slot: 6
     params:
       hDebug: zet_debug_session_handle_t
       thread: ze_device_thread_t
@@ -198,8 +182,6 @@ functions:
   zetDebugWriteMemory:
     since: "1.0"
     returns: ze_result_t
-    table: zetDebug
-    slot: 7
     params:
       hDebug: zet_debug_session_handle_t
       thread: ze_device_thread_t
@@ -209,8 +191,6 @@ functions:
   zetDebugGetRegisterSetProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zetDebug
-    slot: 8
     params:
       hDevice: zet_device_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -218,8 +198,6 @@ functions:
   zetDebugGetThreadRegisterSetProperties:
     since: "1.5"
     returns: ze_result_t
-    table: zetDebug
-    slot: 11
     params:
       hDebug: zet_debug_session_handle_t
       thread: ze_device_thread_t
@@ -228,8 +206,6 @@ functions:
   zetDebugReadRegisters:
     since: "1.0"
     returns: ze_result_t
-    table: zetDebug
-    slot: 9
     params:
       hDebug: zet_debug_session_handle_t
       thread: ze_device_thread_t
@@ -240,8 +216,6 @@ functions:
   zetDebugWriteRegisters:
     since: "1.0"
     returns: ze_result_t
-    table: zetDebug
-    slot: 10
     params:
       hDebug: zet_debug_session_handle_t
       thread: ze_device_thread_t

@@ -13,15 +13,13 @@ structs:
     since: "1.5"
     fields:
       stype: {type: zet_structure_type_t, fixed: ZET_STRUCTURE_TYPE_METRIC_GLOBAL_TIMESTAMPS_RESOLUTION_EXP}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       timerResolution: uint64_t
       timestampValidBits: uint64_t
 functions:
   zetMetricGroupGetGlobalTimestampsExp:
     since: "1.5"
     returns: ze_result_t
-    table: zetMetricGroupExp
-    slot: 1
     params:
       hMetricGroup: zet_metric_group_handle_t
       synchronizedWithHost: ze_bool_t

@@ -54,7 +54,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zet_structure_type_t, fixed: ZET_STRUCTURE_TYPE_METRIC_GROUP_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       name: "char[ZET_MAX_METRIC_GROUP_NAME]"
       description: "char[ZET_MAX_METRIC_GROUP_DESCRIPTION]"
       samplingType: zet_metric_group_sampling_type_flags_t
@@ -64,7 +64,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zet_structure_type_t, fixed: ZET_STRUCTURE_TYPE_METRIC_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       name: "char[ZET_MAX_METRIC_NAME]"
       description: "char[ZET_MAX_METRIC_DESCRIPTION]"
       component: "char[ZET_MAX_METRIC_COMPONENT]"
@@ -76,22 +76,20 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zet_structure_type_t, fixed: ZET_STRUCTURE_TYPE_METRIC_STREAMER_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       notifyEveryNReports: uint32_t
       samplingPeriod: uint32_t
   zet_metric_query_pool_desc_t:
     since: "1.0"
     fields:
       stype: {type: zet_structure_type_t, fixed: ZET_STRUCTURE_TYPE_METRIC_QUERY_POOL_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       type: zet_metric_query_pool_type_t
       count: uint32_t
 functions:
   zetMetricGroupGet:
     since: "1.0"
     returns: ze_result_t
-    table: zetMetricGroup
-    slot: 0
     params:
       hDevice: zet_device_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -99,16 +97,12 @@ functions:
   zetMetricGroupGetProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zetMetricGroup
-    slot: 1
     params:
       hMetricGroup: zet_metric_group_handle_t
       pProperties: {type: zet_metric_group_properties_t*, dir: inout}
   zetMetricGroupCalculateMetricValues:
     since: "1.0"
     returns: ze_result_t
-    table: zetMetricGroup
-    slot: 2
     params:
       hMetricGroup: zet_metric_group_handle_t
       type: zet_metric_group_calculation_type_t
@@ -119,8 +113,6 @@ functions:
   zetMetricGet:
     since: "1.0"
     returns: ze_result_t
-    table: zetMetric
-    slot: 0
     params:
       hMetricGroup: zet_metric_group_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -128,16 +120,12 @@ functions:
   zetMetricGetProperties:
     since: "1.0"
     returns: ze_result_t
-    table: zetMetric
-    slot: 1
     params:
       hMetric: zet_metric_handle_t
       pProperties: {type: zet_metric_properties_t*, dir: inout}
   zetContextActivateMetricGroups:
     since: "1.0"
     returns: ze_result_t
-    table: zetContext
-    slot: 0
     params:
       hContext: zet_context_handle_t
       hDevice: zet_device_handle_t
@@ -146,8 +134,6 @@ functions:
   zetMetricStreamerOpen:
     since: "1.0"
     returns: ze_result_t
-    table: zetMetricStreamer
-    slot: 0
     params:
       hContext: zet_context_handle_t
       hDevice: zet_device_handle_t
@@ -158,8 +144,6 @@ functions:
   zetCommandListAppendMetricStreamerMarker:
     since: "1.0"
     returns: ze_result_t
-    table: zetCommandList
-    slot: 0
     params:
       hCommandList: zet_command_list_handle_t
       hMetricStreamer: zet_metric_streamer_handle_t
@@ -167,16 +151,12 @@ functions:
   zetMetricStreamerClose:
     since: "1.0"
     returns: ze_result_t
-    table: zetMetricStreamer
-    slot: 1
     params:
-      hMetricStreamer: {type: zet_metric_streamer_handle_t, releases: true}
+      hMetricStreamer: {type: zet_metric_streamer_handle_t, handle: {releases: true}}
   zetMetricStreamerReadData:
     since: "1.0"
     returns: ze_result_t
-    success: [ZE_RESULT_WARNING_DROPPED_DATA]
-    table: zetMetricStreamer
-    slot: 2
+    statuses: {success: [ZE_RESULT_WARNING_DROPPED_DATA]}
     params:
       hMetricStreamer: zet_metric_streamer_handle_t
       maxReportCount: uint32_t
@@ -185,8 +165,6 @@ functions:
   zetMetricQueryPoolCreate:
     since: "1.0"
     returns: ze_result_t
-    table: zetMetricQueryPool
-    slot: 0
     params:
       hContext: zet_context_handle_t
       hDevice: zet_device_handle_t
@@ -196,15 +174,11 @@ functions:
   zetMetricQueryPoolDestroy:
     since: "1.0"
     returns: ze_result_t
-    table: zetMetricQueryPool
-    slot: 1
     params:
-      hMetricQueryPool: {type: zet_metric_query_pool_handle_t, releases: true}
+      hMetricQueryPool: {type: zet_metric_query_pool_handle_t, handle: {releases: true}}
   zetMetricQueryCreate:
     since: "1.0"
     returns: ze_result_t
-    table: zetMetricQuery
-    slot: 0
     params:
       hMetricQueryPool: zet_metric_query_pool_handle_t
       index: uint32_t
@@ -212,30 +186,22 @@ functions:
   zetMetricQueryDestroy:
     since: "1.0"
     returns: ze_result_t
-    table: zetMetricQuery
-    slot: 1
     params:
-      hMetricQuery: {type: zet_metric_query_handle_t, releases: true}
+      hMetricQuery: {type: zet_metric_query_handle_t, handle: {releases: true}}
   zetMetricQueryReset:
     since: "1.0"
     returns: ze_result_t
-    table: zetMetricQuery
-    slot: 2
     params:
       hMetricQuery: zet_metric_query_handle_t
   zetCommandListAppendMetricQueryBegin:
     since: "1.0"
     returns: ze_result_t
-    table: zetCommandList
-    slot: 1
     params:
       hCommandList: zet_command_list_handle_t
       hMetricQuery: zet_metric_query_handle_t
   zetCommandListAppendMetricQueryEnd:
     since: "1.0"
     returns: ze_result_t
-    table: zetCommandList
-    slot: 2
     params:
       hCommandList: zet_command_list_handle_t
       hMetricQuery: zet_metric_query_handle_t
@@ -245,15 +211,11 @@ functions:
   zetCommandListAppendMetricMemoryBarrier:
     since: "1.0"
     returns: ze_result_t
-    table: zetCommandList
-    slot: 3
     params:
       hCommandList: zet_command_list_handle_t
   zetMetricQueryGetData:
     since: "1.0"
     returns: ze_result_t
-    table: zetMetricQuery
-    slot: 3
     params:
       hMetricQuery: zet_metric_query_handle_t
       pRawDataSize: {type: size_t*, dir: inout}

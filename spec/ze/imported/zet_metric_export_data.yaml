@@ -15,14 +15,12 @@ structs:
     since: "1.6"
     fields:
       stype: {type: zet_structure_type_t, fixed: ZET_STRUCTURE_TYPE_METRIC_CALCULATE_EXP_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       rawReportSkipCount: uint32_t
 functions:
   zetMetricGroupGetExportDataExp:
     since: "1.6"
     returns: ze_result_t
-    table: zetMetricGroupExp
-    slot: 2
     params:
       hMetricGroup: zet_metric_group_handle_t
       pRawData: {type: const uint8_t*, len: rawDataSize}
@@ -32,8 +30,6 @@ functions:
   zetMetricGroupCalculateMetricExportDataExp:
     since: "1.6"
     returns: ze_result_t
-    table: zetMetricGroupExp
-    slot: 3
     params:
       hDriver: ze_driver_handle_t
       type: zet_metric_group_calculation_type_t

@@ -25,12 +25,12 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zet_structure_type_t, fixed: ZET_STRUCTURE_TYPE_METRIC_GROUP_TYPE_EXP}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       type: zet_metric_group_type_exp_flags_t
   zet_export_dma_buf_exp_properties_t:
     since: "1.0"
     fields:
       stype: {type: zet_structure_type_t, fixed: ZET_STRUCTURE_TYPE_EXPORT_DMA_EXP_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       fd: int
       size: size_t

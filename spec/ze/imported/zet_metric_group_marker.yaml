@@ -13,14 +13,12 @@ structs:
     since: "1.13"
     fields:
       stype: {type: zet_structure_type_t, fixed: ZET_STRUCTURE_TYPE_METRIC_SOURCE_ID_EXP}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       sourceId: uint32_t
 functions:
   zetCommandListAppendMarkerExp:
     since: "1.13"
     returns: ze_result_t
-    table: zetCommandListExp
-    slot: 0
     params:
       hCommandList: zet_command_list_handle_t
       hMetricGroup: zet_metric_group_handle_t

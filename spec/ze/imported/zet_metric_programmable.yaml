@@ -48,7 +48,7 @@ structs:
     since: "1.9"
     fields:
       stype: {type: zet_structure_type_t, fixed: ZET_STRUCTURE_TYPE_METRIC_PROGRAMMABLE_EXP_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       name: "char[ZET_MAX_METRIC_PROGRAMMABLE_NAME_EXP]"
       description: "char[ZET_MAX_METRIC_PROGRAMMABLE_DESCRIPTION_EXP]"
       component: "char[ZET_MAX_METRIC_PROGRAMMABLE_COMPONENT_EXP]"
@@ -84,7 +84,7 @@ structs:
     since: "1.9"
     fields:
       stype: {type: zet_structure_type_t, fixed: ZET_STRUCTURE_TYPE_METRIC_PROGRAMMABLE_PARAM_INFO_EXP}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       type: zet_metric_programmable_param_type_exp_t
       name: "char[ZET_MAX_METRIC_PROGRAMMABLE_PARAMETER_NAME_EXP]"
       valueInfoType: zet_value_info_type_exp_t
@@ -94,7 +94,7 @@ structs:
     since: "1.9"
     fields:
       stype: {type: zet_structure_type_t, fixed: ZET_STRUCTURE_TYPE_METRIC_PROGRAMMABLE_PARAM_VALUE_INFO_EXP}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       valueInfo: zet_value_info_exp_t
       description: "char[ZET_MAX_METRIC_PROGRAMMABLE_VALUE_DESCRIPTION_EXP]"
   zet_metric_programmable_param_value_exp_t:
@@ -105,8 +105,6 @@ functions:
   zetMetricProgrammableGetExp:
     since: "1.9"
     returns: ze_result_t
-    table: zetMetricProgrammableExp
-    slot: 0
     params:
       hDevice: zet_device_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -114,16 +112,12 @@ functions:
   zetMetricProgrammableGetPropertiesExp:
     since: "1.9"
     returns: ze_result_t
-    table: zetMetricProgrammableExp
-    slot: 1
     params:
       hMetricProgrammable: zet_metric_programmable_exp_handle_t
       pProperties: {type: zet_metric_programmable_exp_properties_t*, dir: inout}
   zetMetricProgrammableGetParamInfoExp:
     since: "1.9"
     returns: ze_result_t
-    table: zetMetricProgrammableExp
-    slot: 2
     params:
       hMetricProgrammable: zet_metric_programmable_exp_handle_t
       pParameterCount: {type: uint32_t*, dir: inout}
@@ -131,8 +125,6 @@ functions:
   zetMetricProgrammableGetParamValueInfoExp:
     since: "1.9"
     returns: ze_result_t
-    table: zetMetricProgrammableExp
-    slot: 3
     params:
       hMetricProgrammable: zet_metric_programmable_exp_handle_t
       parameterOrdinal: uint32_t
@@ -141,8 +133,6 @@ functions:
   zetMetricCreateFromProgrammableExp2:
     since: "1.11"
     returns: ze_result_t
-    table: zetMetricExp
-    slot: 2
     params:
       hMetricProgrammable: zet_metric_programmable_exp_handle_t
       parameterCount: uint32_t
@@ -154,8 +144,6 @@ functions:
   zetMetricCreateFromProgrammableExp:
     since: "1.9"
     returns: ze_result_t
-    table: zetMetricExp
-    slot: 0
     params:
       hMetricProgrammable: zet_metric_programmable_exp_handle_t
       pParameterValues: zet_metric_programmable_param_value_exp_t*
@@ -167,8 +155,6 @@ functions:
   zetDeviceCreateMetricGroupsFromMetricsExp:
     since: "1.10"
     returns: ze_result_t
-    table: zetDeviceExp
-    slot: 1
     params:
       hDevice: zet_device_handle_t
       metricCount: uint32_t
@@ -180,8 +166,6 @@ functions:
   zetMetricGroupCreateExp:
     since: "1.9"
     returns: ze_result_t
-    table: zetMetricGroupExp
-    slot: 4
     params:
       hDevice: zet_device_handle_t
       pName: const char*
@@ -191,8 +175,6 @@ functions:
   zetMetricGroupAddMetricExp:
     since: "1.9"
     returns: ze_result_t
-    table: zetMetricGroupExp
-    slot: 5
     params:
       hMetricGroup: zet_metric_group_handle_t
       hMetric: zet_metric_handle_t
@@ -201,29 +183,21 @@ functions:
   zetMetricGroupRemoveMetricExp:
     since: "1.9"
     returns: ze_result_t
-    table: zetMetricGroupExp
-    slot: 6
     params:
       hMetricGroup: zet_metric_group_handle_t
       hMetric: zet_metric_handle_t
   zetMetricGroupCloseExp:
     since: "1.9"
     returns: ze_result_t
-    table: zetMetricGroupExp
-    slot: 7
     params:
       hMetricGroup: zet_metric_group_handle_t
   zetMetricGroupDestroyExp:
     since: "1.9"
     returns: ze_result_t
-    table: zetMetricGroupExp
-    slot: 8
     params:
-      hMetricGroup: {type: zet_metric_group_handle_t, releases: true}
+      hMetricGroup: {type: zet_metric_group_handle_t, handle: {releases: true}}
   zetMetricDestroyExp:
     since: "1.9"
     returns: ze_result_t
-    table: zetMetricExp
-    slot: 1
     params:
-      hMetric: {type: zet_metric_handle_t, releases: true}
+      hMetric: {type: zet_metric_handle_t, handle: {releases: true}}

@@ -12,14 +12,10 @@ functions:
   zetDeviceEnableMetricsExp:
     since: "1.13"
     returns: ze_result_t
-    table: zetDeviceExp
-    slot: 2
     params:
       hDevice: zet_device_handle_t
   zetDeviceDisableMetricsExp:
     since: "1.13"
     returns: ze_result_t
-    table: zetDeviceExp
-    slot: 3
     params:
       hDevice: zet_device_handle_t

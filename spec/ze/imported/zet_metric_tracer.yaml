@@ -16,7 +16,7 @@ structs:
     since: "1.10"
     fields:
       stype: {type: zet_structure_type_t, fixed: ZET_STRUCTURE_TYPE_METRIC_TRACER_EXP_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       notifyEveryNBytes: uint32_t
   zet_metric_entry_exp_t:
     since: "1.10"
@@ -30,12 +30,10 @@ functions:
   zetMetricTracerCreateExp:
     since: "1.10"
     returns: ze_result_t
-    table: zetMetricTracerExp
-    slot: 0
     params:
       hContext: zet_context_handle_t
       hDevice: zet_device_handle_t
-      metricGroupCount: {type: uint32_t, nonzero: true}
+      metricGroupCount: {type: uint32_t, valid: {nonzero: true}}
       phMetricGroups: {type: zet_metric_group_handle_t*, len: metricGroupCount}
       desc: {type: zet_metric_tracer_exp_desc_t*, dir: inout}
       hNotificationEvent: {type: ze_event_handle_t, optional: true}
@@ -43,33 +41,25 @@ functions:
   zetMetricTracerDestroyExp:
     since: "1.10"
     returns: ze_result_t
-    table: zetMetricTracerExp
-    slot: 1
     params:
-      hMetricTracer: {type: zet_metric_tracer_exp_handle_t, releases: true}
+      hMetricTracer: {type: zet_metric_tracer_exp_handle_t, handle: {releases: true}}
   zetMetricTracerEnableExp:
     since: "1.10"
     returns: ze_result_t
-    success: [ZE_RESULT_NOT_READY]
-    table: zetMetricTracerExp
-    slot: 2
+    statuses: {success: [ZE_RESULT_NOT_READY]}
     params:
       hMetricTracer: zet_metric_tracer_exp_handle_t
       synchronous: ze_bool_t
   zetMetricTracerDisableExp:
     since: "1.10"
     returns: ze_result_t
-    table: zetMetricTracerExp
-    slot: 3
     params:
       hMetricTracer: zet_metric_tracer_exp_handle_t
       synchronous: ze_bool_t
   zetMetricTracerReadDataExp:
     since: "1.10"
     returns: ze_result_t
-    success: [ZE_RESULT_NOT_READY, ZE_RESULT_WARNING_DROPPED_DATA]
-    table: zetMetricTracerExp
-    slot: 4
+    statuses: {success: [ZE_RESULT_NOT_READY, ZE_RESULT_WARNING_DROPPED_DATA]}
     params:
       hMetricTracer: zet_metric_tracer_exp_handle_t
       pRawDataSize: {type: size_t*, dir: inout}
@@ -77,23 +67,17 @@ functions:
   zetMetricDecoderCreateExp:
     since: "1.10"
     returns: ze_result_t
-    table: zetMetricDecoderExp
-    slot: 0
     params:
       hMetricTracer: zet_metric_tracer_exp_handle_t
       phMetricDecoder: {type: zet_metric_decoder_exp_handle_t*, dir: out}
   zetMetricDecoderDestroyExp:
     since: "1.10"
     returns: ze_result_t
-    table: zetMetricDecoderExp
-    slot: 1
     params:
-      phMetricDecoder: {type: zet_metric_decoder_exp_handle_t, releases: true}
+      phMetricDecoder: {type: zet_metric_decoder_exp_handle_t, handle: {releases: true}}
   zetMetricDecoderGetDecodableMetricsExp:
     since: "1.10"
     returns: ze_result_t
-    table: zetMetricDecoderExp
-    slot: 2
     params:
       hMetricDecoder: zet_metric_decoder_exp_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -101,13 +85,11 @@ functions:
   zetMetricTracerDecodeExp:
     since: "1.10"
     returns: ze_result_t
-    table: zetMetricTracerExp
-    slot: 5
     params:
       phMetricDecoder: zet_metric_decoder_exp_handle_t
       pRawDataSize: {type: size_t*, dir: inout}
       pRawData: {type: uint8_t*, dir: inout, len: pRawDataSize, optional: true}
-      metricsCount: {type: uint32_t, nonzero: true}
+      metricsCount: {type: uint32_t, valid: {nonzero: true}}
       phMetrics: {type: zet_metric_handle_t*, len: metricsCount}
       pSetCount: {type: uint32_t*, dir: inout}
       pMetricEntriesCountPerSet: {type: uint32_t*, dir: inout, len: pSetCount, optional: true}

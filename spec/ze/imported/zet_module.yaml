@@ -9,8 +9,6 @@ functions:
   zetModuleGetDebugInfo:
     since: "1.0"
     returns: ze_result_t
-    table: zetModule
-    slot: 0
     params:
       hModule: zet_module_handle_t
       format: zet_module_debug_info_format_t

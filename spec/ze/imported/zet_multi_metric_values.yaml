@@ -12,8 +12,6 @@ functions:
   zetMetricGroupCalculateMultipleMetricValuesExp:
     since: "1.2"
     returns: ze_result_t
-    table: zetMetricGroupExp
-    slot: 0
     params:
       hMetricGroup: zet_metric_group_handle_t
       type: zet_metric_group_calculation_type_t

@@ -20,7 +20,7 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zet_structure_type_t, fixed: ZET_STRUCTURE_TYPE_PROFILE_PROPERTIES}
-      pNext: {type: void*, chain: true}
+      pNext: {type: void*, role: chain}
       flags: zet_profile_flags_t
       numTokens: uint32_t
   zet_profile_free_register_token_t:
@@ -38,8 +38,6 @@ functions:
   zetKernelGetProfileInfo:
     since: "1.0"
     returns: ze_result_t
-    table: zetKernel
-    slot: 0
     params:
       hKernel: zet_kernel_handle_t
       pProfileProperties: {type: zet_profile_properties_t*, dir: out}

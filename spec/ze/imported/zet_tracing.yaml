@@ -15,14 +15,12 @@ structs:
     since: "1.0"
     fields:
       stype: {type: zet_structure_type_t, fixed: ZET_STRUCTURE_TYPE_TRACER_EXP_DESC}
-      pNext: {type: const void*, chain: true}
+      pNext: {type: const void*, role: chain}
       pUserData: void*
 functions:
   zetTracerExpCreate:
     since: "1.0"
     returns: ze_result_t
-    table: zetTracerExp
-    slot: 0
     params:
       hContext: zet_context_handle_t
       desc: const zet_tracer_exp_desc_t*
@@ -30,31 +28,23 @@ functions:
   zetTracerExpDestroy:
     since: "1.0"
     returns: ze_result_t
-    table: zetTracerExp
-    slot: 1
     params:
-      hTracer: {type: zet_tracer_exp_handle_t, releases: true}
+      hTracer: {type: zet_tracer_exp_handle_t, handle: {releases: true}}
   zetTracerExpSetPrologues:
     since: "1.0"
     returns: ze_result_t
-    table: zetTracerExp
-    slot: 2
     params:
       hTracer: zet_tracer_exp_handle_t
       pCoreCbs: zet_core_callbacks_t*
   zetTracerExpSetEpilogues:
     since: "1.0"
     returns: ze_result_t
-    table: zetTracerExp
-    slot: 3
     params:
       hTracer: zet_tracer_exp_handle_t
       pCoreCbs: zet_core_callbacks_t*
   zetTracerExpSetEnabled:
     since: "1.0"
     returns: ze_result_t
-    table: zetTracerExp
-    slot: 4
     params:
       hTracer: zet_tracer_exp_handle_t
       enable: ze_bool_t

@@ -7,6 +7,11 @@ handles:
     summary: A sequence of commands.
     closed_hint: To end a recording, call close_recording() rather than close().
 
+    states:
+      recording: needs close_recording() first
+      recorded: "is closed for recording: reset() it to append again"
+      changed: "has changes, and needs close_recording() first"
+      immediate: "is immediate, and runs by itself"
 functions:
   zeCommandListCreate:
     summary: Create a regular list, which records commands for a queue.
@@ -14,19 +19,26 @@ functions:
   zeCommandListCreateImmediate:
     summary: Create a list that runs each command as it is appended.
     after: ["work.note_immediate(phCommandList, altdesc)"]
+    params:
+      phCommandList: {handle: {enters: immediate}}
   zeCommandListCreateCloneExp:
     summary: Copy a recorded list that was created as cloneable.
     after: [work.note_clone(phClonedCommandList)]
+    params:
+      phClonedCommandList: {handle: {enters: recorded}}
   zeCommandListDestroy: Destroy a list.
   zeCommandListClose:
     summary: End the recording, so that a queue can run the list.
     name: close_recording
     guards: [work.require_closable(hCommandList)]
-    after: [work.note_recorded(hCommandList)]
+    params:
+      hCommandList: {handle: {enters: {recording: recorded, changed: recorded}}}
   zeCommandListReset:
     summary: Empty the list, and let go of what its commands used.
     guards: [work.require_idle(hCommandList)]
     after: [work.note_reset(hCommandList)]
+    params:
+      hCommandList: {handle: {enters: {recorded: recording, changed: recording}}}
   zeCommandListHostSynchronize: Wait for an immediate list's commands.
   zeCommandListGetDeviceHandle: Get the list's device.
   zeCommandListGetContextHandle: Get the list's context.
@@ -63,7 +75,7 @@ functions:
       srcptr: {foreign: true}
   zeCommandListAppendMemoryCopyRegion:
     summary: Copy a rectangle or a box of bytes.
-    guards: ["extents.regions(dstptr, dstRegion, dstPitch, dstSlicePitch, srcptr, srcRegion, srcPitch, srcSlicePitch)"]
+    guards: ["regions.check_copy(dstptr, dstRegion, dstPitch, dstSlicePitch, srcptr, srcRegion, srcPitch, srcSlicePitch)"]
     params:
       dstPitch: &pitch {default: null}
       dstSlicePitch: *pitch
@@ -73,7 +85,7 @@ functions:
     summary: Repeat a pattern over memory.
     params: &anywhere
       ptr: {memory: any}
-      pattern_size: {nonzero: true, power_of_two: true}
+      pattern_size: {valid: {nonzero: true, power_of_two: true}}
   zeCommandListAppendMemoryFillWithParameters:
     summary: Like append_memory_fill, with extension structs.
     params: *anywhere
@@ -83,9 +95,6 @@ functions:
     summary: Launch a kernel, with the arguments and the group size that it has now.
     hot: true
     after: ["arguments.clear(hCommandList, hKernel)"]
-    params:
-      hCommandList: {cleared: true}
-      hKernel: {cleared: true}
   zeCommandListAppendLaunchKernelWithParameters: Like append_launch_kernel, with extension structs.
   zeCommandListAppendLaunchKernelWithArguments:
     summary: Set a kernel's group size and all of its arguments, and launch it.
@@ -101,14 +110,14 @@ functions:
       pLaunchArgumentsBuffer: {as: const void*, memory: device, len: 12, keep: null, summary: Three 32-bit counts.}
   zeCommandListAppendLaunchMultipleKernelsIndirect:
     summary: Launch several kernels, as many and as large as the device reads from memory.
-    guards: ["extents.group_counts(pLaunchArgumentsBuffer, phKernels)"]
+    guards: ["regions.group_counts(pLaunchArgumentsBuffer, phKernels)"]
     params:
       pCountBuffer: {as: const void*, memory: device, len: 4, summary: One 32-bit count of the kernels to launch.}
       pLaunchArgumentsBuffer: {as: const void*, memory: device, len: null, keep: null, summary: Three 32-bit counts for each kernel.}
   zeCommandListAppendHostFunction:
     summary: Call a Python function as a command, on one of the driver's threads.
     params:
-      pfnHostFunction: {user_data: pUserData}
+      pfnHostFunction: {callback: {user_data: pUserData}}
 
 structs:
   ze_command_list_desc_t: How to create a regular list.

@@ -14,7 +14,7 @@ functions:
     holds: completion
     after: ["work.note_fence(phCommandLists, hFence)"]
     params:
-      hCommandQueue: {exclusive: true}
+      hCommandQueue: {handle: {lock: true}}
       hFence: {positional: true, summary: The fence to signal when they have completed.}
   zeCommandQueueSynchronize: Wait for all that was submitted.
   zeCommandQueueGetOrdinal: Tell which group the queue is in.

@@ -40,7 +40,7 @@ functions:
   zeDeviceGetRuntimeRequirements:
     summary: Get, as text, what a module or a graph needs of a device in order to run.
     params:
-      pObjDesc: {name: objects, chain: true}
+      pObjDesc: {name: objects, role: chain}
   zeDeviceGetRuntimeRequirementsKey: Get the key under which this device's requirements can be cached.
   zeDeviceValidateRuntimeRequirements:
     summary: Tell whether the device meets requirements that were saved earlier.

@@ -4,7 +4,7 @@ topic:
 
 exports:
   drivers:
-    module: kernelbind.extras.ze.drivers
+    module: kernelbind.hooks.ze.drivers
 
 handles:
   ze_driver_handle_t: One installed driver, with its devices.
@@ -28,7 +28,7 @@ structs:
   ze_init_driver_type_desc_t:
     summary: Which kinds of driver to start.
     fields:
-      flags: {any_value: true, summary: "All 32 bits ask for every kind, also those to come."}
+      flags: {summary: "All 32 bits ask for every kind, also those to come.", valid: {any_value: true}}
   ze_driver_uuid_t: The bytes that identify a driver's build.
   ze_driver_properties_t: A driver's identity and version.
   ze_driver_ipc_properties_t: What a driver can share with other processes.

@@ -19,7 +19,7 @@ functions:
     summary: Open another process's pool.
     unsafe: *token
     params:
-      phEventPool: {destroy: zeEventPoolCloseIpcHandle}
+      phEventPool: {handle: {destroy: zeEventPoolCloseIpcHandle}}
   zeEventPoolCloseIpcHandle: Close another process's pool, as close() does.
   zeEventPoolGetContextHandle: Get the pool's context.
   zeEventPoolGetFlags: Get the flags that the pool was created with.
@@ -35,7 +35,7 @@ functions:
     summary: Open another process's counter-based event.
     unsafe: *token
     params:
-      phEvent: {destroy: zeEventCounterBasedCloseIpcHandle}
+      phEvent: {handle: {destroy: zeEventCounterBasedCloseIpcHandle}}
   zeEventCounterBasedCloseIpcHandle: Close another process's event, as close() does.
   zeEventCounterBasedGetDeviceAddress: Get the value at which the event completes, and its counter's address.
   zeEventHostSignal: Signal the event from the host.
@@ -54,8 +54,8 @@ functions:
     result: {hook: timestamps.of_event(call), python: "list[tuple[ze_kernel_timestamp_result_t, ze_synchronized_timestamp_result_ext_t]]"}
     params:
       hEvent: *timed
-      pCount: {manual: true}
-      pResults: {manual: true}
+      pCount: {role: manual}
+      pResults: {role: manual}
   zeEventGetEventPool:
     summary: Get the event's pool, if it has one.
     params:
@@ -68,7 +68,7 @@ functions:
   zeCommandListAppendEventReset: Make an event unsignalled as a command.
   zeCommandListAppendQueryKernelTimestamps:
     summary: Copy events' timestamps to memory, 32 bytes for each.
-    guards: ["extents.timestamps(dstptr, phEvents, pOffsets)"]
+    guards: ["regions.timestamps(dstptr, phEvents, pOffsets)"]
     params:
       phEvents: *timed
       dstptr: {memory: device}
@@ -78,7 +78,7 @@ structs:
     summary: How many events a pool holds, and what they can do.
     fields:
       # Intel's driver works the pool's size out in 32 bits.
-      count: {maximum: 0x100000}
+      count: {valid: {maximum: 0x100000}}
   ze_event_pool_counter_based_exp_desc_t:
     summary: Makes a pool's events counter-based.
     extends: [ze_event_pool_desc_t]

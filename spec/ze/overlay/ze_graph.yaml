@@ -23,8 +23,7 @@ functions:
     after: ["graphs.begin(hCommandList, hGraph)"]
   zeCommandListIsGraphCaptureEnabledExt:
     summary: Tell whether appends are being captured.
-    success: &answers [ZE_RESULT_QUERY_TRUE, ZE_RESULT_QUERY_FALSE, ZE_INTEL_QUERY_TRUE, ZE_INTEL_QUERY_FALSE]
-    truth: &yes [ZE_RESULT_QUERY_TRUE, ZE_INTEL_QUERY_TRUE]
+    statuses: {success: &answers [ZE_RESULT_QUERY_TRUE, ZE_RESULT_QUERY_FALSE, ZE_INTEL_QUERY_TRUE, ZE_INTEL_QUERY_FALSE], truth: &yes [ZE_RESULT_QUERY_TRUE, ZE_INTEL_QUERY_TRUE]}
   zeCommandListEndGraphCaptureExt:
     summary: End the capture, and get its graph.
     result: {hook: "graphs.end(hCommandList, phGraph)", python: ze_graph_handle_t}
@@ -35,14 +34,13 @@ functions:
   zeGraphSetDestructionCallbackExt:
     summary: Have a function called when the graph is destroyed.
     params:
-      pfnCallback: {user_data: pUserData, until: destroyed}
+      pfnCallback: {callback: {user_data: pUserData, until: destroyed}}
   zeGraphInstantiateExt: Make the graph ready to run.
   zeCommandListAppendGraphExt: Run an executable graph as a command.
   zeExecutableGraphGetSourceGraphExt: Get the graph that this was made from.
   zeGraphIsEmptyExt:
     summary: Tell whether the graph has no commands.
-    success: *answers
-    truth: *yes
+    statuses: {success: *answers, truth: *yes}
   zeGraphDumpContentsExt: Write a description of the graph to a file.
 
 structs:

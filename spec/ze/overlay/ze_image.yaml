@@ -33,7 +33,7 @@ functions:
     summary: Tell the row pitch that a 2D image in plain memory needs.
     guards: ["images.check_plane(hDevice, imageWidth, imageHeight)"]
     params:
-      elementSizeInBytes: {nonzero: true, power_of_two: true, maximum: 16}
+      elementSizeInBytes: {valid: {nonzero: true, power_of_two: true, maximum: 16}}
   zeContextMakeImageResident: Keep an image on a device.
   zeContextEvictImage: Let an image leave a device again.
   zeCommandListAppendImageCopy:
@@ -63,8 +63,8 @@ structs:
   ze_image_region_t:
     summary: A box of pixels.
     fields:
-      width: {nonzero: true}
-      height: &one {nonzero: true, default: 1}
+      width: {valid: {nonzero: true}}
+      height: &one {default: 1, valid: {nonzero: true}}
       depth: *one
   ze_image_properties_t: How an image can be sampled.
   ze_image_format_support_ext_properties_t:

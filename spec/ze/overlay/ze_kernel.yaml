@@ -29,9 +29,9 @@ functions:
     summary: Set how many work-items each group of later launches has.
     params:
       # Intel's driver of Debian 12 lets their product wrap around, and then never returns.
-      groupSizeX: {maximum: 0xFFFF, summary: The work-items along x.}
-      groupSizeY: {maximum: 0xFFFF, default: 1, positional: true, summary: The work-items along y.}
-      groupSizeZ: {maximum: 0xFFFF, default: 1, positional: true, summary: The work-items along z.}
+      groupSizeX: {summary: The work-items along x., valid: {maximum: 0xFFFF}}
+      groupSizeY: {default: 1, positional: true, summary: The work-items along y., valid: {maximum: 0xFFFF}}
+      groupSizeZ: {default: 1, positional: true, summary: The work-items along z., valid: {maximum: 0xFFFF}}
   zeKernelSuggestGroupSize:
     summary: Ask for a group size that suits the device and divides a global size, or get the one that the kernel requires.
     result:
@@ -103,8 +103,6 @@ functions:
     added: true
     since: "1.18"
     returns: ze_result_t
-    table: zeKernel
-    slot: 12
     params:
       hKernel: ze_kernel_handle_t
       phModule: {type: ze_module_handle_t*, dir: out, summary: The module.}

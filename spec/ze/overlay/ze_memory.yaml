@@ -10,29 +10,28 @@ functions:
   zeMemAllocShared:
     summary: Allocate memory that moves between the host and a device as they use it.
     guards: [work.sweep()]
-    result: {hook: "allocations.shared(hContext, pptr, size, host_desc, device_desc)", python: Allocation}
+    result: {allocation: {address: pptr, size: size, free: zeMemFree, viewable: true}}
     params: &allocated
       pptr: {hidden: true}
+    after: [allocations.follow_views(result)]
   zeMemAllocDevice:
     summary: Allocate memory on a device, which the host reaches only by copies.
     guards: [work.sweep()]
-    result: {hook: "allocations.on_device(hContext, pptr, size, device_desc)", python: Allocation}
+    result: {allocation: {address: pptr, size: size, free: zeMemFree}}
     params: *allocated
   zeMemAllocHost:
     summary: Allocate host memory that the devices can reach.
     guards: [work.sweep()]
-    result: {hook: "allocations.reachable(hContext, pptr, size, host_desc)", python: Allocation}
+    result: {allocation: {address: pptr, size: size, free: zeMemFree, viewable: true}}
     params: *allocated
   zeMemFree:
     summary: Free an allocation now. Unlike close(), it raises InUseError if anything still uses it.
-    after: &freed [allocations.disown(ptr)]
     params:
-      ptr: {convert: "allocations.surrender(hContext, ptr)", python: Allocation}
+      ptr: {allocation: {free: zeMemFree, releases: true, waits: allocations.blocks()}}
   zeMemFreeExt:
     summary: Like mem_free, and with BLOCKING_FREE it first waits for the commands that use it.
-    after: *freed
     params:
-      ptr: {convert: "allocations.surrender(hContext, ptr, pMemFreeDesc)", python: Allocation}
+      ptr: {allocation: {free: zeMemFree, releases: true, waits: allocations.blocks(pMemFreeDesc)}}
   zeMemGetAllocProperties:
     summary: Tell what kind of memory this is, and which device it is on.
     params:
@@ -56,9 +55,8 @@ functions:
       pptr: {hidden: true}
   zeMemCloseIpcHandle:
     summary: Close another process's allocation now, or raise InUseError.
-    after: *freed
     params:
-      ptr: {convert: "allocations.surrender_opened(hContext, ptr)", python: Allocation}
+      ptr: {allocation: {free: zeMemCloseIpcHandle, releases: true}}
   zeMemSetAtomicAccessAttributeExp: Say who may use atomic operations on shared memory.
   zeMemGetAtomicAccessAttributeExp: Tell who may use atomic operations on shared memory.
   zeContextMakeMemoryResident: Keep an allocation on a device, for kernels that reach it indirectly.

@@ -27,7 +27,7 @@ functions:
   zeModuleGetNativeBinary: Get the compiled code, from which the module can be created again quickly.
   zeModuleGetGlobalPointer:
     summary: Get the memory of one of the module's global variables.
-    result: {hook: "allocations.of_module(hModule, pptr, pSize)", python: Allocation}
+    result: {allocation: {address: pptr, size: pSize}}
     params:
       pSize: {hidden: true}
       pptr: {hidden: true}

@@ -5,30 +5,38 @@ topic:
 functions:
   zeCommandListGetNextCommandIdExp:
     summary: Get the ID by which the next launch can be changed later.
-    guards: &recording [mutable.require_mutable(hCommandList), work.require_recording(hCommandList)]
+    guards: [mutable.require_mutable(hCommandList)]
     after: &issued ["mutable.note_id(hCommandList, pCommandId)"]
+    params:
+      hCommandList: {handle: {needs: [recording, immediate]}}
   zeCommandListGetNextCommandIdWithKernelsExp:
     summary: Like get_next_command_id_exp, naming the kernels that the launch may switch to.
-    guards: *recording
+    guards: [mutable.require_mutable(hCommandList)]
     after: *issued
+    params:
+      hCommandList: {handle: {needs: [recording, immediate]}}
   zeCommandListUpdateMutableCommandsExp:
     summary: Apply the changes in the descriptor's chain. Call close_recording afterwards.
     guards: ["mutable.require_changes(hCommandList, desc)", work.require_idle(hCommandList)]
-    after: &changed [mutable.note_changed(hCommandList)]
+    params:
+      hCommandList: {handle: {enters: {recorded: changed}}}
   zeCommandListIsMutableExp: Tell whether the list was created as mutable.
   zeCommandListUpdateMutableCommandSignalEventExp:
     summary: Change which event a launch signals.
     guards: &known ["mutable.require_ids(hCommandList, commandId)", work.require_idle(hCommandList)]
-    after: *changed
+    params:
+      hCommandList: {handle: {enters: {recorded: changed}}}
   zeCommandListUpdateMutableCommandWaitEventsExp:
     summary: Change which events a launch waits for.
     guards: *known
-    after: *changed
+    params:
+      hCommandList: {handle: {enters: {recorded: changed}}}
   zeCommandListUpdateMutableCommandKernelsExp:
     summary: Change which kernels some launches run.
     unsafe: Nothing checks that each launch is given all of its arguments again.
     guards: ["mutable.require_ids(hCommandList, pCommandId)", work.require_idle(hCommandList)]
-    after: *changed
+    params:
+      hCommandList: {handle: {enters: {recorded: changed}}}
 
 structs:
   ze_mutable_command_id_exp_desc_t: What may be changed about a launch.

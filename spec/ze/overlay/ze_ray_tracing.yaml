@@ -24,11 +24,13 @@ functions:
   zeRTASParallelOperationGetPropertiesExt: Tell how many threads can join the operation.
   zeRTASParallelOperationJoinExt:
     summary: Work on the deferred build in this thread, until it is done.
-    success: [ZE_RESULT_EXT_RTAS_BUILD_RETRY]
+    statuses: {success: [ZE_RESULT_EXT_RTAS_BUILD_RETRY]}
   zeRTASBuilderCommandListAppendCopyExt:
     summary: Copy a built structure to the device.
     name: append_rtas_copy_ext
-    guards: ["extents.copy(hCommandList, dstptr, srcptr, size)"]
+    guards: ["regions.require_bytes(hCommandList, size)"]
+    params:
+      dstptr: {range: {apart: srcptr}}
 
 structs:
   ze_rtas_builder_ext_desc_t: Which version of the builder to create.

@@ -24,7 +24,7 @@ functions:
   zeRTASParallelOperationGetPropertiesExp: Tell how many threads can join the operation.
   zeRTASParallelOperationJoinExp:
     summary: Work on the deferred build in this thread, until it is done.
-    success: [ZE_RESULT_EXP_RTAS_BUILD_RETRY]
+    statuses: {success: [ZE_RESULT_EXP_RTAS_BUILD_RETRY]}
 
 structs:
   ze_rtas_builder_exp_desc_t: Which version of the builder to create.

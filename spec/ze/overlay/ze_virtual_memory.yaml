@@ -9,17 +9,17 @@ functions:
   zeVirtualMemReserve:
     summary: Reserve a range of addresses.
     unsafe: Nothing checks that a range is mapped when a command uses it.
-    result: {hook: "allocations.reserved(hContext, pptr, size)", python: Allocation}
+    result: {allocation: {address: pptr, size: size, free: zeVirtualMemFree}}
     params:
       pStart: {unsafe: true, summary: Where the range should start.}
       # No GPU has more addresses, and Intel's driver ends the process well before 64 bits.
-      size: &addressable {maximum: 0x100000000000000}
+      size: &addressable {valid: {maximum: 0x100000000000000}}
       pptr: {hidden: true}
+    after: [allocations.note_reserved(result)]
   zeVirtualMemFree:
     summary: Unmap a reserved range and give it back now, or raise InUseError.
-    after: [allocations.disown(ptr)]
     params:
-      ptr: {convert: "allocations.surrender_reserved(hContext, ptr)", python: Allocation}
+      ptr: {check: allocations.unmap_all, allocation: {free: zeVirtualMemFree, releases: true}}
   zeVirtualMemQueryPageSize:
     summary: Tell the page size to which a range of this size must be aligned.
     params: {size: *addressable}
@@ -30,7 +30,7 @@ functions:
     summary: Put physical memory behind a reserved range, which keeps it alive.
     after: ["allocations.note_mapped(ptr, size, hPhysicalMemory)"]
     params:
-      ptr: &reserved {check: allocations.require_reserved}
+      ptr: &reserved {allocation: {free: zeVirtualMemFree}}
       offset: {default: 0, summary: "Where to start in the physical memory, in bytes."}
   zeVirtualMemUnmap:
     summary: Take the physical memory away from a range.

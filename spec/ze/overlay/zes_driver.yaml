@@ -5,7 +5,7 @@ topic:
 exports:
   zes_drivers:
     name: drivers
-    module: kernelbind.extras.ze.sysman
+    module: kernelbind.hooks.ze.sysman
 
 handles:
   zes_driver_handle_t: A driver, as Sysman sees it.

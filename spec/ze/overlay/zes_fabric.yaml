@@ -18,7 +18,7 @@ functions:
     summary: Read the bytes moved so far by several ports at once.
     params:
       phPort: {name: ports}
-      pThroughput: {indirect: true}
+      pThroughput: {array: {indirect: true}}
 
 structs:
   zes_fabric_port_id_t: What identifies a port throughout the fabric.

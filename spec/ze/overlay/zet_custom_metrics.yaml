@@ -14,16 +14,16 @@ functions:
     summary: List the template's parameters.
     result: {hook: "metrics.parameters(call, hMetricProgrammable)", python: "list[zet_metric_programmable_param_info_exp_t]"}
     params:
-      pParameterCount: {manual: true}
-      pParameterInfo: {manual: true, len: pParameterCount}
+      pParameterCount: {role: manual}
+      pParameterInfo: {len: pParameterCount, role: manual}
   zetMetricProgrammableGetParamValueInfoExp:
     summary: List the values that one parameter may have.
     result:
       hook: metrics.parameter_values(call, hMetricProgrammable, parameterOrdinal)
       python: list[zet_metric_programmable_param_value_info_exp_t]
     params:
-      pValueInfoCount: {manual: true}
-      pValueInfo: {manual: true, len: pValueInfoCount}
+      pValueInfoCount: {role: manual}
+      pValueInfo: {len: pValueInfoCount, role: manual}
   zetMetricCreateFromProgrammableExp2:
     summary: Make metrics from the template, with a value for each parameter.
     params: &values
@@ -45,8 +45,8 @@ functions:
     holds: self
     result: {hook: metrics.add_metric(call), python: None}
     params:
-      pErrorStringSize: {manual: true}
-      pErrorString: {manual: true}
+      pErrorStringSize: {role: manual}
+      pErrorString: {role: manual}
   zetMetricGroupRemoveMetricExp: Take a metric out of the group.
   zetMetricGroupCloseExp: End the changes to the group, so that it can be activated.
   zetMetricGroupDestroyExp: Destroy a group that the program created.
@@ -70,12 +70,12 @@ functions:
     name: decode_exp
     result: {hook: "metrics.decoded(call, pRawData)", python: "tuple[int, list[list[zet_metric_entry_exp_t]]]"}
     params:
-      pRawDataSize: {manual: true}
-      pRawData: {manual: true, optional: false, python: Buffer}
-      pSetCount: {manual: true}
-      pMetricEntriesCountPerSet: {manual: true}
-      pMetricEntriesCount: {manual: true}
-      pMetricEntries: {manual: true}
+      pRawDataSize: {role: manual}
+      pRawData: {optional: false, python: Buffer, role: manual}
+      pSetCount: {role: manual}
+      pMetricEntriesCountPerSet: {role: manual}
+      pMetricEntriesCount: {role: manual}
+      pMetricEntries: {role: manual}
 
 structs:
   zet_metric_programmable_exp_properties_t: A template's name, and how many parameters it has.

@@ -8,7 +8,6 @@ handles:
     create: null
   zet_metric_handle_t:
     summary: One quantity that the hardware can measure.
-    parent: zet_metric_group_handle_t
   zet_metric_streamer_handle_t:
     summary: Samples a group at a fixed period.
     create: zetMetricStreamerOpen
@@ -26,10 +25,10 @@ functions:
     summary: Turn raw data into values, with one list for each sub-device.
     result: &sets {hook: metrics.value_sets(call), python: "list[list[zet_typed_value_t]]"}
     params: &by_hook
-      pSetCount: {manual: true}
-      pTotalMetricValueCount: {manual: true}
-      pMetricCounts: {manual: true}
-      pMetricValues: {manual: true}
+      pSetCount: {role: manual}
+      pTotalMetricValueCount: {role: manual}
+      pMetricCounts: {role: manual}
+      pMetricValues: {role: manual}
   zetMetricGroupGetExportDataExp: Pack raw data with all that another machine needs to calculate from it.
   zetMetricGroupCalculateMetricExportDataExp:
     summary: Turn exported data into values, with one list for each sub-device.
@@ -39,11 +38,13 @@ functions:
     summary: Sort groups into sets that can be collected at the same time.
     result: {hook: "metrics.concurrent(call, hDevice, phMetricGroups)", python: "list[list[zet_metric_group_handle_t]]"}
     params:
-      metricGroupCount: {manual: true}
-      phMetricGroups: {manual: true, len: metricGroupCount, python: "Iterable[zet_metric_group_handle_t]"}
-      pMetricGroupsCountPerConcurrentGroup: {manual: true, len: pConcurrentGroupCount}
-      pConcurrentGroupCount: {manual: true}
-  zetMetricGet: List the group's metrics.
+      metricGroupCount: {role: manual}
+      phMetricGroups: {len: metricGroupCount, python: "Iterable[zet_metric_group_handle_t]", role: manual}
+      pMetricGroupsCountPerConcurrentGroup: {len: pConcurrentGroupCount, role: manual}
+      pConcurrentGroupCount: {role: manual}
+  zetMetricGet:
+    summary: List the group's metrics.
+    params: {hMetricGroup: {keep: result}}
   zetMetricGetProperties: Get the metric's name, type and unit.
   zetContextActivateMetricGroups:
     summary: Choose the groups that a device collects. With none, it stops.

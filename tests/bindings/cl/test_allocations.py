@@ -131,7 +131,7 @@ def test_usm(runtime):
     queue.enqueue_nd_range_kernel(kernel, [16])
     queue.enqueue_memcpy_intel(shared, on_device)
     assert np.frombuffer(shared, "f4")[:4].tolist() == [0, 100, 4, 6]
-    with pytest.raises(ValueError, match="takes allocations from svm_alloc"):
+    with pytest.raises(ValueError, match="must be memory that clSVMFree frees"):
         queue.enqueue_svm_memcpy(shared, X)
     with pytest.raises(ValueError, match="overlap"):
         queue.enqueue_memcpy_intel(shared, shared.part(4))

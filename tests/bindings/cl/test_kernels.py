@@ -194,7 +194,7 @@ def test_suggested_local_work_size(runtime):
 
 def test_arguments_are_known_beside_a_kernel_that_has_none(runtime, monkeypatch):
     """On NVIDIA that takes a second build, which any runtime can be made to do."""
-    monkeypatch.setattr("kernelbind.extras.cl.platforms.is_nvidia", lambda device: True)
+    monkeypatch.setattr("kernelbind.hooks.cl.platforms.is_nvidia", lambda device: True)
     source = f"__kernel void nothing( void ) {{}} {SCALE} kernel void neither() {{}}"
     assert [a.name for a in runtime.kernel(source, "scale").arguments] == ["x", "factor"]
     assert runtime.kernel(source, "nothing").arguments == ()

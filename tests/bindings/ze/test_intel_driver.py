@@ -9,7 +9,7 @@ import pytest
 
 from kernelbind import compute, ze
 from kernelbind.errors import NotAvailableError
-from kernelbind.extras.ze import binaries
+from kernelbind.hooks.ze import binaries
 from support import machine
 from support.level_zero import IMAGE, SOURCE
 from support.spirv import compile_spirv

@@ -179,7 +179,7 @@ def test_intels_checkers_find_no_leak_and_no_wrong_order(rig, ending):
 @pytest.mark.skipif(machine.IS_OLD_GPU, reason="this driver's immediate lists block in the append")
 def test_exit_with_work_that_never_ends(rig):
     program = """
-    from kernelbind.extras.ze import work
+    from kernelbind.hooks.ze import work
     from support.level_zero import Rig
     work._EXIT_PATIENCE = 0.1
     rig = Rig()

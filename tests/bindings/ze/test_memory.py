@@ -103,7 +103,7 @@ def test_an_explicit_free_is_refused_while_anything_uses_the_memory(rig):
         rig.context.mem_free(memory)
     with pytest.raises(ValueError, match="only the whole"):
         rig.context.mem_free(memory.part(1))
-    with pytest.raises(ValueError, match="freed by mem_free"):
+    with pytest.raises(ValueError, match="freed by zeMemFree"):
         rig.context.virtual_mem_free(memory)
     del view
     rig.context.mem_free(memory)

@@ -5,9 +5,10 @@ goes to driver.c if that has the function. Otherwise it records what arrived, as
 and fills the outputs with values that count up.
 """
 
-from collections import defaultdict
+from pathlib import Path
 
 import spec_header
+import yaml
 
 from kernelbind_gen import c_header
 from kernelbind_gen.spec.syntax import CType
@@ -35,13 +36,16 @@ def source(api):
 
 
 def _tables(api):
-    tables = defaultdict(list)
-    for name, function in api.definitions.functions.items():
-        major, minor = map(int, function.since.split("."))
-        # An older loader's table is shorter.
-        line = f"if (version >= {major << 16 | minor}) slots[{function.slot}] = enter_{name};"
-        tables[function.table].append(line)
-    for table, lines in tables.items():
+    file = Path(api.sources.documents[0].file).parent / "imported/loader/tables.yaml"
+    tables = yaml.safe_load(file.read_text())
+    # It is newer than the import.
+    tables["zeKernel"][12:] = ["zeKernelGetModuleHandle"]
+    for table, names in tables.items():
+        lines = []
+        for slot, name in enumerate(names):
+            major, minor = map(int, api.definitions.functions[name].since.split("."))
+            # An older loader's table is shorter.
+            lines.append(f"if (version >= {major << 16 | minor}) slots[{slot}] = enter_{name};")
         package = table[:2] if table[2].isupper() else table[:3]
         name = f"{package}Get{table.removeprefix(package)}ProcAddrTable"
         yield f"EXPORT ze_result_t {name}(uint32_t version, void **slots) {{"
@@ -88,14 +92,14 @@ class _Writer:
     def show_slot(self, owner, key, slot, siblings, prefix=""):
         c_type, value = self.type_of(slot), prefix + key
         length = self.length(slot, siblings, prefix)
-        if slot.chain:
+        if slot.role == "chain":
             shown = f"show_chain_{owner[:3].rstrip('_') if owner[2].islower() else 'ze'}({value});"
         elif c_type.lengths:
             room = length or c_type.lengths[0]
             shown = self.show_items(c_type.item, value, room, is_text=not slot.as_type)
         elif not c_type.stars or slot.unsafe or (slot.memory != "host" and c_type.depth == 1):
             shown = self.show(c_type, value)
-        elif getattr(slot, "indirect", False):
+        elif hasattr(slot, "array") and slot.array.indirect:
             shown = self.show_items(c_type.item.item, f"(*{value})", length)
         elif length:
             shown = self.show_items(c_type.item, value, length)
@@ -103,7 +107,7 @@ class _Writer:
             shown = self.show(c_type, value)
         else:
             shown = self.show(c_type.item, f"(*{value})")
-        is_pointer = c_type.stars and not (slot.chain or slot.unsafe)
+        is_pointer = c_type.stars and not (slot.role == "chain" or slot.unsafe)
         return (
             f'show_key("{key}"); '
             + f"if (!{value}) show_null(); else " * bool(is_pointer)
@@ -155,10 +159,10 @@ class _Writer:
         if slot.dir == "in" or slot.memory != "host" or (c_type.const and c_type.depth == 1):
             return ""
         item, length = c_type.item, self.length(slot, siblings, prefix)
-        if getattr(slot, "indirect", False):
+        if hasattr(slot, "array") and slot.array.indirect:
             return f"if ({target}) {self.fill_items(item.item, f'(*{target})', length, key)}"
         if length:
-            is_input = getattr(slot, "manual", False) and slot.python
+            is_input = slot.role == "manual" and slot.python
             return "" if is_input else f"if ({target}) {self.fill_items(item, target, length, key)}"
         return (
             "" if item == CType("void") else f"if ({target}) {self.fill(item, f'(*{target})', key)}"
@@ -188,7 +192,7 @@ class _Writer:
         )
         yield f'close_part("}}"); }}\nvoid fill_{name}({name} *s) {{'
         for key, field in [*fields.items()][: 1 if struct.union else None]:
-            if field.chain:
+            if field.role == "chain":
                 yield f"fill_chain_{name.partition('_')[0]}(s->{key});"
             elif field.selector:
                 case, member = next(iter(field.cases.items()))
@@ -217,7 +221,8 @@ class _Writer:
         yield from (self.fill_slot(key, params[key], params) for key in counts_first)
         yield from shown
         if is_status:
-            yield f'return end_call("{name}", {[*function.truth, "ZE_RESULT_SUCCESS"][0]}); }}'
+            status = [*function.statuses.truth, "ZE_RESULT_SUCCESS"][0]
+            yield f'return end_call("{name}", {status}); }}'
         else:
             result = CType(function.returns.base)
             yield f"{result} result; {self.fill(result, 'result', name)}"

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 name: toy
 title: Toy
 version: 1.10

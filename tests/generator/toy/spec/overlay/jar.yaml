@@ -28,7 +28,7 @@ functions:
   toy_jar_add:
     summary: Put numbers in the jar.
     returns: toy_status_t
-    success: [TOY_FULL]
+    statuses: {success: [TOY_FULL]}
     params:
       jar: toy_jar_t
       count: size_t

@@ -1,0 +1,111 @@
+# What stands in format 2 for the hooks of kernelbind's own that a spec of format 1 may name.
+# $1, $2... are a hook's arguments, and $* is all of them. In a parameter's check, convert or
+# fallback, that parameter comes before them.
+
+kernelbind.hooks.cl:
+  manifest:
+    hooks: kernelbind.hooks.cl
+    dispatch: {context: platforms.context_address}
+  definitions:
+    handles:
+      cl_mem: {size: mem.buffer_size}
+  hooks:
+    extents.in_buffer: {params: {$1: {range: {offset: $2, size: $3}}}}
+    extents.copy: {params: {$1: {range: {offset: $3, size: $5}}, $2: {range: {offset: $4, size: $5}}}}
+    extents.rest_of: {params: {$1: {optional: true}}}
+    extents.buffer_rect: &box {params: {$1: {range: {box: [$2, $3, $4, $5]}}}}
+    extents.host_rect: *box
+    extents.apart: {params: {$1: {range: {apart: $2}}}}
+    extents.pattern: {guards: ["mem.check_pattern($1, $2)"]}
+    allocations.check_svm: {params: {$2: &svm {allocation: {free: clSVMFree}}, $3: *svm}}
+    allocations.check_usm: {params: {$2: &usm {allocation: {free: clMemFreeINTEL}}, $3: *usm}}
+    allocations.svm:
+      result: {python: null, allocation: {size: $4, free: clSVMFree, viewable: allocations.is_fine_grained($3)}}
+      after: [allocations.require_granted(result)]
+    allocations.usm: {result: {python: null, allocation: {size: $3, free: clMemFreeINTEL, viewable: $4}}}
+    allocations.surrender_svm: {params: {$1: {python: null, allocation: {free: clSVMFree, releases: true}}}}
+    allocations.surrender_usm:
+      params: {$1: {python: null, allocation: {free: clMemFreeINTEL, releases: true, waits: $4}}}
+    allocations.disown: {}
+    mappings.surrender: {params: {$1: {convert: "mappings.surrender($2, $3)"}}, after: [mappings.disown($1)]}
+    mappings.surrender_svm: {params: {$1: {convert: "mappings.surrender_svm($2, $3)"}}, after: [mappings.disown($1)]}
+
+kernelbind.hooks.ze:
+  manifest: {hooks: kernelbind.hooks.ze}
+  definitions:
+    handles:
+      ze_command_list_handle_t:
+        states:
+          recording: needs close_recording() first
+          recorded: "is closed for recording: reset() it to append again"
+          changed: has changes, and needs close_recording() first
+          immediate: is immediate, and runs by itself
+  hooks:
+    work.require_recording: {params: {$1: {handle: {needs: [recording, immediate]}}}}
+    work.require_recorded: {params: {$1: {handle: {needs: recorded}}}}
+    work.note_recorded: {params: {$1: {handle: {enters: {recording: recorded, changed: recorded}}}}}
+    work.note_reset:
+      params: {$1: {handle: {enters: {recorded: recording, changed: recording}}}}
+      after: [work.note_reset($1)]
+    work.note_immediate:
+      params: {$1: {handle: {enters: immediate}}}
+      after: ["work.note_immediate($1, altdesc)"]
+    work.note_clone: {params: {$1: {handle: {enters: recorded}}}, after: [work.note_clone($1)]}
+    extents.apart: {params: {$1: {range: {apart: $2}}}}
+    extents.pattern: {params: {pattern_size: {valid: {nonzero: true, power_of_two: true}}}}
+    extents.regions: {guards: [regions.check_copy($*)]}
+    extents.timestamps: {guards: [regions.timestamps($*)]}
+    extents.group_counts: {guards: [regions.group_counts($*)]}
+    extents.note_image: {after: [images.note_created($*)]}
+    extents.images: {guards: [images.check_copy($*)]}
+    extents.pixels: {guards: [images.check_pixels($*)]}
+    allocations.reachable: {result: {python: null, allocation: {address: $2, size: $3, free: zeMemFree, viewable: true}}}
+    allocations.on_device: {result: {python: null, allocation: {address: $2, size: $3, free: zeMemFree}}}
+    allocations.reserved:
+      result: {python: null, allocation: {address: $2, size: $3, free: zeVirtualMemFree}}
+      after: [allocations.note_reserved(result)]
+    allocations.of_module: {result: {python: null, allocation: {address: $2, size: $3}}}
+    allocations.surrender:
+      params: {$1: {python: null, allocation: {free: zeMemFree, releases: true, waits: allocations.blocks($4)}}}
+    allocations.surrender_opened: {params: {$1: {python: null, allocation: {free: zeMemCloseIpcHandle, releases: true}}}}
+    allocations.surrender_reserved:
+      params: {$1: {python: null, check: allocations.unmap_all, allocation: {free: zeVirtualMemFree, releases: true}}}
+    allocations.require_reserved: {params: {$1: {allocation: {free: zeVirtualMemFree}}}}
+    allocations.disown: {}
+
+kernelbind.hooks.dnnl:
+  manifest: {hooks: kernelbind.hooks.dnnl}
+  definitions:
+    handles:
+      dnnl_brgemm_t:
+        states:
+          described: "is only described: finalize() must be called first"
+          failed: "is of no use, since finalize() failed"
+          finalized: "can't be changed, since finalize() was called already, and generate() must be called first to execute it"
+          generated: can't be changed, since finalize() was called already
+      dnnl_transform_t:
+        states:
+          described: "is only described: generate() must be called first"
+          generated: is generated
+  hooks:
+    brgemm.require_unfinalized: {params: {$1: {handle: {needs: described}}}}
+    brgemm.require_finalized: {params: {$1: {handle: {needs: [finalized, generated]}}}}
+    brgemm.before_finalize: {params: {$1: {handle: {fails: failed}}}}
+    brgemm.note_finalized: {params: {$1: {handle: {enters: finalized}}}, after: [brgemm.require_right($1)]}
+    brgemm.note_generated: {params: {$1: {handle: {enters: generated}}}, after: [brgemm.note_layout($1)]}
+    execution.a: {params: {$2: {handle: {needs: generated}}, $1: {convert: "execution.a($2, $3)"}}}
+    transforms.note_generated: {params: {$1: {handle: {enters: generated}}}}
+    transforms.source: {params: {$2: {handle: {needs: generated}}, $1: {convert: "transforms.source($2, $3)"}}}
+    transforms.target: {params: {$1: {convert: "transforms.target($2, $3)", range: {apart: $4}}}}
+
+kernelbind.hooks.loomc:
+  manifest: {hooks: kernelbind.hooks.loomc}
+  definitions:
+    handles:
+      loomc_module_t:
+        states:
+          parsed: is parsed
+          compiled: "was rewritten for its target by a compile: parse it again"
+  hooks:
+    results.before_compile: {params: {$1: {handle: {needs: parsed, enters: compiled}}}}
+    results.compiled: {after: [results.require_compiled($1)]}

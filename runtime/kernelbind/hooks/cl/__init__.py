@@ -1,0 +1,37 @@
+"""What is particular to OpenCL. The overlay in spec/cl names these functions."""
+
+from kernelbind.hooks.cl import (
+    allocations,
+    arguments,
+    declarations,
+    events,
+    images,
+    launches,
+    mappings,
+    mem,
+    native,
+    platforms,
+    programs,
+    queues,
+    samplers,
+    subgroups,
+    versions,
+)
+
+__all__ = [
+    "allocations",
+    "arguments",
+    "declarations",
+    "events",
+    "images",
+    "launches",
+    "mappings",
+    "mem",
+    "native",
+    "platforms",
+    "programs",
+    "queues",
+    "samplers",
+    "subgroups",
+    "versions",
+]

@@ -1,0 +1,112 @@
+"""Holds each kernel argument against the kernel's own declaration."""
+
+from __future__ import annotations
+
+import sys
+from typing import Any
+
+from kernelbind import cl
+from kernelbind import runtime as rt
+from kernelbind.errors import NotAvailableError
+from kernelbind.hooks.cl import allocations, declarations, mem, platforms
+from kernelbind.runtime.cdata import ffi
+
+_POINTER_SIZE = ffi.sizeof("void *")
+# A kernel's slots hold what set_exec_info was given too, under numbers that no argument has.
+_EXEC_INFO = range(0x1000, 0x10000)
+
+
+def pack(kernel: cl.Kernel, position: int, value: Any) -> rt.Span:
+    declared = declarations.of_kernel(kernel)
+    span = _pack(kernel, rt.declared_at(declared, position, "arg_index"), value)
+    is_plain = isinstance(value, cl.Mem) and mem.note_if_plain(value)
+    token = sys.intern(f"cl {platforms.context_address(kernel)}") if is_plain else None
+    rt.learn(kernel, declared, position, value, token)
+    return span
+
+
+def _pack(kernel: cl.Kernel, declared: rt.KernelArgument, value: Any) -> rt.Span:
+    name = str(declared)
+    if declared.kind == "value":
+        if declared.value_type is None:
+            raise NotAvailableError(
+                f"The size of {name} can't be learnt without the program's source. "
+                "Use set_arg_unchecked."
+            )
+        return rt.readable(rt.pack_value(declared.value_type, value, name), name)
+    if declared.kind == "local":
+        if not isinstance(value, rt.LocalMemory):
+            raise rt.wrong_type(name, "LocalMemory", value)
+        return rt.Span(ffi.NULL, value.nbytes, value)
+    if value is None and declared.kind in ("global", "constant"):
+        return rt.Span(ffi.new("void **"), _POINTER_SIZE)
+    if isinstance(value, rt.Allocation):
+        raise TypeError(f"{name}: set_arg_svm_pointer or set_arg_mem_pointer_intel sets this")
+    classes = {"sampler": cl.Sampler, "queue": cl.CommandQueue}
+    resource = rt.use(value, classes.get(declared.kind, cl.Mem), name, kernel._use().lib)
+    platforms.require_same_context(kernel, value, name)
+    if isinstance(value, cl.Mem):
+        _check_memory(declared, mem.facts(value))
+    elif declared.kind == "sampler" and declared.type_name != "sampler_t":
+        if any(map(platforms.is_pocl, kernel.program.devices)):
+            raise NotAvailableError(f"PoCL crashes on {name}: declare it without the typedef")
+    elif declared.kind == "queue" and cl.CommandQueueProperties.ON_DEVICE not in value.properties:
+        raise TypeError(f"{name} must be a queue on the device")
+    return rt.Span(ffi.new("void **", resource.pointer), _POINTER_SIZE, resource)
+
+
+def _check_memory(declared: rt.KernelArgument, known: mem.Facts) -> None:
+    wanted = "PIPE" if declared.kind == "pipe" else "BUFFER"
+    if declared.kind == "image":
+        wanted = declared.type_name.removesuffix("_t").removesuffix("_depth").upper()
+        if wanted not in cl.MemObjectType.__members__:
+            # A typedef hides which kind of image it is.
+            wanted = known.type.name if known.type.name.startswith("IMAGE") else "IMAGE"
+    if known.type.name != wanted:
+        raise TypeError(f"{declared} must be a Mem of type {wanted}, not {known.type.name}")
+    rt.check_alignment(declared, known.host_address)
+
+
+def check_pointer(kernel: cl.Kernel, position: int, memory: rt.Span | None) -> None:
+    declared = rt.declared_at(declarations.of_kernel(kernel), position, "arg_index")
+    if declared.kind not in ("global", "constant"):
+        raise TypeError(f"{declared} is no pointer to global or constant memory")
+    if memory is not None:
+        rt.check_alignment(declared, rt.address(memory.pointer))
+
+
+def copy_bindings(clone: cl.Kernel, source: cl.Kernel) -> None:
+    """PoCL's clone takes an allocation for a buffer and crashes, so those are set again."""
+    kernel = clone._use()
+    kernel.slots.update(source._use().slots)
+    for key, bound in kernel.slots.items():
+        owner = getattr(bound, "owner", None)
+        if (
+            isinstance(owner, rt.Resource)
+            and (free := rt.freed_by(owner))
+            and key not in _EXEC_INFO
+        ):
+            function = allocations.ARGUMENT_SETTERS[free]
+            status = getattr(kernel.lib, function)(kernel.pointer, key, owner.pointer)
+            clone._api.check(status, function)
+
+
+def exec_info(kernel: cl.Kernel, selector: int, value: Any) -> rt.Span:
+    info = cl.KernelExecInfo
+    if selector in (info.SVM_PTRS, info.USM_PTRS_INTEL):
+        given, lib = rt.items(value, "param_value"), kernel._use().lib
+        resources = rt.use_all(given, rt.Allocation, "param_value", lib)
+        free = allocations.SVM if selector == info.SVM_PTRS else allocations.USM
+        spans = [rt.Span(resource.pointer, 0, resource) for resource in resources]
+        rt.require_freed_by(spans, "param_value", free, platforms.context_address(kernel))
+        pointers = ffi.new("void *[]", [resource.pointer for resource in resources])
+        return rt.Span(pointers, ffi.sizeof(pointers), resources)
+    switches = (
+        info.SVM_FINE_GRAIN_SYSTEM,
+        info.INDIRECT_HOST_ACCESS_INTEL,
+        info.INDIRECT_DEVICE_ACCESS_INTEL,
+        info.INDIRECT_SHARED_ACCESS_INTEL,
+    )
+    if selector not in switches:
+        raise ValueError(f"param_name: the typed layer does not know {info(selector).name}")
+    return rt.Span(ffi.new("uint32_t *", rt.boolean(value, "param_value")), 4)

@@ -1,0 +1,165 @@
+"""Works out how many bytes an image's pixels take, and holds transfers to that."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from kernelbind import cl
+from kernelbind import runtime as rt
+from kernelbind.hooks.cl import mem
+
+_CHANNELS = {
+    **dict.fromkeys(["R", "A", "INTENSITY", "LUMINANCE", "DEPTH"], 1),
+    **dict.fromkeys(["RG", "RA", "RX"], 2),
+    **dict.fromkeys(["RGB", "RGX", "SRGB"], 3),
+    **dict.fromkeys(["RGBA", "BGRA", "ARGB", "ABGR", "RGBX", "SRGBA", "SBGRA", "SRGBX"], 4),
+}
+_CHANNEL_BYTES = {
+    **dict.fromkeys(["SNORM_INT8", "UNORM_INT8", "SIGNED_INT8", "UNSIGNED_INT8"], 1),
+    **dict.fromkeys(["SNORM_INT16", "UNORM_INT16", "SIGNED_INT16", "UNSIGNED_INT16"], 2),
+    **dict.fromkeys(["SIGNED_INT32", "UNSIGNED_INT32", "FLOAT"], 4),
+    "HALF_FLOAT": 2,
+}
+_PACKED_BYTES = {
+    "UNORM_SHORT_565": 2,
+    "UNORM_SHORT_555": 2,
+    "UNORM_INT_101010": 4,
+    "UNORM_INT_101010_2": 4,
+}
+
+
+class Geometry(NamedTuple):
+    shape: tuple[int, int, int]
+    pixel_size: int
+    is_1d_array: bool
+
+
+def _shape(kind: int, width: int, height: int, depth: int, layers: int) -> tuple[int, int, int]:
+    types = cl.MemObjectType
+    shapes: dict[int, tuple[int, int, int]] = {
+        types.IMAGE1D: (width, 1, 1),
+        types.IMAGE1D_BUFFER: (width, 1, 1),
+        types.IMAGE1D_ARRAY: (width, layers, 1),
+        types.IMAGE2D: (width, height, 1),
+        types.IMAGE2D_ARRAY: (width, height, layers),
+        types.IMAGE3D: (width, height, depth),
+    }
+    if kind not in shapes:
+        raise TypeError(f"an image is needed here, not {types(kind).name}")
+    return shapes[kind]
+
+
+def require_image(image: cl.Mem) -> None:
+    _shape(mem.facts(image).type, 0, 0, 0, 0)
+
+
+@rt.remembered
+def geometry(image: cl.Mem) -> Geometry:
+    kind, types = mem.facts(image).type, cl.MemObjectType
+    layers = image.image_array_size if kind in (types.IMAGE1D_ARRAY, types.IMAGE2D_ARRAY) else 0
+    shape = _shape(kind, image.image_width, image.image_height, image.image_depth, layers)
+    return Geometry(shape, image.image_element_size, kind == types.IMAGE1D_ARRAY)
+
+
+def in_image(image: cl.Mem, origin: Sequence[int], region: Sequence[int]) -> None:
+    shape = geometry(image).shape
+    if 0 in region:
+        raise ValueError("region must not hold a zero")
+    if any(start + length > end for start, length, end in zip(origin, region, shape, strict=True)):
+        raise ValueError(
+            f"origin {tuple(origin)} and region {tuple(region)} pass the image's size, {shape}"
+        )
+
+
+def span_of(image: cl.Mem, region: Sequence[int], row_pitch: int, slice_pitch: int) -> int:
+    """Returns the bytes from a region's first pixel to the end of its last."""
+    known = geometry(image)
+    box = (region[0] * known.pixel_size, *region[1:])
+    if known.is_1d_array:
+        # Its layers lie a slice apart, though some drivers take them for rows.
+        row_pitch, slice_pitch = max(row_pitch, slice_pitch), 0
+    return rt.packed_box_end("the memory", (0, 0, 0), box, row_pitch, slice_pitch)
+
+
+def host_pixels(
+    image: cl.Mem, region: Sequence[int], row_pitch: int, slice_pitch: int, host: rt.Span
+) -> None:
+    rt.require_bytes(host, "ptr", span_of(image, region, row_pitch, slice_pitch))
+
+
+def buffer_pixels(image: cl.Mem, region: Sequence[int], buffer: cl.Mem, offset: int) -> None:
+    size = math.prod(region) * geometry(image).pixel_size
+    rt.require_range("buffer", mem.buffer_size(buffer, "buffer"), offset, size)
+
+
+def fill_color(image: cl.Mem, color: Any) -> rt.Span:
+    """Four numbers, whose C type follows from the image's channel type, or one for a depth."""
+    require_image(image)
+    if image.image_format.image_channel_order == cl.ChannelOrder.DEPTH:
+        color = _with_four_lanes(color)
+    channel_type = image.image_format.image_channel_data_type.name
+    kinds: dict[str, rt.NumberKind] = {"SIGNED": "signed", "UNSIGNED": "unsigned"}
+    declared = rt.ValueType(kinds.get(channel_type.partition("_")[0], "float"), 4, 4)
+    return rt.readable(rt.pack_value(declared, color, "fill_color"), "fill_color")
+
+
+def _with_four_lanes(depth: Any) -> Any:
+    """Some drivers read a whole colour all the same."""
+    if not hasattr(depth, "__len__") or getattr(depth, "ndim", 1) == 0:
+        return depth, 0, 0, 0
+    if isinstance(depth, (bytes, bytearray)):
+        return depth + bytes(12) if len(depth) == 4 else depth
+    return (*depth, 0, 0, 0) if len(depth) == 1 else depth
+
+
+def check_described(image_format: rt.Span, description: rt.Span, host: rt.Span | None) -> None:
+    c = description.pointer
+    if c.num_mip_levels or c.num_samples:
+        raise ValueError("image_desc: the typed layer has no mipmapped or multisampled images")
+    shape = _shape(c.image_type, c.image_width, c.image_height, c.image_depth, c.image_array_size)
+    row_pitch, slice_pitch = c.image_row_pitch, c.image_slice_pitch
+    if c.image_type == cl.MemObjectType.IMAGE1D_ARRAY:
+        shape = (shape[0], 1, shape[1])
+    needed = _storage(image_format.pointer, shape, row_pitch, slice_pitch)
+    if c.mem_object:
+        source = mem.facts(cl.Mem._borrow(c.mem_object, None))
+        if source.type == cl.MemObjectType.BUFFER and source.size < needed:
+            raise ValueError(f"mem_object has {source.size} bytes, but the image needs {needed}")
+    elif c.image_type == cl.MemObjectType.IMAGE1D_BUFFER:
+        raise ValueError("image_desc.mem_object is needed for an IMAGE1D_BUFFER")
+    if host is not None:
+        rt.require_bytes(host, "host_ptr", needed)
+
+
+def check_sized(
+    image_format: rt.Span,
+    host: rt.Span | None,
+    width: int,
+    height: int,
+    row_pitch: int,
+    depth: int = 1,
+    slice_pitch: int = 0,
+) -> None:
+    needed = _storage(image_format.pointer, (width, height, depth), row_pitch, slice_pitch)
+    if host is not None:
+        rt.require_bytes(host, "host_ptr", needed)
+
+
+def _storage(image_format: Any, shape: Sequence[int], row_pitch: int, slice_pitch: int) -> int:
+    order = cl.ChannelOrder(image_format.image_channel_order).name
+    channel_type = cl.ChannelType(image_format.image_channel_data_type).name
+    pixel = _CHANNELS.get(order, 0) * _CHANNEL_BYTES.get(channel_type, 0)
+    pixel = _PACKED_BYTES.get(channel_type, pixel)
+    if not pixel or order not in _CHANNELS:
+        raise ValueError(f"image_format: {order} with {channel_type} is no format of core OpenCL")
+    if 0 in shape:
+        raise ValueError(f"an image can't have a size of zero, and this one is {tuple(shape)}")
+    row = row_pitch or shape[0] * pixel
+    plane = slice_pitch or row * shape[1]
+    if row < shape[0] * pixel or plane < row * shape[1]:
+        raise ValueError("image_row_pitch or image_slice_pitch is too small for the image")
+    if plane * shape[2] >= 2**63:
+        raise ValueError("the image is too large")
+    return plane * shape[2]

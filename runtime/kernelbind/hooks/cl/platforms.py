@@ -1,0 +1,110 @@
+"""Gives each platform its own functions, and only those that are safe to call on it.
+
+The loader passes any core call on through the platform's table, whether or not the table is
+that long. And a driver may hand out the address of an extension that it can't run.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from kernelbind import cl
+from kernelbind import runtime as rt
+from kernelbind.errors import NotAvailableError
+from kernelbind.hooks.cl import versions
+from kernelbind.hooks.cl.versions import Version
+
+# For each type of handle: the query, its selector, and the type of the answer.
+_TOWARDS_PLATFORM = {
+    "cl_device_id": ("clGetDeviceInfo", "CL_DEVICE_PLATFORM", "cl_platform_id"),
+    "cl_context": ("clGetContextInfo", "CL_CONTEXT_DEVICES", "cl_device_id"),
+    "cl_command_queue": ("clGetCommandQueueInfo", "CL_QUEUE_DEVICE", "cl_device_id"),
+    "cl_mem": ("clGetMemObjectInfo", "CL_MEM_CONTEXT", "cl_context"),
+    "cl_sampler": ("clGetSamplerInfo", "CL_SAMPLER_CONTEXT", "cl_context"),
+    "cl_program": ("clGetProgramInfo", "CL_PROGRAM_CONTEXT", "cl_context"),
+    "cl_kernel": ("clGetKernelInfo", "CL_KERNEL_CONTEXT", "cl_context"),
+    "cl_event": ("clGetEventInfo", "CL_EVENT_CONTEXT", "cl_context"),
+}
+# Earlier revisions have other signatures under the same names.
+_OLDEST_REVISION = {"cl_khr_command_buffer": Version.of(0, 9, 5)}
+_ALSO_BROUGHT_BY = {"cl_khr_subgroups": "cl_intel_subgroups"}
+
+
+def locate(pointer: Any) -> Any:
+    ffi, lib = cl.raw.ffi, cl.raw.lib
+    c_type = ffi.typeof(pointer).item.cname.removeprefix("struct _")
+    if c_type == "cl_platform_id":
+        return pointer
+    if c_type not in _TOWARDS_PLATFORM:
+        raise TypeError(f"parent is needed, since a {c_type} can't be asked for its platform")
+    function, selector, answer_type = _TOWARDS_PLATFORM[c_type]
+
+    def call(size: int, answer: Any, answered: Any) -> int:
+        status = getattr(lib, function)(pointer, getattr(lib, selector), size, answer, answered)
+        cl.Platform._api.check(status, function)
+        return int(status)
+
+    return locate(rt.many(ffi, answer_type, rt.query(call, None))[0])
+
+
+def load(pointer: Any, symbol: rt.Symbol) -> Any:
+    # Finding an extension's function takes a call of OpenCL 1.2.
+    since = "1.2" if symbol.extension else symbol.since
+    if since not in ("", "1.0"):
+        platform = cl.Platform._borrow(pointer, None)
+        if versions.parse(platform.version) < versions.parse(since):
+            raise NotAvailableError(
+                f"{symbol.name} needs OpenCL {since}, and {platform.name} is {platform.version}"
+            )
+        if symbol.extension and not any(
+            has_extension(device, symbol.extension) for device in platform.devices()
+        ):
+            oldest = _OLDEST_REVISION.get(symbol.extension)
+            wanted = f"{symbol.extension} {oldest} or later" if oldest else symbol.extension
+            raise NotAvailableError(f"{symbol.name} needs {wanted}, which {platform.name} lacks")
+    return getattr(cl.raw.for_platform(pointer), symbol.name)
+
+
+def has_extension(device: cl.Device, name: str) -> bool:
+    if name not in _OLDEST_REVISION:
+        return not {name, _ALSO_BROUGHT_BY.get(name)}.isdisjoint(device.extensions.split())
+    return versions.parse(device.version) >= Version.of(3, 0) and any(
+        extension.name == name and extension.version >= _OLDEST_REVISION[name]
+        for extension in device.extensions_with_version
+    )
+
+
+def install_advice() -> str:
+    return cl.raw.library.install
+
+
+def check_partition(properties: Any) -> None:
+    """The list is a key, then one value or counts and their terminator, then a terminator."""
+    ways = cl.DevicePartitionProperty
+    by_counts = properties and properties[0] == ways.BY_COUNTS
+    values = properties[1 : -2 if by_counts else -1] if properties else []
+    if not values or 0 in values or (len(values) > 1 and not by_counts):
+        raise ValueError("Give one of equally, by_counts and by_affinity_domain, without zeros")
+
+
+@rt.remembered
+def context_address(handle: Any) -> int:
+    if isinstance(handle, cl.Context):
+        return int(handle)
+    if isinstance(handle, cl.CommandBufferKHR):
+        return context_address(handle.queues_khr[0])
+    return int(handle.context)
+
+
+def require_same_context(owner: rt.Handle, other: rt.Handle, name: str) -> None:
+    if context_address(owner) != context_address(other):
+        raise ValueError(f"{name} belongs to another context than this {type(owner).__name__}")
+
+
+def is_pocl(device: cl.Device) -> bool:
+    """For the faults of PoCL's that no query reveals."""
+    return device.platform.name == "Portable Computing Language"
+
+
+def is_nvidia(device: cl.Device) -> bool:
+    return device.platform.name == "NVIDIA CUDA"

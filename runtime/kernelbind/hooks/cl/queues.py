@@ -1,0 +1,19 @@
+"""Guards on queues, mostly for old calls that drivers have stopped implementing."""
+
+from __future__ import annotations
+
+from kernelbind import cl
+from kernelbind.errors import NotAvailableError
+from kernelbind.hooks.cl import versions
+
+
+def check_on_host(properties: int) -> None:
+    if properties & cl.CommandQueueProperties.ON_DEVICE:
+        raise ValueError("properties: ON_DEVICE needs create_command_queue_with_properties")
+
+
+def require_mutable_properties(queue: cl.CommandQueue) -> None:
+    """Later drivers leave its slot empty, or end the process in it."""
+    version = queue.device.platform.version
+    if versions.parse(version) > versions.Version.of(1, 0):
+        raise NotAvailableError(f"Only OpenCL 1.0 can change a queue, and this is {version}")

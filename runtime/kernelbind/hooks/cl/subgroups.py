@@ -1,0 +1,74 @@
+"""Picks the subgroup query that a device can run.
+
+Neither the extension string nor a function's address tells. PoCL 3.1 and NVIDIA crash in the
+KHR function, PoCL 7.1 lists the extension and refuses the function, and Intel's runtime has
+subgroups without listing it.
+"""
+
+from __future__ import annotations
+
+import math
+
+from kernelbind import cl
+from kernelbind import runtime as rt
+from kernelbind.errors import NotAvailableError
+from kernelbind.hooks.cl import platforms, programs, type_probe, versions
+
+
+def entry_point(device: cl.Device) -> str:
+    function = _entry_point(device)
+    if not function:
+        raise NotAvailableError(f"{device.name} has no subgroups")
+    return function
+
+
+@rt.remembered
+def _entry_point(device: cl.Device) -> str:
+    if versions.parse(device.version) >= versions.Version.of(2, 1):
+        return "clGetKernelSubGroupInfo" * (device.max_num_sub_groups > 0)
+    return "clGetKernelSubGroupInfoKHR" * platforms.has_extension(device, "cl_khr_subgroups")
+
+
+def check_input(kernel: cl.Kernel, device: cl.Device, selector: int, given: rt.Span | None) -> None:
+    """Drivers divide by these numbers, and read them without looking at their count."""
+    if device not in kernel.program.devices:
+        raise ValueError("device is not one of the kernel's")
+    info = cl.KernelSubGroupInfo
+    if selector in (info.MAX_SUB_GROUP_SIZE_FOR_NDRANGE, info.SUB_GROUP_COUNT_FOR_NDRANGE):
+        name, most = "local_work_size", 3
+    elif selector == info.LOCAL_SIZE_FOR_SUB_GROUP_COUNT:
+        name, most = "count", 1
+    else:
+        return
+    if size := overlooked_size(kernel):
+        raise NotAvailableError(
+            f"{kernel.function_name} requires subgroups of {size}, "
+            f"and {device.platform.name} would answer as if it did not"
+        )
+    data, width = rt.contents(given) if given else b"", cl.raw.ffi.sizeof("size_t")
+    if len(data) % width or not 1 <= len(data) // width <= most:
+        wanted = "1 to 3 size_t values" if most > 1 else "one size_t"
+        raise ValueError(f"{name} must be {wanted}, but it has {len(data)} bytes")
+    if not 0 < math.prod(rt.many(cl.raw.ffi, "size_t", data)) < 2**31:
+        raise ValueError(f"{name} must be positive, and less than 2**31 in all")
+
+
+@rt.remembered
+def overlooked_size(kernel: cl.Kernel) -> int:
+    """Returns the subgroup size that the kernel requires, where only its compiler knows of it.
+
+    PoCL 7.1 runs such a kernel as it asks, and answers queries as for any other.
+    """
+    device, units = kernel.program.devices[0], programs.units(kernel.program)
+    if not platforms.has_extension(device, "cl_intel_required_subgroup_size"):
+        return 0
+    try:
+        kernel.compile_sub_group_size_intel(device)
+    except NotAvailableError:
+        for unit in units:
+            if unit.module and kernel.function_name in unit.module.kernels:
+                return unit.module.subgroup_sizes.get(kernel.function_name, 0)
+        texts = [f"{unit.code!s} {unit.options}" for unit in units]
+        if any("reqd_sub_group_size" in text or "include" in text for text in texts):
+            return type_probe.required_subgroup_size(kernel)
+    return 0

@@ -1,0 +1,44 @@
+"""What is particular to Level Zero. The overlay in spec/ze names these functions."""
+
+from typing import TYPE_CHECKING
+
+from kernelbind.runtime import lazy_exports
+
+__all__ = [
+    "allocations",
+    "arguments",
+    "debugging",
+    "drivers",
+    "graphs",
+    "images",
+    "kernels",
+    "metrics",
+    "modules",
+    "mutable",
+    "ray_tracing",
+    "regions",
+    "sysman",
+    "timestamps",
+    "work",
+]
+
+if TYPE_CHECKING:
+    from kernelbind.hooks.ze import (
+        allocations,
+        arguments,
+        debugging,
+        drivers,
+        graphs,
+        images,
+        kernels,
+        metrics,
+        modules,
+        mutable,
+        ray_tracing,
+        regions,
+        sysman,
+        timestamps,
+        work,
+    )
+else:
+    __getattr__, __dir__ = lazy_exports(__name__, {name: f".{name}" for name in __all__})

@@ -1,0 +1,40 @@
+"""Knows which lists are mutable, and their commands. The driver takes both on trust."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from kernelbind import runtime as rt
+from kernelbind import ze
+
+
+def note_created(commands: ze.CommandList, desc: rt.Span) -> None:
+    if rt.chained(desc, ze.MutableCommandListExpDesc):
+        commands._use().memo["command_ids"] = set()
+
+
+def require_mutable(commands: ze.CommandList) -> None:
+    resource = commands._use()
+    is_foreign = resource.destroy is None
+    if not (commands.is_mutable_exp() if is_foreign else "command_ids" in resource.memo):
+        raise ValueError(
+            "This CommandList is not mutable: create it with "
+            "CommandListDesc(next=[MutableCommandListExpDesc()])"
+        )
+
+
+def note_id(commands: ze.CommandList, command_id: int) -> None:
+    commands._use().memo.get("command_ids", set()).add(command_id)
+
+
+def require_ids(commands: ze.CommandList, ids: int | Iterable[int]) -> None:
+    require_mutable(commands)
+    known = commands._use().memo.get("command_ids")
+    for command_id in [ids] if isinstance(ids, int) else ids:
+        if known is not None and command_id not in known:
+            raise ValueError(f"command_id is {command_id}, but this list's are {sorted(known)}")
+
+
+def require_changes(commands: ze.CommandList, desc: rt.Span) -> None:
+    changes = rt.chain_of(desc)
+    require_ids(commands, [change.command_id for change in changes])

@@ -1,0 +1,54 @@
+"""Guards on what a copy or a query writes, where Level Zero describes it in a way of its own."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence, Sized
+
+from kernelbind import runtime as rt
+from kernelbind import ze
+from kernelbind.errors import NotAvailableError
+from kernelbind.hooks.ze import drivers
+
+_TIMESTAMP_BYTES, _GROUP_COUNT_BYTES = 32, 12
+
+
+def require_bytes(commands: ze.CommandList, size: int) -> None:
+    if not size and drivers.api_version(commands) <= ze.ApiVersion.VERSION_1_3:
+        raise NotAvailableError("A driver this old may end the process on a copy of no bytes")
+
+
+def check_copy(
+    target: rt.Span,
+    target_region: rt.Span,
+    target_pitch: int,
+    target_slice_pitch: int,
+    source: rt.Span,
+    source_region: rt.Span,
+    source_pitch: int,
+    source_slice_pitch: int,
+) -> None:
+    if box(target_region)[1] != box(source_region)[1]:
+        raise ValueError("dst_region and src_region must have the same width, height and depth")
+    in_memory(target, "dstptr", *box(target_region), target_pitch, target_slice_pitch)
+    in_memory(source, "srcptr", *box(source_region), source_pitch, source_slice_pitch)
+
+
+def box(region: rt.Span) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """A depth of zero stands for a flat region."""
+    c = region.pointer
+    return (c.originX, c.originY, c.originZ), (c.width, c.height, c.depth or 1)
+
+
+def in_memory(
+    memory: rt.Span, name: str, origin: Sequence[int], size: Sequence[int], row: int, plane: int
+) -> None:
+    rt.require_bytes(memory, name, rt.box_end(name, origin, size, row, plane))
+
+
+def timestamps(target: rt.Span, events: Sized, offsets: Sequence[int]) -> None:
+    last = max(offsets, default=(len(events) - 1) * _TIMESTAMP_BYTES)
+    rt.require_bytes(target, "dstptr", last + _TIMESTAMP_BYTES)
+
+
+def group_counts(counts: rt.Span, kernels: Sized) -> None:
+    rt.require_bytes(counts, "launch_arguments_buffer", len(kernels) * _GROUP_COUNT_BYTES)

@@ -1,0 +1,51 @@
+"""Holds ranges within their memory, and apart. A driver is told no sizes, or its sums wrap."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from kernelbind.runtime.buffers import Span
+from kernelbind.runtime.queries import address
+
+
+def require_range(name: str, available: int, offset: int, size: int) -> None:
+    if offset + size > available:
+        start = f" from offset {offset}" * bool(offset)
+        raise ValueError(f"{name} has {available} bytes, but this call needs {size}{start}")
+
+
+def box_end(name: str, origin: Sequence[int], region: Sequence[int], row: int, plane: int) -> int:
+    """Returns the offset just past a box's last byte. ``row`` and ``plane`` are its pitches."""
+    if 0 in region:
+        raise ValueError("a region must not hold a zero")
+    x, y, z = (start + length - 1 for start, length in zip(origin, region, strict=True))
+    if (y and row < region[0]) or (z and plane < row * region[1]):
+        raise ValueError(f"the row or slice pitch of {name} is too small for its region")
+    if max(row, plane) >= 2**63:
+        raise ValueError(f"the row or slice pitch of {name} is too large")
+    return z * plane + y * row + x + 1
+
+
+def packed_box_end(
+    name: str, origin: Sequence[int], region: Sequence[int], row: int, plane: int
+) -> int:
+    """The same, where a pitch of zero means tightly packed."""
+    row = row or region[0]
+    return box_end(name, origin, region, row, plane or row * region[1])
+
+
+def require_box(
+    name: str, available: int, origin: Sequence[int], region: Sequence[int], row: int, plane: int
+) -> None:
+    require_range(name, available, 0, packed_box_end(name, origin, region, row, plane))
+
+
+def overlap(first: Span, second: Span) -> bool:
+    return -second.nbytes < address(second.pointer) - address(first.pointer) < first.nbytes
+
+
+def require_apart(size: int | None, /, **both: Span | None) -> None:
+    """Of each, the first ``size`` bytes count, or else all."""
+    spans = [Span(s.pointer, s.nbytes if size is None else size) for s in both.values() if s]
+    if spans[1:] and overlap(*spans):
+        raise ValueError(f"{' and '.join(both)} overlap")

@@ -1,0 +1,81 @@
+"""The specs of the release that had format 1, taken from this repository's history."""
+
+import shutil
+import subprocess
+
+import pytest
+
+from kernelbind_gen.emitters.packages import emit_packages
+from kernelbind_gen.spec.loading import load_api
+from support import machine
+from support.generator import TOY, contents, edit, gen
+
+RELEASE = "55c28ad"
+
+
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("released")
+    command = ["git", "archive", RELEASE, "spec", "tests/generator/toy/spec"]
+    archive = subprocess.run(command, cwd=machine.ROOT, capture_output=True, check=True).stdout
+    subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+    return folder
+
+
+def calls(api):
+    topics = (topic for package in emit_packages(api) for topic in package.topics)
+    return {(call.owner, call.name, call.about.c_name) for topic in topics for call in topic.calls}
+
+
+@pytest.mark.parametrize("name", ["cl", "dnnl", "loomc", "ze"])
+def test_each_opens_whole_and_names_only_hooks_that_exist(released, name):
+    old, new = (load_api(root / "spec" / name) for root in (released, machine.ROOT))
+    assert old.manifest.format == 1 and old.stale == ()
+    assert calls(old) >= {call for call in calls(new) if call[2] and call[2] in old.annotated}
+
+
+def test_a_users_spec_gives_what_its_rewriting_gives(released, tmp_path):
+    for name, spec in ("old", released / "tests/generator/toy/spec"), ("new", TOY / "spec"):
+        gen("generate", "--spec", spec, "--out", tmp_path / name)
+    assert contents(tmp_path / "old") == contents(tmp_path / "new")
+
+
+def test_the_package_runs_with_its_guards(released, tmp_path):
+    gen("generate", "--spec", released / "spec/cl", "--out", tmp_path)
+    program = f"""
+    import kernelbind, numpy as np, pytest
+    kernelbind.__path__ = [{str(tmp_path / "kernelbind")!r}, *kernelbind.__path__]
+    from kernelbind import cl
+    assert cl.__file__.startswith({str(tmp_path)!r})
+    device = cl.platforms()[0].devices()[0]
+    context = cl.Context([device])
+    queue, found = cl.CommandQueue(context, device), np.zeros(4, np.int32)
+    buffer = context.create_buffer(cl.MemFlags.READ_WRITE, 16)
+    queue.enqueue_fill_buffer(buffer, np.int32(7))
+    queue.enqueue_read_buffer(buffer, found)
+    with pytest.raises(ValueError, match="has 16 bytes"):
+        queue.enqueue_read_buffer(buffer, found, offset=4)
+    with queue.enqueue_map_buffer(buffer, cl.MapFlags.READ)[0] as mapping:
+        assert bytes(mapping) == found.tobytes()
+    context.svm_free(context.svm_alloc(cl.SVMMemFlags.READ_WRITE, 64))
+    print(found)
+    """
+    assert machine.run_python(program) == "[7 7 7 7]"
+
+
+def test_what_format_1_let_pass_still_opens(released, tmp_path):
+    spec = shutil.copytree(released / "tests/generator/toy/spec", tmp_path / "spec")
+    edit(spec / "api.yaml", "naming:", "extras: not_installed\nnaming:")
+    entry = "{type: int, len: n, until: fired, cleared: true, at_most: 3, check: a.b}"
+    (spec / "overlay/new.yaml").write_text(
+        f"functions: {{toy_try: {{params: {{n: int, x: {entry}}}}}}}"
+    )
+    assert "warning: " in gen("generate", "--spec", spec, "--out", tmp_path / "out")
+
+
+def test_a_bump_lays_the_old_overlay_over_new_facts(released, tmp_path):
+    source = machine.upstream("level-zero-spec-1.17.24")
+    spec = shutil.copytree(released / "spec/ze", tmp_path / "ze")
+    before = calls(load_api(spec))
+    gen("import", "level-zero", source, "--out", spec, "--version", "1.17.24")
+    assert calls(load_api(spec)) == before and load_api(spec).manifest.format == 1
