@@ -22,6 +22,8 @@ from kernelbind_gen.output import MARKER
 from kernelbind_gen.problems import input_error
 from kernelbind_gen.spec.model import Api
 
+# That of kernelbind.runtime, which refuses a package that was generated for another.
+_RUNTIME_INTERFACE = 2
 _HERE = Path(__file__).parent
 # The first is where a wheel has them, and the second where a checkout does.
 _TEMPLATE_FOLDERS = [_HERE / "templates", _HERE.parents[1] / "templates"]
@@ -72,6 +74,7 @@ def _render_api(api: Api) -> dict[str, str]:
     packages = emit_packages(api)
     shared = {
         "manifest": api.manifest,
+        "interface": _RUNTIME_INTERFACE,
         "packages": packages,
         "main": packages[0],
         "raw": plan_raw(api, packages),

@@ -109,13 +109,16 @@ conventions:
   - {function: "*Append*", param: hCommandList, set: {handle: {needs: [recording, immediate]}}}
   - {param: hSignalEvent, set: {summary: The event to signal when the command has completed.}}
   - {param: phWaitEvents, set: {len: numWaitEvents, optional: true, summary: Events to wait for first.}}
-  - {param: phCommandLists, set: {handle: {needs: recorded}, summary: Regular lists whose recording is closed.}}
+  - {param: phCommandLists, set: {handle: {lock: true, needs: recorded}, summary: Regular lists whose recording is closed.}}
   - {function: "*Append*", param: "*", type: "const *_region_t[*]|const ze_group_*", set: {keep: call}}
   - {function: "*Launch*|zeKernelSet*|zeKernelSchedulingHintExp", param: hKernel, set: {handle: {lock: true}}}
-  - {function: "*Launch*", param: hKernel|phKernels, set: {check: arguments.require_all}}
+  - {function: "*Launch*", param: hKernel|phKernels, set: {handle: {lock: true}, check: arguments.require_all}}
   - param: pLaunchFuncArgs|pGroupCounts|groupCounts
     set: {name: group_count, summary: How many groups to launch in each dimension.}
-  - {function: "*Synchronize|zeEventQueryStatus", set: {after: [work.sweep()]}}
+  - {function: "*Synchronize", param: timeout, set: {role: timeout}}
+  - {function: zeCommandQueueSynchronize, set: {after: [work.sweep(hCommandQueue)]}}
+  - {function: zeCommandListHostSynchronize, set: {after: [work.sweep(hCommandList)]}}
+  - {function: zeEventHostSynchronize|zeEventQueryStatus, set: {after: [work.sweep(hEvent)]}}
 
   # Memory
   - {param: ptr, set: {memory: device}}

@@ -9,6 +9,7 @@ import pyopencl
 from benchmarks.from_c import SOURCE, repeated
 from benchmarks.timing import alternating, fastest, loop, race, report, statement
 from kernelbind import cl, compute
+from kernelbind import runtime as rt
 
 LAUNCHES = 200
 
@@ -66,6 +67,16 @@ def measure(device, label):
         if changes:
             report(f"{label}: {title} / C", times["ours"], times["c"], 1.2)
 
+    c_queue = rt.resource(device.queue).pointer
+    waits = {"finish": "device.finish()", "clFinish": "lib.clFinish(c_queue)"}
+    times = race(
+        **{
+            k: statement(f"ours.dispatch(); {v}", 200, names | {"c_queue": c_queue})
+            for k, v in waits.items()
+        }
+    )
+    report(f"{label}: an empty launch and finish() / a wait that is deaf", *times.values(), 1.0)
+
 
 def measure_other_calls(device):
     """Bare cffi does the same work: it allocates the outputs, checks the status and decodes."""
@@ -73,7 +84,7 @@ def measure_other_calls(device):
     handle, host, flags = device.handle, np.ones(64, np.float32), cl.MemFlags.READ_WRITE
     memory = device.buffer(host).handle
     c_device, c_context, c_queue, c_memory = (
-        h._use().pointer for h in (handle, context, queue, memory)
+        rt.resource(h).pointer for h in (handle, context, queue, memory)
     )
 
     def flush():

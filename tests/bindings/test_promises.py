@@ -99,4 +99,4 @@ def test_each_failure_is_listed_under_raises(opencl, level_zero):
         with pytest.raises(expected) as raised:
             function(*arguments)
         assert isinstance(raised.value, documented(function)), function
-    assert len(view) == 64 and TypeError not in documented(closed.finish)
+    assert len(view) == 64 and TypeError not in documented(closed.flush)

@@ -73,7 +73,7 @@ def test_the_tutorial_as_written(tmp_path):
 
 def test_each_role_gives_the_python_that_the_manual_shows(tmp_path):
     text = (DOCS / "spec-format.md").read_text().split("## Roles")[1].split("## Format 1")[0]
-    examples = re.findall(r"^### .*\n\n```yaml\n([^`]*)```\n\n```python\n([^`]*)```", text, re.M)
+    examples = re.findall(r"^### .*\n\n```yaml\n([^`]*)```\n\n```py\n([^`]*)```", text, re.M)
     assert len(examples) == text.count("\n### ")
     files = {f"overlay/role{index}.yaml": spec for index, (spec, _) in enumerate(examples)} | {
         "overlay/status.yaml": "enums: {pot_status_t: {members: {POT_OK: 0, POT_BURNT: 1}}}",

@@ -69,9 +69,8 @@ def test_an_additive_bump_regenerates_and_says_what_waits(project):
     snippet = report[report.index("functions:\n") :].split("\n\n")[0]
     (project.spec / "toy/overlay/new.yaml").write_text(snippet.replace("{}", "{len: n}"))
     project.generate()
-    assert (
-        "def fill(self, values: Sequence[int])"
-        in (project.out / "kernelbind/toy/_toy.py").read_text()
+    assert "def fill(self, values: Sequence[int])" in "".join(
+        map(Path.read_text, project.out.glob("kernelbind/toy/*.py"))
     )
 
 

@@ -1,5 +1,8 @@
+import re
 import subprocess
 import sys
+
+import pytest
 
 from support import machine
 from support.generator import contents, edit, gen
@@ -98,3 +101,14 @@ def test_text_stays_text(toy):
     build = [sys.executable, "-m", "sphinx", "-qW", "-C", "-Dsmartquotes=0", "-b", "text"]
     subprocess.run([*build, pages, toy.folder / "text"], check=True)
     assert text in " ".join((toy.folder / "text/jar.txt").read_text().split())
+
+
+@pytest.mark.parametrize(
+    ("stated", "advice"), [("", ": regenerate"), (", interface=99", ": upgrade")]
+)
+def test_a_package_for_another_runtime_says_to_regenerate(toy, stated, advice):
+    toy.generate()
+    init = toy.out / "kernelbind/toy/__init__.py"
+    init.write_text(re.sub(r",\s*interface=\d+", stated, init.read_text()))
+    program = "try:\n import kernelbind.toy\nexcept ImportError as failure:\n print(failure)"
+    assert advice in machine.run_python(program, PYTHONPATH=toy.out)

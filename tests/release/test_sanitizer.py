@@ -7,9 +7,10 @@ import pytest
 
 from support import machine
 
-pytestmark = [pytest.mark.release, pytest.mark.timeout(900)]
+pytestmark = [pytest.mark.release, pytest.mark.timeout(1800)]
 TESTS = ["compute", "cl/test_fast_path.py", "cl/test_kernels.py", "cl/test_queues.py"]
-TESTS += ["ze/test_kernels.py", "dnnl/test_results.py"]
+TESTS += ["ze/test_kernels.py", "dnnl/test_results.py", "test_lifetime_model.py"]
+TESTS += ["cl/test_mappings.py"]
 
 
 def test_the_extension_is_clean_under_address_sanitizer(tmp_path):
@@ -22,6 +23,7 @@ def test_the_extension_is_clean_under_address_sanitizer(tmp_path):
         "LD_PRELOAD": f"{sanitizer} {machine.driver_file('lib/libstdc++.so.6')}",
         # Python and the drivers keep memory until the end. The long runs look for leaks.
         "ASAN_OPTIONS": "detect_leaks=0:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0",
+        "KERNELBIND_TEST_THREADS": "2",
         "PYTHONMALLOC": "malloc",
         "PYTHONPATH": str(tmp_path / "runtime"),
     }

@@ -102,8 +102,7 @@ class Twins:
     def follow(self, name, arguments, status):
         """The typed layer has not seen what the raw call did to its objects."""
         if status == 0 and "ptr" in arguments and re.search("Free|VirtualMem", name):
-            arguments["ptr"]._use().destroy = None
-            arguments["ptr"]._use().pin()
+            rt.resource(arguments["ptr"]).disown()
 
     def same_results(self, name, results, before, after):
         found = self.plain(results)

@@ -118,6 +118,8 @@ class CommandBufferKHR(rt.Handle):
 
         In C: clCreateCommandBufferKHR. Part of cl_khr_command_buffer.
         """
+        if self._is_built():
+            return
         queues = rt.items(queues, "queues", at_least=1)
         c_queues = rt.use_all(queues, cl.CommandQueue, "queues")
         lib = c_queues[0].lib
@@ -241,6 +243,7 @@ class CommandBufferKHR(rt.Handle):
                 "dst_buffer", hooks.mem.buffer_size(dst_buffer, "dst_buffer"), dst_offset, size
             )
             c_sync_point = ffi.new("cl_sync_point_khr *")
+            added = c_command_buffer.keep(c_src_buffer, c_dst_buffer)
             status = lib.clCommandCopyBufferKHR(
                 c_command_buffer.pointer,
                 ffi.NULL,
@@ -256,8 +259,8 @@ class CommandBufferKHR(rt.Handle):
                 ffi.NULL,
             )
             if status != cl.Status.SUCCESS:
+                c_command_buffer.unkeep(added)
                 raise cl.Error._for(status, "clCommandCopyBufferKHR")
-            c_command_buffer.keep(c_src_buffer, c_dst_buffer)
         return int(c_sync_point[0])
 
     def command_copy_buffer_rect_khr(
@@ -344,6 +347,7 @@ class CommandBufferKHR(rt.Handle):
                 dst_slice_pitch,
             )
             c_sync_point = ffi.new("cl_sync_point_khr *")
+            added = c_command_buffer.keep(c_src_buffer, c_dst_buffer)
             status = lib.clCommandCopyBufferRectKHR(
                 c_command_buffer.pointer,
                 ffi.NULL,
@@ -363,8 +367,8 @@ class CommandBufferKHR(rt.Handle):
                 ffi.NULL,
             )
             if status != cl.Status.SUCCESS:
+                c_command_buffer.unkeep(added)
                 raise cl.Error._for(status, "clCommandCopyBufferRectKHR")
-            c_command_buffer.keep(c_src_buffer, c_dst_buffer)
         return int(c_sync_point[0])
 
     def command_copy_buffer_to_image_khr(
@@ -421,6 +425,7 @@ class CommandBufferKHR(rt.Handle):
             hooks.images.in_image(dst_image, c_dst_origin, c_region)
             hooks.images.buffer_pixels(dst_image, c_region, src_buffer, src_offset)
             c_sync_point = ffi.new("cl_sync_point_khr *")
+            added = c_command_buffer.keep(c_src_buffer, c_dst_image)
             status = lib.clCommandCopyBufferToImageKHR(
                 c_command_buffer.pointer,
                 ffi.NULL,
@@ -436,8 +441,8 @@ class CommandBufferKHR(rt.Handle):
                 ffi.NULL,
             )
             if status != cl.Status.SUCCESS:
+                c_command_buffer.unkeep(added)
                 raise cl.Error._for(status, "clCommandCopyBufferToImageKHR")
-            c_command_buffer.keep(c_src_buffer, c_dst_image)
         return int(c_sync_point[0])
 
     def command_copy_image_khr(
@@ -498,6 +503,7 @@ class CommandBufferKHR(rt.Handle):
             hooks.images.in_image(src_image, c_src_origin, c_region)
             hooks.images.in_image(dst_image, c_dst_origin, c_region)
             c_sync_point = ffi.new("cl_sync_point_khr *")
+            added = c_command_buffer.keep(c_src_image, c_dst_image)
             status = lib.clCommandCopyImageKHR(
                 c_command_buffer.pointer,
                 ffi.NULL,
@@ -513,8 +519,8 @@ class CommandBufferKHR(rt.Handle):
                 ffi.NULL,
             )
             if status != cl.Status.SUCCESS:
+                c_command_buffer.unkeep(added)
                 raise cl.Error._for(status, "clCommandCopyImageKHR")
-            c_command_buffer.keep(c_src_image, c_dst_image)
         return int(c_sync_point[0])
 
     def command_copy_image_to_buffer_khr(
@@ -571,6 +577,7 @@ class CommandBufferKHR(rt.Handle):
             hooks.images.in_image(src_image, c_src_origin, c_region)
             hooks.images.buffer_pixels(src_image, c_region, dst_buffer, dst_offset)
             c_sync_point = ffi.new("cl_sync_point_khr *")
+            added = c_command_buffer.keep(c_src_image, c_dst_buffer)
             status = lib.clCommandCopyImageToBufferKHR(
                 c_command_buffer.pointer,
                 ffi.NULL,
@@ -586,8 +593,8 @@ class CommandBufferKHR(rt.Handle):
                 ffi.NULL,
             )
             if status != cl.Status.SUCCESS:
+                c_command_buffer.unkeep(added)
                 raise cl.Error._for(status, "clCommandCopyImageToBufferKHR")
-            c_command_buffer.keep(c_src_image, c_dst_buffer)
         return int(c_sync_point[0])
 
     def command_fill_buffer_khr(
@@ -642,6 +649,7 @@ class CommandBufferKHR(rt.Handle):
             rt.require_range("buffer", hooks.mem.buffer_size(buffer, "buffer"), offset, size)
             hooks.mem.check_pattern(c_pattern, size)
             c_sync_point = ffi.new("cl_sync_point_khr *")
+            added = c_command_buffer.keep(c_buffer)
             status = lib.clCommandFillBufferKHR(
                 c_command_buffer.pointer,
                 ffi.NULL,
@@ -657,8 +665,8 @@ class CommandBufferKHR(rt.Handle):
                 ffi.NULL,
             )
             if status != cl.Status.SUCCESS:
+                c_command_buffer.unkeep(added)
                 raise cl.Error._for(status, "clCommandFillBufferKHR")
-            c_command_buffer.keep(c_buffer)
         return int(c_sync_point[0])
 
     def command_fill_image_khr(
@@ -710,6 +718,7 @@ class CommandBufferKHR(rt.Handle):
             c_fill_color = hooks.images.fill_color(image, fill_color)
             hooks.images.in_image(image, c_origin, c_region)
             c_sync_point = ffi.new("cl_sync_point_khr *")
+            added = c_command_buffer.keep(c_image)
             status = lib.clCommandFillImageKHR(
                 c_command_buffer.pointer,
                 ffi.NULL,
@@ -724,8 +733,8 @@ class CommandBufferKHR(rt.Handle):
                 ffi.NULL,
             )
             if status != cl.Status.SUCCESS:
+                c_command_buffer.unkeep(added)
                 raise cl.Error._for(status, "clCommandFillImageKHR")
-            c_command_buffer.keep(c_image)
         return int(c_sync_point[0])
 
     def command_nd_range_kernel_khr(
@@ -791,6 +800,7 @@ class CommandBufferKHR(rt.Handle):
             hooks.launches.check_range(c_global_work_offset, c_global_work_size, c_local_work_size)
             hooks.launches.check_local_memory(self, kernel)
             c_sync_point = ffi.new("cl_sync_point_khr *")
+            added = c_command_buffer.keep(c_kernel)
             status = lib.clCommandNDRangeKernelKHR(
                 c_command_buffer.pointer,
                 ffi.NULL,
@@ -806,8 +816,8 @@ class CommandBufferKHR(rt.Handle):
                 ffi.NULL,
             )
             if status != cl.Status.SUCCESS:
+                c_command_buffer.unkeep(added)
                 raise cl.Error._for(status, "clCommandNDRangeKernelKHR")
-            c_command_buffer.keep(c_kernel)
         return int(c_sync_point[0])
 
     def command_svm_mem_fill_khr(
@@ -857,6 +867,7 @@ class CommandBufferKHR(rt.Handle):
             )
             hooks.mem.check_pattern(c_pattern, size)
             c_sync_point = ffi.new("cl_sync_point_khr *")
+            added = c_command_buffer.keep(c_svm_ptr)
             status = lib.clCommandSVMMemFillKHR(
                 c_command_buffer.pointer,
                 ffi.NULL,
@@ -871,8 +882,8 @@ class CommandBufferKHR(rt.Handle):
                 ffi.NULL,
             )
             if status != cl.Status.SUCCESS:
+                c_command_buffer.unkeep(added)
                 raise cl.Error._for(status, "clCommandSVMMemFillKHR")
-            c_command_buffer.keep(c_svm_ptr)
         return int(c_sync_point[0])
 
     def command_svm_memcpy_khr(
@@ -924,6 +935,7 @@ class CommandBufferKHR(rt.Handle):
             )
             rt.require_apart(size, dst_ptr=c_dst_ptr, src_ptr=c_src_ptr)
             c_sync_point = ffi.new("cl_sync_point_khr *")
+            added = c_command_buffer.keep(c_dst_ptr, c_src_ptr)
             status = lib.clCommandSVMMemcpyKHR(
                 c_command_buffer.pointer,
                 ffi.NULL,
@@ -937,8 +949,8 @@ class CommandBufferKHR(rt.Handle):
                 ffi.NULL,
             )
             if status != cl.Status.SUCCESS:
+                c_command_buffer.unkeep(added)
                 raise cl.Error._for(status, "clCommandSVMMemcpyKHR")
-            c_command_buffer.keep(c_dst_ptr, c_src_ptr)
         return int(c_sync_point[0])
 
     def enqueue_khr(
@@ -979,6 +991,9 @@ class CommandBufferKHR(rt.Handle):
         num_events_in_wait_list = len(c_event_wait_list)
         with c_command_buffer.lock:
             c_event = ffi.new("cl_event *")
+            event = api.pending.begin(
+                cl.Event, c_event, c_command_buffer, c_queues, c_event_wait_list
+            )
             status = lib.clEnqueueCommandBufferKHR(
                 num_queues,
                 rt.pointers(c_queues),
@@ -988,9 +1003,9 @@ class CommandBufferKHR(rt.Handle):
                 c_event,
             )
             if status != cl.Status.SUCCESS:
+                api.pending.withdraw(event, c_event)
                 raise cl.Error._for(status, "clEnqueueCommandBufferKHR")
-            event = cl.Event._own(c_event[0], lib, c_command_buffer)
-            api.pending.hold(c_command_buffer, event._use(), c_queues, c_event_wait_list)
+            api.pending.issued(event)
         return event
 
     def finalize_khr(self) -> None:

@@ -158,6 +158,8 @@ class Context(rt.Handle):
 
         In C: clCreateContext. Added in version 1.0.
         """
+        if self._is_built():
+            return
         devices = rt.items(devices, "devices", at_least=1)
         c_devices = rt.use_all(devices, cl.Device, "devices")
         lib = c_devices[0].lib
@@ -850,7 +852,8 @@ class Context(rt.Handle):
         return cl.Sampler._own(result, lib, c_context)
 
     def create_user_event(self) -> cl.Event:
-        """Create an event that commands can wait for, and that the program completes.
+        """Create an event that commands can wait for, and that the program completes. Closing
+        it before that fails them.
 
         Raises:
             kernelbind.cl.Error: The C call failed.
@@ -1253,10 +1256,11 @@ class Context(rt.Handle):
         c_allocation = rt.surrender_allocation(
             api, allocation, "allocation", c_context, "clMemFreeINTEL", waits=True
         )
+        free_allocation = rt.disown(c_allocation)
         status = lib.clMemBlockingFreeINTEL(c_context.pointer, c_allocation.pointer)
         if status != cl.Status.SUCCESS:
+            rt.reclaim(c_allocation, free_allocation)
             raise cl.Error._for(status, "clMemBlockingFreeINTEL")
-        rt.disown(c_allocation)
 
     def mem_free_intel(self, allocation: cl.Allocation) -> None:
         """Free an allocation at once. This is refused while anything uses it.
@@ -1278,10 +1282,11 @@ class Context(rt.Handle):
         c_allocation = rt.surrender_allocation(
             api, allocation, "allocation", c_context, "clMemFreeINTEL"
         )
+        free_allocation = rt.disown(c_allocation)
         status = lib.clMemFreeINTEL(c_context.pointer, c_allocation.pointer)
         if status != cl.Status.SUCCESS:
+            rt.reclaim(c_allocation, free_allocation)
             raise cl.Error._for(status, "clMemFreeINTEL")
-        rt.disown(c_allocation)
 
     def set_default_device_command_queue(
         self, device: cl.Device, command_queue: cl.CommandQueue
@@ -1451,8 +1456,8 @@ class Context(rt.Handle):
         c_allocation = rt.surrender_allocation(
             api, allocation, "allocation", c_context, "clSVMFree"
         )
-        lib.clSVMFree(c_context.pointer, c_allocation.pointer)
         rt.disown(c_allocation)
+        lib.clSVMFree(c_context.pointer, c_allocation.pointer)
 
     @property
     def devices(self) -> list[cl.Device]:

@@ -432,7 +432,8 @@ class Context(rt.Handle):
         """
 
     def create_user_event(self) -> cl.Event:
-        """Create an event that commands can wait for, and that the program completes.
+        """Create an event that commands can wait for, and that the program completes. Closing
+        it before that fails them.
 
         Raises:
             kernelbind.cl.Error: The C call failed.

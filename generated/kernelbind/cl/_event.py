@@ -141,6 +141,7 @@ def wait_for_events(event_list: Iterable[cl.Event]) -> None:
     c_event_list = rt.use_all(event_list, cl.Event, "event_list")
     lib = c_event_list[0].lib
     num_events = len(c_event_list)
+    hooks.events.await_all(event_list)
     status = lib.clWaitForEvents(num_events, rt.pointers(c_event_list))
     if status != cl.Status.SUCCESS:
         raise cl.Error._for(status, "clWaitForEvents")
@@ -303,6 +304,7 @@ class Event(rt.Handle):
 
         Raises:
             kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clWaitForEvents. Added in version 1.0.
@@ -310,6 +312,7 @@ class Event(rt.Handle):
         c_event_list = [self._use()]
         lib = c_event_list[0].lib
         num_events = len(c_event_list)
+        hooks.events.await_all([self])
         status = lib.clWaitForEvents(num_events, rt.pointers(c_event_list))
         if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clWaitForEvents")

@@ -211,6 +211,7 @@ class Event(rt.Handle):
 
         Raises:
             kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clWaitForEvents. Added in version 1.0.

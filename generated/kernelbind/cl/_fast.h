@@ -125,6 +125,7 @@ static PyObject *clEnqueueNDRangeKernel(PyObject *self, PyObject *const *argumen
     Py_XINCREF(anchor);
     Py_XINCREF(resource_of_kernel);
     lock_take(locks[0]);
+    note_unseen(anchor);
     int status;
     Py_BEGIN_ALLOW_THREADS status = ((int (*)(void *, void *, uint32_t, void *, void *, void *,
                                               uint32_t, void *, void *))function)(
@@ -192,6 +193,7 @@ static PyObject *clEnqueueNDRangeKernel_submit_nd_range_kernel(PyObject *self,
     Py_XINCREF(anchor);
     Py_XINCREF(resource_of_kernel);
     lock_take(locks[0]);
+    note_unseen(anchor);
     int status;
     Py_BEGIN_ALLOW_THREADS status = ((int (*)(void *, void *, uint32_t, void *, void *, void *,
                                               uint32_t, void *, void *))function)(
@@ -221,4 +223,4 @@ static PyMethodDef cl_methods[] = {
     {0},
 };
 
-static const char cl_digest[] = "4d217135f9def446";
+static const char cl_digest[] = "0f77a5cef5476ab7";

@@ -322,6 +322,8 @@ class Sampler(rt.Handle):
 
         In C: clCreateSampler. Added in version 1.0. Deprecated after 1.2.
         """
+        if self._is_built():
+            return
         c_context = rt.use(context, cl.Context, "context")
         lib = c_context.lib
         normalized_coords = rt.boolean(normalized_coords, "normalized_coords")

@@ -145,6 +145,8 @@ class Kernel(rt.Handle):
 
         In C: clCreateKernel. Added in version 1.0.
         """
+        if self._is_built():
+            return
         c_program = rt.use(program, cl.Program, "program")
         lib = c_program.lib
         c_kernel_name = rt.terminated(kernel_name, "kernel_name")
@@ -771,8 +773,10 @@ class Kernel(rt.Handle):
         with c_kernel.lock:
             c_arg_value = hooks.arguments.pack(self, arg_index, arg_value)
             arg_size = c_arg_value.nbytes
+            c_kernel.offer(arg_index, c_arg_value)
             status = lib.clSetKernelArg(c_kernel.pointer, arg_index, arg_size, c_arg_value.pointer)
             if status != cl.Status.SUCCESS:
+                c_kernel.withdraw()
                 raise cl.Error._for(status, "clSetKernelArg")
             c_kernel.bind(arg_index, c_arg_value)
 
@@ -802,10 +806,12 @@ class Kernel(rt.Handle):
                 c_arg_value, "arg_value", "clMemFreeINTEL", hooks.platforms.context_address(self)
             )
             hooks.arguments.check_pointer(self, arg_index, c_arg_value)
+            c_kernel.offer(arg_index, c_arg_value)
             status = lib.clSetKernelArgMemPointerINTEL(
                 c_kernel.pointer, arg_index, c_arg_value.pointer
             )
             if status != cl.Status.SUCCESS:
+                c_kernel.withdraw()
                 raise cl.Error._for(status, "clSetKernelArgMemPointerINTEL")
             c_kernel.bind(arg_index, c_arg_value)
 
@@ -834,8 +840,10 @@ class Kernel(rt.Handle):
                 c_arg_value, "arg_value", "clSVMFree", hooks.platforms.context_address(self)
             )
             hooks.arguments.check_pointer(self, arg_index, c_arg_value)
+            c_kernel.offer(arg_index, c_arg_value)
             status = lib.clSetKernelArgSVMPointer(c_kernel.pointer, arg_index, c_arg_value.pointer)
             if status != cl.Status.SUCCESS:
+                c_kernel.withdraw()
                 raise cl.Error._for(status, "clSetKernelArgSVMPointer")
             c_kernel.bind(arg_index, c_arg_value)
 
@@ -867,6 +875,7 @@ class Kernel(rt.Handle):
         c_arg_value = None if arg_value is None else rt.readable(arg_value, "arg_value")
         with c_kernel.lock:
             arg_size = rt.byte_count(arg_size, "arg_size", arg_value=c_arg_value)
+            c_kernel.offer(arg_index, c_arg_value)
             status = lib.clSetKernelArg(
                 c_kernel.pointer,
                 arg_index,
@@ -874,6 +883,7 @@ class Kernel(rt.Handle):
                 ffi.NULL if c_arg_value is None else c_arg_value.pointer,
             )
             if status != cl.Status.SUCCESS:
+                c_kernel.withdraw()
                 raise cl.Error._for(status, "clSetKernelArg")
             c_kernel.bind(arg_index, c_arg_value)
 
@@ -903,10 +913,12 @@ class Kernel(rt.Handle):
         with c_kernel.lock:
             c_param_value = hooks.arguments.exec_info(self, param_name, param_value)
             param_value_size = c_param_value.nbytes
+            c_kernel.offer(param_name, c_param_value)
             status = lib.clSetKernelExecInfo(
                 c_kernel.pointer, param_name, param_value_size, c_param_value.pointer
             )
             if status != cl.Status.SUCCESS:
+                c_kernel.withdraw()
                 raise cl.Error._for(
                     status, "clSetKernelExecInfo", unsupported=(cl.Status.INVALID_OPERATION,)
                 )

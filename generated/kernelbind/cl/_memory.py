@@ -423,7 +423,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_ARRAY_SIZE. Added in version 1.2.
@@ -438,7 +438,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_BUFFER. Added in version 1.2.
@@ -455,7 +455,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_DEPTH. Added in version 1.0.
@@ -470,7 +470,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_ELEMENT_SIZE. Added in version 1.0.
@@ -485,7 +485,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_FORMAT. Added in version 1.0.
@@ -502,7 +502,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_HEIGHT. Added in version 1.0.
@@ -517,7 +517,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_NUM_MIP_LEVELS. Added in version 1.2.
@@ -532,7 +532,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_NUM_SAMPLES. Added in version 1.2.
@@ -547,7 +547,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_ROW_PITCH. Added in version 1.0.
@@ -562,7 +562,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_SLICE_PITCH. Added in version 1.0.
@@ -577,7 +577,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_WIDTH. Added in version 1.0.
@@ -620,7 +620,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PIPE_MAX_PACKETS. Added in version 2.0.
@@ -635,7 +635,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PIPE_PACKET_SIZE. Added in version 2.0.
@@ -650,7 +650,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PIPE_PROPERTIES. Added in version 3.0.

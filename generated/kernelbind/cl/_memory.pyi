@@ -292,7 +292,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_ARRAY_SIZE. Added in version 1.2.
@@ -305,7 +305,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_BUFFER. Added in version 1.2.
@@ -318,7 +318,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_DEPTH. Added in version 1.0.
@@ -331,7 +331,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_ELEMENT_SIZE. Added in version 1.0.
@@ -344,7 +344,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_FORMAT. Added in version 1.0.
@@ -357,7 +357,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_HEIGHT. Added in version 1.0.
@@ -370,7 +370,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_NUM_MIP_LEVELS. Added in version 1.2.
@@ -383,7 +383,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_NUM_SAMPLES. Added in version 1.2.
@@ -396,7 +396,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_ROW_PITCH. Added in version 1.0.
@@ -409,7 +409,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_SLICE_PITCH. Added in version 1.0.
@@ -422,7 +422,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_WIDTH. Added in version 1.0.
@@ -459,7 +459,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PIPE_MAX_PACKETS. Added in version 2.0.
@@ -472,7 +472,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PIPE_PACKET_SIZE. Added in version 2.0.
@@ -485,7 +485,7 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PIPE_PROPERTIES. Added in version 3.0.

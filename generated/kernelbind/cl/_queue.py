@@ -100,6 +100,8 @@ class CommandQueue(rt.Handle):
 
         In C: clCreateCommandQueue. Added in version 1.0. Deprecated after 1.2.
         """
+        if self._is_built():
+            return
         c_context = rt.use(context, cl.Context, "context")
         lib = c_context.lib
         c_device = rt.use(device, cl.Device, "device", lib)
@@ -161,6 +163,7 @@ class CommandQueue(rt.Handle):
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
         c_event = ffi.new("cl_event *")
+        event = api.pending.begin(cl.Event, c_event, c_command_queue, c_event_wait_list)
         status = lib.clEnqueueBarrierWithWaitList(
             c_command_queue.pointer,
             num_events_in_wait_list,
@@ -168,9 +171,9 @@ class CommandQueue(rt.Handle):
             c_event,
         )
         if status != cl.Status.SUCCESS:
+            api.pending.withdraw(event, c_event)
             raise cl.Error._for(status, "clEnqueueBarrierWithWaitList")
-        event = cl.Event._own(c_event[0], lib, c_command_queue)
-        api.pending.hold(c_command_queue, event._use(), c_event_wait_list)
+        api.pending.issued(event)
         return event
 
     def enqueue_copy_buffer(
@@ -229,6 +232,9 @@ class CommandQueue(rt.Handle):
             "dst_buffer", hooks.mem.buffer_size(dst_buffer, "dst_buffer"), dst_offset, size
         )
         c_event = ffi.new("cl_event *")
+        event = api.pending.begin(
+            cl.Event, c_event, c_command_queue, c_src_buffer, c_dst_buffer, c_event_wait_list
+        )
         status = lib.clEnqueueCopyBuffer(
             c_command_queue.pointer,
             c_src_buffer.pointer,
@@ -241,11 +247,9 @@ class CommandQueue(rt.Handle):
             c_event,
         )
         if status != cl.Status.SUCCESS:
+            api.pending.withdraw(event, c_event)
             raise cl.Error._for(status, "clEnqueueCopyBuffer")
-        event = cl.Event._own(c_event[0], lib, c_command_queue)
-        api.pending.hold(
-            c_command_queue, event._use(), c_src_buffer, c_dst_buffer, c_event_wait_list
-        )
+        api.pending.issued(event)
         return event
 
     def enqueue_copy_buffer_rect(
@@ -331,6 +335,9 @@ class CommandQueue(rt.Handle):
             dst_slice_pitch,
         )
         c_event = ffi.new("cl_event *")
+        event = api.pending.begin(
+            cl.Event, c_event, c_command_queue, c_src_buffer, c_dst_buffer, c_event_wait_list
+        )
         status = lib.clEnqueueCopyBufferRect(
             c_command_queue.pointer,
             c_src_buffer.pointer,
@@ -347,11 +354,9 @@ class CommandQueue(rt.Handle):
             c_event,
         )
         if status != cl.Status.SUCCESS:
+            api.pending.withdraw(event, c_event)
             raise cl.Error._for(status, "clEnqueueCopyBufferRect")
-        event = cl.Event._own(c_event[0], lib, c_command_queue)
-        api.pending.hold(
-            c_command_queue, event._use(), c_src_buffer, c_dst_buffer, c_event_wait_list
-        )
+        api.pending.issued(event)
         return event
 
     def enqueue_copy_buffer_to_image(
@@ -406,6 +411,9 @@ class CommandQueue(rt.Handle):
         hooks.images.in_image(dst_image, c_dst_origin, c_region)
         hooks.images.buffer_pixels(dst_image, c_region, src_buffer, src_offset)
         c_event = ffi.new("cl_event *")
+        event = api.pending.begin(
+            cl.Event, c_event, c_command_queue, c_src_buffer, c_dst_image, c_event_wait_list
+        )
         status = lib.clEnqueueCopyBufferToImage(
             c_command_queue.pointer,
             c_src_buffer.pointer,
@@ -418,11 +426,9 @@ class CommandQueue(rt.Handle):
             c_event,
         )
         if status != cl.Status.SUCCESS:
+            api.pending.withdraw(event, c_event)
             raise cl.Error._for(status, "clEnqueueCopyBufferToImage")
-        event = cl.Event._own(c_event[0], lib, c_command_queue)
-        api.pending.hold(
-            c_command_queue, event._use(), c_src_buffer, c_dst_image, c_event_wait_list
-        )
+        api.pending.issued(event)
         return event
 
     def enqueue_copy_image(
@@ -481,6 +487,9 @@ class CommandQueue(rt.Handle):
         hooks.images.in_image(src_image, c_src_origin, c_region)
         hooks.images.in_image(dst_image, c_dst_origin, c_region)
         c_event = ffi.new("cl_event *")
+        event = api.pending.begin(
+            cl.Event, c_event, c_command_queue, c_src_image, c_dst_image, c_event_wait_list
+        )
         status = lib.clEnqueueCopyImage(
             c_command_queue.pointer,
             c_src_image.pointer,
@@ -493,9 +502,9 @@ class CommandQueue(rt.Handle):
             c_event,
         )
         if status != cl.Status.SUCCESS:
+            api.pending.withdraw(event, c_event)
             raise cl.Error._for(status, "clEnqueueCopyImage")
-        event = cl.Event._own(c_event[0], lib, c_command_queue)
-        api.pending.hold(c_command_queue, event._use(), c_src_image, c_dst_image, c_event_wait_list)
+        api.pending.issued(event)
         return event
 
     def enqueue_copy_image_to_buffer(
@@ -550,6 +559,9 @@ class CommandQueue(rt.Handle):
         hooks.images.in_image(src_image, c_src_origin, c_region)
         hooks.images.buffer_pixels(src_image, c_region, dst_buffer, dst_offset)
         c_event = ffi.new("cl_event *")
+        event = api.pending.begin(
+            cl.Event, c_event, c_command_queue, c_src_image, c_dst_buffer, c_event_wait_list
+        )
         status = lib.clEnqueueCopyImageToBuffer(
             c_command_queue.pointer,
             c_src_image.pointer,
@@ -562,11 +574,9 @@ class CommandQueue(rt.Handle):
             c_event,
         )
         if status != cl.Status.SUCCESS:
+            api.pending.withdraw(event, c_event)
             raise cl.Error._for(status, "clEnqueueCopyImageToBuffer")
-        event = cl.Event._own(c_event[0], lib, c_command_queue)
-        api.pending.hold(
-            c_command_queue, event._use(), c_src_image, c_dst_buffer, c_event_wait_list
-        )
+        api.pending.issued(event)
         return event
 
     def enqueue_fill_buffer(
@@ -620,6 +630,7 @@ class CommandQueue(rt.Handle):
         rt.require_range("buffer", hooks.mem.buffer_size(buffer, "buffer"), offset, size)
         hooks.mem.check_pattern(c_pattern, size)
         c_event = ffi.new("cl_event *")
+        event = api.pending.begin(cl.Event, c_event, c_command_queue, c_buffer, c_event_wait_list)
         status = lib.clEnqueueFillBuffer(
             c_command_queue.pointer,
             c_buffer.pointer,
@@ -632,9 +643,9 @@ class CommandQueue(rt.Handle):
             c_event,
         )
         if status != cl.Status.SUCCESS:
+            api.pending.withdraw(event, c_event)
             raise cl.Error._for(status, "clEnqueueFillBuffer")
-        event = cl.Event._own(c_event[0], lib, c_command_queue)
-        api.pending.hold(c_command_queue, event._use(), c_buffer, c_event_wait_list)
+        api.pending.issued(event)
         return event
 
     def enqueue_fill_image(
@@ -685,6 +696,7 @@ class CommandQueue(rt.Handle):
         c_fill_color = hooks.images.fill_color(image, fill_color)
         hooks.images.in_image(image, c_origin, c_region)
         c_event = ffi.new("cl_event *")
+        event = api.pending.begin(cl.Event, c_event, c_command_queue, c_image, c_event_wait_list)
         status = lib.clEnqueueFillImage(
             c_command_queue.pointer,
             c_image.pointer,
@@ -696,9 +708,9 @@ class CommandQueue(rt.Handle):
             c_event,
         )
         if status != cl.Status.SUCCESS:
+            api.pending.withdraw(event, c_event)
             raise cl.Error._for(status, "clEnqueueFillImage")
-        event = cl.Event._own(c_event[0], lib, c_command_queue)
-        api.pending.hold(c_command_queue, event._use(), c_image, c_event_wait_list)
+        api.pending.issued(event)
         return event
 
     def enqueue_map_buffer(
@@ -745,35 +757,38 @@ class CommandQueue(rt.Handle):
         )
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
-        size = (
-            max(hooks.mem.buffer_size(buffer, "buffer") - offset, 0)
-            if size is None
-            else rt.size(size, "size")
-        )
-        rt.require_range("buffer", hooks.mem.buffer_size(buffer, "buffer"), offset, size)
-        c_event = ffi.new("cl_event *")
-        c_errcode_ret = ffi.new("cl_int *")
-        result = lib.clEnqueueMapBuffer(
-            c_command_queue.pointer,
-            c_buffer.pointer,
-            blocking,
-            map_flags,
-            offset,
-            size,
-            num_events_in_wait_list,
-            rt.pointers(c_event_wait_list),
-            c_event,
-            c_errcode_ret,
-        )
-        status = c_errcode_ret[0]
-        if status != cl.Status.SUCCESS:
-            raise cl.Error._for(status, "clEnqueueMapBuffer")
-        event = cl.Event._own(c_event[0], lib, c_command_queue)
-        wrapped = hooks.mappings.of_buffer(result, self, buffer, map_flags, size, event)
+        with api.lock:
+            size = (
+                max(hooks.mem.buffer_size(buffer, "buffer") - offset, 0)
+                if size is None
+                else rt.size(size, "size")
+            )
+            rt.require_range("buffer", hooks.mem.buffer_size(buffer, "buffer"), offset, size)
+            c_event = ffi.new("cl_event *")
+            c_errcode_ret = ffi.new("cl_int *")
+            event = api.pending.begin(
+                cl.Event, c_event, c_command_queue, c_buffer, c_event_wait_list
+            )
+            result = lib.clEnqueueMapBuffer(
+                c_command_queue.pointer,
+                c_buffer.pointer,
+                False,
+                map_flags,
+                offset,
+                size,
+                num_events_in_wait_list,
+                rt.pointers(c_event_wait_list),
+                c_event,
+                c_errcode_ret,
+            )
+            status = c_errcode_ret[0]
+            if status != cl.Status.SUCCESS:
+                api.pending.withdraw(event, c_event)
+                raise cl.Error._for(status, "clEnqueueMapBuffer")
+            api.pending.issued(event)
+            wrapped = hooks.mappings.of_buffer(result, self, buffer, map_flags, size, event)
         if blocking:
-            api.pending.sweep()
-        else:
-            api.pending.hold(c_command_queue, event._use(), c_buffer, c_event_wait_list)
+            api.pending.wait(event)
         return wrapped, event
 
     def enqueue_map_image(
@@ -823,43 +838,46 @@ class CommandQueue(rt.Handle):
         )
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
-        hooks.images.in_image(image, c_origin, c_region)
-        c_image_row_pitch = ffi.new("size_t *")
-        c_image_slice_pitch = ffi.new("size_t *")
-        c_event = ffi.new("cl_event *")
-        c_errcode_ret = ffi.new("cl_int *")
-        result = lib.clEnqueueMapImage(
-            c_command_queue.pointer,
-            c_image.pointer,
-            blocking,
-            map_flags,
-            c_origin or ffi.NULL,
-            c_region or ffi.NULL,
-            c_image_row_pitch,
-            c_image_slice_pitch,
-            num_events_in_wait_list,
-            rt.pointers(c_event_wait_list),
-            c_event,
-            c_errcode_ret,
-        )
-        status = c_errcode_ret[0]
-        if status != cl.Status.SUCCESS:
-            raise cl.Error._for(status, "clEnqueueMapImage")
-        event = cl.Event._own(c_event[0], lib, c_command_queue)
-        wrapped = hooks.mappings.of_image(
-            result,
-            self,
-            image,
-            map_flags,
-            c_region,
-            int(c_image_row_pitch[0]),
-            int(c_image_slice_pitch[0]),
-            event,
-        )
+        with api.lock:
+            hooks.images.in_image(image, c_origin, c_region)
+            c_image_row_pitch = ffi.new("size_t *")
+            c_image_slice_pitch = ffi.new("size_t *")
+            c_event = ffi.new("cl_event *")
+            c_errcode_ret = ffi.new("cl_int *")
+            event = api.pending.begin(
+                cl.Event, c_event, c_command_queue, c_image, c_event_wait_list
+            )
+            result = lib.clEnqueueMapImage(
+                c_command_queue.pointer,
+                c_image.pointer,
+                False,
+                map_flags,
+                c_origin or ffi.NULL,
+                c_region or ffi.NULL,
+                c_image_row_pitch,
+                c_image_slice_pitch,
+                num_events_in_wait_list,
+                rt.pointers(c_event_wait_list),
+                c_event,
+                c_errcode_ret,
+            )
+            status = c_errcode_ret[0]
+            if status != cl.Status.SUCCESS:
+                api.pending.withdraw(event, c_event)
+                raise cl.Error._for(status, "clEnqueueMapImage")
+            api.pending.issued(event)
+            wrapped = hooks.mappings.of_image(
+                result,
+                self,
+                image,
+                map_flags,
+                c_region,
+                int(c_image_row_pitch[0]),
+                int(c_image_slice_pitch[0]),
+                event,
+            )
         if blocking:
-            api.pending.sweep()
-        else:
-            api.pending.hold(c_command_queue, event._use(), c_image, c_event_wait_list)
+            api.pending.wait(event)
         return wrapped, event
 
     def enqueue_marker(self) -> cl.Event:
@@ -880,11 +898,12 @@ class CommandQueue(rt.Handle):
         c_command_queue = self._use()
         lib = c_command_queue.lib
         c_event = ffi.new("cl_event *")
+        event = api.pending.begin(cl.Event, c_event, c_command_queue)
         status = lib.clEnqueueMarker(c_command_queue.pointer, c_event)
         if status != cl.Status.SUCCESS:
+            api.pending.withdraw(event, c_event)
             raise cl.Error._for(status, "clEnqueueMarker")
-        event = cl.Event._own(c_event[0], lib, c_command_queue)
-        api.pending.hold(c_command_queue, event._use())
+        api.pending.issued(event)
         return event
 
     def enqueue_marker_with_wait_list(
@@ -918,6 +937,7 @@ class CommandQueue(rt.Handle):
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
         c_event = ffi.new("cl_event *")
+        event = api.pending.begin(cl.Event, c_event, c_command_queue, c_event_wait_list)
         status = lib.clEnqueueMarkerWithWaitList(
             c_command_queue.pointer,
             num_events_in_wait_list,
@@ -925,9 +945,9 @@ class CommandQueue(rt.Handle):
             c_event,
         )
         if status != cl.Status.SUCCESS:
+            api.pending.withdraw(event, c_event)
             raise cl.Error._for(status, "clEnqueueMarkerWithWaitList")
-        event = cl.Event._own(c_event[0], lib, c_command_queue)
-        api.pending.hold(c_command_queue, event._use(), c_event_wait_list)
+        api.pending.issued(event)
         return event
 
     def enqueue_mem_advise_intel(
@@ -972,6 +992,7 @@ class CommandQueue(rt.Handle):
         size = rt.byte_count(size, "size", ptr=c_ptr)
         rt.require_freed_by(c_ptr, "ptr", "clMemFreeINTEL", hooks.platforms.context_address(self))
         c_event = ffi.new("cl_event *")
+        event = api.pending.begin(cl.Event, c_event, c_command_queue, c_ptr, c_event_wait_list)
         status = lib.clEnqueueMemAdviseINTEL(
             c_command_queue.pointer,
             c_ptr.pointer,
@@ -982,11 +1003,11 @@ class CommandQueue(rt.Handle):
             c_event,
         )
         if status != cl.Status.SUCCESS:
+            api.pending.withdraw(event, c_event)
             raise cl.Error._for(
                 status, "clEnqueueMemAdviseINTEL", unsupported=(cl.Status.INVALID_VALUE,)
             )
-        event = cl.Event._own(c_event[0], lib, c_command_queue)
-        api.pending.hold(c_command_queue, event._use(), c_ptr, c_event_wait_list)
+        api.pending.issued(event)
         return event
 
     def enqueue_mem_fill_intel(
@@ -1036,6 +1057,7 @@ class CommandQueue(rt.Handle):
         )
         hooks.mem.check_pattern(c_pattern, size)
         c_event = ffi.new("cl_event *")
+        event = api.pending.begin(cl.Event, c_event, c_command_queue, c_dst_ptr, c_event_wait_list)
         status = lib.clEnqueueMemFillINTEL(
             c_command_queue.pointer,
             c_dst_ptr.pointer,
@@ -1047,9 +1069,9 @@ class CommandQueue(rt.Handle):
             c_event,
         )
         if status != cl.Status.SUCCESS:
+            api.pending.withdraw(event, c_event)
             raise cl.Error._for(status, "clEnqueueMemFillINTEL")
-        event = cl.Event._own(c_event[0], lib, c_command_queue)
-        api.pending.hold(c_command_queue, event._use(), c_dst_ptr, c_event_wait_list)
+        api.pending.issued(event)
         return event
 
     def enqueue_memcpy_intel(
@@ -1104,6 +1126,9 @@ class CommandQueue(rt.Handle):
         )
         rt.require_apart(size, dst_ptr=c_dst_ptr, src_ptr=c_src_ptr)
         c_event = ffi.new("cl_event *")
+        event = api.pending.begin(
+            cl.Event, c_event, c_command_queue, c_dst_ptr, c_src_ptr, c_event_wait_list
+        )
         status = lib.clEnqueueMemcpyINTEL(
             c_command_queue.pointer,
             blocking,
@@ -1115,12 +1140,9 @@ class CommandQueue(rt.Handle):
             c_event,
         )
         if status != cl.Status.SUCCESS:
+            api.pending.withdraw(event, c_event)
             raise cl.Error._for(status, "clEnqueueMemcpyINTEL")
-        event = cl.Event._own(c_event[0], lib, c_command_queue)
-        if blocking:
-            api.pending.sweep()
-        else:
-            api.pending.hold(c_command_queue, event._use(), c_dst_ptr, c_src_ptr, c_event_wait_list)
+        api.pending.issued(event, blocking)
         return event
 
     def enqueue_memset_intel(
@@ -1167,6 +1189,7 @@ class CommandQueue(rt.Handle):
             c_dst_ptr, "dst_ptr", "clMemFreeINTEL", hooks.platforms.context_address(self)
         )
         c_event = ffi.new("cl_event *")
+        event = api.pending.begin(cl.Event, c_event, c_command_queue, c_dst_ptr, c_event_wait_list)
         status = lib.clEnqueueMemsetINTEL(
             c_command_queue.pointer,
             c_dst_ptr.pointer,
@@ -1177,9 +1200,9 @@ class CommandQueue(rt.Handle):
             c_event,
         )
         if status != cl.Status.SUCCESS:
+            api.pending.withdraw(event, c_event)
             raise cl.Error._for(status, "clEnqueueMemsetINTEL")
-        event = cl.Event._own(c_event[0], lib, c_command_queue)
-        api.pending.hold(c_command_queue, event._use(), c_dst_ptr, c_event_wait_list)
+        api.pending.issued(event)
         return event
 
     def enqueue_migrate_mem_intel(
@@ -1224,6 +1247,7 @@ class CommandQueue(rt.Handle):
         size = rt.byte_count(size, "size", ptr=c_ptr)
         rt.require_freed_by(c_ptr, "ptr", "clMemFreeINTEL", hooks.platforms.context_address(self))
         c_event = ffi.new("cl_event *")
+        event = api.pending.begin(cl.Event, c_event, c_command_queue, c_ptr, c_event_wait_list)
         status = lib.clEnqueueMigrateMemINTEL(
             c_command_queue.pointer,
             c_ptr.pointer,
@@ -1234,9 +1258,9 @@ class CommandQueue(rt.Handle):
             c_event,
         )
         if status != cl.Status.SUCCESS:
+            api.pending.withdraw(event, c_event)
             raise cl.Error._for(status, "clEnqueueMigrateMemINTEL")
-        event = cl.Event._own(c_event[0], lib, c_command_queue)
-        api.pending.hold(c_command_queue, event._use(), c_ptr, c_event_wait_list)
+        api.pending.issued(event)
         return event
 
     def enqueue_migrate_mem_objects(
@@ -1278,6 +1302,9 @@ class CommandQueue(rt.Handle):
         num_mem_objects = len(c_mem_objects)
         num_events_in_wait_list = len(c_event_wait_list)
         c_event = ffi.new("cl_event *")
+        event = api.pending.begin(
+            cl.Event, c_event, c_command_queue, c_mem_objects, c_event_wait_list
+        )
         status = lib.clEnqueueMigrateMemObjects(
             c_command_queue.pointer,
             num_mem_objects,
@@ -1288,9 +1315,9 @@ class CommandQueue(rt.Handle):
             c_event,
         )
         if status != cl.Status.SUCCESS:
+            api.pending.withdraw(event, c_event)
             raise cl.Error._for(status, "clEnqueueMigrateMemObjects")
-        event = cl.Event._own(c_event[0], lib, c_command_queue)
-        api.pending.hold(c_command_queue, event._use(), c_mem_objects, c_event_wait_list)
+        api.pending.issued(event)
         return event
 
     def enqueue_native_kernel(
@@ -1335,6 +1362,15 @@ class CommandQueue(rt.Handle):
         c_args_mem_loc = hooks.native.buffer_slots(c_user_func)
         cb_args = c_user_func.nbytes
         c_event = ffi.new("cl_event *")
+        event = api.pending.begin(
+            cl.Event,
+            c_event,
+            c_command_queue,
+            c_entry_point,
+            c_user_func,
+            c_mem_list,
+            c_event_wait_list,
+        )
         status = lib.clEnqueueNativeKernel(
             c_command_queue.pointer,
             c_entry_point.pointer,
@@ -1348,13 +1384,11 @@ class CommandQueue(rt.Handle):
             c_event,
         )
         if status != cl.Status.SUCCESS:
+            api.pending.withdraw(event, c_event)
             raise cl.Error._for(
                 status, "clEnqueueNativeKernel", unsupported=(cl.Status.INVALID_OPERATION,)
             )
-        event = cl.Event._own(c_event[0], lib, c_command_queue)
-        api.pending.hold(
-            c_command_queue, event._use(), c_entry_point, c_user_func, c_mem_list, c_event_wait_list
-        )
+        api.pending.issued(event)
         return event
 
     def enqueue_nd_range_kernel(
@@ -1419,6 +1453,9 @@ class CommandQueue(rt.Handle):
             hooks.launches.check_range(c_global_work_offset, c_global_work_size, c_local_work_size)
             hooks.launches.check_local_memory(self, kernel)
             c_event = ffi.new("cl_event *")
+            event = api.pending.begin(
+                cl.Event, c_event, c_command_queue, c_kernel, c_event_wait_list
+            )
             status = lib.clEnqueueNDRangeKernel(
                 c_command_queue.pointer,
                 c_kernel.pointer,
@@ -1431,9 +1468,9 @@ class CommandQueue(rt.Handle):
                 c_event,
             )
             if status != cl.Status.SUCCESS:
+                api.pending.withdraw(event, c_event)
                 raise cl.Error._for(status, "clEnqueueNDRangeKernel")
-            event = cl.Event._own(c_event[0], lib, c_command_queue)
-            api.pending.hold(c_command_queue, event._use(), c_kernel, c_event_wait_list)
+            api.pending.issued(event)
             hooks.launches.clear(self, kernel)
         return event
 
@@ -1484,6 +1521,9 @@ class CommandQueue(rt.Handle):
         size = rt.byte_count(size, "size", ptr=c_ptr)
         rt.require_range("buffer", hooks.mem.buffer_size(buffer, "buffer"), offset, size)
         c_event = ffi.new("cl_event *")
+        event = api.pending.begin(
+            cl.Event, c_event, c_command_queue, c_buffer, c_ptr, c_event_wait_list
+        )
         status = lib.clEnqueueReadBuffer(
             c_command_queue.pointer,
             c_buffer.pointer,
@@ -1496,12 +1536,9 @@ class CommandQueue(rt.Handle):
             c_event,
         )
         if status != cl.Status.SUCCESS:
+            api.pending.withdraw(event, c_event)
             raise cl.Error._for(status, "clEnqueueReadBuffer")
-        event = cl.Event._own(c_event[0], lib, c_command_queue)
-        if blocking:
-            api.pending.sweep()
-        else:
-            api.pending.hold(c_command_queue, event._use(), c_buffer, c_ptr, c_event_wait_list)
+        api.pending.issued(event, blocking)
         return event
 
     def enqueue_read_buffer_rect(
@@ -1585,6 +1622,9 @@ class CommandQueue(rt.Handle):
             "ptr", c_ptr.nbytes, c_host_origin, c_region, host_row_pitch, host_slice_pitch
         )
         c_event = ffi.new("cl_event *")
+        event = api.pending.begin(
+            cl.Event, c_event, c_command_queue, c_buffer, c_ptr, c_event_wait_list
+        )
         status = lib.clEnqueueReadBufferRect(
             c_command_queue.pointer,
             c_buffer.pointer,
@@ -1602,12 +1642,9 @@ class CommandQueue(rt.Handle):
             c_event,
         )
         if status != cl.Status.SUCCESS:
+            api.pending.withdraw(event, c_event)
             raise cl.Error._for(status, "clEnqueueReadBufferRect")
-        event = cl.Event._own(c_event[0], lib, c_command_queue)
-        if blocking:
-            api.pending.sweep()
-        else:
-            api.pending.hold(c_command_queue, event._use(), c_buffer, c_ptr, c_event_wait_list)
+        api.pending.issued(event, blocking)
         return event
 
     def enqueue_read_image(
@@ -1666,6 +1703,9 @@ class CommandQueue(rt.Handle):
         hooks.images.in_image(image, c_origin, c_region)
         hooks.images.host_pixels(image, c_region, row_pitch, slice_pitch, c_ptr)
         c_event = ffi.new("cl_event *")
+        event = api.pending.begin(
+            cl.Event, c_event, c_command_queue, c_image, c_ptr, c_event_wait_list
+        )
         status = lib.clEnqueueReadImage(
             c_command_queue.pointer,
             c_image.pointer,
@@ -1680,12 +1720,9 @@ class CommandQueue(rt.Handle):
             c_event,
         )
         if status != cl.Status.SUCCESS:
+            api.pending.withdraw(event, c_event)
             raise cl.Error._for(status, "clEnqueueReadImage")
-        event = cl.Event._own(c_event[0], lib, c_command_queue)
-        if blocking:
-            api.pending.sweep()
-        else:
-            api.pending.hold(c_command_queue, event._use(), c_image, c_ptr, c_event_wait_list)
+        api.pending.issued(event, blocking)
         return event
 
     def enqueue_svm_free(
@@ -1731,6 +1768,9 @@ class CommandQueue(rt.Handle):
             c_svm_pointers, "svm_pointers", "clSVMFree", hooks.platforms.context_address(self)
         )
         c_event = ffi.new("cl_event *")
+        event = api.pending.begin(
+            cl.Event, c_event, c_command_queue, c_svm_pointers, c_event_wait_list
+        )
         status = lib.clEnqueueSVMFree(
             c_command_queue.pointer,
             num_svm_pointers,
@@ -1742,9 +1782,9 @@ class CommandQueue(rt.Handle):
             c_event,
         )
         if status != cl.Status.SUCCESS:
+            api.pending.withdraw(event, c_event)
             raise cl.Error._for(status, "clEnqueueSVMFree")
-        event = cl.Event._own(c_event[0], lib, c_command_queue)
-        api.pending.hold(c_command_queue, event._use(), c_svm_pointers, c_event_wait_list)
+        api.pending.issued(event)
         hooks.allocations.close_all(svm_pointers)
         return event
 
@@ -1790,27 +1830,33 @@ class CommandQueue(rt.Handle):
         )
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
-        size = rt.byte_count(size, "size", svm_ptr=c_svm_ptr)
-        rt.require_freed_by(
-            c_svm_ptr, "svm_ptr", "clSVMFree", hooks.platforms.context_address(self)
-        )
-        hooks.mappings.require_unmapped(c_svm_ptr)
-        c_event = ffi.new("cl_event *")
-        status = lib.clEnqueueSVMMap(
-            c_command_queue.pointer,
-            blocking,
-            flags,
-            c_svm_ptr.pointer,
-            size,
-            num_events_in_wait_list,
-            rt.pointers(c_event_wait_list),
-            c_event,
-        )
-        if status != cl.Status.SUCCESS:
-            raise cl.Error._for(status, "clEnqueueSVMMap")
-        event = cl.Event._own(c_event[0], lib, c_command_queue)
-        wrapped = hooks.mappings.of_svm(self, c_svm_ptr, flags, size, event)
-        api.pending.hold(c_command_queue, event._use(), c_svm_ptr, c_event_wait_list)
+        with api.lock:
+            size = rt.byte_count(size, "size", svm_ptr=c_svm_ptr)
+            rt.require_freed_by(
+                c_svm_ptr, "svm_ptr", "clSVMFree", hooks.platforms.context_address(self)
+            )
+            hooks.mappings.require_unmapped(c_svm_ptr)
+            c_event = ffi.new("cl_event *")
+            event = api.pending.begin(
+                cl.Event, c_event, c_command_queue, c_svm_ptr, c_event_wait_list
+            )
+            status = lib.clEnqueueSVMMap(
+                c_command_queue.pointer,
+                False,
+                flags,
+                c_svm_ptr.pointer,
+                size,
+                num_events_in_wait_list,
+                rt.pointers(c_event_wait_list),
+                c_event,
+            )
+            if status != cl.Status.SUCCESS:
+                api.pending.withdraw(event, c_event)
+                raise cl.Error._for(status, "clEnqueueSVMMap")
+            api.pending.issued(event)
+            wrapped = hooks.mappings.of_svm(self, c_svm_ptr, flags, size, event)
+        if blocking:
+            api.pending.wait(event)
         return wrapped, event
 
     def enqueue_svm_mem_fill(
@@ -1859,6 +1905,7 @@ class CommandQueue(rt.Handle):
         )
         hooks.mem.check_pattern(c_pattern, size)
         c_event = ffi.new("cl_event *")
+        event = api.pending.begin(cl.Event, c_event, c_command_queue, c_svm_ptr, c_event_wait_list)
         status = lib.clEnqueueSVMMemFill(
             c_command_queue.pointer,
             c_svm_ptr.pointer,
@@ -1870,9 +1917,9 @@ class CommandQueue(rt.Handle):
             c_event,
         )
         if status != cl.Status.SUCCESS:
+            api.pending.withdraw(event, c_event)
             raise cl.Error._for(status, "clEnqueueSVMMemFill")
-        event = cl.Event._own(c_event[0], lib, c_command_queue)
-        api.pending.hold(c_command_queue, event._use(), c_svm_ptr, c_event_wait_list)
+        api.pending.issued(event)
         return event
 
     def enqueue_svm_memcpy(
@@ -1926,6 +1973,9 @@ class CommandQueue(rt.Handle):
         )
         rt.require_apart(size, dst_ptr=c_dst_ptr, src_ptr=c_src_ptr)
         c_event = ffi.new("cl_event *")
+        event = api.pending.begin(
+            cl.Event, c_event, c_command_queue, c_dst_ptr, c_src_ptr, c_event_wait_list
+        )
         status = lib.clEnqueueSVMMemcpy(
             c_command_queue.pointer,
             blocking,
@@ -1937,12 +1987,9 @@ class CommandQueue(rt.Handle):
             c_event,
         )
         if status != cl.Status.SUCCESS:
+            api.pending.withdraw(event, c_event)
             raise cl.Error._for(status, "clEnqueueSVMMemcpy")
-        event = cl.Event._own(c_event[0], lib, c_command_queue)
-        if blocking:
-            api.pending.sweep()
-        else:
-            api.pending.hold(c_command_queue, event._use(), c_dst_ptr, c_src_ptr, c_event_wait_list)
+        api.pending.issued(event, blocking)
         return event
 
     def enqueue_svm_migrate_mem(
@@ -1989,6 +2036,9 @@ class CommandQueue(rt.Handle):
             c_svm_pointers, "svm_pointers", "clSVMFree", hooks.platforms.context_address(self)
         )
         c_event = ffi.new("cl_event *")
+        event = api.pending.begin(
+            cl.Event, c_event, c_command_queue, c_svm_pointers, c_event_wait_list
+        )
         status = lib.clEnqueueSVMMigrateMem(
             c_command_queue.pointer,
             num_svm_pointers,
@@ -2000,15 +2050,16 @@ class CommandQueue(rt.Handle):
             c_event,
         )
         if status != cl.Status.SUCCESS:
+            api.pending.withdraw(event, c_event)
             raise cl.Error._for(status, "clEnqueueSVMMigrateMem")
-        event = cl.Event._own(c_event[0], lib, c_command_queue)
-        api.pending.hold(c_command_queue, event._use(), c_svm_pointers, c_event_wait_list)
+        api.pending.issued(event)
         return event
 
     def enqueue_svm_unmap(
         self, mapping: cl.Mapping, *, event_wait_list: Iterable[cl.Event] | None = None
     ) -> cl.Event:
-        """End a mapping of an SVM allocation. This is refused while a view of it is alive.
+        """End a mapping of an SVM allocation. A view of it is then harmless, and means
+        nothing.
 
         Args:
             mapping: Shared virtual memory, or a part of it.
@@ -2035,20 +2086,25 @@ class CommandQueue(rt.Handle):
         )
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
-        c_mapping = hooks.mappings.surrender_svm(self, mapping)
-        c_event = ffi.new("cl_event *")
-        status = lib.clEnqueueSVMUnmap(
-            c_command_queue.pointer,
-            c_mapping.pointer,
-            num_events_in_wait_list,
-            rt.pointers(c_event_wait_list),
-            c_event,
-        )
-        if status != cl.Status.SUCCESS:
-            raise cl.Error._for(status, "clEnqueueSVMUnmap")
-        event = cl.Event._own(c_event[0], lib, c_command_queue)
-        api.pending.hold(c_command_queue, event._use(), c_mapping, c_event_wait_list)
-        hooks.mappings.disown(c_mapping)
+        with api.lock:
+            c_mapping = hooks.mappings.surrender_svm(self, mapping)
+            c_event = ffi.new("cl_event *")
+            event = api.pending.begin(
+                cl.Event, c_event, c_command_queue, c_mapping, c_event_wait_list
+            )
+            status = lib.clEnqueueSVMUnmap(
+                c_command_queue.pointer,
+                c_mapping.pointer,
+                num_events_in_wait_list,
+                rt.pointers(c_event_wait_list),
+                c_event,
+            )
+            if status != cl.Status.SUCCESS:
+                api.pending.withdraw(event, c_event)
+                hooks.mappings.reclaim(c_mapping)
+                raise cl.Error._for(status, "clEnqueueSVMUnmap")
+            api.pending.issued(event)
+            hooks.mappings.close(c_mapping)
         return event
 
     def enqueue_task(
@@ -2084,6 +2140,9 @@ class CommandQueue(rt.Handle):
         with c_kernel.lock:
             hooks.launches.check_local_memory(self, kernel)
             c_event = ffi.new("cl_event *")
+            event = api.pending.begin(
+                cl.Event, c_event, c_command_queue, c_kernel, c_event_wait_list
+            )
             status = lib.clEnqueueTask(
                 c_command_queue.pointer,
                 c_kernel.pointer,
@@ -2092,9 +2151,9 @@ class CommandQueue(rt.Handle):
                 c_event,
             )
             if status != cl.Status.SUCCESS:
+                api.pending.withdraw(event, c_event)
                 raise cl.Error._for(status, "clEnqueueTask")
-            event = cl.Event._own(c_event[0], lib, c_command_queue)
-            api.pending.hold(c_command_queue, event._use(), c_kernel, c_event_wait_list)
+            api.pending.issued(event)
         return event
 
     def enqueue_unmap_mem_object(
@@ -2104,7 +2163,7 @@ class CommandQueue(rt.Handle):
         *,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> cl.Event:
-        """End a mapping. This is refused while a view of it is alive.
+        """End a mapping. A view of it is then harmless, and means nothing.
 
         Args:
             event_wait_list: Events that must complete first.
@@ -2130,21 +2189,26 @@ class CommandQueue(rt.Handle):
         )
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
-        c_mapping = hooks.mappings.surrender(mapping, memobj)
-        c_event = ffi.new("cl_event *")
-        status = lib.clEnqueueUnmapMemObject(
-            c_command_queue.pointer,
-            c_memobj.pointer,
-            c_mapping.pointer,
-            num_events_in_wait_list,
-            rt.pointers(c_event_wait_list),
-            c_event,
-        )
-        if status != cl.Status.SUCCESS:
-            raise cl.Error._for(status, "clEnqueueUnmapMemObject")
-        event = cl.Event._own(c_event[0], lib, c_command_queue)
-        api.pending.hold(c_command_queue, event._use(), c_memobj, c_mapping, c_event_wait_list)
-        hooks.mappings.disown(c_mapping)
+        with api.lock:
+            c_mapping = hooks.mappings.surrender(mapping, memobj)
+            c_event = ffi.new("cl_event *")
+            event = api.pending.begin(
+                cl.Event, c_event, c_command_queue, c_memobj, c_mapping, c_event_wait_list
+            )
+            status = lib.clEnqueueUnmapMemObject(
+                c_command_queue.pointer,
+                c_memobj.pointer,
+                c_mapping.pointer,
+                num_events_in_wait_list,
+                rt.pointers(c_event_wait_list),
+                c_event,
+            )
+            if status != cl.Status.SUCCESS:
+                api.pending.withdraw(event, c_event)
+                hooks.mappings.reclaim(c_mapping)
+                raise cl.Error._for(status, "clEnqueueUnmapMemObject")
+            api.pending.issued(event)
+            hooks.mappings.close(c_mapping)
         return event
 
     def enqueue_wait_for_events(self, event_list: Iterable[cl.Event]) -> None:
@@ -2166,6 +2230,7 @@ class CommandQueue(rt.Handle):
         event_list = rt.items(event_list, "event_list")
         c_event_list = rt.use_all(event_list, cl.Event, "event_list", lib)
         num_events = len(c_event_list)
+        hooks.events.note_unseen(self)
         status = lib.clEnqueueWaitForEvents(
             c_command_queue.pointer, num_events, rt.pointers(c_event_list)
         )
@@ -2221,6 +2286,9 @@ class CommandQueue(rt.Handle):
         size = rt.byte_count(size, "size", ptr=c_ptr)
         rt.require_range("buffer", hooks.mem.buffer_size(buffer, "buffer"), offset, size)
         c_event = ffi.new("cl_event *")
+        event = api.pending.begin(
+            cl.Event, c_event, c_command_queue, c_buffer, c_ptr, c_event_wait_list
+        )
         status = lib.clEnqueueWriteBuffer(
             c_command_queue.pointer,
             c_buffer.pointer,
@@ -2233,12 +2301,9 @@ class CommandQueue(rt.Handle):
             c_event,
         )
         if status != cl.Status.SUCCESS:
+            api.pending.withdraw(event, c_event)
             raise cl.Error._for(status, "clEnqueueWriteBuffer")
-        event = cl.Event._own(c_event[0], lib, c_command_queue)
-        if blocking:
-            api.pending.sweep()
-        else:
-            api.pending.hold(c_command_queue, event._use(), c_buffer, c_ptr, c_event_wait_list)
+        api.pending.issued(event, blocking)
         return event
 
     def enqueue_write_buffer_rect(
@@ -2322,6 +2387,9 @@ class CommandQueue(rt.Handle):
             "ptr", c_ptr.nbytes, c_host_origin, c_region, host_row_pitch, host_slice_pitch
         )
         c_event = ffi.new("cl_event *")
+        event = api.pending.begin(
+            cl.Event, c_event, c_command_queue, c_buffer, c_ptr, c_event_wait_list
+        )
         status = lib.clEnqueueWriteBufferRect(
             c_command_queue.pointer,
             c_buffer.pointer,
@@ -2339,12 +2407,9 @@ class CommandQueue(rt.Handle):
             c_event,
         )
         if status != cl.Status.SUCCESS:
+            api.pending.withdraw(event, c_event)
             raise cl.Error._for(status, "clEnqueueWriteBufferRect")
-        event = cl.Event._own(c_event[0], lib, c_command_queue)
-        if blocking:
-            api.pending.sweep()
-        else:
-            api.pending.hold(c_command_queue, event._use(), c_buffer, c_ptr, c_event_wait_list)
+        api.pending.issued(event, blocking)
         return event
 
     def enqueue_write_image(
@@ -2403,6 +2468,9 @@ class CommandQueue(rt.Handle):
         hooks.images.in_image(image, c_origin, c_region)
         hooks.images.host_pixels(image, c_region, input_row_pitch, input_slice_pitch, c_ptr)
         c_event = ffi.new("cl_event *")
+        event = api.pending.begin(
+            cl.Event, c_event, c_command_queue, c_image, c_ptr, c_event_wait_list
+        )
         status = lib.clEnqueueWriteImage(
             c_command_queue.pointer,
             c_image.pointer,
@@ -2417,12 +2485,9 @@ class CommandQueue(rt.Handle):
             c_event,
         )
         if status != cl.Status.SUCCESS:
+            api.pending.withdraw(event, c_event)
             raise cl.Error._for(status, "clEnqueueWriteImage")
-        event = cl.Event._own(c_event[0], lib, c_command_queue)
-        if blocking:
-            api.pending.sweep()
-        else:
-            api.pending.hold(c_command_queue, event._use(), c_image, c_ptr, c_event_wait_list)
+        api.pending.issued(event, blocking)
         return event
 
     def finish(self) -> None:
@@ -2430,16 +2495,18 @@ class CommandQueue(rt.Handle):
 
         Raises:
             kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clFinish. Added in version 1.0.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
+        hooks.events.await_queue(self)
         status = lib.clFinish(c_command_queue.pointer)
         if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clFinish")
-        hooks.events.sweep()
+        hooks.events.note_finished(self)
 
     def flush(self) -> None:
         """Send the queued commands to the device, without waiting.
@@ -2633,6 +2700,9 @@ class CommandQueue(rt.Handle):
             hooks.launches.check_range(c_global_work_offset, c_global_work_size, c_local_work_size)
             hooks.launches.check_local_memory(self, kernel)
             c_event = ffi.new("cl_event *")
+            event = api.pending.begin(
+                cl.Event, c_event, c_command_queue, c_kernel, c_event_wait_list
+            )
             status = lib.clEnqueueNDRangeKernel(
                 c_command_queue.pointer,
                 c_kernel.pointer,
@@ -2645,9 +2715,9 @@ class CommandQueue(rt.Handle):
                 c_event,
             )
             if status != cl.Status.SUCCESS:
+                api.pending.withdraw(event, c_event)
                 raise cl.Error._for(status, "clEnqueueNDRangeKernel")
-            event = cl.Event._own(c_event[0], lib, c_command_queue)
-            api.pending.hold(c_command_queue, event._use(), c_kernel, c_event_wait_list)
+            api.pending.issued(event)
             hooks.launches.clear(self, kernel)
 
     @property

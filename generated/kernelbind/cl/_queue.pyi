@@ -992,7 +992,8 @@ class CommandQueue(rt.Handle):
     def enqueue_svm_unmap(
         self, mapping: cl.Mapping, *, event_wait_list: Iterable[cl.Event] | None = None
     ) -> cl.Event:
-        """End a mapping of an SVM allocation. This is refused while a view of it is alive.
+        """End a mapping of an SVM allocation. A view of it is then harmless, and means
+        nothing.
 
         Args:
             mapping: Shared virtual memory, or a part of it.
@@ -1043,7 +1044,7 @@ class CommandQueue(rt.Handle):
         *,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> cl.Event:
-        """End a mapping. This is refused while a view of it is alive.
+        """End a mapping. A view of it is then harmless, and means nothing.
 
         Args:
             event_wait_list: Events that must complete first.
@@ -1199,6 +1200,7 @@ class CommandQueue(rt.Handle):
 
         Raises:
             kernelbind.cl.Error: The C call failed.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clFinish. Added in version 1.0.

@@ -10,7 +10,7 @@ from kernelbind.dnnl import raw
 # Imported now, because a handle may be destroyed while the interpreter shuts down.
 from kernelbind.dnnl._errors import Error
 
-api = rt.Api(
+api: rt.Api[rt.Pending] = rt.Api(
     raw.library,
     raw.lib,
     check=rt.status_check(raw.Lib.dnnl_success, Error._for),

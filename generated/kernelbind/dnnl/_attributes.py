@@ -117,6 +117,8 @@ class PostOps(rt.Handle):
 
         In C: dnnl_post_ops_create.
         """
+        if self._is_built():
+            return
         lib = None
         c_post_ops = ffi.new("dnnl_post_ops_t *")
         status = api.unscoped().dnnl_post_ops_create(c_post_ops)
@@ -227,6 +229,8 @@ class MemoryDesc(rt.Handle):
 
         In C: dnnl_memory_desc_create_with_strides.
         """
+        if self._is_built():
+            return
         lib = None
         c_dims = rt.items(dims, "dims", rt.int64)
         data_type = rt.member(data_type, "data_type", dnnl.DataType, rt.uint32)
@@ -280,6 +284,8 @@ class UkernelAttrParams(rt.Handle):
 
         In C: dnnl_ukernel_attr_params_create. Added in version 3.6.
         """
+        if self._is_built():
+            return
         lib = None
         c_attr_params = ffi.new("dnnl_ukernel_attr_params_t *")
         status = api.unscoped().dnnl_ukernel_attr_params_create(c_attr_params)

@@ -73,6 +73,8 @@ class Brgemm(rt.Handle):
 
         In C: dnnl_brgemm_create. Added in version 3.6.
         """
+        if self._is_built():
+            return
         lib = None
         m = rt.int64(m, "m")
         n = rt.int64(n, "n")

@@ -73,6 +73,8 @@ class Transform(rt.Handle):
 
         In C: dnnl_transform_create. Added in version 3.6.
         """
+        if self._is_built():
+            return
         lib = None
         k = rt.int64(k, "k")
         n = rt.int64(n, "n")

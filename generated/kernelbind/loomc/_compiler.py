@@ -429,6 +429,8 @@ class Compiler(rt.Handle):
 
         In C: loomc_compiler_create.
         """
+        if self._is_built():
+            return
         c_context = rt.use(context, loomc.Context, "context")
         lib = c_context.lib
         c_options = (
@@ -549,6 +551,8 @@ class TargetEnvironment(rt.Handle):
 
         In C: loomc_target_environment_create_amdgpu.
         """
+        if self._is_built():
+            return
         lib = None
         allocator = hooks.memory.system() if allocator is None else allocator
         c_allocator = rt.struct_pointer(allocator, loomc.Allocator, "allocator", lib)

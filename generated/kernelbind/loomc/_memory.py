@@ -213,7 +213,6 @@ def allocator_free(ptr: loomc.Allocation, *, allocator: loomc.Allocator | None =
     c_ptr = hooks.memory.surrender(c_allocator, ptr)
     hooks.memory.require_valid(c_allocator)
     api.unscoped().loomc_allocator_free(c_allocator.pointer[0], c_ptr.pointer)
-    hooks.memory.disown(c_ptr)
 
 
 def string_view_clone(value: str, *, allocator: loomc.Allocator | None = None) -> str:
@@ -271,6 +270,8 @@ class ByteSequence(rt.Handle):
 
         In C: loomc_byte_sequence_create_copy.
         """
+        if self._is_built():
+            return
         lib = None
         c_contents = rt.text_or_bytes(contents, "contents")
         allocator = hooks.memory.system() if allocator is None else allocator

@@ -310,6 +310,8 @@ class Context(rt.Handle):
 
         In C: loomc_context_create.
         """
+        if self._is_built():
+            return
         lib = None
         c_options = (
             None
@@ -461,6 +463,8 @@ class Workspace(rt.Handle):
 
         In C: loomc_workspace_create.
         """
+        if self._is_built():
+            return
         lib = None
         c_options = (
             None
@@ -522,6 +526,8 @@ class Source(rt.Handle):
 
         In C: loomc_source_create.
         """
+        if self._is_built():
+            return
         lib = None
         c_options = rt.struct_pointer(options, loomc.SourceOptions, "options", lib)
         allocator = hooks.memory.system() if allocator is None else allocator

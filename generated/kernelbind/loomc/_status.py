@@ -75,6 +75,8 @@ class Status(rt.Handle):
 
         In C: loomc_status_allocate.
         """
+        if self._is_built():
+            return
         lib = None
         code = rt.member(code, "code", loomc.StatusCode, rt.uint32)
         c_file = rt.terminated(file, "file")

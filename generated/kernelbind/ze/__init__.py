@@ -891,6 +891,7 @@ else:
             "sRGBExtDesc": "._image",
             "sRGBExtVersion": "._extension_versions",
         },
+        interface=2,
     )
 
 __all__ = [

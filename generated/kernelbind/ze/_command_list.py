@@ -277,6 +277,8 @@ class CommandList(rt.Handle):
 
         In C: zeCommandListCreate. Added in version 1.0.
         """
+        if self._is_built():
+            return
         c_context = rt.use(context, ze.Context, "context")
         lib = c_context.lib
         c_device = rt.use(device, ze.Device, "device", lib)
@@ -320,6 +322,7 @@ class CommandList(rt.Handle):
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            added = api.pending.hold(c_command_list, c_signal_event, c_wait_events)
             status = lib.zeCommandListAppendBarrier(
                 c_command_list.pointer,
                 ffi.NULL if c_signal_event is None else c_signal_event.pointer,
@@ -327,8 +330,8 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListAppendBarrier")
-            api.pending.hold(c_command_list, c_signal_event, c_wait_events)
 
     def append_event_reset(self, event: ze.Event) -> None:
         """Make an event unsignalled as a command.
@@ -348,10 +351,11 @@ class CommandList(rt.Handle):
         c_event = rt.use(event, ze.Event, "event", lib)
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            added = api.pending.hold(c_command_list, c_event)
             status = lib.zeCommandListAppendEventReset(c_command_list.pointer, c_event.pointer)
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListAppendEventReset")
-            api.pending.hold(c_command_list, c_event)
 
     def append_graph_ext(
         self,
@@ -391,6 +395,7 @@ class CommandList(rt.Handle):
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            added = api.pending.hold(c_command_list, c_graph, c_next, c_signal_event, c_wait_events)
             status = lib.zeCommandListAppendGraphExt(
                 c_command_list.pointer,
                 c_graph.pointer,
@@ -400,8 +405,8 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListAppendGraphExt")
-            api.pending.hold(c_command_list, c_graph, c_next, c_signal_event, c_wait_events)
 
     def append_host_function(
         self,
@@ -448,6 +453,9 @@ class CommandList(rt.Handle):
                 0,
                 optional=False,
             )
+            added = api.pending.hold(
+                c_command_list, c_host_function, c_next, c_signal_event, c_wait_events
+            )
             status = lib.zeCommandListAppendHostFunction(
                 c_command_list.pointer,
                 c_host_function.function,
@@ -458,8 +466,8 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListAppendHostFunction")
-            api.pending.hold(c_command_list, c_host_function, c_next, c_signal_event, c_wait_events)
 
     def append_image_copy(
         self,
@@ -500,6 +508,9 @@ class CommandList(rt.Handle):
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             hooks.images.check_copy(dst_image, src_image)
+            added = api.pending.hold(
+                c_command_list, c_dst_image, c_src_image, c_signal_event, c_wait_events
+            )
             status = lib.zeCommandListAppendImageCopy(
                 c_command_list.pointer,
                 c_dst_image.pointer,
@@ -509,10 +520,8 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListAppendImageCopy")
-            api.pending.hold(
-                c_command_list, c_dst_image, c_src_image, c_signal_event, c_wait_events
-            )
 
     def append_image_copy_from_memory(
         self,
@@ -560,6 +569,9 @@ class CommandList(rt.Handle):
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             hooks.images.check_pixels(c_srcptr, dst_image, c_dst_region)
+            added = api.pending.hold(
+                c_command_list, c_dst_image, c_srcptr, c_signal_event, c_wait_events
+            )
             status = lib.zeCommandListAppendImageCopyFromMemory(
                 c_command_list.pointer,
                 c_dst_image.pointer,
@@ -570,8 +582,8 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListAppendImageCopyFromMemory")
-            api.pending.hold(c_command_list, c_dst_image, c_srcptr, c_signal_event, c_wait_events)
 
     def append_image_copy_from_memory_ext(
         self,
@@ -628,6 +640,9 @@ class CommandList(rt.Handle):
             hooks.images.check_pixels(
                 c_srcptr, dst_image, c_dst_region, src_row_pitch, src_slice_pitch
             )
+            added = api.pending.hold(
+                c_command_list, c_dst_image, c_srcptr, c_signal_event, c_wait_events
+            )
             status = lib.zeCommandListAppendImageCopyFromMemoryExt(
                 c_command_list.pointer,
                 c_dst_image.pointer,
@@ -640,8 +655,8 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListAppendImageCopyFromMemoryExt")
-            api.pending.hold(c_command_list, c_dst_image, c_srcptr, c_signal_event, c_wait_events)
 
     def append_image_copy_region(
         self,
@@ -696,6 +711,9 @@ class CommandList(rt.Handle):
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             hooks.images.check_copy(dst_image, src_image, c_dst_region, c_src_region)
+            added = api.pending.hold(
+                c_command_list, c_dst_image, c_src_image, c_signal_event, c_wait_events
+            )
             status = lib.zeCommandListAppendImageCopyRegion(
                 c_command_list.pointer,
                 c_dst_image.pointer,
@@ -707,10 +725,8 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListAppendImageCopyRegion")
-            api.pending.hold(
-                c_command_list, c_dst_image, c_src_image, c_signal_event, c_wait_events
-            )
 
     def append_image_copy_to_memory(
         self,
@@ -758,6 +774,9 @@ class CommandList(rt.Handle):
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             hooks.images.check_pixels(c_dstptr, src_image, c_src_region)
+            added = api.pending.hold(
+                c_command_list, c_dstptr, c_src_image, c_signal_event, c_wait_events
+            )
             status = lib.zeCommandListAppendImageCopyToMemory(
                 c_command_list.pointer,
                 c_dstptr.pointer,
@@ -768,8 +787,8 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListAppendImageCopyToMemory")
-            api.pending.hold(c_command_list, c_dstptr, c_src_image, c_signal_event, c_wait_events)
 
     def append_image_copy_to_memory_ext(
         self,
@@ -826,6 +845,9 @@ class CommandList(rt.Handle):
             hooks.images.check_pixels(
                 c_dstptr, src_image, c_src_region, dest_row_pitch, dest_slice_pitch
             )
+            added = api.pending.hold(
+                c_command_list, c_dstptr, c_src_image, c_signal_event, c_wait_events
+            )
             status = lib.zeCommandListAppendImageCopyToMemoryExt(
                 c_command_list.pointer,
                 c_dstptr.pointer,
@@ -838,8 +860,8 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListAppendImageCopyToMemoryExt")
-            api.pending.hold(c_command_list, c_dstptr, c_src_image, c_signal_event, c_wait_events)
 
     def append_launch_cooperative_kernel(
         self,
@@ -880,6 +902,7 @@ class CommandList(rt.Handle):
         with c_command_list.lock, c_kernel.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             hooks.arguments.require_all(kernel)
+            added = api.pending.hold(c_command_list, c_kernel, c_signal_event, c_wait_events)
             status = lib.zeCommandListAppendLaunchCooperativeKernel(
                 c_command_list.pointer,
                 c_kernel.pointer,
@@ -889,8 +912,8 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListAppendLaunchCooperativeKernel")
-            api.pending.hold(c_command_list, c_kernel, c_signal_event, c_wait_events)
 
     def append_launch_kernel(
         self,
@@ -931,6 +954,7 @@ class CommandList(rt.Handle):
         with c_command_list.lock, c_kernel.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             hooks.arguments.require_all(kernel)
+            added = api.pending.hold(c_command_list, c_kernel, c_signal_event, c_wait_events)
             status = lib.zeCommandListAppendLaunchKernel(
                 c_command_list.pointer,
                 c_kernel.pointer,
@@ -940,8 +964,8 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListAppendLaunchKernel")
-            api.pending.hold(c_command_list, c_kernel, c_signal_event, c_wait_events)
             hooks.arguments.clear(self, kernel)
 
     def append_launch_kernel_indirect(
@@ -986,6 +1010,9 @@ class CommandList(rt.Handle):
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             rt.byte_count(12, "", launch_arguments_buffer=c_launch_arguments_buffer)
             hooks.arguments.require_all(kernel)
+            added = api.pending.hold(
+                c_command_list, c_kernel, c_launch_arguments_buffer, c_signal_event, c_wait_events
+            )
             status = lib.zeCommandListAppendLaunchKernelIndirect(
                 c_command_list.pointer,
                 c_kernel.pointer,
@@ -995,10 +1022,8 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListAppendLaunchKernelIndirect")
-            api.pending.hold(
-                c_command_list, c_kernel, c_launch_arguments_buffer, c_signal_event, c_wait_events
-            )
 
     def append_launch_kernel_with_arguments(
         self,
@@ -1047,6 +1072,9 @@ class CommandList(rt.Handle):
         with c_command_list.lock, c_kernel.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             c_arguments = hooks.arguments.pack_all(kernel, arguments)
+            added = api.pending.hold(
+                c_command_list, c_kernel, c_arguments, c_next, c_signal_event, c_wait_events
+            )
             status = lib.zeCommandListAppendLaunchKernelWithArguments(
                 c_command_list.pointer,
                 c_kernel.pointer,
@@ -1059,10 +1087,8 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListAppendLaunchKernelWithArguments")
-            api.pending.hold(
-                c_command_list, c_kernel, c_arguments, c_next, c_signal_event, c_wait_events
-            )
             hooks.arguments.note_all(kernel, c_arguments)
 
     def append_launch_kernel_with_parameters(
@@ -1108,6 +1134,9 @@ class CommandList(rt.Handle):
         with c_command_list.lock, c_kernel.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             hooks.arguments.require_all(kernel)
+            added = api.pending.hold(
+                c_command_list, c_kernel, c_next, c_signal_event, c_wait_events
+            )
             status = lib.zeCommandListAppendLaunchKernelWithParameters(
                 c_command_list.pointer,
                 c_kernel.pointer,
@@ -1118,8 +1147,8 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListAppendLaunchKernelWithParameters")
-            api.pending.hold(c_command_list, c_kernel, c_next, c_signal_event, c_wait_events)
 
     def append_launch_multiple_kernels_indirect(
         self,
@@ -1163,12 +1192,20 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_kernels = len(c_kernels)
         num_wait_events = len(c_wait_events)
-        with c_command_list.lock:
+        with c_command_list.lock, rt.all_locked(c_kernels):
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             rt.byte_count(4, "", count_buffer=c_count_buffer)
             rt.require_nonzero(num_kernels, "the length of kernels")
             hooks.arguments.require_all(kernels)
             hooks.regions.group_counts(c_launch_arguments_buffer, kernels)
+            added = api.pending.hold(
+                c_command_list,
+                c_kernels,
+                c_count_buffer,
+                c_launch_arguments_buffer,
+                c_signal_event,
+                c_wait_events,
+            )
             status = lib.zeCommandListAppendLaunchMultipleKernelsIndirect(
                 c_command_list.pointer,
                 num_kernels,
@@ -1180,15 +1217,8 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListAppendLaunchMultipleKernelsIndirect")
-            api.pending.hold(
-                c_command_list,
-                c_kernels,
-                c_count_buffer,
-                c_launch_arguments_buffer,
-                c_signal_event,
-                c_wait_events,
-            )
 
     def append_mem_advise(
         self,
@@ -1223,12 +1253,13 @@ class CommandList(rt.Handle):
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             size = rt.byte_count(size, "size", ptr=c_ptr)
+            added = api.pending.hold(c_command_list, c_device, c_ptr)
             status = lib.zeCommandListAppendMemAdvise(
                 c_command_list.pointer, c_device.pointer, c_ptr.pointer, size, advice
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListAppendMemAdvise")
-            api.pending.hold(c_command_list, c_device, c_ptr)
 
     def append_memory_copy(
         self,
@@ -1273,6 +1304,9 @@ class CommandList(rt.Handle):
             size = rt.byte_count(size, "size", srcptr=c_srcptr, dstptr=c_dstptr)
             rt.require_apart(size, dstptr=c_dstptr, srcptr=c_srcptr)
             hooks.regions.require_bytes(self, size)
+            added = api.pending.hold(
+                c_command_list, c_dstptr, c_srcptr, c_signal_event, c_wait_events
+            )
             status = lib.zeCommandListAppendMemoryCopy(
                 c_command_list.pointer,
                 c_dstptr.pointer,
@@ -1283,8 +1317,8 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListAppendMemoryCopy")
-            api.pending.hold(c_command_list, c_dstptr, c_srcptr, c_signal_event, c_wait_events)
 
     def append_memory_copy_from_context(
         self,
@@ -1332,6 +1366,9 @@ class CommandList(rt.Handle):
             size = rt.byte_count(size, "size", srcptr=c_srcptr, dstptr=c_dstptr)
             rt.require_apart(size, dstptr=c_dstptr, srcptr=c_srcptr)
             hooks.regions.require_bytes(self, size)
+            added = api.pending.hold(
+                c_command_list, c_dstptr, c_context_src, c_srcptr, c_signal_event, c_wait_events
+            )
             status = lib.zeCommandListAppendMemoryCopyFromContext(
                 c_command_list.pointer,
                 c_dstptr.pointer,
@@ -1343,10 +1380,8 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListAppendMemoryCopyFromContext")
-            api.pending.hold(
-                c_command_list, c_dstptr, c_context_src, c_srcptr, c_signal_event, c_wait_events
-            )
 
     def append_memory_copy_region(
         self,
@@ -1414,6 +1449,9 @@ class CommandList(rt.Handle):
                 src_pitch,
                 src_slice_pitch,
             )
+            added = api.pending.hold(
+                c_command_list, c_dstptr, c_srcptr, c_signal_event, c_wait_events
+            )
             status = lib.zeCommandListAppendMemoryCopyRegion(
                 c_command_list.pointer,
                 c_dstptr.pointer,
@@ -1429,8 +1467,8 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListAppendMemoryCopyRegion")
-            api.pending.hold(c_command_list, c_dstptr, c_srcptr, c_signal_event, c_wait_events)
 
     def append_memory_copy_with_parameters(
         self,
@@ -1479,6 +1517,9 @@ class CommandList(rt.Handle):
             size = rt.byte_count(size, "size", srcptr=c_srcptr, dstptr=c_dstptr)
             rt.require_apart(size, dstptr=c_dstptr, srcptr=c_srcptr)
             hooks.regions.require_bytes(self, size)
+            added = api.pending.hold(
+                c_command_list, c_dstptr, c_srcptr, c_next, c_signal_event, c_wait_events
+            )
             status = lib.zeCommandListAppendMemoryCopyWithParameters(
                 c_command_list.pointer,
                 c_dstptr.pointer,
@@ -1490,10 +1531,8 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListAppendMemoryCopyWithParameters")
-            api.pending.hold(
-                c_command_list, c_dstptr, c_srcptr, c_next, c_signal_event, c_wait_events
-            )
 
     def append_memory_fill(
         self,
@@ -1541,6 +1580,9 @@ class CommandList(rt.Handle):
             rt.require_nonzero(pattern_size, "the length of pattern")
             rt.require_power_of_two(pattern_size, "the length of pattern")
             rt.require_multiple(size, "size", pattern_size, "the length of pattern")
+            added = api.pending.hold(
+                c_command_list, c_ptr, c_pattern, c_signal_event, c_wait_events
+            )
             status = lib.zeCommandListAppendMemoryFill(
                 c_command_list.pointer,
                 c_ptr.pointer,
@@ -1552,8 +1594,8 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListAppendMemoryFill")
-            api.pending.hold(c_command_list, c_ptr, c_pattern, c_signal_event, c_wait_events)
 
     def append_memory_fill_with_parameters(
         self,
@@ -1605,6 +1647,9 @@ class CommandList(rt.Handle):
             rt.require_nonzero(pattern_size, "the length of pattern")
             rt.require_power_of_two(pattern_size, "the length of pattern")
             rt.require_multiple(size, "size", pattern_size, "the length of pattern")
+            added = api.pending.hold(
+                c_command_list, c_ptr, c_pattern, c_next, c_signal_event, c_wait_events
+            )
             status = lib.zeCommandListAppendMemoryFillWithParameters(
                 c_command_list.pointer,
                 c_ptr.pointer,
@@ -1617,10 +1662,8 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListAppendMemoryFillWithParameters")
-            api.pending.hold(
-                c_command_list, c_ptr, c_pattern, c_next, c_signal_event, c_wait_events
-            )
 
     def append_memory_prefetch(self, ptr: ze.Allocation, *, size: int | None = None) -> None:
         """Move shared memory to the device ahead of its use.
@@ -1645,12 +1688,13 @@ class CommandList(rt.Handle):
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             size = rt.byte_count(size, "size", ptr=c_ptr)
+            added = api.pending.hold(c_command_list, c_ptr)
             status = lib.zeCommandListAppendMemoryPrefetch(
                 c_command_list.pointer, c_ptr.pointer, size
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListAppendMemoryPrefetch")
-            api.pending.hold(c_command_list, c_ptr)
 
     def append_memory_ranges_barrier(
         self,
@@ -1689,6 +1733,7 @@ class CommandList(rt.Handle):
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             rt.require_nonzero(num_ranges, "the length of range_sizes")
+            added = api.pending.hold(c_command_list, c_ranges, c_signal_event, c_wait_events)
             status = lib.zeCommandListAppendMemoryRangesBarrier(
                 c_command_list.pointer,
                 num_ranges,
@@ -1699,8 +1744,8 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListAppendMemoryRangesBarrier")
-            api.pending.hold(c_command_list, c_ranges, c_signal_event, c_wait_events)
 
     def append_query_kernel_timestamps(
         self,
@@ -1746,6 +1791,9 @@ class CommandList(rt.Handle):
             rt.require_nonzero(num_events, "the length of events")
             hooks.timestamps.require_timed(events)
             hooks.regions.timestamps(c_dstptr, events, c_offsets)
+            added = api.pending.hold(
+                c_command_list, c_events, c_dstptr, c_signal_event, c_wait_events
+            )
             status = lib.zeCommandListAppendQueryKernelTimestamps(
                 c_command_list.pointer,
                 num_events,
@@ -1757,8 +1805,8 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListAppendQueryKernelTimestamps")
-            api.pending.hold(c_command_list, c_events, c_dstptr, c_signal_event, c_wait_events)
 
     def append_rtas_copy_ext(
         self,
@@ -1804,6 +1852,9 @@ class CommandList(rt.Handle):
             size = rt.byte_count(size, "size", srcptr=c_srcptr, dstptr=c_dstptr)
             rt.require_apart(size, dstptr=c_dstptr, srcptr=c_srcptr)
             hooks.regions.require_bytes(self, size)
+            added = api.pending.hold(
+                c_command_list, c_dstptr, c_srcptr, c_signal_event, c_wait_events
+            )
             status = lib.zeRTASBuilderCommandListAppendCopyExt(
                 c_command_list.pointer,
                 c_dstptr.pointer,
@@ -1814,8 +1865,8 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeRTASBuilderCommandListAppendCopyExt")
-            api.pending.hold(c_command_list, c_dstptr, c_srcptr, c_signal_event, c_wait_events)
 
     def append_signal_event(self, event: ze.Event) -> None:
         """Signal an event as a command.
@@ -1835,10 +1886,11 @@ class CommandList(rt.Handle):
         c_event = rt.use(event, ze.Event, "event", lib)
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            added = api.pending.hold(c_command_list, c_event)
             status = lib.zeCommandListAppendSignalEvent(c_command_list.pointer, c_event.pointer)
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListAppendSignalEvent")
-            api.pending.hold(c_command_list, c_event)
 
     def append_signal_external_semaphore_ext(
         self,
@@ -1887,6 +1939,9 @@ class CommandList(rt.Handle):
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             rt.require_nonzero(num_semaphores, "the length of semaphores")
+            added = api.pending.hold(
+                c_command_list, c_semaphores, c_signal_params, c_signal_event, c_wait_events
+            )
             status = lib.zeCommandListAppendSignalExternalSemaphoreExt(
                 c_command_list.pointer,
                 num_semaphores,
@@ -1897,10 +1952,8 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListAppendSignalExternalSemaphoreExt")
-            api.pending.hold(
-                c_command_list, c_semaphores, c_signal_params, c_signal_event, c_wait_events
-            )
 
     def append_wait_external_semaphore_ext(
         self,
@@ -1949,6 +2002,9 @@ class CommandList(rt.Handle):
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             rt.require_nonzero(num_semaphores, "the length of semaphores")
+            added = api.pending.hold(
+                c_command_list, c_semaphores, c_wait_params, c_signal_event, c_wait_events
+            )
             status = lib.zeCommandListAppendWaitExternalSemaphoreExt(
                 c_command_list.pointer,
                 num_semaphores,
@@ -1959,10 +2015,8 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListAppendWaitExternalSemaphoreExt")
-            api.pending.hold(
-                c_command_list, c_semaphores, c_wait_params, c_signal_event, c_wait_events
-            )
 
     def append_wait_on_events(self, events: Iterable[ze.Event]) -> None:
         """Make later commands wait for events.
@@ -1985,12 +2039,13 @@ class CommandList(rt.Handle):
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             rt.require_nonzero(num_events, "the length of events")
+            added = api.pending.hold(c_command_list, c_events)
             status = lib.zeCommandListAppendWaitOnEvents(
                 c_command_list.pointer, num_events, rt.pointers(c_events)
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListAppendWaitOnEvents")
-            api.pending.hold(c_command_list, c_events)
 
     def append_write_global_timestamp(
         self,
@@ -2027,6 +2082,7 @@ class CommandList(rt.Handle):
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             rt.byte_count(8, "", dstptr=c_dstptr)
+            added = api.pending.hold(c_command_list, c_dstptr, c_signal_event, c_wait_events)
             status = lib.zeCommandListAppendWriteGlobalTimestamp(
                 c_command_list.pointer,
                 ffi.cast("uint64_t*", c_dstptr.pointer),
@@ -2035,8 +2091,8 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListAppendWriteGlobalTimestamp")
-            api.pending.hold(c_command_list, c_dstptr, c_signal_event, c_wait_events)
 
     def begin_capture_into_graph_ext(
         self, graph: ze.Graph, *, next: Iterable[rt.Struct] = ()
@@ -2094,7 +2150,7 @@ class CommandList(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListClose. Added in version 1.0.
@@ -2259,12 +2315,13 @@ class CommandList(rt.Handle):
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             hooks.mutable.require_mutable(self)
             c_command_id = ffi.new("uint64_t *")
+            added = api.pending.hold(c_command_list, c_desc)
             status = lib.zeCommandListGetNextCommandIdExp(
                 c_command_list.pointer, c_desc.pointer, c_command_id
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListGetNextCommandIdExp")
-            api.pending.hold(c_command_list, c_desc)
             hooks.mutable.note_id(self, int(c_command_id[0]))
         return int(c_command_id[0])
 
@@ -2297,6 +2354,7 @@ class CommandList(rt.Handle):
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             hooks.mutable.require_mutable(self)
             c_command_id = ffi.new("uint64_t *")
+            added = api.pending.hold(c_command_list, c_desc, c_kernels)
             status = lib.zeCommandListGetNextCommandIdWithKernelsExp(
                 c_command_list.pointer,
                 c_desc.pointer,
@@ -2305,8 +2363,8 @@ class CommandList(rt.Handle):
                 c_command_id,
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListGetNextCommandIdWithKernelsExp")
-            api.pending.hold(c_command_list, c_desc, c_kernels)
             hooks.mutable.note_id(self, int(c_command_id[0]))
         return int(c_command_id[0])
 
@@ -2348,10 +2406,14 @@ class CommandList(rt.Handle):
         c_command_list = self._use()
         lib = c_command_list.lib
         timeout = rt.uint64(timeout, "timeout")
-        status = lib.zeCommandListHostSynchronize(c_command_list.pointer, timeout)
+        status = rt.wait_in_slices(
+            lambda limit: lib.zeCommandListHostSynchronize(c_command_list.pointer, limit),
+            timeout,
+            ze.Result.NOT_READY,
+        )
         if status not in (ze.Result.SUCCESS, ze.Result.NOT_READY):
             raise ze.Error._for(status, "zeCommandListHostSynchronize")
-        hooks.work.sweep()
+        hooks.work.sweep(self)
         return ze.Result(status)
 
     def immediate_append_command_lists_exp(
@@ -2391,9 +2453,12 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_command_lists = len(c_command_lists)
         num_wait_events = len(c_wait_events)
-        with c_command_list_immediate.lock:
+        with c_command_list_immediate.lock, rt.all_locked(c_command_lists):
             rt.require_states(c_command_lists, ze.CommandList, "command_lists", "recorded")
             rt.require_nonzero(num_command_lists, "the length of command_lists")
+            added = api.pending.hold(
+                c_command_list_immediate, c_command_lists, c_signal_event, c_wait_events
+            )
             status = lib.zeCommandListImmediateAppendCommandListsExp(
                 c_command_list_immediate.pointer,
                 num_command_lists,
@@ -2403,10 +2468,8 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
+                c_command_list_immediate.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListImmediateAppendCommandListsExp")
-            api.pending.hold(
-                c_command_list_immediate, c_command_lists, c_signal_event, c_wait_events
-            )
             hooks.work.note_fence(command_lists)
 
     def immediate_append_command_lists_with_parameters(
@@ -2450,9 +2513,12 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_command_lists = len(c_command_lists)
         num_wait_events = len(c_wait_events)
-        with c_command_list_immediate.lock:
+        with c_command_list_immediate.lock, rt.all_locked(c_command_lists):
             rt.require_states(c_command_lists, ze.CommandList, "command_lists", "recorded")
             rt.require_nonzero(num_command_lists, "the length of command_lists")
+            added = api.pending.hold(
+                c_command_list_immediate, c_command_lists, c_next, c_signal_event, c_wait_events
+            )
             status = lib.zeCommandListImmediateAppendCommandListsWithParameters(
                 c_command_list_immediate.pointer,
                 num_command_lists,
@@ -2463,12 +2529,10 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
+                c_command_list_immediate.unkeep(added)
                 raise ze.Error._for(
                     status, "zeCommandListImmediateAppendCommandListsWithParameters"
                 )
-            api.pending.hold(
-                c_command_list_immediate, c_command_lists, c_next, c_signal_event, c_wait_events
-            )
             hooks.work.note_fence(command_lists)
 
     def immediate_get_flags(self) -> ze.CommandQueueFlags:
@@ -2608,7 +2672,7 @@ class CommandList(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListReset. Added in version 1.0.
@@ -2651,6 +2715,7 @@ class CommandList(rt.Handle):
             rt.require_nonzero(num_kernels, "the length of command_id")
             hooks.mutable.require_ids(self, c_command_id)
             hooks.work.require_idle(self)
+            added = api.pending.hold(c_command_list, c_kernels)
             status = lib.zeCommandListUpdateMutableCommandKernelsExp(
                 c_command_list.pointer,
                 num_kernels,
@@ -2658,8 +2723,8 @@ class CommandList(rt.Handle):
                 rt.pointers(c_kernels),
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListUpdateMutableCommandKernelsExp")
-            api.pending.hold(c_command_list, c_kernels)
             c_command_list.enter({"recorded": "changed"})
 
     def update_mutable_command_signal_event_exp(
@@ -2690,14 +2755,15 @@ class CommandList(rt.Handle):
         with c_command_list.lock:
             hooks.mutable.require_ids(self, command_id)
             hooks.work.require_idle(self)
+            added = api.pending.hold(c_command_list, c_signal_event)
             status = lib.zeCommandListUpdateMutableCommandSignalEventExp(
                 c_command_list.pointer,
                 command_id,
                 ffi.NULL if c_signal_event is None else c_signal_event.pointer,
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListUpdateMutableCommandSignalEventExp")
-            api.pending.hold(c_command_list, c_signal_event)
             c_command_list.enter({"recorded": "changed"})
 
     def update_mutable_command_wait_events_exp(
@@ -2728,12 +2794,13 @@ class CommandList(rt.Handle):
         with c_command_list.lock:
             hooks.mutable.require_ids(self, command_id)
             hooks.work.require_idle(self)
+            added = api.pending.hold(c_command_list, c_wait_events)
             status = lib.zeCommandListUpdateMutableCommandWaitEventsExp(
                 c_command_list.pointer, command_id, num_wait_events, rt.pointers(c_wait_events)
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListUpdateMutableCommandWaitEventsExp")
-            api.pending.hold(c_command_list, c_wait_events)
             c_command_list.enter({"recorded": "changed"})
 
     def update_mutable_commands_exp(self, desc: ze.MutableCommandsExpDesc) -> None:
@@ -2758,12 +2825,13 @@ class CommandList(rt.Handle):
         with c_command_list.lock:
             hooks.mutable.require_changes(self, c_desc)
             hooks.work.require_idle(self)
+            added = api.pending.hold(c_command_list, c_desc)
             status = lib.zeCommandListUpdateMutableCommandsExp(
                 c_command_list.pointer, c_desc.pointer
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zeCommandListUpdateMutableCommandsExp")
-            api.pending.hold(c_command_list, c_desc)
             c_command_list.enter({"recorded": "changed"})
 
 

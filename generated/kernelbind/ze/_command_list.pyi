@@ -1063,7 +1063,7 @@ class CommandList(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListClose. Added in version 1.0.
@@ -1351,7 +1351,7 @@ class CommandList(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListReset. Added in version 1.0.

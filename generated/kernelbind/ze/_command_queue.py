@@ -182,6 +182,8 @@ class CommandQueue(rt.Handle):
 
         In C: zeCommandQueueCreate. Added in version 1.0.
         """
+        if self._is_built():
+            return
         c_context = rt.use(context, ze.Context, "context")
         lib = c_context.lib
         c_device = rt.use(device, ze.Device, "device", lib)
@@ -194,6 +196,7 @@ class CommandQueue(rt.Handle):
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeCommandQueueCreate")
         self._attach(c_command_queue[0], lib, c_context)
+        hooks.work.note_queue(self, device, c_desc)
 
     def execute_command_lists(
         self, command_lists: Iterable[ze.CommandList], fence: ze.Fence | None = None
@@ -220,9 +223,10 @@ class CommandQueue(rt.Handle):
         c_command_lists = rt.use_all(command_lists, ze.CommandList, "command_lists", lib)
         c_fence = None if fence is None else rt.use(fence, ze.Fence, "fence", lib)
         num_command_lists = len(c_command_lists)
-        with c_command_queue.lock:
+        with c_command_queue.lock, rt.all_locked(c_command_lists):
             rt.require_states(c_command_lists, ze.CommandList, "command_lists", "recorded")
             rt.require_nonzero(num_command_lists, "the length of command_lists")
+            added = api.pending.hold(c_command_queue, c_command_lists, c_fence)
             status = lib.zeCommandQueueExecuteCommandLists(
                 c_command_queue.pointer,
                 num_command_lists,
@@ -230,8 +234,8 @@ class CommandQueue(rt.Handle):
                 ffi.NULL if c_fence is None else c_fence.pointer,
             )
             if status != ze.Result.SUCCESS:
+                c_command_queue.unkeep(added)
                 raise ze.Error._for(status, "zeCommandQueueExecuteCommandLists")
-            api.pending.hold(c_command_queue, c_command_lists, c_fence)
             hooks.work.note_fence(command_lists, fence)
 
     def get_flags(self) -> ze.CommandQueueFlags:
@@ -343,10 +347,14 @@ class CommandQueue(rt.Handle):
         c_command_queue = self._use()
         lib = c_command_queue.lib
         timeout = rt.uint64(timeout, "timeout")
-        status = lib.zeCommandQueueSynchronize(c_command_queue.pointer, timeout)
+        status = rt.wait_in_slices(
+            lambda limit: lib.zeCommandQueueSynchronize(c_command_queue.pointer, limit),
+            timeout,
+            ze.Result.NOT_READY,
+        )
         if status not in (ze.Result.SUCCESS, ze.Result.NOT_READY):
             raise ze.Error._for(status, "zeCommandQueueSynchronize")
-        hooks.work.sweep()
+        hooks.work.sweep(self)
         return ze.Result(status)
 
 
@@ -376,6 +384,8 @@ class Fence(rt.Handle):
 
         In C: zeFenceCreate. Added in version 1.0.
         """
+        if self._is_built():
+            return
         c_command_queue = rt.use(command_queue, ze.CommandQueue, "command_queue")
         lib = c_command_queue.lib
         desc = ze.FenceDesc() if desc is None else desc
@@ -405,7 +415,11 @@ class Fence(rt.Handle):
         c_fence = self._use()
         lib = c_fence.lib
         timeout = rt.uint64(timeout, "timeout")
-        status = lib.zeFenceHostSynchronize(c_fence.pointer, timeout)
+        status = rt.wait_in_slices(
+            lambda limit: lib.zeFenceHostSynchronize(c_fence.pointer, limit),
+            timeout,
+            ze.Result.NOT_READY,
+        )
         if status not in (ze.Result.SUCCESS, ze.Result.NOT_READY):
             raise ze.Error._for(status, "zeFenceHostSynchronize")
         hooks.work.note_signalled(self, status)

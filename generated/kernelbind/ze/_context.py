@@ -127,6 +127,8 @@ class Context(rt.Handle):
 
         In C: zeContextCreate. Added in version 1.0.
         """
+        if self._is_built():
+            return
         c_driver = rt.use(driver, ze.Driver, "driver")
         lib = c_driver.lib
         desc = ze.ContextDesc() if desc is None else desc
@@ -667,10 +669,11 @@ class Context(rt.Handle):
         c_context = self._use()
         lib = c_context.lib
         c_ptr = rt.surrender_allocation(api, ptr, "ptr", c_context, "zeMemCloseIpcHandle")
+        free_ptr = rt.disown(c_ptr)
         status = lib.zeMemCloseIpcHandle(c_context.pointer, c_ptr.pointer)
         if status != ze.Result.SUCCESS:
+            rt.reclaim(c_ptr, free_ptr)
             raise ze.Error._for(status, "zeMemCloseIpcHandle")
-        rt.disown(c_ptr)
 
     def mem_free(self, ptr: ze.Allocation) -> None:
         """Free an allocation now. Unlike close(), it raises InUseError if anything still uses
@@ -694,10 +697,11 @@ class Context(rt.Handle):
         c_ptr = rt.surrender_allocation(
             api, ptr, "ptr", c_context, "zeMemFree", waits=hooks.allocations.blocks()
         )
+        free_ptr = rt.disown(c_ptr)
         status = lib.zeMemFree(c_context.pointer, c_ptr.pointer)
         if status != ze.Result.SUCCESS:
+            rt.reclaim(c_ptr, free_ptr)
             raise ze.Error._for(status, "zeMemFree")
-        rt.disown(c_ptr)
 
     def mem_free_ext(self, mem_free_desc: ze.MemoryFreeExtDesc, ptr: ze.Allocation) -> None:
         """Like mem_free, and with BLOCKING_FREE it first waits for the commands that use it.
@@ -724,10 +728,11 @@ class Context(rt.Handle):
         c_ptr = rt.surrender_allocation(
             api, ptr, "ptr", c_context, "zeMemFree", waits=hooks.allocations.blocks(c_mem_free_desc)
         )
+        free_ptr = rt.disown(c_ptr)
         status = lib.zeMemFreeExt(c_context.pointer, c_mem_free_desc.pointer, c_ptr.pointer)
         if status != ze.Result.SUCCESS:
+            rt.reclaim(c_ptr, free_ptr)
             raise ze.Error._for(status, "zeMemFreeExt")
-        rt.disown(c_ptr)
 
     def mem_get_address_range(self, ptr: ze.Allocation) -> tuple[int, int]:
         """Get the address and the size of the whole allocation that this is part of.
@@ -1108,10 +1113,11 @@ class Context(rt.Handle):
         size = c_ptr.nbytes
         rt.require_nonzero(size, "the length of ptr")
         hooks.allocations.unmap_all(c_ptr)
+        free_ptr = rt.disown(c_ptr)
         status = lib.zeVirtualMemFree(c_context.pointer, c_ptr.pointer, size)
         if status != ze.Result.SUCCESS:
+            rt.reclaim(c_ptr, free_ptr)
             raise ze.Error._for(status, "zeVirtualMemFree")
-        rt.disown(c_ptr)
 
     def virtual_mem_get_access_attribute(
         self, ptr: ze.Allocation, *, size: int | None = None

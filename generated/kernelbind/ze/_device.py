@@ -2943,7 +2943,6 @@ class Device(rt.Handle):
         status = lib.zeDeviceSynchronize(c_device.pointer)
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeDeviceSynchronize")
-        hooks.work.sweep()
 
     def validate_runtime_requirements(
         self, requirements: str, *, next: Iterable[rt.Struct] = ()

@@ -668,6 +668,8 @@ class EventPool(rt.Handle):
 
         In C: zeEventPoolCreate. Added in version 1.0.
         """
+        if self._is_built():
+            return
         c_context = rt.use(context, ze.Context, "context")
         lib = c_context.lib
         c_desc = rt.struct_pointer(desc, ze.EventPoolDesc, "desc", lib)
@@ -779,6 +781,8 @@ class Event(rt.Handle):
 
         In C: zeEventCreate. Added in version 1.0.
         """
+        if self._is_built():
+            return
         c_event_pool = rt.use(event_pool, ze.EventPool, "event_pool")
         lib = c_event_pool.lib
         desc = ze.EventDesc() if desc is None else desc
@@ -966,10 +970,14 @@ class Event(rt.Handle):
         c_event = self._use()
         lib = c_event.lib
         timeout = rt.uint64(timeout, "timeout")
-        status = lib.zeEventHostSynchronize(c_event.pointer, timeout)
+        status = rt.wait_in_slices(
+            lambda limit: lib.zeEventHostSynchronize(c_event.pointer, limit),
+            timeout,
+            ze.Result.NOT_READY,
+        )
         if status not in (ze.Result.SUCCESS, ze.Result.NOT_READY):
             raise ze.Error._for(status, "zeEventHostSynchronize")
-        hooks.work.sweep()
+        hooks.work.sweep(self)
         return ze.Result(status)
 
     def query_kernel_timestamp(self) -> tuple[ze.Result, ze.KernelTimestampResult]:
@@ -981,7 +989,7 @@ class Event(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventQueryKernelTimestamp. Added in version 1.0.
@@ -1043,7 +1051,7 @@ class Event(rt.Handle):
         status = lib.zeEventQueryStatus(c_event.pointer)
         if status not in (ze.Result.SUCCESS, ze.Result.NOT_READY):
             raise ze.Error._for(status, "zeEventQueryStatus")
-        hooks.work.sweep()
+        hooks.work.sweep(self)
         return ze.Result(status)
 
     def query_timestamps_exp(self, device: ze.Device) -> list[ze.KernelTimestampResult]:

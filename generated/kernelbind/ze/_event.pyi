@@ -557,7 +557,7 @@ class Event(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventQueryKernelTimestamp. Added in version 1.0.

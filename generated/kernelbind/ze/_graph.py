@@ -143,6 +143,8 @@ class Graph(rt.Handle):
 
         In C: zeGraphCreateExt. Added in version 1.17.
         """
+        if self._is_built():
+            return
         c_context = rt.use(context, ze.Context, "context")
         lib = c_context.lib
         c_next = rt.chain(next, "next", "zeGraphCreateExt", lib)

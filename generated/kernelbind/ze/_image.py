@@ -879,6 +879,8 @@ class Image(rt.Handle):
 
         In C: zeImageCreate. Added in version 1.0.
         """
+        if self._is_built():
+            return
         c_context = rt.use(context, ze.Context, "context")
         lib = c_context.lib
         c_device = rt.use(device, ze.Device, "device", lib)
@@ -964,6 +966,8 @@ class Sampler(rt.Handle):
 
         In C: zeSamplerCreate. Added in version 1.0.
         """
+        if self._is_built():
+            return
         c_context = rt.use(context, ze.Context, "context")
         lib = c_context.lib
         c_device = rt.use(device, ze.Device, "device", lib)

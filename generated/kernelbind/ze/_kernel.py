@@ -486,6 +486,8 @@ class Kernel(rt.Handle):
 
         In C: zeKernelCreate. Added in version 1.0.
         """
+        if self._is_built():
+            return
         c_module = rt.use(module, ze.Module, "module")
         lib = c_module.lib
         c_desc = rt.struct_pointer(desc, ze.KernelDesc, "desc", lib)
@@ -732,10 +734,12 @@ class Kernel(rt.Handle):
         with c_kernel.lock:
             c_arg_value = hooks.arguments.pack(self, arg_index, arg_value)
             arg_size = c_arg_value.nbytes
+            c_kernel.offer(arg_index, c_arg_value)
             status = lib.zeKernelSetArgumentValue(
                 c_kernel.pointer, arg_index, arg_size, c_arg_value.pointer
             )
             if status != ze.Result.SUCCESS:
+                c_kernel.withdraw()
                 raise ze.Error._for(status, "zeKernelSetArgumentValue")
             c_kernel.bind(arg_index, c_arg_value)
 
@@ -767,10 +771,12 @@ class Kernel(rt.Handle):
         with c_kernel.lock:
             c_arg_value = hooks.arguments.unchecked(arg_value)
             arg_size = c_arg_value.nbytes
+            c_kernel.offer(arg_index, c_arg_value)
             status = lib.zeKernelSetArgumentValue(
                 c_kernel.pointer, arg_index, arg_size, c_arg_value.pointer
             )
             if status != ze.Result.SUCCESS:
+                c_kernel.withdraw()
                 raise ze.Error._for(status, "zeKernelSetArgumentValue")
             c_kernel.bind(arg_index, c_arg_value)
 

@@ -397,6 +397,8 @@ class Module(rt.Handle):
 
         In C: zeModuleCreate. Added in version 1.0.
         """
+        if self._is_built():
+            return
         c_context = rt.use(context, ze.Context, "context")
         lib = c_context.lib
         c_device = rt.use(device, ze.Device, "device", lib)

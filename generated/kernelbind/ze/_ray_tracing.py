@@ -1299,6 +1299,8 @@ class RTASBuilderExt(rt.Handle):
 
         In C: zeRTASBuilderCreateExt. Added in version 1.13.
         """
+        if self._is_built():
+            return
         c_driver = rt.use(driver, ze.Driver, "driver")
         lib = c_driver.lib
         c_descriptor = rt.struct_pointer(descriptor, ze.RTASBuilderExtDesc, "descriptor", lib)
@@ -1354,6 +1356,15 @@ class RTASBuilderExt(rt.Handle):
         rt.require_nonzero(scratch_buffer_size_bytes, "the length of scratch_buffer")
         c_bounds = ffi.new("ze_rtas_aabb_ext_t *")
         c_rtas_buffer_size_bytes_out = ffi.new("size_t *")
+        if c_parallel_operation:
+            c_parallel_operation.keep(
+                c_builder,
+                c_build_op_descriptor,
+                c_scratch_buffer,
+                c_rtas_buffer,
+                c_bounds,
+                c_rtas_buffer_size_bytes_out,
+            )
         status = lib.zeRTASBuilderBuildExt(
             c_builder.pointer,
             c_build_op_descriptor.pointer,
@@ -1372,15 +1383,6 @@ class RTASBuilderExt(rt.Handle):
             ze.Result.EXT_RTAS_BUILD_DEFERRED,
         ):
             raise ze.Error._for(status, "zeRTASBuilderBuildExt")
-        if c_parallel_operation:
-            c_parallel_operation.keep(
-                c_builder,
-                c_build_op_descriptor,
-                c_scratch_buffer,
-                c_rtas_buffer,
-                c_bounds,
-                c_rtas_buffer_size_bytes_out,
-            )
         return (
             ze.Result(status),
             ze.RTASAabbExt._from_c(c_bounds[0], lib),
@@ -1445,6 +1447,8 @@ class RTASParallelOperationExt(rt.Handle):
 
         In C: zeRTASParallelOperationCreateExt. Added in version 1.13.
         """
+        if self._is_built():
+            return
         c_driver = rt.use(driver, ze.Driver, "driver")
         lib = c_driver.lib
         c_parallel_operation = ffi.new("ze_rtas_parallel_operation_ext_handle_t *")

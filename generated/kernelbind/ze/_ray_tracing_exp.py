@@ -1197,6 +1197,8 @@ class RTASBuilderExp(rt.Handle):
 
         In C: zeRTASBuilderCreateExp. Added in version 1.7.
         """
+        if self._is_built():
+            return
         c_driver = rt.use(driver, ze.Driver, "driver")
         lib = c_driver.lib
         c_descriptor = rt.struct_pointer(descriptor, ze.RTASBuilderExpDesc, "descriptor", lib)
@@ -1252,6 +1254,15 @@ class RTASBuilderExp(rt.Handle):
         rt.require_nonzero(scratch_buffer_size_bytes, "the length of scratch_buffer")
         c_bounds = ffi.new("ze_rtas_aabb_exp_t *")
         c_rtas_buffer_size_bytes_out = ffi.new("size_t *")
+        if c_parallel_operation:
+            c_parallel_operation.keep(
+                c_builder,
+                c_build_op_descriptor,
+                c_scratch_buffer,
+                c_rtas_buffer,
+                c_bounds,
+                c_rtas_buffer_size_bytes_out,
+            )
         status = lib.zeRTASBuilderBuildExp(
             c_builder.pointer,
             c_build_op_descriptor.pointer,
@@ -1270,15 +1281,6 @@ class RTASBuilderExp(rt.Handle):
             ze.Result.EXP_RTAS_BUILD_DEFERRED,
         ):
             raise ze.Error._for(status, "zeRTASBuilderBuildExp")
-        if c_parallel_operation:
-            c_parallel_operation.keep(
-                c_builder,
-                c_build_op_descriptor,
-                c_scratch_buffer,
-                c_rtas_buffer,
-                c_bounds,
-                c_rtas_buffer_size_bytes_out,
-            )
         return (
             ze.Result(status),
             ze.RTASAabbExp._from_c(c_bounds[0], lib),
@@ -1343,6 +1345,8 @@ class RTASParallelOperationExp(rt.Handle):
 
         In C: zeRTASParallelOperationCreateExp. Added in version 1.7.
         """
+        if self._is_built():
+            return
         c_driver = rt.use(driver, ze.Driver, "driver")
         lib = c_driver.lib
         c_parallel_operation = ffi.new("ze_rtas_parallel_operation_exp_handle_t *")

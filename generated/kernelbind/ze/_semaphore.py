@@ -236,6 +236,8 @@ class ExternalSemaphoreExt(rt.Handle):
 
         In C: zeDeviceImportExternalSemaphoreExt. Added in version 1.12.
         """
+        if self._is_built():
+            return
         c_device = rt.use(device, ze.Device, "device")
         lib = c_device.lib
         c_desc = rt.struct_pointer(desc, ze.ExternalSemaphoreExtDesc, "desc", lib)

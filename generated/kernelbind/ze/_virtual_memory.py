@@ -140,6 +140,8 @@ class PhysicalMem(rt.Handle):
 
         In C: zePhysicalMemCreate. Added in version 1.0.
         """
+        if self._is_built():
+            return
         c_context = rt.use(context, ze.Context, "context")
         lib = c_context.lib
         c_device = rt.use(device, ze.Device, "device", lib)

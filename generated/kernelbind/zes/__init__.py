@@ -527,6 +527,7 @@ else:
             "init": "._driver",
             "raw": ".raw",
         },
+        interface=2,
     )
 
 __all__ = [

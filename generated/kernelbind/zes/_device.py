@@ -677,7 +677,8 @@ class Device(rt.Handle):
             TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
         """
-        self._register(rt.use(device, ze.Device, "device"))
+        if not self._is_built():
+            self._register(rt.use(device, ze.Device, "device"))
 
     def ecc_available(self) -> bool:
         """Tell whether the memory can correct errors.
@@ -685,7 +686,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceEccAvailable. Added in version 1.4.
@@ -705,7 +706,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceEccConfigurable. Added in version 1.4.
@@ -725,7 +726,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -755,7 +756,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -786,7 +787,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -816,7 +817,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -846,7 +847,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -876,7 +877,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -906,7 +907,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -936,7 +937,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -966,7 +967,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -996,7 +997,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -1027,7 +1028,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -1057,7 +1058,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -1087,7 +1088,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -1117,7 +1118,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -1147,7 +1148,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -1177,7 +1178,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -1207,7 +1208,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -1237,7 +1238,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -1316,7 +1317,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -1384,7 +1385,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceGetOverclockDomains. Added in version 1.5.
@@ -1556,7 +1557,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDevicePciGetStats. Added in version 1.0.
@@ -1630,7 +1631,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceReadOverclockState. Added in version 1.5.
@@ -1752,7 +1753,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceSetOverclockWaiver. Added in version 1.5.

@@ -389,7 +389,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceEccAvailable. Added in version 1.4.
@@ -401,7 +401,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceEccConfigurable. Added in version 1.4.
@@ -413,7 +413,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -426,7 +426,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -440,7 +440,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -453,7 +453,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -466,7 +466,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -479,7 +479,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -492,7 +492,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -505,7 +505,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -518,7 +518,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -531,7 +531,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -545,7 +545,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -558,7 +558,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -571,7 +571,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -584,7 +584,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -597,7 +597,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -610,7 +610,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -623,7 +623,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -636,7 +636,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -674,7 +674,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -715,7 +715,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceGetOverclockDomains. Added in version 1.5.
@@ -813,7 +813,7 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDevicePciGetStats. Added in version 1.0.
@@ -851,7 +851,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceReadOverclockState. Added in version 1.5.
@@ -918,7 +918,7 @@ class Device(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceSetOverclockWaiver. Added in version 1.5.

@@ -212,7 +212,8 @@ class Driver(rt.Handle):
             TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
         """
-        self._register(rt.use(driver, ze.Driver, "driver"))
+        if not self._is_built():
+            self._register(rt.use(driver, ze.Driver, "driver"))
 
     def devices(self) -> list[zes.Device]:
         """List the driver's devices.
@@ -220,7 +221,7 @@ class Driver(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -381,7 +382,7 @@ class Driver(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDriverGetExtensionProperties. Added in version 1.8.

@@ -166,7 +166,7 @@ class Driver(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -249,7 +249,7 @@ class Driver(rt.Handle):
         Raises:
             kernelbind.ze.Error: The C call failed.
             kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: It is not valid for this object.
+            TypeError, ValueError: A guard finds it invalid for this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDriverGetExtensionProperties. Added in version 1.8.

@@ -312,6 +312,7 @@ else:
             "WarningDroppedDataError": "kernelbind.ze",
             "raw": ".raw",
         },
+        interface=2,
     )
 
 __all__ = [

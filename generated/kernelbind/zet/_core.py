@@ -312,7 +312,8 @@ class Driver(rt.Handle):
             TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
         """
-        self._register(rt.use(driver, ze.Driver, "driver"))
+        if not self._is_built():
+            self._register(rt.use(driver, ze.Driver, "driver"))
 
     def metric_group_calculate_metric_export_data_exp(
         self,
@@ -388,7 +389,8 @@ class Device(rt.Handle):
             TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
         """
-        self._register(rt.use(device, ze.Device, "device"))
+        if not self._is_built():
+            self._register(rt.use(device, ze.Device, "device"))
 
     def create_metric_groups_from_metrics_exp(
         self, metrics: Iterable[zet.Metric], metric_group_name_prefix: str, description: str
@@ -662,7 +664,8 @@ class Context(rt.Handle):
             TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
         """
-        self._register(rt.use(context, ze.Context, "context"))
+        if not self._is_built():
+            self._register(rt.use(context, ze.Context, "context"))
 
     def activate_metric_groups(
         self, device: zet.Device | ze.Device, metric_groups: Iterable[zet.MetricGroup] | None = None
@@ -687,10 +690,12 @@ class Context(rt.Handle):
         metric_groups = [] if metric_groups is None else rt.items(metric_groups, "metric_groups")
         c_metric_groups = rt.use_all(metric_groups, zet.MetricGroup, "metric_groups", lib)
         count = len(c_metric_groups)
+        c_context.offer(device, c_metric_groups)
         status = lib.zetContextActivateMetricGroups(
             c_context.pointer, c_device.pointer, count, rt.pointers(c_metric_groups)
         )
         if status != ze.Result.SUCCESS:
+            c_context.withdraw()
             raise ze.Error._for(status, "zetContextActivateMetricGroups")
         c_context.bind(device, c_metric_groups)
 
@@ -713,7 +718,8 @@ class CommandList(rt.Handle):
             TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
         """
-        self._register(rt.use(command_list, ze.CommandList, "command_list"))
+        if not self._is_built():
+            self._register(rt.use(command_list, ze.CommandList, "command_list"))
 
     def append_marker_exp(self, metric_group: zet.MetricGroup, value: int) -> None:
         """Put a number into a group's data as a command.
@@ -735,12 +741,13 @@ class CommandList(rt.Handle):
         value = rt.uint32(value, "value")
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            added = api.pending.hold(c_command_list, c_metric_group)
             status = lib.zetCommandListAppendMarkerExp(
                 c_command_list.pointer, c_metric_group.pointer, value
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zetCommandListAppendMarkerExp")
-            api.pending.hold(c_command_list, c_metric_group)
 
     def append_metric_memory_barrier(self) -> None:
         """Flush the caches, so that queries count all traffic.
@@ -758,10 +765,11 @@ class CommandList(rt.Handle):
         lib = c_command_list.lib
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            added = api.pending.hold(c_command_list)
             status = lib.zetCommandListAppendMetricMemoryBarrier(c_command_list.pointer)
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zetCommandListAppendMetricMemoryBarrier")
-            api.pending.hold(c_command_list)
 
     def append_metric_query_begin(self, metric_query: zet.MetricQuery) -> None:
         """Start a query as a command.
@@ -781,12 +789,13 @@ class CommandList(rt.Handle):
         c_metric_query = rt.use(metric_query, zet.MetricQuery, "metric_query", lib)
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            added = api.pending.hold(c_command_list, c_metric_query)
             status = lib.zetCommandListAppendMetricQueryBegin(
                 c_command_list.pointer, c_metric_query.pointer
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zetCommandListAppendMetricQueryBegin")
-            api.pending.hold(c_command_list, c_metric_query)
 
     def append_metric_query_end(
         self, metric_query: zet.MetricQuery, *, signal_event: ze.Event | None = None
@@ -814,6 +823,7 @@ class CommandList(rt.Handle):
         )
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            added = api.pending.hold(c_command_list, c_metric_query, c_signal_event)
             status = lib.zetCommandListAppendMetricQueryEnd(
                 c_command_list.pointer,
                 c_metric_query.pointer,
@@ -822,8 +832,8 @@ class CommandList(rt.Handle):
                 ffi.NULL,
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zetCommandListAppendMetricQueryEnd")
-            api.pending.hold(c_command_list, c_metric_query, c_signal_event)
 
     def append_metric_streamer_marker(
         self, metric_streamer: zet.MetricStreamer, value: int
@@ -846,12 +856,13 @@ class CommandList(rt.Handle):
         value = rt.uint32(value, "value")
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            added = api.pending.hold(c_command_list, c_metric_streamer)
             status = lib.zetCommandListAppendMetricStreamerMarker(
                 c_command_list.pointer, c_metric_streamer.pointer, value
             )
             if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(added)
                 raise ze.Error._for(status, "zetCommandListAppendMetricStreamerMarker")
-            api.pending.hold(c_command_list, c_metric_streamer)
 
 
 class Module(rt.Handle):
@@ -872,7 +883,8 @@ class Module(rt.Handle):
             TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
         """
-        self._register(rt.use(module, ze.Module, "module"))
+        if not self._is_built():
+            self._register(rt.use(module, ze.Module, "module"))
 
     def get_debug_info(self, format: zet.ModuleDebugInfoFormat | int) -> bytes:
         """Get the module's debug information.
@@ -918,7 +930,8 @@ class Kernel(rt.Handle):
             TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
         """
-        self._register(rt.use(kernel, ze.Kernel, "kernel"))
+        if not self._is_built():
+            self._register(rt.use(kernel, ze.Kernel, "kernel"))
 
     def get_profile_info(self, *, next: Iterable[rt.Struct] = ()) -> zet.ProfileProperties:
         """Tell how the kernel was compiled for instrumentation.

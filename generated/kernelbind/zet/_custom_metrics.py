@@ -725,6 +725,8 @@ class MetricTracerExp(rt.Handle):
 
         In C: zetMetricTracerCreateExp. Added in version 1.10.
         """
+        if self._is_built():
+            return
         c_context = rt.use(context, zet.Context, "context")
         lib = c_context.lib
         c_device = rt.use(device, zet.Device, "device", lib)
@@ -852,6 +854,8 @@ class MetricDecoderExp(rt.Handle):
 
         In C: zetMetricDecoderCreateExp. Added in version 1.10.
         """
+        if self._is_built():
+            return
         c_metric_tracer = rt.use(metric_tracer, zet.MetricTracerExp, "metric_tracer")
         lib = c_metric_tracer.lib
         c_metric_decoder = ffi.new("zet_metric_decoder_exp_handle_t *")

@@ -558,6 +558,8 @@ class DebugSession(rt.Handle):
 
         In C: zetDebugAttach. Added in version 1.0.
         """
+        if self._is_built():
+            return
         c_device = rt.use(device, zet.Device, "device")
         lib = c_device.lib
         c_config = rt.struct_pointer(config, zet.DebugConfig, "config", lib)

@@ -518,17 +518,18 @@ class MetricGroup(rt.Handle):
         c_metric_group = self._use()
         lib = c_metric_group.lib
         c_metric = rt.use(metric, zet.Metric, "metric", lib)
+        added = c_metric_group.keep(c_metric)
 
         def call(c_error_string_size: Any, c_error_string: Any) -> int:
             status = lib.zetMetricGroupAddMetricExp(
                 c_metric_group.pointer, c_metric.pointer, c_error_string_size, c_error_string
             )
             if status != ze.Result.SUCCESS:
+                c_metric_group.unkeep(added)
                 raise ze.Error._for(status, "zetMetricGroupAddMetricExp")
             return int(status)
 
         hooks.metrics.add_metric(call)
-        c_metric_group.keep(c_metric)
 
     def calculate_metric_values(
         self, type: zet.MetricGroupCalculationType | int, raw_data: Buffer
@@ -834,6 +835,8 @@ class MetricStreamer(rt.Handle):
 
         In C: zetMetricStreamerOpen. Added in version 1.0.
         """
+        if self._is_built():
+            return
         c_context = rt.use(context, zet.Context, "context")
         lib = c_context.lib
         c_device = rt.use(device, zet.Device, "device", lib)
@@ -926,6 +929,8 @@ class MetricQueryPool(rt.Handle):
 
         In C: zetMetricQueryPoolCreate. Added in version 1.0.
         """
+        if self._is_built():
+            return
         c_context = rt.use(context, zet.Context, "context")
         lib = c_context.lib
         c_device = rt.use(device, zet.Device, "device", lib)
@@ -967,6 +972,8 @@ class MetricQuery(rt.Handle):
 
         In C: zetMetricQueryCreate. Added in version 1.0.
         """
+        if self._is_built():
+            return
         c_metric_query_pool = rt.use(metric_query_pool, zet.MetricQueryPool, "metric_query_pool")
         lib = c_metric_query_pool.lib
         index = rt.uint32(index, "index")

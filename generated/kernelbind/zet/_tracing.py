@@ -76,6 +76,8 @@ class TracerExp(rt.Handle):
 
         In C: zetTracerExpCreate. Added in version 1.0.
         """
+        if self._is_built():
+            return
         c_context = rt.use(context, zet.Context, "context")
         lib = c_context.lib
         c_desc = rt.struct_pointer(desc, zet.TracerExpDesc, "desc", lib)

@@ -176,6 +176,8 @@ class _Method:
         is_guarded = any([plan.guards, plan.keeps, plan.needs, plan.rules, plan.conditions])
         handles = (role for role in plan.roles if isinstance(role, roles.Handle))
         cleared = [role.c_name for role in handles if is_guarded and not role.is_optional]
+        if plan.is_serial:
+            raise NotHot("it is serial")
         if plan.enters:
             raise NotHot("it changes a handle's state")
         for role in sorted(plan.roles, key=lambda r: (r.is_optional, plan.order.index(r.c_name))):
@@ -196,6 +198,7 @@ class _Method:
             _unless(*conditions or "1"),
             *(f"Py_XINCREF({resource});" for resource in held),
             *(f"lock_take(locks[{index}]);" for index in range(len(locks))),
+            *["note_unseen(anchor);"] * bool(plan.event),
             "int status;",
             "Py_BEGIN_ALLOW_THREADS",
             f"status = {_call(plan, 'function', self.arguments)};",
@@ -213,7 +216,7 @@ class _Method:
                 self.lines.append("void *address = address_in(self);")
             case roles.Handle():
                 self.handle(role)
-            case roles.Single(answer=roles.Owned() as event) if self.completes(role):
+            case roles.Single(answer=roles.Owned() as event) if role.c_name == self.plan.event:
                 self.event(role, event)
             case roles.Struct(vector=roles.Vector() as vector) if not role.is_by_value:
                 self.vector(role, vector)
@@ -249,10 +252,6 @@ class _Method:
                 raise NotHot(f"C has no way to read {role.c_name}")
             case _:
                 assert_never(role)
-
-    def completes(self, role: roles.Base) -> bool:
-        keeps = (keep for keep in self.plan.keeps if isinstance(keep, call.UntilComplete))
-        return any(keep.event == role.c_name for keep in keeps)
 
     def handle(self, role: roles.Handle) -> None:
         name, given, cls = role.c_name, self.given(role), self.cls(role.classes[0])

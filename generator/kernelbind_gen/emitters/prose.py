@@ -103,7 +103,7 @@ def _raises(plan: CallPlan, action: call.Action, module: str) -> Iterator[Raises
             )
         is_guarded = any(made.owner in guard.arguments for guard in made.guards)
         if is_guarded and not (call.parameters(action) or made.needs):
-            yield ("TypeError", "ValueError"), "It is not valid for this object."
+            yield ("TypeError", "ValueError"), "A guard finds it invalid for this object."
     elif isinstance(made, call.Ending):
         yield ("ValueError",), "This object came from a call that needs close() instead."
     if any(isinstance(role, roles.Freed) for role in own):

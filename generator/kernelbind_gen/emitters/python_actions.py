@@ -27,7 +27,11 @@ def write_action(action: call.Action) -> Code:
         case call.Alias():
             name = action.parameter.name
             body = f'self._register(rt.use({name}, {action.cls}, "{name}"))'
-            return Code((typed(action.parameter, action.cls),), (), (body,))
+            return Code(
+                (typed(action.parameter, action.cls),),
+                (),
+                ("if not self._is_built():", f"    {body}"),
+            )
     assert_never(action)
 
 

@@ -1,11 +1,10 @@
 """Adds the Python of a call's roles up to a wrapper."""
 
-from typing import assert_never
-
 from kernelbind_gen.emitters import prose, python_outputs, python_rules
 from kernelbind_gen.emitters import python_types as py
 from kernelbind_gen.emitters.entries import Code, Output
 from kernelbind_gen.emitters.python_draft import RESULT, STATUS, Draft, Step, indented, variable
+from kernelbind_gen.emitters.python_keeping import write_keep
 from kernelbind_gen.emitters.python_roles import write_role
 from kernelbind_gen.plans import call, roles
 
@@ -23,14 +22,14 @@ def write_call(plan: call.Call) -> Code:
     for rule in plan.rules:
         python_rules.check(draft, rule)
     draft.add(Step.GUARD, *map(draft.hook, plan.guards))
+    for keep in plan.keeps:
+        write_keep(draft, keep)
     if isinstance(plan.result, call.Bound):
         _bind(draft, plan.result)
     else:
         _call(draft)
         if plan.result:
             python_outputs.result(draft, plan.result)
-    for keep in plan.keeps:
-        draft.add(Step.KEEP, *_keeping(draft, keep))
     draft.add(Step.AFTER, *map(draft.hook, plan.after))
     for entered in plan.enters:
         python_rules.enters(draft, entered)
@@ -39,7 +38,8 @@ def write_call(plan: call.Call) -> Code:
     order = [] if is_constructor else [STATUS, RESULT, *plan.order]
     outputs = tuple(draft.outputs[key] for key in order if key in draft.outputs)
     inputs = tuple(draft.inputs[parameter] for parameter in call.parameters(plan))
-    return Code(inputs, outputs, tuple(_body(draft, outputs)))
+    once = ["if self._is_built():", "    return"] * is_constructor
+    return Code(inputs, outputs, (*once, *_body(draft, outputs)))
 
 
 def _call(draft: Draft) -> None:
@@ -56,7 +56,13 @@ def _call(draft: Draft) -> None:
         draft.add(Step.PREPARE, f'api.check({made} or 0, "{other}")')
 
     returns_status = statuses is not None and statuses.param is None
+    timeout = next((role for role in plan.roles if isinstance(role, roles.Timeout)), None)
+    if timeout:
+        draft.arguments[timeout.c_name] = "limit"
     made = f"{target}({', '.join(draft.arguments[key] for key, _ in plan.c_params)})"
+    if timeout and statuses:
+        not_yet = py.status(statuses, statuses.returned[0])
+        made = f"rt.wait_in_slices(lambda limit: {made}, {timeout.name}, {not_yet})"
     lines = [f"{'status = ' if returns_status else 'result = ' * plan.returns_value}{made}"]
     if statuses:
         lines += [f"status = {draft.variable_of(statuses.param)}[0]"] if statuses.param else []
@@ -88,8 +94,9 @@ def _bind(draft: Draft, bound: call.Bound) -> None:
 
 def _status_check(draft: Draft, statuses: call.Statuses, name: str) -> list[str]:
     """The status is raised before any output is decoded, since those may be junk."""
+    undo = indented([*draft.undo, *map(draft.hook, draft.call.failed)])
     if statuses.consume:
-        return ["if status:", f"    raise hooks.{statuses.consume}(status, {name})"]
+        return ["if status:", *undo, f"    raise hooks.{statuses.consume}(status, {name})"]
 
     def named(*codes: call.Code) -> str:
         names = [py.status(statuses, code) for code in codes]
@@ -116,42 +123,24 @@ def _status_check(draft: Draft, statuses: call.Statuses, name: str) -> list[str]
         f"if status not in {named(*good)}:"
         if good[1:]
         else f"if status != {py.status(statuses, good[0])}:",
+        *undo,
         f"    raise {statuses.package}.Error._for({', '.join(arguments)})",
     ]
-
-
-def _keeping(draft: Draft, keep: call.Keep) -> list[str]:
-    held = draft.variable_of
-    anchor = held(draft.call.anchor) if draft.call.anchor else ""
-    match keep:
-        case call.CallbackLife(until="closed"):
-            return [f"{anchor}.keep({held(keep.callback)})"]
-        case call.CallbackLife():
-            return [f"{held(keep.callback)}.keep_until_fired({anchor * (keep.until == 'fired')})"]
-        case call.InSlot():
-            return [f"{anchor}.bind({draft.checked[keep.key]}, {held(keep.thing)})"]
-        case call.ByHandle() if keep.holder == draft.call.anchor:
-            return [f"{anchor}.keep({', '.join(map(held, keep.things))})"] * bool(keep.things)
-        case call.ByHandle():
-            things = ", ".join([anchor, *map(held, keep.things), *draft.written.values()])
-            return [f"if {held(keep.holder)}:", f"    {held(keep.holder)}.keep({things})"]
-        case call.UntilComplete():
-            event = [f"{draft.checked[keep.event]}._use()"] if keep.event else []
-            lines = [f"api.pending.hold({', '.join([anchor, *event, *map(held, keep.things)])})"]
-            if keep.blocking is None:
-                return lines
-            done = [f"if {draft.checked[keep.blocking]}:", "    api.pending.sweep()"]
-            return [*done, "else:", *indented(lines)]
-    assert_never(keep)
 
 
 def _body(draft: Draft, outputs: tuple[Output, ...]) -> list[str]:
     steps = list(Step)
     first_locked = steps.index(Step.STATE)
     before = [line for step in steps[:first_locked] for line in draft.lines[step]]
-    rest = [line for step in steps[first_locked:] for line in draft.lines[step]]
-    locks = [f"{draft.variable_of(key)}.lock" for key in draft.call.locks]
+    rest = [line for step in steps[first_locked:-1] for line in draft.lines[step]]
+    locks = ["api.lock"] * draft.call.is_serial + [
+        f"rt.all_locked({variable(role)})"
+        if isinstance(role, roles.Handles)
+        else f"{variable(role)}.lock"
+        for role in map(draft.call.role, draft.call.locks)
+    ]
     body = before + ([f"with {', '.join(locks)}:", *indented(rest)] if locks else rest)
+    body += draft.lines[Step.WAIT]
     if outputs:
         body.append(f"return {', '.join(output.expression for output in outputs)}")
     return body

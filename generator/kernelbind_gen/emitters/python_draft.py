@@ -15,7 +15,7 @@ STATUS, RESULT = "<status>", "<result>"
 
 
 class Step(Enum):
-    """The parts of a wrapper, in order. From STATE on, it holds its locks."""
+    """The parts of a wrapper, in order. From STATE to AFTER, it holds its locks."""
 
     ANCHOR = auto()
     CHECK = auto()
@@ -25,10 +25,13 @@ class Step(Enum):
     MEASURE = auto()
     GUARD = auto()
     PREPARE = auto()
+    HOLD = auto()
     CALL = auto()
+    ISSUED = auto()
     OWN = auto()
     KEEP = auto()
     AFTER = auto()
+    WAIT = auto()
 
 
 def typed(parameter: Parameter, annotation: str, value: Type | None = None) -> Input:
@@ -70,6 +73,8 @@ class Draft:
     """The memory that C writes its outputs to."""
     repeated: list[str] = field(default_factory=list)
     """For a call that is made twice or more, the parameters of the local function that makes it."""
+    undo: list[str] = field(default_factory=list)
+    """What takes HOLD back if the call fails."""
     repeater: str = ""
     """The statement that calls that function, unless the result's hook does."""
 

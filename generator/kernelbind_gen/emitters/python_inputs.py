@@ -91,7 +91,8 @@ def freed(draft: Draft, role: roles.Freed) -> None:
     arguments = ["api", role.name, label(role), draft.variable_of(str(draft.call.anchor))]
     arguments += [repr(role.free), *[f"waits={draft.condition(role.waits)}"] * bool(role.waits)]
     draft.add(Step.CONVERT, f"{variable(role)} = rt.surrender_allocation({', '.join(arguments)})")
-    draft.add(Step.OWN, f"rt.disown({variable(role)})")
+    draft.add(Step.HOLD, f"free_{role.name} = rt.disown({variable(role)})")
+    draft.undo.append(f"rt.reclaim({variable(role)}, free_{role.name})")
     _pass_pointer(draft, role)
 
 

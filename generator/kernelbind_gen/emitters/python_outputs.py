@@ -62,6 +62,10 @@ def single(draft: Draft, role: roles.Single) -> None:
             _settle_extensions(draft, role)
         draft.arguments[role.c_name], draft.written[role.c_name] = f"{c}.pointer", c
         draft.give(role, f"{c}.read()[0]", answer.cls)
+    elif isinstance(answer, roles.Owned) and role.c_name == draft.call.event:
+        # The command's hold makes the handle, before the call.
+        allocate(draft, role)
+        draft.give(role, role.name, answer.cls)
     elif isinstance(answer, roles.Constructed):
         draft.checked[role.c_name] = _attach(draft, answer, f"{allocate(draft, role)}[0]")
     else:

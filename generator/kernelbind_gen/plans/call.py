@@ -146,6 +146,8 @@ class Call:
     owner: str | None
     """The parameter that ``self`` stands for."""
     locks: tuple[str, ...]
+    is_serial: bool
+    """Whether it takes the lock that the whole API shares."""
     needs: tuple[Needs, ...]
     enters: tuple[Enters, ...]
     conditions: tuple[Condition, ...]
@@ -161,10 +163,16 @@ class Call:
     keeps: tuple[Keep, ...]
     ends: tuple[str, ...]
     after: tuple[Hook, ...]
+    failed: tuple[Hook, ...]
     is_hot: bool
 
     def role(self, c_name: str) -> Role:
         return next(role for role in self.roles if role.c_name == c_name)
+
+    @property
+    def event(self) -> str | None:
+        """The output that tells when the command completes."""
+        return next((keep.event for keep in self.keeps if isinstance(keep, UntilComplete)), None)
 
     @property
     def answers(self) -> list[object]:

@@ -103,6 +103,7 @@ def _call(site: Site, ends: tuple[str, ...]) -> call.Call:
         owner=site.owner,
         locks=tuple(key for key, param in params.items() if param.handle.lock),
         conditions=tuple(plan_conditions(params, site.python_name)),
+        is_serial=function.serial,
         needs=tuple(plan_needs(site)),
         enters=tuple(plan_enters(site)),
         rules=tuple(plan_rules(site)),
@@ -116,6 +117,7 @@ def _call(site: Site, ends: tuple[str, ...]) -> call.Call:
         keeps=tuple(plan_keeps(site)),
         ends=ends,
         after=function.after,
+        failed=function.failed,
         is_hot=function.hot,
     )
 

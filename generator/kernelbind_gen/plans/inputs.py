@@ -22,6 +22,8 @@ def scalar(site: Site, name: str) -> roles.Scalar:
     value = site.resolver.of(c_type, any_value=param.valid.any_value)
     default: Constant | None = Blank.ZERO if param.optional else None
     default = site.resolver.constant(param.default, c_type) if param.default else default
+    if param.role == "timeout" and site.function.statuses.success:
+        return roles.Timeout(**site.taken(name, default), type=value)
     return roles.Scalar(**site.taken(name, default), type=value)
 
 

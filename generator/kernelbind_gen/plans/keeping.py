@@ -46,7 +46,8 @@ def _until_complete(site: Site, lent: tuple[str, ...]) -> UntilComplete:
     if completion and completion.tracker:
         return UntilComplete(lent, None, None)
     event = next((name for name, param in site.params.items() if param.role == "event"), None)
-    if event is None or site.anchor is None:
+    role = site.chosen.get(event or "")
+    if site.anchor is None or not isinstance(getattr(role, "answer", None), roles.Owned):
         raise NoTypedForm("it is asynchronous, and no event tells when it completes")
     blocking = next((name for name, param in site.params.items() if param.role == "blocking"), None)
     return UntilComplete(lent, event, blocking)

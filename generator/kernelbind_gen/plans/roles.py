@@ -30,6 +30,11 @@ class Scalar(Base):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Timeout(Scalar):
+    """A limit in nanoseconds. The call is made in slices, between which Python hears signals."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Computed(Base):
     """A number whose default a hook works out from other arguments."""
 

@@ -113,6 +113,7 @@ def _of_param(api: Api, param: Param, path: KeyPath) -> dict[str, tuple[object, 
         "hidden": (is_shown, "an output, or a parameter with a 'fallback'"),
         "python": (param.convert or param.role == "manual", "a 'convert' or 'manual' parameter"),
         "role.blocking": (is_number, "a truth value"),
+        "role.timeout": (is_number, "a number"),
         "role.event": (handle and not is_input, "a handle that comes back"),
         "role.self": (handle and c_type.stars, "an array of handles"),
     }
@@ -126,7 +127,9 @@ def _of_function(api: Api, function: Function) -> Rules:
     is_pointer = returned.stars or returned.base in api.definitions.handles
     pointer = is_pointer, "a function that returns a handle or a pointer"
     return {
-        **dict.fromkeys(["statuses", "log"], (has_status, "a function that has a status")),
+        **dict.fromkeys(
+            ["statuses", "log", "failed"], (has_status, "a function that has a status")
+        ),
         **dict.fromkeys(["result.borrowed", "result.optional", "result.unsafe"], pointer),
         "result.python": (result.hook, "a result that has a 'hook'"),
         "result.status": (returns_status, "a function that returns a status's type"),

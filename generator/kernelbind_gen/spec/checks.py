@@ -250,6 +250,8 @@ class _Checker:
         later = [*function.params, "result", "call", "status"]
         for hook in function.after:
             yield from self.hook((*path, "after"), hook, later)
+        for hook in function.failed:
+            yield from self.hook((*path, "failed"), hook, function.params)
         yield from self.hook((*path, "log"), function.log, later)
         yield from self.hook((*path, "result", "hook"), function.result.hook, later)
 

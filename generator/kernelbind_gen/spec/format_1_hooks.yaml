@@ -27,8 +27,15 @@ kernelbind.hooks.cl:
     allocations.surrender_usm:
       params: {$1: {python: null, allocation: {free: clMemFreeINTEL, releases: true, waits: $4}}}
     allocations.disown: {}
-    mappings.surrender: {params: {$1: {convert: "mappings.surrender($2, $3)"}}, after: [mappings.disown($1)]}
-    mappings.surrender_svm: {params: {$1: {convert: "mappings.surrender_svm($2, $3)"}}, after: [mappings.disown($1)]}
+    mappings.surrender: &unmap
+      serial: true
+      params: {$1: {convert: "mappings.surrender($2, $3)"}}
+      failed: [mappings.reclaim($1)]
+      after: [mappings.close($1)]
+    mappings.surrender_svm: {<<: *unmap, params: {$1: {convert: "mappings.surrender_svm($2, $3)"}}}
+    mappings.of_buffer: {serial: true, result: {hook: mappings.of_buffer($*)}}
+    mappings.of_image: {serial: true, result: {hook: mappings.of_image($*)}}
+    mappings.of_svm: {serial: true, result: {hook: mappings.of_svm($*)}, params: {blocking_map: {role: blocking}}}
 
 kernelbind.hooks.ze:
   manifest: {hooks: kernelbind.hooks.ze}
@@ -107,5 +114,6 @@ kernelbind.hooks.loomc:
           parsed: is parsed
           compiled: "was rewritten for its target by a compile: parse it again"
   hooks:
+    memory.disown: {}
     results.before_compile: {params: {$1: {handle: {needs: parsed, enters: compiled}}}}
     results.compiled: {after: [results.require_compiled($1)]}

@@ -95,7 +95,7 @@ def _mentions(api: Api) -> Iterator[tuple[KeyPath, object, int | None]]:
         for key, member in enum.members.items():
             yield ("enums", name, "members", key, "selector"), member.selector.reader, None
     for path, function in places.functions(api):
-        for key in ("guards", "after"):
+        for key in ("guards", "after", "failed"):
             yield from (((*path, key), hook, None) for hook in getattr(function, key))
         for key in ("route", "log", "inline"):
             yield (*path, key), getattr(function, key), None

@@ -225,7 +225,10 @@ class Range(Node):
 
 
 class Param(Slot):
-    role: Literal["status", "chain", "blocking", "event", "manual", "self", "virtual"] | None = None
+    role: (
+        Literal["status", "chain", "blocking", "event", "manual", "self", "virtual", "timeout"]
+        | None
+    ) = None
     positional: bool = False
     foreign: bool = False
     fallback: HookCall | None = None
@@ -291,12 +294,14 @@ class Function(Signature):
     query: Query | None = None
     statuses: Outcomes = Outcomes()
     holds: Name | None = None
+    serial: bool = False
     hot: bool = False
     bound: bool = False
     guards: tuple[HookCall, ...] = ()
     before: tuple[Name, ...] = ()
     route: HookCall | None = None
     after: tuple[HookCall, ...] = ()
+    failed: tuple[HookCall, ...] = ()
     log: HookCall | None = None
     raw_only: Text = ""
     unsafe: Text = ""

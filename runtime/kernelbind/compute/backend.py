@@ -68,6 +68,9 @@ class Backend(Protocol):
 
     def allocate(self, nbytes: int) -> Any: ...
 
+    def memory_of(self, held: Any, nbytes: int) -> Any:
+        """Returns another reference to what :meth:`allocate` gave, from its resource."""
+
     def write(self, memory: Any, data: Any) -> Any: ...
 
     def read(self, memory: Any, target: Any) -> Any: ...

@@ -43,6 +43,8 @@ class Buffer(rt.Reference):
     def __init__(
         self, backend: Backend, array: Any, transfer: Transfer, name: str | None, label: str
     ) -> None:
+        if self._is_built():
+            return
         if not isinstance(name, (str, type(None))):
             raise rt.wrong_type("name", "str", name)
         self._backend, self.name = backend, name
@@ -58,8 +60,8 @@ class Buffer(rt.Reference):
                 f"{label} has {array.nbytes} bytes, and {backend.name} "
                 f"allocates at most {backend.limits.allocation}"
             )
-        self._memory = backend.allocate(array.nbytes or 1)
-        self._resource, self._address = self._memory._use(), int(self._memory)
+        self._memory = self._inner = backend.allocate(array.nbytes or 1)
+        self._address = int(self._memory)
         # All that a kernel checks of a buffer. It takes one that is alike without a second look.
         tail = array.shape[-1:] == (3,), math.gcd(array.nbytes, _WIDEST_VECTOR)
         self._likeness = backend.likenesses.setdefault((array.dtype, tail), object())
@@ -102,10 +104,18 @@ class Buffer(rt.Reference):
             array[...] = target
         return event
 
+    @property
+    def closed(self) -> bool:
+        """Whether :meth:`close` was called, on this or on its :attr:`handle`."""
+        return bool(self._memory.closed)
+
     def close(self) -> None:
         """Frees the device's memory, once no kernel and no command uses it."""
-        super().close()
         self._memory.close()
+
+    def _use(self, name: str = "") -> rt.Resource:
+        # It has no resource of its own, so the base class raises in the buffer's name.
+        return super()._use(name) if self.closed else rt.resource(self._memory)
 
     def __repr__(self) -> str:
         name, array = f" {self.name!r}" if self.name else "", self._array

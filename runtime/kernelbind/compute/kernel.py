@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import copy
+import contextlib
 import functools
+import numbers
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
@@ -17,6 +18,8 @@ from kernelbind.compute.events import Event
 if TYPE_CHECKING:
     from kernelbind import loomc
 
+# For an argument whose setting was interrupted, so that it is unknown what the driver has.
+_UNKNOWN = object()
 _Launchers = tuple[Callable[[], None], Callable[[], Any]]
 
 
@@ -29,6 +32,8 @@ class Kernel(rt.Reference):
     __slots__ = ("_definition", "_global", "_handle", "_launchers", "_local", "_mode", "_values")
 
     def __init__(self, definition: Definition, handle: Any) -> None:
+        if self._is_built():
+            return
         self._definition, self._handle = definition, handle
         # The fast path works on the typed kernel's own resource, with checks learnt here.
         self._resource, self._address = handle._use(), int(handle)
@@ -184,10 +189,18 @@ class Kernel(rt.Reference):
 
     def copy(self) -> Kernel:
         """Returns a kernel with the same arguments, sizes and mode, which are its own from now."""
-        is_set, twin = self._use().slots, new_kernel(self._definition)
+        resource, backend = self._use(), self._definition.backend
+        with resource.lock:
+            self._use()
+            slots, values = resource.slots.copy(), list(self._values)
+        twin = new_kernel(self._definition)
         twin._global, twin._local, twin._mode = self._global, self._local, self._mode
-        for argument, value in zip(self.arguments, self._values, strict=True):
-            if argument.position in is_set:
+        for argument, value in zip(self.arguments, values, strict=True):
+            if isinstance(value, Buffer):
+                # The buffer may be closed by now, and the kernel still holds its memory.
+                held = getattr(slots[argument.position], "owner", slots[argument.position])
+                twin._pass(argument, value, backend.memory_of(held, value._array.nbytes or 1))
+            elif argument.position in slots and value is not _UNKNOWN:
                 twin._set(argument, value)
         return twin
 
@@ -196,8 +209,11 @@ class Kernel(rt.Reference):
 
     def close(self) -> None:
         """Lets go of the kernel and of its arguments."""
-        super().close()
-        self._values[:] = [None] * len(self._values)
+        resource = self._resource
+        is_ours = resource is not None and resource.process.is_current
+        with resource.lock if resource and is_ours else contextlib.nullcontext():
+            super().close()
+            self._values[:] = [None] * len(self._values)
         self._launchers = None
         self._handle.close()
 
@@ -212,21 +228,34 @@ class Kernel(rt.Reference):
             raise ValueError(f"{name}: {buffer!r} comes from another Device than the kernel")
 
     def _set(self, argument: rt.KernelArgument, value: Any) -> None:
-        lock, backend = self._use().lock, self._definition.backend
-        passed, token = value, None
         if isinstance(value, Buffer) and argument.kind in arguments.POINTERS:
             self._require_ours(value, str(argument))
             arguments.check_array(argument, value._array)
-            passed, token = value._memory, value._likeness
-        elif argument.kind in arguments.POINTERS and value is not None:
+            self._pass(argument, value, value._memory)
+            return
+        if argument.kind in arguments.POINTERS and value is not None:
             raise rt.wrong_type(str(argument), "a Buffer from Device.buffer()", value)
-        elif argument.kind == "local":
+        if argument.kind == "local":
             self._launchers = None
-        with lock:
-            backend.set_argument(self._handle, argument.position, passed)
-            is_mutable = isinstance(value, (list, bytearray)) or hasattr(value, "dtype")
-            self._values[argument.position] = copy.copy(value) if is_mutable else value
-            rt.learn(self, self.arguments, argument.position, value, token, self._values)
+        elif (
+            argument.kind == "value" and argument.value_type and not isinstance(value, numbers.Real)
+        ):
+            # Its owner may change it, and copy() needs what it held now.
+            value = rt.pack_value(argument.value_type, value, str(argument))
+        self._pass(argument, value, value)
+
+    def _pass(self, argument: rt.KernelArgument, value: Any, passed: Any) -> None:
+        position, token = argument.position, value._likeness if isinstance(value, Buffer) else None
+        with self._use().lock:
+            self._use()
+            before, self._values[position] = self._values[position], _UNKNOWN
+            try:
+                self._definition.backend.set_argument(self._handle, position, passed)
+            except Exception:
+                self._values[position] = before
+                raise
+            self._values[position] = value
+            rt.learn(self, self.arguments, position, value, token, self._values)
 
     def _size(self) -> Size:
         if self._global is None:
@@ -270,7 +299,7 @@ def _require_buffer(value: object) -> Buffer:
 
 
 @functools.cache
-def _class_for(api: rt.Api, setter: str) -> type[Kernel]:
+def _class_for(api: rt.Api[Any], setter: str) -> type[Kernel]:
     """Each API has its own C method that sets all arguments."""
     cls = type("Kernel", (Kernel,), {"__slots__": (), "__doc__": Kernel.__doc__})
     rt.accelerate(cls, api, f"{setter}_each", "set_args", "*values")

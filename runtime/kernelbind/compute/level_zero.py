@@ -126,6 +126,9 @@ class LevelZero:
     def allocate(self, nbytes: int) -> ze.Allocation:
         return self.context.mem_alloc_device(nbytes, self.device, alignment=_WIDEST_VECTOR)
 
+    def memory_of(self, held: rt.Resource, nbytes: int) -> ze.Allocation:
+        return rt.allocation_of(held, nbytes)
+
     def write(self, memory: ze.Allocation, data: Any) -> ze.Event:
         return self._with_event(self.queue.append_memory_copy, memory, data)
 
@@ -149,6 +152,6 @@ class LevelZero:
 
     def finish(self) -> None:
         if self.is_synchronous:
-            work.sweep()
+            work.sweep(self.queue)
         else:
             self.queue.host_synchronize()

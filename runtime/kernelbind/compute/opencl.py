@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any
 
 from kernelbind import cl
+from kernelbind import runtime as rt
 from kernelbind.compute.backend import KernelFacts, Limits, Size
 from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.cl import declarations, platforms, subgroups, versions
@@ -103,6 +104,9 @@ class OpenCL:
 
     def allocate(self, nbytes: int) -> cl.Mem:
         return self.context.create_buffer(cl.MemFlags.READ_WRITE, nbytes)
+
+    def memory_of(self, held: rt.Resource, nbytes: int) -> cl.Mem:
+        return rt.handle_of(cl.Mem, held)
 
     def write(self, memory: cl.Mem, data: Any) -> cl.Event:
         return self.queue.enqueue_write_buffer(memory, data, blocking=False)

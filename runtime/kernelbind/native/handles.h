@@ -5,7 +5,7 @@
 
 static PyTypeObject *resource_type, *lock_type, *light_type;
 static PyObject *address_of;
-static struct { Py_ssize_t address, resource, token, plan, lib, process, lock, slots, kept, era, kept_in, cleared, is_current; } at;
+static struct { Py_ssize_t address, resource, inner, token, plan, lib, process, lock, slots, kept, cleared, has_unseen, is_current; } at;
 
 #define SLOT(object, name) (*(PyObject **)((char *)(object) + at.name))
 
@@ -61,6 +61,10 @@ static PyObject *lock_exit(PyObject *self, PyObject *const *arguments, Py_ssize_
     Py_RETURN_NONE;
 }
 
+static PyObject *lock_is_owned(PyObject *self, PyObject *unused) {
+    return PyBool_FromLong(((Lock *)self)->depth && ((Lock *)self)->owner == PyThread_get_thread_ident());
+}
+
 static void free_object(PyObject *self) {
     PyTypeObject *type = Py_TYPE(self);
     PyObject_Free(self);
@@ -76,6 +80,7 @@ static PyType_Spec lock_spec = {"kernelbind.native.Lock", sizeof(Lock), 0, Py_TP
     {Py_tp_dealloc, lock_dealloc},
     {Py_tp_methods, (PyMethodDef[]){
         {"__enter__", lock_enter, METH_NOARGS}, {"acquire", lock_acquire, METH_O},
+        {"_is_owned", lock_is_owned, METH_NOARGS},
         {"__exit__", (PyCFunction)(void *)lock_exit, METH_FASTCALL},
         {"release", (PyCFunction)(void *)lock_exit, METH_FASTCALL}, {0}}},
     {0}}};
@@ -85,40 +90,37 @@ typedef struct {
     PyObject_HEAD
     void *address;
     int (*destroy)(void *);
-    PyObject *lib, *process;
+    PyObject *lib, *process, *parent;
 } Light;
 
 static void light_dealloc(PyObject *self) {
     Light *light = (Light *)self;
-    if (light->address && SLOT(light->process, is_current) == Py_True) light->destroy(light->address);
+    if (SLOT(light->process, is_current) == Py_True) light->destroy(light->address);
     Py_DECREF(light->lib);
     Py_DECREF(light->process);
+    Py_DECREF(light->parent);
     free_object(self);
-}
-
-static PyObject *light_hand_over(PyObject *self, PyObject *unused) {
-    ((Light *)self)->address = NULL;
-    Py_RETURN_NONE;
 }
 
 static PyType_Spec light_spec = {"kernelbind.native.Light", sizeof(Light), 0,
     Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION, (PyType_Slot[]){
     {Py_tp_dealloc, light_dealloc},
-    {Py_tp_methods, (PyMethodDef[]){{"hand_over", light_hand_over, METH_NOARGS}, {0}}},
     {Py_tp_members, (PyMemberDef[]){
         {"lib", T_OBJECT, offsetof(Light, lib), READONLY},
+        {"parent", T_OBJECT, offsetof(Light, parent), READONLY},
         {"process", T_OBJECT, offsetof(Light, process), READONLY}, {0}}},
     {0}}};
 
 static PyObject *new_handle(PyObject *cls, void *address, void *destroy, PyObject *origin) {
     Light *light = PyObject_New(Light, light_type);
     if (!light) return ((int (*)(void *))destroy)(address), NULL;
-    light->address = address, light->destroy = destroy;
+    light->address = address, light->destroy = destroy, light->parent = Py_NewRef(origin);
     light->lib = Py_NewRef(SLOT(origin, lib)), light->process = Py_NewRef(SLOT(origin, process));
     PyObject *handle = PyType_GenericAlloc((PyTypeObject *)cls, 0);
     if (!handle) { Py_DECREF(light); return NULL; }
     SLOT(handle, resource) = (PyObject *)light;
     SLOT(handle, token) = Py_NewRef(Py_None), SLOT(handle, plan) = Py_NewRef(Py_None);
+    SLOT(handle, inner) = Py_NewRef(Py_None);
     if (!(SLOT(handle, address) = PyLong_FromVoidPtr(address))) Py_CLEAR(handle);
     return handle;
 }
@@ -139,9 +141,14 @@ static inline Lock *free_lock(PyObject *resource) {
     return Py_TYPE((PyObject *)lock) == lock_type && !lock->depth ? lock : NULL;
 }
 
+static inline void note_unseen(PyObject *queue) {
+    if (SLOT(queue, has_unseen) != Py_False) return;
+    SLOT(queue, has_unseen) = Py_NewRef(Py_True);
+    Py_DECREF(Py_False);
+}
+
 static inline int keeps_one(PyObject *keeper, PyObject *resource) {
-    PyObject *era = SLOT(keeper, era);
-    return (era != Py_None && SLOT(resource, kept_in) == era) || PyDict_Contains(SLOT(keeper, kept), resource) == 1;
+    return PyDict_Contains(SLOT(keeper, kept), resource) == 1;
 }
 
 /* Whether `keeper` keeps a resource already, and those that are bound to it. */

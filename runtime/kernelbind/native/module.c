@@ -26,8 +26,8 @@ static PyObject *attach(PyObject *module, PyObject *arguments) {
         !find_slot(reference, "_token", &at.token) || !find_slot(reference, "_plan", &at.plan) ||
         !find_slot(resource, "lib", &at.lib) || !find_slot(resource, "process", &at.process) ||
         !find_slot(resource, "lock", &at.lock) || !find_slot(resource, "slots", &at.slots) ||
-        !find_slot(resource, "_kept", &at.kept) || !find_slot(resource, "cleared", &at.cleared) ||
-        !find_slot(resource, "_era", &at.era) || !find_slot(resource, "_kept_in", &at.kept_in) ||
+        !find_slot(resource, "kept", &at.kept) || !find_slot(resource, "_cleared", &at.cleared) ||
+        !find_slot(reference, "_inner", &at.inner) || !find_slot(resource, "has_unseen", &at.has_unseen) ||
         !find_slot(process, "is_current", &at.is_current))
         return NULL;
     resource_type = (PyTypeObject *)Py_NewRef(resource);

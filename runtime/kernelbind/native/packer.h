@@ -89,8 +89,9 @@ static inline int pack(const Position *position, PyObject *value, Packed *packed
     int is_allowed = (PyObject *)Py_TYPE(value) == position->type;
     packed->size = position->size, packed->bound = Py_None;
     if (kind == 'm') {
-        if (!is_allowed || SLOT(value, token) != position->token || !(packed->bound = open_resource(value)))
-            return 0;
+        if (!is_allowed || SLOT(value, token) != position->token) return 0;
+        if (SLOT(value, inner) != Py_None) value = SLOT(value, inner);
+        if (!(packed->bound = open_resource(value))) return 0;
         return packed->data.pointer = address_in(value), 1;
     }
     if (kind == '-') return 0;

@@ -4,12 +4,15 @@ Generated code imports this as ``rt``. Programs need only the classes that the m
 """
 
 from kernelbind.runtime.allocations import (
+    ORIGIN,
     allocated,
+    disown,
     freed_by,
+    reclaim,
     require_freed_by,
     surrender_allocation,
 )
-from kernelbind.runtime.api import Api, Dispatch, lazy_exports
+from kernelbind.runtime.api import INTERFACE, Api, Dispatch, lazy_exports
 from kernelbind.runtime.buffers import (
     Span,
     byte_count,
@@ -30,17 +33,30 @@ from kernelbind.runtime.extents import (
     require_box,
     require_range,
 )
-from kernelbind.runtime.fast_path import accelerate, bound_call, learn
+from kernelbind.runtime.facts import Fact, remembered
+from kernelbind.runtime.fast_path import accelerate, bound_call, clear, learn
 from kernelbind.runtime.handles import (
     Handle,
     Reference,
     pointers,
-    remembered,
     require_state,
     require_states,
-    resource,
     use,
     use_all,
+)
+from kernelbind.runtime.hooking import (
+    adopt,
+    api_of,
+    borrow,
+    c_name,
+    check,
+    failure,
+    from_c,
+    handle_of,
+    on_last_close,
+    own,
+    resource,
+    take,
 )
 from kernelbind.runtime.kernel_args import (
     ArgumentKind,
@@ -53,16 +69,19 @@ from kernelbind.runtime.kernel_args import (
     pack_value,
 )
 from kernelbind.runtime.library import Functions, Library, ScopedFunctions, Symbol
+from kernelbind.runtime.locks import all_locked, unless_in_a_call
 from kernelbind.runtime.memory import (
+    MAPPED,
+    ON_VIEW,
     Allocation,
     Mapping,
+    allocation_of,
     device_span,
-    disown,
     leased_view,
-    surrender,
+    mapping_of,
 )
 from kernelbind.runtime.outputs import ArrayOutput, BytesOutput, StructOutput, listing
-from kernelbind.runtime.pending import Pending
+from kernelbind.runtime.pending import Pending, take_turns
 from kernelbind.runtime.queries import (
     address,
     array_bytes,
@@ -123,8 +142,13 @@ from kernelbind.runtime.values import (
     ulong,
     wrong_type,
 )
+from kernelbind.runtime.waits import hears_signals, wait_aside, wait_in_slices
 
 __all__ = [
+    "INTERFACE",
+    "MAPPED",
+    "ON_VIEW",
+    "ORIGIN",
     "Allocation",
     "Api",
     "ArgumentKind",
@@ -132,6 +156,7 @@ __all__ = [
     "BytesOutput",
     "Callback",
     "Dispatch",
+    "Fact",
     "Functions",
     "Handle",
     "KernelArgument",
@@ -156,30 +181,42 @@ __all__ = [
     "Vector",
     "accelerate",
     "address",
+    "adopt",
+    "all_locked",
     "allocated",
+    "allocation_of",
+    "api_of",
     "array_bytes",
     "at",
     "at_most_one",
     "boolean",
+    "borrow",
     "bound_call",
     "box_end",
     "byte_count",
+    "c_name",
     "chain",
     "chain_of",
     "chained",
     "chars",
+    "check",
     "check_alignment",
+    "clear",
     "contents",
     "declared_at",
     "decode",
     "device_span",
     "disown",
     "enumeration",
+    "failure",
     "fixed_bytes",
     "fixed_items",
     "float32",
     "float64",
     "freed_by",
+    "from_c",
+    "handle_of",
+    "hears_signals",
     "held_array",
     "held_pointer",
     "held_view",
@@ -196,9 +233,12 @@ __all__ = [
     "listing",
     "long",
     "many",
+    "mapping_of",
     "member",
+    "on_last_close",
     "one",
     "overlap",
+    "own",
     "pack_value",
     "packed",
     "packed_box_end",
@@ -207,6 +247,7 @@ __all__ = [
     "query",
     "read_module",
     "readable",
+    "reclaim",
     "remembered",
     "require_apart",
     "require_at_most",
@@ -226,8 +267,9 @@ __all__ = [
     "status_check",
     "struct_pointer",
     "struct_value",
-    "surrender",
     "surrender_allocation",
+    "take",
+    "take_turns",
     "terminated",
     "text",
     "text_or_bytes",
@@ -236,10 +278,13 @@ __all__ = [
     "uint32",
     "uint64",
     "ulong",
+    "unless_in_a_call",
     "update",
     "use",
     "use_all",
     "viewed",
+    "wait_aside",
+    "wait_in_slices",
     "writable",
     "wrong_type",
 ]

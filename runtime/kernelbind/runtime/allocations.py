@@ -3,19 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
+from kernelbind.errors import InUseError
 from kernelbind.runtime.api import Api
 from kernelbind.runtime.buffers import Span
 from kernelbind.runtime.cdata import ffi
+from kernelbind.runtime.facts import Fact
 from kernelbind.runtime.handles import use
-from kernelbind.runtime.memory import Allocation, surrender
+from kernelbind.runtime.memory import Allocation, allocation_of
 from kernelbind.runtime.queries import address
-from kernelbind.runtime.resources import Resource
+from kernelbind.runtime.resources import Destructor, Resource
+
+
+class Origin(NamedTuple):
+    """Where an allocation, or the whole of which it is a part, came from."""
+
+    free: str
+    context: int
+    nbytes: int
+    viewable: bool
+
+
+ORIGIN = Fact[Origin]()
 
 
 def allocated(
-    api: Api,
+    api: Api[Any],
     pointer: Any,
     nbytes: int,
     context: Resource,
@@ -30,13 +44,14 @@ def allocated(
         function, size = getattr(context.lib, free), [nbytes] * free_takes_size
         owner = context.pointer
         resource.destroy = lambda start: api.check(function(owner, start, *size) or 0, free)
-        resource.memo.update(free=free, context=address(owner))
-    return Allocation._wrap(resource, nbytes, viewable)
+        ORIGIN.set(resource, Origin(free, address(owner), nbytes, viewable))
+    return allocation_of(resource, nbytes, viewable)
 
 
 def freed_by(memory: object) -> str | None:
     """The function that frees a resource, or the whole of which it is a part."""
-    return memory.memo.get("free") if isinstance(memory, Resource) else None
+    origin = ORIGIN.get(memory) if isinstance(memory, Resource) else None
+    return origin.free if origin else None
 
 
 def require_freed_by(
@@ -46,22 +61,46 @@ def require_freed_by(
     for span in [given] if isinstance(given, Span) else given or ():
         if not isinstance(span.owner, Resource):
             continue
-        if (own := freed_by(span.owner)) != free:
+        origin = ORIGIN.get(span.owner)
+        if origin is None or origin.free != free:
+            own = freed_by(span.owner)
             raise ValueError(
                 f"{name} must be memory that {free} frees, and this is freed by {own or 'nothing'}"
             )
-        if context not in (None, span.owner.memo["context"]):
+        if context not in (None, origin.context):
             raise ValueError(f"{name} belongs to another context")
 
 
 def surrender_allocation(
-    api: Api, value: Any, name: str, context: Resource, free: str, waits: bool = False
+    api: Api[Any], value: Any, name: str, context: Resource, free: str, waits: bool = False
 ) -> Span:
     """For a call that frees it. ``waits`` lets the commands that use it complete first."""
     if use(value, Allocation, name, context.lib).destroy is None:
         raise ValueError(f"{name} is a part of something else, and only the whole can be freed")
     require_freed_by(Span(None, 0, value._use()), name, free, address(context.pointer))
     if waits:
-        api.pending.drain(using=value._use())
-    api.pending.sweep()
-    return surrender(value, name)
+        api.pending.drain(lambda thing: _is_part(thing, value._use()))
+    try:
+        resource = value._take(name)
+    except InUseError:
+        resource = None
+    if resource is None:
+        api.pending.sweep_all()
+        resource = value._take(name)
+    return Span(resource.pointer, value.nbytes, resource)
+
+
+def _is_part(thing: object, whole: Resource) -> bool:
+    return isinstance(thing, Resource) and thing._facts is whole._facts
+
+
+def disown(surrendered: Span) -> Destructor | None:
+    """Comes just before the call that frees it, so that an interrupt can't free it twice."""
+    assert isinstance(surrendered.owner, Resource)
+    return surrendered.owner.disown()
+
+
+def reclaim(surrendered: Span, destroy: Destructor | None) -> None:
+    """That call has failed."""
+    assert isinstance(surrendered.owner, Resource)
+    surrendered.owner.destroy = destroy

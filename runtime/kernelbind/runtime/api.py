@@ -5,13 +5,16 @@ from __future__ import annotations
 import importlib
 import sys
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from kernelbind import native
 from kernelbind.runtime.callbacks import Callback
 from kernelbind.runtime.library import Functions, Library, Symbol
 from kernelbind.runtime.pending import Pending, Tracker
+from kernelbind.runtime.resources import new_lock
 
+INTERFACE = 2
+"""Counts the changes of what generated code expects of this package."""
 _CALLBACK_PATIENCE = 10.0
 
 
@@ -28,7 +31,10 @@ class Dispatch(NamedTuple):
     noun: str
 
 
-class Api:
+_T = TypeVar("_T", bound="Tracker")
+
+
+class Api(Generic[_T]):
     """What a generated package's handles have in common."""
 
     def __init__(
@@ -37,14 +43,16 @@ class Api:
         lib: Functions,
         check: Callable[[int, str], None] = lambda status, function: None,
         dispatch: Dispatch | None = None,
-        pending: Tracker | None = None,
+        pending: _T | None = None,
         fast_path: tuple[str, str] = ("", ""),
     ) -> None:
         """``fast_path`` is the API's name, and the digest of the C that was generated for it."""
         self.is_fast = native.serves(*fast_path)
         self.library = library
         self.check = check
-        self.pending: Tracker = pending or Pending(lambda event: True, lambda event: None)
+        self.pending = cast(_T, pending or Pending(lambda event: True, lambda event: None))
+        # For the calls that no two threads may make at once, whatever their handles.
+        self.lock = new_lock()
         self._lib = lib
         self._dispatch = dispatch
         self._scopes: dict[Any, Functions] = {}
@@ -70,9 +78,16 @@ class Api:
 
 
 def lazy_exports(
-    package: str, modules: Mapping[str, str]
+    package: str, modules: Mapping[str, str], interface: int = 1
 ) -> tuple[Callable[[str], Any], Callable[[], list[str]]]:
     """Returns a package's ``__getattr__`` and ``__dir__``, which import each name on first use."""
+    if interface != INTERFACE:
+        advice = "regenerate it with" if interface < INTERFACE else "upgrade, or regenerate it with"
+        raise ImportError(
+            f"{package} was generated for interface {interface} of kernelbind's runtime, and this "
+            f"kernelbind has {INTERFACE}: {advice} 'kernelbind-gen generate'",
+            name=package,
+        )
     namespace = vars(sys.modules[package])
 
     def get(name: str) -> Any:

@@ -20,10 +20,12 @@ class Span(NamedTuple):
 
 
 def readable(value: Any, name: str) -> Span:
+    """Checks a buffer that C reads. ``name`` is for the error."""
     return _span(value, name, False)
 
 
 def writable(value: Any, name: str) -> Span:
+    """Checks a buffer that C writes to."""
     return _span(value, name, True)
 
 

@@ -1,4 +1,4 @@
-"""Puts the generated C methods in place of their Python twins, and tells them what is safe."""
+"""Puts the generated C methods in place of their twins. It alone lets them skip a guard."""
 
 from __future__ import annotations
 
@@ -25,13 +25,26 @@ if native.extension:
     )
 
 
-def accelerate(cls: type, api: Api, key: str, name: str, parameters: str) -> None:
+def accelerate(cls: type, api: Api[Any], key: str, name: str, parameters: str) -> None:
     """The Python method stays, as ``_twin_<key>``, for all that the C method passes on."""
     if api.is_fast:
         twin = getattr(cls, name)
         setattr(cls, f"_twin_{key}", twin)
         doc = f"{name}($self, {parameters})\n--\n\n{twin.__doc__}"
         setattr(cls, name, native.extension.method(cls, key, name, doc))
+
+
+def clear(*resources: Resource) -> None:
+    """Lets C skip the guards of a hot call on these, until one of them next changes.
+
+    A hook calls this after the guards have passed, and only if they would pass again.
+    """
+    for resource in resources:
+        # C tells what is held by resources, and not by the spans around them.
+        for key, bound in resource.slots.items():
+            owner = getattr(bound, "owner", None)
+            resource.slots[key] = owner if isinstance(owner, Resource) else bound
+        resource._cleared = not resource._offers
 
 
 def learn(
@@ -69,7 +82,11 @@ def _code(argument: KernelArgument) -> bytes:
 
 
 def bound_call(
-    api: Api, key: str, calls: Sequence[tuple[str, Sequence[Any]]], anchor: Resource, *held: object
+    api: Api[Any],
+    key: str,
+    calls: Sequence[tuple[str, Sequence[Any]]],
+    anchor: Resource,
+    *held: object,
 ) -> Callable[[], None]:
     """Returns a function that makes ``calls``, whose arguments were checked and are pointers."""
     functions = [(name, getattr(anchor.lib, name), arguments) for name, arguments in calls]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import functools
+import warnings
 import weakref
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self, TypeVar
@@ -10,21 +10,29 @@ from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self, TypeVar
 from kernelbind.errors import ClosedError, Error, ForkError, InUseError, NotAvailableError
 from kernelbind.runtime import process, values
 from kernelbind.runtime.cdata import NULL, ffi
+from kernelbind.runtime.facts import Fact
 from kernelbind.runtime.resources import Resource
 
 if TYPE_CHECKING:
     from kernelbind.runtime.api import Api
 
+PRESENCE = Fact[Callable[[], object]]()
+"""A weak reference to what each open handle of an object holds, if its last close matters."""
+_ENDED_BY = Fact[str]()
+
 
 class Reference:
     """Something that can be closed: the base of handles and allocations."""
 
-    __slots__ = ("__weakref__", "_address", "_plan", "_resource", "_token")
+    __slots__ = ("__weakref__", "_address", "_inner", "_plan", "_presence", "_resource", "_token")
     _address: int
     _resource: Resource | None
     # What the fast path has learnt: of a kernel's arguments, and of memory as one of them.
     _plan: Any
     _token: object
+    _presence: object
+    # For one that only wraps another, which is open or closed for both.
+    _inner: Reference | None
     _closed_hint: ClassVar[str] = ""
     _label: ClassVar[str] = ""
     _alias_of: ClassVar[type[Handle] | None] = None
@@ -32,13 +40,20 @@ class Reference:
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         self = super().__new__(cls)
         self._address = 0
-        self._resource = self._plan = self._token = None
+        self._resource = self._inner = self._plan = self._token = None
         return self
 
     def __init__(self) -> None:
         raise TypeError(
             f"{type(self).__name__} has no constructor: get one from a call that returns it"
         )
+
+    def _is_built(self) -> bool:
+        """A second ``__init__`` would change the object under all that holds it."""
+        if self._address:
+            message = f"This {type(self).__name__} is built already, so __init__() does nothing"
+            warnings.warn(message, RuntimeWarning, stacklevel=3)
+        return bool(self._address)
 
     @property
     def closed(self) -> bool:
@@ -51,7 +66,7 @@ class Reference:
         The C object is destroyed once nothing else needs it: no child, view, kernel argument,
         queued command or call in another thread.
         """
-        self._resource = None
+        self._resource = self._presence = None
 
     def __enter__(self) -> Self:
         self._use()
@@ -93,7 +108,7 @@ class Reference:
             self._settle(resource)
             return self._use(name)
         subject = f"{name}: the {type(self).__name__}" if name else f"This {type(self).__name__}"
-        if resource is None or getattr(resource, "destroyed", False):
+        if resource is None:
             hint = self._closed_hint
             raise ClosedError(f"{subject} is closed{f'. {hint}' * bool(hint)}")
         raise ForkError(f"{subject} belongs to the parent process: {process.FORK_ADVICE}")
@@ -107,17 +122,17 @@ class Reference:
         with resource.lock:
             self._use(name)
             successor = Resource(resource.pointer, resource.lib, None, resource.parents)
-            destroy, resource.destroy, self._resource = resource.destroy, None, None
-            watcher, memo = weakref.ref(resource), resource.memo
+            successor._facts, watcher = resource._facts, weakref.ref(resource)
+            destroy, self._resource = resource.disown(), None
             del resource
-            survivor = watcher()
-            if survivor is not None:
+            if (survivor := watcher()) is not None:
                 survivor.destroy, self._resource = destroy, survivor
+                del survivor
                 raise InUseError(
                     f"{name} is still used by a view, a kernel argument or a queued command. "
                     "Drop those first, or call close(), which waits for them."
                 )
-        successor.destroy, successor.memo = destroy, memo
+        successor.destroy = destroy
         return successor
 
 
@@ -125,7 +140,7 @@ class Handle(Reference):
     """A C handle. Two handles are equal if they are open and refer to the same object."""
 
     __slots__ = ()
-    _api: ClassVar[Api]
+    _api: ClassVar[Api[Any]]
     _c_type: ClassVar[str]
     _destroy: ClassVar[str] = ""
     _destroy_takes_parent: ClassVar[bool] = False
@@ -177,21 +192,19 @@ class Handle(Reference):
         resource = Resource(pointer, lib, self._destroyer(lib, parents, destroy), parents)
         resource.state = self._states[0][0] if self._states else None
         if destroy:
-            resource.memo["destroy"] = destroy
+            _ENDED_BY.set(resource, destroy)
         self._register(resource)
 
     def _settle(self, light: Any) -> None:
         pointer = self._api.library.ffi.cast(self._c_type, self._address)
-        resource, destroy = Resource(pointer, light.lib, None), self._destroyer(light.lib)
-        hand_over = light.hand_over
+        # The light one goes on owning the C object.
+        resource = Resource(pointer, light.lib, None, [light.parent, light])
         # No other thread runs between this test and the assignment.
         if self._resource is light:
-            self._resource, resource.destroy = resource, destroy
-            hand_over()
-            self._known[self._address] = resource
+            self._resource = self._known[self._address] = resource
 
     def _end_with(self, function: str) -> None:
-        if self._use().memo.get("destroy") != function:
+        if _ENDED_BY.get(self) != function:
             raise ValueError(f"{function} does not end this {type(self).__name__}: call close()")
         self.close()
 
@@ -208,6 +221,8 @@ class Handle(Reference):
     def _register(self, resource: Resource) -> None:
         self._address = int(ffi.cast("uintptr_t", resource.pointer))
         self._resource = self._known[self._address] = resource
+        if presence := resource._facts.get(PRESENCE):
+            self._presence = presence()
 
     @classmethod
     def _own(cls, pointer: Any, lib: Any, *parents: object, destroy: str = "") -> Self:
@@ -256,7 +271,6 @@ class Handle(Reference):
 
 
 _R = TypeVar("_R", bound=Reference)
-_T = TypeVar("_T")
 
 
 def use(value: object, cls: type[_R], name: str, lib: Any = None) -> Resource:
@@ -271,11 +285,6 @@ def use(value: object, cls: type[_R], name: str, lib: Any = None) -> Resource:
     return resource
 
 
-def resource(reference: Reference) -> Resource:
-    """Returns what a handle or a memory refers to, or raises if it is closed."""
-    return reference._use()
-
-
 def require_state(resource: Resource, cls: type[Handle], name: str, *states: str) -> None:
     if resource.state is not None and resource.state not in states:
         raise ValueError(f"{name or f'This {cls.__name__}'} {dict(cls._states)[resource.state]}")
@@ -284,20 +293,6 @@ def require_state(resource: Resource, cls: type[Handle], name: str, *states: str
 def require_states(resources: list[Resource], cls: type[Handle], name: str, *states: str) -> None:
     for index, each in enumerate(resources):
         require_state(each, cls, f"{name}[{index}]", *states)
-
-
-def remembered(ask: Callable[[_R], _T]) -> Callable[[_R], _T]:
-    """Caches what never changes about a C object. The answer must not refer to the object."""
-
-    @functools.wraps(ask)
-    def recall(handle: _R) -> _T:
-        memo = handle._use().memo
-        if ask not in memo:
-            memo[ask] = ask(handle)
-        answer: _T = memo[ask]
-        return answer
-
-    return recall
 
 
 def use_all(handles: Iterable[object], cls: type[_R], name: str, lib: Any = None) -> list[Resource]:

@@ -4,21 +4,24 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
-from typing import Any, Self
+from typing import Any, Protocol, Self
 
-from kernelbind.runtime import buffers, values
+from kernelbind.runtime import buffers, collector, values
 from kernelbind.runtime.cdata import ffi
+from kernelbind.runtime.facts import Fact
 from kernelbind.runtime.handles import Reference, use
 from kernelbind.runtime.resources import Resource
 
 _DLPACK_CPU = (1, 0)
+ON_VIEW = Fact[Callable[[Any], None]]()
+"""Is told of each view of some memory. It gets an object that lives as long as the view."""
 
 
 def leased_view(pointer: Any, nbytes: int, owner: object) -> memoryview:
-    """Returns a view of C memory that keeps ``owner`` alive."""
-    lease = ffi.gc(ffi.cast("char *", pointer), lambda _, held=owner: None)
-    if isinstance(owner, Resource) and "on_view" in owner.memo:
-        owner.memo["on_view"](lease)
+    """Returns a view of C memory that holds ``owner``."""
+    lease = collector.hidden(ffi.gc(ffi.cast("char *", pointer), lambda _, held=owner: None))
+    if isinstance(owner, Resource) and (note := ON_VIEW.get(owner)):
+        note(lease)
     return memoryview(ffi.buffer(lease, nbytes))
 
 
@@ -109,32 +112,29 @@ class Allocation(_Memory):
         if offset + nbytes > self._nbytes:
             raise ValueError(f"offset {offset} and {nbytes} bytes pass the end, at {self._nbytes}")
         resource = Resource(ffi.cast("void *", self._address + offset), whole.lib, None, [whole])
-        resource.memo.update(whole.memo)
+        resource._facts = whole._facts
         return Allocation._wrap(resource, nbytes, self._host_accessible)
 
 
-class Mapping(_Memory):
-    """Device memory that is mapped for the host. It is a buffer, and unmaps itself when closed.
+class Mapped(Protocol):
+    """A range while it is mapped. The API's hooks implement this."""
 
-    Viewing it waits until the map command has completed.
+    def visible(self) -> Any:
+        """Waits until it is mapped, and returns memory that stays valid after the unmapping."""
+
+    def unmap(self) -> None:
+        """Does nothing the second time."""
+
+
+class Mapping(_Memory):
+    """Device memory that is mapped for the host. It is a buffer, and closing it unmaps it.
+
+    Viewing it waits until the map command has completed. One that is only dropped stays mapped
+    for as long as it has a view.
     """
 
-    __slots__ = ("_pitches", "_wait")
+    __slots__ = ("_pitches",)
     _pitches: tuple[int, int]
-    _wait: Callable[[], None]
-
-    @classmethod
-    def _create(
-        cls,
-        resource: Resource,
-        nbytes: int,
-        readonly: bool,
-        wait: Callable[[], None],
-        pitches: tuple[int, int] = (0, 0),
-    ) -> Self:
-        self = cls._wrap(resource, nbytes, True, readonly)
-        self._wait, self._pitches = wait, pitches
-        return self
 
     @property
     def row_pitch(self) -> int:
@@ -147,11 +147,37 @@ class Mapping(_Memory):
         return self._pitches[1]
 
     def view(self) -> memoryview:
-        self._use()
-        self._wait()
-        return super().view()
+        """Returns the bytes. After :meth:`close` a view is harmless, and means nothing."""
+        resource = self._use()
+        mapped = MAPPED.get(resource)
+        assert mapped is not None
+        view = leased_view(mapped.visible(), self._nbytes, resource)
+        return view.toreadonly() if self._readonly else view
 
-    view.__doc__ = _Memory.view.__doc__
+    def close(self) -> None:
+        """Unmaps it now, so that later commands see what was written, even if views remain."""
+        resource = self._resource
+        if resource and resource.process.is_current and (mapped := MAPPED.get(resource)):
+            mapped.unmap()
+        super().close()
+
+
+MAPPED = Fact[Mapped]()
+
+
+def allocation_of(resource: Resource, nbytes: int, host_accessible: bool = False) -> Allocation:
+    """Returns an allocation that refers to ``resource``."""
+    return Allocation._wrap(resource, nbytes, host_accessible)
+
+
+def mapping_of(
+    resource: Resource, mapped: Mapped, nbytes: int, readonly: bool, pitches: tuple[int, int]
+) -> Mapping:
+    """Returns a mapping that refers to ``resource``."""
+    MAPPED.set(resource, mapped)
+    mapping = Mapping._wrap(resource, nbytes, True, readonly)
+    mapping._pitches = pitches
+    return mapping
 
 
 def device_span(value: Any, name: str, lib: Any, host: Any = None) -> buffers.Span:
@@ -161,15 +187,3 @@ def device_span(value: Any, name: str, lib: Any, host: Any = None) -> buffers.Sp
         return span
     resource = use(value, Allocation, name, lib)
     return buffers.Span(resource.pointer, value.nbytes, resource)
-
-
-def surrender(memory: Allocation | Mapping, name: str) -> buffers.Span:
-    """For a call that frees or unmaps. It is refused while anything could outlive the memory."""
-    resource = memory._take(name)
-    return buffers.Span(resource.pointer, memory.nbytes, resource)
-
-
-def disown(surrendered: buffers.Span) -> None:
-    """The call has freed or unmapped it."""
-    assert isinstance(surrendered.owner, Resource)
-    surrendered.owner.destroy = None

@@ -1,82 +1,173 @@
-"""Keeps what an asynchronous call uses alive until the call completes."""
+"""Holds what an asynchronous call uses, from before the call until it completes."""
 
 from __future__ import annotations
 
-import threading
+import contextlib
+import weakref
 from collections import OrderedDict
-from collections.abc import Callable
-from typing import Any, Protocol
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, Protocol, TypeVar
 
+from kernelbind.runtime.facts import Fact
+from kernelbind.runtime.handles import Handle
 from kernelbind.runtime.resources import Resource
+
+_H = TypeVar("_H", bound=Handle)
+_K = TypeVar("_K")
+# How many busy ones a sweep asks about, besides those that it was told of.
+_PROBES = 2
 
 
 class Tracker(Protocol):
     """Knows which asynchronous calls of one API may still be running."""
 
-    def hold(self, queue: Resource, /, *things: Any) -> None: ...
+    def sweep(self) -> None:
+        """Lets go for some that are done, at a cost that doesn't grow with their number."""
 
-    def sweep(self, *completed: Resource) -> None: ...
+    def sweep_all(self) -> None:
+        """Lets go for all that are done."""
 
-    def drain(self, using: Resource | None = None) -> None: ...
+    def drain(self, uses: Callable[[object], bool] | None = None) -> None:
+        """Waits for all, or for those that hold a thing of which ``uses`` is true."""
+
+
+def oldest(items: Iterable[_K]) -> _K | None:
+    """No other thread runs in here, as one could between ``iter`` and ``next``."""
+    for item in items:
+        return item
+    return None
+
+
+def take_turns(waiting: OrderedDict[_K, Any], end_if_done: Callable[[_K], bool]) -> None:
+    """Goes round until it has met a few that are busy. So each gets its turn in the end."""
+    busy = 0
+    while busy < min(_PROBES, len(waiting)) and (first := oldest(waiting)) is not None:
+        if not end_if_done(first):
+            busy += 1
+            with contextlib.suppress(KeyError):
+                waiting.move_to_end(first)
+
+
+class _Command(NamedTuple):
+    written: Any
+    """Where C writes the event."""
+    caller: weakref.ref[Handle]
+    """The event's handle, which lives at least until the call has been made, or never will be."""
+    lane: OrderedDict[Resource, None]
+
+
+_LANE = Fact[OrderedDict[Resource, None]]()
 
 
 class Pending:
-    """The commands of one API that may still be running.
+    """The commands of an API in which each has an event. The event holds the command's things.
 
-    They can't hang on their event or queue, since a program may drop both at once and closing
+    Nothing else could hold the events, since a program may drop them with their queue, and closing
     must not block. Nor does a callback end them: the driver's threads would need the GIL for
-    every command. Instead each later submission, wait or close sweeps up what has completed.
+    every command. Instead each later submission, wait or close sweeps up some that are done.
     """
 
     def __init__(
         self, is_done: Callable[[Resource], bool], wait: Callable[[Resource], None]
     ) -> None:
-        self._is_done = is_done
-        self._wait = wait
-        # Never held during a call into C, whose callbacks may come back here on other threads.
-        self._lock = threading.RLock()
-        # One lane for each queue, oldest first, so that a sweep stops at the first busy command.
-        self._lanes: dict[Resource, OrderedDict[Resource, None]] = {}
+        self._is_done, self._wait = is_done, wait
+        self._commands: OrderedDict[Resource, _Command] = OrderedDict()
 
-    def hold(self, queue: Resource, /, *things: Any) -> None:
-        """Keeps ``things`` until the first of them, an event, completes."""
-        event, *others = things
-        event.keep(others)
-        with self._lock:
-            self._lanes.setdefault(queue, OrderedDict())[event] = None
+    def begin(self, cls: type[_H], written: Any, queue: Resource, *things: object) -> _H:
+        """Holds ``things`` for a call that is about to be made, and returns its event to be."""
+        handle = cls.__new__(cls)
+        destroy = cls._destroyer(queue.lib) or bool
+        event = handle._resource = Resource(
+            None, queue.lib, lambda _: written[0] and destroy(written[0]), [queue]
+        )
+        event.keep(things)
+        lane = _LANE.get(queue)
+        lane = _LANE.setdefault(queue, OrderedDict()) if lane is None else lane
+        self._commands[event] = _Command(written, weakref.ref(handle), lane)
+        lane[event] = None
+        return handle
+
+    def issued(self, handle: Handle, is_done: bool = False) -> None:
+        """The call has succeeded."""
+        event = handle._use()
+        if command := self._commands.get(event):
+            event.pointer = command.written[0]
+        handle._register(event)
+        if is_done:
+            self._end(event)
+        if command and oldest(command.lane) is not event:
+            self._sweep_lane(command.lane)
+        if len(self._commands) > (not is_done):
+            self.sweep()
+
+    def withdraw(self, handle: Handle, written: Any) -> None:
+        """The call has failed. What it may have written is no event."""
+        written[0] = handle._api.library.ffi.NULL
+        self._end(handle._use())
+
+    def wait(self, handle: Handle) -> None:
+        """Waits for a command."""
+        self._wait(handle._use())
+        self.completed([handle._use()])
+
+    def completed(self, events: Iterable[Resource]) -> None:
+        """These were waited for. They may have overtaken others."""
+        for event in events:
+            if command := self._commands.get(event):
+                self._end(event)
+                self._sweep_lane(command.lane)
         self.sweep()
 
-    def sweep(self, *completed: Resource) -> None:
-        """Lets go for the commands that are done. ``completed`` may have overtaken others."""
-        for queue in self._queues() if self._lanes else ():
-            for event in completed:
-                self._end(queue, event)
-            while (oldest := self._oldest(queue)) and self._is_done(oldest):
-                self._end(queue, oldest)
+    def running_on(self, queue: Resource) -> list[Resource]:
+        """Returns the events of a queue's commands that may still run, the latest first."""
+        return [event for event in list(_LANE.get(queue) or ())[::-1] if event.pointer]
 
-    def drain(self, using: Resource | None = None) -> None:
-        """Waits for every command, or for those that use one resource."""
-        for queue in self._queues():
-            with self._lock:
-                events = tuple(self._lanes.get(queue, ()))
-            for event in events:
-                if using is None or event.keeps(using):
-                    self._wait(event)
-                    self._end(queue, event)
+    def finished(self, queue: Resource) -> None:
+        """A queue was waited for."""
+        for event in list(_LANE.get(queue) or ()):
+            self._end_if_done(event)
+        self.sweep()
 
-    def _queues(self) -> list[Resource]:
-        # In a forked child the commands are the parent's, and so may the lock be.
-        return [queue for queue in tuple(self._lanes) if queue.process.is_current]
+    def sweep(self) -> None:
+        if self._commands:
+            take_turns(self._commands, self._end_if_done)
 
-    def _oldest(self, queue: Resource) -> Resource | None:
-        with self._lock:
-            return next(iter(self._lanes.get(queue, ())), None)
+    def sweep_all(self) -> None:
+        for event in list(self._commands):
+            self._end_if_done(event)
 
-    def _end(self, queue: Resource, event: Resource) -> None:
-        with self._lock:
-            lane = self._lanes.get(queue)
-            if lane is None or lane.pop(event, True):
-                return
-            if not lane:
-                self._lanes.pop(queue, None)
-        event.let_go()
+    def drain(self, uses: Callable[[object], bool] | None = None) -> None:
+        for event in list(self._commands):
+            is_meant = uses is None or any(map(uses, list(event.kept.values())))
+            if (
+                is_meant
+                and event.process.is_current
+                and not self._end_if_done(event)
+                and event.pointer
+            ):
+                self._wait(event)
+                self._end(event)
+
+    def _sweep_lane(self, lane: OrderedDict[Resource, None]) -> None:
+        while (event := oldest(lane)) and self._end_if_done(event):
+            lane.pop(event, None)
+
+    def _end_if_done(self, event: Resource) -> bool:
+        if (command := self._commands.get(event)) is None:
+            return True
+        # In a forked child the commands are the parent's.
+        if not event.process.is_current:
+            return False
+        is_over = command.caller() is None
+        if command.written[0]:
+            event.pointer = command.written[0]
+            is_over = self._is_done(event)
+        if is_over:
+            self._end(event)
+        return is_over
+
+    def _end(self, event: Resource) -> None:
+        if command := self._commands.get(event):
+            event.let_go()
+            command.lane.pop(event, None)
+            self._commands.pop(event, None)

@@ -1,144 +1,162 @@
-"""Decides when a C object is destroyed.
+"""Decides when a C object is destroyed. docs/architecture.md states the invariants.
 
-Whatever needs the object holds its :class:`Resource`: a handle, a child, a call in progress, a
-view, a queued command. The object is destroyed when the last of them lets go. Python's own
-reference count does the counting, so closing a handle is safe at any moment and in any thread.
+To hold a C object is to refer to its :class:`Resource`, and Python's reference count does the rest.
 """
 
 from __future__ import annotations
 
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from kernelbind import native
-from kernelbind.runtime import process
+from kernelbind.runtime import collector, process
+from kernelbind.runtime.callbacks import Callback
 
-_DESTROYED = process.Process(False)
 new_lock: Callable[[], Any] = native.extension.Lock if native.extension else threading.RLock
+Destructor = Callable[[Any], object]
 
 
 class Resource:
-    """One C object, with the functions that serve it and all that it keeps alive."""
+    """One C object, with the functions that serve it and all that it holds."""
 
     __slots__ = (
         "__weakref__",
-        "_abandoned",
-        "_dependants",
-        "_era",
-        "_kept",
-        "_kept_in",
-        "cleared",
+        "_cleared",
+        "_ending",
+        "_facts",
+        "_offers",
         "destroy",
+        "has_unseen",
+        "kept",
         "lib",
         "lock",
-        "memo",
         "parents",
         "pointer",
         "process",
         "slots",
         "state",
     )
+    pointer: Any
+    """The C handle or address."""
+    lib: Any
+    """The raw functions that serve it."""
+    destroy: Destructor | None
+    """Gets the pointer at the end. It is ``None`` if the object is not ours to destroy."""
+    parents: list[object]
+    """What outlasts its destruction."""
+    slots: dict[object, object]
+    """What it holds until that is replaced, such as a kernel's arguments."""
+    kept: dict[object, object]
+    """What it holds until :meth:`let_go`."""
+    has_unseen: bool
+    """Whether a queue has taken commands of which Python has no record, as from the fast path."""
+    state: str | None
+    """One of its handle's states, unless another library made it."""
 
     def __init__(
-        self,
-        pointer: Any,
-        lib: Any,
-        destroy: Callable[[Any], object] | None,
-        parents: Iterable[object] = (),
+        self, pointer: Any, lib: Any, destroy: Destructor | None, parents: Iterable[object] = ()
     ) -> None:
-        self.pointer = pointer
-        self.lib = lib
-        self.process = process.current
+        self.pointer, self.lib, self.process, self.state = pointer, lib, process.current, None
         self.lock = new_lock()
-        # What guards have learnt about the object.
-        self.memo: dict[object, Any] = {}
-        # What is bound to the object until it is replaced, such as a kernel's arguments.
-        self.slots: dict[object, object] = {}
-        # Set while the guards of a hot call would pass, so that its C method may skip them.
-        self.cleared = False
-        # None for an object that another library made.
-        self.state: str | None = None
-        self._abandoned = False
-        self._dependants: list[None] = []
-        # By identity, so that keeping the same things over and over takes no room.
-        self._kept: dict[object, object] = {}
-        # What this keeps is stamped with its era, which spares the fast path a look-up.
-        self._era: object = None
-        self._kept_in: object = None
-        self.parents: list[object] = []
+        self.slots, self.kept = {}, {}
+        self._facts: dict[object, Any] = {}
+        self._offers: tuple[tuple[object, object], ...] = ()
+        self._ending: _Ending | None = None
+        # Whether C may skip the guards. fast_path.clear() grants that, and any change here ends it.
+        self._cleared = self.has_unseen = False
+        self.parents = []
         for parent in parents:
-            if type(parent) is Resource:
-                parent._dependants.append(None)
-                self.parents.append(parent)
-            else:
-                self.parents += map(_claimed, _flat([parent], with_slots=False))
+            self.parents += [parent] if type(parent) is Resource else _flat([parent], False)
         self.destroy = destroy
 
-    @property
-    def destroyed(self) -> bool:
-        return self.process is _DESTROYED
-
-    def keep(self, *things: object) -> None:
-        """Keeps ``things``, and what is bound to them at this moment, until :meth:`let_go`."""
-        era = self._era = self._era or object()
-        for thing in _flat(things, with_slots=True):
+    def keep(self, *things: object) -> list[object]:
+        """Holds ``things``, and what is in their slots now. Returns the keys of the new ones."""
+        kept, added = self.kept, list[object]()
+        for thing in _flat(things, True):
             key = thing if type(thing) is Resource else id(thing)
-            if key not in self._kept:
-                self._kept[key] = _claimed(thing)
-            if type(thing) is Resource:
-                thing._kept_in = era
+            if key not in kept:
+                kept[key] = thing
+                added.append(key)
+        return added
+
+    def unkeep(self, added: Iterable[object]) -> None:
+        """Undoes one :meth:`keep`, whose call has failed."""
+        for key in added:
+            self.kept.pop(key, None)
+
+    def let_go(self) -> None:
+        """Starts ``kept`` afresh. Whoever holds the old dictionary goes on holding its things."""
+        self.kept = {}
+
+    def offer(self, key: object, thing: object) -> None:
+        """Holds ``thing`` beside what is in a slot, while it is unknown which of them C has."""
+        self._cleared = False
+        self._offers += ((key, thing),)
+
+    def withdraw(self) -> None:
+        """C has refused the latest offer."""
+        self._offers = self._offers[:-1]
+
+    def bind(self, key: object, thing: object) -> None:
+        """Holds ``thing`` in a slot, which C has taken."""
+        self._cleared = False
+        self.slots[key] = thing
+        self._offers = tuple([offer for offer in self._offers if offer[0] != key])
+
+    def bound(self) -> list[tuple[object, object]]:
+        """Returns the keys and things that C may have in its slots."""
+        return [*self.slots.copy().items(), *self._offers]
 
     def enter(self, state: str | Mapping[str, str]) -> None:
         """Takes a state, or the one that follows each state."""
-        self.cleared = False
+        self._cleared = False
         self.state = state if isinstance(state, str) else state.get(self.state or "", self.state)
 
-    def bind(self, key: object, thing: object) -> None:
-        """Keeps ``thing`` until something else is bound under ``key``."""
-        self.cleared = False
-        self.slots[key] = thing
+    def disown(self) -> Destructor | None:
+        """Returns the destructor, which this will not call."""
+        destroy, self.destroy = self.destroy, None
+        if self._ending:
+            self._ending.destroy = None
+        return destroy
 
-    @property
-    def kept(self) -> list[object]:
-        return list(self._kept.values())
+    def __del__(self, count: Callable[[object], int] = sys.getrefcount) -> None:
+        # An interrupt may have cut __init__ short.
+        if not (hasattr(self, "destroy") and self.process.is_current):
+            return
+        if self._ending or count(self) > collector.WHEN_UNREFERENCED:
+            self._end_later()
+        elif self.destroy is not None:
+            self.destroy(self.pointer)
 
-    @property
-    def kept_count(self) -> int:
-        return len(self._kept)
+    def _end_later(self) -> None:
+        """The collector finalises a cycle in any order, and other finalisers may still use this."""
+        ending = self._own_ending()
+        # A callback may lead back to the cycle, which would then stay. C has only its number.
+        parents = (parent for parent in self.parents if not isinstance(parent, Callback))
+        ending.held = [each._own_ending() if type(each) is Resource else each for each in parents]
+        ending.pointer, ending.destroy = self.pointer, self.destroy
 
-    def pin(self) -> None:
-        """Keeps the object from ever being destroyed."""
-        self._dependants.append(None)
+    def _own_ending(self) -> _Ending:
+        self._ending = self._ending or collector.hidden(_Ending(self.process))
+        return self._ending
 
-    def keeps(self, thing: object) -> bool:
-        """Whether ``thing``, or a child of it, was given to :meth:`keep`."""
-        return any(
-            kept is thing or (type(kept) is Resource and thing in kept.parents)
-            for kept in self.kept
-        )
 
-    def let_go(self) -> None:
-        kept, self._kept, self._era = self.kept, {}, None
-        _release(kept)
+class _Ending:
+    """Destroys a C object once its resource is really gone, and its children's endings are."""
+
+    __slots__ = ("destroy", "held", "pointer", "process")
+    held: list[object]
+    pointer: Any
+
+    def __init__(self, origin: process.Process) -> None:
+        self.process = origin
+        self.destroy: Destructor | None = None
 
     def __del__(self) -> None:
-        self._abandoned = True
-        self._destroy_if_unneeded()
-
-    def _destroy_if_unneeded(self) -> None:
-        # The collector finalises a garbage cycle in any order, so a parent may have to wait.
-        if not self._abandoned or self._dependants or not self.process.is_current:
-            return
-        self.process = _DESTROYED
-        try:
-            if self.destroy is not None:
-                self.destroy(self.pointer)
-        finally:
-            self.slots.clear()
-            if self._kept:
-                self.let_go()
-            _release(self.parents)
+        if self.destroy is not None and self.process.is_current:
+            self.destroy(self.pointer)
 
 
 def _flat(things: Iterable[object], with_slots: bool) -> Iterator[object]:
@@ -147,20 +165,5 @@ def _flat(things: Iterable[object], with_slots: bool) -> Iterator[object]:
             yield from _flat(thing, with_slots)
         elif not (thing is None or isinstance(thing, int)):
             yield thing
-            if with_slots and type(thing) is Resource and thing.slots:
-                yield from _flat(tuple(thing.slots.values()), with_slots)
-
-
-def _claimed(thing: object) -> object:
-    """Makes a resource outlast the caller."""
-    if type(thing) is Resource:
-        thing._dependants.append(None)
-    return thing
-
-
-def _release(claimed: list[object]) -> None:
-    while claimed:
-        thing = claimed.pop()
-        if type(thing) is Resource:
-            thing._dependants.pop()
-            thing._destroy_if_unneeded()
+            if with_slots and type(thing) is Resource and (thing.slots or thing._offers):
+                yield from _flat([bound for _, bound in thing.bound()], with_slots)

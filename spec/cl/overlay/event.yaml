@@ -13,6 +13,7 @@ callbacks:
 functions:
   clWaitForEvents:
     summary: Wait until all of the events have completed.
+    guards: [events.await_all(event_list)]
     after: [events.sweep(event_list)]
     params:
       event_list: {len: num_events}
@@ -22,7 +23,7 @@ functions:
         params:
           event_list: {role: self}
   clCreateUserEvent:
-    summary: Create an event that commands can wait for, and that the program completes.
+    summary: Create an event that commands can wait for, and that the program completes. Closing it before that fails them.
     after: [events.note_user_event(result)]
   clSetUserEventStatus:
     name: set_user_event_status

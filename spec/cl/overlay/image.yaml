@@ -78,6 +78,7 @@ functions:
       - images.buffer_pixels(dst_image, region, src_buffer, src_offset)
   clEnqueueMapImage:
     summary: Make a region of an image accessible to the host.
+    serial: true
     guards: ["images.in_image(image, origin, region)"]
     params:
       blocking_map: {summary: Whether to wait until it is mapped.}

@@ -94,6 +94,7 @@ functions:
       dst_buffer: {range: {box: [dst_origin, region, dst_row_pitch, dst_slice_pitch]}}
   clEnqueueMapBuffer:
     summary: Make a range of a buffer accessible to the host.
+    serial: true
     params:
       blocking_map: {summary: Whether to wait until it is mapped.}
       size: *rest
@@ -103,8 +104,10 @@ functions:
       python: Mapping
       summary: The mapped memory.
   clEnqueueUnmapMemObject:
-    summary: End a mapping. This is refused while a view of it is alive.
-    after: [mappings.disown(mapped_ptr)]
+    summary: End a mapping. A view of it is then harmless, and means nothing.
+    serial: true
+    failed: [mappings.reclaim(mapped_ptr)]
+    after: [mappings.close(mapped_ptr)]
     params:
       mapped_ptr: {name: mapping, python: Mapping, convert: "mappings.surrender(mapped_ptr, memobj)"}
   clEnqueueMigrateMemObjects:

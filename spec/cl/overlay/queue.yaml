@@ -33,7 +33,8 @@ functions:
   clFlush: Send the queued commands to the device, without waiting.
   clFinish:
     summary: Wait until every command in the queue has completed.
-    after: [events.sweep()]
+    guards: [events.await_queue(command_queue)]
+    after: [events.note_finished(command_queue)]
   clEnqueueMarker: Get an event that completes after all earlier commands.
   clEnqueueMarkerWithWaitList: Get an event that completes after the given events, or else after all earlier commands.
   clEnqueueBarrier:
@@ -43,6 +44,7 @@ functions:
   clEnqueueWaitForEvents:
     summary: Make later commands wait for the given events.
     holds: null
+    guards: [events.note_unseen(command_queue)]
     params:
       event_list: {len: num_events}
     statuses: {unsupported: [CL_INVALID_OPERATION]}

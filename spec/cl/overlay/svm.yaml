@@ -44,9 +44,10 @@ functions:
       size: {optional: true}
   clEnqueueSVMMap:
     summary: Make an SVM allocation accessible to the host. An address has one mapping at a time.
+    serial: true
     guards: [mappings.require_unmapped(svm_ptr)]
     params:
-      blocking_map: {role: null, summary: Whether to wait until it is mapped.}
+      blocking_map: {summary: Whether to wait until it is mapped.}
       svm_ptr: {memory: device, len: size, allocation: {free: clSVMFree}}
       size: {optional: true}
     result:
@@ -54,8 +55,10 @@ functions:
       python: Mapping
       summary: The mapped memory.
   clEnqueueSVMUnmap:
-    summary: End a mapping of an SVM allocation. This is refused while a view of it is alive.
-    after: [mappings.disown(svm_ptr)]
+    summary: End a mapping of an SVM allocation. A view of it is then harmless, and means nothing.
+    serial: true
+    failed: [mappings.reclaim(svm_ptr)]
+    after: [mappings.close(svm_ptr)]
     params:
       svm_ptr: {name: mapping, python: Mapping, convert: "mappings.surrender_svm(command_queue, svm_ptr)"}
   clEnqueueSVMMigrateMem:

@@ -40,7 +40,6 @@ functions:
     params: *sized
   loomc_allocator_free:
     summary: Free an allocation now. Unlike close(), it raises InUseError if anything still uses it.
-    after: [memory.disown(ptr)]
     params:
       allocator: loomc_allocator_t
       ptr: {type: void*, convert: "memory.surrender(allocator, ptr)", python: Allocation}

@@ -7,7 +7,9 @@ handles:
   ze_fence_handle_t: Tells the host when one submission to a queue has completed.
 
 functions:
-  zeCommandQueueCreate: Create a queue on a device.
+  zeCommandQueueCreate:
+    summary: Create a queue on a device.
+    after: ["work.note_queue(phCommandQueue, hDevice, desc)"]
   zeCommandQueueDestroy: Destroy a queue.
   zeCommandQueueExecuteCommandLists:
     summary: Submit recorded lists, which are kept alive while they run.

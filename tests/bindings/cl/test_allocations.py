@@ -37,12 +37,11 @@ def test_an_svm_address_has_one_mapping_at_a_time(runtime):
     queue, memory = runtime.queue, runtime.context.svm_alloc(0, 256)
     first, _ = queue.enqueue_svm_map(cl.MapFlags.WRITE, memory.part(0, 128))
     view = first.view()
-    first.close()
     with pytest.raises(InUseError, match="svm_ptr is mapped already"):
         queue.enqueue_svm_map(cl.MapFlags.READ, memory)
     beside, _ = queue.enqueue_svm_map(cl.MapFlags.WRITE, memory.part(128))
     view[0], beside.view()[0] = 1, 2
-    del view
+    first.close()
     queue.enqueue_svm_unmap(beside)
     for _ in range(2):
         whole, _ = queue.enqueue_svm_map(cl.MapFlags.READ, memory)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from kernelbind import cl
-from kernelbind.errors import ClosedError, InUseError
+from kernelbind.errors import ClosedError
 from support.memory import at_page_end, churn, eventually
 from support.opencl import SCALE
 
@@ -138,9 +138,6 @@ def test_mapping(runtime):
     assert (mapping.nbytes, event.command_type) == (240, cl.CommandType.MAP_BUFFER)
     view = np.frombuffer(mapping, "f4")
     view += 100
-    with pytest.raises(InUseError, match="mapping is still used by a view"):
-        queue.enqueue_unmap_mem_object(buffer, mapping)
-    del view
     with pytest.raises(ValueError, match="not one of memobj"):
         queue.enqueue_unmap_mem_object(runtime.buffer(X), mapping)
     queue.enqueue_unmap_mem_object(buffer, mapping).wait()
@@ -150,10 +147,10 @@ def test_mapping(runtime):
 
 
 @pytest.mark.live_device
-def test_a_mapping_unmaps_itself_after_its_last_view(runtime):
+def test_a_dropped_mapping_unmaps_itself_after_its_last_view(runtime):
     buffer = runtime.buffer(X)
-    with runtime.queue.enqueue_map_buffer(buffer, cl.MapFlags.READ)[0] as mapping:
-        view = mapping.view()
+    view = runtime.queue.enqueue_map_buffer(buffer, cl.MapFlags.READ)[0].view()
+    runtime.queue.finish()
     assert view.readonly
     assert (buffer.map_count, bytes(view)) == (1, X.tobytes())
     del view

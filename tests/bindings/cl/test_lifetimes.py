@@ -1,11 +1,13 @@
 import copy
 import gc
+import textwrap
 import weakref
 
 import numpy as np
 import pytest
 
 from kernelbind import cl
+from kernelbind import runtime as rt
 from kernelbind.errors import ClosedError
 from support import machine
 from support.memory import churn, eventually
@@ -270,3 +272,49 @@ def test_a_queue_keeps_its_sub_device(runtime):
     """
     runtime.device.create_sub_devices(equally=1)
     assert machine.run_python(program, runtime.name, **machine.SPOIL_FREED_MEMORY) == "1"
+
+
+@pytest.mark.live_device
+@pytest.mark.parametrize("ending", ["close", "drop"])
+def test_a_user_event_that_nobody_can_set_fails_its_dependants(runtime, ending):
+    queue, gates = cl.CommandQueue(runtime.context, runtime.device), []
+    gates += [runtime.context.create_user_event()]
+    gates += [cl.Event.from_address(int(gates[0]))]
+    waiting = queue.enqueue_marker_with_wait_list(event_wait_list=gates[:1])
+    for gate_count in (2, 1):
+        assert waiting.command_execution_status > 0 and len(gates) == gate_count
+        gates.pop(0).close() if ending == "close" else gates.pop(0)
+    with pytest.raises(cl.ExecStatusErrorForEventsInWaitListError):
+        waiting.wait()
+
+
+@pytest.mark.executes
+def test_an_event_keeps_its_queue_on_either_path(runtime):
+    queue, kernel = cl.CommandQueue(runtime.context, runtime.device), runtime.kernel(SCALE, "scale")
+    kernel.set_arg(0, runtime.buffer(np.ones(1, "f4")))
+    kernel.set_arg(1, 1)
+    event = [queue.enqueue_nd_range_kernel(kernel, (1,)) for _ in range(8)][-1]
+    held = weakref.ref(rt.resource(queue))
+    queue.finish()
+    queue.close()
+    assert held() is rt.resource(event.command_queue)
+    event.close()
+    assert eventually(lambda: held() is None)
+
+
+@pytest.mark.executes
+def test_threads_map_and_unmap_one_buffer(runtime):
+    program = """
+        sys.setswitchinterval(1e-5)
+        buffer = runtime.buffer(np.ones(64, "f4"))
+        def work():
+            for _ in range(400):
+                queue.enqueue_map_buffer(buffer, cl.MapFlags.READ, blocking=False)[0].close()
+        threads = [threading.Thread(target=work) for _ in range(4)]
+        [thread.start() for thread in threads], [thread.join() for thread in threads]
+        queue.finish()
+        print(buffer.map_count)
+    """
+    count = machine.run_python(SET_UP + textwrap.dedent(program), runtime.name)
+    # Intel's runtime miscounts, also for C in one thread.
+    assert count == "0" or runtime.name == "intel"

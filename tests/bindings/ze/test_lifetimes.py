@@ -155,7 +155,8 @@ if sys.argv[1] == "collected":
     done.host_synchronize()
     gc.collect()
 if sys.argv[1] == "leaked":
-    kernel._use().pin()
+    import ctypes
+    ctypes.pythonapi.Py_IncRef(ctypes.py_object(kernel._use()))
 """
 
 

@@ -43,7 +43,7 @@ def _pack(kernel: cl.Kernel, declared: rt.KernelArgument, value: Any) -> rt.Span
     if isinstance(value, rt.Allocation):
         raise TypeError(f"{name}: set_arg_svm_pointer or set_arg_mem_pointer_intel sets this")
     classes = {"sampler": cl.Sampler, "queue": cl.CommandQueue}
-    resource = rt.use(value, classes.get(declared.kind, cl.Mem), name, kernel._use().lib)
+    resource = rt.use(value, classes.get(declared.kind, cl.Mem), name, rt.resource(kernel).lib)
     platforms.require_same_context(kernel, value, name)
     if isinstance(value, cl.Mem):
         _check_memory(declared, mem.facts(value))
@@ -77,8 +77,9 @@ def check_pointer(kernel: cl.Kernel, position: int, memory: rt.Span | None) -> N
 
 def copy_bindings(clone: cl.Kernel, source: cl.Kernel) -> None:
     """PoCL's clone takes an allocation for a buffer and crashes, so those are set again."""
-    kernel = clone._use()
-    kernel.slots.update(source._use().slots)
+    kernel = rt.resource(clone)
+    kernel.slots.update(rt.resource(source).slots)
+    kernel.keep(rt.resource(source).bound()[len(kernel.slots) :])
     for key, bound in kernel.slots.items():
         owner = getattr(bound, "owner", None)
         if (
@@ -88,13 +89,13 @@ def copy_bindings(clone: cl.Kernel, source: cl.Kernel) -> None:
         ):
             function = allocations.ARGUMENT_SETTERS[free]
             status = getattr(kernel.lib, function)(kernel.pointer, key, owner.pointer)
-            clone._api.check(status, function)
+            rt.check(clone, status, function)
 
 
 def exec_info(kernel: cl.Kernel, selector: int, value: Any) -> rt.Span:
     info = cl.KernelExecInfo
     if selector in (info.SVM_PTRS, info.USM_PTRS_INTEL):
-        given, lib = rt.items(value, "param_value"), kernel._use().lib
+        given, lib = rt.items(value, "param_value"), rt.resource(kernel).lib
         resources = rt.use_all(given, rt.Allocation, "param_value", lib)
         free = allocations.SVM if selector == info.SVM_PTRS else allocations.USM
         spans = [rt.Span(resource.pointer, 0, resource) for resource in resources]

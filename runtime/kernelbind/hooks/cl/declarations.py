@@ -8,11 +8,13 @@ from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.cl import programs, type_probe
 from kernelbind.runtime.opencl_c import listed_argument
 
+_KERNELS = rt.Fact[dict[str, tuple[rt.KernelArgument, ...]]]()
+
 
 @rt.remembered
 def of_kernel(kernel: cl.Kernel) -> tuple[rt.KernelArgument, ...]:
     program, name = kernel.program, kernel.function_name
-    known: dict[str, tuple[rt.KernelArgument, ...]] = program._use().memo.setdefault("kernels", {})
+    known = _KERNELS.setdefault(program, {})
     units = programs.units(program)
     for unit in units:
         if unit.module and name in unit.module.kernels:

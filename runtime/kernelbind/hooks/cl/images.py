@@ -124,7 +124,7 @@ def check_described(image_format: rt.Span, description: rt.Span, host: rt.Span |
         shape = (shape[0], 1, shape[1])
     needed = _storage(image_format.pointer, shape, row_pitch, slice_pitch)
     if c.mem_object:
-        source = mem.facts(cl.Mem._borrow(c.mem_object, None))
+        source = mem.facts(rt.borrow(cl.Mem, c.mem_object))
         if source.type == cl.MemObjectType.BUFFER and source.size < needed:
             raise ValueError(f"mem_object has {source.size} bytes, but the image needs {needed}")
     elif c.image_type == cl.MemObjectType.IMAGE1D_BUFFER:

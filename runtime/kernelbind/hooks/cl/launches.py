@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 from collections.abc import Sequence
 
 from kernelbind import cl
 from kernelbind import runtime as rt
-from kernelbind.errors import NotAvailableError
-from kernelbind.hooks.cl import events
+from kernelbind.errors import ClosedError, NotAvailableError
+from kernelbind.hooks.cl import events, mem
 
 
 @rt.remembered
@@ -23,7 +24,7 @@ def _least_local_memory(kernel: cl.Kernel) -> int:
 
 
 def _bound(kernel: cl.Kernel) -> list[object]:
-    return [getattr(bound, "owner", bound) for bound in kernel._use().slots.values()]
+    return [getattr(bound, "owner", bound) for _, bound in rt.resource(kernel).bound()]
 
 
 def _local_memory(kernel: cl.Kernel) -> int:
@@ -32,12 +33,18 @@ def _local_memory(kernel: cl.Kernel) -> int:
 
 def clear(queue: cl.CommandQueue, kernel: cl.Kernel) -> None:
     """Lets C launch the kernel again, if no guard could refuse it and nothing must be kept."""
-    if not (queue._api.is_fast and queue._resource and kernel._resource):
-        return
-    owners = filter(None, _bound(kernel))
-    if all(isinstance(o, rt.LocalMemory) or getattr(o, "memo", {}).get("plain") for o in owners):
-        kernel._use().cleared = _local_memory(kernel) <= _least_local_memory(kernel)
-        events.watch(queue._use())
+    # Another thread may have closed either since the launch.
+    with contextlib.suppress(ClosedError):
+        is_plain = all(
+            isinstance(o, rt.LocalMemory) or mem.is_plain(o) for o in _bound(kernel) if o
+        )
+        if (
+            is_plain
+            and rt.api_of(queue).is_fast
+            and _local_memory(kernel) <= _least_local_memory(kernel)
+        ):
+            events.watch(rt.resource(queue))
+            rt.clear(rt.resource(queue), rt.resource(kernel))
 
 
 def check_local_memory(target: cl.CommandQueue | cl.CommandBufferKHR, kernel: cl.Kernel) -> None:
@@ -63,7 +70,7 @@ def suggestion_function(queue: cl.CommandQueue) -> str:
     """Loaders older than OpenCL 3.1 don't pass the core function on."""
     core = "clGetKernelSuggestedLocalWorkSize"
     try:
-        getattr(queue._use().lib, core)
+        getattr(rt.resource(queue).lib, core)
     except NotAvailableError:
         return f"{core}KHR"
     return core

@@ -9,6 +9,7 @@ from kernelbind import runtime as rt
 
 _CORE_FLAGS = (1 << 13) - 1
 _PATTERN_SIZES = [1 << power for power in range(8)]
+_IS_PLAIN, _IS_SPLIT = rt.Fact[bool](), rt.Fact[bool]()
 
 
 class Facts(NamedTuple):
@@ -25,9 +26,13 @@ def facts(memory: cl.Mem) -> Facts:
 def note_if_plain(memory: cl.Mem) -> bool:
     """A plain buffer lies in the driver's own memory, which the driver keeps for its commands."""
     known = facts(memory)
-    is_plain = known.type == cl.MemObjectType.BUFFER and not known.host_address
-    memory._use().memo["plain"] = is_plain
-    return is_plain
+    return _IS_PLAIN.setdefault(
+        memory, known.type == cl.MemObjectType.BUFFER and not known.host_address
+    )
+
+
+def is_plain(bound: object) -> bool:
+    return isinstance(bound, rt.Resource) and bool(_IS_PLAIN.get(bound))
 
 
 def require_buffer(memory: cl.Mem, name: str = "buffer") -> Facts:
@@ -69,19 +74,19 @@ def host_memory(value: Any, flags: int) -> rt.Span:
 
 def keep_host_memory(created: cl.Mem, flags: int, host: rt.Span | None) -> None:
     if host is not None and flags & cl.MemFlags.USE_HOST_PTR:
-        created._use().keep(host)
+        rt.resource(created).parents.append(host)
 
 
 def check_sub_buffer(buffer: cl.Mem, region: rt.Span) -> None:
     end, size = region.pointer.origin + region.pointer.size, require_buffer(buffer).size
     if end > size:
         raise ValueError(f"region ends at byte {end}, but the buffer has {size}")
-    buffer._use().memo["is_split"] = True
+    _IS_SPLIT.set(buffer, True)
 
 
 def shares_storage(buffer: cl.Mem) -> bool:
     """Whether it is a sub-buffer, or may have one."""
-    return bool(buffer._use().memo.get("is_split") or buffer.associated_memobject)
+    return bool(_IS_SPLIT.get(buffer) or buffer.associated_memobject)
 
 
 def refuse_surface_query(selector: int) -> None:

@@ -32,7 +32,9 @@ def entry_point(queue: cl.CommandQueue) -> rt.Span:
 def argument_block(queue: cl.CommandQueue, target: Any, buffers: Sequence[cl.Mem]) -> rt.Span:
     for buffer in buffers:
         platforms.require_same_context(queue, buffer, "an item of mem_list")
-    held = [(buffer._use(), mem.require_buffer(buffer, "mem_list").size) for buffer in buffers]
+    held = [
+        (rt.resource(buffer), mem.require_buffer(buffer, "mem_list").size) for buffer in buffers
+    ]
     # PoCL hands over each buffer once, and its relatives too, whatever the list says.
     is_tangled = len(set(buffers)) < len(buffers) or any(map(mem.shares_storage, buffers))
     if is_tangled and platforms.is_pocl(queue.device):

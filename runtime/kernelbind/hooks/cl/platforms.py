@@ -41,7 +41,7 @@ def locate(pointer: Any) -> Any:
 
     def call(size: int, answer: Any, answered: Any) -> int:
         status = getattr(lib, function)(pointer, getattr(lib, selector), size, answer, answered)
-        cl.Platform._api.check(status, function)
+        rt.check(cl.Platform, status, function)
         return int(status)
 
     return locate(rt.many(ffi, answer_type, rt.query(call, None))[0])
@@ -51,7 +51,7 @@ def load(pointer: Any, symbol: rt.Symbol) -> Any:
     # Finding an extension's function takes a call of OpenCL 1.2.
     since = "1.2" if symbol.extension else symbol.since
     if since not in ("", "1.0"):
-        platform = cl.Platform._borrow(pointer, None)
+        platform = rt.borrow(cl.Platform, pointer)
         if versions.parse(platform.version) < versions.parse(since):
             raise NotAvailableError(
                 f"{symbol.name} needs OpenCL {since}, and {platform.name} is {platform.version}"

@@ -24,14 +24,16 @@ class Unit(NamedTuple):
     headers: tuple[tuple[str, str], ...] = ()
 
 
+_UNITS, _IS_LINKED = rt.Fact[tuple[Unit, ...]](), rt.Fact[bool]()
+
+
 def units(program: cl.Program) -> tuple[Unit, ...]:
     """It is empty for a program from a binary, or from another library."""
-    found: tuple[Unit, ...] = program._use().memo.get("units", ())
-    return found
+    return _UNITS.get(program) or ()
 
 
 def note_source(program: cl.Program, strings: Iterable[rt.Span]) -> None:
-    program._use().memo["units"] = (Unit(b"".join(map(rt.contents, strings)).decode()),)
+    _UNITS.set(program, (Unit(b"".join(map(rt.contents, strings)).decode()),))
 
 
 def require_spirv(context: cl.Context) -> None:
@@ -47,7 +49,8 @@ def spirv(il: Any) -> rt.Span:
 
 
 def note_spirv(program: cl.Program, il: rt.Span) -> None:
-    program._use().memo["units"] = (il.owner,)
+    assert isinstance(il.owner, Unit)
+    _UNITS.set(program, (il.owner,))
 
 
 def refuses_argument_info(program: cl.Program) -> bool:
@@ -89,13 +92,16 @@ def note_build(
         (rt.contents(name).decode(), header.source)
         for name, header in zip(names, headers, strict=True)
     )
-    memo, used = program._use().memo, rt.contents(options).decode()
-    if not memo.get("linked"):
-        memo["units"] = tuple(u._replace(options=used, headers=included) for u in units(program))
+    used = rt.contents(options).decode()
+    if not _IS_LINKED.get(program):
+        _UNITS.set(
+            program, tuple(u._replace(options=used, headers=included) for u in units(program))
+        )
 
 
 def note_link(program: cl.Program, inputs: Iterable[cl.Program]) -> None:
-    program._use().memo.update(linked=True, units=sum(map(units, inputs), ()))
+    _IS_LINKED.set(program, True)
+    _UNITS.set(program, sum(map(units, inputs), ()))
 
 
 def check_devices(owner: cl.Program | cl.Context, devices: Iterable[cl.Device]) -> None:
@@ -127,20 +133,20 @@ def link_log(pointer: Any, context: cl.Context) -> str:
     """A link that fails may still return a program, just to hold the log."""
     if not pointer:
         return ""
-    with cl.Program._own(pointer, context._use().lib) as failed:
+    with rt.own(cl.Program, pointer, rt.resource(context).lib) as failed:
         return build_log(failed)
 
 
 def binaries(program: cl.Program) -> list[bytes]:
     """This query takes pointers to memory of the right sizes, and fills that."""
-    resource, ffi = program._use(), cl.raw.ffi
+    resource, ffi = rt.resource(program), cl.raw.ffi
     with resource.lock:
         memory = [ffi.new("unsigned char[]", size) for size in program.binary_sizes]
         targets = ffi.new("unsigned char *[]", [part or ffi.NULL for part in memory])
         status = resource.lib.clGetProgramInfo(
             resource.pointer, cl.ProgramInfo.BINARIES, ffi.sizeof(targets), targets, ffi.NULL
         )
-    program._api.check(status, "clGetProgramInfo")
+    rt.check(program, status, "clGetProgramInfo")
     return [bytes(ffi.buffer(part)) for part in memory]
 
 

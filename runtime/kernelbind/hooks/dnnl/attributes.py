@@ -25,6 +25,10 @@ class Chain(NamedTuple):
     steps: list[Operand | None]
 
 
+OPERAND = rt.Fact[Operand]()
+CHAIN = rt.Fact[Chain]()
+
+
 def check_dims(dims: Sequence[int], data_type: int, strides: Sequence[int]) -> None:
     if not 1 <= len(dims) <= _MAX_DIMENSIONS:
         raise ValueError(f"dims must have 1 to {_MAX_DIMENSIONS} items, not {len(dims)}")
@@ -39,21 +43,21 @@ def note_desc(
     is_dense, step = True, 1
     for size, stride in reversed(list(zip(dims, strides, strict=False))):
         is_dense, step = is_dense and (stride == step or size == 1), step * size
-    desc._use().memo[Operand] = Operand(tuple(dims), data_type, is_dense)
+    OPERAND.set(desc, Operand(tuple(dims), data_type, is_dense))
 
 
 def note_post_ops(post_ops: dnnl.PostOps) -> None:
-    post_ops._use().memo[Chain] = Chain([])
+    CHAIN.set(post_ops, Chain([]))
 
 
 def check_known(post_ops: dnnl.PostOps, desc: dnnl.MemoryDesc | None = None) -> None:
-    tiles.facts(post_ops, Chain)
+    tiles.facts(post_ops, CHAIN)
     if desc is not None:
-        tiles.facts(desc, Operand)
+        tiles.facts(desc, OPERAND)
 
 
 def note_step(post_ops: dnnl.PostOps, desc: dnnl.MemoryDesc | None = None) -> None:
-    tiles.facts(post_ops, Chain).steps.append(tiles.facts(desc, Operand) if desc else None)
+    tiles.facts(post_ops, CHAIN).steps.append(tiles.facts(desc, OPERAND) if desc else None)
 
 
 def _scales(value: Any, name: str) -> rt.Span:
@@ -85,4 +89,4 @@ def _operand(value: Any, name: str) -> tuple[rt.Span, str]:
 
 def note(params: dnnl.UkernelAttrParams, which: int, span: rt.Span) -> None:
     """oneDNN copies nothing. ``which`` counts the scales of A, B and D, and then the operands."""
-    params._use().slots[which] = span
+    rt.resource(params).bind(which, span)

@@ -36,8 +36,11 @@ class Shape:
     scratchpad_size: int = 0
 
 
+SHAPE = rt.Fact[Shape]()
+
+
 def shape_of(brgemm: dnnl.Brgemm) -> Shape:
-    return tiles.facts(brgemm, Shape)
+    return tiles.facts(brgemm, SHAPE)
 
 
 def check_new(
@@ -65,7 +68,7 @@ def check_new(
 
 def note_new(brgemm: dnnl.Brgemm, *described: Any) -> None:
     m, n, k, batch, lda, ldb, ldc, a_dt, b_dt, c_dt = described
-    brgemm._use().memo[Shape] = Shape(m, n, k, batch, lda, ldb, ldc, a_dt, b_dt, c_dt, ldc, c_dt)
+    SHAPE.set(brgemm, Shape(m, n, k, batch, lda, ldb, ldc, a_dt, b_dt, c_dt, ldc, c_dt))
 
 
 def post_ops(given: Any) -> rt.Span:
@@ -73,7 +76,7 @@ def post_ops(given: Any) -> rt.Span:
     given = dnnl.PostOps() if given is None else given
     resource = rt.use(given, dnnl.PostOps, "post_ops")
     return rt.Span(
-        resource.pointer, 0, (resource, tuple(tiles.facts(given, attributes.Chain).steps))
+        resource.pointer, 0, (resource, tuple(tiles.facts(given, attributes.CHAIN).steps))
     )
 
 

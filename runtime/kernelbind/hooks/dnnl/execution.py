@@ -117,7 +117,7 @@ def params(brgemm: dnnl.Brgemm, given: Any) -> rt.Span:
     slots: dict[Any, Any] = {}
     if given is not None:
         slots = dict(rt.use(given, dnnl.UkernelAttrParams, "attr_params").slots)
-    own = dnnl.UkernelAttrParams()._use()
+    own = rt.resource(dnnl.UkernelAttrParams())
     for which, name in enumerate(_SCALES):
         count = shape.scale_counts.get(which, 0)
         if bool(count) != (which in slots):
@@ -129,12 +129,12 @@ def params(brgemm: dnnl.Brgemm, given: Any) -> rt.Span:
                     f"{name} has {slots[which].nbytes // 4} values, but its mask means {count}"
                 )
             setter = f"dnnl_ukernel_attr_params_set_{name[0].upper()}_scales"
-            brgemm._api.check(getattr(own.lib, setter)(own.pointer, slots[which].pointer), setter)
+            rt.check(brgemm, getattr(own.lib, setter)(own.pointer, slots[which].pointer), setter)
     read = [slots[which] for which in shape.scale_counts]
     if operands := _operands(shape, slots.get(_OPERANDS)):
         setter = "dnnl_ukernel_attr_params_set_post_ops_args"
-        brgemm._api.check(getattr(own.lib, setter)(own.pointer, slots[_OPERANDS].pointer), setter)
-    own.memo["held"] = slots
+        rt.check(brgemm, getattr(own.lib, setter)(own.pointer, slots[_OPERANDS].pointer), setter)
+    own.slots.update(slots)
     return rt.Span(own.pointer, 0, [own, *read, *operands])
 
 

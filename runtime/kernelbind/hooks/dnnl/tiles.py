@@ -85,9 +85,9 @@ def typed(value: Any, name: str, wanted: Element, is_written: bool = False) -> r
     return span
 
 
-def facts(handle: rt.Handle, cls: type[_T]) -> _T:
+def facts(handle: rt.Handle, fact: rt.Fact[_T]) -> _T:
     """What was noted when the handle was created. oneDNN has no way to ask for it."""
-    found: _T | None = handle._use().memo.get(cls)
+    found = fact.get(handle)
     if found is None:
         raise NotAvailableError(f"Another library's {type(handle).__name__} can't be checked")
     return found

@@ -20,6 +20,9 @@ class _Packing:
     output_size: int
 
 
+_PACKING = rt.Fact[_Packing]()
+
+
 def _packing(
     k: int, n: int, layout: int, in_ld: int, out_ld: int, in_dt: int, out_dt: int
 ) -> _Packing:
@@ -45,20 +48,20 @@ def check_new(*described: int) -> None:
 
 
 def note_new(transform: dnnl.Transform, *described: int) -> None:
-    transform._use().memo[_Packing] = _packing(*described)
+    _PACKING.set(transform, _packing(*described))
 
 
 def output_size(transform: dnnl.Transform) -> int:
-    return tiles.facts(transform, _Packing).output_size
+    return tiles.facts(transform, _PACKING).output_size
 
 
 def source(transform: dnnl.Transform, value: Any) -> rt.Span:
-    known = tiles.facts(transform, _Packing)
+    known = tiles.facts(transform, _PACKING)
     span = rt.require_bytes(tiles.typed(value, "source", known.element), "source", known.input_size)
     return span._replace(nbytes=known.input_size)
 
 
 def target(transform: dnnl.Transform, value: Any) -> rt.Span:
-    known = tiles.facts(transform, _Packing)
+    known = tiles.facts(transform, _PACKING)
     span = tiles.typed(value, "target", known.element, is_written=True)
     return rt.require_bytes(span, "target", known.output_size)._replace(nbytes=known.output_size)

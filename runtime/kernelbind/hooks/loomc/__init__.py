@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from kernelbind.runtime import lazy_exports
+from kernelbind.runtime import INTERFACE, lazy_exports
 
 __all__ = ["inline", "launch_configs", "memory", "results", "statuses"]
 
 if TYPE_CHECKING:
     from kernelbind.hooks.loomc import inline, launch_configs, memory, results, statuses
 else:
-    __getattr__, __dir__ = lazy_exports(__name__, {name: f".{name}" for name in __all__})
+    __getattr__, __dir__ = lazy_exports(__name__, {name: f".{name}" for name in __all__}, INTERFACE)

@@ -24,6 +24,8 @@ _FLOATS = {
     "f16": ("e", 0, "float16"),
     "bf16": ("f", 16, "bfloat16"),
 }
+_IDENTITY = rt.Fact[object]()
+_SIGNATURES = rt.Fact[dict[str, tuple[tuple[str, str], ...]]]()
 
 
 class LaunchConfigFunction:
@@ -36,9 +38,14 @@ class LaunchConfigFunction:
     """The name and the Loom type of each argument, if the library could print the artifact."""
 
     def __init__(self, program: loomc.LaunchConfigProgram, token: int, name: str) -> None:
-        memo = program._use().memo
-        self._program, self._token, self.name = memo.setdefault("identity", object()), token, name
-        self.parameters = memo.get("signatures", {}).get(name)
+        self._program, self._token, self.name = _IDENTITY.setdefault(program, object()), token, name
+        self.parameters = (_SIGNATURES.get(program) or {}).get(name)
+
+    def token_for(self, program: loomc.LaunchConfigProgram) -> int:
+        """Returns what C knows it by. That is only a position, so another program is refused."""
+        if self._program is not _IDENTITY.get(program):
+            raise ValueError(f"function: {self.name} belongs to another program")
+        return self._token
 
     def __repr__(self) -> str:
         listed = ", ".join(f"{name}: {kind}" for name, kind in self.parameters or ())
@@ -46,7 +53,7 @@ class LaunchConfigFunction:
 
 
 def note_loaded(program: loomc.LaunchConfigProgram, artifact: rt.Span) -> None:
-    contents = loomc.ByteSequence._borrow(artifact.pointer.contents, None).clone()
+    contents = rt.borrow(loomc.ByteSequence, artifact.pointer.contents).clone()
     try:
         source = loomc.Source(
             loomc.SourceOptions(format=loomc.SourceFormat.BYTECODE, contents=contents)
@@ -59,7 +66,7 @@ def note_loaded(program: loomc.LaunchConfigProgram, artifact: rt.Span) -> None:
         name: tuple(re.findall(r"%([^:\s]+): *([^,\s]+)", parameters))
         for name, parameters in _DEFINITION.findall(rt.decode(printed))
     }
-    program._use().memo.update(signatures=signatures)
+    _SIGNATURES.set(program, signatures)
 
 
 def looked_up(
@@ -71,12 +78,9 @@ def looked_up(
 
 
 def token(program: loomc.LaunchConfigProgram, function: Any) -> rt.Span:
-    """A token is only a position, so loomc would not notice one of another program."""
     if not isinstance(function, LaunchConfigFunction):
         raise rt.wrong_type("function", "LaunchConfigFunction", function)
-    if function._program is not program._use().memo.get("identity"):
-        raise ValueError(f"function: {function.name} belongs to another program")
-    return rt.Span((function._token,), 0, function)
+    return rt.Span((function.token_for(program),), 0, function)
 
 
 def arguments(function: rt.Span, given: Any) -> rt.Span:

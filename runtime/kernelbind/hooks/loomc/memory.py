@@ -9,6 +9,8 @@ from kernelbind import loomc
 from kernelbind import runtime as rt
 from kernelbind.loomc.raw import ffi, lib
 
+_ALLOCATOR = rt.Fact[bytes]()
+
 
 def system() -> loomc.Allocator:
     return loomc.allocator_system()
@@ -24,19 +26,18 @@ def allocation(allocator: rt.Span, address: int, size: int) -> rt.Allocation:
     resource = rt.Resource(
         ffi.cast("void *", address), lib, lambda pointer: free(allocator.pointer[0], pointer)
     )
-    resource.memo["allocator"] = rt.contents(allocator)
-    return rt.Allocation._wrap(resource, size, True)
+    _ALLOCATOR.set(resource, rt.contents(allocator))
+    return rt.allocation_of(resource, size, True)
 
 
 def surrender(allocator: rt.Span, given: Any) -> rt.Span:
     if rt.use(given, rt.Allocation, "ptr", lib).destroy is None:
         raise ValueError("ptr is a part of another allocation, and only the whole can be freed")
-    if given._use().memo["allocator"] != rt.contents(allocator):
+    if _ALLOCATOR.get(given) != rt.contents(allocator):
         raise ValueError("ptr came from another allocator")
-    return rt.surrender(given, "ptr")
-
-
-disown = rt.disown
+    resource = rt.take(given, "ptr")
+    resource.disown()
+    return rt.Span(resource.pointer, given.nbytes, resource)
 
 
 def _copied(call: Callable[..., int], allocator: rt.Span, c_type: str, size: str) -> bytes:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from kernelbind import loomc
+from kernelbind import runtime as rt
 
 
 class CompileError(loomc.Error):
@@ -46,7 +47,7 @@ def parsed(
     """A module lives in its workspace, which takes one thread at a time. So they share a lock."""
     _require_success(result, "loomc_module_deserialize_from_source")
     assert module is not None
-    module._use().lock = workspace._use().lock
+    rt.resource(module).lock = rt.resource(workspace).lock
     return module, result
 
 

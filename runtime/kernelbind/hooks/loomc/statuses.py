@@ -15,7 +15,7 @@ def consume(status: Any, function: str) -> rt.StatusError:
     code = lib.loomc_status_code(status)
     message = rt.decode(rt.viewed(lib.loomc_status_message(status), "data", "size"))
     lib.loomc_status_free(status)
-    return loomc.Error._for(code, function, log=message)
+    return rt.failure(loomc.Error, code, function, log=message)
 
 
 def require_failure(code: int) -> None:
@@ -24,7 +24,7 @@ def require_failure(code: int) -> None:
 
 
 def code(status: loomc.Status) -> loomc.StatusCode:
-    return loomc.StatusCode(lib.loomc_status_code(status._use().pointer))
+    return loomc.StatusCode(lib.loomc_status_code(rt.resource(status).pointer))
 
 
 def formatted(call: Callable[..., int]) -> str:
@@ -40,14 +40,16 @@ def consumed(status: loomc.Status) -> loomc.StatusCode:
 
 
 def _taken(status: loomc.Status) -> rt.Resource:
-    resource = status._take("status")
-    resource.destroy = None
+    resource = rt.take(status, "status")
+    resource.disown()
     return resource
 
 
 def joined(first: loomc.Status, second: Any) -> loomc.Status:
     """It keeps the texts that either of the two has borrowed."""
-    if rt.use(second, loomc.Status, "new_status") is first._use():
+    if rt.use(second, loomc.Status, "new_status") is rt.resource(first):
         raise ValueError("A status can't be joined with itself")
     parts = [_taken(first), _taken(second)]
-    return loomc.Status._own(lib.loomc_status_join(*(part.pointer for part in parts)), lib, parts)
+    return rt.own(
+        loomc.Status, lib.loomc_status_join(*(part.pointer for part in parts)), lib, parts
+    )

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from kernelbind.runtime import lazy_exports
+from kernelbind.runtime import INTERFACE, lazy_exports
 
 __all__ = [
     "allocations",
@@ -41,4 +41,4 @@ if TYPE_CHECKING:
         work,
     )
 else:
-    __getattr__, __dir__ = lazy_exports(__name__, {name: f".{name}" for name in __all__})
+    __getattr__, __dir__ = lazy_exports(__name__, {name: f".{name}" for name in __all__}, INTERFACE)

@@ -7,7 +7,7 @@ from typing import Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze
-from kernelbind.hooks.ze.work import bring_home
+from kernelbind.hooks.ze.work import bring_home, viewed
 
 _BLOCKING_FREE = 1
 
@@ -16,7 +16,7 @@ class _Mapped:
     """The physical memory behind a reservation. Freeing the addresses would not unmap it."""
 
     def __init__(self, context: rt.Resource) -> None:
-        self._context, self._check = context, ze.Context._api.check
+        self._context, self._check = context, rt.api_of(ze.Context).check
         self._unmap, self._cast = self._context.lib.zeVirtualMemUnmap, ze.raw.ffi.cast
         self.ranges: dict[tuple[int, int], rt.Resource] = {}
 
@@ -34,20 +34,22 @@ class _Mapped:
             del self.ranges[start, end]
 
 
+_MAPPED = rt.Fact[_Mapped]()
+
+
 def follow_views(allocation: rt.Allocation) -> None:
-    memo, whole = allocation._use().memo, weakref.ref(allocation._use())
-    views = memo["views"] = weakref.WeakValueDictionary[int, Any]()
+    whole = weakref.ref(rt.resource(allocation))
 
     def note_view(lease: Any) -> None:
-        views[id(lease)] = lease
         if resource := whole():
+            viewed.setdefault(resource, weakref.WeakValueDictionary())[id(lease)] = lease
             bring_home(resource)
 
-    memo["on_view"] = note_view
+    rt.ON_VIEW.set(allocation, note_view)
 
 
 def note_reserved(allocation: rt.Allocation) -> None:
-    resource = allocation._use()
+    resource = rt.resource(allocation)
     (context,) = resource.parents
     assert isinstance(context, rt.Resource)
     mapped = _Mapped(context)
@@ -58,14 +60,17 @@ def note_reserved(allocation: rt.Allocation) -> None:
         mapped.unmap_all()
         free(pointer)
 
-    resource.memo["mapped"], resource.destroy = mapped, destroy
+    _MAPPED.set(resource, mapped)
+    resource.destroy = destroy
 
 
 def opened(context: ze.Context, address: int) -> rt.Allocation:
     """Only the driver knows how large another process's allocation is."""
-    whole = rt.allocated(context._api, address, 0, context._use(), free="zeMemCloseIpcHandle")
+    whole = rt.allocated(
+        rt.api_of(context), address, 0, rt.resource(context), free="zeMemCloseIpcHandle"
+    )
     base, size = context.mem_get_address_range(whole)
-    return rt.Allocation._wrap(whole._use(), max(base + size - address, 0), False)
+    return rt.allocation_of(rt.resource(whole), max(base + size - address, 0))
 
 
 def blocks(desc: rt.Span | None = None) -> bool:
@@ -74,7 +79,8 @@ def blocks(desc: rt.Span | None = None) -> bool:
 
 def _mapped(memory: rt.Span) -> _Mapped:
     assert isinstance(memory.owner, rt.Resource)
-    mapped: _Mapped = memory.owner.memo["mapped"]
+    mapped = _MAPPED.get(memory.owner)
+    assert mapped is not None
     return mapped
 
 
@@ -84,7 +90,7 @@ def unmap_all(memory: rt.Span) -> None:
 
 def note_mapped(memory: rt.Span, size: int, physical: ze.PhysicalMem) -> None:
     start = rt.address(memory.pointer)
-    _mapped(memory).ranges[start, start + size] = physical._use()
+    _mapped(memory).ranges[start, start + size] = rt.resource(physical)
 
 
 def note_unmapped(memory: rt.Span, size: int) -> None:

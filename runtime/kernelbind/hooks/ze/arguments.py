@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Iterable
 from typing import Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze
-from kernelbind.errors import NotAvailableError
+from kernelbind.errors import ClosedError, NotAvailableError
 from kernelbind.hooks.ze import modules
 from kernelbind.runtime.cdata import ffi
 
@@ -31,12 +32,10 @@ def of_kernel(kernel: ze.Kernel) -> tuple[rt.KernelArgument, ...]:
 
 def module_of(kernel: ze.Kernel) -> ze.Module:
     """Only a kernel from another library is asked, since that takes a recent driver."""
-    resource = kernel._use()
+    resource = rt.resource(kernel)
     if resource.destroy is None:
         return kernel.get_module_handle()
-    (module,) = resource.parents
-    assert isinstance(module, rt.Resource)
-    return ze.Module._borrow(module.pointer, resource.lib)
+    return rt.handle_of(ze.Module, resource.parents[0])
 
 
 @rt.remembered
@@ -57,11 +56,11 @@ def pack(kernel: ze.Kernel, position: int, value: Any) -> rt.Span:
 def token(value: object) -> object:
     """What memory has in common if any pointer of its context can take it."""
     is_plain = isinstance(value, rt.Allocation) and not int(value) % _WIDEST_VECTOR
-    return value._use().lib if isinstance(value, rt.Allocation) and is_plain else None
+    return rt.resource(value).lib if isinstance(value, rt.Allocation) and is_plain else None
 
 
 def _pack(kernel: ze.Kernel, declared: rt.KernelArgument, value: Any) -> rt.Span:
-    name, lib = str(declared), kernel._use().lib
+    name, lib = str(declared), rt.resource(kernel).lib
     if declared.kind == "value" and declared.value_type:
         return rt.readable(rt.pack_value(declared.value_type, value, name), name)
     if declared.kind == "local":
@@ -105,19 +104,21 @@ def pack_all(kernel: ze.Kernel, given: Any) -> rt.Span:
     targets = [
         span.pointer or ffi.new("size_t *", span.nbytes if span.owner else 0) for span in spans
     ]
+    for position, span in enumerate(spans):
+        rt.resource(kernel).offer(position, span)
     return rt.Span(ffi.new("void *[]", targets or [ffi.NULL]), 0, [spans, targets])
 
 
 def note_all(kernel: ze.Kernel, packed: rt.Span) -> None:
     assert isinstance(packed.owner, list)
     for position, span in enumerate(packed.owner[0]):
-        kernel._use().bind(position, span)
+        rt.resource(kernel).bind(position, span)
 
 
 def require_all(kernels: ze.Kernel | Iterable[ze.Kernel]) -> None:
     """A driver launches a kernel with whatever its unset arguments hold."""
     for kernel in [kernels] if isinstance(kernels, ze.Kernel) else kernels:
-        resource, count = kernel._use(), _count(kernel)
+        resource, count = rt.resource(kernel), _count(kernel)
         if resource.destroy is not None and len(resource.slots) < count:
             unset = [index for index in range(count) if index not in resource.slots]
             raise ValueError(f"{kernel.get_name()} has no value yet for the arguments {unset}")
@@ -125,10 +126,6 @@ def require_all(kernels: ze.Kernel | Iterable[ze.Kernel]) -> None:
 
 def clear(commands: ze.CommandList, kernel: ze.Kernel) -> None:
     """Lets C append the launch again, for as long as the list keeps what the kernel has."""
-    lane, resource = commands._resource, kernel._resource
-    if lane and resource:
-        # C tells what is kept by resources, and not by the spans around them.
-        for position, bound in resource.slots.items():
-            owner = getattr(bound, "owner", None)
-            resource.slots[position] = owner if isinstance(owner, rt.Resource) else bound
-        lane.cleared = resource.cleared = True
+    # Another thread may have closed either since the launch.
+    with contextlib.suppress(ClosedError):
+        rt.clear(rt.resource(commands), rt.resource(kernel))

@@ -10,7 +10,7 @@ from kernelbind.errors import NotAvailableError
 def check_registers(
     session: zet.DebugSession, thread: rt.Span, kind: int, count: int, values: rt.Span
 ) -> None:
-    which = ze.DeviceThread._from_c(thread.pointer, None)
+    which = rt.from_c(ze.DeviceThread, thread.pointer)
     sizes = {s.type: s.byte_size for s in session.get_thread_register_set_properties(which)}
     if kind not in sizes:
         raise ValueError(f"type is {kind}, but the thread's register sets are {sorted(sizes)}")

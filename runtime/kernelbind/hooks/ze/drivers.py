@@ -53,7 +53,7 @@ def locate(pointer: Any) -> Any:
     ffi = ze.raw.ffi
     if ffi.typeof(pointer) is ffi.typeof("ze_driver_handle_t"):
         return pointer
-    return drivers()[0]._use().pointer
+    return rt.resource(drivers()[0]).pointer
 
 
 def require_identifier(identifier: int) -> None:
@@ -63,7 +63,7 @@ def require_identifier(identifier: int) -> None:
 
 def api_version(handle: rt.Handle) -> int:
     """That of the driver which the handle was made from."""
-    resource = handle._use()
+    resource = rt.resource(handle)
     while resource.parents and isinstance(resource.parents[0], rt.Resource):
         resource = resource.parents[0]
-    return ze.Driver._borrow(locate(resource.pointer), None).get_api_version()
+    return rt.borrow(ze.Driver, locate(resource.pointer)).get_api_version()

@@ -8,22 +8,21 @@ from kernelbind.hooks.ze.work import tracker
 
 
 def begin(commands: ze.CommandList, graph: ze.Graph | None = None) -> None:
-    keeper = rt.Resource(None, None, None)
-    keeper.keep([lane.kept for lane in tuple(tracker.busy)])
-    keeper.memo["graph"] = graph and graph._use()
-    tracker.captures[commands._use()] = keeper
+    """The keeper's parent is the graph that is captured into, if there is one."""
+    keeper = rt.Resource(None, None, None, [rt.resource(graph)] if graph else [])
+    for holder, lane in list(tracker.busy.items()):
+        keeper.keep([list(kept.values()) for kept in lane.held(holder)])
+    tracker.captures[rt.resource(commands)] = keeper
 
 
 def end(commands: ze.CommandList, address: int) -> ze.Graph:
     """The graph is new, unless the capture was into one that exists."""
-    lane = commands._use()
-    keeper = tracker.captures.pop(lane, None)
-    pointer = ze.raw.ffi.cast("ze_graph_handle_t", address)
-    existing = keeper and keeper.memo.pop("graph")
-    graph = ze.Graph._borrow(pointer, lane.lib)
-    resource = graph._use()
-    if not existing:
+    lane = rt.resource(commands)
+    keeper = tracker.captures.get(lane)
+    graph = rt.borrow(ze.Graph, ze.raw.ffi.cast("ze_graph_handle_t", address), lane.lib)
+    if not (keeper and keeper.parents):
         # get_graph_ext() may have borrowed it already, so ownership goes to that resource.
-        resource.destroy = ze.Graph._destroyer(lane.lib)
-    resource.keep(lane, keeper)
+        rt.adopt(graph)
+    rt.resource(graph).keep(lane, keeper and list(keeper.kept.values()))
+    tracker.captures.pop(lane, None)
     return graph

@@ -29,6 +29,9 @@ class _Geometry(NamedTuple):
     """Those that the image was given, which a copy takes for the memory's too."""
 
 
+_GEOMETRY = rt.Fact[_Geometry]()
+
+
 def _extents(c: Any) -> dict[str, int]:
     """The fields of a descriptor that count for its type, in the order of x, y and z."""
     kinds = ze.ImageType
@@ -81,16 +84,17 @@ def note_created(image: ze.Image, desc: rt.Span) -> None:
     else:
         pixel_size = _MEDIA_PIXEL_BYTES.get(layout, _WIDEST_PIXEL_BYTES)
     custom = rt.chained(desc, ze.CustomPitchExpDesc)
-    image._use().memo["geometry"] = _Geometry(
+    geometry = _Geometry(
         (*_extents(c).values(), 1, 1)[:3],
         pixel_size,
         c.type == ze.ImageType.TYPE_1DARRAY,
         (custom.row_pitch, custom.slice_pitch) if custom else (0, 0),
     )
+    _GEOMETRY.set(image, geometry)
 
 
 def _part(image: ze.Image, region: rt.Span | None) -> _Geometry:
-    known: _Geometry | None = image._use().memo.get("geometry")
+    known = _GEOMETRY.get(image)
     if known is None:
         raise NotAvailableError("The size of another library's image is not known, so not checked")
     if region is None:

@@ -25,7 +25,7 @@ def _in_sets(items: Iterable[_T], sizes: Iterable[int]) -> list[list[_T]]:
 
 
 def _structs(cls: Any, array: Any, count: int) -> list[Any]:
-    return [cls._from_c(c, None) for c in list(array)[:count]]
+    return [rt.from_c(cls, c) for c in list(array)[:count]]
 
 
 def value_sets(call: Call) -> list[list[zet.TypedValue]]:
@@ -53,13 +53,13 @@ def decoded(call: Call, raw_data: Any) -> tuple[int, list[list[zet.MetricEntryEx
 
 
 def concurrent(call: Call, device: zet.Device, groups: Any) -> list[list[zet.MetricGroup]]:
-    cls, lib = zet.MetricGroup, device._use().lib
+    cls, lib = zet.MetricGroup, rt.resource(device).lib
     held = rt.use_all(rt.items(groups, "metric_groups", at_least=1), cls, "metric_groups", lib)
     array, (count,) = ffi.new("zet_metric_group_handle_t[]", rt.pointers(held)), _counters(1)
     call(len(held), array, ffi.NULL, count)
     sizes = ffi.new("uint32_t[]", max(count[0], len(held)))
     call(len(held), array, sizes, count)
-    return _in_sets((cls._borrow(c, lib) for c in array), list(sizes)[: count[0]])
+    return _in_sets((rt.borrow(cls, c, lib) for c in array), list(sizes)[: count[0]])
 
 
 def parameters(

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from kernelbind import runtime as rt
 from kernelbind import ze
@@ -16,7 +16,7 @@ def describe(context: ze.Context, desc: Any) -> rt.Span:
     """The span's owner ends with the modules that were read."""
     if isinstance(desc, ze.ModuleDesc):
         desc = _completed(desc)
-    span = rt.struct_pointer(desc, ze.ModuleDesc, "desc", context._use().lib)
+    span = rt.struct_pointer(desc, ze.ModuleDesc, "desc", rt.resource(context).lib)
     found = []
     for name, code, constants in _inputs(desc) if desc.format == ze.ModuleFormat.IL_SPIRV else ():
         found.append(rt.read_module(rt.contents(rt.readable(code, name)), name))
@@ -55,30 +55,39 @@ def _check_constants(module: rt.Module, constants: ze.ModuleConstants | None) ->
         rt.pack_value(module.constants[number], value, f"the value of constant {number}")
 
 
+class _Build(NamedTuple):
+    spirv: Sequence[rt.Module] = ()
+    log: str = ""
+    is_from_source: bool = False
+
+
+_BUILD = rt.Fact[_Build]()
+
+
 def note_created(module: ze.Module, desc: rt.Span, log: ze.ModuleBuildLog | None) -> None:
     assert isinstance(desc.owner, list)
     is_from_source = desc.pointer.format == ze.ModuleFormat.OCLC
-    module._use().memo.update(spirv=desc.owner[-1], log=_text(log), is_from_source=is_from_source)
+    _BUILD.set(module, _Build(desc.owner[-1], _text(log), is_from_source))
 
 
 @rt.remembered
 def kernels(module: ze.Module) -> binaries.Kernels:
-    memo = module._use().memo
-    if parts := memo.get("spirv"):
+    build = _BUILD.get(module) or _Build()
+    if parts := build.spirv:
         return {name: found for part in parts for name, found in part.kernels.items()}
-    return binaries.kernels_in(module.get_native_binary(), memo.get("is_from_source", False))
+    return binaries.kernels_in(module.get_native_binary(), build.is_from_source)
 
 
 def build_log(module: ze.Module) -> str:
-    return str(module._use().memo.get("log", ""))
+    return (_BUILD.get(module) or _Build()).log
 
 
 def failure_log(pointer: Any, origin: ze.Context | list[ze.Module]) -> str:
     """A call that fails still returns a log, which must be destroyed."""
     if not pointer:
         return ""
-    parent = (origin[0] if isinstance(origin, list) else origin)._use()
-    return _text(ze.ModuleBuildLog._own(pointer, parent.lib, parent))
+    parent = rt.resource(origin[0] if isinstance(origin, list) else origin)
+    return _text(rt.own(ze.ModuleBuildLog, pointer, parent.lib, parent))
 
 
 def _text(log: ze.ModuleBuildLog | None) -> str:
@@ -92,10 +101,9 @@ def _text(log: ze.ModuleBuildLog | None) -> str:
 def note_linked(modules: Iterable[ze.Module]) -> None:
     """Linked modules call into each other, so none is destroyed before all can be."""
     group = rt.Resource(None, None, None)
-    members = {module._use() for module in modules}
+    members = {rt.resource(module) for module in modules}
     for resource in members:
-        deferred = rt.Resource(resource.pointer, resource.lib, resource.destroy, resource.parents)
-        resource.destroy = None
-        group.keep(deferred, resource.kept)
-    for resource in members:
+        deferred = rt.Resource(resource.pointer, resource.lib, None, resource.parents)
+        group.keep(deferred, list(resource.kept.values()))
         resource.keep(group)
+        deferred.destroy = resource.disown()

@@ -7,16 +7,18 @@ from collections.abc import Iterable
 from kernelbind import runtime as rt
 from kernelbind import ze
 
+_IDS = rt.Fact[set[int]]()
+
 
 def note_created(commands: ze.CommandList, desc: rt.Span) -> None:
     if rt.chained(desc, ze.MutableCommandListExpDesc):
-        commands._use().memo["command_ids"] = set()
+        _IDS.set(commands, set())
 
 
 def require_mutable(commands: ze.CommandList) -> None:
-    resource = commands._use()
+    resource = rt.resource(commands)
     is_foreign = resource.destroy is None
-    if not (commands.is_mutable_exp() if is_foreign else "command_ids" in resource.memo):
+    if not (commands.is_mutable_exp() if is_foreign else _IDS.get(resource) is not None):
         raise ValueError(
             "This CommandList is not mutable: create it with "
             "CommandListDesc(next=[MutableCommandListExpDesc()])"
@@ -24,12 +26,18 @@ def require_mutable(commands: ze.CommandList) -> None:
 
 
 def note_id(commands: ze.CommandList, command_id: int) -> None:
-    commands._use().memo.get("command_ids", set()).add(command_id)
+    if (known := _IDS.get(commands)) is not None:
+        known.add(command_id)
+
+
+def forget_ids(commands: rt.Resource) -> None:
+    if known := _IDS.get(commands):
+        known.clear()
 
 
 def require_ids(commands: ze.CommandList, ids: int | Iterable[int]) -> None:
     require_mutable(commands)
-    known = commands._use().memo.get("command_ids")
+    known = _IDS.get(commands)
     for command_id in [ids] if isinstance(ids, int) else ids:
         if known is not None and command_id not in known:
             raise ValueError(f"command_id is {command_id}, but this list's are {sorted(known)}")

@@ -14,7 +14,7 @@ def geometries(given: Any, name: str, lib: Any) -> rt.Span:
     """An array of pointers to structs of several kinds. The span's size is their number."""
     spans = []
     for index, item in enumerate(rt.items(given, name)):
-        if not (isinstance(item, rt.Struct) and "_geometry_info_" in item._c_type):
+        if not (isinstance(item, rt.Struct) and "_geometry_info_" in rt.c_name(item)):
             raise rt.wrong_type(f"{name}[{index}]", "a geometry info", item)
         spans.append(rt.struct_pointer(item, type(item), f"{name}[{index}]", lib))
     array = ffi.new("void *[]", [span.pointer for span in spans])

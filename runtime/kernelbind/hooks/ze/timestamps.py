@@ -7,27 +7,30 @@ from collections.abc import Callable, Iterable
 from kernelbind import runtime as rt
 from kernelbind import ze
 
+_IS_UNTIMED, _IS_COUNTER_BASED = rt.Fact[bool](), rt.Fact[bool]()
+
 
 def note_pool(pool: ze.EventPool, desc: rt.Span) -> None:
     timed = ze.EventPoolFlags.KERNEL_TIMESTAMP | ze.EventPoolFlags.KERNEL_MAPPED_TIMESTAMP
-    pool._use().memo["is_untimed"] = not desc.pointer.flags & timed
+    _IS_UNTIMED.set(pool, not desc.pointer.flags & timed)
 
 
 def note_counter_based(event: ze.Event, desc: rt.Span) -> None:
     timed = ze.EventCounterBasedFlags.DEVICE_TIMESTAMP | ze.EventCounterBasedFlags.HOST_TIMESTAMP
-    event._use().memo.update(is_untimed=not desc.pointer.flags & timed, is_counter_based=True)
+    _IS_UNTIMED.set(event, not desc.pointer.flags & timed)
+    _IS_COUNTER_BASED.set(event, True)
 
 
 def require_timed(events: ze.Event | Iterable[ze.Event]) -> None:
     """For any other event a driver answers with zeros, or with whatever lies beside it."""
     for event in [events] if isinstance(events, ze.Event) else events:
-        family = event._use(), *event._use().parents
-        if any(isinstance(each, rt.Resource) and each.memo.get("is_untimed") for each in family):
+        family = rt.resource(event), *rt.resource(event).parents
+        if any(isinstance(each, rt.Resource) and _IS_UNTIMED.get(each) for each in family):
             raise ValueError(
                 "The event has no timestamps: create its pool with KERNEL_TIMESTAMP, "
                 "or a counter-based one with DEVICE_TIMESTAMP"
             )
-        if event._use().memo.get("is_counter_based"):
+        if _IS_COUNTER_BASED.get(event):
             try:
                 event.counter_based_get_device_address()
             except ze.InvalidArgumentError:
@@ -37,10 +40,10 @@ def require_timed(events: ze.Event | Iterable[ze.Event]) -> None:
 @rt.remembered
 def frequency(device: ze.Device) -> float:
     """Under the tag of version 1.2, the timer's resolution is in ticks per second."""
-    resource, c = device._use(), ze.raw.ffi.new("ze_device_properties_t *")
+    resource, c = rt.resource(device), ze.raw.ffi.new("ze_device_properties_t *")
     c.stype = ze.StructureType.DEVICE_PROPERTIES_1_2
-    device._api.check(
-        resource.lib.zeDeviceGetProperties(resource.pointer, c), "zeDeviceGetProperties"
+    rt.check(
+        device, resource.lib.zeDeviceGetProperties(resource.pointer, c), "zeDeviceGetProperties"
     )
     nanoseconds = device.get_properties().timer_resolution
     # A driver from before that version overlooks the tag.
@@ -65,8 +68,8 @@ def of_event(
     call(count, results)
     return [
         (
-            ze.KernelTimestampResult._from_c(first, None),
-            ze.SynchronizedTimestampResultExt._from_c(second, None),
+            rt.from_c(ze.KernelTimestampResult, first),
+            rt.from_c(ze.SynchronizedTimestampResultExt, second),
         )
         for first, second in list(zip(kernel, synchronized, strict=True))[: count[0]]
     ]

@@ -1,161 +1,155 @@
-"""Keeps what a command uses alive for as long as the device may use it.
+"""Holds what a command uses for as long as the device may use it.
 
-A regular list keeps its things until it is reset or destroyed. A queue and an immediate list
-keep theirs, and are themselves kept, until they are next found idle.
+A regular list holds its things until it is reset or destroyed. A lane, which is a queue or an
+immediate list, holds them until its commands are done, and is itself held meanwhile.
 """
 
 from __future__ import annotations
 
+import contextlib
 import math
 import time
+import weakref
+from collections import OrderedDict
 from collections.abc import Callable, Iterable
 from typing import Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze
-from kernelbind.errors import InUseError
-from kernelbind.hooks.ze import drivers
+from kernelbind.errors import ClosedError, InUseError
+from kernelbind.hooks.ze import drivers, mutable
+from kernelbind.hooks.ze.lanes import LANE, Lane, is_a, lane_of, resources_in
 
-_NOT_READY = 1
-_ASK_AFTER = 64
-_EXIT_PATIENCE = 5.0
-_RESET_PATIENCE = 1.0
+# A new thing weighs one, and one more for each 2 MiB of its memory.
+_SEAL_WEIGHT, _BYTES_PER_WEIGHT = 32, 2 << 20
+_EXIT_PATIENCE, _RESET_PATIENCE, _MARKER_PATIENCE = 5.0, 1.0, 0.05
+_LAST_LANE = rt.Fact[Callable[[], rt.Resource | None]]()
+_RUNS_ON = rt.Fact[weakref.WeakSet[rt.Resource]]()
+# Shared by a fence and its lists. It gets an item when the fence is seen to be signalled.
+_DONE = rt.Fact[list[bool]]()
+viewed: weakref.WeakKeyDictionary[rt.Resource, weakref.WeakValueDictionary[int, Any]]
+viewed = weakref.WeakKeyDictionary()
+"""Shared memory, with its views."""
 
 
 class _Tracker:
     def __init__(self) -> None:
-        # Each lane with work, and how many things it may keep before it is asked again.
-        self.busy: dict[rt.Resource, int] = {}
+        self.busy: OrderedDict[rt.Resource, Lane] = OrderedDict()
         # For each graph capture in progress, what the graph will need.
         self.captures: dict[rt.Resource, rt.Resource] = {}
 
-    def hold(self, lane: rt.Resource, /, *things: Any) -> None:
-        """The caller holds the lane's lock."""
-        lane.keep(things)
-        if _waiter(lane) is None:
-            return
+    def hold(self, holder: rt.Resource, /, *things: Any) -> list[object]:
+        """Comes before the call, under the holder's lock."""
+        lane = lane_of(holder)
+        if lane is None:
+            return holder.keep(things)
+        if lane.weight >= _SEAL_WEIGHT and not self.captures:
+            if not self._release(holder, lane):
+                lane.seal(holder)
+            self.sweep()
         # Other lists may have joined a capture, and nothing tells which.
         for keeper in tuple(self.captures.values()):
             keeper.keep(things)
-        if lane.kept_count >= self.busy.setdefault(lane, _ASK_AFTER):
-            self.busy[lane] = 2 * lane.kept_count
-            self.sweep()
+        self.busy[holder] = lane
+        added = holder.keep(things, _recordings(holder, things))
+        lane.weight += _weight(lane, things, [holder.kept[key] for key in added])
+        return added
 
-    def sweep(self, *completed: rt.Resource) -> None:
-        for lane in self._lanes():
-            self._let_go_if_idle(lane, 0)
+    def sweep(self) -> None:
+        if self.busy:
+            rt.take_turns(self.busy, self.settle)
 
-    def drain(self, using: rt.Resource | None = None) -> None:
+    def sweep_all(self) -> None:
+        for holder, lane in self._lanes():
+            if lane.ask is None:
+                lane.becomes_idle(holder, _MARKER_PATIENCE)
+            self.settle(holder)
+
+    def settle(self, holder: rt.Resource) -> bool:
+        """Lets go of what a lane is done with, and tells whether that was all."""
+        if (lane := self.busy.get(holder)) and self._may_ask(holder, lane):
+            rt.unless_in_a_call(holder, lambda: self._release(holder, lane))
+        return holder not in self.busy
+
+    def drain(self, uses: Callable[[object], bool] | None = None) -> None:
         """At exit, work that does not end keeps its objects from being destroyed under it."""
-        if using is not None:
-            for lane in (lane for lane in self._lanes() if using in _used_by(lane)):
-                self._let_go_if_idle(lane, math.inf)
+        if uses is not None:
+            for holder, lane in self._lanes():
+                if any(map(uses, resources_in(lane.held(holder)))):
+                    lane.becomes_idle(holder, math.inf)
             return
         self._wait_a_while()
         # Nobody is left to signal an event, and the driver's own exit would wait for ever.
-        for used in (used for lane in self._lanes() for used in _used_by(lane)):
-            if _is(used, "ze_event_handle_t"):
+        for used in self.in_use():
+            if used.process.is_current and is_a(used, "ze_event_handle_t"):
                 used.lib.zeEventHostSignal(used.pointer)
         self._wait_a_while()
-        for lane in tuple(self.busy):
-            lane.pin()
+        for holder, lane in self._lanes():
+            for resource in (holder, *resources_in(lane.held(holder))):
+                _abandon(resource)
+
+    def in_use(self) -> Iterable[rt.Resource]:
+        return resources_in(
+            [k for holder, lane in list(self.busy.items()) for k in lane.held(holder)]
+        )
 
     def _wait_a_while(self) -> None:
         deadline = time.monotonic() + _EXIT_PATIENCE
-        for lane in self._lanes():
-            self._let_go_if_idle(lane, deadline - time.monotonic())
+        for holder, lane in self._lanes():
+            lane.becomes_idle(holder, deadline - time.monotonic())
+            self.settle(holder)
 
-    def _lanes(self) -> list[rt.Resource]:
+    def _lanes(self) -> list[tuple[rt.Resource, Lane]]:
+        return [pair for pair in list(self.busy.items()) if self._may_ask(*pair)]
+
+    def _may_ask(self, holder: rt.Resource, lane: Lane) -> bool:
         # Asking a list that is being captured would spoil the capture.
-        lanes = (lane for lane in tuple(self.busy) if lane.process.is_current)
-        return [lane for lane in lanes if not (self.captures and _is_list(lane))]
+        return holder.process.is_current and not (self.captures and lane.is_list)
 
-    def _let_go_if_idle(self, lane: rt.Resource, patience: float) -> None:
-        if patience > 0:
-            _becomes_idle(lane, patience)
-        # Under the lock nothing can be appended between the answer and the letting go.
-        if lane.lock.acquire(False):
-            try:
-                if _waiter(lane)(lane.pointer, 0) != _NOT_READY:
-                    self.busy.pop(lane, None)
-                    for used in _used_by(lane):
-                        bring_home(used)
-                    lane.let_go()
-            finally:
-                lane.lock.release()
+    def _release(self, holder: rt.Resource, lane: Lane) -> bool:
+        """Under the lock nothing can be appended between the answer and the letting go."""
+        is_idle = lane.is_idle(holder)
+        released = lane.release(holder, is_idle)
+        if is_idle:
+            self.busy.pop(holder, None)
+        for used in resources_in(released) if viewed else ():
+            bring_home(used)
+        return is_idle
 
 
 tracker: _Tracker = _Tracker()
 
 
-def _becomes_idle(lane: rt.Resource, seconds: float) -> bool:
-    """It goes by our clock, since Debian 12's driver takes nanoseconds for microseconds."""
-    deadline = time.monotonic() + seconds
-    while _waiter(lane)(lane.pointer, 0) == _NOT_READY:
-        if time.monotonic() > deadline:
-            return False
-        time.sleep(0.001)
-    return True
+def _abandon(resource: object) -> None:
+    if isinstance(resource, rt.Resource):
+        resource.disown()
+        for parent in resource.parents:
+            _abandon(parent)
 
 
-def _is(resource: rt.Resource, c_type: str) -> bool:
-    ffi = ze.raw.ffi
-    return resource.pointer is not None and ffi.typeof(resource.pointer) is ffi.typeof(c_type)
-
-
-def _is_list(lane: rt.Resource) -> bool:
-    return _is(lane, "ze_command_list_handle_t")
-
-
-def _waiter(lane: rt.Resource) -> Any:
-    """Returns the function that waits for a queue or an immediate list, and else ``None``."""
-    if "waiter" not in lane.memo:
-        if not _is_list(lane):
-            lane.memo["waiter"] = lane.lib.zeCommandQueueSynchronize
-        elif lane.destroy is None and ze.CommandList._borrow(lane.pointer, None).is_immediate():
-            _make_immediate(lane)
-    return lane.memo.setdefault("waiter", None)
-
-
-def _make_immediate(lane: rt.Resource) -> None:
-    def ask(pointer: Any, timeout: int) -> int:
-        # A driver that can't tell must not be taken for idle.
-        status = wait(pointer, timeout)
-        return 0 if status in (0, lost) else _NOT_READY
-
-    lost, context = lane.lib.ZE_RESULT_ERROR_DEVICE_LOST, next(iter(lane.parents), None)
-    wait: Any = getattr(lane.lib, "zeCommandListHostSynchronize", None)
-    is_old = wait is None or wait(lane.pointer, 0) not in (0, _NOT_READY, lost)
-    if is_old and isinstance(context, rt.Resource):
-        wait = _by_barrier(ze.Context._borrow(context.pointer, None), lane.lock)
-    lane.memo["waiter"] = ask if wait else lambda pointer, timeout: _NOT_READY
-
-
-def _by_barrier(context: ze.Context, lock: Any) -> Callable[[Any, int], int]:
-    """Before version 1.6 a list can't be asked, so it is given an event to signal."""
-    pool = ze.EventPool(context, ze.EventPoolDesc(flags=ze.EventPoolFlags.HOST_VISIBLE, count=1))
-    event = ze.Event(pool, ze.EventDesc(signal=ze.EventScopeFlags.HOST))._use()
-    lib, null = event.lib, ze.raw.ffi.NULL
-
-    def wait(pointer: Any, timeout: int) -> int:
-        with lock:
-            lib.zeEventHostReset(event.pointer)
-            status = lib.zeCommandListAppendBarrier(pointer, event.pointer, 0, null)
-            return int(status or lib.zeEventHostSynchronize(event.pointer, 2**64 - 1))
-
-    return wait
-
-
-def _used_by(lane: rt.Resource) -> set[rt.Resource]:
-    """What a lane's commands use, also through the lists that it runs, with parts as wholes."""
-    found: set[rt.Resource] = set()
-    waiting = [thing for thing in lane.kept if isinstance(thing, rt.Resource)]
-    while waiting:
-        if (resource := waiting.pop()) not in found:
-            found.add(resource)
-            whole = resource.parents if "free" in resource.memo else []
-            waiting += [thing for thing in resource.kept + whole if isinstance(thing, rt.Resource)]
+def _recordings(lane: rt.Resource, things: Iterable[object]) -> list[object]:
+    """What the lists that a lane runs hold now. They may be reset while it is still busy."""
+    found: list[object] = []
+    for group in things:
+        for commands in group if type(group) is list else ():
+            if isinstance(commands, rt.Resource) and commands.state == "recorded":
+                _RUNS_ON.setdefault(commands, weakref.WeakSet()).add(lane)
+                found.append(commands.kept)
     return found
+
+
+def _weight(lane: Lane, given: Iterable[object], added: list[object]) -> int:
+    """What a lane is given again and again weighs nothing, so a steady loop is never sealed."""
+    lent = [span for span in given if isinstance(span, rt.Span) and span.owner is None]
+    weight = len(lent) + sum(span.nbytes for span in lent) // _BYTES_PER_WEIGHT
+    for thing in added:
+        if not isinstance(thing, rt.Resource):
+            weight += not lent
+        elif _LAST_LANE.get(thing) is not lane.name:
+            _LAST_LANE.set(thing, lane.name)
+            origin = rt.ORIGIN.get(thing)
+            weight += 1 + (origin.nbytes // _BYTES_PER_WEIGHT if origin else 0)
+    return weight
 
 
 def bring_home(memory: rt.Resource) -> None:
@@ -164,25 +158,34 @@ def bring_home(memory: rt.Resource) -> None:
     A discrete GPU's driver does so when the memory is touched, in a signal handler. A system call
     such as write() raises no signal, and would fail.
     """
-    if memory.memo.get("views") and not any(
-        memory in _used_by(lane) for lane in tuple(tracker.busy)
-    ):
+    if viewed.get(memory) and memory not in tracker.in_use():
         ze.raw.ffi.cast("char *", memory.pointer)[0]
 
 
-def sweep() -> None:
+def sweep(waited_for: rt.Handle | None = None) -> None:
+    """The lane that was waited for comes first, or that which was given the event or the fence."""
+    with contextlib.suppress(ClosedError):
+        if waited_for is not None and tracker.busy:
+            last = _LAST_LANE.get(resource := rt.resource(waited_for))
+            tracker.settle((last() if last else None) or resource)
     tracker.sweep()
 
 
+def note_queue(queue: ze.CommandQueue, device: ze.Device, desc: rt.Span) -> None:
+    lane, own = rt.resource(queue), rt.handle_of(ze.Device, rt.resource(device))
+    LANE.set(lane, Lane(lane, lane.lib.zeCommandQueueSynchronize, (own, desc.pointer.ordinal)))
+
+
 def note_immediate(commands: ze.CommandList, desc: rt.Span) -> None:
+    lane = rt.resource(commands)
     if desc.pointer.mode == ze.CommandQueueMode.SYNCHRONOUS:
-        commands._use().memo["waiter"] = lambda pointer, timeout: 0
-    else:
-        _make_immediate(commands._use())
+        LANE.set(lane, Lane(lane, lambda pointer, timeout: 0))
+    lane_of(lane)
 
 
 def require_closable(commands: ze.CommandList) -> None:
-    if _waiter(commands._use()) and drivers.api_version(commands) <= ze.ApiVersion.VERSION_1_3:
+    is_immediate = lane_of(rt.resource(commands))
+    if is_immediate and drivers.api_version(commands) <= ze.ApiVersion.VERSION_1_3:
         raise ValueError(
             "This CommandList is immediate, and once closed this driver would not run it"
         )
@@ -191,40 +194,41 @@ def require_closable(commands: ze.CommandList) -> None:
 def note_fence(lists: Iterable[ze.CommandList], fence: ze.Fence | None = None) -> None:
     """A fence shows that a list is done while its queue is busy with later ones."""
     done: list[bool] = []
-    if fence is not None:
-        fence._use().memo["done"] = done
-    for commands in lists:
-        commands._use().memo["done"] = done
+    for handle in filter(None, [fence, *lists]):
+        with contextlib.suppress(ClosedError):
+            _DONE.set(handle, done)
 
 
 def note_signalled(fence: ze.Fence, status: int) -> None:
-    if status == 0:
-        fence._use().memo.get("done", []).append(True)
-    tracker.sweep()
+    with contextlib.suppress(ClosedError):
+        if status == 0:
+            _DONE.setdefault(fence, []).append(True)
+    sweep(fence)
 
 
 def require_idle(commands: ze.CommandList) -> None:
-    """Before a reset. What the list keeps passes to any lane that may still run it."""
-    resource = commands._use()
-    for lane in tuple(tracker.busy):
-        if lane is resource or lane.keeps(resource):
-            is_done = lane is not resource and resource.memo.get("done")
-            if not is_done and not _becomes_idle(lane, _RESET_PATIENCE):
-                raise InUseError("This CommandList may still be running: synchronize first")
-            if lane is not resource:
-                lane.keep(resource.kept)
+    """Before a reset, or a change."""
+    resource = rt.resource(commands)
+    others = () if _DONE.get(resource) else list(_RUNS_ON.get(resource) or ())
+    for holder in (resource, *others):
+        tracker.settle(holder)
+        lane = tracker.busy.get(holder)
+        runs = lane and (holder is resource or any(resource in kept for kept in lane.held(holder)))
+        if lane and runs and not lane.becomes_idle(holder, _RESET_PATIENCE):
+            raise InUseError("This CommandList may still be running: synchronize first")
 
 
 def note_reset(commands: ze.CommandList) -> None:
-    resource = commands._use()
-    resource.memo.get("command_ids", set()).clear()
+    resource = rt.resource(commands)
+    mutable.forget_ids(resource)
     resource.let_go()
-    tracker.sweep()
+    for holder in list(_RUNS_ON.get(resource) or ()):
+        tracker.settle(holder)
 
 
 def note_clone(clone: ze.CommandList) -> None:
     """It must outlast a reset of its source."""
-    resource = clone._use()
+    resource = rt.resource(clone)
     source = resource.parents[0]
     assert isinstance(source, rt.Resource)
-    resource.keep(source.kept)
+    resource.keep(list(source.kept.values()))

@@ -1,0 +1,57 @@
+"""The Python that holds what C goes on using: hold first, call second, and undo on failure."""
+
+from typing import assert_never
+
+from kernelbind_gen.emitters.python_draft import Draft, Step
+from kernelbind_gen.plans import call, roles
+
+
+def write_keep(draft: Draft, keep: call.Keep) -> None:
+    held = draft.variable_of
+    anchor = held(draft.call.anchor) if draft.call.anchor else ""
+    match keep:
+        # C has only a callback's number, which is harmless once the callback is gone.
+        case call.CallbackLife(until="closed"):
+            draft.add(Step.KEEP, f"{anchor}.keep({held(keep.callback)})")
+        case call.CallbackLife():
+            cause = anchor * (keep.until == "fired")
+            draft.add(Step.KEEP, f"{held(keep.callback)}.keep_until_fired({cause})")
+        case call.InSlot():
+            arguments = f"{draft.checked[keep.key]}, {held(keep.thing)}"
+            draft.add(Step.HOLD, f"{anchor}.offer({arguments})")
+            draft.undo.append(f"{anchor}.withdraw()")
+            draft.add(Step.KEEP, f"{anchor}.bind({arguments})")
+        case call.ByHandle() if keep.holder == draft.call.anchor:
+            if keep.things:
+                draft.add(Step.HOLD, f"added = {anchor}.keep({', '.join(map(held, keep.things))})")
+                draft.undo.append(f"{anchor}.unkeep(added)")
+        case call.ByHandle():
+            things = ", ".join([anchor, *map(held, keep.things), *draft.written.values()])
+            draft.add(
+                Step.HOLD, f"if {held(keep.holder)}:", f"    {held(keep.holder)}.keep({things})"
+            )
+        case call.UntilComplete(event=None):
+            things = ", ".join([anchor, *map(held, keep.things)])
+            draft.add(Step.HOLD, f"added = api.pending.hold({things})")
+            draft.undo.append(f"{anchor}.unkeep(added)")
+        case call.UntilComplete():
+            _with_event(draft, keep, anchor)
+        case _:
+            assert_never(keep)
+
+
+def _with_event(draft: Draft, keep: call.UntilComplete, queue: str) -> None:
+    role = draft.call.role(str(keep.event))
+    assert isinstance(role, roles.Single) and isinstance(role.answer, roles.Owned)
+    event, written = role.name, draft.written[role.c_name]
+    arguments = [role.answer.cls, written, queue, *map(draft.variable_of, keep.things)]
+    draft.add(Step.HOLD, f"{event} = api.pending.begin({', '.join(arguments)})")
+    draft.undo.append(f"api.pending.withdraw({event}, {written})")
+    is_done = f", {draft.checked[keep.blocking]}" if keep.blocking else ""
+    if keep.blocking and draft.call.is_serial:
+        # Whoever would end the wait may need the lock.
+        draft.arguments[keep.blocking], is_done = "False", ""
+        draft.add(
+            Step.WAIT, f"if {draft.checked[keep.blocking]}:", f"    api.pending.wait({event})"
+        )
+    draft.add(Step.ISSUED, f"api.pending.issued({event}{is_done})")

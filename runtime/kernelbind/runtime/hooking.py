@@ -1,0 +1,96 @@
+"""What a hook may do with handles, besides calling their methods."""
+
+from __future__ import annotations
+
+import weakref
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from kernelbind.runtime import collector
+from kernelbind.runtime.api import Api
+from kernelbind.runtime.handles import PRESENCE, Handle, Reference
+from kernelbind.runtime.resources import Resource
+from kernelbind.runtime.statuses import StatusError
+from kernelbind.runtime.structs import Struct
+
+_H = TypeVar("_H", bound=Handle)
+_S = TypeVar("_S", bound=Struct)
+
+
+def resource(reference: Reference) -> Resource:
+    """Returns what a handle or a memory refers to, or raises if it is closed.
+
+    The C object lives for as long as the resource is referred to.
+    """
+    return reference._use()
+
+
+def own(cls: type[_H], pointer: Any, lib: Any, *parents: object) -> _H:
+    """Returns a handle that destroys a new C object, and holds ``parents``."""
+    return cls._own(pointer, lib, *parents)
+
+
+def borrow(cls: type[_H], pointer: Any, lib: Any = None) -> _H:
+    """Returns a handle of a C object that exists already."""
+    return cls._borrow(pointer, lib)
+
+
+def handle_of(cls: type[_H], held: object) -> _H:
+    """Returns another handle of a resource."""
+    assert isinstance(held, Resource)
+    handle = cls.__new__(cls)
+    handle._register(held)
+    return handle
+
+
+def adopt(handle: Handle) -> None:
+    """Makes a C object that was borrowed ours to destroy."""
+    held = handle._use()
+    held.destroy = held.destroy or handle._destroyer(held.lib)
+
+
+def take(reference: Reference, name: str) -> Resource:
+    """Closes it, for a call that ends it. Raises ``InUseError`` if anything else holds it."""
+    return reference._take(name)
+
+
+def api_of(handle: Handle | type[Handle]) -> Api[Any]:
+    """Returns what the handles of one API share."""
+    return handle._api
+
+
+def check(handle: Handle | type[Handle], status: int, function: str) -> None:
+    """Raises for the status of a raw call, as a wrapper of this handle's API does."""
+    handle._api.check(status, function)
+
+
+def failure(error: type[StatusError], status: int, function: str, log: str = "") -> StatusError:
+    """Returns the subclass of an API's ``Error`` that stands for a status."""
+    return error._for(status, function, log=log)
+
+
+def from_c(cls: type[_S], c: Any) -> _S:
+    """Returns a copy of a C struct."""
+    return cls._from_c(c, None)
+
+
+def c_name(struct: Struct) -> str:
+    """Returns the name of a struct's C type."""
+    return struct._c_type
+
+
+class _Presence:
+    __slots__ = ("__weakref__", "_farewell", "_resource")
+
+    def __init__(self, held: Resource, farewell: Callable[[Resource], object]) -> None:
+        self._resource, self._farewell = held, farewell
+
+    def __del__(self) -> None:
+        if hasattr(self, "_farewell") and self._resource.process.is_current:
+            self._farewell(self._resource)
+
+
+def on_last_close(handle: Handle, farewell: Callable[[Resource], object]) -> None:
+    """Has ``farewell`` called once no handle of the object is open, though commands hold it."""
+    handle._presence = collector.hidden(_Presence(handle._use(), farewell))
+    PRESENCE.set(handle, weakref.ref(handle._presence))

@@ -1,0 +1,100 @@
+"""Map, fill, unmap, launch: where a map points into the object, and where it may not."""
+
+import threading
+
+import numpy as np
+import pytest
+
+from kernelbind import cl
+from kernelbind.errors import InUseError
+from kernelbind.hooks.cl import mappings
+from support.memory import churn
+from support.opencl import SCALE
+
+pytestmark = pytest.mark.executes
+SIZE = 1 << 20
+
+
+@pytest.fixture(params=["as the driver needs", "with a copy"], autouse=True)
+def way(request, monkeypatch):
+    if request.param == "with a copy":
+        monkeypatch.setattr(mappings, "_maps_in_place", lambda queue: False)
+
+
+@pytest.mark.parametrize("flags", [0, cl.MemFlags.ALLOC_HOST_PTR, cl.MemFlags.USE_HOST_PTR])
+@pytest.mark.parametrize("ending", ["with", "unmap"])
+def test_a_launch_sees_what_a_view_wrote_and_the_stale_view_is_harmless(runtime, flags, ending):
+    queue, kernel = runtime.queue, runtime.kernel(SCALE, "scale")
+    host = np.zeros(SIZE, "f4") if flags == cl.MemFlags.USE_HOST_PTR else None
+    buffer = runtime.context.create_buffer(flags, 4 * SIZE, host_ptr=host)
+    with queue.enqueue_map_buffer(buffer, cl.MapFlags.WRITE)[0] as mapping:
+        view = np.frombuffer(mapping, "f4")
+        view[:] = np.arange(SIZE)
+        if ending == "unmap":
+            queue.enqueue_unmap_mem_object(buffer, mapping)
+    kernel.set_arg(0, buffer)
+    kernel.set_arg(1, 2)
+    queue.enqueue_nd_range_kernel(kernel, (SIZE,))
+    assert np.array_equal(runtime.read(buffer, "f4"), 2 * np.arange(SIZE))
+    assert buffer.map_count == 0 and mapping.closed
+    for handle in buffer, kernel:
+        handle.close()
+    queue.finish()
+    churn()
+    view[:] = 1
+    assert view.sum() == SIZE
+
+
+def test_the_same_for_shared_virtual_memory(runtime):
+    queue, kernel = runtime.queue, runtime.kernel(SCALE, "scale")
+    memory = runtime.context.svm_alloc(0, 4 * SIZE)
+    with queue.enqueue_svm_map(cl.MapFlags.WRITE, memory)[0] as mapping:
+        view = np.frombuffer(mapping, "f4")
+        view[:] = 3
+    kernel.set_arg_svm_pointer(0, memory)
+    kernel.set_arg(1, 2)
+    queue.enqueue_nd_range_kernel(kernel, (SIZE,))
+    with queue.enqueue_svm_map(cl.MapFlags.READ, memory)[0] as mapping:
+        assert (np.frombuffer(mapping, "f4") == 6).all()
+    for handle in memory, kernel:
+        handle.close()
+    queue.finish()
+    view[:] = 1
+
+
+def test_a_command_that_reads_into_a_mapping_is_not_lost_when_that_closes(runtime):
+    queue, gate = runtime.queue, runtime.context.create_user_event()
+    source, target = runtime.buffer(np.ones(SIZE, "f4")), runtime.buffer(np.zeros(SIZE, "f4"))
+    with queue.enqueue_map_buffer(target, cl.MapFlags.WRITE)[0] as mapping:
+        threading.Timer(0.1, gate.set_user_event_status).start()
+        queue.enqueue_read_buffer(source, mapping, blocking=False, event_wait_list=[gate])
+    assert runtime.read(target, "f4").all()
+
+
+def test_a_refused_unmap_leaves_it_mapped(runtime):
+    buffer = runtime.buffer(np.zeros(4, "f4"))
+    other = cl.CommandQueue(cl.Context([runtime.device]), runtime.device)
+    with runtime.queue.enqueue_map_buffer(buffer, cl.MapFlags.WRITE)[0] as mapping:
+        with pytest.raises(cl.Error):
+            other.enqueue_unmap_mem_object(buffer, mapping)
+        np.frombuffer(mapping, "f4")[:] = 5
+    assert runtime.read(buffer, "f4").tolist() == [5] * 4
+
+
+def test_of_two_threads_one_maps_an_svm_address(runtime):
+    memory, gate = runtime.context.svm_alloc(0, 4096), runtime.context.create_user_event()
+    outcomes = []
+
+    def attempt():
+        try:
+            outcomes.append(runtime.queue.enqueue_svm_map(2, memory, event_wait_list=[gate])[0])
+        except InUseError:
+            outcomes.append(None)
+            gate.set_user_event_status()
+
+    threads = [threading.Thread(target=attempt, daemon=True) for _ in range(2)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join(20)
+    assert [outcome is None for outcome in outcomes] == [True, False]
