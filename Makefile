@@ -56,7 +56,8 @@ test: drivers lint types docs test-gpu
 		tests/bindings tests/docs/test_examples.py tests/docs/test_guides.py
 
 test-release: drivers docs .drivers/release/installed
-	$(BIN)/python tests/drivers/install.py python-3.11 python-3.12 python-3.13 intel-gpu-newest
+	$(BIN)/python tests/drivers/install.py python-3.11 python-3.12 python-3.13 intel-gpu-newest \
+		vulkan cuda
 	PYTHONPATH=.drivers/release .drivers/python -m pytest --require-drivers -m release
 	for name in bookworm newest newest-discrete; do \
 		.drivers/gpu/$$name -m pytest -q --require-drivers -m 'release or not release' $(ON_GPU) || exit; \

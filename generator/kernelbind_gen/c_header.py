@@ -12,24 +12,33 @@ from kernelbind_gen.spec.syntax import CType
 
 def spelled(api: Api, c_type: CType, name: str = "") -> str:
     """Declares ``name`` in the words of the vendor's header, which lacks some of our names."""
-    callback = api.definitions.callbacks.get(c_type.base)
+    lengths = tuple(length and str(api.integer(length)) for length in c_type.lengths)
+    inner = (
+        replace(c_type, base="", const=False, volatile=False, lengths=lengths).declare(name).strip()
+    )
+    callback, array = (
+        api.definitions.callbacks.get(c_type.base),
+        api.definitions.typedefs.get(c_type.base),
+    )
     if callback and callback.undeclared:
-        return signature(api, callback, f"(*{name})")
+        return signature(api, callback, f"(*{' const ' * c_type.const}{inner})")
+    if array and array.undeclared:
+        return spelled(api, array.type, f"({inner})")
     enum = api.definitions.enums.get(c_type.base)
     if enum and enum.undeclared:
         c_type = replace(c_type, base=enum.type.base if enum.type else "int")
-    lengths = tuple(str(api.integer(length)) for length in c_type.lengths)
     return replace(c_type, lengths=lengths).declare(name)
 
 
 def signature(api: Api, call: Function | Callback, name: str, named: bool = True) -> str:
     params = [spelled(api, param.type, key * named) for key, param in call.c_params.items()]
-    return f"{call.returns} {name}({', '.join(params) or 'void'})"
+    listed = ", ".join([*params, *["..."] * call.variadic]) or "void"
+    return spelled(api, call.returns, f"{name}({listed})")
 
 
 def pointer_type(call: Function | Callback) -> str:
     """Returns the function's pointer type, by the names that :func:`declarations` defines."""
-    params = ", ".join(str(param.type) for param in call.c_params.values())
+    params = ", ".join([*(str(p.type) for p in call.c_params.values()), *["..."] * call.variadic])
     return f"{call.returns} (*)({params or 'void'})"
 
 
@@ -41,15 +50,23 @@ def declarations(api: Api) -> str:
     ]
     for name in type_order(api):
         if name in definitions.structs:
-            lines.append(_struct(api, name, definitions.structs[name]))
+            struct = definitions.structs[name]
+            # c_layouts completes one that has a layout of its own.
+            lines += [] if struct.layout else [_struct(api, name, struct)]
         elif name in definitions.enums:
             lines.append(_enum(api, name, definitions.enums[name]))
         elif name in definitions.callbacks:
-            lines.append(f"typedef {signature(api, definitions.callbacks[name], f'(*{name})')};")
+            callback = definitions.callbacks[name]
+            lines.append(
+                f"typedef {signature(api, callback, name if callback.function else f'(*{name})')};"
+            )
         else:
             alias = definitions.typedefs.get(name) or definitions.handles[name]
             lines.append(f"typedef {spelled(api, alias.type, name)};")
-    exported = {name: call for name, call in definitions.functions.items() if not call.inline}
+    exported = {f.symbol or name: f for name, f in definitions.functions.items() if not f.inline}
+    exported |= {
+        name: f for name, f in definitions.functions.items() if name in exported and not f.symbol
+    }
     lines += [f"{signature(api, call, name)};" for name, call in exported.items()]
     return "\n".join(lines) + "\n"
 

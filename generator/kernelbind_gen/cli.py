@@ -10,14 +10,22 @@ from typing import Any
 
 import click
 
-from kernelbind_gen import explanation, json_schema, output, rendering, verification
+from kernelbind_gen import (
+    explanation,
+    journal,
+    json_schema,
+    output,
+    project,
+    rendering,
+    verification,
+)
 from kernelbind_gen.changes import comparison, presentation
 from kernelbind_gen.changes.model import Report
-from kernelbind_gen.importers import registry
+from kernelbind_gen.importers import drafts, registry
 from kernelbind_gen.importers.imported import Options
-from kernelbind_gen.plans.package import plan_packages, unmeant_raw
+from kernelbind_gen.plans.package import coverage, plan_packages, unmeant_raw
 from kernelbind_gen.problems import InputError, Problem, input_error, suggestion
-from kernelbind_gen.spec.loading import MANIFEST, Changes, SpecError, load_api, load_apis
+from kernelbind_gen.spec.loading import JOURNAL, MANIFEST, Changes, SpecError, load_api, load_apis
 from kernelbind_gen.spec.model import Api
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -77,6 +85,12 @@ def _load(spec: Path, changes: Changes | None = None) -> list[Api]:
         raise InputError(problems) from None
 
 
+def _rendered(apis: list[Api], out: Path, as_project: bool = False) -> dict[str, str]:
+    """A folder that was made a project stays one."""
+    is_project = as_project or output.is_generated(out / "pyproject.toml")
+    return rendering.render(apis) | (project.render(apis, out) if is_project else {})
+
+
 def _named(name: str, apis: list[Api], spec: Path) -> Api:
     by_name = {api.manifest.name: api for api in apis}
     if name not in by_name:
@@ -99,15 +113,19 @@ def cli() -> None:
 @_spec_option
 @_out_option
 @click.option("--check", is_flag=True, help="Write nothing; exit 1 if the output is out of date.")
-def generate(spec: Path, out: Path, check: bool) -> None:
+@click.option(
+    "--project", "as_project", is_flag=True, help="Also write pyproject.toml and Sphinx's conf.py."
+)
+def generate(spec: Path, out: Path, check: bool, as_project: bool) -> None:
     """Render the package to OUT/kernelbind, and its pages to OUT/reference."""
     apis = _load(spec)
     _warn(problem for api in apis for problem in (*api.stale, *unmeant_raw(api)))
-    files = rendering.render(apis)
+    files = _rendered(apis, out, as_project)
     if not check:
         output.require_own(out)
         output.apply(output.changes(files, out))
         click.echo(f"Generated {', '.join(api.manifest.name for api in apis)} in {out}.")
+        click.echo("\n".join(map(coverage, apis)))
     elif drift := output.differences(files, out):
         click.echo("\n".join([*drift, "Run 'kernelbind-gen generate' to update them."]), err=True)
         sys.exit(1)
@@ -126,6 +144,7 @@ def generate(spec: Path, out: Path, check: bool) -> None:
 @click.option("--name", help="The package's name. By default, the functions' prefix.")
 @click.option("--namespace", help="The package to put it in. By default kernelbind; '' for none.")
 @click.option("--library", "libraries", multiple=True, help="A file name of the library on Linux.")
+@click.option("--comments", is_flag=True, help="Take summaries from the header's comments.")
 def import_(importer: str, source: Path, out: Path, defines: tuple[str, ...], **given: Any) -> None:
     """Turn an upstream description into an API folder. An overlay there stays as it is.
 
@@ -133,14 +152,18 @@ def import_(importer: str, source: Path, out: Path, defines: tuple[str, ...], **
     --version are for headers.
     """
     macros = {name: value or "1" for name, _, value in (text.partition("=") for text in defines)}
+    journal.complete([out])
     imported = registry.run(importer, source, Options(defines=macros, **given), out)
     _warn(imported.notes)
     changed = registry.changes(imported, out)
-    if not (out / MANIFEST).exists():
-        # What it writes must generate as it is.
-        plan_packages(load_api(out, changed))
-    output.apply(changed)
+    # What it writes into a new folder must generate as it is.
+    summary = "" if (out / MANIFEST).exists() else coverage(load_api(out, changed))
+    journal.apply(changed, out)
     click.echo(f"Imported {imported.manifest['title']} {imported.manifest['version']} to {out}.")
+    if summary and imported.inferred:
+        click.echo("Inferred from names, for you to check in api.yaml and overlay/draft.yaml:")
+        click.echo(textwrap.indent("\n".join(imported.inferred), "  "))
+    click.echo(summary, nl=bool(summary))
 
 
 @cli.command()
@@ -215,22 +238,29 @@ def bump(
 
     Exit 1 if something breaks and that was not accepted.
     """
+    if not dry_run:
+        journal.complete([spec, *(path.parent for path in spec.glob(f"*/{JOURNAL}"))], out)
     old = _named(name, _load(spec), spec)
     folder = Path(old.sources.documents[0].file).parent
     imported = registry.run(old.manifest.origin.importer, source, Options(**given), folder)
     _warn(imported.notes)
     changed = registry.changes(imported, folder)
     apis = _load(spec, changed)
-    report = comparison.compare([old], [_named(name, apis, spec)])
-    _show(report, form)
+    report = comparison.compare([old], [_named(name, apis, spec)], imported.draft)
+    if draft := drafts.for_release(imported, report.waiting, old.kind_of, folder):
+        report.draft = str(*draft)
+        apis = _load(spec, changed := changed | draft)
     if report.breaking and not accept_breaking:
+        _show(report, form)
         click.echo("\nNothing was written. To go on all the same: --accept-breaking", err=True)
         sys.exit(1)
     output.require_own(out)
-    changed |= output.changes(rendering.render(apis), out)
+    changed |= output.changes(_rendered(apis, out), out)
     changed = {path: data for path, data in changed.items() if data != output.present(path)}
-    if not dry_run:
-        output.apply(changed)
+    report.changes_files |= bool(changed)
+    _show(report, form)
+    if changed and not dry_run:
+        journal.apply(changed, folder)
     done = "would change" if dry_run else "changed"
     click.echo(f"\n{len(changed)} files {done} in {folder} and {out}.", err=True)
 

@@ -10,6 +10,7 @@ from kernelbind_gen.plans.model import CallPlan, EnumPlan, StructPlan
 from kernelbind_gen.plans.package import plan_packages
 from kernelbind_gen.problems import Place
 from kernelbind_gen.spec import merging
+from kernelbind_gen.spec.layers import PART_OF, overlay_of
 from kernelbind_gen.spec.model import Api, Sources
 from kernelbind_gen.spec.schema import KINDS
 from kernelbind_gen.spec.syntax import Hook
@@ -53,11 +54,14 @@ def _rows(api: Api, path: KeyPath) -> Iterator[tuple[str, str]]:
     manifest, *files = api.sources.documents
     layers = [[f for f in files if f.layer == layer] for layer in ("imported", "overlay")]
     imported, overlay = (Sources((manifest, *layer)) for layer in layers)
-    patch = api.patches[kind].get(name) or {}
+    patch = overlay_of(api.drafts[kind], api.patches[kind]).get(name) or {}
     entry = api.facts[kind].get(name, patch)
     sources = {leaf: str(imported.place((kind, name, *leaf))) for leaf, _ in _leaves(entry)}
-    for index, convention in enumerate(api.manifest.conventions if kind == "functions" else ()):
-        before, entry = dict(_leaves(entry)), merging.with_conventions(name, entry, [convention])
+    for index, convention in enumerate(api.manifest.conventions if kind in PART_OF else ()):
+        before, entry = (
+            dict(_leaves(entry)),
+            merging.with_conventions(name, entry, [convention], PART_OF[kind]),
+        )
         place = Place(manifest.file, manifest.lines.get(("conventions", index), 0))
         changed = (leaf for leaf, value in _leaves(entry) if before.get(leaf) != value)
         sources |= dict.fromkeys(changed, f"{place}, a convention")

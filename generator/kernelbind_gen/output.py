@@ -22,7 +22,9 @@ def _leftovers(files: dict[str, str], out: Path) -> Iterator[Path]:
     """The other files in the folders that ``files`` go to."""
     for folder in sorted({PurePosixPath(name).parent for name in files}):
         for path in sorted((out / folder).glob("[!.]*")):
-            if path.is_file() and str(folder / path.name) not in files:
+            # Beside a project's own files a user keeps others.
+            is_shared = folder.name in ("", "reference") and not is_generated(path)
+            if path.is_file() and str(folder / path.name) not in files and not is_shared:
                 yield path
 
 
@@ -78,7 +80,7 @@ def apply(changed: Mapping[Path, bytes | None]) -> None:
             if arrived:
                 raise KeyboardInterrupt
         except BaseException:
-            for path in done:
+            for path in reversed(done):
                 _put(path, before[path])
             for folder in new_folders:
                 with suppress(OSError):

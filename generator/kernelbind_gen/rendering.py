@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import json
 import re
 import subprocess
 import sys
@@ -35,7 +36,7 @@ _TIDYING = "--select=F401,F841,RET504,C416,I,RUF022,RUF023"
 
 
 @functools.cache
-def _templates() -> jinja2.Environment:
+def templates() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_TEMPLATE_FOLDERS),
         undefined=jinja2.StrictUndefined,
@@ -50,6 +51,7 @@ def _templates() -> jinja2.Environment:
         "heading": escaping.heading,
         "qualified": _qualified,
         "repr": repr,
+        "toml": functools.partial(json.dumps, ensure_ascii=False),
     }
     return environment
 
@@ -99,7 +101,7 @@ def _render_fast_path(api: Api, packages: list[PackageEntry]) -> tuple[dict[str,
     assert api.manifest.status is not None
     success, template = (
         api.integer(api.manifest.status.success),
-        _templates().get_template("fast.h.j2"),
+        templates().get_template("fast.h.j2"),
     )
     text = _formatted_c(template.render(manifest=api.manifest, methods=methods, success=success))
     digest = hashlib.sha256(text.encode()).hexdigest()[:16]
@@ -114,7 +116,7 @@ def _render_package(api: Api, package: PackageEntry, shared: dict[str, object]) 
     files = {f"{code}/py.typed": ""}
 
     def add(path: str, template: str, **context: object) -> None:
-        text = _templates().get_template(template).render(shared | context)
+        text = templates().get_template(template).render(shared | context)
         comment = ".." if path.endswith(".rst") else "#"
         text = re.sub(r"\n(?: *\n)+", "\n\n", text) if comment == ".." else text
         files[path] = f"{comment} {MARKER}\n\n{text.strip()}\n"

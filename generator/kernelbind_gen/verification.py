@@ -1,9 +1,10 @@
 """Has a C compiler hold the spec against the vendor's own headers.
 
-Each claim becomes one static assertion, so nothing is linked or run. The sizes and offsets are
-those that cffi computes, since those are what the bindings use.
+Each claim becomes a static assertion, or is read off compiled data, so nothing is linked or run.
+The sizes and offsets are those that cffi computes, since those are what the bindings use.
 """
 
+import itertools
 import math
 import re
 import tempfile
@@ -14,7 +15,8 @@ from typing import Any
 
 import cffi
 
-from kernelbind_gen import c_header
+from kernelbind_gen import c_header, compiled_claims
+from kernelbind_gen.c_layouts import MOST_ALIGNMENT
 from kernelbind_gen.compiler import run_compiler
 from kernelbind_gen.emitters.raw import c_types
 from kernelbind_gen.problems import input_error
@@ -61,7 +63,8 @@ def _verify(api: Api, include_folders: Sequence[Path]) -> Report:
         raise input_error(manifest, "headers.include must name the vendor's headers")
     preamble = "".join(f"#define {name} {value}\n" for name, value in headers.define.items())
     preamble += "".join(
-        f"#include <{name}>\n" for name in ("stdbool.h", "stddef.h", "stdint.h", *headers.include)
+        f"#include <{name}>\n"
+        for name in ("stdarg.h", "stdbool.h", "stddef.h", "stdint.h", *headers.include)
     )
     for name in headers.optional:
         preamble += f"#if __has_include(<{name}>)\n#include <{name}>\n#endif\n"
@@ -73,16 +76,20 @@ def _verify(api: Api, include_folders: Sequence[Path]) -> Report:
     declared = set(re.findall(IDENTIFIER, alone.stdout))
 
     claims = list(_claims(api))
+    ours = dict(_our_names(api, declared))
+    declared |= ours.keys()
     testable = [claim for claim in claims if claim.symbol in declared]
-    assertions = "".join(f'_Static_assert({claim.condition}, "");\n' for claim in testable)
-    tags = ((name, entry.tag) for _, name, entry in api.types() if entry.tag and name in declared)
-    source = preamble + "".join(f"typedef {tag} {name};\n" for name, tag in tags)
+    assertions = "".join(map(_assertion, testable, itertools.count()))
+    source = preamble + "".join(f"typedef {text} {name};\n" for name, text in ours.items())
     compiled = run_compiler(
         [*options, "-fsyntax-only", "-"], f'{source}#line 1 "claims"\n{assertions}'
     )
     failed = {int(line) - 1 for line in re.findall(r"^claims:(\d+):", compiled.stderr, re.M)}
     if compiled.returncode and not failed:
         raise input_error(manifest, f"the compiler failed:\n{compiled.stderr.strip()}")
+    for symbol, kind, statement, holds in compiled_claims.check(api, declared, options, source):
+        failed |= set() if holds else {len(testable)}
+        testable.append(Claim(symbol, kind, statement, ""))
     wrong = [claim for index, claim in enumerate(testable) if index in failed]
     excused = {*headers.differ, *api.markers}
     return Report(
@@ -91,6 +98,35 @@ def _verify(api: Api, include_folders: Sequence[Path]) -> Report:
         [claim for claim in wrong if claim.symbol in excused],
         sorted({claim.symbol for claim in claims} - declared),
     )
+
+
+def _assertion(claim: Claim, number: int) -> str:
+    if claim.kind == "constant":
+        # An initialiser may use a static const, as an assertion may not. Dividing by zero fails it.
+        return f"static const int kernelbind_{number} = 1 / ({claim.condition});\n"
+    return f'_Static_assert({claim.condition}, "");\n'
+
+
+def _our_names(api: Api, declared: set[str]) -> Iterator[tuple[str, str]]:
+    """How C spells each type that has a name only in the spec, outer ones first."""
+    known = set(declared)
+    for _, name, entry in api.types():
+        if entry.tag and entry.tag.split()[1] in declared:
+            known.add(name)
+            yield name, entry.tag
+    waiting = {name: entry.member_of for _, name, entry in api.types() if entry.member_of}
+    while ready := [name for name, place in waiting.items() if place.partition(".")[0] in known]:
+        for name in ready:
+            owner, _, key = waiting.pop(name).partition(".")
+            holder = (
+                api.definitions.structs[owner].fields[key]
+                if key
+                else api.definitions.typedefs[owner]
+            )
+            c_type = api.resolve(holder.type)
+            value = f"(({owner} *)0)->{key}" if key else f"(*({owner} *)0)"
+            known.add(name)
+            yield name, f"__typeof__({value}{'[0]' * (c_type.depth + len(c_type.lengths))})"
 
 
 def _same_type(first: str, second: str) -> str:
@@ -114,12 +150,14 @@ def _claims(api: Api) -> Iterator[Claim]:
 def _type_claims(
     api: Api, ffi: cffi.FFI, c_type: Any, name: str, definition: Definition
 ) -> Iterator[Claim]:
-    if isinstance(definition, (Enum, Callback)) and definition.undeclared:
+    if isinstance(definition, (Enum, Callback, Typedef)) and definition.undeclared:
         return
     if isinstance(definition, Typedef) and definition.foreign:
         return
     if isinstance(definition, Callback):
-        pointer = c_header.signature(api, definition, "(*)", named=False)
+        pointer = c_header.signature(
+            api, definition, "" if definition.function else "(*)", named=False
+        )
         yield Claim(name, "prototype", f"it is {pointer}", _same_type(name, pointer))
         return
     if isinstance(definition, (Typedef, Handle, Enum)) and definition.type:
@@ -129,9 +167,17 @@ def _type_claims(
         size, alignment = ffi.sizeof(c_type), ffi.alignof(c_type)
     except ValueError:
         return  # It is opaque.
+    if isinstance(definition, Struct) and definition.layout and alignment == MOST_ALIGNMENT:
+        alignment = definition.layout.alignment
     yield Claim(name, "size", f"its size is {size}", f"sizeof({name}) == {size}")
-    yield Claim(name, "alignment", f"it aligns to {alignment}", f"_Alignof({name}) == {alignment}")
+    # An attribute on a typedef shows in the layout of each struct that uses it.
+    if not isinstance(definition, Typedef):
+        yield Claim(
+            name, "alignment", f"it aligns to {alignment}", f"__alignof__({name}) == {alignment}"
+        )
     for key, field in definition.fields.items() if isinstance(definition, Struct) else ():
+        if field.bits or field.undeclared:
+            continue
         offset, expected = ffi.offsetof(c_type, key), c_header.spelled(api, field.type)
         at_offset = f"offsetof({name}, {key}) == {offset}"
         yield Claim(name, "offset", f"{key} is at {offset}", at_offset)

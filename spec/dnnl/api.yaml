@@ -59,6 +59,7 @@ status:
 hooks: kernelbind.hooks.dnnl
 
 conventions:
+  - {function: "*_create*", param: "*", type: "dnnl_*_t[*]", set: {dir: out}}
   - {function: dnnl_brgemm_*|dnnl_transform_*|dnnl_ukernel_*, set: {since: "3.6"}}
   - function: dnnl_brgemm_set_[aABDp]*|dnnl_brgemm_finalize
     param: brgemm

@@ -21,12 +21,12 @@ origin:
     # Upstream moves entries between pages from release to release, so these name one. Its pages
     # have no entries for handles, nor for what the overlay adds.
     - {name: zeKernelGetModuleHandle|ze_kernel_handle_t, url: "https://oneapi-src.github.io/level-zero-spec/level-zero/1.21.26/core/api/apis/kernel.html#{anchor}"}
-    - {name: ze_*metric*_version_t, url: &tools "https://oneapi-src.github.io/level-zero-spec/level-zero/1.17.24/tools/api.html#{anchor}"}
-    - {name: ze_ipc_*|ze_*_win32_handle_t, url: &core "https://oneapi-src.github.io/level-zero-spec/level-zero/1.17.24/core/api.html#{anchor}"}
-    - {name: "*_handle_t", url: "https://oneapi-src.github.io/level-zero-spec/level-zero/1.17.24/search.html?q={name}"}
-    - {name: zes*, url: "https://oneapi-src.github.io/level-zero-spec/level-zero/1.17.24/sysman/api.html#{anchor}"}
+    - {name: ze_*metric*_version_t, url: &tools "https://oneapi-src.github.io/level-zero-spec/level-zero/{version}/tools/api.html#{anchor}"}
+    - {name: ze_ipc_*|ze_*_win32_handle_t, url: &core "https://oneapi-src.github.io/level-zero-spec/level-zero/{version}/core/api.html#{anchor}"}
+    - {name: "*_handle_t", url: "https://oneapi-src.github.io/level-zero-spec/level-zero/{version}/search.html?q={name}"}
+    - {name: zes*, url: "https://oneapi-src.github.io/level-zero-spec/level-zero/{version}/sysman/api.html#{anchor}"}
     - {name: zet*, url: *tools}
-    - {name: zer*, url: "https://oneapi-src.github.io/level-zero-spec/level-zero/1.17.24/runtime/api.html#{anchor}"}
+    - {name: zer*, url: "https://oneapi-src.github.io/level-zero-spec/level-zero/{version}/runtime/api.html#{anchor}"}
     - {url: *core}
 
 library:

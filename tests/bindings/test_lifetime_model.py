@@ -23,7 +23,10 @@ THREADS = int(os.environ.get("KERNELBIND_TEST_THREADS", "0"))
 def run(request):
     machine.driver_file("own")
     return lambda program: machine.run_python(
-        SET_UP + textwrap.dedent(program), request.param, timeout=280, **machine.SPOIL_FREED_MEMORY
+        SET_UP + textwrap.dedent(program),
+        request.param,
+        timeout=1200 if THREADS else 120,
+        **machine.SPOIL_FREED_MEMORY,
     )
 
 
@@ -45,6 +48,7 @@ def test_an_interrupt_at_each_step_leaves_nothing_unheld(run, everywhere):
 def test_ctrl_c_ends_each_kind_of_wait_and_the_work_stays_held(run):
     """The gate opens only after the wait has ended, so a deaf wait would hang."""
     run("""
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         queue, host = world.queue(), worlds.host_array()
         open_gate, seen = world.block(queue), weakref.ref(host)
         event = world.copy(queue, host, world.memory())

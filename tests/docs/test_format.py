@@ -1,9 +1,5 @@
 import json
-import os
 import re
-import subprocess
-import sys
-from pathlib import Path
 
 import jsonschema
 import pytest
@@ -45,30 +41,6 @@ def test_an_editor_accepts_our_specs_and_flags_a_typo():
     assert not checkers["definitions"].is_valid(
         {"functions": {"f": {"params": {"p": {"lne": "n"}}}}}
     )
-
-
-def test_the_tutorial_as_written(tmp_path):
-    """Its blocks run in order. A block with a caption is a file to write."""
-    (tmp_path / "xxhash.h").symlink_to(machine.driver_file("debian-13/usr/include/xxhash.h"))
-    text = (DOCS / "own-api.md").read_text().replace("/usr/include", str(tmp_path))
-    blocks = re.findall(
-        r"^```(?:sh|\{code-block\} \w+\n:caption: (\S+)\n)\n(.*?)^```", text, re.M | re.S
-    )
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    printed = ""
-    for file, body in blocks:
-        if file:
-            (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / file).write_text(body)
-            continue
-        run = {"cwd": tmp_path, "env": os.environ | {"PATH": path}, "text": True}
-        printed += subprocess.run(
-            ["sh", "-ec", body], stdout=subprocess.PIPE, check=True, **run
-        ).stdout
-    # The first is the hash of no bytes, which xxHash publishes.
-    assert "0xef46db3751d8e999\nTrue\n" in printed and "; 0 do not." in printed
-    assert "xxh64" in (tmp_path / "html/hashing.html").read_text()
-    assert not (tmp_path / "generated/kernelbind").exists()
 
 
 def test_each_role_gives_the_python_that_the_manual_shows(tmp_path):

@@ -64,11 +64,13 @@ LIBRARIES = {
     "debian-13": (from_debian_13, None),
     "debian-sid": (from_debian_sid, None),
     "onednn-without-ukernels": (from_conda_forge, None),
+    "sqlite": (from_conda_forge, None),
     "intel-gpu-bookworm": (intel_gpu.from_debian_12, None),
     "intel-gpu-sid": (intel_gpu.from_debian_sid, None),
 }
 # `make test-release` asks for these by name.
 FOR_RELEASES = {f"python-3.{minor}": (from_conda_forge, None) for minor in (11, 12, 13)}
+FOR_RELEASES |= {"vulkan": (from_conda_forge, None), "cuda": (from_pypi, None)}
 FOR_RELEASES["intel-gpu-newest"] = intel_gpu.from_debian_sid, None
 # These stand in front of the system's: conda-forge's builds need a newer C++ library.
 SHARED = ["pocl/lib/libstdc++.so.6", "pocl/lib/libgcc_s.so.1", "pocl/lib/libOpenCL.so.1"]

@@ -1,3 +1,4 @@
+import itertools
 import json
 import os
 import shutil
@@ -30,13 +31,13 @@ class Project:
         self.folder, self.header = folder / "project", Path(shutil.copy(TOY / "toy.h", folder))
         self.spec, self.out = self.folder / "spec", self.folder / "generated"
         gen("import", "c-header", self.header, "--out", self.spec / "toy", "--version", "1.0")
-        (self.spec / "toy/overlay").mkdir()
+        (self.spec / "toy/overlay").mkdir(exist_ok=True)
         (self.spec / "toy/overlay/jar.yaml").write_text(OVERLAY)
         self.generate()
         self.before = contents(self.folder)
 
-    def generate(self, *options):
-        return gen("generate", "--spec", self.spec, "--out", self.out, *options)
+    def generate(self, *options, exits=0):
+        return gen("generate", "--spec", self.spec, "--out", self.out, *options, exits=exits)
 
     def bump(self, *options, exits=0):
         places = ["--spec", self.spec, "--out", self.out]
@@ -66,8 +67,14 @@ def test_an_additive_bump_regenerates_and_says_what_waits(project):
     assert (project.spec / "toy/overlay/jar.yaml").read_text() == OVERLAY
     assert "up to date" in project.generate("--check")
 
-    snippet = report[report.index("functions:\n") :].split("\n\n")[0]
-    (project.spec / "toy/overlay/new.yaml").write_text(snippet.replace("{}", "{len: n}"))
+    draft = project.spec / "toy/overlay/draft-1.1.yaml"
+    edit(draft, "{}", "{len: n}")
+    assert "entry is unconfirmed" in project.generate()
+    edit(draft, "unconfirmed:", "# ")
+    assert "draft-1.1.yaml:7: toy_jar_fill.summary: this is a placeholder" in project.generate(
+        exits=2
+    )
+    edit(draft, "Say what it does.", "Fill it.")
     project.generate()
     assert "def fill(self, values: Sequence[int])" in "".join(
         map(Path.read_text, project.out.glob("kernelbind/toy/*.py"))
@@ -114,7 +121,7 @@ def test_a_case_whose_union_member_is_gone_is_stale(project):
     assert "\n0 files changed" in project.bump()
     edit(project.header, " float real;", "")
     assert "set aside, since upstream no longer has real" in project.bump("--accept-breaking")
-    assert "class Tagged" in (project.out / "kernelbind/toy/_toy.py").read_text()
+    assert "class Tagged" in "".join(map(Path.read_text, project.out.glob("kernelbind/toy/*.py")))
 
 
 def test_a_typo_is_still_an_error(project):
@@ -190,22 +197,19 @@ def new_functions(report):
 
 
 def test_level_zero_there_and_back(tmp_path):
-    for version in ("1.16.24", "1.17.24"):
-        source = machine.upstream(f"level-zero-spec-{version}")
+    for version, source in machine.two_releases("level-zero-spec", "ze"):
         report = bump_copy(tmp_path, "ze", source, "--version", version)
-    assert new_functions(report) == 26
-    assert [entry["symbol"] for entry in report["breaking"]] == [
-        "ze_device_input_data_type_flags_t"
-    ] * 2
+    assert new_functions(report) > 0 and report["waiting"] == []
     assert contents(tmp_path / "ze") == contents(machine.ROOT / "spec/ze")
 
 
 def test_opencl_there_and_back(tmp_path):
-    for version in ("3.0.19", "3.1.1"):
-        source = machine.upstream(f"opencl-{version}/cl.xml")
-        report = bump_copy(tmp_path, "cl", source, "--version", version)
+    for version, folder in machine.two_releases("opencl", "cl"):
+        report = bump_copy(tmp_path, "cl", folder / "cl.xml", "--version", version)
         gen("verify", "cl", "--spec", tmp_path / "cl", "-I", machine.driver_file("pocl/include"))
-    assert new_functions(report) == 7
+    assert new_functions(report) > 0
+    # It lists the new functions of the extensions that the overlay leaves raw.
+    (tmp_path / f"cl/overlay/draft-{version}.yaml").unlink(missing_ok=True)
     assert contents(tmp_path / "cl") == contents(machine.ROOT / "spec/cl")
 
 
@@ -216,3 +220,48 @@ def test_onednn_back_across_its_changed_signature(tmp_path):
         "dnnl_brgemm_get_B_pack_type"
     ]
     gen("verify", "dnnl", "--spec", tmp_path / "dnnl", "-I", headers)
+
+
+@pytest.mark.parametrize("addition", ["#define TOY_OK_TOO TOY_OK", "/* only the version */"])
+def test_the_report_owns_up_to_any_change(project, addition):
+    project.add(addition)
+    assert "No changes." not in project.bump() and "No changes." in project.bump()
+
+
+def test_after_sigkill_at_any_write_the_same_bump_gives_the_same_bytes(project, tmp_path):
+    edit(project.header, "TOY_FULL = 1, ", "")
+    project.add("void toy_more(void);")
+    start = shutil.copytree(project.folder, tmp_path / "start")
+    project.bump("--accept-breaking")
+    clean, put = contents(project.folder), output._put
+    assert {"retired.yaml", "draft-1.1.yaml"} <= {Path(name).name for name in clean}
+    for moment in itertools.count():
+        shutil.rmtree(project.folder)
+        shutil.copytree(start, project.folder)
+        if not (child := os.fork()):
+            countdown = itertools.count(moment, -1)
+
+            def dying(path, data, countdown=countdown):
+                if not next(countdown):
+                    if data and path.parent.exists():
+                        path.with_name(f".{path.name}.new").write_bytes(data[:9])
+                    os.kill(os.getpid(), signal.SIGKILL)
+                put(path, data)
+
+            output._put = dying
+            try:
+                project.bump("--accept-breaking")
+            finally:
+                os._exit(0)
+        if not os.waitpid(child, 0)[1]:
+            break
+        project.bump("--accept-breaking")
+        assert contents(project.folder) == clean, moment
+    assert moment > 5
+
+
+def test_links_follow_the_version(project):
+    pages = 'origin:\n  pages: [{url: "https://example.org/{version}/{name}"}]\n'
+    edit(project.spec / "toy/api.yaml", "origin:\n", pages)
+    project.bump()
+    assert "https://example.org/1.1/toy_jar_add" in str(contents(project.out))

@@ -2,7 +2,7 @@ import pytest
 
 from kernelbind_gen.spec.loading import load_api
 from support import machine
-from support.generator import TOY, gen
+from support.generator import TOY, edit, gen
 
 HEADER = """
 #include <stdio.h>
@@ -64,19 +64,19 @@ def test_what_it_imports_holds_against_the_header_and_generates(imported, tmp_pa
         "dump",
         "walk",
         "extra",
+        "printf",
+        "precise",
+        "send",
     }
     values = [api.values[f"POT_{name}"] for name in ("HALF", "MASK", "A", "C", "LIGHT")]
     assert values == [0.5, 0xFFFFFFF0, 97, 5, 0]
     handle = api.definitions.handles["pot_t"]
     assert (handle.create, handle.destroy) == ("pot_new", "pot_free")
-    assert (
-        functions["pot_parent"].result.borrowed
-        and functions["pot_dump"].params["corner"].len == "3"
-    )
+    assert functions["pot_parent"].unconfirmed and functions["pot_dump"].params["corner"].len == "3"
     report = gen(
         "verify", "pot", "--spec", tmp_path / "spec", "-I", tmp_path, "-I", tmp_path / "far"
     )
-    assert "Not checked" not in report and "7 prototype" in report
+    assert "Not checked" not in report and "10 symbol" in report
     gen("generate", "--spec", tmp_path / "spec", "--out", tmp_path / "out")
     program = (
         "from kernelbind import pot; print(pot.Shade(-1).name, pot.raw.ffi.sizeof('pot_node'))"
@@ -87,12 +87,11 @@ def test_what_it_imports_holds_against_the_header_and_generates(imported, tmp_pa
 def test_what_it_leaves_out_is_named_with_its_line(imported):
     report = imported()
     for expected in (
-        "pot.h:16: pot_wire is left opaque: it is packed",
-        "pot_tight is left opaque",
-        "pot_bits is left opaque: it has a bit-field",
-        "pot.h:26: pot_printf is left out: it takes a variable number",
-        "pot_precise is left out: the type long double",
-        "pot_send is left out: it has pot_tight by value",
+        "pot.h:9: POT_CALL is left out: it is a macro with parameters",
+        "POT_API is left out: it is a macro that gives no number",
+        "pot.h:29: pot_twice is left out: it is static",
+        "pot_t: create is pot_new, destroy is pot_free",
+        "It takes a variable number of arguments",
     ):
         assert expected in report
 
@@ -114,7 +113,7 @@ def test_a_header_as_windows_saves_it(imported, tmp_path):
     [
         ('#include "absent.h"', "absent.h"),
         ("/* nothing */", "declares nothing"),
-        ("int (((", "declares nothing"),
+        ("int (((", "pot.h: expected"),
     ],
 )
 def test_bad_input_is_refused(imported, tmp_path, text, cause):
@@ -131,3 +130,104 @@ def test_a_plain_header_works_with_no_overlay_at_all(tmp_path):
         print(toy.live_jars(), jar.close(), toy.live_jars())
     """
     assert machine.run_python(program, PYTHONPATH=tmp_path / "out") == "1 None 0"
+
+
+def bound(tmp_path, header, body, overlay=None, *options):
+    """Returns a function that runs a program on the package of a small library."""
+    (tmp_path / "t.h").write_text(header)
+    (tmp_path / "t.c").write_text(
+        f'#include <stdio.h>\n#include <stdlib.h>\n#include "t.h"\n{body}'
+    )
+    library, spec = (
+        machine.compile_library(tmp_path / "t.c", tmp_path / "t.so", "-w"),
+        tmp_path / "spec",
+    )
+    named = ["--name", "t", "--namespace", "", "--library", library, *options]
+    gen("import", "c-header", tmp_path / "t.h", "--out", spec, *named)
+    if overlay:
+        (spec / "overlay").mkdir(exist_ok=True)
+        (spec / "overlay/own.yaml").write_text(overlay)
+    gen("generate", "--spec", spec, "--out", tmp_path / "out")
+    assert "Not checked" not in gen("verify", "t", "--spec", spec, "-I", tmp_path)
+    return lambda program: machine.run_python(f"import t\n{program}", PYTHONPATH=tmp_path / "out")
+
+
+def test_symbols_aliases_variadics_and_odd_types(tmp_path):
+    header = """#include <stdarg.h>
+        int t_old(void) __asm__("t_new");
+        int t_size_v2(void);
+        #define t_size t_size_v2
+        int t_sum(int n, ...);
+        int t_list(va_list rest);
+        typedef int t_visit(void volatile **);
+        typedef float t_quad __attribute__((vector_size(16)));
+        typedef struct { int n; t_visit *visit; void (**slot)(int); t_quad q; char rest[]; } t_tail;
+        void (*t_pick(int which))(int);
+        static const unsigned long T_WIDE = 1ul << 40;"""
+    body = """int t_old(void) { return 1; } int t_size_v2(void) { return 2; }
+        int t_sum(int n, ...) { va_list a; va_start(a, n); return n + va_arg(a, int); }"""
+    run = bound(tmp_path, header, body)
+    program = """ffi, lib = t.raw.ffi, t.raw.lib
+print(t.old(), t.size(), lib.t_size(), lib.t_sum(1, ffi.cast("int", 2)), lib.T_WIDE >> 40)
+print(ffi.offsetof("t_tail", "rest"), ffi.typeof("t_visit *").kind)"""
+    assert run(program).split() == ["1", "2", "2", "3", "1", "48", "function"]
+    edit(tmp_path / "spec/imported/t.yaml", "symbol: t_new", "symbol: t_other")
+    report = gen("verify", "t", "--spec", tmp_path / "spec", "-I", tmp_path, exits=1)
+    assert "MISMATCH: t_old (symbol)" in report
+
+
+def test_verify_sees_a_misplaced_bit_field(tmp_path):
+    bound(tmp_path, "typedef struct { int a : 3, b : 9; } t_bits; void t_f(t_bits *p);", "")
+    edit(tmp_path / "spec/imported/t.yaml", "bit: 3", "bit: 4")
+    report = gen("verify", "t", "--spec", tmp_path / "spec", "-I", tmp_path, exits=1)
+    assert "MISMATCH: t_bits (bits)" in report
+
+
+def test_what_may_free_or_fail_stays_raw(tmp_path):
+    header = """typedef struct list t_list; typedef struct dev t_dev; typedef struct db t_db;
+        t_list *t_list_create(void); void t_list_close(t_list *l); void t_list_destroy(t_list *l);
+        void t_list_free_all(t_list *l);
+        t_dev *t_dev_create(void); void t_release_lock(t_dev *d);
+        void t_destroy_dev(t_dev *d, void *a);
+        int t_db_open(const char *path, t_db **db); void t_db_close(t_db *db);"""
+    body = """t_list *t_list_create(void) { return malloc(8); }
+        void t_list_destroy(t_list *l) { puts("destroyed"); }"""
+    program = """t.List().close()
+shown = [name for cls in (t, t.List, t.Dev, t.Db) for name in dir(cls)]
+assert not {"free_all", "release_lock", "dev_create", "db_open"} & {*shown}
+assert "__init__" not in {*vars(t.Dev), *vars(t.Db)}"""
+    assert bound(tmp_path, header, body)(program) == "destroyed"
+
+
+def test_a_destructor_takes_a_parent_an_allocator_or_an_address(tmp_path):
+    header = """typedef struct a *t_a; typedef struct b *t_b;
+        t_a t_a_create(void); void t_a_destroy(t_a *a);
+        t_b t_make(t_a a); void t_end(t_a a, t_b b, const void *allocator);
+        int t_first(int n, const char **tail);"""
+    body = """t_a t_a_create(void) { return (t_a)8; } t_b t_make(t_a a) { return (t_b)16; }
+        void t_a_destroy(t_a *a) { printf("%p ", *a); }
+        void t_end(t_a a, t_b b, const void *c) { printf("%p %p %p ", a, b, c); }
+        int t_first(int n, const char **tail) { return n + !tail; }"""
+    overlay = """{handles: {t_b: {destroy: t_end}}, functions: {t_make: Make one.,
+        t_end: {params: {allocator: {fixed: NULL}}}, t_first: {params: {tail: {fixed: 0}}}}}"""
+    run = bound(tmp_path, header, body, overlay)
+    assert run("assert t.first(1) == 2; t.A().make().close()") == "0x8 0x10 (nil) 0x8"
+
+
+@pytest.mark.parametrize("options", [[], ["--comments"]])
+def test_comments_become_summaries_on_request(tmp_path, options):
+    run = bound(tmp_path, '/** Count the "pots". */\nint t_count(void);', "", None, *options)
+    assert run("print(t.count.__doc__)").startswith('Count the "pots".') == bool(options)
+
+
+def test_a_bump_keeps_what_an_earlier_import_guessed(tmp_path):
+    header = "typedef struct x t_x; t_x *t_get_new(void); void t_shut(t_x *x);"
+    bound(tmp_path, header, "")
+    (tmp_path / "spec/overlay/draft.yaml").unlink()
+    edit(
+        tmp_path / "spec/imported/t.yaml",
+        "struct x}",
+        "struct x, create: t_get_new, destroy: t_shut}",
+    )
+    gen("bump", "t", tmp_path / "t.h", "--spec", tmp_path / "spec", "--out", tmp_path / "out")
+    assert load_api(tmp_path / "spec").definitions.handles["t_x"].destroy == "t_shut"

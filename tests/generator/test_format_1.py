@@ -74,8 +74,9 @@ def test_what_format_1_let_pass_still_opens(released, tmp_path):
 
 
 def test_a_bump_lays_the_old_overlay_over_new_facts(released, tmp_path):
-    source = machine.upstream("level-zero-spec-1.17.24")
+    version = load_api(released / "spec/ze").manifest.version
+    source = machine.upstream(f"level-zero-spec-{version}")
     spec = shutil.copytree(released / "spec/ze", tmp_path / "ze")
     before = calls(load_api(spec))
-    gen("import", "level-zero", source, "--out", spec, "--version", "1.17.24")
+    gen("import", "level-zero", source, "--out", spec, "--version", version)
     assert calls(load_api(spec)) == before and load_api(spec).manifest.format == 1

@@ -58,13 +58,20 @@ def test_bad_input_is_refused_and_nothing_is_written(tmp_path, text, options, ca
 
 
 def test_the_committed_facts_are_what_the_registry_gives(tmp_path):
-    gen("import", "khronos-xml", machine.upstream("opencl-3.1.1/cl.xml"), "--out", tmp_path)
+    gen(
+        "import",
+        "khronos-xml",
+        machine.upstream(f"opencl-{machine.version_of('cl')}/cl.xml"),
+        "--out",
+        tmp_path,
+    )
     assert contents(tmp_path / "imported") == contents(machine.ROOT / "spec/cl/imported")
 
 
-@pytest.mark.parametrize(("release", "commands"), [("3.0.19", 245), ("3.1.1", 252)])
-def test_an_import_generates_without_an_overlay(tmp_path, release, commands):
-    source = machine.upstream(f"opencl-{release}/cl.xml")
+@pytest.mark.parametrize("release", [0, 1], ids=["the one before", "the spec's"])
+def test_an_import_generates_without_an_overlay(tmp_path, release):
+    source = machine.two_releases("opencl", "cl")[release][1] / "cl.xml"
+    commands = source.read_text().count("<proto>")
     gen("import", "khronos-xml", source, "--out", tmp_path / "spec")
     gen("generate", "--spec", tmp_path / "spec", "--out", tmp_path / "out")
     program = """

@@ -95,7 +95,13 @@ def test_bad_input_is_refused(tmp_path, text, options, cause):
 
 
 def test_the_committed_facts_are_what_the_release_gives(tmp_path):
-    gen("import", "level-zero", machine.upstream("level-zero-spec-1.17.24"), "--out", tmp_path)
+    gen(
+        "import",
+        "level-zero",
+        machine.upstream(f"level-zero-spec-{machine.version_of('ze')}"),
+        "--out",
+        tmp_path,
+    )
     assert contents(tmp_path / "imported") == contents(machine.ROOT / "spec/ze/imported")
 
 

@@ -161,3 +161,27 @@ def test_a_damaged_spec_generates_or_is_refused_but_never_crashes(tmp_path, api,
         outcomes.add("Generated" in report)
         path.write_text(texts[path])
     assert outcomes == {True, False}
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "said"),
+    [
+        (
+            "overlay/new.yaml",
+            "functions: {toy_f: {params: {p: {type: void*, len:4}}}}",
+            "a space after",
+        ),
+        ("overlay/new.yaml", "functions: {toy_f: {summary: Stir, then pour.}}", "quotes around"),
+        ("overlay/new.yaml", "functions:\n\ttoy_f: Stir.", "new.yaml:2: not valid YAML: a tab"),
+        ("overlay/new.yaml", "functions:\n\xa0 toy_f: Stir.", "a no-break space"),
+        ("overlay/new.yaml", "functions:\n  toy_f:\xa0Stir.", "a no-break space"),
+        ("overlay/new.yaml", "functions: {toy_f: Say what it does.}", "a placeholder"),
+        ("overlay/good.YAML", "", "must end in '.yaml'"),
+        ("overlays/good.yaml", "", "must be called 'overlay'"),
+        ("imported/facts.yaml", "functions: {toy_live_jar: {}}", "nothing imported has this name"),
+    ],
+)
+def test_a_slip_is_an_error_that_names_it(toy, file, text, said):
+    (toy.spec / file).parent.mkdir(exist_ok=True)
+    (toy.spec / file).write_text(text)
+    assert said in toy.generate(exits=2)

@@ -2,6 +2,7 @@
 
 import os
 import platform
+import re
 import subprocess
 import sys
 import textwrap
@@ -61,3 +62,16 @@ def compile_library(source, output, *options):
     command = ["cc", "-shared", "-fPIC", "-Wall", "-Werror", "-o", output, source, *options]
     subprocess.run(command, check=True)
     return output
+
+
+def version_of(api):
+    return re.search(r'^version: "(.*)"', (ROOT / "spec" / api / "api.yaml").read_text(), re.M)[1]
+
+
+def two_releases(name, api):
+    """The release before the spec's, and the spec's own. Each is a version and a path."""
+    own = upstream(f"{name}-{version_of(api)}")
+    found = [(path.name.removeprefix(f"{name}-"), path) for path in own.parent.glob(f"{name}-*")]
+    found.sort(key=lambda release: [*map(int, release[0].split("."))])
+    index = [path for _, path in found].index(own)
+    return found[index - 1 : index + 1] or pytest.skip(f"no release before {own.name} is at hand")

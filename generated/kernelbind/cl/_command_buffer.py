@@ -232,7 +232,7 @@ class CommandBufferKHR(rt.Handle):
         num_sync_points_in_wait_list = len(c_sync_point_wait_list)
         with c_command_buffer.lock:
             size = (
-                max(hooks.mem.buffer_size(src_buffer, "src_buffer") - src_offset, 0)
+                rt.bytes_left(hooks.mem.buffer_size(src_buffer, "src_buffer"), src_offset)
                 if size is None
                 else rt.size(size, "size")
             )
@@ -243,7 +243,7 @@ class CommandBufferKHR(rt.Handle):
                 "dst_buffer", hooks.mem.buffer_size(dst_buffer, "dst_buffer"), dst_offset, size
             )
             c_sync_point = ffi.new("cl_sync_point_khr *")
-            added = c_command_buffer.keep(c_src_buffer, c_dst_buffer)
+            _added = c_command_buffer.keep(c_src_buffer, c_dst_buffer)
             status = lib.clCommandCopyBufferKHR(
                 c_command_buffer.pointer,
                 ffi.NULL,
@@ -259,7 +259,7 @@ class CommandBufferKHR(rt.Handle):
                 ffi.NULL,
             )
             if status != cl.Status.SUCCESS:
-                c_command_buffer.unkeep(added)
+                c_command_buffer.unkeep(_added)
                 raise cl.Error._for(status, "clCommandCopyBufferKHR")
         return int(c_sync_point[0])
 
@@ -347,7 +347,7 @@ class CommandBufferKHR(rt.Handle):
                 dst_slice_pitch,
             )
             c_sync_point = ffi.new("cl_sync_point_khr *")
-            added = c_command_buffer.keep(c_src_buffer, c_dst_buffer)
+            _added = c_command_buffer.keep(c_src_buffer, c_dst_buffer)
             status = lib.clCommandCopyBufferRectKHR(
                 c_command_buffer.pointer,
                 ffi.NULL,
@@ -367,7 +367,7 @@ class CommandBufferKHR(rt.Handle):
                 ffi.NULL,
             )
             if status != cl.Status.SUCCESS:
-                c_command_buffer.unkeep(added)
+                c_command_buffer.unkeep(_added)
                 raise cl.Error._for(status, "clCommandCopyBufferRectKHR")
         return int(c_sync_point[0])
 
@@ -425,7 +425,7 @@ class CommandBufferKHR(rt.Handle):
             hooks.images.in_image(dst_image, c_dst_origin, c_region)
             hooks.images.buffer_pixels(dst_image, c_region, src_buffer, src_offset)
             c_sync_point = ffi.new("cl_sync_point_khr *")
-            added = c_command_buffer.keep(c_src_buffer, c_dst_image)
+            _added = c_command_buffer.keep(c_src_buffer, c_dst_image)
             status = lib.clCommandCopyBufferToImageKHR(
                 c_command_buffer.pointer,
                 ffi.NULL,
@@ -441,7 +441,7 @@ class CommandBufferKHR(rt.Handle):
                 ffi.NULL,
             )
             if status != cl.Status.SUCCESS:
-                c_command_buffer.unkeep(added)
+                c_command_buffer.unkeep(_added)
                 raise cl.Error._for(status, "clCommandCopyBufferToImageKHR")
         return int(c_sync_point[0])
 
@@ -503,7 +503,7 @@ class CommandBufferKHR(rt.Handle):
             hooks.images.in_image(src_image, c_src_origin, c_region)
             hooks.images.in_image(dst_image, c_dst_origin, c_region)
             c_sync_point = ffi.new("cl_sync_point_khr *")
-            added = c_command_buffer.keep(c_src_image, c_dst_image)
+            _added = c_command_buffer.keep(c_src_image, c_dst_image)
             status = lib.clCommandCopyImageKHR(
                 c_command_buffer.pointer,
                 ffi.NULL,
@@ -519,7 +519,7 @@ class CommandBufferKHR(rt.Handle):
                 ffi.NULL,
             )
             if status != cl.Status.SUCCESS:
-                c_command_buffer.unkeep(added)
+                c_command_buffer.unkeep(_added)
                 raise cl.Error._for(status, "clCommandCopyImageKHR")
         return int(c_sync_point[0])
 
@@ -577,7 +577,7 @@ class CommandBufferKHR(rt.Handle):
             hooks.images.in_image(src_image, c_src_origin, c_region)
             hooks.images.buffer_pixels(src_image, c_region, dst_buffer, dst_offset)
             c_sync_point = ffi.new("cl_sync_point_khr *")
-            added = c_command_buffer.keep(c_src_image, c_dst_buffer)
+            _added = c_command_buffer.keep(c_src_image, c_dst_buffer)
             status = lib.clCommandCopyImageToBufferKHR(
                 c_command_buffer.pointer,
                 ffi.NULL,
@@ -593,7 +593,7 @@ class CommandBufferKHR(rt.Handle):
                 ffi.NULL,
             )
             if status != cl.Status.SUCCESS:
-                c_command_buffer.unkeep(added)
+                c_command_buffer.unkeep(_added)
                 raise cl.Error._for(status, "clCommandCopyImageToBufferKHR")
         return int(c_sync_point[0])
 
@@ -641,7 +641,7 @@ class CommandBufferKHR(rt.Handle):
         num_sync_points_in_wait_list = len(c_sync_point_wait_list)
         with c_command_buffer.lock:
             size = (
-                max(hooks.mem.buffer_size(buffer, "buffer") - offset, 0)
+                rt.bytes_left(hooks.mem.buffer_size(buffer, "buffer"), offset)
                 if size is None
                 else rt.size(size, "size")
             )
@@ -649,7 +649,7 @@ class CommandBufferKHR(rt.Handle):
             rt.require_range("buffer", hooks.mem.buffer_size(buffer, "buffer"), offset, size)
             hooks.mem.check_pattern(c_pattern, size)
             c_sync_point = ffi.new("cl_sync_point_khr *")
-            added = c_command_buffer.keep(c_buffer)
+            _added = c_command_buffer.keep(c_buffer)
             status = lib.clCommandFillBufferKHR(
                 c_command_buffer.pointer,
                 ffi.NULL,
@@ -665,7 +665,7 @@ class CommandBufferKHR(rt.Handle):
                 ffi.NULL,
             )
             if status != cl.Status.SUCCESS:
-                c_command_buffer.unkeep(added)
+                c_command_buffer.unkeep(_added)
                 raise cl.Error._for(status, "clCommandFillBufferKHR")
         return int(c_sync_point[0])
 
@@ -718,7 +718,7 @@ class CommandBufferKHR(rt.Handle):
             c_fill_color = hooks.images.fill_color(image, fill_color)
             hooks.images.in_image(image, c_origin, c_region)
             c_sync_point = ffi.new("cl_sync_point_khr *")
-            added = c_command_buffer.keep(c_image)
+            _added = c_command_buffer.keep(c_image)
             status = lib.clCommandFillImageKHR(
                 c_command_buffer.pointer,
                 ffi.NULL,
@@ -733,7 +733,7 @@ class CommandBufferKHR(rt.Handle):
                 ffi.NULL,
             )
             if status != cl.Status.SUCCESS:
-                c_command_buffer.unkeep(added)
+                c_command_buffer.unkeep(_added)
                 raise cl.Error._for(status, "clCommandFillImageKHR")
         return int(c_sync_point[0])
 
@@ -800,7 +800,7 @@ class CommandBufferKHR(rt.Handle):
             hooks.launches.check_range(c_global_work_offset, c_global_work_size, c_local_work_size)
             hooks.launches.check_local_memory(self, kernel)
             c_sync_point = ffi.new("cl_sync_point_khr *")
-            added = c_command_buffer.keep(c_kernel)
+            _added = c_command_buffer.keep(c_kernel)
             status = lib.clCommandNDRangeKernelKHR(
                 c_command_buffer.pointer,
                 ffi.NULL,
@@ -816,7 +816,7 @@ class CommandBufferKHR(rt.Handle):
                 ffi.NULL,
             )
             if status != cl.Status.SUCCESS:
-                c_command_buffer.unkeep(added)
+                c_command_buffer.unkeep(_added)
                 raise cl.Error._for(status, "clCommandNDRangeKernelKHR")
         return int(c_sync_point[0])
 
@@ -867,7 +867,7 @@ class CommandBufferKHR(rt.Handle):
             )
             hooks.mem.check_pattern(c_pattern, size)
             c_sync_point = ffi.new("cl_sync_point_khr *")
-            added = c_command_buffer.keep(c_svm_ptr)
+            _added = c_command_buffer.keep(c_svm_ptr)
             status = lib.clCommandSVMMemFillKHR(
                 c_command_buffer.pointer,
                 ffi.NULL,
@@ -882,7 +882,7 @@ class CommandBufferKHR(rt.Handle):
                 ffi.NULL,
             )
             if status != cl.Status.SUCCESS:
-                c_command_buffer.unkeep(added)
+                c_command_buffer.unkeep(_added)
                 raise cl.Error._for(status, "clCommandSVMMemFillKHR")
         return int(c_sync_point[0])
 
@@ -935,7 +935,7 @@ class CommandBufferKHR(rt.Handle):
             )
             rt.require_apart(size, dst_ptr=c_dst_ptr, src_ptr=c_src_ptr)
             c_sync_point = ffi.new("cl_sync_point_khr *")
-            added = c_command_buffer.keep(c_dst_ptr, c_src_ptr)
+            _added = c_command_buffer.keep(c_dst_ptr, c_src_ptr)
             status = lib.clCommandSVMMemcpyKHR(
                 c_command_buffer.pointer,
                 ffi.NULL,
@@ -949,7 +949,7 @@ class CommandBufferKHR(rt.Handle):
                 ffi.NULL,
             )
             if status != cl.Status.SUCCESS:
-                c_command_buffer.unkeep(added)
+                c_command_buffer.unkeep(_added)
                 raise cl.Error._for(status, "clCommandSVMMemcpyKHR")
         return int(c_sync_point[0])
 

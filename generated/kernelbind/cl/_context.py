@@ -1424,7 +1424,7 @@ class Context(rt.Handle):
         alignment = rt.uint32(alignment, "alignment")
         hooks.allocations.require_svm(self, flags)
         result = lib.clSVMAlloc(c_context.pointer, flags, size, alignment)
-        allocation = rt.allocated(
+        wrapped = rt.allocated(
             api,
             result,
             size,
@@ -1432,8 +1432,8 @@ class Context(rt.Handle):
             free="clSVMFree",
             viewable=hooks.allocations.is_fine_grained(flags),
         )
-        hooks.allocations.require_granted(allocation)
-        return allocation
+        hooks.allocations.require_granted(wrapped)
+        return wrapped
 
     def svm_free(self, allocation: cl.Allocation) -> None:
         """Free an allocation at once. This is refused while anything uses it.

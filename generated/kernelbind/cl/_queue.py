@@ -221,7 +221,7 @@ class CommandQueue(rt.Handle):
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
         size = (
-            max(hooks.mem.buffer_size(src_buffer, "src_buffer") - src_offset, 0)
+            rt.bytes_left(hooks.mem.buffer_size(src_buffer, "src_buffer"), src_offset)
             if size is None
             else rt.size(size, "size")
         )
@@ -622,7 +622,7 @@ class CommandQueue(rt.Handle):
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
         size = (
-            max(hooks.mem.buffer_size(buffer, "buffer") - offset, 0)
+            rt.bytes_left(hooks.mem.buffer_size(buffer, "buffer"), offset)
             if size is None
             else rt.size(size, "size")
         )
@@ -759,7 +759,7 @@ class CommandQueue(rt.Handle):
         num_events_in_wait_list = len(c_event_wait_list)
         with api.lock:
             size = (
-                max(hooks.mem.buffer_size(buffer, "buffer") - offset, 0)
+                rt.bytes_left(hooks.mem.buffer_size(buffer, "buffer"), offset)
                 if size is None
                 else rt.size(size, "size")
             )

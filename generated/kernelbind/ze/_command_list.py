@@ -322,7 +322,7 @@ class CommandList(rt.Handle):
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
-            added = api.pending.hold(c_command_list, c_signal_event, c_wait_events)
+            _added = api.pending.hold(c_command_list, c_signal_event, c_wait_events)
             status = lib.zeCommandListAppendBarrier(
                 c_command_list.pointer,
                 ffi.NULL if c_signal_event is None else c_signal_event.pointer,
@@ -330,7 +330,7 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListAppendBarrier")
 
     def append_event_reset(self, event: ze.Event) -> None:
@@ -351,10 +351,10 @@ class CommandList(rt.Handle):
         c_event = rt.use(event, ze.Event, "event", lib)
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
-            added = api.pending.hold(c_command_list, c_event)
+            _added = api.pending.hold(c_command_list, c_event)
             status = lib.zeCommandListAppendEventReset(c_command_list.pointer, c_event.pointer)
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListAppendEventReset")
 
     def append_graph_ext(
@@ -395,7 +395,9 @@ class CommandList(rt.Handle):
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
-            added = api.pending.hold(c_command_list, c_graph, c_next, c_signal_event, c_wait_events)
+            _added = api.pending.hold(
+                c_command_list, c_graph, c_next, c_signal_event, c_wait_events
+            )
             status = lib.zeCommandListAppendGraphExt(
                 c_command_list.pointer,
                 c_graph.pointer,
@@ -405,7 +407,7 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListAppendGraphExt")
 
     def append_host_function(
@@ -453,7 +455,7 @@ class CommandList(rt.Handle):
                 0,
                 optional=False,
             )
-            added = api.pending.hold(
+            _added = api.pending.hold(
                 c_command_list, c_host_function, c_next, c_signal_event, c_wait_events
             )
             status = lib.zeCommandListAppendHostFunction(
@@ -466,7 +468,7 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListAppendHostFunction")
 
     def append_image_copy(
@@ -508,7 +510,7 @@ class CommandList(rt.Handle):
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             hooks.images.check_copy(dst_image, src_image)
-            added = api.pending.hold(
+            _added = api.pending.hold(
                 c_command_list, c_dst_image, c_src_image, c_signal_event, c_wait_events
             )
             status = lib.zeCommandListAppendImageCopy(
@@ -520,7 +522,7 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListAppendImageCopy")
 
     def append_image_copy_from_memory(
@@ -569,7 +571,7 @@ class CommandList(rt.Handle):
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             hooks.images.check_pixels(c_srcptr, dst_image, c_dst_region)
-            added = api.pending.hold(
+            _added = api.pending.hold(
                 c_command_list, c_dst_image, c_srcptr, c_signal_event, c_wait_events
             )
             status = lib.zeCommandListAppendImageCopyFromMemory(
@@ -582,7 +584,7 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListAppendImageCopyFromMemory")
 
     def append_image_copy_from_memory_ext(
@@ -640,7 +642,7 @@ class CommandList(rt.Handle):
             hooks.images.check_pixels(
                 c_srcptr, dst_image, c_dst_region, src_row_pitch, src_slice_pitch
             )
-            added = api.pending.hold(
+            _added = api.pending.hold(
                 c_command_list, c_dst_image, c_srcptr, c_signal_event, c_wait_events
             )
             status = lib.zeCommandListAppendImageCopyFromMemoryExt(
@@ -655,7 +657,7 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListAppendImageCopyFromMemoryExt")
 
     def append_image_copy_region(
@@ -711,7 +713,7 @@ class CommandList(rt.Handle):
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             hooks.images.check_copy(dst_image, src_image, c_dst_region, c_src_region)
-            added = api.pending.hold(
+            _added = api.pending.hold(
                 c_command_list, c_dst_image, c_src_image, c_signal_event, c_wait_events
             )
             status = lib.zeCommandListAppendImageCopyRegion(
@@ -725,7 +727,7 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListAppendImageCopyRegion")
 
     def append_image_copy_to_memory(
@@ -774,7 +776,7 @@ class CommandList(rt.Handle):
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             hooks.images.check_pixels(c_dstptr, src_image, c_src_region)
-            added = api.pending.hold(
+            _added = api.pending.hold(
                 c_command_list, c_dstptr, c_src_image, c_signal_event, c_wait_events
             )
             status = lib.zeCommandListAppendImageCopyToMemory(
@@ -787,7 +789,7 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListAppendImageCopyToMemory")
 
     def append_image_copy_to_memory_ext(
@@ -845,7 +847,7 @@ class CommandList(rt.Handle):
             hooks.images.check_pixels(
                 c_dstptr, src_image, c_src_region, dest_row_pitch, dest_slice_pitch
             )
-            added = api.pending.hold(
+            _added = api.pending.hold(
                 c_command_list, c_dstptr, c_src_image, c_signal_event, c_wait_events
             )
             status = lib.zeCommandListAppendImageCopyToMemoryExt(
@@ -860,7 +862,7 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListAppendImageCopyToMemoryExt")
 
     def append_launch_cooperative_kernel(
@@ -902,7 +904,7 @@ class CommandList(rt.Handle):
         with c_command_list.lock, c_kernel.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             hooks.arguments.require_all(kernel)
-            added = api.pending.hold(c_command_list, c_kernel, c_signal_event, c_wait_events)
+            _added = api.pending.hold(c_command_list, c_kernel, c_signal_event, c_wait_events)
             status = lib.zeCommandListAppendLaunchCooperativeKernel(
                 c_command_list.pointer,
                 c_kernel.pointer,
@@ -912,7 +914,7 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListAppendLaunchCooperativeKernel")
 
     def append_launch_kernel(
@@ -954,7 +956,7 @@ class CommandList(rt.Handle):
         with c_command_list.lock, c_kernel.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             hooks.arguments.require_all(kernel)
-            added = api.pending.hold(c_command_list, c_kernel, c_signal_event, c_wait_events)
+            _added = api.pending.hold(c_command_list, c_kernel, c_signal_event, c_wait_events)
             status = lib.zeCommandListAppendLaunchKernel(
                 c_command_list.pointer,
                 c_kernel.pointer,
@@ -964,7 +966,7 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListAppendLaunchKernel")
             hooks.arguments.clear(self, kernel)
 
@@ -1010,7 +1012,7 @@ class CommandList(rt.Handle):
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             rt.byte_count(12, "", launch_arguments_buffer=c_launch_arguments_buffer)
             hooks.arguments.require_all(kernel)
-            added = api.pending.hold(
+            _added = api.pending.hold(
                 c_command_list, c_kernel, c_launch_arguments_buffer, c_signal_event, c_wait_events
             )
             status = lib.zeCommandListAppendLaunchKernelIndirect(
@@ -1022,7 +1024,7 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListAppendLaunchKernelIndirect")
 
     def append_launch_kernel_with_arguments(
@@ -1072,7 +1074,7 @@ class CommandList(rt.Handle):
         with c_command_list.lock, c_kernel.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             c_arguments = hooks.arguments.pack_all(kernel, arguments)
-            added = api.pending.hold(
+            _added = api.pending.hold(
                 c_command_list, c_kernel, c_arguments, c_next, c_signal_event, c_wait_events
             )
             status = lib.zeCommandListAppendLaunchKernelWithArguments(
@@ -1087,7 +1089,7 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListAppendLaunchKernelWithArguments")
             hooks.arguments.note_all(kernel, c_arguments)
 
@@ -1134,7 +1136,7 @@ class CommandList(rt.Handle):
         with c_command_list.lock, c_kernel.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             hooks.arguments.require_all(kernel)
-            added = api.pending.hold(
+            _added = api.pending.hold(
                 c_command_list, c_kernel, c_next, c_signal_event, c_wait_events
             )
             status = lib.zeCommandListAppendLaunchKernelWithParameters(
@@ -1147,7 +1149,7 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListAppendLaunchKernelWithParameters")
 
     def append_launch_multiple_kernels_indirect(
@@ -1198,7 +1200,7 @@ class CommandList(rt.Handle):
             rt.require_nonzero(num_kernels, "the length of kernels")
             hooks.arguments.require_all(kernels)
             hooks.regions.group_counts(c_launch_arguments_buffer, kernels)
-            added = api.pending.hold(
+            _added = api.pending.hold(
                 c_command_list,
                 c_kernels,
                 c_count_buffer,
@@ -1217,7 +1219,7 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListAppendLaunchMultipleKernelsIndirect")
 
     def append_mem_advise(
@@ -1253,12 +1255,12 @@ class CommandList(rt.Handle):
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             size = rt.byte_count(size, "size", ptr=c_ptr)
-            added = api.pending.hold(c_command_list, c_device, c_ptr)
+            _added = api.pending.hold(c_command_list, c_device, c_ptr)
             status = lib.zeCommandListAppendMemAdvise(
                 c_command_list.pointer, c_device.pointer, c_ptr.pointer, size, advice
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListAppendMemAdvise")
 
     def append_memory_copy(
@@ -1304,7 +1306,7 @@ class CommandList(rt.Handle):
             size = rt.byte_count(size, "size", srcptr=c_srcptr, dstptr=c_dstptr)
             rt.require_apart(size, dstptr=c_dstptr, srcptr=c_srcptr)
             hooks.regions.require_bytes(self, size)
-            added = api.pending.hold(
+            _added = api.pending.hold(
                 c_command_list, c_dstptr, c_srcptr, c_signal_event, c_wait_events
             )
             status = lib.zeCommandListAppendMemoryCopy(
@@ -1317,7 +1319,7 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListAppendMemoryCopy")
 
     def append_memory_copy_from_context(
@@ -1366,7 +1368,7 @@ class CommandList(rt.Handle):
             size = rt.byte_count(size, "size", srcptr=c_srcptr, dstptr=c_dstptr)
             rt.require_apart(size, dstptr=c_dstptr, srcptr=c_srcptr)
             hooks.regions.require_bytes(self, size)
-            added = api.pending.hold(
+            _added = api.pending.hold(
                 c_command_list, c_dstptr, c_context_src, c_srcptr, c_signal_event, c_wait_events
             )
             status = lib.zeCommandListAppendMemoryCopyFromContext(
@@ -1380,7 +1382,7 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListAppendMemoryCopyFromContext")
 
     def append_memory_copy_region(
@@ -1449,7 +1451,7 @@ class CommandList(rt.Handle):
                 src_pitch,
                 src_slice_pitch,
             )
-            added = api.pending.hold(
+            _added = api.pending.hold(
                 c_command_list, c_dstptr, c_srcptr, c_signal_event, c_wait_events
             )
             status = lib.zeCommandListAppendMemoryCopyRegion(
@@ -1467,7 +1469,7 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListAppendMemoryCopyRegion")
 
     def append_memory_copy_with_parameters(
@@ -1517,7 +1519,7 @@ class CommandList(rt.Handle):
             size = rt.byte_count(size, "size", srcptr=c_srcptr, dstptr=c_dstptr)
             rt.require_apart(size, dstptr=c_dstptr, srcptr=c_srcptr)
             hooks.regions.require_bytes(self, size)
-            added = api.pending.hold(
+            _added = api.pending.hold(
                 c_command_list, c_dstptr, c_srcptr, c_next, c_signal_event, c_wait_events
             )
             status = lib.zeCommandListAppendMemoryCopyWithParameters(
@@ -1531,7 +1533,7 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListAppendMemoryCopyWithParameters")
 
     def append_memory_fill(
@@ -1580,7 +1582,7 @@ class CommandList(rt.Handle):
             rt.require_nonzero(pattern_size, "the length of pattern")
             rt.require_power_of_two(pattern_size, "the length of pattern")
             rt.require_multiple(size, "size", pattern_size, "the length of pattern")
-            added = api.pending.hold(
+            _added = api.pending.hold(
                 c_command_list, c_ptr, c_pattern, c_signal_event, c_wait_events
             )
             status = lib.zeCommandListAppendMemoryFill(
@@ -1594,7 +1596,7 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListAppendMemoryFill")
 
     def append_memory_fill_with_parameters(
@@ -1647,7 +1649,7 @@ class CommandList(rt.Handle):
             rt.require_nonzero(pattern_size, "the length of pattern")
             rt.require_power_of_two(pattern_size, "the length of pattern")
             rt.require_multiple(size, "size", pattern_size, "the length of pattern")
-            added = api.pending.hold(
+            _added = api.pending.hold(
                 c_command_list, c_ptr, c_pattern, c_next, c_signal_event, c_wait_events
             )
             status = lib.zeCommandListAppendMemoryFillWithParameters(
@@ -1662,7 +1664,7 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListAppendMemoryFillWithParameters")
 
     def append_memory_prefetch(self, ptr: ze.Allocation, *, size: int | None = None) -> None:
@@ -1688,12 +1690,12 @@ class CommandList(rt.Handle):
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             size = rt.byte_count(size, "size", ptr=c_ptr)
-            added = api.pending.hold(c_command_list, c_ptr)
+            _added = api.pending.hold(c_command_list, c_ptr)
             status = lib.zeCommandListAppendMemoryPrefetch(
                 c_command_list.pointer, c_ptr.pointer, size
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListAppendMemoryPrefetch")
 
     def append_memory_ranges_barrier(
@@ -1733,7 +1735,7 @@ class CommandList(rt.Handle):
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             rt.require_nonzero(num_ranges, "the length of range_sizes")
-            added = api.pending.hold(c_command_list, c_ranges, c_signal_event, c_wait_events)
+            _added = api.pending.hold(c_command_list, c_ranges, c_signal_event, c_wait_events)
             status = lib.zeCommandListAppendMemoryRangesBarrier(
                 c_command_list.pointer,
                 num_ranges,
@@ -1744,7 +1746,7 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListAppendMemoryRangesBarrier")
 
     def append_query_kernel_timestamps(
@@ -1791,7 +1793,7 @@ class CommandList(rt.Handle):
             rt.require_nonzero(num_events, "the length of events")
             hooks.timestamps.require_timed(events)
             hooks.regions.timestamps(c_dstptr, events, c_offsets)
-            added = api.pending.hold(
+            _added = api.pending.hold(
                 c_command_list, c_events, c_dstptr, c_signal_event, c_wait_events
             )
             status = lib.zeCommandListAppendQueryKernelTimestamps(
@@ -1805,7 +1807,7 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListAppendQueryKernelTimestamps")
 
     def append_rtas_copy_ext(
@@ -1852,7 +1854,7 @@ class CommandList(rt.Handle):
             size = rt.byte_count(size, "size", srcptr=c_srcptr, dstptr=c_dstptr)
             rt.require_apart(size, dstptr=c_dstptr, srcptr=c_srcptr)
             hooks.regions.require_bytes(self, size)
-            added = api.pending.hold(
+            _added = api.pending.hold(
                 c_command_list, c_dstptr, c_srcptr, c_signal_event, c_wait_events
             )
             status = lib.zeRTASBuilderCommandListAppendCopyExt(
@@ -1865,7 +1867,7 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeRTASBuilderCommandListAppendCopyExt")
 
     def append_signal_event(self, event: ze.Event) -> None:
@@ -1886,10 +1888,10 @@ class CommandList(rt.Handle):
         c_event = rt.use(event, ze.Event, "event", lib)
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
-            added = api.pending.hold(c_command_list, c_event)
+            _added = api.pending.hold(c_command_list, c_event)
             status = lib.zeCommandListAppendSignalEvent(c_command_list.pointer, c_event.pointer)
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListAppendSignalEvent")
 
     def append_signal_external_semaphore_ext(
@@ -1939,7 +1941,7 @@ class CommandList(rt.Handle):
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             rt.require_nonzero(num_semaphores, "the length of semaphores")
-            added = api.pending.hold(
+            _added = api.pending.hold(
                 c_command_list, c_semaphores, c_signal_params, c_signal_event, c_wait_events
             )
             status = lib.zeCommandListAppendSignalExternalSemaphoreExt(
@@ -1952,7 +1954,7 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListAppendSignalExternalSemaphoreExt")
 
     def append_wait_external_semaphore_ext(
@@ -2002,7 +2004,7 @@ class CommandList(rt.Handle):
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             rt.require_nonzero(num_semaphores, "the length of semaphores")
-            added = api.pending.hold(
+            _added = api.pending.hold(
                 c_command_list, c_semaphores, c_wait_params, c_signal_event, c_wait_events
             )
             status = lib.zeCommandListAppendWaitExternalSemaphoreExt(
@@ -2015,7 +2017,7 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListAppendWaitExternalSemaphoreExt")
 
     def append_wait_on_events(self, events: Iterable[ze.Event]) -> None:
@@ -2039,12 +2041,12 @@ class CommandList(rt.Handle):
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             rt.require_nonzero(num_events, "the length of events")
-            added = api.pending.hold(c_command_list, c_events)
+            _added = api.pending.hold(c_command_list, c_events)
             status = lib.zeCommandListAppendWaitOnEvents(
                 c_command_list.pointer, num_events, rt.pointers(c_events)
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListAppendWaitOnEvents")
 
     def append_write_global_timestamp(
@@ -2082,7 +2084,7 @@ class CommandList(rt.Handle):
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             rt.byte_count(8, "", dstptr=c_dstptr)
-            added = api.pending.hold(c_command_list, c_dstptr, c_signal_event, c_wait_events)
+            _added = api.pending.hold(c_command_list, c_dstptr, c_signal_event, c_wait_events)
             status = lib.zeCommandListAppendWriteGlobalTimestamp(
                 c_command_list.pointer,
                 ffi.cast("uint64_t*", c_dstptr.pointer),
@@ -2091,7 +2093,7 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListAppendWriteGlobalTimestamp")
 
     def begin_capture_into_graph_ext(
@@ -2315,12 +2317,12 @@ class CommandList(rt.Handle):
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             hooks.mutable.require_mutable(self)
             c_command_id = ffi.new("uint64_t *")
-            added = api.pending.hold(c_command_list, c_desc)
+            _added = api.pending.hold(c_command_list, c_desc)
             status = lib.zeCommandListGetNextCommandIdExp(
                 c_command_list.pointer, c_desc.pointer, c_command_id
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListGetNextCommandIdExp")
             hooks.mutable.note_id(self, int(c_command_id[0]))
         return int(c_command_id[0])
@@ -2354,7 +2356,7 @@ class CommandList(rt.Handle):
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
             hooks.mutable.require_mutable(self)
             c_command_id = ffi.new("uint64_t *")
-            added = api.pending.hold(c_command_list, c_desc, c_kernels)
+            _added = api.pending.hold(c_command_list, c_desc, c_kernels)
             status = lib.zeCommandListGetNextCommandIdWithKernelsExp(
                 c_command_list.pointer,
                 c_desc.pointer,
@@ -2363,7 +2365,7 @@ class CommandList(rt.Handle):
                 c_command_id,
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListGetNextCommandIdWithKernelsExp")
             hooks.mutable.note_id(self, int(c_command_id[0]))
         return int(c_command_id[0])
@@ -2407,7 +2409,7 @@ class CommandList(rt.Handle):
         lib = c_command_list.lib
         timeout = rt.uint64(timeout, "timeout")
         status = rt.wait_in_slices(
-            lambda limit: lib.zeCommandListHostSynchronize(c_command_list.pointer, limit),
+            lambda _slice: lib.zeCommandListHostSynchronize(c_command_list.pointer, _slice),
             timeout,
             ze.Result.NOT_READY,
         )
@@ -2456,7 +2458,7 @@ class CommandList(rt.Handle):
         with c_command_list_immediate.lock, rt.all_locked(c_command_lists):
             rt.require_states(c_command_lists, ze.CommandList, "command_lists", "recorded")
             rt.require_nonzero(num_command_lists, "the length of command_lists")
-            added = api.pending.hold(
+            _added = api.pending.hold(
                 c_command_list_immediate, c_command_lists, c_signal_event, c_wait_events
             )
             status = lib.zeCommandListImmediateAppendCommandListsExp(
@@ -2468,7 +2470,7 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
-                c_command_list_immediate.unkeep(added)
+                c_command_list_immediate.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListImmediateAppendCommandListsExp")
             hooks.work.note_fence(command_lists)
 
@@ -2516,7 +2518,7 @@ class CommandList(rt.Handle):
         with c_command_list_immediate.lock, rt.all_locked(c_command_lists):
             rt.require_states(c_command_lists, ze.CommandList, "command_lists", "recorded")
             rt.require_nonzero(num_command_lists, "the length of command_lists")
-            added = api.pending.hold(
+            _added = api.pending.hold(
                 c_command_list_immediate, c_command_lists, c_next, c_signal_event, c_wait_events
             )
             status = lib.zeCommandListImmediateAppendCommandListsWithParameters(
@@ -2529,7 +2531,7 @@ class CommandList(rt.Handle):
                 rt.pointers(c_wait_events),
             )
             if status != ze.Result.SUCCESS:
-                c_command_list_immediate.unkeep(added)
+                c_command_list_immediate.unkeep(_added)
                 raise ze.Error._for(
                     status, "zeCommandListImmediateAppendCommandListsWithParameters"
                 )
@@ -2715,7 +2717,7 @@ class CommandList(rt.Handle):
             rt.require_nonzero(num_kernels, "the length of command_id")
             hooks.mutable.require_ids(self, c_command_id)
             hooks.work.require_idle(self)
-            added = api.pending.hold(c_command_list, c_kernels)
+            _added = api.pending.hold(c_command_list, c_kernels)
             status = lib.zeCommandListUpdateMutableCommandKernelsExp(
                 c_command_list.pointer,
                 num_kernels,
@@ -2723,7 +2725,7 @@ class CommandList(rt.Handle):
                 rt.pointers(c_kernels),
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListUpdateMutableCommandKernelsExp")
             c_command_list.enter({"recorded": "changed"})
 
@@ -2755,14 +2757,14 @@ class CommandList(rt.Handle):
         with c_command_list.lock:
             hooks.mutable.require_ids(self, command_id)
             hooks.work.require_idle(self)
-            added = api.pending.hold(c_command_list, c_signal_event)
+            _added = api.pending.hold(c_command_list, c_signal_event)
             status = lib.zeCommandListUpdateMutableCommandSignalEventExp(
                 c_command_list.pointer,
                 command_id,
                 ffi.NULL if c_signal_event is None else c_signal_event.pointer,
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListUpdateMutableCommandSignalEventExp")
             c_command_list.enter({"recorded": "changed"})
 
@@ -2794,12 +2796,12 @@ class CommandList(rt.Handle):
         with c_command_list.lock:
             hooks.mutable.require_ids(self, command_id)
             hooks.work.require_idle(self)
-            added = api.pending.hold(c_command_list, c_wait_events)
+            _added = api.pending.hold(c_command_list, c_wait_events)
             status = lib.zeCommandListUpdateMutableCommandWaitEventsExp(
                 c_command_list.pointer, command_id, num_wait_events, rt.pointers(c_wait_events)
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListUpdateMutableCommandWaitEventsExp")
             c_command_list.enter({"recorded": "changed"})
 
@@ -2825,12 +2827,12 @@ class CommandList(rt.Handle):
         with c_command_list.lock:
             hooks.mutable.require_changes(self, c_desc)
             hooks.work.require_idle(self)
-            added = api.pending.hold(c_command_list, c_desc)
+            _added = api.pending.hold(c_command_list, c_desc)
             status = lib.zeCommandListUpdateMutableCommandsExp(
                 c_command_list.pointer, c_desc.pointer
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListUpdateMutableCommandsExp")
             c_command_list.enter({"recorded": "changed"})
 

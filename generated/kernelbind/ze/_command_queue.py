@@ -226,7 +226,7 @@ class CommandQueue(rt.Handle):
         with c_command_queue.lock, rt.all_locked(c_command_lists):
             rt.require_states(c_command_lists, ze.CommandList, "command_lists", "recorded")
             rt.require_nonzero(num_command_lists, "the length of command_lists")
-            added = api.pending.hold(c_command_queue, c_command_lists, c_fence)
+            _added = api.pending.hold(c_command_queue, c_command_lists, c_fence)
             status = lib.zeCommandQueueExecuteCommandLists(
                 c_command_queue.pointer,
                 num_command_lists,
@@ -234,7 +234,7 @@ class CommandQueue(rt.Handle):
                 ffi.NULL if c_fence is None else c_fence.pointer,
             )
             if status != ze.Result.SUCCESS:
-                c_command_queue.unkeep(added)
+                c_command_queue.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandQueueExecuteCommandLists")
             hooks.work.note_fence(command_lists, fence)
 
@@ -348,7 +348,7 @@ class CommandQueue(rt.Handle):
         lib = c_command_queue.lib
         timeout = rt.uint64(timeout, "timeout")
         status = rt.wait_in_slices(
-            lambda limit: lib.zeCommandQueueSynchronize(c_command_queue.pointer, limit),
+            lambda _slice: lib.zeCommandQueueSynchronize(c_command_queue.pointer, _slice),
             timeout,
             ze.Result.NOT_READY,
         )
@@ -416,7 +416,7 @@ class Fence(rt.Handle):
         lib = c_fence.lib
         timeout = rt.uint64(timeout, "timeout")
         status = rt.wait_in_slices(
-            lambda limit: lib.zeFenceHostSynchronize(c_fence.pointer, limit),
+            lambda _slice: lib.zeFenceHostSynchronize(c_fence.pointer, _slice),
             timeout,
             ze.Result.NOT_READY,
         )

@@ -637,7 +637,7 @@ class Context(rt.Handle):
         )
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeMemAllocShared")
-        allocation = rt.allocated(
+        wrapped = rt.allocated(
             api,
             rt.address(c_pptr[0]),
             size,
@@ -647,8 +647,8 @@ class Context(rt.Handle):
             free="zeMemFree",
             viewable=True,
         )
-        hooks.allocations.follow_views(allocation)
-        return allocation
+        hooks.allocations.follow_views(wrapped)
+        return wrapped
 
     def mem_close_ipc_handle(self, ptr: ze.Allocation) -> None:
         """Close another process's allocation now, or raise InUseError.
@@ -1246,7 +1246,7 @@ class Context(rt.Handle):
         )
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeVirtualMemReserve")
-        allocation = rt.allocated(
+        wrapped = rt.allocated(
             api,
             rt.address(c_pptr[0]),
             size,
@@ -1254,8 +1254,8 @@ class Context(rt.Handle):
             free="zeVirtualMemFree",
             free_takes_size=True,
         )
-        hooks.allocations.note_reserved(allocation)
-        return allocation
+        hooks.allocations.note_reserved(wrapped)
+        return wrapped
 
     def virtual_mem_set_access_attribute(
         self, ptr: ze.Allocation, access: ze.MemoryAccessAttribute | int, *, size: int | None = None

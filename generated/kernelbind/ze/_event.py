@@ -971,7 +971,7 @@ class Event(rt.Handle):
         lib = c_event.lib
         timeout = rt.uint64(timeout, "timeout")
         status = rt.wait_in_slices(
-            lambda limit: lib.zeEventHostSynchronize(c_event.pointer, limit),
+            lambda _slice: lib.zeEventHostSynchronize(c_event.pointer, _slice),
             timeout,
             ze.Result.NOT_READY,
         )

@@ -121,7 +121,7 @@ class PhysicalMem(rt.Handle):
     _api = api
     _c_type = "ze_physical_mem_handle_t"
     _destroy = "zePhysicalMemDestroy"
-    _destroy_takes_parent = True
+    _destroy_takes = (("parent", "ze_context_handle_t", 0), ("self", "", 0))
 
     def __init__(self, context: ze.Context, device: ze.Device, desc: ze.PhysicalMemDesc) -> None:
         """Allocate memory to map later.

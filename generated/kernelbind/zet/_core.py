@@ -741,12 +741,12 @@ class CommandList(rt.Handle):
         value = rt.uint32(value, "value")
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
-            added = api.pending.hold(c_command_list, c_metric_group)
+            _added = api.pending.hold(c_command_list, c_metric_group)
             status = lib.zetCommandListAppendMarkerExp(
                 c_command_list.pointer, c_metric_group.pointer, value
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zetCommandListAppendMarkerExp")
 
     def append_metric_memory_barrier(self) -> None:
@@ -765,10 +765,10 @@ class CommandList(rt.Handle):
         lib = c_command_list.lib
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
-            added = api.pending.hold(c_command_list)
+            _added = api.pending.hold(c_command_list)
             status = lib.zetCommandListAppendMetricMemoryBarrier(c_command_list.pointer)
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zetCommandListAppendMetricMemoryBarrier")
 
     def append_metric_query_begin(self, metric_query: zet.MetricQuery) -> None:
@@ -789,12 +789,12 @@ class CommandList(rt.Handle):
         c_metric_query = rt.use(metric_query, zet.MetricQuery, "metric_query", lib)
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
-            added = api.pending.hold(c_command_list, c_metric_query)
+            _added = api.pending.hold(c_command_list, c_metric_query)
             status = lib.zetCommandListAppendMetricQueryBegin(
                 c_command_list.pointer, c_metric_query.pointer
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zetCommandListAppendMetricQueryBegin")
 
     def append_metric_query_end(
@@ -823,7 +823,7 @@ class CommandList(rt.Handle):
         )
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
-            added = api.pending.hold(c_command_list, c_metric_query, c_signal_event)
+            _added = api.pending.hold(c_command_list, c_metric_query, c_signal_event)
             status = lib.zetCommandListAppendMetricQueryEnd(
                 c_command_list.pointer,
                 c_metric_query.pointer,
@@ -832,7 +832,7 @@ class CommandList(rt.Handle):
                 ffi.NULL,
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zetCommandListAppendMetricQueryEnd")
 
     def append_metric_streamer_marker(
@@ -856,12 +856,12 @@ class CommandList(rt.Handle):
         value = rt.uint32(value, "value")
         with c_command_list.lock:
             rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
-            added = api.pending.hold(c_command_list, c_metric_streamer)
+            _added = api.pending.hold(c_command_list, c_metric_streamer)
             status = lib.zetCommandListAppendMetricStreamerMarker(
                 c_command_list.pointer, c_metric_streamer.pointer, value
             )
             if status != ze.Result.SUCCESS:
-                c_command_list.unkeep(added)
+                c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zetCommandListAppendMetricStreamerMarker")
 
 

@@ -518,14 +518,14 @@ class MetricGroup(rt.Handle):
         c_metric_group = self._use()
         lib = c_metric_group.lib
         c_metric = rt.use(metric, zet.Metric, "metric", lib)
-        added = c_metric_group.keep(c_metric)
+        _added = c_metric_group.keep(c_metric)
 
         def call(c_error_string_size: Any, c_error_string: Any) -> int:
             status = lib.zetMetricGroupAddMetricExp(
                 c_metric_group.pointer, c_metric.pointer, c_error_string_size, c_error_string
             )
             if status != ze.Result.SUCCESS:
-                c_metric_group.unkeep(added)
+                c_metric_group.unkeep(_added)
                 raise ze.Error._for(status, "zetMetricGroupAddMetricExp")
             return int(status)
 

@@ -52,7 +52,7 @@ class _Side:
         elif base in self.definitions.enums or base in self.definitions.typedefs:
             enum = self.definitions.enums.get(base)
             base = "int" if enum and not enum.type else self.api.primitive(CType(base))
-        lengths = tuple(str(self.api.integer(length)) for length in c_type.lengths)
+        lengths = tuple(length and str(self.api.integer(length)) for length in c_type.lengths)
         stars = ("*",) * c_type.depth
         return str(
             replace(
@@ -68,7 +68,15 @@ class _Side:
 
     def layout(self, name: str, struct: Struct) -> dict[str, tuple[int, str]]:
         (ffi, types), fields = self.compiled, struct.fields.items()
-        return {key: (ffi.offsetof(types[name], key), self.meaning(f.type)) for key, f in fields}
+        return {
+            key: (
+                field.offset or 0,
+                f"{self.meaning(field.type)} : {field.bits}, at bit {field.bit}",
+            )
+            if field.bits
+            else (ffi.offsetof(types[name], key), self.meaning(field.type))
+            for key, field in fields
+        }
 
 
 def compare(old_api: Api, new_api: Api) -> Iterator[Change]:
@@ -123,7 +131,11 @@ def _signature(name: str, kind: str, old: _Side, new: _Side) -> Iterator[Change]
     before, after = (getattr(side.definitions, kind)[name] for side in (old, new))
     was, now = c_header.signature(old.api, before, name), c_header.signature(new.api, after, name)
     keys, new_keys = list(before.c_params), list(after.c_params)
-    if old.shape(before) != new.shape(after):
+    if getattr(before, "symbol", None) != getattr(after, "symbol", None):
+        yield Change(name, f"its symbol is now {getattr(after, 'symbol', None) or name}", "abi")
+    for alias in {*getattr(before, "aliases", ())} - {*getattr(after, "aliases", ())}:
+        yield Change(name, f"{alias} no longer stands for it", "python")
+    if old.shape(before) != new.shape(after) or before.variadic != after.variadic:
         detail = f"from {was} to {now}" if was != now else "with a type that it uses"
         yield Change(name, f"the signature changed {detail}", "abi")
     elif any(key != other and key in new_keys for key, other in zip(keys, new_keys, strict=True)):

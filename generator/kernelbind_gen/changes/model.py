@@ -29,6 +29,9 @@ class Report:
     changes: list[Change] = field(default_factory=list)
     waiting: list[Waiting] = field(default_factory=list)
     stale: list[Problem] = field(default_factory=list)
+    changes_files: bool = False
+    draft: str = ""
+    """The file that a bump writes the waiting functions' entries to."""
 
     @property
     def breaking(self) -> list[Change]:

@@ -28,7 +28,9 @@ def _summary(report: Report) -> str:
     parts = [f"{count} {what}{'s' * (count > 1)}" for what, count in new.most_common()]
     count = len(report.breaking)
     verdict = f"{count} breaking change{'s' * (count > 1)}" if count else "nothing breaks"
-    return f"{', '.join([*parts, verdict]).capitalize()}." if report.changes else "No changes."
+    if not report.changes:
+        return "Files change, and no definition does." if report.changes_files else "No changes."
+    return f"{', '.join([*parts, verdict]).capitalize()}."
 
 
 def _sections(report: Report) -> Iterator[tuple[str, list[tuple[str, str]]]]:
@@ -51,7 +53,9 @@ def as_text(report: Report) -> str:
                 f"{heading} ({len(rows)}):",
                 *(f"  {name}: {text}" for name, text in rows),
             ]
-    if report.waiting:
+    if report.draft:
+        lines += ["", f"Their entries are for you to confirm, in {report.draft}."]
+    elif report.waiting:
         lines += ["", "To paste into a file in overlay/:", "", _snippet(report)]
     return "\n".join(lines)
 

@@ -71,17 +71,19 @@ class _Emitter:
         )
 
     def handle(self, plan: model.HandlePlan) -> entries.HandleEntry:
+        is_usual = [argument.kind for argument in plan.destroy_takes] == ["self"]
         settings = {
             "_c_type": plan.c_type,
             "_retain": plan.retain,
             "_destroy": plan.destroy,
-            "_destroy_takes_parent": plan.destroy_takes_parent,
+            "_destroy_takes": None if is_usual else tuple(map(tuple, plan.destroy_takes)),
             "_isolates": plan.isolates,
             "_states": plan.states,
             "_closed_hint": plan.closed_hint,
             "_label": plan.label,
         }
         literals = {name: repr(value) for name, value in settings.items() if value}
+        literals |= {} if plan.destroy_reports else {"_destroy_reports": "False"}
         return entries.HandleEntry(
             prose.describe(plan.about),
             plan.name,

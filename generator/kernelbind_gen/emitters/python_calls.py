@@ -58,11 +58,11 @@ def _call(draft: Draft) -> None:
     returns_status = statuses is not None and statuses.param is None
     timeout = next((role for role in plan.roles if isinstance(role, roles.Timeout)), None)
     if timeout:
-        draft.arguments[timeout.c_name] = "limit"
+        draft.arguments[timeout.c_name] = "_slice"
     made = f"{target}({', '.join(draft.arguments[key] for key, _ in plan.c_params)})"
     if timeout and statuses:
         not_yet = py.status(statuses, statuses.returned[0])
-        made = f"rt.wait_in_slices(lambda limit: {made}, {timeout.name}, {not_yet})"
+        made = f"rt.wait_in_slices(lambda _slice: {made}, {timeout.name}, {not_yet})"
     lines = [f"{'status = ' if returns_status else 'result = ' * plan.returns_value}{made}"]
     if statuses:
         lines += [f"status = {draft.variable_of(statuses.param)}[0]"] if statuses.param else []
@@ -109,6 +109,8 @@ def _status_check(draft: Draft, statuses: call.Statuses, name: str) -> list[str]
     if statuses.log:
         unread = {key: f"{memory}[0]" for key, memory in draft.written.items()}
         arguments.append(f"log={draft.hook(statuses.log, **unread)}")
+    elif statuses.message and not statuses.selector:
+        arguments.append(f"log={_message(draft, statuses.message)}")
     if statuses.selector and isinstance(role := draft.call.role(statuses.selector), roles.Scalar):
         arguments.append(f'log=f"The query was for {{{py.decode(role.type, role.name)}!r}}."')
     outcome = "outcome" if draft.repeated else "status"
@@ -126,6 +128,18 @@ def _status_check(draft: Draft, statuses: call.Statuses, name: str) -> list[str]
         *undo,
         f"    raise {statuses.package}.Error._for({', '.join(arguments)})",
     ]
+
+
+def _message(draft: Draft, message: call.Message) -> str:
+    anchor = draft.call.anchor
+    arguments = {
+        "nothing": [],
+        "status": ["status"],
+        "status and output": ["status", "rt.TEXT_OUTPUT"],
+        "anchor": [f"{draft.variable_of(anchor)}.pointer"] if anchor else [],
+    }[message.takes]
+    function = f"{'lib' if anchor else 'api.unscoped()'}.{message.function}"
+    return f"rt.message({', '.join([function, *arguments])})"
 
 
 def _body(draft: Draft, outputs: tuple[Output, ...]) -> list[str]:

@@ -10,7 +10,9 @@ from kernelbind_gen.spec.syntax import Hook
 
 
 def fixed(draft: Draft, role: roles.Fixed) -> None:
-    draft.arguments[role.c_name] = draft.checked[role.c_name] = py.constant(role.value)
+    draft.arguments[role.c_name] = draft.checked[role.c_name] = py.cast(
+        role.cast, py.constant(role.value)
+    )
 
 
 def scalar(draft: Draft, role: roles.Scalar) -> None:
@@ -31,7 +33,7 @@ def computed(draft: Draft, role: roles.Computed) -> None:
 def rest(draft: Draft, role: roles.Rest) -> None:
     draft.take(role, "int")
     offset = draft.checked[role.offset] if role.offset else 0
-    left = f"max({size_of(draft, role.of, role.measure)} - {offset}, 0)"
+    left = f"rt.bytes_left({size_of(draft, role.of, role.measure)}, {offset})"
     given = f"rt.size({role.name}, {label(role)})"
     draft.add(Step.CONVERT, f"{role.name} = {left} if {role.name} is None else {given}")
     draft.arguments[role.c_name] = draft.checked[role.c_name] = role.name

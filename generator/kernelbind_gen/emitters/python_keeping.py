@@ -23,8 +23,8 @@ def write_keep(draft: Draft, keep: call.Keep) -> None:
             draft.add(Step.KEEP, f"{anchor}.bind({arguments})")
         case call.ByHandle() if keep.holder == draft.call.anchor:
             if keep.things:
-                draft.add(Step.HOLD, f"added = {anchor}.keep({', '.join(map(held, keep.things))})")
-                draft.undo.append(f"{anchor}.unkeep(added)")
+                draft.add(Step.HOLD, f"_added = {anchor}.keep({', '.join(map(held, keep.things))})")
+                draft.undo.append(f"{anchor}.unkeep(_added)")
         case call.ByHandle():
             things = ", ".join([anchor, *map(held, keep.things), *draft.written.values()])
             draft.add(
@@ -32,8 +32,8 @@ def write_keep(draft: Draft, keep: call.Keep) -> None:
             )
         case call.UntilComplete(event=None):
             things = ", ".join([anchor, *map(held, keep.things)])
-            draft.add(Step.HOLD, f"added = api.pending.hold({things})")
-            draft.undo.append(f"{anchor}.unkeep(added)")
+            draft.add(Step.HOLD, f"_added = api.pending.hold({things})")
+            draft.undo.append(f"{anchor}.unkeep(_added)")
         case call.UntilComplete():
             _with_event(draft, keep, anchor)
         case _:

@@ -1,5 +1,6 @@
 """The Python for the roles through which C answers, and for the return value."""
 
+from dataclasses import replace
 from typing import assert_never
 
 from kernelbind_gen.emitters import python_types as py
@@ -27,8 +28,9 @@ def _decoded(draft: Draft, answer: roles.Answer, c: str) -> tuple[str, str]:
             rest += [f'destroy="{answer.destroy}"'] * bool(answer.destroy)
             expression = f"{answer.cls}._own({', '.join([c, 'lib', *rest])})"
         case roles.Borrowed():
-            parent = f", {draft.variable_of(answer.parent)}" if answer.parent else ""
-            expression = f"{answer.cls}._borrow({c}, lib{parent})"
+            expression = (
+                f"{answer.cls}._borrow({', '.join([c, 'lib', *_parents(draft, answer.parents)])})"
+            )
         case _:
             return py.decode(answer, c), py.gives(answer)
     if answer.is_optional:
@@ -56,6 +58,11 @@ def _settle_extensions(draft: Draft, role: roles.Output) -> None:
 
 def single(draft: Draft, role: roles.Single) -> None:
     c, answer = variable(role), role.answer
+    if role.despite_failure:
+        draft.undo += [
+            f"if {c}[0]:",
+            f"    {_decoded(draft, role.despite_failure, f'{c}[0]')[0]}.close()",
+        ]
     if isinstance(answer, roles.Tagged):
         draft.add(Step.PREPARE, f"{c} = {_tagged(draft, role, answer)}")
         if any("next" in guard.arguments for guard in draft.call.guards):
@@ -96,6 +103,8 @@ def _give_list(draft: Draft, role: roles.Output, answer: roles.Answer) -> None:
 
 def array(draft: Draft, role: roles.ArrayOut) -> None:
     c = variable(role)
+    if role.length_field:
+        role = replace(role, length=f"c_{role.length}.pointer.{role.length_field}")
     if isinstance(role.answer, roles.Tagged):
         draft.add(Step.PREPARE, f"{c} = {_tagged(draft, role, role.answer, role.length)}")
         draft.arguments[role.c_name] = f"{c}.pointer"
@@ -159,7 +168,7 @@ def _allocated(draft: Draft, new: call.Allocated) -> str:
     address = draft.checked[new.address] if new.address else "result"
     # A descriptor may name memory that the driver imports.
     structs = [variable(role) for role in draft.call.roles if isinstance(role, roles.Struct)]
-    parents = ", ".join([draft.variable_of(str(draft.call.anchor)), *structs])
+    parents = ", ".join(dict.fromkeys([*_parents(draft, new.parents), *structs]))
     options = (
         f", free={new.free!r}" * bool(new.free) + ", free_takes_size=True" * new.free_takes_size
     )
@@ -179,8 +188,8 @@ def result(
             draft.add(Step.OWN, f"wrapped = {draft.hook(returned.hook)}")
             expression, annotation = "wrapped", returned.annotation
         case call.Allocated():
-            draft.add(Step.OWN, f"allocation = {_allocated(draft, returned)}")
-            expression, annotation = "allocation", returned.annotation
+            draft.add(Step.OWN, f"wrapped = {_allocated(draft, returned)}")
+            expression, annotation = "wrapped", returned.annotation
         case call.Pointee():
             expression = py.decode(returned.type, "result[0]")
             expression += " if result else None" * returned.is_optional

@@ -8,13 +8,12 @@ from typing import Any
 
 import cffi
 
-from kernelbind_gen import c_header
+from kernelbind_gen import c_header, c_layouts
 from kernelbind_gen.emitters.entries import PackageEntry
 from kernelbind_gen.plans.naming import Names
 from kernelbind_gen.problems import input_error
 from kernelbind_gen.spec.model import Api
 from kernelbind_gen.spec.schema import Function
-from kernelbind_gen.spec.syntax import CType
 
 
 @dataclass(frozen=True)
@@ -56,11 +55,16 @@ def plan_raw(api: Api, packages: list[PackageEntry]) -> RawPlan:
     for name, function in api.definitions.functions.items():
         inline = function.inline and f"{manifest.hooks}.{function.inline}"
         facts = {"since": function.since, "extension": function.extension, "inline": inline}
+        facts["symbol"] = function.symbol
         arguments = [repr(c_header.pointer_type(function))]
         arguments += [f"{key}={value!r}" for key, value in facts.items() if value]
         prototype = c_header.signature(api, function, name)
-        traced = _traced(api, function, enums)
+        traced = _traced(api, name, function, enums)
         functions.append(RawFunction(name, ", ".join(arguments), prototype, traced))
+        arguments += [f"symbol={name!r}"] * (not function.symbol)
+        functions += [
+            RawFunction(a, ", ".join(arguments), prototype, traced) for a in function.aliases
+        ]
     dispatch = manifest.dispatch
     scope = names.class_name(dispatch.scope) if dispatch and dispatch.resolver else ""
     return RawPlan(
@@ -77,10 +81,10 @@ def plan_raw(api: Api, packages: list[PackageEntry]) -> RawPlan:
     )
 
 
-def _traced(api: Api, function: Function, enums: dict[str, str]) -> str:
+def _traced(api: Api, c_name: str, function: Function, enums: dict[str, str]) -> str:
     status = api.manifest.status
     of_status = enums.get(status.enum, "") if status else ""
-    is_status = status and function.returns == CType(status.type) and function.result.status
+    is_status = api.returns_status(c_name, function)
     words = [of_status if is_status else enums.get(str(function.returns), "")]
     for name, param in function.c_params.items():
         enum = (
@@ -100,6 +104,8 @@ def parsed_declarations(api: Api) -> cffi.FFI:
     ffi = cffi.FFI()
     try:
         ffi.cdef(c_header.declarations(api))
+        for text, is_packed in c_layouts.declarations(api):
+            ffi.cdef(text, packed=is_packed)
     except (cffi.CDefError, cffi.FFIError) as failure:
         message = f"the declarations are not valid C: {failure}"
         raise input_error(api.sources.documents[0].file, message) from None
@@ -119,4 +125,7 @@ def c_types(api: Api) -> tuple[cffi.FFI, dict[str, Any]]:
     """Every named type as cffi lays it out. cffi parses slowly, so all are asked for at once."""
     ffi, names = parsed_declarations(api), list(api.kind_of)
     takes_all = ffi.typeof(f"void (*)({', '.join(f'{name} *' for name in names) or 'void'})")
-    return ffi, {name: pointer.item for name, pointer in zip(names, takes_all.args, strict=True)}
+    return ffi, {
+        name: getattr(pointer, "item", pointer)
+        for name, pointer in zip(names, takes_all.args, strict=True)
+    }

@@ -1,24 +1,24 @@
 """Imports a C header: its functions, its constants, and every type that they need."""
 
 import fnmatch
+import functools
 import re
 from collections import Counter
-from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
-from pycparser import c_ast
+from clang.cindex import CursorKind, StorageClass
 
-from kernelbind_gen.importers.c_source import Source, read_header
-from kernelbind_gen.importers.c_types import Types, Unsupported
+from kernelbind_gen.importers import c_values, inference
+from kernelbind_gen.importers.c_source import Source, Unsupported, place_of, read_header
+from kernelbind_gen.importers.c_types import Types
 from kernelbind_gen.importers.imported import Entry, Imported, Options
 from kernelbind_gen.plans.clashes import OWN_MODULES
-from kernelbind_gen.problems import Place, Problem, input_error
+from kernelbind_gen.problems import Problem, input_error
 from kernelbind_gen.spec.checks import is_reserved
 from kernelbind_gen.spec.schema import FORMAT
 
-_WORD = re.compile(r"[A-Z]?[a-z]+[0-9]*|[A-Z]+[0-9]*(?![a-z])")
-_CREATES = {"create", "new", "open", "alloc", "clone", "copy", "dup"}
-_DESTROYS = ("destroy", "release", "free", "delete", "close")
+_TAGS = (CursorKind.STRUCT_DECL, CursorKind.UNION_DECL, CursorKind.ENUM_DECL)
 
 
 def import_header(header: Path, options: Options) -> Imported:
@@ -31,113 +31,115 @@ def import_header(header: Path, options: Options) -> Imported:
         raise input_error(header, "its declarations are nested too deeply") from None
 
 
-def _words(name: str) -> list[str]:
-    return [word.lower() for word in _WORD.findall(name)]
-
-
 class _Importer:
     def __init__(self, header: Path, source: Source, options: Options) -> None:
         self.header, self.source, self.options = header, source, options
-        self.types = Types(source)
+        self.types = Types(source, options.comments)
         self.found, self.notes = self.types.found, self.types.notes
+        macros = (c for c in source.cursors if c.kind == CursorKind.MACRO_DEFINITION)
+        self.macros = {cursor.spelling: cursor for cursor in macros if source.is_own(cursor)}
+        plain = (name for name, cursor in self.macros.items() if _is_expression(cursor))
+        self.meanings = c_values.meanings(plain, source.text, source.options)
 
-    def is_wanted(self, name: str | None) -> bool:
-        patterns = self.options.symbols or ("[!_]*",)
-        return (
-            name is not None
-            and not is_reserved(name)
-            and any(fnmatch.fnmatchcase(name, glob) for glob in patterns)
-        )
+    def is_wanted(self, name: str) -> bool:
+        return any(fnmatch.fnmatchcase(name, glob) for glob in self.options.symbols or ["*"])
+
+    def leave_out(self, cursor: Any, reason: object) -> None:
+        self.notes.append(Problem(place_of(cursor), f"{cursor.spelling} is left out: {reason}"))
 
     def read(self) -> Imported:
-        self.read_declarations()
-        self.read_constants()
-        functions = {
-            name: entry for name, (kind, entry, _) in self.found.items() if kind == "functions"
+        targets = {
+            meaning.name
+            for name, meaning in self.meanings.items()
+            if isinstance(meaning, c_values.FunctionName) and self.is_wanted(name)
         }
+        for cursor in self.source.cursors:
+            if cursor.kind.is_declaration() and (
+                self.options.symbols or self.source.is_own(cursor)
+            ):
+                self.declaration(cursor, cursor.spelling in targets)
+        for name, cursor in self.macros.items():
+            if self.is_wanted(name):
+                self.macro(name, cursor)
         if not self.found:
             raise input_error(self.header, "it declares nothing that was asked for")
-        for name, (kind, entry, _) in self.found.items():
-            if kind == "handles":
-                entry |= self.lifetime(name, entry["type"], functions)
-        imported = Imported(self.manifest(functions), notes=self.notes)
-        self.notes += [Problem(at, "left out: it can't be parsed") for at in self.source.unreadable]
+        definitions = {name: (kind, entry) for name, (kind, entry, _) in self.found.items()}
+        status = inference.status(definitions)
+        imported = Imported(self.manifest() | {"status": status}, notes=self.notes)
+        imported.draft, imported.inferred = inference.draft(definitions, status)
         for name, (kind, entry, place) in self.found.items():
             topic = re.sub(r"[^a-z0-9]+", "_", Path(place.file or self.header).stem.lower())
             is_taken = topic.removeprefix(f"{imported.manifest['name']}_") in OWN_MODULES
             imported.add(topic + "_h" * is_taken, kind, name, entry)
         return imported
 
-    def read_declarations(self) -> None:
-        for declaration in self.source.declarations:
-            node, place = declaration.node, declaration.place
-            inner = getattr(node, "type", None)
-            name = getattr(node, "name", None) or getattr(inner, "name", None)
-            if not (declaration.is_own or self.options.symbols) or not self.is_wanted(name):
-                continue
-            try:
-                if isinstance(node, c_ast.Typedef):
-                    if not isinstance(inner, c_ast.FuncDecl):
-                        self.types.named([node.name])
-                elif isinstance(inner, c_ast.FuncDecl) and "static" not in node.storage:
-                    self.found[node.name] = (
-                        "functions",
-                        self.types.signature(node.name, inner),
-                        place,
-                    )
-                elif self.types.body_of(inner):
-                    self.types.tagged(inner)
-            except Unsupported as reason:
-                self.notes.append(Problem(place, f"{name} is left out: {reason}"))
+    def declaration(self, cursor: Any, is_aliased: bool) -> None:
+        name = cursor.spelling
+        try:
+            if cursor.kind == CursorKind.ENUM_DECL and not name.isidentifier():
+                for item in cursor.get_children():
+                    if item.kind == CursorKind.ENUM_CONSTANT_DECL and self.is_wanted(item.spelling):
+                        self.constant(item, item.enum_value)
+            elif not (name.isidentifier() and (is_aliased or self.is_wanted(name))):
+                return
+            elif cursor.kind == CursorKind.TYPEDEF_DECL:
+                self.types.typedef(cursor, name)
+            elif cursor.kind in _TAGS and cursor.is_definition():
+                self.types.tagged(cursor, name, None, by_value=True)
+            elif cursor.kind == CursorKind.FUNCTION_DECL:
+                self.function(cursor)
+            elif cursor.kind == CursorKind.VAR_DECL:
+                value = c_values.value_of(cursor) if cursor.type.is_const_qualified() else None
+                if value is None:
+                    raise Unsupported("it is a variable")
+                self.constant(cursor, value)
+        except Unsupported as reason:
+            self.leave_out(cursor, reason)
 
-    def read_constants(self) -> None:
-        places = dict(self.source.own_macros)
-        for body, declaration in self.types.bodies.items():
-            if isinstance(body, c_ast.Enum) and declaration.is_own:
-                places |= {item.name: declaration.place for item in body.values.enumerators}
-        members = {key for _, entry, _ in self.found.values() for key in entry.get("members", ())}
-        for name, place in places.items():
-            if self.is_wanted(name) and name not in members and name not in self.found:
-                self.constant(name, place)
+    def function(self, cursor: Any) -> None:
+        name, symbol = cursor.spelling, cursor.mangled_name
+        if cursor.storage_class == StorageClass.STATIC:
+            raise Unsupported("it is static, so no library has it")
+        if is_reserved(name) or not symbol.isidentifier():
+            raise Unsupported("Python can't have an attribute of this name")
+        if self.meanings.get(name, (name,)) != (name,):
+            raise Unsupported("a macro of this name hides it")
+        entry = {"symbol": None if symbol == name else symbol}
+        entry |= self.types.signature(name, cursor.type, cursor)
+        self.types.add("functions", name, entry, cursor)
 
-    def constant(self, name: str, place: Place) -> None:
-        if text := re.fullmatch(r'"([^"\\]*)"', self.types.expressions.get(name, "")):
-            self.found[name] = "constants", {"text": text[1]}, place
+    def constant(self, cursor: Any, value: c_values.Value) -> None:
+        if is_reserved(cursor.spelling):
+            self.leave_out(cursor, "Python can't have an attribute of this name")
+        else:
+            entry = {"text" if isinstance(value, str) else "value": value}
+            self.types.add("constants", cursor.spelling, entry, cursor)
+
+    def macro(self, name: str, cursor: Any) -> None:
+        meaning = self.meanings.get(name)
+        if name in self.found or name in self.members:
             return
-        with suppress(ValueError):
-            value = self.types.evaluator.value_of(name)
-            if isinstance(value, float) or -(2**63) <= value < 2**64:
-                self.found[name] = "constants", {"value": value}, place
+        if isinstance(meaning, c_values.FunctionName):
+            kind, entry, _ = self.found.get(meaning.name, ("", {}, None))
+            if kind == "functions" and not is_reserved(name):
+                entry["aliases"] = [*entry.get("aliases", ()), name]
+            else:
+                self.leave_out(cursor, f"it stands for {meaning.name}, which is not imported")
+        elif meaning is not None:
+            self.constant(cursor, meaning)
+        elif _takes_arguments(cursor):
+            self.leave_out(cursor, "it is a macro with parameters")
+        elif len(list(cursor.get_tokens())) > 1:
+            self.leave_out(cursor, "it is a macro that gives no number and no string")
 
-    def lifetime(self, handle: str, c_type: str, functions: dict[str, Entry]) -> Entry:
-        """Goes by the usual verbs. What a function of another name returns is only borrowed."""
-        passed = handle + "*" * (not c_type.endswith("*"))
-        makers, takers = [], []
-        for name, function in functions.items():
-            params = function["params"].values()
-            is_maker = not _CREATES.isdisjoint(_words(name))
-            outputs = [param for param in params if param["type"] == f"{passed}*"]
-            for param in outputs if is_maker else ():
-                param["dir"] = "out"
-            if function["returns"] == passed and not is_maker:
-                function["result"] = {"borrowed": True}
-            makers += [name] * (is_maker and bool(outputs or function["returns"] == passed))
-            takers += [name] * ([param["type"] for param in params] == [passed])
+    @functools.cached_property
+    def members(self) -> set[str]:
+        return {key for _, entry, _ in self.found.values() for key in entry.get("members", ())}
 
-        def shortest(names: list[str], *verbs: str) -> str | None:
-            found = (name for name in names if not set(verbs).isdisjoint(_words(name)))
-            return min(found, key=len, default=None)
-
-        create = shortest(makers, "create", "new", "open")
-        return {
-            "create": create,
-            "destroy": shortest(takers, *_DESTROYS),
-            "retain": shortest(takers, "retain"),
-        }
-
-    def manifest(self, functions: dict[str, Entry]) -> Entry:
+    def manifest(self) -> Entry:
         options = self.options
-        starts = Counter(word for name in functions for word in _words(name)[:1])
+        functions = [name for name, (kind, _, _) in self.found.items() if kind == "functions"]
+        starts = Counter(word for name in functions for word in inference.words(name)[:1])
         prefix = next((word for word, count in starts.items() if 2 * count > len(functions)), None)
         stem = re.sub(r"[^a-z0-9]+", "_", self.header.stem.lower()).strip("_")
         name = options.name or prefix or (stem if stem[:1].isalpha() else f"lib{stem}")
@@ -151,6 +153,7 @@ class _Importer:
                 "importer": "c-header",
                 "source": self.header.name,
                 "symbols": list(options.symbols) or None,
+                "comments": options.comments,
             },
             "library": {
                 "linux": list(options.libraries) or [f"lib{name}.so"],
@@ -159,26 +162,29 @@ class _Importer:
             },
             "headers": {"include": [self.source.include], "define": dict(options.defines) or None},
             "naming": {"prefix": prefix},
-            "status": self.status(functions),
         }
 
     def version(self) -> str:
-        macros = {name: self.source.macros[name] for name in self.source.own_macros}
+        values = {name: str(value) for name, value in self.meanings.items()}
         parts = [
-            next(
-                (text for name, text in macros.items() if re.search(f"VER(SION)?_{part}$", name)),
-                "",
-            )
+            next((v for name, v in values.items() if re.search(f"VER(SION)?_{part}$", name)), "")
             for part in ("MAJOR", "MINOR", "(PATCH|MICRO|RELEASE|REVISION)")
         ]
-        strings = (text for name, text in macros.items() if re.search("VERSION(_STRING)?$", name))
+        strings = (text for name, text in values.items() if re.search("VERSION(_STRING)?$", name))
         found = re.search(r"\d+(\.\d+){1,2}", " ".join([".".join(parts), *strings]))
         return found[0] if found else "0.0"
 
-    def status(self, functions: dict[str, Entry]) -> Entry | None:
-        for name, _ in Counter(entry["returns"] for entry in functions.values()).most_common():
-            members = self.found[name][1].get("members", {}) if name in self.found else {}
-            zeros = [key for key, member in members.items() if member["value"] == 0]
-            if zeros and re.search("status|result|err", name, re.I):
-                return {"type": name, "enum": name, "success": zeros[0]}
-        return None
+
+def _takes_arguments(macro: Any) -> bool:
+    name, *rest = list(macro.get_tokens())[:2]
+    return bool(rest) and rest[0].spelling == "(" and rest[0].extent.start == name.extent.end
+
+
+def _is_expression(macro: Any) -> bool:
+    """Whether it could be one. A stray brace or bracket would spoil the macros after it."""
+    try:
+        _, *body = (token.spelling for token in macro.get_tokens())
+    except UnicodeDecodeError:
+        return False
+    is_balanced = all(body.count(left) == body.count(right) for left, right in ("()", "[]"))
+    return bool(body) and is_balanced and not ({*body} & {*"{};"} or _takes_arguments(macro))

@@ -1,126 +1,109 @@
-"""Runs a header through the system's preprocessor, and parses it one declaration at a time.
-
-One at a time, so that something that pycparser can't read costs only that declaration.
-"""
+"""Has libclang compile a header, and tells which files are the library's own."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pycparser import c_ast, c_parser
+from clang import cindex
 
 from kernelbind_gen.compiler import run_compiler
-from kernelbind_gen.problems import Place, input_error
-from kernelbind_gen.spec.syntax import IDENTIFIER
+from kernelbind_gen.problems import InputError, Place, Problem, input_error
 
-MAX_PREPROCESSED_BYTES = 32_000_000
-_TOKEN = re.compile(r'"(?:\\.|[^"\\])*"|\'(?:\\.|[^\'\\])*\'|[(){};]')
-_LINE_MARK = re.compile(r'# (\d+) "(.*)"([ \d]*)')
-_DECORATION = re.compile(r"\b(?:__attribute__|__attribute|__asm__|__asm|__declspec|_Alignas)\s*\(")
-_CHANGES_LAYOUT = re.compile(r"packed|aligned|_Alignas|vector_size|mode")
-_NOISE = re.compile(
-    r"\b(?:__extension__|__restrict(?:__)?|_Noreturn|_Nonnull|_Nullable|volatile)\b"
-)
+MAX_HEADER_BYTES = 32_000_000
+_MOST_ERRORS = 10
+_OPTIONS = ["-xc", "-std=gnu11", "-w", "-ferror-limit=0", "-fparse-all-comments", "-fno-builtin"]
+_MAIN = "kernelbind.c"
+# Many headers count on these, and verify has them too.
+PRELUDE = "".join(f"#include <std{name}.h>\n" for name in ("arg", "bool", "def", "int"))
+
+
+class Unsupported(Exception):
+    """Why something is left out."""
+
+
+def compile_text(text: str, options: Sequence[str] = ()) -> Any:
+    wanted = cindex.TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD
+    wanted |= cindex.TranslationUnit.PARSE_SKIP_FUNCTION_BODIES
+    try:
+        return cindex.Index.create().parse(_MAIN, [*_OPTIONS, *options], [(_MAIN, text)], wanted)
+    except cindex.TranslationUnitLoadError:
+        raise input_error("libclang", "it could not compile the input") from None
+
+
+def errors(unit: Any) -> list[Problem]:
+    found = (each for each in unit.diagnostics if each.severity >= cindex.Diagnostic.Error)
+    return [Problem(place_of(each), each.spelling) for each in found]
+
+
+def place_of(cursor: Any) -> Place:
+    location = cursor.location
+    return Place(location.file.name if location.file else "", location.line)
 
 
 @dataclass(frozen=True)
-class Declaration:
-    node: Any
-    place: Place
-    is_own: bool
-    has_odd_layout: bool
-
-
-@dataclass
 class Source:
     include: str
     """How a program includes the header."""
-    declarations: list[Declaration] = field(default_factory=list)
-    macros: dict[str, str] = field(default_factory=dict)
-    own_macros: dict[str, Place] = field(default_factory=dict)
-    unreadable: list[Place] = field(default_factory=list)
+    text: str
+    options: list[str]
+    cursors: list[Any]
+    own_files: set[str]
+
+    def is_own(self, cursor: Any) -> bool:
+        return place_of(cursor).file in self.own_files
 
 
 def read_header(header: Path, folders: Sequence[Path], defines: Mapping[str, str]) -> Source:
-    header, root = header.resolve(), _include_root(header.resolve())
-    options = [f"-I{folder.resolve()}" for folder in (root, *folders)]
+    if header.stat().st_size > MAX_HEADER_BYTES:
+        raise input_error(header, f"the file is larger than {MAX_HEADER_BYTES:,} bytes")
+    header, system = header.resolve(), _system_folders()
+    root = _include_root(header, system)
+    options = [f"-I{path}" for path in map(Path.resolve, (root, *folders)) if path not in system]
+    options += ["-nostdinc", *(f"-isystem{folder}" for folder in system)]
     options += [f"-D{name}={value}" for name, value in defines.items()]
-    done = run_compiler([*options, "-E", "-dD", str(header)])
-    if done.returncode:
-        raise input_error(header, f"the preprocessor failed:\n{done.stderr.strip()}")
-    if len(done.stdout) > MAX_PREPROCESSED_BYTES:
-        raise input_error(header, f"with its includes it is over {MAX_PREPROCESSED_BYTES:,} bytes")
-    source = Source(header.relative_to(root).as_posix())
-    typedefs = {"__builtin_va_list"}
-    for text, place, is_own, is_packed in _statements(done.stdout, source, header):
-        text, is_odd = _undecorated(text)
-        known = sorted(typedefs.intersection(re.findall(IDENTIFIER, text)))
-        try:
-            unit = c_parser.CParser().parse(
-                "".join(f"typedef int {name};" for name in known) + text
-            )
-        except (c_parser.ParseError, RecursionError):
-            source.unreadable += [place] * is_own
-            continue
-        for node in unit.ext[len(known) :]:
-            typedefs.update([node.name] if isinstance(node, c_ast.Typedef) else ())
-            source.declarations.append(Declaration(node, place, is_own, is_odd or is_packed))
-    return source
+    text = f'{PRELUDE}#include "{header}"\n'
+    unit = compile_text(text, options)
+    if faults := errors(unit)[:_MOST_ERRORS]:
+        raise InputError(
+            Problem(Place(str(header)), f.message) if f.place.file == _MAIN else f for f in faults
+        )
+    cursors = list(unit.cursor.get_children())
+    own = _own_files(header, cursors, system)
+    return Source(header.relative_to(root).as_posix(), text, options, cursors, own)
 
 
-def _include_root(header: Path) -> Path:
+def _system_folders() -> list[Path]:
+    """libclang comes without headers, so it uses those of the system's compiler."""
+    listed = run_compiler(["-E", "-v", "-"]).stderr.partition("#include <...>")[2]
+    return [Path(line).resolve() for line in re.findall(r"^ (/.*)$", listed, re.M)]
+
+
+def _include_root(header: Path, system: list[Path]) -> Path:
     """A header that includes "a/b/c.h" lies below the folder that holds a/."""
     text = header.read_text(encoding="utf-8", errors="replace")
     included = re.findall(r'#\s*include\s*[<"](\w[^">]*/[^">]*)', text)
-    roots = (root for root in header.parents for name in included if (root / name).is_file())
+    roots = (
+        root
+        for root in header.parents
+        if root in system or any((root / name).is_file() for name in included)
+    )
     return next(roots, header.parent)
 
 
-def _statements(text: str, source: Source, header: Path) -> Iterator[tuple[str, Place, bool, bool]]:
-    """Yields each top-level declaration, and notes the macros. A function's body is dropped."""
-    file, number, is_own, packing = "", 0, False, 0
-    pending, start, depth, is_body = "", Place(""), 0, False
-    for line in text.split("\n"):
-        number += 1
-        if mark := _LINE_MARK.fullmatch(line):
-            file, number = mark[2], int(mark[1]) - 1
-            is_own = file == str(header) or not (file.startswith("<") or "3" in mark[3].split())
-        elif macro := re.fullmatch(r"#define (\w+) (.*)", line):
-            source.macros[macro[1]] = macro[2].strip()
-            source.own_macros.update({macro[1]: Place(file, number)} if is_own else {})
-        elif line.startswith("#undef "):
-            source.own_macros.pop(line.split()[1], None)
-        elif pack := re.match(r"#pragma\s+pack\s*\((.*)\)", line):
-            packing = max(packing - 1, 0) if "pop" in pack[1] else (packing + 1) * bool(pack[1])
-        if line.startswith("#"):
-            continue
-        taken = 0
-        start = start if pending.strip() else Place(file, number)
-        for token in _TOKEN.finditer(line):
-            if token[0] == "{" and not depth:
-                before = _undecorated(pending + line[taken : token.start()])[0]
-                is_body = before.rstrip().endswith(")")
-            depth += (token[0] in "({") - (token[0] in ")}")
-            if not depth and token[0] == ("}" if is_body else ";"):
-                if not is_body:
-                    yield pending + line[taken : token.end()], start, is_own, bool(packing)
-                pending, taken, start, is_body = "", token.end(), Place(file, number), False
-        pending += f"{line[taken:]} "
-    source.unreadable += [start] * bool(pending.strip())
-
-
-def _undecorated(text: str) -> tuple[str, bool]:
-    """Drops compilers' extensions, and tells whether one of them changes a layout."""
-    is_odd = False
-    while found := _DECORATION.search(text):
-        depth, end = 0, len(text)
-        for token in _TOKEN.finditer(text, found.end() - 1):
-            depth += (token[0] == "(") - (token[0] == ")")
-            if not depth:
-                end = token.end()
-                break
-        is_odd |= bool(_CHANGES_LAYOUT.search(text, found.start(), end))
-        text = f"{text[: found.start()]} {text[end:]}"
-    return re.sub(r"\b__(signed|const|inline)(?:__)?\b", r"\1", _NOISE.sub("", text)), is_odd
+def _own_files(header: Path, cursors: list[Any], system: list[Path]) -> set[str]:
+    """Among the system's, those that it includes with quotes, or that lie under its name."""
+    own = {str(header)}
+    for cursor in cursors:
+        if cursor.kind == cindex.CursorKind.INCLUSION_DIRECTIVE and place_of(cursor).file in own:
+            file = cursor.get_included_file().name
+            path = Path(file).resolve()
+            home = next((folder for folder in system if path.is_relative_to(folder)), None)
+            is_quoted = any(token.spelling.startswith('"') for token in cursor.get_tokens())
+            is_beside = header.parent not in system and path.is_relative_to(header.parent)
+            is_namesake = home and path.relative_to(home).parts[0].startswith(header.stem)
+            is_local = is_quoted and not cursor.spelling.startswith("std")
+            if not home or is_beside or is_namesake or is_local:
+                own.add(file)
+    return own

@@ -1,249 +1,248 @@
-"""Turns parsed C declarations into the spec's definitions, each when something first needs it."""
+"""Turns libclang's types into the spec's definitions, each when something first needs it."""
 
-import re
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from pycparser import c_ast
+from clang.cindex import CursorKind, TypeKind
 
-from kernelbind_gen.importers.c_constants import Evaluator
-from kernelbind_gen.importers.c_source import Declaration, Source
+from kernelbind_gen.importers import c_records
+from kernelbind_gen.importers.c_source import Source, Unsupported, place_of
 from kernelbind_gen.importers.imported import Entry
 from kernelbind_gen.problems import Place, Problem
 from kernelbind_gen.spec.model import PRIMITIVES
 from kernelbind_gen.spec.syntax import CType
 
-_KEYWORDS = {c_ast.Struct: "struct", c_ast.Union: "union", c_ast.Enum: "enum"}
+FUNCTIONS = (TypeKind.FUNCTIONPROTO, TypeKind.FUNCTIONNOPROTO)
+ARRAYS = (TypeKind.CONSTANTARRAY, TypeKind.INCOMPLETEARRAY, TypeKind.VARIABLEARRAY)
+_KEYWORDS = {CursorKind.STRUCT_DECL: "struct", CursorKind.UNION_DECL: "union"}
+_KEYWORDS[CursorKind.ENUM_DECL] = "enum"
+_VARIADIC_LIST = ("va_list", "__gnuc_va_list", "__builtin_va_list")
 
 
-class Unsupported(Exception):
-    """Why the spec can't hold a declaration."""
+def _bare(c_type: Any) -> Any:
+    while c_type.kind == TypeKind.ELABORATED:
+        c_type = c_type.get_named_type()
+    return c_type
 
 
-def _walk(node: Any) -> Iterator[Any]:
-    yield node
-    for child in node:
-        yield from _walk(child)
-
-
-def _primitive(words: list[str]) -> str:
-    words = ["bool" if word == "_Bool" else word for word in words]
-    sign = "unsigned " * ("unsigned" in words) or "signed " * (
-        "signed" in words and "char" in words
-    )
-    rest = [word for word in words if word not in ("signed", "unsigned", "int")]
-    return sign + (" ".join(rest) or "int")
+def _has_tag(declaration: Any) -> bool:
+    """Without one, libclang spells the type by its typedef or by its place."""
+    keyword, _, name = declaration.type.spelling.partition(" ")
+    return keyword in _KEYWORDS.values() and name.isidentifier()
 
 
 class Types:
-    def __init__(self, source: Source) -> None:
-        self.typedefs: dict[str, Declaration] = {}
-        # Each struct, union and enum that has a body: by its tag, and by its node.
-        self.tags: dict[str, Any] = {}
-        self.bodies: dict[Any, Declaration] = {}
-        self.names: dict[Any, str] = {}
+    def __init__(self, source: Source, has_comments: bool) -> None:
+        self.source, self.has_comments = source, has_comments
         self.found: dict[str, tuple[str, Entry, Place]] = {}
         self.notes: list[Problem] = []
-        self.expressions = dict(source.macros)
-        self.aliases: dict[str, str] = {}
-        self.evaluator = Evaluator(self.expressions, self.aliases)
-        self.ordinary = {d.node.name for d in source.declarations if hasattr(d.node, "name")}
-        for declaration in source.declarations:
-            self.index(declaration)
-        for name, declaration in self.typedefs.items():
-            inner = declaration.node.type
-            if isinstance(inner, c_ast.TypeDecl) and (body := self.body_of(inner.type)):
-                self.names.setdefault(body, name)
+        self._names: dict[int, tuple[str, Any]] = {}
+        self._handles: set[str] = set()
+        named = (cursor for cursor in source.cursors if cursor.kind not in _KEYWORDS)
+        self._ordinary = {cursor.spelling for cursor in named if cursor.kind.is_declaration()}
+        self._type_names = {*PRIMITIVES}
+        for cursor in source.cursors:
+            if cursor.kind == CursorKind.TYPEDEF_DECL or cursor.kind in _KEYWORDS:
+                self._type_names.add(cursor.spelling)
+            if cursor.kind == CursorKind.TYPEDEF_DECL:
+                target = cursor.underlying_typedef_type
+                is_plain = not (target.is_const_qualified() or target.is_volatile_qualified())
+                if is_plain and _bare(target).kind in (TypeKind.RECORD, TypeKind.ENUM):
+                    key = target.get_declaration().canonical.hash
+                    self._names.setdefault(key, (cursor.spelling, cursor.type))
 
-    def index(self, declaration: Declaration) -> None:
-        node = declaration.node
-        if isinstance(node, c_ast.Typedef):
-            self.typedefs.setdefault(node.name, declaration)
-            if isinstance(getattr(node.type, "type", None), c_ast.IdentifierType):
-                self.aliases[node.name] = " ".join(node.type.type.names)
-        for part in _walk(node):
-            if type(part) in _KEYWORDS and (
-                getattr(part, "decls", None) or getattr(part, "values", 0)
-            ):
-                self.bodies[part] = declaration
-                self.tags.update({part.name: part} if part.name else {})
-            if isinstance(part, c_ast.EnumeratorList):
-                self.number(part.enumerators)
+    def add(self, kind: str, name: str, entry: Entry, cursor: Any) -> Entry:
+        entry = self.described(cursor) | entry
+        self.found[name] = kind, entry, place_of(cursor) if cursor else Place("")
+        return entry
 
-    def number(self, enumerators: list[Any]) -> None:
-        value: int | None = -1
-        for enumerator in enumerators:
-            try:
-                following = None if value is None else value + 1
-                value = (
-                    int(self.evaluator.evaluate(enumerator.value))
-                    if enumerator.value
-                    else following
-                )
-            except ValueError:
-                value = None
-            if value is not None:
-                self.expressions[enumerator.name] = str(value)
+    def described(self, cursor: Any) -> Entry:
+        return {"summary": cursor.brief_comment or None} if cursor and self.has_comments else {}
 
-    def body_of(self, node: Any) -> Any:
-        if type(node) not in _KEYWORDS:
-            return None
-        return node if node in self.bodies else self.tags.get(node.name)
+    def of(self, c_type: Any, owner: str, member_of: str | None = None) -> CType:
+        """``owner`` names a type that is declared in place, and ``member_of`` is where."""
+        is_const, is_volatile = c_type.is_const_qualified(), c_type.is_volatile_qualified()
+        c_type = _bare(c_type)
+        if c_type.kind == TypeKind.POINTER:
+            star = "*" + " const" * is_const + " volatile" * is_volatile
+            return self.pointer_to(c_type.get_pointee(), owner, star, member_of)
+        if c_type.kind in ARRAYS:
+            item = self.of(c_type.element_type, owner, member_of)
+            length = str(c_type.element_count) if c_type.kind == TypeKind.CONSTANTARRAY else ""
+            if "" in item.lengths:
+                raise Unsupported("it has an array whose rows have no fixed length")
+            base = replace(item, lengths=(length, *item.lengths))
+        elif c_type.kind == TypeKind.TYPEDEF:
+            base = self.typedef(c_type.get_declaration(), owner)
+        elif c_type.kind in (TypeKind.RECORD, TypeKind.ENUM):
+            base = self.tagged(c_type.get_declaration(), owner, member_of, by_value=True)
+        elif c_type.kind == TypeKind.UNEXPOSED and c_type.get_canonical().kind != c_type.kind:
+            base = self.of(c_type.get_canonical(), owner)
+        else:
+            words = c_type.get_canonical().spelling.replace("_Bool", "bool").split()
+            base = CType(" ".join(word for word in words if word not in ("const", "volatile")))
+            if base.base not in PRIMITIVES:
+                raise Unsupported(f"cffi has no type {c_type.spelling}")
+        return _qualified(base, is_const, is_volatile)
 
-    def of(self, node: Any, owner: str) -> CType:
-        """``owner`` names a callback that is declared in place."""
-        if isinstance(node, c_ast.PtrDecl):
-            if function := self.function_in(node.type):
-                self.callback(owner, function, Place(""), undeclared=True)
-                return CType(owner)
-            target = self.of(node.type, owner)
-            if target.lengths:
-                raise Unsupported("it has a pointer to an array")
-            return replace(
-                target, stars=(*target.stars, "* const" if "const" in node.quals else "*")
+    def pointer_to(self, target: Any, owner: str, star: str, member_of: str | None = None) -> CType:
+        canonical = target.get_canonical()
+        if canonical.kind in FUNCTIONS:
+            is_named = _bare(target).kind == TypeKind.TYPEDEF
+            name = f"{_bare(target).spelling}_pointer" if is_named else self.unused(owner)
+            declaration = target.get_declaration() if is_named else None
+            if name not in self.found:
+                self.callback(name, target, declaration, {"undeclared": True})
+            return CType(name, "const" in star)
+        declaration = canonical.get_declaration()
+        is_foreign = canonical.kind == TypeKind.RECORD and not self.source.is_own(declaration)
+        if (
+            is_foreign
+            and _has_tag(declaration)
+            and not self.source.is_own(target.get_declaration())
+        ):
+            # The C library's structs differ between systems, so a pointer to one stays opaque.
+            item = self.tagged(declaration, owner, None, by_value=False)
+            item = _qualified(
+                item, canonical.is_const_qualified(), canonical.is_volatile_qualified()
             )
-        if isinstance(node, c_ast.ArrayDecl):
-            item = self.of(node.type, owner)
-            return replace(item, lengths=(self.length(node.dim), *item.lengths))
-        if not isinstance(node, c_ast.TypeDecl):
-            raise Unsupported("it has a function's type where a value's is needed")
-        is_named = isinstance(node.type, c_ast.IdentifierType)
-        base = self.named(node.type.names) if is_named else self.tagged(node.type)
-        return replace(base, const=base.const or ("const" in node.quals and not base.stars))
+        else:
+            item = self.of(target, owner, member_of)
+        if item.lengths:
+            name = self.unused(f"{owner}_array")
+            self.add("typedefs", name, {"type": str(item), "undeclared": True}, None)
+            item = CType(name)
+        return replace(item, stars=(*item.stars, star))
 
-    def function_in(self, node: Any) -> Any:
-        names = getattr(node.type, "names", [""]) if isinstance(node, c_ast.TypeDecl) else [""]
-        target = self.typedefs[names[0]].node.type if names[0] in self.typedefs else node
-        return target if isinstance(target, c_ast.FuncDecl) else None
+    def unused(self, name: str) -> str:
+        while name in self.found or name in self._ordinary or name in self._type_names:
+            name += "_"
+        return name
 
-    def length(self, dimension: Any) -> str:
-        with suppress(ValueError):
-            return str(int(self.evaluator.evaluate(dimension)))
-        return ""
-
-    def named(self, words: list[str]) -> CType:
-        name = words[0]
-        if name not in self.typedefs or name in PRIMITIVES:
-            if _primitive(words) not in PRIMITIVES:
-                raise Unsupported(f"the type {' '.join(words)} is not supported")
-            return CType(_primitive(words))
-        declaration = self.typedefs[name]
-        if not declaration.is_own:
+    def typedef(self, cursor: Any, owner: str) -> CType:
+        name, target = cursor.spelling, cursor.underlying_typedef_type
+        if name in PRIMITIVES or name in self.found:
+            return CType(name)
+        if name in _VARIADIC_LIST:
+            self.add("typedefs", "va_list", {"type": "struct _va_list*", "foreign": True}, None)
+            return CType("va_list")
+        if not self.source.is_own(cursor):
             # The C library's names differ between systems, so only what they stand for is kept.
-            return self.of(declaration.node.type, name)
-        if name not in self.found:
-            self.typedef(name, declaration)
+            return self.of(target, owner)
+        if target.get_canonical().kind in FUNCTIONS:
+            self.callback(name, target, cursor, {"function": True})
+        elif (
+            target.kind == TypeKind.POINTER
+            and target.get_pointee().get_canonical().kind in FUNCTIONS
+        ):
+            self.callback(name, target.get_pointee(), cursor, {})
+        elif target.get_canonical().kind in (TypeKind.VECTOR, TypeKind.EXTVECTOR, TypeKind.COMPLEX):
+            self.add("structs", name, c_records.as_bytes(cursor.type), cursor)
+        else:
+            self._alias(name, self.of(target, f"{name}_target", name), cursor)
         return CType(name)
 
-    def typedef(self, name: str, declaration: Declaration) -> None:
-        node, place = declaration.node.type, declaration.place
-        if isinstance(node, c_ast.PtrDecl) and (function := self.function_in(node.type)):
-            self.callback(name, function, place, undeclared=False)
-            return
-        target = self.of(node, f"{name}_function")
+    def _alias(self, name: str, target: CType, cursor: Any) -> None:
         if name in self.found:
             return
         is_opaque = target.base.startswith(("struct ", "union ")) and not target.lengths
-        if declaration.has_odd_layout and not is_opaque:
-            raise Unsupported(f"{name} has an attribute that changes its layout")
-        is_taken = any(
-            kind == "handles" and re.fullmatch(rf"{target.base}\*?", entry["type"])
-            for kind, entry, _ in self.found.values()
-        )
-        is_handle = is_opaque and target.depth < 2 and not target.const and not is_taken
-        self.found[name] = "handles" if is_handle else "typedefs", {"type": str(target)}, place
+        is_handle = is_opaque and target.depth < 2 and not target.const
+        is_handle = is_handle and target.base not in self._handles
+        self._handles.update([target.base] * is_handle)
+        self.add("handles" if is_handle else "typedefs", name, {"type": str(target)}, cursor)
 
-    def tagged(self, node: Any) -> CType:
-        body, keyword = self.body_of(node), _KEYWORDS[type(node)]
-        if body is None or not self.bodies[body].is_own:
-            if keyword == "enum" or not node.name:
-                raise Unsupported(f"it uses a {keyword} of the C library's")
-            return CType(f"{keyword} {node.name}")
-        name = self.names.get(body) or body.name
-        if name is None:
-            raise Unsupported(f"it has a {keyword} without a name")
-        name += "_t" * (body not in self.names and name in self.ordinary)
-        if name not in self.found:
-            facts = {"tag": None if body in self.names else f"{keyword} {body.name}"}
-            (self.enum if keyword == "enum" else self.struct)(name, body, facts)
+    def tagged(self, cursor: Any, owner: str, member_of: str | None, by_value: bool) -> CType:
+        keyword, body = _KEYWORDS[cursor.kind], cursor.get_definition()
+        tag = f"{keyword} {cursor.spelling}" if _has_tag(cursor) else None
+        if body is None or not by_value:
+            if keyword == "enum":
+                raise Unsupported(f"{tag} has no definition")
+            return CType(str(tag))
+        key = cursor.canonical.hash
+        facts: Entry = {}
+        if key not in self._names:
+            name = cursor.spelling if tag else self.unused(owner)
+            name = self.unused(f"{name}_t") if name in self._ordinary else name
+            self._names[key] = name, body.type
+            facts = {"tag": tag} if tag else {"member_of": member_of}
+            if not (tag or member_of):
+                del self._names[key]
+                raise Unsupported(f"it has a {keyword} without a name")
+        name, named_type = self._names[key]
+        if name not in self.found and keyword == "enum":
+            self.add("enums", name, facts | self._enum(name, body), body)
+        elif name not in self.found:
+            entry = self.add("structs", name, facts | {"union": keyword == "union"}, body)
+            entry |= c_records.described(self, name, named_type)
         return CType(name)
 
-    def enum(self, name: str, body: Any, facts: Entry) -> None:
-        keys = [enumerator.name for enumerator in body.values.enumerators]
-        if self.bodies[body].has_odd_layout or not all(key in self.expressions for key in keys):
-            raise Unsupported(f"the size or the values of {name} can't be worked out")
-        members = {key: {"value": self.evaluator.value_of(key)} for key in keys}
-        entry = facts | {"flags": "flag" in name.lower(), "members": members}
-        self.found[name] = "enums", entry, self.bodies[body].place
+    def _enum(self, name: str, body: Any) -> Entry:
+        items = (c for c in body.get_children() if c.kind == CursorKind.ENUM_CONSTANT_DECL)
+        members = {
+            item.spelling: {"value": item.enum_value} | self.described(item) for item in items
+        }
+        stored = None if body.type.get_size() == 4 else str(self.of(body.enum_type, name))
+        return {"type": stored, "flags": "flag" in name.lower(), "members": members}
 
-    def struct(self, name: str, body: Any, facts: Entry) -> None:
-        declaration, keyword = self.bodies[body], _KEYWORDS[type(body)]
-        entry = facts | {"union": keyword == "union"}
-        self.found[name] = "structs", entry, declaration.place
+    def callback(self, name: str, function: Any, cursor: Any, facts: Entry) -> None:
+        entry = self.add("callbacks", name, facts, cursor)
         try:
-            if declaration.has_odd_layout:
-                raise Unsupported("it is packed or aligned")
-            entry["fields"] = dict(self.fields(name, body.decls, None))
-        except Unsupported as reason:
-            self.notes.append(Problem(declaration.place, f"{name} is left opaque: {reason}"))
-            opaque = {"type": f"{keyword} {body.name or f'_{name}'}", "foreign": True}
-            self.found[name] = "typedefs", facts | opaque, declaration.place
+            entry |= self.signature(name, function, cursor)
+        except Unsupported:
+            del self.found[name]
+            raise
 
-    def fields(
-        self, owner: str, members: list[Any], union: int | None
-    ) -> Iterator[tuple[str, Entry]]:
-        for index, member in enumerate(members):
-            if member.name is None and isinstance(member.type, c_ast.Union) and union is None:
-                yield from self.fields(owner, member.type.decls, index)
-                continue
-            if member.bitsize or member.name is None:
-                raise Unsupported("it has a bit-field or a member without a name")
-            c_type = self.sized(self.of(member.type, f"{owner}_{member.name}"))
-            if "" in c_type.lengths:
-                raise Unsupported("it has an array of no fixed length")
-            yield member.name, {"type": str(c_type), "union": union}
+    def signature(self, owner: str, function: Any, cursor: Any) -> Entry:
+        while (function := _bare(function)).kind == TypeKind.TYPEDEF:
+            function = function.get_declaration().underlying_typedef_type
+        function = function if function.kind in FUNCTIONS else function.get_canonical()
+        has_prototype = function.kind == TypeKind.FUNCTIONPROTO
+        types = list(function.argument_types()) if has_prototype else []
+        children = cursor.get_children() if cursor else ()
+        declared = [each for each in children if each.kind == CursorKind.PARM_DECL]
+        # Those of a function pointer that it returns come first.
+        declared = declared[len(declared) - len(types) :] if len(declared) >= len(types) else []
+        params: Entry = {}
+        for index, c_type in enumerate(types):
+            name = (declared[index].spelling if declared else "") or f"arg{index}"
+            while name in self._type_names or name in params:
+                name += "_"
+            params[name] = self._parameter(c_type, f"{owner}_{name}")
+        returns = self._passed(function.get_result(), f"{owner}_result")
+        return {
+            "returns": None if returns == CType("void") else str(returns),
+            "variadic": has_prototype and function.is_function_variadic(),
+            "params": params,
+        }
 
-    def sized(self, c_type: CType) -> CType:
-        target = c_type.base
-        while self.found.get(target, ("",))[0] in ("typedefs", "handles"):
-            target = self.found[target][1]["type"].removeprefix("const ")
-        if not c_type.stars and re.fullmatch(r"(struct|union) \w+", target):
-            raise Unsupported(f"it has {c_type.base} by value, whose layout is not known")
-        return c_type
+    def _parameter(self, c_type: Any, owner: str) -> Entry:
+        bare = _bare(c_type)
+        if c_type.get_canonical().kind in FUNCTIONS:
+            return {"type": str(self.pointer_to(c_type, owner, "*"))}
+        is_list = "__va_list" in c_type.get_canonical().spelling and bare.kind == TypeKind.TYPEDEF
+        is_named = bare.kind == TypeKind.TYPEDEF and self.source.is_own(bare.get_declaration())
+        if c_type.get_canonical().kind not in ARRAYS or is_list or is_named:
+            return {"type": str(self._passed(c_type, owner, keeps_const=True))}
+        while bare.kind == TypeKind.TYPEDEF:
+            bare = _bare(bare.get_declaration().underlying_typedef_type)
+        pointer = self.pointer_to(bare.element_type, owner, "*")
+        is_const = c_type.get_canonical().is_const_qualified() and pointer.depth == 1
+        length = bare.element_count if bare.kind == TypeKind.CONSTANTARRAY else None
+        return {
+            "type": str(replace(pointer, const=pointer.const or is_const)),
+            "len": length or None,
+        }
 
-    def callback(self, name: str, node: Any, place: Place, undeclared: bool) -> None:
-        if name not in self.found:
-            entry = {"undeclared": undeclared}
-            self.found[name] = "callbacks", entry, place
-            try:
-                entry |= self.signature(name, node)
-            except Unsupported:
-                del self.found[name]
-                raise
+    def _passed(self, c_type: Any, owner: str, keeps_const: bool = False) -> CType:
+        canonical = c_type.get_canonical()
+        if canonical.kind == TypeKind.RECORD and canonical.get_size() < 0:
+            raise Unsupported(f"it passes {c_type.spelling} by value, which has no definition")
+        found = self.of(c_type, owner)
+        return found if keeps_const or found.stars else replace(found, const=False, volatile=False)
 
-    def signature(self, owner: str, node: Any) -> Entry:
-        params = {}
-        for index, param in enumerate(node.args.params if node.args else ()):
-            if not hasattr(param, "type"):
-                raise Unsupported("it takes a variable number of arguments")
-            name = param.name or f"arg{index}"
-            name += "_" * (name in self.typedefs or name in self.tags)
-            declared = param.type
-            declared = c_ast.PtrDecl([], declared) if self.function_in(declared) else declared
-            c_type = self.of(declared, f"{owner}_{name}")
-            entry: Entry = {"type": str(c_type)}
-            if len(c_type.lengths) > 1:
-                raise Unsupported("it has a pointer to an array")
-            if c_type.lengths:
-                pointer = replace(c_type.item, stars=(*c_type.stars, "*"))
-                entry = {"type": str(pointer), "len": int(c_type.lengths[0] or 0) or None}
-            elif self.sized(c_type) == CType("void"):
-                continue
-            params[name] = entry
-        returns = self.sized(self.of(node.type, f"{owner}_result"))
-        if self.found.get(returns.base, ("", {}, 0))[1].get("undeclared"):
-            raise Unsupported("it returns a function pointer that has no typedef")
-        returns = replace(returns, const=returns.const and bool(returns.stars))
-        return {"returns": None if returns == CType("void") else str(returns), "params": params}
+
+def _qualified(base: CType, is_const: bool, is_volatile: bool) -> CType:
+    if not base.stars:
+        return replace(base, const=base.const or is_const, volatile=base.volatile or is_volatile)
+    is_new = is_const and "const" not in base.stars[-1]
+    return replace(base, stars=(*base.stars[:-1], "* const")) if is_new else base

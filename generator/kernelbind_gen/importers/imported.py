@@ -29,6 +29,7 @@ class Options:
     name: str | None = None
     namespace: str | None = None
     libraries: tuple[str, ...] = ()
+    comments: bool = False
 
 
 @dataclass
@@ -37,6 +38,9 @@ class Imported:
     topics: dict[str, dict[str, Entry]] = field(default_factory=lambda: defaultdict(dict))
     notes: list[Problem] = field(default_factory=list)
     """What was left out, and why."""
+    draft: Entry = field(default_factory=dict)
+    """An overlay of what was inferred, which ``inferred`` lists."""
+    inferred: list[str] = field(default_factory=list)
     tables: Entry = field(default_factory=dict)
     """The functions in each of a loader's dispatch tables. Only a driver needs them."""
 

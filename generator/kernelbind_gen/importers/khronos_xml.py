@@ -6,7 +6,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from kernelbind_gen.importers.c_constants import Evaluator
+from kernelbind_gen.importers import c_values
 from kernelbind_gen.importers.imported import Entry, Imported, Options
 from kernelbind_gen.problems import input_error
 from kernelbind_gen.spec.schema import FORMAT
@@ -162,8 +162,9 @@ class _Registry:
         for constant in self.root.findall("enums/enum"):
             expression = constant.get("value") or f"1ULL << {constant.get('bitpos')}"
             self.expressions[constant.get("name", "")] = expression
-        evaluator = Evaluator(self.expressions, self.aliases)
-        values = {name: evaluator.value_of(name) for name in self.expressions}
+        values = c_values.numbers(self.expressions, self.aliases)
+        for name in self.expressions.keys() - values.keys():
+            raise ValueError(f"{name} is not a constant")
         groups = self.groups()
         for name, c_type in self.aliases.items():
             if name in groups:

@@ -3,10 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
-from kernelbind_gen.importers.c_constants import Evaluator
+from kernelbind_gen.importers import c_values
 from kernelbind_gen.importers.imported import Entry, Imported, Options
 from kernelbind_gen.importers.level_zero_files import Item, read_release
 from kernelbind_gen.problems import input_error
@@ -79,6 +78,16 @@ def _expanded(expression: str) -> str:
     return re.sub(r"ZE_MAKE_VERSION\(([^,]*),([^)]*)\)", r"(\1 << 16 | \2)", expression)
 
 
+def _enumerators(enum: Item) -> dict[str, str]:
+    """One that states no value follows the one before it."""
+    is_flags, found = enum.name.endswith("_flags_t"), dict[str, str]()
+    following = str(int(is_flags))
+    for name, etor in enum.enumerators():
+        found[name] = _expanded(etor["value"]) if "value" in etor else following
+        following = f"{name} * 2" if is_flags else f"{name} + 1"
+    return found
+
+
 def _notes(description: str) -> list[str]:
     """The brackets at the start of a description, such as ``[in][range(0, n)]``."""
     leading = re.match(r"(?:\s*\[[^\]]*\])*", description)
@@ -92,7 +101,9 @@ class _Importer:
         self.by_name = {item.name: item for item in items if item.kind != "class"}
         macros = (item for item in items if item.kind == "macro")
         self.expressions = {item.name: _expanded(item.data.get("value", "")) for item in macros}
-        self.evaluator = Evaluator(self.expressions, {})
+        for item in items:
+            self.expressions |= _enumerators(item) if item.kind == "enum" else {}
+        self.values = c_values.numbers(self.expressions, {})
         self.entries: dict[str, Entry] = {}
         self.mentioned: set[str] = set()
         self.conditions: dict[str, list[str]] = {}
@@ -131,21 +142,17 @@ class _Importer:
     def macro(self, item: Item) -> None:
         if text := re.fullmatch(r'"([^"\\]*)"', item.data["value"]):
             self.add(item, "constants", {"text": text[1]})
-            return
-        with suppress(ValueError):
-            self.add(item, "constants", {"value": self.evaluator.value_of(item.name)})
+        elif item.name in self.values:
+            self.add(item, "constants", {"value": self.values[item.name]})
 
     def enum(self, item: Item) -> None:
         is_flags = item.name.endswith("_flags_t")
         members: Entry = {}
         value = None
         for name, etor in item.enumerators():
-            if "value" in etor:
-                self.expressions[name] = _expanded(etor["value"])
-                value = int(self.evaluator.value_of(name))
-            else:
-                value = int(is_flags) if value is None else value * 2 if is_flags else value + 1
-                self.expressions[name] = str(value)
+            if name not in self.values:
+                raise ValueError(f"{name} is not a constant")
+            value = int(self.values[name])
             members[name] = {"value": value, "since": etor.get("version")}
         if item.name.endswith("_version_t") and members:
             members.setdefault(f"{item.name[:-2].upper()}_CURRENT", {"value": value})

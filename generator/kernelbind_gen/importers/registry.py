@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from kernelbind_gen import output
-from kernelbind_gen.importers import c_header, khronos_xml, level_zero
+from kernelbind_gen.importers import c_header, drafts, khronos_xml, level_zero
 from kernelbind_gen.importers.imported import Imported, Options, as_yaml
 from kernelbind_gen.problems import input_error
 from kernelbind_gen.spec import staleness
@@ -29,6 +29,7 @@ def run(importer: str, source: Path, options: Options, folder: Path) -> Imported
         symbols = options.symbols or manifest.origin.symbols
         defines = manifest.headers.define | dict(options.defines)
         options = replace(options, symbols=symbols, defines=defines, name=manifest.name)
+        options = replace(options, comments=options.comments or manifest.origin.comments)
     version = options.version
     if version is not None and not re.fullmatch(r"[0-9]+(\.[0-9]+){1,2}", version):
         raise input_error("--version", f"'{version}' must have two parts or three, as in 1.2.3")
@@ -47,7 +48,16 @@ def changes(imported: Imported, folder: Path) -> dict[Path, bytes | None]:
         )
     changed = output.changes({f"imported/{name}": text for name, text in files.items()}, folder)
     if not manifest.exists():
-        return changed | {manifest: as_yaml(imported.manifest).encode()}
+        return (
+            changed
+            | drafts.first(imported, folder)
+            | {manifest: as_yaml(imported.manifest).encode()}
+        )
+    if imported.manifest["origin"]["importer"] == "c-header":
+        earlier = [read_document(path) for path in sorted(folder.glob("imported/*.yaml"))]
+        changed |= drafts.earlier_guesses(
+            Layers(Sources(tuple(earlier)), earlier, [], ()).facts, folder
+        )
     version = f'"{imported.manifest["version"]}"'.encode()
     old = re.compile(rb"""^((?:\xef\xbb\xbf)?version\s*:\s*)["']?[0-9.]+["']?""", re.MULTILINE)
     text, count = old.subn(lambda line: line[1] + version, manifest.read_bytes(), count=1)

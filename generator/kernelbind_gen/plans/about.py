@@ -38,5 +38,5 @@ def _url(api: Api, c_name: str, definition: Definition) -> str:
         in_extension = page.extension is None or pattern(page.extension).match(extension)
         if in_extension and pattern(page.name).match(c_name):
             url = page.url.replace("{name}", c_name).replace("{anchor}", anchor)
-            return url.replace("{extension}", extension)
+            return url.replace("{extension}", extension).replace("{version}", api.manifest.version)
     return ""

@@ -11,6 +11,7 @@ from kernelbind_gen.plans.roles import (
     Enumeration,
     Listing,
     Owned,
+    Parent,
     Role,
     Single,
 )
@@ -28,6 +29,14 @@ class Code:
 
 
 @dataclass(frozen=True)
+class Message:
+    """The C function that tells what a failure means, and what it takes."""
+
+    function: str
+    takes: Literal["nothing", "status", "status and output", "anchor"]
+
+
+@dataclass(frozen=True)
 class Statuses:
     """How the call reports failure, and which other outcomes it has."""
 
@@ -42,6 +51,7 @@ class Statuses:
     truth: tuple[Code, ...]
     unsupported: tuple[Code, ...]
     log: Hook | None
+    message: Message | None
     selector: str | None
     """For an info query, the parameter that a failure names."""
 
@@ -106,9 +116,10 @@ class Hooked:
 
 @dataclass(frozen=True)
 class Allocated:
-    """Memory that holds the anchor and the call's structs, and frees itself."""
+    """Memory that holds its parents and the call's structs, and frees itself."""
 
     annotation: str
+    parents: tuple[Parent, ...]
     address: str | None
     """The parameter that gets it, unless it is returned."""
     size: str

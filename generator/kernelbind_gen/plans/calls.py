@@ -19,6 +19,8 @@ from kernelbind_gen.spec.syntax import CType, Hook, version_key
 
 def plan_call(resolver: Resolver, c_name: str, function: Function, creates: str | None) -> CallPlan:
     """``creates`` is the handle whose constructor this is. Raises :class:`NoTypedForm`."""
+    if function.variadic:
+        raise NoTypedForm("it takes a variable number of arguments")
     if function.signatures:
         return _by_version(resolver, c_name, function)
     return _plan(Site(resolver, c_name, function, creates))
@@ -89,9 +91,12 @@ def _call(site: Site, ends: tuple[str, ...]) -> call.Call:
     function, params = site.function, site.params
     chosen, statuses = choose_roles(site), _statuses(site)
     returns_status = statuses is not None and statuses.param is None
-    if is_repeated(chosen) and not returns_status:
-        raise NoTypedForm("it is called repeatedly, but returns no status")
+    if is_repeated(chosen) and not returns_status and function.returns != CType("void"):
+        raise NoTypedForm("it is called repeatedly, but returns something else than a status")
     returns_value = not returns_status and function.returns != CType("void")
+    is_output = any(isinstance(getattr(r, "answer", None), roles.Constructed) for r in chosen)
+    if returns_value and is_output:
+        raise NoTypedForm("a constructor would drop what it returns, which may be a status")
     checks = [Hook(param.check, (key,)) for key, param in params.items() if param.check]
     return call.Call(
         c_name=site.c_name,
@@ -133,9 +138,7 @@ def _statuses(site: Site) -> call.Statuses | None:
     param = next((key for key, param in site.params.items() if param.role == "status"), None)
     if status is None and param:
         raise NoTypedForm("api.yaml does not say what a status is")
-    if status is None or not (
-        param or (function.returns == CType(status.type) and function.result.status)
-    ):
+    if status is None or not (param or api.returns_status(site.c_name, function)):
         return None
 
     def codes(*c_names: str) -> tuple[call.Code, ...]:
@@ -154,7 +157,25 @@ def _statuses(site: Site) -> call.Statuses | None:
         truth=codes(*function.statuses.truth),
         unsupported=codes(*function.statuses.unsupported),
         log=function.log,
+        message=next(filter(None, (_message(site, name) for name in status.message)), None),
         selector=function.query.selector if function.query else None,
+    )
+
+
+def _message(site: Site, name: str) -> call.Message | None:
+    """One that takes a handle serves only the calls that have such a handle."""
+    api = site.resolver.api
+    types = [api.resolve(param.type) for param in api.definitions.functions[name].params.values()]
+    if not types:
+        return call.Message(name, "nothing")
+    first, *others = types
+    if first.base not in api.definitions.handles:
+        return call.Message(name, "status and output" if others else "status")
+    anchor = site.anchor and site.type_of(site.anchor)
+    return (
+        call.Message(name, "anchor")
+        if anchor and (anchor.base, anchor.stars) == (first.base, ())
+        else None
     )
 
 
@@ -184,6 +205,7 @@ def _allocated(site: Site, new: NewAllocation) -> call.Allocated:
     free = site.resolver.api.definitions.functions.get(new.free or "")
     return call.Allocated(
         annotation=site.resolver.annotation("Allocation"),
+        parents=site.parents(),
         address=new.address if new.address in site.params else None,
         size=new.size,
         free=new.free,
@@ -195,7 +217,7 @@ def _allocated(site: Site, new: NewAllocation) -> call.Allocated:
 
 def _returned(site: Site, returns_value: bool) -> call.Result | None:
     result, resolver = site.function.result, site.resolver
-    c_type = resolver.api.resolve(site.function.returns)
+    c_type = resolver.api.resolve(result.as_type or site.function.returns)
     if result.allocation:
         return _allocated(site, result.allocation)
     if not returns_value:

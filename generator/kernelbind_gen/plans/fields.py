@@ -47,6 +47,8 @@ class Fields:
             return roles.Converted(**self._pointer(key), hook=hook, annotation=annotation)
         if entry.unsafe:
             return roles.Address(**common, c_type=str(entry.type))
+        if entry.union and c_type.stars and not self._is_described(key):
+            raise NoTypedForm(f"nothing says when the pointer {self.c_name}.{key} is valid")
         if not c_type.stars or c_type.lengths:
             return self._partly_filled(key) if entry.len else self._plain(key)
         return self._pointing(key, c_type)
@@ -70,6 +72,9 @@ class Fields:
             target = self._target(key, c_type)
             return roles.Referenced(**self._pointer(key), target=target, is_filled=is_filled)
         raise NoTypedForm(f"the pointer {self.c_name}.{key} has no size rule")
+
+    def _is_described(self, key: str) -> bool:
+        return self.c_name in self.resolver.api.annotated
 
     def _type_of(self, key: str) -> CType:
         return self.resolver.type_of(self.struct.fields[key])

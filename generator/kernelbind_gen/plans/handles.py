@@ -9,7 +9,8 @@ from kernelbind_gen.plans.naming import Names
 from kernelbind_gen.plans.resolver import NoTypedForm, Resolver
 from kernelbind_gen.plans.types import Parameter
 from kernelbind_gen.problems import InputError
-from kernelbind_gen.spec.syntax import Hook
+from kernelbind_gen.spec import destructors
+from kernelbind_gen.spec.syntax import CType, Hook
 
 
 def plan_handle(names: Names, c_name: str, calls: Iterable[CallPlan]) -> HandlePlan:
@@ -23,7 +24,10 @@ def plan_handle(names: Names, c_name: str, calls: Iterable[CallPlan]) -> HandleP
         name=names.class_name(c_name),
         c_type=names.api.pointer_to(c_name),
         destroy=handle.destroy or "",
-        destroy_takes_parent=destroy is not None and len(destroy.params) > 1,
+        destroy_takes=(destroy and destructors.arguments(names.api, destroy, c_name)) or (),
+        destroy_reports=destroy is None
+        or destroy.returns == CType("void")
+        or names.api.returns_status(str(handle.destroy), destroy),
         retain=handle.retain or "",
         isolates=handle.isolates,
         states=tuple(handle.states.items()),

@@ -14,7 +14,8 @@ NEXT_SUMMARY = "Extension structs, which become the chain."
 def fixed(site: Site, name: str) -> roles.Fixed:
     word = site.params[name].fixed or "NULL"
     value = Blank.NULL if word == "NULL" else site.resolver.constant(word, site.type_of(name))
-    return roles.Fixed(**site.named(name), value=value)
+    is_cast = value is not Blank.NULL and not site.resolver.is_scalar(site.type_of(name))
+    return roles.Fixed(**site.named(name), value=value, cast=str(site.params[name].type) * is_cast)
 
 
 def scalar(site: Site, name: str) -> roles.Scalar:
@@ -181,7 +182,7 @@ def properties(site: Site, name: str) -> roles.Properties:
 def callback(site: Site, name: str) -> roles.Callback:
     param, resolver, c_type = site.params[name], site.resolver, site.type_of(name).base
     signature = resolver.api.definitions.callbacks[c_type]
-    if not param.callback.user_data or signature.returns != CType("void"):
+    if not param.callback.user_data or signature.returns != CType("void") or signature.variadic:
         raise NoTypedForm(f"{name} is a callback without user data, or one that returns a value")
     untyped = [key for key, entry in signature.params.items() if str(entry.type) == "void*"]
     user_data = (

@@ -7,6 +7,7 @@ from kernelbind_gen.plans.about import About
 from kernelbind_gen.plans.call import Action
 from kernelbind_gen.plans.field_roles import FieldRole
 from kernelbind_gen.plans.types import Condition
+from kernelbind_gen.spec.destructors import Argument
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,8 @@ class HandlePlan:
     name: str
     c_type: str
     destroy: str
-    destroy_takes_parent: bool
+    destroy_takes: tuple[Argument, ...]
+    destroy_reports: bool
     retain: str
     isolates: bool
     states: tuple[tuple[str, str], ...]

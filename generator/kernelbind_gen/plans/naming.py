@@ -144,7 +144,8 @@ class Names:
         """Drops the class's own words: ``clSetKernelArg`` is ``Kernel.set_arg``."""
         if described.name:
             return self.safe(described.name)
-        words = self.own_words(c_name)
+        # A macro such as cuMemAlloc for cuMemAlloc_v2 is the name that programs use.
+        words = self.own_words(min([c_name, *getattr(described, "aliases", ())], key=len))
         class_words = self._class_words(owner) if owner else []
         if owner and (prefix := self.api.definitions.handles[owner].prefix):
             class_words = self.own_words(prefix)

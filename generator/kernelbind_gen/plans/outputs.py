@@ -48,7 +48,13 @@ def single(site: Site, name: str) -> roles.Single:
     item = site.type_of(name).item
     if site.resolver.is_tagged(item):
         return roles.Single(**_common(site, name), **_tagged(site, name, item, _EXTENDED))
-    return roles.Single(**_common(site, name), answer=site.answer_or_self(item, site.params[name]))
+    param = site.params[name]
+    left = site.answer(item, param) if param.handle.despite_failure else None
+    return roles.Single(
+        **_common(site, name),
+        answer=site.answer_or_self(item, param),
+        despite_failure=left if isinstance(left, roles.Owned) else None,
+    )
 
 
 def updated(site: Site, name: str) -> roles.Updated:
@@ -70,13 +76,14 @@ def _items(site: Site, name: str, item: CType) -> dict[str, Any]:
 
 
 def array(site: Site, name: str) -> roles.ArrayOut:
-    param, length = site.params[name], str(site.params[name].len)
+    param, (length, _, field) = site.params[name], str(site.params[name].len).partition(".")
     return roles.ArrayOut(
         **_common(site, name),
         **_items(site, name, _item(site, name)),
         length=site.python_name(length)
         if length in site.params
         else site.resolver.api.integer(length),
+        length_field=field,
         is_indirect=param.array.indirect,
     )
 

@@ -1,7 +1,8 @@
 """Plans an API's whole typed layer, sorted into packages and topics."""
 
 import functools
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
@@ -40,12 +41,31 @@ def plan_packages(api: Api) -> list[PackagePlan]:
     return plans
 
 
+def coverage(api: Api) -> str:
+    """Says how many functions are typed, and the commonest reasons why others are not."""
+    functions, reasons = api.definitions.functions, Counter[str]()
+    for group in (group for plan in plan_packages(api) for group in plan.raw_only):
+        general = re.sub(
+            r"\b(pointer|items of|type|tag|size|array) (?!(?:that|has) ).+? (?=ha[sv]|is )",
+            r"\1 ... ",
+            group.reason,
+        )
+        reasons[general] += len(functions.keys() & group.symbols)
+    raw = reasons.total()
+    lines = [f"{api.manifest.name}: {len(functions) - raw} functions are typed, and {raw} raw."]
+    return "\n".join(lines + [f"  {count:4} {text}" for text, count in (+reasons).most_common(3)])
+
+
 def unmeant_raw(api: Api) -> Iterator[Problem]:
     """The functions that the overlay describes, and that still get no typed form."""
     for group in (group for plan in plan_packages(api) for group in plan.raw_only):
         for name in filter(api.annotated.__contains__, group.symbols):
             function = api.definitions.functions.get(name)
-            if function and not function.raw_only and api.is_typed(function):
+            if (
+                function
+                and not (function.raw_only or function.unconfirmed)
+                and api.is_typed(function)
+            ):
                 yield api.sources.problem(("functions", name), f"it stays raw. {group.reason}")
 
 
@@ -142,6 +162,8 @@ class _Planner:
             if c_name in lifetime and self.api.is_typed(function):
                 continue
             try:
+                if function.unconfirmed:
+                    raise NoTypedForm(f"its entry is unconfirmed. {function.unconfirmed}")
                 if function.raw_only or not self.api.is_typed(function):
                     raise NoTypedForm(
                         function.raw_only or self.extension_reason(function.extension)

@@ -32,7 +32,10 @@ class Resolver:
         return self.names.reference(c_name)
 
     def type_of(self, slot: Slot) -> CType:
-        c_type = self.api.resolve(slot.as_type or slot.type)
+        declared = slot.as_type or slot.type
+        c_type = self.api.resolve(declared)
+        if declared.stars and len(c_type.lengths) > len(declared.lengths):
+            raise NoTypedForm("it has a pointer to an array")
         return replace(c_type, const=True) if slot.const else c_type
 
     def classes(self, handle: str) -> tuple[str, ...]:
@@ -69,6 +72,8 @@ class Resolver:
         """The section that defines a plain type, "number" for C's own, or else ""."""
         if not c_type.is_plain or c_type.base == "void":
             return ""
+        if c_type.base == "long double":
+            raise NoTypedForm("Python has no long double")
         return "number" if c_type.base in PRIMITIVES else self.api.kind_of.get(c_type.base, "")
 
     def is_scalar(self, c_type: CType) -> bool:
@@ -112,6 +117,8 @@ class Resolver:
         return types.Character() if stored == "char" else types.Number(stored)
 
     def _array(self, c_type: CType) -> types.Type:
+        if c_type.lengths[0] in ("", "0"):
+            raise NoTypedForm(f"the array {c_type} has no fixed length")
         length = self.api.integer(c_type.lengths[0])
         if c_type.item.is_plain and c_type.base == "char":
             return types.CharArray(length)

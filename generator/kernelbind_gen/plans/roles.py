@@ -22,6 +22,8 @@ class Base:
 @dataclass(frozen=True, kw_only=True)
 class Fixed(Base):
     value: Constant
+    cast: str = ""
+    """The C type, if it is a pointer."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -241,7 +243,7 @@ class Borrowed:
     """A handle that exists already."""
 
     cls: str
-    parent: str | None
+    parents: tuple[Parent, ...]
     is_optional: bool
 
 
@@ -276,6 +278,8 @@ class StatusOut(Output):
 @dataclass(frozen=True, kw_only=True)
 class Single(Output):
     answer: Answer | Tagged | Constructed
+    despite_failure: Owned | None = None
+    """A handle that even a failed call may have made."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -294,7 +298,8 @@ class TextOut(Output):
 class ArrayOut(Output):
     answer: Answer | Tagged
     length: int | str
-    """A number, or the Python name of the count."""
+    """A number, or the Python name of the count, or of the struct that has it."""
+    length_field: str
     is_indirect: bool
 
 

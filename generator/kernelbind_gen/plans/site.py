@@ -97,8 +97,8 @@ class Site:
         use = entry.handle if isinstance(entry, Param) else HandleUse(borrowed=entry.borrowed)
         if handle.destroy and not use.borrowed:
             return roles.Owned(cls, self.parents(), use.destroy, is_optional)
-        is_child = self.anchor and self.params[self.anchor].keep == "result"
-        return roles.Borrowed(cls, self.anchor if is_child else None, is_optional)
+        kept = tuple(each for each in self.parents() if self.params[each.c_name].keep == "result")
+        return roles.Borrowed(cls, kept, is_optional)
 
     def answer_or_self(
         self, c_type: CType, entry: Param | Result

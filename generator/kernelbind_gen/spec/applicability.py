@@ -6,7 +6,7 @@ Only what an overlay states is held to that. A convention is a pattern, and appl
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from kernelbind_gen.spec import places
+from kernelbind_gen.spec import destructors, merging, places, slips
 from kernelbind_gen.spec.checks import Finding
 from kernelbind_gen.spec.model import PRIMITIVES, Api
 from kernelbind_gen.spec.schema import Function, Param, Slot, StructField
@@ -24,6 +24,7 @@ def findings(api: Api) -> Iterator[Finding]:
             yield from _misplaced(path, written, _of_slot(api, param) | _of_param(api, param, path))
         yield from _default(api, path, param)
         yield from _states(api, path, param)
+        yield from _length_in_struct(api, path, param)
     for path, field in places.fields(api):
         if written := _written(api, path):
             yield from _misplaced(path, written, _of_slot(api, field) | _of_field(api, field))
@@ -31,6 +32,8 @@ def findings(api: Api) -> Iterator[Finding]:
     for path, function in places.functions(api):
         if written := _written(api, path):
             yield from _misplaced(path, written, _of_function(api, function))
+        if function.summary == slips.PLACEHOLDER and not function.unconfirmed:
+            yield Finding((*path, "summary"), "this is a placeholder; say what the function does")
         if (new := function.result.allocation) and new.free:
             yield from _free(api, (*path, "result", "allocation", "free"), new.free)
     for name, handle in api.definitions.handles.items():
@@ -39,8 +42,9 @@ def findings(api: Api) -> Iterator[Finding]:
 
 
 def _written(api: Api, path: KeyPath) -> Any:
-    node: Any = api.patches
-    for key in path:
+    kind, name = map(str, path[:2])
+    node: Any = merging.overlaid(api.drafts[kind].get(name), api.patches[kind].get(name, {}))
+    for key in path[2:]:
         node = node.get(key) if isinstance(node, dict) else None
     return node
 
@@ -83,6 +87,7 @@ def _of_slot(api: Api, slot: Slot) -> dict[str, tuple[object, str]]:
 def _of_field(api: Api, field: StructField) -> dict[str, tuple[object, str]]:
     return {
         "role.size": (_is_number(api, _type(api, field)), "a number"),
+        "len": (_type(api, field).stars or _type(api, field).lengths, "a pointer or an array"),
         "python": (field.convert, "a field with 'convert'"),
     }
 
@@ -98,7 +103,7 @@ def _of_param(api: Api, param: Param, path: KeyPath) -> dict[str, tuple[object, 
     return {
         **dict.fromkeys(["keep", "slot"], (not is_number, "a handle, a pointer or a callback")),
         **dict.fromkeys(["handle.lock", "handle.needs", "handle.releases", "handle.fails"], given),
-        **dict.fromkeys(["handle.borrowed", "handle.destroy"], returned),
+        **dict.fromkeys(["handle.borrowed", "handle.destroy", "handle.despite_failure"], returned),
         **dict.fromkeys(["array", "keys", "role.status"], (c_type.stars, "a pointer")),
         **dict.fromkeys(["array.count", "array.once", "array.indirect"], (not is_input, "outputs")),
         "array.pad": (is_input and param.len, "an input with a 'len'"),
@@ -160,6 +165,17 @@ def _values_of(api: Api, c_type: CType) -> range | None:
     return range(2 ** int(bits)) if sign else range(-(2 ** (int(bits) - 1)), 2 ** (int(bits) - 1))
 
 
+def _length_in_struct(api: Api, path: KeyPath, param: Param) -> Iterator[Finding]:
+    holder, _, field = (param.len or "").partition(".")
+    if field and path[0] == "functions":
+        other = api.definitions.functions[str(path[1])].params[holder]
+        struct = api.definitions.structs.get(_type(api, other).base)
+        if param.dir != "out" or struct is None or field not in struct.fields or other.optional:
+            yield Finding(
+                (*path, "len"), "this is for an output, and names a required struct's field"
+            )
+
+
 def _states(api: Api, path: KeyPath, param: Param) -> Iterator[Finding]:
     use, base = param.handle, _type(api, param).base
     if base not in api.definitions.handles:
@@ -177,14 +193,12 @@ def _lifetime(
 ) -> Iterator[Finding]:
     if name is None or name not in api.definitions.functions:
         return
-    types = [_type(api, param) for param in api.definitions.functions[name].c_params.values()]
-    handles = [
-        each.base for each in types if each.is_plain and each.base in api.definitions.handles
-    ]
-    is_own = handles[-1:] in ([handle], [api.aliased(handle)])
-    if not (is_own and len(handles) == len(types) <= parents + 1):
-        wanted = handle + ", alone or after its parent" * parents
-        yield Finding(path, f"{name} takes ({', '.join(map(str, types))}), but must take {wanted}")
+    function = api.definitions.functions[name]
+    found = destructors.arguments(api, function, handle)
+    if found is None or (not parents and found != (destructors.Argument("self"),)):
+        types = ", ".join(str(param.type) for param in function.c_params.values())
+        wanted = handle + " or its address, and else only its parents and what is 'fixed'" * parents
+        yield Finding(path, f"{name} takes ({types}), but must take {wanted}")
 
 
 def _free(api: Api, path: KeyPath, name: str) -> Iterator[Finding]:

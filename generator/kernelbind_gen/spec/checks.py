@@ -81,6 +81,8 @@ class _Checker:
             yield from _among(("status", "type"), status.type, self.type_names, "type")
             yield from _among(("status", "enum"), status.enum, definitions.enums, "enum")
             yield from _among(("status", "success"), status.success, self.integers, "constant")
+            for name in status.message:
+                yield from _among(("status", "message"), name, definitions.functions, "function")
         if dispatch := manifest.dispatch:
             yield from _among(("dispatch", "scope"), dispatch.scope, definitions.handles, "handle")
             path = ("dispatch", "resolver")
@@ -112,7 +114,7 @@ class _Checker:
         definitions = self.definitions
         hosts = {*definitions.structs, *definitions.functions}
         for name, typedef in definitions.typedefs.items():
-            yield from self.c_type(("typedefs", name, "type"), typedef.type)
+            yield from self.c_type(("typedefs", name, "type"), typedef.type, is_field=True)
             if typedef.boolean or typedef.decode:
                 yield from self.stores_integers(("typedefs", name, "type"), typedef.type)
         for name, handle in definitions.handles.items():
@@ -127,6 +129,11 @@ class _Checker:
                 )
             for field_name, field in struct.fields.items():
                 yield from self.field(("structs", name, "fields", field_name), field, struct.fields)
+                if (field.offset is None) != (struct.layout is None) or (
+                    field.bits and not struct.layout
+                ):
+                    message = "a struct's 'layout' goes together with an 'offset' on each field"
+                    yield Finding(("structs", name, "fields", field_name), message)
             for host in struct.extends:
                 yield from _among(("structs", name, "extends"), host, hosts, "struct or function")
         try:
@@ -265,9 +272,9 @@ class _Checker:
                 yield from _among(path, argument, known, "parameter")
 
     def slot(self, path: KeyPath, slot: Slot, siblings: Collection[str]) -> Iterator[Finding]:
-        if path[-1] in _C_KEYWORDS or path[-1] in self.type_names:
+        if path[-1] in _C_KEYWORDS or (path[-1] in self.type_names and "fields" not in path):
             yield Finding(path, "in C this is a keyword or a type; choose another and set 'name'")
-        yield from self.c_type((*path, "type"), slot.type)
+        yield from self.c_type((*path, "type"), slot.type, is_field="fields" in path)
         yield from self.c_type((*path, "as"), slot.as_type)
         if slot.type == CType("void"):
             yield Finding((*path, "type"), "nothing can have the type void")
@@ -278,7 +285,7 @@ class _Checker:
         if slot.fixed not in (None, "NULL"):
             yield from self.integer((*path, "fixed"), slot.fixed)
         if slot.len and not is_integer(slot.len) and slot.len not in self.integers:
-            yield from _among((*path, "len"), slot.len, siblings, what)
+            yield from _among((*path, "len"), slot.len.partition(".")[0], siblings, what)
         if slot.default not in (None, "", "true", "false", "None"):
             yield from self.integer((*path, "default"), slot.default)
 
@@ -287,7 +294,7 @@ class _Checker:
             yield from _among(path, word, self.integers, "integer constant")
 
     def c_type(
-        self, path: KeyPath, c_type: CType | None, open_length: bool = False
+        self, path: KeyPath, c_type: CType | None, open_length: bool = False, is_field: bool = False
     ) -> Iterator[Finding]:
         if c_type is None:
             return
@@ -297,7 +304,7 @@ class _Checker:
             if length:
                 yield from self.integer(path, length)
                 is_known = is_integer(length) or length in self.integers
-                if is_known and not 0 < self.api.integer(length) <= _MAX_ARRAY_LENGTH:
+                if is_known and not -is_field < self.api.integer(length) <= _MAX_ARRAY_LENGTH:
                     yield Finding(path, f"an array's length is from 1 to {_MAX_ARRAY_LENGTH:,}")
-            elif not open_length:
+            elif not (open_length or is_field):
                 yield Finding(path, "an array needs a length here; write a pointer instead")

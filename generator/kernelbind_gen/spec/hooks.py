@@ -17,19 +17,26 @@ Named = tuple[KeyPath, str, int | None]
 """Where a hook is named, its name, and how many arguments it gets, if that is known."""
 
 
+def home(api: Api) -> Path | None:
+    """Returns the source file of the package of hooks."""
+    folder, words = (
+        Path(api.sources.documents[0].file).parent,
+        (api.manifest.hooks or "").split("."),
+    )
+    roots = [*map(Path, sys.path), Path(), folder, folder.parent] if api.manifest.hooks else []
+    return next(filter(None, (_source(root.joinpath(*words)) for root in roots)), None)
+
+
 def findings(api: Api) -> Iterator[Finding]:
     named, package = list(_named(api)), api.manifest.hooks
     if not (named and package):
         return
-    folder = Path(api.sources.documents[0].file).parent
-    roots = [Path(entry) for entry in sys.path] + [Path(), folder, folder.parent]
-    home = next(filter(None, (_source(root.joinpath(*package.split("."))) for root in roots)), None)
-    if home is None:
+    if (start := home(api)) is None:
         yield Finding(("hooks",), f"there is no module {package}; put its folder on PYTHONPATH")
         return
     definitions = functools.cache(_definitions)
     for path, target, count in named:
-        file, words = home, target.split(".")
+        file, words = start, target.split(".")
         while words[1:] and file.stem == "__init__" and (inner := _source(file.parent / words[0])):
             file, words = inner, words[1:]
         try:

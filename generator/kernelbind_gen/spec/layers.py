@@ -16,6 +16,22 @@ from kernelbind_gen.spec.yaml_reader import Document, KeyPath
 PARTS = ("params", "fields", "members")
 STALE = "Its overlay entry names something that upstream no longer has."
 Layer = dict[str, dict[str, Any]]
+PART_OF = {"functions": "params", "structs": "fields"}
+
+
+def is_draft(document: Document) -> bool:
+    return Path(document.file).name.startswith("draft")
+
+
+def overlay_of(drafts: dict[str, Any], patches: dict[str, Any]) -> dict[str, Any]:
+    """An entry of one's own confirms a draft's, and lies over it."""
+    confirmed = {
+        name: {key: value for key, value in entry.items() if key != "unconfirmed"}
+        for name, entry in drafts.items()
+        if name in patches and isinstance(entry, dict)
+    }
+    merged: dict[str, Any] = merging.overlaid(drafts | confirmed, patches)
+    return merged
 
 
 class Layers:
@@ -32,7 +48,14 @@ class Layers:
         self.retired: set[str] = set()
         self.topics: dict[str, Topic] = {}
         self.topic_of: dict[str, str] = {}
-        self.facts, self.patches = self._collect(imported), self._collect(overlay)
+        self.slips: list[Problem] = []
+        self.facts = self._collect(imported)
+        self.drafts: Layer = {kind: {} for kind in KINDS}
+        topics = dict(self.topic_of)
+        for draft in filter(is_draft, overlay):
+            self.drafts = merging.overlaid(self.drafts, self._collect([draft]))
+        self.topic_of |= topics
+        self.patches = self._collect([each for each in overlay if not is_draft(each)])
 
     def api(self, manifest: Manifest, definitions: Definitions) -> Api:
         stale = tuple(sorted(set(self.stale)))
@@ -45,6 +68,7 @@ class Layers:
             stale,
             self.facts,
             self.patches,
+            self.drafts,
         )
 
     def is_stale(self, finding: Finding) -> bool:
@@ -90,7 +114,7 @@ class Layers:
         return {kind: dict(self._merge(kind)) for kind in KINDS}
 
     def _merge(self, kind: str) -> Iterator[tuple[str, Any]]:
-        facts, patches = self.facts[kind], self.patches[kind]
+        facts, patches = self.facts[kind], overlay_of(self.drafts[kind], self.patches[kind])
         for name in facts | patches:
             fact, patch = facts.get(name), patches.get(name, {})
             if patch is None:
@@ -103,8 +127,8 @@ class Layers:
             elif (patch := self._without_stale_parts((kind, name), fact, patch)) is None:
                 yield name, self.bare(kind, name)
                 continue
-            if kind == "functions":
-                fact = merging.with_conventions(name, fact, self.conventions)
+            if part := PART_OF.get(kind):
+                fact = merging.with_conventions(name, fact, self.conventions, part)
             yield name, merging.applied(fact, patch)
 
     def bare(self, kind: str, name: str) -> Any:
@@ -138,10 +162,10 @@ class Layers:
 
     def _note_stale(self, path: KeyPath, known: dict[str, Any]) -> None:
         name = str(path[-1])
-        message = "ignored, since upstream no longer has it"
         if self.retired.isdisjoint([name, f"{path[1]}.{name}"]):
-            message = (
-                "ignored, since nothing imported has this name (a new one needs 'added: true')"
+            message = "nothing imported has this name (a new one needs 'added: true')"
+            self.slips.append(self.sources.problem(path, message + suggestion(name, known)))
+        else:
+            self.stale.append(
+                self.sources.problem(path, "ignored, since upstream no longer has it")
             )
-            message += suggestion(name, known)
-        self.stale.append(self.sources.problem(path, message))

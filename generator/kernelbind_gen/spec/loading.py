@@ -6,14 +6,25 @@ from pathlib import Path
 from typing import Any
 
 from kernelbind_gen.problems import InputError, Problem, input_error
-from kernelbind_gen.spec import applicability, checks, hooks, merging, migration, staleness
-from kernelbind_gen.spec.layers import Layers
+from kernelbind_gen.spec import (
+    applicability,
+    checks,
+    derived,
+    hooks,
+    merging,
+    migration,
+    slips,
+    staleness,
+)
+from kernelbind_gen.spec.layers import Layers, is_draft
 from kernelbind_gen.spec.model import Api, Sources
 from kernelbind_gen.spec.schema import FORMAT, Definitions, Manifest
 from kernelbind_gen.spec.validation import validated
 from kernelbind_gen.spec.yaml_reader import Document, KeyPath, read_document
 
 MANIFEST = "api.yaml"
+JOURNAL = ".unfinished"
+"""Holds all that a bump changes, from before its first write until after its last."""
 Changes = Mapping[Path, bytes | None]
 """Files to read as if they held these bytes, or were gone."""
 
@@ -58,12 +69,15 @@ def load_apis(spec: Path, changes: Changes | None = None) -> list[Api]:
 
 def load_api(folder: Path, changes: Changes | None = None) -> Api:
     problems: list[Problem] = []
+    if (folder / JOURNAL).exists():
+        raise input_error(folder, "a bump or an import was cut short here; run it again")
     paths = [
         [folder / MANIFEST],
         *(_files(folder / part, changes) for part in ("imported", "overlay")),
     ]
     manifests, imported, overlay = (list(_read(part, changes, problems)) for part in paths)
     manifest = _manifest(manifests[0], problems) if manifests else None
+    overlay.sort(key=lambda document: not is_draft(document))
     sources = Sources((*manifests, *imported, *overlay))
     layers = Layers(sources, imported, overlay, manifest.conventions if manifest else ())
     problems += layers.problems
@@ -71,6 +85,11 @@ def load_api(folder: Path, changes: Changes | None = None) -> Api:
     merged, broken = layers.merged(), set[str]()
     if manifest and manifest.format < FORMAT:
         migration.migrate_definitions(merged, manifest.hooks)
+    derived.derive(merged, manifest.status if manifest else None, layers)
+    unmeant = [slip for document in sources.documents for slip in document.slips]
+    unmeant += [*layers.slips, *slips.unread_files(folder)]
+    # Format 1 let these pass, and what it opened must go on opening.
+    (layers.stale if manifest and manifest.format < FORMAT else problems).extend(unmeant)
     definitions = validated(Definitions, merged, sources, problems, broken)
     if manifest is None or definitions is None or not is_whole:
         raise InputError(problems)
@@ -78,7 +97,6 @@ def load_api(folder: Path, changes: Changes | None = None) -> Api:
     if api is not None:
         lacking = sorted({sources.problem(f.path, f.said(False)) for f in hooks.findings(api)})
         if manifest.format < FORMAT:
-            # Format 1 asked for none of this, and what it opened must go on opening.
             api = replace(api, stale=(*api.stale, *lacking))
         else:
             unfit = [sources.problem(f.path, f.said(False)) for f in applicability.findings(api)]

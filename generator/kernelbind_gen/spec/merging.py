@@ -63,7 +63,7 @@ def _partners(settings: dict[str, Any]) -> list[str]:
     named = [*query.values()] if isinstance(query, dict) else []
     for group in (settings, *(value for value in settings.values() if isinstance(value, dict))):
         named += [group.get(key) for key in ("len", "user_data", "count", "apart")]
-    return [name for name in named if isinstance(name, str) and not name.isdigit()]
+    return [name for name in named if isinstance(name, str) and name.isidentifier()]
 
 
 def _matches(convention: Convention, param: dict[str, Any]) -> bool:
@@ -71,25 +71,43 @@ def _matches(convention: Convention, param: dict[str, Any]) -> bool:
     return goes_that_way and bool(pattern(convention.type).match(str(param.get("type"))))
 
 
-def with_conventions(name: str, function: Any, conventions: Iterable[Convention]) -> Any:
-    """A convention that refers to a parameter applies only where the function has it."""
-    params = function.get("params", {}) if isinstance(function, dict) else None
-    if not isinstance(params, dict):
-        return function
+def with_conventions(
+    name: str, entry: Any, conventions: Iterable[Convention], part: str = "params"
+) -> Any:
+    """For a function's params or a struct's fields. A rule applies only where its partners are."""
+    slots = entry.get(part, {}) if isinstance(entry, dict) else None
+    if not isinstance(slots, dict):
+        return entry
+    before = dict(zip(slots, ["", *slots], strict=False))
     for convention in conventions:
-        if not pattern(convention.function).match(name):
+        is_for_fields = convention.field is not None
+        owner, wanted = (
+            (convention.struct, convention.field)
+            if is_for_fields
+            else (convention.function, convention.param)
+        )
+        if is_for_fields != (part == "fields") or not pattern(owner).match(name):
             continue
         settings = expand(convention.set)
-        if not all(partner in params for partner in _partners(settings)):
+        if not all(partner in slots for partner in _partners(settings)):
             continue
-        if convention.param is None:
-            function = patched(function, settings)
+        if wanted is None:
+            entry = patched(entry, settings)
             continue
-        for param_name in filter(pattern(convention.param).match, params):
-            param = function["params"][param_name]
-            if isinstance(param, dict) and _matches(convention, param):
-                function = patched(function, {"params": {param_name: settings}})
-    return function
+        for key in filter(pattern(wanted).match, slots):
+            slot = entry[part][key]
+            follows = convention.follows is None or pattern(convention.follows).match(before[key])
+            if isinstance(slot, dict) and follows and _matches(convention, slot):
+                own = {"len": before[key]} if settings.get("len") == "$previous" else {}
+                entry = patched(entry, {part: {key: settings | own}})
+    return entry
+
+
+def overlaid(lower: Any, upper: Any) -> Any:
+    """Makes one patch of two. A null stays, since it is meant for what lies under both."""
+    if not (isinstance(lower, dict) and isinstance(upper, dict)):
+        return upper
+    return lower | {key: overlaid(lower.get(key), value) for key, value in upper.items()}
 
 
 def applied(fact: Any, patch: Any) -> Any:

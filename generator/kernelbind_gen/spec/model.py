@@ -8,7 +8,8 @@ from functools import cached_property
 from typing import Any
 
 from kernelbind_gen.problems import Place, Problem
-from kernelbind_gen.spec.schema import Definition, Definitions, Manifest, Topic
+from kernelbind_gen.spec.merging import pattern
+from kernelbind_gen.spec.schema import Definition, Definitions, Function, Manifest, Topic
 from kernelbind_gen.spec.syntax import CType, is_integer
 from kernelbind_gen.spec.yaml_reader import Document, KeyPath
 
@@ -29,6 +30,7 @@ PRIMITIVES = {
     "unsigned long long": "uint64",
     "float": "float32",
     "double": "float64",
+    "long double": "",
     "size_t": "size",
     "uintptr_t": "size",
     "intptr_t": "intptr",
@@ -70,6 +72,8 @@ class Api:
     facts: dict[str, dict[str, Any]]
     patches: dict[str, dict[str, Any]]
     """The overlay as it was written. Like ``facts``, it is by kind and then by name."""
+    drafts: dict[str, dict[str, Any]]
+    """What a tool has written in the overlay, and ``patches`` lies over."""
 
     @cached_property
     def annotated(self) -> frozenset[str]:
@@ -178,6 +182,12 @@ class Api:
             for host in struct.extends:
                 found.setdefault(host, []).append(name)
         return found
+
+    def returns_status(self, c_name: str, function: Function) -> bool:
+        status = self.manifest.status
+        if status is None or not function.result.status or function.returns != CType(status.type):
+            return False
+        return pattern(status.functions).match(c_name) is not None
 
     def is_typed(self, definition: Definition) -> bool:
         """An extension gets typed forms only once the overlay vouches for it."""

@@ -24,6 +24,7 @@ def type_order(api: Api) -> list[str]:
             c_type.base
             for c_type in mentioned_types(definition)
             if c_type.base in api.kind_of
+            and not getattr(definition, "layout", None)
             and not (c_type.stars and c_type.base in api.definitions.structs)
         ]
         for _, name, definition in api.types()

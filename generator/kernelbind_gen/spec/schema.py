@@ -42,6 +42,7 @@ Dotted = Annotated[str, _matching(rf"{IDENTIFIER}(\.{IDENTIFIER})*", "a dotted P
 PackageName = Annotated[str, _matching("[a-z][a-z0-9_]*", "a package name in lower case")]
 Version = Annotated[str, _matching(r"[0-9]{1,6}(\.[0-9]{1,6}){1,2}", "a version such as 1.2")]
 Word = Annotated[str, _matching(r"-?[A-Za-z0-9_]+", "a name or an integer")]
+Length = Annotated[str, _matching(r"[A-Za-z0-9_]+(\.[A-Za-z0-9_]+)?", "a name or an integer")]
 Annotation = Annotated[str, _matching(r"[A-Za-z0-9_|\[\],. ]+", "a Python type")]
 HeaderPath = Annotated[str, _matching(r"([\w+-]+/)*[\w+-]+\.\w+", "a header's relative path")]
 Url = Annotated[str, _matching(r"https?://[A-Za-z0-9_./#{}~%+=?&-]+", "a web address")]
@@ -69,6 +70,7 @@ class Definition(Described):
     deprecated: Version | None = None
     added: bool = False
     tag: Annotated[str, _matching(f"(struct|union|enum) {IDENTIFIER}", "a C tag")] | None = None
+    member_of: Dotted | None = None
 
 
 class Constant(Definition):
@@ -80,6 +82,7 @@ class Typedef(Definition):
     type: Type
     boolean: bool = False
     foreign: bool = False
+    undeclared: bool = False
     python: Annotation | None = None
     decode: Dotted | None = None
 
@@ -153,7 +156,7 @@ class Slot(Described):
     as_type: Type | None = Field(None, alias="as")
     optional: bool = False
     default: Word | Literal[""] | None = None
-    len: Word | None = None
+    len: Length | None = None
     lengths: Name | None = None
     hidden: bool = False
     dir: Literal["in", "out", "inout"] = "in"
@@ -167,13 +170,23 @@ class Slot(Described):
 
 
 class StructField(Slot):
-    role: Literal["chain", "size"] | None = None
+    role: Literal["chain", "size", "tag"] | None = None
+    offset: Integer | None = None
+    bit: Integer = 0
+    bits: Integer | None = None
+    undeclared: bool = False
     union: Word | None = None
     selector: Name | None = None
     cases: dict[Name, Name] = {}
 
 
+class Layout(Node):
+    size: Integer
+    alignment: Integer
+
+
 class Struct(Definition):
+    layout: Layout | None = None
     union: bool = False
     view: bool = False
     vector: bool = False
@@ -201,6 +214,7 @@ class HandleUse(Node):
     fails: Name | None = None
     borrowed: bool = False
     destroy: Name | None = None
+    despite_failure: bool = False
     releases: bool = False
 
 
@@ -245,6 +259,7 @@ class Param(Slot):
 
 class Signature(Definition):
     returns: Type = CType("void")
+    variadic: bool = False
     params: dict[Name, Param] = {}
 
     @property
@@ -253,6 +268,7 @@ class Signature(Definition):
 
 
 class Callback(Signature):
+    function: bool = False
     undeclared: bool = False
 
 
@@ -265,6 +281,7 @@ class NewAllocation(Node):
 
 class Result(Node):
     summary: Text = ""
+    as_type: Type | None = Field(None, alias="as")
     allocation: NewAllocation | None = None
     hook: HookCall | None = None
     python: Annotation | None = None
@@ -290,6 +307,9 @@ class Outcomes(Node):
 
 
 class Function(Signature):
+    symbol: Name | None = None
+    aliases: Names = ()
+    unconfirmed: Text = ""
     result: Result = Result()
     query: Query | None = None
     statuses: Outcomes = Outcomes()
@@ -326,6 +346,9 @@ class Export(Described):
 class Convention(Node):
     function: str = "*"
     param: str | None = None
+    struct: str = "*"
+    field: str | None = None
+    follows: str | None = None
     type: str = "*"
     dir: Literal["in", "out", "inout"] | None = None
     set: dict[str, Any]
@@ -367,6 +390,7 @@ class Origin(Node):
     source: Text = ""
     license: Text = ""
     symbols: tuple[str, ...] = ()
+    comments: bool = False
     pages: tuple[Page, ...] = ()
 
 
@@ -397,6 +421,9 @@ class Naming(Node):
 class Status(Node):
     type: Name
     enum: Name
+    codes: str | None = None
+    functions: str = "*"
+    message: Names = ()
     success: Name
     consume: Dotted | None = None
     unsupported: tuple[Name, ...] = ()

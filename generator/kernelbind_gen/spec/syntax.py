@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, replace
 IDENTIFIER = r"[A-Za-z_][A-Za-z0-9_]*"
 
 _C_TYPE = re.compile(
-    r"(?P<const>const )?"
+    r"(?P<const>const )?(?P<volatile>volatile )?"
     rf"(?P<base>(?:(?:struct|union|unsigned|signed|long|short) )*{IDENTIFIER})"
-    r"(?P<late_const> const)?(?P<stars>(?:\*(?: const)?)*)(?P<lengths>(?:\[[A-Za-z0-9_]*\])*)"
+    r"(?P<late_const> const)?(?P<stars>(?:\*(?: const)?(?: volatile)?)*)"
+    r"(?P<lengths>(?:\[[A-Za-z0-9_]*\])*)"
 )
 _HOOK = re.compile(rf"(?P<target>{IDENTIFIER}\.{IDENTIFIER})\((?P<arguments>[A-Za-z0-9_, ]*)\)")
 _INTEGER = re.compile(r"[-+]?(?:0[xX][0-9a-fA-F]{1,16}|0|[1-9][0-9]{0,19})")
@@ -24,6 +25,7 @@ class CType:
     const: bool = False
     stars: tuple[str, ...] = ()
     lengths: tuple[str, ...] = ()
+    volatile: bool = field(default=False, compare=False)
     is_resolved: bool = field(default=False, compare=False)
 
     @property
@@ -42,7 +44,8 @@ class CType:
         return replace(self, stars=self.stars[:-1])
 
     def declare(self, name: str) -> str:
-        head = f"{'const ' * self.const}{self.base}{''.join(self.stars)} {name}".rstrip()
+        qualifiers = "const " * self.const + "volatile " * self.volatile
+        head = f"{qualifiers}{self.base}{''.join(self.stars)} {name}".rstrip()
         return head + "".join(f"[{length}]" for length in self.lengths)
 
     def __str__(self) -> str:
@@ -58,8 +61,9 @@ def parse_c_type(text: str) -> CType:
     return CType(
         match["base"],
         bool(match["const"] or match["late_const"]),
-        tuple(re.findall(r"\*(?: const)?", match["stars"])),
+        tuple(re.findall(r"\*(?: const)?(?: volatile)?", match["stars"])),
         tuple(re.findall(r"\[(\w*)\]", match["lengths"])),
+        bool(match["volatile"]),
     )
 
 

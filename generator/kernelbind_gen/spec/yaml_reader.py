@@ -4,6 +4,7 @@ The schema then says what is a number or a truth value. So ``1.10`` stays a vers
 enumerator called ``NO`` stays a name.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,6 +19,7 @@ MAX_DEPTH = 20
 MAX_VALUES = 500_000
 
 KeyPath = tuple[str | int, ...]
+_NO_BREAK = "a no-break space stands where YAML needs a plain one"
 _NULLS = ("", "~", "null")
 
 
@@ -28,6 +30,8 @@ class Document:
     lines: dict[KeyPath, int] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
     """The faults after which the rest could still be read."""
+    slips: list[Problem] = field(default_factory=list)
+    """What is valid YAML, and surely not what was meant."""
 
     @property
     def layer(self) -> str:
@@ -38,17 +42,26 @@ def read_document(path: Path, instead: bytes | None = None) -> Document:
     try:
         if instead is None and path.stat().st_size > MAX_FILE_BYTES:
             raise input_error(path, f"the file is larger than {MAX_FILE_BYTES:,} bytes")
-        events = yaml.parse(instead or path.read_bytes(), Loader=yaml.CBaseLoader)
-        return _Builder(str(path), events).build()
+        data = instead or path.read_bytes()
+        return _Builder(str(path), yaml.parse(data, Loader=yaml.CBaseLoader)).build()
     except OSError as failure:
         raise input_error(path, failure.strerror or str(failure)) from None
     except yaml.MarkedYAMLError as failure:
         line = failure.problem_mark.line + 1 if failure.problem_mark else 0
         cause = " ".join(filter(None, [failure.problem, failure.context]))
+        cause = _unseen_cause(data, line) or cause
         raise input_error(path, f"not valid YAML: {cause}", line) from None
     except yaml.YAMLError as failure:
         cause = str(failure).splitlines()[0]
         raise input_error(path, f"{cause}; save the file as UTF-8") from None
+
+
+def _unseen_cause(data: bytes, line: int) -> str | None:
+    """YAML notices a wrong space on its line, or on the next."""
+    nearby = b"\n".join(data.splitlines()[max(line - 2, 0) : line])
+    if re.search(rb"^ *\t", nearby, re.M):
+        return "a tab indents a line; use spaces"
+    return _NO_BREAK if "\xa0".encode() in nearby else None
 
 
 class _Builder:
@@ -82,16 +95,18 @@ class _Builder:
         if event.tag:
             raise self.refusal(event, f"the spec has no use for YAML tags such as {event.tag}")
         if isinstance(event, yaml.ScalarEvent):
+            if not event.style and re.match(r"\w+:\xa0", event.value) and path[-1:] != ("summary",):
+                raise self.refusal(event, _NO_BREAK)
             value = None if not event.style and event.value in _NULLS else event.value
         elif isinstance(event, yaml.SequenceStartEvent):
             value = [self.node(item, (*path, index)) for index, item in enumerate(self.children())]
         else:
-            value = self.mapping(path)
+            value = self.mapping(path, event.flow_style)
         if event.anchor:
             self.anchors[event.anchor] = value, self.values - before
         return value
 
-    def mapping(self, path: KeyPath) -> dict[str, Any]:
+    def mapping(self, path: KeyPath, is_flow: bool) -> dict[str, Any]:
         found: dict[str, Any] = {}
         for key in self.children():
             if not isinstance(key, yaml.ScalarEvent):
@@ -101,7 +116,18 @@ class _Builder:
                 message = f"'{key.value}' is already on line {self.document.lines[child]}"
                 self.document.problems += self.refusal(key, message).problems
             self.document.lines.setdefault(child, key.start_mark.line + 1 if key.start_mark else 0)
-            found[key.value] = self.node(next(self.events), child)
+            found[key.value] = self.node(value := next(self.events), child)
+            if "\xa0" in key.value:
+                self.document.problems += self.refusal(key, _NO_BREAK).problems
+            elif is_flow and found[key.value] is None and getattr(value, "value", None) == "":
+                advice = (
+                    "a space after the colon"
+                    if ":" in key.value
+                    else "quotes around a text with a comma"
+                )
+                self.document.slips += self.refusal(
+                    key, f"'{key.value}' has no value; put {advice}"
+                ).problems
         inherited = found.pop("<<", [])
         for other in inherited if isinstance(inherited, list) else [inherited]:
             if not isinstance(other, dict):

@@ -27,6 +27,7 @@ from kernelbind.runtime.callbacks import Callback
 from kernelbind.runtime.enums import OpenEnum, OpenFlags, known_member, member
 from kernelbind.runtime.extents import (
     box_end,
+    bytes_left,
     overlap,
     packed_box_end,
     require_apart,
@@ -97,7 +98,7 @@ from kernelbind.runtime.queries import (
 )
 from kernelbind.runtime.resources import Resource
 from kernelbind.runtime.spirv import Module, read_module
-from kernelbind.runtime.statuses import StatusError, status_check
+from kernelbind.runtime.statuses import TEXT_OUTPUT, StatusError, message, status_check
 from kernelbind.runtime.structs import (
     Struct,
     Union,
@@ -149,6 +150,7 @@ __all__ = [
     "MAPPED",
     "ON_VIEW",
     "ORIGIN",
+    "TEXT_OUTPUT",
     "Allocation",
     "Api",
     "ArgumentKind",
@@ -194,6 +196,7 @@ __all__ = [
     "bound_call",
     "box_end",
     "byte_count",
+    "bytes_left",
     "c_name",
     "chain",
     "chain_of",
@@ -235,6 +238,7 @@ __all__ = [
     "many",
     "mapping_of",
     "member",
+    "message",
     "on_last_close",
     "one",
     "overlap",

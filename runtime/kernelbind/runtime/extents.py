@@ -14,6 +14,10 @@ def require_range(name: str, available: int, offset: int, size: int) -> None:
         raise ValueError(f"{name} has {available} bytes, but this call needs {size}{start}")
 
 
+def bytes_left(available: int, offset: int) -> int:
+    return max(available - offset, 0)
+
+
 def box_end(name: str, origin: Sequence[int], region: Sequence[int], row: int, plane: int) -> int:
     """Returns the offset just past a box's last byte. ``row`` and ``plane`` are its pitches."""
     if 0 in region:

@@ -143,7 +143,10 @@ class Handle(Reference):
     _api: ClassVar[Api[Any]]
     _c_type: ClassVar[str]
     _destroy: ClassVar[str] = ""
-    _destroy_takes_parent: ClassVar[bool] = False
+    # For a destructor that takes more than the handle: each argument's kind, C type and value.
+    _destroy_takes: ClassVar[tuple[tuple[str, str, int], ...]] = ()
+    # Whether what the destructor returns is a status.
+    _destroy_reports: ClassVar[bool] = True
     _retain: ClassVar[str] = ""
     # Whether what is made from one of these can't be mixed with what is made from another.
     _isolates: ClassVar[bool] = False
@@ -265,9 +268,41 @@ class Handle(Reference):
         if not name:
             return None
         # Looked up now, since nothing can be loaded while the interpreter shuts down.
-        destroy, check = getattr(lib, name), cls._api.check
-        before = [parents[0].pointer] if cls._destroy_takes_parent else []
-        return lambda pointer: check(destroy(*before, pointer) or 0, name)
+        destroy, check = getattr(lib, name), cls._api.check if cls._destroy_reports else _ignore
+        if not cls._destroy_takes:
+            return lambda pointer: check(destroy(pointer) or 0, name)
+        own, kinds = cls._api.library.ffi, [kind for kind, _, _ in cls._destroy_takes]
+        given = [
+            _ancestor(parents, own.typeof(c_type), name)
+            if kind == "parent"
+            else own.cast(c_type, value)
+            for kind, c_type, value in cls._destroy_takes
+            if kind in ("parent", "fixed")
+        ]
+        is_address, at = (
+            "address" in kinds,
+            kinds.index("address" if "address" in kinds else "self"),
+        )
+        return lambda pointer: check(
+            destroy(*given[:at], [pointer] if is_address else pointer, *given[at:]) or 0, name
+        )
+
+
+def _ignore(result: object, function: str) -> None:
+    pass
+
+
+def _ancestor(parents: Iterable[object], c_type: Any, function: str) -> Any:
+    """Returns the nearest handle of a type among those that something was made from."""
+    waiting = list(parents)
+    for parent in waiting:
+        if isinstance(parent, (list, tuple)):
+            waiting += parent
+        elif isinstance(parent, Resource):
+            if parent.pointer is not None and ffi.typeof(parent.pointer) is c_type:
+                return parent.pointer
+            waiting += parent.parents
+    raise Error(f"{function} takes a {c_type.cname}, and this was not made from one: see 'keep'")
 
 
 _R = TypeVar("_R", bound=Reference)

@@ -26,12 +26,16 @@ _IS_TRACING = os.environ.get("KERNELBIND_TRACE") == "1"
 class Symbol:
     """One C function, as an attribute of :class:`Functions` that loads when first read."""
 
-    def __init__(self, c_type: str, since: str = "", extension: str = "", inline: str = "") -> None:
+    def __init__(
+        self, c_type: str, since: str = "", extension: str = "", inline: str = "", symbol: str = ""
+    ) -> None:
         self.c_type = c_type
         self.since = since
         self.extension = extension
         # The Python function that stands for one which the headers define, and no library has.
         self.inline = inline
+        # What the library exports it as, if not under its name.
+        self.symbol = symbol
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
@@ -86,12 +90,12 @@ class Library:
         if symbol.inline:
             module, _, function = symbol.inline.rpartition(".")
             return getattr(importlib.import_module(module), function)
-        loaded = self._open()
+        loaded, exported = self._open(), symbol.symbol or symbol.name
         try:
-            return self._traced(getattr(loaded, symbol.name), symbol.name)
+            return self._traced(getattr(loaded, exported), symbol.name)
         except (AttributeError, self.ffi.error):
             raise MissingSymbolError(
-                f"{self.path} does not export {symbol.name}{self.requirement(symbol)}"
+                f"{self.path} does not export {exported}{self.requirement(symbol)}"
             ) from None
 
     def load_through(self, resolve: Callable[[bytes], Any], symbol: Symbol) -> Any:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any, ClassVar
 
 from kernelbind.errors import CallError
+from kernelbind.runtime.cdata import ffi
 
 
 class StatusError(CallError):
@@ -40,3 +41,14 @@ def status_check(
             raise failure(status, function)
 
     return check
+
+
+TEXT_OUTPUT = object()
+
+
+def message(function: Any, *arguments: Any) -> str:
+    """Calls the function that explains a failure. It returns text, or writes to ``TEXT_OUTPUT``."""
+    written = ffi.new("char **")
+    returned = function(*(written if each is TEXT_OUTPUT else each for each in arguments))
+    text = written[0] if isinstance(returned, int) or returned is None else returned
+    return ffi.string(text).decode(errors="replace") if text else ""

@@ -3,7 +3,7 @@ functions:
   dnnl_post_ops_create:
     returns: dnnl_status_t
     params:
-      post_ops: {type: dnnl_post_ops_t*, dir: out}
+      post_ops: dnnl_post_ops_t*
   dnnl_post_ops_destroy:
     returns: dnnl_status_t
     params:
@@ -32,7 +32,7 @@ functions:
   dnnl_memory_desc_create_with_strides:
     returns: dnnl_status_t
     params:
-      memory_desc: {type: dnnl_memory_desc_t*, dir: out}
+      memory_desc: dnnl_memory_desc_t*
       ndims: int
       dims: const dnnl_dims_t
       data_type: dnnl_data_type_t

@@ -3,8 +3,8 @@ typedefs:
   const_dnnl_post_ops_t: const struct dnnl_post_ops*
   const_dnnl_memory_desc_t: const struct dnnl_memory_desc*
 handles:
-  dnnl_post_ops_t: {type: struct dnnl_post_ops*, create: dnnl_post_ops_create, destroy: dnnl_post_ops_destroy}
-  dnnl_memory_desc_t: {type: struct dnnl_memory_desc*, create: dnnl_memory_desc_create_with_strides, destroy: dnnl_memory_desc_destroy}
+  dnnl_post_ops_t: {type: struct dnnl_post_ops*}
+  dnnl_memory_desc_t: {type: struct dnnl_memory_desc*}
 enums:
   dnnl_alg_kind_t:
     members:

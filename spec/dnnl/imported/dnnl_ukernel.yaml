@@ -3,7 +3,7 @@ functions:
   dnnl_ukernel_attr_params_create:
     returns: dnnl_status_t
     params:
-      attr_params: {type: dnnl_ukernel_attr_params_t*, dir: out}
+      attr_params: dnnl_ukernel_attr_params_t*
   dnnl_ukernel_attr_params_set_post_ops_args:
     returns: dnnl_status_t
     params:
@@ -31,7 +31,7 @@ functions:
   dnnl_brgemm_create:
     returns: dnnl_status_t
     params:
-      brgemm: {type: dnnl_brgemm_t*, dir: out}
+      brgemm: dnnl_brgemm_t*
       M: dnnl_dim_t
       N: dnnl_dim_t
       K: dnnl_dim_t
@@ -125,7 +125,7 @@ functions:
   dnnl_transform_create:
     returns: dnnl_status_t
     params:
-      transform: {type: dnnl_transform_t*, dir: out}
+      transform: dnnl_transform_t*
       K: dnnl_dim_t
       N: dnnl_dim_t
       in_pack_type: dnnl_pack_type_t

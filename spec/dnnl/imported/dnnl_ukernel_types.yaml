@@ -4,9 +4,9 @@ typedefs:
   const_dnnl_ukernel_attr_params_t: const struct dnnl_ukernel_attr_params*
   const_dnnl_transform_t: const struct dnnl_transform*
 handles:
-  dnnl_ukernel_attr_params_t: {type: struct dnnl_ukernel_attr_params*, create: dnnl_ukernel_attr_params_create, destroy: dnnl_ukernel_attr_params_destroy}
-  dnnl_brgemm_t: {type: struct dnnl_brgemm*, create: dnnl_brgemm_create, destroy: dnnl_brgemm_destroy}
-  dnnl_transform_t: {type: struct dnnl_transform*, create: dnnl_transform_create, destroy: dnnl_transform_destroy}
+  dnnl_ukernel_attr_params_t: {type: struct dnnl_ukernel_attr_params*}
+  dnnl_brgemm_t: {type: struct dnnl_brgemm*}
+  dnnl_transform_t: {type: struct dnnl_transform*}
 enums:
   dnnl_pack_type_t:
     members:

@@ -3,9 +3,18 @@ topic:
   summary: A kernel is told which scales and steps there are. Their values come with each execution.
 
 handles:
-  dnnl_ukernel_attr_params_t: The scales and binary operands of an execution. It keeps them alive, and copies nothing.
-  dnnl_post_ops_t: The steps that follow a sum, in order.
-  dnnl_memory_desc_t: The shape and the type of an array.
+  dnnl_ukernel_attr_params_t:
+    summary: The scales and binary operands of an execution. It keeps them alive, and copies nothing.
+    create: dnnl_ukernel_attr_params_create
+    destroy: dnnl_ukernel_attr_params_destroy
+  dnnl_post_ops_t:
+    summary: The steps that follow a sum, in order.
+    create: dnnl_post_ops_create
+    destroy: dnnl_post_ops_destroy
+  dnnl_memory_desc_t:
+    summary: The shape and the type of an array.
+    create: dnnl_memory_desc_create_with_strides
+    destroy: dnnl_memory_desc_destroy
 
 functions:
   dnnl_ukernel_attr_params_create: Create an empty set.

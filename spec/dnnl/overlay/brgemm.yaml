@@ -4,8 +4,9 @@ topic:
 
 handles:
   dnnl_brgemm_t:
-
     summary: One batch-reduce matrix multiplication of fixed sizes and types.
+    create: dnnl_brgemm_create
+    destroy: dnnl_brgemm_destroy
     states:
       described: "is only described: finalize() must be called first"
       failed: "is of no use, since finalize() failed"

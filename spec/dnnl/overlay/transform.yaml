@@ -5,6 +5,8 @@ topic:
 handles:
   dnnl_transform_t:
     summary: One way of packing, for fixed sizes and one type.
+    create: dnnl_transform_create
+    destroy: dnnl_transform_destroy
     accessors:
       output_size: {hook: transforms.output_size, python: int, summary: The bytes that a target must have.}
     states:

@@ -1,0 +1,34 @@
+"""Renders what makes an output folder a project: a pyproject.toml, and Sphinx's configuration."""
+
+import importlib.metadata
+import os
+from pathlib import Path
+
+from kernelbind_gen.emitters.packages import emit_packages
+from kernelbind_gen.output import MARKER
+from kernelbind_gen.problems import input_error
+from kernelbind_gen.rendering import templates
+from kernelbind_gen.spec import hooks
+from kernelbind_gen.spec.model import Api
+
+
+def render(apis: list[Api], out: Path) -> dict[str, str]:
+    if len(apis) > 1:
+        raise input_error("--project", "a project is of one API; name its folder in --spec")
+    (api,) = apis
+    packages, home = emit_packages(api), hooks.home(api)
+    is_own = home and not str(api.manifest.hooks).startswith("kernelbind.hooks.")
+    source = (home.parent if home.stem == "__init__" else home) if home and is_own else None
+    context = {
+        "manifest": api.manifest,
+        "packages": packages,
+        "runtime": importlib.metadata.version("kernelbind"),
+        "hooks_source": source and Path(os.path.relpath(source, out)).as_posix(),
+        "hooks_target": source and str(api.manifest.hooks).replace(".", "/") + source.suffix,
+    }
+    files = {"pyproject.toml": "#", "reference/conf.py": "#", "reference/index.rst": ".."}
+    return {
+        path: f"{comment} {MARKER}\n\n"
+        + templates().get_template(f"project_{Path(path).name}.j2").render(context)
+        for path, comment in files.items()
+    }
