@@ -5,7 +5,7 @@ VENV := .venv/installed
 HEADERS := $(CURDIR)/.venv/bootstrap/usr/include
 export C_INCLUDE_PATH := $(HEADERS)/python:$(HEADERS)$(if $(C_INCLUDE_PATH),:$(C_INCLUDE_PATH))
 
-.PHONY: all generate native docs drivers lint types test test-gpu test-release bench clean
+.PHONY: all generate native docs drivers lint types test test-all test-plain test-gpu test-release bench clean
 .NOTPARALLEL:
 
 all: generate native docs
@@ -50,10 +50,15 @@ test-gpu: drivers
 		$$python -m pytest -q --require-drivers $(ON_GPU) || exit; \
 	done
 
-test: drivers lint types docs test-gpu
+test-all: drivers docs
 	.drivers/python -m pytest --require-drivers --require-coverage
+
+test-plain: drivers
 	KERNELBIND_NATIVE=0 .drivers/python -m pytest --require-drivers --require-coverage \
 		tests/bindings tests/docs/test_examples.py tests/docs/test_guides.py
+
+test: drivers lint
+	$(MAKE) --jobs=2 --output-sync --assume-old=drivers test-all test-plain types test-gpu
 
 test-release: drivers docs .drivers/release/installed
 	$(BIN)/python tests/drivers/install.py python-3.11 python-3.12 python-3.13 intel-gpu-newest \

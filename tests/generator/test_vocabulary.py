@@ -44,7 +44,7 @@ def test_a_key_that_means_nothing_there_is_an_error_with_its_line(toy, param, sa
 
 
 @pytest.mark.parametrize(
-    "params", ["{}", "{n: int}", "{lid: toy_lid_t, n: int}", "{lid: toy_lid_t*}"]
+    "params", ["{}", "{n: int}", "{lid: toy_lid_t, n: int}", "{lid: toy_lid_t**}"]
 )
 def test_a_destructor_takes_its_handle(toy, params):
     text = JAR % ", destroy: toy_end" + f"functions: {{toy_end: {{params: {params}}}}}"

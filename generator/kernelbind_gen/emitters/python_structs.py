@@ -165,7 +165,10 @@ class _Layout:
     def count(self, role: roles.Base, count: roles.Count | int | None, amount: str) -> None:
         if not isinstance(count, roles.Count):
             return
-        if count.first:
+        if count.is_open:
+            given = f"{amount}, {_label(role.name)}, {role.is_optional}"
+            self.store(count.c_name, f"rt.shared_count({_member(count.c_name)}, {given})")
+        elif count.first:
             ours = f"self.{role.name}{' or None' * role.is_optional}, {_label(role.name)}"
             self.write.append(f"rt.same_length({ours}, self.{count.first}, {_label(count.first)})")
         elif count.pointee:

@@ -81,8 +81,6 @@ class _Guess:
             own, address = CType(handle), CType(handle, stars=("*",))
             takers = [n for n, use in self.uses.items() if [*use.values()] in ([own], [address])]
             destroy = self.only_one(handle, takers, _DESTROYS) or self.only_ending(handle, takers)
-            if destroy is None:
-                continue
             makers = [
                 name
                 for name, use in self.uses.items()
@@ -90,9 +88,11 @@ class _Guess:
                 if self.results[name] == own or self.gives_out(name, address in use.values())
             ]
             create = self.only_one(handle, makers, {"create", "new", "open"})
+            if not (create or destroy):
+                continue
             entry = {"create": create, "destroy": destroy}
             self.handles[handle] = entry | {"retain": self.only_one(handle, takers, {"retain"})}
-            for name in makers:
+            for name in makers if destroy else [str(create)]:
                 outputs = {
                     key: {"dir": "out"} for key, use in self.uses[name].items() if use == address
                 }

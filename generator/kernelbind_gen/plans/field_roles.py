@@ -15,6 +15,8 @@ class Count:
     """Its C type, if it is behind a pointer."""
     first: str | None
     """The Python name of an earlier field that it counts too, if there is one."""
+    is_open: bool = False
+    """Whether all such earlier fields may be absent, so that this one may be what it counts."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -95,7 +95,10 @@ class Fields:
             return self.resolver.api.integer(count)
         first = self.counted.setdefault(count, key)
         pointee = str(self.struct.fields[count].type.item) if self._type_of(count).stars else None
-        return roles.Count(count, pointee, None if first == key else self.name(first))
+        is_open = first != key and self.struct.fields[first].optional and not pointee
+        if is_open and not self.struct.fields[key].optional:
+            self.counted[count] = key
+        return roles.Count(count, pointee, None if first == key else self.name(first), is_open)
 
     def _target(self, key: str, pointer: CType) -> Text | StructValue | Bytes:
         entry, item, resolver = self.struct.fields[key], pointer.item, self.resolver

@@ -168,9 +168,16 @@ class _Planner:
                     raise NoTypedForm(
                         function.raw_only or self.extension_reason(function.extension)
                     )
+                self.require_an_end(creates.get(c_name))
                 self.plan_function(c_name, function, creates.get(c_name))
             except NoTypedForm as reason:
                 self.leave_raw(c_name, function.extension, str(reason))
+
+    def require_an_end(self, created: str | None) -> None:
+        """A constructor that was only inferred would leak each handle, in silence."""
+        is_inferred = created in self.api.drafts["handles"] and created not in self.api.annotated
+        if is_inferred and not self.definitions.handles[str(created)].destroy:
+            raise NoTypedForm("nothing says what destroys the handle that it creates")
 
     def list_untyped_selectors(self) -> None:
         for name, enum in self.definitions.enums.items():

@@ -136,6 +136,13 @@ def fixed_items(
     return found
 
 
+def shared_count(so_far: int, count: int, name: str, is_optional: bool) -> int:
+    """For arrays with one count, of which those so far may all be absent."""
+    if so_far and count != so_far and (count or not is_optional):
+        raise ValueError(f"{name} has {count} items, but another array of its count has {so_far}")
+    return so_far or count
+
+
 def same_length(value: Sized | None, name: str, other: Sized, other_name: str) -> None:
     if value is not None and len(value) != len(other):
         raise ValueError(f"{name} has {len(value)} items, but {other_name} has {len(other)}")
