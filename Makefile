@@ -6,7 +6,9 @@ HEADERS := $(CURDIR)/.venv/bootstrap/usr/include
 export C_INCLUDE_PATH := $(HEADERS)/python:$(HEADERS)$(if $(C_INCLUDE_PATH),:$(C_INCLUDE_PATH))
 
 .PHONY: all generate native docs drivers lint types test test-all test-plain test-gpu test-release bench clean
+ifndef SIDE_BY_SIDE
 .NOTPARALLEL:
+endif
 
 all: generate native docs
 	$(BIN)/python tests/drivers/install.py pocl
@@ -58,7 +60,8 @@ test-plain: drivers
 		tests/bindings tests/docs/test_examples.py tests/docs/test_guides.py
 
 test: drivers lint
-	$(MAKE) --jobs=2 --output-sync --assume-old=drivers test-all test-plain types test-gpu
+	$(MAKE) SIDE_BY_SIDE=1 --jobs=2 --output-sync --assume-old=drivers \
+		docs test-plain test-all types test-gpu
 
 test-release: drivers docs .drivers/release/installed
 	$(BIN)/python tests/drivers/install.py python-3.11 python-3.12 python-3.13 intel-gpu-newest \
