@@ -45,7 +45,7 @@ types: $(VENV)
 
 # Intel's GPU drivers need a Python of their own. Sid's are absent once sid has moved on from the pin.
 ON_GPU := tests/bindings/ze tests/bindings/cl tests/bindings/compute/test_kernel.py \
-	tests/bindings/compute/test_launch_configs.py
+	tests/bindings/compute/test_launch_configs.py tests/bindings/compute/test_device_arrays.py
 test-gpu: drivers
 	.drivers/gpu/bookworm -m pytest -q --require-drivers $(ON_GPU)
 	for python in $$(find .drivers/gpu -name 'sid*'); do \
@@ -65,7 +65,7 @@ test: drivers lint
 
 test-release: drivers docs .drivers/release/installed
 	$(BIN)/python tests/drivers/install.py python-3.11 python-3.12 python-3.13 intel-gpu-newest \
-		vulkan cuda
+		vulkan cuda darktable
 	PYTHONPATH=.drivers/release .drivers/python -m pytest --require-drivers -m release
 	for name in bookworm newest newest-discrete; do \
 		.drivers/gpu/$$name -m pytest -q --require-drivers -m 'release or not release' $(ON_GPU) || exit; \

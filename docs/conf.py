@@ -21,7 +21,7 @@ autodoc_member_order = "bysource"
 # Linking these would need the network at build time.
 nitpick_ignore_regex = [
     ("py:.*", r"((collections\.abc|typing|enum)\.)?(Any|Buffer|Callable|Iterable|Sequence|Self)"),
-    ("py:.*", r"(numpy|enum|collections|typing)\..*"),
+    ("py:.*", r"(numpy|enum|collections|typing|os)\..*"),
     ("c:identifier", ".*"),
     ("py:.*", r"ArgumentKind|NumberKind|TypeAliasForwardRef"),
 ]

@@ -30,6 +30,8 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    # The tests of the cache give it a folder.
+    os.environ["KERNELBIND_CACHE"] = "0"
     machine.drivers_required = config.getoption("--require-drivers")
     if config.getoption("--ze-hardware"):
         os.environ.pop("ZE_ENABLE_ALT_DRIVERS", None)

@@ -119,13 +119,15 @@ conventions:
   # Geometry
   - {param: offset|*_offset, type: size_t, set: {default: 0, summary: "Where to start, in bytes."}}
   - {param: "*_pitch", type: size_t, set: {default: 0, summary: In bytes. Zero means tightly packed.}}
+  - {function: clEnqueueReadImage, param: row_pitch, set: {adjust: "images.row_pitch(image, row_pitch, slice_pitch)"}}
+  - {function: clEnqueueWriteImage, param: input_row_pitch, set: {adjust: "images.row_pitch(image, input_row_pitch, input_slice_pitch)"}}
   - param: origin|*_origin
     set: {len: 3, array: {pad: 0}, optional: true, summary: "The corner to start from: x, y and z."}
   - {param: region, set: {len: 3, array: {pad: 1}, summary: "Width, height and depth."}}
-  - {param: global_work_size, set: {len: work_dim, summary: The work-items in each of 1 to 3 dimensions.}}
-  - {param: global_work_offset, set: {len: work_dim, optional: true, summary: The first work-item's ID.}}
+  - {param: global_work_size, set: {len: work_dim, array: {bare: true}, summary: The work-items in each of 1 to 3 dimensions.}}
+  - {param: global_work_offset, set: {len: work_dim, array: {bare: true}, optional: true, summary: The first work-item's ID.}}
   - param: local_work_size
-    set: {len: work_dim, optional: true, summary: The size of a work-group. By default the driver chooses.}
+    set: {len: work_dim, array: {bare: true}, optional: true, summary: The size of a work-group. By default the driver chooses.}
 
   # Data that the call copies at once
   - param: pattern

@@ -72,6 +72,7 @@ LIBRARIES = {
 FOR_RELEASES = {f"python-3.{minor}": (from_conda_forge, None) for minor in (11, 12, 13)}
 FOR_RELEASES |= {"vulkan": (from_conda_forge, None), "cuda": (from_pypi, None)}
 FOR_RELEASES["intel-gpu-newest"] = intel_gpu.from_debian_sid, None
+FOR_RELEASES["darktable"] = from_debian_13, None
 # These stand in front of the system's: conda-forge's builds need a newer C++ library.
 SHARED = ["pocl/lib/libstdc++.so.6", "pocl/lib/libgcc_s.so.1", "pocl/lib/libOpenCL.so.1"]
 SHARED += [f"level-zero/lib/libze_{part}.so.1" for part in ("loader", "validation_layer")]

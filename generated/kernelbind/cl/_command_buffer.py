@@ -740,10 +740,10 @@ class CommandBufferKHR(rt.Handle):
     def command_nd_range_kernel_khr(
         self,
         kernel: cl.Kernel,
-        global_work_size: Sequence[int],
+        global_work_size: Sequence[int] | int,
         *,
-        global_work_offset: Sequence[int] | None = None,
-        local_work_size: Sequence[int] | None = None,
+        global_work_offset: Sequence[int] | int | None = None,
+        local_work_size: Sequence[int] | int | None = None,
         sync_point_wait_list: Sequence[int] | None = None,
     ) -> int:
         """Record a launch, with the arguments that the kernel has now.
@@ -774,11 +774,13 @@ class CommandBufferKHR(rt.Handle):
         c_global_work_offset = (
             []
             if global_work_offset is None
-            else rt.items(global_work_offset, "global_work_offset", rt.size)
+            else rt.items(rt.one_or_more(global_work_offset), "global_work_offset", rt.size)
         )
-        c_global_work_size = rt.items(global_work_size, "global_work_size", rt.size)
+        c_global_work_size = rt.items(rt.one_or_more(global_work_size), "global_work_size", rt.size)
         c_local_work_size = (
-            [] if local_work_size is None else rt.items(local_work_size, "local_work_size", rt.size)
+            []
+            if local_work_size is None
+            else rt.items(rt.one_or_more(local_work_size), "local_work_size", rt.size)
         )
         c_sync_point_wait_list = (
             []

@@ -369,10 +369,10 @@ class CommandBufferKHR(rt.Handle):
     def command_nd_range_kernel_khr(
         self,
         kernel: cl.Kernel,
-        global_work_size: Sequence[int],
+        global_work_size: Sequence[int] | int,
         *,
-        global_work_offset: Sequence[int] | None = None,
-        local_work_size: Sequence[int] | None = None,
+        global_work_offset: Sequence[int] | int | None = None,
+        local_work_size: Sequence[int] | int | None = None,
         sync_point_wait_list: Sequence[int] | None = None,
     ) -> int:
         """Record a launch, with the arguments that the kernel has now.

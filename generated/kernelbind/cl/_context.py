@@ -1142,6 +1142,7 @@ class Context(rt.Handle):
         created = cl.Program._own(result, lib, c_context, c_device_list)
         c_callback.keep_until_fired(c_context)
         hooks.programs.note_link(created, input_programs)
+        hooks.declarations.note_built(created, callback)
         return created
 
     def mem_alloc_base_ptr_intel(self, ptr: cl.Allocation | Buffer) -> int:

@@ -742,6 +742,7 @@ class Kernel(rt.Handle):
         self,
         arg_index: int,
         arg_value: cl.Mem
+        | cl.Allocation
         | cl.Sampler
         | cl.CommandQueue
         | cl.LocalMemory
@@ -754,9 +755,9 @@ class Kernel(rt.Handle):
 
         Args:
             arg_index: The argument's position, from 0.
-            arg_value: A Mem or None for a global or constant pointer, and LocalMemory for a
-                local one. A number, a tuple for a vector, or a buffer of the right type and
-                size for a value.
+            arg_value: A Mem, an Allocation or None for a global or constant pointer, and
+                LocalMemory for a local one. A number, a tuple for a vector, or a buffer of
+                the right type and size for a value.
 
         Raises:
             kernelbind.cl.Error: The C call failed.
@@ -779,6 +780,7 @@ class Kernel(rt.Handle):
                 c_kernel.withdraw()
                 raise cl.Error._for(status, "clSetKernelArg")
             c_kernel.bind(arg_index, c_arg_value)
+            hooks.arguments.set_pointer(self, arg_index, c_arg_value)
 
     def set_arg_mem_pointer_intel(self, arg_index: int, arg_value: cl.Allocation) -> None:
         """Set a pointer argument to a USM allocation, which is kept alive.
@@ -850,8 +852,7 @@ class Kernel(rt.Handle):
     def set_arg_unchecked(
         self, arg_index: int, arg_value: Buffer | None = None, *, arg_size: int | None = None
     ) -> None:
-        """Set one argument from its bytes, for a kernel whose declaration the driver won't
-        tell.
+        """Set one argument from its bytes.
 
         Unsafe: Nothing is checked, and a Mem whose address is passed is not kept alive.
 
@@ -886,6 +887,7 @@ class Kernel(rt.Handle):
                 c_kernel.withdraw()
                 raise cl.Error._for(status, "clSetKernelArg")
             c_kernel.bind(arg_index, c_arg_value)
+            hooks.arguments.set_pointer(self, arg_index, c_arg_value)
 
     def set_exec_info(
         self, param_name: cl.KernelExecInfo | int, param_value: bool | Iterable[cl.Allocation]

@@ -159,6 +159,7 @@ class Program(rt.Handle):
                 raise cl.Error._for(status, "clBuildProgram", log=hooks.programs.build_log(self))
             c_callback.keep_until_fired(c_program)
             hooks.programs.note_build(self, c_options)
+            hooks.declarations.note_built(self, callback)
 
     def build_global_variable_total_size(self, device: cl.Device) -> int:
         """The bytes that its program-scope variables take.

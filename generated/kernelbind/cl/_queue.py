@@ -1394,10 +1394,10 @@ class CommandQueue(rt.Handle):
     def enqueue_nd_range_kernel(
         self,
         kernel: cl.Kernel,
-        global_work_size: Sequence[int],
-        local_work_size: Sequence[int] | None = None,
+        global_work_size: Sequence[int] | int,
+        local_work_size: Sequence[int] | int | None = None,
         *,
-        global_work_offset: Sequence[int] | None = None,
+        global_work_offset: Sequence[int] | int | None = None,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> cl.Event:
         """Launch a kernel, with the arguments that it has now.
@@ -1428,11 +1428,13 @@ class CommandQueue(rt.Handle):
         c_global_work_offset = (
             []
             if global_work_offset is None
-            else rt.items(global_work_offset, "global_work_offset", rt.size)
+            else rt.items(rt.one_or_more(global_work_offset), "global_work_offset", rt.size)
         )
-        c_global_work_size = rt.items(global_work_size, "global_work_size", rt.size)
+        c_global_work_size = rt.items(rt.one_or_more(global_work_size), "global_work_size", rt.size)
         c_local_work_size = (
-            [] if local_work_size is None else rt.items(local_work_size, "local_work_size", rt.size)
+            []
+            if local_work_size is None
+            else rt.items(rt.one_or_more(local_work_size), "local_work_size", rt.size)
         )
         event_wait_list = (
             [] if event_wait_list is None else rt.items(event_wait_list, "event_wait_list")
@@ -1700,6 +1702,7 @@ class CommandQueue(rt.Handle):
         )
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
+        row_pitch = hooks.images.row_pitch(image, row_pitch, slice_pitch)
         hooks.images.in_image(image, c_origin, c_region)
         hooks.images.host_pixels(image, c_region, row_pitch, slice_pitch, c_ptr)
         c_event = ffi.new("cl_event *")
@@ -2465,6 +2468,7 @@ class CommandQueue(rt.Handle):
         )
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
+        input_row_pitch = hooks.images.row_pitch(image, input_row_pitch, input_slice_pitch)
         hooks.images.in_image(image, c_origin, c_region)
         hooks.images.host_pixels(image, c_region, input_row_pitch, input_slice_pitch, c_ptr)
         c_event = ffi.new("cl_event *")
@@ -2560,9 +2564,9 @@ class CommandQueue(rt.Handle):
     def get_kernel_suggested_local_work_size(
         self,
         kernel: cl.Kernel,
-        global_work_size: Sequence[int],
+        global_work_size: Sequence[int] | int,
         *,
-        global_work_offset: Sequence[int] | None = None,
+        global_work_offset: Sequence[int] | int | None = None,
     ) -> list[int]:
         """Ask which local size the driver would choose for a launch.
 
@@ -2585,9 +2589,9 @@ class CommandQueue(rt.Handle):
         c_global_work_offset = (
             []
             if global_work_offset is None
-            else rt.items(global_work_offset, "global_work_offset", rt.size)
+            else rt.items(rt.one_or_more(global_work_offset), "global_work_offset", rt.size)
         )
-        c_global_work_size = rt.items(global_work_size, "global_work_size", rt.size)
+        c_global_work_size = rt.items(rt.one_or_more(global_work_size), "global_work_size", rt.size)
         work_dim = len(c_global_work_size)
         rt.same_length(
             c_global_work_offset or None,
@@ -2645,10 +2649,10 @@ class CommandQueue(rt.Handle):
     def submit_nd_range_kernel(
         self,
         kernel: cl.Kernel,
-        global_work_size: Sequence[int],
-        local_work_size: Sequence[int] | None = None,
+        global_work_size: Sequence[int] | int,
+        local_work_size: Sequence[int] | int | None = None,
         *,
-        global_work_offset: Sequence[int] | None = None,
+        global_work_offset: Sequence[int] | int | None = None,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> None:
         """Like enqueue_nd_range_kernel, and a little quicker, since it returns no event.
@@ -2675,11 +2679,13 @@ class CommandQueue(rt.Handle):
         c_global_work_offset = (
             []
             if global_work_offset is None
-            else rt.items(global_work_offset, "global_work_offset", rt.size)
+            else rt.items(rt.one_or_more(global_work_offset), "global_work_offset", rt.size)
         )
-        c_global_work_size = rt.items(global_work_size, "global_work_size", rt.size)
+        c_global_work_size = rt.items(rt.one_or_more(global_work_size), "global_work_size", rt.size)
         c_local_work_size = (
-            [] if local_work_size is None else rt.items(local_work_size, "local_work_size", rt.size)
+            []
+            if local_work_size is None
+            else rt.items(rt.one_or_more(local_work_size), "local_work_size", rt.size)
         )
         event_wait_list = (
             [] if event_wait_list is None else rt.items(event_wait_list, "event_wait_list")

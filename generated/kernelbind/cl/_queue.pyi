@@ -691,10 +691,10 @@ class CommandQueue(rt.Handle):
     def enqueue_nd_range_kernel(
         self,
         kernel: cl.Kernel,
-        global_work_size: Sequence[int],
-        local_work_size: Sequence[int] | None = None,
+        global_work_size: Sequence[int] | int,
+        local_work_size: Sequence[int] | int | None = None,
         *,
-        global_work_offset: Sequence[int] | None = None,
+        global_work_offset: Sequence[int] | int | None = None,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> cl.Event:
         """Launch a kernel, with the arguments that it has now.
@@ -1235,9 +1235,9 @@ class CommandQueue(rt.Handle):
     def get_kernel_suggested_local_work_size(
         self,
         kernel: cl.Kernel,
-        global_work_size: Sequence[int],
+        global_work_size: Sequence[int] | int,
         *,
-        global_work_offset: Sequence[int] | None = None,
+        global_work_offset: Sequence[int] | int | None = None,
     ) -> list[int]:
         """Ask which local size the driver would choose for a launch.
 
@@ -1275,10 +1275,10 @@ class CommandQueue(rt.Handle):
     def submit_nd_range_kernel(
         self,
         kernel: cl.Kernel,
-        global_work_size: Sequence[int],
-        local_work_size: Sequence[int] | None = None,
+        global_work_size: Sequence[int] | int,
+        local_work_size: Sequence[int] | int | None = None,
         *,
-        global_work_offset: Sequence[int] | None = None,
+        global_work_offset: Sequence[int] | int | None = None,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> None:
         """Like enqueue_nd_range_kernel, and a little quicker, since it returns no event.

@@ -868,7 +868,7 @@ class CommandList(rt.Handle):
     def append_launch_cooperative_kernel(
         self,
         kernel: ze.Kernel,
-        group_count: ze.GroupCount | Sequence[int],
+        group_count: ze.GroupCount | Sequence[int] | int,
         *,
         signal_event: ze.Event | None = None,
         wait_events: Iterable[ze.Event] | None = None,
@@ -920,7 +920,7 @@ class CommandList(rt.Handle):
     def append_launch_kernel(
         self,
         kernel: ze.Kernel,
-        group_count: ze.GroupCount | Sequence[int],
+        group_count: ze.GroupCount | Sequence[int] | int,
         *,
         signal_event: ze.Event | None = None,
         wait_events: Iterable[ze.Event] | None = None,
@@ -1030,8 +1030,8 @@ class CommandList(rt.Handle):
     def append_launch_kernel_with_arguments(
         self,
         kernel: ze.Kernel,
-        group_count: ze.GroupCount | Sequence[int],
-        group_size: ze.GroupSize | Sequence[int],
+        group_count: ze.GroupCount | Sequence[int] | int,
+        group_size: ze.GroupSize | Sequence[int] | int,
         arguments: Sequence[object],
         *,
         next: Iterable[rt.Struct] = (),
@@ -1096,7 +1096,7 @@ class CommandList(rt.Handle):
     def append_launch_kernel_with_parameters(
         self,
         kernel: ze.Kernel,
-        group_count: ze.GroupCount | Sequence[int],
+        group_count: ze.GroupCount | Sequence[int] | int,
         *,
         next: Iterable[rt.Struct] = (),
         signal_event: ze.Event | None = None,

@@ -306,6 +306,9 @@ class _Method:
         name, counts = role.c_name, (r for r in self.plan.roles if isinstance(r, roles.ItemCount))
         count = next(other.c_name for other in counts if name in other.measures)
         read = self.numbers(role, stored, _PLAIN_EXTENT, "0")
+        if not role.takes_bare:
+            given = self.given(role)
+            self.lines.append(_unless(f"!{given} || !PyLong_CheckExact({given})"))
         if count in self.arguments:
             is_absent = f"{self.is_absent(role)} || " * role.is_optional
             self.lines.append(_unless(f"{is_absent}{read} == c_{count}"))

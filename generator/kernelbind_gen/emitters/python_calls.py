@@ -17,6 +17,9 @@ def write_call(plan: call.Call) -> Code:
     for role in plan.roles:
         write_role(draft, role)
     draft.add(Step.GUARD, *(py.condition(c, draft.checked.__getitem__) for c in plan.conditions))
+    for role in plan.roles:
+        if isinstance(role, roles.Scalar) and role.adjust:
+            draft.add(Step.CONVERT, f"{role.name} = {draft.hook(role.adjust)}")
     for needed in plan.needs:
         python_rules.needs(draft, needed)
     for rule in plan.rules:

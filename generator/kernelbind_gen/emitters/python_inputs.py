@@ -100,7 +100,7 @@ def freed(draft: Draft, role: roles.Freed) -> None:
 
 def struct(draft: Draft, role: roles.Struct) -> None:
     c, given = variable(role), role.name
-    draft.take(role, role.cls + " | Sequence[int]" * bool(role.vector and not role.blank))
+    draft.take(role, role.cls + " | Sequence[int] | int" * bool(role.vector and not role.blank))
     if role.blank:
         blank = draft.hook(role.blank) if isinstance(role.blank, Hook) else f"{role.cls}()"
         draft.add(Step.CHECK, f"{given} = {blank} if {given} is None else {given}")
@@ -153,8 +153,9 @@ def _collect(draft: Draft, role: roles.Items, checker: str = "None", source: str
 
 def scalars(draft: Draft, role: roles.Scalars) -> None:
     c = draft.checked[role.c_name] = variable(role)
-    draft.take(role, f"Sequence[{py.accepts(role.type)}]")
-    draft.add(Step.CHECK, f"{c} = {_collect(draft, role, py.checker(role.type))}")
+    accepts, source = py.accepts(role.type), f"rt.one_or_more({role.name})" * role.takes_bare
+    draft.take(role, f"Sequence[{accepts}]" + f" | {accepts}" * role.takes_bare)
+    draft.add(Step.CHECK, f"{c} = {_collect(draft, role, py.checker(role.type), source)}")
     draft.arguments[role.c_name] = f"{c} or ffi.NULL"
 
 

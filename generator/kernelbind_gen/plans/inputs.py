@@ -25,7 +25,7 @@ def scalar(site: Site, name: str) -> roles.Scalar:
     default = site.resolver.constant(param.default, c_type) if param.default else default
     if param.role == "timeout" and site.function.statuses.success:
         return roles.Timeout(**site.taken(name, default), type=value)
-    return roles.Scalar(**site.taken(name, default), type=value)
+    return roles.Scalar(**site.taken(name, default), type=value, adjust=param.adjust)
 
 
 def computed(site: Site, name: str) -> roles.Computed:
@@ -149,7 +149,7 @@ def sequence(site: Site, name: str) -> roles.Role:
         )
     if item.stars:
         return roles.Spans(**common, bytes=_each_span(site, name, item), lengths=param.lengths)
-    return roles.Scalars(**common, type=resolver.of(item))
+    return roles.Scalars(**common, type=resolver.of(item), takes_bare=param.array.bare)
 
 
 def _each_span(site: Site, name: str, item: CType) -> Bytes | None:

@@ -29,6 +29,8 @@ class Fixed(Base):
 @dataclass(frozen=True, kw_only=True)
 class Scalar(Base):
     type: Type
+    adjust: Hook | None = None
+    """Gives what C gets in place of the checked value."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -151,6 +153,8 @@ class Items(Base):
 @dataclass(frozen=True, kw_only=True)
 class Scalars(Items):
     type: Type
+    takes_bare: bool
+    """Whether one number will do for a sequence of one."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -231,6 +231,7 @@ class _Checker:
             for key, entry in (param.keys or {}).items():
                 yield from self.integer((*here, "keys", key), key)
                 yield from self.c_type((*here, "keys", key), entry.type, open_length=True)
+            yield from self.hook((*here, "adjust"), param.adjust, signature.params)
             yield from self.hook((*here, "fallback"), param.fallback, signature.params)
 
     def function(self, path: KeyPath, function: Function) -> Iterator[Finding]:

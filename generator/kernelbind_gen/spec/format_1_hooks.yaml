@@ -27,6 +27,9 @@ kernelbind.hooks.cl:
     allocations.surrender_usm:
       params: {$1: {python: null, allocation: {free: clMemFreeINTEL, releases: true, waits: $4}}}
     allocations.disown: {}
+    arguments.pack:
+      params: {$1: {convert: "arguments.pack($2, $3, $4)"}}
+      after: ["arguments.set_pointer($2, $3, $1)"]
     mappings.surrender: &unmap
       serial: true
       params: {$1: {convert: "mappings.surrender($2, $3)"}}

@@ -110,7 +110,7 @@ def _mentions(api: Api) -> Iterator[tuple[KeyPath, object, int | None]]:
         if new := function.result.allocation:
             yield (*path, "result", "allocation", "viewable"), new.viewable, None
     for path, param in places.params(api):
-        for key in ("convert", "fallback", "check"):
+        for key in ("convert", "fallback", "adjust", "check"):
             yield (*path, key), getattr(param, key), 1
         yield (*path, "allocation", "waits"), param.allocation and param.allocation.waits, None
     for path, field in places.fields(api):

@@ -153,7 +153,7 @@ class Slot(Described):
     """What a parameter and a struct's field have in common."""
 
     type: Type
-    as_type: Type | None = Field(None, alias="as")
+    as_type: Type | None = Field(default=None, alias="as")
     optional: bool = False
     default: Word | Literal[""] | None = None
     len: Length | None = None
@@ -205,6 +205,7 @@ class ArrayUse(Node):
     once: bool = False
     indirect: bool = False
     pad: Integer | None = None
+    bare: bool = False
 
 
 class HandleUse(Node):
@@ -246,6 +247,7 @@ class Param(Slot):
     positional: bool = False
     foreign: bool = False
     fallback: HookCall | None = None
+    adjust: HookCall | None = None
     check: Dotted | None = None
     keep: Literal["call", "result", "parents"] | None = None
     slot: Name | None = None
@@ -281,7 +283,7 @@ class NewAllocation(Node):
 
 class Result(Node):
     summary: Text = ""
-    as_type: Type | None = Field(None, alias="as")
+    as_type: Type | None = Field(default=None, alias="as")
     allocation: NewAllocation | None = None
     hook: HookCall | None = None
     python: Annotation | None = None

@@ -15,7 +15,6 @@ from kernelbind.compute.buffers import Buffer, Transfer
 
 Declared = Sequence[rt.KernelArgument]
 POINTERS = ("global", "constant")
-_KINDS = {"i": "signed", "u": "unsigned", "f": "float"}
 
 
 def find(kernel: str, declared: Declared, key: object) -> rt.KernelArgument:
@@ -51,36 +50,34 @@ def in_order(
     return [given[argument.position] for argument in declared]
 
 
-def check_array(argument: rt.KernelArgument, array: arrays.Array) -> None:
+def check_array(argument: rt.KernelArgument, array: arrays.Array | Buffer) -> None:
     target, dtype = argument.value_type, array.dtype
-    if target is None:
+    if target is None or argument.is_guess:
         return
-    if not _holds(target, dtype):
-        size = f"records of {target.size} bytes" if target.kind == "struct" else _name(target)
-        raise TypeError(f"{argument} needs an array of {size}, not {dtype}")
+    if dtype.kind == "V" and dtype.type.__module__ == "numpy":
+        is_sized = dtype.itemsize == target.size
+        if why := target.difference(dtype) if is_sized else f"not {dtype.itemsize} bytes":
+            raise TypeError(f"{argument} needs an array of {_name(target)}, not {dtype}: {why}")
+    elif not _holds(target, dtype):
+        raise TypeError(f"{argument} needs an array of {_name(target)}, not {dtype}")
     if target.lanes == 3 and array.shape[-1:] == (3,) and not dtype.names:
         raise ValueError(f"{argument}: a vector of 3 takes the room of 4, so pad the last axis")
     if array.nbytes % target.size:
-        raise ValueError(f"{argument} needs a multiple of {target.lanes} items, not {array.size}")
+        count = target.size // dtype.itemsize
+        raise ValueError(f"{argument} needs a multiple of {count} items, not {array.size}")
 
 
 def _name(target: rt.ValueType) -> str:
+    if target.kind == "struct":
+        return f"records of {target.size} bytes"
     kinds = {"signed": "int{}", "unsigned": "uint{}", "integer": "int{0} or uint{0}"}
     return kinds.get(target.kind, "float{}").format(8 * target.width)
 
 
 def _holds(target: rt.ValueType, dtype: np.dtype[Any]) -> bool:
-    if target.kind == "struct":
-        return dtype.kind == "V" and dtype.itemsize == target.size
-    if dtype.names:
-        lanes = (dtype[name].base for name in dtype.names)
-        lane = target._replace(lanes=1)
-        return dtype.itemsize == target.size and all(_holds(lane, each) for each in lanes)
-    if dtype.kind == "c":
-        return target.lanes > 1 and target.matches("float", dtype.itemsize // 2)
-    # ml_dtypes calls some of its own types floats too.
-    is_numpy_type = dtype.type.__module__ == "numpy"
-    return is_numpy_type and target.matches(_KINDS.get(dtype.kind), dtype.itemsize)
+    """A char is C's byte, and takes any."""
+    is_byte = dtype.itemsize == 1 and dtype.kind in "ub"
+    return rt.is_made_of(target, dtype) or (is_byte and target == rt.ValueType("signed", 1))
 
 
 def lend(backend: Backend, declared: Declared, values: list[Any]) -> list[Buffer]:
@@ -90,7 +87,10 @@ def lend(backend: Backend, declared: Declared, values: list[Any]) -> list[Buffer
     """
     views: dict[Any, tuple[arrays.Array, list[rt.KernelArgument]]] = {}
     for argument, value in zip(declared, values, strict=True):
-        if argument.kind in POINTERS and not isinstance(value, (Buffer, type(None))):
+        is_pointer = argument.kind in POINTERS or (
+            argument.kind == "unknown" and isinstance(value, np.ndarray) and value.ndim
+        )
+        if is_pointer and not isinstance(value, (rt.Reference, type(None))):
             array = arrays.view(value, str(argument))
             check_array(argument, array)
             key = arrays.address(array), array.shape, array.strides, array.dtype
@@ -104,7 +104,7 @@ def lend(backend: Backend, declared: Declared, values: list[Any]) -> list[Buffer
     results = []
     for key, (array, users) in views.items():
         transfer = Transfer.READ_WRITE if writers[key] else Transfer.WRITE
-        buffer = Buffer(backend, array, transfer, None, str((writers[key] or users)[0]))
+        buffer = Buffer._of_array(backend, array, transfer, None, str((writers[key] or users)[0]))
         results += [buffer] * bool(writers[key])
         for argument in users:
             values[argument.position] = buffer

@@ -38,7 +38,7 @@ def view(value: Any, name: str) -> Array:
 
 
 def native(dtype: np.dtype[Any]) -> np.dtype[Any]:
-    return dtype if dtype.isnative else dtype.newbyteorder("=")
+    return dtype if rt.is_native(dtype) else dtype.newbyteorder("=")
 
 
 def axes(array: Array) -> Iterator[tuple[int, int]]:
@@ -46,7 +46,7 @@ def axes(array: Array) -> Iterator[tuple[int, int]]:
 
 
 def is_plain(array: Array) -> bool:
-    return array.flags.c_contiguous and array.dtype.isnative and array.flags.aligned
+    return array.flags.c_contiguous and rt.is_native(array.dtype) and array.flags.aligned
 
 
 def plain(array: Array) -> Array:
@@ -79,3 +79,32 @@ def require_result(out: Any, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Ar
     if not (is_plain(array) and array.flags.writeable):
         raise ValueError("out must be writable, aligned and in C order")
     return array
+
+
+def layout(shape: Any, dtype: DTypeLike) -> Array:
+    """An array that stands for a shape and a dtype, and takes no room."""
+    if np.dtype(dtype).hasobject or not np.dtype(dtype).itemsize:
+        raise TypeError(f"A device can't hold {np.dtype(dtype)}")
+    lengths = rt.items(rt.one_or_more(shape), "shape", rt.size)
+    item = np.zeros((), native(np.dtype(dtype)))
+    return np.broadcast_to(item, (*lengths, *item.shape))
+
+
+def contiguous_part(whole: Array, key: Any) -> tuple[Array, int]:
+    """Returns the layout of ``whole[key]``, and the position of its first item in C order."""
+    keys = [each for each in (key if isinstance(key, tuple) else (key,)) if each is not ...]
+    if isinstance(key, tuple) and any(each is ... for each in key[:-1]):
+        raise ValueError("A Buffer takes ... only at the end of an index")
+    if not all(isinstance(each, slice) or rt.one_or_more(each) is not each for each in keys):
+        raise TypeError(f"A Buffer takes integers and slices as an index, not {key!r}")
+    part, first, is_run = whole[(*keys, ...)], 0, False
+    for axis, each in enumerate(keys):
+        length = whole.shape[axis]
+        taken = range(length)[each] if isinstance(each, slice) else range(length)[each:][:1]
+        if part.size and (
+            (len(taken) > 1 and taken.step != 1) or (is_run and len(taken) != length)
+        ):
+            raise ValueError(f"The items at {key!r} are not one run, and a Buffer has no strides")
+        is_run |= len(taken) > 1
+        first += taken[0] * math.prod(whole.shape[axis + 1 :]) if part.size else 0
+    return part, first

@@ -16,6 +16,8 @@ class Limits(NamedTuple):
     allocation: int
     subgroup_sizes: Size
     """Empty if the device doesn't list them."""
+    uneven_groups: bool = False
+    """Whether a global size need be no multiple of the local one."""
 
 
 class KernelFacts(NamedTuple):
@@ -23,6 +25,14 @@ class KernelFacts(NamedTuple):
     max_work_size: int
     required_local_size: Size | None
     static_local_memory: int
+
+
+class Built(NamedTuple):
+    """A program as the cache keeps it."""
+
+    binary: bytes
+    log: str
+    kernels: dict[str, tuple[rt.KernelArgument, ...]]
 
 
 class Backend(Protocol):
@@ -38,6 +48,10 @@ class Backend(Protocol):
     likenesses: dict[object, object]
     """Starts empty. Its buffers keep their tokens for the fast path here."""
     timed: bool
+    shares_memory: bool
+    dlpack_device: tuple[int, int]
+    identity: str
+    """All that a built program depends on of the device and its driver."""
     setter: str
     """The C function that sets an argument."""
 
@@ -45,6 +59,14 @@ class Backend(Protocol):
         """Creates the context and the queue. ``timed`` says whether events measure time."""
 
     def build(self, code: str | bytes, options: str) -> Any: ...
+
+    def export(self, program: Any) -> Built: ...
+
+    def restore(self, built: Built, source: str, options: str) -> Any: ...
+
+    def log(self, program: Any) -> str: ...
+
+    def binary(self, program: Any) -> bytes: ...
 
     def kernel_names(self, program: Any) -> list[str]: ...
 
@@ -62,7 +84,7 @@ class Backend(Protocol):
         """Returns their size and their number."""
 
     def prepare(
-        self, kernel: Any, size: Size, local: Size | None
+        self, kernel: Any, size: Size, local: Size | None, offset: Size | None
     ) -> tuple[Callable[[], None], Callable[[], Any]]:
         """Returns two functions that launch it. The second returns an event."""
 
@@ -71,9 +93,19 @@ class Backend(Protocol):
     def memory_of(self, held: Any, nbytes: int) -> Any:
         """Returns another reference to what :meth:`allocate` gave, from its resource."""
 
-    def write(self, memory: Any, data: Any) -> Any: ...
+    def part(self, memory: Any, offset: int, nbytes: int) -> Any:
+        """Returns what a kernel takes for a range, or says why there is none."""
 
-    def read(self, memory: Any, target: Any) -> Any: ...
+    def shared(self, memory: Any, offset: int, nbytes: int) -> memoryview:
+        """Waits, and returns a view of the memory itself, if ``shares_memory``."""
+
+    def write(self, memory: Any, offset: int, data: Any) -> Any: ...
+
+    def read(self, memory: Any, offset: int, target: Any) -> Any: ...
+
+    def fill(self, memory: Any, offset: int, pattern: bytes, nbytes: int) -> None: ...
+
+    def copy(self, target: Any, to: int, source: Any, start: int, nbytes: int) -> None: ...
 
     def mark(self) -> Any:
         """Returns the event of a command that does nothing."""

@@ -1,12 +1,13 @@
-"""A device's copy of an array."""
+"""An array on a device."""
 
 from __future__ import annotations
 
 import enum
 import math
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from kernelbind import runtime as rt
 from kernelbind.compute import arrays
@@ -14,6 +15,8 @@ from kernelbind.compute.backend import Backend
 from kernelbind.compute.events import Event
 
 _WIDEST_VECTOR = 128
+_PATTERN_BYTES = (1, 2, 4, 8, 16)
+_DLPACK_CPU = 1, 0
 
 
 class Transfer(enum.Flag):
@@ -34,42 +37,104 @@ def require_transfer(value: object, name: str) -> Transfer:
 
 
 class Buffer(rt.Reference):
-    """Device memory that holds an array's items in C order. It comes from :meth:`Device.buffer`."""
+    """An array in a device's memory, in C order.
 
-    __slots__ = ("_array", "_backend", "_likeness", "_memory", "_transfer", "name")
+    It comes from :meth:`Device.empty`, :meth:`Device.zeros` or :meth:`Device.buffer`. An index or a
+    slice of its first axis, :meth:`view` and :meth:`reshape` share that memory, and each keeps it
+    alive. Its commands run in order with the device's others, and wait only where they say so.
+    """
+
+    __slots__ = (
+        "_array",
+        "_backend",
+        "_layout",
+        "_likeness",
+        "_memory",
+        "_offset",
+        "_transfer",
+        "name",
+    )
     name: str | None
     """The kernel argument that it is for, unless another is named."""
 
     def __init__(
-        self, backend: Backend, array: Any, transfer: Transfer, name: str | None, label: str
+        self, backend: Backend, layout: arrays.Array, memory: Any, offset: int = 0
     ) -> None:
+        """``layout`` has its shape and dtype, and no items."""
         if self._is_built():
             return
+        self._backend, self._layout, self._memory, self._offset = backend, layout, memory, offset
+        self._array: arrays.Array | None = None
+        self._transfer, self.name = Transfer.READ_WRITE, None
+        self._address = int(memory) + offset
+        # All that a kernel checks of a buffer. It takes one that is alike without a second look.
+        tail = (
+            layout.shape[-1:] == (3,),
+            math.gcd(self.nbytes, _WIDEST_VECTOR),
+            math.gcd(offset, _WIDEST_VECTOR),
+        )
+        self._likeness = backend.likenesses.setdefault((layout.dtype, tail), object())
+
+    @classmethod
+    def _allocate(
+        cls, backend: Backend, shape: Any, dtype: DTypeLike, label: str = "shape"
+    ) -> Buffer:
+        layout = arrays.layout(shape, dtype)
+        if (nbytes := layout.size * layout.itemsize) > backend.limits.allocation:
+            raise ValueError(
+                f"{label} has {nbytes} bytes, and {backend.name} "
+                f"allocates at most {backend.limits.allocation}"
+            )
+        return cls(backend, layout, backend.allocate(nbytes or 1))
+
+    @classmethod
+    def _of_array(
+        cls, backend: Backend, array: Any, transfer: Transfer, name: str | None, label: str
+    ) -> Buffer:
         if not isinstance(name, (str, type(None))):
             raise rt.wrong_type("name", "str", name)
-        self._backend, self.name = backend, name
-        self._transfer = require_transfer(transfer, "transfer")
-        self._array = array = arrays.view(array, label)
-        if Transfer.READ in transfer:
+        array = arrays.view(array, label)
+        if Transfer.READ in require_transfer(transfer, "transfer"):
             if not array.flags.writeable:
                 raise ValueError(f"{label} is read-only, so results can't be read back into it")
             if array.size and any(size > 1 and not step for size, step in arrays.axes(array)):
                 raise ValueError(f"{label} is broadcast, so results can't be read back into it")
-        if array.nbytes > backend.limits.allocation:
-            raise ValueError(
-                f"{label} has {array.nbytes} bytes, and {backend.name} "
-                f"allocates at most {backend.limits.allocation}"
-            )
-        self._memory = self._inner = backend.allocate(array.nbytes or 1)
-        self._address = int(self._memory)
-        # All that a kernel checks of a buffer. It takes one that is alike without a second look.
-        tail = array.shape[-1:] == (3,), math.gcd(array.nbytes, _WIDEST_VECTOR)
-        self._likeness = backend.likenesses.setdefault((array.dtype, tail), object())
-        self._upload().wait()
+        self = cls._allocate(backend, array.shape, array.dtype, label)
+        self._array, self._transfer, self.name = array, transfer, name
+        self._upload(array).wait()
+        return self
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The length of each axis."""
+        return tuple(self._layout.shape)
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        """The type of its items, in this machine's byte order."""
+        return self._layout.dtype
+
+    @property
+    def size(self) -> int:
+        """The number of its items."""
+        return self._layout.size
+
+    @property
+    def nbytes(self) -> int:
+        """The size of its items in bytes."""
+        return self._layout.size * self._layout.itemsize
+
+    def __len__(self) -> int:
+        return len(self._layout)
+
+    def __bool__(self) -> bool:
+        return True
 
     @property
     def array(self) -> arrays.Array:
-        """The host's side, without a copy."""
+        """The host's side of one from :meth:`Device.buffer`, without a copy."""
+        if self._array is None:
+            raise ValueError(f"{self!r} has no array behind it: use numpy() and copy_from()")
         return self._array.view()
 
     @property
@@ -79,59 +144,158 @@ class Buffer(rt.Reference):
 
     @property
     def handle(self) -> Any:
-        """The API's own memory: a ``cl.Mem`` or a ``ze.Allocation``."""
+        """The API's own memory, from its first item on: a ``cl.Mem`` or a ``ze.Allocation``."""
         self._use()
-        return self._memory
+        if self._inner is None:
+            is_part = self._offset and self.nbytes
+            self._inner = (
+                self._backend.part(self._memory, self._offset, self.nbytes)
+                if is_part
+                else self._memory
+            )
+        return self._inner
+
+    def __getitem__(self, key: Any) -> Buffer:
+        part, first = arrays.contiguous_part(self._layout, key)
+        found = self._sharing(part, self._offset + first * self.dtype.itemsize)
+        if self._array is not None:
+            found._array, found._transfer = self._array[(*np.index_exp[key], ...)], self._transfer
+        return found
+
+    def reshape(self, *shape: Any) -> Buffer:
+        """Returns the same items in another shape, of which one length may be -1."""
+        return self._sharing(self._layout.reshape(*shape), self._offset)
+
+    def view(self, dtype: DTypeLike) -> Buffer:
+        """Returns the same bytes as items of another type, as NumPy does."""
+        size, shape = arrays.layout((), dtype).itemsize, self.shape
+        if size != self.dtype.itemsize:
+            if not (shape and size) or shape[-1] * self.dtype.itemsize % size:
+                raise ValueError(
+                    f"The last axis of {self!r} is no whole number of {np.dtype(dtype)}"
+                )
+            shape = (*shape[:-1], shape[-1] * self.dtype.itemsize // size)
+        return self._sharing(arrays.layout(shape, dtype), self._offset)
+
+    def fill(self, value: Any) -> Self:
+        """Sets each item to ``value``."""
+        self._use()
+        item = np.zeros((), self.dtype)
+        item[()] = value.item() if isinstance(value, np.number) else value
+        pattern = item.tobytes() if any(item.tobytes()) else b"\0"
+        if len(pattern) not in _PATTERN_BYTES or self._offset % len(pattern):
+            self._upload(np.full(self.shape, item))
+        elif self.nbytes:
+            self._backend.fill(self._memory, self._offset, pattern, self.nbytes)
+        return self
+
+    def copy_from(self, source: Any) -> Self:
+        """Copies a buffer, which may overlap it, or an array. It waits only for an array.
+
+        The source has the same shape and dtype.
+        """
+        self._use()
+        source = source if isinstance(source, Buffer) else arrays.view(source, "source")
+        if arrays.native(source.dtype) != self.dtype:
+            raise TypeError(f"source must hold {self.dtype}, not {source.dtype}")
+        if source.shape != self.shape:
+            raise ValueError(f"source must have the shape {self.shape}, not {source.shape}")
+        if not isinstance(source, Buffer):
+            self._upload(source).wait()
+        elif source._backend is not self._backend:
+            self._upload(source.numpy()).wait()
+        elif source._use("source") and self.nbytes:
+            is_same = int(source._memory) == int(self._memory)
+            if is_same and abs(source._offset - self._offset) < self.nbytes:
+                source = Buffer._allocate(self._backend, self.shape, self.dtype).copy_from(source)
+            ends = self._memory, self._offset, source._memory, source._offset
+            self._backend.copy(*ends, self.nbytes)
+        return self
+
+    def numpy(self) -> arrays.Array:
+        """Waits for the device, and returns a copy of the items."""
+        target = np.empty(self.shape, self.dtype)
+        self._download(target).wait()
+        return target
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> arrays.Array:
+        if copy is False:
+            raise ValueError("A Buffer is on its device, and NumPy can only have a copy")
+        return self.numpy().astype(self.dtype if dtype is None else dtype, copy=False)
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return _DLPACK_CPU if self._backend.shares_memory else self._backend.dlpack_device
+
+    def __dlpack__(self, *, copy: bool | None = None, **options: Any) -> Any:
+        """Waits for the device. Where it shares the host's memory this copies nothing."""
+        self._use()
+        wants_host = options.get("dl_device") == _DLPACK_CPU and copy is None
+        if self._backend.shares_memory and not copy and self.nbytes:
+            shared = self._backend.shared(self._memory, self._offset, self.nbytes)
+            return np.frombuffer(shared, self.dtype).reshape(self.shape).__dlpack__(**options)
+        if copy or wants_host or not self.nbytes:
+            return self.numpy().__dlpack__(**options)
+        raise BufferError(f"The host can't reach the memory of {self._backend.name}: use numpy()")
 
     def write(self, *, blocking: bool = True) -> Event:
-        """Copies the array to the device. Without ``blocking``, leave it alone meanwhile."""
+        """Copies its array to the device. Without ``blocking``, leave that alone meanwhile."""
         self._require(Transfer.WRITE)
-        is_blocking, event = rt.boolean(blocking, "blocking"), self._upload()
+        is_blocking, event = rt.boolean(blocking, "blocking"), self._upload(self.array)
         return event.wait() if is_blocking else event
 
     def read(self, *, blocking: bool = True) -> Event:
-        """Copies the device's data to the array. One that is not in C order always blocks."""
+        """Copies the device's data to its array. One that is not in C order always blocks."""
         self._require(Transfer.READ)
-        is_blocking, array, backend = rt.boolean(blocking, "blocking"), self._array, self._backend
-        if not array.nbytes:
-            return Event(backend, backend.mark())
-        is_direct = arrays.is_plain(array)
-        target = array if is_direct else np.empty(array.shape, arrays.native(array.dtype))
-        event = Event(backend, backend.read(self._memory, _bytes(target)))
-        if is_blocking or not is_direct:
-            event.wait()
-        if not is_direct:
-            array[...] = target
+        is_blocking, array = rt.boolean(blocking, "blocking"), self.array
+        if arrays.is_plain(array):
+            return self._download(array).wait() if is_blocking else self._download(array)
+        event = self._download(target := np.empty(self.shape, self.dtype)).wait()
+        array[...] = target
         return event
 
     @property
     def closed(self) -> bool:
         """Whether :meth:`close` was called, on this or on its :attr:`handle`."""
-        return bool(self._memory.closed)
+        return bool(self._memory.closed or (self._inner and self._inner.closed))
 
     def close(self) -> None:
-        """Frees the device's memory, once no kernel and no command uses it."""
+        """Frees the device's memory, once no slice, no kernel and no command uses it."""
         self._memory.close()
+        if self._inner:
+            self._inner.close()
+
+    def __repr__(self) -> str:
+        name = f" {self.name!r}" if self.name else ""
+        way = "" if self._array is None else f", {self._transfer.name}"
+        state = "closed" if self.closed else f"on {self._backend.name}"
+        return f"<Buffer{name} {self.dtype}{list(self.shape)}{way}, {state}>"
 
     def _use(self, name: str = "") -> rt.Resource:
         # It has no resource of its own, so the base class raises in the buffer's name.
         return super()._use(name) if self.closed else rt.resource(self._memory)
 
-    def __repr__(self) -> str:
-        name, array = f" {self.name!r}" if self.name else "", self._array
-        state = "closed" if self.closed else f"on {self._backend.name}"
-        return f"<Buffer{name} {array.dtype}{list(array.shape)}, {self._transfer.name}, {state}>"
+    def _sharing(self, layout: arrays.Array, offset: int) -> Buffer:
+        memory = self._backend.memory_of(self._use(), self._offset + (self.nbytes or 1))
+        return Buffer(self._backend, layout, memory, offset)
 
     def _require(self, way: Transfer) -> None:
         self._use()
         if way not in self._transfer:
             raise ValueError(f"{self!r} was not made for Transfer.{way.name}")
 
-    def _upload(self) -> Event:
-        backend = self._backend
-        if not self._array.nbytes:
-            return Event(backend, backend.mark())
-        return Event(backend, backend.write(self._memory, _bytes(arrays.plain(self._array))))
+    def _upload(self, array: arrays.Array) -> Event:
+        backend, data = self._backend, _bytes(arrays.plain(array))
+        return Event(
+            backend,
+            backend.write(self._memory, self._offset, data) if data.size else backend.mark(),
+        )
+
+    def _download(self, target: arrays.Array) -> Event:
+        self._use()
+        backend, data = self._backend, _bytes(target)
+        return Event(
+            backend, backend.read(self._memory, self._offset, data) if data.size else backend.mark()
+        )
 
 
 def _bytes(array: arrays.Array) -> arrays.Array:

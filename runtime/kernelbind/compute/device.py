@@ -3,10 +3,16 @@
 from __future__ import annotations
 
 import importlib
+import os
 import threading
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
+from numpy.typing import DTypeLike
+
 from kernelbind import runtime as rt
+from kernelbind.compute import cache
 from kernelbind.compute.backend import Backend
 from kernelbind.compute.buffers import Buffer, Transfer
 from kernelbind.compute.definitions import Definition
@@ -54,20 +60,41 @@ class Device:
         """Its ``cl.CommandQueue``, or its immediate ``ze.CommandList``."""
         return self._started().queue
 
-    def program(self, code: str | bytes, options: str = "") -> Program:
-        """Builds OpenCL C from a ``str``, or SPIR-V from ``bytes``. A failure carries the log.
+    def program(self, code: str | bytes | os.PathLike[str], options: str = "") -> Program:
+        """Builds OpenCL C from a ``str``, SPIR-V from ``bytes``, or either from a ``Path``.
 
-        Source is taken for the newest OpenCL C of the device, unless ``options`` has ``-cl-std=``.
+        A path that ends in ``.spv`` is SPIR-V. Any other is source, and its folder is searched
+        for what that includes. Source is taken for the newest OpenCL C of the device, unless
+        ``options`` has ``-cl-std=``. A failure carries the log.
         """
         rt.text(options, "options")
+        if isinstance(code, os.PathLike):
+            path = Path(code).absolute()
+            code = (
+                path.read_bytes()
+                if path.suffix == ".spv"
+                else path.read_text("utf-8-sig", "replace")
+            )
+            folder = f'"{path.parent}"' if " " in str(path.parent) else path.parent
+            options = f"-I {folder} {options}" if isinstance(code, str) else options
         code = code if isinstance(code, str) else rt.contents(rt.readable(code, "code"))
         return Program(self._started(), code, options)
+
+    def empty(self, shape: int | Sequence[int], dtype: DTypeLike = float) -> Buffer:
+        """Returns an array in its memory, whose items are not set."""
+        return Buffer._allocate(self._started(), shape, dtype)
+
+    def zeros(self, shape: int | Sequence[int], dtype: DTypeLike = float) -> Buffer:
+        """Returns an array in its memory, whose bytes are all zero."""
+        made = self.empty(shape, dtype)
+        made.reshape(-1).view("u1").fill(0)
+        return made
 
     def buffer(
         self, array: Any, transfer: Transfer = Transfer.READ_WRITE, name: str | None = None
     ) -> Buffer:
         """Returns device memory that starts as a copy of an array or of a CPU DLPack tensor."""
-        return Buffer(self._started(), array, transfer, name, "array")
+        return Buffer._of_array(self._started(), array, transfer, name, "array")
 
     def finish(self) -> None:
         """Waits for all of its commands."""
@@ -89,8 +116,28 @@ class Program:
 
     def __init__(self, backend: Backend, code: str | bytes, options: str) -> None:
         self._code = f"{code}\n{options}" if isinstance(code, str) else rt.read_module(code, "code")
-        self._backend, self._handle = backend, backend.build(code, options)
+        self._backend = backend
+        if isinstance(code, str):
+            self._handle, self._log = cache.build(backend, code.removeprefix("\ufeff"), options)
+        else:
+            self._handle = backend.build(code, options)
+            self._log = backend.log(self._handle)
         self._definitions: dict[str, Definition] = {}
+
+    @property
+    def handle(self) -> Any:
+        """The API's own program: a ``cl.Program`` or a ``ze.Module``."""
+        return self._handle
+
+    @property
+    def build_log(self) -> str:
+        """What the compiler said, such as warnings."""
+        return self._log
+
+    @property
+    def binary(self) -> bytes:
+        """What the driver has built, in a format of its own."""
+        return self._backend.binary(self._handle)
 
     @property
     def kernel_names(self) -> list[str]:

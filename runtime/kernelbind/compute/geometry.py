@@ -45,10 +45,13 @@ def check_local(local: Size, kernel: str, facts: KernelFacts, limits: Limits) ->
         raise ValueError(f"The local size {local} is beyond the device's {limits.local_sizes}")
 
 
-def fitted(local: Size, size: Size) -> Size:
+def fitted(local: Size, size: Size, may_be_uneven: bool = False) -> Size:
     """Returns the local size in as many dimensions as the global one."""
-    if any(items % each for items, each in zip(padded(size), padded(local), strict=True)):
-        raise ValueError(f"The global size {size} is no multiple of the local size {local}")
+    pairs = list(zip(padded(size), padded(local), strict=True))
+    if any(items % each for items, each in pairs[len(size) * may_be_uneven :]):
+        raise ValueError(
+            f"The global size {size} is no multiple of the local size {local}, as this device needs"
+        )
     return padded(local)[: len(size)]
 
 

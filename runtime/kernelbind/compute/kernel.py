@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from kernelbind import runtime as rt
 from kernelbind.compute import arguments, geometry
-from kernelbind.compute.backend import Size
+from kernelbind.compute.backend import Backend, Size
 from kernelbind.compute.buffers import Buffer, Transfer, require_transfer
 from kernelbind.compute.definitions import Definition
 from kernelbind.compute.events import Event
@@ -29,7 +29,17 @@ class Kernel(rt.Reference):
     The methods that set something return the kernel. Give each thread its own :meth:`copy`.
     """
 
-    __slots__ = ("_definition", "_global", "_handle", "_launchers", "_local", "_mode", "_values")
+    __slots__ = (
+        "_definition",
+        "_global",
+        "_handle",
+        "_is_shared",
+        "_launchers",
+        "_local",
+        "_mode",
+        "_offset",
+        "_values",
+    )
 
     def __init__(self, definition: Definition, handle: Any) -> None:
         if self._is_built():
@@ -40,6 +50,8 @@ class Kernel(rt.Reference):
         self._values: list[Any] = [None] * len(definition.facts.arguments)
         self._global: Size | None = None
         self._local: Size | None = None
+        self._offset: Size | None = None
+        self._is_shared = False
         self._mode: Transfer | None = None
         self._launchers: _Launchers | None = None
 
@@ -47,6 +59,13 @@ class Kernel(rt.Reference):
     def name(self) -> str:
         """The kernel function's name."""
         return self._definition.name
+
+    @property
+    def handle(self) -> Any:
+        """The API's own kernel. Once it is asked for, :meth:`set_args` always tells the driver."""
+        with self._use().lock:
+            self._is_shared, self._plan, self._launchers = True, None, None
+        return self._handle
 
     @property
     def arguments(self) -> tuple[rt.KernelArgument, ...]:
@@ -64,6 +83,7 @@ class Kernel(rt.Reference):
         *values: Any,
         global_size: int | Sequence[int] | None = None,
         local_size: int | Sequence[int] | None = None,
+        global_offset: int | Sequence[int] | None = None,
         **named: Any,
     ) -> None:
         """Copies the arrays in, runs the kernel, and copies back those that it may write.
@@ -74,7 +94,9 @@ class Kernel(rt.Reference):
         """
         self._use()
         once = new_kernel(self._definition)
-        once._global, once._local = self._global, self._local
+        once._global, once._local, once._offset = self._global, self._local, self._offset
+        if global_offset is not None:
+            once.global_offset(global_offset)
         if global_size is not None:
             once.global_size(global_size)
         if local_size is not None:
@@ -89,6 +111,11 @@ class Kernel(rt.Reference):
     def global_size(self, *size: int | Sequence[int]) -> Self:
         """Sets the work-items in each of one to three dimensions. With a zero, nothing runs."""
         self._global, self._launchers = geometry.sizes(size, "global_size"), None
+        return self
+
+    def global_offset(self, *offset: int | Sequence[int]) -> Self:
+        """Sets the ID of the first work-item in each dimension, which is 0 by default."""
+        self._offset, self._launchers = geometry.sizes(offset, "global_offset"), None
         return self
 
     def local_size(self, *size: int | Sequence[int] | None) -> Self:
@@ -195,11 +222,15 @@ class Kernel(rt.Reference):
             slots, values = resource.slots.copy(), list(self._values)
         twin = new_kernel(self._definition)
         twin._global, twin._local, twin._mode = self._global, self._local, self._mode
+        twin._offset = self._offset
         for argument, value in zip(self.arguments, values, strict=True):
-            if isinstance(value, Buffer):
-                # The buffer may be closed by now, and the kernel still holds its memory.
-                held = getattr(slots[argument.position], "owner", slots[argument.position])
-                twin._pass(argument, value, backend.memory_of(held, value._array.nbytes or 1))
+            bound = slots.get(argument.position)
+            if (
+                isinstance(held := getattr(bound, "owner", bound), rt.Resource)
+                and value is not _UNKNOWN
+            ):
+                # It may be closed by now, and the kernel still holds what it referred to.
+                twin._pass(argument, value, _reopened(value, held, backend))
             elif argument.position in slots and value is not _UNKNOWN:
                 twin._set(argument, value)
         return twin
@@ -228,12 +259,14 @@ class Kernel(rt.Reference):
             raise ValueError(f"{name}: {buffer!r} comes from another Device than the kernel")
 
     def _set(self, argument: rt.KernelArgument, value: Any) -> None:
-        if isinstance(value, Buffer) and argument.kind in arguments.POINTERS:
+        if isinstance(value, Buffer) and argument.kind in (*arguments.POINTERS, "unknown"):
             self._require_ours(value, str(argument))
-            arguments.check_array(argument, value._array)
-            self._pass(argument, value, value._memory)
+            arguments.check_array(argument, value)
+            self._pass(argument, value, value.handle)
             return
-        if argument.kind in arguments.POINTERS and value is not None:
+        if argument.kind in arguments.POINTERS and not isinstance(
+            value, (rt.Reference, type(None))
+        ):
             raise rt.wrong_type(str(argument), "a Buffer from Device.buffer()", value)
         if argument.kind == "local":
             self._launchers = None
@@ -255,7 +288,15 @@ class Kernel(rt.Reference):
                 self._values[position] = before
                 raise
             self._values[position] = value
-            rt.learn(self, self.arguments, position, value, token, self._values)
+            # A token says nothing of whether the items make up whole structs.
+            is_run = argument.value_type and argument.value_type.size & (
+                argument.value_type.size - 1
+            )
+            token = (
+                None if is_run and isinstance(value, Buffer) and not value.dtype.names else token
+            )
+            if not self._is_shared:
+                rt.learn(self, self.arguments, position, value, token, self._values)
 
     def _size(self) -> Size:
         if self._global is None:
@@ -286,10 +327,21 @@ class Kernel(rt.Reference):
                 f"and the device has {backend.limits.local_memory}"
             )
         local = self._local or facts.required_local_size
-        local = geometry.fitted(local, size) if local else None
+        local = geometry.fitted(local, size, backend.limits.uneven_groups) if local else None
+        if self._offset and len(self._offset) != len(size):
+            raise ValueError(f"The global offset {self._offset} must be as long as the size {size}")
         idle: _Launchers = (lambda: None, backend.mark)
-        self._launchers = backend.prepare(self._handle, size, local) if all(size) else idle
+        self._launchers = (
+            backend.prepare(self._handle, size, local, self._offset) if all(size) else idle
+        )
         return self._launchers
+
+
+def _reopened(value: Any, held: rt.Resource, backend: Backend) -> Any:
+    if isinstance(value, rt.Handle):
+        return rt.handle_of(type(value), held)
+    size = getattr(value, "nbytes", 0) or 1
+    return rt.allocation_of(held, size) if rt.freed_by(held) else backend.memory_of(held, size)
 
 
 def _require_buffer(value: object) -> Buffer:

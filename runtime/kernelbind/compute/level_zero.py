@@ -9,9 +9,9 @@ from typing import Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze
-from kernelbind.compute.backend import KernelFacts, Limits, Size
+from kernelbind.compute.backend import Built, KernelFacts, Limits, Size
 from kernelbind.errors import NotAvailableError
-from kernelbind.hooks.ze import work
+from kernelbind.hooks.ze import modules, work
 
 _KINDS = {ze.DeviceType.GPU: "gpu", ze.DeviceType.CPU: "cpu"}
 _WIDEST_VECTOR = 128
@@ -25,6 +25,7 @@ def discover() -> list[LevelZero]:
 
 class LevelZero:
     api, setter = "ze", "zeKernelSetArgumentValue"
+    shares_memory, dlpack_device = False, (14, 0)
     context: ze.Context
     queue: ze.CommandList
     limits: Limits
@@ -45,6 +46,8 @@ class LevelZero:
             desc.flags, desc.mode = ze.CommandQueueFlags.IN_ORDER, ze.CommandQueueMode.ASYNCHRONOUS
         self.likenesses: dict[object, object] = {}
         self.context = ze.Context(self.driver)
+        own, version = self.properties, self.driver.get_properties().driver_version
+        self.identity = f"{own.name} {own.vendor_id} {own.device_id} {version}"
         self.queue = self.context.command_list_create_immediate(self.device, desc)
         most = self.device.get_compute_properties()
         self.max_counts = most.max_group_count_x, most.max_group_count_y, most.max_group_count_z
@@ -71,6 +74,21 @@ class LevelZero:
                 f"The Level Zero driver of {self.name} takes SPIR-V, and no source. Compile it "
                 "first, as with 'clang -c -O2 -target spirv64 k.cl -o k.spv', and give the bytes."
             ) from refusal
+
+    def export(self, program: ze.Module) -> Built:
+        return Built(self.binary(program), self.log(program), dict(modules.kernels(program)))
+
+    def restore(self, built: Built, source: str, options: str) -> ze.Module:
+        desc = ze.ModuleDesc(format=ze.ModuleFormat.NATIVE, input_module=built.binary)
+        program = ze.Module(self.context, self.device, desc)
+        modules.RESTORED.set(program, built.kernels)
+        return program
+
+    def log(self, program: ze.Module) -> str:
+        return modules.build_log(program)
+
+    def binary(self, program: ze.Module) -> bytes:
+        return program.get_native_binary()
 
     def kernel_names(self, program: ze.Module) -> list[str]:
         return [name for name in program.get_kernel_names() if name != _NO_KERNEL]
@@ -106,13 +124,15 @@ class LevelZero:
         return size, -(-math.prod(local) // size)
 
     def prepare(
-        self, kernel: ze.Kernel, size: Size, local: Size | None
+        self, kernel: ze.Kernel, size: Size, local: Size | None, offset: Size | None
     ) -> tuple[Callable[[], None], Callable[[], ze.Event]]:
         local = local or self.suggest_local_size(kernel, size)
         counts = tuple(items // each for items, each in zip(size, local, strict=True))
         if any(count > most for count, most in zip(counts, self.max_counts, strict=False)):
             raise ValueError(f"That is {counts} groups, and {self.name} takes {self.max_counts}")
         kernel.set_group_size(*local)
+        if offset:
+            kernel.set_global_offset_exp(*(*offset, 0, 0)[:3])
         append = partial(self.queue.append_launch_kernel, kernel, counts)
         return append, partial(self._with_event, append)
 
@@ -129,11 +149,31 @@ class LevelZero:
     def memory_of(self, held: rt.Resource, nbytes: int) -> ze.Allocation:
         return rt.allocation_of(held, nbytes)
 
-    def write(self, memory: ze.Allocation, data: Any) -> ze.Event:
-        return self._with_event(self.queue.append_memory_copy, memory, data)
+    def part(self, memory: ze.Allocation, offset: int, nbytes: int) -> ze.Allocation:
+        return memory.part(offset, nbytes) if offset else memory
 
-    def read(self, memory: ze.Allocation, target: Any) -> ze.Event:
-        return self._with_event(self.queue.append_memory_copy, target, memory)
+    def shared(self, memory: ze.Allocation, offset: int, nbytes: int) -> memoryview:
+        return memory.part(offset, nbytes).view()
+
+    def write(self, memory: ze.Allocation, offset: int, data: Any) -> ze.Event:
+        return self._with_event(
+            self.queue.append_memory_copy, self.part(memory, offset, data.nbytes), data
+        )
+
+    def read(self, memory: ze.Allocation, offset: int, target: Any) -> ze.Event:
+        source = self.part(memory, offset, target.nbytes)
+        return self._with_event(
+            partial(self.queue.append_memory_copy, size=target.nbytes), target, source
+        )
+
+    def fill(self, memory: ze.Allocation, offset: int, pattern: bytes, nbytes: int) -> None:
+        self.queue.append_memory_fill(self.part(memory, offset, nbytes), pattern, size=nbytes)
+
+    def copy(
+        self, target: ze.Allocation, to: int, source: ze.Allocation, start: int, nbytes: int
+    ) -> None:
+        ends = self.part(target, to, nbytes), self.part(source, start, nbytes)
+        self.queue.append_memory_copy(*ends, size=nbytes)
 
     def mark(self) -> ze.Event:
         return self._with_event(self.queue.append_barrier)

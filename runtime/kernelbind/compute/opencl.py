@@ -10,9 +10,9 @@ from typing import Any
 
 from kernelbind import cl
 from kernelbind import runtime as rt
-from kernelbind.compute.backend import KernelFacts, Limits, Size
+from kernelbind.compute.backend import Built, KernelFacts, Limits, Size
 from kernelbind.errors import NotAvailableError
-from kernelbind.hooks.cl import declarations, platforms, subgroups, versions
+from kernelbind.hooks.cl import declarations, mappings, platforms, programs, subgroups, versions
 
 
 def discover() -> list[OpenCL]:
@@ -22,6 +22,7 @@ def discover() -> list[OpenCL]:
 
 class OpenCL:
     api, setter = "cl", "clSetKernelArg"
+    dlpack_device = 4, 0
     context: cl.Context
     queue: cl.CommandQueue
     limits: Limits
@@ -37,12 +38,24 @@ class OpenCL:
         self.context = cl.Context([device])
         properties = cl.CommandQueueProperties.PROFILING_ENABLE if timed else 0
         self.queue = cl.CommandQueue(self.context, device, properties)
+        major = versions.parse(device.version).major
         lists_sizes = platforms.has_extension(device, "cl_intel_required_subgroup_size")
         self.limits = Limits(
             tuple(device.max_work_item_sizes),
             device.local_mem_size,
             device.max_mem_alloc_size,
             tuple(device.sub_group_sizes_intel) if lists_sizes else (),
+            major == 2 or (major > 2 and device.non_uniform_work_group_support),
+        )
+        self.shares_memory = mappings.maps_in_place(self.queue)
+        self.identity = " ".join(
+            [
+                device.platform.version,
+                device.name,
+                device.version,
+                device.driver_version,
+                device.extensions,
+            ]
         )
 
     def build(self, code: str | bytes, options: str) -> cl.Program:
@@ -50,12 +63,34 @@ class OpenCL:
             program = self.context.create_program_with_il(code)
         else:
             program = self.context.create_program_with_source(code)
-            # Without this a driver takes the source for OpenCL C 1.2, which has no subgroups.
-            major = versions.parse(self.device.version).major
-            if "-cl-std=" not in options and major >= 2:
-                options = f"{options} -cl-std=CL{min(major, 3)}.0"
+            options = self._with_standard(options)
         program.build(options)
         return program
+
+    def _with_standard(self, options: str) -> str:
+        """Without it a driver takes the source for OpenCL C 1.2, which has no subgroups."""
+        major = versions.parse(self.device.version).major
+        is_open = "-cl-std=" not in options and major >= 2
+        return f"{options} -cl-std=CL{min(major, 3)}.0" if is_open else options
+
+    def export(self, program: cl.Program) -> Built:
+        kernels = {
+            n: declarations.of_kernel(cl.Kernel(program, n)) for n in self.kernel_names(program)
+        }
+        return Built(self.binary(program), self.log(program), kernels)
+
+    def restore(self, built: Built, source: str, options: str) -> cl.Program:
+        program = self.context.create_program_with_binary([self.device], [built.binary])
+        program.build(self._with_standard(options))
+        programs.note_origin(program, source, self._with_standard(options))
+        declarations.KERNELS.set(program, built.kernels)
+        return program
+
+    def log(self, program: cl.Program) -> str:
+        return program.build_log(self.device).strip()
+
+    def binary(self, program: cl.Program) -> bytes:
+        return program.binaries[0]
 
     def kernel_names(self, program: cl.Program) -> list[str]:
         return [name for name in program.kernel_names.split(";") if name]
@@ -66,7 +101,7 @@ class OpenCL:
     def describe(self, new_kernel: cl.Kernel) -> KernelFacts:
         required = tuple(new_kernel.compile_work_group_size(self.device))
         return KernelFacts(
-            declarations.with_pointee_types(new_kernel),
+            declarations.of_kernel(new_kernel),
             max(new_kernel.work_group_size(self.device), math.prod(required)),
             required if all(required) else None,
             new_kernel.local_mem_size(self.device),
@@ -95,11 +130,12 @@ class OpenCL:
         )
 
     def prepare(
-        self, kernel: cl.Kernel, size: Size, local: Size | None
+        self, kernel: cl.Kernel, size: Size, local: Size | None, offset: Size | None
     ) -> tuple[Callable[[], None], Callable[[], cl.Event]]:
+        start: dict[str, Any] = {"global_work_offset": offset} if offset else {}
         return (
-            partial(self.queue.submit_nd_range_kernel, kernel, size, local),
-            partial(self.queue.enqueue_nd_range_kernel, kernel, size, local),
+            partial(self.queue.submit_nd_range_kernel, kernel, size, local, **start),
+            partial(self.queue.enqueue_nd_range_kernel, kernel, size, local, **start),
         )
 
     def allocate(self, nbytes: int) -> cl.Mem:
@@ -108,11 +144,30 @@ class OpenCL:
     def memory_of(self, held: rt.Resource, nbytes: int) -> cl.Mem:
         return rt.handle_of(cl.Mem, held)
 
-    def write(self, memory: cl.Mem, data: Any) -> cl.Event:
-        return self.queue.enqueue_write_buffer(memory, data, blocking=False)
+    def part(self, memory: cl.Mem, offset: int, nbytes: int) -> cl.Mem:
+        if offset % (step := self.device.mem_base_addr_align // 8):
+            raise ValueError(
+                f"This slice starts at byte {offset}, and a kernel on {self.name} takes only one "
+                f"that starts at a multiple of {step}. Pass the whole and an offset, or a copy."
+            )
+        return memory.create_sub_buffer(cl.BufferRegion(origin=offset, size=nbytes))
 
-    def read(self, memory: cl.Mem, target: Any) -> cl.Event:
-        return self.queue.enqueue_read_buffer(memory, target, blocking=False)
+    def shared(self, memory: cl.Mem, offset: int, nbytes: int) -> memoryview:
+        both = cl.MapFlags.READ | cl.MapFlags.WRITE
+        with self.queue.enqueue_map_buffer(memory, both, offset=offset, size=nbytes)[0] as mapping:
+            return mapping.view()
+
+    def write(self, memory: cl.Mem, offset: int, data: Any) -> cl.Event:
+        return self.queue.enqueue_write_buffer(memory, data, offset=offset, blocking=False)
+
+    def read(self, memory: cl.Mem, offset: int, target: Any) -> cl.Event:
+        return self.queue.enqueue_read_buffer(memory, target, offset=offset, blocking=False)
+
+    def fill(self, memory: cl.Mem, offset: int, pattern: bytes, nbytes: int) -> None:
+        self.queue.enqueue_fill_buffer(memory, pattern, offset=offset, size=nbytes)
+
+    def copy(self, target: cl.Mem, to: int, source: cl.Mem, start: int, nbytes: int) -> None:
+        self.queue.enqueue_copy_buffer(source, target, src_offset=start, dst_offset=to, size=nbytes)
 
     def mark(self) -> cl.Event:
         return self.queue.enqueue_marker()

@@ -212,8 +212,9 @@ static inline int read_unsigned(PyObject *number, unsigned long long most, unsig
     return found >= 0 && *value <= most;
 }
 
-/* Reads one to three positive integers with a product of at most `most`, and returns how many. */
+/* Reads a positive integer or a tuple of up to three, with a product of at most `most`, and returns how many. */
 static inline int read_extent(PyObject *tuple, unsigned long long most, unsigned long long *values) {
+    if (tuple && PyLong_CheckExact(tuple)) return read_unsigned(tuple, most, values) && values[0];
     Py_ssize_t count = tuple && PyTuple_CheckExact(tuple) ? PyTuple_Size(tuple) : 0;
     unsigned long long product = 1;
     for (Py_ssize_t i = 0; i < count; i++)

@@ -67,6 +67,8 @@ from kernelbind.runtime.kernel_args import (
     ValueType,
     check_alignment,
     declared_at,
+    is_made_of,
+    pack_by_type,
     pack_value,
 )
 from kernelbind.runtime.library import Functions, Library, ScopedFunctions, Symbol
@@ -96,8 +98,9 @@ from kernelbind.runtime.queries import (
     scalar,
     viewed,
 )
+from kernelbind.runtime.records import Part, is_native
 from kernelbind.runtime.resources import Resource
-from kernelbind.runtime.spirv import Module, read_module
+from kernelbind.runtime.spirv import Module, declared_as, read_module
 from kernelbind.runtime.statuses import TEXT_OUTPUT, StatusError, message, status_check
 from kernelbind.runtime.structs import (
     Struct,
@@ -128,6 +131,7 @@ from kernelbind.runtime.values import (
     intptr,
     items,
     long,
+    one_or_more,
     property_list,
     require_at_most,
     require_multiple,
@@ -170,6 +174,7 @@ __all__ = [
     "NumberKind",
     "OpenEnum",
     "OpenFlags",
+    "Part",
     "Pending",
     "Reference",
     "Resource",
@@ -207,6 +212,7 @@ __all__ = [
     "check_alignment",
     "clear",
     "contents",
+    "declared_as",
     "declared_at",
     "decode",
     "device_span",
@@ -229,6 +235,8 @@ __all__ = [
     "int32",
     "int64",
     "intptr",
+    "is_made_of",
+    "is_native",
     "items",
     "known_member",
     "lazy_exports",
@@ -242,8 +250,10 @@ __all__ = [
     "message",
     "on_last_close",
     "one",
+    "one_or_more",
     "overlap",
     "own",
+    "pack_by_type",
     "pack_value",
     "packed",
     "packed_box_end",

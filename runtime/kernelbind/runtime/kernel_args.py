@@ -6,10 +6,12 @@ import struct
 import sys
 from typing import Any, Literal, NamedTuple
 
-from kernelbind.runtime import buffers, values
+from kernelbind.runtime import buffers, records, values
 
 NumberKind = Literal["signed", "unsigned", "integer", "float", "struct"]
-ArgumentKind = Literal["value", "global", "constant", "local", "image", "sampler", "pipe", "queue"]
+ArgumentKind = Literal[
+    "value", "global", "constant", "local", "image", "sampler", "pipe", "queue", "unknown"
+]
 
 _FORMAT_KINDS = {
     **dict.fromkeys("bhilqn", "signed"),
@@ -28,6 +30,15 @@ class ValueType(NamedTuple):
     """The bytes of one lane, or of the whole struct."""
     lanes: int = 1
     """The length of a vector, or else 1."""
+    parts: tuple[records.Part, ...] = ()
+    """The numbers within a struct, as far as they are known."""
+
+    def difference(self, dtype: Any) -> str | None:
+        """Says how a NumPy record is not this struct or vector."""
+        if dtype.itemsize not in (self.size, self.width * self.lanes):
+            return f"it has {self.size} bytes, not {dtype.itemsize}"
+        lanes = (records.Part(at * self.width, self.kind, self.width) for at in range(self.lanes))
+        return records.mismatch(dtype, self.parts if self.kind == "struct" else tuple(lanes))
 
     @property
     def size(self) -> int:
@@ -48,13 +59,15 @@ class KernelArgument(NamedTuple):
     name: str
     """Its name, which SPIR-V may lack."""
     kind: ArgumentKind
-    """A pointer's address space, or one of value, image, sampler, pipe and queue."""
+    """A pointer's address space, or one of value, image, sampler, pipe, queue and unknown."""
     type_name: str
     """Its type, as OpenCL C spells it."""
     value_type: ValueType | None = None
     """The value's type, or what the pointer points to, if that is known."""
     readonly: bool = False
     """Whether the kernel promises not to write through it."""
+    is_guess: bool = False
+    """Whether a pointer's type is only what the compiler made of it, which arrays need not have."""
 
     def __str__(self) -> str:
         space = f"{self.kind} " * (self.kind in ("global", "constant", "local"))
@@ -94,32 +107,70 @@ def check_alignment(declared: KernelArgument, address: int) -> None:
 
 
 def pack_value(declared: ValueType, value: Any, name: str) -> bytes:
-    """Converts a Python number or tuple. What has a type of its own must have the right one."""
+    """Converts a number or a tuple by its value. An array or a record must have the right type."""
     if declared.lanes > 1 and isinstance(value, (tuple, list)):
         lanes = values.fixed_items(
             value, name, lambda item, label: _number(declared, item, label), declared.lanes
         )
         return b"".join(lanes).ljust(declared.size, b"\0")
-    is_plain_number = isinstance(value, (int, float)) and not hasattr(value, "dtype")
+    dtype = getattr(value, "dtype", None) if hasattr(value, "tobytes") else None
+    if dtype is not None and declared.lanes == 1 and declared.kind != "struct":
+        is_number = getattr(value, "ndim", 1) == 0 and dtype.kind in "biuf"
+        if is_number and not is_verbatim(declared, value):
+            value, dtype = value.item(), None
+    is_plain_number = isinstance(value, (int, float)) and dtype is None
     if is_plain_number and declared.lanes == 1 and declared.kind != "struct":
         return _number(declared, value, name)
-    try:
-        with memoryview(value) as view:
-            kind, width = _FORMAT_KINDS.get(view.format.lstrip("@=<>")), view.itemsize
-            is_record, is_scalar = view.format.startswith("T"), view.ndim == 0
-    except (TypeError, ValueError):
-        raise values.wrong_type(name, _expected(declared), value) from None
+    if dtype is not None:
+        _require_dtype(declared, dtype, name)
+        if not records.is_native(dtype):
+            raise ValueError(f"{name} must be in this machine's byte order")
+        value = value if getattr(value, "ndim", 0) else value.tobytes()
+    elif not isinstance(value, (bytes, bytearray)):
+        _require_format(declared, value, name)
     data = buffers.contents(buffers.readable(value, name))
-    is_untyped = isinstance(value, (bytes, bytearray)) or (is_record and declared.lanes > 1)
-    if not (is_untyped or declared.kind == "struct" or declared.matches(kind, width)):
-        is_other_sign = kind in ("signed", "unsigned") and declared.kind != "float"
-        if is_other_sign and is_scalar and width == declared.size and hasattr(value, "__index__"):
-            return _number(declared, value, name)
-        found = getattr(value, "dtype", type(value).__name__)
-        raise TypeError(f"{name} must be {_expected(declared)}, not {found}")
     if len(data) not in (declared.size, declared.width * declared.lanes):
         raise ValueError(f"{name} must have {declared.size} bytes, not {len(data)}")
     return data.ljust(declared.size, b"\0")
+
+
+def _require_dtype(declared: ValueType, dtype: Any, name: str) -> None:
+    if dtype.hasobject:
+        raise TypeError(f"{name} holds Python objects, which C can't use")
+    if dtype.kind == "V" and dtype.type.__module__ == "numpy":
+        # A size that differs is reported with the number of bytes.
+        if dtype.itemsize == declared.size and (why := declared.difference(dtype)):
+            raise TypeError(f"{name} is not like {dtype}: {why}")
+    elif not is_made_of(declared, dtype) and (declared.kind != "struct" or declared.parts):
+        raise TypeError(f"{name} must be {_expected(declared)}, not {dtype}")
+
+
+def is_made_of(declared: ValueType, dtype: Any) -> bool:
+    """Whether a run of numbers of a plain dtype, with no gap, makes up the type."""
+    given = [*records.parts_of(dtype)]
+    if not given or (dtype.kind == "c" and declared.size < dtype.itemsize):
+        return False
+    if declared.kind != "struct":
+        return records.suits(given[0], declared.kind, declared.width)
+    is_dense = len(declared.parts) * given[0].width == declared.size
+    return is_dense and all(records.suits(given[0], p.kind, p.width) for p in declared.parts)
+
+
+def _require_format(declared: ValueType, value: Any, name: str) -> None:
+    try:
+        with memoryview(value) as view:
+            code, width = view.format.lstrip("@=<>"), view.itemsize
+    except (TypeError, ValueError):
+        raise values.wrong_type(name, _expected(declared), value) from None
+    if not (declared.kind == "struct" or declared.matches(_FORMAT_KINDS.get(code), width)):
+        raise TypeError(f"{name} must be {_expected(declared)}, not {type(value).__name__}")
+
+
+def pack_by_type(value: Any, name: str) -> bytes:
+    """For an argument whose type nobody can tell."""
+    if not hasattr(value, "dtype") and isinstance(value, (int, float, tuple, list)):
+        raise TypeError(f"The type of {name} is not known, so give it one, as in numpy.int32(1)")
+    return buffers.contents(buffers.readable(value, name))
 
 
 def is_verbatim(declared: ValueType, value: Any) -> bool:
@@ -131,7 +182,7 @@ def is_verbatim(declared: ValueType, value: Any) -> bool:
 
 def _expected(declared: ValueType) -> str:
     if declared.kind == "struct":
-        return f"a buffer of {declared.size} bytes"
+        return f"a record or a buffer of {declared.size} bytes"
     noun = declared.kind + " integer" * (declared.kind in ("signed", "unsigned"))
     lane = f"{8 * declared.width}-bit {noun}"
     return f"a single {lane}" if declared.lanes == 1 else f"{declared.lanes} {lane}s"

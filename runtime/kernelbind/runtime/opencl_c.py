@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from kernelbind.runtime.kernel_args import ArgumentKind, KernelArgument, NumberKind, ValueType
 
 _SCALARS: dict[str, tuple[NumberKind, int]] = {
@@ -22,8 +24,22 @@ BUILT_IN = {
     for name, (kind, width) in _SCALARS.items()
     for lanes in (1, 2, 3, 4, 8, 16)
 }
+ATOMIC = {f"atomic_{name}": BUILT_IN[name] for name in "int uint long ulong float double".split()}
+ATOMIC["atomic_flag"] = BUILT_IN["int"]
+NAMED = BUILT_IN | ATOMIC | {"bool": ValueType("integer", 1)}
 OPAQUE: dict[str, ArgumentKind] = {"sampler_t": "sampler", "queue_t": "queue"}
 _SPACES: dict[str, ArgumentKind] = {"global": "global", "constant": "constant", "local": "local"}
+
+
+def base_name(type_name: str) -> str:
+    """What a pointer points to, or the items of that if it is an array."""
+    bare = re.sub(
+        r"\[\d*\]|\(\s*\*[\w ]*\)|\*|\b(__)?(global|constant|local|private|const|volatile)\b",
+        " ",
+        type_name,
+    )
+    bare = " ".join(bare.split()).replace("unsigned ", "u")
+    return re.sub(r"_Atomic\((\w+)\)", r"atomic_\1", bare)
 
 
 def listed_argument(
@@ -38,6 +54,6 @@ def listed_argument(
     if type_name in OPAQUE:
         return KernelArgument(position, name, OPAQUE[type_name], type_name)
     kind = _SPACES.get(space, "value")
-    value_type = BUILT_IN.get(type_name.removesuffix("*").strip())
+    value_type = NAMED.get(base_name(type_name))
     readonly = kind == "constant" or "const" in qualifiers.lower()
     return KernelArgument(position, name, kind, type_name, value_type, readonly)

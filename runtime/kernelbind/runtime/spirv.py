@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import array
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
 from kernelbind.runtime.kernel_args import ArgumentKind, KernelArgument, ValueType
+from kernelbind.runtime.opencl_c import NAMED, base_name
+from kernelbind.runtime.records import Part
 from kernelbind.runtime.spirv_code import Code
 
 _MAGIC = 0x07230203
 _HEADER_WORDS = 5
+_MOST_ITEMS = 16
 _KERNEL_MODEL = 6
 _SUBGROUP_SIZE_MODE = 35
 _SPACES: dict[int, ArgumentKind] = {0: "constant", 4: "local", 5: "global"}
@@ -26,6 +30,7 @@ _BY_VALUE, _NO_WRITE = (_PARAMETER_ATTRIBUTE, 2), (_PARAMETER_ATTRIBUTE, 6)
 
 class _Op(IntEnum):
     NAME = 5
+    STRING = 7
     MEMORY_MODEL = 14
     ENTRY_POINT = 15
     EXECUTION_MODE = 16
@@ -105,6 +110,7 @@ def _string(words: Sequence[int]) -> str:
 class _Reader:
     def __init__(self, words: Sequence[int]) -> None:
         self.names: dict[int, str] = {}
+        self.recorded: dict[str, list[str]] = {}
         self.entry_points: dict[str, int] = {}
         self.subgroup_sizes: dict[int, int] = {}
         self.types: dict[int, tuple[int, Sequence[int]]] = {}
@@ -129,6 +135,9 @@ class _Reader:
             self.code.bodies[self.function].append((opcode, operands))
         if opcode == _Op.NAME:
             self.names[operands[0]] = _string(operands[1:])
+        elif opcode == _Op.STRING:
+            if found := re.fullmatch(r"kernel_arg_type\.([^.]+)\.(.*),", _string(operands[1:])):
+                self.recorded[found[1]] = found[2].split(",")
         elif opcode == _Op.MEMORY_MODEL:
             self.pointer_size = 4 if operands[0] == 1 else 8
         elif opcode == _Op.ENTRY_POINT and operands[0] == _KERNEL_MODEL:
@@ -159,7 +168,7 @@ class _Reader:
     def module(self) -> Module:
         kernels = {
             name: tuple(
-                self.argument(function, position, *parameter)
+                self.as_recorded(name, self.argument(function, position, *parameter))
                 for position, parameter in enumerate(self.functions[function])
             )
             for name, function in self.entry_points.items()
@@ -183,6 +192,13 @@ class _Reader:
         )
         return Module(kernels, constants, required, users)
 
+    def as_recorded(self, kernel: str, argument: KernelArgument) -> KernelArgument:
+        """An optimiser retypes pointers. Only some translators record what the source declared."""
+        names = self.recorded.get(kernel, [])
+        if not argument.is_guess or len(names) != len(self.functions[self.entry_points[kernel]]):
+            return argument
+        return declared_as(argument, names[argument.position])
+
     def argument(self, entry: int, position: int, parameter: int, type_id: int) -> KernelArgument:
         opcode, operands = self.types[type_id]
         name, decorations = self.names.get(parameter, ""), self.decorations[parameter]
@@ -201,7 +217,9 @@ class _Reader:
             if target == ValueType("integer", 1) and not self.code.is_bytes(entry, parameter):
                 target = None
             readonly = _NO_WRITE in decorations or space == "constant"
-            return KernelArgument(position, name, space, f"{_spelling(target)}*", target, readonly)
+            tag = self.names.get(operands[1], "").removeprefix("struct.") if target else ""
+            spelled = f"{tag if tag.isidentifier() else _spelling(target)}*"
+            return KernelArgument(position, name, space, spelled, target, readonly, is_guess=True)
         value_type = self.value_type(type_id)
         return KernelArgument(position, name, "value", _spelling(value_type), value_type)
 
@@ -215,11 +233,37 @@ class _Reader:
             return lane._replace(lanes=operands[1])
         if opcode in (_Op.STRUCT, _Op.ARRAY):
             try:
-                return ValueType("struct", self.layout(type_id)[0])
+                return ValueType("struct", self.layout(type_id)[0], 1, self.parts(type_id))
             except KeyError:
                 # A member is opaque, or its length is left to a specialization constant.
                 return None
         return None
+
+    def parts(self, type_id: int, start: int = 0) -> tuple[Part, ...]:
+        """A union has none, nor has an array of bytes, which may be the compiler's padding."""
+        opcode, operands = self.types[type_id]
+        if opcode == _Op.ARRAY:
+            size, count = self.layout(operands[0])[0], min(self.numbers[operands[1]], _MOST_ITEMS)
+            return tuple(
+                p
+                for i in range(count * (size > 1))
+                for p in self.parts(operands[0], start + i * size)
+            )
+        if opcode == _Op.STRUCT:
+            found: list[Part] = []
+            end, is_packed = 0, (_PACKED,) in self.decorations[type_id]
+            for member in operands if self.names.get(type_id, "union").startswith("struct") else ():
+                size, alignment = self.layout(member)
+                end += -end % (1 if is_packed else alignment)
+                found += self.parts(member, start + end)[: _MOST_ITEMS**2 - len(found)]
+                end += size
+            return tuple(found)
+        own = self.value_type(type_id)
+        return (
+            tuple(Part(start + i * own.width, own.kind, own.width) for i in range(own.lanes))
+            if own
+            else ()
+        )
 
     def layout(self, type_id: int) -> tuple[int, int]:
         """Returns a type's size and alignment."""
@@ -244,6 +288,14 @@ class _Reader:
             alignment = 1 if is_packed else alignment
             end, widest = end + -end % alignment + size, max(widest, alignment)
         return end + -end % widest, widest
+
+
+def declared_as(guess: KernelArgument, type_name: str) -> KernelArgument:
+    """Gives a pointer of SPIR-V the type that its source names, as far as that name tells."""
+    name = base_name(type_name).removeprefix("struct ")
+    if name in NAMED or name == "void":
+        return guess._replace(type_name=type_name, value_type=NAMED.get(name), is_guess=False)
+    return guess._replace(type_name=type_name, is_guess=name != base_name(guess.type_name))
 
 
 def _spelling(value_type: ValueType | None) -> str:

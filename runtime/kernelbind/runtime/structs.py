@@ -70,7 +70,9 @@ class Vector(Struct):
 
     @classmethod
     def _converted(cls, value: Any, name: str) -> Self:
-        numbers = values.items(value, name, at_least=1, at_most=len(cls._fields))
+        numbers = values.items(
+            values.one_or_more(value), name, at_least=1, at_most=len(cls._fields)
+        )
         return cls(**dict(zip(cls._fields, numbers, strict=False)))
 
 

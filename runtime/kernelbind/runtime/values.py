@@ -136,6 +136,11 @@ def fixed_items(
     return found
 
 
+def one_or_more(value: Any) -> Any:
+    """A bare integer stands for a sequence of one."""
+    return (value,) if hasattr(value, "__index__") and not getattr(value, "ndim", 0) else value
+
+
 def shared_count(so_far: int, count: int, name: str, is_optional: bool) -> int:
     """For arrays with one count, of which those so far may all be absent."""
     if so_far and count != so_far and (count or not is_optional):

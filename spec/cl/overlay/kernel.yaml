@@ -33,19 +33,20 @@ functions:
   clSetKernelArg:
     summary: Set one argument, checked against the kernel's declaration of it.
     hot: true
+    after: ["arguments.set_pointer(kernel, arg_index, arg_value)"]
     params:
       kernel: {handle: {lock: true}}
       arg_value:
         convert: arguments.pack(kernel, arg_index, arg_value)
-        python: cl_mem | cl_sampler | cl_command_queue | LocalMemory | Buffer | float | Sequence[float] | None
+        python: cl_mem | Allocation | cl_sampler | cl_command_queue | LocalMemory | Buffer | float | Sequence[float] | None
         len: arg_size
         slot: arg_index
         summary: >-
-          A Mem or None for a global or constant pointer, and LocalMemory for a local one. A number,
+          A Mem, an Allocation or None for a global or constant pointer, and LocalMemory for a local one. A number,
           a tuple for a vector, or a buffer of the right type and size for a value.
     forms:
       set_arg_unchecked:
-        summary: Set one argument from its bytes, for a kernel whose declaration the driver won't tell.
+        summary: Set one argument from its bytes.
         unsafe: Nothing is checked, and a Mem whose address is passed is not kept alive.
         hot: false
         params:

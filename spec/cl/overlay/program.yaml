@@ -42,7 +42,7 @@ functions:
     summary: Compile and link the program. If that fails, the exception carries the log.
     guards: ["programs.check_devices(program, device_list)"]
     log: programs.build_log(program)
-    after: ["programs.note_build(program, options)"]
+    after: ["programs.note_build(program, options)", "declarations.note_built(program, pfn_notify)"]
     params:
       program: {handle: {lock: true}}
       device_list: &some_devices {optional: true, summary: By default all of them.}
@@ -72,7 +72,7 @@ functions:
     summary: Link compiled programs into a new one. If that fails, the exception carries the log.
     guards: ["programs.check_devices(context, device_list)", "programs.check_inputs(context, input_programs)"]
     log: programs.link_log(result, context)
-    after: ["programs.note_link(result, input_programs)"]
+    after: ["programs.note_link(result, input_programs)", "declarations.note_built(result, pfn_notify)"]
     params:
       device_list: *some_devices
       options: {convert: "programs.link_options(context, options)", python: str, default: "", summary: The linker's options.}

@@ -63,10 +63,10 @@ def test_every_kind_of_argument_arrives(runtime, gather, typed):
         (2, None, TypeError, "must be LocalMemory"),
         (3, 300, OverflowError, "argument 3"),
         (4, 1.5, TypeError, "must be an integer"),
-        (4, np.float32(1), TypeError, "not float32"),
-        (5, np.int32(1), TypeError, "must be a single 64-bit"),
-        (6, np.float64(1), TypeError, "must be a single 32-bit float, not float64"),
-        (6, np.int32(1), TypeError, "not int32"),
+        (4, np.float32(1), TypeError, "must be an integer"),
+        (4, np.int64(2**32), OverflowError, "argument 4"),
+        (6, np.float64(1e39), OverflowError, "does not fit"),
+        (6, np.int32([1]), TypeError, "must be a single 32-bit float, not int32"),
         (6, 1e39, OverflowError, "does not fit"),
         (6, np.float32([1, 2]), ValueError, "must have 4 bytes, not 8"),
         (6, "1", TypeError, "not str"),
@@ -174,7 +174,7 @@ def test_launch_geometry(runtime):
     with pytest.raises(ValueError, match="local_work_size must be positive"):
         launch(kernel, (4,), local_work_size=(0,))
     with pytest.raises(TypeError, match="global_work_size must be a sequence"):
-        launch(kernel, 4)
+        launch(kernel, 4.0)
 
 
 def test_too_much_local_memory_is_refused(runtime):

@@ -18,7 +18,7 @@ SIZE = 1 << 20
 @pytest.fixture(params=["as the driver needs", "with a copy"], autouse=True)
 def way(request, monkeypatch):
     if request.param == "with a copy":
-        monkeypatch.setattr(mappings, "_maps_in_place", lambda queue: False)
+        monkeypatch.setattr(mappings, "maps_in_place", lambda queue: False)
 
 
 @pytest.mark.parametrize("flags", [0, cl.MemFlags.ALLOC_HOST_PTR, cl.MemFlags.USE_HOST_PTR])

@@ -103,7 +103,7 @@ def test_binaries_make_a_program_again(runtime):
     kernel = cl.Kernel(program, "scale")
     assert scaled(runtime, kernel, lambda *given: kernel.set_arg_unchecked(*given)) == [3, 6]
     if runtime.name == "intel":
-        with pytest.raises(NotAvailableError, match="set_arg_unchecked"):
+        with pytest.raises(TypeError, match="is not known, so give it one"):
             kernel.set_arg(1, 3.0)
     if runtime.name == "pocl":
         assert scaled(runtime, kernel) == [3, 6]
@@ -131,8 +131,8 @@ def test_specialization_constant(runtime):
     source = """int __attribute__((overloadable)) __spirv_SpecConstant(int id, int value);
     kernel void constant_seven(global int *out) { *out = __spirv_SpecConstant(7, 1); }"""
     program = runtime.context.create_program_with_il(compile_spirv(source))
-    with pytest.raises(TypeError, match="spec_value must be a single 32-bit integer"):
-        program.set_specialization_constant(7, np.int8(1))
+    with pytest.raises(TypeError, match="spec_value must be an integer"):
+        program.set_specialization_constant(7, np.float32(1))
     with pytest.raises(ValueError, match=r"the program's are \[7\]"):
         program.set_specialization_constant(8, 1)
     program.set_specialization_constant(7, -42)

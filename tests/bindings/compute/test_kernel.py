@@ -12,6 +12,7 @@ from kernelbind import compute
 from kernelbind.compute import LocalMemory, Transfer
 from kernelbind.errors import CallError, ClosedError, NotAvailableError
 from support import machine
+from support.spirv import compile_spirv
 
 SOURCE = """
 kernel void saxpy(global const float *x, global float *y, float a) {
@@ -127,8 +128,10 @@ def test_values_of_every_kind(target):
         (2, 2**32, OverflowError),
         (3, 1.5, TypeError),
         (4, (1, 2), ValueError),
-        (5, np.zeros(3, np.int32), ValueError),
-        (0, np.zeros(2), TypeError),
+        (5, np.zeros(2, np.int32), TypeError),
+        (5, bytes(12), ValueError),
+        (0, "text", TypeError),
+        *[(0, np.zeros(2), TypeError)] * target.takes_source,
     ]:
         with pytest.raises(error, match=f"argument {position}"):
             kernel(*good[:position], bad, *good[position + 1 :], global_size=2)
@@ -164,10 +167,10 @@ def test_a_pointer_whose_type_the_compiler_dropped(target, y):
 @pytest.mark.executes
 def test_the_sign_counts_where_it_is_known(target):
     kernel, unsigned = target.kernel(SOURCE, "ids"), np.zeros(4, np.uint32)
-    if target.takes_source:
-        with pytest.raises(TypeError, match="int32, not uint32"):
-            kernel(unsigned, global_size=4)
-    else:
+    with pytest.raises(TypeError, match="int32, not uint32"):
+        kernel(unsigned, global_size=4)
+    if not target.takes_source:
+        kernel = target.device.program(compile_spirv(SOURCE, records_types=False)).kernel("ids")
         kernel(unsigned, global_size=4, local_size=4)
         assert (unsigned == 10104).all()
 
@@ -270,14 +273,13 @@ def test_mistakes_are_named_before_the_launch(target, saxpy, x, y):
         (TypeError, "float32, not int32", lambda: saxpy(x.astype("i"), y, 1, global_size=1)),
         (TypeError, "must be a Buffer", lambda: warm.set_args(x, ys, 1.0)),
         (TypeError, "argument 2", lambda: warm.set_args(xs, ys, ys)),
-        (TypeError, "argument 2", lambda: warm.set_args(xs, ys, np.float64(1))),
+        (TypeError, "argument 2", lambda: warm.set_args(xs, ys, np.complex64(1))),
         (OverflowError, "32-bit float", lambda: warm.set_args(xs, ys, 1e39)),
         (ValueError, "another Device", lambda: warm.set_args(xs, foreign, 1.0)),
         (ValueError, "at most", lambda: saxpy.local_size(saxpy.max_work_size + 1)),
         (ValueError, "positive", lambda: saxpy.local_size(0)),
         (ValueError, "negative", lambda: saxpy.global_size(-1)),
         (ValueError, "at most 3", lambda: saxpy.global_size(1, 1, 1, 1)),
-        (ValueError, "no multiple", lambda: saxpy(x, y, 1, global_size=100, local_size=64)),
         (ValueError, "no multiple", lambda: saxpy(x, y, 1, global_size=64, local_size=(8, 2))),
         (ValueError, "both at once", lambda: saxpy.read_write_mode(Transfer.READ | Transfer.WRITE)),
         (ValueError, "read_write_mode", lambda: saxpy.enqueue_buffer(ys)),

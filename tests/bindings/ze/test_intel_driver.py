@@ -78,7 +78,7 @@ def test_a_native_binary_has_checked_arguments(rig, code):
     ]
     for position, value in enumerate([rig.context.mem_alloc_host(8), -7, 2**40, ze.LocalMemory(8)]):
         kernel.set_argument_value(position, value)
-    for position, value in [(0, 5), (1, np.int64(1)), (2, 1.5), (3, None)]:
+    for position, value in [(0, 5), (1, np.float32(1)), (2, 1.5), (3, None)]:
         with pytest.raises(TypeError, match=f"argument {position}"):
             kernel.set_argument_value(position, value)
 
@@ -87,7 +87,7 @@ def test_a_native_binary_has_checked_arguments(rig, code):
 def test_a_binary_without_its_spirv(rig):
     binary = rig.module.get_native_binary().replace(b".spv\0", b".old\0")
     found = binaries.kernels_in(binary, is_from_source=False)
-    assert [(a.name, a.kind, a.value_type) for a in found["mix"]] == [
+    assert [(a.name, a.kind, a.value_type[:3]) for a in found["mix"]] == [
         ("out", "global", ("integer", 8, 1)),
         ("small", "value", ("integer", 4, 1)),
         ("large", "value", ("integer", 8, 1)),
@@ -111,7 +111,7 @@ def test_source_tells_signs_typedefs_and_structs():
     kernel void k(global real *x, global const uint *u, pair p, uchar c) { *x = *u + p.b + c; }
     kernel void none() {}"""
     program = compute.open_device("ze").program(source)
-    assert [(a.value_type, a.readonly) for a in program.kernel("k").arguments] == [
+    assert [(a.value_type[:3], a.readonly) for a in program.kernel("k").arguments] == [
         (("float", 4, 1), False),
         (("unsigned", 4, 1), True),
         (("struct", 8, 1), False),

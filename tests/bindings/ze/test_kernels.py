@@ -70,7 +70,7 @@ def test_an_indirect_launch_with_an_offset(rig, lane):
     [
         (0, 5, TypeError, r"argument 0 \(global long\* out\) must be Allocation, not int"),
         (0, np.zeros(4), TypeError, "must be Allocation, not ndarray"),
-        (1, np.int64(1), TypeError, "must be a single 32-bit integer, not int64"),
+        (1, np.int64(2**32), OverflowError, "small"),
         (1, 2**32, OverflowError, "small"),
         (2, 1.5, TypeError, "large"),
         (3, None, TypeError, "must be LocalMemory"),
@@ -200,8 +200,8 @@ def test_specialization_constants(rig, lane):
             source, constants=ze.ModuleConstants(constant_ids=[number], constant_values=[value])
         )
 
-    with pytest.raises(TypeError, match="constant 7 must be a single 64-bit integer, not int32"):
-        build(7, np.int32(5))
+    with pytest.raises(TypeError, match="constant 7 must be an integer"):
+        build(7, np.float32(5))
     with pytest.raises(ValueError, match=r"constant_ids has 8, but the module's are \[7\]"):
         build(8, np.int64(5))
     kernel = ze.Kernel(build(7, np.int64(2**40)), ze.KernelDesc(kernel_name="k"))

@@ -27,12 +27,13 @@ def pack(kernel: cl.Kernel, position: int, value: Any) -> rt.Span:
 
 def _pack(kernel: cl.Kernel, declared: rt.KernelArgument, value: Any) -> rt.Span:
     name = str(declared)
+    if declared.kind == "unknown":
+        declared = declared._replace(
+            kind=_kind_of(value), type_name="sampler_t" * isinstance(value, cl.Sampler)
+        )
     if declared.kind == "value":
         if declared.value_type is None:
-            raise NotAvailableError(
-                f"The size of {name} can't be learnt without the program's source. "
-                "Use set_arg_unchecked."
-            )
+            return rt.readable(rt.pack_by_type(value, name), name)
         return rt.readable(rt.pack_value(declared.value_type, value, name), name)
     if declared.kind == "local":
         if not isinstance(value, rt.LocalMemory):
@@ -40,8 +41,13 @@ def _pack(kernel: cl.Kernel, declared: rt.KernelArgument, value: Any) -> rt.Span
         return rt.Span(ffi.NULL, value.nbytes, value)
     if value is None and declared.kind in ("global", "constant"):
         return rt.Span(ffi.new("void **"), _POINTER_SIZE)
-    if isinstance(value, rt.Allocation):
-        raise TypeError(f"{name}: set_arg_svm_pointer or set_arg_mem_pointer_intel sets this")
+    if isinstance(value, rt.Allocation) and declared.kind in ("global", "constant"):
+        # clSetKernelArg takes no allocation, so it gets a null pointer, and set_pointer() follows.
+        held = rt.use(value, rt.Allocation, name, rt.resource(kernel).lib)
+        span = rt.Span(ffi.new("void **"), _POINTER_SIZE, held)
+        rt.require_freed_by(span, name, str(rt.freed_by(held)), platforms.context_address(kernel))
+        rt.check_alignment(declared, int(value))
+        return span
     classes = {"sampler": cl.Sampler, "queue": cl.CommandQueue}
     resource = rt.use(value, classes.get(declared.kind, cl.Mem), name, rt.resource(kernel).lib)
     platforms.require_same_context(kernel, value, name)
@@ -53,6 +59,26 @@ def _pack(kernel: cl.Kernel, declared: rt.KernelArgument, value: Any) -> rt.Span
     elif declared.kind == "queue" and cl.CommandQueueProperties.ON_DEVICE not in value.properties:
         raise TypeError(f"{name} must be a queue on the device")
     return rt.Span(ffi.new("void **", resource.pointer), _POINTER_SIZE, resource)
+
+
+def _kind_of(value: object) -> rt.ArgumentKind:
+    """What an argument is taken for where the driver won't tell."""
+    if isinstance(value, cl.Mem) and (kind := mem.facts(value).type) != cl.MemObjectType.BUFFER:
+        return "pipe" if kind == cl.MemObjectType.PIPE else "image"
+    kinds: dict[Any, rt.ArgumentKind] = {
+        (cl.Mem, rt.Allocation, type(None)): "global",
+        rt.LocalMemory: "local",
+        cl.Sampler: "sampler",
+        cl.CommandQueue: "queue",
+    }
+    return next((kind for classes, kind in kinds.items() if isinstance(value, classes)), "value")
+
+
+def set_pointer(kernel: cl.Kernel, position: int, bound: rt.Span | None) -> None:
+    held = bound.owner if bound else None
+    if isinstance(held, rt.Resource) and (free := rt.freed_by(held)):
+        function, own = allocations.ARGUMENT_SETTERS[free], rt.resource(kernel)
+        rt.check(kernel, getattr(own.lib, function)(own.pointer, position, held.pointer), function)
 
 
 def _check_memory(declared: rt.KernelArgument, known: mem.Facts) -> None:
@@ -69,7 +95,7 @@ def _check_memory(declared: rt.KernelArgument, known: mem.Facts) -> None:
 
 def check_pointer(kernel: cl.Kernel, position: int, memory: rt.Span | None) -> None:
     declared = rt.declared_at(declarations.of_kernel(kernel), position, "arg_index")
-    if declared.kind not in ("global", "constant"):
+    if declared.kind not in ("global", "constant", "unknown"):
         raise TypeError(f"{declared} is no pointer to global or constant memory")
     if memory is not None:
         rt.check_alignment(declared, rt.address(memory.pointer))
@@ -81,15 +107,9 @@ def copy_bindings(clone: cl.Kernel, source: cl.Kernel) -> None:
     kernel.slots.update(rt.resource(source).slots)
     kernel.keep(rt.resource(source).bound()[len(kernel.slots) :])
     for key, bound in kernel.slots.items():
-        owner = getattr(bound, "owner", None)
-        if (
-            isinstance(owner, rt.Resource)
-            and (free := rt.freed_by(owner))
-            and key not in _EXEC_INFO
-        ):
-            function = allocations.ARGUMENT_SETTERS[free]
-            status = getattr(kernel.lib, function)(kernel.pointer, key, owner.pointer)
-            rt.check(clone, status, function)
+        if isinstance(key, int) and key not in _EXEC_INFO:
+            owner = getattr(bound, "owner", bound)
+            set_pointer(clone, key, rt.Span(None, 0, owner))
 
 
 def exec_info(kernel: cl.Kernel, selector: int, value: Any) -> rt.Span:

@@ -1,41 +1,93 @@
-"""Finds out what a kernel declares of its arguments: from its SPIR-V, or from the driver."""
+"""Finds out what a program's kernels declare, from its SPIR-V or from the driver.
+
+That is done when it is built, since the files that it includes may change or be gone later.
+"""
 
 from __future__ import annotations
 
+import contextlib
+from collections.abc import Iterable
+
 from kernelbind import cl
 from kernelbind import runtime as rt
-from kernelbind.errors import NotAvailableError
+from kernelbind.errors import Error, NotAvailableError
 from kernelbind.hooks.cl import programs, type_probe
-from kernelbind.runtime.opencl_c import listed_argument
+from kernelbind.runtime.opencl_c import base_name, listed_argument
 
-_KERNELS = rt.Fact[dict[str, tuple[rt.KernelArgument, ...]]]()
+Declared = tuple[rt.KernelArgument, ...]
+KERNELS = rt.Fact[dict[str, Declared]]()
+
+
+def note_built(program: cl.Program, callback: object = None) -> None:
+    """A build that has a callback may still be running. Then its first kernel asks."""
+    KERNELS.set(program, {})
+    has_source = any(isinstance(unit.code, str) for unit in programs.units(program))
+    if callback is None and has_source and not programs.IS_PROBE.get(program):
+        # What fails here, as for a library, is tried again and raised when a kernel needs it.
+        with contextlib.suppress(Error):
+            KERNELS.set(
+                program, _of_program(program, filter(None, program.kernel_names.split(";")))
+            )
 
 
 @rt.remembered
-def of_kernel(kernel: cl.Kernel) -> tuple[rt.KernelArgument, ...]:
-    program, name = kernel.program, kernel.function_name
-    known = _KERNELS.setdefault(program, {})
-    units = programs.units(program)
+def of_kernel(kernel: cl.Kernel) -> Declared:
+    name, held = kernel.function_name, rt.resource(kernel).parents
+    try:
+        program = rt.handle_of(cl.Program, held[0]) if _is_program(held) else kernel.program
+    except cl.Error:
+        # Another library has released it, after which Intel's runtime disowns it.
+        return _listed(kernel, kernel.num_args)
+    known, units = KERNELS.setdefault(program, {}), programs.units(program)
     for unit in units:
         if unit.module and name in unit.module.kernels:
             return unit.module.kernels[name]
-    # A rebuild with other options may change a kernel's declaration.
-    key = f"{name} {[unit.options for unit in units]}"
-    if key not in known:
-        known[key] = _with_probed_types(kernel, _from_driver(kernel))
-    return known[key]
+    if not units:
+        return known.get(name) or _listed(kernel, kernel.num_args)
+    if name not in known:
+        known |= _of_program(program, [name])
+    return known[name]
 
 
-def _from_driver(kernel: cl.Kernel) -> list[rt.KernelArgument]:
-    if kernel.num_args and programs.refuses_argument_info(kernel.program):
-        kernel = type_probe.with_argument_info(kernel)
+def _is_program(parents: list[object]) -> bool:
+    typeof, first = cl.raw.ffi.typeof, next(iter(parents), None)
+    return isinstance(first, rt.Resource) and typeof(first.pointer) is typeof("cl_program")
+
+
+def _of_program(program: cl.Program, names: Iterable[str]) -> dict[str, Declared]:
+    is_mute = programs.refuses_argument_info(program)
+    told = type_probe.with_argument_info(program) if is_mute else program
+    listed = {
+        name: _listed(cl.Kernel(told, name), cl.Kernel(program, name).num_args) for name in names
+    }
+    # One measurement serves all the kernels of one source.
+    groups = [[name] for name in listed] if programs.units(program)[1:] else [list(listed)]
+    for group in groups:
+        arguments = (argument for name in group for argument in listed[name])
+        unknown = sorted({base_name(a.type_name) for a in arguments if _is_unknown(a)} - {"void"})
+        found = type_probe.measure(program, group[0], unknown) if unknown else {}
+        listed |= {name: tuple(_measured(a, found) for a in listed[name]) for name in group}
+    return listed
+
+
+def _is_unknown(argument: rt.KernelArgument) -> bool:
+    return argument.kind in ("value", "global", "constant") and not argument.value_type
+
+
+def _measured(
+    argument: rt.KernelArgument, found: dict[str, type_probe.Meaning]
+) -> rt.KernelArgument:
+    meaning = found.get(base_name(argument.type_name)) if _is_unknown(argument) else None
+    if isinstance(meaning, str):
+        return argument._replace(kind=meaning)
+    return argument._replace(value_type=meaning) if meaning else argument
+
+
+def _listed(kernel: cl.Kernel, count: int) -> Declared:
     try:
-        return [_argument(kernel, position) for position in range(kernel.num_args)]
-    except NotAvailableError as failure:
-        raise NotAvailableError(
-            f"The driver won't tell the arguments of {kernel.function_name}, so they can't be "
-            "checked. Build the program from source or SPIR-V, or use set_arg_unchecked."
-        ) from failure
+        return tuple(_argument(kernel, position) for position in range(count))
+    except NotAvailableError:
+        return tuple(rt.KernelArgument(at, "", "unknown", "of unknown type") for at in range(count))
 
 
 def _argument(kernel: cl.Kernel, position: int) -> rt.KernelArgument:
@@ -46,35 +98,4 @@ def _argument(kernel: cl.Kernel, position: int) -> rt.KernelArgument:
         kernel.arg_address_qualifier(position).name,
         kernel.arg_access_qualifier(position).name,
         kernel.arg_type_qualifier(position).name or "",
-    )
-
-
-def _with_probed_types(
-    kernel: cl.Kernel, arguments: list[rt.KernelArgument]
-) -> tuple[rt.KernelArgument, ...]:
-    unknown = sorted({a.type_name for a in arguments if a.kind == "value" and not a.value_type})
-    found = type_probe.measure(kernel, unknown) if unknown else {}
-    for position, argument in enumerate(arguments):
-        meaning = found.get(argument.type_name) if argument.kind == "value" else None
-        if isinstance(meaning, str):
-            arguments[position] = argument._replace(kind=meaning)
-        elif meaning:
-            arguments[position] = argument._replace(value_type=meaning)
-    return tuple(arguments)
-
-
-def with_pointee_types(kernel: cl.Kernel) -> tuple[rt.KernelArgument, ...]:
-    """Also measures the typedefs and structs that are pointed to, which takes another build."""
-    arguments = of_kernel(kernel)
-    targets = {
-        argument.position: argument.type_name.removesuffix("*").strip()
-        for argument in arguments
-        if argument.kind in ("global", "constant") and not argument.value_type
-    }
-    names = sorted(set(targets.values()) - {"void"})
-    found = type_probe.measure(kernel, names) if names else {}
-    meanings = (found.get(targets.get(argument.position, "")) for argument in arguments)
-    return tuple(
-        argument._replace(value_type=meaning) if isinstance(meaning, rt.ValueType) else argument
-        for argument, meaning in zip(arguments, meanings, strict=True)
     )

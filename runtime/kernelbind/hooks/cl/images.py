@@ -73,6 +73,12 @@ def in_image(image: cl.Mem, origin: Sequence[int], region: Sequence[int]) -> Non
         )
 
 
+def row_pitch(image: cl.Mem, row: int, plane: int) -> int:
+    """The layers of a 1D array lie a slice apart, and some drivers take them for rows."""
+    require_image(image)
+    return max(row, plane) if geometry(image).is_1d_array else row
+
+
 def span_of(image: cl.Mem, region: Sequence[int], row_pitch: int, slice_pitch: int) -> int:
     """Returns the bytes from a region's first pixel to the end of its last."""
     known = geometry(image)

@@ -94,7 +94,7 @@ def _lies_in(thing: object, memory: rt.Span) -> bool:
 
 
 @rt.remembered
-def _maps_in_place(queue: cl.CommandQueue) -> bool:
+def maps_in_place(queue: cl.CommandQueue) -> bool:
     """Whether a map points into the object's own storage. No query tells, so this goes by name."""
     return all(
         device.type & cl.DeviceType.CPU
@@ -112,7 +112,7 @@ def _mapping(
     pitches: tuple[int, int] = (0, 0),
 ) -> rt.Mapping:
     is_written = bool(flags & (cl.MapFlags.WRITE | cl.MapFlags.WRITE_INVALIDATE_REGION))
-    lasts = is_hosts or _maps_in_place(queue)
+    lasts = is_hosts or maps_in_place(queue)
     mapped = _Mapped(span, rt.resource(queue), rt.resource(event), is_written, lasts)
     resource = rt.Resource(span.pointer, mapped.queue.lib, lambda _: mapped.end(), [span.owner])
     if mapped.is_svm:

@@ -25,6 +25,8 @@ class Unit(NamedTuple):
 
 
 _UNITS, _IS_LINKED = rt.Fact[tuple[Unit, ...]](), rt.Fact[bool]()
+IS_PROBE = rt.Fact[bool]()
+"""Marks a program that was built only to ask the compiler something."""
 
 
 def units(program: cl.Program) -> tuple[Unit, ...]:
@@ -33,7 +35,12 @@ def units(program: cl.Program) -> tuple[Unit, ...]:
 
 
 def note_source(program: cl.Program, strings: Iterable[rt.Span]) -> None:
-    _UNITS.set(program, (Unit(b"".join(map(rt.contents, strings)).decode()),))
+    _UNITS.set(program, (Unit(b"".join(map(rt.contents, strings)).decode("utf-8-sig")),))
+
+
+def note_origin(program: cl.Program, source: str, options: str) -> None:
+    """For one from a binary, whose source is known."""
+    _UNITS.set(program, (Unit(source.removeprefix("\ufeff"), None, options),))
 
 
 def require_spirv(context: cl.Context) -> None:
@@ -101,6 +108,7 @@ def note_build(
 
 def note_link(program: cl.Program, inputs: Iterable[cl.Program]) -> None:
     _IS_LINKED.set(program, True)
+    IS_PROBE.set(program, any(map(IS_PROBE.get, inputs)))
     _UNITS.set(program, sum(map(units, inputs), ()))
 
 

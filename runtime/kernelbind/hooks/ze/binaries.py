@@ -54,6 +54,7 @@ def _argument(listing: _Listing, is_from_source: bool) -> rt.KernelArgument:
     position, name, sized_type, space, access, qualifiers = listing
     type_name, _, size = sized_type.rpartition(";")
     found = listed_argument(position, name, type_name, space, access, qualifiers)
+    found = found._replace(is_guess=not is_from_source and found.kind != "value")
     known = found.value_type
     if known is None:
         is_value = found.kind == "value"
@@ -61,8 +62,8 @@ def _argument(listing: _Listing, is_from_source: bool) -> rt.KernelArgument:
     if is_from_source or known.kind == "float":
         return found
     # SPIR-V has no signs, and a pointer to bytes stands for one whose type was dropped.
-    is_guess = found.kind != "value" and known.size == 1
-    return found._replace(value_type=None if is_guess else known._replace(kind="integer"))
+    is_dropped = found.kind != "value" and known.size == 1
+    return found._replace(value_type=None if is_dropped else known._replace(kind="integer"))
 
 
 def _merged(
@@ -73,7 +74,10 @@ def _merged(
         return spirv._replace(name=spirv.name or listed.name)
     is_built_in = listed.value_type is not None and listed.value_type.kind != "struct"
     is_untyped = listed.type_name == "void*"
-    return listed if is_built_in or is_untyped else listed._replace(value_type=spirv.value_type)
+    if is_built_in or is_untyped:
+        return listed
+    is_guess = spirv.is_guess and rt.declared_as(spirv, listed.type_name).is_guess
+    return listed._replace(value_type=spirv.value_type, is_guess=is_guess)
 
 
 def _sections(elf: bytes) -> Iterator[tuple[str, bytes]]:

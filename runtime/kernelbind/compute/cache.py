@@ -1,0 +1,108 @@
+"""Keeps programs that were built from source, with their declarations, between processes.
+
+An entry is one file, named by all that its build depended on. It is written under another name and
+then renamed, and starts with a checksum. So no process sees half of one, or trusts a damaged one.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import json
+import os
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from kernelbind import runtime as rt
+from kernelbind.compute.backend import Backend, Built
+from kernelbind.errors import Error
+from kernelbind.runtime.includes import included
+
+MOST_BYTES = 256 << 20
+# It changes with what an entry holds, and with how declarations are learnt.
+_FORMAT = 1
+_CHECKSUM_BYTES = 32
+# Variables by which drivers' compilers are steered.
+_STEERING = ("POCL_", "IGC_", "CL_CONFIG_", "NEO", "OCL_", "CUDA_", "AMD_OCL_", "RUSTICL_")
+
+
+def folder() -> Path | None:
+    chosen = os.environ.get("KERNELBIND_CACHE")
+    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    return None if chosen == "0" else Path(chosen or Path(home, "kernelbind"))
+
+
+def build(backend: Backend, source: str, options: str) -> tuple[Any, str]:
+    """Returns the program and its log. A cache that can't be used only costs the build."""
+    path = _path(backend, source, options)
+    if path and (built := _read(path)):
+        with contextlib.suppress(Error):
+            return backend.restore(built, source, options), built.log
+    program = backend.build(source, options)
+    # An included file may have changed during the build.
+    if path and path == _path(backend, source, options):
+        with contextlib.suppress(Error, OSError):
+            _write(path, backend.export(program))
+    return program, backend.log(program)
+
+
+def _path(backend: Backend, source: str, options: str) -> Path | None:
+    if (home := folder()) is None:
+        return None
+    try:
+        found = included(source, options)
+    except OSError:
+        return None
+    steering = sorted(item for item in os.environ.items() if item[0].startswith(_STEERING))
+    key = json.dumps(
+        [_FORMAT, backend.api, backend.identity, source, options, found.files, steering]
+    )
+    return (
+        home / f"{hashlib.sha256(key.encode()).hexdigest()}.program" if found.is_complete else None
+    )
+
+
+def _read(path: Path) -> Built | None:
+    try:
+        data = path.read_bytes()
+    except OSError:
+        return None
+    checksum, payload = data[:_CHECKSUM_BYTES], data[_CHECKSUM_BYTES:]
+    if hashlib.sha256(path.name.encode() + payload).digest() != checksum:
+        return None
+    with contextlib.suppress(OSError):
+        os.utime(path)
+    head, _, binary = payload.partition(b"\n")
+    log, kernels = json.loads(head)
+    return Built(binary, log, {name: tuple(map(_argument, each)) for name, each in kernels.items()})
+
+
+def _argument(items: list[Any]) -> rt.KernelArgument:
+    argument = rt.KernelArgument(*items)
+    if not (stored := argument.value_type):
+        return argument
+    parts = tuple(rt.Part(*part) for part in stored[3])
+    return argument._replace(value_type=rt.ValueType(stored[0], stored[1], stored[2], parts))
+
+
+def _write(path: Path, built: Built) -> None:
+    payload = json.dumps([built.log, built.kernels]).encode() + b"\n" + built.binary
+    path.parent.mkdir(0o700, parents=True, exist_ok=True)
+    with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".program", delete=False) as draft:
+        draft.write(hashlib.sha256(path.name.encode() + payload).digest() + payload)
+    os.replace(draft.name, path)
+    _trim(path.parent)
+
+
+def _trim(home: Path) -> None:
+    """Deletes the entries that were used longest ago. Another process may be at it too."""
+    entries = []
+    for path in home.glob("*.program"):
+        with contextlib.suppress(OSError):
+            entries.append((path.stat(), path))
+    total = 0
+    for facts, path in sorted(entries, key=lambda entry: -entry[0].st_mtime_ns):
+        total += facts.st_size
+        if total > MOST_BYTES:
+            path.unlink(missing_ok=True)

@@ -1,0 +1,105 @@
+"""Arrays that stay on the device, held against NumPy."""
+
+import gc
+
+import numpy as np
+import pytest
+
+from support.spirv import compile_spirv
+
+pytestmark = pytest.mark.executes
+JACOBI = """
+kernel void step_once(global const float *a, global float *b, int n) {
+    int i = get_global_id(0);
+    b[i] = i == 0 || i == n - 1 ? a[i] : 0.5f * (a[i - 1] + a[i + 1]);
+}"""
+IDS = "kernel void ids(global int *x, int from) { x[get_global_id(0) - from] = get_global_id(0); }"
+
+
+def test_a_solver_matches_numpy(target, tmp_path):
+    (tmp_path / "body.h").write_text(JACOBI)
+    path = tmp_path / ("jacobi.cl" if target.takes_source else "jacobi.spv")
+    path.write_bytes(
+        b'\xef\xbb\xbf#include "body.h"\n' if target.takes_source else compile_spirv(JACOBI)
+    )
+    device = target.device
+    a, b = device.zeros(1024, np.float32), device.empty(1024, np.float32)
+    x, y = np.zeros(1024, np.float32), np.empty(1024, np.float32)
+    a[:1].fill(1)
+    x[:1].fill(1)
+    step = device.program(path).kernel("step_once")
+    for _ in range(1000):
+        step(a, b, np.prod(a.shape), global_size=len(a))
+        y[:] = x[0], *(np.float32(0.5) * (x[:-2] + x[2:])), x[-1]
+        a, b, x, y = b, a, y, x
+    b[5:11].copy_from(a[1:7])
+    y[5:11] = x[1:7]
+    assert (a.shape, a.dtype, a.nbytes, a.view(np.uint8).shape) == ((1024,), "f4", 4096, (4096,))
+    np.testing.assert_allclose(a[3:9].numpy(), x[3:9], rtol=1e-6)
+    np.testing.assert_allclose(np.asarray(b), y, rtol=1e-6, atol=1e-30)
+
+
+@pytest.mark.parametrize("dtype", ["u1", "i2", "f4", "c16", "i4,i4,i4"])
+def test_random_fills_and_copies_match_numpy(target, dtype):
+    random, expected = np.random.default_rng(0), np.zeros((40, 3), dtype)
+    found = target.device.zeros((40, 3), dtype)
+    for turn in range(40):
+        count = int(random.integers(20))
+        to, source = (slice(at, at + count) for at in random.integers(20, size=2))
+        if turn % 2:
+            found[to].copy_from(found[source])
+            expected[to] = expected[source].copy()
+        else:
+            found[to].fill(turn)
+            expected[to] = turn
+    assert expected.tobytes().strip(b"\0") and found.numpy().tobytes() == expected.tobytes()
+    assert found.reshape(3, -1)[-1].numpy().tobytes() == expected.reshape(3, -1)[-1].tobytes()
+
+
+def test_a_slice_is_an_argument_and_outlives_its_whole(target):
+    whole = target.device.zeros(2048, np.int32)
+    part = whole[1024:1028]
+    target.kernel(IDS, "ids")(part, 0, global_size=4)
+    assert whole[1023:1029].numpy().tolist() == [0, 0, 1, 2, 3, 0]
+    del whole
+    gc.collect()
+    assert part.numpy().tolist() == [0, 1, 2, 3]
+
+
+def test_mistakes_are_named(target):
+    array = target.device.zeros((4, 4), np.int32)
+    for key in (np.s_[::2], np.s_[:, 1]):
+        with pytest.raises(ValueError):
+            array[key]
+    with pytest.raises(TypeError, match="must hold int32, not float32"):
+        array.copy_from(np.zeros((4, 4), np.float32))
+    with pytest.raises(ValueError, match="must have the shape"):
+        array.copy_from(array[1:])
+    with pytest.raises(OverflowError):
+        array.fill(np.int64(2**40))
+    if target.device.api == "cl":
+        with pytest.raises(ValueError, match="starts at byte 16"):
+            target.kernel(IDS, "ids")(array[1:], 0, global_size=4)
+
+
+def test_dlpack_shares_or_says_why_not(target):
+    array = target.device.zeros(8, np.int32).fill(3)
+    assert np.from_dlpack(array, copy=True).tolist() == [3] * 8
+    if (target.device.api, target.device.kind) == ("cl", "cpu"):
+        np.from_dlpack(array[2:])[0] = 5
+        assert array.numpy()[2] == 5
+    else:
+        with pytest.raises(BufferError, match="use numpy"):
+            array.__dlpack__()
+
+
+def test_a_global_offset_and_an_uneven_size(target):
+    kernel, out = target.kernel(IDS, "ids"), np.zeros(10, np.int32)
+    kernel(out, 7, global_size=10, global_offset=7)
+    assert out.tolist() == [*range(7, 17)]
+    if target.name == "intel":
+        kernel(out, 0, global_size=10, local_size=4, global_offset=0)
+        assert out.tolist() == [*range(10)]
+    elif target.device.api == "ze":
+        with pytest.raises(ValueError, match="no multiple"):
+            kernel(out, 0, global_size=10, local_size=4)
