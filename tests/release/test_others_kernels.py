@@ -80,8 +80,9 @@ def set_all(device, queue, source, options):
             elif space == SPACE.LOCAL:
                 value = compute.LocalMemory(64)
             else:
-                dtype = dtype_of(queue, source, options, name.rstrip("*"))
-                value = device.zeros(4, dtype) if "*" in name else np.zeros((), dtype)
+                item = re.sub(r"\*|\[\d+\]|\bconst\b|__global", "", name).strip()
+                dtype = dtype_of(queue, source, options, item)
+                value = device.zeros(36, dtype) if "*" in name else np.zeros((), dtype)
             kernel.set_arg(at, value)
             count += 1
     return count

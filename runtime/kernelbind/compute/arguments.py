@@ -56,7 +56,7 @@ def check_array(argument: rt.KernelArgument, array: arrays.Array | Buffer) -> No
         return
     if dtype.kind == "V" and dtype.type.__module__ == "numpy":
         is_sized = dtype.itemsize == target.size
-        if why := target.difference(dtype) if is_sized else f"not {dtype.itemsize} bytes":
+        if why := target.difference(dtype) if is_sized else "their sizes differ":
             raise TypeError(f"{argument} needs an array of {_name(target)}, not {dtype}: {why}")
     elif not _holds(target, dtype):
         raise TypeError(f"{argument} needs an array of {_name(target)}, not {dtype}")

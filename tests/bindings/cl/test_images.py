@@ -185,3 +185,19 @@ def test_a_depth_image_is_filled_with_one_float(runtime, depth, is_read):
 def test_a_video_surface_is_not_asked_for(runtime):
     with pytest.raises(ValueError, match="VA-API"):
         runtime.buffer(bytes(4)).get_info(cl.MemInfo.VA_API_MEDIA_SURFACE_INTEL)
+
+
+@pytest.mark.executes
+def test_the_layers_of_a_1d_array_lie_a_slice_apart(runtime):
+    padded = np.arange(3 * 8 * 4, dtype=np.uint8).reshape(3, 8, 4)
+    description = cl.ImageDesc(
+        image_type=Kind.IMAGE1D_ARRAY, image_width=4, image_array_size=3, image_slice_pitch=32
+    )
+    image = runtime.context.create_image(COPY, RGBA8, description, host_ptr=padded)
+    assert description.image_row_pitch == 0
+    tight, spread = np.zeros((3, 4, 4), np.uint8), np.zeros_like(padded)
+    runtime.queue.enqueue_read_image(image, (4, 3), tight)
+    np.testing.assert_array_equal(tight, padded[:, :4])
+    runtime.queue.enqueue_write_image(image, (4, 3), padded + 1, input_slice_pitch=32)
+    runtime.queue.enqueue_read_image(image, (4, 3), spread, slice_pitch=32)
+    np.testing.assert_array_equal(spread[:, :4], padded[:, :4] + 1)

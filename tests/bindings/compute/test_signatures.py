@@ -8,6 +8,8 @@ import numpy as np
 import pyopencl
 import pytest
 
+from kernelbind import cl
+
 pytestmark = pytest.mark.executes
 NUMBERS = {
     "char": "i1",
@@ -132,3 +134,35 @@ def test_a_pointer_that_the_compiler_retyped_takes_what_the_source_declared(targ
     x = np.float32([5, 0])
     target.kernel(source, "swap")(x, global_size=1)
     assert x.tolist() == [2, 5]
+
+
+SCALE = "kernel void scale(global float *x, float a) { x[get_global_id(0)] *= a; }"
+
+
+def test_memory_of_the_typed_layer(target):
+    kernel, numbers = target.kernel(SCALE, "scale"), target.device.empty(4, "f4").fill(2)
+    kernel(numbers.handle, 3, global_size=4)
+    assert numbers.numpy().tolist() == [6] * 4
+    if target.device.api == "cl":
+        queue, found = target.device.queue, np.zeros(4, "f4")
+        shared = target.device.context.svm_alloc(0, 16)
+        queue.enqueue_svm_memcpy(shared, np.ones(4, "f4"))
+        kernel(shared, 5, global_size=4)
+        kernel.handle.set_arg(0, shared)
+        kernel.handle.set_arg(1, 5)
+        queue.enqueue_nd_range_kernel(kernel.handle, 2)
+        queue.enqueue_svm_memcpy(found, shared)
+        assert found.tolist() == [25, 25, 5, 5]
+
+
+@pytest.mark.filterwarnings("ignore::pyopencl.CompilerWarning")
+def test_a_kernel_of_pyopencls(target):
+    if target.device.api != "cl":
+        pytest.skip("it is an OpenCL kernel")
+    context = pyopencl.Context.from_int_ptr(int(target.device.context))
+    theirs = pyopencl.Program(context, SCALE).build(cache_dir=False).scale
+    kernel, numbers = cl.Kernel.from_address(theirs.int_ptr), target.device.empty(4, "f4").fill(2)
+    kernel.set_arg(0, numbers.handle)
+    kernel.set_arg(1, np.float32(4))
+    target.device.queue.enqueue_nd_range_kernel(kernel, 4)
+    assert numbers.numpy().tolist() == [8] * 4

@@ -137,6 +137,9 @@ def check_described(image_format: rt.Span, description: rt.Span, host: rt.Span |
         raise ValueError("image_desc.mem_object is needed for an IMAGE1D_BUFFER")
     if host is not None:
         rt.require_bytes(host, "host_ptr", needed)
+    if c.image_type == cl.MemObjectType.IMAGE1D_ARRAY:
+        # PoCL takes its layers for rows here too. This is the call's own copy of the struct.
+        c.image_row_pitch = max(row_pitch, slice_pitch)
 
 
 def check_sized(
