@@ -32,10 +32,12 @@ class Tracker(Protocol):
 
 
 def oldest(items: Iterable[_K]) -> _K | None:
-    """No other thread runs in here, as one could between ``iter`` and ``next``."""
-    for item in items:
-        return item
-    return None
+    """Another thread may change them between ``iter`` and ``next``."""
+    while True:
+        try:
+            return next(iter(items), None)
+        except RuntimeError:
+            continue
 
 
 def take_turns(waiting: OrderedDict[_K, Any], end_if_done: Callable[[_K], bool]) -> None:
