@@ -9,6 +9,7 @@ import numpy as np
 
 from kernelbind import runtime as rt
 from kernelbind import ze, zes
+from support import machine
 from support.level_zero import IMAGE, SOURCE, Rig
 from support.spirv import compile_spirv
 
@@ -210,6 +211,8 @@ class Samples:
         plan, special, owner = self.plans[name], self.special(name), None
         if re.search("(Close|Put|Open|From)IpcHandle|FromFileDescriptor", name):
             raise UnreachableError("with no kernel driver there is no token to share")
+        if machine.IS_DISCRETE and re.search("VirtualMem(Map|Unmap|.etAccess)", name):
+            raise UnreachableError("in null mode a map fails, and corrupts the driver's heap")
         if "UpdateMutable" in name:
             owner, kernel = self.changeable()
             change = ze.MutableGroupCountExpDesc(command_id=1, group_count=ze.GroupCount())
