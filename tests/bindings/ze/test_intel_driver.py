@@ -210,6 +210,19 @@ def test_the_graph_queries(rig):
 
 
 @discrete
+def test_a_list_joins_a_capture_by_waiting_for_two_of_its_events(rig):
+    first, second, events = rig.immediate(), rig.immediate(), [rig.event() for _ in range(3)]
+    first.begin_graph_capture_ext()
+    first.append_barrier(signal_event=events[0])
+    first.append_barrier(signal_event=events[1])
+    second.append_barrier(wait_events=events[:2], signal_event=events[2])
+    assert second.is_graph_capture_enabled_ext()
+    first.append_wait_on_events(events[2:])
+    first.end_graph_capture_ext().instantiate_ext()
+    assert not second.is_graph_capture_enabled_ext()
+
+
+@discrete
 def test_a_mutable_list_knows_its_commands(rig):
     commands, kernel = rig.mutable(), rig.kernel("fixed")
     kernel.set_argument_value(0, None)

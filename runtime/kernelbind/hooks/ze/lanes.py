@@ -10,7 +10,7 @@ import contextlib
 import time
 import weakref
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from kernelbind import runtime as rt
@@ -120,6 +120,20 @@ def lane_of(resource: rt.Resource) -> Lane | None:
 @rt.remembered
 def _is_immediate(commands: ze.CommandList) -> bool:
     return commands.is_immediate()
+
+
+def join_capture(commands: rt.Resource, things: Iterable[object]) -> None:
+    """A list joins a capture by waiting for one of its events.
+
+    Intel's driver aborts if the command that joins waits for two. So they come one at a time.
+    """
+    # A command's wait list is the last list that it takes.
+    waits = next((group for group in reversed(list(things)) if type(group) is list), [])
+    if len(waits) > 1 and isinstance(waits[0], rt.Resource) and is_a(waits[0], "ze_event_handle_t"):
+        handle = rt.handle_of(ze.CommandList, commands)
+        for event in waits:
+            if not handle.is_graph_capture_enabled_ext():
+                commands.lib.zeCommandListAppendWaitOnEvents(commands.pointer, 1, [event.pointer])
 
 
 def resources_in(held: list[Kept]) -> Iterator[rt.Resource]:

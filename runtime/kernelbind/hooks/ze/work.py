@@ -18,7 +18,7 @@ from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.errors import ClosedError, InUseError
 from kernelbind.hooks.ze import drivers, mutable
-from kernelbind.hooks.ze.lanes import LANE, Lane, is_a, lane_of, resources_in
+from kernelbind.hooks.ze.lanes import LANE, Lane, is_a, join_capture, lane_of, resources_in
 
 # A new thing weighs one, and one more for each 2 MiB of its memory.
 _SEAL_WEIGHT, _BYTES_PER_WEIGHT = 32, 2 << 20
@@ -52,6 +52,8 @@ class _Tracker:
             keeper.keep(things)
         self.busy[holder] = lane
         added = holder.keep(things, _recordings(holder, things))
+        if self.captures and lane.is_list:
+            join_capture(holder, things)
         lane.weight += _weight(lane, things, [holder.kept[key] for key in added])
         return added
 
