@@ -24,13 +24,17 @@ from kernelbind_gen.problems import input_error
 from kernelbind_gen.spec.model import Api
 
 # That of kernelbind.runtime, which refuses a package that was generated for another.
-_RUNTIME_INTERFACE = 2
+_RUNTIME_INTERFACE = 3
 _HERE = Path(__file__).parent
 # The first is where a wheel has them, and the second where a checkout does.
 _TEMPLATE_FOLDERS = [_HERE / "templates", _HERE.parents[1] / "templates"]
 _RUFF_OPTIONS = ["--isolated", "--no-cache", "--quiet", "--target-version=py311"]
 _RUFF_OPTIONS += ["--line-length=100", "--config", "lint.isort.known-first-party=['kernelbind']"]
-_C_STYLE = "{BasedOnStyle: LLVM, IndentWidth: 4, ColumnLimit: 100}"
+_C_STYLE = (
+    "{BasedOnStyle: LLVM, IndentWidth: 4, ColumnLimit: 100, "
+    "AllowShortIfStatementsOnASingleLine: true, "
+    "StatementMacros: [Py_BEGIN_ALLOW_THREADS, Py_END_ALLOW_THREADS]}"
+)
 # Unused imports and variables, a result that is named only to be returned, and ordering.
 _TIDYING = "--select=F401,F841,RET504,C416,I,RUF022,RUF023"
 
@@ -94,16 +98,21 @@ def _render_api(api: Api) -> dict[str, str]:
 
 def _render_fast_path(api: Api, packages: list[PackageEntry]) -> tuple[dict[str, str], str]:
     """Returns the C of the hot functions, if there are any, and its digest."""
-    handles = (handle for plan in packages for topic in plan.topics for handle in topic.handles)
-    methods = [method for handle in handles for call in handle.members for method in call.fast]
-    if not methods:
+    calls = [call for plan in packages for topic in plan.topics for call in topic.calls]
+    methods = [method for call in calls for method in call.fast]
+    selectors = [call.c_selector for call in calls if call.c_selector]
+    if not (methods or selectors):
         return {}, ""
     assert api.manifest.status is not None
     success, template = (
         api.integer(api.manifest.status.success),
         templates().get_template("fast.h.j2"),
     )
-    text = _formatted_c(template.render(manifest=api.manifest, methods=methods, success=success))
+    text = _formatted_c(
+        template.render(
+            manifest=api.manifest, methods=methods, selectors=selectors, success=success
+        )
+    )
     digest = hashlib.sha256(text.encode()).hexdigest()[:16]
     ending = f'static const char {api.manifest.name}_digest[] = "{digest}";'
     path = f"{packages[0].module.replace('.', '/')}/_fast.h"

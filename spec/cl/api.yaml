@@ -55,6 +55,18 @@ status:
     - CL_PROFILING_INFO_NOT_AVAILABLE
 
 hooks: kernelbind.hooks.cl
+c_twins:
+  - events.await_all
+  - events.await_queue
+  - events.is_done
+  - events.note_finished
+  - events.sweep
+  - events.wait
+  - mappings.of_buffer
+  - mem.check_pattern
+  - mem.host_memory
+  - mem.keep_host_memory
+  - mem.note_created
 dispatch:
   scope: cl_platform_id
   resolver: clGetExtensionFunctionAddressForPlatform
@@ -95,6 +107,7 @@ conventions:
     set:
       query: {selector: param_name, size: param_value_size, value: param_value, size_ret: param_value_size_ret}
       statuses: {unsupported: [CL_INVALID_VALUE]}
+      hot: true
   - {function: clGetKernel*Info*, param: device|in_device, set: {summary: One of the devices that the kernel was built for.}}
   - {param: param_name, set: {summary: What to ask for.}}
 
@@ -107,6 +120,9 @@ conventions:
     set: {len: num_events_in_wait_list, optional: true, summary: Events that must complete first.}
   - param: blocking*
     set: {name: blocking, default: true, role: blocking, summary: Whether to wait for the transfer.}
+
+  - function: clEnqueueReadBuffer|clEnqueueWriteBuffer|clEnqueueCopyBuffer|clEnqueueFillBuffer|clEnqueueMapBuffer|clEnqueueMarker*|clEnqueueBarrierWithWaitList
+    set: {hot: true, after: [queues.clear(command_queue)]}
 
   # Commands in a command buffer
   - {function: clCommand*KHR, set: {holds: self}}

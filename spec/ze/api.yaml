@@ -57,6 +57,7 @@ status:
     - ZE_RESULT_ERROR_UNSUPPORTED_VERSION
 
 hooks: kernelbind.hooks.ze
+c_twins: [regions.require_bytes, work.note_fence, work.note_signalled, work.note_waited, work.tracker]
 dispatch: {scope: ze_driver_handle_t, load: drivers.load, locate: drivers.locate}
 completion: {tracker: work.tracker}
 
@@ -116,9 +117,16 @@ conventions:
   - param: pLaunchFuncArgs|pGroupCounts|groupCounts
     set: {name: group_count, summary: How many groups to launch in each dimension.}
   - {function: "*Synchronize", param: timeout, set: {role: timeout}}
-  - {function: zeCommandQueueSynchronize, set: {after: [work.sweep(hCommandQueue)]}}
-  - {function: zeCommandListHostSynchronize, set: {after: [work.sweep(hCommandList)]}}
-  - {function: zeEventHostSynchronize|zeEventQueryStatus, set: {after: [work.sweep(hEvent)]}}
+  - {function: zeCommandQueueSynchronize, set: {after: ["work.note_waited(hCommandQueue, status)"]}}
+  - {function: zeCommandListHostSynchronize, set: {after: ["work.note_waited(hCommandList, status)"]}}
+  - {function: zeEventHostSynchronize|zeEventQueryStatus, set: {after: ["work.note_waited(hEvent, status)"]}}
+
+  # The calls that programs make all day
+  - {function: zeCommandListAppendBarrier|zeCommandListAppendMemoryCopy|zeCommandListAppendMemoryFill, set: {hot: true}}
+  - {function: zeCommandListAppendSignalEvent|zeCommandListAppendWaitOnEvents|zeCommandListAppendEventReset, set: {hot: true}}
+  - {function: zeCommandListHostSynchronize|zeCommandQueueSynchronize|zeCommandQueueExecuteCommandLists, set: {hot: true}}
+  - {function: zeEventHost*|zeEventQueryStatus|zeFenceHostSynchronize|zeFenceQueryStatus|zeFenceReset, set: {hot: true}}
+  - {function: zeKernelSetGroupSize, set: {hot: true}}
 
   # Memory
   - {param: ptr, set: {memory: device}}

@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 
-GROUPS = ["opencl", "level_zero", "products", "imports", "generator"]
+GROUPS = ["opencl", "level_zero", "products", "generator"]
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
 

@@ -40,3 +40,18 @@ int brgemm(long count, void **p) {
     while (count--) failed |= execute(p[2], p[3], p[4], p[5], p[6], p[7]);
     return failed;
 }
+
+static int until_ready(void **c) {
+    int (*call)(void *, void *, void *, void *, void *, void *, void *, void *) = *c, status;
+    while ((status = call(c[1], c[2], c[3], c[4], c[5], c[6], c[7], c[8])) == 1) {}
+    return status;
+}
+
+/* Calls of up to eight integers and pointers: each is its function and eight words, until a null. */
+int each(long count, void **p) {
+    int failed = 0;
+    while (count--)
+        for (void **c = p; *c; c += 9)
+            failed |= until_ready(c);
+    return failed;
+}

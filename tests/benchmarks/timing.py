@@ -65,6 +65,7 @@ def report(work, ours, theirs, target, kind="time"):
     )
     times = f"{_duration(ours)} / {_duration(theirs)}"
     emit(work, median, kind, target, low, high, times)
+    return median
 
 
 def emit(work, value, kind, target, low=None, high=None, times=""):

@@ -10,7 +10,7 @@ from support import machine
 SET_UP = """
 import gc, os, signal, sys, threading, time, weakref
 import numpy as np, pytest
-from kernelbind import cl, errors, ze, runtime as rt
+from kernelbind import cl, errors, native, ze, runtime as rt
 from support import interrupts, lifetime_model, worlds
 world, api = worlds.open_world(sys.argv[1]), "ze" if sys.argv[1] == "ze" else "cl"
 gc.freeze()
@@ -39,7 +39,9 @@ def test_an_interrupt_at_each_step_leaves_nothing_unheld(run, everywhere):
     run(f"""
         with lifetime_model.bystanders(world, {THREADS}):
             late = interrupts.commands(world, api, {everywhere})
-            assert len(late) > 4 and (api == "ze" or all(late.values())) and late["copy_in"], late
+            # A C method is one step, which nothing can cut short.
+            in_python = ["launch"] if native.extension else ["copy_in"] if api == "ze" else late
+            assert len(late) > 4 and all(late[name] for name in in_python), late
             assert interrupts.arguments(world, {everywhere}) > 5
             assert interrupts.frees(world, {everywhere}) > 5
     """)

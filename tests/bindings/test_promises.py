@@ -10,6 +10,7 @@ import pytest
 
 from kernelbind import cl, dnnl, errors, ze
 from kernelbind import runtime as rt
+from support.memory import eventually
 
 
 def ownership(function):
@@ -50,11 +51,12 @@ def test_what_is_said_to_be_owned_is_destroyed_and_keeps_its_parent():
     context = cl.Context(cl.platforms()[0].devices()[:1])
     said = ownership(context.create_buffer)
     assert said.startswith("The caller owns the result, which keeps this object alive.")
-    buffer, parent = context.create_buffer(cl.MemFlags.READ_WRITE, 8), watch(context)
+    buffer, parent, destroyed = context.create_buffer(cl.MemFlags.READ_WRITE, 8), watch(context), []
+    buffer.set_destructor_callback(lambda: destroyed.append(True))
     context.close()
-    assert parent() and rt.resource(buffer).destroy
+    assert parent() and not destroyed
     buffer.close()
-    assert not parent()
+    assert not parent() and eventually(lambda: destroyed)
 
 
 def test_what_a_command_is_said_to_keep_lives_until_it_completes(opencl):

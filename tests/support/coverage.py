@@ -20,12 +20,22 @@ def typed_callables(package):
     """Yields the dotted name, the holder and the attribute's name of each."""
     for name in package.__all__:
         value = getattr(package, name)
-        if inspect.isfunction(value):
+        if inspect.isroutine(value):
             yield name, package, name
         elif inspect.isclass(value) and issubclass(value, rt.Handle):
             own = [key for key in vars(value) if key == "__init__" or not key.startswith("_")]
+            own = [key for key in own if key != "close"]
             own += ["close"] * bool(value._destroy) + ["from_address"] * bool(value._retain)
             yield from ((f"{name}.{key}", value, key) for key in dict.fromkeys(own))
+
+
+def in_python(holder, key):
+    """Returns a callable's Python function, which has annotations where its C method has none."""
+    found = inspect.unwrap(getattr(found := getattr(holder, key), "fget", found))
+    twins = (twin for name, twin in vars(holder).items() if name.startswith("_twin_"))
+    if inspect.ismodule(holder) and inspect.isbuiltin(found):
+        return found.__self__
+    return next((twin for twin in twins if twin.__name__ == key), found)
 
 
 @functools.cache

@@ -13,7 +13,7 @@ import numpy as np
 
 from kernelbind import errors
 from kernelbind import runtime as rt
-from support.coverage import typed_callables
+from support.coverage import in_python, typed_callables
 from support.memory import at_page_end
 
 DOCUMENTED = (errors.Error, TypeError, ValueError, OverflowError)
@@ -52,19 +52,19 @@ class Fuzzer:
         found = inspect.getattr_static(holder, key)
         target = holder if key == "__init__" else getattr(holder, key)
         target = found.fget if isinstance(found, property) else target
+        described = holder if key == "__init__" else in_python(holder, key)
         try:
-            arguments = self.arguments(target, holder, spare_only=key == "close")
+            arguments = self.arguments(described, holder, spare_only=key == "close")
             print(dotted, repr(arguments)[:600], file=sys.stdout, flush=True)
-            self.collect(target(**arguments))
+            # A C method takes its object only by position.
+            own = [arguments.pop("self")] if "self" in arguments else []
+            self.collect(target(*own, **arguments))
         except DOCUMENTED:
             return False
         return True
 
     def arguments(self, target, holder=None, spare_only=False):
         arguments = {}
-        twins = (twin for key, twin in vars(holder or object).items() if key.startswith("_twin_"))
-        # A C method has no annotations, and its Python twin has them.
-        target = next((twin for twin in twins if twin.__name__ == target.__name__), target)
         for name, parameter in inspect.signature(target).parameters.items():
             if name == "self":
                 arguments[name] = self.instance(holder, self.protected * spare_only)

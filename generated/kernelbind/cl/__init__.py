@@ -437,7 +437,7 @@ else:
             "unload_compiler": "._platform",
             "wait_for_events": "._event",
         },
-        interface=2,
+        interface=3,
     )
 
 __all__ = [

@@ -17,7 +17,7 @@ api = rt.Api(
     check=rt.status_check(raw.Lib.CL_SUCCESS, Error._for),
     dispatch=rt.Dispatch(hooks.platforms.load, hooks.platforms.locate, "platform"),
     pending=rt.Pending(hooks.events.is_done, hooks.events.wait),
-    fast_path=("cl", "0f77a5cef5476ab7"),
+    fast_path=("cl", "e230a06a52a52307"),
 )
 atexit.register(api.finish)
 # The later registration runs first.

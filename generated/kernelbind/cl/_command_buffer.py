@@ -1175,3 +1175,6 @@ class CommandBufferKHR(rt.Handle):
             self.get_info_khr,
         )
         return cl.CommandBufferStateKHR(answer)
+
+
+rt.accelerate_handle(CommandBufferKHR, api)

@@ -237,6 +237,7 @@ class Context(rt.Handle):
             raise cl.Error._for(status, "clCreateBuffer")
         created = cl.Mem._own(result, lib, c_context)
         hooks.mem.keep_host_memory(created, flags, c_host_ptr)
+        hooks.mem.note_created(created, self, flags, size)
         return created
 
     def create_buffer_with_properties(
@@ -1521,3 +1522,7 @@ class Context(rt.Handle):
             self, "clGetContextInfo", cl.ContextInfo.REFERENCE_COUNT, ffi, "cl_uint", self.get_info
         )
         return int(answer)
+
+
+rt.accelerate_handle(Context, api)
+rt.accelerate(Context, api, "clCreateBuffer", "create_buffer", "flags, size=None, *, host_ptr=None")

@@ -3093,3 +3093,6 @@ class Device(rt.Handle):
             self.get_info,
         )
         return bool(answer)
+
+
+rt.accelerate_handle(Device, api)

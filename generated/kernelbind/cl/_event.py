@@ -148,6 +148,9 @@ def wait_for_events(event_list: Iterable[cl.Event]) -> None:
     hooks.events.sweep(event_list)
 
 
+wait_for_events = rt.accelerated(wait_for_events, api, "clWaitForEvents", "event_list")
+
+
 class Event(rt.Handle):
     """The progress of one command, or a switch that the program sets.
 
@@ -507,3 +510,7 @@ class Event(rt.Handle):
             self, "clGetEventInfo", cl.EventInfo.REFERENCE_COUNT, ffi, "cl_uint", self.get_info
         )
         return int(answer)
+
+
+rt.accelerate_handle(Event, api)
+rt.accelerate(Event, api, "clWaitForEvents_wait", "wait", "")

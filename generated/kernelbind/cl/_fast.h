@@ -2,57 +2,171 @@
 
 enum { CL_SUCCESS = 0 };
 
+static PyObject *clCreateBuffer(PyObject *self, PyObject *const *arguments, Py_ssize_t count,
+                                PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
+    static const char *const names[] = {"flags", "size", "host_ptr"};
+    PyObject *given[3];
+    if (!gather(arguments, count, keywords, names, 2, 3, given)) goto twin;
+    PyObject *lib = NULL;
+    Thing c_context = {0};
+    if (!read_handle(&frame, self, NULL, lib, &c_context)) goto twin;
+    lib = lib_of(c_context.resource);
+    uint64_t c_flags = 0ull;
+    static PyObject *class_cl_MemFlags;
+    if (!find_class(&class_cl_MemFlags, "kernelbind.cl", "MemFlags")) goto twin;
+    if (!read_unsigned(given[0], class_cl_MemFlags, 0xffffffffffffffffull, &c_flags)) goto twin;
+    Thing c_host_ptr = {0};
+    if (!(is_absent(given[2]) || (cl_mem_host_memory(&frame, given[2], c_flags, &c_host_ptr))))
+        goto twin;
+    uint64_t c_size = c_host_ptr.nbytes;
+    if (!(is_absent(given[1]) || read_unsigned(given[1], NULL, INT64_MAX, &c_size))) goto twin;
+    if (!(!c_host_ptr.resource || c_size <= c_host_ptr.nbytes)) goto twin;
+    if (!c_size) goto twin;
+    static Function function_entry = {"clCreateBuffer"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    static PyObject *class_cl_Mem;
+    if (!find_class(&class_cl_Mem, "kernelbind.cl", "Mem")) goto twin;
+    static Function destroy_entry = {"clReleaseMemObject"};
+    void *destroy = find_function(&destroy_entry, lib);
+    if (!destroy) goto twin;
+    if (!(!is_light(c_context.resource))) goto twin;
+    Light *light = new_light(c_context.resource, c_context.address, destroy);
+    if (!hold(&frame, light)) goto twin;
+    /* From here to the call no Python runs. */
+    int status;
+    void *result;
+    PyThreadState *thread = c_host_ptr.resource ? PyEval_SaveThread() : NULL;
+    result = ((void *(*)(void *, uint64_t, size_t, void *, void *))function)(
+        c_context.address, c_flags, c_size, c_host_ptr.address, &status);
+    if (thread) PyEval_RestoreThread(thread);
+    if (!(status == CL_SUCCESS)) goto twin;
+    light->address = result;
+    PyObject *handle = new_reference(class_cl_Mem, (PyObject *)light, light->address);
+    if (!hold(&frame, handle)) return leave(&frame, NULL);
+    if (!cl_mem_keep_host_memory(handle, c_flags, &c_host_ptr)) return leave(&frame, NULL);
+    if (!cl_mem_note_created(handle, &c_context, c_flags, c_size)) return leave(&frame, NULL);
+    return leave(&frame, Py_NewRef(handle));
+twin:
+    leave(&frame, NULL);
+    return call_twin(self, "_twin_clCreateBuffer", arguments, count, keywords);
+}
+
+static PyObject *clWaitForEvents(PyObject *self, PyObject *const *arguments, Py_ssize_t count,
+                                 PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
+    static const char *const names[] = {"event_list"};
+    PyObject *given[1];
+    if (!gather(arguments, count, keywords, names, 1, 1, given)) goto twin;
+    PyObject *lib = NULL;
+    static PyObject *class_cl_Event;
+    if (!find_class(&class_cl_Event, "kernelbind.cl", "Event")) goto twin;
+    Things c_event_list;
+    c_event_list.count = 0;
+    if (!read_handles(&frame, given[0], 0, class_cl_Event, lib, &c_event_list)) goto twin;
+    if (!(c_event_list.count)) goto twin;
+    lib = lib_of(c_event_list.resources[0]);
+    static Function function_entry = {"clWaitForEvents"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    if (!cl_events_await_all(&c_event_list)) goto twin;
+    /* From here to the call no Python runs. */
+    int status;
+    PyThreadState *thread = PyEval_SaveThread();
+    status = ((int (*)(uint32_t, void *))function)(c_event_list.count, addresses_of(&c_event_list));
+    if (thread) PyEval_RestoreThread(thread);
+    if (!(status == CL_SUCCESS)) goto twin;
+    if (!cl_events_sweep(&c_event_list)) return leave(&frame, NULL);
+    return leave(&frame, Py_NewRef(Py_None));
+twin:
+    leave(&frame, NULL);
+    return call_twin(self, NULL, arguments, count, keywords);
+}
+
+static PyObject *clWaitForEvents_wait(PyObject *self, PyObject *const *arguments, Py_ssize_t count,
+                                      PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
+    if (!(!keywords && !count)) goto twin;
+    PyObject *lib = NULL;
+    Things c_event_list;
+    c_event_list.count = 0;
+    if (!read_handles(&frame, self, 1, NULL, lib, &c_event_list)) goto twin;
+    if (!(c_event_list.count)) goto twin;
+    lib = lib_of(c_event_list.resources[0]);
+    static Function function_entry = {"clWaitForEvents"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    if (!cl_events_await_all(&c_event_list)) goto twin;
+    /* From here to the call no Python runs. */
+    int status;
+    PyThreadState *thread = PyEval_SaveThread();
+    status = ((int (*)(uint32_t, void *))function)(c_event_list.count, addresses_of(&c_event_list));
+    if (thread) PyEval_RestoreThread(thread);
+    if (!(status == CL_SUCCESS)) goto twin;
+    if (!cl_events_sweep(&c_event_list)) return leave(&frame, NULL);
+    return leave(&frame, Py_NewRef(Py_None));
+twin:
+    leave(&frame, NULL);
+    return call_twin(self, "_twin_clWaitForEvents_wait", arguments, count, keywords);
+}
+
 static PyObject *clSetKernelArg(PyObject *self, PyObject *const *arguments, Py_ssize_t count,
                                 PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
     static const char *const names[] = {"arg_index", "arg_value"};
     PyObject *given[2];
-    if (!gather(arguments, count, keywords, names, 2, 2, given))
-        goto twin;
-    static Function entry = {"clSetKernelArg"};
-    PyObject *anchor = open_resource(self);
-    void *function = anchor ? find_function(&entry, SLOT(anchor, lib)) : NULL;
-    if (!function)
-        goto twin;
-    Lock *lock = free_lock(anchor);
-    Plan *plan = plan_of(self);
+    if (!gather(arguments, count, keywords, names, 2, 2, given)) goto twin;
+    /* Letting go of an old argument runs Python, which may close this handle. */
+    PyObject *anchor = hold(&frame, Py_XNewRef(open_resource(self)));
+    if (!anchor) goto twin;
+    PyObject *lib = lib_of(anchor);
+    static Function function_entry = {"clSetKernelArg"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    Lock *lock = free_lock(lock_of(anchor));
+    Plan *plan = hold(&frame, Py_XNewRef((PyObject *)plan_of(self)));
     Packed packed;
-    unsigned long long position = 0;
+    uint64_t position = 0;
     if (!(lock && plan && given[1] && Py_SIZE((PyObject *)plan) &&
-          read_unsigned(given[0], Py_SIZE((PyObject *)plan) - 1, &position)))
+          read_unsigned(given[0], NULL, Py_SIZE((PyObject *)plan) - 1, &position)))
         goto twin;
     int is_set = 1;
-    /* Letting go of an old argument runs Python, which may close this handle. */
-    Py_INCREF(anchor);
     lock_take(lock);
     is_set = pack(&plan->positions[position], given[1], &packed) &&
              ((int (*)(void *, uint32_t, size_t, void *))function)(
                  plan->kernel, position, packed.size, &packed.data) == CL_SUCCESS &&
              bind(plan, anchor, position, given[1], &packed);
     lock_leave(lock);
-    Py_DECREF(anchor);
-    if (is_set)
-        return Py_NewRef(Py_None);
-    PyErr_Clear();
+    if (is_set) return leave(&frame, Py_NewRef(Py_None));
+    declined();
 twin:
+    leave(&frame, NULL);
     return call_twin(self, "_twin_clSetKernelArg", arguments, count, keywords);
 }
 
 static PyObject *clSetKernelArg_each(PyObject *self, PyObject *const *arguments, Py_ssize_t count,
                                      PyObject *keywords) {
-    static Function entry = {"clSetKernelArg"};
-    PyObject *anchor = open_resource(self);
-    void *function = anchor ? find_function(&entry, SLOT(anchor, lib)) : NULL;
-    if (!function)
-        goto twin;
-    Lock *lock = free_lock(anchor);
-    Plan *plan = plan_of(self);
-    Packed packed;
-    unsigned long long position = 0;
-    if (!(lock && plan && !keywords && count == Py_SIZE((PyObject *)plan)))
-        goto twin;
-    int is_set = 1;
+    Frame frame;
+    frame.count = 0;
+    if (!(!keywords)) goto twin;
     /* Letting go of an old argument runs Python, which may close this handle. */
-    Py_INCREF(anchor);
+    PyObject *anchor = hold(&frame, Py_XNewRef(open_resource(self)));
+    if (!anchor) goto twin;
+    PyObject *lib = lib_of(anchor);
+    static Function function_entry = {"clSetKernelArg"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    Lock *lock = free_lock(lock_of(anchor));
+    Plan *plan = hold(&frame, Py_XNewRef((PyObject *)plan_of(self)));
+    Packed packed;
+    uint64_t position = 0;
+    if (!(lock && plan && count == Py_SIZE((PyObject *)plan))) goto twin;
+    int is_set = 1;
     lock_take(lock);
     for (; is_set && position < (size_t)count; position++)
         is_set = pack(&plan->positions[position], arguments[position], &packed) &&
@@ -61,166 +175,1109 @@ static PyObject *clSetKernelArg_each(PyObject *self, PyObject *const *arguments,
                        plan->kernel, position, packed.size, &packed.data) == CL_SUCCESS &&
                    bind(plan, anchor, position, arguments[position], &packed)));
     lock_leave(lock);
-    Py_DECREF(anchor);
-    if (is_set)
-        return Py_NewRef(self);
-    PyErr_Clear();
+    if (is_set) return leave(&frame, Py_NewRef(self));
+    declined();
 twin:
+    leave(&frame, NULL);
     return call_twin(self, "_twin_clSetKernelArg_each", arguments, count, keywords);
+}
+
+static PyObject *clEnqueueBarrierWithWaitList(PyObject *self, PyObject *const *arguments,
+                                              Py_ssize_t count, PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
+    static const char *const names[] = {"event_wait_list"};
+    PyObject *given[1];
+    if (!gather(arguments, count, keywords, names, 0, 1, given)) goto twin;
+    PyObject *lib = NULL;
+    Thing c_command_queue = {0};
+    if (!read_handle(&frame, self, NULL, lib, &c_command_queue)) goto twin;
+    lib = lib_of(c_command_queue.resource);
+    static PyObject *class_cl_Event;
+    if (!find_class(&class_cl_Event, "kernelbind.cl", "Event")) goto twin;
+    Things c_event_wait_list;
+    c_event_wait_list.count = 0;
+    if (!(is_absent(given[0]) ||
+          read_handles(&frame, given[0], 0, class_cl_Event, lib, &c_event_wait_list)))
+        goto twin;
+    static Function function_entry = {"clEnqueueBarrierWithWaitList"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    static Function destroy_entry = {"clReleaseEvent"};
+    void *destroy = find_function(&destroy_entry, lib);
+    if (!destroy) goto twin;
+    if (!(!is_light(c_command_queue.resource))) goto twin;
+    Light *light = new_light(c_command_queue.resource, c_command_queue.address, destroy);
+    if (!hold(&frame, light)) goto twin;
+    light->is_done = cl_events_is_done;
+    void *written = NULL;
+    /* From here to the call no Python runs. */
+    if (!is_cleared(c_command_queue.resource)) goto twin;
+    note_unseen(c_command_queue.resource);
+    int status;
+    PyThreadState *thread = PyEval_SaveThread();
+    status = ((int (*)(void *, uint32_t, void *, void *))function)(
+        c_command_queue.address, c_event_wait_list.count, addresses_of(&c_event_wait_list),
+        &written);
+    if (thread) PyEval_RestoreThread(thread);
+    if (!(status == CL_SUCCESS)) goto twin;
+    light->address = written;
+    PyObject *handle = new_reference(class_cl_Event, (PyObject *)light, light->address);
+    if (!hold(&frame, handle)) return leave(&frame, NULL);
+    return leave(&frame, Py_NewRef(handle));
+twin:
+    leave(&frame, NULL);
+    return call_twin(self, "_twin_clEnqueueBarrierWithWaitList", arguments, count, keywords);
+}
+
+static PyObject *clEnqueueCopyBuffer(PyObject *self, PyObject *const *arguments, Py_ssize_t count,
+                                     PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
+    static const char *const names[] = {"src_buffer", "dst_buffer", "src_offset",
+                                        "dst_offset", "size",       "event_wait_list"};
+    PyObject *given[6];
+    if (!gather(arguments, count, keywords, names, 2, 6, given)) goto twin;
+    PyObject *lib = NULL;
+    Thing c_command_queue = {0};
+    if (!read_handle(&frame, self, NULL, lib, &c_command_queue)) goto twin;
+    lib = lib_of(c_command_queue.resource);
+    static PyObject *class_cl_Mem;
+    if (!find_class(&class_cl_Mem, "kernelbind.cl", "Mem")) goto twin;
+    Thing c_src_buffer = {0};
+    if (!read_handle(&frame, given[0], class_cl_Mem, lib, &c_src_buffer)) goto twin;
+    Thing c_dst_buffer = {0};
+    if (!read_handle(&frame, given[1], class_cl_Mem, lib, &c_dst_buffer)) goto twin;
+    uint64_t c_src_offset = 0ull;
+    if (!(!given[2] || read_unsigned(given[2], NULL, 0xffffffffffffffffull, &c_src_offset)))
+        goto twin;
+    uint64_t c_dst_offset = 0ull;
+    if (!(!given[3] || read_unsigned(given[3], NULL, 0xffffffffffffffffull, &c_dst_offset)))
+        goto twin;
+    static PyObject *class_cl_Event;
+    if (!find_class(&class_cl_Event, "kernelbind.cl", "Event")) goto twin;
+    Things c_event_wait_list;
+    c_event_wait_list.count = 0;
+    if (!(is_absent(given[5]) ||
+          read_handles(&frame, given[5], 0, class_cl_Event, lib, &c_event_wait_list)))
+        goto twin;
+    if (!read_size(&c_src_buffer)) goto twin;
+    uint64_t c_size = c_src_buffer.nbytes - c_src_offset;
+    if (!(is_absent(given[4]) || read_unsigned(given[4], NULL, INT64_MAX, &c_size))) goto twin;
+    if (!is_within(c_src_buffer.nbytes, c_src_offset, c_size)) goto twin;
+    if (!read_size(&c_dst_buffer)) goto twin;
+    if (!is_within(c_dst_buffer.nbytes, c_dst_offset, c_size)) goto twin;
+    static Function function_entry = {"clEnqueueCopyBuffer"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    static Function destroy_entry = {"clReleaseEvent"};
+    void *destroy = find_function(&destroy_entry, lib);
+    if (!destroy) goto twin;
+    if (!(!is_light(c_command_queue.resource))) goto twin;
+    Light *light = new_light(c_command_queue.resource, c_command_queue.address, destroy);
+    if (!hold(&frame, light)) goto twin;
+    light->is_done = cl_events_is_done;
+    void *written = NULL;
+    /* From here to the call no Python runs. */
+    if (!is_cleared(c_command_queue.resource)) goto twin;
+    note_unseen(c_command_queue.resource);
+    int status;
+    PyThreadState *thread = PyEval_SaveThread();
+    status = ((
+        int (*)(void *, void *, void *, size_t, size_t, size_t, uint32_t, void *, void *))function)(
+        c_command_queue.address, c_src_buffer.address, c_dst_buffer.address, c_src_offset,
+        c_dst_offset, c_size, c_event_wait_list.count, addresses_of(&c_event_wait_list), &written);
+    if (thread) PyEval_RestoreThread(thread);
+    if (!(status == CL_SUCCESS)) goto twin;
+    light->address = written;
+    PyObject *handle = new_reference(class_cl_Event, (PyObject *)light, light->address);
+    if (!hold(&frame, handle)) return leave(&frame, NULL);
+    return leave(&frame, Py_NewRef(handle));
+twin:
+    leave(&frame, NULL);
+    return call_twin(self, "_twin_clEnqueueCopyBuffer", arguments, count, keywords);
+}
+
+static PyObject *clEnqueueFillBuffer(PyObject *self, PyObject *const *arguments, Py_ssize_t count,
+                                     PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
+    static const char *const names[] = {"buffer", "pattern", "offset", "size", "event_wait_list"};
+    PyObject *given[5];
+    if (!gather(arguments, count, keywords, names, 2, 5, given)) goto twin;
+    PyObject *lib = NULL;
+    Thing c_command_queue = {0};
+    if (!read_handle(&frame, self, NULL, lib, &c_command_queue)) goto twin;
+    lib = lib_of(c_command_queue.resource);
+    static PyObject *class_cl_Mem;
+    if (!find_class(&class_cl_Mem, "kernelbind.cl", "Mem")) goto twin;
+    Thing c_buffer = {0};
+    if (!read_handle(&frame, given[0], class_cl_Mem, lib, &c_buffer)) goto twin;
+    Thing c_pattern = {0};
+    if (!read_host(&frame, given[1], 0, &c_pattern)) goto twin;
+    uint64_t c_offset = 0ull;
+    if (!(!given[2] || read_unsigned(given[2], NULL, 0xffffffffffffffffull, &c_offset))) goto twin;
+    static PyObject *class_cl_Event;
+    if (!find_class(&class_cl_Event, "kernelbind.cl", "Event")) goto twin;
+    Things c_event_wait_list;
+    c_event_wait_list.count = 0;
+    if (!(is_absent(given[4]) ||
+          read_handles(&frame, given[4], 0, class_cl_Event, lib, &c_event_wait_list)))
+        goto twin;
+    uint64_t c_pattern_size = c_pattern.nbytes;
+    if (!read_size(&c_buffer)) goto twin;
+    uint64_t c_size = c_buffer.nbytes - c_offset;
+    if (!(is_absent(given[3]) || read_unsigned(given[3], NULL, INT64_MAX, &c_size))) goto twin;
+    if (!is_within(c_buffer.nbytes, c_offset, c_size)) goto twin;
+    static Function function_entry = {"clEnqueueFillBuffer"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    static Function destroy_entry = {"clReleaseEvent"};
+    void *destroy = find_function(&destroy_entry, lib);
+    if (!destroy) goto twin;
+    if (!(!is_light(c_command_queue.resource))) goto twin;
+    Light *light = new_light(c_command_queue.resource, c_command_queue.address, destroy);
+    if (!hold(&frame, light)) goto twin;
+    light->is_done = cl_events_is_done;
+    void *written = NULL;
+    if (!cl_mem_check_pattern(&c_pattern, c_size)) goto twin;
+    /* From here to the call no Python runs. */
+    if (!is_cleared(c_command_queue.resource)) goto twin;
+    note_unseen(c_command_queue.resource);
+    int status;
+    PyThreadState *thread = PyEval_SaveThread();
+    status = ((
+        int (*)(void *, void *, void *, size_t, size_t, size_t, uint32_t, void *, void *))function)(
+        c_command_queue.address, c_buffer.address, c_pattern.address, c_pattern_size, c_offset,
+        c_size, c_event_wait_list.count, addresses_of(&c_event_wait_list), &written);
+    if (thread) PyEval_RestoreThread(thread);
+    if (!(status == CL_SUCCESS)) goto twin;
+    light->address = written;
+    PyObject *handle = new_reference(class_cl_Event, (PyObject *)light, light->address);
+    if (!hold(&frame, handle)) return leave(&frame, NULL);
+    return leave(&frame, Py_NewRef(handle));
+twin:
+    leave(&frame, NULL);
+    return call_twin(self, "_twin_clEnqueueFillBuffer", arguments, count, keywords);
+}
+
+static PyObject *clEnqueueMapBuffer(PyObject *self, PyObject *const *arguments, Py_ssize_t count,
+                                    PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
+    static const char *const names[] = {"buffer", "map_flags", "blocking",
+                                        "offset", "size",      "event_wait_list"};
+    PyObject *given[6];
+    if (!gather(arguments, count, keywords, names, 2, 6, given)) goto twin;
+    PyObject *lib = NULL;
+    Thing c_command_queue = {0};
+    if (!read_handle(&frame, self, NULL, lib, &c_command_queue)) goto twin;
+    lib = lib_of(c_command_queue.resource);
+    static PyObject *class_cl_Mem;
+    if (!find_class(&class_cl_Mem, "kernelbind.cl", "Mem")) goto twin;
+    Thing c_buffer = {0};
+    if (!read_handle(&frame, given[0], class_cl_Mem, lib, &c_buffer)) goto twin;
+    uint64_t c_blocking_map = 1ull;
+    if (!(!given[2] || read_boolean(given[2], &c_blocking_map))) goto twin;
+    uint64_t c_map_flags = 0ull;
+    static PyObject *class_cl_MapFlags;
+    if (!find_class(&class_cl_MapFlags, "kernelbind.cl", "MapFlags")) goto twin;
+    if (!read_unsigned(given[1], class_cl_MapFlags, 0xffffffffffffffffull, &c_map_flags)) goto twin;
+    uint64_t c_offset = 0ull;
+    if (!(!given[3] || read_unsigned(given[3], NULL, 0xffffffffffffffffull, &c_offset))) goto twin;
+    static PyObject *class_cl_Event;
+    if (!find_class(&class_cl_Event, "kernelbind.cl", "Event")) goto twin;
+    Things c_event_wait_list;
+    c_event_wait_list.count = 0;
+    if (!(is_absent(given[5]) ||
+          read_handles(&frame, given[5], 0, class_cl_Event, lib, &c_event_wait_list)))
+        goto twin;
+    if (!read_size(&c_buffer)) goto twin;
+    uint64_t c_size = c_buffer.nbytes - c_offset;
+    if (!(is_absent(given[4]) || read_unsigned(given[4], NULL, INT64_MAX, &c_size))) goto twin;
+    if (!is_within(c_buffer.nbytes, c_offset, c_size)) goto twin;
+    static Function function_entry = {"clEnqueueMapBuffer"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    static Function destroy_entry = {"clReleaseEvent"};
+    void *destroy = find_function(&destroy_entry, lib);
+    if (!destroy) goto twin;
+    if (!(!is_light(c_command_queue.resource))) goto twin;
+    Light *light = new_light(c_command_queue.resource, c_command_queue.address, destroy);
+    if (!hold(&frame, light)) goto twin;
+    light->is_done = cl_events_is_done;
+    void *written = NULL;
+    /* From here to the call no Python runs. */
+    if (!is_cleared(c_command_queue.resource)) goto twin;
+    Locks locks;
+    locks.count = 0;
+    if (!add_lock(&locks, SHARED("cl.lock"))) goto twin;
+    note_unseen(c_command_queue.resource);
+    int blocks = 0;
+    int status;
+    void *result;
+    take_all(&locks);
+    PyThreadState *thread = PyEval_SaveThread();
+    result = ((void *(*)(void *, void *, uint32_t, uint64_t, size_t, size_t, uint32_t, void *,
+                         void *, void *))function)(
+        c_command_queue.address, c_buffer.address, blocks, c_map_flags, c_offset, c_size,
+        c_event_wait_list.count, addresses_of(&c_event_wait_list), &written, &status);
+    if (thread) PyEval_RestoreThread(thread);
+    leave_all(&locks);
+    if (!(status == CL_SUCCESS)) goto twin;
+    light->address = written;
+    PyObject *hooked =
+        cl_mappings_of_buffer(result, &c_command_queue, &c_buffer, c_map_flags, c_size, light);
+    if (!hold(&frame, hooked)) return leave(&frame, NULL);
+    if (c_blocking_map && !blocks) status = cl_events_wait(light);
+    if (PyErr_Occurred()) return leave(&frame, NULL);
+    PyObject *handle = new_reference(class_cl_Event, (PyObject *)light, light->address);
+    if (!hold(&frame, handle)) return leave(&frame, NULL);
+    return leave(&frame, PyTuple_Pack(2, hooked, handle));
+twin:
+    leave(&frame, NULL);
+    return call_twin(self, "_twin_clEnqueueMapBuffer", arguments, count, keywords);
+}
+
+static PyObject *clEnqueueMarker(PyObject *self, PyObject *const *arguments, Py_ssize_t count,
+                                 PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
+    if (!(!keywords && !count)) goto twin;
+    PyObject *lib = NULL;
+    Thing c_command_queue = {0};
+    if (!read_handle(&frame, self, NULL, lib, &c_command_queue)) goto twin;
+    lib = lib_of(c_command_queue.resource);
+    static Function function_entry = {"clEnqueueMarker"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    static PyObject *class_cl_Event;
+    if (!find_class(&class_cl_Event, "kernelbind.cl", "Event")) goto twin;
+    static Function destroy_entry = {"clReleaseEvent"};
+    void *destroy = find_function(&destroy_entry, lib);
+    if (!destroy) goto twin;
+    if (!(!is_light(c_command_queue.resource))) goto twin;
+    Light *light = new_light(c_command_queue.resource, c_command_queue.address, destroy);
+    if (!hold(&frame, light)) goto twin;
+    light->is_done = cl_events_is_done;
+    void *written = NULL;
+    /* From here to the call no Python runs. */
+    if (!is_cleared(c_command_queue.resource)) goto twin;
+    note_unseen(c_command_queue.resource);
+    int status;
+    PyThreadState *thread = PyEval_SaveThread();
+    status = ((int (*)(void *, void *))function)(c_command_queue.address, &written);
+    if (thread) PyEval_RestoreThread(thread);
+    if (!(status == CL_SUCCESS)) goto twin;
+    light->address = written;
+    PyObject *handle = new_reference(class_cl_Event, (PyObject *)light, light->address);
+    if (!hold(&frame, handle)) return leave(&frame, NULL);
+    return leave(&frame, Py_NewRef(handle));
+twin:
+    leave(&frame, NULL);
+    return call_twin(self, "_twin_clEnqueueMarker", arguments, count, keywords);
+}
+
+static PyObject *clEnqueueMarkerWithWaitList(PyObject *self, PyObject *const *arguments,
+                                             Py_ssize_t count, PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
+    static const char *const names[] = {"event_wait_list"};
+    PyObject *given[1];
+    if (!gather(arguments, count, keywords, names, 0, 1, given)) goto twin;
+    PyObject *lib = NULL;
+    Thing c_command_queue = {0};
+    if (!read_handle(&frame, self, NULL, lib, &c_command_queue)) goto twin;
+    lib = lib_of(c_command_queue.resource);
+    static PyObject *class_cl_Event;
+    if (!find_class(&class_cl_Event, "kernelbind.cl", "Event")) goto twin;
+    Things c_event_wait_list;
+    c_event_wait_list.count = 0;
+    if (!(is_absent(given[0]) ||
+          read_handles(&frame, given[0], 0, class_cl_Event, lib, &c_event_wait_list)))
+        goto twin;
+    static Function function_entry = {"clEnqueueMarkerWithWaitList"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    static Function destroy_entry = {"clReleaseEvent"};
+    void *destroy = find_function(&destroy_entry, lib);
+    if (!destroy) goto twin;
+    if (!(!is_light(c_command_queue.resource))) goto twin;
+    Light *light = new_light(c_command_queue.resource, c_command_queue.address, destroy);
+    if (!hold(&frame, light)) goto twin;
+    light->is_done = cl_events_is_done;
+    void *written = NULL;
+    /* From here to the call no Python runs. */
+    if (!is_cleared(c_command_queue.resource)) goto twin;
+    note_unseen(c_command_queue.resource);
+    int status;
+    PyThreadState *thread = PyEval_SaveThread();
+    status = ((int (*)(void *, uint32_t, void *, void *))function)(
+        c_command_queue.address, c_event_wait_list.count, addresses_of(&c_event_wait_list),
+        &written);
+    if (thread) PyEval_RestoreThread(thread);
+    if (!(status == CL_SUCCESS)) goto twin;
+    light->address = written;
+    PyObject *handle = new_reference(class_cl_Event, (PyObject *)light, light->address);
+    if (!hold(&frame, handle)) return leave(&frame, NULL);
+    return leave(&frame, Py_NewRef(handle));
+twin:
+    leave(&frame, NULL);
+    return call_twin(self, "_twin_clEnqueueMarkerWithWaitList", arguments, count, keywords);
 }
 
 static PyObject *clEnqueueNDRangeKernel(PyObject *self, PyObject *const *arguments,
                                         Py_ssize_t count, PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
     static const char *const names[] = {"kernel", "global_work_size", "local_work_size",
                                         "global_work_offset", "event_wait_list"};
     PyObject *given[5];
-    if (!gather(arguments, count, keywords, names, 3, 5, given))
-        goto twin;
-    static Function entry = {"clEnqueueNDRangeKernel"};
-    PyObject *anchor = open_resource(self);
-    void *function = anchor ? find_function(&entry, SLOT(anchor, lib)) : NULL;
-    if (!function)
-        goto twin;
-    void *address = address_in(self);
-    static PyObject *class_1;
-    if (!find_class(&class_1, "kernelbind.cl", "Kernel"))
-        goto twin;
-    PyObject *resource_of_kernel = NULL;
-    if (!((given[0] && (PyObject *)Py_TYPE(given[0]) == class_1 &&
-           (resource_of_kernel = open_resource(given[0])) &&
-           SLOT(resource_of_kernel, lib) == SLOT(anchor, lib))))
-        goto twin;
-    void *c_kernel = resource_of_kernel ? address_in(given[0]) : NULL;
-    unsigned long long global_work_size_values[3] = {0};
+    if (!gather(arguments, count, keywords, names, 3, 5, given)) goto twin;
+    PyObject *lib = NULL;
+    Thing c_command_queue = {0};
+    if (!read_handle(&frame, self, NULL, lib, &c_command_queue)) goto twin;
+    lib = lib_of(c_command_queue.resource);
+    static PyObject *class_cl_Kernel;
+    if (!find_class(&class_cl_Kernel, "kernelbind.cl", "Kernel")) goto twin;
+    Thing c_kernel = {0};
+    if (!read_handle(&frame, given[0], class_cl_Kernel, lib, &c_kernel)) goto twin;
+    uint64_t global_work_size_values[3] = {0};
     int c_work_dim = read_extent(given[1], 2147483647ull, global_work_size_values);
-    if (!c_work_dim)
-        goto twin;
+    if (!c_work_dim) goto twin;
     size_t c_global_work_size[3] = {global_work_size_values[0], global_work_size_values[1],
                                     global_work_size_values[2]};
-    static PyObject *class_10;
-    if (!find_class(&class_10, "kernelbind.cl", "Event"))
-        goto twin;
-    static Function destroyer = {"clReleaseEvent"};
-    void *c_event, *destroy = find_function(&destroyer, SLOT(anchor, lib));
-    if (!destroy)
-        goto twin;
-    unsigned long long global_work_offset_values[3] = {0};
-    if (!((!given[3] || given[3] == Py_None) ||
+    uint64_t global_work_offset_values[3] = {0};
+    if (!(is_absent(given[3]) ||
           read_extent(given[3], 2147483647ull, global_work_offset_values) == c_work_dim))
         goto twin;
     size_t c_global_work_offset[3] = {global_work_offset_values[0], global_work_offset_values[1],
                                       global_work_offset_values[2]};
-    unsigned long long local_work_size_values[3] = {0};
-    if (!((!given[2] || given[2] == Py_None) ||
+    uint64_t local_work_size_values[3] = {0};
+    if (!(is_absent(given[2]) ||
           read_extent(given[2], 2147483647ull, local_work_size_values) == c_work_dim))
         goto twin;
     size_t c_local_work_size[3] = {local_work_size_values[0], local_work_size_values[1],
                                    local_work_size_values[2]};
-    if (!((!given[4] || given[4] == Py_None)))
+    static PyObject *class_cl_Event;
+    if (!find_class(&class_cl_Event, "kernelbind.cl", "Event")) goto twin;
+    Things c_event_wait_list;
+    c_event_wait_list.count = 0;
+    if (!(is_absent(given[4]) ||
+          read_handles(&frame, given[4], 0, class_cl_Event, lib, &c_event_wait_list)))
         goto twin;
-    Lock *locks[1];
-    if (!((locks[0] = free_lock(resource_of_kernel)) && SLOT(anchor, cleared) == Py_True &&
-          SLOT(resource_of_kernel, cleared) == Py_True))
-        goto twin;
-    Py_XINCREF(anchor);
-    Py_XINCREF(resource_of_kernel);
-    lock_take(locks[0]);
-    note_unseen(anchor);
+    static Function function_entry = {"clEnqueueNDRangeKernel"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    static Function destroy_entry = {"clReleaseEvent"};
+    void *destroy = find_function(&destroy_entry, lib);
+    if (!destroy) goto twin;
+    if (!(!is_light(c_command_queue.resource))) goto twin;
+    Light *light = new_light(c_command_queue.resource, c_command_queue.address, destroy);
+    if (!hold(&frame, light)) goto twin;
+    light->is_done = cl_events_is_done;
+    void *written = NULL;
+    /* From here to the call no Python runs. */
+    if (!(is_cleared(c_command_queue.resource) && is_cleared(c_kernel.resource))) goto twin;
+    Locks locks;
+    locks.count = 0;
+    if (!add_lock(&locks, lock_of(c_kernel.resource))) goto twin;
+    note_unseen(c_command_queue.resource);
     int status;
-    Py_BEGIN_ALLOW_THREADS status = ((int (*)(void *, void *, uint32_t, void *, void *, void *,
-                                              uint32_t, void *, void *))function)(
-        address, c_kernel, c_work_dim,
-        (!given[3] || given[3] == Py_None) ? NULL : c_global_work_offset, c_global_work_size,
-        (!given[2] || given[2] == Py_None) ? NULL : c_local_work_size, 0, NULL, &c_event);
-    Py_END_ALLOW_THREADS lock_leave(locks[0]);
-    PyObject *result = status == CL_SUCCESS ? new_handle(class_10, c_event, destroy, anchor) : NULL;
-    Py_XDECREF(anchor);
-    Py_XDECREF(resource_of_kernel);
-    if (status == CL_SUCCESS)
-        return result;
+    take_all(&locks);
+    PyThreadState *thread = PyEval_SaveThread();
+    status = ((int (*)(void *, void *, uint32_t, void *, void *, void *, uint32_t, void *, void *))
+                  function)(c_command_queue.address, c_kernel.address, c_work_dim,
+                            is_absent(given[3]) ? NULL : c_global_work_offset, c_global_work_size,
+                            is_absent(given[2]) ? NULL : c_local_work_size, c_event_wait_list.count,
+                            addresses_of(&c_event_wait_list), &written);
+    if (thread) PyEval_RestoreThread(thread);
+    leave_all(&locks);
+    if (!(status == CL_SUCCESS)) goto twin;
+    light->address = written;
+    PyObject *handle = new_reference(class_cl_Event, (PyObject *)light, light->address);
+    if (!hold(&frame, handle)) return leave(&frame, NULL);
+    return leave(&frame, Py_NewRef(handle));
 twin:
+    leave(&frame, NULL);
     return call_twin(self, "_twin_clEnqueueNDRangeKernel", arguments, count, keywords);
+}
+
+static PyObject *clEnqueueReadBuffer(PyObject *self, PyObject *const *arguments, Py_ssize_t count,
+                                     PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
+    static const char *const names[] = {"buffer", "ptr",  "blocking",
+                                        "offset", "size", "event_wait_list"};
+    PyObject *given[6];
+    if (!gather(arguments, count, keywords, names, 2, 6, given)) goto twin;
+    PyObject *lib = NULL;
+    Thing c_command_queue = {0};
+    if (!read_handle(&frame, self, NULL, lib, &c_command_queue)) goto twin;
+    lib = lib_of(c_command_queue.resource);
+    static PyObject *class_cl_Mem;
+    if (!find_class(&class_cl_Mem, "kernelbind.cl", "Mem")) goto twin;
+    Thing c_buffer = {0};
+    if (!read_handle(&frame, given[0], class_cl_Mem, lib, &c_buffer)) goto twin;
+    uint64_t c_blocking_read = 1ull;
+    if (!(!given[2] || read_boolean(given[2], &c_blocking_read))) goto twin;
+    uint64_t c_offset = 0ull;
+    if (!(!given[3] || read_unsigned(given[3], NULL, 0xffffffffffffffffull, &c_offset))) goto twin;
+    Thing c_ptr = {0};
+    if (!read_host(&frame, given[1], 1, &c_ptr)) goto twin;
+    static PyObject *class_cl_Event;
+    if (!find_class(&class_cl_Event, "kernelbind.cl", "Event")) goto twin;
+    Things c_event_wait_list;
+    c_event_wait_list.count = 0;
+    if (!(is_absent(given[5]) ||
+          read_handles(&frame, given[5], 0, class_cl_Event, lib, &c_event_wait_list)))
+        goto twin;
+    uint64_t c_size = c_ptr.nbytes;
+    if (!(is_absent(given[4]) || read_unsigned(given[4], NULL, INT64_MAX, &c_size))) goto twin;
+    if (!(c_size <= c_ptr.nbytes)) goto twin;
+    if (!read_size(&c_buffer)) goto twin;
+    if (!is_within(c_buffer.nbytes, c_offset, c_size)) goto twin;
+    static Function function_entry = {"clEnqueueReadBuffer"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    static Function destroy_entry = {"clReleaseEvent"};
+    void *destroy = find_function(&destroy_entry, lib);
+    if (!destroy) goto twin;
+    if (!(!is_light(c_command_queue.resource))) goto twin;
+    Light *light = new_light(c_command_queue.resource, c_command_queue.address, destroy);
+    if (!hold(&frame, light)) goto twin;
+    light->is_done = cl_events_is_done;
+    void *written = NULL;
+    /* From here to the call no Python runs. */
+    if (!is_cleared(c_command_queue.resource)) goto twin;
+    note_unseen(c_command_queue.resource);
+    int blocks = c_blocking_read && !cl_events_wait_is_quicker(&c_command_queue);
+    int status;
+    PyThreadState *thread = PyEval_SaveThread();
+    status = ((int (*)(void *, void *, uint32_t, size_t, size_t, void *, uint32_t, void *,
+                       void *))function)(c_command_queue.address, c_buffer.address, blocks,
+                                         c_offset, c_size, c_ptr.address, c_event_wait_list.count,
+                                         addresses_of(&c_event_wait_list), &written);
+    if (thread) PyEval_RestoreThread(thread);
+    if (!(status == CL_SUCCESS)) goto twin;
+    light->address = written;
+    if (!blocks) record(light, c_ptr.resource);
+    sweep(c_command_queue.resource);
+    if (c_blocking_read && !blocks) status = cl_events_wait(light);
+    if (status) raise_status(self, status, "clEnqueueReadBuffer");
+    if (PyErr_Occurred()) return leave(&frame, NULL);
+    PyObject *handle = new_reference(class_cl_Event, (PyObject *)light, light->address);
+    if (!hold(&frame, handle)) return leave(&frame, NULL);
+    return leave(&frame, Py_NewRef(handle));
+twin:
+    leave(&frame, NULL);
+    return call_twin(self, "_twin_clEnqueueReadBuffer", arguments, count, keywords);
+}
+
+static PyObject *clEnqueueWriteBuffer(PyObject *self, PyObject *const *arguments, Py_ssize_t count,
+                                      PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
+    static const char *const names[] = {"buffer", "ptr",  "blocking",
+                                        "offset", "size", "event_wait_list"};
+    PyObject *given[6];
+    if (!gather(arguments, count, keywords, names, 2, 6, given)) goto twin;
+    PyObject *lib = NULL;
+    Thing c_command_queue = {0};
+    if (!read_handle(&frame, self, NULL, lib, &c_command_queue)) goto twin;
+    lib = lib_of(c_command_queue.resource);
+    static PyObject *class_cl_Mem;
+    if (!find_class(&class_cl_Mem, "kernelbind.cl", "Mem")) goto twin;
+    Thing c_buffer = {0};
+    if (!read_handle(&frame, given[0], class_cl_Mem, lib, &c_buffer)) goto twin;
+    uint64_t c_blocking_write = 1ull;
+    if (!(!given[2] || read_boolean(given[2], &c_blocking_write))) goto twin;
+    uint64_t c_offset = 0ull;
+    if (!(!given[3] || read_unsigned(given[3], NULL, 0xffffffffffffffffull, &c_offset))) goto twin;
+    Thing c_ptr = {0};
+    if (!read_host(&frame, given[1], 0, &c_ptr)) goto twin;
+    static PyObject *class_cl_Event;
+    if (!find_class(&class_cl_Event, "kernelbind.cl", "Event")) goto twin;
+    Things c_event_wait_list;
+    c_event_wait_list.count = 0;
+    if (!(is_absent(given[5]) ||
+          read_handles(&frame, given[5], 0, class_cl_Event, lib, &c_event_wait_list)))
+        goto twin;
+    uint64_t c_size = c_ptr.nbytes;
+    if (!(is_absent(given[4]) || read_unsigned(given[4], NULL, INT64_MAX, &c_size))) goto twin;
+    if (!(c_size <= c_ptr.nbytes)) goto twin;
+    if (!read_size(&c_buffer)) goto twin;
+    if (!is_within(c_buffer.nbytes, c_offset, c_size)) goto twin;
+    static Function function_entry = {"clEnqueueWriteBuffer"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    static Function destroy_entry = {"clReleaseEvent"};
+    void *destroy = find_function(&destroy_entry, lib);
+    if (!destroy) goto twin;
+    if (!(!is_light(c_command_queue.resource))) goto twin;
+    Light *light = new_light(c_command_queue.resource, c_command_queue.address, destroy);
+    if (!hold(&frame, light)) goto twin;
+    light->is_done = cl_events_is_done;
+    void *written = NULL;
+    /* From here to the call no Python runs. */
+    if (!is_cleared(c_command_queue.resource)) goto twin;
+    note_unseen(c_command_queue.resource);
+    int blocks = c_blocking_write && !cl_events_wait_is_quicker(&c_command_queue);
+    int status;
+    PyThreadState *thread = PyEval_SaveThread();
+    status = ((int (*)(void *, void *, uint32_t, size_t, size_t, void *, uint32_t, void *,
+                       void *))function)(c_command_queue.address, c_buffer.address, blocks,
+                                         c_offset, c_size, c_ptr.address, c_event_wait_list.count,
+                                         addresses_of(&c_event_wait_list), &written);
+    if (thread) PyEval_RestoreThread(thread);
+    if (!(status == CL_SUCCESS)) goto twin;
+    light->address = written;
+    if (!blocks) record(light, c_ptr.resource);
+    sweep(c_command_queue.resource);
+    if (c_blocking_write && !blocks) status = cl_events_wait(light);
+    if (status) raise_status(self, status, "clEnqueueWriteBuffer");
+    if (PyErr_Occurred()) return leave(&frame, NULL);
+    PyObject *handle = new_reference(class_cl_Event, (PyObject *)light, light->address);
+    if (!hold(&frame, handle)) return leave(&frame, NULL);
+    return leave(&frame, Py_NewRef(handle));
+twin:
+    leave(&frame, NULL);
+    return call_twin(self, "_twin_clEnqueueWriteBuffer", arguments, count, keywords);
+}
+
+static PyObject *clFinish(PyObject *self, PyObject *const *arguments, Py_ssize_t count,
+                          PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
+    if (!(!keywords && !count)) goto twin;
+    PyObject *lib = NULL;
+    Thing c_command_queue = {0};
+    if (!read_handle(&frame, self, NULL, lib, &c_command_queue)) goto twin;
+    lib = lib_of(c_command_queue.resource);
+    static Function function_entry = {"clFinish"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    if (!cl_events_await_queue(&c_command_queue)) goto twin;
+    /* From here to the call no Python runs. */
+    if (!is_cleared(c_command_queue.resource)) goto twin;
+    int status;
+    PyThreadState *thread = PyEval_SaveThread();
+    status = ((int (*)(void *))function)(c_command_queue.address);
+    if (thread) PyEval_RestoreThread(thread);
+    if (!(status == CL_SUCCESS)) goto twin;
+    if (!cl_events_note_finished(&c_command_queue)) return leave(&frame, NULL);
+    return leave(&frame, Py_NewRef(Py_None));
+twin:
+    leave(&frame, NULL);
+    return call_twin(self, "_twin_clFinish", arguments, count, keywords);
+}
+
+static PyObject *clFlush(PyObject *self, PyObject *const *arguments, Py_ssize_t count,
+                         PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
+    if (!(!keywords && !count)) goto twin;
+    PyObject *lib = NULL;
+    Thing c_command_queue = {0};
+    if (!read_handle(&frame, self, NULL, lib, &c_command_queue)) goto twin;
+    lib = lib_of(c_command_queue.resource);
+    static Function function_entry = {"clFlush"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    /* From here to the call no Python runs. */
+    int status;
+    PyThreadState *thread = PyEval_SaveThread();
+    status = ((int (*)(void *))function)(c_command_queue.address);
+    if (thread) PyEval_RestoreThread(thread);
+    if (!(status == CL_SUCCESS)) goto twin;
+    return leave(&frame, Py_NewRef(Py_None));
+twin:
+    leave(&frame, NULL);
+    return call_twin(self, "_twin_clFlush", arguments, count, keywords);
 }
 
 static PyObject *clEnqueueNDRangeKernel_submit_nd_range_kernel(PyObject *self,
                                                                PyObject *const *arguments,
                                                                Py_ssize_t count,
                                                                PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
     static const char *const names[] = {"kernel", "global_work_size", "local_work_size",
                                         "global_work_offset", "event_wait_list"};
     PyObject *given[5];
-    if (!gather(arguments, count, keywords, names, 3, 5, given))
-        goto twin;
-    static Function entry = {"clEnqueueNDRangeKernel"};
-    PyObject *anchor = open_resource(self);
-    void *function = anchor ? find_function(&entry, SLOT(anchor, lib)) : NULL;
-    if (!function)
-        goto twin;
-    void *address = address_in(self);
-    static PyObject *class_1;
-    if (!find_class(&class_1, "kernelbind.cl", "Kernel"))
-        goto twin;
-    PyObject *resource_of_kernel = NULL;
-    if (!((given[0] && (PyObject *)Py_TYPE(given[0]) == class_1 &&
-           (resource_of_kernel = open_resource(given[0])) &&
-           SLOT(resource_of_kernel, lib) == SLOT(anchor, lib))))
-        goto twin;
-    void *c_kernel = resource_of_kernel ? address_in(given[0]) : NULL;
-    unsigned long long global_work_size_values[3] = {0};
+    if (!gather(arguments, count, keywords, names, 3, 5, given)) goto twin;
+    PyObject *lib = NULL;
+    Thing c_command_queue = {0};
+    if (!read_handle(&frame, self, NULL, lib, &c_command_queue)) goto twin;
+    lib = lib_of(c_command_queue.resource);
+    static PyObject *class_cl_Kernel;
+    if (!find_class(&class_cl_Kernel, "kernelbind.cl", "Kernel")) goto twin;
+    Thing c_kernel = {0};
+    if (!read_handle(&frame, given[0], class_cl_Kernel, lib, &c_kernel)) goto twin;
+    uint64_t global_work_size_values[3] = {0};
     int c_work_dim = read_extent(given[1], 2147483647ull, global_work_size_values);
-    if (!c_work_dim)
-        goto twin;
+    if (!c_work_dim) goto twin;
     size_t c_global_work_size[3] = {global_work_size_values[0], global_work_size_values[1],
                                     global_work_size_values[2]};
-    unsigned long long global_work_offset_values[3] = {0};
-    if (!((!given[3] || given[3] == Py_None) ||
+    uint64_t global_work_offset_values[3] = {0};
+    if (!(is_absent(given[3]) ||
           read_extent(given[3], 2147483647ull, global_work_offset_values) == c_work_dim))
         goto twin;
     size_t c_global_work_offset[3] = {global_work_offset_values[0], global_work_offset_values[1],
                                       global_work_offset_values[2]};
-    unsigned long long local_work_size_values[3] = {0};
-    if (!((!given[2] || given[2] == Py_None) ||
+    uint64_t local_work_size_values[3] = {0};
+    if (!(is_absent(given[2]) ||
           read_extent(given[2], 2147483647ull, local_work_size_values) == c_work_dim))
         goto twin;
     size_t c_local_work_size[3] = {local_work_size_values[0], local_work_size_values[1],
                                    local_work_size_values[2]};
-    if (!((!given[4] || given[4] == Py_None)))
+    static PyObject *class_cl_Event;
+    if (!find_class(&class_cl_Event, "kernelbind.cl", "Event")) goto twin;
+    Things c_event_wait_list;
+    c_event_wait_list.count = 0;
+    if (!(is_absent(given[4]) ||
+          read_handles(&frame, given[4], 0, class_cl_Event, lib, &c_event_wait_list)))
         goto twin;
-    Lock *locks[1];
-    if (!((locks[0] = free_lock(resource_of_kernel)) && SLOT(anchor, cleared) == Py_True &&
-          SLOT(resource_of_kernel, cleared) == Py_True))
-        goto twin;
-    Py_XINCREF(anchor);
-    Py_XINCREF(resource_of_kernel);
-    lock_take(locks[0]);
-    note_unseen(anchor);
+    static Function function_entry = {"clEnqueueNDRangeKernel"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    /* From here to the call no Python runs. */
+    if (!(is_cleared(c_command_queue.resource) && is_cleared(c_kernel.resource))) goto twin;
+    Locks locks;
+    locks.count = 0;
+    if (!add_lock(&locks, lock_of(c_kernel.resource))) goto twin;
+    note_unseen(c_command_queue.resource);
     int status;
-    Py_BEGIN_ALLOW_THREADS status = ((int (*)(void *, void *, uint32_t, void *, void *, void *,
-                                              uint32_t, void *, void *))function)(
-        address, c_kernel, c_work_dim,
-        (!given[3] || given[3] == Py_None) ? NULL : c_global_work_offset, c_global_work_size,
-        (!given[2] || given[2] == Py_None) ? NULL : c_local_work_size, 0, NULL, NULL);
-    Py_END_ALLOW_THREADS lock_leave(locks[0]);
-    PyObject *result = status == CL_SUCCESS ? Py_NewRef(Py_None) : NULL;
-    Py_XDECREF(anchor);
-    Py_XDECREF(resource_of_kernel);
-    if (status == CL_SUCCESS)
-        return result;
+    take_all(&locks);
+    PyThreadState *thread = PyEval_SaveThread();
+    status = ((int (*)(void *, void *, uint32_t, void *, void *, void *, uint32_t, void *, void *))
+                  function)(c_command_queue.address, c_kernel.address, c_work_dim,
+                            is_absent(given[3]) ? NULL : c_global_work_offset, c_global_work_size,
+                            is_absent(given[2]) ? NULL : c_local_work_size, c_event_wait_list.count,
+                            addresses_of(&c_event_wait_list), NULL);
+    if (thread) PyEval_RestoreThread(thread);
+    leave_all(&locks);
+    if (!(status == CL_SUCCESS)) goto twin;
+    return leave(&frame, Py_NewRef(Py_None));
 twin:
+    leave(&frame, NULL);
     return call_twin(self, "_twin_clEnqueueNDRangeKernel_submit_nd_range_kernel", arguments, count,
                      keywords);
 }
 
 static PyMethodDef cl_methods[] = {
+    {"clCreateBuffer", (PyCFunction)(void *)clCreateBuffer, METH_FASTCALL | METH_KEYWORDS},
+    {"clWaitForEvents", (PyCFunction)(void *)clWaitForEvents, METH_FASTCALL | METH_KEYWORDS},
+    {"clWaitForEvents_wait", (PyCFunction)(void *)clWaitForEvents_wait,
+     METH_FASTCALL | METH_KEYWORDS},
     {"clSetKernelArg", (PyCFunction)(void *)clSetKernelArg, METH_FASTCALL | METH_KEYWORDS},
     {"clSetKernelArg_each", (PyCFunction)(void *)clSetKernelArg_each,
      METH_FASTCALL | METH_KEYWORDS},
+    {"clEnqueueBarrierWithWaitList", (PyCFunction)(void *)clEnqueueBarrierWithWaitList,
+     METH_FASTCALL | METH_KEYWORDS},
+    {"clEnqueueCopyBuffer", (PyCFunction)(void *)clEnqueueCopyBuffer,
+     METH_FASTCALL | METH_KEYWORDS},
+    {"clEnqueueFillBuffer", (PyCFunction)(void *)clEnqueueFillBuffer,
+     METH_FASTCALL | METH_KEYWORDS},
+    {"clEnqueueMapBuffer", (PyCFunction)(void *)clEnqueueMapBuffer, METH_FASTCALL | METH_KEYWORDS},
+    {"clEnqueueMarker", (PyCFunction)(void *)clEnqueueMarker, METH_FASTCALL | METH_KEYWORDS},
+    {"clEnqueueMarkerWithWaitList", (PyCFunction)(void *)clEnqueueMarkerWithWaitList,
+     METH_FASTCALL | METH_KEYWORDS},
     {"clEnqueueNDRangeKernel", (PyCFunction)(void *)clEnqueueNDRangeKernel,
      METH_FASTCALL | METH_KEYWORDS},
+    {"clEnqueueReadBuffer", (PyCFunction)(void *)clEnqueueReadBuffer,
+     METH_FASTCALL | METH_KEYWORDS},
+    {"clEnqueueWriteBuffer", (PyCFunction)(void *)clEnqueueWriteBuffer,
+     METH_FASTCALL | METH_KEYWORDS},
+    {"clFinish", (PyCFunction)(void *)clFinish, METH_FASTCALL | METH_KEYWORDS},
+    {"clFlush", (PyCFunction)(void *)clFlush, METH_FASTCALL | METH_KEYWORDS},
     {"clEnqueueNDRangeKernel_submit_nd_range_kernel",
      (PyCFunction)(void *)clEnqueueNDRangeKernel_submit_nd_range_kernel,
      METH_FASTCALL | METH_KEYWORDS},
     {0},
 };
 
-static const char cl_digest[] = "0f77a5cef5476ab7";
+static Selector cl_selectors[] = {
+    {"cl_command_buffer_khr.num_queues_khr", {"clGetCommandBufferInfoKHR"}, 0x1295, 4, 0, 0, 0},
+    {"cl_command_buffer_khr.reference_count_khr",
+     {"clGetCommandBufferInfoKHR"},
+     0x1296,
+     4,
+     0,
+     0,
+     0},
+    {"cl_command_buffer_khr.state_khr",
+     {"clGetCommandBufferInfoKHR"},
+     0x1297,
+     4,
+     0,
+     0,
+     0,
+     {"kernelbind.cl", "CommandBufferStateKHR"}},
+    {"cl_context.num_devices", {"clGetContextInfo"}, 0x1083, 4, 0, 0, 0},
+    {"cl_context.reference_count", {"clGetContextInfo"}, 0x1080, 4, 0, 0, 0},
+    {"cl_device_id.address_bits", {"clGetDeviceInfo"}, 0x100d, 4, 0, 0, 1},
+    {"cl_device_id.atomic_fence_capabilities",
+     {"clGetDeviceInfo"},
+     0x1064,
+     8,
+     0,
+     0,
+     1,
+     {"kernelbind.cl", "DeviceAtomicCapabilities"}},
+    {"cl_device_id.atomic_memory_capabilities",
+     {"clGetDeviceInfo"},
+     0x1063,
+     8,
+     0,
+     0,
+     1,
+     {"kernelbind.cl", "DeviceAtomicCapabilities"}},
+    {"cl_device_id.available", {"clGetDeviceInfo"}, 0x1027, 4, 0, 1, 0},
+    {"cl_device_id.built_in_kernels", {"clGetDeviceInfo"}, 0x103f, 0, 0, 0, 1},
+    {"cl_device_id.command_buffer_capabilities_khr",
+     {"clGetDeviceInfo"},
+     0x12a9,
+     8,
+     0,
+     0,
+     1,
+     {"kernelbind.cl", "DeviceCommandBufferCapabilitiesKHR"}},
+    {"cl_device_id.command_buffer_required_queue_properties_khr",
+     {"clGetDeviceInfo"},
+     0x12aa,
+     8,
+     0,
+     0,
+     1,
+     {"kernelbind.cl", "CommandQueueProperties"}},
+    {"cl_device_id.command_buffer_supported_queue_properties_khr",
+     {"clGetDeviceInfo"},
+     0x129a,
+     8,
+     0,
+     0,
+     1,
+     {"kernelbind.cl", "CommandQueueProperties"}},
+    {"cl_device_id.compiler_available", {"clGetDeviceInfo"}, 0x1028, 4, 0, 1, 0},
+    {"cl_device_id.cross_device_shared_mem_capabilities_intel",
+     {"clGetDeviceInfo"},
+     0x4193,
+     8,
+     0,
+     0,
+     1,
+     {"kernelbind.cl", "DeviceUnifiedSharedMemoryCapabilitiesINTEL"}},
+    {"cl_device_id.device_enqueue_capabilities",
+     {"clGetDeviceInfo"},
+     0x1070,
+     8,
+     0,
+     0,
+     1,
+     {"kernelbind.cl", "DeviceDeviceEnqueueCapabilities"}},
+    {"cl_device_id.device_mem_capabilities_intel",
+     {"clGetDeviceInfo"},
+     0x4191,
+     8,
+     0,
+     0,
+     1,
+     {"kernelbind.cl", "DeviceUnifiedSharedMemoryCapabilitiesINTEL"}},
+    {"cl_device_id.double_fp_config",
+     {"clGetDeviceInfo"},
+     0x1032,
+     8,
+     0,
+     0,
+     1,
+     {"kernelbind.cl", "DeviceFPConfig"}},
+    {"cl_device_id.driver_version", {"clGetDeviceInfo"}, 0x102d, 0, 0, 0, 1},
+    {"cl_device_id.endian_little", {"clGetDeviceInfo"}, 0x1026, 4, 0, 1, 1},
+    {"cl_device_id.error_correction_support", {"clGetDeviceInfo"}, 0x1024, 4, 0, 1, 1},
+    {"cl_device_id.execution_capabilities",
+     {"clGetDeviceInfo"},
+     0x1029,
+     8,
+     0,
+     0,
+     1,
+     {"kernelbind.cl", "DeviceExecCapabilities"}},
+    {"cl_device_id.extensions", {"clGetDeviceInfo"}, 0x1030, 0, 0, 0, 1},
+    {"cl_device_id.generic_address_space_support", {"clGetDeviceInfo"}, 0x1069, 4, 0, 1, 1},
+    {"cl_device_id.global_mem_cache_size", {"clGetDeviceInfo"}, 0x101e, 8, 0, 0, 1},
+    {"cl_device_id.global_mem_cache_type",
+     {"clGetDeviceInfo"},
+     0x101c,
+     4,
+     0,
+     0,
+     1,
+     {"kernelbind.cl", "DeviceMemCacheType"}},
+    {"cl_device_id.global_mem_cacheline_size", {"clGetDeviceInfo"}, 0x101d, 4, 0, 0, 1},
+    {"cl_device_id.global_mem_size", {"clGetDeviceInfo"}, 0x101f, 8, 0, 0, 1},
+    {"cl_device_id.global_variable_preferred_total_size", {"clGetDeviceInfo"}, 0x1054, 8, 0, 0, 1},
+    {"cl_device_id.host_mem_capabilities_intel",
+     {"clGetDeviceInfo"},
+     0x4190,
+     8,
+     0,
+     0,
+     1,
+     {"kernelbind.cl", "DeviceUnifiedSharedMemoryCapabilitiesINTEL"}},
+    {"cl_device_id.host_unified_memory", {"clGetDeviceInfo"}, 0x1035, 4, 0, 1, 1},
+    {"cl_device_id.il_version", {"clGetDeviceInfo"}, 0x105b, 0, 0, 0, 1},
+    {"cl_device_id.il_version_khr", {"clGetDeviceInfo"}, 0x105b, 0, 0, 0, 1},
+    {"cl_device_id.image2d_max_height", {"clGetDeviceInfo"}, 0x1012, 8, 0, 0, 1},
+    {"cl_device_id.image2d_max_width", {"clGetDeviceInfo"}, 0x1011, 8, 0, 0, 1},
+    {"cl_device_id.image3d_max_depth", {"clGetDeviceInfo"}, 0x1015, 8, 0, 0, 1},
+    {"cl_device_id.image3d_max_height", {"clGetDeviceInfo"}, 0x1014, 8, 0, 0, 1},
+    {"cl_device_id.image3d_max_width", {"clGetDeviceInfo"}, 0x1013, 8, 0, 0, 1},
+    {"cl_device_id.image_base_address_alignment", {"clGetDeviceInfo"}, 0x104b, 4, 0, 0, 1},
+    {"cl_device_id.image_max_array_size", {"clGetDeviceInfo"}, 0x1041, 8, 0, 0, 1},
+    {"cl_device_id.image_max_buffer_size", {"clGetDeviceInfo"}, 0x1040, 8, 0, 0, 1},
+    {"cl_device_id.image_pitch_alignment", {"clGetDeviceInfo"}, 0x104a, 4, 0, 0, 1},
+    {"cl_device_id.image_support", {"clGetDeviceInfo"}, 0x1016, 4, 0, 1, 1},
+    {"cl_device_id.integer_dot_product_capabilities",
+     {"clGetDeviceInfo"},
+     0x1073,
+     8,
+     0,
+     0,
+     1,
+     {"kernelbind.cl", "DeviceIntegerDotProductCapabilities"}},
+    {"cl_device_id.latest_conformance_version_passed", {"clGetDeviceInfo"}, 0x1072, 0, 0, 0, 1},
+    {"cl_device_id.linker_available", {"clGetDeviceInfo"}, 0x103e, 4, 0, 1, 0},
+    {"cl_device_id.local_mem_size", {"clGetDeviceInfo"}, 0x1023, 8, 0, 0, 1},
+    {"cl_device_id.local_mem_type",
+     {"clGetDeviceInfo"},
+     0x1022,
+     4,
+     0,
+     0,
+     1,
+     {"kernelbind.cl", "DeviceLocalMemType"}},
+    {"cl_device_id.luid_valid", {"clGetDeviceInfo"}, 0x106c, 4, 0, 1, 1},
+    {"cl_device_id.max_clock_frequency", {"clGetDeviceInfo"}, 0x100c, 4, 0, 0, 0},
+    {"cl_device_id.max_compute_units", {"clGetDeviceInfo"}, 0x1002, 4, 0, 0, 1},
+    {"cl_device_id.max_constant_args", {"clGetDeviceInfo"}, 0x1021, 4, 0, 0, 1},
+    {"cl_device_id.max_constant_buffer_size", {"clGetDeviceInfo"}, 0x1020, 8, 0, 0, 1},
+    {"cl_device_id.max_global_variable_size", {"clGetDeviceInfo"}, 0x104d, 8, 0, 0, 1},
+    {"cl_device_id.max_mem_alloc_size", {"clGetDeviceInfo"}, 0x1010, 8, 0, 0, 1},
+    {"cl_device_id.max_named_barrier_count_khr", {"clGetDeviceInfo"}, 0x2035, 4, 0, 0, 1},
+    {"cl_device_id.max_num_sub_groups", {"clGetDeviceInfo"}, 0x105c, 4, 0, 0, 1},
+    {"cl_device_id.max_on_device_events", {"clGetDeviceInfo"}, 0x1052, 4, 0, 0, 1},
+    {"cl_device_id.max_on_device_queues", {"clGetDeviceInfo"}, 0x1051, 4, 0, 0, 1},
+    {"cl_device_id.max_parameter_size", {"clGetDeviceInfo"}, 0x1017, 8, 0, 0, 1},
+    {"cl_device_id.max_pipe_args", {"clGetDeviceInfo"}, 0x1055, 4, 0, 0, 1},
+    {"cl_device_id.max_read_image_args", {"clGetDeviceInfo"}, 0x100e, 4, 0, 0, 1},
+    {"cl_device_id.max_read_write_image_args", {"clGetDeviceInfo"}, 0x104c, 4, 0, 0, 1},
+    {"cl_device_id.max_samplers", {"clGetDeviceInfo"}, 0x1018, 4, 0, 0, 1},
+    {"cl_device_id.max_work_group_size", {"clGetDeviceInfo"}, 0x1004, 8, 0, 0, 1},
+    {"cl_device_id.max_work_item_dimensions", {"clGetDeviceInfo"}, 0x1003, 4, 0, 0, 1},
+    {"cl_device_id.max_write_image_args", {"clGetDeviceInfo"}, 0x100f, 4, 0, 0, 1},
+    {"cl_device_id.mem_base_addr_align", {"clGetDeviceInfo"}, 0x1019, 4, 0, 0, 1},
+    {"cl_device_id.min_data_type_align_size", {"clGetDeviceInfo"}, 0x101a, 4, 0, 0, 1},
+    {"cl_device_id.name", {"clGetDeviceInfo"}, 0x102b, 0, 0, 0, 1},
+    {"cl_device_id.native_vector_width_char", {"clGetDeviceInfo"}, 0x1036, 4, 0, 0, 1},
+    {"cl_device_id.native_vector_width_double", {"clGetDeviceInfo"}, 0x103b, 4, 0, 0, 1},
+    {"cl_device_id.native_vector_width_float", {"clGetDeviceInfo"}, 0x103a, 4, 0, 0, 1},
+    {"cl_device_id.native_vector_width_half", {"clGetDeviceInfo"}, 0x103c, 4, 0, 0, 1},
+    {"cl_device_id.native_vector_width_int", {"clGetDeviceInfo"}, 0x1038, 4, 0, 0, 1},
+    {"cl_device_id.native_vector_width_long", {"clGetDeviceInfo"}, 0x1039, 4, 0, 0, 1},
+    {"cl_device_id.native_vector_width_short", {"clGetDeviceInfo"}, 0x1037, 4, 0, 0, 1},
+    {"cl_device_id.node_mask", {"clGetDeviceInfo"}, 0x106e, 4, 0, 0, 1},
+    {"cl_device_id.non_uniform_work_group_support", {"clGetDeviceInfo"}, 0x1065, 4, 0, 1, 1},
+    {"cl_device_id.opencl_c_version", {"clGetDeviceInfo"}, 0x103d, 0, 0, 0, 1},
+    {"cl_device_id.partition_affinity_domain",
+     {"clGetDeviceInfo"},
+     0x1045,
+     8,
+     0,
+     0,
+     1,
+     {"kernelbind.cl", "DeviceAffinityDomain"}},
+    {"cl_device_id.partition_max_sub_devices", {"clGetDeviceInfo"}, 0x1043, 4, 0, 0, 1},
+    {"cl_device_id.pipe_max_active_reservations", {"clGetDeviceInfo"}, 0x1056, 4, 0, 0, 1},
+    {"cl_device_id.pipe_max_packet_size", {"clGetDeviceInfo"}, 0x1057, 4, 0, 0, 1},
+    {"cl_device_id.pipe_support", {"clGetDeviceInfo"}, 0x1071, 4, 0, 1, 1},
+    {"cl_device_id.preferred_global_atomic_alignment", {"clGetDeviceInfo"}, 0x1059, 4, 0, 0, 1},
+    {"cl_device_id.preferred_interop_user_sync", {"clGetDeviceInfo"}, 0x1048, 4, 0, 1, 1},
+    {"cl_device_id.preferred_local_atomic_alignment", {"clGetDeviceInfo"}, 0x105a, 4, 0, 0, 1},
+    {"cl_device_id.preferred_platform_atomic_alignment", {"clGetDeviceInfo"}, 0x1058, 4, 0, 0, 1},
+    {"cl_device_id.preferred_vector_width_char", {"clGetDeviceInfo"}, 0x1006, 4, 0, 0, 1},
+    {"cl_device_id.preferred_vector_width_double", {"clGetDeviceInfo"}, 0x100b, 4, 0, 0, 1},
+    {"cl_device_id.preferred_vector_width_float", {"clGetDeviceInfo"}, 0x100a, 4, 0, 0, 1},
+    {"cl_device_id.preferred_vector_width_half", {"clGetDeviceInfo"}, 0x1034, 4, 0, 0, 1},
+    {"cl_device_id.preferred_vector_width_int", {"clGetDeviceInfo"}, 0x1008, 4, 0, 0, 1},
+    {"cl_device_id.preferred_vector_width_long", {"clGetDeviceInfo"}, 0x1009, 4, 0, 0, 1},
+    {"cl_device_id.preferred_vector_width_short", {"clGetDeviceInfo"}, 0x1007, 4, 0, 0, 1},
+    {"cl_device_id.preferred_work_group_size_multiple", {"clGetDeviceInfo"}, 0x1067, 8, 0, 0, 1},
+    {"cl_device_id.printf_buffer_size", {"clGetDeviceInfo"}, 0x1049, 8, 0, 0, 1},
+    {"cl_device_id.profile", {"clGetDeviceInfo"}, 0x102e, 0, 0, 0, 1},
+    {"cl_device_id.profiling_timer_resolution", {"clGetDeviceInfo"}, 0x1025, 8, 0, 0, 1},
+    {"cl_device_id.queue_on_device_max_size", {"clGetDeviceInfo"}, 0x1050, 4, 0, 0, 1},
+    {"cl_device_id.queue_on_device_preferred_size", {"clGetDeviceInfo"}, 0x104f, 4, 0, 0, 1},
+    {"cl_device_id.queue_on_device_properties",
+     {"clGetDeviceInfo"},
+     0x104e,
+     8,
+     0,
+     0,
+     1,
+     {"kernelbind.cl", "CommandQueueProperties"}},
+    {"cl_device_id.queue_on_host_properties",
+     {"clGetDeviceInfo"},
+     0x102a,
+     8,
+     0,
+     0,
+     1,
+     {"kernelbind.cl", "CommandQueueProperties"}},
+    {"cl_device_id.queue_properties",
+     {"clGetDeviceInfo"},
+     0x102a,
+     8,
+     0,
+     0,
+     1,
+     {"kernelbind.cl", "CommandQueueProperties"}},
+    {"cl_device_id.reference_count", {"clGetDeviceInfo"}, 0x1047, 4, 0, 0, 0},
+    {"cl_device_id.shared_system_mem_capabilities_intel",
+     {"clGetDeviceInfo"},
+     0x4194,
+     8,
+     0,
+     0,
+     1,
+     {"kernelbind.cl", "DeviceUnifiedSharedMemoryCapabilitiesINTEL"}},
+    {"cl_device_id.single_device_shared_mem_capabilities_intel",
+     {"clGetDeviceInfo"},
+     0x4192,
+     8,
+     0,
+     0,
+     1,
+     {"kernelbind.cl", "DeviceUnifiedSharedMemoryCapabilitiesINTEL"}},
+    {"cl_device_id.single_fp_config",
+     {"clGetDeviceInfo"},
+     0x101b,
+     8,
+     0,
+     0,
+     1,
+     {"kernelbind.cl", "DeviceFPConfig"}},
+    {"cl_device_id.spirv_extended_instruction_sets", {"clGetDeviceInfo"}, 0x12b9, 0, 0, 0, 1},
+    {"cl_device_id.spirv_extensions", {"clGetDeviceInfo"}, 0x12ba, 0, 0, 0, 1},
+    {"cl_device_id.sub_group_independent_forward_progress",
+     {"clGetDeviceInfo"},
+     0x105d,
+     4,
+     0,
+     1,
+     1},
+    {"cl_device_id.svm_capabilities",
+     {"clGetDeviceInfo"},
+     0x1053,
+     8,
+     0,
+     0,
+     1,
+     {"kernelbind.cl", "DeviceSVMCapabilities"}},
+    {"cl_device_id.type", {"clGetDeviceInfo"}, 0x1000, 8, 0, 0, 1, {"kernelbind.cl", "DeviceType"}},
+    {"cl_device_id.vendor", {"clGetDeviceInfo"}, 0x102c, 0, 0, 0, 1},
+    {"cl_device_id.vendor_id", {"clGetDeviceInfo"}, 0x1001, 4, 0, 0, 1},
+    {"cl_device_id.version", {"clGetDeviceInfo"}, 0x102f, 0, 0, 0, 1},
+    {"cl_device_id.work_group_collective_functions_support",
+     {"clGetDeviceInfo"},
+     0x1068,
+     4,
+     0,
+     1,
+     1},
+    {"cl_event.command_execution_status",
+     {"clGetEventInfo"},
+     0x11d3,
+     4,
+     1,
+     0,
+     0,
+     {"kernelbind.cl", "ExecutionStatus"}},
+    {"cl_event.command_type",
+     {"clGetEventInfo"},
+     0x11d1,
+     4,
+     0,
+     0,
+     0,
+     {"kernelbind.cl", "CommandType"}},
+    {"cl_event.profiling_command_complete", {"clGetEventProfilingInfo"}, 0x1284, 8, 0, 0, 0},
+    {"cl_event.profiling_command_end", {"clGetEventProfilingInfo"}, 0x1283, 8, 0, 0, 0},
+    {"cl_event.profiling_command_queued", {"clGetEventProfilingInfo"}, 0x1280, 8, 0, 0, 0},
+    {"cl_event.profiling_command_start", {"clGetEventProfilingInfo"}, 0x1282, 8, 0, 0, 0},
+    {"cl_event.profiling_command_submit", {"clGetEventProfilingInfo"}, 0x1281, 8, 0, 0, 0},
+    {"cl_event.reference_count", {"clGetEventInfo"}, 0x11d2, 4, 0, 0, 0},
+    {"cl_sampler.addressing_mode",
+     {"clGetSamplerInfo"},
+     0x1153,
+     4,
+     0,
+     0,
+     0,
+     {"kernelbind.cl", "AddressingMode"}},
+    {"cl_sampler.filter_mode",
+     {"clGetSamplerInfo"},
+     0x1154,
+     4,
+     0,
+     0,
+     0,
+     {"kernelbind.cl", "FilterMode"}},
+    {"cl_sampler.mip_filter_mode",
+     {"clGetSamplerInfo"},
+     0x1155,
+     4,
+     0,
+     0,
+     0,
+     {"kernelbind.cl", "FilterMode"}},
+    {"cl_sampler.normalized_coords", {"clGetSamplerInfo"}, 0x1152, 4, 0, 1, 0},
+    {"cl_sampler.reference_count", {"clGetSamplerInfo"}, 0x1150, 4, 0, 0, 0},
+    {"cl_kernel.attributes", {"clGetKernelInfo"}, 0x1195, 0, 0, 0, 1},
+    {"cl_kernel.function_name", {"clGetKernelInfo"}, 0x1190, 0, 0, 0, 1},
+    {"cl_kernel.num_args", {"clGetKernelInfo"}, 0x1191, 4, 0, 0, 1},
+    {"cl_kernel.reference_count", {"clGetKernelInfo"}, 0x1192, 4, 0, 0, 0},
+    {"cl_mem.flags", {"clGetMemObjectInfo"}, 0x1101, 0, 0, 0, 1, {"kernelbind.cl", "MemFlags"}},
+    {"cl_mem.image_array_size", {"clGetImageInfo"}, 0x1117, 0, 0, 0, 1},
+    {"cl_mem.image_depth", {"clGetImageInfo"}, 0x1116, 0, 0, 0, 1},
+    {"cl_mem.image_element_size", {"clGetImageInfo"}, 0x1111, 0, 0, 0, 1},
+    {"cl_mem.image_height", {"clGetImageInfo"}, 0x1115, 0, 0, 0, 1},
+    {"cl_mem.image_num_mip_levels", {"clGetImageInfo"}, 0x1119, 0, 0, 0, 1},
+    {"cl_mem.image_num_samples", {"clGetImageInfo"}, 0x111a, 0, 0, 0, 1},
+    {"cl_mem.image_row_pitch", {"clGetImageInfo"}, 0x1112, 0, 0, 0, 1},
+    {"cl_mem.image_slice_pitch", {"clGetImageInfo"}, 0x1113, 0, 0, 0, 1},
+    {"cl_mem.image_width", {"clGetImageInfo"}, 0x1114, 0, 0, 0, 1},
+    {"cl_mem.offset", {"clGetMemObjectInfo"}, 0x1108, 0, 0, 0, 1},
+    {"cl_mem.size", {"clGetMemObjectInfo"}, 0x1102, 0, 0, 0, 1},
+    {"cl_mem.type", {"clGetMemObjectInfo"}, 0x1100, 0, 0, 0, 1, {"kernelbind.cl", "MemObjectType"}},
+    {"cl_mem.uses_svm_pointer", {"clGetMemObjectInfo"}, 0x1109, 0, 0, 1, 1},
+    {"cl_platform_id.extensions", {"clGetPlatformInfo"}, 0x904, 0, 0, 0, 1},
+    {"cl_platform_id.host_timer_resolution", {"clGetPlatformInfo"}, 0x905, 8, 0, 0, 1},
+    {"cl_platform_id.name", {"clGetPlatformInfo"}, 0x902, 0, 0, 0, 1},
+    {"cl_platform_id.profile", {"clGetPlatformInfo"}, 0x900, 0, 0, 0, 1},
+    {"cl_platform_id.vendor", {"clGetPlatformInfo"}, 0x903, 0, 0, 0, 1},
+    {"cl_platform_id.version", {"clGetPlatformInfo"}, 0x901, 0, 0, 0, 1},
+    {"cl_command_queue.properties",
+     {"clGetCommandQueueInfo"},
+     0x1093,
+     8,
+     0,
+     0,
+     0,
+     {"kernelbind.cl", "CommandQueueProperties"}},
+    {"cl_command_queue.reference_count", {"clGetCommandQueueInfo"}, 0x1092, 4, 0, 0, 0},
+    {"cl_command_queue.size", {"clGetCommandQueueInfo"}, 0x1094, 4, 0, 0, 0},
+    {0},
+};
+
+static const char cl_digest[] = "e230a06a52a52307";

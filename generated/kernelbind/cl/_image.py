@@ -538,3 +538,6 @@ class Sampler(rt.Handle):
             self, "clGetSamplerInfo", cl.SamplerInfo.REFERENCE_COUNT, ffi, "cl_uint", self.get_info
         )
         return int(answer)
+
+
+rt.accelerate_handle(Sampler, api)

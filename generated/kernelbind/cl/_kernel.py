@@ -1120,4 +1120,5 @@ class Kernel(rt.Handle):
         return int(answer)
 
 
+rt.accelerate_handle(Kernel, api)
 rt.accelerate(Kernel, api, "clSetKernelArg", "set_arg", "arg_index, arg_value")

@@ -727,3 +727,6 @@ class Mem(rt.Handle):
         """
         answer = self.get_info(cl.MemInfo.USES_SVM_POINTER, size=ffi.sizeof("cl_bool"))
         return bool(rt.one(ffi, "cl_bool", answer))
+
+
+rt.accelerate_handle(Mem, api)

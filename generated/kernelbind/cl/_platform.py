@@ -367,3 +367,6 @@ class Platform(rt.Handle):
         """
         answer = self.get_info(cl.PlatformInfo.VERSION)
         return rt.decode(answer)
+
+
+rt.accelerate_handle(Platform, api)

@@ -656,3 +656,6 @@ class Program(rt.Handle):
         """
         answer = self.get_info(cl.ProgramInfo.SOURCE)
         return rt.decode(answer)
+
+
+rt.accelerate_handle(Program, api)

@@ -174,6 +174,7 @@ class CommandQueue(rt.Handle):
             api.pending.withdraw(event, c_event)
             raise cl.Error._for(status, "clEnqueueBarrierWithWaitList")
         api.pending.issued(event)
+        hooks.queues.clear(self)
         return event
 
     def enqueue_copy_buffer(
@@ -250,6 +251,7 @@ class CommandQueue(rt.Handle):
             api.pending.withdraw(event, c_event)
             raise cl.Error._for(status, "clEnqueueCopyBuffer")
         api.pending.issued(event)
+        hooks.queues.clear(self)
         return event
 
     def enqueue_copy_buffer_rect(
@@ -646,6 +648,7 @@ class CommandQueue(rt.Handle):
             api.pending.withdraw(event, c_event)
             raise cl.Error._for(status, "clEnqueueFillBuffer")
         api.pending.issued(event)
+        hooks.queues.clear(self)
         return event
 
     def enqueue_fill_image(
@@ -787,6 +790,7 @@ class CommandQueue(rt.Handle):
                 raise cl.Error._for(status, "clEnqueueMapBuffer")
             api.pending.issued(event)
             wrapped = hooks.mappings.of_buffer(result, self, buffer, map_flags, size, event)
+            hooks.queues.clear(self)
         if blocking:
             api.pending.wait(event)
         return wrapped, event
@@ -904,6 +908,7 @@ class CommandQueue(rt.Handle):
             api.pending.withdraw(event, c_event)
             raise cl.Error._for(status, "clEnqueueMarker")
         api.pending.issued(event)
+        hooks.queues.clear(self)
         return event
 
     def enqueue_marker_with_wait_list(
@@ -948,6 +953,7 @@ class CommandQueue(rt.Handle):
             api.pending.withdraw(event, c_event)
             raise cl.Error._for(status, "clEnqueueMarkerWithWaitList")
         api.pending.issued(event)
+        hooks.queues.clear(self)
         return event
 
     def enqueue_mem_advise_intel(
@@ -1541,6 +1547,7 @@ class CommandQueue(rt.Handle):
             api.pending.withdraw(event, c_event)
             raise cl.Error._for(status, "clEnqueueReadBuffer")
         api.pending.issued(event, blocking)
+        hooks.queues.clear(self)
         return event
 
     def enqueue_read_buffer_rect(
@@ -2307,6 +2314,7 @@ class CommandQueue(rt.Handle):
             api.pending.withdraw(event, c_event)
             raise cl.Error._for(status, "clEnqueueWriteBuffer")
         api.pending.issued(event, blocking)
+        hooks.queues.clear(self)
         return event
 
     def enqueue_write_buffer_rect(
@@ -2511,6 +2519,7 @@ class CommandQueue(rt.Handle):
         if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clFinish")
         hooks.events.note_finished(self)
+        hooks.queues.clear(self)
 
     def flush(self) -> None:
         """Send the queued commands to the device, without waiting.
@@ -2849,6 +2858,43 @@ class CommandQueue(rt.Handle):
         return int(answer)
 
 
+rt.accelerate_handle(CommandQueue, api)
+rt.accelerate(
+    CommandQueue,
+    api,
+    "clEnqueueBarrierWithWaitList",
+    "enqueue_barrier_with_wait_list",
+    "*, event_wait_list=None",
+)
+rt.accelerate(
+    CommandQueue,
+    api,
+    "clEnqueueCopyBuffer",
+    "enqueue_copy_buffer",
+    "src_buffer, dst_buffer, *, src_offset=0, dst_offset=0, size=None, event_wait_list=None",
+)
+rt.accelerate(
+    CommandQueue,
+    api,
+    "clEnqueueFillBuffer",
+    "enqueue_fill_buffer",
+    "buffer, pattern, *, offset=0, size=None, event_wait_list=None",
+)
+rt.accelerate(
+    CommandQueue,
+    api,
+    "clEnqueueMapBuffer",
+    "enqueue_map_buffer",
+    "buffer, map_flags, *, blocking=True, offset=0, size=None, event_wait_list=None",
+)
+rt.accelerate(CommandQueue, api, "clEnqueueMarker", "enqueue_marker", "")
+rt.accelerate(
+    CommandQueue,
+    api,
+    "clEnqueueMarkerWithWaitList",
+    "enqueue_marker_with_wait_list",
+    "*, event_wait_list=None",
+)
 rt.accelerate(
     CommandQueue,
     api,
@@ -2856,6 +2902,22 @@ rt.accelerate(
     "enqueue_nd_range_kernel",
     "kernel, global_work_size, local_work_size=None, *, global_work_offset=None, event_wait_list=None",
 )
+rt.accelerate(
+    CommandQueue,
+    api,
+    "clEnqueueReadBuffer",
+    "enqueue_read_buffer",
+    "buffer, ptr, *, blocking=True, offset=0, size=None, event_wait_list=None",
+)
+rt.accelerate(
+    CommandQueue,
+    api,
+    "clEnqueueWriteBuffer",
+    "enqueue_write_buffer",
+    "buffer, ptr, *, blocking=True, offset=0, size=None, event_wait_list=None",
+)
+rt.accelerate(CommandQueue, api, "clFinish", "finish", "")
+rt.accelerate(CommandQueue, api, "clFlush", "flush", "")
 rt.accelerate(
     CommandQueue,
     api,

@@ -73,7 +73,7 @@ else:
             "set_max_cpu_isa": "._library",
             "version": "._library",
         },
-        interface=2,
+        interface=3,
     )
 
 __all__ = [

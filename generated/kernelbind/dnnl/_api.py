@@ -14,6 +14,6 @@ api: rt.Api[rt.Pending] = rt.Api(
     raw.library,
     raw.lib,
     check=rt.status_check(raw.Lib.dnnl_success, Error._for),
-    fast_path=("dnnl", "fceba542a772d679"),
+    fast_path=("dnnl", "1731f308dd4b2f44"),
 )
 atexit.register(api.finish)

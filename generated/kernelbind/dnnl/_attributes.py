@@ -197,6 +197,9 @@ class PostOps(rt.Handle):
         return int(result)
 
 
+rt.accelerate_handle(PostOps, api)
+
+
 class MemoryDesc(rt.Handle):
     """The shape and the type of an array.
 
@@ -259,6 +262,9 @@ class MemoryDesc(rt.Handle):
         lib = c_memory_desc.lib
         result = lib.dnnl_memory_desc_get_size(c_memory_desc.pointer)
         return int(result)
+
+
+rt.accelerate_handle(MemoryDesc, api)
 
 
 class UkernelAttrParams(rt.Handle):
@@ -392,3 +398,6 @@ class UkernelAttrParams(rt.Handle):
             if status != dnnl.Status.SUCCESS:
                 raise dnnl.Error._for(status, "dnnl_ukernel_attr_params_set_post_ops_args")
             hooks.attributes.note(self, 3, c_post_ops_args)
+
+
+rt.accelerate_handle(UkernelAttrParams, api)

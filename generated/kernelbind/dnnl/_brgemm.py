@@ -611,3 +611,6 @@ class Brgemm(rt.Handle):
             if status != dnnl.Status.SUCCESS:
                 raise dnnl.Error._for(status, "dnnl_brgemm_set_post_ops")
             hooks.brgemm.note_post_ops(self, ldd, d_dt, c_post_ops)
+
+
+rt.accelerate_handle(Brgemm, api)

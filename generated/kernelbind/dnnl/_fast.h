@@ -10,13 +10,13 @@ static PyObject *dnnl_brgemm_execute_bind(PyObject *state, PyObject *unused) {
         lock_take(lock);
         Py_BEGIN_ALLOW_THREADS
 #define WORD(index) ((void *)(uintptr_t)words[index])
-            is_done = ((int (*)(void *))WORD(0))(WORD(1)) == dnnl_success &&
-                      ((int (*)(void *, void *, void *, void *, void *, void *))WORD(2))(
-                          WORD(3), WORD(4), WORD(5), WORD(6), WORD(7), WORD(8)) == dnnl_success;
+        is_done = ((int (*)(void *))WORD(0))(WORD(1)) == dnnl_success &&
+                  ((int (*)(void *, void *, void *, void *, void *, void *))WORD(2))(
+                      WORD(3), WORD(4), WORD(5), WORD(6), WORD(7), WORD(8)) == dnnl_success;
 #undef WORD
-        Py_END_ALLOW_THREADS lock_leave(lock);
-        if (is_done)
-            Py_RETURN_NONE;
+        Py_END_ALLOW_THREADS
+        lock_leave(lock);
+        if (is_done) Py_RETURN_NONE;
     }
     return PyObject_CallNoArgs(PyTuple_GetItem(state, 3));
 }
@@ -29,15 +29,14 @@ static PyObject *dnnl_brgemm_execute_postops_bind_postops(PyObject *state, PyObj
         lock_take(lock);
         Py_BEGIN_ALLOW_THREADS
 #define WORD(index) ((void *)(uintptr_t)words[index])
-            is_done =
-                ((int (*)(void *))WORD(0))(WORD(1)) == dnnl_success &&
-                ((int (*)(void *, void *, void *, void *, void *, void *, void *, void *))WORD(2))(
-                    WORD(3), WORD(4), WORD(5), WORD(6), WORD(7), WORD(8), WORD(9), WORD(10)) ==
-                    dnnl_success;
+        is_done = ((int (*)(void *))WORD(0))(WORD(1)) == dnnl_success &&
+                  ((int (*)(void *, void *, void *, void *, void *, void *, void *, void *))WORD(
+                      2))(WORD(3), WORD(4), WORD(5), WORD(6), WORD(7), WORD(8), WORD(9),
+                          WORD(10)) == dnnl_success;
 #undef WORD
-        Py_END_ALLOW_THREADS lock_leave(lock);
-        if (is_done)
-            Py_RETURN_NONE;
+        Py_END_ALLOW_THREADS
+        lock_leave(lock);
+        if (is_done) Py_RETURN_NONE;
     }
     return PyObject_CallNoArgs(PyTuple_GetItem(state, 3));
 }
@@ -49,4 +48,8 @@ static PyMethodDef dnnl_methods[] = {
     {0},
 };
 
-static const char dnnl_digest[] = "fceba542a772d679";
+static Selector dnnl_selectors[] = {
+    {0},
+};
+
+static const char dnnl_digest[] = "1731f308dd4b2f44";

@@ -145,3 +145,6 @@ class Transform(rt.Handle):
             kernelbind.errors.ClosedError: A handle is closed.
         """
         return hooks.transforms.output_size(self)
+
+
+rt.accelerate_handle(Transform, api)

@@ -179,7 +179,7 @@ else:
             "status_code_string": "._status",
             "string_view_clone": "._memory",
         },
-        interface=2,
+        interface=3,
     )
 
 __all__ = [

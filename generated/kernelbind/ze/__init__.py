@@ -891,7 +891,7 @@ else:
             "sRGBExtDesc": "._image",
             "sRGBExtVersion": "._extension_versions",
         },
-        interface=2,
+        interface=3,
     )
 
 __all__ = [

@@ -17,6 +17,6 @@ api = rt.Api(
     check=rt.status_check(raw.Lib.ZE_RESULT_SUCCESS, Error._for),
     dispatch=rt.Dispatch(hooks.drivers.load, hooks.drivers.locate, "driver"),
     pending=hooks.work.tracker,
-    fast_path=("ze", "2f3cdaf69484f191"),
+    fast_path=("ze", "7baaa6a8621fc69e"),
 )
 atexit.register(api.finish)

@@ -2415,7 +2415,7 @@ class CommandList(rt.Handle):
         )
         if status not in (ze.Result.SUCCESS, ze.Result.NOT_READY):
             raise ze.Error._for(status, "zeCommandListHostSynchronize")
-        hooks.work.sweep(self)
+        hooks.work.note_waited(self, status)
         return ze.Result(status)
 
     def immediate_append_command_lists_exp(
@@ -2837,10 +2837,44 @@ class CommandList(rt.Handle):
             c_command_list.enter({"recorded": "changed"})
 
 
+rt.accelerate_handle(CommandList, api)
+rt.accelerate(
+    CommandList,
+    api,
+    "zeCommandListAppendBarrier",
+    "append_barrier",
+    "*, signal_event=None, wait_events=None",
+)
+rt.accelerate(CommandList, api, "zeCommandListAppendEventReset", "append_event_reset", "event")
 rt.accelerate(
     CommandList,
     api,
     "zeCommandListAppendLaunchKernel",
     "append_launch_kernel",
     "kernel, group_count, *, signal_event=None, wait_events=None",
+)
+rt.accelerate(
+    CommandList,
+    api,
+    "zeCommandListAppendMemoryCopy",
+    "append_memory_copy",
+    "dstptr, srcptr, *, size=None, signal_event=None, wait_events=None",
+)
+rt.accelerate(
+    CommandList,
+    api,
+    "zeCommandListAppendMemoryFill",
+    "append_memory_fill",
+    "ptr, pattern, *, size=None, signal_event=None, wait_events=None",
+)
+rt.accelerate(CommandList, api, "zeCommandListAppendSignalEvent", "append_signal_event", "event")
+rt.accelerate(
+    CommandList, api, "zeCommandListAppendWaitOnEvents", "append_wait_on_events", "events"
+)
+rt.accelerate(
+    CommandList,
+    api,
+    "zeCommandListHostSynchronize",
+    "host_synchronize",
+    "timeout=0xFFFFFFFFFFFFFFFF",
 )

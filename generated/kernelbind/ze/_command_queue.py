@@ -354,8 +354,21 @@ class CommandQueue(rt.Handle):
         )
         if status not in (ze.Result.SUCCESS, ze.Result.NOT_READY):
             raise ze.Error._for(status, "zeCommandQueueSynchronize")
-        hooks.work.sweep(self)
+        hooks.work.note_waited(self, status)
         return ze.Result(status)
+
+
+rt.accelerate_handle(CommandQueue, api)
+rt.accelerate(
+    CommandQueue,
+    api,
+    "zeCommandQueueExecuteCommandLists",
+    "execute_command_lists",
+    "command_lists, fence=None",
+)
+rt.accelerate(
+    CommandQueue, api, "zeCommandQueueSynchronize", "synchronize", "timeout=0xFFFFFFFFFFFFFFFF"
+)
 
 
 class Fence(rt.Handle):
@@ -459,3 +472,11 @@ class Fence(rt.Handle):
         status = lib.zeFenceReset(c_fence.pointer)
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeFenceReset")
+
+
+rt.accelerate_handle(Fence, api)
+rt.accelerate(
+    Fence, api, "zeFenceHostSynchronize", "host_synchronize", "timeout=0xFFFFFFFFFFFFFFFF"
+)
+rt.accelerate(Fence, api, "zeFenceQueryStatus", "query_status", "")
+rt.accelerate(Fence, api, "zeFenceReset", "reset", "")

@@ -1308,3 +1308,6 @@ class Context(rt.Handle):
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeVirtualMemUnmap")
         hooks.allocations.note_unmapped(c_ptr, size)
+
+
+rt.accelerate_handle(Context, api)

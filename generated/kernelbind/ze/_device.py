@@ -2980,3 +2980,6 @@ class Device(rt.Handle):
             kernelbind.errors.ClosedError: A handle is closed.
         """
         return hooks.timestamps.frequency(self)
+
+
+rt.accelerate_handle(Device, api)

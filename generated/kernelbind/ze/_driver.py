@@ -792,3 +792,6 @@ class Driver(rt.Handle):
         )
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeDriverRTASFormatCompatibilityCheckExt")
+
+
+rt.accelerate_handle(Driver, api)

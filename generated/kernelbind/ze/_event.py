@@ -755,6 +755,9 @@ class EventPool(rt.Handle):
         return ze.IpcEventPoolHandle._from_c(c_ipc[0], lib)
 
 
+rt.accelerate_handle(EventPool, api)
+
+
 class Event(rt.Handle):
     """A flag that commands and the host signal and wait for.
 
@@ -977,7 +980,7 @@ class Event(rt.Handle):
         )
         if status not in (ze.Result.SUCCESS, ze.Result.NOT_READY):
             raise ze.Error._for(status, "zeEventHostSynchronize")
-        hooks.work.sweep(self)
+        hooks.work.note_waited(self, status)
         return ze.Result(status)
 
     def query_kernel_timestamp(self) -> tuple[ze.Result, ze.KernelTimestampResult]:
@@ -1051,7 +1054,7 @@ class Event(rt.Handle):
         status = lib.zeEventQueryStatus(c_event.pointer)
         if status not in (ze.Result.SUCCESS, ze.Result.NOT_READY):
             raise ze.Error._for(status, "zeEventQueryStatus")
-        hooks.work.sweep(self)
+        hooks.work.note_waited(self, status)
         return ze.Result(status)
 
     def query_timestamps_exp(self, device: ze.Device) -> list[ze.KernelTimestampResult]:
@@ -1088,3 +1091,12 @@ class Event(rt.Handle):
             asks_again=True,
         )
         return [ze.KernelTimestampResult._from_c(item, lib) for item in c_timestamps]
+
+
+rt.accelerate_handle(Event, api)
+rt.accelerate(Event, api, "zeEventHostReset", "host_reset", "")
+rt.accelerate(Event, api, "zeEventHostSignal", "host_signal", "")
+rt.accelerate(
+    Event, api, "zeEventHostSynchronize", "host_synchronize", "timeout=0xFFFFFFFFFFFFFFFF"
+)
+rt.accelerate(Event, api, "zeEventQueryStatus", "query_status", "")

@@ -331,6 +331,9 @@ class FabricVertex(rt.Handle):
         return [ze.FabricVertex._borrow(item, lib) for item in c_subvertices]
 
 
+rt.accelerate_handle(FabricVertex, api)
+
+
 class FabricEdge(rt.Handle):
     """A link between two vertices.
 
@@ -385,3 +388,6 @@ class FabricEdge(rt.Handle):
         vertex_a = ze.FabricVertex._borrow(c_vertex_a[0], lib)
         vertex_b = ze.FabricVertex._borrow(c_vertex_b[0], lib)
         return vertex_a, vertex_b
+
+
+rt.accelerate_handle(FabricEdge, api)

@@ -2,123 +2,721 @@
 
 enum { ZE_RESULT_SUCCESS = 0 };
 
+static PyObject *zeCommandListAppendBarrier(PyObject *self, PyObject *const *arguments,
+                                            Py_ssize_t count, PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
+    static const char *const names[] = {"signal_event", "wait_events"};
+    PyObject *given[2];
+    if (!gather(arguments, count, keywords, names, 0, 2, given)) goto twin;
+    PyObject *lib = NULL;
+    Thing c_hCommandList = {0};
+    if (!read_handle(&frame, self, NULL, lib, &c_hCommandList)) goto twin;
+    lib = lib_of(c_hCommandList.resource);
+    static PyObject *class_ze_Event;
+    if (!find_class(&class_ze_Event, "kernelbind.ze", "Event")) goto twin;
+    Thing c_hSignalEvent = {0};
+    if (!(is_absent(given[0]) ||
+          (read_handle(&frame, given[0], class_ze_Event, lib, &c_hSignalEvent))))
+        goto twin;
+    Things c_phWaitEvents;
+    c_phWaitEvents.count = 0;
+    if (!(is_absent(given[1]) ||
+          read_handles(&frame, given[1], 0, class_ze_Event, lib, &c_phWaitEvents)))
+        goto twin;
+    static Function function_entry = {"zeCommandListAppendBarrier"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    /* From here to the call no Python runs. */
+    if (!(is_in_state(c_hCommandList.resource, "recording") ||
+          is_in_state(c_hCommandList.resource, "immediate") || !has_state(c_hCommandList.resource)))
+        goto twin;
+    Locks locks;
+    locks.count = 0;
+    if (!add_lock(&locks, lock_of(c_hCommandList.resource))) goto twin;
+    int held = ze_work_tracker_hold(c_hCommandList.resource, &frame);
+    if (!held) goto twin;
+    int status;
+    take_all(&locks);
+    PyThreadState *thread = held != ONLY_RECORDED ? PyEval_SaveThread() : NULL;
+    status = ((int (*)(void *, void *, uint32_t, void *))function)(
+        c_hCommandList.address, c_hSignalEvent.address, c_phWaitEvents.count,
+        addresses_of(&c_phWaitEvents));
+    if (thread) PyEval_RestoreThread(thread);
+    leave_all(&locks);
+    if (!(status == ZE_RESULT_SUCCESS)) goto twin;
+    return leave(&frame, Py_NewRef(Py_None));
+twin:
+    leave(&frame, NULL);
+    return call_twin(self, "_twin_zeCommandListAppendBarrier", arguments, count, keywords);
+}
+
+static PyObject *zeCommandListAppendEventReset(PyObject *self, PyObject *const *arguments,
+                                               Py_ssize_t count, PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
+    static const char *const names[] = {"event"};
+    PyObject *given[1];
+    if (!gather(arguments, count, keywords, names, 1, 1, given)) goto twin;
+    PyObject *lib = NULL;
+    Thing c_hCommandList = {0};
+    if (!read_handle(&frame, self, NULL, lib, &c_hCommandList)) goto twin;
+    lib = lib_of(c_hCommandList.resource);
+    static PyObject *class_ze_Event;
+    if (!find_class(&class_ze_Event, "kernelbind.ze", "Event")) goto twin;
+    Thing c_hEvent = {0};
+    if (!read_handle(&frame, given[0], class_ze_Event, lib, &c_hEvent)) goto twin;
+    static Function function_entry = {"zeCommandListAppendEventReset"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    /* From here to the call no Python runs. */
+    if (!(is_in_state(c_hCommandList.resource, "recording") ||
+          is_in_state(c_hCommandList.resource, "immediate") || !has_state(c_hCommandList.resource)))
+        goto twin;
+    Locks locks;
+    locks.count = 0;
+    if (!add_lock(&locks, lock_of(c_hCommandList.resource))) goto twin;
+    int held = ze_work_tracker_hold(c_hCommandList.resource, &frame);
+    if (!held) goto twin;
+    int status;
+    take_all(&locks);
+    PyThreadState *thread = held != ONLY_RECORDED ? PyEval_SaveThread() : NULL;
+    status = ((int (*)(void *, void *))function)(c_hCommandList.address, c_hEvent.address);
+    if (thread) PyEval_RestoreThread(thread);
+    leave_all(&locks);
+    if (!(status == ZE_RESULT_SUCCESS)) goto twin;
+    return leave(&frame, Py_NewRef(Py_None));
+twin:
+    leave(&frame, NULL);
+    return call_twin(self, "_twin_zeCommandListAppendEventReset", arguments, count, keywords);
+}
+
 static PyObject *zeCommandListAppendLaunchKernel(PyObject *self, PyObject *const *arguments,
                                                  Py_ssize_t count, PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
     static const char *const names[] = {"kernel", "group_count", "signal_event", "wait_events"};
     PyObject *given[4];
-    if (!gather(arguments, count, keywords, names, 2, 4, given))
-        goto twin;
-    static Function entry = {"zeCommandListAppendLaunchKernel"};
-    PyObject *anchor = open_resource(self);
-    void *function = anchor ? find_function(&entry, SLOT(anchor, lib)) : NULL;
-    if (!function)
-        goto twin;
-    void *address = address_in(self);
-    static PyObject *class_1;
-    if (!find_class(&class_1, "kernelbind.ze", "Kernel"))
-        goto twin;
-    PyObject *resource_of_hKernel = NULL;
-    if (!((given[0] && (PyObject *)Py_TYPE(given[0]) == class_1 &&
-           (resource_of_hKernel = open_resource(given[0])) &&
-           SLOT(resource_of_hKernel, lib) == SLOT(anchor, lib))))
-        goto twin;
-    void *c_hKernel = resource_of_hKernel ? address_in(given[0]) : NULL;
-    unsigned long long pLaunchFuncArgs_values[3] = {1, 1, 1};
+    if (!gather(arguments, count, keywords, names, 2, 4, given)) goto twin;
+    PyObject *lib = NULL;
+    Thing c_hCommandList = {0};
+    if (!read_handle(&frame, self, NULL, lib, &c_hCommandList)) goto twin;
+    lib = lib_of(c_hCommandList.resource);
+    static PyObject *class_ze_Kernel;
+    if (!find_class(&class_ze_Kernel, "kernelbind.ze", "Kernel")) goto twin;
+    Thing c_hKernel = {0};
+    if (!read_handle(&frame, given[0], class_ze_Kernel, lib, &c_hKernel)) goto twin;
+    uint64_t pLaunchFuncArgs_values[3] = {1, 1, 1};
     int pLaunchFuncArgs_count = read_extent(given[1], 2147483647ull, pLaunchFuncArgs_values);
-    if (!(pLaunchFuncArgs_count && pLaunchFuncArgs_count <= 3))
-        goto twin;
+    if (!(pLaunchFuncArgs_count && pLaunchFuncArgs_count <= 3)) goto twin;
     uint32_t c_pLaunchFuncArgs[3] = {pLaunchFuncArgs_values[0], pLaunchFuncArgs_values[1],
                                      pLaunchFuncArgs_values[2]};
-    static PyObject *class_10;
-    if (!find_class(&class_10, "kernelbind.ze", "Event"))
+    static PyObject *class_ze_Event;
+    if (!find_class(&class_ze_Event, "kernelbind.ze", "Event")) goto twin;
+    Thing c_hSignalEvent = {0};
+    if (!(is_absent(given[2]) ||
+          (read_handle(&frame, given[2], class_ze_Event, lib, &c_hSignalEvent))))
         goto twin;
-    PyObject *resource_of_hSignalEvent = NULL;
-    if (!((!given[2] || given[2] == Py_None) ||
-          (given[2] && (PyObject *)Py_TYPE(given[2]) == class_10 &&
-           (resource_of_hSignalEvent = open_resource(given[2])) &&
-           SLOT(resource_of_hSignalEvent, lib) == SLOT(anchor, lib))))
+    Things c_phWaitEvents;
+    c_phWaitEvents.count = 0;
+    if (!(is_absent(given[3]) ||
+          read_handles(&frame, given[3], 0, class_ze_Event, lib, &c_phWaitEvents)))
         goto twin;
-    void *c_hSignalEvent = resource_of_hSignalEvent ? address_in(given[2]) : NULL;
-    if (!((!given[3] || given[3] == Py_None)))
+    static Function function_entry = {"zeCommandListAppendLaunchKernel"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    /* From here to the call no Python runs. */
+    if (!(is_cleared(c_hCommandList.resource) && is_cleared(c_hKernel.resource))) goto twin;
+    if (!(is_in_state(c_hCommandList.resource, "recording") ||
+          is_in_state(c_hCommandList.resource, "immediate") || !has_state(c_hCommandList.resource)))
         goto twin;
-    Lock *locks[2];
-    if (!((locks[0] = free_lock(anchor)) && (locks[1] = free_lock(resource_of_hKernel)) &&
-          SLOT(anchor, cleared) == Py_True && SLOT(resource_of_hKernel, cleared) == Py_True &&
-          (!resource_of_hKernel || keeps(anchor, resource_of_hKernel)) &&
-          (!resource_of_hSignalEvent || keeps(anchor, resource_of_hSignalEvent))))
-        goto twin;
-    Py_XINCREF(anchor);
-    Py_XINCREF(resource_of_hKernel);
-    Py_XINCREF(resource_of_hSignalEvent);
-    lock_take(locks[0]);
-    lock_take(locks[1]);
+    Locks locks;
+    locks.count = 0;
+    if (!add_lock(&locks, lock_of(c_hCommandList.resource))) goto twin;
+    if (!add_lock(&locks, lock_of(c_hKernel.resource))) goto twin;
+    int held = ze_work_tracker_hold(c_hCommandList.resource, &frame);
+    if (!held) goto twin;
     int status;
-    Py_BEGIN_ALLOW_THREADS status =
-        ((int (*)(void *, void *, void *, void *, uint32_t, void *))function)(
-            address, c_hKernel, c_pLaunchFuncArgs, c_hSignalEvent, 0, NULL);
-    Py_END_ALLOW_THREADS lock_leave(locks[0]);
-    lock_leave(locks[1]);
-    PyObject *result = status == ZE_RESULT_SUCCESS ? Py_NewRef(Py_None) : NULL;
-    Py_XDECREF(anchor);
-    Py_XDECREF(resource_of_hKernel);
-    Py_XDECREF(resource_of_hSignalEvent);
-    if (status == ZE_RESULT_SUCCESS)
-        return result;
+    take_all(&locks);
+    PyThreadState *thread = held != ONLY_RECORDED ? PyEval_SaveThread() : NULL;
+    status = ((int (*)(void *, void *, void *, void *, uint32_t, void *))function)(
+        c_hCommandList.address, c_hKernel.address, c_pLaunchFuncArgs, c_hSignalEvent.address,
+        c_phWaitEvents.count, addresses_of(&c_phWaitEvents));
+    if (thread) PyEval_RestoreThread(thread);
+    leave_all(&locks);
+    if (!(status == ZE_RESULT_SUCCESS)) goto twin;
+    return leave(&frame, Py_NewRef(Py_None));
 twin:
+    leave(&frame, NULL);
     return call_twin(self, "_twin_zeCommandListAppendLaunchKernel", arguments, count, keywords);
+}
+
+static PyObject *zeCommandListAppendMemoryCopy(PyObject *self, PyObject *const *arguments,
+                                               Py_ssize_t count, PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
+    static const char *const names[] = {"dstptr", "srcptr", "size", "signal_event", "wait_events"};
+    PyObject *given[5];
+    if (!gather(arguments, count, keywords, names, 2, 5, given)) goto twin;
+    PyObject *lib = NULL;
+    Thing c_hCommandList = {0};
+    if (!read_handle(&frame, self, NULL, lib, &c_hCommandList)) goto twin;
+    lib = lib_of(c_hCommandList.resource);
+    Thing c_dstptr = {0};
+    if (!((is_allocation(given[0]) ? read_allocation(&frame, given[0], lib, &c_dstptr)
+                                   : read_host(&frame, given[0], 1, &c_dstptr))))
+        goto twin;
+    Thing c_srcptr = {0};
+    if (!((is_allocation(given[1]) ? read_allocation(&frame, given[1], lib, &c_srcptr)
+                                   : read_host(&frame, given[1], 0, &c_srcptr))))
+        goto twin;
+    static PyObject *class_ze_Event;
+    if (!find_class(&class_ze_Event, "kernelbind.ze", "Event")) goto twin;
+    Thing c_hSignalEvent = {0};
+    if (!(is_absent(given[3]) ||
+          (read_handle(&frame, given[3], class_ze_Event, lib, &c_hSignalEvent))))
+        goto twin;
+    Things c_phWaitEvents;
+    c_phWaitEvents.count = 0;
+    if (!(is_absent(given[4]) ||
+          read_handles(&frame, given[4], 0, class_ze_Event, lib, &c_phWaitEvents)))
+        goto twin;
+    uint64_t c_size = c_srcptr.nbytes;
+    if (!(is_absent(given[2]) || read_unsigned(given[2], NULL, INT64_MAX, &c_size))) goto twin;
+    if (!(c_size <= c_srcptr.nbytes)) goto twin;
+    if (!(c_size <= c_dstptr.nbytes)) goto twin;
+    if (!(!overlap(c_dstptr.address, c_size, c_srcptr.address, c_size))) goto twin;
+    static Function function_entry = {"zeCommandListAppendMemoryCopy"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    if (!ze_regions_require_bytes(&c_hCommandList, c_size)) goto twin;
+    /* From here to the call no Python runs. */
+    if (!(is_in_state(c_hCommandList.resource, "recording") ||
+          is_in_state(c_hCommandList.resource, "immediate") || !has_state(c_hCommandList.resource)))
+        goto twin;
+    Locks locks;
+    locks.count = 0;
+    if (!add_lock(&locks, lock_of(c_hCommandList.resource))) goto twin;
+    int held = ze_work_tracker_hold(c_hCommandList.resource, &frame);
+    if (!held) goto twin;
+    int status;
+    take_all(&locks);
+    PyThreadState *thread = held != ONLY_RECORDED ? PyEval_SaveThread() : NULL;
+    status = ((int (*)(void *, void *, void *, size_t, void *, uint32_t, void *))function)(
+        c_hCommandList.address, c_dstptr.address, c_srcptr.address, c_size, c_hSignalEvent.address,
+        c_phWaitEvents.count, addresses_of(&c_phWaitEvents));
+    if (thread) PyEval_RestoreThread(thread);
+    leave_all(&locks);
+    if (!(status == ZE_RESULT_SUCCESS)) goto twin;
+    return leave(&frame, Py_NewRef(Py_None));
+twin:
+    leave(&frame, NULL);
+    return call_twin(self, "_twin_zeCommandListAppendMemoryCopy", arguments, count, keywords);
+}
+
+static PyObject *zeCommandListAppendMemoryFill(PyObject *self, PyObject *const *arguments,
+                                               Py_ssize_t count, PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
+    static const char *const names[] = {"ptr", "pattern", "size", "signal_event", "wait_events"};
+    PyObject *given[5];
+    if (!gather(arguments, count, keywords, names, 2, 5, given)) goto twin;
+    PyObject *lib = NULL;
+    Thing c_hCommandList = {0};
+    if (!read_handle(&frame, self, NULL, lib, &c_hCommandList)) goto twin;
+    lib = lib_of(c_hCommandList.resource);
+    Thing c_ptr = {0};
+    if (!((is_allocation(given[0]) ? read_allocation(&frame, given[0], lib, &c_ptr)
+                                   : read_host(&frame, given[0], 1, &c_ptr))))
+        goto twin;
+    Thing c_pattern = {0};
+    if (!read_host(&frame, given[1], 0, &c_pattern)) goto twin;
+    static PyObject *class_ze_Event;
+    if (!find_class(&class_ze_Event, "kernelbind.ze", "Event")) goto twin;
+    Thing c_hSignalEvent = {0};
+    if (!(is_absent(given[3]) ||
+          (read_handle(&frame, given[3], class_ze_Event, lib, &c_hSignalEvent))))
+        goto twin;
+    Things c_phWaitEvents;
+    c_phWaitEvents.count = 0;
+    if (!(is_absent(given[4]) ||
+          read_handles(&frame, given[4], 0, class_ze_Event, lib, &c_phWaitEvents)))
+        goto twin;
+    uint64_t c_pattern_size = c_pattern.nbytes;
+    uint64_t c_size = c_ptr.nbytes;
+    if (!(is_absent(given[2]) || read_unsigned(given[2], NULL, INT64_MAX, &c_size))) goto twin;
+    if (!(c_size <= c_ptr.nbytes)) goto twin;
+    if (!(c_pattern_size && !(c_pattern_size & (c_pattern_size - 1)) && c_pattern_size &&
+          !(c_size % c_pattern_size)))
+        goto twin;
+    static Function function_entry = {"zeCommandListAppendMemoryFill"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    /* From here to the call no Python runs. */
+    if (!(is_in_state(c_hCommandList.resource, "recording") ||
+          is_in_state(c_hCommandList.resource, "immediate") || !has_state(c_hCommandList.resource)))
+        goto twin;
+    Locks locks;
+    locks.count = 0;
+    if (!add_lock(&locks, lock_of(c_hCommandList.resource))) goto twin;
+    int held = ze_work_tracker_hold(c_hCommandList.resource, &frame);
+    if (!held) goto twin;
+    int status;
+    take_all(&locks);
+    PyThreadState *thread = held != ONLY_RECORDED ? PyEval_SaveThread() : NULL;
+    status = ((int (*)(void *, void *, void *, size_t, size_t, void *, uint32_t, void *))function)(
+        c_hCommandList.address, c_ptr.address, c_pattern.address, c_pattern_size, c_size,
+        c_hSignalEvent.address, c_phWaitEvents.count, addresses_of(&c_phWaitEvents));
+    if (thread) PyEval_RestoreThread(thread);
+    leave_all(&locks);
+    if (!(status == ZE_RESULT_SUCCESS)) goto twin;
+    return leave(&frame, Py_NewRef(Py_None));
+twin:
+    leave(&frame, NULL);
+    return call_twin(self, "_twin_zeCommandListAppendMemoryFill", arguments, count, keywords);
+}
+
+static PyObject *zeCommandListAppendSignalEvent(PyObject *self, PyObject *const *arguments,
+                                                Py_ssize_t count, PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
+    static const char *const names[] = {"event"};
+    PyObject *given[1];
+    if (!gather(arguments, count, keywords, names, 1, 1, given)) goto twin;
+    PyObject *lib = NULL;
+    Thing c_hCommandList = {0};
+    if (!read_handle(&frame, self, NULL, lib, &c_hCommandList)) goto twin;
+    lib = lib_of(c_hCommandList.resource);
+    static PyObject *class_ze_Event;
+    if (!find_class(&class_ze_Event, "kernelbind.ze", "Event")) goto twin;
+    Thing c_hEvent = {0};
+    if (!read_handle(&frame, given[0], class_ze_Event, lib, &c_hEvent)) goto twin;
+    static Function function_entry = {"zeCommandListAppendSignalEvent"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    /* From here to the call no Python runs. */
+    if (!(is_in_state(c_hCommandList.resource, "recording") ||
+          is_in_state(c_hCommandList.resource, "immediate") || !has_state(c_hCommandList.resource)))
+        goto twin;
+    Locks locks;
+    locks.count = 0;
+    if (!add_lock(&locks, lock_of(c_hCommandList.resource))) goto twin;
+    int held = ze_work_tracker_hold(c_hCommandList.resource, &frame);
+    if (!held) goto twin;
+    int status;
+    take_all(&locks);
+    PyThreadState *thread = held != ONLY_RECORDED ? PyEval_SaveThread() : NULL;
+    status = ((int (*)(void *, void *))function)(c_hCommandList.address, c_hEvent.address);
+    if (thread) PyEval_RestoreThread(thread);
+    leave_all(&locks);
+    if (!(status == ZE_RESULT_SUCCESS)) goto twin;
+    return leave(&frame, Py_NewRef(Py_None));
+twin:
+    leave(&frame, NULL);
+    return call_twin(self, "_twin_zeCommandListAppendSignalEvent", arguments, count, keywords);
+}
+
+static PyObject *zeCommandListAppendWaitOnEvents(PyObject *self, PyObject *const *arguments,
+                                                 Py_ssize_t count, PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
+    static const char *const names[] = {"events"};
+    PyObject *given[1];
+    if (!gather(arguments, count, keywords, names, 1, 1, given)) goto twin;
+    PyObject *lib = NULL;
+    Thing c_hCommandList = {0};
+    if (!read_handle(&frame, self, NULL, lib, &c_hCommandList)) goto twin;
+    lib = lib_of(c_hCommandList.resource);
+    static PyObject *class_ze_Event;
+    if (!find_class(&class_ze_Event, "kernelbind.ze", "Event")) goto twin;
+    Things c_phEvents;
+    c_phEvents.count = 0;
+    if (!read_handles(&frame, given[0], 0, class_ze_Event, lib, &c_phEvents)) goto twin;
+    if (!(c_phEvents.count)) goto twin;
+    static Function function_entry = {"zeCommandListAppendWaitOnEvents"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    /* From here to the call no Python runs. */
+    if (!(is_in_state(c_hCommandList.resource, "recording") ||
+          is_in_state(c_hCommandList.resource, "immediate") || !has_state(c_hCommandList.resource)))
+        goto twin;
+    Locks locks;
+    locks.count = 0;
+    if (!add_lock(&locks, lock_of(c_hCommandList.resource))) goto twin;
+    int held = ze_work_tracker_hold(c_hCommandList.resource, &frame);
+    if (!held) goto twin;
+    int status;
+    take_all(&locks);
+    PyThreadState *thread = held != ONLY_RECORDED ? PyEval_SaveThread() : NULL;
+    status = ((int (*)(void *, uint32_t, void *))function)(c_hCommandList.address, c_phEvents.count,
+                                                           addresses_of(&c_phEvents));
+    if (thread) PyEval_RestoreThread(thread);
+    leave_all(&locks);
+    if (!(status == ZE_RESULT_SUCCESS)) goto twin;
+    return leave(&frame, Py_NewRef(Py_None));
+twin:
+    leave(&frame, NULL);
+    return call_twin(self, "_twin_zeCommandListAppendWaitOnEvents", arguments, count, keywords);
+}
+
+static PyObject *zeCommandListHostSynchronize(PyObject *self, PyObject *const *arguments,
+                                              Py_ssize_t count, PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
+    static const char *const names[] = {"timeout"};
+    PyObject *given[1];
+    if (!gather(arguments, count, keywords, names, 1, 1, given)) goto twin;
+    PyObject *lib = NULL;
+    Thing c_hCommandList = {0};
+    if (!read_handle(&frame, self, NULL, lib, &c_hCommandList)) goto twin;
+    lib = lib_of(c_hCommandList.resource);
+    uint64_t c_timeout = 0xFFFFFFFFFFFFFFFFull;
+    if (!(!given[0] || read_unsigned(given[0], NULL, 0xffffffffffffffffull, &c_timeout))) goto twin;
+    static Function function_entry = {"zeCommandListHostSynchronize"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    /* From here to the call no Python runs. */
+    note_turns(&c_hCommandList);
+    int status;
+    PyThreadState *thread = PyEval_SaveThread();
+    status = ((int (*)(void *, uint64_t))function)(c_hCommandList.address,
+                                                   c_timeout < 100000 ? c_timeout : 100000);
+    if (thread) PyEval_RestoreThread(thread);
+    if (!(status == ZE_RESULT_SUCCESS || ((status == 1) && c_timeout <= 100000))) goto twin;
+    if (!ze_work_note_waited(&c_hCommandList, status)) return leave(&frame, NULL);
+    static Enum outcome = {"kernelbind.ze", "Result"};
+    return leave(&frame, member_of(&outcome, PyLong_FromLong(status)));
+twin:
+    leave(&frame, NULL);
+    return call_twin(self, "_twin_zeCommandListHostSynchronize", arguments, count, keywords);
+}
+
+static PyObject *zeCommandQueueExecuteCommandLists(PyObject *self, PyObject *const *arguments,
+                                                   Py_ssize_t count, PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
+    static const char *const names[] = {"command_lists", "fence"};
+    PyObject *given[2];
+    if (!gather(arguments, count, keywords, names, 2, 2, given)) goto twin;
+    PyObject *lib = NULL;
+    Thing c_hCommandQueue = {0};
+    if (!read_handle(&frame, self, NULL, lib, &c_hCommandQueue)) goto twin;
+    lib = lib_of(c_hCommandQueue.resource);
+    static PyObject *class_ze_CommandList;
+    if (!find_class(&class_ze_CommandList, "kernelbind.ze", "CommandList")) goto twin;
+    Things c_phCommandLists;
+    c_phCommandLists.count = 0;
+    if (!read_handles(&frame, given[0], 0, class_ze_CommandList, lib, &c_phCommandLists)) goto twin;
+    static PyObject *class_ze_Fence;
+    if (!find_class(&class_ze_Fence, "kernelbind.ze", "Fence")) goto twin;
+    Thing c_hFence = {0};
+    if (!(is_absent(given[1]) || (read_handle(&frame, given[1], class_ze_Fence, lib, &c_hFence))))
+        goto twin;
+    if (!(c_phCommandLists.count)) goto twin;
+    static Function function_entry = {"zeCommandQueueExecuteCommandLists"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    /* From here to the call no Python runs. */
+    for (uint32_t i = 0; i < c_phCommandLists.count; i++)
+        if (!(is_in_state(c_phCommandLists.resources[i], "recorded") ||
+              !has_state(c_phCommandLists.resources[i])))
+            goto twin;
+    Locks locks;
+    locks.count = 0;
+    if (!add_lock(&locks, lock_of(c_hCommandQueue.resource))) goto twin;
+    for (uint32_t i = 0; i < c_phCommandLists.count; i++)
+        if (!add_lock(&locks, lock_of(c_phCommandLists.resources[i]))) goto twin;
+    int held = ze_work_tracker_hold(c_hCommandQueue.resource, &frame);
+    if (!held) goto twin;
+    int status;
+    take_all(&locks);
+    PyThreadState *thread = held != ONLY_RECORDED ? PyEval_SaveThread() : NULL;
+    status = ((int (*)(void *, uint32_t, void *, void *))function)(
+        c_hCommandQueue.address, c_phCommandLists.count, addresses_of(&c_phCommandLists),
+        c_hFence.address);
+    if (thread) PyEval_RestoreThread(thread);
+    leave_all(&locks);
+    if (!(status == ZE_RESULT_SUCCESS)) goto twin;
+    if (!ze_work_note_fence(&c_phCommandLists, &c_hFence)) return leave(&frame, NULL);
+    return leave(&frame, Py_NewRef(Py_None));
+twin:
+    leave(&frame, NULL);
+    return call_twin(self, "_twin_zeCommandQueueExecuteCommandLists", arguments, count, keywords);
+}
+
+static PyObject *zeCommandQueueSynchronize(PyObject *self, PyObject *const *arguments,
+                                           Py_ssize_t count, PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
+    static const char *const names[] = {"timeout"};
+    PyObject *given[1];
+    if (!gather(arguments, count, keywords, names, 1, 1, given)) goto twin;
+    PyObject *lib = NULL;
+    Thing c_hCommandQueue = {0};
+    if (!read_handle(&frame, self, NULL, lib, &c_hCommandQueue)) goto twin;
+    lib = lib_of(c_hCommandQueue.resource);
+    uint64_t c_timeout = 0xFFFFFFFFFFFFFFFFull;
+    if (!(!given[0] || read_unsigned(given[0], NULL, 0xffffffffffffffffull, &c_timeout))) goto twin;
+    static Function function_entry = {"zeCommandQueueSynchronize"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    /* From here to the call no Python runs. */
+    note_turns(&c_hCommandQueue);
+    int status;
+    PyThreadState *thread = PyEval_SaveThread();
+    status = ((int (*)(void *, uint64_t))function)(c_hCommandQueue.address,
+                                                   c_timeout < 100000 ? c_timeout : 100000);
+    if (thread) PyEval_RestoreThread(thread);
+    if (!(status == ZE_RESULT_SUCCESS || ((status == 1) && c_timeout <= 100000))) goto twin;
+    if (!ze_work_note_waited(&c_hCommandQueue, status)) return leave(&frame, NULL);
+    static Enum outcome = {"kernelbind.ze", "Result"};
+    return leave(&frame, member_of(&outcome, PyLong_FromLong(status)));
+twin:
+    leave(&frame, NULL);
+    return call_twin(self, "_twin_zeCommandQueueSynchronize", arguments, count, keywords);
+}
+
+static PyObject *zeFenceHostSynchronize(PyObject *self, PyObject *const *arguments,
+                                        Py_ssize_t count, PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
+    static const char *const names[] = {"timeout"};
+    PyObject *given[1];
+    if (!gather(arguments, count, keywords, names, 1, 1, given)) goto twin;
+    PyObject *lib = NULL;
+    Thing c_hFence = {0};
+    if (!read_handle(&frame, self, NULL, lib, &c_hFence)) goto twin;
+    lib = lib_of(c_hFence.resource);
+    uint64_t c_timeout = 0xFFFFFFFFFFFFFFFFull;
+    if (!(!given[0] || read_unsigned(given[0], NULL, 0xffffffffffffffffull, &c_timeout))) goto twin;
+    static Function function_entry = {"zeFenceHostSynchronize"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    /* From here to the call no Python runs. */
+    note_turns(&c_hFence);
+    int status;
+    PyThreadState *thread = PyEval_SaveThread();
+    status = ((int (*)(void *, uint64_t))function)(c_hFence.address,
+                                                   c_timeout < 100000 ? c_timeout : 100000);
+    if (thread) PyEval_RestoreThread(thread);
+    if (!(status == ZE_RESULT_SUCCESS || ((status == 1) && c_timeout <= 100000))) goto twin;
+    if (!ze_work_note_signalled(&c_hFence, status)) return leave(&frame, NULL);
+    static Enum outcome = {"kernelbind.ze", "Result"};
+    return leave(&frame, member_of(&outcome, PyLong_FromLong(status)));
+twin:
+    leave(&frame, NULL);
+    return call_twin(self, "_twin_zeFenceHostSynchronize", arguments, count, keywords);
+}
+
+static PyObject *zeFenceQueryStatus(PyObject *self, PyObject *const *arguments, Py_ssize_t count,
+                                    PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
+    if (!(!keywords && !count)) goto twin;
+    PyObject *lib = NULL;
+    Thing c_hFence = {0};
+    if (!read_handle(&frame, self, NULL, lib, &c_hFence)) goto twin;
+    lib = lib_of(c_hFence.resource);
+    static Function function_entry = {"zeFenceQueryStatus"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    /* From here to the call no Python runs. */
+    int status;
+    PyThreadState *thread = PyEval_SaveThread();
+    status = ((int (*)(void *))function)(c_hFence.address);
+    if (thread) PyEval_RestoreThread(thread);
+    if (!(status == ZE_RESULT_SUCCESS || (status == 1))) goto twin;
+    if (!ze_work_note_signalled(&c_hFence, status)) return leave(&frame, NULL);
+    static Enum outcome = {"kernelbind.ze", "Result"};
+    return leave(&frame, member_of(&outcome, PyLong_FromLong(status)));
+twin:
+    leave(&frame, NULL);
+    return call_twin(self, "_twin_zeFenceQueryStatus", arguments, count, keywords);
+}
+
+static PyObject *zeFenceReset(PyObject *self, PyObject *const *arguments, Py_ssize_t count,
+                              PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
+    if (!(!keywords && !count)) goto twin;
+    PyObject *lib = NULL;
+    Thing c_hFence = {0};
+    if (!read_handle(&frame, self, NULL, lib, &c_hFence)) goto twin;
+    lib = lib_of(c_hFence.resource);
+    static Function function_entry = {"zeFenceReset"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    /* From here to the call no Python runs. */
+    int status;
+    PyThreadState *thread = PyEval_SaveThread();
+    status = ((int (*)(void *))function)(c_hFence.address);
+    if (thread) PyEval_RestoreThread(thread);
+    if (!(status == ZE_RESULT_SUCCESS)) goto twin;
+    return leave(&frame, Py_NewRef(Py_None));
+twin:
+    leave(&frame, NULL);
+    return call_twin(self, "_twin_zeFenceReset", arguments, count, keywords);
+}
+
+static PyObject *zeEventHostReset(PyObject *self, PyObject *const *arguments, Py_ssize_t count,
+                                  PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
+    if (!(!keywords && !count)) goto twin;
+    PyObject *lib = NULL;
+    Thing c_hEvent = {0};
+    if (!read_handle(&frame, self, NULL, lib, &c_hEvent)) goto twin;
+    lib = lib_of(c_hEvent.resource);
+    static Function function_entry = {"zeEventHostReset"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    /* From here to the call no Python runs. */
+    int status;
+    PyThreadState *thread = PyEval_SaveThread();
+    status = ((int (*)(void *))function)(c_hEvent.address);
+    if (thread) PyEval_RestoreThread(thread);
+    if (!(status == ZE_RESULT_SUCCESS)) goto twin;
+    return leave(&frame, Py_NewRef(Py_None));
+twin:
+    leave(&frame, NULL);
+    return call_twin(self, "_twin_zeEventHostReset", arguments, count, keywords);
+}
+
+static PyObject *zeEventHostSignal(PyObject *self, PyObject *const *arguments, Py_ssize_t count,
+                                   PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
+    if (!(!keywords && !count)) goto twin;
+    PyObject *lib = NULL;
+    Thing c_hEvent = {0};
+    if (!read_handle(&frame, self, NULL, lib, &c_hEvent)) goto twin;
+    lib = lib_of(c_hEvent.resource);
+    static Function function_entry = {"zeEventHostSignal"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    /* From here to the call no Python runs. */
+    int status;
+    PyThreadState *thread = PyEval_SaveThread();
+    status = ((int (*)(void *))function)(c_hEvent.address);
+    if (thread) PyEval_RestoreThread(thread);
+    if (!(status == ZE_RESULT_SUCCESS)) goto twin;
+    return leave(&frame, Py_NewRef(Py_None));
+twin:
+    leave(&frame, NULL);
+    return call_twin(self, "_twin_zeEventHostSignal", arguments, count, keywords);
+}
+
+static PyObject *zeEventHostSynchronize(PyObject *self, PyObject *const *arguments,
+                                        Py_ssize_t count, PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
+    static const char *const names[] = {"timeout"};
+    PyObject *given[1];
+    if (!gather(arguments, count, keywords, names, 1, 1, given)) goto twin;
+    PyObject *lib = NULL;
+    Thing c_hEvent = {0};
+    if (!read_handle(&frame, self, NULL, lib, &c_hEvent)) goto twin;
+    lib = lib_of(c_hEvent.resource);
+    uint64_t c_timeout = 0xFFFFFFFFFFFFFFFFull;
+    if (!(!given[0] || read_unsigned(given[0], NULL, 0xffffffffffffffffull, &c_timeout))) goto twin;
+    static Function function_entry = {"zeEventHostSynchronize"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    /* From here to the call no Python runs. */
+    note_turns(&c_hEvent);
+    int status;
+    PyThreadState *thread = PyEval_SaveThread();
+    status = ((int (*)(void *, uint64_t))function)(c_hEvent.address,
+                                                   c_timeout < 100000 ? c_timeout : 100000);
+    if (thread) PyEval_RestoreThread(thread);
+    if (!(status == ZE_RESULT_SUCCESS || ((status == 1) && c_timeout <= 100000))) goto twin;
+    if (!ze_work_note_waited(&c_hEvent, status)) return leave(&frame, NULL);
+    static Enum outcome = {"kernelbind.ze", "Result"};
+    return leave(&frame, member_of(&outcome, PyLong_FromLong(status)));
+twin:
+    leave(&frame, NULL);
+    return call_twin(self, "_twin_zeEventHostSynchronize", arguments, count, keywords);
+}
+
+static PyObject *zeEventQueryStatus(PyObject *self, PyObject *const *arguments, Py_ssize_t count,
+                                    PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
+    if (!(!keywords && !count)) goto twin;
+    PyObject *lib = NULL;
+    Thing c_hEvent = {0};
+    if (!read_handle(&frame, self, NULL, lib, &c_hEvent)) goto twin;
+    lib = lib_of(c_hEvent.resource);
+    static Function function_entry = {"zeEventQueryStatus"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    /* From here to the call no Python runs. */
+    int status;
+    PyThreadState *thread = PyEval_SaveThread();
+    status = ((int (*)(void *))function)(c_hEvent.address);
+    if (thread) PyEval_RestoreThread(thread);
+    if (!(status == ZE_RESULT_SUCCESS || (status == 1))) goto twin;
+    if (!ze_work_note_waited(&c_hEvent, status)) return leave(&frame, NULL);
+    static Enum outcome = {"kernelbind.ze", "Result"};
+    return leave(&frame, member_of(&outcome, PyLong_FromLong(status)));
+twin:
+    leave(&frame, NULL);
+    return call_twin(self, "_twin_zeEventQueryStatus", arguments, count, keywords);
 }
 
 static PyObject *zeKernelSetArgumentValue(PyObject *self, PyObject *const *arguments,
                                           Py_ssize_t count, PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
     static const char *const names[] = {"arg_index", "arg_value"};
     PyObject *given[2];
-    if (!gather(arguments, count, keywords, names, 2, 2, given))
-        goto twin;
-    static Function entry = {"zeKernelSetArgumentValue"};
-    PyObject *anchor = open_resource(self);
-    void *function = anchor ? find_function(&entry, SLOT(anchor, lib)) : NULL;
-    if (!function)
-        goto twin;
-    Lock *lock = free_lock(anchor);
-    Plan *plan = plan_of(self);
+    if (!gather(arguments, count, keywords, names, 2, 2, given)) goto twin;
+    /* Letting go of an old argument runs Python, which may close this handle. */
+    PyObject *anchor = hold(&frame, Py_XNewRef(open_resource(self)));
+    if (!anchor) goto twin;
+    PyObject *lib = lib_of(anchor);
+    static Function function_entry = {"zeKernelSetArgumentValue"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    Lock *lock = free_lock(lock_of(anchor));
+    Plan *plan = hold(&frame, Py_XNewRef((PyObject *)plan_of(self)));
     Packed packed;
-    unsigned long long position = 0;
+    uint64_t position = 0;
     if (!(lock && plan && given[1] && Py_SIZE((PyObject *)plan) &&
-          read_unsigned(given[0], Py_SIZE((PyObject *)plan) - 1, &position)))
+          read_unsigned(given[0], NULL, Py_SIZE((PyObject *)plan) - 1, &position)))
         goto twin;
     int is_set = 1;
-    /* Letting go of an old argument runs Python, which may close this handle. */
-    Py_INCREF(anchor);
     lock_take(lock);
     is_set = pack(&plan->positions[position], given[1], &packed) &&
              ((int (*)(void *, uint32_t, size_t, void *))function)(
                  plan->kernel, position, packed.size, &packed.data) == ZE_RESULT_SUCCESS &&
              bind(plan, anchor, position, given[1], &packed);
     lock_leave(lock);
-    Py_DECREF(anchor);
-    if (is_set)
-        return Py_NewRef(Py_None);
-    PyErr_Clear();
+    if (is_set) return leave(&frame, Py_NewRef(Py_None));
+    declined();
 twin:
+    leave(&frame, NULL);
     return call_twin(self, "_twin_zeKernelSetArgumentValue", arguments, count, keywords);
 }
 
 static PyObject *zeKernelSetArgumentValue_each(PyObject *self, PyObject *const *arguments,
                                                Py_ssize_t count, PyObject *keywords) {
-    static Function entry = {"zeKernelSetArgumentValue"};
-    PyObject *anchor = open_resource(self);
-    void *function = anchor ? find_function(&entry, SLOT(anchor, lib)) : NULL;
-    if (!function)
-        goto twin;
-    Lock *lock = free_lock(anchor);
-    Plan *plan = plan_of(self);
-    Packed packed;
-    unsigned long long position = 0;
-    if (!(lock && plan && !keywords && count == Py_SIZE((PyObject *)plan)))
-        goto twin;
-    int is_set = 1;
+    Frame frame;
+    frame.count = 0;
+    if (!(!keywords)) goto twin;
     /* Letting go of an old argument runs Python, which may close this handle. */
-    Py_INCREF(anchor);
+    PyObject *anchor = hold(&frame, Py_XNewRef(open_resource(self)));
+    if (!anchor) goto twin;
+    PyObject *lib = lib_of(anchor);
+    static Function function_entry = {"zeKernelSetArgumentValue"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    Lock *lock = free_lock(lock_of(anchor));
+    Plan *plan = hold(&frame, Py_XNewRef((PyObject *)plan_of(self)));
+    Packed packed;
+    uint64_t position = 0;
+    if (!(lock && plan && count == Py_SIZE((PyObject *)plan))) goto twin;
+    int is_set = 1;
     lock_take(lock);
     for (; is_set && position < (size_t)count; position++)
         is_set = pack(&plan->positions[position], arguments[position], &packed) &&
@@ -127,22 +725,94 @@ static PyObject *zeKernelSetArgumentValue_each(PyObject *self, PyObject *const *
                        plan->kernel, position, packed.size, &packed.data) == ZE_RESULT_SUCCESS &&
                    bind(plan, anchor, position, arguments[position], &packed)));
     lock_leave(lock);
-    Py_DECREF(anchor);
-    if (is_set)
-        return Py_NewRef(self);
-    PyErr_Clear();
+    if (is_set) return leave(&frame, Py_NewRef(self));
+    declined();
 twin:
+    leave(&frame, NULL);
     return call_twin(self, "_twin_zeKernelSetArgumentValue_each", arguments, count, keywords);
 }
 
+static PyObject *zeKernelSetGroupSize(PyObject *self, PyObject *const *arguments, Py_ssize_t count,
+                                      PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
+    static const char *const names[] = {"group_size_x", "group_size_y", "group_size_z"};
+    PyObject *given[3];
+    if (!gather(arguments, count, keywords, names, 3, 3, given)) goto twin;
+    PyObject *lib = NULL;
+    Thing c_hKernel = {0};
+    if (!read_handle(&frame, self, NULL, lib, &c_hKernel)) goto twin;
+    lib = lib_of(c_hKernel.resource);
+    uint64_t c_groupSizeX = 0ull;
+    if (!read_unsigned(given[0], NULL, 0xffffffffull, &c_groupSizeX)) goto twin;
+    uint64_t c_groupSizeY = 1ull;
+    if (!(!given[1] || read_unsigned(given[1], NULL, 0xffffffffull, &c_groupSizeY))) goto twin;
+    uint64_t c_groupSizeZ = 1ull;
+    if (!(!given[2] || read_unsigned(given[2], NULL, 0xffffffffull, &c_groupSizeZ))) goto twin;
+    if (!(c_groupSizeX <= 65535ull && c_groupSizeY <= 65535ull && c_groupSizeZ <= 65535ull))
+        goto twin;
+    static Function function_entry = {"zeKernelSetGroupSize"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    /* From here to the call no Python runs. */
+    Locks locks;
+    locks.count = 0;
+    if (!add_lock(&locks, lock_of(c_hKernel.resource))) goto twin;
+    int status;
+    take_all(&locks);
+    PyThreadState *thread = PyEval_SaveThread();
+    status = ((int (*)(void *, uint32_t, uint32_t, uint32_t))function)(
+        c_hKernel.address, c_groupSizeX, c_groupSizeY, c_groupSizeZ);
+    if (thread) PyEval_RestoreThread(thread);
+    leave_all(&locks);
+    if (!(status == ZE_RESULT_SUCCESS)) goto twin;
+    return leave(&frame, Py_NewRef(Py_None));
+twin:
+    leave(&frame, NULL);
+    return call_twin(self, "_twin_zeKernelSetGroupSize", arguments, count, keywords);
+}
+
 static PyMethodDef ze_methods[] = {
+    {"zeCommandListAppendBarrier", (PyCFunction)(void *)zeCommandListAppendBarrier,
+     METH_FASTCALL | METH_KEYWORDS},
+    {"zeCommandListAppendEventReset", (PyCFunction)(void *)zeCommandListAppendEventReset,
+     METH_FASTCALL | METH_KEYWORDS},
     {"zeCommandListAppendLaunchKernel", (PyCFunction)(void *)zeCommandListAppendLaunchKernel,
      METH_FASTCALL | METH_KEYWORDS},
+    {"zeCommandListAppendMemoryCopy", (PyCFunction)(void *)zeCommandListAppendMemoryCopy,
+     METH_FASTCALL | METH_KEYWORDS},
+    {"zeCommandListAppendMemoryFill", (PyCFunction)(void *)zeCommandListAppendMemoryFill,
+     METH_FASTCALL | METH_KEYWORDS},
+    {"zeCommandListAppendSignalEvent", (PyCFunction)(void *)zeCommandListAppendSignalEvent,
+     METH_FASTCALL | METH_KEYWORDS},
+    {"zeCommandListAppendWaitOnEvents", (PyCFunction)(void *)zeCommandListAppendWaitOnEvents,
+     METH_FASTCALL | METH_KEYWORDS},
+    {"zeCommandListHostSynchronize", (PyCFunction)(void *)zeCommandListHostSynchronize,
+     METH_FASTCALL | METH_KEYWORDS},
+    {"zeCommandQueueExecuteCommandLists", (PyCFunction)(void *)zeCommandQueueExecuteCommandLists,
+     METH_FASTCALL | METH_KEYWORDS},
+    {"zeCommandQueueSynchronize", (PyCFunction)(void *)zeCommandQueueSynchronize,
+     METH_FASTCALL | METH_KEYWORDS},
+    {"zeFenceHostSynchronize", (PyCFunction)(void *)zeFenceHostSynchronize,
+     METH_FASTCALL | METH_KEYWORDS},
+    {"zeFenceQueryStatus", (PyCFunction)(void *)zeFenceQueryStatus, METH_FASTCALL | METH_KEYWORDS},
+    {"zeFenceReset", (PyCFunction)(void *)zeFenceReset, METH_FASTCALL | METH_KEYWORDS},
+    {"zeEventHostReset", (PyCFunction)(void *)zeEventHostReset, METH_FASTCALL | METH_KEYWORDS},
+    {"zeEventHostSignal", (PyCFunction)(void *)zeEventHostSignal, METH_FASTCALL | METH_KEYWORDS},
+    {"zeEventHostSynchronize", (PyCFunction)(void *)zeEventHostSynchronize,
+     METH_FASTCALL | METH_KEYWORDS},
+    {"zeEventQueryStatus", (PyCFunction)(void *)zeEventQueryStatus, METH_FASTCALL | METH_KEYWORDS},
     {"zeKernelSetArgumentValue", (PyCFunction)(void *)zeKernelSetArgumentValue,
      METH_FASTCALL | METH_KEYWORDS},
     {"zeKernelSetArgumentValue_each", (PyCFunction)(void *)zeKernelSetArgumentValue_each,
      METH_FASTCALL | METH_KEYWORDS},
+    {"zeKernelSetGroupSize", (PyCFunction)(void *)zeKernelSetGroupSize,
+     METH_FASTCALL | METH_KEYWORDS},
     {0},
 };
 
-static const char ze_digest[] = "2f3cdaf69484f191";
+static Selector ze_selectors[] = {
+    {0},
+};
+
+static const char ze_digest[] = "7baaa6a8621fc69e";

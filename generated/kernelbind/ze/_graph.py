@@ -281,6 +281,9 @@ class Graph(rt.Handle):
         c_callback.keep_until_fired()
 
 
+rt.accelerate_handle(Graph, api)
+
+
 class ExecutableGraph(rt.Handle):
     """A graph that is ready to run.
 
@@ -311,3 +314,6 @@ class ExecutableGraph(rt.Handle):
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeExecutableGraphGetSourceGraphExt")
         return ze.Graph._borrow(c_source_graph[0], lib)
+
+
+rt.accelerate_handle(ExecutableGraph, api)

@@ -936,6 +936,9 @@ class Image(rt.Handle):
         return c_memory_properties.read()[0]
 
 
+rt.accelerate_handle(Image, api)
+
+
 class Sampler(rt.Handle):
     """How a kernel reads between and beyond an image's pixels.
 
@@ -978,3 +981,6 @@ class Sampler(rt.Handle):
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeSamplerCreate")
         self._attach(c_sampler[0], lib, c_context)
+
+
+rt.accelerate_handle(Sampler, api)

@@ -950,4 +950,12 @@ class Kernel(rt.Handle):
         return hooks.arguments.of_kernel(self)
 
 
+rt.accelerate_handle(Kernel, api)
 rt.accelerate(Kernel, api, "zeKernelSetArgumentValue", "set_argument_value", "arg_index, arg_value")
+rt.accelerate(
+    Kernel,
+    api,
+    "zeKernelSetGroupSize",
+    "set_group_size",
+    "group_size_x, group_size_y=1, group_size_z=1",
+)

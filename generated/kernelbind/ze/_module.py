@@ -543,6 +543,9 @@ class Module(rt.Handle):
         return hooks.modules.build_log(self)
 
 
+rt.accelerate_handle(Module, api)
+
+
 class ModuleBuildLog(rt.Handle):
     """What a compiler or a linker said.
 
@@ -576,3 +579,6 @@ class ModuleBuildLog(rt.Handle):
             call, ffi.new("size_t *"), lambda count: rt.BytesOutput(ffi, "char", count)
         )
         return rt.decode(b"".join(c_build_log))
+
+
+rt.accelerate_handle(ModuleBuildLog, api)

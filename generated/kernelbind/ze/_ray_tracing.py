@@ -1420,6 +1420,9 @@ class RTASBuilderExt(rt.Handle):
         return c_properties.read()[0]
 
 
+rt.accelerate_handle(RTASBuilderExt, api)
+
+
 class RTASParallelOperationExt(rt.Handle):
     """A build that several threads share.
 
@@ -1502,3 +1505,6 @@ class RTASParallelOperationExt(rt.Handle):
         if status not in (ze.Result.SUCCESS, ze.Result.EXT_RTAS_BUILD_RETRY):
             raise ze.Error._for(status, "zeRTASParallelOperationJoinExt")
         return ze.Result(status)
+
+
+rt.accelerate_handle(RTASParallelOperationExt, api)

@@ -1318,6 +1318,9 @@ class RTASBuilderExp(rt.Handle):
         return c_properties.read()[0]
 
 
+rt.accelerate_handle(RTASBuilderExp, api)
+
+
 class RTASParallelOperationExp(rt.Handle):
     """A build that several threads share.
 
@@ -1400,3 +1403,6 @@ class RTASParallelOperationExp(rt.Handle):
         if status not in (ze.Result.SUCCESS, ze.Result.EXP_RTAS_BUILD_RETRY):
             raise ze.Error._for(status, "zeRTASParallelOperationJoinExp")
         return ze.Result(status)
+
+
+rt.accelerate_handle(RTASParallelOperationExp, api)

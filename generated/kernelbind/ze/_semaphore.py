@@ -248,3 +248,6 @@ class ExternalSemaphoreExt(rt.Handle):
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeDeviceImportExternalSemaphoreExt")
         self._attach(c_semaphore[0], lib, c_device)
+
+
+rt.accelerate_handle(ExternalSemaphoreExt, api)

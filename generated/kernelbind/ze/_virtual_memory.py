@@ -153,3 +153,6 @@ class PhysicalMem(rt.Handle):
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zePhysicalMemCreate")
         self._attach(c_physical_memory[0], lib, c_context)
+
+
+rt.accelerate_handle(PhysicalMem, api)

@@ -159,7 +159,7 @@ else:
             "translate_device_handle_to_identifier": "._runtime",
             "translate_identifier_to_device_handle": "._runtime",
         },
-        interface=2,
+        interface=3,
     )
 
 __all__ = [

@@ -527,7 +527,7 @@ else:
             "init": "._driver",
             "raw": ".raw",
         },
-        interface=2,
+        interface=3,
     )
 
 __all__ = [

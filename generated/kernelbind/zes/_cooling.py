@@ -636,6 +636,9 @@ class Temp(rt.Handle):
             raise ze.Error._for(status, "zesTemperatureSetConfig")
 
 
+rt.accelerate_handle(Temp, api)
+
+
 class Fan(rt.Handle):
     """A fan.
 
@@ -757,6 +760,9 @@ class Fan(rt.Handle):
             raise ze.Error._for(status, "zesFanSetSpeedTableMode")
 
 
+rt.accelerate_handle(Fan, api)
+
+
 class Led(rt.Handle):
     """A light on the board.
 
@@ -845,3 +851,6 @@ class Led(rt.Handle):
         status = lib.zesLedSetState(c_led.pointer, enable)
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesLedSetState")
+
+
+rt.accelerate_handle(Led, api)

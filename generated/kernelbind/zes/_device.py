@@ -1764,3 +1764,6 @@ class Device(rt.Handle):
         status = lib.zesDeviceSetOverclockWaiver(c_device.pointer)
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesDeviceSetOverclockWaiver")
+
+
+rt.accelerate_handle(Device, api)

@@ -404,3 +404,6 @@ class Driver(rt.Handle):
             asks_again=True,
         )
         return [zes.DriverExtensionProperties._from_c(item, lib) for item in c_extension_properties]
+
+
+rt.accelerate_handle(Driver, api)

@@ -536,6 +536,9 @@ class Sched(rt.Handle):
         return bool(c_need_reload[0])
 
 
+rt.accelerate_handle(Sched, api)
+
+
 class Engine(rt.Handle):
     """An engine or a group of them.
 
@@ -613,6 +616,9 @@ class Engine(rt.Handle):
         return c_properties.read()[0]
 
 
+rt.accelerate_handle(Engine, api)
+
+
 class Standby(rt.Handle):
     """A part of a device that can sleep.
 
@@ -677,3 +683,6 @@ class Standby(rt.Handle):
         status = lib.zesStandbySetMode(c_standby.pointer, mode)
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesStandbySetMode")
+
+
+rt.accelerate_handle(Standby, api)

@@ -556,3 +556,6 @@ class FabricPort(rt.Handle):
         status = lib.zesFabricPortSetConfig(c_port.pointer, c_config.pointer)
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFabricPortSetConfig")
+
+
+rt.accelerate_handle(FabricPort, api)

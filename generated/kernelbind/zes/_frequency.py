@@ -501,6 +501,9 @@ class Perf(rt.Handle):
             raise ze.Error._for(status, "zesPerformanceFactorSetConfig")
 
 
+rt.accelerate_handle(Perf, api)
+
+
 class Freq(rt.Handle):
     """A part of a device with its own clock.
 
@@ -828,3 +831,6 @@ class Freq(rt.Handle):
         status = lib.zesFrequencySetRange(c_frequency.pointer, c_limits.pointer)
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFrequencySetRange")
+
+
+rt.accelerate_handle(Freq, api)

@@ -564,6 +564,9 @@ class Firmware(rt.Handle):
             raise ze.Error._for(status, "zesFirmwareSetSecurityVersionExp")
 
 
+rt.accelerate_handle(Firmware, api)
+
+
 class Ras(rt.Handle):
     """The counters of one class of hardware error.
 
@@ -816,6 +819,9 @@ class Ras(rt.Handle):
             raise ze.Error._for(status, "zesRasSetConfigExp")
 
 
+rt.accelerate_handle(Ras, api)
+
+
 class Diag(rt.Handle):
     """A suite of self-tests.
 
@@ -894,3 +900,6 @@ class Diag(rt.Handle):
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesDiagnosticsRunTests")
         return zes.DiagResult.unchecked(c_result_[0])
+
+
+rt.accelerate_handle(Diag, api)

@@ -403,3 +403,6 @@ class Mem(rt.Handle):
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesMemoryGetState")
         return c_state.read()[0]
+
+
+rt.accelerate_handle(Mem, api)

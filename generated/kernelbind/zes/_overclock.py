@@ -512,3 +512,6 @@ class Overclock(rt.Handle):
         )
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesOverclockSetVFPointValues")
+
+
+rt.accelerate_handle(Overclock, api)

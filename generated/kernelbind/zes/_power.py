@@ -826,6 +826,9 @@ class Pwr(rt.Handle):
             raise ze.Error._for(status, "zesPowerSetLimitsExt2")
 
 
+rt.accelerate_handle(Pwr, api)
+
+
 class Psu(rt.Handle):
     """A power supply.
 
@@ -877,3 +880,6 @@ class Psu(rt.Handle):
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesPsuGetState")
         return c_state.read()[0]
+
+
+rt.accelerate_handle(Psu, api)

@@ -654,3 +654,6 @@ class VF(rt.Handle):
         )
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesVFManagementSetVFTelemetrySamplingIntervalExp")
+
+
+rt.accelerate_handle(VF, api)

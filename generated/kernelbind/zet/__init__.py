@@ -312,7 +312,7 @@ else:
             "WarningDroppedDataError": "kernelbind.ze",
             "raw": ".raw",
         },
-        interface=2,
+        interface=3,
     )
 
 __all__ = [

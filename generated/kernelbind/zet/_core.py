@@ -371,6 +371,9 @@ class Driver(rt.Handle):
         return ze.Result(outcome), wrapped
 
 
+rt.accelerate_handle(Driver, api)
+
+
 class Device(rt.Handle):
     """A device, with the tools' methods.
 
@@ -646,6 +649,9 @@ class Device(rt.Handle):
         return [zet.MetricProgrammableExp._borrow(item, lib) for item in c_metric_programmables]
 
 
+rt.accelerate_handle(Device, api)
+
+
 class Context(rt.Handle):
     """A context, with the tools' methods.
 
@@ -698,6 +704,9 @@ class Context(rt.Handle):
             c_context.withdraw()
             raise ze.Error._for(status, "zetContextActivateMetricGroups")
         c_context.bind(device, c_metric_groups)
+
+
+rt.accelerate_handle(Context, api)
 
 
 class CommandList(rt.Handle):
@@ -865,6 +874,9 @@ class CommandList(rt.Handle):
                 raise ze.Error._for(status, "zetCommandListAppendMetricStreamerMarker")
 
 
+rt.accelerate_handle(CommandList, api)
+
+
 class Module(rt.Handle):
     """A module, with the tools' methods.
 
@@ -912,6 +924,9 @@ class Module(rt.Handle):
         return b"".join(c_debug_info)
 
 
+rt.accelerate_handle(Module, api)
+
+
 class Kernel(rt.Handle):
     """A kernel, with the tools' methods.
 
@@ -953,3 +968,6 @@ class Kernel(rt.Handle):
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetKernelGetProfileInfo")
         return c_profile_properties.read()[0]
+
+
+rt.accelerate_handle(Kernel, api)

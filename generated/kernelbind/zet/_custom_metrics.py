@@ -687,6 +687,9 @@ class MetricProgrammableExp(rt.Handle):
         return [zet.Metric._own(item, lib, c_metric_programmable) for item in c_metric_handles]
 
 
+rt.accelerate_handle(MetricProgrammableExp, api)
+
+
 class MetricTracerExp(rt.Handle):
     """Collects metrics as events happen.
 
@@ -830,6 +833,9 @@ class MetricTracerExp(rt.Handle):
         return ze.Result(outcome), b"".join(c_raw_data)
 
 
+rt.accelerate_handle(MetricTracerExp, api)
+
+
 class MetricDecoderExp(rt.Handle):
     """Turns a tracer's raw data into entries.
 
@@ -940,3 +946,6 @@ class MetricDecoderExp(rt.Handle):
             takes_null=False,
         )
         return [zet.Metric._borrow(item, lib, c_metric_decoder) for item in c_metrics]
+
+
+rt.accelerate_handle(MetricDecoderExp, api)

@@ -802,3 +802,6 @@ class DebugSession(rt.Handle):
         )
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetDebugWriteRegisters")
+
+
+rt.accelerate_handle(DebugSession, api)

@@ -765,6 +765,9 @@ class MetricGroup(rt.Handle):
             raise ze.Error._for(status, "zetMetricGroupRemoveMetricExp")
 
 
+rt.accelerate_handle(MetricGroup, api)
+
+
 class Metric(rt.Handle):
     """One quantity that the hardware can measure.
 
@@ -796,6 +799,9 @@ class Metric(rt.Handle):
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetMetricGetProperties")
         return c_properties.read()[0]
+
+
+rt.accelerate_handle(Metric, api)
 
 
 class MetricStreamer(rt.Handle):
@@ -895,6 +901,9 @@ class MetricStreamer(rt.Handle):
         return ze.Result(outcome), b"".join(c_raw_data)
 
 
+rt.accelerate_handle(MetricStreamer, api)
+
+
 class MetricQueryPool(rt.Handle):
     """Room for a fixed number of queries.
 
@@ -947,6 +956,9 @@ class MetricQueryPool(rt.Handle):
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetMetricQueryPoolCreate")
         self._attach(c_metric_query_pool[0], lib, c_context, c_metric_group)
+
+
+rt.accelerate_handle(MetricQueryPool, api)
 
 
 class MetricQuery(rt.Handle):
@@ -1020,3 +1032,6 @@ class MetricQuery(rt.Handle):
         status = lib.zetMetricQueryReset(c_metric_query.pointer)
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetMetricQueryReset")
+
+
+rt.accelerate_handle(MetricQuery, api)

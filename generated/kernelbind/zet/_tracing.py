@@ -154,3 +154,6 @@ class TracerExp(rt.Handle):
         )
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetTracerExpSetPrologues")
+
+
+rt.accelerate_handle(TracerExp, api)

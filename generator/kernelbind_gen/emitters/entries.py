@@ -67,6 +67,8 @@ class CallEntry:
     prototype: str = ""
     fast: tuple[CMethod, ...] = ()
     is_further_form: bool = False
+    c_selector: str | None = None
+    """Its row in the table of properties that C serves."""
 
     @property
     def inputs(self) -> tuple[Input, ...]:

@@ -4,14 +4,16 @@ import functools
 from dataclasses import replace
 
 from kernelbind_gen.emitters import entries, prose
-from kernelbind_gen.emitters.c_methods import NotHot, write_methods
+from kernelbind_gen.emitters.c_draft import NotHot, Scope
+from kernelbind_gen.emitters.c_methods import write_methods, write_selector
 from kernelbind_gen.emitters.python_actions import write_action
 from kernelbind_gen.emitters.python_structs import write_struct
 from kernelbind_gen.plans import model
-from kernelbind_gen.plans.call import Call
+from kernelbind_gen.plans.call import Call, Selector
 from kernelbind_gen.plans.package import plan_packages
 from kernelbind_gen.problems import InputError
 from kernelbind_gen.spec.model import Api
+from kernelbind_gen.spec.schema import Completion
 
 
 @functools.lru_cache(8)
@@ -24,12 +26,17 @@ def emit_packages(api: Api) -> list[entries.PackageEntry]:
 class _Emitter:
     def __init__(self, api: Api, plans: list[model.PackagePlan]) -> None:
         self.api, self.main = api, plans[0]
-        self.handles = {
-            f"{plan.name}.{handle.name}": (plan.module, handle)
+        handles = {
+            f"{plan.name}.{handle.name}": handle
             for plan in plans
             for topic in plan.topics
             for handle in topic.handles
         }
+        manifest, modules = api.manifest, {plan.name: plan.module for plan in plans}
+        ends = manifest.completion or Completion()
+        self.scope = Scope(
+            manifest.name, modules, handles, manifest.c_twins, ends.tracker, ends.is_done, ends.wait
+        )
 
     def package(self, plan: model.PackagePlan) -> entries.PackageEntry:
         errors_home = "._errors" if plan is self.main else self.main.module
@@ -111,13 +118,19 @@ class _Emitter:
             plan.prototype,
             self.c_methods(plan),
             plan.is_further_form,
+            self.c_selector(plan),
         )
+
+    def c_selector(self, plan: model.CallPlan) -> str | None:
+        if not isinstance(plan.action, Selector):
+            return None
+        return write_selector(f"{plan.owner}.{plan.name}", plan.action, self.scope)
 
     def c_methods(self, plan: model.CallPlan) -> tuple[entries.CMethod, ...]:
         if not isinstance(plan.action, Call) or not plan.action.is_hot:
             return ()
         try:
-            return write_methods(plan.action, self.handles)
+            return write_methods(plan.action, self.scope)
         except NotHot as reason:
             path = "functions", plan.about.c_name, "hot"
             raise InputError(

@@ -256,6 +256,9 @@ class Selector:
     length: Parameter | None
     is_direct: bool
     """Whether it is one number, from a query of only a handle and a selector, with no hooks."""
+    value: int
+    is_constant: bool
+    """Whether one handle always gives the same answer."""
 
 
 @dataclass(frozen=True)

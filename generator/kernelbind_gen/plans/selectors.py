@@ -8,7 +8,7 @@ from kernelbind_gen.plans import call
 from kernelbind_gen.plans.about import about
 from kernelbind_gen.plans.model import CallPlan
 from kernelbind_gen.plans.resolver import NoTypedForm, Resolver
-from kernelbind_gen.plans.types import Constant, Integer, Parameter
+from kernelbind_gen.plans.types import Integer, Parameter
 from kernelbind_gen.spec.schema import Function, Member
 from kernelbind_gen.spec.syntax import CType, Hook
 
@@ -33,9 +33,7 @@ def plan_selectors(
         )
         if not (is_ours and (member.result or member.selector.reader)):
             continue
-        action = _selector(
-            resolver, function, query, resolver.constant(c_name, CType(enum)), member
-        )
+        action = _selector(resolver, function, query, enum, c_name)
         described = about(resolver.api, c_name, member)
         url = described.url if member.extension else query.about.url
         yield CallPlan(
@@ -51,8 +49,10 @@ def plan_selectors(
 
 
 def _selector(
-    resolver: Resolver, function: Function, query: CallPlan, chosen: Constant, member: Member
+    resolver: Resolver, function: Function, query: CallPlan, enum: str, c_name: str
 ) -> call.Selector:
+    selectors, chosen = resolver.api.definitions.enums[enum], resolver.constant(c_name, CType(enum))
+    member = selectors.members[c_name]
     layout, made = function.query, query.action
     assert layout is not None
     if not isinstance(made, call.Call):
@@ -79,6 +79,8 @@ def _selector(
         if member.selector.length
         else None,
         is_direct=bool(is_usual and is_number and fails_if_set and not has_hooks),
+        value=resolver.api.integer(c_name),
+        is_constant=selectors.constant and not member.selector.varies,
     )
 
 

@@ -123,6 +123,7 @@ class Selection(Node):
     reader: Dotted | None = None
     python: Annotation | None = None
     property: Name | None = None
+    varies: bool = False
 
 
 class Member(Definition):
@@ -136,6 +137,7 @@ class Enum(Definition):
     type: Type | None = None
     flags: bool = False
     closed: bool = False
+    constant: bool = False
     undeclared: bool = False
     prefix: Name | None = None
     members: dict[Name, Member] = {}
@@ -467,6 +469,7 @@ class Manifest(Node):
     naming: Naming = Naming()
     status: Status | None = None
     hooks: Dotted | None = None
+    c_twins: tuple[Dotted, ...] = ()
     dispatch: Dispatch | None = None
     completion: Completion | None = None
     conventions: tuple[Convention, ...] = ()

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from kernelbind import runtime as rt
 from kernelbind.compute import arrays
-from kernelbind.compute.backend import Backend
-from kernelbind.compute.buffers import Buffer, Transfer
+from kernelbind.compute.buffers import Buffer
 
 Declared = Sequence[rt.KernelArgument]
 POINTERS = ("global", "constant")
@@ -80,11 +79,18 @@ def _holds(target: rt.ValueType, dtype: np.dtype[Any]) -> bool:
     return rt.is_made_of(target, dtype) or (is_byte and target == rt.ValueType("signed", 1))
 
 
-def lend(backend: Backend, declared: Declared, values: list[Any]) -> list[Buffer]:
-    """Replaces the arrays in ``values`` with buffers, and returns those to read back.
+class Passed(NamedTuple):
+    """An array among a call's arguments."""
 
-    An array that is given twice gets one buffer, as it would be one pointer in C.
-    """
+    array: arrays.Array
+    users: list[rt.KernelArgument]
+    is_written: bool
+    stands_alone: bool
+    """Whether it is sure to share no memory with another."""
+
+
+def arrays_among(declared: Declared, values: Sequence[Any]) -> list[Passed]:
+    """An array that is given twice counts once, as it would be one pointer in C."""
     views: dict[Any, tuple[arrays.Array, list[rt.KernelArgument]]] = {}
     for argument, value in zip(declared, values, strict=True):
         is_pointer = argument.kind in POINTERS or (
@@ -93,19 +99,18 @@ def lend(backend: Backend, declared: Declared, values: list[Any]) -> list[Buffer
         if is_pointer and not isinstance(value, (rt.Reference, type(None))):
             array = arrays.view(value, str(argument))
             check_array(argument, array)
+            if not argument.readonly:
+                arrays.require_writable(array, str(argument))
             key = arrays.address(array), array.shape, array.strides, array.dtype
             views.setdefault(key, (array, []))[1].append(argument)
     writers = {key: [a for a in users if not a.readonly] for key, (_, users) in views.items()}
-    for first, second in itertools.combinations(filter(writers.__getitem__, views), 2):
-        if np.shares_memory(views[first][0], views[second][0]):
-            raise ValueError(
-                f"{writers[first][0]} and {writers[second][0]} overlap, and both may be written"
-            )
-    results = []
-    for key, (array, users) in views.items():
-        transfer = Transfer.READ_WRITE if writers[key] else Transfer.WRITE
-        buffer = Buffer._of_array(backend, array, transfer, None, str((writers[key] or users)[0]))
-        results += [buffer] * bool(writers[key])
-        for argument in users:
-            values[argument.position] = buffer
-    return results
+    mingled = set()
+    for first, second in itertools.combinations(views, 2):
+        if np.may_share_memory(views[first][0], views[second][0]):
+            mingled |= {first, second}
+            are_written = writers[first] and writers[second]
+            if are_written and np.shares_memory(views[first][0], views[second][0]):
+                raise ValueError(
+                    f"{writers[first][0]} and {writers[second][0]} overlap, and both may be written"
+                )
+    return [Passed(*views[key], bool(writers[key]), key not in mingled) for key in views]

@@ -70,6 +70,17 @@ def address(array: Array) -> int:
     return array.ctypes.data
 
 
+def require_writable(array: Array, name: str) -> None:
+    if not array.flags.writeable:
+        raise ValueError(f"{name} is read-only, so results can't be read back into it")
+    if array.size and any(size > 1 and not step for size, step in axes(array)):
+        raise ValueError(f"{name} is broadcast, so results can't be read back into it")
+
+
+def as_bytes(array: Array) -> Array:
+    return array.reshape(-1).view(np.uint8)
+
+
 def require_result(out: Any, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
     array = view(out, "out")
     if array.dtype != dtype:

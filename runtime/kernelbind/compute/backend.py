@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
 from kernelbind import runtime as rt
+from kernelbind.compute.pool import Pool
 
 Size = tuple[int, ...]
 
@@ -54,6 +55,13 @@ class Backend(Protocol):
     """All that a built program depends on of the device and its driver."""
     setter: str
     """The C function that sets an argument."""
+    caller: str
+    """The C method that takes whole calls, if there is one."""
+    route: tuple[Any, int, int] | None
+    """What that needs: the queue, the function that sets a pointer, and the most bytes to copy."""
+    pool: Pool
+    lending_alignment: int
+    """That of a buffer, if a kernel can work on any of the host's memory, and else 0."""
 
     def start(self, timed: bool) -> None:
         """Creates the context and the queue. ``timed`` says whether events measure time."""
@@ -88,10 +96,8 @@ class Backend(Protocol):
     ) -> tuple[Callable[[], None], Callable[[], Any]]:
         """Returns two functions that launch it. The second returns an event."""
 
-    def allocate(self, nbytes: int) -> Any: ...
-
     def memory_of(self, held: Any, nbytes: int) -> Any:
-        """Returns another reference to what :meth:`allocate` gave, from its resource."""
+        """Returns another reference to what the pool has allocated, from its resource."""
 
     def part(self, memory: Any, offset: int, nbytes: int) -> Any:
         """Returns what a kernel takes for a range, or says why there is none."""
@@ -102,6 +108,13 @@ class Backend(Protocol):
     def write(self, memory: Any, offset: int, data: Any) -> Any: ...
 
     def read(self, memory: Any, offset: int, target: Any) -> Any: ...
+
+    def lend(self, data: Any) -> Any:
+        """Returns host memory as a kernel takes it, if there is a ``lending_alignment``."""
+
+    def copy_in(self, memory: Any, data: Any) -> None: ...
+
+    def copy_out(self, memory: Any, target: Any) -> None: ...
 
     def fill(self, memory: Any, offset: int, pattern: bytes, nbytes: int) -> None: ...
 

@@ -36,6 +36,15 @@ def require_transfer(value: object, name: str) -> Transfer:
     return value
 
 
+def require_room(backend: Backend, nbytes: int, label: str) -> int:
+    if nbytes > backend.limits.allocation:
+        raise ValueError(
+            f"{label} has {nbytes} bytes, and {backend.name} "
+            f"allocates at most {backend.limits.allocation}"
+        )
+    return nbytes
+
+
 class Buffer(rt.Reference):
     """An array in a device's memory, in C order.
 
@@ -74,18 +83,17 @@ class Buffer(rt.Reference):
             math.gcd(offset, _WIDEST_VECTOR),
         )
         self._likeness = backend.likenesses.setdefault((layout.dtype, tail), object())
+        if not offset:
+            self._inner = memory
+            rt.vouch(self, self._likeness)
 
     @classmethod
     def _allocate(
         cls, backend: Backend, shape: Any, dtype: DTypeLike, label: str = "shape"
     ) -> Buffer:
         layout = arrays.layout(shape, dtype)
-        if (nbytes := layout.size * layout.itemsize) > backend.limits.allocation:
-            raise ValueError(
-                f"{label} has {nbytes} bytes, and {backend.name} "
-                f"allocates at most {backend.limits.allocation}"
-            )
-        return cls(backend, layout, backend.allocate(nbytes or 1))
+        nbytes = require_room(backend, layout.size * layout.itemsize, label)
+        return cls(backend, layout, backend.pool.allocate(nbytes or 1))
 
     @classmethod
     def _of_array(
@@ -95,10 +103,7 @@ class Buffer(rt.Reference):
             raise rt.wrong_type("name", "str", name)
         array = arrays.view(array, label)
         if Transfer.READ in require_transfer(transfer, "transfer"):
-            if not array.flags.writeable:
-                raise ValueError(f"{label} is read-only, so results can't be read back into it")
-            if array.size and any(size > 1 and not step for size, step in arrays.axes(array)):
-                raise ValueError(f"{label} is broadcast, so results can't be read back into it")
+            arrays.require_writable(array, label)
         self = cls._allocate(backend, array.shape, array.dtype, label)
         self._array, self._transfer, self.name = array, transfer, name
         self._upload(array).wait()
@@ -284,7 +289,7 @@ class Buffer(rt.Reference):
             raise ValueError(f"{self!r} was not made for Transfer.{way.name}")
 
     def _upload(self, array: arrays.Array) -> Event:
-        backend, data = self._backend, _bytes(arrays.plain(array))
+        backend, data = self._backend, arrays.as_bytes(arrays.plain(array))
         return Event(
             backend,
             backend.write(self._memory, self._offset, data) if data.size else backend.mark(),
@@ -292,11 +297,7 @@ class Buffer(rt.Reference):
 
     def _download(self, target: arrays.Array) -> Event:
         self._use()
-        backend, data = self._backend, _bytes(target)
+        backend, data = self._backend, arrays.as_bytes(target)
         return Event(
             backend, backend.read(self._memory, self._offset, data) if data.size else backend.mark()
         )
-
-
-def _bytes(array: arrays.Array) -> arrays.Array:
-    return array.reshape(-1).view(np.uint8)

@@ -14,6 +14,12 @@ from kernelbind.compute.backend import Backend, Size
 
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.S)
 _KERNEL = re.compile(r"\b(?:__)?kernel\b[^{;]*?\bvoid\s+(\w+)\s*\([^{;]*\{")
+_LANE_BYTES = {"char": 1, "short": 2, "half": 2, "int": 4, "float": 4, "long": 8, "double": 8}
+_VECTOR = re.compile(rf"({'|'.join(_LANE_BYTES)})(2|3|4|8|16)\b")
+_MAY_HIDE_TYPES = re.compile(
+    r"##|%:|\?\?|include|import|[Aa]lign|vector_|typeof|auto|decltype|asm|BitInt"
+)
+_LEAST_ALIGNMENT = 16
 
 
 class Definition:
@@ -45,6 +51,22 @@ class Definition:
         if size := self.required_subgroup_size:
             return size, -(-math.prod(local) // size)
         return self.backend.subgroups(self.create(), local)
+
+    @cached_property
+    def lending_alignment(self) -> int:
+        """How host memory must be aligned for the kernel to work on it, or 0 if it can't.
+
+        A kernel may count on a buffer's alignment, as by a cast to a pointer to a wide vector.
+        So a smaller one will do only for source that is sure to name no such type.
+        """
+        of_buffers = self.backend.lending_alignment
+        if not isinstance(self.code, str):
+            return of_buffers
+        text = re.sub(r"\\\r?\n", "", self.code)
+        if _MAY_HIDE_TYPES.search(text):
+            return of_buffers
+        vectors = (_LANE_BYTES[lane] * int(count) for lane, count in _VECTOR.findall(text))
+        return min(of_buffers, 1 << (max([_LEAST_ALIGNMENT, *vectors]) - 1).bit_length())
 
     @cached_property
     def may_use_subgroups(self) -> bool:

@@ -8,8 +8,9 @@ import numbers
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
+from kernelbind import native
 from kernelbind import runtime as rt
-from kernelbind.compute import arguments, geometry
+from kernelbind.compute import arguments, calls, geometry
 from kernelbind.compute.backend import Backend, Size
 from kernelbind.compute.buffers import Buffer, Transfer, require_transfer
 from kernelbind.compute.definitions import Definition
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 # For an argument whose setting was interrupted, so that it is unknown what the driver has.
 _UNKNOWN = object()
-_Launchers = tuple[Callable[[], None], Callable[[], Any]]
+_Launchers = tuple[Callable[[], None], Callable[[], Any], Backend]
 
 
 class Kernel(rt.Reference):
@@ -33,11 +34,13 @@ class Kernel(rt.Reference):
         "_definition",
         "_global",
         "_handle",
+        "_idle",
         "_is_shared",
         "_launchers",
         "_local",
         "_mode",
         "_offset",
+        "_route",
         "_values",
     )
 
@@ -54,6 +57,9 @@ class Kernel(rt.Reference):
         self._is_shared = False
         self._mode: Transfer | None = None
         self._launchers: _Launchers | None = None
+        # The kernel objects that calls borrow, and how C takes a call. See calls.py.
+        self._idle: list[Kernel] = []
+        self._route: list[tuple[Any, ...]] = []
 
     @property
     def name(self) -> str:
@@ -93,20 +99,20 @@ class Kernel(rt.Reference):
         kernel object, so several threads may call it.
         """
         self._use()
-        once = new_kernel(self._definition)
-        once._global, once._local, once._offset = self._global, self._local, self._offset
-        if global_offset is not None:
-            once.global_offset(global_offset)
-        if global_size is not None:
-            once.global_size(global_size)
-        if local_size is not None:
-            once.local_size(local_size)
-        given = arguments.in_order(self.name, self.arguments, values, named)
-        results = arguments.lend(self._definition.backend, self.arguments, given)
-        once.set_args(*given).dispatch()
-        for buffer in results:
-            buffer.read(blocking=False)
-        once.finish()
+        idle = self._idle
+        try:
+            once = idle.pop()
+        except IndexError:
+            once = new_kernel(self._definition)
+        try:
+            once._take_geometry(self, global_size, local_size, global_offset)
+            given = arguments.in_order(self.name, self.arguments, values, named)
+            calls.run(self._definition, once, given)
+            calls.note_route(self._route, self._definition, once, given, idle)
+        finally:
+            once._values[:] = [None] * len(once._values)
+            rt.unbind(once._use())
+            idle.append(once)
 
     def global_size(self, *size: int | Sequence[int]) -> Self:
         """Sets the work-items in each of one to three dimensions. With a zero, nothing runs."""
@@ -225,10 +231,8 @@ class Kernel(rt.Reference):
         twin._offset = self._offset
         for argument, value in zip(self.arguments, values, strict=True):
             bound = slots.get(argument.position)
-            if (
-                isinstance(held := getattr(bound, "owner", bound), rt.Resource)
-                and value is not _UNKNOWN
-            ):
+            held = getattr(bound, "owner", bound)
+            if isinstance(held, (rt.Resource, rt.Light)) and value is not _UNKNOWN:
                 # It may be closed by now, and the kernel still holds what it referred to.
                 twin._pass(argument, value, _reopened(value, held, backend))
             elif argument.position in slots and value is not _UNKNOWN:
@@ -246,12 +250,25 @@ class Kernel(rt.Reference):
             super().close()
             self._values[:] = [None] * len(self._values)
         self._launchers = None
+        self._idle.clear()
         self._handle.close()
 
     def __repr__(self) -> str:
         listed = ", ".join(f"{a.type_name} {a.name}".strip() for a in self.arguments)
         state = "closed" if self.closed else f"on {self._definition.backend.name}"
         return f"<Kernel {self.name}({listed}) {state}>"
+
+    def _take_geometry(self, owner: Kernel, size: Any, local: Any, offset: Any) -> None:
+        """What is not given is ``owner``'s. While nothing changes, the launch stays prepared."""
+        size = owner._global if size is None else geometry.sizes([size], "global_size")
+        offset = owner._offset if offset is None else geometry.sizes([offset], "global_offset")
+        local = owner._local if local is None else geometry.sizes([local], "local_size")
+        if (size, local, offset) != (self._global, self._local, self._offset):
+            self.local_size(local)
+            self._global, self._offset = size, offset
+
+    def _launcher(self) -> Callable[[], None]:
+        return (self._launchers or self._prepare())[0]
 
     def _require_ours(self, buffer: Buffer, name: str) -> None:
         buffer._use(name)
@@ -330,14 +347,13 @@ class Kernel(rt.Reference):
         local = geometry.fitted(local, size, backend.limits.uneven_groups) if local else None
         if self._offset and len(self._offset) != len(size):
             raise ValueError(f"The global offset {self._offset} must be as long as the size {size}")
-        idle: _Launchers = (lambda: None, backend.mark)
-        self._launchers = (
-            backend.prepare(self._handle, size, local, self._offset) if all(size) else idle
-        )
+        idle = (lambda: None, backend.mark)
+        made = backend.prepare(self._handle, size, local, self._offset) if all(size) else idle
+        self._launchers = (*made, backend)
         return self._launchers
 
 
-def _reopened(value: Any, held: rt.Resource, backend: Backend) -> Any:
+def _reopened(value: Any, held: Any, backend: Backend) -> Any:
     if isinstance(value, rt.Handle):
         return rt.handle_of(type(value), held)
     size = getattr(value, "nbytes", 0) or 1
@@ -351,13 +367,23 @@ def _require_buffer(value: object) -> Buffer:
 
 
 @functools.cache
-def _class_for(api: rt.Api[Any], setter: str) -> type[Kernel]:
+def _class_for(api: rt.Api[Any], setter: str, caller: str) -> type[Kernel]:
     """Each API has its own C method that sets all arguments."""
     cls = type("Kernel", (Kernel,), {"__slots__": (), "__doc__": Kernel.__doc__})
     rt.accelerate(cls, api, f"{setter}_each", "set_args", "*values")
+    for name in "dispatch", "launch":
+        rt.accelerate(cls, api, name, name, "")
+    if caller:
+        sizes = "global_size=None, local_size=None, global_offset=None"
+        rt.accelerate(cls, api, caller, "__call__", f"/, *values, {sizes}, **named")
     return cls
 
 
 def new_kernel(definition: Definition) -> Kernel:
-    handle = definition.create()
-    return _class_for(handle._api, definition.backend.setter)(definition, handle)
+    handle, backend = definition.create(), definition.backend
+    return _class_for(handle._api, backend.setter, backend.caller)(definition, handle)
+
+
+if native.extension:
+    native.extension.add_launches(Kernel, Event)
+    native.extension.cl_add_calls(Kernel)

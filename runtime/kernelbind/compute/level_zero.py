@@ -10,6 +10,7 @@ from typing import Any
 from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.compute.backend import Built, KernelFacts, Limits, Size
+from kernelbind.compute.pool import Pool
 from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.ze import modules, work
 
@@ -24,7 +25,9 @@ def discover() -> list[LevelZero]:
 
 
 class LevelZero:
-    api, setter = "ze", "zeKernelSetArgumentValue"
+    api, setter, caller = "ze", "zeKernelSetArgumentValue", ""
+    route: tuple[Any, int, int] | None = None
+    lending_alignment = 0
     shares_memory, dlpack_device = False, (14, 0)
     context: ze.Context
     queue: ze.CommandList
@@ -57,6 +60,10 @@ class LevelZero:
             self.properties.max_mem_alloc_size,
             tuple(most.sub_group_sizes),
         )
+        allocate = partial(
+            self.context.mem_alloc_device, device=self.device, alignment=_WIDEST_VECTOR
+        )
+        self.pool = Pool(allocate, self.limits.allocation)
 
     def build(self, code: str | bytes, options: str) -> ze.Module:
         if isinstance(code, bytes):
@@ -143,9 +150,6 @@ class LevelZero:
         append(*arguments, signal_event=event)
         return event
 
-    def allocate(self, nbytes: int) -> ze.Allocation:
-        return self.context.mem_alloc_device(nbytes, self.device, alignment=_WIDEST_VECTOR)
-
     def memory_of(self, held: rt.Resource, nbytes: int) -> ze.Allocation:
         return rt.allocation_of(held, nbytes)
 
@@ -165,6 +169,15 @@ class LevelZero:
         return self._with_event(
             partial(self.queue.append_memory_copy, size=target.nbytes), target, source
         )
+
+    def lend(self, data: Any) -> ze.Allocation:
+        raise NotAvailableError(f"{self.name} is given copies of arrays")
+
+    def copy_in(self, memory: ze.Allocation, data: Any) -> None:
+        self.queue.append_memory_copy(memory, data)
+
+    def copy_out(self, memory: ze.Allocation, target: Any) -> None:
+        self.queue.append_memory_copy(target, memory, size=target.nbytes)
 
     def fill(self, memory: ze.Allocation, offset: int, pattern: bytes, nbytes: int) -> None:
         self.queue.append_memory_fill(self.part(memory, offset, nbytes), pattern, size=nbytes)

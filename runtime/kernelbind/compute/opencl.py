@@ -11,8 +11,17 @@ from typing import Any
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.compute.backend import Built, KernelFacts, Limits, Size
+from kernelbind.compute.pool import Pool
 from kernelbind.errors import NotAvailableError
-from kernelbind.hooks.cl import declarations, mappings, platforms, programs, subgroups, versions
+from kernelbind.hooks.cl import (
+    allocations,
+    declarations,
+    mappings,
+    platforms,
+    programs,
+    subgroups,
+    versions,
+)
 
 
 def discover() -> list[OpenCL]:
@@ -21,7 +30,7 @@ def discover() -> list[OpenCL]:
 
 
 class OpenCL:
-    api, setter = "cl", "clSetKernelArg"
+    api, setter, caller = "cl", "clSetKernelArg", "cl_call"
     dlpack_device = 4, 0
     context: cl.Context
     queue: cl.CommandQueue
@@ -48,6 +57,18 @@ class OpenCL:
             major == 2 or (major > 2 and device.non_uniform_work_group_support),
         )
         self.shares_memory = mappings.maps_in_place(self.queue)
+        self.pool = Pool(
+            partial(self.context.create_buffer, cl.MemFlags.READ_WRITE), self.limits.allocation
+        )
+        everywhere = cl.DeviceSVMCapabilities.FINE_GRAIN_SYSTEM
+        lends = self.shares_memory and major >= 2 and everywhere in device.svm_capabilities
+        self.lending_alignment = device.mem_base_addr_align // 8 if lends else 0
+        self.route: tuple[Any, int, int] | None = None
+        if rt.api_of(device).is_fast:
+            set_pointer = (
+                rt.address(rt.resource(device).lib.clSetKernelArgSVMPointer) if lends else 0
+            )
+            self.route = self.queue, set_pointer, self.pool.limit
         self.identity = " ".join(
             [
                 device.platform.version,
@@ -138,9 +159,6 @@ class OpenCL:
             partial(self.queue.enqueue_nd_range_kernel, kernel, size, local, **start),
         )
 
-    def allocate(self, nbytes: int) -> cl.Mem:
-        return self.context.create_buffer(cl.MemFlags.READ_WRITE, nbytes)
-
     def memory_of(self, held: rt.Resource, nbytes: int) -> cl.Mem:
         return rt.handle_of(cl.Mem, held)
 
@@ -162,6 +180,15 @@ class OpenCL:
 
     def read(self, memory: cl.Mem, offset: int, target: Any) -> cl.Event:
         return self.queue.enqueue_read_buffer(memory, target, offset=offset, blocking=False)
+
+    def lend(self, data: Any) -> rt.Allocation:
+        return allocations.lent(self.context, data)
+
+    def copy_in(self, memory: cl.Mem, data: Any) -> None:
+        self.write(memory, 0, data)
+
+    def copy_out(self, memory: cl.Mem, target: Any) -> None:
+        self.read(memory, 0, target)
 
     def fill(self, memory: cl.Mem, offset: int, pattern: bytes, nbytes: int) -> None:
         self.queue.enqueue_fill_buffer(memory, pattern, offset=offset, size=nbytes)

@@ -7,8 +7,8 @@ typedef struct {
     PyObject *bound; /* What the kernel must keep alive, borrowed. */
 } Packed;
 
-/* `type` is the class of memory that may be bound if it has `token`, or that of a NumPy scalar
-   that may be copied as it is. */
+/* `type` is the class of memory that may be bound if it has `token`. Or it is that of a NumPy scalar,
+   which is copied as it is, or if `token` is True taken by its value. */
 typedef struct { char kind, size; PyObject *key, *type, *token; } Position;
 
 /* `latest` is None, or for a kernel that nobody else sets, the list of its present values. */
@@ -96,10 +96,15 @@ static inline int pack(const Position *position, PyObject *value, Packed *packed
     }
     if (kind == '-') return 0;
     if (PyFloat_CheckExact(value)) return kind == 'f' && pack_real(PyFloat_AsDouble(value), packed);
-    if (PyLong_CheckExact(value)) return kind != 'f' && pack_integer(kind, value, packed);
+    if (PyLong_CheckExact(value) && kind != 'f') return pack_integer(kind, value, packed);
+    /* A float holds each of these exactly. */
+    if (PyLong_CheckExact(value)) return pack_integer('s', value, packed) && llabs((int64_t)packed->data.bits) < 1 << 24 &&
+                                         pack_real((int64_t)packed->data.bits, packed);
     Py_buffer view;
     if (!is_allowed) return 0;
-    if (PyObject_GetBuffer(value, &view, PyBUF_SIMPLE)) return PyErr_Clear(), 0;
+    if (position->token == Py_True)
+        return kind == 'f' ? pack_real(PyFloat_AsDouble(value), packed) : pack_integer(kind, value, packed);
+    if (PyObject_GetBuffer(value, &view, PyBUF_SIMPLE)) return declined();
     int fits = (size_t)view.len == packed->size;
     if (fits) memcpy(&packed->data, view.buf, packed->size);
     PyBuffer_Release(&view);

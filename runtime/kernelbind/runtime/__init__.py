@@ -5,6 +5,7 @@ Generated code imports this as ``rt``. Programs need only the classes that the m
 
 from kernelbind.runtime.allocations import (
     ORIGIN,
+    Origin,
     allocated,
     disown,
     freed_by,
@@ -35,7 +36,17 @@ from kernelbind.runtime.extents import (
     require_range,
 )
 from kernelbind.runtime.facts import Fact, remembered
-from kernelbind.runtime.fast_path import accelerate, bound_call, clear, learn
+from kernelbind.runtime.fast_path import (
+    accelerate,
+    accelerate_handle,
+    accelerated,
+    bound_call,
+    clear,
+    learn,
+    share,
+    unbind,
+    vouch,
+)
 from kernelbind.runtime.handles import (
     Handle,
     Reference,
@@ -81,6 +92,7 @@ from kernelbind.runtime.memory import (
     allocation_of,
     device_span,
     leased_view,
+    light_mapping_class,
     mapping_of,
 )
 from kernelbind.runtime.outputs import ArrayOutput, BytesOutput, StructOutput, listing
@@ -99,7 +111,7 @@ from kernelbind.runtime.queries import (
     viewed,
 )
 from kernelbind.runtime.records import Part, is_native
-from kernelbind.runtime.resources import Resource
+from kernelbind.runtime.resources import Light, Resource
 from kernelbind.runtime.spirv import Module, declared_as, read_module
 from kernelbind.runtime.statuses import TEXT_OUTPUT, StatusError, message, status_check
 from kernelbind.runtime.structs import (
@@ -168,12 +180,14 @@ __all__ = [
     "Handle",
     "KernelArgument",
     "Library",
+    "Light",
     "LocalMemory",
     "Mapping",
     "Module",
     "NumberKind",
     "OpenEnum",
     "OpenFlags",
+    "Origin",
     "Part",
     "Pending",
     "Reference",
@@ -188,6 +202,8 @@ __all__ = [
     "ValueType",
     "Vector",
     "accelerate",
+    "accelerate_handle",
+    "accelerated",
     "address",
     "adopt",
     "all_locked",
@@ -242,6 +258,7 @@ __all__ = [
     "lazy_exports",
     "learn",
     "leased_view",
+    "light_mapping_class",
     "listing",
     "long",
     "many",
@@ -278,6 +295,7 @@ __all__ = [
     "resource",
     "same_length",
     "scalar",
+    "share",
     "shared_count",
     "size",
     "status_check",
@@ -294,11 +312,13 @@ __all__ = [
     "uint32",
     "uint64",
     "ulong",
+    "unbind",
     "unless_in_a_call",
     "update",
     "use",
     "use_all",
     "viewed",
+    "vouch",
     "wait_aside",
     "wait_in_slices",
     "writable",

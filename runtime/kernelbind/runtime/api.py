@@ -13,7 +13,7 @@ from kernelbind.runtime.library import Functions, Library, Symbol
 from kernelbind.runtime.pending import Pending, Tracker
 from kernelbind.runtime.resources import new_lock
 
-INTERFACE = 2
+INTERFACE = 3
 """Counts the changes of what generated code expects of this package."""
 _CALLBACK_PATIENCE = 10.0
 
@@ -53,6 +53,10 @@ class Api(Generic[_T]):
         self.pending = cast(_T, pending or Pending(lambda event: True, lambda event: None))
         # For the calls that no two threads may make at once, whatever their handles.
         self.lock = new_lock()
+        if self.is_fast:
+            name, shared = fast_path[0], native.extension.shared
+            shared["trackers"].append(self.pending.busy)
+            shared |= {f"{name}.busy": self.pending.busy, f"{name}.lock": self.lock}
         self._lib = lib
         self._dispatch = dispatch
         self._scopes: dict[Any, Functions] = {}

@@ -3,25 +3,33 @@
 from __future__ import annotations
 
 import array
+import threading
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from kernelbind import native
 from kernelbind.errors import ForkError
 from kernelbind.runtime import process
 from kernelbind.runtime.api import Api
 from kernelbind.runtime.cdata import ffi
-from kernelbind.runtime.handles import Reference
-from kernelbind.runtime.kernel_args import KernelArgument, is_verbatim
+from kernelbind.runtime.handles import Handle, Reference
+from kernelbind.runtime.kernel_args import KernelArgument, ValueType, is_verbatim
+from kernelbind.runtime.memory import Allocation
 from kernelbind.runtime.queries import address
 from kernelbind.runtime.resources import Resource, new_lock
 
+_F = TypeVar("_F", bound=Callable[..., Any])
 _CODES = {"signed": b"s", "unsigned": b"u", "integer": b"i", "float": b"f"}
 _POINTER_SIZE = ffi.sizeof("void *")
 
 if native.extension:
     native.extension.attach(
-        Reference, Resource, process.Process, lambda lib, name: address(getattr(lib, name))
+        Reference,
+        Resource,
+        process.Process,
+        Allocation,
+        lambda lib, name: address(getattr(lib, name)),
+        threading.main_thread().ident,
     )
 
 
@@ -30,8 +38,45 @@ def accelerate(cls: type, api: Api[Any], key: str, name: str, parameters: str) -
     if api.is_fast:
         twin = getattr(cls, name)
         setattr(cls, f"_twin_{key}", twin)
-        doc = f"{name}($self, {parameters})\n--\n\n{twin.__doc__}"
+        doc = f"{name}({', '.join(filter(None, ['$self', parameters]))})\n--\n\n{twin.__doc__}"
         setattr(cls, name, native.extension.method(cls, key, name, doc))
+
+
+def accelerated(twin: _F, api: Api[Any], key: str, parameters: str) -> _F:
+    """The same for a function. Its twin stays as its ``__self__``."""
+    if not api.is_fast:
+        return twin
+    doc = f"{twin.__name__}({parameters})\n--\n\n{twin.__doc__}"
+    fast: _F = native.extension.method(twin, key, twin.__name__, doc)
+    return fast
+
+
+def accelerate_handle(cls: type[Handle], api: Api[Any]) -> None:
+    """Has C close it, and answer its selectors."""
+    if api.is_fast:
+        accelerate(cls, api, "close", "close", "")
+        for name, getter in native.extension.getters(cls, f"{cls._c_type}.").items():
+            twin = getattr(cls, name)
+            setattr(cls, f"_twin_{name}", twin.fget)
+            setattr(cls, name, property(getter, doc=twin.__doc__))
+
+
+def share(api: str, **things: object) -> None:
+    """Shows objects and functions to the C twins of an API's hooks."""
+    if native.extension:
+        native.extension.shared |= {f"{api}.{name}": thing for name, thing in things.items()}
+
+
+def vouch(reference: Reference, token: object, nbytes: int | None = None) -> None:
+    """Lets C take memory like others of this ``token``, and hold ranges against ``nbytes``."""
+    reference._token = token
+    if nbytes is not None:
+        reference._nbytes = nbytes
+
+
+def unbind(kernel: Resource) -> None:
+    """Lets go of its arguments, which will all be set again. That takes no clearance away."""
+    kernel.slots.update(dict.fromkeys(kernel.slots))
 
 
 def clear(*resources: Resource) -> None:
@@ -70,6 +115,19 @@ def learn(
         kernel._plan.allow(position, type(value), token)
     elif declared[position].kind == "value" and value_type and is_verbatim(value_type, value):
         kernel._plan.allow(position, type(value), None)
+    elif declared[position].kind == "value" and value_type and _is_numpy_number(value_type, value):
+        kernel._plan.allow(position, type(value), True)
+
+
+def _is_numpy_number(declared: ValueType, value: Any) -> bool:
+    """Whether it is a NumPy scalar that counts as the Python number of the same kind."""
+    dtype, kinds = getattr(value, "dtype", None), "f" if declared.kind == "float" else "iu"
+    return (
+        dtype is not None
+        and type(value) is dtype.type
+        and dtype.kind in kinds
+        and dtype.itemsize <= 8
+    )
 
 
 def _code(argument: KernelArgument) -> bytes:

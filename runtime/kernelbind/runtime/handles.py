@@ -24,12 +24,23 @@ _ENDED_BY = Fact[str]()
 class Reference:
     """Something that can be closed: the base of handles and allocations."""
 
-    __slots__ = ("__weakref__", "_address", "_inner", "_plan", "_presence", "_resource", "_token")
+    __slots__ = (
+        "__weakref__",
+        "_address",
+        "_inner",
+        "_nbytes",
+        "_plan",
+        "_presence",
+        "_resource",
+        "_token",
+    )
     _address: int
     _resource: Resource | None
     # What the fast path has learnt: of a kernel's arguments, and of memory as one of them.
     _plan: Any
     _token: object
+    # The size of memory. A handle has one only if a hook has vouched for it.
+    _nbytes: int
     _presence: object
     # For one that only wraps another, which is open or closed for both.
     _inner: Reference | None
@@ -69,7 +80,7 @@ class Reference:
         self._resource = self._presence = None
 
     def __enter__(self) -> Self:
-        self._use()
+        self._require_open()
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -77,7 +88,7 @@ class Reference:
 
     def __int__(self) -> int:
         """Returns the C address, for another library. It is valid while this object is open."""
-        self._use()
+        self._require_open()
         return self._address
 
     def __repr__(self) -> str:
@@ -98,6 +109,11 @@ class Reference:
 
     def __reduce__(self) -> NoReturn:
         raise TypeError(f"a {type(self).__name__} can't be pickled or copied")
+
+    def _require_open(self) -> None:
+        """Unlike ``_use``, this leaves a light handle light."""
+        if self._resource is None or not self._resource.process.is_current:
+            self._use()
 
     def _use(self, name: str = "") -> Resource:
         """Returns the resource, which stays valid for as long as the caller holds it."""
@@ -199,9 +215,11 @@ class Handle(Reference):
         self._register(resource)
 
     def _settle(self, light: Any) -> None:
-        pointer = self._api.library.ffi.cast(self._c_type, self._address)
-        # The light one goes on owning the C object.
-        resource = Resource(pointer, light.lib, None, [light.parent, light])
+        light.is_settled, resource = True, self._known.get(self._address)
+        if resource is None or light not in resource.parents:
+            pointer = self._api.library.ffi.cast(self._c_type, self._address)
+            # The light one goes on owning the C object.
+            resource = Resource(pointer, light.lib, None, [light.parent, light])
         # No other thread runs between this test and the assignment.
         if self._resource is light:
             self._resource = self._known[self._address] = resource

@@ -35,11 +35,13 @@ def borrow(cls: type[_H], pointer: Any, lib: Any = None) -> _H:
     return cls._borrow(pointer, lib)
 
 
-def handle_of(cls: type[_H], held: object) -> _H:
-    """Returns another handle of a resource."""
-    assert isinstance(held, Resource)
+def handle_of(cls: type[_H], held: Any) -> _H:
+    """Returns another handle of a resource, or of a light one from the fast path."""
     handle = cls.__new__(cls)
-    handle._register(held)
+    if isinstance(held, Resource):
+        handle._register(held)
+    else:
+        handle._resource, handle._address = held, held.address
     return handle
 
 

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import sys
 from collections.abc import Callable
 from typing import Any, Protocol, Self
 
+from kernelbind import native
+from kernelbind.errors import ClosedError
 from kernelbind.runtime import buffers, collector, values
 from kernelbind.runtime.cdata import ffi
 from kernelbind.runtime.facts import Fact
@@ -28,10 +31,9 @@ def leased_view(pointer: Any, nbytes: int, owner: object) -> memoryview:
 class _Memory(Reference):
     """A range of a driver's memory, which the host may or may not be able to reach."""
 
-    __slots__ = ("_host_accessible", "_nbytes", "_readonly")
+    __slots__ = ("_host_accessible", "_readonly")
     _label = "nbytes"
     _host_accessible: bool
-    _nbytes: int
     _readonly: bool
 
     @classmethod
@@ -187,3 +189,27 @@ def device_span(value: Any, name: str, lib: Any, host: Any = None) -> buffers.Sp
         return span
     resource = use(value, Allocation, name, lib)
     return buffers.Span(resource.pointer, value.nbytes, resource)
+
+
+def light_mapping_class(settled: Callable[[Any, int, int], Resource]) -> type | None:
+    """Returns the class of the mappings that C makes. ``settled`` gives one its resource."""
+
+    def settle(self: Mapping, light: Any) -> None:
+        resource = settled(light, self._address, self._nbytes)
+        self._host_accessible, self._readonly = True, not light.is_written
+        if self._resource is light:
+            self._resource = resource
+
+    def close(self: Mapping) -> None:
+        if self._resource and self._resource.process.is_current:
+            with contextlib.suppress(ClosedError):
+                self._use()
+        Mapping.close(self)
+
+    members: dict[str, object] = {
+        "__slots__": (),
+        "__module__": Mapping.__module__,
+        "__doc__": Mapping.__doc__,
+    }
+    members |= {"_settle": settle, "_twin_close": close, "row_pitch": 0, "slice_pitch": 0}
+    return native.extension and type("Mapping", (native.extension.MappingBase, Mapping), members)

@@ -5,9 +5,11 @@ from __future__ import annotations
 import contextlib
 import weakref
 from collections import OrderedDict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, Protocol, TypeVar
 
+from kernelbind import native
+from kernelbind.runtime.cdata import ffi
 from kernelbind.runtime.facts import Fact
 from kernelbind.runtime.handles import Handle
 from kernelbind.runtime.resources import Resource
@@ -20,6 +22,10 @@ _PROBES = 2
 
 class Tracker(Protocol):
     """Knows which asynchronous calls of one API may still be running."""
+
+    @property
+    def busy(self) -> Mapping[Resource, object]:
+        """Its records. While there are none, the fast path asks nothing of it."""
 
     def sweep(self) -> None:
         """Lets go for some that are done, at a cost that doesn't grow with their number."""
@@ -73,7 +79,12 @@ class Pending:
         self, is_done: Callable[[Resource], bool], wait: Callable[[Resource], None]
     ) -> None:
         self._is_done, self._wait = is_done, wait
-        self._commands: OrderedDict[Resource, _Command] = OrderedDict()
+        self.busy: OrderedDict[Resource, _Command] = OrderedDict()
+        # The fast path's own records, which are lists of light events by their queues.
+        self._light: Mapping[Resource, list[Any]] = {}
+
+    def include_fast_path(self) -> None:
+        self._light = native.extension.lanes
 
     def begin(self, cls: type[_H], written: Any, queue: Resource, *things: object) -> _H:
         """Holds ``things`` for a call that is about to be made, and returns its event to be."""
@@ -85,21 +96,21 @@ class Pending:
         event.keep(things)
         lane = _LANE.get(queue)
         lane = _LANE.setdefault(queue, OrderedDict()) if lane is None else lane
-        self._commands[event] = _Command(written, weakref.ref(handle), lane)
+        self.busy[event] = _Command(written, weakref.ref(handle), lane)
         lane[event] = None
         return handle
 
     def issued(self, handle: Handle, is_done: bool = False) -> None:
         """The call has succeeded."""
         event = handle._use()
-        if command := self._commands.get(event):
+        if command := self.busy.get(event):
             event.pointer = command.written[0]
         handle._register(event)
         if is_done:
             self._end(event)
         if command and oldest(command.lane) is not event:
             self._sweep_lane(command.lane)
-        if len(self._commands) > (not is_done):
+        if self._light or len(self.busy) > (not is_done):
             self.sweep()
 
     def withdraw(self, handle: Handle, written: Any) -> None:
@@ -115,9 +126,11 @@ class Pending:
     def completed(self, events: Iterable[Resource]) -> None:
         """These were waited for. They may have overtaken others."""
         for event in events:
-            if command := self._commands.get(event):
+            if command := self.busy.get(event):
                 self._end(event)
                 self._sweep_lane(command.lane)
+            elif self._light and event.parents:
+                native.extension.sweep(event.parents[0])
         self.sweep()
 
     def running_on(self, queue: Resource) -> list[Resource]:
@@ -128,18 +141,29 @@ class Pending:
         """A queue was waited for."""
         for event in list(_LANE.get(queue) or ()):
             self._end_if_done(event)
+        if self._light:
+            native.extension.sweep(queue)
         self.sweep()
 
     def sweep(self) -> None:
-        if self._commands:
-            take_turns(self._commands, self._end_if_done)
+        if self.busy:
+            take_turns(self.busy, self._end_if_done)
+        if self._light:
+            native.extension.sweep(None)
 
     def sweep_all(self) -> None:
-        for event in list(self._commands):
+        for event in list(self.busy):
             self._end_if_done(event)
+        for queue in list(self._light):
+            native.extension.sweep(queue)
 
     def drain(self, uses: Callable[[object], bool] | None = None) -> None:
-        for event in list(self._commands):
+        for light in [each for lane in list(self._light.values()) for each in lane]:
+            leases = light.kept if isinstance(light.kept, tuple) else filter(None, [light.kept])
+            starts = (ffi.cast("char *", lease.address) for lease in leases)
+            if light.process.is_current and (uses is None or any(map(uses, starts))):
+                native.extension.wait_for(light)
+        for event in list(self.busy):
             is_meant = uses is None or any(map(uses, list(event.kept.values())))
             if (
                 is_meant
@@ -155,7 +179,7 @@ class Pending:
             lane.pop(event, None)
 
     def _end_if_done(self, event: Resource) -> bool:
-        if (command := self._commands.get(event)) is None:
+        if (command := self.busy.get(event)) is None:
             return True
         # In a forked child the commands are the parent's.
         if not event.process.is_current:
@@ -169,7 +193,7 @@ class Pending:
         return is_over
 
     def _end(self, event: Resource) -> None:
-        if command := self._commands.get(event):
+        if command := self.busy.get(event):
             event.let_go()
             command.lane.pop(event, None)
-            self._commands.pop(event, None)
+            self.busy.pop(event, None)

@@ -15,6 +15,8 @@ from kernelbind.runtime import collector, process
 from kernelbind.runtime.callbacks import Callback
 
 new_lock: Callable[[], Any] = native.extension.Lock if native.extension else threading.RLock
+Light: type = native.extension.Light if native.extension else type("Light", (), {})
+"""What a handle that C has made has in place of a resource, until Python uses it."""
 Destructor = Callable[[Any], object]
 
 
@@ -134,7 +136,8 @@ class Resource:
         """The collector finalises a cycle in any order, and other finalisers may still use this."""
         ending = self._own_ending()
         # A callback may lead back to the cycle, which would then stay. C has only its number.
-        parents = (parent for parent in self.parents if not isinstance(parent, Callback))
+        # So may a light resource, which has no finaliser and so needs no holding back.
+        parents = (each for each in self.parents if not isinstance(each, (Callback, Light)))
         ending.held = [each._own_ending() if type(each) is Resource else each for each in parents]
         ending.pointer, ending.destroy = self.pointer, self.destroy
 

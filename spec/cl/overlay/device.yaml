@@ -48,6 +48,7 @@ enums:
   cl_khronos_vendor_id: The IDs of vendors that have none from PCI.
   cl_device_info:
     summary: What a device can be asked.
+    constant: true
     members:
       CL_DEVICE_TYPE: {result: cl_device_type, summary: "CPU, GPU or another kind."}
       CL_DEVICE_VENDOR_ID: {result: cl_uint, summary: The vendor's PCI or Khronos ID.}
@@ -70,7 +71,7 @@ enums:
       CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT: {result: cl_uint, summary: The hardware's vector length for float.}
       CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE: {result: cl_uint, summary: The hardware's vector length for double.}
       CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF: {result: cl_uint, summary: The hardware's vector length for half.}
-      CL_DEVICE_MAX_CLOCK_FREQUENCY: {result: cl_uint, summary: "The highest clock rate, in MHz."}
+      CL_DEVICE_MAX_CLOCK_FREQUENCY: {result: cl_uint, summary: "The highest clock rate, in MHz.", selector: {varies: true}}
       CL_DEVICE_ADDRESS_BITS: {result: cl_uint, summary: The width of a pointer on the device.}
       CL_DEVICE_MAX_READ_IMAGE_ARGS: {result: cl_uint, summary: The most read_only images that a kernel can take.}
       CL_DEVICE_MAX_WRITE_IMAGE_ARGS: {result: cl_uint, summary: The most write_only images that a kernel can take.}
@@ -104,9 +105,9 @@ enums:
       CL_DEVICE_HOST_UNIFIED_MEMORY: {result: cl_bool, summary: Whether it shares physical memory with the host.}
       CL_DEVICE_PROFILING_TIMER_RESOLUTION: {result: size_t, summary: "The step of its profiling clock, in nanoseconds."}
       CL_DEVICE_ENDIAN_LITTLE: {result: cl_bool, summary: Whether it is little-endian.}
-      CL_DEVICE_AVAILABLE: {result: cl_bool, summary: Whether it can take work now.}
-      CL_DEVICE_COMPILER_AVAILABLE: {result: cl_bool, summary: Whether source can be compiled for it.}
-      CL_DEVICE_LINKER_AVAILABLE: {result: cl_bool, summary: Whether programs can be linked for it.}
+      CL_DEVICE_AVAILABLE: {result: cl_bool, summary: Whether it can take work now., selector: {varies: true}}
+      CL_DEVICE_COMPILER_AVAILABLE: {result: cl_bool, summary: Whether source can be compiled for it., selector: {varies: true}}
+      CL_DEVICE_LINKER_AVAILABLE: {result: cl_bool, summary: Whether programs can be linked for it., selector: {varies: true}}
       CL_DEVICE_EXECUTION_CAPABILITIES: {result: cl_device_exec_capabilities, summary: Whether it runs native kernels besides OpenCL's.}
       CL_DEVICE_QUEUE_PROPERTIES: {result: cl_command_queue_properties, summary: "The properties that a host queue can have, under their 1.0 name."}
       CL_DEVICE_QUEUE_ON_HOST_PROPERTIES: {result: cl_command_queue_properties, summary: The properties that a host queue can have.}
@@ -135,7 +136,7 @@ enums:
       CL_DEVICE_PARTITION_PROPERTIES: {result: "cl_device_partition_property[]", summary: The ways in which it can be split.}
       CL_DEVICE_PARTITION_AFFINITY_DOMAIN: {result: cl_device_affinity_domain, summary: The levels of memory along which it can be split.}
       CL_DEVICE_PARTITION_TYPE: {result: "intptr_t[]", summary: The property list with which it was split off.}
-      CL_DEVICE_REFERENCE_COUNT: {result: cl_uint, summary: "The driver's reference count, for debugging."}
+      CL_DEVICE_REFERENCE_COUNT: {result: cl_uint, summary: "The driver's reference count, for debugging.", selector: {varies: true}}
       CL_DEVICE_PREFERRED_INTEROP_USER_SYNC: {result: cl_bool, summary: Whether the program had better synchronise with graphics APIs itself.}
       CL_DEVICE_PRINTF_BUFFER_SIZE: {result: size_t, summary: "The room for a launch's printf output, in bytes."}
       CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE: {result: size_t, summary: "The largest program-scope variable, in bytes."}

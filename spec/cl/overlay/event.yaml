@@ -13,6 +13,7 @@ callbacks:
 functions:
   clWaitForEvents:
     summary: Wait until all of the events have completed.
+    hot: true
     guards: [events.await_all(event_list)]
     after: [events.sweep(event_list)]
     params:

@@ -114,6 +114,7 @@ enums:
   cl_sampler_properties: The keys that extensions add to a sampler's property list.
   cl_image_info:
     summary: What an image can be asked.
+    constant: true
     members:
       CL_IMAGE_FORMAT: {result: cl_image_format, summary: An image's format.}
       CL_IMAGE_ELEMENT_SIZE: {result: size_t, summary: The bytes in one of an image's pixels.}

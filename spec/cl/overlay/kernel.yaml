@@ -115,10 +115,11 @@ enums:
   cl_kernel_exec_info: What set_exec_info can set.
   cl_kernel_info:
     summary: What a kernel can be asked.
+    constant: true
     members:
       CL_KERNEL_FUNCTION_NAME: {result: "char[]", summary: Its name.}
       CL_KERNEL_NUM_ARGS: {result: cl_uint, summary: How many arguments it takes.}
-      CL_KERNEL_REFERENCE_COUNT: {result: cl_uint, summary: "The driver's reference count, for debugging."}
+      CL_KERNEL_REFERENCE_COUNT: {result: cl_uint, summary: "The driver's reference count, for debugging.", selector: {varies: true}}
       CL_KERNEL_CONTEXT: {result: cl_context, summary: Its context.}
       CL_KERNEL_PROGRAM: {result: cl_program, summary: Its program.}
       CL_KERNEL_ATTRIBUTES: {result: "char[]", summary: The attributes in its source.}

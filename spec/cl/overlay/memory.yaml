@@ -19,13 +19,14 @@ callbacks:
 functions:
   clCreateBuffer:
     summary: Create a buffer.
-    after: &keep_host ["mem.keep_host_memory(result, flags, host_ptr)"]
+    hot: true
+    after: [&keep_host "mem.keep_host_memory(result, flags, host_ptr)", "mem.note_created(result, context, flags, size)"]
     params:
       size: &size {optional: true, positional: true, summary: In bytes.}
       host_ptr: {len: size}
   clCreateBufferWithProperties:
     summary: Create a buffer through the 3.0 call. Core OpenCL has no properties for it.
-    after: *keep_host
+    after: [*keep_host]
     params:
       properties: {keys: {}}
       size: *size
@@ -125,13 +126,14 @@ enums:
   cl_map_flags: What the host will do with mapped memory.
   cl_mem_info:
     summary: What a memory object can be asked.
+    constant: true
     members:
       CL_MEM_TYPE: {result: cl_mem_object_type, summary: "Whether it is a buffer, an image or a pipe."}
       CL_MEM_FLAGS: {result: cl_mem_flags, summary: The flags that it was created with.}
       CL_MEM_SIZE: {result: size_t, summary: Its size in bytes.}
       CL_MEM_HOST_PTR: {result: void*, summary: "The address of its memory under USE_HOST_PTR, or 0."}
-      CL_MEM_MAP_COUNT: {result: cl_uint, summary: "How many mappings it has, for debugging."}
-      CL_MEM_REFERENCE_COUNT: {result: cl_uint, summary: "The driver's reference count, for debugging."}
+      CL_MEM_MAP_COUNT: {result: cl_uint, summary: "How many mappings it has, for debugging.", selector: {varies: true}}
+      CL_MEM_REFERENCE_COUNT: {result: cl_uint, summary: "The driver's reference count, for debugging.", selector: {varies: true}}
       CL_MEM_CONTEXT: {result: cl_context, summary: Its context.}
       CL_MEM_ASSOCIATED_MEMOBJECT: {result: cl_mem, optional: true, summary: "The memory object that it was made from, if any."}
       CL_MEM_OFFSET: {result: size_t, summary: Where a sub-buffer starts in its parent.}

@@ -46,6 +46,7 @@ enums:
     summary: How a call ended.
   cl_platform_info:
     summary: What a platform can be asked.
+    constant: true
     members:
       CL_PLATFORM_PROFILE: {result: "char[]", summary: FULL_PROFILE or EMBEDDED_PROFILE.}
       CL_PLATFORM_VERSION: {result: "char[]", summary: The OpenCL version and the driver's own remarks.}

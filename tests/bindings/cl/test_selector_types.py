@@ -1,12 +1,11 @@
 """The type of each selector's answer, as the OpenCL specification's tables give it."""
 
 import enum
-import inspect
 import re
 
 from kernelbind import cl
 from kernelbind.errors import NotAvailableError
-from support.coverage import typed_callables
+from support.coverage import in_python, typed_callables
 
 USM = "cross_device_shared device host single_device_shared".split()
 QUEUES = "queue queue_on_host queue_on_device".split()
@@ -55,8 +54,7 @@ TYPES = {
 def test_each_answer_that_is_an_enum_is_the_right_one():
     found = {}
     for dotted, holder, key in typed_callables(cl):
-        member = inspect.getattr_static(holder, key)
-        annotation = getattr(getattr(member, "fget", member), "__annotations__", {}).get("return")
+        annotation = getattr(in_python(holder, key), "__annotations__", {}).get("return")
         for name in re.findall(r"\bcl\.(\w+)", str(annotation)):
             if issubclass(getattr(cl, name), enum.Enum):
                 found[dotted] = name

@@ -359,8 +359,8 @@ def test_a_device_without_timings(target, x):
 
 def test_a_kernel_holds_only_its_present_arguments(target, saxpy, x, y):
     old, new = target.device.buffer(y), target.device.buffer(x)
-    saxpy.set_args(new, new, 1).set_args(old, old, 1).global_size(256).dispatch().dispatch()
     memory = weakref.ref(old._use())
+    saxpy.set_args(new, new, 1).set_args(old, old, 1).global_size(256).dispatch().dispatch()
     old.close()
     with pytest.raises(ClosedError, match="argument 0"):
         saxpy.set_args(old, old, 1)

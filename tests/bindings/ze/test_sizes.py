@@ -12,7 +12,7 @@ import pytest
 
 from kernelbind import ze
 from kernelbind.errors import Error
-from support.coverage import typed_callables
+from support.coverage import in_python, typed_callables
 from support.level_zero import IMAGE
 
 BOX = ze.CopyRegion(origin_x=1, origin_y=1, width=3, height=2)
@@ -139,7 +139,7 @@ def test_a_value_that_is_one_byte_short_is_refused(rig):
 def test_no_sized_parameter_is_left_out():
     found = set()
     for dotted, holder, key in typed_callables(ze):
-        function = getattr(holder, key)
+        function = in_python(holder, key)
         parameters = inspect.signature(function).parameters if inspect.isfunction(function) else {}
         for name, parameter in parameters.items():
             is_memory = re.search(r"\b(Buffer|Allocation)\b", str(parameter.annotation))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from typing import Any
 
 from kernelbind import cl
@@ -20,8 +19,7 @@ def pack(kernel: cl.Kernel, position: int, value: Any) -> rt.Span:
     declared = declarations.of_kernel(kernel)
     span = _pack(kernel, rt.declared_at(declared, position, "arg_index"), value)
     is_plain = isinstance(value, cl.Mem) and mem.note_if_plain(value)
-    token = sys.intern(f"cl {platforms.context_address(kernel)}") if is_plain else None
-    rt.learn(kernel, declared, position, value, token)
+    rt.learn(kernel, declared, position, value, mem.token(kernel) if is_plain else None)
     return span
 
 

@@ -98,6 +98,10 @@ def sweep(waited_for: Sequence[cl.Event] = ()) -> None:
     resources: list[rt.Resource] = []
     with contextlib.suppress(ClosedError):
         resources += map(rt.resource, waited_for)
+    _note_completed(resources)
+
+
+def _note_completed(resources: Sequence[rt.Resource]) -> None:
     pending().completed(resources)
     # NVIDIA's wait reports success for a user event that has failed.
     for resource in resources if _user_events else ():
@@ -149,3 +153,6 @@ def prepare_exit() -> None:
     for queue, mark in list(_watched.items()):
         if queue.process.is_current:
             mark(queue.pointer)
+
+
+rt.share("cl", await_one=_await, note_completed=_note_completed, note_finished=note_finished)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.errors import ClosedError, NotAvailableError
-from kernelbind.hooks.cl import events, mem
+from kernelbind.hooks.cl import mem, queues
 
 
 @rt.remembered
@@ -43,8 +43,8 @@ def clear(queue: cl.CommandQueue, kernel: cl.Kernel) -> None:
             and rt.api_of(queue).is_fast
             and _local_memory(kernel) <= _least_local_memory(kernel)
         ):
-            events.watch(rt.resource(queue))
-            rt.clear(rt.resource(queue), rt.resource(kernel))
+            queues.clear(queue)
+            rt.clear(rt.resource(kernel))
 
 
 def check_local_memory(target: cl.CommandQueue | cl.CommandBufferKHR, kernel: cl.Kernel) -> None:

@@ -120,6 +120,24 @@ def _mapping(
     return rt.mapping_of(resource, mapped, span.nbytes, not is_written, pitches)
 
 
+def _settled(light: Any, address: int, nbytes: int) -> rt.Resource:
+    """Takes over a mapping that C has made."""
+    source, event = rt.handle_of(cl.Mem, light.source), rt.handle_of(cl.Event, light.event)
+    span = rt.Span(ffi.cast("void *", address), nbytes, rt.resource(source))
+    mapped = _Mapped(span, light.event.parent, rt.resource(event), light.is_written, light.lasts)
+    resource = rt.Resource(span.pointer, mapped.queue.lib, None, [span.owner])
+    rt.MAPPED.set(resource, mapped)
+    with rt.api_of(event).lock:
+        if light.successor is None:
+            mapped.is_mapped, light.successor = light.is_mapped, resource
+            resource.destroy = lambda _: mapped.end()
+    successor: rt.Resource = light.successor
+    return successor
+
+
+rt.share("cl", Mapping=rt.light_mapping_class(_settled))
+
+
 def of_buffer(
     pointer: Any, queue: cl.CommandQueue, buffer: cl.Mem, flags: int, size: int, event: cl.Event
 ) -> rt.Mapping:
@@ -166,7 +184,7 @@ def _state(mapping: Any) -> _Mapped:
 
 
 def surrender(mapping: Any, memory: cl.Mem) -> rt.Span:
-    if _state(mapping).source is not rt.resource(memory):
+    if _state(mapping).source.pointer != rt.resource(memory).pointer:
         raise ValueError("mapping is not one of memobj")
     return _surrender(mapping)
 

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
+import sys
 from typing import Any, NamedTuple
 
 from kernelbind import cl
 from kernelbind import runtime as rt
+from kernelbind.errors import ClosedError
+from kernelbind.hooks.cl import platforms
 
 _CORE_FLAGS = (1 << 13) - 1
 _PATTERN_SIZES = [1 << power for power in range(8)]
@@ -26,13 +30,34 @@ def facts(memory: cl.Mem) -> Facts:
 def note_if_plain(memory: cl.Mem) -> bool:
     """A plain buffer lies in the driver's own memory, which the driver keeps for its commands."""
     known = facts(memory)
-    return _IS_PLAIN.setdefault(
-        memory, known.type == cl.MemObjectType.BUFFER and not known.host_address
-    )
+    is_plain = known.type == cl.MemObjectType.BUFFER and not known.host_address
+    if _IS_PLAIN.setdefault(memory, is_plain):
+        rt.vouch(memory, token(memory), known.size)
+    return is_plain
+
+
+def token(handle: rt.Handle) -> object:
+    """What the plain buffers of one context have in common."""
+    return sys.intern(f"cl {platforms.context_address(handle)}")
+
+
+def note_created(created: cl.Mem, context: cl.Context, flags: int, size: int) -> None:
+    """The context gets the token too, for the buffers that C makes of it."""
+    if rt.api_of(context).is_fast and not int(flags) & (
+        ~_CORE_FLAGS | int(cl.MemFlags.USE_HOST_PTR)
+    ):
+        with contextlib.suppress(ClosedError):
+            rt.vouch(context, token(context))
+            rt.vouch(created, token(context), size)
+            _IS_PLAIN.set(created, True)
 
 
 def is_plain(bound: object) -> bool:
-    return isinstance(bound, rt.Resource) and bool(_IS_PLAIN.get(bound))
+    """C makes only plain buffers, and light ones of them."""
+    if not isinstance(bound, rt.Resource):
+        return isinstance(bound, rt.Light)
+    known = _IS_PLAIN.get(bound)
+    return any(isinstance(each, rt.Light) for each in bound.parents) if known is None else known
 
 
 def require_buffer(memory: cl.Mem, name: str = "buffer") -> Facts:
@@ -43,6 +68,8 @@ def require_buffer(memory: cl.Mem, name: str = "buffer") -> Facts:
 
 
 def buffer_size(memory: cl.Mem, name: str) -> int:
+    if _IS_PLAIN.get(memory) is not False and rt.api_of(memory).is_fast:
+        note_if_plain(memory)
     return require_buffer(memory, name).size
 
 
@@ -93,3 +120,6 @@ def refuse_surface_query(selector: int) -> None:
     """Intel's GPU driver crashes unless the object is a video surface, which only raw can make."""
     if selector in (cl.MemInfo.VA_API_MEDIA_SURFACE_INTEL, cl.ImageInfo.VA_API_PLANE_INTEL):
         raise ValueError("param_name: only the raw layer can ask about a VA-API surface")
+
+
+rt.share("cl", note_created=note_created)

@@ -1,10 +1,39 @@
-"""Guards on queues, mostly for old calls that drivers have stopped implementing."""
+"""Guards on queues, and what the fast path must know of one."""
 
 from __future__ import annotations
 
-from kernelbind import cl
-from kernelbind.errors import NotAvailableError
-from kernelbind.hooks.cl import versions
+import contextlib
+
+from kernelbind import cl, native
+from kernelbind import runtime as rt
+from kernelbind.errors import ClosedError, NotAvailableError
+from kernelbind.hooks.cl import events, mappings, platforms, versions
+
+# For how many nanoseconds C polls for a transfer, and for anything else, before it leaves the wait
+# to a thread. On a CPU that takes time from the kernels, and Intel's run on the thread that waits.
+_ON_A_GPU, _ON_POCL, _ON_INTELS_CPU = (2_000_000, 2_000_000), (300_000, 300_000), (300_000, 12_000)
+_PATIENCE = rt.Fact[tuple[int, int]]()
+_POLLS_TRANSFERS, _MAPS_IN_PLACE = rt.Fact[bool](), rt.Fact[bool]()
+rt.share("cl", patience=_PATIENCE, polls_transfers=_POLLS_TRANSFERS, maps_in_place=_MAPS_IN_PLACE)
+
+
+def clear(queue: cl.CommandQueue) -> None:
+    """Lets C give it commands, of which Python will have no record."""
+    # Another thread may have closed it since the call.
+    with contextlib.suppress(ClosedError):
+        resource = rt.resource(queue)
+        if not rt.api_of(queue).is_fast or _PATIENCE.get(resource) is not None:
+            return
+        if native.extension.cl_add_platform(resource.lib):
+            in_place, is_pocl = mappings.maps_in_place(queue), platforms.is_pocl(queue.device)
+            _MAPS_IN_PLACE.set(resource, in_place)
+            # There a blocking call sleeps, and takes twice as long to wake as polling does.
+            _POLLS_TRANSFERS.set(resource, in_place and is_pocl)
+            events.watch(resource)
+            events.pending().include_fast_path()
+            rt.clear(resource)
+            on_a_cpu = _ON_POCL if is_pocl else _ON_INTELS_CPU
+            _PATIENCE.set(resource, on_a_cpu if in_place else _ON_A_GPU)
 
 
 def check_on_host(properties: int) -> None:

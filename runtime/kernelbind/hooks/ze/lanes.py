@@ -17,6 +17,7 @@ from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.errors import Error
 from kernelbind.hooks.ze.markers import Marker
+from kernelbind.runtime.cdata import ffi
 
 NOT_READY = 1
 Kept = dict[object, object]
@@ -24,6 +25,18 @@ Kept = dict[object, object]
 
 class Lane:
     """Its methods get the lane's resource, of which it is a fact. Their caller has the lock."""
+
+    __slots__ = (
+        "_markers",
+        "_queue",
+        "_sealed",
+        "_spare",
+        "ask",
+        "is_list",
+        "name",
+        "question",
+        "weight",
+    )
 
     def __init__(
         self,
@@ -34,6 +47,10 @@ class Lane:
         """``ask`` waits for the lane. Before version 1.6 a list can't be asked."""
         self.ask, self.name, self.is_list = ask, weakref.ref(lane), is_list(lane)
         self.weight = 0
+        # How the fast path asks.
+        self.question = (
+            (rt.address(ask), rt.address(lane.pointer)) if isinstance(ask, ffi.CData) else None
+        )
         self._queue = queue
         self._sealed: deque[tuple[Marker, Kept]] = deque()
         self._markers: list[Marker] = []
@@ -94,8 +111,9 @@ LANE = rt.Fact[Lane]()
 
 
 def is_a(resource: rt.Resource, c_type: str) -> bool:
-    ffi = ze.raw.ffi
-    return resource.pointer is not None and ffi.typeof(resource.pointer) is ffi.typeof(c_type)
+    return resource.pointer is not None and ffi.typeof(resource.pointer) is ze.raw.ffi.typeof(
+        c_type
+    )
 
 
 def is_list(lane: rt.Resource) -> bool:

@@ -14,8 +14,8 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from kernelbind import native, ze
 from kernelbind import runtime as rt
-from kernelbind import ze
 from kernelbind.errors import ClosedError, InUseError
 from kernelbind.hooks.ze import drivers, mutable
 from kernelbind.hooks.ze.lanes import LANE, Lane, is_a, join_capture, lane_of, resources_in
@@ -173,6 +173,11 @@ def sweep(waited_for: rt.Handle | None = None) -> None:
     tracker.sweep()
 
 
+def note_waited(waited_for: rt.Handle, status: int) -> None:
+    if status == 0:
+        sweep(waited_for)
+
+
 def note_queue(queue: ze.CommandQueue, device: ze.Device, desc: rt.Span) -> None:
     lane, own = rt.resource(queue), rt.handle_of(ze.Device, rt.resource(device))
     LANE.set(lane, Lane(lane, lane.lib.zeCommandQueueSynchronize, (own, desc.pointer.ordinal)))
@@ -204,8 +209,8 @@ def note_fence(lists: Iterable[ze.CommandList], fence: ze.Fence | None = None) -
 def note_signalled(fence: ze.Fence, status: int) -> None:
     with contextlib.suppress(ClosedError):
         if status == 0:
-            _DONE.setdefault(fence, []).append(True)
-    sweep(fence)
+            _DONE.setdefault(fence, [])[:] = [True]
+    note_waited(fence, status)
 
 
 def require_idle(commands: ze.CommandList) -> None:
@@ -234,3 +239,9 @@ def note_clone(clone: ze.CommandList) -> None:
     source = resource.parents[0]
     assert isinstance(source, rt.Resource)
     resource.keep(list(source.kept.values()))
+
+
+rt.share("ze", lane=LANE, last_lane=_LAST_LANE, done=_DONE, origin=rt.ORIGIN, sweep=sweep)
+rt.share("ze", captures=tracker.captures, viewed=vars(viewed)["data"])
+if native.extension:
+    native.extension.ze_add_lanes(Lane)

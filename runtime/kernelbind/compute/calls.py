@@ -1,0 +1,103 @@
+"""Runs ``kernel(...)``: arrays go in, the kernel runs, and those that it may write come back.
+
+Each call borrows a kernel object that no other uses meanwhile. One that has succeeded leaves a
+*route*, by which native/cl_calls.h takes the next ones that are like it.
+"""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from kernelbind import runtime as rt
+from kernelbind.compute import arguments, arrays
+from kernelbind.compute.buffers import require_room
+from kernelbind.compute.definitions import Definition
+
+if TYPE_CHECKING:
+    from kernelbind.compute.kernel import Kernel
+
+
+def run(definition: Definition, once: Kernel, values: list[Any]) -> None:
+    """``once`` has its geometry."""
+    backend, given = definition.backend, list(values)
+    passed = arguments.arrays_among(definition.facts.arguments, values)
+    copied: list[tuple[arguments.Passed, int, Any]] = []
+    try:
+        for each in passed:
+            if _may_lend(definition, each):
+                memory = backend.lend(arrays.as_bytes(each.array))
+            else:
+                nbytes = require_room(backend, each.array.nbytes, str(each.users[0]))
+                memory = backend.pool.take(size := backend.pool.size_for(nbytes))
+                copied.append((each, size, memory))
+            for argument in each.users:
+                given[argument.position] = memory
+        once.set_args(*given)
+        launch = once._launcher()
+        for each, _, memory in copied:
+            if each.array.size:
+                backend.copy_in(memory, arrays.as_bytes(arrays.plain(each.array)))
+        launch()
+        detours = []
+        for array, memory in ((e.array, m) for e, _, m in copied if e.is_written and e.array.size):
+            is_plain = arrays.is_plain(array)
+            target = array if is_plain else np.empty(array.shape, arrays.native(array.dtype))
+            detours += [(array, target)] * (not is_plain)
+            backend.copy_out(memory, arrays.as_bytes(target))
+        backend.finish()
+    finally:
+        for _, size, memory in copied:
+            backend.pool.give(size, memory)
+    for array, target in detours:
+        array[...] = target
+
+
+def _may_lend(definition: Definition, passed: arguments.Passed) -> bool:
+    """Whether the kernel may work on the array itself, and be none the wiser."""
+    array, alignment = passed.array, definition.lending_alignment
+    is_whole = array.size and array.flags.writeable and arrays.is_plain(array)
+    return bool(
+        alignment and is_whole and passed.stands_alone and not arrays.address(array) % alignment
+    )
+
+
+def note_route(
+    route: list[tuple[Any, ...]],
+    definition: Definition,
+    once: Kernel,
+    values: Sequence[Any],
+    idle: list[Kernel],
+) -> None:
+    if (shared := definition.backend.route) is None:
+        return
+    accepted = list(route[0][-1]) if route else [None] * len(values)
+    for argument, value in zip(definition.facts.arguments, values, strict=True):
+        if isinstance(value, rt.LocalMemory):
+            accepted[argument.position] = value
+        elif isinstance(value, np.ndarray):
+            accepted[argument.position] = _accepted(argument, value)
+    queue, set_pointer, most_bytes = shared
+    required = definition.facts.required_local_size
+    local = once._local or (required and required[: len(once._size())])
+    pool, alignment = definition.backend.pool.idle, definition.lending_alignment
+    route[:] = [
+        (idle, queue, pool, alignment, set_pointer, most_bytes, bool(required), local, (*accepted,))
+    ]
+
+
+def _accepted(
+    argument: rt.KernelArgument, value: arrays.Array
+) -> tuple[type, str, int, bool] | None:
+    """What the next array must have in common with this one, to pass the same checks."""
+    target = None if argument.is_guess else argument.value_type
+    if value.ndim and not (target and target.lanes == 3):
+        # NumPy has no format for such as bfloat16.
+        with contextlib.suppress(ValueError):
+            layout = value.data.format
+            if argument.kind in arguments.POINTERS and value.flags.aligned:
+                return type(value), layout, target.size if target else 1, not argument.readonly
+    return None

@@ -1,0 +1,156 @@
+/* The C twins of OpenCL's hooks, named after them. One that comes before the call returns 0 to
+   decline it. One that comes afterwards returns 0 if it has raised. */
+
+#define CL_EXECUTION_STATUS 0x11D3
+#define CL_USE_HOST_PTR 8
+#define CL_CORE_FLAGS ((1 << 13) - 1)
+
+typedef struct Platform {
+    int (*info)(void *, uint32_t, size_t, void *, size_t *);
+    int (*wait)(uint32_t, void **);
+    int (*flush)(void *), (*finish)(void *), (*release)(void *);
+    int (*mark)(void *, void **);
+    int (*unmap)(void *, void *, void *, uint32_t, void **, void **);
+    int (*set)(void *, uint32_t, size_t, const void *);
+    int (*launch)(void *, void *, uint32_t, const uint64_t *, const uint64_t *, const uint64_t *, uint32_t, void **, void **);
+    int (*transfer[2])(void *, void *, uint32_t, size_t, size_t, void *, uint32_t, void **, void **);
+    PyObject *lib;
+    struct Platform *next;
+} Platform;
+
+static Platform *_Atomic platforms;
+
+/* It needs no GIL. */
+static inline Platform *platform_of(PyObject *lib) {
+    Platform *platform = platforms;
+    while (platform && platform->lib != lib) platform = platform->next;
+    return platform;
+}
+
+/* Python calls this before it clears a platform's first queue. */
+static PyObject *cl_add_platform(PyObject *module, PyObject *lib) {
+    static const char *const names[] = {"clGetEventInfo", "clWaitForEvents", "clFlush", "clFinish", "clReleaseEvent",
+        "clEnqueueMarker", "clEnqueueUnmapMemObject", "clSetKernelArg", "clEnqueueNDRangeKernel",
+        "clEnqueueWriteBuffer", "clEnqueueReadBuffer"};
+    void *found[sizeof names / sizeof *names];
+    if (platform_of(lib)) Py_RETURN_TRUE;
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (!(found[i] = ask_for_function(names[i], lib))) return PyErr_Occurred() ? NULL : Py_NewRef(Py_False);
+    Platform *platform = malloc(sizeof *platform);
+    if (!platform) return PyErr_NoMemory();
+    memcpy(platform, found, sizeof found);
+    platform->lib = Py_NewRef(lib), platform->next = platforms, platforms = platform;
+    Py_RETURN_TRUE;
+}
+
+static int cl_is_done(Platform *platform, void *event) {
+    int32_t state;
+    return !platform->info(event, CL_EXECUTION_STATUS, sizeof state, &state, NULL) && state <= 0;
+}
+
+static int cl_events_is_done(Light *event) { return cl_is_done(platform_of(event->lib), event->address); }
+
+static void cl_wait(Light *event) { platform_of(event->lib)->wait(1, &event->address); }
+
+/* Returns 0 if a signal's handler has raised. Afterwards the driver's own wait returns at once. */
+static int cl_await(Light *event, int may_run_kernels) {
+    if (!hears_signals()) return 1;
+    PyObject *patience = fact_of(event->parent, SHARED("cl.patience"));
+    int64_t limit = patience ? PyLong_AsLongLong(PyTuple_GetItem(patience, may_run_kernels)) : 0;
+    int is_done;
+    Py_BEGIN_ALLOW_THREADS
+    if (!(is_done = cl_events_is_done(event))) {
+        platform_of(event->lib)->flush(event->parent_address);
+        is_done = poll_event(event, limit);
+    }
+    Py_END_ALLOW_THREADS
+    return is_done || wait_aside(event, cl_wait);
+}
+
+/* Returns the wait's status. The caller must also look for an exception. */
+static inline int cl_wait_for(Light *event, int may_run_kernels) {
+    int status;
+    if (event->has_ended || !cl_await(event, may_run_kernels)) return 0;
+    Py_BEGIN_ALLOW_THREADS
+    status = platform_of(event->lib)->wait(1, &event->address);
+    Py_END_ALLOW_THREADS
+    event->has_ended = !status;
+    sweep(event->parent);
+    return status;
+}
+
+static inline int cl_events_wait(Light *event) { return cl_wait_for(event, 0); }
+
+/* Whether a transfer ends sooner if it is polled than if it blocks. */
+static inline int cl_events_wait_is_quicker(Thing *queue) {
+    return hears_signals() && fact_of(queue->resource, SHARED("cl.polls_transfers")) == Py_True;
+}
+
+static inline int cl_events_await_all(Things *events) {
+    for (uint32_t i = 0; i < events->count; i++) {
+        PyObject *event = events->resources[i];
+        if (is_light(event) ? !cl_await((Light *)event, 1) : !call_hook("cl.await_one", PyTuple_Pack(1, event))) return 0;
+    }
+    return 1;
+}
+
+static inline int cl_events_sweep(Things *events) {
+    int is_plain = !is_busy(SHARED("cl.busy"));
+    for (uint32_t i = 0; i < events->count; i++) {
+        if (is_light(events->resources[i])) sweep(((Light *)events->resources[i])->parent);
+        else is_plain = 0;
+    }
+    if (is_plain) return 1;
+    PyObject *others = PyList_New(0);
+    for (uint32_t i = 0; others && i < events->count; i++)
+        if (!is_light(events->resources[i]) && PyList_Append(others, events->resources[i])) Py_CLEAR(others);
+    return call_hook("cl.note_completed", Py_BuildValue("(N)", others));
+}
+
+static inline Light *cl_new_event(Frame *frame, Thing *queue) {
+    Light *event = hold(frame, new_light(queue->resource, queue->address, platform_of(lib_of(queue->resource))->release));
+    if (event) event->is_done = cl_events_is_done;
+    return event;
+}
+
+static inline int cl_events_await_queue(Thing *queue) {
+    if (!is_cleared(queue->resource)) return 0;
+    if (!hears_signals() || !(SLOT(queue->resource, has_unseen) == Py_True || is_busy(SHARED("cl.busy")))) return 1;
+    Frame frame;
+    frame.count = 0;
+    Light *marker = cl_new_event(&frame, queue);
+    if (!marker) return 0;
+    void *written = NULL;
+    int status;
+    replace(&SLOT(queue->resource, has_unseen), Py_NewRef(Py_False));
+    Py_BEGIN_ALLOW_THREADS
+    status = platform_of(marker->lib)->mark(queue->address, &written);
+    Py_END_ALLOW_THREADS
+    int is_done = !status && (marker->address = written, cl_await(marker, 1));
+    if (!is_done) note_unseen(queue->resource);
+    return leave(&frame, NULL), is_done;
+}
+
+static inline int cl_events_note_finished(Thing *queue) {
+    sweep(queue->resource);
+    return !is_busy(SHARED("cl.busy")) || call_hook("cl.note_finished", PyTuple_Pack(1, queue->given));
+}
+
+static inline int cl_mem_check_pattern(Thing *pattern, uint64_t size) {
+    return pattern->nbytes <= 128 && !(pattern->nbytes & (pattern->nbytes - 1)) && !(size % pattern->nbytes);
+}
+
+/* It declines memory that the driver goes on using, so nothing is ever to be kept. */
+static inline int cl_mem_host_memory(Frame *frame, PyObject *given, uint64_t flags, Thing *host) {
+    return !(flags & (~CL_CORE_FLAGS | CL_USE_HOST_PTR)) && read_host(frame, given, 0, host);
+}
+
+static inline int cl_mem_keep_host_memory(PyObject *created, uint64_t flags, Thing *host) { return 1; }
+
+static inline int cl_mem_note_created(PyObject *created, Thing *context, uint64_t flags, uint64_t size) {
+    PyObject *token = SLOT(context->given, token);
+    if (token == Py_None || flags & ~CL_CORE_FLAGS)
+        return call_hook("cl.note_created", Py_BuildValue("OOKK", created, context->given, flags, size));
+    replace(&SLOT(created, token), Py_NewRef(token));
+    return (SLOT(created, nbytes) = PyLong_FromSize_t(size)) != NULL;
+}

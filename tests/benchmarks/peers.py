@@ -1,0 +1,37 @@
+"""One OpenCL device, as each binding opens it by default."""
+
+import numpy as np
+import pyopencl
+
+from kernelbind import compute
+
+SOURCE = """
+kernel void saxpy(global const float *x, global float *y, float a) {
+    y[get_global_id(0)] += a * x[get_global_id(0)];
+}
+kernel void relax(global const float *old, global float *new, int n) {
+    int i = get_global_id(0);
+    new[i] = i == 0 || i == n - 1 ? old[i] : (old[i - 1] + old[i + 1]) / 2;
+}"""
+DTYPES = {"saxpy": [None, None, np.float32], "relax": [None, None, np.int32]}
+FLAGS = pyopencl.mem_flags
+
+
+class Peers:
+    def __init__(self, index):
+        self.index, self.ours = index, compute.open_device("cl", index=index)
+        first = self.ours.handle.platform.name.split()[0].removesuffix("(R)")
+        self.label = "PoCL" if first == "Portable" else first
+        self.program = self.ours.program(SOURCE)
+        self.device = pyopencl.Device.from_int_ptr(int(self.ours.handle))
+        self.context = pyopencl.Context([self.device])
+        self.queue = pyopencl.CommandQueue(self.context)
+        self._built = pyopencl.Program(self.context, SOURCE).build()
+
+    def their_kernel(self, name):
+        kernel = pyopencl.Kernel(self._built, name)
+        kernel.set_scalar_arg_dtypes(DTYPES[name])
+        return kernel
+
+    def their_buffer(self, array, how=FLAGS.COPY_HOST_PTR):
+        return pyopencl.Buffer(self.context, FLAGS.READ_WRITE | how, hostbuf=array)

@@ -1,0 +1,171 @@
+"""``kernel(...)`` again and again, as the later calls take another route than the first."""
+
+import gc
+import os
+import random
+import signal
+import threading
+import weakref
+
+import numpy as np
+import pytest
+
+from kernelbind import cl, compute, native
+from kernelbind.compute import calls
+from kernelbind.compute.pool import Pool
+from kernelbind.errors import ClosedError
+
+pytestmark = pytest.mark.executes
+SOURCE = """
+kernel void blend(global const float *x, global float *y, float a, int n, local float *spare) {
+    int i = get_global_id(0);
+    spare[0] = 0;
+    if (i < n) y[i] += a * x[n - 1 - i];
+}
+kernel void where(global float *x, global ulong *address) { *address = (ulong)x; }"""
+WIDE = "kernel void where(global float *x, global ulong *at) { *at = (ulong)(global float16 *)x; }"
+
+
+def placed(values, misalignment):
+    memory = np.zeros(values.nbytes + 256, "u1")
+    start = (misalignment - memory.ctypes.data) % 128
+    array = memory[start : start + values.nbytes].view(values.dtype)
+    array[:] = values
+    return array
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_random_calls_match_numpy_or_are_refused_like_a_first_call(target, seed):
+    program, dice = target.program(SOURCE), random.Random(seed)
+    kernel, pick = program.kernel("blend"), dice.choice
+    for _ in range(300):
+        n = pick([8, 8, 8, 64, 1032, 20000])
+        x, y = (placed(np.arange(n, dtype="f4") + k, pick([0, 16, 4])) for k in (1, 5))
+        frozen = x.copy()
+        frozen.flags.writeable = False
+        first = pick(
+            [x] * 8 + [frozen, x[::-1], x.astype(">f4"), target.device.buffer(x), x.astype("f8")]
+        )
+        # A pointer in SPIR-V takes any array.
+        first = first if target.takes_source or first.dtype != "f8" else x
+        second = pick(
+            [y] * 8
+            + [
+                y[::-1],
+                target.device.buffer(y),
+                frozen,
+                y.view("i4" if target.takes_source else "f4"),
+                None,
+            ]
+        )
+        if second is None:
+            both = placed(np.arange(n + 4, dtype="f4"), 0)
+            first, second = both[4:], both[:-4]
+        a, count = (
+            pick([2.0, 2.0, 3, np.float64(0.5), np.float32(2), "2"]),
+            pick([n, n, np.int64(n), 2**32]),
+        )
+        sizes = pick([{}, {}, {"local_size": 8}, {"local_size": (4,)}, {"local_size": 2**20}])
+        local = compute.LocalMemory(pick([4, 4, 4, 64, 2**40]))
+        given, before = (first, second, a, count, local), np.array(second)
+        expected = before + np.float32(0 if a == "2" else a) * np.array(first, "f4")[::-1]
+        try:
+            kernel(*given, global_size=n, **sizes)
+        except (TypeError, ValueError, OverflowError) as refusal:
+            with pytest.raises(type(refusal)) as again:
+                program.kernel("blend")(*given, global_size=n, **sizes)
+            assert str(again.value) == str(refusal)
+            expected = before
+        assert np.array_equal(second, expected)
+
+
+def test_a_call_that_is_like_the_last_stays_out_of_python(target, monkeypatch):
+    if not native.extension or target.device.api != "cl":
+        pytest.skip("only OpenCL has a C method for it")
+    kernel, local = target.program(SOURCE).kernel("blend"), compute.LocalMemory(4)
+    x, y = placed(np.ones(64, "f4"), 4), placed(np.zeros(64, "f4"), 0)
+    on_device = target.device.buffer(x)
+    for turn in range(4):
+        if turn == 2:
+            monkeypatch.setattr(calls, "run", None)
+        kernel(x, y, 1.0, np.prod(x.shape), local, global_size=64, local_size=8)
+        kernel(on_device, y, 1.0, np.prod(x.shape), local, global_size=(64,))
+        kernel(on_device, y, 1.0, np.prod(x.shape), local, global_size=64, local_size=8)
+    assert (y == 12).all()
+    kernel.close()
+    with pytest.raises(ClosedError):
+        kernel(x, y, 1.0, 64, local, global_size=64)
+
+
+@pytest.mark.parametrize(
+    "source, misalignment, is_lent",
+    [(SOURCE, 16, True), (SOURCE, 4, False), (WIDE, 16, False), (WIDE, 64, True)],
+)
+def test_a_cpu_works_on_the_array_itself_if_it_is_aligned_as_the_kernel_may_assume(
+    target, source, misalignment, is_lent
+):
+    device = target.device
+    if (
+        device.api != "cl"
+        or cl.DeviceSVMCapabilities.FINE_GRAIN_SYSTEM not in device.handle.svm_capabilities
+    ):
+        pytest.skip("the device can't reach all of the host's memory")
+    kernel, x, at = (
+        device.program(source).kernel("where"),
+        placed(np.ones(16, "f4"), misalignment),
+        np.zeros(1, "u8"),
+    )
+    for _ in range(3):
+        kernel(x, at, global_size=1)
+        assert at[0] == x.ctypes.data if is_lent else at[0] % 128 == 0
+
+
+def test_a_call_keeps_nothing_of_its_arguments(target):
+    kernel = target.program(SOURCE).kernel("blend")
+    for _ in range(3):
+        x, y = target.device.buffer(np.ones(8, "f4")), np.zeros(8, "f4")
+        seen = weakref.ref(x._use()), weakref.ref(y)
+        kernel(x, y, 1.0, 8, compute.LocalMemory(4), global_size=8)
+        del x, y
+        gc.collect()
+        assert [each() for each in seen] == [None, None]
+
+
+@pytest.mark.parametrize("misalignment", [0, 4])
+def test_ctrl_c_ends_a_call_and_its_arrays_stay_held(target, misalignment):
+    device = target.device
+    if device.api != "cl":
+        pytest.skip("it takes a user event")
+    kernel, rest = target.program(SOURCE).kernel("blend"), (1.0, 8, compute.LocalMemory(4))
+    x, y = (placed(np.ones(8, "f4"), misalignment) for _ in range(2))
+    for _ in range(2):
+        kernel(x, y, *rest, global_size=8)
+    gate, seen = device.context.create_user_event(), weakref.ref(y.base)
+    device.queue.enqueue_barrier_with_wait_list(event_wait_list=[gate])
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        threading.Timer(0.05, os.kill, [os.getpid(), signal.SIGINT]).start()
+        with pytest.raises(KeyboardInterrupt):
+            kernel(x, y, *rest, global_size=8)
+    finally:
+        signal.signal(signal.SIGINT, before)
+        del y
+        gc.collect()
+        was_held = seen() is not None
+        gate.set_user_event_status()
+    device.finish()
+    assert was_held and seen() is None
+
+
+def test_the_pool_reuses_blocks_and_keeps_no_more_than_its_limit():
+    pool, dice = Pool(bytearray, 1 << 22), random.Random(0)
+    for _ in range(500):
+        nbytes = dice.randrange(1 << dice.randrange(1, 23))
+        size = pool.size_for(nbytes)
+        assert nbytes <= size <= nbytes * 1.25 + 4096
+        blocks = [pool.take(size) for _ in range(dice.randrange(1, 4))]
+        assert len({id(block) for block in blocks}) == len(blocks)
+        for block in blocks:
+            pool.give(size, block)
+        assert sum(len(block) for each in pool.idle.values() for block in each) <= 1 << 20
+        assert size > 1 << 20 or any(pool.idle[size][-1] is block for block in blocks)
