@@ -1,12 +1,10 @@
 """Prints the benchmarks as a Markdown table. Usage: python -m benchmarks [GROUP[:ARGUMENT]...]"""
 
 import json
-import os
 import subprocess
 import sys
 
-GROUPS = ["opencl", "level_zero", "products", "generator"]
-ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+GROUPS = ["opencl", "level_zero", "products", "model", "generator"]
 
 
 def row(work, value, kind, target, low, high, times):
@@ -21,8 +19,6 @@ print("| Work | Median | Quartiles | Target | Ours / theirs |\n|---|---|---|---|
 for group in sys.argv[1:] or GROUPS:
     name, *arguments = group.split(":")
     command = [sys.executable, "-m", f"benchmarks.{name}", *arguments]
-    for line in subprocess.check_output(
-        command, env=os.environ | ONE_THREAD, text=True
-    ).splitlines():
+    for line in subprocess.check_output(command, text=True).splitlines():
         if line.startswith("ROW "):
             print(row(*json.loads(line[4:])), flush=True)

@@ -1,17 +1,25 @@
 """BRGEMM against C, and matmul against NumPy and the fastest of PyTorch's kernels."""
 
+import os
+import statistics
+import sys
+import time
 import warnings
 from functools import partial
 
 import numpy as np
 import torch
+from torch.nn.functional import gelu, linear
 
 from benchmarks.from_c import repeated
-from benchmarks.timing import fastest, loop, race, report, statement
+from benchmarks.timing import emit, fastest, loop, race, report, statement
 from kernelbind import compute, dnnl
 from kernelbind.compute import arrays
 from support.products import BF16, random
 
+SHAPES = [(1, 4096, 4096), (32, 4096, 4096), (128, 768, 3072), (2048, 2048, 2048), (64, 64, 64)]
+TYPES = [("f32", "f4", "f4"), ("bf16", BF16, BF16), ("int8", "u1", "i1")]
+CORES, SCALE = len(os.sched_getaffinity(0)), 1e-5
 rng = np.random.default_rng(0)
 
 
@@ -28,50 +36,97 @@ def measure_bound_call():
     report("Bound BRGEMM, 16^3 x 16, f32: speed / C", *times.values(), 0.9, "speed")
 
 
-def peers(x, w):
-    if x.dtype == np.float32:
-        return {"NumPy": partial(np.matmul, x, w, out=np.empty((len(x), w.shape[1]), "f4"))}
-    if x.dtype == BF16:
-        tx, tw = (torch.from_numpy(array.view("i2")).view(torch.bfloat16) for array in (x, w))
-        by_rows = tw.T.contiguous()
-        return {"mm": lambda: tx @ tw, "linear": lambda: torch.nn.functional.linear(tx, by_rows)}
-    tx, tw = torch.from_numpy(x.view("i1")), torch.from_numpy(w)
-    by_columns = tw.T.contiguous().T
-    found = {
-        "_int_mm": lambda: torch._int_mm(tx, tw),
-        "_int_mm, transposed": lambda: torch._int_mm(tx, by_columns),
+def tensor(array):
+    is_bf16 = array.dtype == BF16
+    return (
+        torch.from_numpy(array.view("i2")).view(torch.bfloat16)
+        if is_bf16
+        else torch.from_numpy(array)
+    )
+
+
+def peers(x, w, bias):
+    """Their ways with the weights as they lie, as they like them, and with a bias and GELU."""
+    tx, tw, tb = tensor(x), tensor(w), torch.from_numpy(bias)
+    by_rows = tw.T.contiguous()
+    if x.dtype.kind != "u":
+        as_given = {"mm": lambda: tx @ tw} | ({"NumPy": lambda: x @ w} if x.dtype == "f4" else {})
+        tb = tb.to(tx.dtype)
+        return (
+            as_given,
+            {"linear": lambda: linear(tx, by_rows)},
+            {"gelu": lambda: gelu(linear(tx, by_rows, tb))},
+        )
+    tx, by_columns = tx.view(torch.int8), by_rows.T
+    prepared = {"_int_mm, transposed": lambda: torch._int_mm(tx, by_columns)}
+    layers = {
+        "gelu of _int_mm": lambda: gelu(torch.add(tb, torch._int_mm(tx, by_columns), alpha=SCALE))
     }
     qx = torch.quantize_per_tensor(torch.from_numpy(x).float(), 1, 0, torch.quint8)
-    qw = torch.quantize_per_tensor(tw.T.contiguous().float(), 1, 0, torch.qint8)
+    qw = torch.quantize_per_tensor(by_rows.float(), 1, 0, torch.qint8)
     for engine in {"x86", "onednn"} & set(torch.backends.quantized.supported_engines):
         torch.backends.quantized.engine = engine
-        packed = torch.ops.quantized.linear_prepack(qw)
-        found[f"packed {engine}"] = partial(torch.ops.quantized.linear, qx, packed, 1000.0, 0)
-    return found
+        run = partial(
+            torch.ops.quantized.linear, qx, torch.ops.quantized.linear_prepack(qw, tb), 1000.0, 0
+        )
+        prepared[engine], layers[f"gelu of {engine}"] = run, lambda run=run: gelu(run())
+    return {"_int_mm": lambda: torch._int_mm(tx, tw)}, prepared, layers
 
 
-def measure_matmul(label, x_dtype, w_dtype, m, k, n):
-    x, w = random(rng, (m, k), x_dtype), random(rng, (k, n), w_dtype)
-    weights, others = compute.pack(w), peers(x, w)
-    ours = partial(compute.matmul, x, weights, out=compute.matmul(x, weights))
-    contenders = others | {"one": ours, "two": partial(ours, threads=2)}
+def timed(function, uses_numpy=False, last=[False]):  # noqa: B006
+    """NumPy's threads and OpenMP's go on spinning after their work, and would slow each other."""
 
-    def timed(function):
-        # A first call brings its operands into the caches.
-        measure = statement("run()", 3, {"run": function})
-        return lambda: (function(), measure())[1]
+    def repeat(seconds):
+        start, count = time.perf_counter(), 0
+        while (elapsed := time.perf_counter() - start) < seconds or not count:
+            function()
+            count += 1
+        return elapsed / count
 
-    times = race(15, **{name: timed(function) for name, function in contenders.items()})
-    peer, work = fastest(times, others), f"matmul {label}, {m} x {k} x {n}"
-    title = peer if peer == "NumPy" else "PyTorch"
-    report(f"{work}: speed / {title}", times["one"], times[peer], 0.9, "speed")
-    report(f"{work}: two threads / one", times["two"], times["one"], 1.6, "speed")
+    def measure():
+        # Weights take many passes to settle in the caches.
+        repeat(0.15 if uses_numpy or last[0] else 0.03)
+        last[0] = uses_numpy
+        return repeat(0.01)
+
+    return measure
+
+
+def measure_matmul(label, x_dtype, w_dtype, m, k, n, rounds=7):
+    """Returns the packed product's share of its peer's speed."""
+    x, w, bias = random(rng, (m, k), x_dtype), random(rng, (k, n), w_dtype), random(rng, n, "f4")
+    weights, (as_given, prepared, layers) = compute.pack(w), peers(x, w, bias)
+    layer = {"x_scale": SCALE} if label == "int8" else {"out_dtype": x_dtype}
+    ours = {
+        "packed": lambda: compute.matmul(x, weights),
+        "layer": lambda: compute.matmul(x, weights, bias=bias, activation="gelu_erf", **layer),
+        "unpacked": lambda: compute.matmul(x, w),
+        "one": lambda: compute.matmul(x, weights, threads=1),
+        "all": lambda: compute.matmul(x, weights, threads=CORES),
+    }
+    if CORES > 2:
+        ours["half"] = lambda: compute.matmul(x, weights, threads=CORES // 2)
+    by_numpy = ["NumPy", *["unpacked"] * (label == "f32" and m == 1)]
+    contenders = as_given | prepared | layers | ours
+    times, work = (
+        race(rounds, **{n: timed(f, n in by_numpy) for n, f in contenders.items()}),
+        f"{label}, {m} x {k} x {n}",
+    )
+    ratios = [
+        report(f"{title}: {work}", times[own], times[fastest(times, others)], target, "speed")
+        for title, own, others, target in [
+            ("Packed", "packed", as_given | prepared, 0.95),
+            ("Bias and GELU", "layer", layers, 1.2),
+            ("Unpacked", "unpacked", as_given, 0.8),
+            ("All cores / fewer", "all", {"one", "half"} & set(ours), 1.0),
+        ]
+    ]
+    return ratios[0]
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    torch.set_num_threads(1)
     measure_bound_call()
-    for types in ("f32", "f4", "f4"), ("bf16", BF16, BF16), ("int8", "u1", "i1"):
-        for shape in (1024, 1024, 1024), (32, 4096, 4096):
-            measure_matmul(*types, *shape)
+    types = [each for each in TYPES if each[0] in sys.argv[1:] or not sys.argv[1:]]
+    packed = [measure_matmul(*each, *shape) for each in types for shape in SHAPES]
+    emit("Packed: Geometric mean", statistics.geometric_mean(packed), "speed", 1.25)

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import functools
+import importlib
 import math
+import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,16 +13,24 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from kernelbind import runtime as rt
+from kernelbind.runtime.cdata import ffi
 
 Array = NDArray[Any]
 _DLPACK_CPU = 1
 _CACHE_LINE = 64
 
 
-def view(value: Any, name: str) -> Array:
-    """Never copies, so that what is written to the result reaches the caller's memory."""
+def view(value: Any, name: str, detaches: bool = False) -> Array:
+    """Never copies, so that what is written to the result reaches the caller's memory.
+
+    ``detaches`` lets a tensor that requires a gradient pass, as one that is only read may.
+    """
     if isinstance(value, np.ndarray):
         array: Array = value.view(np.ndarray)
+    elif (torch := sys.modules.get("torch")) and isinstance(value, torch.Tensor) and value.is_cpu:
+        array = _of_tensor(
+            torch, value.detach() if detaches and value.requires_grad else value, name
+        )
     elif hasattr(value, "__dlpack__"):
         if value.__dlpack_device__()[0] != _DLPACK_CPU:
             raise ValueError(f"{name} is a tensor on another device than the CPU")
@@ -35,6 +46,29 @@ def view(value: Any, name: str) -> Array:
     if array.dtype.hasobject:
         raise TypeError(f"{name} holds Python objects, which a device can't use")
     return array
+
+
+def _of_tensor(torch: Any, tensor: Any, name: str) -> Array:
+    """NumPy's DLPack has no bfloat16."""
+    try:
+        if tensor.dtype is not torch.bfloat16 or tensor.requires_grad:
+            array: Array = tensor.numpy()
+            return array
+        bits: Array = tensor.view(torch.int16).numpy()
+    except (RuntimeError, TypeError) as failure:
+        raise TypeError(f"{name} can't be viewed as an array: {failure}") from None
+    return bits.view(_bfloat16())
+
+
+@functools.cache
+def _bfloat16() -> np.dtype[Any]:
+    return np.dtype(importlib.import_module("ml_dtypes").bfloat16)
+
+
+def dtype_of(value: Any) -> np.dtype[Any]:
+    """Takes PyTorch's dtypes too."""
+    value = str(value).removeprefix("torch.") if type(value).__module__ == "torch" else value
+    return _bfloat16() if isinstance(value, str) and value == "bfloat16" else np.dtype(value)
 
 
 def native(dtype: np.dtype[Any]) -> np.dtype[Any]:
@@ -58,7 +92,8 @@ def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike, allocate: Any = np.z
     """A vector load that crosses a cache line costs two."""
     nbytes = math.prod(shape) * np.dtype(dtype).itemsize
     memory = allocate(nbytes + _CACHE_LINE, np.uint8)
-    array: Array = np.ndarray(shape, dtype, memory, -address(memory) % _CACHE_LINE)
+    start = rt.address(ffi.from_buffer(memory))
+    array: Array = np.ndarray(shape, dtype, memory, -start % _CACHE_LINE)
     return array
 
 

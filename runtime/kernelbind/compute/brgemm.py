@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike
 
 from kernelbind import dnnl
 from kernelbind import runtime as rt
-from kernelbind.compute import arrays, ukernels
+from kernelbind.compute import arrays, finishing, ukernels
 from kernelbind.compute.post_ops import Epilogue
 from kernelbind.errors import NotAvailableError
 
@@ -67,7 +67,11 @@ class Brgemm:
         self._epilogue = Epilogue(self._m, self._n, scales, post_ops)
         usual_out = self._sums if self._epilogue.is_empty else np.float32
         self._out_dtype = np.dtype(usual_out if out_dtype is None else out_dtype)
-        self._is_plain = self._epilogue.is_empty and self._out_dtype == self._sums
+        ukernels.data_type(self._out_dtype, "out_dtype")
+        # What oneDNN writes, if NumPy has still to work on it.
+        unfinished = np.dtype(np.float32) if self._epilogue.has_fused else self._sums
+        self._d_dtype = unfinished if self._epilogue.rest else self._out_dtype
+        self._is_plain = not self._epilogue.has_fused and self._d_dtype == self._sums
         self._accumulates = rt.boolean(accumulate, "accumulate")
         if accumulate and self._out_dtype != self._sums:
             raise ValueError(f"To accumulate, out_dtype must be that of the sums: {self._sums}")
@@ -83,7 +87,7 @@ class Brgemm:
         kernel = dnnl.Brgemm(m, n, depth, self._batch, depth, self._ldb, n, *types)
         kernel.set_add_c(self._accumulates)
         if not self._is_plain:
-            self._epilogue.apply_to(kernel, n, ukernels.data_type(self._out_dtype, "out_dtype"))
+            self._epilogue.apply_to(kernel, n, ukernels.data_type(self._d_dtype, "out_dtype"))
         try:
             kernel.finalize()
         except NotAvailableError as failure:
@@ -112,7 +116,10 @@ class Brgemm:
         rows = self._operand(a, "a", (self._m, self._k), self._a_dtype)
         packed = b if isinstance(b, PackedBatch) else self.pack(b)
         execute = self._kernel.execute if self._is_plain else self._kernel.execute_postops
-        execute(*self._arguments(self._padded(rows), packed, result))
+        written = self._written(result)
+        execute(*self._arguments(self._padded(rows), packed, written))
+        if self._epilogue.rest:
+            finishing.finish(written, self._epilogue.rest, result)
         return out if isinstance(out, np.ndarray) else result
 
     def bind(self, a: Any, b: PackedBatch, out: Any) -> Callable[[], None]:
@@ -123,15 +130,19 @@ class Brgemm:
         rows = self._operand(a, "a", (self._m, self._k), self._a_dtype)
         padded = self._padded(rows)
         bind = self._kernel.bind if self._is_plain else self._kernel.bind_postops
-        run = bind(*self._arguments(padded, b, result))
-        if padded is rows:
+        written, rest = self._written(result), self._epilogue.rest
+        run = bind(*self._arguments(padded, b, written))
+        if padded is rows and not rest:
             return run
 
-        def copy_and_run() -> None:
-            padded[..., : self._k] = rows
+        def run_with_numpy() -> None:
+            if padded is not rows:
+                padded[..., : self._k] = rows
             run()
+            if rest:
+                finishing.finish(written, rest, result)
 
-        return copy_and_run
+        return run_with_numpy
 
     def __repr__(self) -> str:
         shape = f"{self._batch} x ({self._m}, {self._k}) @ ({self._k}, {self._n})"
@@ -163,13 +174,22 @@ class Brgemm:
             return arrays.aligned_empty(shape, self._out_dtype)
         return arrays.require_result(out, shape, self._out_dtype)
 
+    def _written(self, result: arrays.Array) -> arrays.Array:
+        if result.dtype == self._d_dtype:
+            return result
+        if self._accumulates:
+            # The sums that it starts from are then the result's own bytes.
+            return result.view(self._d_dtype)
+        return np.empty(result.shape, self._d_dtype)
+
     def _arguments(self, a: arrays.Array, b: PackedBatch, result: arrays.Array) -> list[Any]:
         ours = self._packed_shape, (self._batch, self._k, self._n), self._b_dtype
         if (b._data.shape, b._shape, b._data.dtype) != ours:
             raise ValueError(f"b is {b!r}, and was not packed for {self!r}")
         if self._is_plain:
             return [a, b._data, self._offsets, result]
-        sums = result if result.dtype == self._sums else np.empty(result.shape, self._sums)
+        is_own = result.dtype == self._sums or self._accumulates
+        sums = result.view(self._sums) if is_own else np.empty(result.shape, self._sums)
         return [a, b._data, self._offsets, sums, result, self._epilogue.params]
 
 

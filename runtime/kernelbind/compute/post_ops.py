@@ -1,7 +1,9 @@
-"""Turns Brgemm's scales and post-ops into oneDNN's."""
+"""Checks the scales and post-ops of Brgemm and of matmul, and says which oneDNN applies."""
 
 from __future__ import annotations
 
+import functools
+import math
 from collections.abc import Iterable
 from typing import Any
 
@@ -9,7 +11,8 @@ import numpy as np
 
 from kernelbind import dnnl
 from kernelbind import runtime as rt
-from kernelbind.compute import arrays
+from kernelbind.compute import arrays, ukernels
+from kernelbind.compute.finishing import Step
 
 # Each with the parameters that it has unless others are given.
 _ELTWISE: dict[str, tuple[float, ...]] = {
@@ -26,28 +29,60 @@ _BINARY = ("add", "sub", "mul", "div", "min", "max")
 _PER_COLUMN = 2
 
 
-def _floats(value: Any, name: str) -> arrays.Array:
+_F32 = np.dtype(np.float32)
+
+
+def _floats(value: Any, name: str, copy: bool = True) -> arrays.Array:
+    array = arrays.view(value, name, detaches=True) if hasattr(value, "__dlpack__") else value
     try:
-        return np.asarray(value).astype(np.float32, order="C", casting="same_kind")
+        return np.asarray(array).astype(_F32, order="C", casting="same_kind", copy=copy)
     except (TypeError, ValueError):
         raise rt.wrong_type(name, "a real number or an array of them", value) from None
 
 
+def _step(step: Any, label: str, names: tuple[str, ...]) -> Step:
+    name, *given = [step] if isinstance(step, str) else rt.items(step, label, at_least=1)
+    if not isinstance(name, str) or name not in names:
+        raise ValueError(f"{label} must be one of {', '.join(names)}")
+    if name in _BINARY:
+        if len(given) != 1:
+            raise ValueError(f"{label} must be ({name!r}, operand)")
+        return name, np.atleast_2d(_floats(given[0], label))
+    usual = _ELTWISE[name]
+    if len(given) > len(usual):
+        raise ValueError(f"{label}: {name} takes at most {len(usual)} parameters")
+    parameters = (*(rt.float32(each, label) for each in given), *usual[len(given) :])
+    if name == "clip" and not parameters[0] <= parameters[1]:
+        raise ValueError(f"{label}: clip takes the lower limit first")
+    return name, *parameters
+
+
 class Epilogue:
-    """All that happens to the sums. It keeps its own copy of each scale and operand."""
+    """All that happens to a Brgemm's sums. It keeps its own copy of each scale and operand."""
 
     def __init__(self, m: int, n: int, scales: dict[str, Any], steps: Iterable[Any]) -> None:
         self.params, self.chain = dnnl.UkernelAttrParams(), dnnl.PostOps()
         self.masks: dict[str, int] = {}
+        self.rest: list[Step] = []
+        """What NumPy applies afterwards: all from the first step in which oneDNN loses a NaN."""
+        operands = []
+        given = rt.items(steps, "post_ops")
+        for index, each in enumerate(given):
+            step = _step(each, label := f"post_ops[{index}]", (*_ELTWISE, *_BINARY))
+            if step[0] in _BINARY and step[1].shape not in ((1, 1), (1, n), (m, 1), (m, n)):
+                raise ValueError(f"{label}: {step[1].shape} does not broadcast to {(m, n)}")
+            if self.rest or ukernels.loses_nan(step[0]):
+                self.rest.append(step)
+            elif step[0] in _ELTWISE:
+                ukernels.append_eltwise(self.chain, *step)
+            else:
+                operands.append(self._add_binary(step[0], step[1], m, n))
         for which, scale in scales.items():
             if scale is not None:
                 self._add_scale(which, _floats(scale, f"{which}_scale").reshape(-1), n)
-        operands: list[Any] = [
-            self._add_step(step, f"post_ops[{index}]", m, n)
-            for index, step in enumerate(rt.items(steps, "post_ops"))
-        ]
-        self.params.set_post_ops_args([operand for operand in operands if operand is not None])
-        self.is_empty = not (self.masks or operands)
+        self.params.set_post_ops_args(operands)
+        self.is_empty = not (self.masks or given)
+        self.has_fused = bool(self.masks) or len(given) > len(self.rest)
 
     def apply_to(self, kernel: dnnl.Brgemm, n: int, d_dt: dnnl.DataType) -> None:
         kernel.set_post_ops(n, d_dt, self.chain)
@@ -58,28 +93,91 @@ class Epilogue:
         if values.size != 1 and (which != "b" or values.size != n):
             per_column = f", or {n}" * (which == "b")
             raise ValueError(f"{which}_scale must have 1 value{per_column}, not {values.size}")
+        if which == "d" and self.rest:
+            self.rest.append(("div", values))
+            return
         self.masks[which] = _PER_COLUMN * (values.size > 1)
         getattr(self.params, f"set_{which}_scales")(values)
 
-    def _add_step(self, step: Any, label: str, m: int, n: int) -> arrays.Array | None:
-        name, *given = [step] if isinstance(step, str) else rt.items(step, label, at_least=1)
-        if not isinstance(name, str) or name not in (*_ELTWISE, *_BINARY):
-            raise ValueError(f"{label} must be one of {', '.join([*_ELTWISE, *_BINARY])}")
-        if name in _ELTWISE:
-            usual = _ELTWISE[name]
-            if len(given) > len(usual):
-                raise ValueError(f"{label}: {name} takes at most {len(usual)} parameters")
-            kind = dnnl.AlgKind[f"ELTWISE_{name.upper()}"]
-            self.chain.append_eltwise(kind, *given, *usual[len(given) :])
-            return None
-        if len(given) != 1:
-            raise ValueError(f"{label} must be ({name!r}, operand)")
-        operand = np.atleast_2d(_floats(given[0], label))
-        if operand.shape not in ((1, 1), (1, n), (m, 1), (m, n)):
-            raise ValueError(f"{label}: {operand.shape} does not broadcast to {(m, n)}")
+    def _add_binary(self, name: str, operand: arrays.Array, m: int, n: int) -> arrays.Array:
         if operand.shape[0] > 1:
             # oneDNN misreads a column.
             operand = np.broadcast_to(operand, (m, n)).copy()
         desc = dnnl.MemoryDesc(operand.shape, dnnl.DataType.F32)
         self.chain.append_binary(dnnl.AlgKind[f"BINARY_{name.upper()}"], desc)
         return operand
+
+
+@functools.cache
+def _named_activation(name: str) -> Step:
+    return _step(name, "activation", (*_ELTWISE,))
+
+
+def _per_column(value: Any, name: str, n: int) -> arrays.Array:
+    values = _floats(value, name, copy=False)
+    if values.size == 1:
+        return np.full(n, values.reshape(()))
+    if values.size != n or values.shape[-1] != n:
+        raise ValueError(
+            f"{name} must have 1 value, or {n} in a row, and its shape is {values.shape}"
+        )
+    return values
+
+
+class Linear:
+    """All that happens to the sums of one matmul. ``shape`` is that of its result."""
+
+    __slots__ = ("activation", "bias", "is_empty", "row_scales", "scales")
+
+    def __init__(
+        self, shape: tuple[int, ...], bias: Any, activation: Any, x_scale: Any, scales: Any
+    ) -> None:
+        self.is_empty, n = bias is activation is x_scale is scales is None, shape[-1]
+        self.bias = None if bias is None else _per_column(bias, "bias", n)
+        self.scales = None if scales is None else _per_column(scales, "weight_scales", n)
+        self.activation: tuple[Step, ...] = ()
+        self.row_scales: arrays.Array | None = None
+        if isinstance(activation, str):
+            self.activation = (_named_activation(activation),)
+        elif activation is not None:
+            self.activation = (_step(activation, "activation", (*_ELTWISE,)),)
+        if x_scale is None:
+            return
+        values = _floats(x_scale, "x_scale", copy=False)
+        if values.size == 1:
+            one = values.reshape(())
+            self.scales = np.full(n, one) if self.scales is None else self.scales * one
+        elif values.shape in (shape[:-1], (*shape[:-1], 1)):
+            self.row_scales = values.reshape(math.prod(shape[:-1]), 1)
+        else:
+            raise ValueError(
+                f"x_scale must have 1 value, or the shape {shape[:-1]}, not {values.shape}"
+            )
+
+    def apart_from(self, result: arrays.Array, *operands: Any) -> list[Any]:
+        """Copies whatever writing the result could change, and returns the operands."""
+        self.bias, self.scales, self.row_scales, *found = (
+            each.copy()
+            if isinstance(each, np.ndarray) and np.may_share_memory(each, result)
+            else each
+            for each in (self.bias, self.scales, self.row_scales, *operands)
+        )
+        return found
+
+    def fusion(self, dtype: np.dtype[Any]) -> ukernels.Fusion | None:
+        """Returns ``None`` if it takes NumPy. oneDNN misreads a scale for each row."""
+        if self.row_scales is not None or any(
+            ukernels.loses_nan(name) for name, *_ in self.activation
+        ):
+            return None
+        return ukernels.Fusion(
+            self.scales is not None, self.bias is not None, self.activation, dtype
+        )
+
+    @property
+    def steps(self) -> list[Step]:
+        binary = ("mul", self.row_scales), ("mul", self.scales), ("add", self.bias)
+        return [
+            *((name, each.reshape(each.shape[-2:])) for name, each in binary if each is not None),
+            *self.activation,
+        ]

@@ -1,51 +1,228 @@
-"""Matrix products of any shape."""
+"""Matrix products of any shape, with all that a linear layer adds to them."""
 
 from __future__ import annotations
 
 import functools
-import itertools
-from concurrent.futures import ThreadPoolExecutor, wait
-from typing import Any, NamedTuple
+import math
+from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from kernelbind import dnnl
 from kernelbind import runtime as rt
-from kernelbind.compute import arrays, tile_loop, ukernels
-from kernelbind.compute.weights import Blocking, Weights, create_kernel, matrix_of, route
+from kernelbind.compute import arrays, blocking, finishing, post_ops, teams, tile_loop, ukernels
+from kernelbind.compute.product_plans import Plan, plan_for
+from kernelbind.compute.weights import (
+    Layout,
+    Weights,
+    matrix_of,
+    operand,
+    route_for,
+    unpacked_layout,
+)
 
 # Up to this many products of bytes add up to less than 2**24, so float32 holds their sum exactly.
 _EXACT_DEPTH = 256
-_SHARES_PER_THREAD = 4
-_workers = ThreadPoolExecutor(thread_name_prefix="kernelbind-matmul")
+# A result of more items is worth aligning.
+_SMALL = 1 << 14
+_MOST_SHORTCUTS = 64
+_F32, _S32, _S8, _U8 = map(np.dtype, ("float32", "int32", "int8", "uint8"))
+_unpacked_shortcuts: dict[object, Any] = {}
 
 
-def matmul(x: Any, weights: Weights | Any, *, out: Any = None, threads: int = 1) -> arrays.Array:
-    """Returns ``x @ weights`` for any (M, K) and (K, N): in float32, or int32 for integers.
+def matmul(
+    x: Any,
+    weights: Weights | Any,
+    *,
+    bias: Any = None,
+    activation: str | tuple[Any, ...] | None = None,
+    x_scale: Any = None,
+    weight_scales: Any = None,
+    out_dtype: DTypeLike | None = None,
+    out: Any = None,
+    transposed: bool = False,
+    threads: int | None = None,
+) -> arrays.Array:
+    """Returns ``activation(x @ weights * x_scale * weight_scales + bias)`` as a NumPy array.
 
-    Both hold float32, or bfloat16, or 8-bit integers of either sign. Weights that are not from
-    :func:`pack` are packed first. Where oneDNN is missing, or lacks the types on this CPU, NumPy
-    computes it. Integer sums wrap at 32 bits, as NumPy's do.
+    ``x`` is (..., K), and the weights are (K, N). Both hold 8-bit integers of either sign, or ``x``
+    holds float32, bfloat16 or float16, and the weights any of the five. Any operand may be a
+    PyTorch tensor on the CPU. Sums are in float32, or in int32, which wraps as NumPy's does.
+
+    :param weights: From :func:`pack`, which is fastest, or a matrix.
+    :param bias: One number, or one for each column.
+    :param activation: A post-op of one operand, such as ``"gelu_erf"`` or ``("clip", 0, 6)``.
+    :param x_scale: One number, or one for each row.
+    :param weight_scales: One number, or one for each column.
+    :param out_dtype: One of the five, or int32. By default it is that of ``out`` if that holds
+        floats, or else float32, or int32 for integers with nothing applied.
+    :param out: Where to write the result, in C order.
+    :param transposed: Whether a matrix of weights is given as (N, K), as PyTorch stores it.
+    :param threads: The most to use. By default all that OpenMP has, and fewer for small work.
     """
-    x = matrix_of(x, "x")
-    w = weights if isinstance(weights, Weights) else Weights(matrix_of(weights, "weights"))
-    if x.dtype.type is not w.dtype.type and not {x.dtype.kind, w.dtype.kind} <= {"i", "u"}:
-        raise TypeError(f"x holds {x.dtype}, which does not go with weights of {w.dtype}")
-    if x.shape[1] != w.shape[0]:
-        raise ValueError(f"x is {x.shape} and the weights are {w.shape}, so their K differs")
-    if rt.int32(threads, "threads") < 1:
+    key = None
+    if (
+        bias is activation is x_scale is weight_scales is out_dtype is out is threads is None
+        and transposed is False
+        and type(x) is np.ndarray
+    ):
+        # A small product takes less time than the checks, so one that has passed leaves a shortcut.
+        if type(weights) is Weights:
+            key, shortcuts, data = (x.shape, x.strides, x.dtype), weights._shortcuts, weights._data
+        elif type(weights) is np.ndarray:
+            key = x.shape, x.strides, x.dtype, weights.shape, weights.strides, weights.dtype
+            shortcuts, data = _unpacked_shortcuts, weights
+        if key and (known := shortcuts.get(key)):
+            run, shape, dtype, origin, _ = known
+            if origin.is_current and not run(x, data, result := np.empty(shape, dtype)):
+                return result
+
+    rows = operand(x, "x")
+    if not isinstance(weights, Weights):
+        weights = matrix_of(weights, "weights", transposed)
+    elif transposed is not False and rt.boolean(transposed, "transposed"):
+        raise ValueError("These weights are packed already: give transposed to pack() instead")
+    is_integer, (k, n) = rows.dtype.kind in "iu", weights.shape
+    if is_integer and weights.dtype.kind not in "iu":
+        raise TypeError(f"x holds {rows.dtype}, which does not go with weights of {weights.dtype}")
+    if rows.shape[-1:] != (k,):
+        raise ValueError(
+            f"x is {rows.shape} and the weights are {weights.shape}, so their K differs"
+        )
+    if threads is not None and (threads := rt.int32(threads, "threads")) < 1:
         raise ValueError(f"threads must be positive, not {threads}")
-    shape, sums = (len(x), w.shape[1]), ukernels.sum_type(w.dtype)
-    if out is None:
-        result = arrays.aligned_empty(shape, sums)
-    else:
-        result = arrays.require_result(out, shape, sums)
-        x = x.copy() if np.may_share_memory(x, result) else x
-    if w._blocking is None:
-        _by_numpy(x, w._data, result)
-    elif len(x):
-        _by_tiles(x, w, w._blocking, result, threads)
+    shape, m = (*rows.shape[:-1], n), math.prod(rows.shape[:-1])
+    options = post_ops.Linear(shape, bias, activation, x_scale, weight_scales)
+    result = _result(shape, _S32 if is_integer and options.is_empty else _F32, out_dtype, out)
+    if out is not None:
+        rows, weights = options.apart_from(result, rows, weights)
+    if result.size:
+        plan = _multiply(rows.reshape(m, k), weights, options, result.reshape(m, n), threads)
+        if key and plan and result.size <= _SMALL and (x.ndim == 2 or x.flags.c_contiguous):
+            if len(shortcuts) >= _MOST_SHORTCUTS:
+                shortcuts.clear()
+            shortcuts[key] = plan.run, shape, result.dtype, rt.resource(plan.kernel).process, plan
     return out if isinstance(out, np.ndarray) else result
+
+
+def _result(shape: tuple[int, ...], usual: np.dtype[Any], dtype: Any, out: Any) -> arrays.Array:
+    given = None if out is None else arrays.view(out, "out")
+    if dtype is not None:
+        ukernels.data_type(usual := arrays.dtype_of(dtype), "out_dtype")
+    elif given is not None and given.dtype.type.__name__ in ("float32", "bfloat16", "float16"):
+        usual = arrays.native(given.dtype)
+    if given is not None:
+        return arrays.require_result(given, shape, usual)
+    return (
+        np.empty(shape, usual) if math.prod(shape) <= _SMALL else arrays.aligned_empty(shape, usual)
+    )
+
+
+def _multiply(
+    x: arrays.Array, w: Any, options: post_ops.Linear, out: arrays.Array, threads: int | None
+) -> Plan | None:
+    """Returns the plan if it is all that was needed, and had one thread."""
+    given, (m, k) = (x, w), x.shape
+    if x.dtype.kind not in "iu" and (x.dtype.type is not w.dtype.type or x.dtype.kind == "f"):
+        x, w = x.astype(_F32, copy=False), _in_float32(w)
+    layout = None
+    if not isinstance(w, Weights) and k:
+        layout = _on_the_way(x.dtype, m, w.dtype, w.shape, w.strides)
+        w = w if layout or _suits_numpy(x, w) else Weights(w, threads)
+    data, layout = (w._data, w._layout) if isinstance(w, Weights) else (w, layout)
+    sums_type = ukernels.sum_type(x.dtype)
+    is_plain = options.is_empty and out.dtype == sums_type
+    if layout is None:
+        sums = out if is_plain else np.empty(out.shape, sums_type)
+        _by_numpy(x, data, sums)
+        if not is_plain:
+            finishing.finish(sums, options.steps, out)
+        return None
+
+    if x.strides[1] != x.itemsize or not x.dtype.isnative:
+        x = arrays.plain(x)
+    flip = x.dtype == _S8 and blocking.route(_S8, _S8) is None
+    terms = (
+        _column_terms(w) if flip else None,
+        128 * x.sum(1, np.int32) if w.dtype == _U8 else None,
+    )
+    has_terms, found = flip or w.dtype == _U8, route_for(layout.dtype)
+    assert found is not None
+    is_large = blocking.useful_threads(found, m, k, layout.n, x.itemsize) > 1
+    described = x.dtype, m, x.strides[0], layout
+    rest = flip, has_terms, teams.sizes(threads) if is_large else (1, 1)
+    fusion = None if is_plain else options.fusion(out.dtype)
+    plan = plan_for(*described, fusion, *rest) if is_plain or fusion else None
+    if plan is None:
+        plan, sums = plan_for(*described, None, *rest), np.empty(out.shape, sums_type)
+        assert plan is not None
+        _run(plan, x, data, sums, None, None, None, *terms)
+        finishing.finish(sums, options.steps, out)
+        return None
+    apart = np.empty(out.shape, sums_type) if plan.uses_sums and out.itemsize != 4 else None
+    _run(plan, x, data, out, apart, options.scales, options.bias, *terms)
+    return plan if x is given[0] and w is given[1] and not (has_terms or is_large) else None
+
+
+def _run(plan: Plan, *operands: Any) -> None:
+    kernel = plan.kernel
+    kernel._use()
+    if status := plan.run(*operands):
+        rt.check(kernel, status, "dnnl_brgemm_execute")
+
+
+def _in_float32(w: Any) -> Any:
+    if not isinstance(w, Weights):
+        return w.astype(_F32, copy=False)
+    return w if w._data.dtype == _F32 else w._widened
+
+
+def _column_terms(w: Weights) -> arrays.Array:
+    """What makes up for adding 128 to each item of x. oneDNN itself sums the stored columns."""
+    if w._column_terms is None:
+        assert w._layout is not None
+        (k, n), layout = w.shape, w._layout
+        plan, sums = plan_for(_U8, 1, k, layout, None, False, False, (1, 1)), np.empty((1, n), _S32)
+        assert plan is not None
+        _run(plan, np.full((1, k), 128, _U8), w._data, sums)
+        w._column_terms = -sums[0]
+    return w._column_terms
+
+
+def _suits_numpy(x: arrays.Array, w: arrays.Array) -> bool:
+    """Packing would take longer than the product, or would not help."""
+    is_float32 = w.dtype == _F32
+    return route_for(arrays.native(w.dtype)) is None or (
+        is_float32 and (len(x) <= blocking.NUMPY_ROWS or not tile_loop.is_native())
+    )
+
+
+@functools.lru_cache(512)
+def _on_the_way(
+    x_type: np.dtype[Any],
+    m: int,
+    dtype: np.dtype[Any],
+    shape: tuple[int, int],
+    strides: tuple[int, int],
+) -> Layout | None:
+    """For weights of which each tile is used once, so that it is best packed when it is needed."""
+    found, (k, n) = route_for(arrays.native(dtype)), shape
+    if found is None or not (tile_loop.is_native() and dtype.isnative) or dtype == _U8:
+        return None
+    if m > found.blocking.rows or (x_type == _S8 and blocking.route(_S8, _S8) is None):
+        return None
+    usual, size = found.blocking._replace(columns=64), dtype.itemsize
+    is_small = k * n * size <= blocking.UNPACKED_BYTES
+    if dtype == _F32 and m <= blocking.NUMPY_ROWS and not is_small:
+        return None
+    if m <= blocking.FEW_ROWS and strides[1] == size and not is_small:
+        usual = usual._replace(depth=blocking.STRIP)
+    layout = unpacked_layout(dtype, shape, strides, blocking.tile_for(usual, k, n, size))
+    if layout and is_small and found.group == 1 and strides[1] == size and k % layout.depth == 0:
+        # Its rows are those of its tiles already.
+        return layout._replace(packing=None) if layout.packing == dnnl.PackType.NO_TRANS else layout
+    return layout
 
 
 def _by_numpy(x: arrays.Array, w: arrays.Array, out: arrays.Array) -> None:
@@ -56,85 +233,3 @@ def _by_numpy(x: arrays.Array, w: arrays.Array, out: arrays.Array) -> None:
     for start in range(0, len(w), _EXACT_DEPTH):
         part = slice(start, start + _EXACT_DEPTH)
         out += (x[:, part].astype(np.float32) @ w[part].astype(np.float32)).astype(out.dtype)
-
-
-class _Kernels(NamedTuple):
-    handles: list[dnnl.Brgemm]
-    addresses: list[int]
-    scratchpad_size: int
-
-
-@functools.lru_cache(256)
-def _kernels(
-    x: np.dtype[Any], w: np.dtype[Any], full: Blocking, last_rows: int, lda: int, n: int
-) -> _Kernels:
-    @functools.cache
-    def create(adds: bool, rows: int, columns: int) -> dnnl.Brgemm:
-        return create_kernel(x, w, Blocking(rows, full.depth, columns), lda, full.columns, n, adds)
-
-    widths = min(full.columns, n), n % full.columns or full.columns
-    choices = itertools.product((False, True), (full.rows, last_rows), widths)
-    handles = list(itertools.starmap(create, choices))
-    return _Kernels(handles, list(map(int, handles)), max(h.get_scratchpad_size() for h in handles))
-
-
-def _by_tiles(
-    x: arrays.Array, w: Weights, blocking: Blocking, out: arrays.Array, threads: int
-) -> None:
-    if x.strides[1] != x.itemsize or not x.dtype.isnative:
-        x = arrays.plain(x)
-    (m, k), n = x.shape, w.shape[1]
-    flip = x.dtype == np.int8 and route(x.dtype, w._stored) is None
-    if flip and w._column_sums is not None:
-        out[...] = -128 * w._column_sums
-    blocking = blocking._replace(rows=min(blocking.rows, m))
-    # An odd number of cache lines from row to row spreads the block over the cache's sets.
-    lda = (blocking.depth * x.itemsize | ukernels.TILE_ROW) // x.itemsize
-    x_type, last_rows = np.dtype(np.uint8) if flip else x.dtype, m % blocking.rows or blocking.rows
-    kernels = _kernels(x_type, w._stored, blocking, last_rows, lda, n)
-    kernels.handles[0]._use()
-
-    shares = _shares(m, blocking.rows, w._data.shape[1], threads)
-    # Each thread takes the next, so one that starts late or runs slowly holds nobody up.
-    unclaimed = iter(shares)
-
-    def work() -> None:
-        block = arrays.aligned_empty((blocking.rows, lda), x.dtype)
-        scratchpad = arrays.aligned_empty((kernels.scratchpad_size + 1,), np.uint8)
-        common = (
-            *(
-                arrays.address(x),
-                x.strides[0] % 2**64,
-                arrays.address(w._data),
-                arrays.address(out),
-            ),
-            *(arrays.address(block), block.strides[0], arrays.address(scratchpad)),
-            *(m, n, k, x.itemsize, blocking.rows, blocking.columns, blocking.depth, len(w._data)),
-            *(flip, flip),
-        )
-        for share in unclaimed:
-            tile_loop.run(tile_loop.Job(*common, *share), kernels.addresses, x, block)
-
-    pending = [_workers.submit(work) for _ in range(min(threads, len(shares)) - 1)]
-    try:
-        work()
-    finally:
-        if pending:
-            wait(pending)
-    for future in pending:
-        future.result()
-    if w.dtype == np.uint8:
-        out += 128 * x.sum(1, np.int32, keepdims=True)
-
-
-def _shares(m: int, rows: int, panels: int, threads: int) -> list[tuple[int, int, int, int]]:
-    """Each is a run of blocks of rows. Where those are few, their panels are shared out too."""
-    wanted = _SHARES_PER_THREAD * threads if threads > 1 else 1
-    runs = _spans(-(-m // rows), wanted)
-    spans = _spans(panels, -(-wanted // len(runs)))
-    return [(start * rows, min(end * rows, m), *span) for start, end in runs for span in spans]
-
-
-def _spans(count: int, parts: int) -> list[tuple[int, int]]:
-    parts = min(parts, count)
-    return list(itertools.pairwise(count * index // parts for index in range(parts + 1)))

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
+import functools
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,16 +20,68 @@ _TYPES = {
 }
 # AMX takes K only in whole rows of a tile, which have this many bytes.
 TILE_ROW = 64
+_PER_COLUMN = 2
+
+
+class Fusion(NamedTuple):
+    """What a kernel of matmul applies to its sums, in this order."""
+
+    has_scales: bool
+    has_bias: bool
+    steps: tuple[tuple[Any, ...], ...]
+    dtype: np.dtype[Any]
 
 
 def data_type(dtype: np.dtype[Any], name: str) -> dnnl.DataType:
-    if dtype.name not in _TYPES or not dtype.isnative:
+    if dtype.type.__name__ not in _TYPES or not dtype.isnative:
         raise TypeError(f"{name} must be one of {', '.join(_TYPES)}, not {dtype}")
-    return dnnl.DataType[_TYPES[dtype.name]]
+    return dnnl.DataType[_TYPES[dtype.type.__name__]]
 
 
 def sum_type(dtype: np.dtype[Any]) -> np.dtype[Any]:
     return np.dtype(np.int32 if dtype.kind in "iu" else np.float32)
+
+
+@functools.lru_cache(1024)
+def kernel(
+    x: np.dtype[Any],
+    w: np.dtype[Any],
+    shape: tuple[int, int, int],
+    lds: tuple[int, int, int],
+    adds: bool,
+    fusion: Fusion | None,
+) -> dnnl.Brgemm:
+    """``shape`` is m, n and k."""
+    types = (data_type(dtype, "") for dtype in (x, w, sum_type(x)))
+    made = dnnl.Brgemm(*shape, 1, *lds, *types)
+    made.set_add_c(adds)
+    if fusion:
+        chain = dnnl.PostOps()
+        if fusion.has_bias:
+            row = dnnl.MemoryDesc((1, shape[1]), dnnl.DataType.F32)
+            chain.append_binary(dnnl.AlgKind.BINARY_ADD, row)
+        for step in fusion.steps:
+            append_eltwise(chain, *step)
+        made.set_post_ops(lds[2], data_type(fusion.dtype, "out_dtype"), chain)
+        if fusion.has_scales:
+            made.set_b_scales(_PER_COLUMN)
+    made.finalize()
+    made.generate()
+    return made
+
+
+def loses_nan(name: str) -> bool:
+    """oneDNN takes these with instructions that answer with the other operand."""
+    return name in ("clip", "exp", "max", "min")
+
+
+def append_eltwise(chain: dnnl.PostOps, name: str, *parameters: float) -> None:
+    if (name, *parameters) == ("relu", 0):
+        # Its own relu loses a NaN too. The second step turns -0 into 0.
+        chain.append_eltwise(dnnl.AlgKind.ELTWISE_ELU, 0)
+        chain.append_eltwise(dnnl.AlgKind.ELTWISE_LINEAR, 1, 0)
+    else:
+        chain.append_eltwise(dnnl.AlgKind[f"ELTWISE_{name.upper()}"], *parameters)
 
 
 def round_up(number: int, multiple: int) -> int:

@@ -1,84 +1,118 @@
-"""Packs the right-hand side of matmul into tiles."""
+"""The right-hand side of matmul, packed into tiles."""
 
 from __future__ import annotations
 
 import functools
+import itertools
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from kernelbind import dnnl
-from kernelbind.compute import arrays, ukernels
-from kernelbind.errors import NotAvailableError
+from kernelbind import runtime as rt
+from kernelbind.compute import arrays, blocking, teams, tile_loop, ukernels
 
-DTYPES = ("float32", "bfloat16", "int8", "uint8")
+DTYPES = ("float32", "bfloat16", "float16", "int8", "uint8")
+_F32, _S8, _U8 = map(np.dtype, ("float32", "int8", "uint8"))
+# oneDNN addresses a tile with 32 bits.
+_LONGEST_STEP = 2**31 // 4096 - 1
 
 
-class Blocking(NamedTuple):
-    """A block of ``rows`` x ``depth`` of x meets a tile of ``depth`` x ``columns`` of weights."""
+class Layout(NamedTuple):
+    """Where the tiles of weights lie. Steps are in bytes."""
 
-    rows: int
+    dtype: np.dtype[Any]
+    k: int
+    n: int
     depth: int
     columns: int
+    chunk_step: int
+    panel_step: int
+    ld: int
+    """The items from row to row of a tile, or from column to column if it is transposed."""
+    packing: dnnl.PackType | None = None
+    """How a tile lies that must still be packed."""
 
 
-class Route(NamedTuple):
-    """How oneDNN multiplies by weights of one dtype on this CPU."""
-
-    group: int
-    blocking: Blocking
+def route_for(dtype: np.dtype[Any]) -> blocking.Route | None:
+    """Every CPU with 8-bit instructions has unsigned x signed. The other pairs are shifted."""
+    return blocking.route(*((_U8, _S8) if dtype.kind in "iu" else (dtype, dtype)))
 
 
-# By the size of an item. The figures come from tests/benchmarks/blocking.py.
-_VECTOR_BLOCKING = {size: Blocking(128, 4096 // size, 64) for size in (1, 2, 4)}
-_AMX_BLOCKING = {2: Blocking(256, 2048, 32), 1: Blocking(256, 4096, 32)}
-# Weights up to this size stay in the second-level cache. Then a block that fits the first is best.
-_CACHED_BYTES, _CACHED_ROWS = 1 << 20, 32
-
-
-def create_kernel(
-    x: np.dtype[Any], w: np.dtype[Any], shape: Blocking, lda: int, ldb: int, ldc: int, adds: bool
-) -> dnnl.Brgemm:
-    types = (ukernels.data_type(dtype, "") for dtype in (x, w, ukernels.sum_type(x)))
-    kernel = dnnl.Brgemm(shape.rows, shape.columns, shape.depth, 1, lda, ldb, ldc, *types)
-    kernel.set_add_c(adds)
-    kernel.finalize()
-    kernel.generate()
-    return kernel
-
-
-@functools.cache
-def route(x: np.dtype[Any], w: np.dtype[Any]) -> Route | None:
-    """Returns ``None`` without oneDNN, and for types that it lacks on this CPU."""
-    try:
-        trial = create_kernel(x, w, Blocking(1, 64, 16), 64, 16, 16, False)
-    except NotAvailableError:
+def unpacked_layout(
+    dtype: np.dtype[Any], shape: tuple[int, ...], strides: tuple[int, ...], tile: tuple[int, int]
+) -> Layout | None:
+    """Returns ``None`` if oneDNN can't pack a matrix that lies so."""
+    (k, n), (down, across), size = shape, strides, dtype.itemsize
+    is_transposed = across != size or (down == size and k > 1)
+    step, inner, length = (across, down, k) if is_transposed else (down, across, n)
+    if inner != size or step % size or not length * size <= step <= _LONGEST_STEP:
         return None
-    amx = dnnl.CpuIsa.AVX512_CORE_AMX
-    has_amx = dnnl.get_effective_cpu_isa() & amx == amx
-    table = _VECTOR_BLOCKING | (_AMX_BLOCKING if has_amx else {})
-    return Route(ukernels.group(trial, w), table[w.itemsize])
+    packing = dnnl.PackType.TRANS if is_transposed else dnnl.PackType.NO_TRANS
+    return Layout(dtype, k, n, *tile, tile[0] * down, tile[1] * across, step // size, packing)
+
+
+def transforms(layout: Layout) -> list[dnnl.Transform]:
+    """They are indexed by whether a tile has the last of K, and the last of N."""
+    ends = (layout.k, layout.depth), (layout.n, layout.columns)
+    shapes = itertools.product(*((min(whole, each), whole % each or each) for whole, each in ends))
+    return [
+        _transform(*shape, layout.packing, layout.ld, layout.columns, layout.dtype)
+        for shape in shapes
+    ]
+
+
+@functools.lru_cache(256)
+def _transform(
+    k: int, n: int, packing: int, ld: int, columns: int, dtype: np.dtype[Any]
+) -> dnnl.Transform:
+    kind = ukernels.data_type(dtype, "")
+    made = dnnl.Transform(k, n, packing, ld, columns, kind, kind)
+    made.generate()
+    return made
+
+
+@functools.lru_cache(256)
+def _packer(source: Layout, sizes: tuple[int, int]) -> tuple[tile_loop.Run, list[dnnl.Transform]]:
+    blank = tile_loop.Job(*[0] * len(tile_loop.Job._fields))
+    job = blank._replace(n=source.n, k=source.k, item_size=source.dtype.itemsize)
+    job = job._replace(depth=source.depth, columns=source.columns, workers=sizes[0], team=sizes[1])
+    job, held = (
+        job._replace(chunk_step=source.chunk_step, panel_step=source.panel_step),
+        transforms(source),
+    )
+    return tile_loop.prepare(job, [None] * 16, held), held
 
 
 class Weights:
     """A (K, N) matrix that is ready for :func:`matmul`, from :func:`pack`. It never changes."""
 
-    def __init__(self, matrix: arrays.Array) -> None:
+    def __init__(self, matrix: arrays.Array, threads: int | None = None) -> None:
         self._shape: tuple[int, int] = matrix.shape
         self._dtype = dtype = arrays.native(matrix.dtype)
-        is_integer = dtype.kind in "iu"
-        # Every CPU with 8-bit instructions has unsigned x signed. The other pairs are shifted.
-        self._stored = np.dtype(np.int8) if is_integer else dtype
-        found = route(np.dtype(np.uint8) if is_integer else dtype, self._stored)
-        self._blocking: Blocking | None = None
-        if found is None or not matrix.size:
-            self._data = matrix.astype(dtype, order="C")
+        stored = _S8 if dtype.kind in "iu" else _F32 if dtype == np.float16 else dtype
+        self._layout: Layout | None = None
+        self._column_terms: arrays.Array | None = None
+        self._shortcuts: dict[object, Any] = {}
+        if (found := route_for(stored)) is None or not matrix.size:
+            self._data = matrix.astype(_F32 if stored == _F32 else dtype, order="C")
             return
-        if dtype == np.uint8:
-            matrix = (matrix ^ 0x80).view(np.int8)
-        self._column_sums = matrix.sum(0, np.int32) if is_integer else None
-        self._blocking = self._fitted(found.blocking)
-        self._data = self._tiles(matrix, self._blocking, found.group)
+        matrix = (matrix ^ 0x80).view(_S8) if dtype == _U8 else matrix.astype(stored, copy=False)
+        (k, n), size = self._shape, stored.itemsize
+        depth, columns = tile = blocking.tile_for(found.blocking, k, n, size)
+        # They lie in the order in which they are read: by chunk of K, then by panel of N.
+        shape = -(-k // depth), -(-n // columns), depth // found.group, columns, found.group
+        source = tile_loop.is_native() and unpacked_layout(stored, (k, n), matrix.strides, tile)
+        self._data = (arrays.aligned_empty if source else arrays.aligned_zeros)(shape, stored)
+        self._layout = Layout(stored, k, n, *tile, *self._data.strides[:2], columns)
+        if not source:
+            _interleave(matrix, self._data)
+            return
+        is_large = blocking.useful_threads(found, 0, k, n, size) > 1
+        run, held = _packer(source, teams.sizes(threads) if is_large else (1, 1))
+        # This raises in a forked child, where OpenMP would hang.
+        rt.resource(held[0])
+        rt.check(held[0], run(None, matrix, self._data), "dnnl_transform_execute")
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -91,45 +125,52 @@ class Weights:
         return self._dtype
 
     def __repr__(self) -> str:
-        engine = "oneDNN" if self._blocking else "NumPy"
+        engine = "oneDNN" if self._layout else "NumPy"
         return f"<Weights {self._dtype}{list(self._shape)} for {engine}>"
 
-    def _fitted(self, usual: Blocking) -> Blocking:
-        """Spreads K evenly over its chunks, so that little of the last one is padding."""
-        k, n = self._shape
-        chunks = -(-k // usual.depth)
-        depth = ukernels.round_up(-(-k // chunks), ukernels.TILE_ROW // self._dtype.itemsize)
-        is_cached = (
-            usual in _AMX_BLOCKING.values() and k * n * self._dtype.itemsize <= _CACHED_BYTES
-        )
-        # oneDNN addresses a block of the result with 32 bits.
-        rows = max(min(_CACHED_ROWS if is_cached else usual.rows, (2**29 - 1) // n), 1)
-        return Blocking(rows, depth, min(usual.columns, ukernels.round_up(n, 16)))
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_shortcuts": {}}
 
-    def _tiles(self, matrix: arrays.Array, blocking: Blocking, group: int) -> arrays.Array:
-        """They lie in the order in which they are read: by chunk of K, then by panel of N."""
-        (k, n), depth, columns = self._shape, blocking.depth, blocking.columns
-        whole, panels = n // columns, -(-n // columns)
-        shape = -(-k // depth), panels, depth // group, columns, group
-        tiles = arrays.aligned_zeros(shape, self._stored)
-        for index, target in enumerate(tiles):
-            rows = matrix[index * depth : (index + 1) * depth]
-            split = rows[:, : whole * columns].reshape(len(rows), whole, columns)
-            ukernels.interleave(split.swapaxes(0, 1), target[:whole])
-            if whole < panels:
-                ukernels.interleave(rows[:, whole * columns :], target[whole])
-        return tiles
+    @functools.cached_property
+    def _widened(self) -> Weights:
+        """The same in float32, for an x of another type."""
+        if self._layout is None:
+            return Weights(self._data.astype(_F32))
+        chunks, _, groups, _, group = self._data.shape
+        matrix = self._data.transpose(0, 2, 4, 1, 3).reshape(chunks * groups * group, -1)
+        whole = matrix[: self._shape[0], : self._shape[1]].astype(_F32)
+        return Weights(whole + 128 if self._dtype == _U8 else whole)
 
 
-def matrix_of(value: Any, name: str) -> arrays.Array:
-    array = arrays.view(value, name)
+def _interleave(matrix: arrays.Array, tiles: arrays.Array) -> None:
+    depth, columns = tiles.shape[2] * tiles.shape[4], tiles.shape[3]
+    whole = matrix.shape[1] // columns
+    for index, target in enumerate(tiles):
+        rows = matrix[index * depth : (index + 1) * depth]
+        split = rows[:, : whole * columns].reshape(len(rows), whole, columns)
+        ukernels.interleave(split.swapaxes(0, 1), target[:whole])
+        if whole < len(target):
+            ukernels.interleave(rows[:, whole * columns :], target[whole])
+
+
+def operand(value: Any, name: str) -> arrays.Array:
+    array = arrays.view(value, name, detaches=True)
     if array.dtype.type.__name__ not in DTYPES:
         raise TypeError(f"{name} must hold one of {', '.join(DTYPES)}, not {array.dtype}")
-    if array.ndim != 2:
-        raise ValueError(f"{name} must be a matrix, and its shape is {array.shape}")
     return array
 
 
-def pack(w: Any) -> Weights:
-    """Copies a (K, N) matrix of float32, bfloat16, int8 or uint8 into the fastest layout."""
-    return Weights(matrix_of(w, "w"))
+def matrix_of(value: Any, name: str, transposed: bool) -> arrays.Array:
+    array = operand(value, name)
+    if array.ndim != 2:
+        raise ValueError(f"{name} must be a matrix, and its shape is {array.shape}")
+    return array.T if rt.boolean(transposed, "transposed") else array
+
+
+def pack(w: Any, *, transposed: bool = False) -> Weights:
+    """Copies a (K, N) matrix into the fastest layout, using all cores.
+
+    It holds float32, bfloat16, float16, int8 or uint8. With ``transposed`` it is given as (N, K),
+    as PyTorch's ``Linear`` stores it.
+    """
+    return Weights(matrix_of(w, "w", transposed))

@@ -1,12 +1,13 @@
+import os
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
-from kernelbind import compute
+from kernelbind import compute, native
 from support import machine
-from support.products import BF16, PAIRS, assert_product, check_shapes, random
+from support.products import BF16, PAIRS, assert_product, check_layers, check_shapes, random
 
 
 @pytest.mark.parametrize(("x_dtype", "w_dtype"), PAIRS)
@@ -15,9 +16,17 @@ def test_random_shapes_match_numpy(x_dtype, w_dtype):
 
 
 @pytest.mark.parametrize(
+    "seed", [0, *(pytest.param(s, marks=pytest.mark.release) for s in range(1, 9))]
+)
+def test_random_layers_match_numpy(seed):
+    check_layers(400, seed)
+
+
+@pytest.mark.parametrize(
     ("setting", "engines"),
     [
         ({"ONEDNN_MAX_CPU_ISA": "AVX2"}, "oneDNN NumPy"),
+        ({"ONEDNN_MAX_CPU_ISA": "AVX512_CORE"}, "oneDNN NumPy"),
         ({"ONEDNN_MAX_CPU_ISA": "SSE41"}, "NumPy NumPy"),
         ({"KERNELBIND_DNNL_LIBRARY": "/nowhere/libdnnl.so"}, "NumPy NumPy"),
     ],
@@ -28,6 +37,7 @@ def test_it_is_right_on_weaker_cpus_and_without_onednn(setting, engines):
         from support.products import *
         for pair in PAIRS:
             check_shapes(*pair, 8)
+        check_layers(100)
         print(*(repr(compute.pack(np.ones((1, 1), t)))[:-1].split()[-1] for t in ("f4", "i1")))
     """
     assert machine.run_python(program, **setting) == engines
@@ -89,7 +99,19 @@ def test_mistakes():
         (TypeError, "not float64", lambda: compute.pack(np.ones((2, 2)))),
         (TypeError, "does not go with", lambda: compute.matmul(x.astype("i1"), weights)),
         (ValueError, "K differs", lambda: compute.matmul(x.T, weights)),
-        (ValueError, "must be a matrix", lambda: compute.matmul(x[0], weights)),
+        (ValueError, "must be a matrix", lambda: compute.matmul(x, x[0])),
+        (ValueError, "K differs", lambda: compute.matmul(x[0, 0], weights)),
+        (ValueError, "bias must have 1 value, or 2", lambda: compute.matmul(x, weights, bias=x[0])),
+        (ValueError, "in a row", lambda: compute.matmul(x, weights, weight_scales=x[:, :1])),
+        (ValueError, "x_scale must", lambda: compute.matmul(x, weights, x_scale=x)),
+        (TypeError, "bias must be a real", lambda: compute.matmul(x, weights, bias=1j)),
+        (
+            ValueError,
+            "activation must be one of",
+            lambda: compute.matmul(x, weights, activation="add"),
+        ),
+        (TypeError, "out_dtype must be one of", lambda: compute.matmul(x, weights, out_dtype="f8")),
+        (ValueError, "packed already", lambda: compute.matmul(x, weights, transposed=True)),
         (ValueError, "shape", lambda: compute.matmul(x, weights, out=x)),
         (TypeError, "float32", lambda: compute.matmul(x, weights, out=np.ones((2, 2)))),
         (ValueError, "C order", lambda: compute.matmul(x, weights, out=x[:, :2])),
@@ -97,3 +119,67 @@ def test_mistakes():
     ]:
         with pytest.raises(error, match=message):
             mistake()
+
+
+def test_the_result_may_overwrite_its_weights_or_its_bias():
+    rng = np.random.default_rng(4)
+    x, w = random(rng, (200, 200), "f4"), random(rng, (200, 200), "f4")
+    expected = x @ w + w[0]
+    assert np.allclose(compute.matmul(x, w, bias=w[0], out=w), expected, atol=1e-4)
+
+
+THREADS = """
+import os, threading, time, numpy as np
+from kernelbind import compute, errors
+x = np.ones((256, 512), "f4")
+def is_right():
+    return bool((compute.matmul(x, compute.pack(x.T)) == 512).all())
+def tasks():
+    return len(os.listdir("/proc/self/task"))
+"""
+
+
+@pytest.mark.skipif(
+    not native.extension or len(os.sched_getaffinity(0)) < 2, reason="it takes C and two cores"
+)
+@pytest.mark.parametrize(("limit", "started"), [("1", 0), ("2", 1)])
+def test_it_uses_the_threads_that_openmp_may(limit, started):
+    program = THREADS + "before = tasks(); print(is_right(), tasks() - before)"
+    assert machine.run_python(program, OMP_NUM_THREADS=limit) == f"True {started}"
+
+
+def test_it_works_in_a_thread_that_outlives_the_main_one():
+    program = """
+def late():
+    threading.main_thread().join()
+    print(is_right())
+threading.Thread(target=late).start()"""
+    assert machine.run_python(THREADS + program) == "True"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"), [("is_right()", "ForkError"), ("start_a_team()", "True")]
+)
+def test_after_a_fork_it_works_or_raises(before, after):
+    """The team is another library's, as PyTorch's would be. kernelbind comes after the fork."""
+    program = """
+import ctypes, os
+def start_a_team():
+    idle = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(lambda data: None)
+    ctypes.CDLL("libgomp.so.1").GOMP_parallel(idle, None, 2, 0)
+def is_right():
+    import numpy as np
+    from kernelbind import compute
+    x = np.ones((256, 512), "f4")
+    return (compute.matmul(x, compute.pack(x.T)) == 512).all()
+BEFORE
+if not os.fork():
+    try:
+        print(is_right(), flush=True)
+    except Exception as failure:
+        print(type(failure).__name__, flush=True)
+    os._exit(0)
+os.wait()
+"""
+    program = program.replace("BEFORE", before)
+    assert machine.run_python(program, timeout=60) == after
