@@ -6,6 +6,8 @@ from support import machine
 from support.spirv import compile_spirv
 
 EXAMPLES = machine.ROOT / "docs/examples"
+# It needs PyTorch and a download.
+IN_A_RELEASE = {"transformer"}
 PRINTS = {
     "both_back_ends": "ze: ",
     "first_kernel": "subgroups of",
@@ -17,7 +19,9 @@ PRINTS = {
 }
 
 
-@pytest.mark.parametrize("name", sorted(path.stem for path in EXAMPLES.glob("*.py")))
+@pytest.mark.parametrize(
+    "name", sorted({path.stem for path in EXAMPLES.glob("*.py")} - IN_A_RELEASE)
+)
 def test_it_runs_and_a_guide_includes_it(name, tmp_path):
     if name.startswith("loom") and not os.environ.get("KERNELBIND_LOOMC_LIBRARY"):
         pytest.skip("KERNELBIND_LOOMC_LIBRARY names no library")

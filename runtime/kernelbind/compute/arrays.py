@@ -62,7 +62,8 @@ def _of_tensor(torch: Any, tensor: Any, name: str) -> Array:
 
 @functools.cache
 def _bfloat16() -> np.dtype[Any]:
-    return np.dtype(importlib.import_module("ml_dtypes").bfloat16)
+    scalar: type[np.generic] = importlib.import_module("ml_dtypes").bfloat16
+    return np.dtype(scalar)
 
 
 def dtype_of(value: Any) -> np.dtype[Any]:

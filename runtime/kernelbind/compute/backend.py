@@ -62,6 +62,8 @@ class Backend(Protocol):
     pool: Pool
     lending_alignment: int
     """That of a buffer, if a kernel can work on any of the host's memory, and else 0."""
+    least_pinned: float
+    """The bytes from which an array gets to the device soonest if it is lent."""
 
     def start(self, timed: bool) -> None:
         """Creates the context and the queue. ``timed`` says whether events measure time."""
@@ -109,8 +111,11 @@ class Backend(Protocol):
 
     def read(self, memory: Any, offset: int, target: Any) -> Any: ...
 
-    def lend(self, data: Any) -> Any:
-        """Returns host memory as a kernel takes it, if there is a ``lending_alignment``."""
+    def lend(self, data: Any, is_written: bool) -> Any:
+        """Returns host memory as a kernel takes it, where an attribute above allows that."""
+
+    def take_back(self, lent: Any) -> Any:
+        """Brings what was written to pinned memory back to the host."""
 
     def copy_in(self, memory: Any, data: Any) -> None: ...
 

@@ -26,10 +26,15 @@ def run(definition: Definition, once: Kernel, values: list[Any]) -> None:
     backend, given = definition.backend, list(values)
     passed = arguments.arrays_among(definition.facts.arguments, values)
     copied: list[tuple[arguments.Passed, int, Any]] = []
+    pinned = []
     try:
         for each in passed:
             if _may_lend(definition, each):
-                memory = backend.lend(arrays.as_bytes(each.array))
+                memory = backend.lend(arrays.as_bytes(each.array), each.is_written)
+            elif each.array.nbytes >= backend.least_pinned and _is_usable(each):
+                require_room(backend, each.array.nbytes, str(each.users[0]))
+                memory = backend.lend(arrays.as_bytes(each.array), each.is_written)
+                pinned += [memory] * each.is_written
             else:
                 nbytes = require_room(backend, each.array.nbytes, str(each.users[0]))
                 memory = backend.pool.take(size := backend.pool.size_for(nbytes))
@@ -42,6 +47,8 @@ def run(definition: Definition, once: Kernel, values: list[Any]) -> None:
             if each.array.size:
                 backend.copy_in(memory, arrays.as_bytes(arrays.plain(each.array)))
         launch()
+        for memory in pinned:
+            backend.take_back(memory)
         detours = []
         for array, memory in ((e.array, m) for e, _, m in copied if e.is_written and e.array.size):
             is_plain = arrays.is_plain(array)
@@ -56,13 +63,17 @@ def run(definition: Definition, once: Kernel, values: list[Any]) -> None:
         array[...] = target
 
 
+def _is_usable(passed: arguments.Passed) -> bool:
+    """Whether a device may use the array's own memory."""
+    array = passed.array
+    is_whole = array.size and array.flags.writeable and arrays.is_plain(array)
+    return bool(is_whole and passed.stands_alone)
+
+
 def _may_lend(definition: Definition, passed: arguments.Passed) -> bool:
     """Whether the kernel may work on the array itself, and be none the wiser."""
-    array, alignment = passed.array, definition.lending_alignment
-    is_whole = array.size and array.flags.writeable and arrays.is_plain(array)
-    return bool(
-        alignment and is_whole and passed.stands_alone and not arrays.address(array) % alignment
-    )
+    alignment = definition.lending_alignment
+    return bool(alignment and _is_usable(passed) and not arrays.address(passed.array) % alignment)
 
 
 def note_route(

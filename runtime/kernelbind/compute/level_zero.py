@@ -27,7 +27,7 @@ def discover() -> list[LevelZero]:
 class LevelZero:
     api, setter, caller = "ze", "zeKernelSetArgumentValue", ""
     route: tuple[Any, int, int] | None = None
-    lending_alignment = 0
+    lending_alignment, least_pinned = 0, math.inf
     shares_memory, dlpack_device = False, (14, 0)
     context: ze.Context
     queue: ze.CommandList
@@ -170,8 +170,11 @@ class LevelZero:
             partial(self.queue.append_memory_copy, size=target.nbytes), target, source
         )
 
-    def lend(self, data: Any) -> ze.Allocation:
+    def lend(self, data: Any, is_written: bool) -> ze.Allocation:
         raise NotAvailableError(f"{self.name} is given copies of arrays")
+
+    def take_back(self, lent: Any) -> None:
+        """Nothing is ever lent."""
 
     def copy_in(self, memory: ze.Allocation, data: Any) -> None:
         self.queue.append_memory_copy(memory, data)

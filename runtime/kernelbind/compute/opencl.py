@@ -23,10 +23,18 @@ from kernelbind.hooks.cl import (
     versions,
 )
 
+# From this size on, NVIDIA's driver moves memory that a buffer uses faster than any other.
+LEAST_PINNED_BYTES = 32 << 20
+
 
 def discover() -> list[OpenCL]:
     found = (device for platform in cl.platforms() for device in platform.devices())
     return [OpenCL(device) for device in found if device.available]
+
+
+def pins(device: cl.Device) -> bool:
+    """Whether a buffer on the host's memory is moved to the device, at the bus's full rate."""
+    return device.platform.vendor.startswith("NVIDIA")
 
 
 class OpenCL:
@@ -63,12 +71,13 @@ class OpenCL:
         everywhere = cl.DeviceSVMCapabilities.FINE_GRAIN_SYSTEM
         lends = self.shares_memory and major >= 2 and everywhere in device.svm_capabilities
         self.lending_alignment = device.mem_base_addr_align // 8 if lends else 0
+        self.least_pinned = LEAST_PINNED_BYTES if pins(device) else math.inf
         self.route: tuple[Any, int, int] | None = None
         if rt.api_of(device).is_fast:
             set_pointer = (
                 rt.address(rt.resource(device).lib.clSetKernelArgSVMPointer) if lends else 0
             )
-            self.route = self.queue, set_pointer, self.pool.limit
+            self.route = self.queue, set_pointer, int(min(self.pool.limit, self.least_pinned - 1))
         self.identity = " ".join(
             [
                 device.platform.version,
@@ -176,13 +185,33 @@ class OpenCL:
             return mapping.view()
 
     def write(self, memory: cl.Mem, offset: int, data: Any) -> cl.Event:
+        if data.nbytes >= self.least_pinned and data.flags.writeable:
+            with contextlib.suppress(cl.MemObjectAllocationFailureError):
+                return self.queue.enqueue_copy_buffer(
+                    self.lend(data, False), memory, dst_offset=offset
+                )
         return self.queue.enqueue_write_buffer(memory, data, offset=offset, blocking=False)
 
     def read(self, memory: cl.Mem, offset: int, target: Any) -> cl.Event:
+        if target.nbytes >= self.least_pinned:
+            with contextlib.suppress(cl.MemObjectAllocationFailureError):
+                pinned = self.lend(target, True)
+                self.queue.enqueue_copy_buffer(
+                    memory, pinned, src_offset=offset, size=target.nbytes
+                )
+                return self.take_back(pinned)
         return self.queue.enqueue_read_buffer(memory, target, offset=offset, blocking=False)
 
-    def lend(self, data: Any) -> rt.Allocation:
-        return allocations.lent(self.context, data)
+    def lend(self, data: Any, is_written: bool) -> Any:
+        if self.lending_alignment:
+            return allocations.lent(self.context, data)
+        access = cl.MemFlags.READ_WRITE if is_written else cl.MemFlags.READ_ONLY
+        return self.context.create_buffer(access | cl.MemFlags.USE_HOST_PTR, host_ptr=data)
+
+    def take_back(self, lent: cl.Mem) -> cl.Event:
+        mapping, event = self.queue.enqueue_map_buffer(lent, cl.MapFlags.READ, blocking=False)
+        mapping.close()
+        return event
 
     def copy_in(self, memory: cl.Mem, data: Any) -> None:
         self.write(memory, 0, data)

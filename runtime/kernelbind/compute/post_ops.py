@@ -65,7 +65,7 @@ class Epilogue:
         self.masks: dict[str, int] = {}
         self.rest: list[Step] = []
         """What NumPy applies afterwards: all from the first step in which oneDNN loses a NaN."""
-        operands = []
+        operands: list[Any] = []
         given = rt.items(steps, "post_ops")
         for index, each in enumerate(given):
             step = _step(each, label := f"post_ops[{index}]", (*_ELTWISE, *_BINARY))

@@ -61,7 +61,7 @@ def matmul(
     :param transposed: Whether a matrix of weights is given as (N, K), as PyTorch stores it.
     :param threads: The most to use. By default all that OpenMP has, and fewer for small work.
     """
-    key = None
+    key: object = None
     if (
         bias is activation is x_scale is weight_scales is out_dtype is out is threads is None
         and transposed is False
@@ -99,7 +99,8 @@ def matmul(
         rows, weights = options.apart_from(result, rows, weights)
     if result.size:
         plan = _multiply(rows.reshape(m, k), weights, options, result.reshape(m, n), threads)
-        if key and plan and result.size <= _SMALL and (x.ndim == 2 or x.flags.c_contiguous):
+        is_as_given = key and (x.ndim == 2 or x.flags.c_contiguous)
+        if plan and is_as_given and result.size <= _SMALL:
             if len(shortcuts) >= _MOST_SHORTCUTS:
                 shortcuts.clear()
             shortcuts[key] = plan.run, shape, result.dtype, rt.resource(plan.kernel).process, plan

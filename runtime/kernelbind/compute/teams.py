@@ -37,7 +37,7 @@ def _is_forked() -> bool:
 
 def functions() -> list[int]:
     """Returns the addresses by which C starts a team, or zeros."""
-    found = (getattr(_openmp(), name, None) for name in _FUNCTIONS)
+    found = (getattr(_openmp(), name, 0) for name in _FUNCTIONS)
     return [ctypes.cast(function, ctypes.c_void_p).value or 0 for function in found]
 
 

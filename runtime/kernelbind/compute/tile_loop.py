@@ -125,6 +125,7 @@ def _share(
     column_terms: Any = None,
     row_terms: Any = None,
 ) -> int:
+    x = x.reshape(job.m, job.k)
     lib, ffi, params = dnnl.raw.lib, dnnl.raw.ffi, rt.resource(dnnl.UkernelAttrParams())
     panels, chunks = -(-job.n // job.columns), -(-job.k // job.depth)
     block = arrays.aligned_empty((job.rows, job.block_step // job.item_size), x.dtype)

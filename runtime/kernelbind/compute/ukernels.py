@@ -53,6 +53,9 @@ def kernel(
 ) -> dnnl.Brgemm:
     """``shape`` is m, n and k."""
     types = (data_type(dtype, "") for dtype in (x, w, sum_type(x)))
+    if shape[0] == 1:
+        # For a single row oneDNN takes a bias only if the result has no gaps.
+        lds = *lds[:2], shape[1]
     made = dnnl.Brgemm(*shape, 1, *lds, *types)
     made.set_add_c(adds)
     if fusion:

@@ -104,7 +104,8 @@ class Weights:
         shape = -(-k // depth), -(-n // columns), depth // found.group, columns, found.group
         source = tile_loop.is_native() and unpacked_layout(stored, (k, n), matrix.strides, tile)
         self._data = (arrays.aligned_empty if source else arrays.aligned_zeros)(shape, stored)
-        self._layout = Layout(stored, k, n, *tile, *self._data.strides[:2], columns)
+        steps = self._data.strides
+        self._layout = Layout(stored, k, n, *tile, steps[0], steps[1], columns)
         if not source:
             _interleave(matrix, self._data)
             return

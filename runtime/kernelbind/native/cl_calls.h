@@ -11,7 +11,8 @@ typedef struct { Thing host; Py_ssize_t position; int is_written; PyObject *bloc
 typedef struct {
     Frame frame;
     Array arrays[MOST_ARRAYS];
-    int count, rank, has_local, has_offset;
+    int count, rank, has_local, has_offset, is_handed_over;
+    Array *last; /* The last that is read back. */
     uint64_t size[3], local[3], offset[3];
 } Call;
 
@@ -91,19 +92,20 @@ static int place(Array *array, PyObject *route, Platform *platform, void *kernel
     return !platform->set(kernel, array->position, sizeof memory, &memory);
 }
 
-/* Only the last command has an event. Returns the status, and in `stage` how far it came. */
+/* Only the last command has an event, and a last read that is handed over is left out.
+   Returns the status, and in `stage` how far it came. */
 static int submit(Call *call, Platform *platform, void *queue, void *kernel, void **memories, void **event, int *stage) {
     int last = -1, status = 0;
     for (int i = 0; i < call->count && !status; i++) {
         Thing *host = &call->arrays[i].host;
         if (memories[i]) status = platform->transfer[0](queue, memories[i], 0, 0, host->nbytes, host->address, 0, NULL, NULL);
-        if (memories[i] && call->arrays[i].is_written) last = i;
+        if (memories[i] && call->arrays[i].is_written) call->last = &call->arrays[last = i];
     }
     if (!status)
         status = platform->launch(queue, kernel, call->rank, call->has_offset ? call->offset : NULL, call->size,
-                                  call->has_local ? call->local : NULL, 0, NULL, last < 0 ? event : NULL);
+                                  call->has_local ? call->local : NULL, 0, NULL, last < 0 && !call->is_handed_over ? event : NULL);
     *stage = !status;
-    for (int i = 0; i <= last && !status; i++) {
+    for (int i = 0; i <= last - call->is_handed_over && !status; i++) {
         Thing *host = &call->arrays[i].host;
         if (memories[i] && call->arrays[i].is_written)
             status = platform->transfer[1](queue, memories[i], 0, 0, host->nbytes, host->address, 0, NULL, i == last ? event : NULL);
@@ -113,6 +115,27 @@ static int submit(Call *call, Platform *platform, void *queue, void *kernel, voi
     return status;
 }
 
+/* Returns the status. The caller must also look for an exception. */
+static int hand_over(Call *call, Light *stand, Thing *queue, PyObject *leases) {
+    Array *last = call->last;
+    Read read = last ? (Read){address_in(last->block), last->host.address, last->host.nbytes} : (Read){0};
+    Light *marker = leases ? cl_new_event(&call->frame, queue) : NULL;
+    if (last) stand->kept = PyTuple_Pack(2, last->host.resource, last->block);
+    if (PyErr_Occurred()) {
+        Py_BEGIN_ALLOW_THREADS
+        cl_read_or_finish(stand, read);
+        Py_END_ALLOW_THREADS
+        return 0;
+    }
+    int has_ended = cl_conclude(stand, read);
+    if (has_ended && !stand->status) return 0;
+    /* The commands go on, and the helper may not even have made its read. */
+    if (last) Py_CLEAR(last->block);
+    if (marker && cl_mark(marker)) record(marker, leases);
+    else Py_XINCREF(leases);
+    return has_ended ? stand->status : 0;
+}
+
 static PyObject *cl_call(PyObject *self, PyObject *const *arguments, Py_ssize_t count, PyObject *keywords) {
     static const char *const names[] = {"global_size", "local_size", "global_offset"};
     PyObject *given[3], *route = MEMBER(self, call_at.route), *idle = NULL, *once = NULL, *leases = NULL;
@@ -120,7 +143,7 @@ static PyObject *cl_call(PyObject *self, PyObject *const *arguments, Py_ssize_t 
     Thing queue;
     Light *event = NULL;
     int status = 0, stage = 0;
-    call.frame.count = call.count = 0;
+    call.frame.count = call.count = call.is_handed_over = 0, call.last = NULL;
     if (!route || !Py_SIZE(route) || !open_resource(self) || !gather(arguments + count, 0, keywords, names, 0, 3, given)) goto end;
     route = hold(&call.frame, Py_NewRef(PyList_GetItem(route, 0))), idle = PyTuple_GetItem(route, IDLE);
     for (int i = 0; i < 3; i++) given[i] = is_absent(given[i]) ? MEMBER(self, call_at.sizes[i]) : given[i];
@@ -141,21 +164,24 @@ static PyObject *cl_call(PyObject *self, PyObject *const *arguments, Py_ssize_t 
         PyTuple_SetItem(leases, i, Py_NewRef(call.arrays[i].host.resource));
     }
     note_unseen(queue.resource);
+    call.is_handed_over = cl_hands_over(queue.resource);
     Py_BEGIN_ALLOW_THREADS
     status = submit(&call, platform, queue.address, plan->kernel, memories, &written, &stage);
     Py_END_ALLOW_THREADS
     if ((event->address = written) && leases) record(event, leases);
+    if (call.is_handed_over && !status) status = hand_over(&call, event, &queue, leases);
 end:
     /* The queue is in order, so the next call may have them at once. */
     for (Array *array = call.arrays; array < call.arrays + call.count; array++) {
-        if (array->block && PyList_Append(array->blocks, array->block)) PyErr_Clear();
+        if (array->block && !PyErr_Occurred() && PyList_Append(array->blocks, array->block)) PyErr_Clear();
         Py_XDECREF(array->block);
         Py_XDECREF(array->blocks);
     }
-    if (once && PyList_Append(idle, once)) PyErr_Clear();
+    if (once && !PyErr_Occurred() && PyList_Append(idle, once)) PyErr_Clear();
     if (!stage) return leave(&call.frame, NULL), call_twin(self, "_twin_cl_call", arguments, count, keywords);
-    if (status) return leave(&call.frame, raise_status(queue.given, status, "clEnqueueReadBuffer"));
-    if ((status = cl_wait_for(event, 1))) return leave(&call.frame, raise_status(queue.given, status, "clWaitForEvents"));
+    if (status) return leave(&call.frame, raise_status(queue.given, status, call.last ? "clEnqueueReadBuffer" : "clFinish"));
+    if (!call.is_handed_over && (status = cl_wait_for(event, 1)))
+        return leave(&call.frame, raise_status(queue.given, status, "clWaitForEvents"));
     int is_done = !PyErr_Occurred() && cl_events_note_finished(&queue);
     return leave(&call.frame, is_done ? Py_NewRef(Py_None) : NULL);
 }

@@ -52,19 +52,56 @@ static int cl_events_is_done(Light *event) { return cl_is_done(platform_of(event
 
 static void cl_wait(Light *event) { platform_of(event->lib)->wait(1, &event->address); }
 
+static inline int64_t cl_patience(PyObject *queue, int may_run_kernels) {
+    PyObject *patience = fact_of(queue, SHARED("cl.patience"));
+    return patience ? PyLong_AsLongLong(PyTuple_GetItem(patience, may_run_kernels)) : 0;
+}
+
+/* Whether to wait for a queue with cl_conclude(), which needs no event. */
+static inline int cl_hands_over(PyObject *queue) {
+    return fact_of(queue, SHARED("cl.hands_over")) == Py_True && (!hears_signals() || is_helper_ready());
+}
+
+typedef struct { void *memory, *target; size_t nbytes; } Read;
+
+static Read helpers_read;
+
+static void cl_read_or_finish(Light *stand, Read read) {
+    Platform *platform = platform_of(stand->lib);
+    stand->status = !read.memory ? platform->finish(stand->parent_address)
+        : platform->transfer[1](stand->parent_address, read.memory, 1, 0, read.nbytes, read.target, 0, NULL, NULL);
+}
+
+static void cl_help(Light *stand) { cl_read_or_finish(stand, helpers_read); }
+
+static int is_left_by_helper(Light *stand) { return helper.held != stand; }
+
+/* Makes a blocking read, or else finishes the queue. `stand` is a light with no event, which holds what the
+   read uses and gets the status. Returns 0 if a signal's handler has raised. */
+static int cl_conclude(Light *stand, Read read) {
+    if (hears_signals() && is_helper_ready()) {
+        helpers_read = read, stand->is_done = is_left_by_helper;
+        return wait_aside(stand, cl_help, cl_patience(stand->parent, 1));
+    }
+    Py_BEGIN_ALLOW_THREADS
+    cl_read_or_finish(stand, read);
+    Py_END_ALLOW_THREADS
+    return 1;
+}
+
 /* Returns 0 if a signal's handler has raised. Afterwards the driver's own wait returns at once. */
 static int cl_await(Light *event, int may_run_kernels) {
     if (!hears_signals()) return 1;
-    PyObject *patience = fact_of(event->parent, SHARED("cl.patience"));
-    int64_t limit = patience ? PyLong_AsLongLong(PyTuple_GetItem(patience, may_run_kernels)) : 0;
+    int64_t limit = cl_patience(event->parent, may_run_kernels);
     int is_done;
+    if (getenv("HANDWAIT") && cl_hands_over(event->parent) && !cl_events_is_done(event)) return wait_aside(event, cl_wait, limit);
     Py_BEGIN_ALLOW_THREADS
     if (!(is_done = cl_events_is_done(event))) {
         platform_of(event->lib)->flush(event->parent_address);
         is_done = poll_event(event, limit);
     }
     Py_END_ALLOW_THREADS
-    return is_done || wait_aside(event, cl_wait);
+    return is_done || wait_aside(event, cl_wait, 0);
 }
 
 /* Returns the wait's status. The caller must also look for an exception. */
@@ -113,6 +150,15 @@ static inline Light *cl_new_event(Frame *frame, Thing *queue) {
     return event;
 }
 
+static inline int cl_mark(Light *marker) {
+    void *written = NULL;
+    int status;
+    Py_BEGIN_ALLOW_THREADS
+    status = platform_of(marker->lib)->mark(marker->parent_address, &written);
+    Py_END_ALLOW_THREADS
+    return !status && (marker->address = written);
+}
+
 static inline int cl_events_await_queue(Thing *queue) {
     if (!is_cleared(queue->resource)) return 0;
     if (!hears_signals() || !(SLOT(queue->resource, has_unseen) == Py_True || is_busy(SHARED("cl.busy")))) return 1;
@@ -120,13 +166,8 @@ static inline int cl_events_await_queue(Thing *queue) {
     frame.count = 0;
     Light *marker = cl_new_event(&frame, queue);
     if (!marker) return 0;
-    void *written = NULL;
-    int status;
     replace(&SLOT(queue->resource, has_unseen), Py_NewRef(Py_False));
-    Py_BEGIN_ALLOW_THREADS
-    status = platform_of(marker->lib)->mark(queue->address, &written);
-    Py_END_ALLOW_THREADS
-    int is_done = !status && (marker->address = written, cl_await(marker, 1));
+    int is_done = cl_hands_over(queue->resource) ? cl_conclude(marker, (Read){0}) : cl_mark(marker) && cl_await(marker, 1);
     if (!is_done) note_unseen(queue->resource);
     return leave(&frame, NULL), is_done;
 }

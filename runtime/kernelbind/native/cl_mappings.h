@@ -1,10 +1,12 @@
 /* A mapping that C has made, until Python first uses it. Its twin is _Mapped in hooks/cl/mappings.py. */
 
 #define CL_MAP_WRITES 6
+#define COPY_ALIGNMENT 4096
 
 typedef struct {
     PyObject_HEAD
     PyObject *process, *source, *successor;
+    PyObject *copy; /* The bytearray that views see, unless the driver's memory lasts. */
     Light *event;
     void *address, *source_address;
     Py_ssize_t nbytes;
@@ -12,6 +14,11 @@ typedef struct {
 } Mapped;
 
 static PyTypeObject *mapped_type, *exporter_type;
+
+static inline char *copy_of(Mapped *mapped) {
+    char *start = PyByteArray_AsString(mapped->copy);
+    return start + ((uintptr_t)mapped->address - (uintptr_t)start) % COPY_ALIGNMENT;
+}
 
 /* Returns the driver's status. */
 static int cl_unmap(Mapped *mapped) {
@@ -22,7 +29,9 @@ static int cl_unmap(Mapped *mapped) {
     if (!lock_wait(lock)) return PyErr_Clear(), -1;
     if (mapped->is_mapped && !mapped->successor) {
         note_unseen(event->parent);
+        char *written = mapped->copy && mapped->is_written ? copy_of(mapped) : NULL;
         Py_BEGIN_ALLOW_THREADS
+        if (written) memcpy(mapped->address, written, mapped->nbytes);
         status = platform->unmap(event->parent_address, mapped->source_address, mapped->address,
                                  !event->has_ended, event->has_ended ? NULL : &event->address, NULL);
         platform->flush(event->parent_address);
@@ -36,6 +45,7 @@ static void mapped_dealloc(PyObject *self) {
     Mapped *mapped = (Mapped *)self;
     if (mapped->is_mapped && is_current(mapped->process)) cl_unmap(mapped);
     Py_XDECREF(mapped->successor);
+    Py_XDECREF(mapped->copy);
     Py_DECREF(mapped->event);
     Py_DECREF(mapped->source);
     Py_DECREF(mapped->process);
@@ -50,6 +60,7 @@ static PyType_Spec mapped_spec = {"kernelbind.native.Mapped", sizeof(Mapped), 0,
         {"process", T_OBJECT, offsetof(Mapped, process), READONLY},
         {"source", T_OBJECT, offsetof(Mapped, source), READONLY},
         {"event", T_OBJECT, offsetof(Mapped, event), READONLY},
+        {"copy", T_OBJECT, offsetof(Mapped, copy), READONLY},
         {"is_written", T_BOOL, offsetof(Mapped, is_written), READONLY},
         {"is_mapped", T_BOOL, offsetof(Mapped, is_mapped), READONLY},
         {"lasts", T_BOOL, offsetof(Mapped, lasts), READONLY},
@@ -77,14 +88,27 @@ static inline Mapped *light_mapping(PyObject *self) {
     return is_ours ? (Mapped *)Py_NewRef((PyObject *)mapped) : NULL;
 }
 
+/* Returns what views see, or NULL if Python must find that. */
+static void *visible(Mapped *mapped) {
+    Lock *lock = (Lock *)SHARED("cl.lock");
+    if (cl_events_wait(mapped->event) || PyErr_Occurred()) return NULL;
+    if (mapped->lasts) return mapped->address;
+    if (!lock_wait(lock)) return NULL;
+    int is_ours = mapped->is_mapped && !mapped->successor;
+    if (is_ours && !mapped->copy && (mapped->copy = PyByteArray_FromStringAndSize(NULL, mapped->nbytes + COPY_ALIGNMENT)))
+        memcpy(copy_of(mapped), mapped->address, mapped->nbytes);
+    return lock_leave(lock), is_ours && mapped->copy ? copy_of(mapped) : NULL;
+}
+
 static int export_mapping(PyObject *self, Py_buffer *view, int flags) {
     Mapped *mapped = light_mapping(self);
-    int is_plain = mapped && mapped->lasts && !cl_events_wait(mapped->event), status = -1;
-    PyObject *other = is_plain || PyErr_Occurred() ? NULL : PyObject_CallMethod(self, "view", NULL);
+    void *address = mapped ? visible(mapped) : NULL;
+    int status = -1;
+    PyObject *other = address || PyErr_Occurred() ? NULL : PyObject_CallMethod(self, "view", NULL);
     view->obj = NULL;
     if (other) status = PyObject_GetBuffer(other, view, flags);
     else if (!PyErr_Occurred())
-        status = PyBuffer_FillInfo(view, (PyObject *)mapped, mapped->address, mapped->nbytes, !mapped->is_written, flags);
+        status = PyBuffer_FillInfo(view, (PyObject *)mapped, address, mapped->nbytes, !mapped->is_written, flags);
     Py_XDECREF(other);
     Py_XDECREF((PyObject *)mapped);
     return status;
@@ -95,7 +119,9 @@ static void never_called(PyObject *self, Py_buffer *view) {}
 
 static PyObject *close_mapping(PyObject *self, PyObject *unused) {
     Mapped *mapped = light_mapping(self);
-    int is_closed = mapped && !cl_unmap(mapped) && !mapped->successor;
+    /* A command may have been given the copy to read into. */
+    int may_be_written = mapped && mapped->copy && mapped->is_written && (sweep(NULL), is_busy(lanes) || is_busy(SHARED("cl.busy")));
+    int is_closed = mapped && !may_be_written && !cl_unmap(mapped) && !mapped->successor;
     if (is_closed) replace(&SLOT(self, resource), Py_NewRef(Py_None));
     Py_XDECREF((PyObject *)mapped);
     return is_closed ? Py_NewRef(Py_None) : call_twin(self, "_twin_close", NULL, 0, NULL);

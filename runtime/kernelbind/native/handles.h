@@ -13,6 +13,7 @@ typedef struct Light {
     /* Python has used it. So it may have a callback, which a driver may run under a lock. */
     char is_settled;
     char has_ended;
+    int status;            /* That of a wait which the helper has made. */
 } Light;
 
 typedef struct { PyObject_HEAD Py_buffer view; } Lease;
@@ -68,7 +69,7 @@ static PyType_Spec lease_spec = {"kernelbind.native.Lease", sizeof(Lease), 0,
 static inline Light *new_light(PyObject *parent, void *parent_address, void *destroy) {
     Light *light = PyObject_GC_New(Light, light_type);
     if (!light) return NULL;
-    light->address = light->kept = NULL, light->is_done = NULL, light->is_settled = light->has_ended = 0;
+    light->address = light->kept = NULL, light->is_done = NULL, light->status = light->is_settled = light->has_ended = 0;
     light->destroy = destroy, light->parent = Py_NewRef(parent), light->parent_address = parent_address;
     light->lib = Py_NewRef(SLOT(parent, lib)), light->process = Py_NewRef(SLOT(parent, process));
     PyObject_GC_Track(light);

@@ -1,6 +1,8 @@
 /* Lets Ctrl-C end a wait for a light event. Its twin is wait_aside() in runtime/waits.py. */
 
 #define LOOK_MICROSECONDS 20000
+/* After a wait that was handed over at once, the helper expects another for so long. */
+#define LINGER_NANOSECONDS 300000
 
 static unsigned long main_thread;
 
@@ -9,6 +11,7 @@ static struct {
     PyThread_type_lock asked, ended;
     void (*wait)(Light *);
     Light *held;
+    int64_t linger;
 } helper;
 
 static void enter_child(void) {
@@ -24,11 +27,18 @@ static inline int64_t nanoseconds(void) {
     return now.tv_sec * 1000000000ll + now.tv_nsec;
 }
 
+/* Tries for as long as `patience`, in nanoseconds, without sleeping. */
+static int spin_for(PyThread_type_lock lock, int64_t patience) {
+    for (int64_t deadline = nanoseconds() + patience; !PyThread_acquire_lock(lock, NOWAIT_LOCK); sched_yield())
+        if (nanoseconds() > deadline) return 0;
+    return 1;
+}
+
 static void help(void *unused) {
-    for (;;) {
-        PyThread_acquire_lock(helper.asked, WAIT_LOCK);
+    for (int64_t linger = 0;; PyThread_release_lock(helper.ended)) {
+        if (!linger || !spin_for(helper.asked, linger)) PyThread_acquire_lock(helper.asked, WAIT_LOCK);
+        linger = helper.linger;
         helper.wait(helper.held);
-        PyThread_release_lock(helper.ended);
     }
 }
 
@@ -47,6 +57,8 @@ static inline void free_helper(void) {
         replace((PyObject **)&helper.held, NULL);
 }
 
+static inline int is_helper_ready(void) { return free_helper(), !helper.held && start_helper(); }
+
 /* Asks for as long as `patience`, in nanoseconds. The caller has given up the GIL. */
 static inline int poll_event(Light *event, int64_t patience) {
     for (int64_t deadline = 0; !event->is_done(event); sched_yield()) {
@@ -56,18 +68,18 @@ static inline int poll_event(Light *event, int64_t patience) {
     return 1;
 }
 
-/* Returns 0 if a signal's handler has raised. */
-static int wait_aside(Light *event, void (*wait)(Light *)) {
-    free_helper();
-    if (!helper.held && start_helper()) {
-        helper.held = (Light *)Py_NewRef((PyObject *)event), helper.wait = wait;
+/* Returns 0 if a signal's handler has raised. With some `patience` neither thread sleeps in a short wait. */
+static int wait_aside(Light *event, void (*wait)(Light *), int64_t patience) {
+    if (is_helper_ready()) {
+        helper.held = (Light *)Py_NewRef((PyObject *)event), helper.wait = wait, helper.linger = patience ? LINGER_NANOSECONDS : 0;
         PyThread_release_lock(helper.asked);
     }
-    for (int is_done = 0; !is_done;) {
+    for (int is_done = 0; !is_done; patience = 0) {
         /* The helper may be stuck in a wait that was interrupted, and a handler may wait too. */
         int is_helped = helper.held == event;
         Py_BEGIN_ALLOW_THREADS
-        if (is_helped) is_done = PyThread_acquire_lock_timed(helper.ended, LOOK_MICROSECONDS, 1) == PY_LOCK_ACQUIRED;
+        if (is_helped && patience) is_done = spin_for(helper.ended, patience);
+        else if (is_helped) is_done = PyThread_acquire_lock_timed(helper.ended, LOOK_MICROSECONDS, 1) == PY_LOCK_ACQUIRED;
         else if (!(is_done = event->is_done(event))) nanosleep(&(struct timespec){0, 200000}, NULL);
         Py_END_ALLOW_THREADS
         if (is_helped && is_done) replace((PyObject **)&helper.held, NULL);

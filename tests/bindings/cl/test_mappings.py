@@ -16,9 +16,13 @@ SIZE = 1 << 20
 
 
 @pytest.fixture(params=["as the driver needs", "with a copy"], autouse=True)
-def way(request, monkeypatch):
+def way(request, monkeypatch, runtime):
     if request.param == "with a copy":
         monkeypatch.setattr(mappings, "maps_in_place", lambda queue: False)
+        monkeypatch.setattr(runtime, "queue", cl.CommandQueue(runtime.context, runtime.device))
+    # The fast path takes over from a queue's second map on.
+    buffer = runtime.buffer(np.zeros(1, "f4"))
+    runtime.queue.enqueue_map_buffer(buffer, cl.MapFlags.READ)[0].close()
 
 
 @pytest.mark.parametrize("flags", [0, cl.MemFlags.ALLOC_HOST_PTR, cl.MemFlags.USE_HOST_PTR])
@@ -69,6 +73,15 @@ def test_a_command_that_reads_into_a_mapping_is_not_lost_when_that_closes(runtim
         threading.Timer(0.1, gate.set_user_event_status).start()
         queue.enqueue_read_buffer(source, mapping, blocking=False, event_wait_list=[gate])
     assert runtime.read(target, "f4").all()
+
+
+def test_views_agree_before_and_after_python_has_looked_at_a_mapping(runtime):
+    buffer = runtime.buffer(np.arange(64, dtype="f4"))
+    for turn in range(1, 4):
+        with runtime.queue.enqueue_map_buffer(buffer, cl.MapFlags.READ | cl.MapFlags.WRITE)[0] as m:
+            np.frombuffer(m, "f4")[:] += 1
+            np.frombuffer(m.view() if turn % 2 else m, "f4")[:] += 1
+        assert np.array_equal(runtime.read(buffer, "f4"), np.arange(64) + 2 * turn)
 
 
 def test_a_refused_unmap_leaves_it_mapped(runtime):

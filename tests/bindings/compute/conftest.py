@@ -1,10 +1,14 @@
 import functools
+from unittest import mock
 
 import pytest
 
 from kernelbind import compute
+from kernelbind.hooks.cl import mappings
 from support import machine, opencl
 from support.spirv import compile_spirv
+
+AS_ON_A_GPU = "test_calls", "test_device_arrays"
 
 
 def pytest_generate_tests(metafunc):
@@ -13,7 +17,21 @@ def pytest_generate_tests(metafunc):
         names = chosen or [*opencl.PLATFORM_NAMES, "level-zero"]
         if not chosen and not machine.IS_OLD_GPU:
             names.append("level-zero-source" if machine.GPU else "intel-spirv")
+        if not chosen and not machine.GPU and metafunc.module.__name__.endswith(AS_ON_A_GPU):
+            names.append("gpu-stand-in")
         metafunc.parametrize("target", names, indirect=True)
+
+
+def as_a_gpu():
+    """PoCL, on the routes that we take for NVIDIA's driver."""
+    pinning = {"pins": lambda device: True, "LEAST_PINNED_BYTES": 1 << 16}
+    with (
+        mock.patch.object(mappings, "maps_in_place", return_value=False),
+        mock.patch.multiple("kernelbind.compute.opencl", **pinning),
+    ):
+        device = Target("pocl").device
+        device.zeros(1, "f4").numpy()
+    return device
 
 
 class Target:
@@ -21,7 +39,7 @@ class Target:
 
     def __init__(self, name):
         self.name, self.takes_source = name, name not in ("intel-spirv", "level-zero")
-        self.device = self.open()
+        self.device = as_a_gpu() if name == "gpu-stand-in" else self.open()
         self.program = functools.cache(lambda source: self.device.program(self.code(source)))
 
     def open(self):

@@ -92,6 +92,23 @@ def test_each_eltwise_step_with_its_usual_parameters(name, function):
     assert np.allclose(found[0], list(map(function, b[0].tolist())), atol=1e-5)
 
 
+@pytest.mark.parametrize("isa", ["AVX2", "ALL"])
+def test_a_nan_stays_a_nan_through_each_step(isa):
+    program = """
+        import numpy as np
+        from kernelbind import compute
+        a, b = np.ones((1, 2, 16), "f4"), np.ones((1, 16, 32), "f4") / 16
+        a[0, 0, 0] = np.nan
+        names = "abs elu exp gelu_erf gelu_tanh log logistic mish relu round sqrt swish tanh"
+        for step in *names.split(), ("relu", 0.5), ("clip", 0, 6), ("min", 2), ("max", 0):
+            gemm = compute.Brgemm(2, 32, 16, post_ops=[step, ("add", 1)])
+            gemm.bind(a, gemm.pack(b), out := np.zeros((2, 32), "f4"))()
+            for found in out, gemm(a, gemm.pack(b)):
+                assert np.isnan(found[0]).all() and np.isfinite(found[1]).all(), step
+    """
+    machine.run_python(program, ONEDNN_MAX_CPU_ISA=isa)
+
+
 def test_accumulating_and_any_layout_of_a():
     a, b, out = np.ones((8, 4), "f4").T, np.ones((8, 3), "f4"), np.ones((4, 3), "f4")
     gemm = brgemm(4, 3, 8, accumulate=True)

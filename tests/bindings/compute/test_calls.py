@@ -6,6 +6,7 @@ import random
 import signal
 import threading
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -107,6 +108,7 @@ def test_a_cpu_works_on_the_array_itself_if_it_is_aligned_as_the_kernel_may_assu
     device = target.device
     if (
         device.api != "cl"
+        or target.name == "gpu-stand-in"
         or cl.DeviceSVMCapabilities.FINE_GRAIN_SYSTEM not in device.handle.svm_capabilities
     ):
         pytest.skip("the device can't reach all of the host's memory")
@@ -147,6 +149,9 @@ def test_ctrl_c_ends_a_call_and_its_arrays_stay_held(target, misalignment):
         threading.Timer(0.05, os.kill, [os.getpid(), signal.SIGINT]).start()
         with pytest.raises(KeyboardInterrupt):
             kernel(x, y, *rest, global_size=8)
+        threading.Timer(0.05, os.kill, [os.getpid(), signal.SIGINT]).start()
+        with pytest.raises(KeyboardInterrupt):
+            device.finish()
     finally:
         signal.signal(signal.SIGINT, before)
         del y
@@ -155,6 +160,44 @@ def test_ctrl_c_ends_a_call_and_its_arrays_stay_held(target, misalignment):
         gate.set_user_event_status()
     device.finish()
     assert was_held and seen() is None
+
+
+def test_ctrl_c_ends_a_finish_and_the_next_call_comes_after_the_work(target):
+    device = target.device
+    if device.api != "cl":
+        pytest.skip("it takes a user event")
+    kernel, local = target.program(SOURCE).kernel("blend"), compute.LocalMemory(4)
+    x, y = device.zeros(8, "f4"), placed(np.zeros(8, "f4"), 4)
+    for _ in range(2):
+        kernel(x, y, 1.0, 8, local, global_size=8)
+    gate = device.context.create_user_event()
+    device.queue.enqueue_barrier_with_wait_list(event_wait_list=[gate])
+    x.fill(3)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        threading.Timer(0.05, os.kill, [os.getpid(), signal.SIGINT]).start()
+        with pytest.raises(KeyboardInterrupt):
+            device.finish()
+    finally:
+        signal.signal(signal.SIGINT, before)
+        threading.Timer(0.05, gate.set_user_event_status).start()
+    kernel(x, y, 1.0, 8, local, global_size=8)
+    assert (y == 3).all()
+
+
+def test_threads_share_a_kernel_and_a_large_array(target):
+    kernel, local = target.program(SOURCE).kernel("blend"), compute.LocalMemory(4)
+    x = np.ones(9 << 20 if target.device.kind == "gpu" else 1 << 15, "f4")
+
+    def work(n):
+        y = np.zeros(n, "f4")
+        for _ in range(5):
+            kernel(x[:n], y, 1.0, n, local, global_size=n)
+        return (y == 5).all() and (target.device.buffer(y).numpy() == 5).all()
+
+    with ThreadPoolExecutor(3) as pool:
+        others = pool.map(work, [x.size, 64, x.size - 64, 64])
+        assert all([work(64), work(x.size), *others])
 
 
 def test_the_pool_reuses_blocks_and_keeps_no_more_than_its_limit():

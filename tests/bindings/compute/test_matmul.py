@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from kernelbind import compute, native
+from kernelbind.compute import finishing
 from support import machine
 from support.products import BF16, PAIRS, assert_product, check_layers, check_shapes, random
 
@@ -82,11 +83,19 @@ def test_threads_share_weights():
         assert_product(found, x, w)
 
 
+def test_one_row_gets_its_bias_from_onednn(monkeypatch):
+    machine.driver_file("debian-13")
+    monkeypatch.setattr(finishing, "finish", None)
+    x, bias = np.ones((1, 64), "f4"), np.arange(300, dtype="f4")
+    found = compute.matmul(x, compute.pack(np.ones((64, 300), "f4")), bias=bias)
+    assert (found == bias + 64).all()
+
+
 def test_its_memory_is_a_few_tiles():
     x, out = np.ones((2, 2048, 2048), np.float32)
     weights = compute.pack(x)
     tracemalloc.start()
-    compute.matmul(x, weights, out=out)
+    compute.matmul(x, weights, out=out, threads=1)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert (out == 2048).all() and peak < 1 << 20

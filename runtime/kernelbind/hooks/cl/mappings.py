@@ -47,10 +47,14 @@ class _Mapped:
                 memory = ffi.new_allocator(should_clear_after_alloc=False)(
                     "char[]", self.nbytes + _ALIGNMENT
                 )
-                start = memory + (rt.address(self.pointer) - rt.address(memory)) % _ALIGNMENT
-                ffi.memmove(start, self.pointer, self.nbytes)
-                self.copy = rt.Span(start, self.nbytes, memory)
+                ffi.memmove((copy := self.copy_in(memory)).pointer, self.pointer, self.nbytes)
+                self.copy = copy
             return self.copy.pointer
+
+    def copy_in(self, memory: Any) -> rt.Span:
+        """The part of ``memory`` that is aligned as the driver's is."""
+        start = memory + (rt.address(self.pointer) - rt.address(memory)) % _ALIGNMENT
+        return rt.Span(start, self.nbytes, memory)
 
     def release(self) -> bool:
         """Hands the driver what was written. Returns whether the caller is the one to unmap."""
@@ -129,6 +133,7 @@ def _settled(light: Any, address: int, nbytes: int) -> rt.Resource:
     rt.MAPPED.set(resource, mapped)
     with rt.api_of(event).lock:
         if light.successor is None:
+            mapped.copy = light.copy and mapped.copy_in(ffi.from_buffer(light.copy))
             mapped.is_mapped, light.successor = light.is_mapped, resource
             resource.destroy = lambda _: mapped.end()
     successor: rt.Resource = light.successor
