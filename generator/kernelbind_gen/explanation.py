@@ -9,7 +9,7 @@ from kernelbind_gen.plans import call
 from kernelbind_gen.plans.model import CallPlan, EnumPlan, StructPlan
 from kernelbind_gen.plans.package import plan_packages
 from kernelbind_gen.problems import Place
-from kernelbind_gen.spec import merging
+from kernelbind_gen.spec import meanings, merging
 from kernelbind_gen.spec.layers import PART_OF, overlay_of
 from kernelbind_gen.spec.model import Api, Sources
 from kernelbind_gen.spec.schema import KINDS
@@ -17,6 +17,7 @@ from kernelbind_gen.spec.syntax import Hook
 from kernelbind_gen.spec.yaml_reader import KeyPath
 
 _WIDTH = 100
+_LAYERS = "imported", meanings.FOLDER, "overlay"
 # What the entry has said already, or the reference says better.
 _UNSHOWN = ("about", "query_about", "summary", "c_params", "order", "key", "prototype", "owner")
 
@@ -52,8 +53,8 @@ def _rows(api: Api, path: KeyPath) -> Iterator[tuple[str, str]]:
     """Merges the entry again, step by step, and notes the step that set each value."""
     kind, name = map(str, path[:2])
     manifest, *files = api.sources.documents
-    layers = [[f for f in files if f.layer == layer] for layer in ("imported", "overlay")]
-    imported, overlay = (Sources((manifest, *layer)) for layer in layers)
+    layers = [[f for f in files if f.layer == layer] for layer in _LAYERS]
+    imported, described, overlay = (Sources((manifest, *layer)) for layer in layers)
     patch = overlay_of(api.drafts[kind], api.patches[kind]).get(name) or {}
     entry = api.facts[kind].get(name, patch)
     sources = {leaf: str(imported.place((kind, name, *leaf))) for leaf, _ in _leaves(entry)}
@@ -65,9 +66,11 @@ def _rows(api: Api, path: KeyPath) -> Iterator[tuple[str, str]]:
         place = Place(manifest.file, manifest.lines.get(("conventions", index), 0))
         changed = (leaf for leaf, value in _leaves(entry) if before.get(leaf) != value)
         sources |= dict.fromkeys(changed, f"{place}, a convention")
+    meaning = api.meanings[kind].get(name, {})
+    sources |= {leaf: str(described.place((kind, name, *leaf))) for leaf, _ in _leaves(meaning)}
     sources |= {leaf: str(overlay.place((kind, name, *leaf))) for leaf, _ in _leaves(patch)}
     opened: KeyPath = path[2:]
-    for leaf, value in _leaves(merging.applied(entry, patch)):
+    for leaf, value in _leaves(merging.applied(entry, patch, meaning)):
         # A further form repeats the first, except in what it states itself.
         if leaf in sources and leaf[: len(path) - 2] == path[2:]:
             for depth in range(len(path) - 2, len(leaf) - 1):

@@ -46,6 +46,7 @@ status:
   type: cl_int
   enum: cl_status
   success: CL_SUCCESS
+  common: [CL_OUT_OF_HOST_MEMORY, CL_OUT_OF_RESOURCES]
   unsupported:
     - CL_COMPILER_NOT_AVAILABLE
     - CL_LINKER_NOT_AVAILABLE
@@ -92,7 +93,11 @@ conventions:
   - {param: svm_ptr|svm_pointer, dir: in, set: {summary: "Shared virtual memory, or a part of it."}}
   - {param: image_format, dir: in, set: {summary: "The channels of a pixel, and their type."}}
   - {param: image_desc, dir: in, set: {summary: The image's kind and size.}}
-  - {param: image_width|image_height|image_depth, dir: in, set: {summary: In pixels.}}
+  - {function: clEnqueue*|clCommand*, param: size, type: size_t, set: {summary: How much., unit: bytes}}
+  - {param: arg_size, set: {unit: bytes}}
+  - {param: image_width, dir: in, set: {summary: How wide it is., unit: pixels}}
+  - {param: image_height, dir: in, set: {summary: How tall it is., unit: pixels}}
+  - {param: image_depth, dir: in, set: {summary: How deep it is., unit: pixels}}
   - {param: flags|map_flags, type: cl_map_flags, set: {summary: "Whether the host will read it, write it, or both."}}
   - {param: event_list, dir: in, set: {summary: The events to wait for.}}
   - {param: kernel_name, dir: in, set: {summary: The kernel function's name.}}
@@ -110,6 +115,7 @@ conventions:
       hot: true
   - {function: clGetKernel*Info*, param: device|in_device, set: {summary: One of the devices that the kernel was built for.}}
   - {param: param_name, set: {summary: What to ask for.}}
+  - {function: clGet*Info*, param: param_value, set: {summary: "The answer, as C lays it out. Each selector's own property or method decodes it."}}
 
   # Commands in a queue
   - {function: clEnqueue*, set: {holds: completion}}
@@ -133,8 +139,10 @@ conventions:
   - {param: sync_point, set: {dir: out, summary: The command's sync point.}}
 
   # Geometry
-  - {param: offset|*_offset, type: size_t, set: {default: 0, summary: "Where to start, in bytes."}}
-  - {param: "*_pitch", type: size_t, set: {default: 0, summary: In bytes. Zero means tightly packed.}}
+  - {param: offset|*_offset, type: size_t, set: {default: 0, summary: Where to start., unit: bytes}}
+  - {param: "*_pitch", type: size_t, set: {default: 0, unit: bytes}}
+  - {param: "*row_pitch", type: size_t, set: {summary: The step from one row to the next. Zero means tightly packed.}}
+  - {param: "*slice_pitch", type: size_t, set: {summary: The step from one slice to the next. Zero means tightly packed.}}
   - {function: clEnqueueReadImage, param: row_pitch, set: {adjust: "images.row_pitch(image, row_pitch, slice_pitch)"}}
   - {function: clEnqueueWriteImage, param: input_row_pitch, set: {adjust: "images.row_pitch(image, input_row_pitch, input_slice_pitch)"}}
   - param: origin|*_origin
@@ -158,10 +166,64 @@ conventions:
   - {param: device_list, set: {len: num_devices}}
   # PoCL frees a sub-device under what was made for it.
   - {function: clCreateCommandQueue*|clCreateProgram*|clLinkProgram, param: device|device_list, set: {keep: result}}
-  - {param: alignment, set: {default: 0, summary: In bytes. Zero leaves it to the driver.}}
+  - {param: alignment, set: {default: 0, unit: bytes, summary: What its address is a multiple of. Zero leaves it to the driver.}}
   - param: host_ptr
     set:
       optional: true
       convert: mem.host_memory(host_ptr, flags)
       python: Buffer
       summary: The data for COPY_HOST_PTR, or the memory for USE_HOST_PTR, which is then kept alive.
+
+refusals:
+  allocations.require_granted: {Error: "The driver refuses the size, the alignment or the flags."}
+  allocations.require_svm: {NotAvailableError: No device of the context has such shared virtual memory.}
+  arguments.check_pointer:
+    TypeError: The argument is no pointer to global or constant memory.
+    ValueError: The memory is not aligned as the argument needs.
+  arguments.exec_info: {ValueError: "The setting is unknown, or a pointer is of another kind of memory."}
+  arguments.pack:
+    TypeError: The value does not suit what the kernel declares.
+    ValueError: There is no such argument, or the value is of another context.
+    NotAvailableError: PoCL would crash on how the argument is declared.
+  events.sweep: {Error: A user event that was waited for has failed.}
+  images.buffer_pixels: {ValueError: The pixels pass the buffer's end.}
+  images.check_described: {ValueError: "The format is none of core OpenCL, a size is zero, or a pitch or host_ptr is too small. Mipmaps and multisampling are refused."}
+  images.check_sized: {ValueError: "The format is none of core OpenCL, a size is zero, or a pitch or host_ptr is too small."}
+  images.fill_color: {TypeError: An object that must be an image is none.}
+  images.host_pixels: {ValueError: The host memory is too small for the region.}
+  images.in_image:
+    TypeError: An object that must be an image is none.
+    ValueError: The region has a zero, or passes the image's edge.
+  images.require_image: {TypeError: An object that must be an image is none.}
+  launches.check_local_memory: {ValueError: The arguments take more local memory than the device has.}
+  launches.check_range: {ValueError: "The sizes differ in length or have more than 3 items, or a local size is zero."}
+  mappings.require_unmapped: {InUseError: That address is mapped already.}
+  mappings.surrender: {ValueError: The mapping is of another object.}
+  mappings.surrender_svm: {ValueError: The mapping is of no SVM allocation of this context.}
+  mem.check_pattern: {ValueError: "The pattern's size is no power of two up to 128, or does not divide size."}
+  mem.check_pipe_size: {ValueError: "The pipe would be empty, or larger than 2 GiB."}
+  mem.check_sub_buffer:
+    TypeError: This object is no buffer.
+    ValueError: The region passes the buffer's end.
+  mem.host_memory: {ValueError: "host_ptr is too small or not contiguous, or comes with an extension's flags."}
+  mem.require_pipe: {TypeError: This object is no pipe.}
+  native.argument_block:
+    ValueError: A buffer is of another context.
+    NotAvailableError: PoCL would get the same storage twice.
+  native.entry_point: {NotAvailableError: The device runs no native kernels.}
+  platforms.check_partition: {ValueError: "Not exactly one way to divide is given, or it has a zero."}
+  programs.check_built_in: {NotAvailableError: A device lacks one of these kernels.}
+  programs.check_devices: {ValueError: A device is not one of this object.}
+  programs.check_headers: {ValueError: "A header is of another context, or was not made from source."}
+  programs.check_inputs: {ValueError: A program is of another context.}
+  programs.constant_value: {ValueError: The SPIR-V has no constant with this ID.}
+  programs.refuse_binaries: {ValueError: "param_name is BINARIES, for which there is Program.binaries."}
+  programs.require_spirv: {NotAvailableError: A device does not take SPIR-V.}
+  queues.check_on_host: {ValueError: The properties have ON_DEVICE.}
+  queues.require_mutable_properties: {NotAvailableError: The platform is newer than OpenCL 1.0.}
+  samplers.check_modes: {ValueError: A mode is unknown.}
+  samplers.check_properties: {ValueError: A mode is unknown.}
+  subgroups.check_input:
+    ValueError: The device is not one of the kernel's, or the question has a zero or the wrong length.
+    NotAvailableError: The driver would overlook the kernel's required subgroup size.
+  subgroups.entry_point: {NotAvailableError: The device has no subgroups.}

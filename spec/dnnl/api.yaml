@@ -55,6 +55,7 @@ status:
   type: dnnl_status_t
   enum: dnnl_status_t
   success: dnnl_success
+  common: [dnnl_invalid_arguments]
   unsupported: [dnnl_unimplemented]
 hooks: kernelbind.hooks.dnnl
 
@@ -66,3 +67,21 @@ conventions:
     set: {handle: {lock: true, needs: described}}
   - {function: dnnl_post_ops_append_*, param: post_ops, set: {handle: {lock: true}}}
   - {function: dnnl_ukernel_attr_params_set_*, param: attr_params, set: {handle: {lock: true}}}
+
+refusals:
+  attributes.check_dims: {ValueError: "There are no axes or too many, or a length or a stride is not positive."}
+  brgemm.check_mask: {ValueError: oneDNN has no such mask for this operand.}
+  brgemm.check_new: {ValueError: "A size is not positive, a leading dimension is too small, or c_dt is not what the types sum to."}
+  brgemm.check_post_ops:
+    ValueError: ldd is too small, or oneDNN would misread an operand of that shape.
+    NotAvailableError: Without AVX-512, oneDNN would write past a narrow D.
+  brgemm.require_right: {NotAvailableError: oneDNN gives wrong sums for these types on this CPU.}
+  execution.c: {ValueError: c is too small.}
+  execution.check_apart: {ValueError: The result overlaps a or b.}
+  execution.check_postops: {ValueError: "The result overlaps an input, or there is nothing to apply."}
+  execution.d: {ValueError: d is too small.}
+  execution.offsets: {ValueError: "The offsets are not one pair for each item, a tile passes its buffer's end, or b's padding is not zero."}
+  execution.params: {ValueError: "A scale or an operand is missing, or has another size than the kernel was told."}
+  transforms.check_new: {ValueError: "A size is not positive, the two types differ, or out_ld is none of 16, 32, 48 and 64."}
+  transforms.source: {ValueError: source is too small.}
+  transforms.target: {ValueError: target is too small.}

@@ -24,6 +24,7 @@ status:
   type: loomc_status_t
   enum: loomc_status_code_t
   success: LOOMC_STATUS_OK
+  common: [LOOMC_STATUS_INVALID_ARGUMENT, LOOMC_STATUS_RESOURCE_EXHAUSTED]
   unsupported: [LOOMC_STATUS_UNIMPLEMENTED]
   consume: statuses.consume
 hooks: kernelbind.hooks.loomc
@@ -33,3 +34,15 @@ conventions:
   - param: allocator
     set: {fallback: memory.system(), check: memory.require_valid, summary: By default the system's.}
   - {param: workspace, set: {handle: {lock: true}}}
+
+refusals:
+  launch_configs.arguments:
+    ValueError: The function takes another number of arguments.
+    OverflowError: An argument is outside its parameter's range.
+  memory.require_valid: {ValueError: The allocator has no function.}
+  memory.surrender: {ValueError: "The memory is only a part, or came from another allocator."}
+  results.parsed: {Error: The source has errors. The log lists them.}
+  results.pipeline: {Error: The pipeline could not be made. The log says why.}
+  results.require_compiled: {Error: The module does not compile. The log says why.}
+  statuses.joined: {ValueError: Both are the same status.}
+  statuses.require_failure: {ValueError: The code is OK.}

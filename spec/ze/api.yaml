@@ -49,6 +49,13 @@ status:
   type: ze_result_t
   enum: ze_result_t
   success: ZE_RESULT_SUCCESS
+  common:
+    - ZE_RESULT_ERROR_DEVICE_LOST
+    - ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY
+    - ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY
+    - ZE_RESULT_ERROR_UNINITIALIZED
+    - ZE_RESULT_ERROR_UNSUPPORTED_FEATURE
+  prevented: [ZE_RESULT_ERROR_INVALID_NULL_HANDLE, ZE_RESULT_ERROR_INVALID_NULL_POINTER]
   unsupported:
     - ZE_RESULT_ERROR_DEPENDENCY_UNAVAILABLE
     - ZE_RESULT_ERROR_NOT_AVAILABLE
@@ -62,7 +69,10 @@ dispatch: {scope: ze_driver_handle_t, load: drivers.load, locate: drivers.locate
 completion: {tracker: work.tracker}
 
 conventions:
-  # What parameters of these names mean, unless the overlay says more.
+  # What parameters and fields of these names mean, unless the overlay says more.
+  - {field: onSubdevice, set: {summary: Whether it belongs to one sub-device and not to the whole.}}
+  - {field: subdeviceId, set: {summary: "Which sub-device that is, if on_subdevice is true."}}
+  - {field: canControl, set: {summary: Whether a process with enough rights can change it.}}
   - {param: hDevice|device, dir: in, set: {summary: The device that it is for.}}
   - {param: phDevices, dir: in, set: {summary: The devices that it is for.}}
   - {param: hPeerDevice, dir: in, set: {summary: The other device.}}
@@ -85,6 +95,7 @@ conventions:
   - {param: pRawData, dir: in, set: {summary: "What a streamer, a query or a tracer has read."}}
   - {param: hIpc|ipcHandle, dir: in, set: {summary: What the other process exported.}}
   - {param: enable, dir: in, set: {summary: Whether to turn it on.}}
+  - {param: regionSize, set: {summary: How much., unit: bytes}}
   - {param: commandId, dir: in, set: {summary: "The command's ID, from when it was recorded."}}
   - {param: hNotificationEvent, dir: in, set: {summary: The event to signal when there is data.}}
 
@@ -96,7 +107,7 @@ conventions:
   - {param: "*", type: "char[*]|uint8_t[*]", set: {len: pSize}}
   - {param: "*", type: "char[*][*]", set: {len: pSize, array: {indirect: true}}}
   - {param: pNext, set: {role: chain, dir: in, summary: ""}}
-  - {param: timeout, type: uint64_t, set: {default: 0xFFFFFFFFFFFFFFFF, positional: true, summary: In nanoseconds. Zero only asks. By default there is no limit.}}
+  - {param: timeout, type: uint64_t, set: {default: 0xFFFFFFFFFFFFFFFF, positional: true, unit: nanoseconds, summary: How long to wait. Zero only asks. By default there is no limit.}}
 
   - {function: zetMetricGroupCalculate*, set: {statuses: {success: [ZE_RESULT_WARNING_DROPPED_DATA]}}}
 
@@ -132,12 +143,53 @@ conventions:
   - {param: ptr, set: {memory: device}}
   - {param: dstptr|srcptr, type: "*void[*]", set: {memory: any}}
   - {param: ptr|dstptr|srcptr, set: {len: size}}
-  - {function: "*MemoryCopy*|*Fill*|*Prefetch|*Advise|*AppendCopyExt|*Resident|*Evict*|*AccessAttribute*|zeVirtualMem*ap", param: size, set: {optional: true, summary: In bytes.}}
+  - {function: "*MemoryCopy*|*Fill*|*Prefetch|*Advise|*AppendCopyExt|*Resident|*Evict*|*AccessAttribute*|zeVirtualMem*ap", param: size, set: {optional: true, summary: How much. By default all., unit: bytes}}
   - {function: "*AppendMemoryCopy|*CopyWithParameters|*CopyFromContext", set: {guards: ["regions.require_bytes(hCommandList, size)"], params: {dstptr: {range: {apart: srcptr}}}}}
   - {param: pattern, set: {len: pattern_size, summary: "The bytes to repeat, such as a NumPy scalar."}}
-  - {param: alignment, set: {default: 0, valid: {maximum: 0x80000000}, summary: In bytes. Zero leaves it to the driver.}}
-  - {param: "*Pitch", type: uint32_t, set: {default: 0, positional: true, summary: In bytes.}}
+  - {param: alignment, set: {default: 0, valid: {maximum: 0x80000000}, unit: bytes, summary: What its address is a multiple of. Zero leaves it to the driver.}}
+  - {param: "*Pitch", type: uint32_t, set: {default: 0, positional: true, summary: The step from one row to the next., unit: bytes}}
+  - {param: "*SlicePitch", type: uint32_t, set: {summary: The step from one slice to the next.}}
   - {param: device_desc|host_desc, set: {default: ""}}
   - param: desc|altdesc
     type: "*ze_context_desc_t[*]|*ze_command_*_desc_t[*]|*ze_fence_desc_t[*]|*ze_event_desc_t[*]|*ze_sampler_desc_t[*]"
     set: {name: desc, default: "", positional: true}
+
+refusals:
+  arguments.pack:
+    TypeError: The value does not suit what the kernel declares.
+    ValueError: There is no such argument, or the memory is not aligned as it needs.
+    NotAvailableError: The module's binary does not tell the kernel's arguments.
+  arguments.pack_all:
+    TypeError: A value does not suit what the kernel declares.
+    ValueError: The kernel takes another number of arguments.
+    NotAvailableError: The module's binary does not tell the kernel's arguments.
+  arguments.require_all: {ValueError: An argument of the kernel is not set.}
+  debugging.check_registers: {ValueError: "The thread has no such registers, or the buffer is too small for them."}
+  debugging.require_attachable: {NotAvailableError: No debugger can attach to this device.}
+  drivers.require_identifier: {Error: The default driver does not know the device.}
+  images.check_copy:
+    ValueError: The two sides differ in size or in bytes per pixel, or a region passes its image's edge.
+    NotAvailableError: The size of an image from another library is not known.
+  images.check_desc:
+    ValueError: A size is zero or more than the device allows, or there are mip levels.
+    NotAvailableError: The device has no images.
+  images.check_pixels:
+    ValueError: The region passes the image's edge, or the memory is too small for it.
+    NotAvailableError: The size of an image from another library is not known.
+  images.check_plane:
+    ValueError: A size is zero or more than the device allows.
+    NotAvailableError: The device has no images.
+  kernels.check_chain: {NotAvailableError: "There are several extension structs, on which an old driver would hang."}
+  metrics.parameter_values: {ValueError: There is no such parameter.}
+  modules.describe: {ValueError: The module has no constant with one of these IDs.}
+  mutable.require_changes: {ValueError: "The list is not mutable, or a command ID is none of its own."}
+  mutable.require_ids: {ValueError: "The list is not mutable, or a command ID is none of its own."}
+  mutable.require_mutable: {ValueError: The list is not mutable.}
+  regions.check_copy: {ValueError: "The two regions differ in size, or one passes its memory's end."}
+  regions.group_counts: {ValueError: The memory is too small for the group counts.}
+  regions.require_bytes: {NotAvailableError: "The size is zero, on which an old driver would end the process."}
+  regions.timestamps: {ValueError: The memory is too small for the timestamps.}
+  sysman.require_own: {ValueError: "A handle is the core's, and Sysman has its own since init()."}
+  timestamps.require_timed: {ValueError: "The event records no timestamps, or no command signals it."}
+  work.require_closable: {ValueError: "The list is immediate, and this driver would stop running it."}
+  work.require_idle: {InUseError: The list may still be running.}

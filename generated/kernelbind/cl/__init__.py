@@ -228,6 +228,7 @@ if TYPE_CHECKING:
         MemPropertiesINTEL,
         UnifiedSharedMemoryTypeINTEL,
     )
+    from kernelbind.errors import NotAvailableError
     from kernelbind.hooks.cl.versions import Version
     from kernelbind.runtime.kernel_args import KernelArgument, LocalMemory, ValueType
     from kernelbind.runtime.memory import Allocation, Mapping
@@ -397,6 +398,7 @@ else:
             "MemPropertiesINTEL": "._usm",
             "MisalignedSubBufferOffsetError": "._errors",
             "NameVersion": "._platform",
+            "NotAvailableError": "kernelbind.errors",
             "NotSupportedError": "._errors",
             "OutOfHostMemoryError": "._errors",
             "OutOfResourcesError": "._errors",
@@ -602,6 +604,7 @@ __all__ = [
     "MemPropertiesINTEL",
     "MisalignedSubBufferOffsetError",
     "NameVersion",
+    "NotAvailableError",
     "NotSupportedError",
     "OutOfHostMemoryError",
     "OutOfResourcesError",

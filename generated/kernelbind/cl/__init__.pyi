@@ -218,6 +218,7 @@ from kernelbind.cl._usm import (
     MemPropertiesINTEL,
     UnifiedSharedMemoryTypeINTEL,
 )
+from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.cl.versions import Version
 from kernelbind.runtime.kernel_args import KernelArgument, LocalMemory, ValueType
 from kernelbind.runtime.memory import Allocation, Mapping
@@ -384,6 +385,7 @@ __all__ = [
     "MemPropertiesINTEL",
     "MisalignedSubBufferOffsetError",
     "NameVersion",
+    "NotAvailableError",
     "NotSupportedError",
     "OutOfHostMemoryError",
     "OutOfResourcesError",

@@ -16,9 +16,13 @@ class DeviceCommandBufferCapabilitiesKHR(rt.OpenFlags):
     """
 
     CAPABILITY_KERNEL_PRINTF_KHR = 0x1
+    """Recorded kernels may print."""
     CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR = 0x2
+    """Recorded kernels may launch others."""
     CAPABILITY_SIMULTANEOUS_USE_KHR = 0x4
+    """One may be queued again while it still runs."""
     CAPABILITY_MULTIPLE_QUEUE_KHR = 0x10
+    """One may span several queues."""
 
 class CommandBufferInfoKHR(rt.OpenEnum):
     """What a command buffer can be asked.
@@ -27,11 +31,17 @@ class CommandBufferInfoKHR(rt.OpenEnum):
     """
 
     QUEUES_KHR = 0x1294
+    """The queues that it was created for."""
     NUM_QUEUES_KHR = 0x1295
+    """How many queues it was created for."""
     REFERENCE_COUNT_KHR = 0x1296
+    """The driver's reference count, for debugging."""
     STATE_KHR = 0x1297
+    """Whether it is being recorded or can run."""
     PROPERTIES_ARRAY_KHR = 0x1298
+    """The property list that it was created with."""
     CONTEXT_KHR = 0x1299
+    """Its context."""
 
 class CommandBufferStateKHR(rt.OpenEnum):
     """Whether a command buffer is being recorded or can run.
@@ -40,8 +50,11 @@ class CommandBufferStateKHR(rt.OpenEnum):
     """
 
     RECORDING_KHR = 0
+    """It takes commands, and can't run yet."""
     EXECUTABLE_KHR = 1
+    """It can run, and takes no more commands."""
     FINALIZED_KHR = 2
+    """It takes no more commands, and some still lack arguments."""
 
 class CommandBufferPropertiesKHR(rt.OpenEnum):
     """The keys in a command buffer's property list.
@@ -59,8 +72,11 @@ class CommandBufferFlagsKHR(rt.OpenFlags):
     """
 
     SIMULTANEOUS_USE_KHR = 0x1
+    """It may be queued again while it still runs."""
     MUTABLE_KHR = 0x2
+    """Its launches may be changed after recording."""
     DEVICE_SIDE_SYNC_KHR = 0x4
+    """Its devices wait for each other without the host."""
 
 class CommandPropertiesKHR(rt.OpenEnum):
     """The keys that extensions add to a recorded command's property list.
@@ -89,11 +105,21 @@ class CommandBufferKHR(rt.Handle):
 
         Args:
             queues: The queue that it will run on.
+            flags: How it may be used.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidPropertyError: The driver does not know a property, or refuses
+                its value.
+            kernelbind.cl.IncompatibleCommandQueueKHRError: The queue lacks what a command
+                buffer needs of it.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of queues or flags is wrong.
+            OverflowError: A number in flags does not fit its C type.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
-            TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps queues alive.
@@ -113,9 +139,18 @@ class CommandBufferKHR(rt.Handle):
             The command's sync point.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.InvalidSyncPointWaitListKHRError: A sync point is not one of this
+                command buffer.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of sync_point_wait_list is wrong.
+            OverflowError: A number in sync_point_wait_list does not fit its C type.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
-            TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
@@ -140,16 +175,36 @@ class CommandBufferKHR(rt.Handle):
             dst_buffer: Where to copy to.
             src_offset: Where to start, in bytes.
             dst_offset: Where to start, in bytes.
-            size: In bytes. By default the rest of src_buffer.
+            size: How much to copy, in bytes. By default the rest of src_buffer.
             sync_point_wait_list: Sync points of commands that must complete first.
 
         Returns:
             The command's sync point.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.MemCopyOverlapError: The source and the target share memory.
+            kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
+                can't address it.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.InvalidSyncPointWaitListKHRError: A sync point is not one of this
+                command buffer.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of src_buffer, dst_buffer, src_offset, dst_offset, size or
+                sync_point_wait_list is wrong.
+            ValueError: The range passes the end of src_buffer. The range passes the end of
+                dst_buffer.
+            OverflowError: A number in src_offset, dst_offset, size or sync_point_wait_list does
+                not fit its C type.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
-            TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
@@ -179,19 +234,46 @@ class CommandBufferKHR(rt.Handle):
             region: Width, height and depth.
             src_origin: The corner to start from: x, y and z.
             dst_origin: The corner to start from: x, y and z.
-            src_row_pitch: In bytes. Zero means tightly packed.
-            src_slice_pitch: In bytes. Zero means tightly packed.
-            dst_row_pitch: In bytes. Zero means tightly packed.
-            dst_slice_pitch: In bytes. Zero means tightly packed.
+            src_row_pitch: The step from one row to the next, in bytes. Zero means tightly
+                packed.
+            src_slice_pitch: The step from one slice to the next, in bytes. Zero means tightly
+                packed.
+            dst_row_pitch: The step from one row to the next, in bytes. Zero means tightly
+                packed.
+            dst_slice_pitch: The step from one slice to the next, in bytes. Zero means tightly
+                packed.
             sync_point_wait_list: Sync points of commands that must complete first.
 
         Returns:
             The command's sync point.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.MemCopyOverlapError: The source and the target share memory.
+            kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
+                can't address it.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.InvalidSyncPointWaitListKHRError: A sync point is not one of this
+                command buffer.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of src_buffer, dst_buffer, region, src_origin, dst_origin,
+                src_row_pitch, src_slice_pitch, dst_row_pitch, dst_slice_pitch or
+                sync_point_wait_list is wrong.
+            ValueError: src_origin has more than 3 items. dst_origin has more than 3 items.
+                region has more than 3 items. The range passes the end of src_buffer. The
+                range passes the end of dst_buffer.
+            OverflowError: A number in region, src_origin, dst_origin, src_row_pitch,
+                src_slice_pitch, dst_row_pitch, dst_slice_pitch or sync_point_wait_list does
+                not fit its C type.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
-            TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
@@ -223,9 +305,32 @@ class CommandBufferKHR(rt.Handle):
             The command's sync point.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
+            kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
+                can't address it.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.InvalidMipLevelError: The image has no such level.
+            kernelbind.cl.InvalidSyncPointWaitListKHRError: A sync point is not one of this
+                command buffer.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of src_buffer, dst_image, region, src_offset, dst_origin or
+                sync_point_wait_list is wrong. An object that must be an image is none.
+            ValueError: dst_origin has more than 3 items. region has more than 3 items. The
+                region has a zero, or passes the image's edge. The pixels pass the buffer's
+                end.
+            OverflowError: A number in region, src_offset, dst_origin or sync_point_wait_list
+                does not fit its C type.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
-            TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
@@ -257,9 +362,32 @@ class CommandBufferKHR(rt.Handle):
             The command's sync point.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.MemCopyOverlapError: The source and the target share memory.
+            kernelbind.cl.ImageFormatMismatchError: The two images differ in format.
+            kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.InvalidMipLevelError: The image has no such level.
+            kernelbind.cl.InvalidSyncPointWaitListKHRError: A sync point is not one of this
+                command buffer.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of src_image, dst_image, region, src_origin, dst_origin or
+                sync_point_wait_list is wrong. An object that must be an image is none.
+            ValueError: src_origin has more than 3 items. dst_origin has more than 3 items.
+                region has more than 3 items. The region has a zero, or passes the image's
+                edge.
+            OverflowError: A number in region, src_origin, dst_origin or sync_point_wait_list
+                does not fit its C type.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
-            TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
@@ -291,9 +419,32 @@ class CommandBufferKHR(rt.Handle):
             The command's sync point.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
+            kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
+                can't address it.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.InvalidMipLevelError: The image has no such level.
+            kernelbind.cl.InvalidSyncPointWaitListKHRError: A sync point is not one of this
+                command buffer.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of src_image, dst_buffer, region, src_origin, dst_offset or
+                sync_point_wait_list is wrong. An object that must be an image is none.
+            ValueError: src_origin has more than 3 items. region has more than 3 items. The
+                region has a zero, or passes the image's edge. The pixels pass the buffer's
+                end.
+            OverflowError: A number in region, src_origin, dst_offset or sync_point_wait_list
+                does not fit its C type.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
-            TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
@@ -316,16 +467,36 @@ class CommandBufferKHR(rt.Handle):
             buffer: The buffer that it works on.
             pattern: The bytes to repeat, such as a NumPy scalar.
             offset: Where to start, in bytes.
-            size: In bytes. By default the rest of the buffer.
+            size: How much to fill, in bytes. By default the rest of the buffer.
             sync_point_wait_list: Sync points of commands that must complete first.
 
         Returns:
             The command's sync point.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
+                can't address it.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.InvalidSyncPointWaitListKHRError: A sync point is not one of this
+                command buffer.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of buffer, pattern, offset, size or sync_point_wait_list is
+                wrong.
+            ValueError: pattern is too small or not contiguous. The range passes the end of
+                buffer. The pattern's size is no power of two up to 128, or does not divide
+                size.
+            OverflowError: A number in offset, size or sync_point_wait_list does not fit its C
+                type.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
-            TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
@@ -356,9 +527,29 @@ class CommandBufferKHR(rt.Handle):
             The command's sync point.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.InvalidMipLevelError: The image has no such level.
+            kernelbind.cl.InvalidSyncPointWaitListKHRError: A sync point is not one of this
+                command buffer.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of image, fill_color, region, origin or sync_point_wait_list is
+                wrong. An object that must be an image is none.
+            ValueError: origin has more than 3 items. region has more than 3 items. The region
+                has a zero, or passes the image's edge.
+            OverflowError: A number in fill_color, region, origin or sync_point_wait_list does
+                not fit its C type.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
-            TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
@@ -388,9 +579,40 @@ class CommandBufferKHR(rt.Handle):
             The command's sync point.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
+            kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
+                can't address it.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
+            kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
+                device.
+            kernelbind.cl.InvalidKernelArgsError: An argument is not set.
+            kernelbind.cl.InvalidWorkDimensionError: The device has fewer dimensions.
+            kernelbind.cl.InvalidWorkGroupSizeError: The local size is too large for the kernel,
+                is not the one that it requires, or does not divide the global size.
+            kernelbind.cl.InvalidWorkItemSizeError: One side of the local size is longer than
+                the device takes.
+            kernelbind.cl.InvalidGlobalOffsetError: With the offset, the IDs would pass what the
+                device can count.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.InvalidGlobalWorkSizeError: The global size is more than the device
+                can count, or is zero on an old driver.
+            kernelbind.cl.InvalidSyncPointWaitListKHRError: A sync point is not one of this
+                command buffer.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of kernel, global_work_size, global_work_offset, local_work_size
+                or sync_point_wait_list is wrong.
+            ValueError: The sizes differ in length or have more than 3 items, or a local size is
+                zero. The arguments take more local memory than the device has.
+            OverflowError: A number in global_work_size, global_work_offset, local_work_size or
+                sync_point_wait_list does not fit its C type.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
-            TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
@@ -411,16 +633,28 @@ class CommandBufferKHR(rt.Handle):
         Args:
             svm_ptr: Shared virtual memory, or a part of it.
             pattern: The bytes to repeat, such as a NumPy scalar.
-            size: By default, the size of svm_ptr.
+            size: How much, in bytes. By default, the size of svm_ptr.
             sync_point_wait_list: Sync points of commands that must complete first.
 
         Returns:
             The command's sync point.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.InvalidSyncPointWaitListKHRError: A sync point is not one of this
+                command buffer.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of svm_ptr, pattern, size or sync_point_wait_list is wrong.
+            ValueError: svm_ptr is too small or read-only. pattern is too small or not
+                contiguous. svm_ptr is another kind of memory, or of another context. The
+                pattern's size is no power of two up to 128, or does not divide size.
+            OverflowError: A number in size or sync_point_wait_list does not fit its C type.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
-            TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
@@ -441,16 +675,32 @@ class CommandBufferKHR(rt.Handle):
         Args:
             dst_ptr: Where to copy to.
             src_ptr: Where to copy from.
-            size: By default, the size of src_ptr.
+            size: How much, in bytes. By default, the size of src_ptr.
             sync_point_wait_list: Sync points of commands that must complete first.
 
         Returns:
             The command's sync point.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.MemCopyOverlapError: The source and the target share memory.
+            kernelbind.cl.ExecStatusErrorForEventsInWaitListError: A command that was waited for
+                has failed.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.InvalidSyncPointWaitListKHRError: A sync point is not one of this
+                command buffer.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of dst_ptr, src_ptr, size or sync_point_wait_list is wrong.
+            ValueError: dst_ptr is too small, not contiguous or read-only. src_ptr is too small
+                or not contiguous. dst_ptr is another kind of memory, or of another context.
+                src_ptr is another kind of memory, or of another context. dst_ptr and
+                src_ptr overlap.
+            OverflowError: A number in size or sync_point_wait_list does not fit its C type.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
-            TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
@@ -473,10 +723,21 @@ class CommandBufferKHR(rt.Handle):
         Returns:
             The command's event.
 
+        Requires: It is finalised.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.IncompatibleCommandQueueKHRError: The queue lacks what a command
+                buffer needs of it.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of queues or event_wait_list is wrong.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
-            TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -488,8 +749,13 @@ class CommandBufferKHR(rt.Handle):
     def finalize_khr(self) -> None:
         """End the recording, so that it can run.
 
+        Requires: It is still recording.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -503,12 +769,19 @@ class CommandBufferKHR(rt.Handle):
 
         Args:
             param_name: What to ask for.
-            size: The answer's size in bytes. By default the driver is asked for it.
+            size: The answer's size, in bytes. By default the driver is asked for it.
+
+        Returns:
+            The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of param_name or size is wrong.
+            OverflowError: A number in param_name or size does not fit its C type.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
-            TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetCommandBufferInfoKHR. Part of cl_khr_command_buffer.
@@ -519,7 +792,10 @@ class CommandBufferKHR(rt.Handle):
         """Its context.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -531,7 +807,10 @@ class CommandBufferKHR(rt.Handle):
         """How many queues it was created for.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -543,7 +822,10 @@ class CommandBufferKHR(rt.Handle):
         """The property list that it was created with.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -555,7 +837,10 @@ class CommandBufferKHR(rt.Handle):
         """The queues that it was created for.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -567,7 +852,10 @@ class CommandBufferKHR(rt.Handle):
         """The driver's reference count, for debugging.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -579,7 +867,10 @@ class CommandBufferKHR(rt.Handle):
         """Whether it is being recorded or can run.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
             kernelbind.errors.ClosedError: A handle is closed.
 

@@ -20,6 +20,10 @@ if TYPE_CHECKING:
 class ContextProperties(rt.OpenEnum):
     """The keys in a context's property list.
 
+    Members:
+        PLATFORM: The platform that the context belongs to.
+        INTEROP_USER_SYNC: Whether you keep it in step with a graphics API yourself.
+
     In C: cl_context_properties. Added in version 1.0.
     """
 
@@ -40,6 +44,12 @@ class ContextProperties(rt.OpenEnum):
 
 class ContextInfo(rt.OpenEnum):
     """What a context can be asked.
+
+    Members:
+        REFERENCE_COUNT: The driver's reference count, for debugging.
+        DEVICES: Its devices.
+        PROPERTIES: The property list that it was created with.
+        NUM_DEVICES: How many devices it has.
 
     In C: cl_context_info. Added in version 1.0.
     """
@@ -72,14 +82,30 @@ def create_context_from_type(
     """Create a context for all of a platform's devices of one kind.
 
     Args:
+        device_type: Which kinds of device it gets.
         platform: The platform to use.
         interop_user_sync: Whether the program itself synchronises with graphics APIs.
         callback: Gets the text of each error that the driver reports, possibly on another
             thread.
 
+    Returns:
+        What a set of devices on one platform share.
+
     Raises:
-        kernelbind.cl.Error: The C call failed.
-        TypeError, ValueError, OverflowError: An argument is wrong.
+        kernelbind.cl.DeviceNotFoundError: There is no device of that type.
+        kernelbind.cl.DeviceNotAvailableError: The device exists, but can't be used now.
+        kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+            another plain value.
+        kernelbind.cl.InvalidDeviceTypeError: That is no kind of device.
+        kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+            or state forbid it.
+        kernelbind.cl.InvalidPropertyError: The driver does not know a property, or refuses
+            its value.
+        kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+            call.
+        TypeError: The type of device_type, platform, interop_user_sync or callback is
+            wrong.
+        OverflowError: A number in device_type does not fit its C type.
 
     Ownership: The caller owns the result, which keeps callback alive.
 
@@ -150,8 +176,17 @@ class Context(rt.Handle):
                 thread.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.DeviceNotAvailableError: The device exists, but can't be used now.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.InvalidPropertyError: The driver does not know a property, or refuses
+                its value.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of devices, platform, interop_user_sync or callback is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps devices and callback alive.
@@ -206,13 +241,34 @@ class Context(rt.Handle):
 
         Args:
             flags: How the memory may be used, and where it lies.
-            size: In bytes. By default, the size of host_ptr.
+            size: How much, in bytes. By default, the size of host_ptr.
             host_ptr: The data for COPY_HOST_PTR, or the memory for USE_HOST_PTR, which is then
                 kept alive.
 
+        Returns:
+            The new buffer.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidHostPtrError: The flags ask for host memory and none is given,
+                or the other way round.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.InvalidBufferSizeError: The size is zero, or more than the device's
+                max_mem_alloc_size.
+            kernelbind.cl.InvalidPropertyError: The driver does not know a property, or refuses
+                its value.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of flags, size or host_ptr is wrong.
+            ValueError: host_ptr is too small or not contiguous, or comes with an extension's
+                flags.
+            OverflowError: A number in flags or size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
@@ -247,14 +303,35 @@ class Context(rt.Handle):
 
         Args:
             flags: How the memory may be used, and where it lies.
-            size: In bytes. By default, the size of host_ptr.
+            size: How much, in bytes. By default, the size of host_ptr.
             host_ptr: The data for COPY_HOST_PTR, or the memory for USE_HOST_PTR, which is then
                 kept alive.
 
+        Returns:
+            The new buffer.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidHostPtrError: The flags ask for host memory and none is given,
+                or the other way round.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.InvalidBufferSizeError: The size is zero, or more than the device's
+                max_mem_alloc_size.
+            kernelbind.cl.InvalidPropertyError: The driver does not know a property, or refuses
+                its value.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of flags, size or host_ptr is wrong.
+            ValueError: host_ptr is too small or not contiguous, or comes with an extension's
+                flags.
+            OverflowError: A number in flags or size does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.0.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
@@ -296,10 +373,21 @@ class Context(rt.Handle):
             properties: How the queue behaves.
             size: The size of a queue on the device, in bytes.
 
+        Returns:
+            A line of commands for one device.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of device, properties or size is wrong.
+            OverflowError: A number in properties or size does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 2.0.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object and device alive.
@@ -350,10 +438,38 @@ class Context(rt.Handle):
             host_ptr: The data for COPY_HOST_PTR, or the memory for USE_HOST_PTR, which is then
                 kept alive.
 
+        Returns:
+            The new image.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidHostPtrError: The flags ask for host memory and none is given,
+                or the other way round.
+            kernelbind.cl.InvalidImageFormatDescriptorError: The channels and their type don't
+                go together.
+            kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
+            kernelbind.cl.InvalidPropertyError: The driver does not know a property, or refuses
+                its value.
+            kernelbind.cl.InvalidImageDescriptorError: The image's type, sizes and pitches don't
+                go together.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of flags, image_format, image_desc or host_ptr is wrong.
+            ValueError: image_format has a field that is invalid. image_desc has a field that is
+                invalid. host_ptr is too small or not contiguous, or comes with an
+                extension's flags. The format is none of core OpenCL, a size is zero, or a
+                pitch or host_ptr is too small. Mipmaps and multisampling are refused.
+            OverflowError: A number in flags, image_format or image_desc does not fit its C
+                type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object and image_desc alive.
@@ -398,16 +514,39 @@ class Context(rt.Handle):
         Args:
             flags: How the memory may be used, and where it lies.
             image_format: The channels of a pixel, and their type.
-            image_width: In pixels.
-            image_height: In pixels.
-            image_row_pitch: In bytes. Zero means tightly packed.
+            image_width: How wide it is, in pixels.
+            image_height: How tall it is, in pixels.
+            image_row_pitch: The step from one row to the next, in bytes. Zero means tightly
+                packed.
             host_ptr: The data for COPY_HOST_PTR, or the memory for USE_HOST_PTR, which is then
                 kept alive.
 
+        Returns:
+            The new image.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidHostPtrError: The flags ask for host memory and none is given,
+                or the other way round.
+            kernelbind.cl.InvalidImageFormatDescriptorError: The channels and their type don't
+                go together.
+            kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of flags, image_format, image_width, image_height,
+                image_row_pitch or host_ptr is wrong.
+            ValueError: image_format has a field that is invalid. host_ptr is too small or not
+                contiguous, or comes with an extension's flags. The format is none of core
+                OpenCL, a size is zero, or a pitch or host_ptr is too small.
+            OverflowError: A number in flags, image_format, image_width, image_height or
+                image_row_pitch does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
@@ -462,18 +601,42 @@ class Context(rt.Handle):
         Args:
             flags: How the memory may be used, and where it lies.
             image_format: The channels of a pixel, and their type.
-            image_width: In pixels.
-            image_height: In pixels.
-            image_depth: In pixels.
-            image_row_pitch: In bytes. Zero means tightly packed.
-            image_slice_pitch: In bytes. Zero means tightly packed.
+            image_width: How wide it is, in pixels.
+            image_height: How tall it is, in pixels.
+            image_depth: How deep it is, in pixels.
+            image_row_pitch: The step from one row to the next, in bytes. Zero means tightly
+                packed.
+            image_slice_pitch: The step from one slice to the next, in bytes. Zero means tightly
+                packed.
             host_ptr: The data for COPY_HOST_PTR, or the memory for USE_HOST_PTR, which is then
                 kept alive.
 
+        Returns:
+            The new image.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidHostPtrError: The flags ask for host memory and none is given,
+                or the other way round.
+            kernelbind.cl.InvalidImageFormatDescriptorError: The channels and their type don't
+                go together.
+            kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of flags, image_format, image_width, image_height, image_depth,
+                image_row_pitch, image_slice_pitch or host_ptr is wrong.
+            ValueError: image_format has a field that is invalid. host_ptr is too small or not
+                contiguous, or comes with an extension's flags. The format is none of core
+                OpenCL, a size is zero, or a pitch or host_ptr is too small.
+            OverflowError: A number in flags, image_format, image_width, image_height,
+                image_depth, image_row_pitch or image_slice_pitch does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
@@ -538,10 +701,38 @@ class Context(rt.Handle):
             host_ptr: The data for COPY_HOST_PTR, or the memory for USE_HOST_PTR, which is then
                 kept alive.
 
+        Returns:
+            The new image.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidHostPtrError: The flags ask for host memory and none is given,
+                or the other way round.
+            kernelbind.cl.InvalidImageFormatDescriptorError: The channels and their type don't
+                go together.
+            kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
+            kernelbind.cl.InvalidPropertyError: The driver does not know a property, or refuses
+                its value.
+            kernelbind.cl.InvalidImageDescriptorError: The image's type, sizes and pitches don't
+                go together.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of flags, image_format, image_desc or host_ptr is wrong.
+            ValueError: image_format has a field that is invalid. image_desc has a field that is
+                invalid. host_ptr is too small or not contiguous, or comes with an
+                extension's flags. The format is none of core OpenCL, a size is zero, or a
+                pitch or host_ptr is too small. Mipmaps and multisampling are refused.
+            OverflowError: A number in flags, image_format or image_desc does not fit its C
+                type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.0.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object and image_desc alive.
@@ -581,11 +772,28 @@ class Context(rt.Handle):
 
         Args:
             flags: How the memory may be used, and where it lies.
+            pipe_packet_size: The size of one packet, in bytes.
+            pipe_max_packets: How many packets it holds.
+
+        Returns:
+            The new pipe.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidPipeSizeError: The packets are larger than the device takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of flags, pipe_packet_size or pipe_max_packets is wrong.
+            ValueError: The pipe would be empty, or larger than 2 GiB.
+            OverflowError: A number in flags, pipe_packet_size or pipe_max_packets does not fit
+                its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 2.0.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
@@ -613,11 +821,22 @@ class Context(rt.Handle):
         """Create a program from what Program.binaries gave earlier.
 
         Args:
+            device_list: The devices that it is for.
             binaries: One for each device. Their contents are trusted.
 
+        Returns:
+            The program, which must still be built.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidBinaryError: The binary is damaged, or is for another device.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of device_list or binaries is wrong.
+            ValueError: A device is not one of this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object and device_list
@@ -654,12 +873,23 @@ class Context(rt.Handle):
         """Create a program of kernels that the devices bring with them.
 
         Args:
+            device_list: The devices that it is for.
             kernel_names: Their names, with semicolons between.
 
+        Returns:
+            Code for a context's devices.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of device_list or kernel_names is wrong.
+            ValueError: kernel_names holds a null character. A device is not one of this object.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2. A
+                device lacks one of these kernels.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object and device_list
@@ -694,10 +924,20 @@ class Context(rt.Handle):
         Args:
             il: The module.
 
+        Returns:
+            The program, which must still be built.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of il is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 2.1. A
+                device does not take SPIR-V.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
@@ -726,10 +966,20 @@ class Context(rt.Handle):
         Args:
             il: The module.
 
+        Returns:
+            The program, which must still be built.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_il_program.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of il is wrong.
+            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_il_program. A device
+                does not take SPIR-V.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
@@ -760,9 +1010,16 @@ class Context(rt.Handle):
         Args:
             strings: The source, whole or in parts.
 
+        Returns:
+            The program, which must still be built.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of strings is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
@@ -799,10 +1056,26 @@ class Context(rt.Handle):
     ) -> cl.Sampler:
         """Create a sampler, with OpenCL's defaults for what is left out.
 
+        Args:
+            normalized_coords: Whether coordinates run from 0 to 1 instead of counting pixels.
+            addressing_mode: What is read outside the image.
+            filter_mode: What is read between pixels.
+
+        Returns:
+            How a kernel reads between and beyond an image's pixels.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of normalized_coords, addressing_mode or filter_mode is wrong.
+            ValueError: A mode is unknown.
+            OverflowError: A number in addressing_mode or filter_mode does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 2.0.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
@@ -856,9 +1129,14 @@ class Context(rt.Handle):
         """Create an event that commands can wait for, and that the program completes. Closing
         it before that fails them.
 
+        Returns:
+            An event that stays SUBMITTED until it is set.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.1.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
@@ -888,14 +1166,32 @@ class Context(rt.Handle):
 
         Args:
             device: The device that it is for.
+            size: How much, in bytes.
             flags: Hints on caching and placement.
-            alignment: In bytes. Zero leaves it to the driver.
+            alignment: What its address is a multiple of, in bytes. Zero leaves it to the
+                driver.
+
+        Returns:
+            The memory, which only the device can reach.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidBufferSizeError: The size is zero, or more than the device's
+                max_mem_alloc_size.
+            kernelbind.cl.InvalidPropertyError: The driver does not know a property, or refuses
+                its value.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of device, size, flags or alignment is wrong.
+            ValueError: size is zero.
+            OverflowError: A number in size, flags or alignment does not fit its C type.
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
-            TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
@@ -933,12 +1229,19 @@ class Context(rt.Handle):
 
         Args:
             param_name: What to ask for.
-            size: The answer's size in bytes. By default the driver is asked for it.
+            size: The answer's size, in bytes. By default the driver is asked for it.
+
+        Returns:
+            The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of param_name or size is wrong.
+            OverflowError: A number in param_name or size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetContextInfo. Added in version 1.0.
@@ -972,14 +1275,24 @@ class Context(rt.Handle):
         """Ask about the allocation that some memory lies in, as bytes.
 
         Args:
+            ptr: The allocation to ask about, or a part of it.
             param_name: What to ask for.
-            size: The answer's size in bytes. By default the driver is asked for it.
+            size: The answer's size, in bytes. By default the driver is asked for it.
+
+        Returns:
+            The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of ptr, param_name or size is wrong.
+            ValueError: ptr is too small or not contiguous.
+            OverflowError: A number in param_name or size does not fit its C type.
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
-            TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetMemAllocInfoINTEL. Part of cl_intel_unified_shared_memory.
@@ -1011,10 +1324,19 @@ class Context(rt.Handle):
 
         Args:
             flags: How the memory may be used, and where it lies.
+            image_type: The kind of image to ask about.
+
+        Returns:
+            Each item: The channels of a pixel, and how each is stored.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of flags or image_type is wrong.
+            OverflowError: A number in flags or image_type does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetSupportedImageFormats. Added in version 1.0.
@@ -1041,14 +1363,31 @@ class Context(rt.Handle):
         """Allocate host memory that the devices can reach.
 
         Args:
+            size: How much, in bytes.
             flags: Hints on caching and placement.
-            alignment: In bytes. Zero leaves it to the driver.
+            alignment: What its address is a multiple of, in bytes. Zero leaves it to the
+                driver.
+
+        Returns:
+            The memory, which the host can view and the context's devices can reach.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidBufferSizeError: The size is zero, or more than the device's
+                max_mem_alloc_size.
+            kernelbind.cl.InvalidPropertyError: The driver does not know a property, or refuses
+                its value.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of size, flags or alignment is wrong.
+            ValueError: size is zero.
+            OverflowError: A number in size, flags or alignment does not fit its C type.
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
-            TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
@@ -1090,15 +1429,30 @@ class Context(rt.Handle):
         """Link compiled programs into a new one. If that fails, the exception carries the log.
 
         Args:
+            input_programs: Compiled programs and libraries of this context.
             device_list: By default all of them.
             options: The linker's options.
             callback: Gets the program when the work is done. With it, the call may return
                 before that.
 
+        Returns:
+            Code for a context's devices.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.LinkerNotAvailableError: The driver has no linker.
+            kernelbind.cl.LinkProgramFailureError: The programs do not link. The log says why.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.InvalidLinkerOptionsError: The linker does not take those options.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of input_programs, device_list, options or callback is wrong.
+            ValueError: A device is not one of this object. A program is of another context.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object and device_list
@@ -1149,11 +1503,22 @@ class Context(rt.Handle):
     def mem_alloc_base_ptr_intel(self, ptr: cl.Allocation | Buffer) -> int:
         """Where the allocation starts, or 0.
 
+        Args:
+            ptr: The allocation to ask about, or a part of it.
+
+        Returns:
+            Where the allocation starts, or 0.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of ptr is wrong.
+            ValueError: ptr is too small or not contiguous.
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
-            TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_ALLOC_BASE_PTR_INTEL.
@@ -1166,11 +1531,22 @@ class Context(rt.Handle):
     def mem_alloc_device_intel(self, ptr: cl.Allocation | Buffer) -> cl.Device | None:
         """The allocation's device, if it has one.
 
+        Args:
+            ptr: The allocation to ask about, or a part of it.
+
+        Returns:
+            The allocation's device, if it has one.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of ptr is wrong.
+            ValueError: ptr is too small or not contiguous.
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
-            TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_ALLOC_DEVICE_INTEL.
@@ -1185,11 +1561,22 @@ class Context(rt.Handle):
     def mem_alloc_flags_intel(self, ptr: cl.Allocation | Buffer) -> cl.MemAllocFlagsINTEL:
         """The flags that it was allocated with.
 
+        Args:
+            ptr: The allocation to ask about, or a part of it.
+
+        Returns:
+            The flags that it was allocated with.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of ptr is wrong.
+            ValueError: ptr is too small or not contiguous.
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
-            TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_ALLOC_FLAGS_INTEL.
@@ -1200,13 +1587,24 @@ class Context(rt.Handle):
         return cl.MemAllocFlagsINTEL(rt.one(ffi, "cl_mem_alloc_flags_intel", answer))
 
     def mem_alloc_size_intel(self, ptr: cl.Allocation | Buffer) -> int:
-        """The whole allocation's size in bytes, or 0.
+        """The whole allocation's size, or 0, in bytes.
+
+        Args:
+            ptr: The allocation to ask about, or a part of it.
+
+        Returns:
+            The whole allocation's size, or 0, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of ptr is wrong.
+            ValueError: ptr is too small or not contiguous.
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
-            TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_ALLOC_SIZE_INTEL.
@@ -1219,11 +1617,22 @@ class Context(rt.Handle):
     def mem_alloc_type_intel(self, ptr: cl.Allocation | Buffer) -> cl.UnifiedSharedMemoryTypeINTEL:
         """The kind of allocation that the memory lies in.
 
+        Args:
+            ptr: The allocation to ask about, or a part of it.
+
+        Returns:
+            The kind of allocation that the memory lies in.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of ptr is wrong.
+            ValueError: ptr is too small or not contiguous.
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
-            TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_ALLOC_TYPE_INTEL.
@@ -1241,11 +1650,19 @@ class Context(rt.Handle):
         """Wait for the commands that use an allocation, and free it. This is refused while
         anything else uses it.
 
+        Args:
+            allocation: The whole allocation.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of allocation is wrong.
+            ValueError: allocation is no whole allocation of this kind.
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
-            TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.InUseError: Something still uses the memory.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -1267,11 +1684,19 @@ class Context(rt.Handle):
     def mem_free_intel(self, allocation: cl.Allocation) -> None:
         """Free an allocation at once. This is refused while anything uses it.
 
+        Args:
+            allocation: The whole allocation.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of allocation is wrong.
+            ValueError: allocation is no whole allocation of this kind.
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
-            TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.InUseError: Something still uses the memory.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -1297,11 +1722,17 @@ class Context(rt.Handle):
 
         Args:
             device: The device that it is for.
+            command_queue: A queue that was made with ON_DEVICE.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of device or command_queue is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 2.1.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clSetDefaultDeviceCommandQueue. Added in version 2.1.
@@ -1321,10 +1752,17 @@ class Context(rt.Handle):
     def set_destructor_callback(self, callback: Callable[[], object]) -> None:
         """Have a function called when the driver destroys the context.
 
+        Args:
+            callback: What to call, possibly on another thread.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of callback is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.0.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps callback alive until the object is destroyed.
@@ -1360,14 +1798,32 @@ class Context(rt.Handle):
 
         Args:
             device: The device that it is for.
+            size: How much, in bytes.
             flags: Hints on caching and placement.
-            alignment: In bytes. Zero leaves it to the driver.
+            alignment: What its address is a multiple of, in bytes. Zero leaves it to the
+                driver.
+
+        Returns:
+            The memory, which moves to the host or the device as each uses it.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidBufferSizeError: The size is zero, or more than the device's
+                max_mem_alloc_size.
+            kernelbind.cl.InvalidPropertyError: The driver does not know a property, or refuses
+                its value.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of device, size, flags or alignment is wrong.
+            ValueError: size is zero.
+            OverflowError: A number in size, flags or alignment does not fit its C type.
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
-            TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
@@ -1407,11 +1863,19 @@ class Context(rt.Handle):
 
         Args:
             flags: How the memory may be used, and where it lies.
-            alignment: In bytes. Zero leaves it to the driver.
+            size: How much, in bytes.
+            alignment: What its address is a multiple of, in bytes. Zero leaves it to the
+                driver.
+
+        Returns:
+            The memory. Unless it is fine-grained, the host must map it before use.
 
         Raises:
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.Error: The driver refuses the size, the alignment or the flags.
+            TypeError: The type of flags, size or alignment is wrong.
+            OverflowError: A number in flags, size or alignment does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 2.0. No
+                device of the context has such shared virtual memory.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
@@ -1444,8 +1908,9 @@ class Context(rt.Handle):
             allocation: Shared virtual memory, or a part of it.
 
         Raises:
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            TypeError: The type of allocation is wrong.
+            ValueError: allocation is no whole allocation of this kind.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 2.0.
             kernelbind.errors.InUseError: Something still uses the memory.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -1466,8 +1931,11 @@ class Context(rt.Handle):
         """Its devices.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_CONTEXT_DEVICES. Added in version 1.0.
@@ -1482,8 +1950,11 @@ class Context(rt.Handle):
         """How many devices it has.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_CONTEXT_NUM_DEVICES. Added in version 1.1.
@@ -1498,8 +1969,11 @@ class Context(rt.Handle):
         """The property list that it was created with.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_CONTEXT_PROPERTIES. Added in version 1.0.
@@ -1512,8 +1986,11 @@ class Context(rt.Handle):
         """The driver's reference count, for debugging.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_CONTEXT_REFERENCE_COUNT. Added in version 1.0.

@@ -20,6 +20,12 @@ if TYPE_CHECKING:
 class DeviceType(rt.OpenFlags):
     """The kinds of device.
 
+    Members:
+        DEFAULT: The one that the platform prefers.
+        ACCELERATOR: A dedicated processor, such as an FPGA.
+        ALL: Every kind but CUSTOM.
+        CUSTOM: One that runs only built-in kernels.
+
     In C: cl_device_type. Added in version 1.0.
     """
 
@@ -34,6 +40,161 @@ class DeviceType(rt.OpenFlags):
 
 class DeviceInfo(rt.OpenEnum):
     """What a device can be asked.
+
+    Members:
+        TYPE: CPU, GPU or another kind.
+        VENDOR_ID: The vendor's PCI or Khronos ID.
+        MAX_COMPUTE_UNITS: How many compute units it has.
+        MAX_WORK_ITEM_DIMENSIONS: The most dimensions that a launch can have.
+        MAX_WORK_GROUP_SIZE: The most work-items in a work-group.
+        PREFERRED_VECTOR_WIDTH_CHAR: The vector length to prefer for char.
+        PREFERRED_VECTOR_WIDTH_SHORT: The vector length to prefer for short.
+        PREFERRED_VECTOR_WIDTH_INT: The vector length to prefer for int.
+        PREFERRED_VECTOR_WIDTH_LONG: The vector length to prefer for long.
+        PREFERRED_VECTOR_WIDTH_FLOAT: The vector length to prefer for float.
+        PREFERRED_VECTOR_WIDTH_DOUBLE: The vector length to prefer for double.
+        MAX_CLOCK_FREQUENCY: The highest clock rate, in MHz.
+        ADDRESS_BITS: The width of a pointer on the device.
+        MAX_READ_IMAGE_ARGS: The most read_only images that a kernel can take.
+        MAX_WRITE_IMAGE_ARGS: The most write_only images that a kernel can take.
+        MAX_MEM_ALLOC_SIZE: The largest single allocation, in bytes.
+        IMAGE2D_MAX_WIDTH: The widest 2D image, in pixels.
+        IMAGE2D_MAX_HEIGHT: The tallest 2D image, in pixels.
+        IMAGE3D_MAX_WIDTH: The widest 3D image, in pixels.
+        IMAGE3D_MAX_HEIGHT: The tallest 3D image, in pixels.
+        IMAGE3D_MAX_DEPTH: The deepest 3D image, in pixels.
+        IMAGE_SUPPORT: Whether it has images.
+        MAX_PARAMETER_SIZE: The most bytes that a kernel's arguments can take together.
+        MAX_SAMPLERS: The most samplers that a kernel can use.
+        MEM_BASE_ADDR_ALIGN: The alignment that a sub-buffer's origin needs, in bits.
+        SINGLE_FP_CONFIG: What its float arithmetic can do.
+        GLOBAL_MEM_CACHE_TYPE: How global memory is cached.
+        GLOBAL_MEM_CACHELINE_SIZE: The cache line of global memory, in bytes.
+        GLOBAL_MEM_CACHE_SIZE: The cache of global memory, in bytes.
+        GLOBAL_MEM_SIZE: Its global memory, in bytes.
+        MAX_CONSTANT_BUFFER_SIZE: The largest constant buffer, in bytes.
+        MAX_CONSTANT_ARGS: The most constant pointers that a kernel can take.
+        LOCAL_MEM_TYPE: Whether local memory is dedicated or lies in global memory.
+        LOCAL_MEM_SIZE: The local memory of a work-group, in bytes.
+        ERROR_CORRECTION_SUPPORT: Whether its memory corrects errors.
+        PROFILING_TIMER_RESOLUTION: The step of its profiling clock, in nanoseconds.
+        ENDIAN_LITTLE: Whether it is little-endian.
+        AVAILABLE: Whether it can take work now.
+        COMPILER_AVAILABLE: Whether source can be compiled for it.
+        EXECUTION_CAPABILITIES: Whether it runs native kernels besides OpenCL's.
+        NAME: The device's name.
+        VENDOR: Who made the device.
+        DRIVER_VERSION: The driver's own version.
+        PROFILE: FULL_PROFILE or EMBEDDED_PROFILE.
+        VERSION: Its OpenCL version and the driver's own remarks.
+        EXTENSIONS: Its extensions, with spaces between.
+        PLATFORM: The platform that drives it.
+        MIN_DATA_TYPE_ALIGN_SIZE: An alignment that suits every type, in bytes.
+        QUEUE_PROPERTIES: The properties that a host queue can have, under their 1.0 name.
+        MAX_WORK_ITEM_SIZES: The longest side of a work-group in each dimension, in
+            work-items.
+        HOST_UNIFIED_MEMORY: Whether it shares physical memory with the host.
+        PREFERRED_VECTOR_WIDTH_HALF: The vector length to prefer for half.
+        NATIVE_VECTOR_WIDTH_CHAR: The hardware's vector length for char.
+        NATIVE_VECTOR_WIDTH_SHORT: The hardware's vector length for short.
+        NATIVE_VECTOR_WIDTH_INT: The hardware's vector length for int.
+        NATIVE_VECTOR_WIDTH_LONG: The hardware's vector length for long.
+        NATIVE_VECTOR_WIDTH_FLOAT: The hardware's vector length for float.
+        NATIVE_VECTOR_WIDTH_DOUBLE: The hardware's vector length for double.
+        NATIVE_VECTOR_WIDTH_HALF: The hardware's vector length for half.
+        OPENCL_C_VERSION: The newest OpenCL C that it supports with nothing optional left
+            out.
+        DOUBLE_FP_CONFIG: What its double arithmetic can do, or 0 without doubles.
+        LINKER_AVAILABLE: Whether programs can be linked for it.
+        BUILT_IN_KERNELS: Its built-in kernels, with semicolons between.
+        IMAGE_MAX_BUFFER_SIZE: The most pixels in a 1D image over a buffer.
+        IMAGE_MAX_ARRAY_SIZE: The most layers in an image array.
+        PARENT_DEVICE: The device that it was split from, if any.
+        PARTITION_MAX_SUB_DEVICES: The most parts that it can be split into.
+        PARTITION_PROPERTIES: The ways in which it can be split.
+        PARTITION_AFFINITY_DOMAIN: The levels of memory along which it can be split.
+        PARTITION_TYPE: The property list with which it was split off.
+        REFERENCE_COUNT: The driver's reference count, for debugging.
+        PREFERRED_INTEROP_USER_SYNC: Whether the program had better synchronise with
+            graphics APIs itself.
+        PRINTF_BUFFER_SIZE: The room for a launch's printf output, in bytes.
+        QUEUE_ON_HOST_PROPERTIES: The properties that a host queue can have.
+        IMAGE_PITCH_ALIGNMENT: The row alignment of a 2D image over a buffer, in pixels.
+        IMAGE_BASE_ADDRESS_ALIGNMENT: The alignment of host memory under a 2D image over a
+            buffer, in pixels.
+        MAX_READ_WRITE_IMAGE_ARGS: The most images that a kernel can take for reading and
+            writing.
+        MAX_GLOBAL_VARIABLE_SIZE: The largest program-scope variable, in bytes.
+        QUEUE_ON_DEVICE_PROPERTIES: The properties that a queue on the device can have.
+        QUEUE_ON_DEVICE_PREFERRED_SIZE: A good size for a queue on the device, in bytes.
+        QUEUE_ON_DEVICE_MAX_SIZE: The largest queue on the device, in bytes.
+        MAX_ON_DEVICE_QUEUES: The most queues on the device in one context.
+        MAX_ON_DEVICE_EVENTS: The most events that a queue on the device can use at once.
+        SVM_CAPABILITIES: The kinds of shared virtual memory that it has.
+        GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE: How many bytes of program-scope variables it
+            handles well.
+        MAX_PIPE_ARGS: The most pipes that a kernel can take.
+        PIPE_MAX_ACTIVE_RESERVATIONS: The most open reservations of a work-item on one pipe.
+        PIPE_MAX_PACKET_SIZE: The largest packet in a pipe, in bytes.
+        PREFERRED_PLATFORM_ATOMIC_ALIGNMENT: The best alignment for atomics in fine-grained
+            SVM, or 0 for the natural one, in bytes.
+        PREFERRED_GLOBAL_ATOMIC_ALIGNMENT: The best alignment for atomics in global memory,
+            or 0 for the natural one, in bytes.
+        PREFERRED_LOCAL_ATOMIC_ALIGNMENT: The best alignment for atomics in local memory, or
+            0 for the natural one, in bytes.
+        IL_VERSION: The intermediate languages that it takes, with spaces between.
+        MAX_NUM_SUB_GROUPS: The most subgroups in a work-group, or 0 without subgroups.
+        SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: Whether one subgroup can go on while another
+            waits.
+        ATOMIC_MEMORY_CAPABILITIES: The orders and scopes that its atomics have.
+        ATOMIC_FENCE_CAPABILITIES: The orders and scopes that its fences have.
+        NON_UNIFORM_WORK_GROUP_SUPPORT: Whether the global size may be no multiple of the
+            local one.
+        OPENCL_C_ALL_VERSIONS: Each version of OpenCL C that it compiles.
+        WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT: Whether it has work-group reductions, scans
+            and broadcasts.
+        GENERIC_ADDRESS_SPACE_SUPPORT: Whether it has generic pointers.
+        OPENCL_C_FEATURES: The optional features of OpenCL C that it has.
+        DEVICE_ENQUEUE_CAPABILITIES: Whether kernels can launch kernels.
+        PIPE_SUPPORT: Whether it has pipes.
+        NUMERIC_VERSION: Its OpenCL version as a number.
+        EXTENSIONS_WITH_VERSION: Its extensions with their revisions.
+        ILS_WITH_VERSION: The intermediate languages that it takes, with their versions.
+        BUILT_IN_KERNELS_WITH_VERSION: Its built-in kernels with their versions.
+        PREFERRED_WORK_GROUP_SIZE_MULTIPLE: What a work-group's size should be a multiple
+            of, in work-items.
+        LATEST_CONFORMANCE_VERSION_PASSED: The newest conformance suite that it has passed.
+        UUID: An ID for the device that other APIs share.
+        DRIVER_UUID: An ID for the driver's build.
+        LUID_VALID: Whether luid and node_mask mean anything.
+        LUID: Windows's ID for the adapter.
+        NODE_MASK: The bit for its node in a linked adapter.
+        INTEGER_DOT_PRODUCT_CAPABILITIES: The forms of integer dot product that it has.
+        INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT: Which dot products of 8-bit
+            vectors are fast.
+        INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4X8BIT_PACKED: Which dot products of
+            packed 8-bit values are fast.
+        SPIRV_EXTENDED_INSTRUCTION_SETS: The extended instruction sets that a SPIR-V module
+            may import.
+        SPIRV_EXTENSIONS: The SPIR-V extensions that a module may use.
+        SPIRV_CAPABILITIES: The SPIR-V capabilities that a module may declare.
+        MAX_WORK_GROUP_SIZES: The longest side of a work-group in each dimension, under its
+            3.1 name, in work-items.
+        IL_VERSION_KHR: The same as il_version, by way of the extension.
+        MAX_NAMED_BARRIER_COUNT_KHR: The most named barriers in a work-group.
+        SUB_GROUP_SIZES_INTEL: The subgroup sizes that a kernel can require, in work-items.
+        HOST_MEM_CAPABILITIES_INTEL: What it can do with host allocations.
+        DEVICE_MEM_CAPABILITIES_INTEL: What it can do with device allocations.
+        SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL: What it can do with its own shared
+            allocations.
+        CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL: What it can do with other devices'
+            shared allocations.
+        SHARED_SYSTEM_MEM_CAPABILITIES_INTEL: What it can do with ordinary host memory.
+        COMMAND_BUFFER_CAPABILITIES_KHR: The optional parts of command buffers that it has.
+        COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR: The properties that a command
+            buffer's queue may have.
+        COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR: The properties that a command buffer's
+            queue must have.
 
     In C: cl_device_info. Added in version 1.0.
     """
@@ -274,6 +435,16 @@ class DeviceInfo(rt.OpenEnum):
 class DeviceFPConfig(rt.OpenFlags):
     """What a device's floating-point arithmetic can do.
 
+    Members:
+        DENORM: Tiny values are not flushed to zero.
+        INF_NAN: It has infinities and NaN.
+        ROUND_TO_NEAREST: It can round to the nearest value, and to the even one on a tie.
+        ROUND_TO_INF: It can round up, and down.
+        FMA: It can multiply and add with one rounding.
+        SOFT_FLOAT: The arithmetic is emulated.
+        CORRECTLY_ROUNDED_DIVIDE_SQRT: Quotients and square roots can be exact to the last
+            bit.
+
     In C: cl_device_fp_config. Added in version 1.0.
     """
 
@@ -301,6 +472,10 @@ class DeviceMemCacheType(rt.OpenEnum):
 class DeviceLocalMemType(rt.OpenEnum):
     """Where a device keeps local memory.
 
+    Members:
+        LOCAL: In quick memory of its own.
+        GLOBAL: In a part of global memory.
+
     In C: cl_device_local_mem_type. Added in version 1.0.
     """
 
@@ -311,6 +486,10 @@ class DeviceLocalMemType(rt.OpenEnum):
 class DeviceExecCapabilities(rt.OpenFlags):
     """The kinds of kernel that a device runs.
 
+    Members:
+        KERNEL: Those of a program.
+        NATIVE_KERNEL: Functions of the host.
+
     In C: cl_device_exec_capabilities. Added in version 1.0.
     """
 
@@ -320,6 +499,12 @@ class DeviceExecCapabilities(rt.OpenFlags):
 
 class DevicePartitionProperty(rt.OpenEnum):
     """The ways to split a device.
+
+    Members:
+        EQUALLY: Into parts of one size.
+        BY_COUNTS: Into parts of the sizes that you list.
+        BY_COUNTS_LIST_END: Ends that list, in C.
+        BY_AFFINITY_DOMAIN: Into parts that each share a cache or a memory.
 
     In C: cl_device_partition_property. Added in version 1.2.
     """
@@ -332,6 +517,10 @@ class DevicePartitionProperty(rt.OpenEnum):
 
 class DeviceAffinityDomain(rt.OpenFlags):
     """The levels of memory along which a device can be split.
+
+    Members:
+        NUMA: Each part shares one node's memory.
+        NEXT_PARTITIONABLE: The outermost level that splits it at all.
 
     In C: cl_device_affinity_domain. Added in version 1.2.
     """
@@ -346,6 +535,15 @@ class DeviceAffinityDomain(rt.OpenFlags):
 
 class DeviceAtomicCapabilities(rt.OpenFlags):
     """Memory orders and scopes.
+
+    Members:
+        ORDER_RELAXED: Operations that order nothing else.
+        ORDER_ACQ_REL: Operations that acquire and release.
+        ORDER_SEQ_CST: Operations that all see in one order.
+        SCOPE_WORK_ITEM: They can hold within one work-item.
+        SCOPE_WORK_GROUP: They can hold within one work-group.
+        SCOPE_DEVICE: They can hold within one device.
+        SCOPE_ALL_DEVICES: They can hold among all that share virtual memory.
 
     In C: cl_device_atomic_capabilities. Added in version 3.0.
     """
@@ -372,6 +570,10 @@ class KhronosVendorId(rt.OpenEnum):
 class DeviceDeviceEnqueueCapabilities(rt.OpenFlags):
     """How far kernels can launch kernels.
 
+    Members:
+        SUPPORTED: Kernels can launch kernels.
+        REPLACEABLE_DEFAULT: The queue that they use by default can be changed.
+
     In C: cl_device_device_enqueue_capabilities. Added in version 3.0.
     """
 
@@ -382,6 +584,10 @@ class DeviceDeviceEnqueueCapabilities(rt.OpenFlags):
 class DeviceIntegerDotProductCapabilities(rt.OpenFlags):
     """The forms of integer dot product.
 
+    Members:
+        INPUT_4X8BIT: Of two vectors of four bytes.
+        INPUT_4X8BIT_PACKED: Of four bytes in each of two 32-bit integers.
+
     In C: cl_device_integer_dot_product_capabilities. Added in version 3.1.
     """
 
@@ -391,6 +597,19 @@ class DeviceIntegerDotProductCapabilities(rt.OpenFlags):
 
 class DeviceIntegerDotProductAccelerationProperties(rt.Struct):
     """Which kinds of integer dot product are fast.
+
+    Fields:
+        signed_accelerated: Whether the hardware speeds up products of two signed vectors.
+        unsigned_accelerated: Whether the hardware speeds up products of two unsigned
+            vectors.
+        mixed_signedness_accelerated: Whether the hardware speeds up products of a signed
+            vector and an unsigned one.
+        accumulating_saturating_signed_accelerated: The same for two signed vectors, with a
+            saturating addition afterwards.
+        accumulating_saturating_unsigned_accelerated: The same for two unsigned vectors,
+            with a saturating addition afterwards.
+        accumulating_saturating_mixed_signedness_accelerated: The same for one of each, with
+            a saturating addition afterwards.
 
     In C: cl_device_integer_dot_product_acceleration_properties. Added in version 3.1.
     """
@@ -496,10 +715,23 @@ class Device(rt.Handle):
             by_counts: The compute units, part by part.
             by_affinity_domain: The level of memory that each part shares.
 
+        Returns:
+            Each item: A GPU, a CPU or another accelerator, or a part of one.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.DevicePartitionFailedError: The device could not be split so.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDevicePartitionCountError: The device has too few compute units
+                for those parts.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of equally, by_counts or by_affinity_domain is wrong.
+            ValueError: Not exactly one way to divide is given, or it has a zero.
+            OverflowError: A number in equally, by_counts or by_affinity_domain does not fit its
+                C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
@@ -553,8 +785,14 @@ class Device(rt.Handle):
             The device's time and the host's, in nanoseconds.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 2.1.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetDeviceAndHostTimer. Added in version 2.1.
@@ -574,11 +812,17 @@ class Device(rt.Handle):
         """Read the host's clock as the device sees it.
 
         Returns:
-            The time in nanoseconds.
+            The host's time, in nanoseconds.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 2.1.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetHostTimer. Added in version 2.1.
@@ -598,12 +842,19 @@ class Device(rt.Handle):
 
         Args:
             param_name: What to ask for.
-            size: The answer's size in bytes. By default the driver is asked for it.
+            size: The answer's size, in bytes. By default the driver is asked for it.
+
+        Returns:
+            The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of param_name or size is wrong.
+            OverflowError: A number in param_name or size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetDeviceInfo. Added in version 1.0.
@@ -630,8 +881,11 @@ class Device(rt.Handle):
         """The width of a pointer on the device.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_ADDRESS_BITS. Added in version 1.0.
@@ -646,8 +900,11 @@ class Device(rt.Handle):
         """The orders and scopes that its fences have.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_ATOMIC_FENCE_CAPABILITIES. Added in version 3.0.
@@ -667,8 +924,11 @@ class Device(rt.Handle):
         """The orders and scopes that its atomics have.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES. Added in version 3.0.
@@ -688,8 +948,11 @@ class Device(rt.Handle):
         """Whether it can take work now.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_AVAILABLE. Added in version 1.0.
@@ -704,8 +967,11 @@ class Device(rt.Handle):
         """Its built-in kernels, with semicolons between.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_BUILT_IN_KERNELS. Added in version 1.2.
@@ -718,8 +984,11 @@ class Device(rt.Handle):
         """Its built-in kernels with their versions.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION. Added in version 3.0.
@@ -736,8 +1005,11 @@ class Device(rt.Handle):
         """The optional parts of command buffers that it has.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR. Part of cl_khr_command_buffer.
@@ -757,8 +1029,11 @@ class Device(rt.Handle):
         """The properties that a command buffer's queue must have.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR. Part of
@@ -779,8 +1054,11 @@ class Device(rt.Handle):
         """The properties that a command buffer's queue may have.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR. Part of
@@ -801,8 +1079,11 @@ class Device(rt.Handle):
         """Whether source can be compiled for it.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_COMPILER_AVAILABLE. Added in version 1.0.
@@ -819,8 +1100,11 @@ class Device(rt.Handle):
         """What it can do with other devices' shared allocations.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL. Part of
@@ -841,8 +1125,11 @@ class Device(rt.Handle):
         """Whether kernels can launch kernels.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES. Added in version 3.0.
@@ -862,8 +1149,11 @@ class Device(rt.Handle):
         """What it can do with device allocations.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL. Part of
@@ -884,8 +1174,11 @@ class Device(rt.Handle):
         """What its double arithmetic can do, or 0 without doubles.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_DOUBLE_FP_CONFIG. Added in version 1.2.
@@ -905,8 +1198,11 @@ class Device(rt.Handle):
         """An ID for the driver's build.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DRIVER_UUID. Added in version 3.1.
@@ -918,8 +1214,11 @@ class Device(rt.Handle):
         """The driver's own version.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DRIVER_VERSION. Added in version 1.0.
@@ -932,8 +1231,11 @@ class Device(rt.Handle):
         """Whether it is little-endian.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_ENDIAN_LITTLE. Added in version 1.0.
@@ -948,8 +1250,11 @@ class Device(rt.Handle):
         """Whether its memory corrects errors.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_ERROR_CORRECTION_SUPPORT. Added in version 1.0.
@@ -969,8 +1274,11 @@ class Device(rt.Handle):
         """Whether it runs native kernels besides OpenCL's.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_EXECUTION_CAPABILITIES. Added in version 1.0.
@@ -990,8 +1298,11 @@ class Device(rt.Handle):
         """Its extensions, with spaces between.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_EXTENSIONS. Added in version 1.0.
@@ -1004,8 +1315,11 @@ class Device(rt.Handle):
         """Its extensions with their revisions.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_EXTENSIONS_WITH_VERSION. Added in version 3.0.
@@ -1022,8 +1336,11 @@ class Device(rt.Handle):
         """Whether it has generic pointers.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT. Added in version 3.0.
@@ -1043,8 +1360,11 @@ class Device(rt.Handle):
         """The cache of global memory, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_GLOBAL_MEM_CACHE_SIZE. Added in version 1.0.
@@ -1064,8 +1384,11 @@ class Device(rt.Handle):
         """How global memory is cached.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_GLOBAL_MEM_CACHE_TYPE. Added in version 1.0.
@@ -1085,8 +1408,11 @@ class Device(rt.Handle):
         """The cache line of global memory, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE. Added in version 1.0.
@@ -1106,8 +1432,11 @@ class Device(rt.Handle):
         """Its global memory, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_GLOBAL_MEM_SIZE. Added in version 1.0.
@@ -1122,8 +1451,11 @@ class Device(rt.Handle):
         """How many bytes of program-scope variables it handles well.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE. Added in version 2.0.
@@ -1143,8 +1475,11 @@ class Device(rt.Handle):
         """What it can do with host allocations.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL. Part of cl_intel_unified_shared_memory.
@@ -1164,8 +1499,11 @@ class Device(rt.Handle):
         """Whether it shares physical memory with the host.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_HOST_UNIFIED_MEMORY. Added in version 1.1.
@@ -1185,8 +1523,11 @@ class Device(rt.Handle):
         """The intermediate languages that it takes, with spaces between.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_IL_VERSION. Added in version 2.1.
@@ -1199,8 +1540,11 @@ class Device(rt.Handle):
         """The same as il_version, by way of the extension.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_IL_VERSION_KHR. Part of cl_khr_il_program.
@@ -1213,8 +1557,11 @@ class Device(rt.Handle):
         """The intermediate languages that it takes, with their versions.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_ILS_WITH_VERSION. Added in version 3.0.
@@ -1231,8 +1578,11 @@ class Device(rt.Handle):
         """The tallest 2D image, in pixels.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_IMAGE2D_MAX_HEIGHT. Added in version 1.0.
@@ -1247,8 +1597,11 @@ class Device(rt.Handle):
         """The widest 2D image, in pixels.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_IMAGE2D_MAX_WIDTH. Added in version 1.0.
@@ -1263,8 +1616,11 @@ class Device(rt.Handle):
         """The deepest 3D image, in pixels.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_IMAGE3D_MAX_DEPTH. Added in version 1.0.
@@ -1279,8 +1635,11 @@ class Device(rt.Handle):
         """The tallest 3D image, in pixels.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_IMAGE3D_MAX_HEIGHT. Added in version 1.0.
@@ -1295,8 +1654,11 @@ class Device(rt.Handle):
         """The widest 3D image, in pixels.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_IMAGE3D_MAX_WIDTH. Added in version 1.0.
@@ -1311,8 +1673,11 @@ class Device(rt.Handle):
         """The alignment of host memory under a 2D image over a buffer, in pixels.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT. Added in version 2.0.
@@ -1332,8 +1697,11 @@ class Device(rt.Handle):
         """The most layers in an image array.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_IMAGE_MAX_ARRAY_SIZE. Added in version 1.2.
@@ -1353,8 +1721,11 @@ class Device(rt.Handle):
         """The most pixels in a 1D image over a buffer.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_IMAGE_MAX_BUFFER_SIZE. Added in version 1.2.
@@ -1374,8 +1745,11 @@ class Device(rt.Handle):
         """The row alignment of a 2D image over a buffer, in pixels.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_IMAGE_PITCH_ALIGNMENT. Added in version 2.0.
@@ -1395,8 +1769,11 @@ class Device(rt.Handle):
         """Whether it has images.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_IMAGE_SUPPORT. Added in version 1.0.
@@ -1413,8 +1790,11 @@ class Device(rt.Handle):
         """Which dot products of packed 8-bit values are fast.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED. Added in
@@ -1437,8 +1817,11 @@ class Device(rt.Handle):
         """Which dot products of 8-bit vectors are fast.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT. Added in version
@@ -1459,8 +1842,11 @@ class Device(rt.Handle):
         """The forms of integer dot product that it has.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES. Added in version 3.1.
@@ -1480,8 +1866,11 @@ class Device(rt.Handle):
         """The newest conformance suite that it has passed.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED. Added in version 3.0.
@@ -1494,8 +1883,11 @@ class Device(rt.Handle):
         """Whether programs can be linked for it.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_LINKER_AVAILABLE. Added in version 1.2.
@@ -1510,8 +1902,11 @@ class Device(rt.Handle):
         """The local memory of a work-group, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_LOCAL_MEM_SIZE. Added in version 1.0.
@@ -1526,8 +1921,11 @@ class Device(rt.Handle):
         """Whether local memory is dedicated or lies in global memory.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_LOCAL_MEM_TYPE. Added in version 1.0.
@@ -1547,8 +1945,11 @@ class Device(rt.Handle):
         """Windows's ID for the adapter.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_LUID. Added in version 3.1.
@@ -1560,8 +1961,11 @@ class Device(rt.Handle):
         """Whether luid and node_mask mean anything.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_LUID_VALID. Added in version 3.1.
@@ -1576,8 +1980,11 @@ class Device(rt.Handle):
         """The highest clock rate, in MHz.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_CLOCK_FREQUENCY. Added in version 1.0.
@@ -1597,8 +2004,11 @@ class Device(rt.Handle):
         """How many compute units it has.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_COMPUTE_UNITS. Added in version 1.0.
@@ -1613,8 +2023,11 @@ class Device(rt.Handle):
         """The most constant pointers that a kernel can take.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_CONSTANT_ARGS. Added in version 1.0.
@@ -1629,8 +2042,11 @@ class Device(rt.Handle):
         """The largest constant buffer, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE. Added in version 1.0.
@@ -1650,8 +2066,11 @@ class Device(rt.Handle):
         """The largest program-scope variable, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE. Added in version 2.0.
@@ -1671,8 +2090,11 @@ class Device(rt.Handle):
         """The largest single allocation, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_MEM_ALLOC_SIZE. Added in version 1.0.
@@ -1692,8 +2114,11 @@ class Device(rt.Handle):
         """The most named barriers in a work-group.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR. Part of cl_khr_subgroup_named_barrier.
@@ -1713,8 +2138,11 @@ class Device(rt.Handle):
         """The most subgroups in a work-group, or 0 without subgroups.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_NUM_SUB_GROUPS. Added in version 2.1.
@@ -1729,8 +2157,11 @@ class Device(rt.Handle):
         """The most events that a queue on the device can use at once.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_ON_DEVICE_EVENTS. Added in version 2.0.
@@ -1750,8 +2181,11 @@ class Device(rt.Handle):
         """The most queues on the device in one context.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_ON_DEVICE_QUEUES. Added in version 2.0.
@@ -1771,8 +2205,11 @@ class Device(rt.Handle):
         """The most bytes that a kernel's arguments can take together.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_PARAMETER_SIZE. Added in version 1.0.
@@ -1787,8 +2224,11 @@ class Device(rt.Handle):
         """The most pipes that a kernel can take.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_PIPE_ARGS. Added in version 2.0.
@@ -1803,8 +2243,11 @@ class Device(rt.Handle):
         """The most read_only images that a kernel can take.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_READ_IMAGE_ARGS. Added in version 1.0.
@@ -1824,8 +2267,11 @@ class Device(rt.Handle):
         """The most images that a kernel can take for reading and writing.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS. Added in version 2.0.
@@ -1845,8 +2291,11 @@ class Device(rt.Handle):
         """The most samplers that a kernel can use.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_SAMPLERS. Added in version 1.0.
@@ -1861,8 +2310,11 @@ class Device(rt.Handle):
         """The most work-items in a work-group.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_WORK_GROUP_SIZE. Added in version 1.0.
@@ -1874,11 +2326,15 @@ class Device(rt.Handle):
 
     @property
     def max_work_group_sizes(self) -> list[int]:
-        """The longest side of a work-group in each dimension, under its 3.1 name.
+        """The longest side of a work-group in each dimension, under its 3.1 name, in
+        work-items.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_WORK_GROUP_SIZES. Added in version 3.1.
@@ -1891,8 +2347,11 @@ class Device(rt.Handle):
         """The most dimensions that a launch can have.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS. Added in version 1.0.
@@ -1909,11 +2368,14 @@ class Device(rt.Handle):
 
     @property
     def max_work_item_sizes(self) -> list[int]:
-        """The longest side of a work-group in each dimension.
+        """The longest side of a work-group in each dimension, in work-items.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_WORK_ITEM_SIZES. Added in version 1.0.
@@ -1926,8 +2388,11 @@ class Device(rt.Handle):
         """The most write_only images that a kernel can take.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_WRITE_IMAGE_ARGS. Added in version 1.0.
@@ -1947,8 +2412,11 @@ class Device(rt.Handle):
         """The alignment that a sub-buffer's origin needs, in bits.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MEM_BASE_ADDR_ALIGN. Added in version 1.0.
@@ -1965,11 +2433,14 @@ class Device(rt.Handle):
 
     @property
     def min_data_type_align_size(self) -> int:
-        """An alignment in bytes that suits every type.
+        """An alignment that suits every type, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE. Added in version 1.0.
@@ -1989,8 +2460,11 @@ class Device(rt.Handle):
         """The device's name.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_NAME. Added in version 1.0.
@@ -2003,8 +2477,11 @@ class Device(rt.Handle):
         """The hardware's vector length for char.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR. Added in version 1.1.
@@ -2024,8 +2501,11 @@ class Device(rt.Handle):
         """The hardware's vector length for double.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE. Added in version 1.1.
@@ -2045,8 +2525,11 @@ class Device(rt.Handle):
         """The hardware's vector length for float.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT. Added in version 1.1.
@@ -2066,8 +2549,11 @@ class Device(rt.Handle):
         """The hardware's vector length for half.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF. Added in version 1.1.
@@ -2087,8 +2573,11 @@ class Device(rt.Handle):
         """The hardware's vector length for int.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_INT. Added in version 1.1.
@@ -2108,8 +2597,11 @@ class Device(rt.Handle):
         """The hardware's vector length for long.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG. Added in version 1.1.
@@ -2129,8 +2621,11 @@ class Device(rt.Handle):
         """The hardware's vector length for short.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT. Added in version 1.1.
@@ -2150,8 +2645,11 @@ class Device(rt.Handle):
         """The bit for its node in a linked adapter.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_NODE_MASK. Added in version 3.1.
@@ -2166,8 +2664,11 @@ class Device(rt.Handle):
         """Whether the global size may be no multiple of the local one.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT. Added in version 3.0.
@@ -2187,8 +2688,11 @@ class Device(rt.Handle):
         """Its OpenCL version as a number.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_NUMERIC_VERSION. Added in version 3.0.
@@ -2203,8 +2707,11 @@ class Device(rt.Handle):
         """Each version of OpenCL C that it compiles.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_OPENCL_C_ALL_VERSIONS. Added in version 3.0.
@@ -2221,8 +2728,11 @@ class Device(rt.Handle):
         """The optional features of OpenCL C that it has.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_OPENCL_C_FEATURES. Added in version 3.0.
@@ -2239,8 +2749,11 @@ class Device(rt.Handle):
         """The newest OpenCL C that it supports with nothing optional left out.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_OPENCL_C_VERSION. Added in version 1.1.
@@ -2253,8 +2766,11 @@ class Device(rt.Handle):
         """The device that it was split from, if any.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PARENT_DEVICE. Added in version 1.2.
@@ -2269,8 +2785,11 @@ class Device(rt.Handle):
         """The levels of memory along which it can be split.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PARTITION_AFFINITY_DOMAIN. Added in version 1.2.
@@ -2290,8 +2809,11 @@ class Device(rt.Handle):
         """The most parts that it can be split into.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PARTITION_MAX_SUB_DEVICES. Added in version 1.2.
@@ -2311,8 +2833,11 @@ class Device(rt.Handle):
         """The ways in which it can be split.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PARTITION_PROPERTIES. Added in version 1.2.
@@ -2328,8 +2853,11 @@ class Device(rt.Handle):
         """The property list with which it was split off.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PARTITION_TYPE. Added in version 1.2.
@@ -2342,8 +2870,11 @@ class Device(rt.Handle):
         """The most open reservations of a work-item on one pipe.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS. Added in version 2.0.
@@ -2363,8 +2894,11 @@ class Device(rt.Handle):
         """The largest packet in a pipe, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PIPE_MAX_PACKET_SIZE. Added in version 2.0.
@@ -2384,8 +2918,11 @@ class Device(rt.Handle):
         """Whether it has pipes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PIPE_SUPPORT. Added in version 3.0.
@@ -2400,8 +2937,11 @@ class Device(rt.Handle):
         """The platform that drives it.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PLATFORM. Added in version 1.0.
@@ -2413,11 +2953,14 @@ class Device(rt.Handle):
 
     @property
     def preferred_global_atomic_alignment(self) -> int:
-        """The best alignment for atomics in global memory, or 0 for the natural one.
+        """The best alignment for atomics in global memory, or 0 for the natural one, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT. Added in version 2.0.
@@ -2437,8 +2980,11 @@ class Device(rt.Handle):
         """Whether the program had better synchronise with graphics APIs itself.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PREFERRED_INTEROP_USER_SYNC. Added in version 1.2.
@@ -2455,11 +3001,14 @@ class Device(rt.Handle):
 
     @property
     def preferred_local_atomic_alignment(self) -> int:
-        """The best alignment for atomics in local memory, or 0 for the natural one.
+        """The best alignment for atomics in local memory, or 0 for the natural one, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT. Added in version 2.0.
@@ -2476,11 +3025,15 @@ class Device(rt.Handle):
 
     @property
     def preferred_platform_atomic_alignment(self) -> int:
-        """The best alignment for atomics in fine-grained SVM, or 0 for the natural one.
+        """The best alignment for atomics in fine-grained SVM, or 0 for the natural one, in
+        bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT. Added in version 2.0.
@@ -2500,8 +3053,11 @@ class Device(rt.Handle):
         """The vector length to prefer for char.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR. Added in version 1.0.
@@ -2521,8 +3077,11 @@ class Device(rt.Handle):
         """The vector length to prefer for double.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE. Added in version 1.0.
@@ -2542,8 +3101,11 @@ class Device(rt.Handle):
         """The vector length to prefer for float.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT. Added in version 1.0.
@@ -2563,8 +3125,11 @@ class Device(rt.Handle):
         """The vector length to prefer for half.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF. Added in version 1.1.
@@ -2584,8 +3149,11 @@ class Device(rt.Handle):
         """The vector length to prefer for int.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT. Added in version 1.0.
@@ -2605,8 +3173,11 @@ class Device(rt.Handle):
         """The vector length to prefer for long.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG. Added in version 1.0.
@@ -2626,8 +3197,11 @@ class Device(rt.Handle):
         """The vector length to prefer for short.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT. Added in version 1.0.
@@ -2644,11 +3218,14 @@ class Device(rt.Handle):
 
     @property
     def preferred_work_group_size_multiple(self) -> int:
-        """What a work-group's size should be a multiple of.
+        """What a work-group's size should be a multiple of, in work-items.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE. Added in version 3.0.
@@ -2668,8 +3245,11 @@ class Device(rt.Handle):
         """The room for a launch's printf output, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PRINTF_BUFFER_SIZE. Added in version 1.2.
@@ -2684,8 +3264,11 @@ class Device(rt.Handle):
         """FULL_PROFILE or EMBEDDED_PROFILE.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PROFILE. Added in version 1.0.
@@ -2698,8 +3281,11 @@ class Device(rt.Handle):
         """The step of its profiling clock, in nanoseconds.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PROFILING_TIMER_RESOLUTION. Added in version 1.0.
@@ -2719,8 +3305,11 @@ class Device(rt.Handle):
         """The largest queue on the device, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE. Added in version 2.0.
@@ -2740,8 +3329,11 @@ class Device(rt.Handle):
         """A good size for a queue on the device, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE. Added in version 2.0.
@@ -2761,8 +3353,11 @@ class Device(rt.Handle):
         """The properties that a queue on the device can have.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES. Added in version 2.0.
@@ -2782,8 +3377,11 @@ class Device(rt.Handle):
         """The properties that a host queue can have.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_QUEUE_ON_HOST_PROPERTIES. Added in version 2.0.
@@ -2803,8 +3401,11 @@ class Device(rt.Handle):
         """The properties that a host queue can have, under their 1.0 name.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_QUEUE_PROPERTIES. Added in version 1.0.
@@ -2824,8 +3425,11 @@ class Device(rt.Handle):
         """The driver's reference count, for debugging.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_REFERENCE_COUNT. Added in version 1.2.
@@ -2840,8 +3444,11 @@ class Device(rt.Handle):
         """What it can do with ordinary host memory.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL. Part of
@@ -2864,8 +3471,11 @@ class Device(rt.Handle):
         """What it can do with its own shared allocations.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL. Part of
@@ -2886,8 +3496,11 @@ class Device(rt.Handle):
         """What its float arithmetic can do.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_SINGLE_FP_CONFIG. Added in version 1.0.
@@ -2907,8 +3520,11 @@ class Device(rt.Handle):
         """The SPIR-V capabilities that a module may declare.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_SPIRV_CAPABILITIES. Added in version 3.1.
@@ -2921,8 +3537,11 @@ class Device(rt.Handle):
         """The extended instruction sets that a SPIR-V module may import.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS. Added in version 3.1.
@@ -2935,8 +3554,11 @@ class Device(rt.Handle):
         """The SPIR-V extensions that a module may use.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_SPIRV_EXTENSIONS. Added in version 3.1.
@@ -2949,8 +3571,11 @@ class Device(rt.Handle):
         """Whether one subgroup can go on while another waits.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS. Added in version 2.1.
@@ -2967,11 +3592,14 @@ class Device(rt.Handle):
 
     @property
     def sub_group_sizes_intel(self) -> list[int]:
-        """The subgroup sizes that a kernel can require.
+        """The subgroup sizes that a kernel can require, in work-items.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_SUB_GROUP_SIZES_INTEL. Part of cl_intel_required_subgroup_size.
@@ -2984,8 +3612,11 @@ class Device(rt.Handle):
         """The kinds of shared virtual memory that it has.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_SVM_CAPABILITIES. Added in version 2.0.
@@ -3005,8 +3636,11 @@ class Device(rt.Handle):
         """CPU, GPU or another kind.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_TYPE. Added in version 1.0.
@@ -3021,8 +3655,11 @@ class Device(rt.Handle):
         """An ID for the device that other APIs share.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_UUID. Added in version 3.1.
@@ -3034,8 +3671,11 @@ class Device(rt.Handle):
         """Who made the device.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_VENDOR. Added in version 1.0.
@@ -3048,8 +3688,11 @@ class Device(rt.Handle):
         """The vendor's PCI or Khronos ID.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_VENDOR_ID. Added in version 1.0.
@@ -3064,8 +3707,11 @@ class Device(rt.Handle):
         """Its OpenCL version and the driver's own remarks.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_VERSION. Added in version 1.0.
@@ -3078,8 +3724,11 @@ class Device(rt.Handle):
         """Whether it has work-group reductions, scans and broadcasts.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT. Added in version 3.0.

@@ -14,11 +14,15 @@ class DeviceType(rt.OpenFlags):
     """
 
     DEFAULT = 0x1
+    """The one that the platform prefers."""
     CPU = 0x2
     GPU = 0x4
     ACCELERATOR = 0x8
+    """A dedicated processor, such as an FPGA."""
     ALL = 0xFFFFFFFF
+    """Every kind but CUSTOM."""
     CUSTOM = 0x10
+    """One that runs only built-in kernels."""
     RESERVED0_QCOM = 0x100000000
 
 class DeviceInfo(rt.OpenEnum):
@@ -28,128 +32,254 @@ class DeviceInfo(rt.OpenEnum):
     """
 
     TYPE = 0x1000
+    """CPU, GPU or another kind."""
     VENDOR_ID = 0x1001
+    """The vendor's PCI or Khronos ID."""
     MAX_COMPUTE_UNITS = 0x1002
+    """How many compute units it has."""
     MAX_WORK_ITEM_DIMENSIONS = 0x1003
+    """The most dimensions that a launch can have."""
     MAX_WORK_GROUP_SIZE = 0x1004
+    """The most work-items in a work-group."""
     PREFERRED_VECTOR_WIDTH_CHAR = 0x1006
+    """The vector length to prefer for char."""
     PREFERRED_VECTOR_WIDTH_SHORT = 0x1007
+    """The vector length to prefer for short."""
     PREFERRED_VECTOR_WIDTH_INT = 0x1008
+    """The vector length to prefer for int."""
     PREFERRED_VECTOR_WIDTH_LONG = 0x1009
+    """The vector length to prefer for long."""
     PREFERRED_VECTOR_WIDTH_FLOAT = 0x100A
+    """The vector length to prefer for float."""
     PREFERRED_VECTOR_WIDTH_DOUBLE = 0x100B
+    """The vector length to prefer for double."""
     MAX_CLOCK_FREQUENCY = 0x100C
+    """The highest clock rate, in MHz."""
     ADDRESS_BITS = 0x100D
+    """The width of a pointer on the device."""
     MAX_READ_IMAGE_ARGS = 0x100E
+    """The most read_only images that a kernel can take."""
     MAX_WRITE_IMAGE_ARGS = 0x100F
+    """The most write_only images that a kernel can take."""
     MAX_MEM_ALLOC_SIZE = 0x1010
+    """The largest single allocation, in bytes."""
     IMAGE2D_MAX_WIDTH = 0x1011
+    """The widest 2D image, in pixels."""
     IMAGE2D_MAX_HEIGHT = 0x1012
+    """The tallest 2D image, in pixels."""
     IMAGE3D_MAX_WIDTH = 0x1013
+    """The widest 3D image, in pixels."""
     IMAGE3D_MAX_HEIGHT = 0x1014
+    """The tallest 3D image, in pixels."""
     IMAGE3D_MAX_DEPTH = 0x1015
+    """The deepest 3D image, in pixels."""
     IMAGE_SUPPORT = 0x1016
+    """Whether it has images."""
     MAX_PARAMETER_SIZE = 0x1017
+    """The most bytes that a kernel's arguments can take together."""
     MAX_SAMPLERS = 0x1018
+    """The most samplers that a kernel can use."""
     MEM_BASE_ADDR_ALIGN = 0x1019
+    """The alignment that a sub-buffer's origin needs, in bits."""
     SINGLE_FP_CONFIG = 0x101B
+    """What its float arithmetic can do."""
     GLOBAL_MEM_CACHE_TYPE = 0x101C
+    """How global memory is cached."""
     GLOBAL_MEM_CACHELINE_SIZE = 0x101D
+    """The cache line of global memory, in bytes."""
     GLOBAL_MEM_CACHE_SIZE = 0x101E
+    """The cache of global memory, in bytes."""
     GLOBAL_MEM_SIZE = 0x101F
+    """Its global memory, in bytes."""
     MAX_CONSTANT_BUFFER_SIZE = 0x1020
+    """The largest constant buffer, in bytes."""
     MAX_CONSTANT_ARGS = 0x1021
+    """The most constant pointers that a kernel can take."""
     LOCAL_MEM_TYPE = 0x1022
+    """Whether local memory is dedicated or lies in global memory."""
     LOCAL_MEM_SIZE = 0x1023
+    """The local memory of a work-group, in bytes."""
     ERROR_CORRECTION_SUPPORT = 0x1024
+    """Whether its memory corrects errors."""
     PROFILING_TIMER_RESOLUTION = 0x1025
+    """The step of its profiling clock, in nanoseconds."""
     ENDIAN_LITTLE = 0x1026
+    """Whether it is little-endian."""
     AVAILABLE = 0x1027
+    """Whether it can take work now."""
     COMPILER_AVAILABLE = 0x1028
+    """Whether source can be compiled for it."""
     EXECUTION_CAPABILITIES = 0x1029
+    """Whether it runs native kernels besides OpenCL's."""
     NAME = 0x102B
+    """The device's name."""
     VENDOR = 0x102C
+    """Who made the device."""
     DRIVER_VERSION = 0x102D
+    """The driver's own version."""
     PROFILE = 0x102E
+    """FULL_PROFILE or EMBEDDED_PROFILE."""
     VERSION = 0x102F
+    """Its OpenCL version and the driver's own remarks."""
     EXTENSIONS = 0x1030
+    """Its extensions, with spaces between."""
     PLATFORM = 0x1031
+    """The platform that drives it."""
     MIN_DATA_TYPE_ALIGN_SIZE = 0x101A
+    """An alignment that suits every type, in bytes."""
     QUEUE_PROPERTIES = 0x102A
+    """The properties that a host queue can have, under their 1.0 name."""
     MAX_WORK_ITEM_SIZES = 0x1005
+    """The longest side of a work-group in each dimension, in work-items."""
     HOST_UNIFIED_MEMORY = 0x1035
+    """Whether it shares physical memory with the host."""
     PREFERRED_VECTOR_WIDTH_HALF = 0x1034
+    """The vector length to prefer for half."""
     NATIVE_VECTOR_WIDTH_CHAR = 0x1036
+    """The hardware's vector length for char."""
     NATIVE_VECTOR_WIDTH_SHORT = 0x1037
+    """The hardware's vector length for short."""
     NATIVE_VECTOR_WIDTH_INT = 0x1038
+    """The hardware's vector length for int."""
     NATIVE_VECTOR_WIDTH_LONG = 0x1039
+    """The hardware's vector length for long."""
     NATIVE_VECTOR_WIDTH_FLOAT = 0x103A
+    """The hardware's vector length for float."""
     NATIVE_VECTOR_WIDTH_DOUBLE = 0x103B
+    """The hardware's vector length for double."""
     NATIVE_VECTOR_WIDTH_HALF = 0x103C
+    """The hardware's vector length for half."""
     OPENCL_C_VERSION = 0x103D
+    """The newest OpenCL C that it supports with nothing optional left out."""
     DOUBLE_FP_CONFIG = 0x1032
+    """What its double arithmetic can do, or 0 without doubles."""
     LINKER_AVAILABLE = 0x103E
+    """Whether programs can be linked for it."""
     BUILT_IN_KERNELS = 0x103F
+    """Its built-in kernels, with semicolons between."""
     IMAGE_MAX_BUFFER_SIZE = 0x1040
+    """The most pixels in a 1D image over a buffer."""
     IMAGE_MAX_ARRAY_SIZE = 0x1041
+    """The most layers in an image array."""
     PARENT_DEVICE = 0x1042
+    """The device that it was split from, if any."""
     PARTITION_MAX_SUB_DEVICES = 0x1043
+    """The most parts that it can be split into."""
     PARTITION_PROPERTIES = 0x1044
+    """The ways in which it can be split."""
     PARTITION_AFFINITY_DOMAIN = 0x1045
+    """The levels of memory along which it can be split."""
     PARTITION_TYPE = 0x1046
+    """The property list with which it was split off."""
     REFERENCE_COUNT = 0x1047
+    """The driver's reference count, for debugging."""
     PREFERRED_INTEROP_USER_SYNC = 0x1048
+    """Whether the program had better synchronise with graphics APIs itself."""
     PRINTF_BUFFER_SIZE = 0x1049
+    """The room for a launch's printf output, in bytes."""
     QUEUE_ON_HOST_PROPERTIES = 0x102A
+    """The properties that a host queue can have."""
     IMAGE_PITCH_ALIGNMENT = 0x104A
+    """The row alignment of a 2D image over a buffer, in pixels."""
     IMAGE_BASE_ADDRESS_ALIGNMENT = 0x104B
+    """The alignment of host memory under a 2D image over a buffer, in pixels."""
     MAX_READ_WRITE_IMAGE_ARGS = 0x104C
+    """The most images that a kernel can take for reading and writing."""
     MAX_GLOBAL_VARIABLE_SIZE = 0x104D
+    """The largest program-scope variable, in bytes."""
     QUEUE_ON_DEVICE_PROPERTIES = 0x104E
+    """The properties that a queue on the device can have."""
     QUEUE_ON_DEVICE_PREFERRED_SIZE = 0x104F
+    """A good size for a queue on the device, in bytes."""
     QUEUE_ON_DEVICE_MAX_SIZE = 0x1050
+    """The largest queue on the device, in bytes."""
     MAX_ON_DEVICE_QUEUES = 0x1051
+    """The most queues on the device in one context."""
     MAX_ON_DEVICE_EVENTS = 0x1052
+    """The most events that a queue on the device can use at once."""
     SVM_CAPABILITIES = 0x1053
+    """The kinds of shared virtual memory that it has."""
     GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE = 0x1054
+    """How many bytes of program-scope variables it handles well."""
     MAX_PIPE_ARGS = 0x1055
+    """The most pipes that a kernel can take."""
     PIPE_MAX_ACTIVE_RESERVATIONS = 0x1056
+    """The most open reservations of a work-item on one pipe."""
     PIPE_MAX_PACKET_SIZE = 0x1057
+    """The largest packet in a pipe, in bytes."""
     PREFERRED_PLATFORM_ATOMIC_ALIGNMENT = 0x1058
+    """The best alignment for atomics in fine-grained SVM, or 0 for the natural one, in
+    bytes.
+    """
     PREFERRED_GLOBAL_ATOMIC_ALIGNMENT = 0x1059
+    """The best alignment for atomics in global memory, or 0 for the natural one, in bytes."""
     PREFERRED_LOCAL_ATOMIC_ALIGNMENT = 0x105A
+    """The best alignment for atomics in local memory, or 0 for the natural one, in bytes."""
     IL_VERSION = 0x105B
+    """The intermediate languages that it takes, with spaces between."""
     MAX_NUM_SUB_GROUPS = 0x105C
+    """The most subgroups in a work-group, or 0 without subgroups."""
     SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS = 0x105D
+    """Whether one subgroup can go on while another waits."""
     ATOMIC_MEMORY_CAPABILITIES = 0x1063
+    """The orders and scopes that its atomics have."""
     ATOMIC_FENCE_CAPABILITIES = 0x1064
+    """The orders and scopes that its fences have."""
     NON_UNIFORM_WORK_GROUP_SUPPORT = 0x1065
+    """Whether the global size may be no multiple of the local one."""
     OPENCL_C_ALL_VERSIONS = 0x1066
+    """Each version of OpenCL C that it compiles."""
     WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT = 0x1068
+    """Whether it has work-group reductions, scans and broadcasts."""
     GENERIC_ADDRESS_SPACE_SUPPORT = 0x1069
+    """Whether it has generic pointers."""
     OPENCL_C_FEATURES = 0x106F
+    """The optional features of OpenCL C that it has."""
     DEVICE_ENQUEUE_CAPABILITIES = 0x1070
+    """Whether kernels can launch kernels."""
     PIPE_SUPPORT = 0x1071
+    """Whether it has pipes."""
     NUMERIC_VERSION = 0x105E
+    """Its OpenCL version as a number."""
     EXTENSIONS_WITH_VERSION = 0x1060
+    """Its extensions with their revisions."""
     ILS_WITH_VERSION = 0x1061
+    """The intermediate languages that it takes, with their versions."""
     BUILT_IN_KERNELS_WITH_VERSION = 0x1062
+    """Its built-in kernels with their versions."""
     PREFERRED_WORK_GROUP_SIZE_MULTIPLE = 0x1067
+    """What a work-group's size should be a multiple of, in work-items."""
     LATEST_CONFORMANCE_VERSION_PASSED = 0x1072
+    """The newest conformance suite that it has passed."""
     UUID = 0x106A
+    """An ID for the device that other APIs share."""
     DRIVER_UUID = 0x106B
+    """An ID for the driver's build."""
     LUID_VALID = 0x106C
+    """Whether luid and node_mask mean anything."""
     LUID = 0x106D
+    """Windows's ID for the adapter."""
     NODE_MASK = 0x106E
+    """The bit for its node in a linked adapter."""
     INTEGER_DOT_PRODUCT_CAPABILITIES = 0x1073
+    """The forms of integer dot product that it has."""
     INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT = 0x1074
+    """Which dot products of 8-bit vectors are fast."""
     INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4X8BIT_PACKED = 0x1075
+    """Which dot products of packed 8-bit values are fast."""
     SPIRV_EXTENDED_INSTRUCTION_SETS = 0x12B9
+    """The extended instruction sets that a SPIR-V module may import."""
     SPIRV_EXTENSIONS = 0x12BA
+    """The SPIR-V extensions that a module may use."""
     SPIRV_CAPABILITIES = 0x12BB
+    """The SPIR-V capabilities that a module may declare."""
     MAX_WORK_GROUP_SIZES = 0x1005
+    """The longest side of a work-group in each dimension, under its 3.1 name, in
+    work-items.
+    """
     HALF_FP_CONFIG = 0x1033
     IL_VERSION_KHR = 0x105B
+    """The same as il_version, by way of the extension."""
     IMAGE_PITCH_ALIGNMENT_KHR = 0x104A
     IMAGE_BASE_ADDRESS_ALIGNMENT_KHR = 0x104B
     TERMINATE_CAPABILITY_KHR = 0x2031
@@ -190,22 +320,29 @@ class DeviceInfo(rt.OpenEnum):
     EXT_MEM_PADDING_IN_BYTES_QCOM = 0x40A0
     PAGE_SIZE_QCOM = 0x40A1
     MAX_NAMED_BARRIER_COUNT_KHR = 0x2035
+    """The most named barriers in a work-group."""
     SVM_CAPABILITIES_ARM = 0x40B6
     COMPUTE_UNITS_BITFIELD_ARM = 0x40BF
     ME_VERSION_INTEL = 0x407E
     SIMULTANEOUS_INTEROPS_INTEL = 0x4104
     NUM_SIMULTANEOUS_INTEROPS_INTEL = 0x4105
     SUB_GROUP_SIZES_INTEL = 0x4108
+    """The subgroup sizes that a kernel can require, in work-items."""
     PLANAR_YUV_MAX_WIDTH_INTEL = 0x417E
     PLANAR_YUV_MAX_HEIGHT_INTEL = 0x417F
     AVC_ME_VERSION_INTEL = 0x410B
     AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL = 0x410C
     AVC_ME_SUPPORTS_PREEMPTION_INTEL = 0x410D
     HOST_MEM_CAPABILITIES_INTEL = 0x4190
+    """What it can do with host allocations."""
     DEVICE_MEM_CAPABILITIES_INTEL = 0x4191
+    """What it can do with device allocations."""
     SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL = 0x4192
+    """What it can do with its own shared allocations."""
     CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL = 0x4193
+    """What it can do with other devices' shared allocations."""
     SHARED_SYSTEM_MEM_CAPABILITIES_INTEL = 0x4194
+    """What it can do with ordinary host memory."""
     UUID_KHR = 0x106A
     DRIVER_UUID_KHR = 0x106B
     LUID_VALID_KHR = 0x106C
@@ -243,8 +380,11 @@ class DeviceInfo(rt.OpenEnum):
     EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR = 0x204F
     EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR = 0x2052
     COMMAND_BUFFER_CAPABILITIES_KHR = 0x12A9
+    """The optional parts of command buffers that it has."""
     COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR = 0x129A
+    """The properties that a command buffer's queue may have."""
     COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR = 0x12AA
+    """The properties that a command buffer's queue must have."""
     SINGLE_FP_ATOMIC_CAPABILITIES_EXT = 0x4231
     DOUBLE_FP_ATOMIC_CAPABILITIES_EXT = 0x4232
     HALF_FP_ATOMIC_CAPABILITIES_EXT = 0x4233
@@ -266,13 +406,20 @@ class DeviceFPConfig(rt.OpenFlags):
     """
 
     DENORM = 0x1
+    """Tiny values are not flushed to zero."""
     INF_NAN = 0x2
+    """It has infinities and NaN."""
     ROUND_TO_NEAREST = 0x4
+    """It can round to the nearest value, and to the even one on a tie."""
     ROUND_TO_ZERO = 0x8
     ROUND_TO_INF = 0x10
+    """It can round up, and down."""
     FMA = 0x20
+    """It can multiply and add with one rounding."""
     SOFT_FLOAT = 0x40
+    """The arithmetic is emulated."""
     CORRECTLY_ROUNDED_DIVIDE_SQRT = 0x80
+    """Quotients and square roots can be exact to the last bit."""
 
 class DeviceMemCacheType(rt.OpenEnum):
     """How a device caches global memory.
@@ -291,7 +438,9 @@ class DeviceLocalMemType(rt.OpenEnum):
     """
 
     LOCAL = 1
+    """In quick memory of its own."""
     GLOBAL = 2
+    """In a part of global memory."""
 
 class DeviceExecCapabilities(rt.OpenFlags):
     """The kinds of kernel that a device runs.
@@ -300,7 +449,9 @@ class DeviceExecCapabilities(rt.OpenFlags):
     """
 
     KERNEL = 0x1
+    """Those of a program."""
     NATIVE_KERNEL = 0x2
+    """Functions of the host."""
 
 class DevicePartitionProperty(rt.OpenEnum):
     """The ways to split a device.
@@ -309,9 +460,13 @@ class DevicePartitionProperty(rt.OpenEnum):
     """
 
     EQUALLY = 0x1086
+    """Into parts of one size."""
     BY_COUNTS = 0x1087
+    """Into parts of the sizes that you list."""
     BY_COUNTS_LIST_END = 0
+    """Ends that list, in C."""
     BY_AFFINITY_DOMAIN = 0x1088
+    """Into parts that each share a cache or a memory."""
 
 class DeviceAffinityDomain(rt.OpenFlags):
     """The levels of memory along which a device can be split.
@@ -320,11 +475,13 @@ class DeviceAffinityDomain(rt.OpenFlags):
     """
 
     NUMA = 0x1
+    """Each part shares one node's memory."""
     L4_CACHE = 0x2
     L3_CACHE = 0x4
     L2_CACHE = 0x8
     L1_CACHE = 0x10
     NEXT_PARTITIONABLE = 0x20
+    """The outermost level that splits it at all."""
 
 class DeviceAtomicCapabilities(rt.OpenFlags):
     """Memory orders and scopes.
@@ -333,12 +490,19 @@ class DeviceAtomicCapabilities(rt.OpenFlags):
     """
 
     ORDER_RELAXED = 0x1
+    """Operations that order nothing else."""
     ORDER_ACQ_REL = 0x2
+    """Operations that acquire and release."""
     ORDER_SEQ_CST = 0x4
+    """Operations that all see in one order."""
     SCOPE_WORK_ITEM = 0x8
+    """They can hold within one work-item."""
     SCOPE_WORK_GROUP = 0x10
+    """They can hold within one work-group."""
     SCOPE_DEVICE = 0x20
+    """They can hold within one device."""
     SCOPE_ALL_DEVICES = 0x40
+    """They can hold among all that share virtual memory."""
 
 class KhronosVendorId(rt.OpenEnum):
     """The IDs of vendors that have none from PCI.
@@ -356,7 +520,9 @@ class DeviceDeviceEnqueueCapabilities(rt.OpenFlags):
     """
 
     SUPPORTED = 0x1
+    """Kernels can launch kernels."""
     REPLACEABLE_DEFAULT = 0x2
+    """The queue that they use by default can be changed."""
 
 class DeviceIntegerDotProductCapabilities(rt.OpenFlags):
     """The forms of integer dot product.
@@ -365,10 +531,25 @@ class DeviceIntegerDotProductCapabilities(rt.OpenFlags):
     """
 
     INPUT_4X8BIT = 0x2
+    """Of two vectors of four bytes."""
     INPUT_4X8BIT_PACKED = 0x1
+    """Of four bytes in each of two 32-bit integers."""
 
 class DeviceIntegerDotProductAccelerationProperties(rt.Struct):
     """Which kinds of integer dot product are fast.
+
+    Fields:
+        signed_accelerated: Whether the hardware speeds up products of two signed vectors.
+        unsigned_accelerated: Whether the hardware speeds up products of two unsigned
+            vectors.
+        mixed_signedness_accelerated: Whether the hardware speeds up products of a signed
+            vector and an unsigned one.
+        accumulating_saturating_signed_accelerated: The same for two signed vectors, with a
+            saturating addition afterwards.
+        accumulating_saturating_unsigned_accelerated: The same for two unsigned vectors,
+            with a saturating addition afterwards.
+        accumulating_saturating_mixed_signedness_accelerated: The same for one of each, with
+            a saturating addition afterwards.
 
     In C: cl_device_integer_dot_product_acceleration_properties. Added in version 3.1.
     """
@@ -382,11 +563,17 @@ class DeviceIntegerDotProductAccelerationProperties(rt.Struct):
         "unsigned_accelerated",
     )
     signed_accelerated: bool
+    """Whether the hardware speeds up products of two signed vectors."""
     unsigned_accelerated: bool
+    """Whether the hardware speeds up products of two unsigned vectors."""
     mixed_signedness_accelerated: bool
+    """Whether the hardware speeds up products of a signed vector and an unsigned one."""
     accumulating_saturating_signed_accelerated: bool
+    """The same for two signed vectors, with a saturating addition afterwards."""
     accumulating_saturating_unsigned_accelerated: bool
+    """The same for two unsigned vectors, with a saturating addition afterwards."""
     accumulating_saturating_mixed_signedness_accelerated: bool
+    """The same for one of each, with a saturating addition afterwards."""
 
     def __init__(
         self,
@@ -421,10 +608,23 @@ class Device(rt.Handle):
             by_counts: The compute units, part by part.
             by_affinity_domain: The level of memory that each part shares.
 
+        Returns:
+            Each item: A GPU, a CPU or another accelerator, or a part of one.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.DevicePartitionFailedError: The device could not be split so.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDevicePartitionCountError: The device has too few compute units
+                for those parts.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of equally, by_counts or by_affinity_domain is wrong.
+            ValueError: Not exactly one way to divide is given, or it has a zero.
+            OverflowError: A number in equally, by_counts or by_affinity_domain does not fit its
+                C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
@@ -439,8 +639,14 @@ class Device(rt.Handle):
             The device's time and the host's, in nanoseconds.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 2.1.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetDeviceAndHostTimer. Added in version 2.1.
@@ -450,11 +656,17 @@ class Device(rt.Handle):
         """Read the host's clock as the device sees it.
 
         Returns:
-            The time in nanoseconds.
+            The host's time, in nanoseconds.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 2.1.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetHostTimer. Added in version 2.1.
@@ -465,12 +677,19 @@ class Device(rt.Handle):
 
         Args:
             param_name: What to ask for.
-            size: The answer's size in bytes. By default the driver is asked for it.
+            size: The answer's size, in bytes. By default the driver is asked for it.
+
+        Returns:
+            The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of param_name or size is wrong.
+            OverflowError: A number in param_name or size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetDeviceInfo. Added in version 1.0.
@@ -481,8 +700,11 @@ class Device(rt.Handle):
         """The width of a pointer on the device.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_ADDRESS_BITS. Added in version 1.0.
@@ -493,8 +715,11 @@ class Device(rt.Handle):
         """The orders and scopes that its fences have.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_ATOMIC_FENCE_CAPABILITIES. Added in version 3.0.
@@ -505,8 +730,11 @@ class Device(rt.Handle):
         """The orders and scopes that its atomics have.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES. Added in version 3.0.
@@ -517,8 +745,11 @@ class Device(rt.Handle):
         """Whether it can take work now.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_AVAILABLE. Added in version 1.0.
@@ -529,8 +760,11 @@ class Device(rt.Handle):
         """Its built-in kernels, with semicolons between.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_BUILT_IN_KERNELS. Added in version 1.2.
@@ -541,8 +775,11 @@ class Device(rt.Handle):
         """Its built-in kernels with their versions.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION. Added in version 3.0.
@@ -553,8 +790,11 @@ class Device(rt.Handle):
         """The optional parts of command buffers that it has.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR. Part of cl_khr_command_buffer.
@@ -565,8 +805,11 @@ class Device(rt.Handle):
         """The properties that a command buffer's queue must have.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR. Part of
@@ -578,8 +821,11 @@ class Device(rt.Handle):
         """The properties that a command buffer's queue may have.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR. Part of
@@ -591,8 +837,11 @@ class Device(rt.Handle):
         """Whether source can be compiled for it.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_COMPILER_AVAILABLE. Added in version 1.0.
@@ -605,8 +854,11 @@ class Device(rt.Handle):
         """What it can do with other devices' shared allocations.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL. Part of
@@ -618,8 +870,11 @@ class Device(rt.Handle):
         """Whether kernels can launch kernels.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES. Added in version 3.0.
@@ -630,8 +885,11 @@ class Device(rt.Handle):
         """What it can do with device allocations.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL. Part of
@@ -643,8 +901,11 @@ class Device(rt.Handle):
         """What its double arithmetic can do, or 0 without doubles.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_DOUBLE_FP_CONFIG. Added in version 1.2.
@@ -655,8 +916,11 @@ class Device(rt.Handle):
         """An ID for the driver's build.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DRIVER_UUID. Added in version 3.1.
@@ -667,8 +931,11 @@ class Device(rt.Handle):
         """The driver's own version.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DRIVER_VERSION. Added in version 1.0.
@@ -679,8 +946,11 @@ class Device(rt.Handle):
         """Whether it is little-endian.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_ENDIAN_LITTLE. Added in version 1.0.
@@ -691,8 +961,11 @@ class Device(rt.Handle):
         """Whether its memory corrects errors.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_ERROR_CORRECTION_SUPPORT. Added in version 1.0.
@@ -703,8 +976,11 @@ class Device(rt.Handle):
         """Whether it runs native kernels besides OpenCL's.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_EXECUTION_CAPABILITIES. Added in version 1.0.
@@ -715,8 +991,11 @@ class Device(rt.Handle):
         """Its extensions, with spaces between.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_EXTENSIONS. Added in version 1.0.
@@ -727,8 +1006,11 @@ class Device(rt.Handle):
         """Its extensions with their revisions.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_EXTENSIONS_WITH_VERSION. Added in version 3.0.
@@ -739,8 +1021,11 @@ class Device(rt.Handle):
         """Whether it has generic pointers.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT. Added in version 3.0.
@@ -751,8 +1036,11 @@ class Device(rt.Handle):
         """The cache of global memory, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_GLOBAL_MEM_CACHE_SIZE. Added in version 1.0.
@@ -763,8 +1051,11 @@ class Device(rt.Handle):
         """How global memory is cached.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_GLOBAL_MEM_CACHE_TYPE. Added in version 1.0.
@@ -775,8 +1066,11 @@ class Device(rt.Handle):
         """The cache line of global memory, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE. Added in version 1.0.
@@ -787,8 +1081,11 @@ class Device(rt.Handle):
         """Its global memory, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_GLOBAL_MEM_SIZE. Added in version 1.0.
@@ -799,8 +1096,11 @@ class Device(rt.Handle):
         """How many bytes of program-scope variables it handles well.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE. Added in version 2.0.
@@ -811,8 +1111,11 @@ class Device(rt.Handle):
         """What it can do with host allocations.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL. Part of cl_intel_unified_shared_memory.
@@ -823,8 +1126,11 @@ class Device(rt.Handle):
         """Whether it shares physical memory with the host.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_HOST_UNIFIED_MEMORY. Added in version 1.1.
@@ -835,8 +1141,11 @@ class Device(rt.Handle):
         """The intermediate languages that it takes, with spaces between.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_IL_VERSION. Added in version 2.1.
@@ -847,8 +1156,11 @@ class Device(rt.Handle):
         """The same as il_version, by way of the extension.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_IL_VERSION_KHR. Part of cl_khr_il_program.
@@ -859,8 +1171,11 @@ class Device(rt.Handle):
         """The intermediate languages that it takes, with their versions.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_ILS_WITH_VERSION. Added in version 3.0.
@@ -871,8 +1186,11 @@ class Device(rt.Handle):
         """The tallest 2D image, in pixels.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_IMAGE2D_MAX_HEIGHT. Added in version 1.0.
@@ -883,8 +1201,11 @@ class Device(rt.Handle):
         """The widest 2D image, in pixels.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_IMAGE2D_MAX_WIDTH. Added in version 1.0.
@@ -895,8 +1216,11 @@ class Device(rt.Handle):
         """The deepest 3D image, in pixels.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_IMAGE3D_MAX_DEPTH. Added in version 1.0.
@@ -907,8 +1231,11 @@ class Device(rt.Handle):
         """The tallest 3D image, in pixels.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_IMAGE3D_MAX_HEIGHT. Added in version 1.0.
@@ -919,8 +1246,11 @@ class Device(rt.Handle):
         """The widest 3D image, in pixels.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_IMAGE3D_MAX_WIDTH. Added in version 1.0.
@@ -931,8 +1261,11 @@ class Device(rt.Handle):
         """The alignment of host memory under a 2D image over a buffer, in pixels.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT. Added in version 2.0.
@@ -943,8 +1276,11 @@ class Device(rt.Handle):
         """The most layers in an image array.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_IMAGE_MAX_ARRAY_SIZE. Added in version 1.2.
@@ -955,8 +1291,11 @@ class Device(rt.Handle):
         """The most pixels in a 1D image over a buffer.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_IMAGE_MAX_BUFFER_SIZE. Added in version 1.2.
@@ -967,8 +1306,11 @@ class Device(rt.Handle):
         """The row alignment of a 2D image over a buffer, in pixels.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_IMAGE_PITCH_ALIGNMENT. Added in version 2.0.
@@ -979,8 +1321,11 @@ class Device(rt.Handle):
         """Whether it has images.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_IMAGE_SUPPORT. Added in version 1.0.
@@ -993,8 +1338,11 @@ class Device(rt.Handle):
         """Which dot products of packed 8-bit values are fast.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED. Added in
@@ -1008,8 +1356,11 @@ class Device(rt.Handle):
         """Which dot products of 8-bit vectors are fast.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT. Added in version
@@ -1021,8 +1372,11 @@ class Device(rt.Handle):
         """The forms of integer dot product that it has.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES. Added in version 3.1.
@@ -1033,8 +1387,11 @@ class Device(rt.Handle):
         """The newest conformance suite that it has passed.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED. Added in version 3.0.
@@ -1045,8 +1402,11 @@ class Device(rt.Handle):
         """Whether programs can be linked for it.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_LINKER_AVAILABLE. Added in version 1.2.
@@ -1057,8 +1417,11 @@ class Device(rt.Handle):
         """The local memory of a work-group, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_LOCAL_MEM_SIZE. Added in version 1.0.
@@ -1069,8 +1432,11 @@ class Device(rt.Handle):
         """Whether local memory is dedicated or lies in global memory.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_LOCAL_MEM_TYPE. Added in version 1.0.
@@ -1081,8 +1447,11 @@ class Device(rt.Handle):
         """Windows's ID for the adapter.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_LUID. Added in version 3.1.
@@ -1093,8 +1462,11 @@ class Device(rt.Handle):
         """Whether luid and node_mask mean anything.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_LUID_VALID. Added in version 3.1.
@@ -1105,8 +1477,11 @@ class Device(rt.Handle):
         """The highest clock rate, in MHz.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_CLOCK_FREQUENCY. Added in version 1.0.
@@ -1117,8 +1492,11 @@ class Device(rt.Handle):
         """How many compute units it has.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_COMPUTE_UNITS. Added in version 1.0.
@@ -1129,8 +1507,11 @@ class Device(rt.Handle):
         """The most constant pointers that a kernel can take.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_CONSTANT_ARGS. Added in version 1.0.
@@ -1141,8 +1522,11 @@ class Device(rt.Handle):
         """The largest constant buffer, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE. Added in version 1.0.
@@ -1153,8 +1537,11 @@ class Device(rt.Handle):
         """The largest program-scope variable, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE. Added in version 2.0.
@@ -1165,8 +1552,11 @@ class Device(rt.Handle):
         """The largest single allocation, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_MEM_ALLOC_SIZE. Added in version 1.0.
@@ -1177,8 +1567,11 @@ class Device(rt.Handle):
         """The most named barriers in a work-group.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR. Part of cl_khr_subgroup_named_barrier.
@@ -1189,8 +1582,11 @@ class Device(rt.Handle):
         """The most subgroups in a work-group, or 0 without subgroups.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_NUM_SUB_GROUPS. Added in version 2.1.
@@ -1201,8 +1597,11 @@ class Device(rt.Handle):
         """The most events that a queue on the device can use at once.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_ON_DEVICE_EVENTS. Added in version 2.0.
@@ -1213,8 +1612,11 @@ class Device(rt.Handle):
         """The most queues on the device in one context.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_ON_DEVICE_QUEUES. Added in version 2.0.
@@ -1225,8 +1627,11 @@ class Device(rt.Handle):
         """The most bytes that a kernel's arguments can take together.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_PARAMETER_SIZE. Added in version 1.0.
@@ -1237,8 +1642,11 @@ class Device(rt.Handle):
         """The most pipes that a kernel can take.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_PIPE_ARGS. Added in version 2.0.
@@ -1249,8 +1657,11 @@ class Device(rt.Handle):
         """The most read_only images that a kernel can take.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_READ_IMAGE_ARGS. Added in version 1.0.
@@ -1261,8 +1672,11 @@ class Device(rt.Handle):
         """The most images that a kernel can take for reading and writing.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS. Added in version 2.0.
@@ -1273,8 +1687,11 @@ class Device(rt.Handle):
         """The most samplers that a kernel can use.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_SAMPLERS. Added in version 1.0.
@@ -1285,8 +1702,11 @@ class Device(rt.Handle):
         """The most work-items in a work-group.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_WORK_GROUP_SIZE. Added in version 1.0.
@@ -1294,11 +1714,15 @@ class Device(rt.Handle):
 
     @property
     def max_work_group_sizes(self) -> list[int]:
-        """The longest side of a work-group in each dimension, under its 3.1 name.
+        """The longest side of a work-group in each dimension, under its 3.1 name, in
+        work-items.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_WORK_GROUP_SIZES. Added in version 3.1.
@@ -1309,8 +1733,11 @@ class Device(rt.Handle):
         """The most dimensions that a launch can have.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS. Added in version 1.0.
@@ -1318,11 +1745,14 @@ class Device(rt.Handle):
 
     @property
     def max_work_item_sizes(self) -> list[int]:
-        """The longest side of a work-group in each dimension.
+        """The longest side of a work-group in each dimension, in work-items.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_WORK_ITEM_SIZES. Added in version 1.0.
@@ -1333,8 +1763,11 @@ class Device(rt.Handle):
         """The most write_only images that a kernel can take.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MAX_WRITE_IMAGE_ARGS. Added in version 1.0.
@@ -1345,8 +1778,11 @@ class Device(rt.Handle):
         """The alignment that a sub-buffer's origin needs, in bits.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MEM_BASE_ADDR_ALIGN. Added in version 1.0.
@@ -1354,11 +1790,14 @@ class Device(rt.Handle):
 
     @property
     def min_data_type_align_size(self) -> int:
-        """An alignment in bytes that suits every type.
+        """An alignment that suits every type, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE. Added in version 1.0.
@@ -1369,8 +1808,11 @@ class Device(rt.Handle):
         """The device's name.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_NAME. Added in version 1.0.
@@ -1381,8 +1823,11 @@ class Device(rt.Handle):
         """The hardware's vector length for char.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR. Added in version 1.1.
@@ -1393,8 +1838,11 @@ class Device(rt.Handle):
         """The hardware's vector length for double.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE. Added in version 1.1.
@@ -1405,8 +1853,11 @@ class Device(rt.Handle):
         """The hardware's vector length for float.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT. Added in version 1.1.
@@ -1417,8 +1868,11 @@ class Device(rt.Handle):
         """The hardware's vector length for half.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF. Added in version 1.1.
@@ -1429,8 +1883,11 @@ class Device(rt.Handle):
         """The hardware's vector length for int.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_INT. Added in version 1.1.
@@ -1441,8 +1898,11 @@ class Device(rt.Handle):
         """The hardware's vector length for long.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG. Added in version 1.1.
@@ -1453,8 +1913,11 @@ class Device(rt.Handle):
         """The hardware's vector length for short.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT. Added in version 1.1.
@@ -1465,8 +1928,11 @@ class Device(rt.Handle):
         """The bit for its node in a linked adapter.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_NODE_MASK. Added in version 3.1.
@@ -1477,8 +1943,11 @@ class Device(rt.Handle):
         """Whether the global size may be no multiple of the local one.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT. Added in version 3.0.
@@ -1489,8 +1958,11 @@ class Device(rt.Handle):
         """Its OpenCL version as a number.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_NUMERIC_VERSION. Added in version 3.0.
@@ -1501,8 +1973,11 @@ class Device(rt.Handle):
         """Each version of OpenCL C that it compiles.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_OPENCL_C_ALL_VERSIONS. Added in version 3.0.
@@ -1513,8 +1988,11 @@ class Device(rt.Handle):
         """The optional features of OpenCL C that it has.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_OPENCL_C_FEATURES. Added in version 3.0.
@@ -1525,8 +2003,11 @@ class Device(rt.Handle):
         """The newest OpenCL C that it supports with nothing optional left out.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_OPENCL_C_VERSION. Added in version 1.1.
@@ -1537,8 +2018,11 @@ class Device(rt.Handle):
         """The device that it was split from, if any.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PARENT_DEVICE. Added in version 1.2.
@@ -1549,8 +2033,11 @@ class Device(rt.Handle):
         """The levels of memory along which it can be split.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PARTITION_AFFINITY_DOMAIN. Added in version 1.2.
@@ -1561,8 +2048,11 @@ class Device(rt.Handle):
         """The most parts that it can be split into.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PARTITION_MAX_SUB_DEVICES. Added in version 1.2.
@@ -1573,8 +2063,11 @@ class Device(rt.Handle):
         """The ways in which it can be split.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PARTITION_PROPERTIES. Added in version 1.2.
@@ -1585,8 +2078,11 @@ class Device(rt.Handle):
         """The property list with which it was split off.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PARTITION_TYPE. Added in version 1.2.
@@ -1597,8 +2093,11 @@ class Device(rt.Handle):
         """The most open reservations of a work-item on one pipe.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS. Added in version 2.0.
@@ -1609,8 +2108,11 @@ class Device(rt.Handle):
         """The largest packet in a pipe, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PIPE_MAX_PACKET_SIZE. Added in version 2.0.
@@ -1621,8 +2123,11 @@ class Device(rt.Handle):
         """Whether it has pipes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PIPE_SUPPORT. Added in version 3.0.
@@ -1633,8 +2138,11 @@ class Device(rt.Handle):
         """The platform that drives it.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PLATFORM. Added in version 1.0.
@@ -1642,11 +2150,14 @@ class Device(rt.Handle):
 
     @property
     def preferred_global_atomic_alignment(self) -> int:
-        """The best alignment for atomics in global memory, or 0 for the natural one.
+        """The best alignment for atomics in global memory, or 0 for the natural one, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT. Added in version 2.0.
@@ -1657,8 +2168,11 @@ class Device(rt.Handle):
         """Whether the program had better synchronise with graphics APIs itself.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PREFERRED_INTEROP_USER_SYNC. Added in version 1.2.
@@ -1666,11 +2180,14 @@ class Device(rt.Handle):
 
     @property
     def preferred_local_atomic_alignment(self) -> int:
-        """The best alignment for atomics in local memory, or 0 for the natural one.
+        """The best alignment for atomics in local memory, or 0 for the natural one, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT. Added in version 2.0.
@@ -1678,11 +2195,15 @@ class Device(rt.Handle):
 
     @property
     def preferred_platform_atomic_alignment(self) -> int:
-        """The best alignment for atomics in fine-grained SVM, or 0 for the natural one.
+        """The best alignment for atomics in fine-grained SVM, or 0 for the natural one, in
+        bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT. Added in version 2.0.
@@ -1693,8 +2214,11 @@ class Device(rt.Handle):
         """The vector length to prefer for char.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR. Added in version 1.0.
@@ -1705,8 +2229,11 @@ class Device(rt.Handle):
         """The vector length to prefer for double.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE. Added in version 1.0.
@@ -1717,8 +2244,11 @@ class Device(rt.Handle):
         """The vector length to prefer for float.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT. Added in version 1.0.
@@ -1729,8 +2259,11 @@ class Device(rt.Handle):
         """The vector length to prefer for half.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF. Added in version 1.1.
@@ -1741,8 +2274,11 @@ class Device(rt.Handle):
         """The vector length to prefer for int.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT. Added in version 1.0.
@@ -1753,8 +2289,11 @@ class Device(rt.Handle):
         """The vector length to prefer for long.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG. Added in version 1.0.
@@ -1765,8 +2304,11 @@ class Device(rt.Handle):
         """The vector length to prefer for short.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT. Added in version 1.0.
@@ -1774,11 +2316,14 @@ class Device(rt.Handle):
 
     @property
     def preferred_work_group_size_multiple(self) -> int:
-        """What a work-group's size should be a multiple of.
+        """What a work-group's size should be a multiple of, in work-items.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE. Added in version 3.0.
@@ -1789,8 +2334,11 @@ class Device(rt.Handle):
         """The room for a launch's printf output, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PRINTF_BUFFER_SIZE. Added in version 1.2.
@@ -1801,8 +2349,11 @@ class Device(rt.Handle):
         """FULL_PROFILE or EMBEDDED_PROFILE.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PROFILE. Added in version 1.0.
@@ -1813,8 +2364,11 @@ class Device(rt.Handle):
         """The step of its profiling clock, in nanoseconds.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_PROFILING_TIMER_RESOLUTION. Added in version 1.0.
@@ -1825,8 +2379,11 @@ class Device(rt.Handle):
         """The largest queue on the device, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE. Added in version 2.0.
@@ -1837,8 +2394,11 @@ class Device(rt.Handle):
         """A good size for a queue on the device, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE. Added in version 2.0.
@@ -1849,8 +2409,11 @@ class Device(rt.Handle):
         """The properties that a queue on the device can have.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES. Added in version 2.0.
@@ -1861,8 +2424,11 @@ class Device(rt.Handle):
         """The properties that a host queue can have.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_QUEUE_ON_HOST_PROPERTIES. Added in version 2.0.
@@ -1873,8 +2439,11 @@ class Device(rt.Handle):
         """The properties that a host queue can have, under their 1.0 name.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_QUEUE_PROPERTIES. Added in version 1.0.
@@ -1885,8 +2454,11 @@ class Device(rt.Handle):
         """The driver's reference count, for debugging.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_REFERENCE_COUNT. Added in version 1.2.
@@ -1897,8 +2469,11 @@ class Device(rt.Handle):
         """What it can do with ordinary host memory.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL. Part of
@@ -1912,8 +2487,11 @@ class Device(rt.Handle):
         """What it can do with its own shared allocations.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL. Part of
@@ -1925,8 +2503,11 @@ class Device(rt.Handle):
         """What its float arithmetic can do.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_SINGLE_FP_CONFIG. Added in version 1.0.
@@ -1937,8 +2518,11 @@ class Device(rt.Handle):
         """The SPIR-V capabilities that a module may declare.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_SPIRV_CAPABILITIES. Added in version 3.1.
@@ -1949,8 +2533,11 @@ class Device(rt.Handle):
         """The extended instruction sets that a SPIR-V module may import.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS. Added in version 3.1.
@@ -1961,8 +2548,11 @@ class Device(rt.Handle):
         """The SPIR-V extensions that a module may use.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_SPIRV_EXTENSIONS. Added in version 3.1.
@@ -1973,8 +2563,11 @@ class Device(rt.Handle):
         """Whether one subgroup can go on while another waits.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS. Added in version 2.1.
@@ -1982,11 +2575,14 @@ class Device(rt.Handle):
 
     @property
     def sub_group_sizes_intel(self) -> list[int]:
-        """The subgroup sizes that a kernel can require.
+        """The subgroup sizes that a kernel can require, in work-items.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_SUB_GROUP_SIZES_INTEL. Part of cl_intel_required_subgroup_size.
@@ -1997,8 +2593,11 @@ class Device(rt.Handle):
         """The kinds of shared virtual memory that it has.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_SVM_CAPABILITIES. Added in version 2.0.
@@ -2009,8 +2608,11 @@ class Device(rt.Handle):
         """CPU, GPU or another kind.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_TYPE. Added in version 1.0.
@@ -2021,8 +2623,11 @@ class Device(rt.Handle):
         """An ID for the device that other APIs share.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_UUID. Added in version 3.1.
@@ -2033,8 +2638,11 @@ class Device(rt.Handle):
         """Who made the device.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_VENDOR. Added in version 1.0.
@@ -2045,8 +2653,11 @@ class Device(rt.Handle):
         """The vendor's PCI or Khronos ID.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_VENDOR_ID. Added in version 1.0.
@@ -2057,8 +2668,11 @@ class Device(rt.Handle):
         """Its OpenCL version and the driver's own remarks.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_VERSION. Added in version 1.0.
@@ -2069,8 +2683,11 @@ class Device(rt.Handle):
         """Whether it has work-group reductions, scans and broadcasts.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT. Added in version 3.0.

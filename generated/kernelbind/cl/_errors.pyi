@@ -13,69 +13,138 @@ class Status(rt.OpenEnum):
 
     SUCCESS = 0
     DEVICE_NOT_FOUND = -1
+    """There is no device of that type."""
     DEVICE_NOT_AVAILABLE = -2
+    """The device exists, but can't be used now."""
     COMPILER_NOT_AVAILABLE = -3
+    """The driver has no compiler."""
     MEM_OBJECT_ALLOCATION_FAILURE = -4
+    """The device has no room for a buffer or an image. Many drivers find out only at its
+    first use.
+    """
     OUT_OF_RESOURCES = -5
+    """The device has run out of something. Some drivers also say this after a kernel has
+    faulted.
+    """
     OUT_OF_HOST_MEMORY = -6
+    """The host has run out of memory."""
     PROFILING_INFO_NOT_AVAILABLE = -7
+    """The queue keeps no times, or the command has not completed."""
     MEM_COPY_OVERLAP = -8
+    """The source and the target share memory."""
     IMAGE_FORMAT_MISMATCH = -9
+    """The two images differ in format."""
     IMAGE_FORMAT_NOT_SUPPORTED = -10
+    """The device lacks that format of pixels."""
     BUILD_PROGRAM_FAILURE = -11
+    """The program does not build. The log says why."""
     MAP_FAILURE = -12
+    """The driver could not map the range."""
     MISALIGNED_SUB_BUFFER_OFFSET = -13
+    """A sub-buffer starts where the device can't address it."""
     EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST = -14
+    """A command that was waited for has failed."""
     COMPILE_PROGRAM_FAILURE = -15
+    """The source does not compile. The log says why."""
     LINKER_NOT_AVAILABLE = -16
+    """The driver has no linker."""
     LINK_PROGRAM_FAILURE = -17
+    """The programs do not link. The log says why."""
     DEVICE_PARTITION_FAILED = -18
+    """The device could not be split so."""
     KERNEL_ARG_INFO_NOT_AVAILABLE = -19
+    """The driver has kept no declarations, as for a program from a binary."""
     INVALID_VALUE = -30
+    """The driver refuses a flag, a size, an offset or another plain value."""
     INVALID_DEVICE_TYPE = -31
+    """That is no kind of device."""
     INVALID_PLATFORM = -32
+    """No such platform could be chosen."""
     INVALID_DEVICE = -33
+    """The device is not one of this context or program."""
     INVALID_CONTEXT = -34
+    """The objects belong to different contexts."""
     INVALID_QUEUE_PROPERTIES = -35
+    """The device has no such queues."""
     INVALID_COMMAND_QUEUE = -36
+    """The queue can't take this. It may be on the device, or spoilt by a kernel's fault."""
     INVALID_HOST_PTR = -37
+    """The flags ask for host memory and none is given, or the other way round."""
     INVALID_MEM_OBJECT = -38
+    """The memory object is not of the kind that this takes."""
     INVALID_IMAGE_FORMAT_DESCRIPTOR = -39
+    """The channels and their type don't go together."""
     INVALID_IMAGE_SIZE = -40
+    """The image is larger than the device takes."""
     INVALID_SAMPLER = -41
+    """That is no sampler."""
     INVALID_BINARY = -42
+    """The binary is damaged, or is for another device."""
     INVALID_BUILD_OPTIONS = -43
+    """The build does not take those options."""
     INVALID_PROGRAM = -44
+    """The program is not of the kind that this takes."""
     INVALID_PROGRAM_EXECUTABLE = -45
+    """The program is not built for the device."""
     INVALID_KERNEL_NAME = -46
+    """The program has no kernel of that name."""
     INVALID_KERNEL_DEFINITION = -47
+    """The kernel's arguments differ from device to device."""
     INVALID_KERNEL = -48
+    """That is no kernel."""
     INVALID_ARG_INDEX = -49
+    """The kernel has fewer arguments."""
     INVALID_ARG_VALUE = -50
+    """The argument can't take that value."""
     INVALID_ARG_SIZE = -51
+    """The value is not of the argument's size."""
     INVALID_KERNEL_ARGS = -52
+    """An argument is not set."""
     INVALID_WORK_DIMENSION = -53
+    """The device has fewer dimensions."""
     INVALID_WORK_GROUP_SIZE = -54
+    """The local size is too large for the kernel, is not the one that it requires, or does
+    not divide the global size.
+    """
     INVALID_WORK_ITEM_SIZE = -55
+    """One side of the local size is longer than the device takes."""
     INVALID_GLOBAL_OFFSET = -56
+    """With the offset, the IDs would pass what the device can count."""
     INVALID_EVENT_WAIT_LIST = -57
+    """The wait list holds something that is no event."""
     INVALID_EVENT = -58
+    """The event is not of the kind that this takes."""
     INVALID_OPERATION = -59
+    """The device can't do this, or the object's flags or state forbid it."""
     INVALID_GL_OBJECT = -60
+    """That is no OpenGL object that can be shared."""
     INVALID_BUFFER_SIZE = -61
+    """The size is zero, or more than the device's max_mem_alloc_size."""
     INVALID_MIP_LEVEL = -62
+    """The image has no such level."""
     INVALID_GLOBAL_WORK_SIZE = -63
+    """The global size is more than the device can count, or is zero on an old driver."""
     INVALID_PROPERTY = -64
+    """The driver does not know a property, or refuses its value."""
     INVALID_IMAGE_DESCRIPTOR = -65
+    """The image's type, sizes and pitches don't go together."""
     INVALID_COMPILER_OPTIONS = -66
+    """The compiler does not take those options."""
     INVALID_LINKER_OPTIONS = -67
+    """The linker does not take those options."""
     INVALID_DEVICE_PARTITION_COUNT = -68
+    """The device has too few compute units for those parts."""
     INVALID_PIPE_SIZE = -69
+    """The packets are larger than the device takes."""
     INVALID_DEVICE_QUEUE = -70
+    """The argument needs a queue on the device."""
     INVALID_SPEC_ID = -71
+    """The program has no such specialisation constant."""
     MAX_SIZE_RESTRICTION_EXCEEDED = -72
+    """The memory is larger than the kernel declares that it may be."""
     INVALID_GL_SHAREGROUP_REFERENCE_KHR = -1000
     PLATFORM_NOT_FOUND_KHR = -1001
+    """The loader finds no driver."""
     INVALID_D3D10_DEVICE_KHR = -1002
     INVALID_D3D10_RESOURCE_KHR = -1003
     D3D10_RESOURCE_ALREADY_ACQUIRED_KHR = -1004
@@ -109,6 +178,7 @@ class Status(rt.OpenEnum):
     PIPE_EMPTY_INTEL = -1107
     COMMAND_TERMINATED_ITSELF_WITH_FAILURE_ARM = -1108
     CONTEXT_TERMINATED_KHR = -1121
+    """The context was ended, and can only be closed."""
     ERROR_RESERVED0_IMG = -1122
     ERROR_RESERVED1_IMG = -1123
     ERROR_RESERVED2_IMG = -1124
@@ -119,8 +189,11 @@ class Status(rt.OpenEnum):
     GENERAL_FAULT_IMG = -1129
     ECC_UNRECOVERED_IMG = -1130
     INVALID_COMMAND_BUFFER_KHR = -1138
+    """That is no command buffer."""
     INVALID_SYNC_POINT_WAIT_LIST_KHR = -1139
+    """A sync point is not one of this command buffer."""
     INCOMPATIBLE_COMMAND_QUEUE_KHR = -1140
+    """The queue lacks what a command buffer needs of it."""
     INVALID_MUTABLE_COMMAND_KHR = -1141
     INVALID_SEMAPHORE_KHR = -1142
 
@@ -136,322 +209,416 @@ class UnknownStatusError(Error, status="unknown"):
     """The status is none that the spec knows."""
 
 class DeviceNotFoundError(Error, status=-1):
-    """The call failed with CL_DEVICE_NOT_FOUND (-1)."""
+    """There is no device of that type. In C: CL_DEVICE_NOT_FOUND."""
 
 class DeviceNotAvailableError(Error, status=-2):
-    """The call failed with CL_DEVICE_NOT_AVAILABLE (-2)."""
+    """The device exists, but can't be used now. In C: CL_DEVICE_NOT_AVAILABLE."""
 
 class CompilerNotAvailableError(Error, errors.NotAvailableError, status=-3):
-    """The call failed with CL_COMPILER_NOT_AVAILABLE (-3)."""
+    """The driver has no compiler. In C: CL_COMPILER_NOT_AVAILABLE."""
 
 class MemObjectAllocationFailureError(Error, status=-4):
-    """The call failed with CL_MEM_OBJECT_ALLOCATION_FAILURE (-4)."""
+    """The device has no room for a buffer or an image. Many drivers find out only at its
+    first use. In C: CL_MEM_OBJECT_ALLOCATION_FAILURE.
+    """
 
 class OutOfResourcesError(Error, status=-5):
-    """The call failed with CL_OUT_OF_RESOURCES (-5)."""
+    """The device has run out of something. Some drivers also say this after a kernel has
+    faulted. In C: CL_OUT_OF_RESOURCES.
+    """
 
 class OutOfHostMemoryError(Error, status=-6):
-    """The call failed with CL_OUT_OF_HOST_MEMORY (-6)."""
+    """The host has run out of memory. In C: CL_OUT_OF_HOST_MEMORY."""
 
 class ProfilingInfoNotAvailableError(Error, errors.NotAvailableError, status=-7):
-    """The call failed with CL_PROFILING_INFO_NOT_AVAILABLE (-7)."""
+    """The queue keeps no times, or the command has not completed. In C:
+    CL_PROFILING_INFO_NOT_AVAILABLE.
+    """
 
 class MemCopyOverlapError(Error, status=-8):
-    """The call failed with CL_MEM_COPY_OVERLAP (-8)."""
+    """The source and the target share memory. In C: CL_MEM_COPY_OVERLAP."""
 
 class ImageFormatMismatchError(Error, status=-9):
-    """The call failed with CL_IMAGE_FORMAT_MISMATCH (-9)."""
+    """The two images differ in format. In C: CL_IMAGE_FORMAT_MISMATCH."""
 
 class ImageFormatNotSupportedError(Error, errors.NotAvailableError, status=-10):
-    """The call failed with CL_IMAGE_FORMAT_NOT_SUPPORTED (-10)."""
+    """The device lacks that format of pixels. In C: CL_IMAGE_FORMAT_NOT_SUPPORTED."""
 
 class BuildProgramFailureError(Error, status=-11):
-    """The call failed with CL_BUILD_PROGRAM_FAILURE (-11)."""
+    """The program does not build. The log says why. In C: CL_BUILD_PROGRAM_FAILURE."""
 
 class MapFailureError(Error, status=-12):
-    """The call failed with CL_MAP_FAILURE (-12)."""
+    """The driver could not map the range. In C: CL_MAP_FAILURE."""
 
 class MisalignedSubBufferOffsetError(Error, status=-13):
-    """The call failed with CL_MISALIGNED_SUB_BUFFER_OFFSET (-13)."""
+    """A sub-buffer starts where the device can't address it. In C:
+    CL_MISALIGNED_SUB_BUFFER_OFFSET.
+    """
 
 class ExecStatusErrorForEventsInWaitListError(Error, status=-14):
-    """The call failed with CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST (-14)."""
+    """A command that was waited for has failed. In C:
+    CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST.
+    """
 
 class CompileProgramFailureError(Error, status=-15):
-    """The call failed with CL_COMPILE_PROGRAM_FAILURE (-15)."""
+    """The source does not compile. The log says why. In C: CL_COMPILE_PROGRAM_FAILURE."""
 
 class LinkerNotAvailableError(Error, errors.NotAvailableError, status=-16):
-    """The call failed with CL_LINKER_NOT_AVAILABLE (-16)."""
+    """The driver has no linker. In C: CL_LINKER_NOT_AVAILABLE."""
 
 class LinkProgramFailureError(Error, status=-17):
-    """The call failed with CL_LINK_PROGRAM_FAILURE (-17)."""
+    """The programs do not link. The log says why. In C: CL_LINK_PROGRAM_FAILURE."""
 
 class DevicePartitionFailedError(Error, status=-18):
-    """The call failed with CL_DEVICE_PARTITION_FAILED (-18)."""
+    """The device could not be split so. In C: CL_DEVICE_PARTITION_FAILED."""
 
 class KernelArgInfoNotAvailableError(Error, errors.NotAvailableError, status=-19):
-    """The call failed with CL_KERNEL_ARG_INFO_NOT_AVAILABLE (-19)."""
+    """The driver has kept no declarations, as for a program from a binary. In C:
+    CL_KERNEL_ARG_INFO_NOT_AVAILABLE.
+    """
 
 class InvalidValueError(Error, status=-30):
-    """The call failed with CL_INVALID_VALUE (-30)."""
+    """The driver refuses a flag, a size, an offset or another plain value. In C:
+    CL_INVALID_VALUE.
+    """
 
 class InvalidDeviceTypeError(Error, status=-31):
-    """The call failed with CL_INVALID_DEVICE_TYPE (-31)."""
+    """That is no kind of device. In C: CL_INVALID_DEVICE_TYPE."""
 
 class InvalidPlatformError(Error, status=-32):
-    """The call failed with CL_INVALID_PLATFORM (-32)."""
+    """No such platform could be chosen. In C: CL_INVALID_PLATFORM."""
 
 class InvalidDeviceError(Error, status=-33):
-    """The call failed with CL_INVALID_DEVICE (-33)."""
+    """The device is not one of this context or program. In C: CL_INVALID_DEVICE."""
 
 class InvalidContextError(Error, status=-34):
-    """The call failed with CL_INVALID_CONTEXT (-34)."""
+    """The objects belong to different contexts. In C: CL_INVALID_CONTEXT."""
 
 class InvalidQueuePropertiesError(Error, status=-35):
-    """The call failed with CL_INVALID_QUEUE_PROPERTIES (-35)."""
+    """The device has no such queues. In C: CL_INVALID_QUEUE_PROPERTIES."""
 
 class InvalidCommandQueueError(Error, status=-36):
-    """The call failed with CL_INVALID_COMMAND_QUEUE (-36)."""
+    """The queue can't take this. It may be on the device, or spoilt by a kernel's fault.
+    In C: CL_INVALID_COMMAND_QUEUE.
+    """
 
 class InvalidHostPtrError(Error, status=-37):
-    """The call failed with CL_INVALID_HOST_PTR (-37)."""
+    """The flags ask for host memory and none is given, or the other way round. In C:
+    CL_INVALID_HOST_PTR.
+    """
 
 class InvalidMemObjectError(Error, status=-38):
-    """The call failed with CL_INVALID_MEM_OBJECT (-38)."""
+    """The memory object is not of the kind that this takes. In C: CL_INVALID_MEM_OBJECT."""
 
 class InvalidImageFormatDescriptorError(Error, status=-39):
-    """The call failed with CL_INVALID_IMAGE_FORMAT_DESCRIPTOR (-39)."""
+    """The channels and their type don't go together. In C:
+    CL_INVALID_IMAGE_FORMAT_DESCRIPTOR.
+    """
 
 class InvalidImageSizeError(Error, status=-40):
-    """The call failed with CL_INVALID_IMAGE_SIZE (-40)."""
+    """The image is larger than the device takes. In C: CL_INVALID_IMAGE_SIZE."""
 
 class InvalidSamplerError(Error, status=-41):
-    """The call failed with CL_INVALID_SAMPLER (-41)."""
+    """That is no sampler. In C: CL_INVALID_SAMPLER."""
 
 class InvalidBinaryError(Error, status=-42):
-    """The call failed with CL_INVALID_BINARY (-42)."""
+    """The binary is damaged, or is for another device. In C: CL_INVALID_BINARY."""
 
 class InvalidBuildOptionsError(Error, status=-43):
-    """The call failed with CL_INVALID_BUILD_OPTIONS (-43)."""
+    """The build does not take those options. In C: CL_INVALID_BUILD_OPTIONS."""
 
 class InvalidProgramError(Error, status=-44):
-    """The call failed with CL_INVALID_PROGRAM (-44)."""
+    """The program is not of the kind that this takes. In C: CL_INVALID_PROGRAM."""
 
 class InvalidProgramExecutableError(Error, status=-45):
-    """The call failed with CL_INVALID_PROGRAM_EXECUTABLE (-45)."""
+    """The program is not built for the device. In C: CL_INVALID_PROGRAM_EXECUTABLE."""
 
 class InvalidKernelNameError(Error, status=-46):
-    """The call failed with CL_INVALID_KERNEL_NAME (-46)."""
+    """The program has no kernel of that name. In C: CL_INVALID_KERNEL_NAME."""
 
 class InvalidKernelDefinitionError(Error, status=-47):
-    """The call failed with CL_INVALID_KERNEL_DEFINITION (-47)."""
+    """The kernel's arguments differ from device to device. In C:
+    CL_INVALID_KERNEL_DEFINITION.
+    """
 
 class InvalidKernelError(Error, status=-48):
-    """The call failed with CL_INVALID_KERNEL (-48)."""
+    """That is no kernel. In C: CL_INVALID_KERNEL."""
 
 class InvalidArgIndexError(Error, status=-49):
-    """The call failed with CL_INVALID_ARG_INDEX (-49)."""
+    """The kernel has fewer arguments. In C: CL_INVALID_ARG_INDEX."""
 
 class InvalidArgValueError(Error, status=-50):
-    """The call failed with CL_INVALID_ARG_VALUE (-50)."""
+    """The argument can't take that value. In C: CL_INVALID_ARG_VALUE."""
 
 class InvalidArgSizeError(Error, status=-51):
-    """The call failed with CL_INVALID_ARG_SIZE (-51)."""
+    """The value is not of the argument's size. In C: CL_INVALID_ARG_SIZE."""
 
 class InvalidKernelArgsError(Error, status=-52):
-    """The call failed with CL_INVALID_KERNEL_ARGS (-52)."""
+    """An argument is not set. In C: CL_INVALID_KERNEL_ARGS."""
 
 class InvalidWorkDimensionError(Error, status=-53):
-    """The call failed with CL_INVALID_WORK_DIMENSION (-53)."""
+    """The device has fewer dimensions. In C: CL_INVALID_WORK_DIMENSION."""
 
 class InvalidWorkGroupSizeError(Error, status=-54):
-    """The call failed with CL_INVALID_WORK_GROUP_SIZE (-54)."""
+    """The local size is too large for the kernel, is not the one that it requires, or does
+    not divide the global size. In C: CL_INVALID_WORK_GROUP_SIZE.
+    """
 
 class InvalidWorkItemSizeError(Error, status=-55):
-    """The call failed with CL_INVALID_WORK_ITEM_SIZE (-55)."""
+    """One side of the local size is longer than the device takes. In C:
+    CL_INVALID_WORK_ITEM_SIZE.
+    """
 
 class InvalidGlobalOffsetError(Error, status=-56):
-    """The call failed with CL_INVALID_GLOBAL_OFFSET (-56)."""
+    """With the offset, the IDs would pass what the device can count. In C:
+    CL_INVALID_GLOBAL_OFFSET.
+    """
 
 class InvalidEventWaitListError(Error, status=-57):
-    """The call failed with CL_INVALID_EVENT_WAIT_LIST (-57)."""
+    """The wait list holds something that is no event. In C: CL_INVALID_EVENT_WAIT_LIST."""
 
 class InvalidEventError(Error, status=-58):
-    """The call failed with CL_INVALID_EVENT (-58)."""
+    """The event is not of the kind that this takes. In C: CL_INVALID_EVENT."""
 
 class InvalidOperationError(Error, status=-59):
-    """The call failed with CL_INVALID_OPERATION (-59)."""
+    """The device can't do this, or the object's flags or state forbid it. In C:
+    CL_INVALID_OPERATION.
+    """
 
 class InvalidGlObjectError(Error, status=-60):
-    """The call failed with CL_INVALID_GL_OBJECT (-60)."""
+    """That is no OpenGL object that can be shared. In C: CL_INVALID_GL_OBJECT."""
 
 class InvalidBufferSizeError(Error, status=-61):
-    """The call failed with CL_INVALID_BUFFER_SIZE (-61)."""
+    """The size is zero, or more than the device's max_mem_alloc_size. In C:
+    CL_INVALID_BUFFER_SIZE.
+    """
 
 class InvalidMipLevelError(Error, status=-62):
-    """The call failed with CL_INVALID_MIP_LEVEL (-62)."""
+    """The image has no such level. In C: CL_INVALID_MIP_LEVEL."""
 
 class InvalidGlobalWorkSizeError(Error, status=-63):
-    """The call failed with CL_INVALID_GLOBAL_WORK_SIZE (-63)."""
+    """The global size is more than the device can count, or is zero on an old driver. In
+    C: CL_INVALID_GLOBAL_WORK_SIZE.
+    """
 
 class InvalidPropertyError(Error, status=-64):
-    """The call failed with CL_INVALID_PROPERTY (-64)."""
+    """The driver does not know a property, or refuses its value. In C:
+    CL_INVALID_PROPERTY.
+    """
 
 class InvalidImageDescriptorError(Error, status=-65):
-    """The call failed with CL_INVALID_IMAGE_DESCRIPTOR (-65)."""
+    """The image's type, sizes and pitches don't go together. In C:
+    CL_INVALID_IMAGE_DESCRIPTOR.
+    """
 
 class InvalidCompilerOptionsError(Error, status=-66):
-    """The call failed with CL_INVALID_COMPILER_OPTIONS (-66)."""
+    """The compiler does not take those options. In C: CL_INVALID_COMPILER_OPTIONS."""
 
 class InvalidLinkerOptionsError(Error, status=-67):
-    """The call failed with CL_INVALID_LINKER_OPTIONS (-67)."""
+    """The linker does not take those options. In C: CL_INVALID_LINKER_OPTIONS."""
 
 class InvalidDevicePartitionCountError(Error, status=-68):
-    """The call failed with CL_INVALID_DEVICE_PARTITION_COUNT (-68)."""
+    """The device has too few compute units for those parts. In C:
+    CL_INVALID_DEVICE_PARTITION_COUNT.
+    """
 
 class InvalidPipeSizeError(Error, status=-69):
-    """The call failed with CL_INVALID_PIPE_SIZE (-69)."""
+    """The packets are larger than the device takes. In C: CL_INVALID_PIPE_SIZE."""
 
 class InvalidDeviceQueueError(Error, status=-70):
-    """The call failed with CL_INVALID_DEVICE_QUEUE (-70)."""
+    """The argument needs a queue on the device. In C: CL_INVALID_DEVICE_QUEUE."""
 
 class InvalidSpecIdError(Error, status=-71):
-    """The call failed with CL_INVALID_SPEC_ID (-71)."""
+    """The program has no such specialisation constant. In C: CL_INVALID_SPEC_ID."""
 
 class MaxSizeRestrictionExceededError(Error, status=-72):
-    """The call failed with CL_MAX_SIZE_RESTRICTION_EXCEEDED (-72)."""
+    """The memory is larger than the kernel declares that it may be. In C:
+    CL_MAX_SIZE_RESTRICTION_EXCEEDED.
+    """
 
 class InvalidGlSharegroupReferenceKHRError(Error, status=-1000):
-    """The call failed with CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR (-1000)."""
+    """The call failed with CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR. In C:
+    CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR.
+    """
 
 class PlatformNotFoundKHRError(Error, errors.NotAvailableError, status=-1001):
-    """The call failed with CL_PLATFORM_NOT_FOUND_KHR (-1001)."""
+    """The loader finds no driver. In C: CL_PLATFORM_NOT_FOUND_KHR."""
 
 class InvalidD3d10DeviceKHRError(Error, status=-1002):
-    """The call failed with CL_INVALID_D3D10_DEVICE_KHR (-1002)."""
+    """The call failed with CL_INVALID_D3D10_DEVICE_KHR. In C: CL_INVALID_D3D10_DEVICE_KHR."""
 
 class InvalidD3d10ResourceKHRError(Error, status=-1003):
-    """The call failed with CL_INVALID_D3D10_RESOURCE_KHR (-1003)."""
+    """The call failed with CL_INVALID_D3D10_RESOURCE_KHR. In C:
+    CL_INVALID_D3D10_RESOURCE_KHR.
+    """
 
 class D3d10ResourceAlreadyAcquiredKHRError(Error, status=-1004):
-    """The call failed with CL_D3D10_RESOURCE_ALREADY_ACQUIRED_KHR (-1004)."""
+    """The call failed with CL_D3D10_RESOURCE_ALREADY_ACQUIRED_KHR. In C:
+    CL_D3D10_RESOURCE_ALREADY_ACQUIRED_KHR.
+    """
 
 class D3d10ResourceNotAcquiredKHRError(Error, status=-1005):
-    """The call failed with CL_D3D10_RESOURCE_NOT_ACQUIRED_KHR (-1005)."""
+    """The call failed with CL_D3D10_RESOURCE_NOT_ACQUIRED_KHR. In C:
+    CL_D3D10_RESOURCE_NOT_ACQUIRED_KHR.
+    """
 
 class InvalidD3d11DeviceKHRError(Error, status=-1006):
-    """The call failed with CL_INVALID_D3D11_DEVICE_KHR (-1006)."""
+    """The call failed with CL_INVALID_D3D11_DEVICE_KHR. In C: CL_INVALID_D3D11_DEVICE_KHR."""
 
 class InvalidD3d11ResourceKHRError(Error, status=-1007):
-    """The call failed with CL_INVALID_D3D11_RESOURCE_KHR (-1007)."""
+    """The call failed with CL_INVALID_D3D11_RESOURCE_KHR. In C:
+    CL_INVALID_D3D11_RESOURCE_KHR.
+    """
 
 class D3d11ResourceAlreadyAcquiredKHRError(Error, status=-1008):
-    """The call failed with CL_D3D11_RESOURCE_ALREADY_ACQUIRED_KHR (-1008)."""
+    """The call failed with CL_D3D11_RESOURCE_ALREADY_ACQUIRED_KHR. In C:
+    CL_D3D11_RESOURCE_ALREADY_ACQUIRED_KHR.
+    """
 
 class D3d11ResourceNotAcquiredKHRError(Error, status=-1009):
-    """The call failed with CL_D3D11_RESOURCE_NOT_ACQUIRED_KHR (-1009)."""
+    """The call failed with CL_D3D11_RESOURCE_NOT_ACQUIRED_KHR. In C:
+    CL_D3D11_RESOURCE_NOT_ACQUIRED_KHR.
+    """
 
 class InvalidDx9DeviceINTELError(Error, status=-1010):
-    """The call failed with CL_INVALID_DX9_DEVICE_INTEL (-1010)."""
+    """The call failed with CL_INVALID_DX9_DEVICE_INTEL. In C: CL_INVALID_DX9_DEVICE_INTEL."""
 
 class InvalidDx9MediaSurfaceKHRError(Error, status=-1011):
-    """The call failed with CL_INVALID_DX9_MEDIA_SURFACE_KHR (-1011)."""
+    """The call failed with CL_INVALID_DX9_MEDIA_SURFACE_KHR. In C:
+    CL_INVALID_DX9_MEDIA_SURFACE_KHR.
+    """
 
 class Dx9MediaSurfaceAlreadyAcquiredKHRError(Error, status=-1012):
-    """The call failed with CL_DX9_MEDIA_SURFACE_ALREADY_ACQUIRED_KHR (-1012)."""
+    """The call failed with CL_DX9_MEDIA_SURFACE_ALREADY_ACQUIRED_KHR. In C:
+    CL_DX9_MEDIA_SURFACE_ALREADY_ACQUIRED_KHR.
+    """
 
 class Dx9MediaSurfaceNotAcquiredKHRError(Error, status=-1013):
-    """The call failed with CL_DX9_MEDIA_SURFACE_NOT_ACQUIRED_KHR (-1013)."""
+    """The call failed with CL_DX9_MEDIA_SURFACE_NOT_ACQUIRED_KHR. In C:
+    CL_DX9_MEDIA_SURFACE_NOT_ACQUIRED_KHR.
+    """
 
 class DevicePartitionFailedEXTError(Error, status=-1057):
-    """The call failed with CL_DEVICE_PARTITION_FAILED_EXT (-1057)."""
+    """The call failed with CL_DEVICE_PARTITION_FAILED_EXT. In C:
+    CL_DEVICE_PARTITION_FAILED_EXT.
+    """
 
 class InvalidPartitionCountEXTError(Error, status=-1058):
-    """The call failed with CL_INVALID_PARTITION_COUNT_EXT (-1058)."""
+    """The call failed with CL_INVALID_PARTITION_COUNT_EXT. In C:
+    CL_INVALID_PARTITION_COUNT_EXT.
+    """
 
 class InvalidPartitionNameEXTError(Error, status=-1059):
-    """The call failed with CL_INVALID_PARTITION_NAME_EXT (-1059)."""
+    """The call failed with CL_INVALID_PARTITION_NAME_EXT. In C:
+    CL_INVALID_PARTITION_NAME_EXT.
+    """
 
 class EglResourceNotAcquiredKHRError(Error, status=-1092):
-    """The call failed with CL_EGL_RESOURCE_NOT_ACQUIRED_KHR (-1092)."""
+    """The call failed with CL_EGL_RESOURCE_NOT_ACQUIRED_KHR. In C:
+    CL_EGL_RESOURCE_NOT_ACQUIRED_KHR.
+    """
 
 class InvalidEglObjectKHRError(Error, status=-1093):
-    """The call failed with CL_INVALID_EGL_OBJECT_KHR (-1093)."""
+    """The call failed with CL_INVALID_EGL_OBJECT_KHR. In C: CL_INVALID_EGL_OBJECT_KHR."""
 
 class InvalidAcceleratorINTELError(Error, status=-1094):
-    """The call failed with CL_INVALID_ACCELERATOR_INTEL (-1094)."""
+    """The call failed with CL_INVALID_ACCELERATOR_INTEL. In C:
+    CL_INVALID_ACCELERATOR_INTEL.
+    """
 
 class InvalidAcceleratorTypeINTELError(Error, status=-1095):
-    """The call failed with CL_INVALID_ACCELERATOR_TYPE_INTEL (-1095)."""
+    """The call failed with CL_INVALID_ACCELERATOR_TYPE_INTEL. In C:
+    CL_INVALID_ACCELERATOR_TYPE_INTEL.
+    """
 
 class InvalidAcceleratorDescriptorINTELError(Error, status=-1096):
-    """The call failed with CL_INVALID_ACCELERATOR_DESCRIPTOR_INTEL (-1096)."""
+    """The call failed with CL_INVALID_ACCELERATOR_DESCRIPTOR_INTEL. In C:
+    CL_INVALID_ACCELERATOR_DESCRIPTOR_INTEL.
+    """
 
 class AcceleratorTypeNotSupportedINTELError(Error, status=-1097):
-    """The call failed with CL_ACCELERATOR_TYPE_NOT_SUPPORTED_INTEL (-1097)."""
+    """The call failed with CL_ACCELERATOR_TYPE_NOT_SUPPORTED_INTEL. In C:
+    CL_ACCELERATOR_TYPE_NOT_SUPPORTED_INTEL.
+    """
 
 class InvalidVaApiMediaAdapterINTELError(Error, status=-1098):
-    """The call failed with CL_INVALID_VA_API_MEDIA_ADAPTER_INTEL (-1098)."""
+    """The call failed with CL_INVALID_VA_API_MEDIA_ADAPTER_INTEL. In C:
+    CL_INVALID_VA_API_MEDIA_ADAPTER_INTEL.
+    """
 
 class InvalidVaApiMediaSurfaceINTELError(Error, status=-1099):
-    """The call failed with CL_INVALID_VA_API_MEDIA_SURFACE_INTEL (-1099)."""
+    """The call failed with CL_INVALID_VA_API_MEDIA_SURFACE_INTEL. In C:
+    CL_INVALID_VA_API_MEDIA_SURFACE_INTEL.
+    """
 
 class VaApiMediaSurfaceAlreadyAcquiredINTELError(Error, status=-1100):
-    """The call failed with CL_VA_API_MEDIA_SURFACE_ALREADY_ACQUIRED_INTEL (-1100)."""
+    """The call failed with CL_VA_API_MEDIA_SURFACE_ALREADY_ACQUIRED_INTEL. In C:
+    CL_VA_API_MEDIA_SURFACE_ALREADY_ACQUIRED_INTEL.
+    """
 
 class VaApiMediaSurfaceNotAcquiredINTELError(Error, status=-1101):
-    """The call failed with CL_VA_API_MEDIA_SURFACE_NOT_ACQUIRED_INTEL (-1101)."""
+    """The call failed with CL_VA_API_MEDIA_SURFACE_NOT_ACQUIRED_INTEL. In C:
+    CL_VA_API_MEDIA_SURFACE_NOT_ACQUIRED_INTEL.
+    """
 
 class PipeFullINTELError(Error, status=-1106):
-    """The call failed with CL_PIPE_FULL_INTEL (-1106)."""
+    """The call failed with CL_PIPE_FULL_INTEL. In C: CL_PIPE_FULL_INTEL."""
 
 class PipeEmptyINTELError(Error, status=-1107):
-    """The call failed with CL_PIPE_EMPTY_INTEL (-1107)."""
+    """The call failed with CL_PIPE_EMPTY_INTEL. In C: CL_PIPE_EMPTY_INTEL."""
 
 class CommandTerminatedItselfWithFailureARMError(Error, status=-1108):
-    """The call failed with CL_COMMAND_TERMINATED_ITSELF_WITH_FAILURE_ARM (-1108)."""
+    """The call failed with CL_COMMAND_TERMINATED_ITSELF_WITH_FAILURE_ARM. In C:
+    CL_COMMAND_TERMINATED_ITSELF_WITH_FAILURE_ARM.
+    """
 
 class ContextTerminatedKHRError(Error, status=-1121):
-    """The call failed with CL_CONTEXT_TERMINATED_KHR (-1121)."""
+    """The context was ended, and can only be closed. In C: CL_CONTEXT_TERMINATED_KHR."""
 
 class Reserved0IMGError(Error, status=-1122):
-    """The call failed with CL_ERROR_RESERVED0_IMG (-1122)."""
+    """The call failed with CL_ERROR_RESERVED0_IMG. In C: CL_ERROR_RESERVED0_IMG."""
 
 class Reserved1IMGError(Error, status=-1123):
-    """The call failed with CL_ERROR_RESERVED1_IMG (-1123)."""
+    """The call failed with CL_ERROR_RESERVED1_IMG. In C: CL_ERROR_RESERVED1_IMG."""
 
 class Reserved2IMGError(Error, status=-1124):
-    """The call failed with CL_ERROR_RESERVED2_IMG (-1124)."""
+    """The call failed with CL_ERROR_RESERVED2_IMG. In C: CL_ERROR_RESERVED2_IMG."""
 
 class Reserved3IMGError(Error, status=-1125):
-    """The call failed with CL_ERROR_RESERVED3_IMG (-1125)."""
+    """The call failed with CL_ERROR_RESERVED3_IMG. In C: CL_ERROR_RESERVED3_IMG."""
 
 class CancelledIMGError(Error, status=-1126):
-    """The call failed with CL_CANCELLED_IMG (-1126)."""
+    """The call failed with CL_CANCELLED_IMG. In C: CL_CANCELLED_IMG."""
 
 class PageFaultIMGError(Error, status=-1127):
-    """The call failed with CL_PAGE_FAULT_IMG (-1127)."""
+    """The call failed with CL_PAGE_FAULT_IMG. In C: CL_PAGE_FAULT_IMG."""
 
 class SafetyFaultIMGError(Error, status=-1128):
-    """The call failed with CL_SAFETY_FAULT_IMG (-1128)."""
+    """The call failed with CL_SAFETY_FAULT_IMG. In C: CL_SAFETY_FAULT_IMG."""
 
 class GeneralFaultIMGError(Error, status=-1129):
-    """The call failed with CL_GENERAL_FAULT_IMG (-1129)."""
+    """The call failed with CL_GENERAL_FAULT_IMG. In C: CL_GENERAL_FAULT_IMG."""
 
 class EccUnrecoveredIMGError(Error, status=-1130):
-    """The call failed with CL_ECC_UNRECOVERED_IMG (-1130)."""
+    """The call failed with CL_ECC_UNRECOVERED_IMG. In C: CL_ECC_UNRECOVERED_IMG."""
 
 class InvalidCommandBufferKHRError(Error, status=-1138):
-    """The call failed with CL_INVALID_COMMAND_BUFFER_KHR (-1138)."""
+    """That is no command buffer. In C: CL_INVALID_COMMAND_BUFFER_KHR."""
 
 class InvalidSyncPointWaitListKHRError(Error, status=-1139):
-    """The call failed with CL_INVALID_SYNC_POINT_WAIT_LIST_KHR (-1139)."""
+    """A sync point is not one of this command buffer. In C:
+    CL_INVALID_SYNC_POINT_WAIT_LIST_KHR.
+    """
 
 class IncompatibleCommandQueueKHRError(Error, status=-1140):
-    """The call failed with CL_INCOMPATIBLE_COMMAND_QUEUE_KHR (-1140)."""
+    """The queue lacks what a command buffer needs of it. In C:
+    CL_INCOMPATIBLE_COMMAND_QUEUE_KHR.
+    """
 
 class InvalidMutableCommandKHRError(Error, status=-1141):
-    """The call failed with CL_INVALID_MUTABLE_COMMAND_KHR (-1141)."""
+    """The call failed with CL_INVALID_MUTABLE_COMMAND_KHR. In C:
+    CL_INVALID_MUTABLE_COMMAND_KHR.
+    """
 
 class InvalidSemaphoreKHRError(Error, status=-1142):
-    """The call failed with CL_INVALID_SEMAPHORE_KHR (-1142)."""
+    """The call failed with CL_INVALID_SEMAPHORE_KHR. In C: CL_INVALID_SEMAPHORE_KHR."""

@@ -20,6 +20,13 @@ if TYPE_CHECKING:
 class EventInfo(rt.OpenEnum):
     """What an event can be asked.
 
+    Members:
+        COMMAND_QUEUE: Its command's queue, or None for a user event.
+        COMMAND_TYPE: The kind of its command.
+        REFERENCE_COUNT: The driver's reference count, for debugging.
+        COMMAND_EXECUTION_STATUS: How far its command has come.
+        CONTEXT: Its context.
+
     In C: cl_event_info. Added in version 1.0.
     """
 
@@ -33,6 +40,11 @@ class EventInfo(rt.OpenEnum):
 
 class CommandType(rt.OpenEnum):
     """The kinds of command.
+
+    Members:
+        NDRANGE_KERNEL: A launch.
+        TASK: A launch of one work-item.
+        USER: None. The program sets the event itself.
 
     In C: cl_command_type. Added in version 1.0.
     """
@@ -102,6 +114,15 @@ class CommandType(rt.OpenEnum):
 class ProfilingInfo(rt.OpenEnum):
     """The times that a queue with PROFILING_ENABLE records.
 
+    Members:
+        COMMAND_QUEUED: When the command was queued, in the device's nanoseconds, in
+            nanoseconds.
+        COMMAND_SUBMIT: When the command was sent to the device, in nanoseconds.
+        COMMAND_START: When the command began to run, in nanoseconds.
+        COMMAND_END: When the command ended, in nanoseconds.
+        COMMAND_COMPLETE: When the command and the kernels that it launched had ended, in
+            nanoseconds.
+
     In C: cl_profiling_info. Added in version 1.0.
     """
 
@@ -114,6 +135,12 @@ class ProfilingInfo(rt.OpenEnum):
 
 class ExecutionStatus(rt.OpenEnum):
     """How far a command has come. A negative value is the status that it failed with.
+
+    Members:
+        COMPLETE: It is done.
+        RUNNING: The device is working on it.
+        SUBMITTED: It was sent to the device.
+        QUEUED: It still waits on the host.
 
     In C: cl_execution_status.
     """
@@ -131,8 +158,16 @@ def wait_for_events(event_list: Iterable[cl.Event]) -> None:
         event_list: The events to wait for.
 
     Raises:
-        kernelbind.cl.Error: The C call failed.
-        TypeError, ValueError, OverflowError: An argument is wrong.
+        kernelbind.cl.ExecStatusErrorForEventsInWaitListError: A command that was waited for
+            has failed.
+        kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+            another plain value.
+        kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+        kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+        kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+            call.
+        kernelbind.cl.Error: A user event that was waited for has failed.
+        TypeError: The type of event_list is wrong.
         kernelbind.errors.ClosedError: A handle is closed.
 
     In C: clWaitForEvents. Added in version 1.0.
@@ -169,12 +204,19 @@ class Event(rt.Handle):
 
         Args:
             param_name: What to ask for.
-            size: The answer's size in bytes. By default the driver is asked for it.
+            size: The answer's size, in bytes. By default the driver is asked for it.
+
+        Returns:
+            The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of param_name or size is wrong.
+            OverflowError: A number in param_name or size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetEventInfo. Added in version 1.0.
@@ -203,12 +245,24 @@ class Event(rt.Handle):
 
         Args:
             param_name: What to ask for.
-            size: The answer's size in bytes. By default the driver is asked for it.
+            size: The answer's size, in bytes. By default the driver is asked for it.
+
+        Returns:
+            The answer, as C lays it out. Each selector's own property or method decodes it.
+
+        Requires: The event's queue was made with PROFILING_ENABLE, and its command has
+        completed.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.ProfilingInfoNotAvailableError: The queue keeps no times, or the
+                command has not completed.
+            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of param_name or size is wrong.
+            OverflowError: A number in param_name or size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetEventProfilingInfo. Added in version 1.0.
@@ -245,9 +299,14 @@ class Event(rt.Handle):
             command_exec_callback_type: The state to wait for.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of callback or command_exec_callback_type is wrong.
+            OverflowError: A number in command_exec_callback_type does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.1.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps callback alive until it has been called.
@@ -285,10 +344,19 @@ class Event(rt.Handle):
         Args:
             execution_status: COMPLETE or a negative number.
 
+        Requires: It is a user event, and was not set before.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of execution_status is wrong.
+            OverflowError: A number in execution_status does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.1.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clSetUserEventStatus. Added in version 1.1.
@@ -306,8 +374,15 @@ class Event(rt.Handle):
         """Wait until the event has completed.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.cl.ExecStatusErrorForEventsInWaitListError: A command that was waited for
+                has failed.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            kernelbind.cl.Error: A user event that was waited for has failed.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clWaitForEvents. Added in version 1.0.
@@ -326,8 +401,11 @@ class Event(rt.Handle):
         """How far its command has come.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_EVENT_COMMAND_EXECUTION_STATUS. Added in version 1.0.
@@ -347,8 +425,11 @@ class Event(rt.Handle):
         """Its command's queue, or None for a user event.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_EVENT_COMMAND_QUEUE. Added in version 1.0.
@@ -363,8 +444,11 @@ class Event(rt.Handle):
         """The kind of its command.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_EVENT_COMMAND_TYPE. Added in version 1.0.
@@ -379,8 +463,11 @@ class Event(rt.Handle):
         """Its context.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_EVENT_CONTEXT. Added in version 1.1.
@@ -392,11 +479,19 @@ class Event(rt.Handle):
 
     @property
     def profiling_command_complete(self) -> int:
-        """When the command and the kernels that it launched had ended.
+        """When the command and the kernels that it launched had ended, in nanoseconds.
+
+        Requires: The event's queue was made with PROFILING_ENABLE, and its command has
+        completed.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.ProfilingInfoNotAvailableError: The queue keeps no times, or the
+                command has not completed.
+            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROFILING_COMMAND_COMPLETE. Added in version 2.0.
@@ -413,11 +508,19 @@ class Event(rt.Handle):
 
     @property
     def profiling_command_end(self) -> int:
-        """When the command ended.
+        """When the command ended, in nanoseconds.
+
+        Requires: The event's queue was made with PROFILING_ENABLE, and its command has
+        completed.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.ProfilingInfoNotAvailableError: The queue keeps no times, or the
+                command has not completed.
+            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROFILING_COMMAND_END. Added in version 1.0.
@@ -434,11 +537,19 @@ class Event(rt.Handle):
 
     @property
     def profiling_command_queued(self) -> int:
-        """When the command was queued, in the device's nanoseconds.
+        """When the command was queued, in the device's nanoseconds, in nanoseconds.
+
+        Requires: The event's queue was made with PROFILING_ENABLE, and its command has
+        completed.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.ProfilingInfoNotAvailableError: The queue keeps no times, or the
+                command has not completed.
+            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROFILING_COMMAND_QUEUED. Added in version 1.0.
@@ -455,11 +566,19 @@ class Event(rt.Handle):
 
     @property
     def profiling_command_start(self) -> int:
-        """When the command began to run.
+        """When the command began to run, in nanoseconds.
+
+        Requires: The event's queue was made with PROFILING_ENABLE, and its command has
+        completed.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.ProfilingInfoNotAvailableError: The queue keeps no times, or the
+                command has not completed.
+            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROFILING_COMMAND_START. Added in version 1.0.
@@ -476,11 +595,19 @@ class Event(rt.Handle):
 
     @property
     def profiling_command_submit(self) -> int:
-        """When the command was sent to the device.
+        """When the command was sent to the device, in nanoseconds.
+
+        Requires: The event's queue was made with PROFILING_ENABLE, and its command has
+        completed.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.ProfilingInfoNotAvailableError: The queue keeps no times, or the
+                command has not completed.
+            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROFILING_COMMAND_SUBMIT. Added in version 1.0.
@@ -500,8 +627,11 @@ class Event(rt.Handle):
         """The driver's reference count, for debugging.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_EVENT_REFERENCE_COUNT. Added in version 1.0.

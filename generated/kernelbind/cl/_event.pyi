@@ -14,10 +14,15 @@ class EventInfo(rt.OpenEnum):
     """
 
     COMMAND_QUEUE = 0x11D0
+    """Its command's queue, or None for a user event."""
     COMMAND_TYPE = 0x11D1
+    """The kind of its command."""
     REFERENCE_COUNT = 0x11D2
+    """The driver's reference count, for debugging."""
     COMMAND_EXECUTION_STATUS = 0x11D3
+    """How far its command has come."""
     CONTEXT = 0x11D4
+    """Its context."""
     COMMAND_TERMINATION_REASON_ARM = 0x41ED
 
 class CommandType(rt.OpenEnum):
@@ -27,7 +32,9 @@ class CommandType(rt.OpenEnum):
     """
 
     NDRANGE_KERNEL = 0x11F0
+    """A launch."""
     TASK = 0x11F1
+    """A launch of one work-item."""
     NATIVE_KERNEL = 0x11F2
     READ_BUFFER = 0x11F3
     WRITE_BUFFER = 0x11F4
@@ -47,6 +54,7 @@ class CommandType(rt.OpenEnum):
     WRITE_BUFFER_RECT = 0x1202
     COPY_BUFFER_RECT = 0x1203
     USER = 0x1204
+    """None. The program sets the event itself."""
     BARRIER = 0x1205
     MIGRATE_MEM_OBJECTS = 0x1206
     FILL_BUFFER = 0x1207
@@ -94,10 +102,15 @@ class ProfilingInfo(rt.OpenEnum):
     """
 
     COMMAND_QUEUED = 0x1280
+    """When the command was queued, in the device's nanoseconds, in nanoseconds."""
     COMMAND_SUBMIT = 0x1281
+    """When the command was sent to the device, in nanoseconds."""
     COMMAND_START = 0x1282
+    """When the command began to run, in nanoseconds."""
     COMMAND_END = 0x1283
+    """When the command ended, in nanoseconds."""
     COMMAND_COMPLETE = 0x1284
+    """When the command and the kernels that it launched had ended, in nanoseconds."""
 
 class ExecutionStatus(rt.OpenEnum):
     """How far a command has come. A negative value is the status that it failed with.
@@ -106,9 +119,13 @@ class ExecutionStatus(rt.OpenEnum):
     """
 
     COMPLETE = 0
+    """It is done."""
     RUNNING = 1
+    """The device is working on it."""
     SUBMITTED = 2
+    """It was sent to the device."""
     QUEUED = 3
+    """It still waits on the host."""
 
 def wait_for_events(event_list: Iterable[cl.Event]) -> None:
     """Wait until all of the events have completed.
@@ -117,8 +134,16 @@ def wait_for_events(event_list: Iterable[cl.Event]) -> None:
         event_list: The events to wait for.
 
     Raises:
-        kernelbind.cl.Error: The C call failed.
-        TypeError, ValueError, OverflowError: An argument is wrong.
+        kernelbind.cl.ExecStatusErrorForEventsInWaitListError: A command that was waited for
+            has failed.
+        kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+            another plain value.
+        kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+        kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+        kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+            call.
+        kernelbind.cl.Error: A user event that was waited for has failed.
+        TypeError: The type of event_list is wrong.
         kernelbind.errors.ClosedError: A handle is closed.
 
     In C: clWaitForEvents. Added in version 1.0.
@@ -137,12 +162,19 @@ class Event(rt.Handle):
 
         Args:
             param_name: What to ask for.
-            size: The answer's size in bytes. By default the driver is asked for it.
+            size: The answer's size, in bytes. By default the driver is asked for it.
+
+        Returns:
+            The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of param_name or size is wrong.
+            OverflowError: A number in param_name or size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetEventInfo. Added in version 1.0.
@@ -155,12 +187,24 @@ class Event(rt.Handle):
 
         Args:
             param_name: What to ask for.
-            size: The answer's size in bytes. By default the driver is asked for it.
+            size: The answer's size, in bytes. By default the driver is asked for it.
+
+        Returns:
+            The answer, as C lays it out. Each selector's own property or method decodes it.
+
+        Requires: The event's queue was made with PROFILING_ENABLE, and its command has
+        completed.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.ProfilingInfoNotAvailableError: The queue keeps no times, or the
+                command has not completed.
+            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of param_name or size is wrong.
+            OverflowError: A number in param_name or size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetEventProfilingInfo. Added in version 1.0.
@@ -179,9 +223,14 @@ class Event(rt.Handle):
             command_exec_callback_type: The state to wait for.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of callback or command_exec_callback_type is wrong.
+            OverflowError: A number in command_exec_callback_type does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.1.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps callback alive until it has been called.
@@ -197,10 +246,19 @@ class Event(rt.Handle):
         Args:
             execution_status: COMPLETE or a negative number.
 
+        Requires: It is a user event, and was not set before.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of execution_status is wrong.
+            OverflowError: A number in execution_status does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.1.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clSetUserEventStatus. Added in version 1.1.
@@ -210,8 +268,15 @@ class Event(rt.Handle):
         """Wait until the event has completed.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.cl.ExecStatusErrorForEventsInWaitListError: A command that was waited for
+                has failed.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            kernelbind.cl.Error: A user event that was waited for has failed.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clWaitForEvents. Added in version 1.0.
@@ -222,8 +287,11 @@ class Event(rt.Handle):
         """How far its command has come.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_EVENT_COMMAND_EXECUTION_STATUS. Added in version 1.0.
@@ -234,8 +302,11 @@ class Event(rt.Handle):
         """Its command's queue, or None for a user event.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_EVENT_COMMAND_QUEUE. Added in version 1.0.
@@ -246,8 +317,11 @@ class Event(rt.Handle):
         """The kind of its command.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_EVENT_COMMAND_TYPE. Added in version 1.0.
@@ -258,8 +332,11 @@ class Event(rt.Handle):
         """Its context.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_EVENT_CONTEXT. Added in version 1.1.
@@ -267,11 +344,19 @@ class Event(rt.Handle):
 
     @property
     def profiling_command_complete(self) -> int:
-        """When the command and the kernels that it launched had ended.
+        """When the command and the kernels that it launched had ended, in nanoseconds.
+
+        Requires: The event's queue was made with PROFILING_ENABLE, and its command has
+        completed.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.ProfilingInfoNotAvailableError: The queue keeps no times, or the
+                command has not completed.
+            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROFILING_COMMAND_COMPLETE. Added in version 2.0.
@@ -279,11 +364,19 @@ class Event(rt.Handle):
 
     @property
     def profiling_command_end(self) -> int:
-        """When the command ended.
+        """When the command ended, in nanoseconds.
+
+        Requires: The event's queue was made with PROFILING_ENABLE, and its command has
+        completed.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.ProfilingInfoNotAvailableError: The queue keeps no times, or the
+                command has not completed.
+            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROFILING_COMMAND_END. Added in version 1.0.
@@ -291,11 +384,19 @@ class Event(rt.Handle):
 
     @property
     def profiling_command_queued(self) -> int:
-        """When the command was queued, in the device's nanoseconds.
+        """When the command was queued, in the device's nanoseconds, in nanoseconds.
+
+        Requires: The event's queue was made with PROFILING_ENABLE, and its command has
+        completed.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.ProfilingInfoNotAvailableError: The queue keeps no times, or the
+                command has not completed.
+            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROFILING_COMMAND_QUEUED. Added in version 1.0.
@@ -303,11 +404,19 @@ class Event(rt.Handle):
 
     @property
     def profiling_command_start(self) -> int:
-        """When the command began to run.
+        """When the command began to run, in nanoseconds.
+
+        Requires: The event's queue was made with PROFILING_ENABLE, and its command has
+        completed.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.ProfilingInfoNotAvailableError: The queue keeps no times, or the
+                command has not completed.
+            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROFILING_COMMAND_START. Added in version 1.0.
@@ -315,11 +424,19 @@ class Event(rt.Handle):
 
     @property
     def profiling_command_submit(self) -> int:
-        """When the command was sent to the device.
+        """When the command was sent to the device, in nanoseconds.
+
+        Requires: The event's queue was made with PROFILING_ENABLE, and its command has
+        completed.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.ProfilingInfoNotAvailableError: The queue keeps no times, or the
+                command has not completed.
+            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROFILING_COMMAND_SUBMIT. Added in version 1.0.
@@ -330,8 +447,11 @@ class Event(rt.Handle):
         """The driver's reference count, for debugging.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_EVENT_REFERENCE_COUNT. Added in version 1.0.

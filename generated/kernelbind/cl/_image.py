@@ -19,6 +19,20 @@ if TYPE_CHECKING:
 class ChannelOrder(rt.OpenEnum):
     """The channels of a pixel, in their order.
 
+    Members:
+        R: One channel, which is read as red.
+        A: One channel, which is read as alpha.
+        INTENSITY: One channel, which is read as all four.
+        LUMINANCE: One channel, which is read as red, green and blue.
+        RX: Like R, but what lies outside the image is transparent.
+        RGX: Like RG, but what lies outside the image is transparent.
+        RGBX: Like RGB, but what lies outside the image is transparent.
+        DEPTH: One channel, for a depth image.
+        SRGB: Like RGB, stored with the sRGB curve.
+        SRGBX: Like RGBX, stored with the sRGB curve.
+        SRGBA: Like RGBA, stored with the sRGB curve.
+        SBGRA: Like BGRA, stored with the sRGB curve.
+
     In C: cl_channel_order. Added in version 1.0.
     """
 
@@ -54,6 +68,18 @@ class ChannelOrder(rt.OpenEnum):
 class ChannelType(rt.OpenEnum):
     """How a pixel's channels are stored.
 
+    Members:
+        SNORM_INT8: Stored in 8 bits, and read as a float from -1 to 1.
+        SNORM_INT16: Stored in 16 bits, and read as a float from -1 to 1.
+        UNORM_INT8: Stored in 8 bits, and read as a float from 0 to 1.
+        UNORM_INT16: Stored in 16 bits, and read as a float from 0 to 1.
+        UNORM_SHORT_565: Three channels of 5+6+5 bits in 16, read as floats from 0 to 1.
+        UNORM_SHORT_555: Three channels of 5+5+5 bits in 16, read as floats from 0 to 1.
+        UNORM_INT_101010: Three channels of 10 bits in 32, read as floats from 0 to 1.
+        HALF_FLOAT: A 16-bit float.
+        FLOAT: A 32-bit float.
+        UNORM_INT_101010_2: The same, with 2 bits of alpha.
+
     In C: cl_channel_type. Added in version 1.0.
     """
 
@@ -88,6 +114,19 @@ class ChannelType(rt.OpenEnum):
 class ImageInfo(rt.OpenEnum):
     """What an image can be asked.
 
+    Members:
+        FORMAT: An image's format.
+        ELEMENT_SIZE: The bytes in one of an image's pixels.
+        ROW_PITCH: The bytes from one row of an image to the next.
+        SLICE_PITCH: The bytes from one slice or layer of an image to the next.
+        WIDTH: An image's width, in pixels.
+        HEIGHT: An image's height, or 0 for a 1D image, in pixels.
+        DEPTH: A 3D image's depth, or else 0, in pixels.
+        ARRAY_SIZE: An image array's layers, or else 0.
+        NUM_MIP_LEVELS: An image's mipmap levels.
+        NUM_SAMPLES: An image's samples for each pixel.
+        BUFFER: The buffer under an image, if any.
+
     In C: cl_image_info. Added in version 1.0.
     """
 
@@ -112,6 +151,13 @@ class ImageInfo(rt.OpenEnum):
 class AddressingMode(rt.OpenEnum):
     """What a read outside the image gives.
 
+    Members:
+        NONE: The kernel promises to stay inside.
+        CLAMP_TO_EDGE: The nearest pixel of the edge.
+        CLAMP: Black, which is transparent if the format has alpha.
+        REPEAT: The image is tiled. It needs normalised coordinates.
+        MIRRORED_REPEAT: The same, with every other copy flipped.
+
     In C: cl_addressing_mode. Added in version 1.0.
     """
 
@@ -125,6 +171,10 @@ class AddressingMode(rt.OpenEnum):
 class FilterMode(rt.OpenEnum):
     """What a read between pixels gives.
 
+    Members:
+        NEAREST: The closest pixel.
+        LINEAR: A blend of the pixels around.
+
     In C: cl_filter_mode. Added in version 1.0.
     """
 
@@ -134,6 +184,17 @@ class FilterMode(rt.OpenEnum):
 
 class SamplerInfo(rt.OpenEnum):
     """What a sampler can be asked.
+
+    Members:
+        REFERENCE_COUNT: The driver's reference count, for debugging.
+        CONTEXT: Its context.
+        NORMALIZED_COORDS: Whether coordinates run from 0 to 1.
+        ADDRESSING_MODE: What a read outside the image gives.
+        FILTER_MODE: What a read between pixels gives.
+        MIP_FILTER_MODE: What a read between mipmap levels gives.
+        LOD_MIN: The lowest mipmap level that it reads.
+        LOD_MAX: The highest mipmap level that it reads.
+        PROPERTIES: The property list that it was created with.
 
     In C: cl_sampler_info. Added in version 1.0.
     """
@@ -162,6 +223,10 @@ class SamplerProperties(rt.OpenEnum):
 
 class ImageFormat(rt.Struct):
     """The channels of a pixel, and how each is stored.
+
+    Fields:
+        image_channel_order: Which channels a pixel has, and in which order.
+        image_channel_data_type: How each channel is stored.
 
     In C: cl_image_format. Added in version 1.0.
     """
@@ -204,7 +269,18 @@ class ImageFormat(rt.Struct):
 class ImageDesc(rt.Struct):
     """An image's kind, size and layout.
 
-    Args:
+    Fields:
+        image_type: How many dimensions it has, and whether it is an array.
+        image_width: Its length along x, in pixels.
+        image_height: Its length along y, for 2D and 3D images, in pixels.
+        image_depth: Its length along z, for 3D images, in pixels.
+        image_array_size: How many images an array has.
+        image_row_pitch: From one row of the host's data to the next, in bytes. Zero means
+            tightly packed.
+        image_slice_pitch: From one slice of the host's data to the next, in bytes. Zero
+            means tightly packed.
+        num_mip_levels: It must be 0, since the typed layer has no mipmaps.
+        num_samples: It must be 0, since the typed layer has no multisampling.
         mem_object: The buffer or image whose storage it shares, if any.
 
     In C: cl_image_desc. Added in version 1.2.
@@ -312,10 +388,24 @@ class Sampler(rt.Handle):
     ) -> None:
         """Create a sampler.
 
+        Args:
+            context: The context that it belongs to.
+            normalized_coords: Whether coordinates run from 0 to 1, instead of counting pixels.
+            addressing_mode: What is read outside the image.
+            filter_mode: What is read between pixels.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of context, normalized_coords, addressing_mode or filter_mode is
+                wrong.
+            ValueError: A mode is unknown.
+            OverflowError: A number in addressing_mode or filter_mode does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context alive.
@@ -348,12 +438,19 @@ class Sampler(rt.Handle):
 
         Args:
             param_name: What to ask for.
-            size: The answer's size in bytes. By default the driver is asked for it.
+            size: The answer's size, in bytes. By default the driver is asked for it.
+
+        Returns:
+            The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidSamplerError: That is no sampler.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of param_name or size is wrong.
+            OverflowError: A number in param_name or size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetSamplerInfo. Added in version 1.0.
@@ -382,8 +479,11 @@ class Sampler(rt.Handle):
         """What a read outside the image gives.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidSamplerError: That is no sampler.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_SAMPLER_ADDRESSING_MODE. Added in version 1.0.
@@ -403,8 +503,11 @@ class Sampler(rt.Handle):
         """Its context.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidSamplerError: That is no sampler.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_SAMPLER_CONTEXT. Added in version 1.0.
@@ -419,8 +522,11 @@ class Sampler(rt.Handle):
         """What a read between pixels gives.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidSamplerError: That is no sampler.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_SAMPLER_FILTER_MODE. Added in version 1.0.
@@ -440,8 +546,11 @@ class Sampler(rt.Handle):
         """The highest mipmap level that it reads.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidSamplerError: That is no sampler.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_SAMPLER_LOD_MAX. Added in version 2.0.
@@ -456,8 +565,11 @@ class Sampler(rt.Handle):
         """The lowest mipmap level that it reads.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidSamplerError: That is no sampler.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_SAMPLER_LOD_MIN. Added in version 2.0.
@@ -472,8 +584,11 @@ class Sampler(rt.Handle):
         """What a read between mipmap levels gives.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidSamplerError: That is no sampler.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_SAMPLER_MIP_FILTER_MODE. Added in version 2.0.
@@ -493,8 +608,11 @@ class Sampler(rt.Handle):
         """Whether coordinates run from 0 to 1.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidSamplerError: That is no sampler.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_SAMPLER_NORMALIZED_COORDS. Added in version 1.0.
@@ -514,8 +632,11 @@ class Sampler(rt.Handle):
         """The property list that it was created with.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidSamplerError: That is no sampler.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_SAMPLER_PROPERTIES. Added in version 3.0.
@@ -528,8 +649,11 @@ class Sampler(rt.Handle):
         """The driver's reference count, for debugging.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidSamplerError: That is no sampler.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_SAMPLER_REFERENCE_COUNT. Added in version 1.0.

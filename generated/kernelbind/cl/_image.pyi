@@ -12,7 +12,9 @@ class ChannelOrder(rt.OpenEnum):
     """
 
     R = 0x10B0
+    """One channel, which is read as red."""
     A = 0x10B1
+    """One channel, which is read as alpha."""
     RG = 0x10B2
     RA = 0x10B3
     RGB = 0x10B4
@@ -20,15 +22,25 @@ class ChannelOrder(rt.OpenEnum):
     BGRA = 0x10B6
     ARGB = 0x10B7
     INTENSITY = 0x10B8
+    """One channel, which is read as all four."""
     LUMINANCE = 0x10B9
+    """One channel, which is read as red, green and blue."""
     RX = 0x10BA
+    """Like R, but what lies outside the image is transparent."""
     RGX = 0x10BB
+    """Like RG, but what lies outside the image is transparent."""
     RGBX = 0x10BC
+    """Like RGB, but what lies outside the image is transparent."""
     DEPTH = 0x10BD
+    """One channel, for a depth image."""
     SRGB = 0x10BF
+    """Like RGB, stored with the sRGB curve."""
     SRGBX = 0x10C0
+    """Like RGBX, stored with the sRGB curve."""
     SRGBA = 0x10C1
+    """Like RGBA, stored with the sRGB curve."""
     SBGRA = 0x10C2
+    """Like BGRA, stored with the sRGB curve."""
     ABGR = 0x10C3
     NV21_IMG = 0x40D0
     YV12_IMG = 0x40D1
@@ -46,12 +58,19 @@ class ChannelType(rt.OpenEnum):
     """
 
     SNORM_INT8 = 0x10D0
+    """Stored in 8 bits, and read as a float from -1 to 1."""
     SNORM_INT16 = 0x10D1
+    """Stored in 16 bits, and read as a float from -1 to 1."""
     UNORM_INT8 = 0x10D2
+    """Stored in 8 bits, and read as a float from 0 to 1."""
     UNORM_INT16 = 0x10D3
+    """Stored in 16 bits, and read as a float from 0 to 1."""
     UNORM_SHORT_565 = 0x10D4
+    """Three channels of 5+6+5 bits in 16, read as floats from 0 to 1."""
     UNORM_SHORT_555 = 0x10D5
+    """Three channels of 5+5+5 bits in 16, read as floats from 0 to 1."""
     UNORM_INT_101010 = 0x10D6
+    """Three channels of 10 bits in 32, read as floats from 0 to 1."""
     SIGNED_INT8 = 0x10D7
     SIGNED_INT16 = 0x10D8
     SIGNED_INT32 = 0x10D9
@@ -59,8 +78,11 @@ class ChannelType(rt.OpenEnum):
     UNSIGNED_INT16 = 0x10DB
     UNSIGNED_INT32 = 0x10DC
     HALF_FLOAT = 0x10DD
+    """A 16-bit float."""
     FLOAT = 0x10DE
+    """A 32-bit float."""
     UNORM_INT_101010_2 = 0x10E0
+    """The same, with 2 bits of alpha."""
     UNORM_INT24 = 0x10DF
     UNSIGNED_INT_RAW10_EXT = 0x10E3
     UNSIGNED_INT_RAW12_EXT = 0x10E4
@@ -79,16 +101,27 @@ class ImageInfo(rt.OpenEnum):
     """
 
     FORMAT = 0x1110
+    """An image's format."""
     ELEMENT_SIZE = 0x1111
+    """The bytes in one of an image's pixels."""
     ROW_PITCH = 0x1112
+    """The bytes from one row of an image to the next."""
     SLICE_PITCH = 0x1113
+    """The bytes from one slice or layer of an image to the next."""
     WIDTH = 0x1114
+    """An image's width, in pixels."""
     HEIGHT = 0x1115
+    """An image's height, or 0 for a 1D image, in pixels."""
     DEPTH = 0x1116
+    """A 3D image's depth, or else 0, in pixels."""
     ARRAY_SIZE = 0x1117
+    """An image array's layers, or else 0."""
     NUM_MIP_LEVELS = 0x1119
+    """An image's mipmap levels."""
     NUM_SAMPLES = 0x111A
+    """An image's samples for each pixel."""
     BUFFER = 0x1118
+    """The buffer under an image, if any."""
     D3D10_SUBRESOURCE_KHR = 0x4016
     D3D11_SUBRESOURCE_KHR = 0x401F
     DX9_MEDIA_PLANE_KHR = 0x202A
@@ -102,10 +135,15 @@ class AddressingMode(rt.OpenEnum):
     """
 
     NONE = 0x1130
+    """The kernel promises to stay inside."""
     CLAMP_TO_EDGE = 0x1131
+    """The nearest pixel of the edge."""
     CLAMP = 0x1132
+    """Black, which is transparent if the format has alpha."""
     REPEAT = 0x1133
+    """The image is tiled. It needs normalised coordinates."""
     MIRRORED_REPEAT = 0x1134
+    """The same, with every other copy flipped."""
 
 class FilterMode(rt.OpenEnum):
     """What a read between pixels gives.
@@ -114,7 +152,9 @@ class FilterMode(rt.OpenEnum):
     """
 
     NEAREST = 0x1140
+    """The closest pixel."""
     LINEAR = 0x1141
+    """A blend of the pixels around."""
 
 class SamplerInfo(rt.OpenEnum):
     """What a sampler can be asked.
@@ -123,14 +163,23 @@ class SamplerInfo(rt.OpenEnum):
     """
 
     REFERENCE_COUNT = 0x1150
+    """The driver's reference count, for debugging."""
     CONTEXT = 0x1151
+    """Its context."""
     NORMALIZED_COORDS = 0x1152
+    """Whether coordinates run from 0 to 1."""
     ADDRESSING_MODE = 0x1153
+    """What a read outside the image gives."""
     FILTER_MODE = 0x1154
+    """What a read between pixels gives."""
     MIP_FILTER_MODE = 0x1155
+    """What a read between mipmap levels gives."""
     LOD_MIN = 0x1156
+    """The lowest mipmap level that it reads."""
     LOD_MAX = 0x1157
+    """The highest mipmap level that it reads."""
     PROPERTIES = 0x1158
+    """The property list that it was created with."""
 
 class SamplerProperties(rt.OpenEnum):
     """The keys that extensions add to a sampler's property list.
@@ -145,12 +194,18 @@ class SamplerProperties(rt.OpenEnum):
 class ImageFormat(rt.Struct):
     """The channels of a pixel, and how each is stored.
 
+    Fields:
+        image_channel_order: Which channels a pixel has, and in which order.
+        image_channel_data_type: How each channel is stored.
+
     In C: cl_image_format. Added in version 1.0.
     """
 
     __slots__ = ("image_channel_data_type", "image_channel_order")
     image_channel_order: cl.ChannelOrder
+    """Which channels a pixel has, and in which order."""
     image_channel_data_type: cl.ChannelType
+    """How each channel is stored."""
 
     def __init__(
         self,
@@ -162,7 +217,18 @@ class ImageFormat(rt.Struct):
 class ImageDesc(rt.Struct):
     """An image's kind, size and layout.
 
-    Args:
+    Fields:
+        image_type: How many dimensions it has, and whether it is an array.
+        image_width: Its length along x, in pixels.
+        image_height: Its length along y, for 2D and 3D images, in pixels.
+        image_depth: Its length along z, for 3D images, in pixels.
+        image_array_size: How many images an array has.
+        image_row_pitch: From one row of the host's data to the next, in bytes. Zero means
+            tightly packed.
+        image_slice_pitch: From one slice of the host's data to the next, in bytes. Zero
+            means tightly packed.
+        num_mip_levels: It must be 0, since the typed layer has no mipmaps.
+        num_samples: It must be 0, since the typed layer has no multisampling.
         mem_object: The buffer or image whose storage it shares, if any.
 
     In C: cl_image_desc. Added in version 1.2.
@@ -181,15 +247,25 @@ class ImageDesc(rt.Struct):
         "num_samples",
     )
     image_type: cl.MemObjectType
+    """How many dimensions it has, and whether it is an array."""
     image_width: int
+    """Its length along x, in pixels."""
     image_height: int
+    """Its length along y, for 2D and 3D images, in pixels."""
     image_depth: int
+    """Its length along z, for 3D images, in pixels."""
     image_array_size: int
+    """How many images an array has."""
     image_row_pitch: int
+    """From one row of the host's data to the next, in bytes. Zero means tightly packed."""
     image_slice_pitch: int
+    """From one slice of the host's data to the next, in bytes. Zero means tightly packed."""
     num_mip_levels: int
+    """It must be 0, since the typed layer has no mipmaps."""
     num_samples: int
+    """It must be 0, since the typed layer has no multisampling."""
     mem_object: cl.Mem | None
+    """The buffer or image whose storage it shares, if any."""
 
     def __init__(
         self,
@@ -223,10 +299,24 @@ class Sampler(rt.Handle):
     ) -> None:
         """Create a sampler.
 
+        Args:
+            context: The context that it belongs to.
+            normalized_coords: Whether coordinates run from 0 to 1, instead of counting pixels.
+            addressing_mode: What is read outside the image.
+            filter_mode: What is read between pixels.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of context, normalized_coords, addressing_mode or filter_mode is
+                wrong.
+            ValueError: A mode is unknown.
+            OverflowError: A number in addressing_mode or filter_mode does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context alive.
@@ -239,12 +329,19 @@ class Sampler(rt.Handle):
 
         Args:
             param_name: What to ask for.
-            size: The answer's size in bytes. By default the driver is asked for it.
+            size: The answer's size, in bytes. By default the driver is asked for it.
+
+        Returns:
+            The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidSamplerError: That is no sampler.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of param_name or size is wrong.
+            OverflowError: A number in param_name or size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetSamplerInfo. Added in version 1.0.
@@ -255,8 +352,11 @@ class Sampler(rt.Handle):
         """What a read outside the image gives.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidSamplerError: That is no sampler.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_SAMPLER_ADDRESSING_MODE. Added in version 1.0.
@@ -267,8 +367,11 @@ class Sampler(rt.Handle):
         """Its context.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidSamplerError: That is no sampler.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_SAMPLER_CONTEXT. Added in version 1.0.
@@ -279,8 +382,11 @@ class Sampler(rt.Handle):
         """What a read between pixels gives.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidSamplerError: That is no sampler.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_SAMPLER_FILTER_MODE. Added in version 1.0.
@@ -291,8 +397,11 @@ class Sampler(rt.Handle):
         """The highest mipmap level that it reads.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidSamplerError: That is no sampler.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_SAMPLER_LOD_MAX. Added in version 2.0.
@@ -303,8 +412,11 @@ class Sampler(rt.Handle):
         """The lowest mipmap level that it reads.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidSamplerError: That is no sampler.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_SAMPLER_LOD_MIN. Added in version 2.0.
@@ -315,8 +427,11 @@ class Sampler(rt.Handle):
         """What a read between mipmap levels gives.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidSamplerError: That is no sampler.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_SAMPLER_MIP_FILTER_MODE. Added in version 2.0.
@@ -327,8 +442,11 @@ class Sampler(rt.Handle):
         """Whether coordinates run from 0 to 1.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidSamplerError: That is no sampler.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_SAMPLER_NORMALIZED_COORDS. Added in version 1.0.
@@ -339,8 +457,11 @@ class Sampler(rt.Handle):
         """The property list that it was created with.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidSamplerError: That is no sampler.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_SAMPLER_PROPERTIES. Added in version 3.0.
@@ -351,8 +472,11 @@ class Sampler(rt.Handle):
         """The driver's reference count, for debugging.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidSamplerError: That is no sampler.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_SAMPLER_REFERENCE_COUNT. Added in version 1.0.

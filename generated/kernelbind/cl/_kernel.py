@@ -20,6 +20,14 @@ if TYPE_CHECKING:
 class KernelInfo(rt.OpenEnum):
     """What a kernel can be asked.
 
+    Members:
+        FUNCTION_NAME: Its name.
+        NUM_ARGS: How many arguments it takes.
+        REFERENCE_COUNT: The driver's reference count, for debugging.
+        CONTEXT: Its context.
+        PROGRAM: Its program.
+        ATTRIBUTES: The attributes in its source.
+
     In C: cl_kernel_info. Added in version 1.0.
     """
 
@@ -35,6 +43,13 @@ class KernelInfo(rt.OpenEnum):
 class KernelArgInfo(rt.OpenEnum):
     """What can be asked about an argument.
 
+    Members:
+        ADDRESS_QUALIFIER: An argument's address space.
+        ACCESS_QUALIFIER: What the kernel may do with an image or a pipe.
+        TYPE_NAME: An argument's type, without qualifiers.
+        TYPE_QUALIFIER: The qualifiers on an argument's type.
+        NAME: An argument's name.
+
     In C: cl_kernel_arg_info. Added in version 1.2.
     """
 
@@ -48,6 +63,12 @@ class KernelArgInfo(rt.OpenEnum):
 class KernelArgAddressQualifier(rt.OpenEnum):
     """The address space of an argument.
 
+    Members:
+        GLOBAL: A pointer to a buffer, or an image.
+        LOCAL: A pointer to a work-group's own memory.
+        CONSTANT: A pointer to a small buffer that is only read.
+        PRIVATE: A value.
+
     In C: cl_kernel_arg_address_qualifier. Added in version 1.2.
     """
 
@@ -59,6 +80,9 @@ class KernelArgAddressQualifier(rt.OpenEnum):
 
 class KernelArgAccessQualifier(rt.OpenEnum):
     """What a kernel may do with an image or a pipe.
+
+    Members:
+        NONE: It is neither an image nor a pipe.
 
     In C: cl_kernel_arg_access_qualifier. Added in version 1.2.
     """
@@ -85,6 +109,17 @@ class KernelArgTypeQualifier(rt.OpenFlags):
 class KernelWorkGroupInfo(rt.OpenEnum):
     """What can be asked about a kernel on one device.
 
+    Members:
+        WORK_GROUP_SIZE: The most work-items that one of its work-groups can have.
+        COMPILE_WORK_GROUP_SIZE: The local size that it requires, or zeros.
+        LOCAL_MEM_SIZE: Its local memory, in bytes. Some drivers leave out LocalMemory
+            arguments.
+        PREFERRED_WORK_GROUP_SIZE_MULTIPLE: What its local size should be a multiple of, in
+            work-items.
+        PRIVATE_MEM_SIZE: The private memory of each work-item, in bytes.
+        GLOBAL_WORK_SIZE: The largest global size of a built-in kernel.
+        SPILL_MEM_SIZE_INTEL: The bytes that it spills from registers.
+
     In C: cl_kernel_work_group_info. Added in version 1.0.
     """
 
@@ -99,6 +134,15 @@ class KernelWorkGroupInfo(rt.OpenEnum):
 
 class KernelExecInfo(rt.OpenEnum):
     """What set_exec_info can set.
+
+    Members:
+        SVM_PTRS: The shared virtual memory that it reaches through pointers in other
+            memory.
+        SVM_FINE_GRAIN_SYSTEM: Whether it reaches the process's ordinary memory so.
+        INDIRECT_HOST_ACCESS_INTEL: Whether it may reach any host allocation so.
+        INDIRECT_DEVICE_ACCESS_INTEL: Whether it may reach any device allocation so.
+        INDIRECT_SHARED_ACCESS_INTEL: Whether it may reach any shared allocation so.
+        USM_PTRS_INTEL: The unified shared memory that it reaches so.
 
     In C: cl_kernel_exec_info. Added in version 2.0.
     """
@@ -134,11 +178,23 @@ class Kernel(rt.Handle):
         """Create a kernel by its name. Each has its own arguments.
 
         Args:
+            program: The program that has it.
             kernel_name: The kernel function's name.
 
+        Requires: The program is built.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
+                device.
+            kernelbind.cl.InvalidKernelNameError: The program has no kernel of that name.
+            kernelbind.cl.InvalidKernelDefinitionError: The kernel's arguments differ from
+                device to device.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of program or kernel_name is wrong.
+            ValueError: kernel_name holds a null character.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps program alive.
@@ -163,10 +219,20 @@ class Kernel(rt.Handle):
         Args:
             arg_index: The argument's position, from 0.
 
+        Returns:
+            What the kernel may do with an image or a pipe.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.KernelArgInfoNotAvailableError: The driver has kept no declarations,
+                as for a program from a binary.
+            kernelbind.cl.InvalidArgIndexError: The kernel has fewer arguments.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of arg_index is wrong.
+            OverflowError: A number in arg_index does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_ARG_ACCESS_QUALIFIER. Added in version 1.2.
@@ -184,10 +250,20 @@ class Kernel(rt.Handle):
         Args:
             arg_index: The argument's position, from 0.
 
+        Returns:
+            An argument's address space.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.KernelArgInfoNotAvailableError: The driver has kept no declarations,
+                as for a program from a binary.
+            kernelbind.cl.InvalidArgIndexError: The kernel has fewer arguments.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of arg_index is wrong.
+            OverflowError: A number in arg_index does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_ARG_ADDRESS_QUALIFIER. Added in version 1.2.
@@ -205,10 +281,20 @@ class Kernel(rt.Handle):
         Args:
             arg_index: The argument's position, from 0.
 
+        Returns:
+            An argument's name.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.KernelArgInfoNotAvailableError: The driver has kept no declarations,
+                as for a program from a binary.
+            kernelbind.cl.InvalidArgIndexError: The kernel has fewer arguments.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of arg_index is wrong.
+            OverflowError: A number in arg_index does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_ARG_NAME. Added in version 1.2.
@@ -222,10 +308,20 @@ class Kernel(rt.Handle):
         Args:
             arg_index: The argument's position, from 0.
 
+        Returns:
+            An argument's type, without qualifiers.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.KernelArgInfoNotAvailableError: The driver has kept no declarations,
+                as for a program from a binary.
+            kernelbind.cl.InvalidArgIndexError: The kernel has fewer arguments.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of arg_index is wrong.
+            OverflowError: A number in arg_index does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_ARG_TYPE_NAME. Added in version 1.2.
@@ -239,10 +335,20 @@ class Kernel(rt.Handle):
         Args:
             arg_index: The argument's position, from 0.
 
+        Returns:
+            The qualifiers on an argument's type.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.KernelArgInfoNotAvailableError: The driver has kept no declarations,
+                as for a program from a binary.
+            kernelbind.cl.InvalidArgIndexError: The kernel has fewer arguments.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of arg_index is wrong.
+            OverflowError: A number in arg_index does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_ARG_TYPE_QUALIFIER. Added in version 1.2.
@@ -257,9 +363,13 @@ class Kernel(rt.Handle):
     def clone(self) -> cl.Kernel:
         """Copy the kernel, with the arguments that it has now.
 
+        Returns:
+            One kernel function of a built program, with its arguments.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 2.1.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result.
@@ -284,10 +394,20 @@ class Kernel(rt.Handle):
         Args:
             device: One of the devices that the kernel was built for.
 
+        Returns:
+            The number of subgroups that it requires, or 0.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of device is wrong.
+            ValueError: The device is not one of the kernel's, or the question has a zero or the
+                wrong length.
+            kernelbind.errors.NotAvailableError: The driver would overlook the kernel's required
+                subgroup size. The device has no subgroups.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_COMPILE_NUM_SUB_GROUPS. Added in version 2.1.
@@ -303,10 +423,20 @@ class Kernel(rt.Handle):
         Args:
             device: One of the devices that the kernel was built for.
 
+        Returns:
+            The subgroup size that it requires, or 0.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of device is wrong.
+            ValueError: The device is not one of the kernel's, or the question has a zero or the
+                wrong length.
+            kernelbind.errors.NotAvailableError: The driver would overlook the kernel's required
+                subgroup size. The device has no subgroups.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL. Part of
@@ -323,10 +453,16 @@ class Kernel(rt.Handle):
         Args:
             device: One of the devices that the kernel was built for.
 
+        Returns:
+            The local size that it requires, or zeros.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of device is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_COMPILE_WORK_GROUP_SIZE. Added in version 1.0.
@@ -344,12 +480,22 @@ class Kernel(rt.Handle):
         Args:
             arg_index: The argument's position, from 0.
             param_name: What to ask for.
-            size: The answer's size in bytes. By default the driver is asked for it.
+            size: The answer's size, in bytes. By default the driver is asked for it.
+
+        Returns:
+            The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.KernelArgInfoNotAvailableError: The driver has kept no declarations,
+                as for a program from a binary.
+            kernelbind.cl.InvalidArgIndexError: The kernel has fewer arguments.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of arg_index, param_name or size is wrong.
+            OverflowError: A number in arg_index, param_name or size does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetKernelArgInfo. Added in version 1.2.
@@ -379,12 +525,18 @@ class Kernel(rt.Handle):
 
         Args:
             param_name: What to ask for.
-            size: The answer's size in bytes. By default the driver is asked for it.
+            size: The answer's size, in bytes. By default the driver is asked for it.
+
+        Returns:
+            The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of param_name or size is wrong.
+            OverflowError: A number in param_name or size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetKernelInfo. Added in version 1.0.
@@ -420,12 +572,23 @@ class Kernel(rt.Handle):
             device: One of the devices that the kernel was built for.
             param_name: What to ask for.
             input_value: What the question is about, as size_t values: a local size or a count.
-            size: The answer's size in bytes. By default the driver is asked for it.
+            size: The answer's size, in bytes. By default the driver is asked for it.
+
+        Returns:
+            The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of device, param_name, input_value or size is wrong.
+            ValueError: input_value is too small or not contiguous. The device is not one of the
+                kernel's, or the question has a zero or the wrong length.
+            OverflowError: A number in param_name or size does not fit its C type.
+            kernelbind.errors.NotAvailableError: The driver would overlook the kernel's required
+                subgroup size. The device has no subgroups.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetKernelSubGroupInfo. Added in version 2.1.
@@ -475,12 +638,23 @@ class Kernel(rt.Handle):
             device: One of the devices that the kernel was built for.
             param_name: What to ask for.
             input_value: What the question is about, as size_t values: a local size or a count.
-            size: The answer's size in bytes. By default the driver is asked for it.
+            size: The answer's size, in bytes. By default the driver is asked for it.
+
+        Returns:
+            The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_subgroups.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of device, param_name, input_value or size is wrong.
+            ValueError: input_value is too small or not contiguous. The device is not one of the
+                kernel's, or the question has a zero or the wrong length.
+            OverflowError: A number in param_name or size does not fit its C type.
+            kernelbind.errors.NotAvailableError: The driver would overlook the kernel's required
+                subgroup size. The device has no subgroups.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetKernelSubGroupInfoKHR. Part of cl_khr_subgroups. Deprecated after 2.0.
@@ -528,12 +702,19 @@ class Kernel(rt.Handle):
         Args:
             device: One of the devices that the kernel was built for.
             param_name: What to ask for.
-            size: The answer's size in bytes. By default the driver is asked for it.
+            size: The answer's size, in bytes. By default the driver is asked for it.
+
+        Returns:
+            The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of device, param_name or size is wrong.
+            OverflowError: A number in param_name or size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetKernelWorkGroupInfo. Added in version 1.0.
@@ -564,10 +745,16 @@ class Kernel(rt.Handle):
         Args:
             device: One of the devices that the kernel was built for.
 
+        Returns:
+            The largest global size of a built-in kernel.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of device is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_GLOBAL_WORK_SIZE. Added in version 1.2.
@@ -578,15 +765,21 @@ class Kernel(rt.Handle):
         return [int(item) for item in rt.many(ffi, "size_t", answer)]
 
     def local_mem_size(self, device: cl.Device) -> int:
-        """Its local memory in bytes. Some drivers leave out LocalMemory arguments.
+        """Its local memory, in bytes. Some drivers leave out LocalMemory arguments.
 
         Args:
             device: One of the devices that the kernel was built for.
 
+        Returns:
+            Its local memory, in bytes. Some drivers leave out LocalMemory arguments.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of device is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_LOCAL_MEM_SIZE. Added in version 1.0.
@@ -606,10 +799,21 @@ class Kernel(rt.Handle):
             count: The subgroups that a work-group should have.
             work_dim: How many values to return.
 
+        Returns:
+            A local size that gives so many subgroups, or zeros if there is none.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of device, count or work_dim is wrong.
+            ValueError: The device is not one of the kernel's, or the question has a zero or the
+                wrong length.
+            OverflowError: A number in count or work_dim does not fit its C type.
+            kernelbind.errors.NotAvailableError: The driver would overlook the kernel's required
+                subgroup size. The device has no subgroups.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT. Added in version 2.1.
@@ -629,10 +833,20 @@ class Kernel(rt.Handle):
         Args:
             device: One of the devices that the kernel was built for.
 
+        Returns:
+            The most subgroups that one of its work-groups can have.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of device is wrong.
+            ValueError: The device is not one of the kernel's, or the question has a zero or the
+                wrong length.
+            kernelbind.errors.NotAvailableError: The driver would overlook the kernel's required
+                subgroup size. The device has no subgroups.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_MAX_NUM_SUB_GROUPS. Added in version 2.1.
@@ -651,10 +865,21 @@ class Kernel(rt.Handle):
             device: One of the devices that the kernel was built for.
             local_work_size: The work-group's size, in 1 to 3 dimensions.
 
+        Returns:
+            The size of the largest subgroup in a work-group of the given size.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of device or local_work_size is wrong.
+            ValueError: The device is not one of the kernel's, or the question has a zero or the
+                wrong length.
+            OverflowError: A number in local_work_size does not fit its C type.
+            kernelbind.errors.NotAvailableError: The driver would overlook the kernel's required
+                subgroup size. The device has no subgroups.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE. Added in version 2.1.
@@ -679,10 +904,21 @@ class Kernel(rt.Handle):
             device: One of the devices that the kernel was built for.
             local_work_size: The work-group's size, in 1 to 3 dimensions.
 
+        Returns:
+            The size of the largest subgroup in a work-group of the given size.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_subgroups.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of device or local_work_size is wrong.
+            ValueError: The device is not one of the kernel's, or the question has a zero or the
+                wrong length.
+            OverflowError: A number in local_work_size does not fit its C type.
+            kernelbind.errors.NotAvailableError: The driver would overlook the kernel's required
+                subgroup size. The device has no subgroups.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR. Part of cl_khr_subgroups.
@@ -699,15 +935,21 @@ class Kernel(rt.Handle):
         return int(rt.one(ffi, "size_t", answer))
 
     def preferred_work_group_size_multiple(self, device: cl.Device) -> int:
-        """What its local size should be a multiple of.
+        """What its local size should be a multiple of, in work-items.
 
         Args:
             device: One of the devices that the kernel was built for.
 
+        Returns:
+            What its local size should be a multiple of, in work-items.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of device is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE. Added in version 1.0.
@@ -725,10 +967,16 @@ class Kernel(rt.Handle):
         Args:
             device: One of the devices that the kernel was built for.
 
+        Returns:
+            The private memory of each work-item, in bytes.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of device is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_PRIVATE_MEM_SIZE. Added in version 1.0.
@@ -760,8 +1008,25 @@ class Kernel(rt.Handle):
                 the right type and size for a value.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidSamplerError: That is no sampler.
+            kernelbind.cl.InvalidArgIndexError: The kernel has fewer arguments.
+            kernelbind.cl.InvalidArgValueError: The argument can't take that value.
+            kernelbind.cl.InvalidArgSizeError: The value is not of the argument's size.
+            kernelbind.cl.InvalidKernelArgsError: An argument is not set.
+            kernelbind.cl.InvalidDeviceQueueError: The argument needs a queue on the device.
+            kernelbind.cl.MaxSizeRestrictionExceededError: The memory is larger than the kernel
+                declares that it may be.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of arg_index or arg_value is wrong. The value does not suit what
+                the kernel declares.
+            ValueError: There is no such argument, or the value is of another context.
+            OverflowError: A number in arg_index or arg_value does not fit its C type.
+            kernelbind.errors.NotAvailableError: PoCL would crash on how the argument is
+                declared.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps arg_value alive until that is replaced.
@@ -787,12 +1052,22 @@ class Kernel(rt.Handle):
 
         Args:
             arg_index: The argument's position, from 0.
+            arg_value: An allocation or a part of one, or None for a null pointer.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.InvalidArgIndexError: The kernel has fewer arguments.
+            kernelbind.cl.InvalidArgValueError: The argument can't take that value.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of arg_index or arg_value is wrong. The argument is no pointer
+                to global or constant memory.
+            ValueError: arg_value is too small. arg_value is another kind of memory, or of
+                another context. The memory is not aligned as the argument needs.
+            OverflowError: A number in arg_index does not fit its C type.
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
-            TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps arg_value alive until that is replaced.
@@ -822,11 +1097,21 @@ class Kernel(rt.Handle):
 
         Args:
             arg_index: The argument's position, from 0.
+            arg_value: An allocation or a part of one, or None for a null pointer.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidArgIndexError: The kernel has fewer arguments.
+            kernelbind.cl.InvalidArgValueError: The argument can't take that value.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of arg_index or arg_value is wrong. The argument is no pointer
+                to global or constant memory.
+            ValueError: arg_value is too small. arg_value is another kind of memory, or of
+                another context. The memory is not aligned as the argument needs.
+            OverflowError: A number in arg_index does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 2.0.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps arg_value alive until that is replaced.
@@ -859,11 +1144,25 @@ class Kernel(rt.Handle):
         Args:
             arg_index: The argument's position, from 0.
             arg_value: The argument's bytes.
-            arg_size: For local memory. By default, the size of arg_value.
+            arg_size: For local memory, in bytes. By default, the size of arg_value.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidSamplerError: That is no sampler.
+            kernelbind.cl.InvalidArgIndexError: The kernel has fewer arguments.
+            kernelbind.cl.InvalidArgValueError: The argument can't take that value.
+            kernelbind.cl.InvalidArgSizeError: The value is not of the argument's size.
+            kernelbind.cl.InvalidKernelArgsError: An argument is not set.
+            kernelbind.cl.InvalidDeviceQueueError: The argument needs a queue on the device.
+            kernelbind.cl.MaxSizeRestrictionExceededError: The memory is larger than the kernel
+                declares that it may be.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of arg_index, arg_value or arg_size is wrong.
+            ValueError: arg_value is too small or not contiguous.
+            OverflowError: A number in arg_index or arg_size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps arg_value alive until that is replaced.
@@ -900,9 +1199,16 @@ class Kernel(rt.Handle):
                 Otherwise a switch.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of param_name or param_value is wrong.
+            ValueError: The setting is unknown, or a pointer is of another kind of memory.
+            OverflowError: A number in param_name does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 2.0.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps param_value alive until that is replaced.
@@ -932,10 +1238,16 @@ class Kernel(rt.Handle):
         Args:
             device: One of the devices that the kernel was built for.
 
+        Returns:
+            The bytes that it spills from registers.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of device is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_SPILL_MEM_SIZE_INTEL. Part of cl_intel_required_subgroup_size.
@@ -952,10 +1264,21 @@ class Kernel(rt.Handle):
             device: One of the devices that the kernel was built for.
             local_work_size: The work-group's size, in 1 to 3 dimensions.
 
+        Returns:
+            How many subgroups a work-group of the given size has.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of device or local_work_size is wrong.
+            ValueError: The device is not one of the kernel's, or the question has a zero or the
+                wrong length.
+            OverflowError: A number in local_work_size does not fit its C type.
+            kernelbind.errors.NotAvailableError: The driver would overlook the kernel's required
+                subgroup size. The device has no subgroups.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE. Added in version 2.1.
@@ -980,10 +1303,21 @@ class Kernel(rt.Handle):
             device: One of the devices that the kernel was built for.
             local_work_size: The work-group's size, in 1 to 3 dimensions.
 
+        Returns:
+            How many subgroups a work-group of the given size has.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_subgroups.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of device or local_work_size is wrong.
+            ValueError: The device is not one of the kernel's, or the question has a zero or the
+                wrong length.
+            OverflowError: A number in local_work_size does not fit its C type.
+            kernelbind.errors.NotAvailableError: The driver would overlook the kernel's required
+                subgroup size. The device has no subgroups.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE_KHR. Part of cl_khr_subgroups.
@@ -1005,10 +1339,16 @@ class Kernel(rt.Handle):
         Args:
             device: One of the devices that the kernel was built for.
 
+        Returns:
+            The most work-items that one of its work-groups can have.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of device is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_WORK_GROUP_SIZE. Added in version 1.0.
@@ -1032,8 +1372,10 @@ class Kernel(rt.Handle):
         """The attributes in its source.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_ATTRIBUTES. Added in version 1.2.
@@ -1046,8 +1388,10 @@ class Kernel(rt.Handle):
         """Its context.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_CONTEXT. Added in version 1.0.
@@ -1062,8 +1406,10 @@ class Kernel(rt.Handle):
         """Its name.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_FUNCTION_NAME. Added in version 1.0.
@@ -1076,8 +1422,10 @@ class Kernel(rt.Handle):
         """How many arguments it takes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_NUM_ARGS. Added in version 1.0.
@@ -1092,8 +1440,10 @@ class Kernel(rt.Handle):
         """Its program.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_PROGRAM. Added in version 1.0.
@@ -1108,8 +1458,10 @@ class Kernel(rt.Handle):
         """The driver's reference count, for debugging.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_KERNEL_REFERENCE_COUNT. Added in version 1.0.

@@ -20,6 +20,23 @@ if TYPE_CHECKING:
 class MemFlags(rt.OpenFlags):
     """Who may access a memory object, and where its storage comes from.
 
+    Members:
+        READ_WRITE: Kernels may read and write it, as they may by default.
+        WRITE_ONLY: Kernels only write it.
+        READ_ONLY: Kernels only read it.
+        USE_HOST_PTR: It lies in host_ptr, though a device may work on a copy until it is
+            mapped.
+        ALLOC_HOST_PTR: It lies in memory that the host can reach, which is often quicker to
+            transfer.
+        COPY_HOST_PTR: It starts as a copy of host_ptr.
+        HOST_WRITE_ONLY: The host only writes it.
+        HOST_READ_ONLY: The host only reads it.
+        HOST_NO_ACCESS: The host neither reads nor writes it.
+        SVM_FINE_GRAIN_BUFFER: For svm_alloc(). The host can use it with no map.
+        SVM_ATOMICS: For svm_alloc(). Atomic operations hold between the host and devices.
+        KERNEL_READ_AND_WRITE: Asks for the formats of images that one kernel can both read
+            and write.
+
     In C: cl_mem_flags. Added in version 1.0.
     """
 
@@ -59,6 +76,13 @@ class MemFlags(rt.OpenFlags):
 class MemObjectType(rt.OpenEnum):
     """The kinds of memory object.
 
+    Members:
+        BUFFER: Plain bytes.
+        IMAGE2D_ARRAY: Several 2D images of one size.
+        IMAGE1D_ARRAY: Several 1D images of one size.
+        IMAGE1D_BUFFER: One long row of pixels over a buffer.
+        PIPE: A queue of packets between kernels.
+
     In C: cl_mem_object_type. Added in version 1.0.
     """
 
@@ -74,6 +98,19 @@ class MemObjectType(rt.OpenEnum):
 
 class MemInfo(rt.OpenEnum):
     """What a memory object can be asked.
+
+    Members:
+        TYPE: Whether it is a buffer, an image or a pipe.
+        FLAGS: The flags that it was created with.
+        SIZE: Its size, in bytes.
+        HOST_PTR: The address of its memory under USE_HOST_PTR, or 0.
+        MAP_COUNT: How many mappings it has, for debugging.
+        REFERENCE_COUNT: The driver's reference count, for debugging.
+        CONTEXT: Its context.
+        ASSOCIATED_MEMOBJECT: The memory object that it was made from, if any.
+        OFFSET: Where a sub-buffer starts in its parent, in bytes.
+        USES_SVM_POINTER: Whether its host memory is shared virtual memory.
+        PROPERTIES: The property list that it was created with.
 
     In C: cl_mem_info. Added in version 1.0.
     """
@@ -102,6 +139,10 @@ class MemInfo(rt.OpenEnum):
 
 class MemMigrationFlags(rt.OpenFlags):
     """Where memory moves to, and whether its contents matter.
+
+    Members:
+        HOST: Move it to the host, instead of to the queue's device.
+        CONTENT_UNDEFINED: Its contents need not come along.
 
     In C: cl_mem_migration_flags. Added in version 1.2.
     """
@@ -137,6 +178,11 @@ class BufferCreateType(rt.OpenEnum):
 class MapFlags(rt.OpenFlags):
     """What the host will do with mapped memory.
 
+    Members:
+        READ: The host will read it.
+        WRITE: The host will write some of it.
+        WRITE_INVALIDATE_REGION: The host will write all of it, so nothing need be fetched.
+
     In C: cl_map_flags. Added in version 1.0.
     """
 
@@ -148,6 +194,11 @@ class MapFlags(rt.OpenFlags):
 class PipeInfo(rt.OpenEnum):
     """What a pipe can be asked.
 
+    Members:
+        PACKET_SIZE: The size of a pipe's packets, in bytes.
+        MAX_PACKETS: How many packets a pipe holds.
+        PROPERTIES: The property list that a pipe was created with.
+
     In C: cl_pipe_info. Added in version 2.0.
     """
 
@@ -158,6 +209,11 @@ class PipeInfo(rt.OpenEnum):
 
 class BufferRegion(rt.Struct):
     """A range of bytes in a buffer.
+
+    Fields:
+        origin: Where the part starts, in bytes. It must be a multiple of the device's
+            mem_base_addr_align, which counts bits.
+        size: Its length, in bytes.
 
     In C: cl_buffer_region. Added in version 1.0.
     """
@@ -198,12 +254,31 @@ class Mem(rt.Handle):
         """Create a buffer that is a range of this one, and keeps it alive.
 
         Args:
+            region: Which bytes of this buffer it stands for.
             flags: By default those of this buffer.
 
+        Returns:
+            A buffer that shares those bytes.
+
+        Requires: This is no sub-buffer itself.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
+                can't address it.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidBufferSizeError: The size is zero, or more than the device's
+                max_mem_alloc_size.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of region or flags is wrong. This object is no buffer.
+            ValueError: region has a field that is invalid. The region passes the buffer's end.
+            OverflowError: A number in region or flags does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.1.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
@@ -229,12 +304,21 @@ class Mem(rt.Handle):
 
         Args:
             param_name: What to ask for.
-            size: The answer's size in bytes. By default the driver is asked for it.
+            size: The answer's size, in bytes. By default the driver is asked for it.
+
+        Returns:
+            The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of param_name or size is wrong. An object that must be an image
+                is none.
+            OverflowError: A number in param_name or size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetImageInfo. Added in version 1.0.
@@ -263,12 +347,22 @@ class Mem(rt.Handle):
 
         Args:
             param_name: What to ask for.
-            size: The answer's size in bytes. By default the driver is asked for it.
+            size: The answer's size, in bytes. By default the driver is asked for it.
+
+        Returns:
+            The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of param_name or size is wrong.
+            OverflowError: A number in param_name or size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetMemObjectInfo. Added in version 1.0.
@@ -298,12 +392,21 @@ class Mem(rt.Handle):
 
         Args:
             param_name: What to ask for.
-            size: The answer's size in bytes. By default the driver is asked for it.
+            size: The answer's size, in bytes. By default the driver is asked for it.
+
+        Returns:
+            The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of param_name or size is wrong. This object is no pipe.
+            OverflowError: A number in param_name or size does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 2.0.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetPipeInfo. Added in version 2.0.
@@ -329,10 +432,18 @@ class Mem(rt.Handle):
     def set_destructor_callback(self, callback: Callable[[], object]) -> None:
         """Have a function called when the driver destroys the memory object.
 
+        Args:
+            callback: What to call, possibly on another thread.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of callback is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.1.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps callback alive until the object is destroyed.
@@ -361,8 +472,14 @@ class Mem(rt.Handle):
         """The memory object that it was made from, if any.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_ASSOCIATED_MEMOBJECT. Added in version 1.1.
@@ -377,8 +494,14 @@ class Mem(rt.Handle):
         """Its context.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_CONTEXT. Added in version 1.0.
@@ -393,8 +516,14 @@ class Mem(rt.Handle):
         """The flags that it was created with.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_FLAGS. Added in version 1.0.
@@ -407,8 +536,14 @@ class Mem(rt.Handle):
         """The address of its memory under USE_HOST_PTR, or 0.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_HOST_PTR. Added in version 1.0.
@@ -421,9 +556,13 @@ class Mem(rt.Handle):
         """An image array's layers, or else 0.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: An object that must be an image is none.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_ARRAY_SIZE. Added in version 1.2.
@@ -436,9 +575,13 @@ class Mem(rt.Handle):
         """The buffer under an image, if any.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: An object that must be an image is none.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_BUFFER. Added in version 1.2.
@@ -450,12 +593,16 @@ class Mem(rt.Handle):
 
     @property
     def image_depth(self) -> int:
-        """A 3D image's depth, or else 0.
+        """A 3D image's depth, or else 0, in pixels.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: An object that must be an image is none.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_DEPTH. Added in version 1.0.
@@ -468,9 +615,13 @@ class Mem(rt.Handle):
         """The bytes in one of an image's pixels.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: An object that must be an image is none.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_ELEMENT_SIZE. Added in version 1.0.
@@ -483,9 +634,13 @@ class Mem(rt.Handle):
         """An image's format.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: An object that must be an image is none.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_FORMAT. Added in version 1.0.
@@ -497,12 +652,16 @@ class Mem(rt.Handle):
 
     @property
     def image_height(self) -> int:
-        """An image's height, or 0 for a 1D image.
+        """An image's height, or 0 for a 1D image, in pixels.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: An object that must be an image is none.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_HEIGHT. Added in version 1.0.
@@ -515,9 +674,13 @@ class Mem(rt.Handle):
         """An image's mipmap levels.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: An object that must be an image is none.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_NUM_MIP_LEVELS. Added in version 1.2.
@@ -530,9 +693,13 @@ class Mem(rt.Handle):
         """An image's samples for each pixel.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: An object that must be an image is none.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_NUM_SAMPLES. Added in version 1.2.
@@ -545,9 +712,13 @@ class Mem(rt.Handle):
         """The bytes from one row of an image to the next.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: An object that must be an image is none.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_ROW_PITCH. Added in version 1.0.
@@ -560,9 +731,13 @@ class Mem(rt.Handle):
         """The bytes from one slice or layer of an image to the next.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: An object that must be an image is none.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_SLICE_PITCH. Added in version 1.0.
@@ -572,12 +747,16 @@ class Mem(rt.Handle):
 
     @property
     def image_width(self) -> int:
-        """An image's width.
+        """An image's width, in pixels.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: An object that must be an image is none.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_WIDTH. Added in version 1.0.
@@ -590,8 +769,14 @@ class Mem(rt.Handle):
         """How many mappings it has, for debugging.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_MAP_COUNT. Added in version 1.0.
@@ -601,11 +786,17 @@ class Mem(rt.Handle):
 
     @property
     def offset(self) -> int:
-        """Where a sub-buffer starts in its parent.
+        """Where a sub-buffer starts in its parent, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_OFFSET. Added in version 1.1.
@@ -618,9 +809,14 @@ class Mem(rt.Handle):
         """How many packets a pipe holds.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: This object is no pipe.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 2.0.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PIPE_MAX_PACKETS. Added in version 2.0.
@@ -630,12 +826,17 @@ class Mem(rt.Handle):
 
     @property
     def pipe_packet_size(self) -> int:
-        """The size of a pipe's packets in bytes.
+        """The size of a pipe's packets, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: This object is no pipe.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 2.0.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PIPE_PACKET_SIZE. Added in version 2.0.
@@ -648,9 +849,14 @@ class Mem(rt.Handle):
         """The property list that a pipe was created with.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: This object is no pipe.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 2.0.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PIPE_PROPERTIES. Added in version 3.0.
@@ -663,8 +869,14 @@ class Mem(rt.Handle):
         """The property list that it was created with.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_PROPERTIES. Added in version 3.0.
@@ -677,8 +889,14 @@ class Mem(rt.Handle):
         """The driver's reference count, for debugging.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_REFERENCE_COUNT. Added in version 1.0.
@@ -688,11 +906,17 @@ class Mem(rt.Handle):
 
     @property
     def size(self) -> int:
-        """Its size in bytes.
+        """Its size, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_SIZE. Added in version 1.0.
@@ -705,8 +929,14 @@ class Mem(rt.Handle):
         """Whether it is a buffer, an image or a pipe.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_TYPE. Added in version 1.0.
@@ -719,8 +949,14 @@ class Mem(rt.Handle):
         """Whether its host memory is shared virtual memory.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_USES_SVM_POINTER. Added in version 2.0.

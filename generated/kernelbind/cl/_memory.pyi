@@ -14,17 +14,29 @@ class MemFlags(rt.OpenFlags):
     """
 
     READ_WRITE = 0x1
+    """Kernels may read and write it, as they may by default."""
     WRITE_ONLY = 0x2
+    """Kernels only write it."""
     READ_ONLY = 0x4
+    """Kernels only read it."""
     USE_HOST_PTR = 0x8
+    """It lies in host_ptr, though a device may work on a copy until it is mapped."""
     ALLOC_HOST_PTR = 0x10
+    """It lies in memory that the host can reach, which is often quicker to transfer."""
     COPY_HOST_PTR = 0x20
+    """It starts as a copy of host_ptr."""
     HOST_WRITE_ONLY = 0x80
+    """The host only writes it."""
     HOST_READ_ONLY = 0x100
+    """The host only reads it."""
     HOST_NO_ACCESS = 0x200
+    """The host neither reads nor writes it."""
     SVM_FINE_GRAIN_BUFFER = 0x400
+    """For svm_alloc(). The host can use it with no map."""
     SVM_ATOMICS = 0x800
+    """For svm_alloc(). Atomic operations hold between the host and devices."""
     KERNEL_READ_AND_WRITE = 0x1000
+    """Asks for the formats of images that one kernel can both read and write."""
     EXT_HOST_PTR_QCOM = 0x20000000
     USE_UNCACHED_CPU_MEMORY_IMG = 0x4000000
     USE_CACHED_CPU_MEMORY_IMG = 0x8000000
@@ -52,13 +64,18 @@ class MemObjectType(rt.OpenEnum):
     """
 
     BUFFER = 0x10F0
+    """Plain bytes."""
     IMAGE2D = 0x10F1
     IMAGE3D = 0x10F2
     IMAGE2D_ARRAY = 0x10F3
+    """Several 2D images of one size."""
     IMAGE1D = 0x10F4
     IMAGE1D_ARRAY = 0x10F5
+    """Several 1D images of one size."""
     IMAGE1D_BUFFER = 0x10F6
+    """One long row of pixels over a buffer."""
     PIPE = 0x10F7
+    """A queue of packets between kernels."""
 
 class MemInfo(rt.OpenEnum):
     """What a memory object can be asked.
@@ -67,16 +84,27 @@ class MemInfo(rt.OpenEnum):
     """
 
     TYPE = 0x1100
+    """Whether it is a buffer, an image or a pipe."""
     FLAGS = 0x1101
+    """The flags that it was created with."""
     SIZE = 0x1102
+    """Its size, in bytes."""
     HOST_PTR = 0x1103
+    """The address of its memory under USE_HOST_PTR, or 0."""
     MAP_COUNT = 0x1104
+    """How many mappings it has, for debugging."""
     REFERENCE_COUNT = 0x1105
+    """The driver's reference count, for debugging."""
     CONTEXT = 0x1106
+    """Its context."""
     ASSOCIATED_MEMOBJECT = 0x1107
+    """The memory object that it was made from, if any."""
     OFFSET = 0x1108
+    """Where a sub-buffer starts in its parent, in bytes."""
     USES_SVM_POINTER = 0x1109
+    """Whether its host memory is shared virtual memory."""
     PROPERTIES = 0x110A
+    """The property list that it was created with."""
     D3D10_RESOURCE_KHR = 0x4015
     D3D11_RESOURCE_KHR = 0x401E
     DX9_MEDIA_ADAPTER_TYPE_KHR = 0x2028
@@ -94,7 +122,9 @@ class MemMigrationFlags(rt.OpenFlags):
     """
 
     HOST = 0x1
+    """Move it to the host, instead of to the queue's device."""
     CONTENT_UNDEFINED = 0x2
+    """Its contents need not come along."""
     HOST_EXT = 0x1
 
 class MemProperties(rt.OpenEnum):
@@ -125,8 +155,11 @@ class MapFlags(rt.OpenFlags):
     """
 
     READ = 0x1
+    """The host will read it."""
     WRITE = 0x2
+    """The host will write some of it."""
     WRITE_INVALIDATE_REGION = 0x4
+    """The host will write all of it, so nothing need be fetched."""
 
 class PipeInfo(rt.OpenEnum):
     """What a pipe can be asked.
@@ -135,18 +168,30 @@ class PipeInfo(rt.OpenEnum):
     """
 
     PACKET_SIZE = 0x1120
+    """The size of a pipe's packets, in bytes."""
     MAX_PACKETS = 0x1121
+    """How many packets a pipe holds."""
     PROPERTIES = 0x1122
+    """The property list that a pipe was created with."""
 
 class BufferRegion(rt.Struct):
     """A range of bytes in a buffer.
+
+    Fields:
+        origin: Where the part starts, in bytes. It must be a multiple of the device's
+            mem_base_addr_align, which counts bits.
+        size: Its length, in bytes.
 
     In C: cl_buffer_region. Added in version 1.0.
     """
 
     __slots__ = ("origin", "size")
     origin: int
+    """Where the part starts, in bytes. It must be a multiple of the device's
+    mem_base_addr_align, which counts bits.
+    """
     size: int
+    """Its length, in bytes."""
 
     def __init__(self, *, origin: int = 0, size: int = 0) -> None: ...
 
@@ -162,12 +207,31 @@ class Mem(rt.Handle):
         """Create a buffer that is a range of this one, and keeps it alive.
 
         Args:
+            region: Which bytes of this buffer it stands for.
             flags: By default those of this buffer.
 
+        Returns:
+            A buffer that shares those bytes.
+
+        Requires: This is no sub-buffer itself.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
+                can't address it.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidBufferSizeError: The size is zero, or more than the device's
+                max_mem_alloc_size.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of region or flags is wrong. This object is no buffer.
+            ValueError: region has a field that is invalid. The region passes the buffer's end.
+            OverflowError: A number in region or flags does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.1.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
@@ -180,12 +244,21 @@ class Mem(rt.Handle):
 
         Args:
             param_name: What to ask for.
-            size: The answer's size in bytes. By default the driver is asked for it.
+            size: The answer's size, in bytes. By default the driver is asked for it.
+
+        Returns:
+            The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of param_name or size is wrong. An object that must be an image
+                is none.
+            OverflowError: A number in param_name or size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetImageInfo. Added in version 1.0.
@@ -196,12 +269,22 @@ class Mem(rt.Handle):
 
         Args:
             param_name: What to ask for.
-            size: The answer's size in bytes. By default the driver is asked for it.
+            size: The answer's size, in bytes. By default the driver is asked for it.
+
+        Returns:
+            The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of param_name or size is wrong.
+            OverflowError: A number in param_name or size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetMemObjectInfo. Added in version 1.0.
@@ -212,12 +295,21 @@ class Mem(rt.Handle):
 
         Args:
             param_name: What to ask for.
-            size: The answer's size in bytes. By default the driver is asked for it.
+            size: The answer's size, in bytes. By default the driver is asked for it.
+
+        Returns:
+            The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of param_name or size is wrong. This object is no pipe.
+            OverflowError: A number in param_name or size does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 2.0.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetPipeInfo. Added in version 2.0.
@@ -226,10 +318,18 @@ class Mem(rt.Handle):
     def set_destructor_callback(self, callback: Callable[[], object]) -> None:
         """Have a function called when the driver destroys the memory object.
 
+        Args:
+            callback: What to call, possibly on another thread.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of callback is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.1.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps callback alive until the object is destroyed.
@@ -242,8 +342,14 @@ class Mem(rt.Handle):
         """The memory object that it was made from, if any.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_ASSOCIATED_MEMOBJECT. Added in version 1.1.
@@ -254,8 +360,14 @@ class Mem(rt.Handle):
         """Its context.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_CONTEXT. Added in version 1.0.
@@ -266,8 +378,14 @@ class Mem(rt.Handle):
         """The flags that it was created with.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_FLAGS. Added in version 1.0.
@@ -278,8 +396,14 @@ class Mem(rt.Handle):
         """The address of its memory under USE_HOST_PTR, or 0.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_HOST_PTR. Added in version 1.0.
@@ -290,9 +414,13 @@ class Mem(rt.Handle):
         """An image array's layers, or else 0.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: An object that must be an image is none.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_ARRAY_SIZE. Added in version 1.2.
@@ -303,9 +431,13 @@ class Mem(rt.Handle):
         """The buffer under an image, if any.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: An object that must be an image is none.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_BUFFER. Added in version 1.2.
@@ -313,12 +445,16 @@ class Mem(rt.Handle):
 
     @property
     def image_depth(self) -> int:
-        """A 3D image's depth, or else 0.
+        """A 3D image's depth, or else 0, in pixels.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: An object that must be an image is none.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_DEPTH. Added in version 1.0.
@@ -329,9 +465,13 @@ class Mem(rt.Handle):
         """The bytes in one of an image's pixels.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: An object that must be an image is none.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_ELEMENT_SIZE. Added in version 1.0.
@@ -342,9 +482,13 @@ class Mem(rt.Handle):
         """An image's format.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: An object that must be an image is none.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_FORMAT. Added in version 1.0.
@@ -352,12 +496,16 @@ class Mem(rt.Handle):
 
     @property
     def image_height(self) -> int:
-        """An image's height, or 0 for a 1D image.
+        """An image's height, or 0 for a 1D image, in pixels.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: An object that must be an image is none.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_HEIGHT. Added in version 1.0.
@@ -368,9 +516,13 @@ class Mem(rt.Handle):
         """An image's mipmap levels.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: An object that must be an image is none.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_NUM_MIP_LEVELS. Added in version 1.2.
@@ -381,9 +533,13 @@ class Mem(rt.Handle):
         """An image's samples for each pixel.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: An object that must be an image is none.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_NUM_SAMPLES. Added in version 1.2.
@@ -394,9 +550,13 @@ class Mem(rt.Handle):
         """The bytes from one row of an image to the next.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: An object that must be an image is none.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_ROW_PITCH. Added in version 1.0.
@@ -407,9 +567,13 @@ class Mem(rt.Handle):
         """The bytes from one slice or layer of an image to the next.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: An object that must be an image is none.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_SLICE_PITCH. Added in version 1.0.
@@ -417,12 +581,16 @@ class Mem(rt.Handle):
 
     @property
     def image_width(self) -> int:
-        """An image's width.
+        """An image's width, in pixels.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: An object that must be an image is none.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_IMAGE_WIDTH. Added in version 1.0.
@@ -433,8 +601,14 @@ class Mem(rt.Handle):
         """How many mappings it has, for debugging.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_MAP_COUNT. Added in version 1.0.
@@ -442,11 +616,17 @@ class Mem(rt.Handle):
 
     @property
     def offset(self) -> int:
-        """Where a sub-buffer starts in its parent.
+        """Where a sub-buffer starts in its parent, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_OFFSET. Added in version 1.1.
@@ -457,9 +637,14 @@ class Mem(rt.Handle):
         """How many packets a pipe holds.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: This object is no pipe.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 2.0.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PIPE_MAX_PACKETS. Added in version 2.0.
@@ -467,12 +652,17 @@ class Mem(rt.Handle):
 
     @property
     def pipe_packet_size(self) -> int:
-        """The size of a pipe's packets in bytes.
+        """The size of a pipe's packets, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: This object is no pipe.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 2.0.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PIPE_PACKET_SIZE. Added in version 2.0.
@@ -483,9 +673,14 @@ class Mem(rt.Handle):
         """The property list that a pipe was created with.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: This object is no pipe.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 2.0.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PIPE_PROPERTIES. Added in version 3.0.
@@ -496,8 +691,14 @@ class Mem(rt.Handle):
         """The property list that it was created with.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_PROPERTIES. Added in version 3.0.
@@ -508,8 +709,14 @@ class Mem(rt.Handle):
         """The driver's reference count, for debugging.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_REFERENCE_COUNT. Added in version 1.0.
@@ -517,11 +724,17 @@ class Mem(rt.Handle):
 
     @property
     def size(self) -> int:
-        """Its size in bytes.
+        """Its size, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_SIZE. Added in version 1.0.
@@ -532,8 +745,14 @@ class Mem(rt.Handle):
         """Whether it is a buffer, an image or a pipe.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_TYPE. Added in version 1.0.
@@ -544,8 +763,14 @@ class Mem(rt.Handle):
         """Whether its host memory is shared virtual memory.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_MEM_USES_SVM_POINTER. Added in version 2.0.

@@ -19,6 +19,16 @@ if TYPE_CHECKING:
 class PlatformInfo(rt.OpenEnum):
     """What a platform can be asked.
 
+    Members:
+        PROFILE: FULL_PROFILE or EMBEDDED_PROFILE.
+        VERSION: The OpenCL version and the driver's own remarks.
+        NAME: The platform's name.
+        VENDOR: Who made the driver.
+        EXTENSIONS: The extensions that all its devices have, with spaces between.
+        HOST_TIMER_RESOLUTION: The host timer's step, in nanoseconds. It is 0 without one.
+        NUMERIC_VERSION: The OpenCL version as a number.
+        EXTENSIONS_WITH_VERSION: The extensions with their revisions.
+
     In C: cl_platform_info. Added in version 1.0.
     """
 
@@ -45,6 +55,10 @@ class PlatformInfo(rt.OpenEnum):
 class NameVersion(rt.Struct):
     """The name and version of an extension, a feature or a built-in kernel.
 
+    Fields:
+        version: Its major, minor and patch numbers.
+        name: What the extension, the language or the kernel is called.
+
     In C: cl_name_version. Added in version 3.0.
     """
 
@@ -70,8 +84,15 @@ class NameVersion(rt.Struct):
 def platforms() -> list[cl.Platform]:
     """List the installed drivers.
 
+    Returns:
+        Each item: One installed OpenCL driver.
+
     Raises:
-        kernelbind.cl.Error: The C call failed.
+        kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+            another plain value.
+        kernelbind.cl.PlatformNotFoundKHRError: The loader finds no driver.
+        kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+            call.
 
     Ownership: The result refers to an object that exists already.
 
@@ -93,7 +114,8 @@ def unload_compiler() -> None:
     """Let the drivers free their compilers until the next build.
 
     Raises:
-        kernelbind.cl.Error: The C call failed.
+        kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+            call.
 
     In C: clUnloadCompiler. Added in version 1.0. Deprecated after 1.1.
     """
@@ -112,7 +134,8 @@ def get_extension_function_address(func_name: str) -> int:
         Its address, or 0.
 
     Raises:
-        TypeError, ValueError, OverflowError: An argument is wrong.
+        TypeError: The type of func_name is wrong.
+        ValueError: func_name holds a null character.
 
     In C: clGetExtensionFunctionAddress. Added in version 1.0. Deprecated after 1.1.
     """
@@ -138,9 +161,17 @@ class Platform(rt.Handle):
         Args:
             device_type: The kinds of device to list.
 
+        Returns:
+            Each item: A GPU, a CPU or another accelerator, or a part of one.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidDeviceTypeError: That is no kind of device.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of device_type is wrong.
+            OverflowError: A number in device_type does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -174,8 +205,9 @@ class Platform(rt.Handle):
             Its address, or 0. An address does not mean that calling it is safe.
 
         Raises:
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            TypeError: The type of func_name is wrong.
+            ValueError: func_name holds a null character.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetExtensionFunctionAddressForPlatform. Added in version 1.2.
@@ -193,12 +225,18 @@ class Platform(rt.Handle):
 
         Args:
             param_name: What to ask for.
-            size: The answer's size in bytes. By default the driver is asked for it.
+            size: The answer's size, in bytes. By default the driver is asked for it.
+
+        Returns:
+            The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of param_name or size is wrong.
+            OverflowError: A number in param_name or size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetPlatformInfo. Added in version 1.0.
@@ -226,8 +264,9 @@ class Platform(rt.Handle):
         """Let the platform free its compiler until the next build.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clUnloadPlatformCompiler. Added in version 1.2.
@@ -243,8 +282,10 @@ class Platform(rt.Handle):
         """The extensions that all its devices have, with spaces between.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PLATFORM_EXTENSIONS. Added in version 1.0.
@@ -257,8 +298,10 @@ class Platform(rt.Handle):
         """The extensions with their revisions.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PLATFORM_EXTENSIONS_WITH_VERSION. Added in version 3.0.
@@ -272,11 +315,13 @@ class Platform(rt.Handle):
 
     @property
     def host_timer_resolution(self) -> int:
-        """The host timer's step in nanoseconds, or 0 without one.
+        """The host timer's step, in nanoseconds. It is 0 without one.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PLATFORM_HOST_TIMER_RESOLUTION. Added in version 2.1.
@@ -296,8 +341,10 @@ class Platform(rt.Handle):
         """The platform's name.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PLATFORM_NAME. Added in version 1.0.
@@ -310,8 +357,10 @@ class Platform(rt.Handle):
         """The OpenCL version as a number.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PLATFORM_NUMERIC_VERSION. Added in version 3.0.
@@ -331,8 +380,10 @@ class Platform(rt.Handle):
         """FULL_PROFILE or EMBEDDED_PROFILE.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PLATFORM_PROFILE. Added in version 1.0.
@@ -345,8 +396,10 @@ class Platform(rt.Handle):
         """Who made the driver.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PLATFORM_VENDOR. Added in version 1.0.
@@ -359,8 +412,10 @@ class Platform(rt.Handle):
         """The OpenCL version and the driver's own remarks.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PLATFORM_VERSION. Added in version 1.0.

@@ -12,13 +12,21 @@ class PlatformInfo(rt.OpenEnum):
     """
 
     PROFILE = 0x900
+    """FULL_PROFILE or EMBEDDED_PROFILE."""
     VERSION = 0x901
+    """The OpenCL version and the driver's own remarks."""
     NAME = 0x902
+    """The platform's name."""
     VENDOR = 0x903
+    """Who made the driver."""
     EXTENSIONS = 0x904
+    """The extensions that all its devices have, with spaces between."""
     HOST_TIMER_RESOLUTION = 0x905
+    """The host timer's step, in nanoseconds. It is 0 without one."""
     NUMERIC_VERSION = 0x906
+    """The OpenCL version as a number."""
     EXTENSIONS_WITH_VERSION = 0x907
+    """The extensions with their revisions."""
     ICD_SUFFIX_KHR = 0x920
     UNLOADABLE_KHR = 0x921
     NUMERIC_VERSION_KHR = 0x906
@@ -33,20 +41,33 @@ class PlatformInfo(rt.OpenEnum):
 class NameVersion(rt.Struct):
     """The name and version of an extension, a feature or a built-in kernel.
 
+    Fields:
+        version: Its major, minor and patch numbers.
+        name: What the extension, the language or the kernel is called.
+
     In C: cl_name_version. Added in version 3.0.
     """
 
     __slots__ = ("name", "version")
     version: cl.Version
+    """Its major, minor and patch numbers."""
     name: str
+    """What the extension, the language or the kernel is called."""
 
     def __init__(self, *, version: int = 0, name: str | None = None) -> None: ...
 
 def platforms() -> list[cl.Platform]:
     """List the installed drivers.
 
+    Returns:
+        Each item: One installed OpenCL driver.
+
     Raises:
-        kernelbind.cl.Error: The C call failed.
+        kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+            another plain value.
+        kernelbind.cl.PlatformNotFoundKHRError: The loader finds no driver.
+        kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+            call.
 
     Ownership: The result refers to an object that exists already.
 
@@ -57,7 +78,8 @@ def unload_compiler() -> None:
     """Let the drivers free their compilers until the next build.
 
     Raises:
-        kernelbind.cl.Error: The C call failed.
+        kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+            call.
 
     In C: clUnloadCompiler. Added in version 1.0. Deprecated after 1.1.
     """
@@ -72,7 +94,8 @@ def get_extension_function_address(func_name: str) -> int:
         Its address, or 0.
 
     Raises:
-        TypeError, ValueError, OverflowError: An argument is wrong.
+        TypeError: The type of func_name is wrong.
+        ValueError: func_name holds a null character.
 
     In C: clGetExtensionFunctionAddress. Added in version 1.0. Deprecated after 1.1.
     """
@@ -91,9 +114,17 @@ class Platform(rt.Handle):
         Args:
             device_type: The kinds of device to list.
 
+        Returns:
+            Each item: A GPU, a CPU or another accelerator, or a part of one.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidDeviceTypeError: That is no kind of device.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of device_type is wrong.
+            OverflowError: A number in device_type does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -111,8 +142,9 @@ class Platform(rt.Handle):
             Its address, or 0. An address does not mean that calling it is safe.
 
         Raises:
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            TypeError: The type of func_name is wrong.
+            ValueError: func_name holds a null character.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetExtensionFunctionAddressForPlatform. Added in version 1.2.
@@ -123,12 +155,18 @@ class Platform(rt.Handle):
 
         Args:
             param_name: What to ask for.
-            size: The answer's size in bytes. By default the driver is asked for it.
+            size: The answer's size, in bytes. By default the driver is asked for it.
+
+        Returns:
+            The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of param_name or size is wrong.
+            OverflowError: A number in param_name or size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetPlatformInfo. Added in version 1.0.
@@ -138,8 +176,9 @@ class Platform(rt.Handle):
         """Let the platform free its compiler until the next build.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clUnloadPlatformCompiler. Added in version 1.2.
@@ -150,8 +189,10 @@ class Platform(rt.Handle):
         """The extensions that all its devices have, with spaces between.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PLATFORM_EXTENSIONS. Added in version 1.0.
@@ -162,8 +203,10 @@ class Platform(rt.Handle):
         """The extensions with their revisions.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PLATFORM_EXTENSIONS_WITH_VERSION. Added in version 3.0.
@@ -171,11 +214,13 @@ class Platform(rt.Handle):
 
     @property
     def host_timer_resolution(self) -> int:
-        """The host timer's step in nanoseconds, or 0 without one.
+        """The host timer's step, in nanoseconds. It is 0 without one.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PLATFORM_HOST_TIMER_RESOLUTION. Added in version 2.1.
@@ -186,8 +231,10 @@ class Platform(rt.Handle):
         """The platform's name.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PLATFORM_NAME. Added in version 1.0.
@@ -198,8 +245,10 @@ class Platform(rt.Handle):
         """The OpenCL version as a number.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PLATFORM_NUMERIC_VERSION. Added in version 3.0.
@@ -210,8 +259,10 @@ class Platform(rt.Handle):
         """FULL_PROFILE or EMBEDDED_PROFILE.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PLATFORM_PROFILE. Added in version 1.0.
@@ -222,8 +273,10 @@ class Platform(rt.Handle):
         """Who made the driver.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PLATFORM_VENDOR. Added in version 1.0.
@@ -234,8 +287,10 @@ class Platform(rt.Handle):
         """The OpenCL version and the driver's own remarks.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PLATFORM_VERSION. Added in version 1.0.

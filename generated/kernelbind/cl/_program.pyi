@@ -16,18 +16,31 @@ class ProgramInfo(rt.OpenEnum):
     """
 
     REFERENCE_COUNT = 0x1160
+    """The driver's reference count, for debugging."""
     CONTEXT = 0x1161
+    """Its context."""
     NUM_DEVICES = 0x1162
+    """How many devices it is for."""
     DEVICES = 0x1163
+    """The devices that it is for."""
     SOURCE = 0x1164
+    """Its source, if it was made from that."""
     BINARY_SIZES = 0x1165
+    """The size of its binary for each device, in bytes."""
     BINARIES = 0x1166
+    """Its binary for each device."""
     NUM_KERNELS = 0x1167
+    """How many kernels it has."""
     KERNEL_NAMES = 0x1168
+    """Its kernels' names, with semicolons between."""
     IL = 0x1169
+    """Its SPIR-V, if it was made from that."""
     SCOPE_GLOBAL_CTORS_PRESENT = 0x116A
+    """Whether it has constructors at program scope."""
     SCOPE_GLOBAL_DTORS_PRESENT = 0x116B
+    """Whether it has destructors at program scope."""
     IL_KHR = 0x1169
+    """The same as il, by way of the extension."""
 
 class ProgramBuildInfo(rt.OpenEnum):
     """What can be asked about a build.
@@ -36,10 +49,15 @@ class ProgramBuildInfo(rt.OpenEnum):
     """
 
     STATUS = 0x1181
+    """How far the last build has come."""
     OPTIONS = 0x1182
+    """The last build's options."""
     LOG = 0x1183
+    """The last build's messages."""
     BINARY_TYPE = 0x1184
+    """What the last build produced."""
     GLOBAL_VARIABLE_TOTAL_SIZE = 0x1185
+    """The bytes that its program-scope variables take."""
 
 class ProgramBinaryType(rt.OpenEnum):
     """What a build has produced.
@@ -48,9 +66,13 @@ class ProgramBinaryType(rt.OpenEnum):
     """
 
     NONE = 0
+    """Nothing is built."""
     COMPILED_OBJECT = 1
+    """It is compiled, and must still be linked."""
     LIBRARY = 2
+    """It is linked into something that others can link."""
     EXECUTABLE = 4
+    """Kernels can be made of it."""
     INTERMEDIATE = 0x40E1
 
 class BuildStatus(rt.OpenEnum):
@@ -61,7 +83,9 @@ class BuildStatus(rt.OpenEnum):
 
     SUCCESS = 0
     NONE = -1
+    """No build was started."""
     ERROR = -2
+    """The last one failed."""
     IN_PROGRESS = -3
 
 class Program(rt.Handle):
@@ -78,10 +102,16 @@ class Program(rt.Handle):
         Args:
             device: The device that it is for.
 
+        Returns:
+            What the last build produced.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of device is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_BINARY_TYPE. Added in version 1.2.
@@ -102,9 +132,23 @@ class Program(rt.Handle):
             callback: Gets the program when the work is done. With it, the call may return
                 before that.
 
+        Requires: No kernel of the program exists.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.CompilerNotAvailableError: The driver has no compiler.
+            kernelbind.cl.BuildProgramFailureError: The program does not build. The log says
+                why.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidBinaryError: The binary is damaged, or is for another device.
+            kernelbind.cl.InvalidBuildOptionsError: The build does not take those options.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of options, device_list or callback is wrong.
+            ValueError: A device is not one of this object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps callback alive until it has been called.
@@ -118,10 +162,16 @@ class Program(rt.Handle):
         Args:
             device: The device that it is for.
 
+        Returns:
+            The bytes that its program-scope variables take.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of device is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE. Added in version 2.0.
@@ -133,10 +183,16 @@ class Program(rt.Handle):
         Args:
             device: The device that it is for.
 
+        Returns:
+            The last build's messages.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of device is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_BUILD_LOG. Added in version 1.0.
@@ -148,10 +204,16 @@ class Program(rt.Handle):
         Args:
             device: The device that it is for.
 
+        Returns:
+            The last build's options.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of device is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_BUILD_OPTIONS. Added in version 1.0.
@@ -163,10 +225,16 @@ class Program(rt.Handle):
         Args:
             device: The device that it is for.
 
+        Returns:
+            How far the last build has come.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of device is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_BUILD_STATUS. Added in version 1.0.
@@ -191,10 +259,26 @@ class Program(rt.Handle):
             callback: Gets the program when the work is done. With it, the call may return
                 before that.
 
+        Requires: No kernel of the program exists.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.CompilerNotAvailableError: The driver has no compiler.
+            kernelbind.cl.CompileProgramFailureError: The source does not compile. The log says
+                why.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.InvalidCompilerOptionsError: The compiler does not take those options.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of options, device_list, input_headers, header_include_names or
+                callback is wrong.
+            ValueError: A device is not one of this object. A header is of another context, or
+                was not made from source.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps callback alive until it has been called.
@@ -205,8 +289,20 @@ class Program(rt.Handle):
     def create_kernels(self) -> list[cl.Kernel]:
         """Create one of each of the program's kernels.
 
+        Returns:
+            Each item: One kernel function of a built program, with its arguments.
+
+        Requires: The program is built.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
+                device.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
@@ -222,12 +318,19 @@ class Program(rt.Handle):
         Args:
             device: The device that it is for.
             param_name: What to ask for.
-            size: The answer's size in bytes. By default the driver is asked for it.
+            size: The answer's size, in bytes. By default the driver is asked for it.
+
+        Returns:
+            The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of device, param_name or size is wrong.
+            OverflowError: A number in param_name or size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetProgramBuildInfo. Added in version 1.0.
@@ -238,12 +341,21 @@ class Program(rt.Handle):
 
         Args:
             param_name: What to ask for.
-            size: The answer's size in bytes. By default the driver is asked for it.
+            size: The answer's size, in bytes. By default the driver is asked for it.
+
+        Returns:
+            The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
+                device.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of param_name or size is wrong.
+            ValueError: param_name is BINARIES, for which there is Program.binaries.
+            OverflowError: A number in param_name or size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetProgramInfo. Added in version 1.0.
@@ -252,10 +364,18 @@ class Program(rt.Handle):
     def set_release_callback(self, callback: Callable[[], object]) -> None:
         """Have a function called when the driver destroys the program.
 
+        Args:
+            callback: What to call, possibly on another thread.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of callback is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 2.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps callback alive until the object is destroyed.
@@ -267,12 +387,24 @@ class Program(rt.Handle):
         """Set one of a SPIR-V program's constants, for the next build.
 
         Args:
+            spec_id: The constant's ID in the SPIR-V.
             spec_value: It is checked against the constant's declared type.
 
+        Requires: The program was made from SPIR-V. The value counts from the next build on.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.CompilerNotAvailableError: The driver has no compiler.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidSpecIdError: The program has no such specialisation constant.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of spec_id or spec_value is wrong.
+            ValueError: The SPIR-V has no constant with this ID.
+            OverflowError: A number in spec_id or spec_value does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 2.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clSetProgramSpecializationConstant. Added in version 2.2.
@@ -283,8 +415,12 @@ class Program(rt.Handle):
         """Its binary for each device.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
+                device.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_BINARIES. Added in version 1.0.
@@ -292,11 +428,15 @@ class Program(rt.Handle):
 
     @property
     def binary_sizes(self) -> list[int]:
-        """The size of its binary for each device.
+        """The size of its binary for each device, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
+                device.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_BINARY_SIZES. Added in version 1.0.
@@ -307,8 +447,12 @@ class Program(rt.Handle):
         """Its context.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
+                device.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_CONTEXT. Added in version 1.0.
@@ -319,8 +463,12 @@ class Program(rt.Handle):
         """The devices that it is for.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
+                device.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_DEVICES. Added in version 1.0.
@@ -331,8 +479,12 @@ class Program(rt.Handle):
         """Its SPIR-V, if it was made from that.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
+                device.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_IL. Added in version 2.1.
@@ -343,8 +495,12 @@ class Program(rt.Handle):
         """The same as il, by way of the extension.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
+                device.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_IL_KHR. Part of cl_khr_il_program.
@@ -355,8 +511,12 @@ class Program(rt.Handle):
         """Its kernels' names, with semicolons between.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
+                device.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_KERNEL_NAMES. Added in version 1.2.
@@ -367,8 +527,12 @@ class Program(rt.Handle):
         """How many devices it is for.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
+                device.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_NUM_DEVICES. Added in version 1.0.
@@ -379,8 +543,12 @@ class Program(rt.Handle):
         """How many kernels it has.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
+                device.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_NUM_KERNELS. Added in version 1.2.
@@ -391,8 +559,12 @@ class Program(rt.Handle):
         """The driver's reference count, for debugging.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
+                device.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_REFERENCE_COUNT. Added in version 1.0.
@@ -403,8 +575,12 @@ class Program(rt.Handle):
         """Whether it has constructors at program scope.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
+                device.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT. Added in version 2.2.
@@ -415,8 +591,12 @@ class Program(rt.Handle):
         """Whether it has destructors at program scope.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
+                device.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT. Added in version 2.2.
@@ -427,8 +607,12 @@ class Program(rt.Handle):
         """Its source, if it was made from that.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
+                device.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_PROGRAM_SOURCE. Added in version 1.0.

@@ -16,9 +16,13 @@ class CommandQueueProperties(rt.OpenFlags):
     """
 
     OUT_OF_ORDER_EXEC_MODE_ENABLE = 0x1
+    """Commands wait only for their wait lists and for barriers."""
     PROFILING_ENABLE = 0x2
+    """Events keep the times of their commands."""
     ON_DEVICE = 0x4
+    """Kernels give it commands, and the host does not."""
     ON_DEVICE_DEFAULT = 0x8
+    """It is the one that kernels use unless they are given another."""
     THREAD_LOCAL_EXEC_ENABLE_INTEL = 0x80000000
     NO_SYNC_OPERATIONS_INTEL = 0x20000000
     RESERVED_QCOM = 0x40000000
@@ -48,12 +52,19 @@ class CommandQueueInfo(rt.OpenEnum):
     """
 
     CONTEXT = 0x1090
+    """Its context."""
     DEVICE = 0x1091
+    """Its device."""
     REFERENCE_COUNT = 0x1092
+    """The driver's reference count, for debugging."""
     PROPERTIES = 0x1093
+    """How it behaves."""
     SIZE = 0x1094
+    """The size of a queue on the device, in bytes."""
     DEVICE_DEFAULT = 0x1095
+    """Its device's default queue on the device, if any."""
     PROPERTIES_ARRAY = 0x1098
+    """The property list that it was created with."""
 
 class CommandQueue(rt.Handle):
     """A line of commands for one device.
@@ -72,13 +83,22 @@ class CommandQueue(rt.Handle):
         """Create a queue on the host. This form works on every version of OpenCL.
 
         Args:
+            context: The context that it belongs to.
             device: The device that it is for.
             properties: Profiling, out-of-order execution or both.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of context, device or properties is wrong.
+            ValueError: The properties have ON_DEVICE.
+            OverflowError: A number in properties does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context and device alive.
@@ -90,7 +110,8 @@ class CommandQueue(rt.Handle):
         """Make later commands wait for all earlier ones.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clEnqueueBarrier. Added in version 1.0. Deprecated after 1.1.
@@ -108,9 +129,11 @@ class CommandQueue(rt.Handle):
             The command's event.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of event_wait_list is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -136,15 +159,32 @@ class CommandQueue(rt.Handle):
             dst_buffer: Where to copy to.
             src_offset: Where to start, in bytes.
             dst_offset: Where to start, in bytes.
-            size: In bytes. By default the rest of src_buffer.
+            size: How much to copy, in bytes. By default the rest of src_buffer.
             event_wait_list: Events that must complete first.
 
         Returns:
             The command's event.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.MemCopyOverlapError: The source and the target share memory.
+            kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
+                can't address it.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of src_buffer, dst_buffer, src_offset, dst_offset, size or
+                event_wait_list is wrong.
+            ValueError: The range passes the end of src_buffer. The range passes the end of
+                dst_buffer.
+            OverflowError: A number in src_offset, dst_offset or size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -175,19 +215,43 @@ class CommandQueue(rt.Handle):
             region: Width, height and depth.
             src_origin: The corner to start from: x, y and z.
             dst_origin: The corner to start from: x, y and z.
-            src_row_pitch: In bytes. Zero means tightly packed.
-            src_slice_pitch: In bytes. Zero means tightly packed.
-            dst_row_pitch: In bytes. Zero means tightly packed.
-            dst_slice_pitch: In bytes. Zero means tightly packed.
+            src_row_pitch: The step from one row to the next, in bytes. Zero means tightly
+                packed.
+            src_slice_pitch: The step from one slice to the next, in bytes. Zero means tightly
+                packed.
+            dst_row_pitch: The step from one row to the next, in bytes. Zero means tightly
+                packed.
+            dst_slice_pitch: The step from one slice to the next, in bytes. Zero means tightly
+                packed.
             event_wait_list: Events that must complete first.
 
         Returns:
             The command's event.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.MemCopyOverlapError: The source and the target share memory.
+            kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
+                can't address it.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of src_buffer, dst_buffer, region, src_origin, dst_origin,
+                src_row_pitch, src_slice_pitch, dst_row_pitch, dst_slice_pitch or
+                event_wait_list is wrong.
+            ValueError: src_origin has more than 3 items. dst_origin has more than 3 items.
+                region has more than 3 items. The range passes the end of src_buffer. The
+                range passes the end of dst_buffer.
+            OverflowError: A number in region, src_origin, dst_origin, src_row_pitch,
+                src_slice_pitch, dst_row_pitch or dst_slice_pitch does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.1.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -220,8 +284,28 @@ class CommandQueue(rt.Handle):
             The command's event.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
+            kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
+                can't address it.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.InvalidMipLevelError: The image has no such level.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of src_buffer, dst_image, region, src_offset, dst_origin or
+                event_wait_list is wrong. An object that must be an image is none.
+            ValueError: dst_origin has more than 3 items. region has more than 3 items. The
+                region has a zero, or passes the image's edge. The pixels pass the buffer's
+                end.
+            OverflowError: A number in region, src_offset or dst_origin does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -254,8 +338,28 @@ class CommandQueue(rt.Handle):
             The command's event.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.MemCopyOverlapError: The source and the target share memory.
+            kernelbind.cl.ImageFormatMismatchError: The two images differ in format.
+            kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.InvalidMipLevelError: The image has no such level.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of src_image, dst_image, region, src_origin, dst_origin or
+                event_wait_list is wrong. An object that must be an image is none.
+            ValueError: src_origin has more than 3 items. dst_origin has more than 3 items.
+                region has more than 3 items. The region has a zero, or passes the image's
+                edge.
+            OverflowError: A number in region, src_origin or dst_origin does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -288,8 +392,28 @@ class CommandQueue(rt.Handle):
             The command's event.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
+            kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
+                can't address it.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.InvalidMipLevelError: The image has no such level.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of src_image, dst_buffer, region, src_origin, dst_offset or
+                event_wait_list is wrong. An object that must be an image is none.
+            ValueError: src_origin has more than 3 items. region has more than 3 items. The
+                region has a zero, or passes the image's edge. The pixels pass the buffer's
+                end.
+            OverflowError: A number in region, src_origin or dst_offset does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -313,16 +437,32 @@ class CommandQueue(rt.Handle):
             buffer: The buffer that it works on.
             pattern: The bytes to repeat, such as a NumPy scalar.
             offset: Where to start, in bytes.
-            size: In bytes. By default the rest of the buffer.
+            size: How much, in bytes. By default the rest of the buffer.
             event_wait_list: Events that must complete first.
 
         Returns:
             The command's event.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
+                can't address it.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of buffer, pattern, offset, size or event_wait_list is wrong.
+            ValueError: pattern is too small or not contiguous. The range passes the end of
+                buffer. The pattern's size is no power of two up to 128, or does not divide
+                size.
+            OverflowError: A number in offset or size does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -354,9 +494,26 @@ class CommandQueue(rt.Handle):
             The command's event.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.InvalidMipLevelError: The image has no such level.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of image, fill_color, region, origin or event_wait_list is
+                wrong. An object that must be an image is none.
+            ValueError: origin has more than 3 items. region has more than 3 items. The region
+                has a zero, or passes the image's edge.
+            OverflowError: A number in fill_color, region or origin does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -382,15 +539,33 @@ class CommandQueue(rt.Handle):
             map_flags: Whether the host will read it, write it, or both.
             blocking: Whether to wait until it is mapped.
             offset: Where to start, in bytes.
-            size: In bytes. By default the rest of the buffer.
+            size: How much, in bytes. By default the rest of the buffer.
             event_wait_list: Events that must complete first.
 
         Returns:
             The mapped memory. The command's event.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.MapFailureError: The driver could not map the range.
+            kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
+                can't address it.
+            kernelbind.cl.ExecStatusErrorForEventsInWaitListError: A command that was waited for
+                has failed.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of buffer, map_flags, blocking, offset, size or event_wait_list
+                is wrong.
+            ValueError: The range passes the end of buffer.
+            OverflowError: A number in map_flags, offset or size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
@@ -423,8 +598,28 @@ class CommandQueue(rt.Handle):
             The mapped memory, with its pitches. The command's event.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
+            kernelbind.cl.MapFailureError: The driver could not map the range.
+            kernelbind.cl.ExecStatusErrorForEventsInWaitListError: A command that was waited for
+                has failed.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.InvalidMipLevelError: The image has no such level.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of image, map_flags, region, blocking, origin or event_wait_list
+                is wrong. An object that must be an image is none.
+            ValueError: origin has more than 3 items. region has more than 3 items. The region
+                has a zero, or passes the image's edge.
+            OverflowError: A number in map_flags, region or origin does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
@@ -440,7 +635,10 @@ class CommandQueue(rt.Handle):
             The command's event.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -462,9 +660,11 @@ class CommandQueue(rt.Handle):
             The command's event.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of event_wait_list is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -484,7 +684,8 @@ class CommandQueue(rt.Handle):
         """Give the driver a hint on how a shared allocation will be used.
 
         Args:
-            size: By default, the size of ptr.
+            ptr: The memory that it is about.
+            size: How much, in bytes. By default, the size of ptr.
             advice: A number that the driver defines.
             event_wait_list: Events that must complete first.
 
@@ -492,10 +693,16 @@ class CommandQueue(rt.Handle):
             The command's event.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of ptr, size, advice or event_wait_list is wrong.
+            ValueError: ptr is too small. ptr is another kind of memory, or of another context.
+            OverflowError: A number in size or advice does not fit its C type.
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
-            TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -517,17 +724,25 @@ class CommandQueue(rt.Handle):
         Args:
             dst_ptr: Where to copy to.
             pattern: The bytes to repeat, such as a NumPy scalar.
-            size: By default, the size of dst_ptr.
+            size: How much, in bytes. By default, the size of dst_ptr.
             event_wait_list: Events that must complete first.
 
         Returns:
             The command's event.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of dst_ptr, pattern, size or event_wait_list is wrong.
+            ValueError: dst_ptr is too small or read-only. pattern is too small or not
+                contiguous. dst_ptr is another kind of memory, or of another context. The
+                pattern's size is no power of two up to 128, or does not divide size.
+            OverflowError: A number in size does not fit its C type.
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
-            TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -551,17 +766,29 @@ class CommandQueue(rt.Handle):
             dst_ptr: Where to copy to. It is kept alive until the command completes.
             src_ptr: Where to copy from. It is kept alive until the command completes.
             blocking: Whether to wait for the transfer.
-            size: By default, the size of src_ptr.
+            size: How much, in bytes. By default, the size of src_ptr.
             event_wait_list: Events that must complete first.
 
         Returns:
             The command's event.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.MemCopyOverlapError: The source and the target share memory.
+            kernelbind.cl.ExecStatusErrorForEventsInWaitListError: A command that was waited for
+                has failed.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of dst_ptr, src_ptr, blocking, size or event_wait_list is wrong.
+            ValueError: dst_ptr is too small, not contiguous or read-only. src_ptr is too small
+                or not contiguous. dst_ptr is another kind of memory, or of another context.
+                src_ptr is another kind of memory, or of another context. dst_ptr and
+                src_ptr overlap.
+            OverflowError: A number in size does not fit its C type.
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
-            TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -582,17 +809,25 @@ class CommandQueue(rt.Handle):
 
         Args:
             dst_ptr: Where to copy to.
-            size: By default, the size of dst_ptr.
+            value: What each byte becomes.
+            size: How much, in bytes. By default, the size of dst_ptr.
             event_wait_list: Events that must complete first.
 
         Returns:
             The command's event.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of dst_ptr, value, size or event_wait_list is wrong.
+            ValueError: dst_ptr is too small or read-only. dst_ptr is another kind of memory, or
+                of another context.
+            OverflowError: A number in value or size does not fit its C type.
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
-            TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -612,7 +847,8 @@ class CommandQueue(rt.Handle):
         """Move a shared allocation to this queue's device, or to the host, ahead of its use.
 
         Args:
-            size: By default, the size of ptr.
+            ptr: The memory to move.
+            size: How much, in bytes. By default, the size of ptr.
             flags: Whether it moves to the host, and whether its contents matter.
             event_wait_list: Events that must complete first.
 
@@ -620,10 +856,16 @@ class CommandQueue(rt.Handle):
             The command's event.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of ptr, size, flags or event_wait_list is wrong.
+            ValueError: ptr is too small. ptr is another kind of memory, or of another context.
+            OverflowError: A number in size or flags does not fit its C type.
             kernelbind.errors.NotAvailableError: The driver lacks
                 cl_intel_unified_shared_memory.
-            TypeError, ValueError, OverflowError: An argument is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -642,6 +884,7 @@ class CommandQueue(rt.Handle):
         """Move memory objects to this queue's device, or to the host, ahead of their use.
 
         Args:
+            mem_objects: The buffers and images to move.
             flags: Whether it moves to the host, and whether its contents matter.
             event_wait_list: Events that must complete first.
 
@@ -649,9 +892,18 @@ class CommandQueue(rt.Handle):
             The command's event.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of mem_objects, flags or event_wait_list is wrong.
+            OverflowError: A number in flags does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -671,15 +923,28 @@ class CommandQueue(rt.Handle):
 
         Args:
             user_func: Gets a memoryview of each buffer in mem_list.
+            mem_list: The buffers that the function gets.
             event_wait_list: Events that must complete first.
 
         Returns:
             The command's event.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of user_func, mem_list or event_wait_list is wrong.
+            ValueError: A buffer is of another context.
+            kernelbind.errors.NotAvailableError: The device runs no native kernels. PoCL would
+                get the same storage twice.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -709,9 +974,39 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
+        Requires: The kernel has all its arguments, and its program is built for this
+        queue's device.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
+            kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
+                can't address it.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
+            kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
+                device.
+            kernelbind.cl.InvalidKernelArgsError: An argument is not set.
+            kernelbind.cl.InvalidWorkDimensionError: The device has fewer dimensions.
+            kernelbind.cl.InvalidWorkGroupSizeError: The local size is too large for the kernel,
+                is not the one that it requires, or does not divide the global size.
+            kernelbind.cl.InvalidWorkItemSizeError: One side of the local size is longer than
+                the device takes.
+            kernelbind.cl.InvalidGlobalOffsetError: With the offset, the IDs would pass what the
+                device can count.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.InvalidGlobalWorkSizeError: The global size is more than the device
+                can count, or is zero on an old driver.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of kernel, global_work_size, local_work_size, global_work_offset
+                or event_wait_list is wrong.
+            ValueError: The sizes differ in length or have more than 3 items, or a local size is
+                zero. The arguments take more local memory than the device has.
+            OverflowError: A number in global_work_size, local_work_size or global_work_offset
+                does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -737,15 +1032,35 @@ class CommandQueue(rt.Handle):
             ptr: The host memory. It is kept alive until the command completes.
             blocking: Whether to wait for the transfer.
             offset: Where to start, in bytes.
-            size: By default, the size of ptr.
+            size: How much, in bytes. By default, the size of ptr.
             event_wait_list: Events that must complete first.
 
         Returns:
             The command's event.
 
+        Requires: The buffer was made with neither HOST_WRITE_ONLY nor HOST_NO_ACCESS.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
+                can't address it.
+            kernelbind.cl.ExecStatusErrorForEventsInWaitListError: A command that was waited for
+                has failed.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of buffer, ptr, blocking, offset, size or event_wait_list is
+                wrong.
+            ValueError: ptr is too small, not contiguous or read-only. The range passes the end
+                of buffer.
+            OverflowError: A number in offset or size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -778,19 +1093,47 @@ class CommandQueue(rt.Handle):
             blocking: Whether to wait for the transfer.
             buffer_origin: The corner to start from: x, y and z.
             host_origin: The corner to start from: x, y and z.
-            buffer_row_pitch: In bytes. Zero means tightly packed.
-            buffer_slice_pitch: In bytes. Zero means tightly packed.
-            host_row_pitch: In bytes. Zero means tightly packed.
-            host_slice_pitch: In bytes. Zero means tightly packed.
+            buffer_row_pitch: The step from one row to the next, in bytes. Zero means tightly
+                packed.
+            buffer_slice_pitch: The step from one slice to the next, in bytes. Zero means
+                tightly packed.
+            host_row_pitch: The step from one row to the next, in bytes. Zero means tightly
+                packed.
+            host_slice_pitch: The step from one slice to the next, in bytes. Zero means tightly
+                packed.
             event_wait_list: Events that must complete first.
 
         Returns:
             The command's event.
 
+        Requires: The buffer was made with neither HOST_WRITE_ONLY nor HOST_NO_ACCESS.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
+                can't address it.
+            kernelbind.cl.ExecStatusErrorForEventsInWaitListError: A command that was waited for
+                has failed.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of buffer, region, ptr, blocking, buffer_origin, host_origin,
+                buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch or
+                event_wait_list is wrong.
+            ValueError: buffer_origin has more than 3 items. host_origin has more than 3 items.
+                region has more than 3 items. ptr is too small, not contiguous or read-only.
+                The range passes the end of buffer. The range passes the end of ptr.
+            OverflowError: A number in region, buffer_origin, host_origin, buffer_row_pitch,
+                buffer_slice_pitch, host_row_pitch or host_slice_pitch does not fit its C
+                type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.1.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -819,16 +1162,38 @@ class CommandQueue(rt.Handle):
             ptr: It is kept alive until the command completes.
             blocking: Whether to wait for the transfer.
             origin: The corner to start from: x, y and z.
-            row_pitch: In bytes. Zero means tightly packed.
-            slice_pitch: In bytes. Zero means tightly packed.
+            row_pitch: The step from one row to the next, in bytes. Zero means tightly packed.
+            slice_pitch: The step from one slice to the next, in bytes. Zero means tightly
+                packed.
             event_wait_list: Events that must complete first.
 
         Returns:
             The command's event.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
+            kernelbind.cl.ExecStatusErrorForEventsInWaitListError: A command that was waited for
+                has failed.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.InvalidMipLevelError: The image has no such level.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of image, region, ptr, blocking, origin, row_pitch, slice_pitch
+                or event_wait_list is wrong. An object that must be an image is none.
+            ValueError: origin has more than 3 items. region has more than 3 items. ptr is too
+                small, not contiguous or read-only. The region has a zero, or passes the
+                image's edge. The host memory is too small for the region.
+            OverflowError: A number in region, origin, row_pitch or slice_pitch does not fit its
+                C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -847,15 +1212,22 @@ class CommandQueue(rt.Handle):
         them.
 
         Args:
+            svm_pointers: The whole allocations.
             event_wait_list: Events that must complete first.
 
         Returns:
             The command's event.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of svm_pointers or event_wait_list is wrong.
+            ValueError: svm_pointers is another kind of memory, or of another context.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 2.0.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -879,16 +1251,28 @@ class CommandQueue(rt.Handle):
             flags: Whether the host will read it, write it, or both.
             svm_ptr: Shared virtual memory, or a part of it.
             blocking: Whether to wait until it is mapped.
-            size: By default, the size of svm_ptr.
+            size: How much, in bytes. By default, the size of svm_ptr.
             event_wait_list: Events that must complete first.
 
         Returns:
             The mapped memory. The command's event.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.ExecStatusErrorForEventsInWaitListError: A command that was waited for
+                has failed.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of flags, svm_ptr, blocking, size or event_wait_list is wrong.
+            ValueError: svm_ptr is too small or read-only. svm_ptr is another kind of memory, or
+                of another context.
+            OverflowError: A number in flags or size does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 2.0.
+            kernelbind.errors.InUseError: That address is mapped already.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
@@ -910,16 +1294,26 @@ class CommandQueue(rt.Handle):
         Args:
             svm_ptr: Shared virtual memory, or a part of it.
             pattern: The bytes to repeat, such as a NumPy scalar.
-            size: By default, the size of svm_ptr.
+            size: How much, in bytes. By default, the size of svm_ptr.
             event_wait_list: Events that must complete first.
 
         Returns:
             The command's event.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of svm_ptr, pattern, size or event_wait_list is wrong.
+            ValueError: svm_ptr is too small or read-only. pattern is too small or not
+                contiguous. svm_ptr is another kind of memory, or of another context. The
+                pattern's size is no power of two up to 128, or does not divide size.
+            OverflowError: A number in size does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 2.0.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -943,16 +1337,30 @@ class CommandQueue(rt.Handle):
             dst_ptr: Where to copy to. It is kept alive until the command completes.
             src_ptr: Where to copy from. It is kept alive until the command completes.
             blocking: Whether to wait for the transfer.
-            size: By default, the size of src_ptr.
+            size: How much, in bytes. By default, the size of src_ptr.
             event_wait_list: Events that must complete first.
 
         Returns:
             The command's event.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.MemCopyOverlapError: The source and the target share memory.
+            kernelbind.cl.ExecStatusErrorForEventsInWaitListError: A command that was waited for
+                has failed.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of dst_ptr, src_ptr, blocking, size or event_wait_list is wrong.
+            ValueError: dst_ptr is too small, not contiguous or read-only. src_ptr is too small
+                or not contiguous. dst_ptr is another kind of memory, or of another context.
+                src_ptr is another kind of memory, or of another context. dst_ptr and
+                src_ptr overlap.
+            OverflowError: A number in size does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 2.0.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -971,6 +1379,7 @@ class CommandQueue(rt.Handle):
         """Move SVM allocations to this queue's device, or to the host, ahead of their use.
 
         Args:
+            svm_pointers: The allocations to move, or parts of them.
             flags: Whether it moves to the host, and whether its contents matter.
             event_wait_list: Events that must complete first.
 
@@ -978,9 +1387,17 @@ class CommandQueue(rt.Handle):
             The command's event.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of svm_pointers, flags or event_wait_list is wrong.
+            ValueError: svm_pointers is another kind of memory, or of another context.
+            OverflowError: A number in flags does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 2.1.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -1003,9 +1420,16 @@ class CommandQueue(rt.Handle):
             The command's event.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of mapping or event_wait_list is wrong.
+            ValueError: The mapping is of no SVM allocation of this context.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 2.0.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -1026,9 +1450,28 @@ class CommandQueue(rt.Handle):
         Returns:
             The command's event.
 
+        Requires: The kernel has all its arguments, and its program is built for this
+        queue's device.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
+            kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
+                can't address it.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
+            kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
+                device.
+            kernelbind.cl.InvalidKernelArgsError: An argument is not set.
+            kernelbind.cl.InvalidWorkGroupSizeError: The local size is too large for the kernel,
+                is not the one that it requires, or does not divide the global size.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of kernel or event_wait_list is wrong.
+            ValueError: The arguments take more local memory than the device has.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -1047,14 +1490,23 @@ class CommandQueue(rt.Handle):
         """End a mapping. A view of it is then harmless, and means nothing.
 
         Args:
+            memobj: The buffer or the image that was mapped.
+            mapping: What mapping it gave.
             event_wait_list: Events that must complete first.
 
         Returns:
             The command's event.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of memobj, mapping or event_wait_list is wrong.
+            ValueError: The mapping is of another object.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -1070,9 +1522,14 @@ class CommandQueue(rt.Handle):
             event_list: The events to wait for.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of event_list is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clEnqueueWaitForEvents. Added in version 1.0. Deprecated after 1.1.
@@ -1095,15 +1552,34 @@ class CommandQueue(rt.Handle):
             ptr: The host memory. It is kept alive until the command completes.
             blocking: Whether to wait for the transfer.
             offset: Where to start, in bytes.
-            size: By default, the size of ptr.
+            size: How much, in bytes. By default, the size of ptr.
             event_wait_list: Events that must complete first.
 
         Returns:
             The command's event.
 
+        Requires: The buffer was made with neither HOST_READ_ONLY nor HOST_NO_ACCESS.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
+                can't address it.
+            kernelbind.cl.ExecStatusErrorForEventsInWaitListError: A command that was waited for
+                has failed.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of buffer, ptr, blocking, offset, size or event_wait_list is
+                wrong.
+            ValueError: ptr is too small or not contiguous. The range passes the end of buffer.
+            OverflowError: A number in offset or size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -1136,19 +1612,47 @@ class CommandQueue(rt.Handle):
             blocking: Whether to wait for the transfer.
             buffer_origin: The corner to start from: x, y and z.
             host_origin: The corner to start from: x, y and z.
-            buffer_row_pitch: In bytes. Zero means tightly packed.
-            buffer_slice_pitch: In bytes. Zero means tightly packed.
-            host_row_pitch: In bytes. Zero means tightly packed.
-            host_slice_pitch: In bytes. Zero means tightly packed.
+            buffer_row_pitch: The step from one row to the next, in bytes. Zero means tightly
+                packed.
+            buffer_slice_pitch: The step from one slice to the next, in bytes. Zero means
+                tightly packed.
+            host_row_pitch: The step from one row to the next, in bytes. Zero means tightly
+                packed.
+            host_slice_pitch: The step from one slice to the next, in bytes. Zero means tightly
+                packed.
             event_wait_list: Events that must complete first.
 
         Returns:
             The command's event.
 
+        Requires: The buffer was made with neither HOST_READ_ONLY nor HOST_NO_ACCESS.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
+                can't address it.
+            kernelbind.cl.ExecStatusErrorForEventsInWaitListError: A command that was waited for
+                has failed.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of buffer, region, ptr, blocking, buffer_origin, host_origin,
+                buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch or
+                event_wait_list is wrong.
+            ValueError: buffer_origin has more than 3 items. host_origin has more than 3 items.
+                region has more than 3 items. ptr is too small or not contiguous. The range
+                passes the end of buffer. The range passes the end of ptr.
+            OverflowError: A number in region, buffer_origin, host_origin, buffer_row_pitch,
+                buffer_slice_pitch, host_row_pitch or host_slice_pitch does not fit its C
+                type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.1.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -1177,16 +1681,40 @@ class CommandQueue(rt.Handle):
             ptr: It is kept alive until the command completes.
             blocking: Whether to wait for the transfer.
             origin: The corner to start from: x, y and z.
-            input_row_pitch: In bytes. Zero means tightly packed.
-            input_slice_pitch: In bytes. Zero means tightly packed.
+            input_row_pitch: The step from one row to the next, in bytes. Zero means tightly
+                packed.
+            input_slice_pitch: The step from one slice to the next, in bytes. Zero means tightly
+                packed.
             event_wait_list: Events that must complete first.
 
         Returns:
             The command's event.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
+            kernelbind.cl.ExecStatusErrorForEventsInWaitListError: A command that was waited for
+                has failed.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
+                takes.
+            kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.InvalidMipLevelError: The image has no such level.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of image, region, ptr, blocking, origin, input_row_pitch,
+                input_slice_pitch or event_wait_list is wrong. An object that must be an
+                image is none.
+            ValueError: origin has more than 3 items. region has more than 3 items. ptr is too
+                small or not contiguous. The region has a zero, or passes the image's edge.
+                The host memory is too small for the region.
+            OverflowError: A number in region, origin, input_row_pitch or input_slice_pitch does
+                not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -1199,8 +1727,8 @@ class CommandQueue(rt.Handle):
         """Wait until every command in the queue has completed.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clFinish. Added in version 1.0.
@@ -1210,7 +1738,8 @@ class CommandQueue(rt.Handle):
         """Send the queued commands to the device, without waiting.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clFlush. Added in version 1.0.
@@ -1221,12 +1750,18 @@ class CommandQueue(rt.Handle):
 
         Args:
             param_name: What to ask for.
-            size: The answer's size in bytes. By default the driver is asked for it.
+            size: The answer's size, in bytes. By default the driver is asked for it.
+
+        Returns:
+            The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of param_name or size is wrong.
+            OverflowError: A number in param_name or size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetCommandQueueInfo. Added in version 1.0.
@@ -1246,10 +1781,37 @@ class CommandQueue(rt.Handle):
             global_work_size: The work-items in each of 1 to 3 dimensions.
             global_work_offset: The first work-item's ID.
 
+        Returns:
+            The work-items of a group in each dimension.
+
+        Requires: The kernel has all its arguments, and its program is built for this
+        queue's device.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
+            kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
+                can't address it.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
+            kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
+                device.
+            kernelbind.cl.InvalidKernelArgsError: An argument is not set.
+            kernelbind.cl.InvalidWorkDimensionError: The device has fewer dimensions.
+            kernelbind.cl.InvalidGlobalOffsetError: With the offset, the IDs would pass what the
+                device can count.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.InvalidGlobalWorkSizeError: The global size is more than the device
+                can count, or is zero on an old driver.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of kernel, global_work_size or global_work_offset is wrong.
+            ValueError: The sizes differ in length or have more than 3 items, or a local size is
+                zero.
+            OverflowError: A number in global_work_size or global_work_offset does not fit its C
+                type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetKernelSuggestedLocalWorkSize. Added in version 3.1.
@@ -1260,13 +1822,24 @@ class CommandQueue(rt.Handle):
     ) -> cl.CommandQueueProperties:
         """Turn some of the queue's properties on or off. Few drivers still can.
 
+        Args:
+            properties: The ones to change.
+            enable: Whether to switch them on.
+
         Returns:
             The properties from before.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
+                another plain value.
+            kernelbind.cl.InvalidQueuePropertiesError: The device has no such queues.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of properties or enable is wrong.
+            OverflowError: A number in properties does not fit its C type.
+            kernelbind.errors.NotAvailableError: The platform is newer than OpenCL 1.0.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clSetCommandQueueProperty. Added in version 1.0. Deprecated after 1.0.
@@ -1290,9 +1863,39 @@ class CommandQueue(rt.Handle):
             global_work_offset: The first work-item's ID.
             event_wait_list: Events that must complete first.
 
+        Requires: The kernel has all its arguments, and its program is built for this
+        queue's device.
+
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
+            kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
+                can't address it.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
+            kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
+                device.
+            kernelbind.cl.InvalidKernelArgsError: An argument is not set.
+            kernelbind.cl.InvalidWorkDimensionError: The device has fewer dimensions.
+            kernelbind.cl.InvalidWorkGroupSizeError: The local size is too large for the kernel,
+                is not the one that it requires, or does not divide the global size.
+            kernelbind.cl.InvalidWorkItemSizeError: One side of the local size is longer than
+                the device takes.
+            kernelbind.cl.InvalidGlobalOffsetError: With the offset, the IDs would pass what the
+                device can count.
+            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
+                or state forbid it.
+            kernelbind.cl.InvalidGlobalWorkSizeError: The global size is more than the device
+                can count, or is zero on an old driver.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of kernel, global_work_size, local_work_size, global_work_offset
+                or event_wait_list is wrong.
+            ValueError: The sizes differ in length or have more than 3 items, or a local size is
+                zero. The arguments take more local memory than the device has.
+            OverflowError: A number in global_work_size, local_work_size or global_work_offset
+                does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -1305,8 +1908,10 @@ class CommandQueue(rt.Handle):
         """Its context.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_QUEUE_CONTEXT. Added in version 1.0.
@@ -1317,8 +1922,10 @@ class CommandQueue(rt.Handle):
         """Its device.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_QUEUE_DEVICE. Added in version 1.0.
@@ -1329,8 +1936,10 @@ class CommandQueue(rt.Handle):
         """Its device's default queue on the device, if any.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_QUEUE_DEVICE_DEFAULT. Added in version 2.1.
@@ -1341,8 +1950,10 @@ class CommandQueue(rt.Handle):
         """How it behaves.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_QUEUE_PROPERTIES. Added in version 1.0.
@@ -1353,8 +1964,10 @@ class CommandQueue(rt.Handle):
         """The property list that it was created with.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_QUEUE_PROPERTIES_ARRAY. Added in version 3.0.
@@ -1365,8 +1978,10 @@ class CommandQueue(rt.Handle):
         """The driver's reference count, for debugging.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_QUEUE_REFERENCE_COUNT. Added in version 1.0.
@@ -1377,8 +1992,10 @@ class CommandQueue(rt.Handle):
         """The size of a queue on the device, in bytes.
 
         Raises:
-            kernelbind.cl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
+                this.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: CL_QUEUE_SIZE. Added in version 2.0.

@@ -15,6 +15,20 @@ if TYPE_CHECKING:
 class KernelSubGroupInfo(rt.OpenEnum):
     """What can be asked about a kernel's subgroups.
 
+    Members:
+        MAX_NUM_SUB_GROUPS: The most subgroups that one of its work-groups can have.
+        COMPILE_NUM_SUB_GROUPS: The number of subgroups that it requires, or 0.
+        MAX_SUB_GROUP_SIZE_FOR_NDRANGE: The size of the largest subgroup in a work-group of
+            the given size.
+        SUB_GROUP_COUNT_FOR_NDRANGE: How many subgroups a work-group of the given size has.
+        LOCAL_SIZE_FOR_SUB_GROUP_COUNT: A local size that gives so many subgroups, or zeros
+            if there is none.
+        MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR: The same as max_sub_group_size_for_ndrange,
+            under the extension's name.
+        SUB_GROUP_COUNT_FOR_NDRANGE_KHR: The same as sub_group_count_for_ndrange, under the
+            extension's name.
+        COMPILE_SUB_GROUP_SIZE_INTEL: The subgroup size that it requires, or 0.
+
     In C: cl_kernel_sub_group_info. Added in version 2.1.
     """
 

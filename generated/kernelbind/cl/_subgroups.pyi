@@ -11,10 +11,18 @@ class KernelSubGroupInfo(rt.OpenEnum):
     """
 
     MAX_NUM_SUB_GROUPS = 0x11B9
+    """The most subgroups that one of its work-groups can have."""
     COMPILE_NUM_SUB_GROUPS = 0x11BA
+    """The number of subgroups that it requires, or 0."""
     MAX_SUB_GROUP_SIZE_FOR_NDRANGE = 0x2033
+    """The size of the largest subgroup in a work-group of the given size."""
     SUB_GROUP_COUNT_FOR_NDRANGE = 0x2034
+    """How many subgroups a work-group of the given size has."""
     LOCAL_SIZE_FOR_SUB_GROUP_COUNT = 0x11B8
+    """A local size that gives so many subgroups, or zeros if there is none."""
     MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR = 0x2033
+    """The same as max_sub_group_size_for_ndrange, under the extension's name."""
     SUB_GROUP_COUNT_FOR_NDRANGE_KHR = 0x2034
+    """The same as sub_group_count_for_ndrange, under the extension's name."""
     COMPILE_SUB_GROUP_SIZE_INTEL = 0x410A
+    """The subgroup size that it requires, or 0."""

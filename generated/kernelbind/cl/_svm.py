@@ -15,6 +15,12 @@ if TYPE_CHECKING:
 class DeviceSVMCapabilities(rt.OpenFlags):
     """The kinds of shared virtual memory.
 
+    Members:
+        COARSE_GRAIN_BUFFER: Memory from svm_alloc(), which the host must map.
+        FINE_GRAIN_BUFFER: Memory from svm_alloc() that needs no map.
+        FINE_GRAIN_SYSTEM: All of the process's memory.
+        ATOMICS: Atomic operations that hold between the host and the device.
+
     In C: cl_device_svm_capabilities. Added in version 2.0.
     """
 
@@ -26,6 +32,14 @@ class DeviceSVMCapabilities(rt.OpenFlags):
 
 class SVMMemFlags(rt.OpenFlags):
     """Who may access an SVM allocation, and how finely it is shared.
+
+    Members:
+        READ_WRITE: Kernels may read and write it, as they may by default.
+        WRITE_ONLY: Kernels only write it.
+        READ_ONLY: Kernels only read it.
+        FINE_GRAIN_BUFFER: The host can use it with no map.
+        ATOMICS: Atomic operations hold between the host and devices. It needs
+            FINE_GRAIN_BUFFER.
 
     In C: cl_svm_mem_flags. Added in version 2.0.
     """

@@ -11,9 +11,13 @@ class DeviceSVMCapabilities(rt.OpenFlags):
     """
 
     COARSE_GRAIN_BUFFER = 0x1
+    """Memory from svm_alloc(), which the host must map."""
     FINE_GRAIN_BUFFER = 0x2
+    """Memory from svm_alloc() that needs no map."""
     FINE_GRAIN_SYSTEM = 0x4
+    """All of the process's memory."""
     ATOMICS = 0x8
+    """Atomic operations that hold between the host and the device."""
 
 class SVMMemFlags(rt.OpenFlags):
     """Who may access an SVM allocation, and how finely it is shared.
@@ -22,8 +26,11 @@ class SVMMemFlags(rt.OpenFlags):
     """
 
     READ_WRITE = 0x1
+    """Kernels may read and write it, as they may by default."""
     WRITE_ONLY = 0x2
+    """Kernels only write it."""
     READ_ONLY = 0x4
+    """Kernels only read it."""
     USE_HOST_PTR = 0x8
     ALLOC_HOST_PTR = 0x10
     COPY_HOST_PTR = 0x20
@@ -31,5 +38,7 @@ class SVMMemFlags(rt.OpenFlags):
     HOST_READ_ONLY = 0x100
     HOST_NO_ACCESS = 0x200
     FINE_GRAIN_BUFFER = 0x400
+    """The host can use it with no map."""
     ATOMICS = 0x800
+    """Atomic operations hold between the host and devices. It needs FINE_GRAIN_BUFFER."""
     KERNEL_READ_AND_WRITE = 0x1000

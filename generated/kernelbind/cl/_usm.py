@@ -15,6 +15,12 @@ if TYPE_CHECKING:
 class DeviceUnifiedSharedMemoryCapabilitiesINTEL(rt.OpenFlags):
     """What a device can do with one kind of allocation.
 
+    Members:
+        ACCESS_INTEL: The device can read and write it.
+        ATOMIC_ACCESS_INTEL: It can use atomic operations on it.
+        CONCURRENT_ACCESS_INTEL: Others may use it while the device does.
+        CONCURRENT_ATOMIC_ACCESS_INTEL: Its atomic operations hold against those others too.
+
     In C: cl_device_unified_shared_memory_capabilities_intel. Part of
     cl_intel_unified_shared_memory.
     """
@@ -39,6 +45,11 @@ class MemPropertiesINTEL(rt.OpenEnum):
 class MemAllocFlagsINTEL(rt.OpenFlags):
     """Hints on an allocation's caching and placement.
 
+    Members:
+        WRITE_COMBINED_INTEL: Quick for the host to write in order, and slow for it to read.
+        INITIAL_PLACEMENT_DEVICE_INTEL: Shared memory starts on the device.
+        INITIAL_PLACEMENT_HOST_INTEL: Shared memory starts on the host.
+
     In C: cl_mem_alloc_flags_intel. Part of cl_intel_unified_shared_memory.
     """
 
@@ -49,6 +60,12 @@ class MemAllocFlagsINTEL(rt.OpenFlags):
 
 class UnifiedSharedMemoryTypeINTEL(rt.OpenEnum):
     """The kinds of allocation.
+
+    Members:
+        UNKNOWN_INTEL: The driver did not allocate it.
+        HOST_INTEL: It lies on the host, and devices can reach it.
+        DEVICE_INTEL: It lies on a device, and the host can't reach it.
+        SHARED_INTEL: It moves to whoever uses it.
 
     In C: cl_unified_shared_memory_type_intel. Part of cl_intel_unified_shared_memory.
     """
@@ -61,6 +78,13 @@ class UnifiedSharedMemoryTypeINTEL(rt.OpenEnum):
 
 class MemInfoINTEL(rt.OpenEnum):
     """What can be asked about an allocation.
+
+    Members:
+        ALLOC_TYPE_INTEL: The kind of allocation that the memory lies in.
+        ALLOC_BASE_PTR_INTEL: Where the allocation starts, or 0.
+        ALLOC_SIZE_INTEL: The whole allocation's size, or 0, in bytes.
+        ALLOC_DEVICE_INTEL: The allocation's device, if it has one.
+        ALLOC_FLAGS_INTEL: The flags that it was allocated with.
 
     In C: cl_mem_info_intel. Part of cl_intel_unified_shared_memory.
     """

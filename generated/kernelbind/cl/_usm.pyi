@@ -12,9 +12,13 @@ class DeviceUnifiedSharedMemoryCapabilitiesINTEL(rt.OpenFlags):
     """
 
     ACCESS_INTEL = 0x1
+    """The device can read and write it."""
     ATOMIC_ACCESS_INTEL = 0x2
+    """It can use atomic operations on it."""
     CONCURRENT_ACCESS_INTEL = 0x4
+    """Others may use it while the device does."""
     CONCURRENT_ATOMIC_ACCESS_INTEL = 0x8
+    """Its atomic operations hold against those others too."""
 
 class MemPropertiesINTEL(rt.OpenEnum):
     """The keys in an allocation's property list.
@@ -33,8 +37,11 @@ class MemAllocFlagsINTEL(rt.OpenFlags):
     """
 
     WRITE_COMBINED_INTEL = 0x1
+    """Quick for the host to write in order, and slow for it to read."""
     INITIAL_PLACEMENT_DEVICE_INTEL = 0x2
+    """Shared memory starts on the device."""
     INITIAL_PLACEMENT_HOST_INTEL = 0x4
+    """Shared memory starts on the host."""
 
 class UnifiedSharedMemoryTypeINTEL(rt.OpenEnum):
     """The kinds of allocation.
@@ -43,9 +50,13 @@ class UnifiedSharedMemoryTypeINTEL(rt.OpenEnum):
     """
 
     UNKNOWN_INTEL = 0x4196
+    """The driver did not allocate it."""
     HOST_INTEL = 0x4197
+    """It lies on the host, and devices can reach it."""
     DEVICE_INTEL = 0x4198
+    """It lies on a device, and the host can't reach it."""
     SHARED_INTEL = 0x4199
+    """It moves to whoever uses it."""
 
 class MemInfoINTEL(rt.OpenEnum):
     """What can be asked about an allocation.
@@ -54,7 +65,12 @@ class MemInfoINTEL(rt.OpenEnum):
     """
 
     ALLOC_TYPE_INTEL = 0x419A
+    """The kind of allocation that the memory lies in."""
     ALLOC_BASE_PTR_INTEL = 0x419B
+    """Where the allocation starts, or 0."""
     ALLOC_SIZE_INTEL = 0x419C
+    """The whole allocation's size, or 0, in bytes."""
     ALLOC_DEVICE_INTEL = 0x419D
+    """The allocation's device, if it has one."""
     ALLOC_FLAGS_INTEL = 0x4195
+    """The flags that it was allocated with."""

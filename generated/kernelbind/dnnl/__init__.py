@@ -39,6 +39,7 @@ if TYPE_CHECKING:
         version,
     )
     from kernelbind.dnnl._transform import PackType, Transform
+    from kernelbind.errors import NotAvailableError
 
 else:
     __getattr__, __dir__ = lazy_exports(
@@ -56,6 +57,7 @@ else:
             "InvalidShapeError": "._errors",
             "LastImplReachedError": "._errors",
             "MemoryDesc": "._attributes",
+            "NotAvailableError": "kernelbind.errors",
             "NotRequiredError": "._errors",
             "NotSupportedError": "._errors",
             "OutOfMemoryError": "._errors",
@@ -89,6 +91,7 @@ __all__ = [
     "InvalidShapeError",
     "LastImplReachedError",
     "MemoryDesc",
+    "NotAvailableError",
     "NotRequiredError",
     "NotSupportedError",
     "OutOfMemoryError",

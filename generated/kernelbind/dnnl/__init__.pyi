@@ -34,6 +34,7 @@ from kernelbind.dnnl._library import (
     version,
 )
 from kernelbind.dnnl._transform import PackType, Transform
+from kernelbind.errors import NotAvailableError
 
 __all__ = [
     "AlgKind",
@@ -48,6 +49,7 @@ __all__ = [
     "InvalidShapeError",
     "LastImplReachedError",
     "MemoryDesc",
+    "NotAvailableError",
     "NotRequiredError",
     "NotSupportedError",
     "OutOfMemoryError",

@@ -20,6 +20,35 @@ if TYPE_CHECKING:
 class AlgKind(rt.OpenEnum):
     """The algorithms. Post-ops take the ELTWISE and the BINARY ones.
 
+    Members:
+        ELTWISE_RELU: x if that is positive, and else alpha * x. With an alpha of 0 a NaN
+            becomes 0.
+        ELTWISE_ELU: x if that is positive, and else alpha * (exp(x) - 1).
+        ELTWISE_LINEAR: alpha * x + beta.
+        ELTWISE_SOFT_RELU: log(1 + exp(alpha * x)) / alpha.
+        ELTWISE_HARDSIGMOID: alpha * x + beta, held between 0 and 1.
+        ELTWISE_LOGISTIC: 1 / (1 + exp(-x)).
+        ELTWISE_EXP: exp(x). A NaN becomes infinity.
+        ELTWISE_GELU_TANH: Nearly GELU_ERF, by way of tanh.
+        ELTWISE_SWISH: x / (1 + exp(-alpha * x)).
+        ELTWISE_CLIP: x, held between alpha and beta. A NaN becomes alpha.
+        ELTWISE_CLIP_V2: Like CLIP. They differ only in their gradients.
+        ELTWISE_POW: alpha * x ** beta.
+        ELTWISE_GELU_ERF: x * (1 + erf(x / sqrt(2))) / 2.
+        ELTWISE_ROUND: The nearest whole number, and the even one on a tie.
+        ELTWISE_MISH: x * tanh(log(1 + exp(x))).
+        ELTWISE_HARDSWISH: x times its HARDSIGMOID.
+        BINARY_MAX: The greater of the two. For a NaN it is the operand.
+        BINARY_MIN: The lesser of the two. For a NaN it is the operand.
+        BINARY_DIV: x over the operand.
+        BINARY_SUB: x less the operand.
+        BINARY_GE: 1 if x >= the operand, and else 0.
+        BINARY_GT: 1 if x > the operand, and else 0.
+        BINARY_LE: 1 if x <= the operand, and else 0.
+        BINARY_LT: 1 if x < the operand, and else 0.
+        BINARY_EQ: 1 if x == the operand, and else 0.
+        BINARY_NE: 1 if x != the operand, and else 0.
+
     In C: dnnl_alg_kind_t.
     """
 
@@ -111,7 +140,7 @@ class PostOps(rt.Handle):
         """Create an empty list of steps.
 
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
 
         Ownership: The caller owns the result.
 
@@ -135,8 +164,10 @@ class PostOps(rt.Handle):
             src1_desc: The other array: (1, 1), (1, N) or (M, N).
 
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.dnnl.OutOfMemoryError: The host has run out of memory.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
+            TypeError: The type of alg_kind or src1_desc is wrong.
+            OverflowError: A number in alg_kind does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_post_ops_append_binary.
@@ -165,8 +196,10 @@ class PostOps(rt.Handle):
             beta: Its second.
 
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.dnnl.OutOfMemoryError: The host has run out of memory.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
+            TypeError: The type of alg_kind, alpha or beta is wrong.
+            OverflowError: A number in alg_kind, alpha or beta does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_post_ops_append_eltwise.
@@ -185,6 +218,9 @@ class PostOps(rt.Handle):
 
     def length(self) -> int:
         """Tell how many steps there are.
+
+        Returns:
+            How many steps were appended.
 
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
@@ -222,11 +258,14 @@ class MemoryDesc(rt.Handle):
         Args:
             dims: Its shape.
             data_type: The type of its elements.
-            strides: In elements. By default it is dense.
+            strides: The step along each axis, in elements. By default it is dense.
 
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.dnnl.OutOfMemoryError: The host has run out of memory.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
+            TypeError: The type of dims, data_type or strides is wrong.
+            ValueError: There are no axes or too many, or a length or a stride is not positive.
+            OverflowError: A number in dims, data_type or strides does not fit its C type.
 
         Ownership: The caller owns the result.
 
@@ -252,6 +291,9 @@ class MemoryDesc(rt.Handle):
 
     def get_size(self) -> int:
         """Tell the array's size in bytes.
+
+        Returns:
+            The memory that such an array takes, in bytes.
 
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
@@ -283,8 +325,8 @@ class UkernelAttrParams(rt.Handle):
         """Create an empty set.
 
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.6.
 
         Ownership: The caller owns the result.
 
@@ -306,9 +348,9 @@ class UkernelAttrParams(rt.Handle):
             a_scales: One float32.
 
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
+            TypeError: The type of a_scales is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_ukernel_attr_params_set_A_scales. Added in version 3.6.
@@ -331,9 +373,9 @@ class UkernelAttrParams(rt.Handle):
             b_scales: One float32, or with mask 2 one for each column.
 
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
+            TypeError: The type of b_scales is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_ukernel_attr_params_set_B_scales. Added in version 3.6.
@@ -356,9 +398,9 @@ class UkernelAttrParams(rt.Handle):
             d_scales: One float32, which divides.
 
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
+            TypeError: The type of d_scales is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_ukernel_attr_params_set_D_scales. Added in version 3.6.
@@ -381,9 +423,9 @@ class UkernelAttrParams(rt.Handle):
             post_ops_args: One array for each binary step, in order. Eltwise steps take none.
 
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
+            TypeError: The type of post_ops_args is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_ukernel_attr_params_set_post_ops_args. Added in version 3.6.

@@ -22,26 +22,42 @@ class AlgKind(rt.OpenEnum):
     DECONVOLUTION_DIRECT = 10
     DECONVOLUTION_WINOGRAD = 11
     ELTWISE_RELU = 32
+    """x if that is positive, and else alpha * x. With an alpha of 0 a NaN becomes 0."""
     ELTWISE_TANH = 33
     ELTWISE_ELU = 34
+    """x if that is positive, and else alpha * (exp(x) - 1)."""
     ELTWISE_SQUARE = 35
     ELTWISE_ABS = 36
     ELTWISE_SQRT = 37
     ELTWISE_LINEAR = 38
+    """alpha * x + beta."""
     ELTWISE_SOFT_RELU = 39
+    """log(1 + exp(alpha * x)) / alpha."""
     ELTWISE_HARDSIGMOID = 40
+    """alpha * x + beta, held between 0 and 1."""
     ELTWISE_LOGISTIC = 41
+    """1 / (1 + exp(-x))."""
     ELTWISE_EXP = 42
+    """exp(x). A NaN becomes infinity."""
     ELTWISE_GELU_TANH = 43
+    """Nearly GELU_ERF, by way of tanh."""
     ELTWISE_SWISH = 44
+    """x / (1 + exp(-alpha * x))."""
     ELTWISE_LOG = 45
     ELTWISE_CLIP = 46
+    """x, held between alpha and beta. A NaN becomes alpha."""
     ELTWISE_CLIP_V2 = 47
+    """Like CLIP. They differ only in their gradients."""
     ELTWISE_POW = 48
+    """alpha * x ** beta."""
     ELTWISE_GELU_ERF = 49
+    """x * (1 + erf(x / sqrt(2))) / 2."""
     ELTWISE_ROUND = 50
+    """The nearest whole number, and the even one on a tie."""
     ELTWISE_MISH = 51
+    """x * tanh(log(1 + exp(x)))."""
     ELTWISE_HARDSWISH = 52
+    """x times its HARDSIGMOID."""
     ELTWISE_RELU_USE_DST_FOR_BWD = 0x100
     ELTWISE_TANH_USE_DST_FOR_BWD = 0x101
     ELTWISE_ELU_USE_DST_FOR_BWD = 0x102
@@ -63,15 +79,25 @@ class AlgKind(rt.OpenEnum):
     BINARY_ADD = 0x1FFF0
     BINARY_MUL = 0x1FFF1
     BINARY_MAX = 0x1FFF2
+    """The greater of the two. For a NaN it is the operand."""
     BINARY_MIN = 0x1FFF3
+    """The lesser of the two. For a NaN it is the operand."""
     BINARY_DIV = 0x1FFF4
+    """x over the operand."""
     BINARY_SUB = 0x1FFF5
+    """x less the operand."""
     BINARY_GE = 0x1FFF6
+    """1 if x >= the operand, and else 0."""
     BINARY_GT = 0x1FFF7
+    """1 if x > the operand, and else 0."""
     BINARY_LE = 0x1FFF8
+    """1 if x <= the operand, and else 0."""
     BINARY_LT = 0x1FFF9
+    """1 if x < the operand, and else 0."""
     BINARY_EQ = 0x1FFFA
+    """1 if x == the operand, and else 0."""
     BINARY_NE = 0x1FFFB
+    """1 if x != the operand, and else 0."""
     BINARY_SELECT = 0x1FFFC
     RESAMPLING_NEAREST = 0x2FFF0
     RESAMPLING_LINEAR = 0x2FFF1
@@ -99,7 +125,7 @@ class PostOps(rt.Handle):
         """Create an empty list of steps.
 
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
 
         Ownership: The caller owns the result.
 
@@ -114,8 +140,10 @@ class PostOps(rt.Handle):
             src1_desc: The other array: (1, 1), (1, N) or (M, N).
 
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.dnnl.OutOfMemoryError: The host has run out of memory.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
+            TypeError: The type of alg_kind or src1_desc is wrong.
+            OverflowError: A number in alg_kind does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_post_ops_append_binary.
@@ -132,8 +160,10 @@ class PostOps(rt.Handle):
             beta: Its second.
 
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.dnnl.OutOfMemoryError: The host has run out of memory.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
+            TypeError: The type of alg_kind, alpha or beta is wrong.
+            OverflowError: A number in alg_kind, alpha or beta does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_post_ops_append_eltwise.
@@ -141,6 +171,9 @@ class PostOps(rt.Handle):
 
     def length(self) -> int:
         """Tell how many steps there are.
+
+        Returns:
+            How many steps were appended.
 
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
@@ -167,11 +200,14 @@ class MemoryDesc(rt.Handle):
         Args:
             dims: Its shape.
             data_type: The type of its elements.
-            strides: In elements. By default it is dense.
+            strides: The step along each axis, in elements. By default it is dense.
 
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.dnnl.OutOfMemoryError: The host has run out of memory.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
+            TypeError: The type of dims, data_type or strides is wrong.
+            ValueError: There are no axes or too many, or a length or a stride is not positive.
+            OverflowError: A number in dims, data_type or strides does not fit its C type.
 
         Ownership: The caller owns the result.
 
@@ -180,6 +216,9 @@ class MemoryDesc(rt.Handle):
 
     def get_size(self) -> int:
         """Tell the array's size in bytes.
+
+        Returns:
+            The memory that such an array takes, in bytes.
 
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
@@ -200,8 +239,8 @@ class UkernelAttrParams(rt.Handle):
         """Create an empty set.
 
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.6.
 
         Ownership: The caller owns the result.
 
@@ -215,9 +254,9 @@ class UkernelAttrParams(rt.Handle):
             a_scales: One float32.
 
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
+            TypeError: The type of a_scales is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_ukernel_attr_params_set_A_scales. Added in version 3.6.
@@ -230,9 +269,9 @@ class UkernelAttrParams(rt.Handle):
             b_scales: One float32, or with mask 2 one for each column.
 
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
+            TypeError: The type of b_scales is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_ukernel_attr_params_set_B_scales. Added in version 3.6.
@@ -245,9 +284,9 @@ class UkernelAttrParams(rt.Handle):
             d_scales: One float32, which divides.
 
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
+            TypeError: The type of d_scales is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_ukernel_attr_params_set_D_scales. Added in version 3.6.
@@ -260,9 +299,9 @@ class UkernelAttrParams(rt.Handle):
             post_ops_args: One array for each binary step, in order. Eltwise steps take none.
 
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
+            TypeError: The type of post_ops_args is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_ukernel_attr_params_set_post_ops_args. Added in version 3.6.

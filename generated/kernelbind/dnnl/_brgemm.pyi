@@ -45,9 +45,14 @@ class Brgemm(rt.Handle):
             c_dt: S32 for integers, and else F32.
 
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
+            TypeError: The type of m, n, k, batch_size, lda, ldb, ldc, a_dt, b_dt or c_dt is
+                wrong.
+            ValueError: A size is not positive, a leading dimension is too small, or c_dt is not
+                what the types sum to.
+            OverflowError: A number in m, n, k, batch_size, lda, ldb, ldc, a_dt, b_dt or c_dt
+                does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.6.
 
         Ownership: The caller owns the result.
 
@@ -69,10 +74,13 @@ class Brgemm(rt.Handle):
             It keeps the arrays alive, and reads whatever they hold when it is called.
 
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not generated.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
+            TypeError: The type of a, b, byte_offsets or c is wrong.
+            ValueError: This object is not generated. The offsets are not one pair for each
+                item, a tile passes its buffer's end, or b's padding is not zero. c is too
+                small. The result overlaps a or b.
+            OverflowError: A number in byte_offsets does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_execute. Added in version 3.6.
@@ -101,10 +109,15 @@ class Brgemm(rt.Handle):
             It keeps the arrays alive, and reads whatever they hold when it is called.
 
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not generated.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
+            TypeError: The type of a, b, byte_offsets, c, d or attr_params is wrong.
+            ValueError: This object is not generated. The offsets are not one pair for each
+                item, a tile passes its buffer's end, or b's padding is not zero. c is too
+                small. d is too small. A scale or an operand is missing, or has another size
+                than the kernel was told. The result overlaps an input, or there is nothing
+                to apply.
+            OverflowError: A number in byte_offsets does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_execute_postops. Added in version 3.6.
@@ -122,10 +135,13 @@ class Brgemm(rt.Handle):
             c: The sums.
 
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not generated.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
+            TypeError: The type of a, b, byte_offsets or c is wrong.
+            ValueError: This object is not generated. The offsets are not one pair for each
+                item, a tile passes its buffer's end, or b's padding is not zero. c is too
+                small. The result overlaps a or b.
+            OverflowError: A number in byte_offsets does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_execute. Added in version 3.6.
@@ -151,10 +167,15 @@ class Brgemm(rt.Handle):
             attr_params: The scales and the binary operands that the kernel was told of.
 
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not generated.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
+            TypeError: The type of a, b, byte_offsets, c, d or attr_params is wrong.
+            ValueError: This object is not generated. The offsets are not one pair for each
+                item, a tile passes its buffer's end, or b's padding is not zero. c is too
+                small. d is too small. A scale or an operand is missing, or has another size
+                than the kernel was told. The result overlaps an input, or there is nothing
+                to apply.
+            OverflowError: A number in byte_offsets does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_execute_postops. Added in version 3.6.
@@ -165,9 +186,12 @@ class Brgemm(rt.Handle):
         NotAvailableError.
 
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.dnnl.UnimplementedError: It has no code for those types and sizes on this
+                CPU.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
             ValueError: This object is not described.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.6.
+                oneDNN gives wrong sums for these types on this CPU.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_finalize. Added in version 3.6.
@@ -177,9 +201,11 @@ class Brgemm(rt.Handle):
         """Compile the kernel.
 
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.dnnl.UnimplementedError: It has no code for those types and sizes on this
+                CPU.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
             ValueError: This object is not finalized or generated.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_generate. Added in version 3.6.
@@ -192,9 +218,9 @@ class Brgemm(rt.Handle):
             NO_TRANS for a plain B.
 
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
             ValueError: This object is not finalized or generated.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_get_B_pack_type. Added in version 3.6.
@@ -203,10 +229,13 @@ class Brgemm(rt.Handle):
     def get_scratchpad_size(self) -> int:
         """Tell how many bytes of scratchpad each thread is given.
 
+        Returns:
+            The working memory that one execution needs, in bytes.
+
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
             ValueError: This object is not finalized or generated.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_get_scratchpad_size. Added in version 3.6.
@@ -215,10 +244,13 @@ class Brgemm(rt.Handle):
     def is_execute_postops_valid(self) -> bool:
         """Tell whether execute_postops has anything to apply.
 
+        Returns:
+            True if there is something to apply, so that execute_postops() may be called.
+
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
             ValueError: This object is not finalized or generated.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_is_execute_postops_valid. Added in version 3.7.
@@ -229,8 +261,8 @@ class Brgemm(rt.Handle):
         """Give this thread's AMX tiles back, which makes switching threads cheaper.
 
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.6.
 
         In C: dnnl_brgemm_release_hw_context. Added in version 3.6.
         """
@@ -242,10 +274,11 @@ class Brgemm(rt.Handle):
             a_scale_mask: 0, for one scale.
 
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not described.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
+            TypeError: The type of a_scale_mask is wrong.
+            ValueError: This object is not described. oneDNN has no such mask for this operand.
+            OverflowError: A number in a_scale_mask does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_set_A_scales. Added in version 3.6.
@@ -258,10 +291,10 @@ class Brgemm(rt.Handle):
             add_c: By default C is overwritten.
 
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
+            TypeError: The type of add_c is wrong.
             ValueError: This object is not described.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_set_add_C. Added in version 3.6.
@@ -274,10 +307,11 @@ class Brgemm(rt.Handle):
             b_scale_mask: 0 for one scale, or 2 for one for each column.
 
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not described.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
+            TypeError: The type of b_scale_mask is wrong.
+            ValueError: This object is not described. oneDNN has no such mask for this operand.
+            OverflowError: A number in b_scale_mask does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_set_B_scales. Added in version 3.6.
@@ -290,10 +324,11 @@ class Brgemm(rt.Handle):
             d_scale_mask: 0, for one scale.
 
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not described.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
+            TypeError: The type of d_scale_mask is wrong.
+            ValueError: This object is not described. oneDNN has no such mask for this operand.
+            OverflowError: A number in d_scale_mask does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_set_D_scales. Added in version 3.6.
@@ -303,9 +338,9 @@ class Brgemm(rt.Handle):
         """Set this thread's AMX tiles up for the kernel. Each execution does so itself.
 
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
             ValueError: This object is not finalized or generated.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_set_hw_context. Added in version 3.6.
@@ -322,10 +357,13 @@ class Brgemm(rt.Handle):
             post_ops: The steps after the scales of A and B. They are copied.
 
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not described.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
+            TypeError: The type of ldd, d_dt or post_ops is wrong.
+            ValueError: This object is not described. ldd is too small, or oneDNN would misread
+                an operand of that shape.
+            OverflowError: A number in ldd or d_dt does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.6.
+                Without AVX-512, oneDNN would write past a narrow D.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_brgemm_set_post_ops. Added in version 3.6.

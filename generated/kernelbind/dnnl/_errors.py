@@ -9,6 +9,14 @@ from kernelbind import runtime as rt
 class Status(rt.OpenEnum):
     """How a call ended.
 
+    Members:
+        OUT_OF_MEMORY: The host has run out of memory.
+        INVALID_ARGUMENTS: oneDNN refuses one of the values.
+        UNIMPLEMENTED: It has no code for those types and sizes on this CPU.
+        LAST_IMPL_REACHED: There is no further implementation to try.
+        RUNTIME_ERROR: It failed while generating code or running it.
+        NOT_REQUIRED: What was asked for is not needed here.
+
     In C: dnnl_status_t.
     """
 
@@ -40,40 +48,40 @@ class UnknownStatusError(Error, status="unknown"):
 
 
 class OutOfMemoryError(Error, status=1):
-    """The call failed with dnnl_out_of_memory (1)."""
+    """The host has run out of memory. In C: dnnl_out_of_memory."""
 
 
 class InvalidArgumentsError(Error, status=2):
-    """The call failed with dnnl_invalid_arguments (2)."""
+    """oneDNN refuses one of the values. In C: dnnl_invalid_arguments."""
 
 
 class UnimplementedError(Error, errors.NotAvailableError, status=3):
-    """The call failed with dnnl_unimplemented (3)."""
+    """It has no code for those types and sizes on this CPU. In C: dnnl_unimplemented."""
 
 
 class LastImplReachedError(Error, status=4):
-    """The call failed with dnnl_last_impl_reached (4)."""
+    """There is no further implementation to try. In C: dnnl_last_impl_reached."""
 
 
 class RuntimeError(Error, status=5):
-    """The call failed with dnnl_runtime_error (5)."""
+    """It failed while generating code or running it. In C: dnnl_runtime_error."""
 
 
 class NotRequiredError(Error, status=6):
-    """The call failed with dnnl_not_required (6)."""
+    """What was asked for is not needed here. In C: dnnl_not_required."""
 
 
 class InvalidGraphError(Error, status=7):
-    """The call failed with dnnl_invalid_graph (7)."""
+    """The call failed with dnnl_invalid_graph. In C: dnnl_invalid_graph."""
 
 
 class InvalidGraphOpError(Error, status=8):
-    """The call failed with dnnl_invalid_graph_op (8)."""
+    """The call failed with dnnl_invalid_graph_op. In C: dnnl_invalid_graph_op."""
 
 
 class InvalidShapeError(Error, status=9):
-    """The call failed with dnnl_invalid_shape (9)."""
+    """The call failed with dnnl_invalid_shape. In C: dnnl_invalid_shape."""
 
 
 class InvalidDataTypeError(Error, status=10):
-    """The call failed with dnnl_invalid_data_type (10)."""
+    """The call failed with dnnl_invalid_data_type. In C: dnnl_invalid_data_type."""

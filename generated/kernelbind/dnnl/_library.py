@@ -18,6 +18,25 @@ if TYPE_CHECKING:
 class DataType(rt.OpenEnum):
     """The types of elements.
 
+    Members:
+        UNDEF: No type.
+        F16: A 16-bit float.
+        BF16: The upper half of a 32-bit float, as in ml_dtypes.bfloat16.
+        F32: A 32-bit float.
+        S32: A signed integer of 32 bits.
+        S8: A signed integer of 8 bits.
+        U8: An unsigned integer of 8 bits.
+        F64: A 64-bit float.
+        F8_E5M2: A float with 5 bits of exponent and 2 of mantissa.
+        F8_E4M3: A float with 4 bits of exponent and 3 of mantissa.
+        S4: A signed integer of 4 bits.
+        U4: An unsigned integer of 4 bits.
+        E8M0: A power of two in 8 bits.
+        F4_E2M1: A float with 2 bits of exponent and 1 of mantissa.
+        F4_E3M0: A float with 3 bits of exponent and 0 of mantissa.
+        S64: A signed integer of 64 bits.
+        MAX: Only a bound on the others.
+
     In C: dnnl_data_type_t.
     """
 
@@ -43,6 +62,20 @@ class DataType(rt.OpenEnum):
 
 class CpuIsa(rt.OpenEnum):
     """The instruction sets of x86 processors.
+
+    Members:
+        DEFAULT: All that the CPU has.
+        AVX2_VNNI: AVX2 with products of 8-bit integers.
+        AVX2_VNNI_2: The same, for any signs, and with 16-bit conversions.
+        AVX512_CORE: AVX-512, as from Skylake on.
+        AVX512_CORE_VNNI: The same, with products of 8-bit integers.
+        AVX512_CORE_BF16: The same, with products of bfloat16.
+        AVX10_1_512: Another name of AVX512_CORE_FP16.
+        AVX512_CORE_FP16: The same, with arithmetic in float16.
+        AVX10_1_512_AMX: Another name of AVX512_CORE_AMX.
+        AVX512_CORE_AMX: The same, with matrix tiles for bfloat16 and 8-bit integers.
+        AVX10_1_512_AMX_FP16: Another name of AVX512_CORE_AMX_FP16.
+        AVX512_CORE_AMX_FP16: The same, with tiles for float16.
 
     In C: dnnl_cpu_isa_t.
     """
@@ -70,6 +103,14 @@ class CpuIsa(rt.OpenEnum):
 
 class Version(rt.Struct):
     """A library's version and threading.
+
+    Fields:
+        major: The first number of a release such as 3.7.2.
+        minor: The second number of a release such as 3.7.2.
+        patch: The third number of a release such as 3.7.2.
+        hash: The commit that it was built from, or "N/A".
+        cpu_runtime: How it runs threads, as one of the DNNL_RUNTIME constants of C.
+        gpu_runtime: How it reaches GPUs, as one of the DNNL_RUNTIME constants of C.
 
     In C: dnnl_version_t.
     """
@@ -121,9 +162,17 @@ class Version(rt.Struct):
 def set_max_cpu_isa(isa: dnnl.CpuIsa | int) -> None:
     """Hold oneDNN to an instruction set. It works only before any other use.
 
+    Args:
+        isa: The newest instructions that it may use.
+
+    Requires: Nothing has asked about the CPU, or generated code, yet.
+
     Raises:
-        kernelbind.dnnl.Error: The C call failed.
-        TypeError, ValueError, OverflowError: An argument is wrong.
+        kernelbind.dnnl.UnimplementedError: It has no code for those types and sizes on this
+            CPU.
+        kernelbind.dnnl.InvalidArgumentsError: As with any call.
+        TypeError: The type of isa is wrong.
+        OverflowError: A number in isa does not fit its C type.
 
     In C: dnnl_set_max_cpu_isa.
     """
@@ -136,6 +185,9 @@ def set_max_cpu_isa(isa: dnnl.CpuIsa | int) -> None:
 def get_effective_cpu_isa() -> dnnl.CpuIsa:
     """Tell the best instruction set that oneDNN uses here.
 
+    Returns:
+        The instruction sets of x86 processors.
+
     In C: dnnl_get_effective_cpu_isa.
     """
     result = api.unscoped().dnnl_get_effective_cpu_isa()
@@ -144,6 +196,9 @@ def get_effective_cpu_isa() -> dnnl.CpuIsa:
 
 def version() -> dnnl.Version:
     """Get the loaded library's version.
+
+    Returns:
+        A library's version and threading.
 
     In C: dnnl_version.
     """

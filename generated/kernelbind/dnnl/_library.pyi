@@ -12,23 +12,40 @@ class DataType(rt.OpenEnum):
     """
 
     UNDEF = 0
+    """No type."""
     F16 = 1
+    """A 16-bit float."""
     BF16 = 2
+    """The upper half of a 32-bit float, as in ml_dtypes.bfloat16."""
     F32 = 3
+    """A 32-bit float."""
     S32 = 4
+    """A signed integer of 32 bits."""
     S8 = 5
+    """A signed integer of 8 bits."""
     U8 = 6
+    """An unsigned integer of 8 bits."""
     F64 = 7
+    """A 64-bit float."""
     BOOLEAN = 8
     F8_E5M2 = 9
+    """A float with 5 bits of exponent and 2 of mantissa."""
     F8_E4M3 = 10
+    """A float with 4 bits of exponent and 3 of mantissa."""
     S4 = 11
+    """A signed integer of 4 bits."""
     U4 = 12
+    """An unsigned integer of 4 bits."""
     E8M0 = 13
+    """A power of two in 8 bits."""
     F4_E2M1 = 14
+    """A float with 2 bits of exponent and 1 of mantissa."""
     F4_E3M0 = 15
+    """A float with 3 bits of exponent and 0 of mantissa."""
     S64 = 16
+    """A signed integer of 64 bits."""
     MAX = 0x7FFF
+    """Only a bound on the others."""
 
 class CpuIsa(rt.OpenEnum):
     """The instruction sets of x86 processors.
@@ -37,20 +54,32 @@ class CpuIsa(rt.OpenEnum):
     """
 
     DEFAULT = 0
+    """All that the CPU has."""
     SSE41 = 1
     AVX = 3
     AVX2 = 7
     AVX2_VNNI = 15
+    """AVX2 with products of 8-bit integers."""
     AVX2_VNNI_2 = 31
+    """The same, for any signs, and with 16-bit conversions."""
     AVX512_CORE = 39
+    """AVX-512, as from Skylake on."""
     AVX512_CORE_VNNI = 103
+    """The same, with products of 8-bit integers."""
     AVX512_CORE_BF16 = 231
+    """The same, with products of bfloat16."""
     AVX10_1_512 = 0x1EF
+    """Another name of AVX512_CORE_FP16."""
     AVX512_CORE_FP16 = 0x1EF
+    """The same, with arithmetic in float16."""
     AVX10_1_512_AMX = 0xFEF
+    """Another name of AVX512_CORE_AMX."""
     AVX512_CORE_AMX = 0xFEF
+    """The same, with matrix tiles for bfloat16 and 8-bit integers."""
     AVX10_1_512_AMX_FP16 = 0x1FEF
+    """Another name of AVX512_CORE_AMX_FP16."""
     AVX512_CORE_AMX_FP16 = 0x1FEF
+    """The same, with tiles for float16."""
     AVX10_2 = 0x201FF
     AVX10_2_512 = 0x201FF
     AVX10_2_AMX_2 = 0x22FFF
@@ -59,16 +88,30 @@ class CpuIsa(rt.OpenEnum):
 class Version(rt.Struct):
     """A library's version and threading.
 
+    Fields:
+        major: The first number of a release such as 3.7.2.
+        minor: The second number of a release such as 3.7.2.
+        patch: The third number of a release such as 3.7.2.
+        hash: The commit that it was built from, or "N/A".
+        cpu_runtime: How it runs threads, as one of the DNNL_RUNTIME constants of C.
+        gpu_runtime: How it reaches GPUs, as one of the DNNL_RUNTIME constants of C.
+
     In C: dnnl_version_t.
     """
 
     __slots__ = ("cpu_runtime", "gpu_runtime", "hash", "major", "minor", "patch")
     major: int
+    """The first number of a release such as 3.7.2."""
     minor: int
+    """The second number of a release such as 3.7.2."""
     patch: int
+    """The third number of a release such as 3.7.2."""
     hash: str | None
+    """The commit that it was built from, or "N/A"."""
     cpu_runtime: int
+    """How it runs threads, as one of the DNNL_RUNTIME constants of C."""
     gpu_runtime: int
+    """How it reaches GPUs, as one of the DNNL_RUNTIME constants of C."""
 
     def __init__(
         self,
@@ -84,9 +127,17 @@ class Version(rt.Struct):
 def set_max_cpu_isa(isa: dnnl.CpuIsa | int) -> None:
     """Hold oneDNN to an instruction set. It works only before any other use.
 
+    Args:
+        isa: The newest instructions that it may use.
+
+    Requires: Nothing has asked about the CPU, or generated code, yet.
+
     Raises:
-        kernelbind.dnnl.Error: The C call failed.
-        TypeError, ValueError, OverflowError: An argument is wrong.
+        kernelbind.dnnl.UnimplementedError: It has no code for those types and sizes on this
+            CPU.
+        kernelbind.dnnl.InvalidArgumentsError: As with any call.
+        TypeError: The type of isa is wrong.
+        OverflowError: A number in isa does not fit its C type.
 
     In C: dnnl_set_max_cpu_isa.
     """
@@ -94,11 +145,17 @@ def set_max_cpu_isa(isa: dnnl.CpuIsa | int) -> None:
 def get_effective_cpu_isa() -> dnnl.CpuIsa:
     """Tell the best instruction set that oneDNN uses here.
 
+    Returns:
+        The instruction sets of x86 processors.
+
     In C: dnnl_get_effective_cpu_isa.
     """
 
 def version() -> dnnl.Version:
     """Get the loaded library's version.
+
+    Returns:
+        A library's version and threading.
 
     In C: dnnl_version.
     """

@@ -14,9 +14,13 @@ class PackType(rt.OpenEnum):
     """
 
     UNDEF = 0
+    """Not known."""
     NO_TRANS = 1
+    """Row by row."""
     TRANS = 2
+    """Column by column."""
     PACK32 = 3
+    """Row by row, with as many rows interleaved as fill 32 bits."""
 
 class Transform(rt.Handle):
     """One way of packing, for fixed sizes and one type.
@@ -48,9 +52,15 @@ class Transform(rt.Handle):
             out_dt: The same type.
 
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.dnnl.UnimplementedError: It has no code for those types and sizes on this
+                CPU.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
+            TypeError: The type of k, n, in_pack_type, in_ld, out_ld, in_dt or out_dt is wrong.
+            ValueError: A size is not positive, the two types differ, or out_ld is none of 16,
+                32, 48 and 64.
+            OverflowError: A number in k, n, in_pack_type, in_ld, out_ld, in_dt or out_dt does
+                not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.6.
 
         Ownership: The caller owns the result.
 
@@ -65,10 +75,11 @@ class Transform(rt.Handle):
             target: Room for the packed tile.
 
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not generated.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
+            TypeError: The type of source or target is wrong.
+            ValueError: This object is not generated. target and source overlap. source is too
+                small. target is too small.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_transform_execute. Added in version 3.6.
@@ -78,8 +89,10 @@ class Transform(rt.Handle):
         """Compile the packing.
 
         Raises:
-            kernelbind.dnnl.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.dnnl.UnimplementedError: It has no code for those types and sizes on this
+                CPU.
+            kernelbind.dnnl.InvalidArgumentsError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: dnnl_transform_generate. Added in version 3.6.

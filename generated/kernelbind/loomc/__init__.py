@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from kernelbind.runtime import lazy_exports
 
 if TYPE_CHECKING:
+    from kernelbind.errors import NotAvailableError
     from kernelbind.hooks.loomc.launch_configs import LaunchConfigFunction
     from kernelbind.hooks.loomc.results import CompileError
     from kernelbind.loomc import raw
@@ -138,6 +139,7 @@ else:
             "ModuleDeserializeOptions": "._source",
             "ModuleSerializeOptions": "._source",
             "ModuleTextPresentation": "._source",
+            "NotAvailableError": "kernelbind.errors",
             "NotFoundError": "._errors",
             "NotSupportedError": "._errors",
             "OutOfRangeError": "._errors",
@@ -221,6 +223,7 @@ __all__ = [
     "ModuleDeserializeOptions",
     "ModuleSerializeOptions",
     "ModuleTextPresentation",
+    "NotAvailableError",
     "NotFoundError",
     "NotSupportedError",
     "OutOfRangeError",

@@ -6,6 +6,7 @@ Compiles Loom kernels, and works out how each must be launched for a workload. T
 unchecked C API is in kernelbind.loomc.raw.
 """
 
+from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.loomc.launch_configs import LaunchConfigFunction
 from kernelbind.hooks.loomc.results import CompileError
 from kernelbind.loomc import raw
@@ -130,6 +131,7 @@ __all__ = [
     "ModuleDeserializeOptions",
     "ModuleSerializeOptions",
     "ModuleTextPresentation",
+    "NotAvailableError",
     "NotFoundError",
     "NotSupportedError",
     "OutOfRangeError",

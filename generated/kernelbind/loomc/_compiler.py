@@ -20,7 +20,13 @@ if TYPE_CHECKING:
 class CompileArtifactFlags(rt.OpenFlags):
     """The artifacts that a compile can make.
 
-    In C: loomc_compile_artifact_flag_bits_t.
+    Members:
+        MODULE_TEXT: The compiled module as text.
+        MODULE_BYTECODE: The compiled module as bytecode.
+        REPORT_JSON: An account of the compilation.
+        LAUNCH_CONFIG: What LaunchConfigProgram.load() takes.
+
+    In C: loomc_compile_artifact_flag_bits_t. As of version 3.0.
     """
 
     MODULE_TEXT = 0x1
@@ -32,7 +38,10 @@ class CompileArtifactFlags(rt.OpenFlags):
 class ConfigPolicyFlags(rt.OpenFlags):
     """How strictly configuration values are demanded.
 
-    In C: loomc_config_policy_flag_bits_t.
+    Members:
+        REQUIRE_RESOLVED: A config that gets no value is an error.
+
+    In C: loomc_config_policy_flag_bits_t. As of version 3.0.
     """
 
     REQUIRE_RESOLVED = 0x1
@@ -41,7 +50,11 @@ class ConfigPolicyFlags(rt.OpenFlags):
 class TargetPipelineKind(rt.OpenEnum):
     """How far a pipeline lowers.
 
-    In C: loomc_target_pipeline_kind_t.
+    Members:
+        PREPARED_LOW: To low-level code that is ready for a target's emitter.
+        SOURCE_LOW: Only to low-level code.
+
+    In C: loomc_target_pipeline_kind_t. As of version 3.0.
     """
 
     PREPARED_LOW = 0
@@ -51,7 +64,11 @@ class TargetPipelineKind(rt.OpenEnum):
 class TargetControlFlowLowering(rt.OpenEnum):
     """What becomes of loops and branches.
 
-    In C: loomc_target_control_flow_lowering_t.
+    Members:
+        CFG: Blocks with jumps between them.
+        STRUCTURED_LOW: They stay nested, where the target allows that.
+
+    In C: loomc_target_control_flow_lowering_t. As of version 3.0.
     """
 
     CFG = 0
@@ -61,10 +78,11 @@ class TargetControlFlowLowering(rt.OpenEnum):
 class ContextTargetOptions(rt.Struct):
     """Gives a context its family of targets.
 
-    Args:
+    Fields:
+        target_environment: The targets that the context can compile for.
         next: Extension structs, which become the chain.
 
-    In C: loomc_context_target_options_t.
+    In C: loomc_context_target_options_t. As of version 3.0.
     """
 
     __slots__ = _fields = ("target_environment", "next")
@@ -106,10 +124,10 @@ class ContextTargetOptions(rt.Struct):
 class CompilerOptions(rt.Struct):
     """How to create a compiler. It has no options of its own yet.
 
-    Args:
+    Fields:
         next: Extension structs, which become the chain.
 
-    In C: loomc_compiler_options_t.
+    In C: loomc_compiler_options_t. As of version 3.0.
     """
 
     __slots__ = _fields = ("next",)
@@ -136,10 +154,14 @@ class CompilerOptions(rt.Struct):
 class TargetPipelineOptions(rt.Struct):
     """How far, and in what way, a pipeline lowers.
 
-    Args:
+    Fields:
+        identifier: What diagnostics call the pipeline.
+        kind: How far it lowers the code.
+        control_flow_lowering: What branches and loops become.
+        source_to_low_max_errors: After how many errors lowering gives up.
         next: Extension structs, which become the chain.
 
-    In C: loomc_target_pipeline_options_t.
+    In C: loomc_target_pipeline_options_t. As of version 3.0.
     """
 
     __slots__ = _fields = (
@@ -210,10 +232,14 @@ class TargetPipelineOptions(rt.Struct):
 class CompileOptions(rt.Struct):
     """Which artifacts a compile should make.
 
-    Args:
+    Fields:
+        module_name: What artifacts and diagnostics call the module.
+        artifact_flags: What the result is to hold.
+        config_flags: How strictly config values are bound.
+        config_module: A module that holds those values.
         next: Extension structs, which become the chain.
 
-    In C: loomc_compile_options_t.
+    In C: loomc_compile_options_t. As of version 3.0.
     """
 
     __slots__ = _fields = ("module_name", "artifact_flags", "config_flags", "config_module", "next")
@@ -276,10 +302,12 @@ class CompileOptions(rt.Struct):
 class TargetSpecializationOptions(rt.Struct):
     """Says which kernels to compile for which targets.
 
-    Args:
+    Fields:
+        specializations: The target of each function that is named here.
+        target_bindings: The profile of each target that the source declares.
         next: Extension structs, which become the chain.
 
-    In C: loomc_target_specialization_options_t.
+    In C: loomc_target_specialization_options_t. As of version 3.0.
     """
 
     __slots__ = _fields = ("specializations", "target_bindings", "next")
@@ -337,7 +365,11 @@ class TargetSpecializationOptions(rt.Struct):
 class TargetSpecialization(rt.Struct):
     """One kernel and its target.
 
-    In C: loomc_target_specialization_t.
+    Fields:
+        function_symbol: The function's name in the module.
+        target_profile: What to compile it for.
+
+    In C: loomc_target_specialization_t. As of version 3.0.
     """
 
     __slots__ = _fields = ("function_symbol", "target_profile")
@@ -368,7 +400,11 @@ class TargetSpecialization(rt.Struct):
 class TargetBinding(rt.Struct):
     """A target that the source declares, and the profile that stands for it.
 
-    In C: loomc_target_binding_t.
+    Fields:
+        target_symbol: The target's name in the module.
+        target_profile: What that name stands for.
+
+    In C: loomc_target_binding_t. As of version 3.0.
     """
 
     __slots__ = _fields = ("target_symbol", "target_profile")
@@ -399,7 +435,7 @@ class TargetBinding(rt.Struct):
 class Compiler(rt.Handle):
     """Runs passes over the modules of one context.
 
-    In C: loomc_compiler_t.
+    In C: loomc_compiler_t. As of version 3.0.
     """
 
     __slots__ = ()
@@ -418,16 +454,22 @@ class Compiler(rt.Handle):
         """Create a compiler.
 
         Args:
+            context: The context whose modules it compiles.
+            options: How it is to be made.
             allocator: By default the system's.
 
         Raises:
-            kernelbind.loomc.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+                with any call.
+            TypeError: The type of context, options or allocator is wrong.
+            ValueError: options has a field that is invalid. allocator has a field that is
+                invalid. The allocator has no function.
+            OverflowError: A number in options or allocator does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context alive.
 
-        In C: loomc_compiler_create.
+        In C: loomc_compiler_create. As of version 3.0.
         """
         if self._is_built():
             return
@@ -464,20 +506,29 @@ class Compiler(rt.Handle):
         """Compile a module in place. A fault in it raises CompileError.
 
         Args:
+            workspace: Memory for the work, which one thread uses at a time.
+            pass_program: The passes to run.
+            module: The module, which they change in place.
+            options: The targets, and the artifacts to make.
             allocator: By default the system's.
 
         Returns:
             The artifacts and any warnings.
 
         Raises:
-            kernelbind.loomc.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: module is not parsed.
+            kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+                with any call.
+            kernelbind.loomc.Error: The module does not compile. The log says why.
+            TypeError: The type of workspace, pass_program, module, options or allocator is
+                wrong.
+            ValueError: options has a field that is invalid. allocator has a field that is
+                invalid. module is not parsed. The allocator has no function.
+            OverflowError: A number in options or allocator does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
-        In C: loomc_compile_module.
+        In C: loomc_compile_module. As of version 3.0.
         """
         c_compiler = self._use()
         lib = c_compiler.lib
@@ -515,7 +566,7 @@ class Compiler(rt.Handle):
 class PassProgram(rt.Handle):
     """A pipeline of passes.
 
-    In C: loomc_pass_program_t.
+    In C: loomc_pass_program_t. As of version 3.0.
     """
 
     __slots__ = ()
@@ -528,7 +579,7 @@ class PassProgram(rt.Handle):
 class TargetEnvironment(rt.Handle):
     """A family of targets.
 
-    In C: loomc_target_environment_t.
+    In C: loomc_target_environment_t. As of version 3.0.
     """
 
     __slots__ = ()
@@ -544,12 +595,15 @@ class TargetEnvironment(rt.Handle):
             allocator: By default the system's.
 
         Raises:
-            kernelbind.loomc.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+                with any call.
+            TypeError: The type of allocator is wrong.
+            ValueError: allocator has a field that is invalid. The allocator has no function.
+            OverflowError: A number in allocator does not fit its C type.
 
         Ownership: The caller owns the result.
 
-        In C: loomc_target_environment_create_amdgpu.
+        In C: loomc_target_environment_create_amdgpu. As of version 3.0.
         """
         if self._is_built():
             return
@@ -571,16 +625,23 @@ class TargetEnvironment(rt.Handle):
         """Choose a target by a name such as amdgpu:gfx1100.
 
         Args:
+            target: Its name, such as amdgpu:gfx1100.
             allocator: By default the system's.
 
+        Returns:
+            One target, such as one model of GPU.
+
         Raises:
-            kernelbind.loomc.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+                with any call.
+            TypeError: The type of target or allocator is wrong.
+            ValueError: allocator has a field that is invalid. The allocator has no function.
+            OverflowError: A number in allocator does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
-        In C: loomc_target_profile_select.
+        In C: loomc_target_profile_select. As of version 3.0.
         """
         c_environment = self._use()
         lib = c_environment.lib
@@ -603,7 +664,7 @@ class TargetEnvironment(rt.Handle):
 class TargetProfile(rt.Handle):
     """One target, such as one model of GPU.
 
-    In C: loomc_target_profile_t.
+    In C: loomc_target_profile_t. As of version 3.0.
     """
 
     __slots__ = ()

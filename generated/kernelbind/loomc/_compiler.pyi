@@ -10,52 +10,64 @@ from kernelbind import runtime as rt
 class CompileArtifactFlags(rt.OpenFlags):
     """The artifacts that a compile can make.
 
-    In C: loomc_compile_artifact_flag_bits_t.
+    In C: loomc_compile_artifact_flag_bits_t. As of version 3.0.
     """
 
     MODULE_TEXT = 0x1
+    """The compiled module as text."""
     MODULE_BYTECODE = 0x2
+    """The compiled module as bytecode."""
     REPORT_JSON = 0x4
+    """An account of the compilation."""
     LAUNCH_CONFIG = 0x8
+    """What LaunchConfigProgram.load() takes."""
 
 class ConfigPolicyFlags(rt.OpenFlags):
     """How strictly configuration values are demanded.
 
-    In C: loomc_config_policy_flag_bits_t.
+    In C: loomc_config_policy_flag_bits_t. As of version 3.0.
     """
 
     REQUIRE_RESOLVED = 0x1
+    """A config that gets no value is an error."""
 
 class TargetPipelineKind(rt.OpenEnum):
     """How far a pipeline lowers.
 
-    In C: loomc_target_pipeline_kind_t.
+    In C: loomc_target_pipeline_kind_t. As of version 3.0.
     """
 
     PREPARED_LOW = 0
+    """To low-level code that is ready for a target's emitter."""
     SOURCE_LOW = 1
+    """Only to low-level code."""
 
 class TargetControlFlowLowering(rt.OpenEnum):
     """What becomes of loops and branches.
 
-    In C: loomc_target_control_flow_lowering_t.
+    In C: loomc_target_control_flow_lowering_t. As of version 3.0.
     """
 
     CFG = 0
+    """Blocks with jumps between them."""
     STRUCTURED_LOW = 1
+    """They stay nested, where the target allows that."""
 
 class ContextTargetOptions(rt.Struct):
     """Gives a context its family of targets.
 
-    Args:
+    Fields:
+        target_environment: The targets that the context can compile for.
         next: Extension structs, which become the chain.
 
-    In C: loomc_context_target_options_t.
+    In C: loomc_context_target_options_t. As of version 3.0.
     """
 
     __slots__ = ("next", "target_environment")
     target_environment: loomc.TargetEnvironment | None
+    """The targets that the context can compile for."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -67,32 +79,42 @@ class ContextTargetOptions(rt.Struct):
 class CompilerOptions(rt.Struct):
     """How to create a compiler. It has no options of its own yet.
 
-    Args:
+    Fields:
         next: Extension structs, which become the chain.
 
-    In C: loomc_compiler_options_t.
+    In C: loomc_compiler_options_t. As of version 3.0.
     """
 
     __slots__ = ("next",)
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(self, *, next: Iterable[rt.Struct] = ()) -> None: ...
 
 class TargetPipelineOptions(rt.Struct):
     """How far, and in what way, a pipeline lowers.
 
-    Args:
+    Fields:
+        identifier: What diagnostics call the pipeline.
+        kind: How far it lowers the code.
+        control_flow_lowering: What branches and loops become.
+        source_to_low_max_errors: After how many errors lowering gives up.
         next: Extension structs, which become the chain.
 
-    In C: loomc_target_pipeline_options_t.
+    In C: loomc_target_pipeline_options_t. As of version 3.0.
     """
 
     __slots__ = ("control_flow_lowering", "identifier", "kind", "next", "source_to_low_max_errors")
     identifier: str
+    """What diagnostics call the pipeline."""
     kind: loomc.TargetPipelineKind
+    """How far it lowers the code."""
     control_flow_lowering: loomc.TargetControlFlowLowering
+    """What branches and loops become."""
     source_to_low_max_errors: int
+    """After how many errors lowering gives up."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -107,18 +129,27 @@ class TargetPipelineOptions(rt.Struct):
 class CompileOptions(rt.Struct):
     """Which artifacts a compile should make.
 
-    Args:
+    Fields:
+        module_name: What artifacts and diagnostics call the module.
+        artifact_flags: What the result is to hold.
+        config_flags: How strictly config values are bound.
+        config_module: A module that holds those values.
         next: Extension structs, which become the chain.
 
-    In C: loomc_compile_options_t.
+    In C: loomc_compile_options_t. As of version 3.0.
     """
 
     __slots__ = ("artifact_flags", "config_flags", "config_module", "module_name", "next")
     module_name: str
+    """What artifacts and diagnostics call the module."""
     artifact_flags: loomc.CompileArtifactFlags
+    """What the result is to hold."""
     config_flags: loomc.ConfigPolicyFlags
+    """How strictly config values are bound."""
     config_module: loomc.Module | None
+    """A module that holds those values."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -133,16 +164,21 @@ class CompileOptions(rt.Struct):
 class TargetSpecializationOptions(rt.Struct):
     """Says which kernels to compile for which targets.
 
-    Args:
+    Fields:
+        specializations: The target of each function that is named here.
+        target_bindings: The profile of each target that the source declares.
         next: Extension structs, which become the chain.
 
-    In C: loomc_target_specialization_options_t.
+    In C: loomc_target_specialization_options_t. As of version 3.0.
     """
 
     __slots__ = ("next", "specializations", "target_bindings")
     specializations: list[loomc.TargetSpecialization]
+    """The target of each function that is named here."""
     target_bindings: list[loomc.TargetBinding]
+    """The profile of each target that the source declares."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -155,12 +191,18 @@ class TargetSpecializationOptions(rt.Struct):
 class TargetSpecialization(rt.Struct):
     """One kernel and its target.
 
-    In C: loomc_target_specialization_t.
+    Fields:
+        function_symbol: The function's name in the module.
+        target_profile: What to compile it for.
+
+    In C: loomc_target_specialization_t. As of version 3.0.
     """
 
     __slots__ = ("function_symbol", "target_profile")
     function_symbol: str
+    """The function's name in the module."""
     target_profile: loomc.TargetProfile | None
+    """What to compile it for."""
 
     def __init__(
         self, *, function_symbol: str = "", target_profile: loomc.TargetProfile | None = None
@@ -169,12 +211,18 @@ class TargetSpecialization(rt.Struct):
 class TargetBinding(rt.Struct):
     """A target that the source declares, and the profile that stands for it.
 
-    In C: loomc_target_binding_t.
+    Fields:
+        target_symbol: The target's name in the module.
+        target_profile: What that name stands for.
+
+    In C: loomc_target_binding_t. As of version 3.0.
     """
 
     __slots__ = ("target_profile", "target_symbol")
     target_symbol: str
+    """The target's name in the module."""
     target_profile: loomc.TargetProfile | None
+    """What that name stands for."""
 
     def __init__(
         self, *, target_symbol: str = "", target_profile: loomc.TargetProfile | None = None
@@ -183,7 +231,7 @@ class TargetBinding(rt.Struct):
 class Compiler(rt.Handle):
     """Runs passes over the modules of one context.
 
-    In C: loomc_compiler_t.
+    In C: loomc_compiler_t. As of version 3.0.
     """
 
     __slots__ = ()
@@ -198,16 +246,22 @@ class Compiler(rt.Handle):
         """Create a compiler.
 
         Args:
+            context: The context whose modules it compiles.
+            options: How it is to be made.
             allocator: By default the system's.
 
         Raises:
-            kernelbind.loomc.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+                with any call.
+            TypeError: The type of context, options or allocator is wrong.
+            ValueError: options has a field that is invalid. allocator has a field that is
+                invalid. The allocator has no function.
+            OverflowError: A number in options or allocator does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context alive.
 
-        In C: loomc_compiler_create.
+        In C: loomc_compiler_create. As of version 3.0.
         """
 
     def compile_module(
@@ -222,26 +276,35 @@ class Compiler(rt.Handle):
         """Compile a module in place. A fault in it raises CompileError.
 
         Args:
+            workspace: Memory for the work, which one thread uses at a time.
+            pass_program: The passes to run.
+            module: The module, which they change in place.
+            options: The targets, and the artifacts to make.
             allocator: By default the system's.
 
         Returns:
             The artifacts and any warnings.
 
         Raises:
-            kernelbind.loomc.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: module is not parsed.
+            kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+                with any call.
+            kernelbind.loomc.Error: The module does not compile. The log says why.
+            TypeError: The type of workspace, pass_program, module, options or allocator is
+                wrong.
+            ValueError: options has a field that is invalid. allocator has a field that is
+                invalid. module is not parsed. The allocator has no function.
+            OverflowError: A number in options or allocator does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
-        In C: loomc_compile_module.
+        In C: loomc_compile_module. As of version 3.0.
         """
 
 class PassProgram(rt.Handle):
     """A pipeline of passes.
 
-    In C: loomc_pass_program_t.
+    In C: loomc_pass_program_t. As of version 3.0.
     """
 
     __slots__ = ()
@@ -249,7 +312,7 @@ class PassProgram(rt.Handle):
 class TargetEnvironment(rt.Handle):
     """A family of targets.
 
-    In C: loomc_target_environment_t.
+    In C: loomc_target_environment_t. As of version 3.0.
     """
 
     __slots__ = ()
@@ -261,12 +324,15 @@ class TargetEnvironment(rt.Handle):
             allocator: By default the system's.
 
         Raises:
-            kernelbind.loomc.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+                with any call.
+            TypeError: The type of allocator is wrong.
+            ValueError: allocator has a field that is invalid. The allocator has no function.
+            OverflowError: A number in allocator does not fit its C type.
 
         Ownership: The caller owns the result.
 
-        In C: loomc_target_environment_create_amdgpu.
+        In C: loomc_target_environment_create_amdgpu. As of version 3.0.
         """
 
     def select_profile(
@@ -275,22 +341,29 @@ class TargetEnvironment(rt.Handle):
         """Choose a target by a name such as amdgpu:gfx1100.
 
         Args:
+            target: Its name, such as amdgpu:gfx1100.
             allocator: By default the system's.
 
+        Returns:
+            One target, such as one model of GPU.
+
         Raises:
-            kernelbind.loomc.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+                with any call.
+            TypeError: The type of target or allocator is wrong.
+            ValueError: allocator has a field that is invalid. The allocator has no function.
+            OverflowError: A number in allocator does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
-        In C: loomc_target_profile_select.
+        In C: loomc_target_profile_select. As of version 3.0.
         """
 
 class TargetProfile(rt.Handle):
     """One target, such as one model of GPU.
 
-    In C: loomc_target_profile_t.
+    In C: loomc_target_profile_t. As of version 3.0.
     """
 
     __slots__ = ()

@@ -9,7 +9,26 @@ from kernelbind import runtime as rt
 class StatusCode(rt.OpenEnum):
     """The kinds of failure.
 
-    In C: loomc_status_code_t.
+    Members:
+        CANCELLED: The caller gave it up.
+        UNKNOWN: It failed, and no other code fits.
+        INVALID_ARGUMENT: The library refuses one of the values.
+        DEADLINE_EXCEEDED: It took too long.
+        NOT_FOUND: Nothing has that name.
+        ALREADY_EXISTS: Something has that name already.
+        PERMISSION_DENIED: The caller may not do that.
+        RESOURCE_EXHAUSTED: Memory or room has run out.
+        FAILED_PRECONDITION: Something is not in the state that this needs.
+        ABORTED: It was cut short.
+        OUT_OF_RANGE: A value lies outside its bounds.
+        UNIMPLEMENTED: This build of the library can't do it.
+        INTERNAL: The library has a fault of its own.
+        UNAVAILABLE: What it needs is missing, perhaps only for now.
+        DATA_LOSS: Data is damaged.
+        DEFERRED: It will be done later.
+        INCOMPATIBLE: The parts are of versions or targets that don't go together.
+
+    In C: loomc_status_code_t. As of version 3.0.
     """
 
     OK = 0
@@ -48,72 +67,78 @@ class UnknownStatusError(Error, status="unknown"):
 
 
 class CancelledError(Error, status=1):
-    """The call failed with LOOMC_STATUS_CANCELLED (1)."""
+    """The caller gave it up. In C: LOOMC_STATUS_CANCELLED."""
 
 
 class UnknownError(Error, status=2):
-    """The call failed with LOOMC_STATUS_UNKNOWN (2)."""
+    """It failed, and no other code fits. In C: LOOMC_STATUS_UNKNOWN."""
 
 
 class InvalidArgumentError(Error, status=3):
-    """The call failed with LOOMC_STATUS_INVALID_ARGUMENT (3)."""
+    """The library refuses one of the values. In C: LOOMC_STATUS_INVALID_ARGUMENT."""
 
 
 class DeadlineExceededError(Error, status=4):
-    """The call failed with LOOMC_STATUS_DEADLINE_EXCEEDED (4)."""
+    """It took too long. In C: LOOMC_STATUS_DEADLINE_EXCEEDED."""
 
 
 class NotFoundError(Error, status=5):
-    """The call failed with LOOMC_STATUS_NOT_FOUND (5)."""
+    """Nothing has that name. In C: LOOMC_STATUS_NOT_FOUND."""
 
 
 class AlreadyExistsError(Error, status=6):
-    """The call failed with LOOMC_STATUS_ALREADY_EXISTS (6)."""
+    """Something has that name already. In C: LOOMC_STATUS_ALREADY_EXISTS."""
 
 
 class PermissionDeniedError(Error, status=7):
-    """The call failed with LOOMC_STATUS_PERMISSION_DENIED (7)."""
+    """The caller may not do that. In C: LOOMC_STATUS_PERMISSION_DENIED."""
 
 
 class ResourceExhaustedError(Error, status=8):
-    """The call failed with LOOMC_STATUS_RESOURCE_EXHAUSTED (8)."""
+    """Memory or room has run out. In C: LOOMC_STATUS_RESOURCE_EXHAUSTED."""
 
 
 class FailedPreconditionError(Error, status=9):
-    """The call failed with LOOMC_STATUS_FAILED_PRECONDITION (9)."""
+    """Something is not in the state that this needs. In C:
+    LOOMC_STATUS_FAILED_PRECONDITION.
+    """
 
 
 class AbortedError(Error, status=10):
-    """The call failed with LOOMC_STATUS_ABORTED (10)."""
+    """It was cut short. In C: LOOMC_STATUS_ABORTED."""
 
 
 class OutOfRangeError(Error, status=11):
-    """The call failed with LOOMC_STATUS_OUT_OF_RANGE (11)."""
+    """A value lies outside its bounds. In C: LOOMC_STATUS_OUT_OF_RANGE."""
 
 
 class UnimplementedError(Error, errors.NotAvailableError, status=12):
-    """The call failed with LOOMC_STATUS_UNIMPLEMENTED (12)."""
+    """This build of the library can't do it. In C: LOOMC_STATUS_UNIMPLEMENTED."""
 
 
 class InternalError(Error, status=13):
-    """The call failed with LOOMC_STATUS_INTERNAL (13)."""
+    """The library has a fault of its own. In C: LOOMC_STATUS_INTERNAL."""
 
 
 class UnavailableError(Error, status=14):
-    """The call failed with LOOMC_STATUS_UNAVAILABLE (14)."""
+    """What it needs is missing, perhaps only for now. In C: LOOMC_STATUS_UNAVAILABLE."""
 
 
 class DataLossError(Error, status=15):
-    """The call failed with LOOMC_STATUS_DATA_LOSS (15)."""
+    """Data is damaged. In C: LOOMC_STATUS_DATA_LOSS."""
 
 
 class UnauthenticatedError(Error, status=16):
-    """The call failed with LOOMC_STATUS_UNAUTHENTICATED (16)."""
+    """The call failed with LOOMC_STATUS_UNAUTHENTICATED. In C:
+    LOOMC_STATUS_UNAUTHENTICATED.
+    """
 
 
 class DeferredError(Error, status=17):
-    """The call failed with LOOMC_STATUS_DEFERRED (17)."""
+    """It will be done later. In C: LOOMC_STATUS_DEFERRED."""
 
 
 class IncompatibleError(Error, status=18):
-    """The call failed with LOOMC_STATUS_INCOMPATIBLE (18)."""
+    """The parts are of versions or targets that don't go together. In C:
+    LOOMC_STATUS_INCOMPATIBLE.
+    """

@@ -20,12 +20,12 @@ if TYPE_CHECKING:
 class Dimension3(rt.Vector):
     """An extent in three dimensions. It unpacks like a tuple.
 
-    Args:
+    Fields:
         x: The first dimension, which varies fastest.
         y: The second dimension.
         z: The third dimension.
 
-    In C: loomc_dimension3_t.
+    In C: loomc_dimension3_t. As of version 3.0.
     """
 
     __slots__ = _fields = ("x", "y", "z")
@@ -54,17 +54,17 @@ class Dimension3(rt.Vector):
 class LaunchConfig(rt.Struct):
     """All that one launch of a kernel needs to know.
 
-    Args:
+    Fields:
         workgroup_count: The workgroups along each axis. A zero means that there is nothing
             to launch.
         workgroup_size: The work-items of a workgroup along each axis. None is zero.
         workgroup_cluster_size: The workgroups that cooperate along each axis, or all ones.
         subgroup_size: The work-items of a subgroup, or 0 if the target leaves that open.
         workgroup_storage_bytes: All of a workgroup's local memory, the static part
-            included.
+            included, in bytes.
         next: Extension structs, which become the chain.
 
-    In C: loomc_launch_config_t.
+    In C: loomc_launch_config_t. As of version 3.0.
     """
 
     __slots__ = _fields = (
@@ -149,7 +149,7 @@ class LaunchConfig(rt.Struct):
 class LaunchConfigProgram(rt.Handle):
     """The launch-config functions of one compile. It needs no target and no GPU.
 
-    In C: loomc_launch_config_program_t.
+    In C: loomc_launch_config_program_t. As of version 3.0.
     """
 
     __slots__ = ()
@@ -172,12 +172,19 @@ class LaunchConfigProgram(rt.Handle):
             arguments: The workload. Each number is held to the type that the kernel declares.
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            All that one launch of a kernel needs to know.
+
         Raises:
-            kernelbind.loomc.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+                with any call.
+            TypeError: The type of function, arguments or next is wrong.
+            ValueError: The function takes another number of arguments.
+            OverflowError: A number in arguments does not fit its C type. An argument is outside
+                its parameter's range.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_launch_config_program_invoke.
+        In C: loomc_launch_config_program_invoke. As of version 3.0.
         """
         c_program = self._use()
         lib = c_program.lib
@@ -207,13 +214,20 @@ class LaunchConfigProgram(rt.Handle):
             artifact: One of kind LAUNCH_CONFIG.
             allocator: By default the system's.
 
+        Returns:
+            The launch-config functions of one compile. It needs no target and no GPU.
+
         Raises:
-            kernelbind.loomc.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+                with any call.
+            TypeError: The type of artifact or allocator is wrong.
+            ValueError: artifact has a field that is invalid. allocator has a field that is
+                invalid. The allocator has no function.
+            OverflowError: A number in artifact or allocator does not fit its C type.
 
         Ownership: The caller owns the result.
 
-        In C: loomc_launch_config_program_load.
+        In C: loomc_launch_config_program_load. As of version 3.0.
         """
         lib = None
         c_artifact = rt.struct_pointer(artifact, loomc.Artifact, "artifact", lib)
@@ -236,12 +250,17 @@ class LaunchConfigProgram(rt.Handle):
         Args:
             export_name: The kernel's name without its @, or the name that it exports.
 
+        Returns:
+            The function, for invoke().
+
         Raises:
-            kernelbind.loomc.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.loomc.NotFoundError: Nothing has that name.
+            kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+                with any call.
+            TypeError: The type of export_name is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_launch_config_program_lookup_function.
+        In C: loomc_launch_config_program_lookup_function. As of version 3.0.
         """
         c_program = self._use()
         lib = c_program.lib

@@ -19,7 +19,12 @@ if TYPE_CHECKING:
 class AllocatorCommand(rt.OpenEnum):
     """What an allocator's function is asked to do.
 
-    In C: loomc_allocator_command_t.
+    Members:
+        MALLOC: Give memory that may hold anything.
+        CALLOC: Give memory that holds zeros.
+        REALLOC: Change the size of some.
+
+    In C: loomc_allocator_command_t. As of version 3.0.
     """
 
     MALLOC = 0
@@ -31,7 +36,7 @@ class AllocatorCommand(rt.OpenEnum):
 class StructureType(rt.OpenEnum):
     """The type tags of structs, which the classes fill in themselves.
 
-    In C: loomc_structure_type_t.
+    In C: loomc_structure_type_t. As of version 3.0.
     """
 
     NONE = 0
@@ -82,7 +87,11 @@ class Allocator(rt.Struct):
 
     Unsafe: It holds an address that can't be checked.
 
-    In C: loomc_allocator_t.
+    Fields:
+        state: The address of its state.
+        ctl: The address of the C function that does its work.
+
+    In C: loomc_allocator_t. As of version 3.0.
     """
 
     __slots__ = _fields = ("state", "ctl")
@@ -107,7 +116,10 @@ class Allocator(rt.Struct):
 class AllocatorAllocParams(rt.Struct):
     """How much an allocator's function is asked for.
 
-    In C: loomc_allocator_alloc_params_t.
+    Fields:
+        byte_length: How much is asked for, in bytes.
+
+    In C: loomc_allocator_alloc_params_t. As of version 3.0.
     """
 
     __slots__ = _fields = ("byte_length",)
@@ -128,7 +140,10 @@ class AllocatorAllocParams(rt.Struct):
 def allocator_system() -> loomc.Allocator:
     """Get the allocator that uses the C library.
 
-    In C: loomc_allocator_system.
+    Returns:
+        A C function that allocates and frees, with its own pointer.
+
+    In C: loomc_allocator_system. As of version 3.0.
     """
     lib = None
     result = api.unscoped().loomc_allocator_system()
@@ -141,16 +156,23 @@ def allocator_malloc(
     """Allocate zeroed memory, which frees itself.
 
     Args:
+        byte_length: How much, in bytes.
         allocator: By default the system's.
 
+    Returns:
+        The memory, filled with zeros.
+
     Raises:
-        kernelbind.loomc.Error: The C call failed.
-        TypeError, ValueError, OverflowError: An argument is wrong.
+        kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+            with any call.
+        TypeError: The type of byte_length or allocator is wrong.
+        ValueError: allocator has a field that is invalid. The allocator has no function.
+        OverflowError: A number in byte_length or allocator does not fit its C type.
 
     Ownership: The memory is given up once it is closed or collected, and nothing uses
     it.
 
-    In C: loomc_allocator_malloc.
+    In C: loomc_allocator_malloc. As of version 3.0.
     """
     lib = None
     byte_length = rt.size(byte_length, "byte_length")
@@ -170,16 +192,23 @@ def allocator_malloc_uninitialized(
     """Allocate memory without clearing it.
 
     Args:
+        byte_length: How much, in bytes.
         allocator: By default the system's.
 
+    Returns:
+        The memory, which may hold anything.
+
     Raises:
-        kernelbind.loomc.Error: The C call failed.
-        TypeError, ValueError, OverflowError: An argument is wrong.
+        kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+            with any call.
+        TypeError: The type of byte_length or allocator is wrong.
+        ValueError: allocator has a field that is invalid. The allocator has no function.
+        OverflowError: A number in byte_length or allocator does not fit its C type.
 
     Ownership: The memory is given up once it is closed or collected, and nothing uses
     it.
 
-    In C: loomc_allocator_malloc_uninitialized.
+    In C: loomc_allocator_malloc_uninitialized. As of version 3.0.
     """
     lib = None
     byte_length = rt.size(byte_length, "byte_length")
@@ -200,12 +229,16 @@ def allocator_free(ptr: loomc.Allocation, *, allocator: loomc.Allocator | None =
     it.
 
     Args:
+        ptr: The whole allocation.
         allocator: By default the system's.
 
     Raises:
-        TypeError, ValueError, OverflowError: An argument is wrong.
+        TypeError: The type of ptr or allocator is wrong.
+        ValueError: allocator has a field that is invalid. The allocator has no function.
+            The memory is only a part, or came from another allocator.
+        OverflowError: A number in allocator does not fit its C type.
 
-    In C: loomc_allocator_free.
+    In C: loomc_allocator_free. As of version 3.0.
     """
     lib = None
     allocator = hooks.memory.system() if allocator is None else allocator
@@ -219,13 +252,20 @@ def string_view_clone(value: str, *, allocator: loomc.Allocator | None = None) -
     """Copy a string through an allocator.
 
     Args:
+        value: The text to copy.
         allocator: By default the system's.
 
-    Raises:
-        kernelbind.loomc.Error: The C call failed.
-        TypeError, ValueError, OverflowError: An argument is wrong.
+    Returns:
+        The copy.
 
-    In C: loomc_string_view_clone.
+    Raises:
+        kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+            with any call.
+        TypeError: The type of value or allocator is wrong.
+        ValueError: allocator has a field that is invalid. The allocator has no function.
+        OverflowError: A number in allocator does not fit its C type.
+
+    In C: loomc_string_view_clone. As of version 3.0.
     """
     lib = None
     c_value = rt.terminated(value, "value")
@@ -247,7 +287,7 @@ def string_view_clone(value: str, *, allocator: loomc.Allocator | None = None) -
 class ByteSequence(rt.Handle):
     """Bytes that never change, such as an artifact's.
 
-    In C: loomc_byte_sequence_t.
+    In C: loomc_byte_sequence_t. As of version 3.0.
     """
 
     __slots__ = ()
@@ -260,15 +300,19 @@ class ByteSequence(rt.Handle):
         """Make a sequence from a copy of some bytes.
 
         Args:
+            contents: The data to copy.
             allocator: By default the system's.
 
         Raises:
-            kernelbind.loomc.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+                with any call.
+            TypeError: The type of contents or allocator is wrong.
+            ValueError: allocator has a field that is invalid. The allocator has no function.
+            OverflowError: A number in allocator does not fit its C type.
 
         Ownership: The caller owns the result.
 
-        In C: loomc_byte_sequence_create_copy.
+        In C: loomc_byte_sequence_create_copy. As of version 3.0.
         """
         if self._is_built():
             return
@@ -291,12 +335,18 @@ class ByteSequence(rt.Handle):
         Args:
             allocator: By default the system's.
 
+        Returns:
+            A copy of all its data.
+
         Raises:
-            kernelbind.loomc.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+                with any call.
+            TypeError: The type of allocator is wrong.
+            ValueError: allocator has a field that is invalid. The allocator has no function.
+            OverflowError: A number in allocator does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_byte_sequence_clone.
+        In C: loomc_byte_sequence_clone. As of version 3.0.
         """
         c_sequence = self._use()
         lib = c_sequence.lib
@@ -317,10 +367,13 @@ class ByteSequence(rt.Handle):
     def length(self) -> int:
         """Tell how many bytes there are.
 
+        Returns:
+            How much data it holds, in bytes.
+
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_byte_sequence_length.
+        In C: loomc_byte_sequence_length. As of version 3.0.
         """
         c_sequence = self._use()
         lib = c_sequence.lib
@@ -330,10 +383,13 @@ class ByteSequence(rt.Handle):
     def try_get_contiguous_span(self) -> tuple[bool, bytes]:
         """Tell whether the bytes lie in one piece, and if so get them.
 
+        Returns:
+            Whether its data lies in one piece, and if so a copy of it.
+
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_byte_sequence_try_get_contiguous_span.
+        In C: loomc_byte_sequence_try_get_contiguous_span. As of version 3.0.
         """
         c_sequence = self._use()
         lib = c_sequence.lib

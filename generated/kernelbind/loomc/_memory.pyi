@@ -10,18 +10,21 @@ from kernelbind import runtime as rt
 class AllocatorCommand(rt.OpenEnum):
     """What an allocator's function is asked to do.
 
-    In C: loomc_allocator_command_t.
+    In C: loomc_allocator_command_t. As of version 3.0.
     """
 
     MALLOC = 0
+    """Give memory that may hold anything."""
     CALLOC = 1
+    """Give memory that holds zeros."""
     REALLOC = 2
+    """Change the size of some."""
     FREE = 3
 
 class StructureType(rt.OpenEnum):
     """The type tags of structs, which the classes fill in themselves.
 
-    In C: loomc_structure_type_t.
+    In C: loomc_structure_type_t. As of version 3.0.
     """
 
     NONE = 0
@@ -71,30 +74,43 @@ class Allocator(rt.Struct):
 
     Unsafe: It holds an address that can't be checked.
 
-    In C: loomc_allocator_t.
+    Fields:
+        state: The address of its state.
+        ctl: The address of the C function that does its work.
+
+    In C: loomc_allocator_t. As of version 3.0.
     """
 
     __slots__ = ("ctl", "state")
     state: int
+    """The address of its state."""
     ctl: int
+    """The address of the C function that does its work."""
 
     def __init__(self, *, state: int = 0, ctl: int = 0) -> None: ...
 
 class AllocatorAllocParams(rt.Struct):
     """How much an allocator's function is asked for.
 
-    In C: loomc_allocator_alloc_params_t.
+    Fields:
+        byte_length: How much is asked for, in bytes.
+
+    In C: loomc_allocator_alloc_params_t. As of version 3.0.
     """
 
     __slots__ = ("byte_length",)
     byte_length: int
+    """How much is asked for, in bytes."""
 
     def __init__(self, *, byte_length: int = 0) -> None: ...
 
 def allocator_system() -> loomc.Allocator:
     """Get the allocator that uses the C library.
 
-    In C: loomc_allocator_system.
+    Returns:
+        A C function that allocates and frees, with its own pointer.
+
+    In C: loomc_allocator_system. As of version 3.0.
     """
 
 def allocator_malloc(
@@ -103,16 +119,23 @@ def allocator_malloc(
     """Allocate zeroed memory, which frees itself.
 
     Args:
+        byte_length: How much, in bytes.
         allocator: By default the system's.
 
+    Returns:
+        The memory, filled with zeros.
+
     Raises:
-        kernelbind.loomc.Error: The C call failed.
-        TypeError, ValueError, OverflowError: An argument is wrong.
+        kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+            with any call.
+        TypeError: The type of byte_length or allocator is wrong.
+        ValueError: allocator has a field that is invalid. The allocator has no function.
+        OverflowError: A number in byte_length or allocator does not fit its C type.
 
     Ownership: The memory is given up once it is closed or collected, and nothing uses
     it.
 
-    In C: loomc_allocator_malloc.
+    In C: loomc_allocator_malloc. As of version 3.0.
     """
 
 def allocator_malloc_uninitialized(
@@ -121,16 +144,23 @@ def allocator_malloc_uninitialized(
     """Allocate memory without clearing it.
 
     Args:
+        byte_length: How much, in bytes.
         allocator: By default the system's.
 
+    Returns:
+        The memory, which may hold anything.
+
     Raises:
-        kernelbind.loomc.Error: The C call failed.
-        TypeError, ValueError, OverflowError: An argument is wrong.
+        kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+            with any call.
+        TypeError: The type of byte_length or allocator is wrong.
+        ValueError: allocator has a field that is invalid. The allocator has no function.
+        OverflowError: A number in byte_length or allocator does not fit its C type.
 
     Ownership: The memory is given up once it is closed or collected, and nothing uses
     it.
 
-    In C: loomc_allocator_malloc_uninitialized.
+    In C: loomc_allocator_malloc_uninitialized. As of version 3.0.
     """
 
 def allocator_free(ptr: loomc.Allocation, *, allocator: loomc.Allocator | None = None) -> None:
@@ -138,31 +168,42 @@ def allocator_free(ptr: loomc.Allocation, *, allocator: loomc.Allocator | None =
     it.
 
     Args:
+        ptr: The whole allocation.
         allocator: By default the system's.
 
     Raises:
-        TypeError, ValueError, OverflowError: An argument is wrong.
+        TypeError: The type of ptr or allocator is wrong.
+        ValueError: allocator has a field that is invalid. The allocator has no function.
+            The memory is only a part, or came from another allocator.
+        OverflowError: A number in allocator does not fit its C type.
 
-    In C: loomc_allocator_free.
+    In C: loomc_allocator_free. As of version 3.0.
     """
 
 def string_view_clone(value: str, *, allocator: loomc.Allocator | None = None) -> str:
     """Copy a string through an allocator.
 
     Args:
+        value: The text to copy.
         allocator: By default the system's.
 
-    Raises:
-        kernelbind.loomc.Error: The C call failed.
-        TypeError, ValueError, OverflowError: An argument is wrong.
+    Returns:
+        The copy.
 
-    In C: loomc_string_view_clone.
+    Raises:
+        kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+            with any call.
+        TypeError: The type of value or allocator is wrong.
+        ValueError: allocator has a field that is invalid. The allocator has no function.
+        OverflowError: A number in allocator does not fit its C type.
+
+    In C: loomc_string_view_clone. As of version 3.0.
     """
 
 class ByteSequence(rt.Handle):
     """Bytes that never change, such as an artifact's.
 
-    In C: loomc_byte_sequence_t.
+    In C: loomc_byte_sequence_t. As of version 3.0.
     """
 
     __slots__ = ()
@@ -171,15 +212,19 @@ class ByteSequence(rt.Handle):
         """Make a sequence from a copy of some bytes.
 
         Args:
+            contents: The data to copy.
             allocator: By default the system's.
 
         Raises:
-            kernelbind.loomc.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+                with any call.
+            TypeError: The type of contents or allocator is wrong.
+            ValueError: allocator has a field that is invalid. The allocator has no function.
+            OverflowError: A number in allocator does not fit its C type.
 
         Ownership: The caller owns the result.
 
-        In C: loomc_byte_sequence_create_copy.
+        In C: loomc_byte_sequence_create_copy. As of version 3.0.
         """
 
     def clone(self, *, allocator: loomc.Allocator | None = None) -> bytes:
@@ -188,28 +233,40 @@ class ByteSequence(rt.Handle):
         Args:
             allocator: By default the system's.
 
+        Returns:
+            A copy of all its data.
+
         Raises:
-            kernelbind.loomc.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+                with any call.
+            TypeError: The type of allocator is wrong.
+            ValueError: allocator has a field that is invalid. The allocator has no function.
+            OverflowError: A number in allocator does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_byte_sequence_clone.
+        In C: loomc_byte_sequence_clone. As of version 3.0.
         """
 
     def length(self) -> int:
         """Tell how many bytes there are.
 
+        Returns:
+            How much data it holds, in bytes.
+
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_byte_sequence_length.
+        In C: loomc_byte_sequence_length. As of version 3.0.
         """
 
     def try_get_contiguous_span(self) -> tuple[bool, bytes]:
         """Tell whether the bytes lie in one piece, and if so get them.
 
+        Returns:
+            Whether its data lies in one piece, and if so a copy of it.
+
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_byte_sequence_try_get_contiguous_span.
+        In C: loomc_byte_sequence_try_get_contiguous_span. As of version 3.0.
         """

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class ResultState(rt.OpenEnum):
     """How parsing or compiling ended.
 
-    In C: loomc_result_state_t.
+    In C: loomc_result_state_t. As of version 3.0.
     """
 
     SUCCEEDED = 0
@@ -31,7 +31,7 @@ class ResultState(rt.OpenEnum):
 class DiagnosticSeverity(rt.OpenEnum):
     """How grave a diagnostic is.
 
-    In C: loomc_diagnostic_severity_t.
+    In C: loomc_diagnostic_severity_t. As of version 3.0.
     """
 
     NOTE = 0
@@ -42,7 +42,13 @@ class DiagnosticSeverity(rt.OpenEnum):
 class ArtifactKind(rt.OpenEnum):
     """The kinds of artifact.
 
-    In C: loomc_artifact_kind_t.
+    Members:
+        EXECUTABLE: Code that a device runs.
+        REPORT: An account of the compilation.
+        MODULE: A Loom module.
+        LAUNCH_CONFIG: What LaunchConfigProgram.load() takes.
+
+    In C: loomc_artifact_kind_t. As of version 3.0.
     """
 
     EXECUTABLE = 0
@@ -55,10 +61,13 @@ class ArtifactKind(rt.OpenEnum):
 class Artifact(rt.Struct):
     """One product of a compile.
 
-    Args:
+    Fields:
+        kind: What it is for.
         format: Such as loombc, for bytecode.
+        identifier: Its name.
+        contents: Its data.
 
-    In C: loomc_artifact_t.
+    In C: loomc_artifact_t. As of version 3.0.
     """
 
     __slots__ = _fields = ("kind", "format", "identifier", "contents")
@@ -100,11 +109,16 @@ class Artifact(rt.Struct):
 class SourceRange(rt.Struct):
     """A stretch of a source. Lines and columns count from 1, and are 0 if not known.
 
-    Args:
+    Fields:
+        source: The text that it points into, if that is known.
         start: Its first byte, from 0.
         end: The byte after its last.
+        start_line: The line at which it starts, from 1.
+        start_column: The column at which it starts, from 1.
+        end_line: The line at which it ends.
+        end_column: The column at which it ends.
 
-    In C: loomc_source_range_t.
+    In C: loomc_source_range_t. As of version 3.0.
     """
 
     __slots__ = _fields = (
@@ -171,7 +185,11 @@ class SourceRange(rt.Struct):
 class DiagnosticRelatedLocation(rt.Struct):
     """Another place that a diagnostic concerns.
 
-    In C: loomc_diagnostic_related_location_t.
+    Fields:
+        label: What this place has to do with it.
+        range: Where that is.
+
+    In C: loomc_diagnostic_related_location_t. As of version 3.0.
     """
 
     __slots__ = _fields = ("label", "range")
@@ -196,10 +214,16 @@ class DiagnosticRelatedLocation(rt.Struct):
 class Diagnostic(rt.Struct):
     """One error, warning or note, with its place.
 
-    Args:
+    Fields:
+        severity: How grave it is.
         code: Such as PARSE/003.
+        message: What is wrong.
+        formatted_text: The same with its place, ready to print.
+        range: Where it is.
+        related_locations: Other places that explain it.
+        related_location_omitted_count: How many more of those were left out.
 
-    In C: loomc_diagnostic_t.
+    In C: loomc_diagnostic_t. As of version 3.0.
     """
 
     __slots__ = _fields = (
@@ -283,7 +307,7 @@ class Diagnostic(rt.Struct):
 class Result(rt.Handle):
     """The outcome of parsing or compiling.
 
-    In C: loomc_result_t.
+    In C: loomc_result_t. As of version 3.0.
     """
 
     __slots__ = ()
@@ -295,11 +319,18 @@ class Result(rt.Handle):
     def artifact_at(self, index: int) -> loomc.Artifact | None:
         """Get one artifact, or None past the end.
 
+        Args:
+            index: Which one, from 0.
+
+        Returns:
+            One product of a compile.
+
         Raises:
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            TypeError: The type of index is wrong.
+            OverflowError: A number in index does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_result_artifact_at.
+        In C: loomc_result_artifact_at. As of version 3.0.
         """
         c_result_ = self._use()
         lib = c_result_.lib
@@ -310,10 +341,13 @@ class Result(rt.Handle):
     def artifact_count(self) -> int:
         """Tell how many artifacts it has.
 
+        Returns:
+            How many artifacts it holds.
+
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_result_artifact_count.
+        In C: loomc_result_artifact_count. As of version 3.0.
         """
         c_result_ = self._use()
         lib = c_result_.lib
@@ -323,11 +357,18 @@ class Result(rt.Handle):
     def diagnostic_at(self, index: int) -> loomc.Diagnostic | None:
         """Get one diagnostic, or None past the end.
 
+        Args:
+            index: Which one, from 0.
+
+        Returns:
+            One error, warning or note, with its place.
+
         Raises:
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            TypeError: The type of index is wrong.
+            OverflowError: A number in index does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_result_diagnostic_at.
+        In C: loomc_result_diagnostic_at. As of version 3.0.
         """
         c_result_ = self._use()
         lib = c_result_.lib
@@ -338,10 +379,13 @@ class Result(rt.Handle):
     def diagnostic_count(self) -> int:
         """Tell how many diagnostics it has.
 
+        Returns:
+            How many diagnostics it holds.
+
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_result_diagnostic_count.
+        In C: loomc_result_diagnostic_count. As of version 3.0.
         """
         c_result_ = self._use()
         lib = c_result_.lib
@@ -351,10 +395,13 @@ class Result(rt.Handle):
     def state(self) -> loomc.ResultState:
         """Tell how it ended.
 
+        Returns:
+            How parsing or compiling ended.
+
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_result_state.
+        In C: loomc_result_state. As of version 3.0.
         """
         c_result_ = self._use()
         lib = c_result_.lib
@@ -364,10 +411,13 @@ class Result(rt.Handle):
     def succeeded(self) -> bool:
         """Tell whether it succeeded.
 
+        Returns:
+            True if its state is SUCCEEDED.
+
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_result_succeeded.
+        In C: loomc_result_succeeded. As of version 3.0.
         """
         c_result_ = self._use()
         lib = c_result_.lib

@@ -10,7 +10,7 @@ from kernelbind import runtime as rt
 class ResultState(rt.OpenEnum):
     """How parsing or compiling ended.
 
-    In C: loomc_result_state_t.
+    In C: loomc_result_state_t. As of version 3.0.
     """
 
     SUCCEEDED = 0
@@ -20,7 +20,7 @@ class ResultState(rt.OpenEnum):
 class DiagnosticSeverity(rt.OpenEnum):
     """How grave a diagnostic is.
 
-    In C: loomc_diagnostic_severity_t.
+    In C: loomc_diagnostic_severity_t. As of version 3.0.
     """
 
     NOTE = 0
@@ -30,29 +30,40 @@ class DiagnosticSeverity(rt.OpenEnum):
 class ArtifactKind(rt.OpenEnum):
     """The kinds of artifact.
 
-    In C: loomc_artifact_kind_t.
+    In C: loomc_artifact_kind_t. As of version 3.0.
     """
 
     EXECUTABLE = 0
+    """Code that a device runs."""
     TEXT = 1
     REPORT = 2
+    """An account of the compilation."""
     MODULE = 3
+    """A Loom module."""
     LAUNCH_CONFIG = 4
+    """What LaunchConfigProgram.load() takes."""
 
 class Artifact(rt.Struct):
     """One product of a compile.
 
-    Args:
+    Fields:
+        kind: What it is for.
         format: Such as loombc, for bytecode.
+        identifier: Its name.
+        contents: Its data.
 
-    In C: loomc_artifact_t.
+    In C: loomc_artifact_t. As of version 3.0.
     """
 
     __slots__ = ("contents", "format", "identifier", "kind")
     kind: loomc.ArtifactKind
+    """What it is for."""
     format: str
+    """Such as loombc, for bytecode."""
     identifier: str
+    """Its name."""
     contents: loomc.ByteSequence | None
+    """Its data."""
 
     def __init__(
         self,
@@ -66,21 +77,33 @@ class Artifact(rt.Struct):
 class SourceRange(rt.Struct):
     """A stretch of a source. Lines and columns count from 1, and are 0 if not known.
 
-    Args:
+    Fields:
+        source: The text that it points into, if that is known.
         start: Its first byte, from 0.
         end: The byte after its last.
+        start_line: The line at which it starts, from 1.
+        start_column: The column at which it starts, from 1.
+        end_line: The line at which it ends.
+        end_column: The column at which it ends.
 
-    In C: loomc_source_range_t.
+    In C: loomc_source_range_t. As of version 3.0.
     """
 
     __slots__ = ("end", "end_column", "end_line", "source", "start", "start_column", "start_line")
     source: loomc.Source | None
+    """The text that it points into, if that is known."""
     start: int
+    """Its first byte, from 0."""
     end: int
+    """The byte after its last."""
     start_line: int
+    """The line at which it starts, from 1."""
     start_column: int
+    """The column at which it starts, from 1."""
     end_line: int
+    """The line at which it ends."""
     end_column: int
+    """The column at which it ends."""
 
     def __init__(
         self,
@@ -97,22 +120,34 @@ class SourceRange(rt.Struct):
 class DiagnosticRelatedLocation(rt.Struct):
     """Another place that a diagnostic concerns.
 
-    In C: loomc_diagnostic_related_location_t.
+    Fields:
+        label: What this place has to do with it.
+        range: Where that is.
+
+    In C: loomc_diagnostic_related_location_t. As of version 3.0.
     """
 
     __slots__ = ("label", "range")
     label: str
+    """What this place has to do with it."""
     range: loomc.SourceRange
+    """Where that is."""
 
     def __init__(self, *, label: str = "", range: loomc.SourceRange | None = None) -> None: ...
 
 class Diagnostic(rt.Struct):
     """One error, warning or note, with its place.
 
-    Args:
+    Fields:
+        severity: How grave it is.
         code: Such as PARSE/003.
+        message: What is wrong.
+        formatted_text: The same with its place, ready to print.
+        range: Where it is.
+        related_locations: Other places that explain it.
+        related_location_omitted_count: How many more of those were left out.
 
-    In C: loomc_diagnostic_t.
+    In C: loomc_diagnostic_t. As of version 3.0.
     """
 
     __slots__ = (
@@ -125,12 +160,19 @@ class Diagnostic(rt.Struct):
         "severity",
     )
     severity: loomc.DiagnosticSeverity
+    """How grave it is."""
     code: str
+    """Such as PARSE/003."""
     message: str
+    """What is wrong."""
     formatted_text: str
+    """The same with its place, ready to print."""
     range: loomc.SourceRange
+    """Where it is."""
     related_locations: list[loomc.DiagnosticRelatedLocation]
+    """Other places that explain it."""
     related_location_omitted_count: int
+    """How many more of those were left out."""
 
     def __init__(
         self,
@@ -147,7 +189,7 @@ class Diagnostic(rt.Struct):
 class Result(rt.Handle):
     """The outcome of parsing or compiling.
 
-    In C: loomc_result_t.
+    In C: loomc_result_t. As of version 3.0.
     """
 
     __slots__ = ()
@@ -155,57 +197,83 @@ class Result(rt.Handle):
     def artifact_at(self, index: int) -> loomc.Artifact | None:
         """Get one artifact, or None past the end.
 
+        Args:
+            index: Which one, from 0.
+
+        Returns:
+            One product of a compile.
+
         Raises:
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            TypeError: The type of index is wrong.
+            OverflowError: A number in index does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_result_artifact_at.
+        In C: loomc_result_artifact_at. As of version 3.0.
         """
 
     def artifact_count(self) -> int:
         """Tell how many artifacts it has.
 
+        Returns:
+            How many artifacts it holds.
+
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_result_artifact_count.
+        In C: loomc_result_artifact_count. As of version 3.0.
         """
 
     def diagnostic_at(self, index: int) -> loomc.Diagnostic | None:
         """Get one diagnostic, or None past the end.
 
+        Args:
+            index: Which one, from 0.
+
+        Returns:
+            One error, warning or note, with its place.
+
         Raises:
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            TypeError: The type of index is wrong.
+            OverflowError: A number in index does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_result_diagnostic_at.
+        In C: loomc_result_diagnostic_at. As of version 3.0.
         """
 
     def diagnostic_count(self) -> int:
         """Tell how many diagnostics it has.
 
+        Returns:
+            How many diagnostics it holds.
+
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_result_diagnostic_count.
+        In C: loomc_result_diagnostic_count. As of version 3.0.
         """
 
     def state(self) -> loomc.ResultState:
         """Tell how it ended.
 
+        Returns:
+            How parsing or compiling ended.
+
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_result_state.
+        In C: loomc_result_state. As of version 3.0.
         """
 
     def succeeded(self) -> bool:
         """Tell whether it succeeded.
 
+        Returns:
+            True if its state is SUCCEEDED.
+
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_result_succeeded.
+        In C: loomc_result_succeeded. As of version 3.0.
         """
 
     @property

@@ -20,7 +20,10 @@ if TYPE_CHECKING:
 class SourceFormat(rt.OpenEnum):
     """Text or bytecode.
 
-    In C: loomc_source_format_t.
+    Members:
+        UNKNOWN: The library is to tell from the contents.
+
+    In C: loomc_source_format_t. As of version 3.0.
     """
 
     UNKNOWN = 0
@@ -31,7 +34,12 @@ class SourceFormat(rt.OpenEnum):
 class SourceStorage(rt.OpenEnum):
     """Who keeps a source's bytes. The typed layer always copies.
 
-    In C: loomc_source_storage_t.
+    Members:
+        BORROWED: The caller keeps the contents alive.
+        COPY: The source has its own copy.
+        EXTERNAL: The source calls back when it is done with them.
+
+    In C: loomc_source_storage_t. As of version 3.0.
     """
 
     BORROWED = 0
@@ -42,7 +50,11 @@ class SourceStorage(rt.OpenEnum):
 class SourceRetention(rt.OpenEnum):
     """Whether a context keeps whole sources for diagnostics.
 
-    In C: loomc_source_retention_t.
+    Members:
+        EXACT: Their whole text.
+        METADATA_ONLY: Only their names and positions.
+
+    In C: loomc_source_retention_t. As of version 3.0.
     """
 
     EXACT = 0
@@ -52,7 +64,11 @@ class SourceRetention(rt.OpenEnum):
 class ModuleTextPresentation(rt.OpenEnum):
     """The styles of a module's text.
 
-    In C: loomc_module_text_presentation_t.
+    Members:
+        GENERIC: Every operation in one uniform syntax.
+        LOW_ASM: Low-level code as assembly.
+
+    In C: loomc_module_text_presentation_t. As of version 3.0.
     """
 
     DEFAULT = 0
@@ -63,10 +79,11 @@ class ModuleTextPresentation(rt.OpenEnum):
 class ContextOptions(rt.Struct):
     """How to create a context.
 
-    Args:
+    Fields:
+        source_retention: How much of the sources it keeps for diagnostics.
         next: Extension structs, which become the chain.
 
-    In C: loomc_context_options_t.
+    In C: loomc_context_options_t. As of version 3.0.
     """
 
     __slots__ = _fields = ("source_retention", "next")
@@ -101,10 +118,12 @@ class ContextOptions(rt.Struct):
 class WorkspaceOptions(rt.Struct):
     """How to create a workspace.
 
-    Args:
+    Fields:
+        block_size: How much memory it takes at a time, in bytes. Zero leaves it to the
+            library.
         next: Extension structs, which become the chain.
 
-    In C: loomc_workspace_options_t.
+    In C: loomc_workspace_options_t. As of version 3.0.
     """
 
     __slots__ = _fields = ("block_size", "next")
@@ -133,11 +152,13 @@ class WorkspaceOptions(rt.Struct):
 class SourceOptions(rt.Struct):
     """A source's contents and name.
 
-    Args:
+    Fields:
+        format: Whether it is text or bytecode.
         identifier: The name that diagnostics show.
+        contents: The text or the bytecode itself.
         next: Extension structs, which become the chain.
 
-    In C: loomc_source_options_t.
+    In C: loomc_source_options_t. As of version 3.0.
     """
 
     __slots__ = _fields = ("format", "identifier", "contents", "next")
@@ -182,10 +203,12 @@ class SourceOptions(rt.Struct):
 class ModuleDeserializeOptions(rt.Struct):
     """What to take a source for, if not for what it says.
 
-    Args:
+    Fields:
+        format: Whether it is text or bytecode.
+        identifier: What diagnostics call it, such as a file's name.
         next: Extension structs, which become the chain.
 
-    In C: loomc_module_deserialize_options_t.
+    In C: loomc_module_deserialize_options_t. As of version 3.0.
     """
 
     __slots__ = _fields = ("format", "identifier", "next")
@@ -224,10 +247,13 @@ class ModuleDeserializeOptions(rt.Struct):
 class ModuleSerializeOptions(rt.Struct):
     """How to write a module out.
 
-    Args:
+    Fields:
+        format: Whether it is text or bytecode.
+        identifier: What diagnostics call it, such as a file's name.
+        text_presentation: In which style text is written.
         next: Extension structs, which become the chain.
 
-    In C: loomc_module_serialize_options_t.
+    In C: loomc_module_serialize_options_t. As of version 3.0.
     """
 
     __slots__ = _fields = ("format", "identifier", "text_presentation", "next")
@@ -280,7 +306,7 @@ class ModuleSerializeOptions(rt.Struct):
 class Context(rt.Handle):
     """What parsing and compiling share. Modules and compilers of two contexts don't mix.
 
-    In C: loomc_context_t.
+    In C: loomc_context_t. As of version 3.0.
     """
 
     __slots__ = ()
@@ -300,15 +326,20 @@ class Context(rt.Handle):
         chain.
 
         Args:
+            options: How it is to be made.
             allocator: By default the system's.
 
         Raises:
-            kernelbind.loomc.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+                with any call.
+            TypeError: The type of options or allocator is wrong.
+            ValueError: options has a field that is invalid. allocator has a field that is
+                invalid. The allocator has no function.
+            OverflowError: A number in options or allocator does not fit its C type.
 
         Ownership: The caller owns the result.
 
-        In C: loomc_context_create.
+        In C: loomc_context_create. As of version 3.0.
         """
         if self._is_built():
             return
@@ -343,14 +374,25 @@ class Context(rt.Handle):
         warnings.
 
         Args:
+            workspace: Memory for the work, which one thread uses at a time.
+            source: The text or the bytecode.
+            options: Its format and its name.
             allocator: By default the system's.
 
+        Returns:
+            The module, and a result with any warnings.
+
         Raises:
-            kernelbind.loomc.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+                with any call.
+            kernelbind.loomc.Error: The source has errors. The log lists them.
+            TypeError: The type of workspace, source, options or allocator is wrong.
+            ValueError: options has a field that is invalid. allocator has a field that is
+                invalid. The allocator has no function.
+            OverflowError: A number in options or allocator does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_module_deserialize_from_source.
+        In C: loomc_module_deserialize_from_source. As of version 3.0.
         """
         c_context = self._use()
         lib = c_context.lib
@@ -395,14 +437,23 @@ class Context(rt.Handle):
         """Create the pipeline that lowers a module for its targets.
 
         Args:
+            options: How it is to be made.
             allocator: By default the system's.
 
+        Returns:
+            The passes, and a result with any warnings.
+
         Raises:
-            kernelbind.loomc.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+                with any call.
+            kernelbind.loomc.Error: The pipeline could not be made. The log says why.
+            TypeError: The type of options or allocator is wrong.
+            ValueError: options has a field that is invalid. allocator has a field that is
+                invalid. The allocator has no function.
+            OverflowError: A number in options or allocator does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_pass_program_create_from_target_pipeline.
+        In C: loomc_pass_program_create_from_target_pipeline. As of version 3.0.
         """
         c_context = self._use()
         lib = c_context.lib
@@ -435,7 +486,7 @@ class Context(rt.Handle):
 class Workspace(rt.Handle):
     """Memory for modules. Calls that use one take turns.
 
-    In C: loomc_workspace_t.
+    In C: loomc_workspace_t. As of version 3.0.
     """
 
     __slots__ = ()
@@ -453,15 +504,20 @@ class Workspace(rt.Handle):
         """Create a workspace.
 
         Args:
+            options: How it is to be made.
             allocator: By default the system's.
 
         Raises:
-            kernelbind.loomc.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+                with any call.
+            TypeError: The type of options or allocator is wrong.
+            ValueError: options has a field that is invalid. allocator has a field that is
+                invalid. The allocator has no function.
+            OverflowError: A number in options or allocator does not fit its C type.
 
         Ownership: The caller owns the result.
 
-        In C: loomc_workspace_create.
+        In C: loomc_workspace_create. As of version 3.0.
         """
         if self._is_built():
             return
@@ -490,7 +546,7 @@ class Workspace(rt.Handle):
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_workspace_trim.
+        In C: loomc_workspace_trim. As of version 3.0.
         """
         c_workspace = self._use()
         lib = c_workspace.lib
@@ -501,7 +557,7 @@ class Workspace(rt.Handle):
 class Source(rt.Handle):
     """Loom text or bytecode, with a name for diagnostics.
 
-    In C: loomc_source_t.
+    In C: loomc_source_t. As of version 3.0.
     """
 
     __slots__ = ()
@@ -516,15 +572,20 @@ class Source(rt.Handle):
         """Create a source from a copy of its contents.
 
         Args:
+            options: Its contents, their format and its name.
             allocator: By default the system's.
 
         Raises:
-            kernelbind.loomc.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+                with any call.
+            TypeError: The type of options or allocator is wrong.
+            ValueError: options has a field that is invalid. allocator has a field that is
+                invalid. The allocator has no function.
+            OverflowError: A number in options or allocator does not fit its C type.
 
         Ownership: The caller owns the result.
 
-        In C: loomc_source_create.
+        In C: loomc_source_create. As of version 3.0.
         """
         if self._is_built():
             return
@@ -544,10 +605,13 @@ class Source(rt.Handle):
     def contents(self) -> bytes:
         """Get its bytes.
 
+        Returns:
+            A copy of its text or its bytecode.
+
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_source_contents.
+        In C: loomc_source_contents. As of version 3.0.
         """
         c_source = self._use()
         lib = c_source.lib
@@ -557,10 +621,13 @@ class Source(rt.Handle):
     def format(self) -> loomc.SourceFormat:
         """Tell whether it is text or bytecode.
 
+        Returns:
+            Text or bytecode.
+
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_source_format.
+        In C: loomc_source_format. As of version 3.0.
         """
         c_source = self._use()
         lib = c_source.lib
@@ -570,10 +637,13 @@ class Source(rt.Handle):
     def identifier(self) -> str:
         """Get its name.
 
+        Returns:
+            What diagnostics call it.
+
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_source_identifier.
+        In C: loomc_source_identifier. As of version 3.0.
         """
         c_source = self._use()
         lib = c_source.lib
@@ -584,7 +654,7 @@ class Source(rt.Handle):
 class Module(rt.Handle):
     """Parsed Loom code. A compile rewrites it, so it serves one compile.
 
-    In C: loomc_module_t.
+    In C: loomc_module_t. As of version 3.0.
     """
 
     __slots__ = ()
@@ -606,16 +676,24 @@ class Module(rt.Handle):
         """Write the module out, by default as text.
 
         Args:
+            options: The format to write.
             allocator: By default the system's.
 
+        Returns:
+            Loom text or bytecode, with a name for diagnostics.
+
         Raises:
-            kernelbind.loomc.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+                with any call.
+            TypeError: The type of options or allocator is wrong.
+            ValueError: options has a field that is invalid. allocator has a field that is
+                invalid. The allocator has no function.
+            OverflowError: A number in options or allocator does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
-        In C: loomc_module_serialize_to_source.
+        In C: loomc_module_serialize_to_source. As of version 3.0.
         """
         c_module = self._use()
         lib = c_module.lib

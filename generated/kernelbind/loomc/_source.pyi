@@ -12,54 +12,65 @@ from kernelbind import runtime as rt
 class SourceFormat(rt.OpenEnum):
     """Text or bytecode.
 
-    In C: loomc_source_format_t.
+    In C: loomc_source_format_t. As of version 3.0.
     """
 
     UNKNOWN = 0
+    """The library is to tell from the contents."""
     TEXT = 1
     BYTECODE = 2
 
 class SourceStorage(rt.OpenEnum):
     """Who keeps a source's bytes. The typed layer always copies.
 
-    In C: loomc_source_storage_t.
+    In C: loomc_source_storage_t. As of version 3.0.
     """
 
     BORROWED = 0
+    """The caller keeps the contents alive."""
     COPY = 1
+    """The source has its own copy."""
     EXTERNAL = 2
+    """The source calls back when it is done with them."""
 
 class SourceRetention(rt.OpenEnum):
     """Whether a context keeps whole sources for diagnostics.
 
-    In C: loomc_source_retention_t.
+    In C: loomc_source_retention_t. As of version 3.0.
     """
 
     EXACT = 0
+    """Their whole text."""
     METADATA_ONLY = 1
+    """Only their names and positions."""
 
 class ModuleTextPresentation(rt.OpenEnum):
     """The styles of a module's text.
 
-    In C: loomc_module_text_presentation_t.
+    In C: loomc_module_text_presentation_t. As of version 3.0.
     """
 
     DEFAULT = 0
     GENERIC = 1
+    """Every operation in one uniform syntax."""
     LOW_ASM = 2
+    """Low-level code as assembly."""
 
 class ContextOptions(rt.Struct):
     """How to create a context.
 
-    Args:
+    Fields:
+        source_retention: How much of the sources it keeps for diagnostics.
         next: Extension structs, which become the chain.
 
-    In C: loomc_context_options_t.
+    In C: loomc_context_options_t. As of version 3.0.
     """
 
     __slots__ = ("next", "source_retention")
     source_retention: loomc.SourceRetention
+    """How much of the sources it keeps for diagnostics."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, source_retention: loomc.SourceRetention | int = 0, next: Iterable[rt.Struct] = ()
@@ -68,33 +79,43 @@ class ContextOptions(rt.Struct):
 class WorkspaceOptions(rt.Struct):
     """How to create a workspace.
 
-    Args:
+    Fields:
+        block_size: How much memory it takes at a time, in bytes. Zero leaves it to the
+            library.
         next: Extension structs, which become the chain.
 
-    In C: loomc_workspace_options_t.
+    In C: loomc_workspace_options_t. As of version 3.0.
     """
 
     __slots__ = ("block_size", "next")
     block_size: int
+    """How much memory it takes at a time, in bytes. Zero leaves it to the library."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(self, *, block_size: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
 
 class SourceOptions(rt.Struct):
     """A source's contents and name.
 
-    Args:
+    Fields:
+        format: Whether it is text or bytecode.
         identifier: The name that diagnostics show.
+        contents: The text or the bytecode itself.
         next: Extension structs, which become the chain.
 
-    In C: loomc_source_options_t.
+    In C: loomc_source_options_t. As of version 3.0.
     """
 
     __slots__ = ("contents", "format", "identifier", "next")
     format: loomc.SourceFormat
+    """Whether it is text or bytecode."""
     identifier: str
+    """The name that diagnostics show."""
     contents: bytes
+    """The text or the bytecode itself."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -108,16 +129,21 @@ class SourceOptions(rt.Struct):
 class ModuleDeserializeOptions(rt.Struct):
     """What to take a source for, if not for what it says.
 
-    Args:
+    Fields:
+        format: Whether it is text or bytecode.
+        identifier: What diagnostics call it, such as a file's name.
         next: Extension structs, which become the chain.
 
-    In C: loomc_module_deserialize_options_t.
+    In C: loomc_module_deserialize_options_t. As of version 3.0.
     """
 
     __slots__ = ("format", "identifier", "next")
     format: loomc.SourceFormat
+    """Whether it is text or bytecode."""
     identifier: str
+    """What diagnostics call it, such as a file's name."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -130,17 +156,24 @@ class ModuleDeserializeOptions(rt.Struct):
 class ModuleSerializeOptions(rt.Struct):
     """How to write a module out.
 
-    Args:
+    Fields:
+        format: Whether it is text or bytecode.
+        identifier: What diagnostics call it, such as a file's name.
+        text_presentation: In which style text is written.
         next: Extension structs, which become the chain.
 
-    In C: loomc_module_serialize_options_t.
+    In C: loomc_module_serialize_options_t. As of version 3.0.
     """
 
     __slots__ = ("format", "identifier", "next", "text_presentation")
     format: loomc.SourceFormat
+    """Whether it is text or bytecode."""
     identifier: str
+    """What diagnostics call it, such as a file's name."""
     text_presentation: loomc.ModuleTextPresentation
+    """In which style text is written."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -154,7 +187,7 @@ class ModuleSerializeOptions(rt.Struct):
 class Context(rt.Handle):
     """What parsing and compiling share. Modules and compilers of two contexts don't mix.
 
-    In C: loomc_context_t.
+    In C: loomc_context_t. As of version 3.0.
     """
 
     __slots__ = ()
@@ -169,15 +202,20 @@ class Context(rt.Handle):
         chain.
 
         Args:
+            options: How it is to be made.
             allocator: By default the system's.
 
         Raises:
-            kernelbind.loomc.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+                with any call.
+            TypeError: The type of options or allocator is wrong.
+            ValueError: options has a field that is invalid. allocator has a field that is
+                invalid. The allocator has no function.
+            OverflowError: A number in options or allocator does not fit its C type.
 
         Ownership: The caller owns the result.
 
-        In C: loomc_context_create.
+        In C: loomc_context_create. As of version 3.0.
         """
 
     def module_deserialize_from_source(
@@ -192,14 +230,25 @@ class Context(rt.Handle):
         warnings.
 
         Args:
+            workspace: Memory for the work, which one thread uses at a time.
+            source: The text or the bytecode.
+            options: Its format and its name.
             allocator: By default the system's.
 
+        Returns:
+            The module, and a result with any warnings.
+
         Raises:
-            kernelbind.loomc.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+                with any call.
+            kernelbind.loomc.Error: The source has errors. The log lists them.
+            TypeError: The type of workspace, source, options or allocator is wrong.
+            ValueError: options has a field that is invalid. allocator has a field that is
+                invalid. The allocator has no function.
+            OverflowError: A number in options or allocator does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_module_deserialize_from_source.
+        In C: loomc_module_deserialize_from_source. As of version 3.0.
         """
 
     def pass_program_create_from_target_pipeline(
@@ -211,20 +260,29 @@ class Context(rt.Handle):
         """Create the pipeline that lowers a module for its targets.
 
         Args:
+            options: How it is to be made.
             allocator: By default the system's.
 
+        Returns:
+            The passes, and a result with any warnings.
+
         Raises:
-            kernelbind.loomc.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+                with any call.
+            kernelbind.loomc.Error: The pipeline could not be made. The log says why.
+            TypeError: The type of options or allocator is wrong.
+            ValueError: options has a field that is invalid. allocator has a field that is
+                invalid. The allocator has no function.
+            OverflowError: A number in options or allocator does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_pass_program_create_from_target_pipeline.
+        In C: loomc_pass_program_create_from_target_pipeline. As of version 3.0.
         """
 
 class Workspace(rt.Handle):
     """Memory for modules. Calls that use one take turns.
 
-    In C: loomc_workspace_t.
+    In C: loomc_workspace_t. As of version 3.0.
     """
 
     __slots__ = ()
@@ -238,15 +296,20 @@ class Workspace(rt.Handle):
         """Create a workspace.
 
         Args:
+            options: How it is to be made.
             allocator: By default the system's.
 
         Raises:
-            kernelbind.loomc.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+                with any call.
+            TypeError: The type of options or allocator is wrong.
+            ValueError: options has a field that is invalid. allocator has a field that is
+                invalid. The allocator has no function.
+            OverflowError: A number in options or allocator does not fit its C type.
 
         Ownership: The caller owns the result.
 
-        In C: loomc_workspace_create.
+        In C: loomc_workspace_create. As of version 3.0.
         """
 
     def trim(self) -> None:
@@ -255,13 +318,13 @@ class Workspace(rt.Handle):
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_workspace_trim.
+        In C: loomc_workspace_trim. As of version 3.0.
         """
 
 class Source(rt.Handle):
     """Loom text or bytecode, with a name for diagnostics.
 
-    In C: loomc_source_t.
+    In C: loomc_source_t. As of version 3.0.
     """
 
     __slots__ = ()
@@ -272,48 +335,62 @@ class Source(rt.Handle):
         """Create a source from a copy of its contents.
 
         Args:
+            options: Its contents, their format and its name.
             allocator: By default the system's.
 
         Raises:
-            kernelbind.loomc.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+                with any call.
+            TypeError: The type of options or allocator is wrong.
+            ValueError: options has a field that is invalid. allocator has a field that is
+                invalid. The allocator has no function.
+            OverflowError: A number in options or allocator does not fit its C type.
 
         Ownership: The caller owns the result.
 
-        In C: loomc_source_create.
+        In C: loomc_source_create. As of version 3.0.
         """
 
     def contents(self) -> bytes:
         """Get its bytes.
 
+        Returns:
+            A copy of its text or its bytecode.
+
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_source_contents.
+        In C: loomc_source_contents. As of version 3.0.
         """
 
     def format(self) -> loomc.SourceFormat:
         """Tell whether it is text or bytecode.
 
+        Returns:
+            Text or bytecode.
+
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_source_format.
+        In C: loomc_source_format. As of version 3.0.
         """
 
     def identifier(self) -> str:
         """Get its name.
 
+        Returns:
+            What diagnostics call it.
+
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_source_identifier.
+        In C: loomc_source_identifier. As of version 3.0.
         """
 
 class Module(rt.Handle):
     """Parsed Loom code. A compile rewrites it, so it serves one compile.
 
-    In C: loomc_module_t.
+    In C: loomc_module_t. As of version 3.0.
     """
 
     __slots__ = ()
@@ -327,14 +404,22 @@ class Module(rt.Handle):
         """Write the module out, by default as text.
 
         Args:
+            options: The format to write.
             allocator: By default the system's.
 
+        Returns:
+            Loom text or bytecode, with a name for diagnostics.
+
         Raises:
-            kernelbind.loomc.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+                with any call.
+            TypeError: The type of options or allocator is wrong.
+            ValueError: options has a field that is invalid. allocator has a field that is
+                invalid. The allocator has no function.
+            OverflowError: A number in options or allocator does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
 
-        In C: loomc_module_serialize_to_source.
+        In C: loomc_module_serialize_to_source. As of version 3.0.
         """

@@ -8,28 +8,41 @@ from kernelbind import runtime as rt
 class StatusSourceLocation(rt.Struct):
     """A file and a line in it.
 
-    In C: loomc_status_source_location_t.
+    Fields:
+        file: The library's source file in which it arose.
+        line: The line there.
+
+    In C: loomc_status_source_location_t. As of version 3.0.
     """
 
     __slots__ = ("file", "line")
     file: str
+    """The library's source file in which it arose."""
     line: int
+    """The line there."""
 
     def __init__(self, *, file: str = "", line: int = 0) -> None: ...
 
 def status_code_string(code: loomc.StatusCode | int) -> str:
     """Get loomc's own name for a code.
 
-    Raises:
-        TypeError, ValueError, OverflowError: An argument is wrong.
+    Args:
+        code: The code to name.
 
-    In C: loomc_status_code_string.
+    Returns:
+        Its name in capitals.
+
+    Raises:
+        TypeError: The type of code is wrong.
+        OverflowError: A number in code does not fit its C type.
+
+    In C: loomc_status_code_string. As of version 3.0.
     """
 
 class Status(rt.Handle):
     """A failure's code, with its message and its place.
 
-    In C: loomc_status_t.
+    In C: loomc_status_t. As of version 3.0.
     """
 
     __slots__ = ()
@@ -37,62 +50,91 @@ class Status(rt.Handle):
     def __init__(self, code: loomc.StatusCode | int, file: str, line: int, message: str) -> None:
         """Make a status. It borrows both texts, and so keeps them alive.
 
+        Args:
+            code: What kind of failure it is.
+            file: The source file in which it arose.
+            line: The line there.
+            message: What went wrong.
+
         Raises:
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            TypeError: The type of code, file, line or message is wrong.
+            ValueError: file holds a null character. The code is OK.
+            OverflowError: A number in code or line does not fit its C type.
 
         Ownership: The caller owns the result, which keeps file and message alive.
 
-        In C: loomc_status_allocate.
+        In C: loomc_status_allocate. As of version 3.0.
         """
 
     def consume_code(self) -> loomc.StatusCode:
         """Close the status, and get its code.
+
+        Returns:
+            The kinds of failure.
 
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It ends this object.
 
-        In C: loomc_status_consume_code.
+        In C: loomc_status_consume_code. As of version 3.0.
         """
 
     def format(self) -> str:
         """Get the place, the code and the message as one line.
 
+        Returns:
+            Its code, its place and its message, ready to print.
+
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_status_format.
+        In C: loomc_status_format. As of version 3.0.
         """
 
     def join(self, new_status: loomc.Status) -> loomc.Status:
         """Close this status and another, and get one that stands for both.
 
+        Args:
+            new_status: A later failure.
+
+        Returns:
+            A failure's code, with its message and its place.
+
         Raises:
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+                with any call.
+            TypeError: The type of new_status is wrong.
+            ValueError: Both are the same status.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It ends this object. It ends new_status.
 
-        In C: loomc_status_join.
+        In C: loomc_status_join. As of version 3.0.
         """
 
     def message(self) -> str:
         """Get the message.
 
+        Returns:
+            What went wrong.
+
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_status_message.
+        In C: loomc_status_message. As of version 3.0.
         """
 
     def source_location(self) -> loomc.StatusSourceLocation:
         """Tell where the status was made.
 
+        Returns:
+            A file and a line in it.
+
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_status_source_location.
+        In C: loomc_status_source_location. As of version 3.0.
         """
 
     @property

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from kernelbind.runtime import lazy_exports
 
 if TYPE_CHECKING:
+    from kernelbind.errors import NotAvailableError
     from kernelbind.hooks.ze.drivers import drivers
     from kernelbind.runtime.kernel_args import KernelArgument, LocalMemory, ValueType
     from kernelbind.runtime.memory import Allocation
@@ -163,7 +164,7 @@ if TYPE_CHECKING:
         InvalidSynchronizationObjectError,
         ModuleBuildFailureError,
         ModuleLinkFailureError,
-        NotAvailableError,
+        NotAvailableStatusError,
         NotReadyError,
         NotSupportedError,
         OutOfDeviceMemoryError,
@@ -756,7 +757,8 @@ else:
             "MutableGroupSizeExpDesc": "._mutable_commands",
             "MutableKernelArgumentExpDesc": "._mutable_commands",
             "NativeKernelUuid": "._device",
-            "NotAvailableError": "._errors",
+            "NotAvailableError": "kernelbind.errors",
+            "NotAvailableStatusError": "._errors",
             "NotReadyError": "._errors",
             "NotSupportedError": "._errors",
             "OutOfDeviceMemoryError": "._errors",
@@ -1181,6 +1183,7 @@ __all__ = [
     "MutableKernelArgumentExpDesc",
     "NativeKernelUuid",
     "NotAvailableError",
+    "NotAvailableStatusError",
     "NotReadyError",
     "NotSupportedError",
     "OutOfDeviceMemoryError",

@@ -6,6 +6,7 @@ Runs SPIR-V kernels on Intel's GPUs and NPUs, with explicit memory and queues. S
 from drivers(). The unchecked C API is in kernelbind.ze.raw.
 """
 
+from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.ze.drivers import drivers
 from kernelbind.runtime.kernel_args import KernelArgument, LocalMemory, ValueType
 from kernelbind.runtime.memory import Allocation
@@ -158,7 +159,7 @@ from kernelbind.ze._errors import (
     InvalidSynchronizationObjectError,
     ModuleBuildFailureError,
     ModuleLinkFailureError,
-    NotAvailableError,
+    NotAvailableStatusError,
     NotReadyError,
     NotSupportedError,
     OutOfDeviceMemoryError,
@@ -749,6 +750,7 @@ __all__ = [
     "MutableKernelArgumentExpDesc",
     "NativeKernelUuid",
     "NotAvailableError",
+    "NotAvailableStatusError",
     "NotReadyError",
     "NotSupportedError",
     "OutOfDeviceMemoryError",

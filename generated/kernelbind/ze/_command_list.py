@@ -20,6 +20,16 @@ if TYPE_CHECKING:
 class CommandListFlags(rt.OpenFlags):
     """How a regular list may order and tune its commands.
 
+    Members:
+        RELAXED_ORDERING: Commands between two barriers may change places, which makes
+            closing slower.
+        MAXIMIZE_THROUGHPUT: Spend more time on closing and submitting, so that it runs
+            faster.
+        EXPLICIT_ONLY: Keep it on one engine, and never spread it over sub-devices.
+        IN_ORDER: Each command waits for the one before, with no event needed.
+        EXP_CLONEABLE: It can be cloned once its recording is closed.
+        COPY_OFFLOAD_HINT: Copies may move to a copy engine.
+
     In C: ze_command_list_flags_t. Added in version 1.0.
     """
 
@@ -33,6 +43,19 @@ class CommandListFlags(rt.OpenFlags):
 
 class MemoryAdvice(rt.OpenEnum):
     """The hints on how shared memory will be used.
+
+    Members:
+        SET_READ_MOSTLY: It will seldom be written, so each user may keep a copy.
+        CLEAR_READ_MOSTLY: Takes back SET_READ_MOSTLY.
+        SET_PREFERRED_LOCATION: It should stay on this device.
+        CLEAR_PREFERRED_LOCATION: Takes back SET_PREFERRED_LOCATION.
+        SET_NON_ATOMIC_MOSTLY: It will seldom get atomic operations.
+        CLEAR_NON_ATOMIC_MOSTLY: Takes back SET_NON_ATOMIC_MOSTLY.
+        BIAS_CACHED: Let it go through the device's caches.
+        BIAS_UNCACHED: Keep it out of the device's caches.
+        SET_SYSTEM_MEMORY_PREFERRED_LOCATION: It should stay on the host.
+        CLEAR_SYSTEM_MEMORY_PREFERRED_LOCATION: Takes back
+            SET_SYSTEM_MEMORY_PREFERRED_LOCATION.
 
     In C: ze_memory_advice_t. Added in version 1.0.
     """
@@ -52,7 +75,10 @@ class MemoryAdvice(rt.OpenEnum):
 class CommandListDesc(rt.Struct):
     """How to create a regular list.
 
-    Args:
+    Fields:
+        command_queue_group_ordinal: The position of the queue group that will run it, in
+            Device.get_command_queue_group_properties().
+        flags: How it orders and optimises its commands. With none the driver decides.
         next: Extension structs, which become the chain.
 
     In C: ze_command_list_desc_t. Added in version 1.0.
@@ -94,6 +120,14 @@ class CommandListDesc(rt.Struct):
 
 class CopyRegion(rt.Struct):
     """A box of bytes. A depth of 0 makes it a rectangle.
+
+    Fields:
+        origin_x: Where the box starts within a row, in bytes.
+        origin_y: Its first row, from 0.
+        origin_z: Its first slice, from 0.
+        width: The length of each of its rows, in bytes.
+        height: How many rows it has.
+        depth: How many slices it has. Zero makes it a flat copy.
 
     In C: ze_copy_region_t. Added in version 1.0.
     """
@@ -145,7 +179,9 @@ class CopyRegion(rt.Struct):
 class CommandListAppendLaunchKernelParamCooperativeDesc(rt.Struct):
     """Makes a launch cooperative.
 
-    Args:
+    Fields:
+        is_cooperative: Whether all groups run at once, so that they can wait for each
+            other.
         next: Extension structs, which become the chain.
 
     In C: ze_command_list_append_launch_kernel_param_cooperative_desc_t. Added in
@@ -181,6 +217,11 @@ class CommandListAppendLaunchKernelParamCooperativeDesc(rt.Struct):
 class GroupCount(rt.Vector):
     """How many groups a launch has in each dimension. A tuple will do in its place.
 
+    Fields:
+        group_count_x: How many groups there are along x.
+        group_count_y: How many groups there are along y.
+        group_count_z: How many groups there are along z.
+
     In C: ze_group_count_t. Added in version 1.0.
     """
 
@@ -211,6 +252,11 @@ class GroupCount(rt.Vector):
 
 class GroupSize(rt.Vector):
     """How many work-items a group has in each dimension. A tuple will do in its place.
+
+    Fields:
+        group_size_x: The work-items of a group along x.
+        group_size_y: The work-items of a group along y.
+        group_size_z: The work-items of a group along z.
 
     In C: ze_group_size_t. Added in version 1.14.
     """
@@ -269,8 +315,12 @@ class CommandList(rt.Handle):
             desc: How it is to be made.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of context, device or desc is wrong.
+            ValueError: desc has a field that is invalid.
+            OverflowError: A number in desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context alive.
@@ -303,8 +353,13 @@ class CommandList(rt.Handle):
             wait_events: Events to wait for first.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of signal_event or wait_events is wrong.
             ValueError: This object is not recording or immediate.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -336,9 +391,16 @@ class CommandList(rt.Handle):
     def append_event_reset(self, event: ze.Event) -> None:
         """Make an event unsignalled as a command.
 
+        Args:
+            event: The event to make unsignalled.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of event is wrong.
             ValueError: This object is not recording or immediate.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -368,15 +430,18 @@ class CommandList(rt.Handle):
         """Run an executable graph as a command.
 
         Args:
+            graph: The graph to run, from Graph.instantiate_ext().
             next: Extension structs, which become the chain.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of graph, next, signal_event or wait_events is wrong.
             ValueError: This object is not recording or immediate.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -421,15 +486,21 @@ class CommandList(rt.Handle):
         """Call a Python function as a command, on one of the driver's threads.
 
         Args:
+            host_function: What to call. It should be quick, and wait for nothing.
             next: Extension structs, which become the chain.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of host_function, next, signal_event or wait_events is wrong.
             ValueError: This object is not recording or immediate.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -488,9 +559,17 @@ class CommandList(rt.Handle):
             wait_events: Events to wait for first.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not recording or immediate.
+            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of dst_image, src_image, signal_event or wait_events is wrong.
+            ValueError: This object is not recording or immediate. The two sides differ in size
+                or in bytes per pixel, or a region passes its image's edge.
+            kernelbind.errors.NotAvailableError: The size of an image from another library is
+                not known.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -544,9 +623,20 @@ class CommandList(rt.Handle):
             wait_events: Events to wait for first.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not recording or immediate.
+            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of dst_image, srcptr, dst_region, signal_event or wait_events is
+                wrong.
+            ValueError: srcptr is too small or not contiguous. dst_region has a field that is
+                invalid. This object is not recording or immediate. The region passes the
+                image's edge, or the memory is too small for it.
+            OverflowError: A number in dst_region does not fit its C type.
+            kernelbind.errors.NotAvailableError: The size of an image from another library is
+                not known.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -603,17 +693,28 @@ class CommandList(rt.Handle):
         Args:
             dst_image: The image to copy to.
             srcptr: It is kept alive until the command completes.
-            src_row_pitch: In bytes.
-            src_slice_pitch: In bytes.
+            src_row_pitch: The step from one row to the next, in bytes.
+            src_slice_pitch: The step from one slice to the next, in bytes.
             dst_region: The part to write.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not recording or immediate.
+            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of dst_image, srcptr, src_row_pitch, src_slice_pitch,
+                dst_region, signal_event or wait_events is wrong.
+            ValueError: srcptr is too small or not contiguous. dst_region has a field that is
+                invalid. This object is not recording or immediate. The region passes the
+                image's edge, or the memory is too small for it.
+            OverflowError: A number in src_row_pitch, src_slice_pitch or dst_region does not fit
+                its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.3.
+                The size of an image from another library is not known.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -681,9 +782,21 @@ class CommandList(rt.Handle):
             wait_events: Events to wait for first.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not recording or immediate.
+            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.OverlappingRegionsError: The source and the target share memory.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of dst_image, src_image, dst_region, src_region, signal_event or
+                wait_events is wrong.
+            ValueError: dst_region has a field that is invalid. src_region has a field that is
+                invalid. This object is not recording or immediate. The two sides differ in
+                size or in bytes per pixel, or a region passes its image's edge.
+            OverflowError: A number in dst_region or src_region does not fit its C type.
+            kernelbind.errors.NotAvailableError: The size of an image from another library is
+                not known.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -749,9 +862,20 @@ class CommandList(rt.Handle):
             wait_events: Events to wait for first.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not recording or immediate.
+            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of dstptr, src_image, src_region, signal_event or wait_events is
+                wrong.
+            ValueError: dstptr is too small, not contiguous or read-only. src_region has a field
+                that is invalid. This object is not recording or immediate. The region
+                passes the image's edge, or the memory is too small for it.
+            OverflowError: A number in src_region does not fit its C type.
+            kernelbind.errors.NotAvailableError: The size of an image from another library is
+                not known.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -808,17 +932,28 @@ class CommandList(rt.Handle):
         Args:
             dstptr: Where to copy to. It is kept alive until the command completes.
             src_image: The image to copy from.
-            dest_row_pitch: In bytes.
-            dest_slice_pitch: In bytes.
+            dest_row_pitch: The step from one row to the next, in bytes.
+            dest_slice_pitch: The step from one slice to the next, in bytes.
             src_region: The part to read.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not recording or immediate.
+            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of dstptr, src_image, dest_row_pitch, dest_slice_pitch,
+                src_region, signal_event or wait_events is wrong.
+            ValueError: dstptr is too small, not contiguous or read-only. src_region has a field
+                that is invalid. This object is not recording or immediate. The region
+                passes the image's edge, or the memory is too small for it.
+            OverflowError: A number in dest_row_pitch, dest_slice_pitch or src_region does not
+                fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.3.
+                The size of an image from another library is not known.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -881,10 +1016,20 @@ class CommandList(rt.Handle):
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
+        Requires: The list's queue group has COOPERATIVE_KERNELS, and there are no more
+        groups than the kernel's suggest_max_cooperative_group_count().
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not recording or immediate.
+            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of kernel, group_count, signal_event or wait_events is wrong.
+            ValueError: group_count has a field that is invalid. This object is not recording or
+                immediate. An argument of the kernel is not set.
+            OverflowError: A number in group_count does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -933,10 +1078,19 @@ class CommandList(rt.Handle):
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
+        Requires: The kernel has all its arguments, and a group size.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not recording or immediate.
+            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of kernel, group_count, signal_event or wait_events is wrong.
+            ValueError: group_count has a field that is invalid. This object is not recording or
+                immediate. An argument of the kernel is not set.
+            OverflowError: A number in group_count does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -986,10 +1140,19 @@ class CommandList(rt.Handle):
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
+        Requires: The kernel has all its arguments, and a group size.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not recording or immediate.
+            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of kernel, launch_arguments_buffer, signal_event or wait_events
+                is wrong.
+            ValueError: launch_arguments_buffer is too small. This object is not recording or
+                immediate. An argument of the kernel is not set.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -1043,16 +1206,31 @@ class CommandList(rt.Handle):
         Args:
             kernel: The kernel, with its arguments set.
             group_count: How many groups to launch in each dimension.
+            group_size: The work-items of a group in each dimension.
             arguments: Each as for set_argument_value.
             next: Extension structs, which become the chain.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not recording or immediate.
+            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.UnsupportedImageFormatError: The device lacks that format of pixels.
+            kernelbind.ze.InvalidGroupSizeDimensionError: The kernel or the device can't have
+                groups of that size.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of kernel, group_count, group_size, arguments, next,
+                signal_event or wait_events is wrong. A value does not suit what the kernel
+                declares.
+            ValueError: group_count has a field that is invalid. group_size has a field that is
+                invalid. This object is not recording or immediate. The kernel takes another
+                number of arguments.
+            OverflowError: A number in group_count or group_size does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.14.
+                The module's binary does not tell the kernel's arguments.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -1111,11 +1289,21 @@ class CommandList(rt.Handle):
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
+        Requires: The kernel has all its arguments, and a group size.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not recording or immediate.
+            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of kernel, group_count, next, signal_event or wait_events is
+                wrong.
+            ValueError: group_count has a field that is invalid. This object is not recording or
+                immediate. An argument of the kernel is not set.
+            OverflowError: A number in group_count does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.14.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -1164,15 +1352,24 @@ class CommandList(rt.Handle):
         """Launch several kernels, as many and as large as the device reads from memory.
 
         Args:
+            kernels: The kernels, with their arguments set.
             count_buffer: One 32-bit count of the kernels to launch.
             launch_arguments_buffer: Three 32-bit counts for each kernel.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not recording or immediate.
+            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of kernels, count_buffer, launch_arguments_buffer, signal_event
+                or wait_events is wrong.
+            ValueError: count_buffer is too small. launch_arguments_buffer is too small. This
+                object is not recording or immediate. kernels is empty. An argument of the
+                kernel is not set. The memory is too small for the group counts.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -1235,12 +1432,17 @@ class CommandList(rt.Handle):
         Args:
             device: The device that it is for.
             ptr: The memory that it applies to.
-            size: In bytes. By default, the size of ptr.
+            advice: How the memory will be used.
+            size: How much, in bytes. By default all. By default, the size of ptr.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not recording or immediate.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of device, ptr, advice or size is wrong.
+            ValueError: ptr is too small. advice is no member of ze.MemoryAdvice. This object is
+                not recording or immediate.
+            OverflowError: A number in advice or size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -1277,14 +1479,24 @@ class CommandList(rt.Handle):
         Args:
             dstptr: Where to copy to. It is kept alive until the command completes.
             srcptr: It is kept alive until the command completes.
-            size: In bytes. By default, the size of srcptr.
+            size: How much, in bytes. By default all. By default, the size of srcptr.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not recording or immediate.
+            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of dstptr, srcptr, size, signal_event or wait_events is wrong.
+            ValueError: dstptr is too small, not contiguous or read-only. srcptr is too small or
+                not contiguous. This object is not recording or immediate. dstptr and srcptr
+                overlap.
+            OverflowError: A number in size does not fit its C type.
+            kernelbind.errors.NotAvailableError: The size is zero, on which an old driver would
+                end the process.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -1338,14 +1550,25 @@ class CommandList(rt.Handle):
             dstptr: Where to copy to. It is kept alive until the command completes.
             context_src: The context of the source.
             srcptr: It is kept alive until the command completes.
-            size: In bytes. By default, the size of srcptr.
+            size: How much, in bytes. By default all. By default, the size of srcptr.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not recording or immediate.
+            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of dstptr, context_src, srcptr, size, signal_event or
+                wait_events is wrong.
+            ValueError: dstptr is too small, not contiguous or read-only. srcptr is too small or
+                not contiguous. This object is not recording or immediate. dstptr and srcptr
+                overlap.
+            OverflowError: A number in size does not fit its C type.
+            kernelbind.errors.NotAvailableError: The size is zero, on which an old driver would
+                end the process.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -1404,19 +1627,32 @@ class CommandList(rt.Handle):
         Args:
             dstptr: Where to copy to. It is kept alive until the command completes.
             dst_region: The part to write.
-            dst_pitch: In bytes.
-            dst_slice_pitch: In bytes.
+            dst_pitch: The step from one row to the next, in bytes.
+            dst_slice_pitch: The step from one slice to the next, in bytes.
             srcptr: It is kept alive until the command completes.
             src_region: The part to read.
-            src_pitch: In bytes.
-            src_slice_pitch: In bytes.
+            src_pitch: The step from one row to the next, in bytes.
+            src_slice_pitch: The step from one slice to the next, in bytes.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not recording or immediate.
+            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.OverlappingRegionsError: The source and the target share memory.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of dstptr, dst_region, dst_pitch, dst_slice_pitch, srcptr,
+                src_region, src_pitch, src_slice_pitch, signal_event or wait_events is
+                wrong.
+            ValueError: dstptr is too small, not contiguous or read-only. dst_region has a field
+                that is invalid. srcptr is too small or not contiguous. src_region has a
+                field that is invalid. This object is not recording or immediate. The two
+                regions differ in size, or one passes its memory's end.
+            OverflowError: A number in dst_region, dst_pitch, dst_slice_pitch, src_region,
+                src_pitch or src_slice_pitch does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -1487,16 +1723,26 @@ class CommandList(rt.Handle):
         Args:
             dstptr: Where to copy to. It is kept alive until the command completes.
             srcptr: It is kept alive until the command completes.
-            size: In bytes. By default, the size of srcptr.
+            size: How much, in bytes. By default all. By default, the size of srcptr.
             next: Extension structs, which become the chain.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not recording or immediate.
+            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of dstptr, srcptr, size, next, signal_event or wait_events is
+                wrong.
+            ValueError: dstptr is too small, not contiguous or read-only. srcptr is too small or
+                not contiguous. This object is not recording or immediate. dstptr and srcptr
+                overlap.
+            OverflowError: A number in size does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.16.
+                The size is zero, on which an old driver would end the process.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -1551,14 +1797,23 @@ class CommandList(rt.Handle):
             ptr: The memory that it applies to. It is kept alive until the command completes.
             pattern: The bytes to repeat, such as a NumPy scalar. It is kept alive until the
                 command completes.
-            size: In bytes. By default, the size of ptr.
+            size: How much, in bytes. By default all. By default, the size of ptr.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not recording or immediate.
+            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
+            kernelbind.ze.UnsupportedAlignmentError: The device can't work with that alignment.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of ptr, pattern, size, signal_event or wait_events is wrong.
+            ValueError: ptr is too small, not contiguous or read-only. pattern is too small or
+                not contiguous. This object is not recording or immediate. pattern is empty.
+                pattern is no power of two. size is no multiple of pattern.
+            OverflowError: A number in size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -1615,16 +1870,26 @@ class CommandList(rt.Handle):
             ptr: The memory that it applies to. It is kept alive until the command completes.
             pattern: The bytes to repeat, such as a NumPy scalar. It is kept alive until the
                 command completes.
-            size: In bytes. By default, the size of ptr.
+            size: How much, in bytes. By default all. By default, the size of ptr.
             next: Extension structs, which become the chain.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not recording or immediate.
+            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
+            kernelbind.ze.UnsupportedAlignmentError: The device can't work with that alignment.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of ptr, pattern, size, next, signal_event or wait_events is
+                wrong.
+            ValueError: ptr is too small, not contiguous or read-only. pattern is too small or
+                not contiguous. This object is not recording or immediate. pattern is empty.
+                pattern is no power of two. size is no multiple of pattern.
+            OverflowError: A number in size does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.16.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -1672,12 +1937,15 @@ class CommandList(rt.Handle):
 
         Args:
             ptr: The memory that it applies to.
-            size: In bytes. By default, the size of ptr.
+            size: How much, in bytes. By default all. By default, the size of ptr.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not recording or immediate.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of ptr or size is wrong.
+            ValueError: ptr is too small. This object is not recording or immediate.
+            OverflowError: A number in size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -1708,13 +1976,19 @@ class CommandList(rt.Handle):
         """Like append_barrier, and make writes to these allocations visible.
 
         Args:
+            ranges: The memory whose earlier writes later commands must see.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not recording or immediate.
+            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of ranges, signal_event or wait_events is wrong.
+            ValueError: This object is not recording or immediate. range_sizes is empty.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -1761,13 +2035,27 @@ class CommandList(rt.Handle):
         """Copy events' timestamps to memory, 32 bytes for each.
 
         Args:
+            events: The events whose times to copy.
+            dstptr: Gets a KernelTimestampResult of 32 bytes for each.
+            offsets: Where each goes, in bytes. By default they follow each other.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
+        Requires: Each event's pool has KERNEL_TIMESTAMP.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not recording or immediate.
+            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of events, dstptr, offsets, signal_event or wait_events is
+                wrong.
+            ValueError: dstptr is too small or read-only. This object is not recording or
+                immediate. events is empty. The event records no timestamps, or no command
+                signals it. The memory is too small for the timestamps.
+            OverflowError: A number in offsets does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -1824,15 +2112,24 @@ class CommandList(rt.Handle):
         Args:
             dstptr: Where to copy to. It is kept alive until the command completes.
             srcptr: It is kept alive until the command completes.
-            size: In bytes. By default, the size of srcptr.
+            size: How much, in bytes. By default all. By default, the size of srcptr.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not recording or immediate.
+            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of dstptr, srcptr, size, signal_event or wait_events is wrong.
+            ValueError: dstptr is too small, not contiguous or read-only. srcptr is too small or
+                not contiguous. This object is not recording or immediate. dstptr and srcptr
+                overlap.
+            OverflowError: A number in size does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
+                The size is zero, on which an old driver would end the process.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -1873,9 +2170,16 @@ class CommandList(rt.Handle):
     def append_signal_event(self, event: ze.Event) -> None:
         """Signal an event as a command.
 
+        Args:
+            event: The event to signal.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of event is wrong.
             ValueError: This object is not recording or immediate.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -1905,14 +2209,24 @@ class CommandList(rt.Handle):
         """Signal semaphores as a command.
 
         Args:
+            semaphores: The semaphores to signal.
+            signal_params: The count for each.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not recording or immediate.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of semaphores, signal_params, signal_event or wait_events is
+                wrong.
+            ValueError: signal_params has a field that is invalid. This object is not recording
+                or immediate. semaphores is empty.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.12.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -1968,14 +2282,24 @@ class CommandList(rt.Handle):
         """Make later commands wait for semaphores.
 
         Args:
+            semaphores: The semaphores to wait for.
+            wait_params: The count for each.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not recording or immediate.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of semaphores, wait_params, signal_event or wait_events is
+                wrong.
+            ValueError: wait_params has a field that is invalid. This object is not recording or
+                immediate. semaphores is empty.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.12.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -2023,10 +2347,17 @@ class CommandList(rt.Handle):
     def append_wait_on_events(self, events: Iterable[ze.Event]) -> None:
         """Make later commands wait for events.
 
+        Args:
+            events: The events to wait for.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not recording or immediate.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of events is wrong.
+            ValueError: This object is not recording or immediate. events is empty.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -2059,13 +2390,21 @@ class CommandList(rt.Handle):
         """Write the device's clock to eight bytes of memory.
 
         Args:
+            dstptr: Gets the device's clock as 8 bytes, in ticks. Its address is a multiple of
+                8.
             signal_event: The event to signal when the command has completed.
             wait_events: Events to wait for first.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not recording or immediate.
+            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of dstptr, signal_event or wait_events is wrong.
+            ValueError: dstptr is too small or read-only. This object is not recording or
+                immediate.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -2102,12 +2441,17 @@ class CommandList(rt.Handle):
         """Capture later appends in an empty graph.
 
         Args:
+            graph: An empty graph.
             next: Extension structs, which become the chain.
 
+        Requires: The list is immediate and not synchronous, and is not being captured.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of graph or next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListBeginCaptureIntoGraphExt. Added in version 1.17.
@@ -2130,10 +2474,14 @@ class CommandList(rt.Handle):
         Args:
             next: Extension structs, which become the chain.
 
+        Requires: The list is immediate and not synchronous, and is not being captured.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListBeginGraphCaptureExt. Added in version 1.17.
@@ -2151,8 +2499,10 @@ class CommandList(rt.Handle):
         """End the recording, so that a queue can run the list.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            ValueError: The list is immediate, and this driver would stop running it.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListClose. Added in version 1.0.
@@ -2169,9 +2519,16 @@ class CommandList(rt.Handle):
     def create_clone_exp(self) -> ze.CommandList:
         """Copy a recorded list that was created as cloneable.
 
+        Returns:
+            A sequence of commands.
+
+        Requires: The list was created with EXP_CLONEABLE, and its recording is closed.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
@@ -2195,10 +2552,21 @@ class CommandList(rt.Handle):
         Args:
             next: Extension structs, which become the chain.
 
+        Returns:
+            Captured commands, and all that they use.
+
+        Requires: The capture began on this list, and it has waited for each list that
+        joined.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.CommandListNotCapturingError: No capture has begun on the list.
+            kernelbind.ze.GraphUnjoinedForksError: A list joined the capture, and was never
+                waited for.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListEndGraphCaptureExt. Added in version 1.17.
@@ -2218,9 +2586,14 @@ class CommandList(rt.Handle):
     def get_context_handle(self) -> ze.Context:
         """Get the list's context.
 
+        Returns:
+            The owner of memory, modules, queues and events.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -2238,9 +2611,14 @@ class CommandList(rt.Handle):
     def get_device_handle(self) -> ze.Device:
         """Get the list's device.
 
+        Returns:
+            A GPU or another accelerator, or a part of one.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -2258,9 +2636,14 @@ class CommandList(rt.Handle):
     def get_flags(self) -> ze.CommandListFlags:
         """Get the flags that the list was created with.
 
+        Returns:
+            How a regular list may order and tune its commands.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListGetFlags. Added in version 1.17.
@@ -2276,9 +2659,15 @@ class CommandList(rt.Handle):
     def get_graph_ext(self) -> ze.Graph:
         """Get the graph that is being captured.
 
+        Returns:
+            Captured commands, and all that they use.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.CommandListNotCapturingError: No capture has begun on the list.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -2299,11 +2688,18 @@ class CommandList(rt.Handle):
         Args:
             desc: How it is to be made.
 
+        Returns:
+            The ID of the command that is appended next.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not recording or immediate.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of desc is wrong.
+            ValueError: desc has a field that is invalid. This object is not recording or
+                immediate. The list is not mutable.
+            OverflowError: A number in desc does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -2334,12 +2730,20 @@ class CommandList(rt.Handle):
 
         Args:
             desc: How it is to be made.
+            kernels: The kernels that the command may later be changed to.
+
+        Returns:
+            The ID of the command that is appended next.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: This object is not recording or immediate.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of desc or kernels is wrong.
+            ValueError: desc has a field that is invalid. This object is not recording or
+                immediate. The list is not mutable.
+            OverflowError: A number in desc does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -2373,9 +2777,14 @@ class CommandList(rt.Handle):
     def get_ordinal(self) -> int:
         """Tell which group of queues the list is for.
 
+        Returns:
+            The position of its queue group.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListGetOrdinal. Added in version 1.9.
@@ -2392,15 +2801,22 @@ class CommandList(rt.Handle):
         """Wait for an immediate list's commands.
 
         Args:
-            timeout: In nanoseconds. Zero only asks. By default there is no limit.
+            timeout: How long to wait, in nanoseconds. Zero only asks. By default there is no
+                limit.
 
         Returns:
             The status: SUCCESS or NOT_READY.
 
+        Requires: The list is immediate.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of timeout is wrong.
+            OverflowError: A number in timeout does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListHostSynchronize. Added in version 1.6.
@@ -2433,10 +2849,12 @@ class CommandList(rt.Handle):
             wait_events: Events to wait for first.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: command_lists is not recorded.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of command_lists, signal_event or wait_events is wrong.
+            ValueError: command_lists is not recorded. command_lists is empty.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -2491,10 +2909,12 @@ class CommandList(rt.Handle):
             wait_events: Events to wait for first.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: command_lists is not recorded.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of command_lists, next, signal_event or wait_events is wrong.
+            ValueError: command_lists is not recorded. command_lists is empty.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.16.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -2540,9 +2960,17 @@ class CommandList(rt.Handle):
     def immediate_get_flags(self) -> ze.CommandQueueFlags:
         """Get the queue flags of an immediate list.
 
+        Returns:
+            How a queue or an immediate list may order and place its commands.
+
+        Requires: The list is immediate.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListImmediateGetFlags. Added in version 1.17.
@@ -2558,9 +2986,17 @@ class CommandList(rt.Handle):
     def immediate_get_index(self) -> int:
         """Tell which queue of its group an immediate list uses.
 
+        Returns:
+            Which of its group's engines it uses.
+
+        Requires: The list is immediate.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListImmediateGetIndex. Added in version 1.9.
@@ -2576,9 +3012,17 @@ class CommandList(rt.Handle):
     def immediate_get_mode(self) -> ze.CommandQueueMode:
         """Tell whether an immediate list's appends wait.
 
+        Returns:
+            Whether a submission waits for its work.
+
+        Requires: The list is immediate.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListImmediateGetMode. Added in version 1.17.
@@ -2594,9 +3038,17 @@ class CommandList(rt.Handle):
     def immediate_get_priority(self) -> ze.CommandQueuePriority:
         """Get an immediate list's priority.
 
+        Returns:
+            How urgent a queue's work is.
+
+        Requires: The list is immediate.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListImmediateGetPriority. Added in version 1.17.
@@ -2612,9 +3064,14 @@ class CommandList(rt.Handle):
     def is_graph_capture_enabled_ext(self) -> bool:
         """Tell whether appends are being captured.
 
+        Returns:
+            True between the beginning of a capture and its end.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListIsGraphCaptureEnabledExt. Added in version 1.17.
@@ -2636,9 +3093,14 @@ class CommandList(rt.Handle):
     def is_immediate(self) -> bool:
         """Tell whether the list is immediate.
 
+        Returns:
+            True if it runs each command as it is appended.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListIsImmediate. Added in version 1.9.
@@ -2654,9 +3116,14 @@ class CommandList(rt.Handle):
     def is_mutable_exp(self) -> bool:
         """Tell whether the list was created as mutable.
 
+        Returns:
+            True if its recorded commands can be changed.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListIsMutableExp. Added in version 1.17.
@@ -2672,9 +3139,13 @@ class CommandList(rt.Handle):
     def reset(self) -> None:
         """Empty the list, and let go of what its commands used.
 
+        Requires: No queue is still running the list.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.InUseError: The list may still be running.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListReset. Added in version 1.0.
@@ -2696,10 +3167,21 @@ class CommandList(rt.Handle):
 
         Unsafe: Nothing checks that each launch is given all of its arguments again.
 
+        Args:
+            command_id: The commands to change.
+            kernels: The new kernel of each.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidKernelHandleError: That kernel can't be used here.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of command_id or kernels is wrong.
+            ValueError: command_id is empty. The list is not mutable, or a command ID is none of
+                its own.
+            OverflowError: A number in command_id does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
+            kernelbind.errors.InUseError: The list may still be running.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -2739,9 +3221,14 @@ class CommandList(rt.Handle):
             signal_event: The event to signal when the command has completed.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of command_id or signal_event is wrong.
+            ValueError: The list is not mutable, or a command ID is none of its own.
+            OverflowError: A number in command_id does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
+            kernelbind.errors.InUseError: The list may still be running.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -2778,9 +3265,15 @@ class CommandList(rt.Handle):
             wait_events: Events to wait for first.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of command_id or wait_events is wrong.
+            ValueError: The list is not mutable, or a command ID is none of its own.
+            OverflowError: A number in command_id does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
+            kernelbind.errors.InUseError: The list may still be running.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -2812,9 +3305,16 @@ class CommandList(rt.Handle):
             desc: How it is to be made.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of desc is wrong.
+            ValueError: desc has a field that is invalid. The list is not mutable, or a command
+                ID is none of its own.
+            OverflowError: A number in desc does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
+            kernelbind.errors.InUseError: The list may still be running.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.

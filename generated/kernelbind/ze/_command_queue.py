@@ -20,6 +20,12 @@ if TYPE_CHECKING:
 class CommandQueueFlags(rt.OpenFlags):
     """How a queue or an immediate list may order and place its commands.
 
+    Members:
+        EXPLICIT_ONLY: Keep work on one engine, and never spread it over sub-devices.
+        IN_ORDER: For an immediate list. Each command waits for the one before, with no
+            event needed.
+        COPY_OFFLOAD_HINT: For an immediate list. Copies may move to a copy engine.
+
     In C: ze_command_queue_flags_t. Added in version 1.0.
     """
 
@@ -30,6 +36,11 @@ class CommandQueueFlags(rt.OpenFlags):
 
 class CommandQueueMode(rt.OpenEnum):
     """Whether a submission waits for its work.
+
+    Members:
+        DEFAULT: The driver chooses.
+        SYNCHRONOUS: Submitting returns when the work is done.
+        ASYNCHRONOUS: Submitting returns at once.
 
     In C: ze_command_queue_mode_t. Added in version 1.0.
     """
@@ -53,6 +64,9 @@ class CommandQueuePriority(rt.OpenEnum):
 class FenceFlags(rt.OpenFlags):
     """The state in which a fence starts.
 
+    Members:
+        SIGNALED: It starts signalled.
+
     In C: ze_fence_flags_t. Added in version 1.0.
     """
 
@@ -62,7 +76,13 @@ class FenceFlags(rt.OpenFlags):
 class CommandQueueDesc(rt.Struct):
     """How to create a queue or an immediate list.
 
-    Args:
+    Fields:
+        ordinal: The position of its queue group, in
+            Device.get_command_queue_group_properties().
+        index: Which of that group's engines it uses, from 0.
+        flags: How it orders and spreads its commands. With none the driver decides.
+        mode: Whether submitting waits for the work.
+        priority: How it ranks against the device's other queues.
         next: Extension structs, which become the chain.
 
     In C: ze_command_queue_desc_t. Added in version 1.0.
@@ -124,7 +144,8 @@ class CommandQueueDesc(rt.Struct):
 class FenceDesc(rt.Struct):
     """How to create a fence.
 
-    Args:
+    Fields:
+        flags: Whether it starts signalled.
         next: Extension structs, which become the chain.
 
     In C: ze_fence_desc_t. Added in version 1.0.
@@ -174,8 +195,12 @@ class CommandQueue(rt.Handle):
             desc: How it is to be made.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of context, device or desc is wrong.
+            ValueError: desc has a field that is invalid.
+            OverflowError: A number in desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context alive.
@@ -207,10 +232,20 @@ class CommandQueue(rt.Handle):
             command_lists: Regular lists whose recording is closed.
             fence: The fence to signal when they have completed.
 
+        Requires: The lists were made for this queue's device and group, and the fence for
+        this queue.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
-            ValueError: command_lists is not recorded.
+            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.InvalidCommandListTypeError: The list is of a kind that can't be used
+                here.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of command_lists or fence is wrong.
+            ValueError: command_lists is not recorded. command_lists is empty.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -241,9 +276,14 @@ class CommandQueue(rt.Handle):
     def get_flags(self) -> ze.CommandQueueFlags:
         """Get the flags that the queue was created with.
 
+        Returns:
+            How a queue or an immediate list may order and place its commands.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandQueueGetFlags. Added in version 1.17.
@@ -259,9 +299,14 @@ class CommandQueue(rt.Handle):
     def get_index(self) -> int:
         """Tell which queue of its group this is.
 
+        Returns:
+            Which of its group's engines it uses.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandQueueGetIndex. Added in version 1.9.
@@ -277,9 +322,14 @@ class CommandQueue(rt.Handle):
     def get_mode(self) -> ze.CommandQueueMode:
         """Tell whether a submission waits.
 
+        Returns:
+            Whether a submission waits for its work.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandQueueGetMode. Added in version 1.17.
@@ -295,9 +345,14 @@ class CommandQueue(rt.Handle):
     def get_ordinal(self) -> int:
         """Tell which group the queue is in.
 
+        Returns:
+            The position of its queue group.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandQueueGetOrdinal. Added in version 1.9.
@@ -313,9 +368,14 @@ class CommandQueue(rt.Handle):
     def get_priority(self) -> ze.CommandQueuePriority:
         """Get the queue's priority.
 
+        Returns:
+            How urgent a queue's work is.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandQueueGetPriority. Added in version 1.17.
@@ -332,14 +392,18 @@ class CommandQueue(rt.Handle):
         """Wait for all that was submitted.
 
         Args:
-            timeout: In nanoseconds. Zero only asks. By default there is no limit.
+            timeout: How long to wait, in nanoseconds. Zero only asks. By default there is no
+                limit.
 
         Returns:
             The status: SUCCESS or NOT_READY.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of timeout is wrong.
+            OverflowError: A number in timeout does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandQueueSynchronize. Added in version 1.0.
@@ -386,11 +450,16 @@ class Fence(rt.Handle):
         """Create a fence for one queue.
 
         Args:
+            command_queue: The queue that will signal it.
             desc: How it is to be made.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of command_queue or desc is wrong.
+            ValueError: desc has a field that is invalid.
+            OverflowError: A number in desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps command_queue alive.
@@ -413,14 +482,20 @@ class Fence(rt.Handle):
         """Wait until the fence is signalled.
 
         Args:
-            timeout: In nanoseconds. Zero only asks. By default there is no limit.
+            timeout: How long to wait, in nanoseconds. Zero only asks. By default there is no
+                limit.
 
         Returns:
             The status: SUCCESS or NOT_READY.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of timeout is wrong.
+            OverflowError: A number in timeout does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeFenceHostSynchronize. Added in version 1.0.
@@ -445,7 +520,11 @@ class Fence(rt.Handle):
             The status: SUCCESS or NOT_READY.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeFenceQueryStatus. Added in version 1.0.
@@ -462,7 +541,9 @@ class Fence(rt.Handle):
         """Make the fence unsignalled, for another submission.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeFenceReset. Added in version 1.0.

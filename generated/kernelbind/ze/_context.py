@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 class ContextFlags(rt.OpenFlags):
     """Options for a context. None has a meaning yet.
 
+    Members:
+        TBD: A placeholder, with no effect.
+
     In C: ze_context_flags_t. Added in version 1.0.
     """
 
@@ -28,6 +31,10 @@ class ContextFlags(rt.OpenFlags):
 
 class PowerSavingHintType(rt.OpenEnum):
     """The ends of the scale from no power saving to the most.
+
+    Members:
+        MIN: Speed comes first.
+        MAX: Saving power comes first.
 
     In C: ze_power_saving_hint_type_t. Added in version 1.2.
     """
@@ -39,7 +46,8 @@ class PowerSavingHintType(rt.OpenEnum):
 class ContextDesc(rt.Struct):
     """How to create a context.
 
-    Args:
+    Fields:
+        flags: None is in use yet.
         next: Extension structs, which become the chain.
 
     In C: ze_context_desc_t. Added in version 1.0.
@@ -70,7 +78,8 @@ class ContextDesc(rt.Struct):
 class ContextPowerSavingHintExpDesc(rt.Struct):
     """How much speed a context's work may trade for power.
 
-    Args:
+    Fields:
+        hint: How hard to save power, from 0 for not at all to 100.
         next: Extension structs, which become the chain.
 
     In C: ze_context_power_saving_hint_exp_desc_t. Added in version 1.2.
@@ -119,8 +128,12 @@ class Context(rt.Handle):
             desc: How it is to be made.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of driver or desc is wrong.
+            ValueError: desc has a field that is invalid.
+            OverflowError: A number in desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps driver alive.
@@ -148,9 +161,16 @@ class Context(rt.Handle):
             device: The device that it is for.
             desc: How it is to be made.
 
+        Returns:
+            A sequence of commands.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of device or desc is wrong.
+            ValueError: desc has a field that is invalid.
+            OverflowError: A number in desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
@@ -182,10 +202,18 @@ class Context(rt.Handle):
             device: The device that it is for.
             desc: How it is to be made.
 
+        Returns:
+            A flag that commands and the host signal and wait for.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of device or desc is wrong.
+            ValueError: desc has a field that is invalid.
+            OverflowError: A number in desc does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.15.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object and desc alive.
@@ -214,10 +242,18 @@ class Context(rt.Handle):
         Args:
             ipc: What the other process exported.
 
+        Returns:
+            A flag that commands and the host signal and wait for.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of ipc is wrong.
+            ValueError: ipc has a field that is invalid.
+            OverflowError: A number in ipc does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.15.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
@@ -243,9 +279,16 @@ class Context(rt.Handle):
         Args:
             ipc: What the other process exported.
 
+        Returns:
+            Room for a fixed number of events.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of ipc is wrong.
+            ValueError: ipc has a field that is invalid.
+            OverflowError: A number in ipc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
@@ -272,9 +315,13 @@ class Context(rt.Handle):
             ipc: What the other process exported.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of ipc is wrong.
+            ValueError: ipc has a field that is invalid.
+            OverflowError: A number in ipc does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventPoolPutIpcHandle. Added in version 1.6.
@@ -291,10 +338,13 @@ class Context(rt.Handle):
 
         Args:
             device: The device that it is for.
+            image: The image that may leave the device.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of device or image is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeContextEvictImage. Added in version 1.0.
@@ -315,11 +365,15 @@ class Context(rt.Handle):
         Args:
             device: The device that it is for.
             ptr: The memory that it applies to.
-            size: In bytes. By default, the size of ptr.
+            size: How much, in bytes. By default all. By default, the size of ptr.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of device, ptr or size is wrong.
+            ValueError: ptr is too small or read-only.
+            OverflowError: A number in size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeContextEvictMemory. Added in version 1.0.
@@ -337,7 +391,9 @@ class Context(rt.Handle):
         """Raise if one of the context's devices has been lost.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeContextGetStatus. Added in version 1.0.
@@ -354,12 +410,18 @@ class Context(rt.Handle):
         """Get the identity of an image's memory.
 
         Args:
+            image: The image to ask about.
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            The identity of an image's memory.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of image or next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.3.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeImageGetAllocPropertiesExt. Added in version 1.3.
@@ -383,11 +445,22 @@ class Context(rt.Handle):
         Args:
             device: The device that it is for.
             desc: How it is to be made.
+            image: The image whose pixels it shows.
+
+        Returns:
+            Pixels in a layout that the device chooses.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.UnsupportedImageFormatError: The device lacks that format of pixels.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of device, desc or image is wrong.
+            ValueError: desc has a field that is invalid. A size is zero or more than the device
+                allows, or there are mip levels.
+            OverflowError: A number in desc does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
+                The device has no images.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object and image alive.
@@ -418,11 +491,22 @@ class Context(rt.Handle):
         Args:
             device: The device that it is for.
             desc: How it is to be made.
+            image: The image whose pixels it shows.
+
+        Returns:
+            Pixels in a layout that the device chooses.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.UnsupportedImageFormatError: The device lacks that format of pixels.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of device, desc or image is wrong.
+            ValueError: desc has a field that is invalid. A size is zero or more than the device
+                allows, or there are mip levels.
+            OverflowError: A number in desc does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
+                The device has no images.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object and image alive.
@@ -450,10 +534,13 @@ class Context(rt.Handle):
 
         Args:
             device: The device that it is for.
+            image: The image that must stay on the device.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of device or image is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeContextMakeImageResident. Added in version 1.0.
@@ -476,11 +563,16 @@ class Context(rt.Handle):
         Args:
             device: The device that it is for.
             ptr: The memory that it applies to.
-            size: In bytes. By default, the size of ptr.
+            size: How much, in bytes. By default all. By default, the size of ptr.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of device, ptr or size is wrong.
+            ValueError: ptr is too small or read-only.
+            OverflowError: A number in size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeContextMakeMemoryResident. Added in version 1.0.
@@ -507,13 +599,25 @@ class Context(rt.Handle):
         """Allocate memory on a device, which the host reaches only by copies.
 
         Args:
+            size: How much, up to the device's max_mem_alloc_size, in bytes.
             device: The device that it is for.
             device_desc: Options for the device's side of the memory.
-            alignment: In bytes. Zero leaves it to the driver.
+            alignment: What its address is a multiple of, in bytes. Zero leaves it to the
+                driver.
+
+        Returns:
+            The memory, which only the device can reach.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.UnsupportedSizeError: A size is beyond what the device takes.
+            kernelbind.ze.UnsupportedAlignmentError: The device can't work with that alignment.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of size, device, device_desc or alignment is wrong.
+            ValueError: device_desc has a field that is invalid. size is zero. alignment is more
+                than 2147483648. alignment is no power of two.
+            OverflowError: A number in size, device_desc or alignment does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
@@ -548,12 +652,24 @@ class Context(rt.Handle):
         """Allocate host memory that the devices can reach.
 
         Args:
+            size: How much, up to the device's max_mem_alloc_size, in bytes.
             host_desc: Options for the host's side of the memory.
-            alignment: In bytes. Zero leaves it to the driver.
+            alignment: What its address is a multiple of, in bytes. Zero leaves it to the
+                driver.
+
+        Returns:
+            The memory, which the host can view and all of the context's devices can reach.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.UnsupportedSizeError: A size is beyond what the device takes.
+            kernelbind.ze.UnsupportedAlignmentError: The device can't work with that alignment.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of size, host_desc or alignment is wrong.
+            ValueError: host_desc has a field that is invalid. size is zero. alignment is more
+                than 2147483648. alignment is no power of two.
+            OverflowError: A number in size, host_desc or alignment does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
@@ -597,14 +713,28 @@ class Context(rt.Handle):
         """Allocate memory that moves between the host and a device as they use it.
 
         Args:
+            size: How much, up to the device's max_mem_alloc_size, in bytes.
             device_desc: Options for the device's side of the memory.
             host_desc: Options for the host's side of the memory.
-            alignment: In bytes. Zero leaves it to the driver.
+            alignment: What its address is a multiple of, in bytes. Zero leaves it to the
+                driver.
             device: The device that it is for.
 
+        Returns:
+            The memory, which moves to the host or the device as each uses it.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.UnsupportedSizeError: A size is beyond what the device takes.
+            kernelbind.ze.UnsupportedAlignmentError: The device can't work with that alignment.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of size, device_desc, host_desc, alignment or device is wrong.
+            ValueError: device_desc has a field that is invalid. host_desc has a field that is
+                invalid. size is zero. alignment is more than 2147483648. alignment is no
+                power of two.
+            OverflowError: A number in size, device_desc, host_desc or alignment does not fit
+                its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
@@ -657,8 +787,11 @@ class Context(rt.Handle):
             ptr: The memory that it applies to.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of ptr is wrong.
+            ValueError: ptr is no whole allocation of this kind.
             kernelbind.errors.InUseError: Something still uses the memory.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -683,8 +816,11 @@ class Context(rt.Handle):
             ptr: The memory that it applies to.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of ptr is wrong.
+            ValueError: ptr is no whole allocation of this kind.
             kernelbind.errors.InUseError: Something still uses the memory.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -707,12 +843,18 @@ class Context(rt.Handle):
         """Like mem_free, and with BLOCKING_FREE it first waits for the commands that use it.
 
         Args:
+            mem_free_desc: What to do about commands that still use it.
             ptr: The memory that it applies to.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of mem_free_desc or ptr is wrong.
+            ValueError: mem_free_desc has a field that is invalid. ptr is no whole allocation of
+                this kind.
+            OverflowError: A number in mem_free_desc does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.3.
             kernelbind.errors.InUseError: Something still uses the memory.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -740,9 +882,16 @@ class Context(rt.Handle):
         Args:
             ptr: The memory that it applies to.
 
+        Returns:
+            The address at which the whole allocation starts, and its size in bytes.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.AddressNotFoundError: The context has no memory at that address.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of ptr is wrong.
+            ValueError: ptr is too small.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeMemGetAddressRange. Added in version 1.0.
@@ -766,9 +915,15 @@ class Context(rt.Handle):
             ptr: The memory that it applies to.
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            What kind of memory it is, and its device, if it has one.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of ptr or next is wrong.
+            ValueError: ptr is too small or not contiguous.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -796,12 +951,19 @@ class Context(rt.Handle):
         Args:
             device: The device that it is for.
             ptr: The memory that it applies to.
-            size: In bytes. By default, the size of ptr.
+            size: How much, in bytes. By default all. By default, the size of ptr.
+
+        Returns:
+            Who may use atomic operations.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of device, ptr or size is wrong.
+            ValueError: ptr is too small.
+            OverflowError: A number in size does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeMemGetAtomicAccessAttributeExp. Added in version 1.7.
@@ -827,10 +989,17 @@ class Context(rt.Handle):
         Args:
             ipc_handle: What the other process exported.
 
+        Returns:
+            The open file that stands for the memory.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of ipc_handle is wrong.
+            ValueError: ipc_handle has a field that is invalid.
+            OverflowError: A number in ipc_handle does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeMemGetFileDescriptorFromIpcHandleExp. Added in version 1.6.
@@ -852,9 +1021,15 @@ class Context(rt.Handle):
         Args:
             ptr: The memory that it applies to.
 
+        Returns:
+            The token by which processes share an allocation.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of ptr is wrong.
+            ValueError: ptr is too small.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeMemGetIpcHandle. Added in version 1.0.
@@ -871,10 +1046,19 @@ class Context(rt.Handle):
     def mem_get_ipc_handle_from_file_descriptor_exp(self, handle: int) -> ze.IpcMemHandle:
         """Turn a file descriptor back into the token that it came from.
 
+        Args:
+            handle: The open file that stands for the memory.
+
+        Returns:
+            The token by which processes share an allocation.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of handle is wrong.
+            OverflowError: A number in handle does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeMemGetIpcHandleFromFileDescriptorExp. Added in version 1.6.
@@ -897,10 +1081,16 @@ class Context(rt.Handle):
             ptr: The memory that it applies to.
             next: Extension structs, which become the chain.
 
+        Returns:
+            The token by which processes share an allocation.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of ptr or next is wrong.
+            ValueError: ptr is too small.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.15.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeMemGetIpcHandleWithProperties. Added in version 1.15.
@@ -924,11 +1114,26 @@ class Context(rt.Handle):
 
         Args:
             device: The device that it is for.
+            image_width: The image's length along x, in pixels.
+            image_height: The image's length along y, in pixels.
+            element_size_in_bytes: The size of a pixel, in bytes.
+
+        Returns:
+            The distance to keep from one row to the next, in bytes.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of device, image_width, image_height or element_size_in_bytes is
+                wrong.
+            ValueError: element_size_in_bytes is zero. element_size_in_bytes is more than 16.
+                element_size_in_bytes is no power of two. A size is zero or more than the
+                device allows.
+            OverflowError: A number in image_width, image_height or element_size_in_bytes does
+                not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
+                The device has no images.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeMemGetPitchFor2dImage. Added in version 1.9.
@@ -965,10 +1170,20 @@ class Context(rt.Handle):
 
         Args:
             device: The device that it is for.
+            handle: What the other process exported.
+            flags: Whether the device should cache it.
+
+        Returns:
+            The other process's memory.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of device, handle or flags is wrong.
+            ValueError: handle has a field that is invalid. flags is no member of
+                ze.IpcMemoryFlags.
+            OverflowError: A number in handle or flags does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
@@ -994,10 +1209,17 @@ class Context(rt.Handle):
 
         Unsafe: The driver trusts the token's bytes.
 
+        Args:
+            handle: What get_ipc_handle() gave, and no process will open any more.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of handle is wrong.
+            ValueError: handle has a field that is invalid.
+            OverflowError: A number in handle does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeMemPutIpcHandle. Added in version 1.6.
@@ -1022,12 +1244,17 @@ class Context(rt.Handle):
         Args:
             device: The device that it is for.
             ptr: The memory that it applies to.
-            size: In bytes. By default, the size of ptr.
+            attr: Who may use atomic operations on it.
+            size: How much, in bytes. By default all. By default, the size of ptr.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of device, ptr, attr or size is wrong.
+            ValueError: ptr is too small. attr is no member of ze.MemoryAtomicAttrExpFlags.
+            OverflowError: A number in attr or size does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeMemSetAtomicAccessAttributeExp. Added in version 1.7.
@@ -1050,12 +1277,18 @@ class Context(rt.Handle):
         """Get the identity and the size of physical memory.
 
         Args:
+            physical_mem: The memory to ask about.
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            The identity and the size of physical memory.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of physical_mem or next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.15.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zePhysicalMemGetProperties. Added in version 1.15.
@@ -1078,8 +1311,10 @@ class Context(rt.Handle):
             device: The device that it is for.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of device is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeContextSystemBarrier. Added in version 1.0.
@@ -1098,8 +1333,13 @@ class Context(rt.Handle):
             ptr: The memory that it applies to.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.UnsupportedSizeError: A size is beyond what the device takes.
+            kernelbind.ze.UnsupportedAlignmentError: The device can't work with that alignment.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of ptr is wrong.
+            ValueError: ptr is no whole allocation of this kind. ptr is empty.
             kernelbind.errors.InUseError: Something still uses the memory.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -1126,11 +1366,21 @@ class Context(rt.Handle):
 
         Args:
             ptr: The memory that it applies to.
-            size: In bytes. By default, the size of ptr.
+            size: How much, in bytes. By default all. By default, the size of ptr.
+
+        Returns:
+            What may be done with the first page, and for how many bytes that holds.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.UnsupportedSizeError: A size is beyond what the device takes.
+            kernelbind.ze.UnsupportedAlignmentError: The device can't work with that alignment.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of ptr or size is wrong.
+            ValueError: ptr is too small. size is zero. ptr is another kind of memory, or of
+                another context.
+            OverflowError: A number in size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeVirtualMemGetAccessAttribute. Added in version 1.0.
@@ -1163,12 +1413,24 @@ class Context(rt.Handle):
 
         Args:
             ptr: The memory that it applies to.
-            size: In bytes. By default, the size of ptr.
+            physical_memory: The memory to put behind the addresses.
+            access: Whether the pages may be read and written.
+            size: How much, in bytes. By default all. By default, the size of ptr.
             offset: Where to start in the physical memory, in bytes.
 
+        Requires: The range is reserved and not mapped, and it and the offset are whole
+        pages.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.UnsupportedSizeError: A size is beyond what the device takes.
+            kernelbind.ze.UnsupportedAlignmentError: The device can't work with that alignment.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of ptr, physical_memory, access, size or offset is wrong.
+            ValueError: ptr is too small. access is no member of ze.MemoryAccessAttribute. size
+                is zero. ptr is another kind of memory, or of another context.
+            OverflowError: A number in access, size or offset does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeVirtualMemMap. Added in version 1.0.
@@ -1194,10 +1456,19 @@ class Context(rt.Handle):
 
         Args:
             device: The device that it is for.
+            size: How much you mean to reserve, in bytes.
+
+        Returns:
+            The page size to round that up to, in bytes.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.UnsupportedSizeError: A size is beyond what the device takes.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of device or size is wrong.
+            ValueError: size is zero. size is more than 72057594037927936.
+            OverflowError: A number in size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeVirtualMemQueryPageSize. Added in version 1.0.
@@ -1222,11 +1493,20 @@ class Context(rt.Handle):
         Unsafe: Nothing checks that a range is mapped when a command uses it.
 
         Args:
+            size: How much, in whole pages, in bytes.
             start: Where the range should start. The address is trusted.
 
+        Returns:
+            The addresses, with no memory behind them yet.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.UnsupportedSizeError: A size is beyond what the device takes.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of size or start is wrong.
+            ValueError: size is zero. size is more than 72057594037927936.
+            OverflowError: A number in size or start does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
@@ -1264,11 +1544,19 @@ class Context(rt.Handle):
 
         Args:
             ptr: The memory that it applies to.
-            size: In bytes. By default, the size of ptr.
+            access: Whether the pages may be read and written.
+            size: How much, in bytes. By default all. By default, the size of ptr.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.UnsupportedSizeError: A size is beyond what the device takes.
+            kernelbind.ze.UnsupportedAlignmentError: The device can't work with that alignment.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of ptr, access or size is wrong.
+            ValueError: ptr is too small. access is no member of ze.MemoryAccessAttribute. size
+                is zero. ptr is another kind of memory, or of another context.
+            OverflowError: A number in access or size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeVirtualMemSetAccessAttribute. Added in version 1.0.
@@ -1289,11 +1577,18 @@ class Context(rt.Handle):
 
         Args:
             ptr: The memory that it applies to.
-            size: In bytes. By default, the size of ptr.
+            size: How much, in bytes. By default all. By default, the size of ptr.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.UnsupportedSizeError: A size is beyond what the device takes.
+            kernelbind.ze.UnsupportedAlignmentError: The device can't work with that alignment.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of ptr or size is wrong.
+            ValueError: ptr is too small. size is zero. ptr is another kind of memory, or of
+                another context.
+            OverflowError: A number in size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeVirtualMemUnmap. Added in version 1.0.

@@ -20,6 +20,14 @@ if TYPE_CHECKING:
 class CacheExtRegion(rt.OpenEnum):
     """The parts of a cache.
 
+    Members:
+        ZE_CACHE_REGION_DEFAULT: An older name of DEFAULT.
+        ZE_CACHE_RESERVE_REGION: An older name of RESERVED.
+        ZE_CACHE_NON_RESERVED_REGION: An older name of NON_RESERVED.
+        DEFAULT: The driver chooses.
+        RESERVED: The part that was set aside.
+        NON_RESERVED: The rest.
+
     In C: ze_cache_ext_region_t. Added in version 1.2.
     """
 
@@ -45,6 +53,10 @@ class BandwidthUnit(rt.OpenEnum):
 class LatencyUnit(rt.OpenEnum):
     """The units of latency.
 
+    Members:
+        CLOCK: Clock cycles.
+        HOP: Multiples of the quickest link's delay.
+
     In C: ze_latency_unit_t. Added in version 1.4.
     """
 
@@ -56,6 +68,10 @@ class LatencyUnit(rt.OpenEnum):
 
 class DeviceType(rt.OpenEnum):
     """The kinds of device.
+
+    Members:
+        MCA: An accelerator that only copies memory.
+        VPU: A neural processor, or NPU.
 
     In C: ze_device_type_t. Added in version 1.0.
     """
@@ -70,6 +86,12 @@ class DeviceType(rt.OpenEnum):
 class DevicePropertyFlags(rt.OpenFlags):
     """Traits of a device.
 
+    Members:
+        INTEGRATED: It is on the host's chip, and uses its memory.
+        SUBDEVICE: It is a part of a larger device.
+        ECC: Its memory corrects errors.
+        ONDEMANDPAGING: It fetches a page when a kernel first touches it.
+
     In C: ze_device_property_flags_t. Added in version 1.0.
     """
 
@@ -81,6 +103,18 @@ class DevicePropertyFlags(rt.OpenFlags):
 
 class DeviceDpCapabilityFlags(rt.OpenFlags):
     """The kinds of dot-product instruction.
+
+    Members:
+        DEVICE_NON_SYSTOLIC_DPA4_SIMD_ALL: Dot products of four bytes, in the vector units.
+        DEVICE_SYSTOLIC_DPAS_SIMD8: Matrix units that are 8 lanes wide.
+        DEVICE_SYSTOLIC_DPAS_SIMD16: Matrix units that are 16 lanes wide.
+        DEVICE_SYSTOLIC_BDPAS_SIMD16: Matrix units of 16 lanes that scale each block.
+        DEVICE_SYSTOLIC_DPAS_DEPTH4: Matrix units that add up 4 steps at once.
+        DEVICE_SYSTOLIC_DPAS_DEPTH8: Matrix units that add up 8 steps at once.
+        DEVICE_SYSTOLIC_BDPAS_DEPTH8: Block-scaling matrix units that add up 8 steps at
+            once.
+        DEVICE_SYSTOLIC_OUTPUT_MATRIX_ROWCOUNT_UPTO8: A result has 1 to 8 rows.
+        DEVICE_SYSTOLIC_OUTPUT_MATRIX_ROWCOUNT_FIXED8: A result has exactly 8 rows.
 
     In C: ze_device_dp_capability_flags_t. Added in version 1.16.
     """
@@ -134,6 +168,12 @@ class DeviceOutputDataTypeFlags(rt.OpenFlags):
 class DeviceModuleFlags(rt.OpenFlags):
     """The optional types and operations that kernels may use.
 
+    Members:
+        FP16: Kernels may use half.
+        FP64: Kernels may use double.
+        INT64_ATOMICS: Kernels may use atomic operations on 64-bit integers.
+        DP4A: One instruction multiplies four pairs of bytes, and adds them up.
+
     In C: ze_device_module_flags_t. Added in version 1.0.
     """
 
@@ -145,6 +185,15 @@ class DeviceModuleFlags(rt.OpenFlags):
 
 class DeviceFpFlags(rt.OpenFlags):
     """How a device treats one floating-point type.
+
+    Members:
+        DENORM: Tiny values are not flushed to zero.
+        INF_NAN: It has infinities and NaN.
+        ROUND_TO_NEAREST: It can round to the nearest value, and to the even one on a tie.
+        ROUND_TO_INF: It can round up, and down.
+        FMA: It can multiply and add with one rounding.
+        ROUNDED_DIVIDE_SQRT: Quotients and square roots can be exact to the last bit.
+        SOFT_FLOAT: The arithmetic is emulated.
 
     In C: ze_device_fp_flags_t. Added in version 1.0.
     """
@@ -162,6 +211,12 @@ class DeviceFpFlags(rt.OpenFlags):
 class CommandQueueGroupPropertyFlags(rt.OpenFlags):
     """What a group of queues can run.
 
+    Members:
+        COMPUTE: It runs kernels.
+        COPY: It copies and fills memory.
+        COOPERATIVE_KERNELS: It runs kernels whose groups wait for each other.
+        METRICS: It runs metric queries.
+
     In C: ze_command_queue_group_property_flags_t. Added in version 1.0.
     """
 
@@ -174,6 +229,9 @@ class CommandQueueGroupPropertyFlags(rt.OpenFlags):
 class DeviceMemoryPropertyFlags(rt.OpenFlags):
     """Traits of a memory. None has a meaning yet.
 
+    Members:
+        TBD: A placeholder, with no effect.
+
     In C: ze_device_memory_property_flags_t. Added in version 1.0.
     """
 
@@ -182,6 +240,12 @@ class DeviceMemoryPropertyFlags(rt.OpenFlags):
 
 class MemoryAccessCapFlags(rt.OpenFlags):
     """What a device can do with one kind of allocation.
+
+    Members:
+        RW: The device can read and write it.
+        ATOMIC: It can use atomic operations on it.
+        CONCURRENT: Others may use it while the device does.
+        CONCURRENT_ATOMIC: Its atomic operations hold against those others too.
 
     In C: ze_memory_access_cap_flags_t. Added in version 1.0.
     """
@@ -195,6 +259,9 @@ class MemoryAccessCapFlags(rt.OpenFlags):
 class DeviceCachePropertyFlags(rt.OpenFlags):
     """Traits of a cache.
 
+    Members:
+        USER_CONTROL: A kernel can choose how it is split between local memory and data.
+
     In C: ze_device_cache_property_flags_t. Added in version 1.0.
     """
 
@@ -203,6 +270,10 @@ class DeviceCachePropertyFlags(rt.OpenFlags):
 
 class DeviceP2PPropertyFlags(rt.OpenFlags):
     """The kinds of access between devices.
+
+    Members:
+        ACCESS: It can read and write the other's memory.
+        ATOMICS: It can use atomic operations there.
 
     In C: ze_device_p2p_property_flags_t. Added in version 1.0.
     """
@@ -213,6 +284,13 @@ class DeviceP2PPropertyFlags(rt.OpenFlags):
 
 class DeviceEventPropertiesFlags(rt.OpenFlags):
     """The features of counter-based events.
+
+    Members:
+        COUNTER_BASED_EXTERNAL_AGGREGATE_STORAGE: Several signals can add up in a counter of
+            yours.
+        COUNTER_BASED_IPC: They can be shared between processes.
+        COUNTER_BASED_EXTERNAL_SYNC_ALLOCATION: They can watch a counter of yours.
+        COUNTER_BASED_EXTERNAL_INTERRUPT_WAIT: They can wait for an outside interrupt.
 
     In C: ze_device_event_properties_flags_t. Added in version 1.15.
     """
@@ -226,6 +304,12 @@ class DeviceEventPropertiesFlags(rt.OpenFlags):
 class ValidateRuntimeRequirementsResult(rt.OpenEnum):
     """Whether a device meets saved requirements.
 
+    Members:
+        NOT_APPLICABLE: They are for another kind of device.
+        REQUIREMENTS_MET: It runs as well as it can.
+        REQUIREMENTS_MET_RECOMPILATION_ADVISABLE: It runs, but a new build would do better.
+        REQUIREMENTS_NOT_MET: It must be built again.
+
     In C: ze_validate_runtime_requirements_result_t. Added in version 1.16.
     """
 
@@ -237,6 +321,14 @@ class ValidateRuntimeRequirementsResult(rt.OpenEnum):
 
 class DeviceFpAtomicExtFlags(rt.OpenFlags):
     """The atomic operations on one floating-point type.
+
+    Members:
+        GLOBAL_LOAD_STORE: Reading, writing and swapping, in global memory.
+        GLOBAL_ADD: Adding and subtracting, in global memory.
+        GLOBAL_MIN_MAX: Taking the lesser or the greater, in global memory.
+        LOCAL_LOAD_STORE: Reading, writing and swapping, in local memory.
+        LOCAL_ADD: Adding and subtracting, in local memory.
+        LOCAL_MIN_MAX: Taking the lesser or the greater, in local memory.
 
     In C: ze_device_fp_atomic_ext_flags_t. Added in version 1.1.
     """
@@ -288,6 +380,11 @@ class DeviceMemoryExtType(rt.OpenEnum):
 class DeviceReadonlyMemoryCapability(rt.OpenEnum):
     """How strictly a device treats read-only pages.
 
+    Members:
+        NONE: They go through.
+        HINT: They may go through.
+        ENFORCED: They fault.
+
     In C: ze_device_readonly_memory_capability_t. Added in version 1.17.
     """
 
@@ -299,7 +396,15 @@ class DeviceReadonlyMemoryCapability(rt.OpenEnum):
 class DeviceP2PBandwidthExpProperties(rt.Struct):
     """The bandwidth and latency between two devices.
 
-    Args:
+    Fields:
+        logical_bandwidth: What all routes between the two devices carry together, by
+            design, in bandwidth_unit.
+        physical_bandwidth: What their direct links carry together, by design, in
+            bandwidth_unit.
+        bandwidth_unit: What the two bandwidths count.
+        logical_latency: The mean delay over all routes, by design, in latency_unit.
+        physical_latency: The mean delay over the direct links, by design, in latency_unit.
+        latency_unit: What the two latencies count.
         next: Extension structs, which become the chain.
 
     In C: ze_device_p2p_bandwidth_exp_properties_t. Added in version 1.4.
@@ -377,7 +482,10 @@ class DeviceP2PBandwidthExpProperties(rt.Struct):
 class CopyBandwidthExpProperties(rt.Struct):
     """How fast a group of queues copies.
 
-    Args:
+    Fields:
+        copy_bandwidth: How fast this kind of engine copies, by design, in
+            copy_bandwidth_unit.
+        copy_bandwidth_unit: What the bandwidth counts.
         next: Extension structs, which become the chain.
 
     In C: ze_copy_bandwidth_exp_properties_t. Added in version 1.4.
@@ -423,7 +531,8 @@ class CopyBandwidthExpProperties(rt.Struct):
 class DeviceCacheLineSizeExt(rt.Struct):
     """The size of a cache's lines.
 
-    Args:
+    Fields:
+        cache_line_size: The length of one line of the cache, in bytes.
         next: Extension structs, which become the chain.
 
     In C: ze_device_cache_line_size_ext_t. Added in version 1.13.
@@ -455,7 +564,8 @@ class DeviceCacheLineSizeExt(rt.Struct):
 class CacheReservationExtDesc(rt.Struct):
     """How much of a cache can be set aside.
 
-    Args:
+    Fields:
+        max_cache_reservation_size: The most of the cache that can be set aside, in bytes.
         next: Extension structs, which become the chain.
 
     In C: ze_cache_reservation_ext_desc_t. Added in version 1.2.
@@ -491,6 +601,9 @@ class CacheReservationExtDesc(rt.Struct):
 class DeviceUuid(rt.Struct):
     """The bytes that identify a device.
 
+    Fields:
+        id: The identifier's 16 bytes.
+
     In C: ze_device_uuid_t. Added in version 1.0.
     """
 
@@ -512,8 +625,31 @@ class DeviceUuid(rt.Struct):
 class DeviceProperties(rt.Struct):
     """A device's name, kind and size.
 
-    Args:
+    Fields:
+        type: Whether it is a GPU, an NPU or something else.
+        vendor_id: Its maker's PCI ID, such as 0x8086.
+        device_id: Its model's PCI ID.
+        flags: Whether it is integrated, is a sub-device, corrects memory errors and pages
+            on demand.
+        subdevice_id: Which part of its device it is. It means nothing without the SUBDEVICE
+            flag.
+        core_clock_rate: How fast its cores run, in MHz.
+        max_mem_alloc_size: The largest single allocation, in bytes.
+        max_hardware_contexts: How many contexts the hardware can keep apart.
+        max_command_queue_priority: The rank of its most urgent queues. Greater is more
+            urgent.
+        num_threads_per_eu: The most hardware threads on one execution unit.
+        physical_eu_simd_width: How many lanes an execution unit works on at once.
+        num_eus_per_subslice: The most execution units in one sub-slice.
+        num_subslices_per_slice: The most sub-slices in one slice.
+        num_slices: The most slices, its largest blocks of execution units.
         timer_resolution: The nanoseconds in one tick of the device's timer.
+        timestamp_valid_bits: The width of its global timestamps, which wrap around beyond
+            that, in bits.
+        kernel_timestamp_valid_bits: The width of its kernel timestamps, which wrap around
+            beyond that, in bits.
+        uuid: What tells it from every other device and sub-device.
+        name: What the driver calls it.
         next: Extension structs, which become the chain.
 
     In C: ze_device_properties_t. Added in version 1.0.
@@ -672,6 +808,12 @@ class DeviceProperties(rt.Struct):
 class DeviceThread(rt.Struct):
     """One hardware thread, by its place in the device.
 
+    Fields:
+        slice: Which slice, from 0. 0xFFFFFFFF means all.
+        subslice: Which sub-slice of that slice. 0xFFFFFFFF means all.
+        eu: Which execution unit of that sub-slice. 0xFFFFFFFF means all.
+        thread: Which thread of that unit. 0xFFFFFFFF means all.
+
     In C: ze_device_thread_t. Added in version 1.0.
     """
 
@@ -705,7 +847,16 @@ class DeviceThread(rt.Struct):
 class DeviceComputeProperties(rt.Struct):
     """The limits on groups, and the subgroup sizes.
 
-    Args:
+    Fields:
+        max_total_group_size: The most work-items in one group, over all three dimensions.
+        max_group_size_x: The most work-items of a group along x.
+        max_group_size_y: The most work-items of a group along y.
+        max_group_size_z: The most work-items of a group along z.
+        max_group_count_x: The most groups of a launch along x.
+        max_group_count_y: The most groups of a launch along y.
+        max_group_count_z: The most groups of a launch along z.
+        max_shared_local_memory: The local memory that one group may use, in bytes.
+        sub_group_sizes: The numbers of work-items that a subgroup can have.
         next: Extension structs, which become the chain.
 
     In C: ze_device_compute_properties_t. Added in version 1.0.
@@ -798,7 +949,14 @@ class DeviceComputeProperties(rt.Struct):
 class DeviceComputeDotproductExtProperties(rt.Struct):
     """Which dot-product instructions a device has, and on which types.
 
-    Args:
+    Fields:
+        dp_caps: Which dot-product instructions it has.
+        dpv4_input_types: What its vector dot product takes.
+        dpv4_output_types: What its vector dot product gives.
+        dpas_input_types: What its systolic dot product takes.
+        dpas_output_types: What its systolic dot product gives.
+        bdpas_input_types: What its block-scaled systolic dot product takes.
+        bdpas_output_types: What its block-scaled systolic dot product gives.
         next: Extension structs, which become the chain.
 
     In C: ze_device_compute_dotproduct_ext_properties_t. Added in version 1.16.
@@ -928,6 +1086,9 @@ class DeviceComputeDotproductExtProperties(rt.Struct):
 class NativeKernelUuid(rt.Struct):
     """The bytes that identify which native binaries a device runs.
 
+    Fields:
+        id: The identifier's 16 bytes.
+
     In C: ze_native_kernel_uuid_t. Added in version 1.0.
     """
 
@@ -949,7 +1110,17 @@ class NativeKernelUuid(rt.Struct):
 class DeviceModuleProperties(rt.Struct):
     """What a device's kernels may use.
 
-    Args:
+    Fields:
+        spirv_version_supported: The newest SPIR-V that it takes, with the major number in
+            the upper 16 bits. Zero means none.
+        flags: Which optional types and operations its kernels may use.
+        fp16flags: What its 16-bit floats can do.
+        fp32flags: What its 32-bit floats can do.
+        fp64flags: What its 64-bit floats can do.
+        max_arguments_size: The room for all of a kernel's arguments, in bytes.
+        printf_buffer_size: The room for what a launch prints, in bytes.
+        native_kernel_supported: Stands for its format of native binaries. A saved binary
+            suits it only if this is unchanged.
         next: Extension structs, which become the chain.
 
     In C: ze_device_module_properties_t. Added in version 1.0.
@@ -1054,7 +1225,10 @@ class DeviceModuleProperties(rt.Struct):
 class CommandQueueGroupProperties(rt.Struct):
     """What one group of queues can run, and how many it has.
 
-    Args:
+    Fields:
+        flags: Which kinds of command the group runs.
+        max_memory_fill_pattern_size: The longest pattern of a fill, in bytes.
+        num_queues: How many engines it has.
         next: Extension structs, which become the chain.
 
     In C: ze_command_queue_group_properties_t. Added in version 1.0.
@@ -1106,7 +1280,12 @@ class CommandQueueGroupProperties(rt.Struct):
 class DeviceMemoryProperties(rt.Struct):
     """One of a device's memories.
 
-    Args:
+    Fields:
+        flags: None is in use yet.
+        max_clock_rate: How fast the memory runs at most, in MHz.
+        max_bus_width: The width of its bus, in bits.
+        total_size: How much of it the device can use, in bytes.
+        name: What the driver calls it, such as HBM or DDR.
         next: Extension structs, which become the chain.
 
     In C: ze_device_memory_properties_t. Added in version 1.0.
@@ -1166,7 +1345,14 @@ class DeviceMemoryProperties(rt.Struct):
 class DeviceMemoryAccessProperties(rt.Struct):
     """How a device may use each kind of allocation.
 
-    Args:
+    Fields:
+        host_alloc_capabilities: What the device can do with host allocations.
+        device_alloc_capabilities: What it can do with its own allocations.
+        shared_single_device_alloc_capabilities: What it can do with memory that it shares
+            with the host alone.
+        shared_cross_device_alloc_capabilities: What it can do with memory that it shares
+            with other devices too.
+        shared_system_alloc_capabilities: What it can do with the process's ordinary memory.
         next: Extension structs, which become the chain.
 
     In C: ze_device_memory_access_properties_t. Added in version 1.0.
@@ -1297,7 +1483,9 @@ class DeviceMemoryAccessProperties(rt.Struct):
 class DeviceCacheProperties(rt.Struct):
     """One of a device's caches.
 
-    Args:
+    Fields:
+        flags: Whether a program can steer the cache.
+        cache_size: The size of one such cache, in bytes.
         next: Extension structs, which become the chain.
 
     In C: ze_device_cache_properties_t. Added in version 1.0.
@@ -1342,7 +1530,16 @@ class DeviceCacheProperties(rt.Struct):
 class DeviceImageProperties(rt.Struct):
     """The limits on images and samplers.
 
-    Args:
+    Fields:
+        max_image_dims1d: The longest side of a 1D image, or 0 if it has none, in pixels.
+        max_image_dims2d: The longest side of a 2D image, or 0 if it has none, in pixels.
+        max_image_dims3d: The longest side of a 3D image, or 0 if it has none, in pixels.
+        max_image_buffer_size: The largest image over a buffer, or 0 if it has none, in
+            bytes.
+        max_image_array_slices: The most images in an array, or 0 if it has no arrays.
+        max_samplers: The most samplers that one kernel may use.
+        max_read_image_args: The most images that one kernel may read.
+        max_write_image_args: The most images that one kernel may write.
         next: Extension structs, which become the chain.
 
     In C: ze_device_image_properties_t. Added in version 1.0.
@@ -1427,7 +1624,13 @@ class DeviceImageProperties(rt.Struct):
 class DeviceExternalMemoryProperties(rt.Struct):
     """The kinds of outside memory that a device imports and exports.
 
-    Args:
+    Fields:
+        memory_allocation_import_types: The kinds of outside handle that can become an
+            allocation.
+        memory_allocation_export_types: The kinds of outside handle that an allocation can
+            be given as.
+        image_import_types: The kinds of outside handle that can become an image.
+        image_export_types: The kinds of outside handle that an image can be given as.
         next: Extension structs, which become the chain.
 
     In C: ze_device_external_memory_properties_t. Added in version 1.0.
@@ -1530,7 +1733,8 @@ class DeviceExternalMemoryProperties(rt.Struct):
 class DeviceP2PProperties(rt.Struct):
     """What one device can do with another's memory.
 
-    Args:
+    Fields:
+        flags: What this device can do with the other's memory.
         next: Extension structs, which become the chain.
 
     In C: ze_device_p2p_properties_t. Added in version 1.0.
@@ -1565,7 +1769,8 @@ class DeviceP2PProperties(rt.Struct):
 class DeviceEventProperties(rt.Struct):
     """Which features of counter-based events a device has.
 
-    Args:
+    Fields:
+        flags: Which features its counter-based events have.
         next: Extension structs, which become the chain.
 
     In C: ze_device_event_properties_t. Added in version 1.15.
@@ -1603,7 +1808,8 @@ class DeviceEventProperties(rt.Struct):
 class RuntimeRequirementsModuleDesc(rt.Struct):
     """The module whose requirements are asked for.
 
-    Args:
+    Fields:
+        requirements_src: The module to describe.
         next: Extension structs, which become the chain.
 
     In C: ze_runtime_requirements_module_desc_t. Added in version 1.16.
@@ -1639,7 +1845,8 @@ class RuntimeRequirementsModuleDesc(rt.Struct):
 class RuntimeRequirementsGraphDesc(rt.Struct):
     """The graph whose requirements are asked for.
 
-    Args:
+    Fields:
+        requirements_src: The graph to describe.
         next: Extension structs, which become the chain.
 
     In C: ze_runtime_requirements_graph_desc_t. Added in version 1.16.
@@ -1675,7 +1882,8 @@ class RuntimeRequirementsGraphDesc(rt.Struct):
 class ValidateRuntimeRequirementsOutput(rt.Struct):
     """The verdict on saved requirements.
 
-    Args:
+    Fields:
+        result: Whether this device suits them.
         next: Extension structs, which become the chain.
 
     In C: ze_validate_runtime_requirements_output_t. Added in version 1.16.
@@ -1715,6 +1923,9 @@ class ValidateRuntimeRequirementsOutput(rt.Struct):
 class DeviceLuidExt(rt.Struct):
     """The bytes by which Windows identifies an adapter.
 
+    Fields:
+        id: The identifier's 8 bytes.
+
     In C: ze_device_luid_ext_t. Added in version 1.0.
     """
 
@@ -1736,7 +1947,9 @@ class DeviceLuidExt(rt.Struct):
 class DeviceLuidExtProperties(rt.Struct):
     """A device's identity on Windows.
 
-    Args:
+    Fields:
+        luid: What Windows knows the device's adapter by.
+        node_mask: One bit, which tells the device from others on that adapter.
         next: Extension structs, which become the chain.
 
     In C: ze_device_luid_ext_properties_t. Added in version 1.4.
@@ -1778,7 +1991,22 @@ class DeviceLuidExtProperties(rt.Struct):
 class DeviceVectorWidthPropertiesExt(rt.Struct):
     """The preferred and native vector widths of each scalar type.
 
-    Args:
+    Fields:
+        vector_width_size: The SIMD width that the other fields are about.
+        preferred_vector_width_char: The vector length to prefer for char.
+        preferred_vector_width_short: The vector length to prefer for short.
+        preferred_vector_width_int: The vector length to prefer for int.
+        preferred_vector_width_long: The vector length to prefer for long.
+        preferred_vector_width_float: The vector length to prefer for float.
+        preferred_vector_width_double: The vector length to prefer for double.
+        preferred_vector_width_half: The vector length to prefer for half.
+        native_vector_width_char: The hardware's own vector length for char.
+        native_vector_width_short: The hardware's own vector length for short.
+        native_vector_width_int: The hardware's own vector length for int.
+        native_vector_width_long: The hardware's own vector length for long.
+        native_vector_width_float: The hardware's own vector length for float.
+        native_vector_width_double: The hardware's own vector length for double.
+        native_vector_width_half: The hardware's own vector length for half.
         next: Extension structs, which become the chain.
 
     In C: ze_device_vector_width_properties_ext_t. Added in version 1.13.
@@ -1929,7 +2157,9 @@ class DeviceVectorWidthPropertiesExt(rt.Struct):
 class DeviceIpVersionExt(rt.Struct):
     """The version of a device's hardware design.
 
-    Args:
+    Fields:
+        ip_version: Its hardware generation, in the vendor's own code. Later devices have
+            greater numbers.
         next: Extension structs, which become the chain.
 
     In C: ze_device_ip_version_ext_t. Added in version 1.5.
@@ -1961,7 +2191,9 @@ class DeviceIpVersionExt(rt.Struct):
 class DeviceUsablememSizeExtProperties(rt.Struct):
     """How much of a device's memory is free to use now.
 
-    Args:
+    Fields:
+        curr_usable_mem_size: What could be allocated a moment ago, in bytes. Other
+            processes change it.
         next: Extension structs, which become the chain.
 
     In C: ze_device_usablemem_size_ext_properties_t. Added in version 1.15.
@@ -1993,7 +2225,8 @@ class DeviceUsablememSizeExtProperties(rt.Struct):
 class EuCountExt(rt.Struct):
     """How many execution units a device has in all.
 
-    Args:
+    Fields:
+        num_total_eus: How many execution units it really has.
         next: Extension structs, which become the chain.
 
     In C: ze_eu_count_ext_t. Added in version 1.3.
@@ -2025,7 +2258,10 @@ class EuCountExt(rt.Struct):
 class FloatAtomicExtProperties(rt.Struct):
     """Which atomic operations a device has on floats.
 
-    Args:
+    Fields:
+        fp16_flags: Its atomic operations on 16-bit floats.
+        fp32_flags: Its atomic operations on 32-bit floats.
+        fp64_flags: Its atomic operations on 64-bit floats.
         next: Extension structs, which become the chain.
 
     In C: ze_float_atomic_ext_properties_t. Added in version 1.1.
@@ -2084,7 +2320,12 @@ class FloatAtomicExtProperties(rt.Struct):
 class DeviceMemoryExtProperties(rt.Struct):
     """A memory's technology, physical size and bandwidth.
 
-    Args:
+    Fields:
+        type: The memory's technology.
+        physical_size: How much is fitted, or 0 if that is unknown, in bytes.
+        read_bandwidth: How fast it is read, by design, in bandwidth_unit.
+        write_bandwidth: How fast it is written, by design, in bandwidth_unit.
+        bandwidth_unit: What the two bandwidths count.
         next: Extension structs, which become the chain.
 
     In C: ze_device_memory_ext_properties_t. Added in version 1.4.
@@ -2154,6 +2395,12 @@ class DeviceMemoryExtProperties(rt.Struct):
 class PciAddressExt(rt.Struct):
     """A place on the PCI bus.
 
+    Fields:
+        domain: The first number of a PCI address such as 0000:03:00.0.
+        bus: The second number of a PCI address such as 0000:03:00.0.
+        device: The third number of a PCI address such as 0000:03:00.0.
+        function: The fourth number of a PCI address such as 0000:03:00.0.
+
     In C: ze_pci_address_ext_t. Added in version 1.3.
     """
 
@@ -2189,6 +2436,12 @@ class PciAddressExt(rt.Struct):
 class PciSpeedExt(rt.Struct):
     """A PCI link's generation, lanes and bandwidth.
 
+    Fields:
+        gen_version: Which generation of PCIe, or -1 if that is unknown.
+        width: How many lanes, or -1 if that is unknown.
+        max_bandwidth: What all lanes carry at best, or -1 if that is unknown, in bytes per
+            second.
+
     In C: ze_pci_speed_ext_t. Added in version 1.3.
     """
 
@@ -2218,7 +2471,9 @@ class PciSpeedExt(rt.Struct):
 class PciExtProperties(rt.Struct):
     """A device's PCI address and top speed.
 
-    Args:
+    Fields:
+        address: Where the device sits on the bus.
+        max_speed: The best link that it can make.
         next: Extension structs, which become the chain.
 
     In C: ze_pci_ext_properties_t. Added in version 1.0.
@@ -2259,7 +2514,9 @@ class PciExtProperties(rt.Struct):
 class DeviceReadonlyMemoryExtProperties(rt.Struct):
     """Whether a device honours read-only pages.
 
-    Args:
+    Fields:
+        readonly_capability: What happens to writes to a virtual page that is marked
+            read-only.
         next: Extension structs, which become the chain.
 
     In C: ze_device_readonly_memory_ext_properties_t. Added in version 1.17.
@@ -2322,9 +2579,14 @@ class Device(rt.Handle):
         Args:
             peer_device: The other device.
 
+        Returns:
+            True if this device's kernels can reach the other's memory.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of peer_device is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceCanAccessPeer. Added in version 1.0.
@@ -2341,9 +2603,15 @@ class Device(rt.Handle):
     def get_aggregated_copy_offload_increment_value(self) -> int:
         """Tell the increment that an aggregated event needs when copies are offloaded.
 
+        Returns:
+            What to give as the increment_value of an event that counts copies.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.15.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetAggregatedCopyOffloadIncrementValue. Added in version 1.15.
@@ -2366,9 +2634,14 @@ class Device(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
+        Returns:
+            Each item: One of a device's caches.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetCacheProperties. Added in version 1.0.
@@ -2398,9 +2671,14 @@ class Device(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
+        Returns:
+            Each item: What one group of queues can run, and how many it has.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetCommandQueueGroupProperties. Added in version 1.0.
@@ -2430,9 +2708,14 @@ class Device(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            The limits on groups, and the subgroup sizes.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetComputeProperties. Added in version 1.0.
@@ -2448,9 +2731,15 @@ class Device(rt.Handle):
     def get_counter_based_event_max_value(self) -> int:
         """Tell the largest value that an event's counter may have.
 
+        Returns:
+            The highest completion_value that an event can have.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetCounterBasedEventMaxValue. Added in version 1.17.
@@ -2471,9 +2760,14 @@ class Device(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            The kinds of outside memory that a device imports and exports.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetExternalMemoryProperties. Added in version 1.0.
@@ -2491,9 +2785,14 @@ class Device(rt.Handle):
     def get_fabric_vertex_exp(self) -> ze.FabricVertex:
         """Get the vertex that stands for the device.
 
+        Returns:
+            A device or a switch in the fabric.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.4.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -2511,9 +2810,14 @@ class Device(rt.Handle):
     def get_global_timestamps(self) -> tuple[int, int]:
         """Read the host's clock and the device's at the same moment.
 
+        Returns:
+            The host's time in nanoseconds, and the device's in ticks, at one moment.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.1.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetGlobalTimestamps. Added in version 1.1.
@@ -2535,9 +2839,14 @@ class Device(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            The limits on images and samplers.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetImageProperties. Added in version 1.0.
@@ -2558,9 +2867,14 @@ class Device(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            How a device may use each kind of allocation.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetMemoryAccessProperties. Added in version 1.0.
@@ -2583,9 +2897,14 @@ class Device(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
+        Returns:
+            Each item: One of a device's memories.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetMemoryProperties. Added in version 1.0.
@@ -2613,9 +2932,14 @@ class Device(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            What a device's kernels may use.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetModuleProperties. Added in version 1.0.
@@ -2637,9 +2961,14 @@ class Device(rt.Handle):
             peer_device: The other device.
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            What one device can do with another's memory.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of peer_device or next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetP2PProperties. Added in version 1.0.
@@ -2661,9 +2990,14 @@ class Device(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A device's name, kind and size.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetProperties. Added in version 1.0.
@@ -2679,9 +3013,14 @@ class Device(rt.Handle):
     def get_root_device(self) -> ze.Device | None:
         """Get the whole device that this one is a part of, if there is one.
 
+        Returns:
+            A GPU or another accelerator, or a part of one.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -2702,10 +3041,16 @@ class Device(rt.Handle):
         Args:
             objects: Extension structs, which become the chain.
 
+        Returns:
+            What they need of a device, as text for validate_runtime_requirements().
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of objects is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.16.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetRuntimeRequirements. Added in version 1.16.
@@ -2735,9 +3080,14 @@ class Device(rt.Handle):
     def get_runtime_requirements_key(self) -> str:
         """Get the key under which this device's requirements can be cached.
 
+        Returns:
+            The name under which to store this device's requirements.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.16.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetRuntimeRequirementsKey. Added in version 1.16.
@@ -2754,7 +3104,9 @@ class Device(rt.Handle):
         """Raise if the device has been lost.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetStatus. Added in version 1.0.
@@ -2768,8 +3120,13 @@ class Device(rt.Handle):
     def get_sub_devices(self) -> list[ze.Device]:
         """List the device's parts, such as the tiles of a GPU.
 
+        Returns:
+            Each item: A GPU or another accelerator, or a part of one.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -2801,10 +3158,15 @@ class Device(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
+        Returns:
+            Each item: The preferred and native vector widths of each scalar type.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetVectorWidthPropertiesExt. Added in version 1.13.
@@ -2837,9 +3199,16 @@ class Device(rt.Handle):
             desc: How it is to be made.
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            How an image can be sampled.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of desc or next is wrong.
+            ValueError: desc has a field that is invalid.
+            OverflowError: A number in desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeImageGetProperties. Added in version 1.0.
@@ -2861,10 +3230,15 @@ class Device(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A device's PCI address and top speed.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.3.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDevicePciGetPropertiesExt. Added in version 1.3.
@@ -2880,10 +3254,19 @@ class Device(rt.Handle):
     def reserve_cache_ext(self, cache_level: int, cache_reservation_size: int) -> None:
         """Set part of a cache aside.
 
+        Args:
+            cache_level: Which cache. Zero means the last level.
+            cache_reservation_size: How much of it, in bytes. Zero gives back what was set
+                aside.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of cache_level or cache_reservation_size is wrong.
+            OverflowError: A number in cache_level or cache_reservation_size does not fit its C
+                type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceReserveCacheExt. Added in version 1.2.
@@ -2907,12 +3290,18 @@ class Device(rt.Handle):
 
         Args:
             ptr: The memory that it applies to.
-            region_size: By default, the size of ptr.
+            cache_region: Which part of the cache the memory should use.
+            region_size: How much, in bytes. By default, the size of ptr.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of ptr, cache_region or region_size is wrong.
+            ValueError: ptr is too small or read-only. cache_region is no member of
+                ze.CacheExtRegion.
+            OverflowError: A number in cache_region or region_size does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceSetCacheAdviceExt. Added in version 1.2.
@@ -2932,8 +3321,10 @@ class Device(rt.Handle):
         """Wait until all work on the device has completed.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.14.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceSynchronize. Added in version 1.14.
@@ -2950,12 +3341,20 @@ class Device(rt.Handle):
         """Tell whether the device meets requirements that were saved earlier.
 
         Args:
+            requirements: What get_runtime_requirements() gave, perhaps on another machine.
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            The verdict on saved requirements.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of requirements or next is wrong.
+            ValueError: requirements holds a null character.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.16.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceValidateRuntimeRequirements. Added in version 1.16.

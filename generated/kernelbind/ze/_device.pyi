@@ -16,11 +16,17 @@ class CacheExtRegion(rt.OpenEnum):
     """
 
     ZE_CACHE_REGION_DEFAULT = 0
+    """An older name of DEFAULT."""
     ZE_CACHE_RESERVE_REGION = 1
+    """An older name of RESERVED."""
     ZE_CACHE_NON_RESERVED_REGION = 2
+    """An older name of NON_RESERVED."""
     DEFAULT = 0
+    """The driver chooses."""
     RESERVED = 1
+    """The part that was set aside."""
     NON_RESERVED = 2
+    """The rest."""
 
 class BandwidthUnit(rt.OpenEnum):
     """The units of bandwidth.
@@ -41,7 +47,9 @@ class LatencyUnit(rt.OpenEnum):
     UNKNOWN = 0
     NANOSEC = 1
     CLOCK = 2
+    """Clock cycles."""
     HOP = 3
+    """Multiples of the quickest link's delay."""
 
 class DeviceType(rt.OpenEnum):
     """The kinds of device.
@@ -53,7 +61,9 @@ class DeviceType(rt.OpenEnum):
     CPU = 2
     FPGA = 3
     MCA = 4
+    """An accelerator that only copies memory."""
     VPU = 5
+    """A neural processor, or NPU."""
 
 class DevicePropertyFlags(rt.OpenFlags):
     """Traits of a device.
@@ -62,9 +72,13 @@ class DevicePropertyFlags(rt.OpenFlags):
     """
 
     INTEGRATED = 0x1
+    """It is on the host's chip, and uses its memory."""
     SUBDEVICE = 0x2
+    """It is a part of a larger device."""
     ECC = 0x4
+    """Its memory corrects errors."""
     ONDEMANDPAGING = 0x8
+    """It fetches a page when a kernel first touches it."""
 
 class DeviceDpCapabilityFlags(rt.OpenFlags):
     """The kinds of dot-product instruction.
@@ -73,14 +87,23 @@ class DeviceDpCapabilityFlags(rt.OpenFlags):
     """
 
     DEVICE_NON_SYSTOLIC_DPA4_SIMD_ALL = 0x1
+    """Dot products of four bytes, in the vector units."""
     DEVICE_SYSTOLIC_DPAS_SIMD8 = 0x2
+    """Matrix units that are 8 lanes wide."""
     DEVICE_SYSTOLIC_DPAS_SIMD16 = 0x4
+    """Matrix units that are 16 lanes wide."""
     DEVICE_SYSTOLIC_BDPAS_SIMD16 = 0x8
+    """Matrix units of 16 lanes that scale each block."""
     DEVICE_SYSTOLIC_DPAS_DEPTH4 = 0x10
+    """Matrix units that add up 4 steps at once."""
     DEVICE_SYSTOLIC_DPAS_DEPTH8 = 0x20
+    """Matrix units that add up 8 steps at once."""
     DEVICE_SYSTOLIC_BDPAS_DEPTH8 = 0x40
+    """Block-scaling matrix units that add up 8 steps at once."""
     DEVICE_SYSTOLIC_OUTPUT_MATRIX_ROWCOUNT_UPTO8 = 0x80
+    """A result has 1 to 8 rows."""
     DEVICE_SYSTOLIC_OUTPUT_MATRIX_ROWCOUNT_FIXED8 = 0x100
+    """A result has exactly 8 rows."""
 
 class DeviceInputDataTypeFlags(rt.OpenFlags):
     """The types that a dot-product instruction takes.
@@ -122,9 +145,13 @@ class DeviceModuleFlags(rt.OpenFlags):
     """
 
     FP16 = 0x1
+    """Kernels may use half."""
     FP64 = 0x2
+    """Kernels may use double."""
     INT64_ATOMICS = 0x4
+    """Kernels may use atomic operations on 64-bit integers."""
     DP4A = 0x8
+    """One instruction multiplies four pairs of bytes, and adds them up."""
 
 class DeviceFpFlags(rt.OpenFlags):
     """How a device treats one floating-point type.
@@ -133,13 +160,20 @@ class DeviceFpFlags(rt.OpenFlags):
     """
 
     DENORM = 0x1
+    """Tiny values are not flushed to zero."""
     INF_NAN = 0x2
+    """It has infinities and NaN."""
     ROUND_TO_NEAREST = 0x4
+    """It can round to the nearest value, and to the even one on a tie."""
     ROUND_TO_ZERO = 0x8
     ROUND_TO_INF = 0x10
+    """It can round up, and down."""
     FMA = 0x20
+    """It can multiply and add with one rounding."""
     ROUNDED_DIVIDE_SQRT = 0x40
+    """Quotients and square roots can be exact to the last bit."""
     SOFT_FLOAT = 0x80
+    """The arithmetic is emulated."""
 
 class CommandQueueGroupPropertyFlags(rt.OpenFlags):
     """What a group of queues can run.
@@ -148,9 +182,13 @@ class CommandQueueGroupPropertyFlags(rt.OpenFlags):
     """
 
     COMPUTE = 0x1
+    """It runs kernels."""
     COPY = 0x2
+    """It copies and fills memory."""
     COOPERATIVE_KERNELS = 0x4
+    """It runs kernels whose groups wait for each other."""
     METRICS = 0x8
+    """It runs metric queries."""
 
 class DeviceMemoryPropertyFlags(rt.OpenFlags):
     """Traits of a memory. None has a meaning yet.
@@ -159,6 +197,7 @@ class DeviceMemoryPropertyFlags(rt.OpenFlags):
     """
 
     TBD = 0x1
+    """A placeholder, with no effect."""
 
 class MemoryAccessCapFlags(rt.OpenFlags):
     """What a device can do with one kind of allocation.
@@ -167,9 +206,13 @@ class MemoryAccessCapFlags(rt.OpenFlags):
     """
 
     RW = 0x1
+    """The device can read and write it."""
     ATOMIC = 0x2
+    """It can use atomic operations on it."""
     CONCURRENT = 0x4
+    """Others may use it while the device does."""
     CONCURRENT_ATOMIC = 0x8
+    """Its atomic operations hold against those others too."""
 
 class DeviceCachePropertyFlags(rt.OpenFlags):
     """Traits of a cache.
@@ -178,6 +221,7 @@ class DeviceCachePropertyFlags(rt.OpenFlags):
     """
 
     USER_CONTROL = 0x1
+    """A kernel can choose how it is split between local memory and data."""
 
 class DeviceP2PPropertyFlags(rt.OpenFlags):
     """The kinds of access between devices.
@@ -186,7 +230,9 @@ class DeviceP2PPropertyFlags(rt.OpenFlags):
     """
 
     ACCESS = 0x1
+    """It can read and write the other's memory."""
     ATOMICS = 0x2
+    """It can use atomic operations there."""
 
 class DeviceEventPropertiesFlags(rt.OpenFlags):
     """The features of counter-based events.
@@ -195,9 +241,13 @@ class DeviceEventPropertiesFlags(rt.OpenFlags):
     """
 
     COUNTER_BASED_EXTERNAL_AGGREGATE_STORAGE = 0x1
+    """Several signals can add up in a counter of yours."""
     COUNTER_BASED_IPC = 0x2
+    """They can be shared between processes."""
     COUNTER_BASED_EXTERNAL_SYNC_ALLOCATION = 0x4
+    """They can watch a counter of yours."""
     COUNTER_BASED_EXTERNAL_INTERRUPT_WAIT = 0x8
+    """They can wait for an outside interrupt."""
 
 class ValidateRuntimeRequirementsResult(rt.OpenEnum):
     """Whether a device meets saved requirements.
@@ -206,9 +256,13 @@ class ValidateRuntimeRequirementsResult(rt.OpenEnum):
     """
 
     NOT_APPLICABLE = 0
+    """They are for another kind of device."""
     REQUIREMENTS_MET = 1
+    """It runs as well as it can."""
     REQUIREMENTS_MET_RECOMPILATION_ADVISABLE = 2
+    """It runs, but a new build would do better."""
     REQUIREMENTS_NOT_MET = 3
+    """It must be built again."""
 
 class DeviceFpAtomicExtFlags(rt.OpenFlags):
     """The atomic operations on one floating-point type.
@@ -217,11 +271,17 @@ class DeviceFpAtomicExtFlags(rt.OpenFlags):
     """
 
     GLOBAL_LOAD_STORE = 0x1
+    """Reading, writing and swapping, in global memory."""
     GLOBAL_ADD = 0x2
+    """Adding and subtracting, in global memory."""
     GLOBAL_MIN_MAX = 0x4
+    """Taking the lesser or the greater, in global memory."""
     LOCAL_LOAD_STORE = 0x10000
+    """Reading, writing and swapping, in local memory."""
     LOCAL_ADD = 0x20000
+    """Adding and subtracting, in local memory."""
     LOCAL_MIN_MAX = 0x40000
+    """Taking the lesser or the greater, in local memory."""
 
 class DeviceMemoryExtType(rt.OpenEnum):
     """The technologies of memory.
@@ -265,13 +325,24 @@ class DeviceReadonlyMemoryCapability(rt.OpenEnum):
     """
 
     NONE = 0
+    """They go through."""
     HINT = 1
+    """They may go through."""
     ENFORCED = 2
+    """They fault."""
 
 class DeviceP2PBandwidthExpProperties(rt.Struct):
     """The bandwidth and latency between two devices.
 
-    Args:
+    Fields:
+        logical_bandwidth: What all routes between the two devices carry together, by
+            design, in bandwidth_unit.
+        physical_bandwidth: What their direct links carry together, by design, in
+            bandwidth_unit.
+        bandwidth_unit: What the two bandwidths count.
+        logical_latency: The mean delay over all routes, by design, in latency_unit.
+        physical_latency: The mean delay over the direct links, by design, in latency_unit.
+        latency_unit: What the two latencies count.
         next: Extension structs, which become the chain.
 
     In C: ze_device_p2p_bandwidth_exp_properties_t. Added in version 1.4.
@@ -287,12 +358,21 @@ class DeviceP2PBandwidthExpProperties(rt.Struct):
         "physical_latency",
     )
     logical_bandwidth: int
+    """What all routes between the two devices carry together, by design, in
+    bandwidth_unit.
+    """
     physical_bandwidth: int
+    """What their direct links carry together, by design, in bandwidth_unit."""
     bandwidth_unit: ze.BandwidthUnit
+    """What the two bandwidths count."""
     logical_latency: int
+    """The mean delay over all routes, by design, in latency_unit."""
     physical_latency: int
+    """The mean delay over the direct links, by design, in latency_unit."""
     latency_unit: ze.LatencyUnit
+    """What the two latencies count."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -309,7 +389,10 @@ class DeviceP2PBandwidthExpProperties(rt.Struct):
 class CopyBandwidthExpProperties(rt.Struct):
     """How fast a group of queues copies.
 
-    Args:
+    Fields:
+        copy_bandwidth: How fast this kind of engine copies, by design, in
+            copy_bandwidth_unit.
+        copy_bandwidth_unit: What the bandwidth counts.
         next: Extension structs, which become the chain.
 
     In C: ze_copy_bandwidth_exp_properties_t. Added in version 1.4.
@@ -317,8 +400,11 @@ class CopyBandwidthExpProperties(rt.Struct):
 
     __slots__ = ("copy_bandwidth", "copy_bandwidth_unit", "next")
     copy_bandwidth: int
+    """How fast this kind of engine copies, by design, in copy_bandwidth_unit."""
     copy_bandwidth_unit: ze.BandwidthUnit
+    """What the bandwidth counts."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -331,7 +417,8 @@ class CopyBandwidthExpProperties(rt.Struct):
 class DeviceCacheLineSizeExt(rt.Struct):
     """The size of a cache's lines.
 
-    Args:
+    Fields:
+        cache_line_size: The length of one line of the cache, in bytes.
         next: Extension structs, which become the chain.
 
     In C: ze_device_cache_line_size_ext_t. Added in version 1.13.
@@ -339,14 +426,17 @@ class DeviceCacheLineSizeExt(rt.Struct):
 
     __slots__ = ("cache_line_size", "next")
     cache_line_size: int
+    """The length of one line of the cache, in bytes."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(self, *, cache_line_size: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
 
 class CacheReservationExtDesc(rt.Struct):
     """How much of a cache can be set aside.
 
-    Args:
+    Fields:
+        max_cache_reservation_size: The most of the cache that can be set aside, in bytes.
         next: Extension structs, which become the chain.
 
     In C: ze_cache_reservation_ext_desc_t. Added in version 1.2.
@@ -354,7 +444,9 @@ class CacheReservationExtDesc(rt.Struct):
 
     __slots__ = ("max_cache_reservation_size", "next")
     max_cache_reservation_size: int
+    """The most of the cache that can be set aside, in bytes."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, max_cache_reservation_size: int = 0, next: Iterable[rt.Struct] = ()
@@ -363,19 +455,46 @@ class CacheReservationExtDesc(rt.Struct):
 class DeviceUuid(rt.Struct):
     """The bytes that identify a device.
 
+    Fields:
+        id: The identifier's 16 bytes.
+
     In C: ze_device_uuid_t. Added in version 1.0.
     """
 
     __slots__ = ("id",)
     id: bytes
+    """The identifier's 16 bytes."""
 
     def __init__(self, *, id: Buffer | None = None) -> None: ...
 
 class DeviceProperties(rt.Struct):
     """A device's name, kind and size.
 
-    Args:
+    Fields:
+        type: Whether it is a GPU, an NPU or something else.
+        vendor_id: Its maker's PCI ID, such as 0x8086.
+        device_id: Its model's PCI ID.
+        flags: Whether it is integrated, is a sub-device, corrects memory errors and pages
+            on demand.
+        subdevice_id: Which part of its device it is. It means nothing without the SUBDEVICE
+            flag.
+        core_clock_rate: How fast its cores run, in MHz.
+        max_mem_alloc_size: The largest single allocation, in bytes.
+        max_hardware_contexts: How many contexts the hardware can keep apart.
+        max_command_queue_priority: The rank of its most urgent queues. Greater is more
+            urgent.
+        num_threads_per_eu: The most hardware threads on one execution unit.
+        physical_eu_simd_width: How many lanes an execution unit works on at once.
+        num_eus_per_subslice: The most execution units in one sub-slice.
+        num_subslices_per_slice: The most sub-slices in one slice.
+        num_slices: The most slices, its largest blocks of execution units.
         timer_resolution: The nanoseconds in one tick of the device's timer.
+        timestamp_valid_bits: The width of its global timestamps, which wrap around beyond
+            that, in bits.
+        kernel_timestamp_valid_bits: The width of its kernel timestamps, which wrap around
+            beyond that, in bits.
+        uuid: What tells it from every other device and sub-device.
+        name: What the driver calls it.
         next: Extension structs, which become the chain.
 
     In C: ze_device_properties_t. Added in version 1.0.
@@ -404,25 +523,47 @@ class DeviceProperties(rt.Struct):
         "vendor_id",
     )
     type: ze.DeviceType
+    """Whether it is a GPU, an NPU or something else."""
     vendor_id: int
+    """Its maker's PCI ID, such as 0x8086."""
     device_id: int
+    """Its model's PCI ID."""
     flags: ze.DevicePropertyFlags
+    """Whether it is integrated, is a sub-device, corrects memory errors and pages on
+    demand.
+    """
     subdevice_id: int
+    """Which part of its device it is. It means nothing without the SUBDEVICE flag."""
     core_clock_rate: int
+    """How fast its cores run, in MHz."""
     max_mem_alloc_size: int
+    """The largest single allocation, in bytes."""
     max_hardware_contexts: int
+    """How many contexts the hardware can keep apart."""
     max_command_queue_priority: int
+    """The rank of its most urgent queues. Greater is more urgent."""
     num_threads_per_eu: int
+    """The most hardware threads on one execution unit."""
     physical_eu_simd_width: int
+    """How many lanes an execution unit works on at once."""
     num_eus_per_subslice: int
+    """The most execution units in one sub-slice."""
     num_subslices_per_slice: int
+    """The most sub-slices in one slice."""
     num_slices: int
+    """The most slices, its largest blocks of execution units."""
     timer_resolution: int
+    """The nanoseconds in one tick of the device's timer."""
     timestamp_valid_bits: int
+    """The width of its global timestamps, which wrap around beyond that, in bits."""
     kernel_timestamp_valid_bits: int
+    """The width of its kernel timestamps, which wrap around beyond that, in bits."""
     uuid: ze.DeviceUuid
+    """What tells it from every other device and sub-device."""
     name: str
+    """What the driver calls it."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -452,14 +593,24 @@ class DeviceProperties(rt.Struct):
 class DeviceThread(rt.Struct):
     """One hardware thread, by its place in the device.
 
+    Fields:
+        slice: Which slice, from 0. 0xFFFFFFFF means all.
+        subslice: Which sub-slice of that slice. 0xFFFFFFFF means all.
+        eu: Which execution unit of that sub-slice. 0xFFFFFFFF means all.
+        thread: Which thread of that unit. 0xFFFFFFFF means all.
+
     In C: ze_device_thread_t. Added in version 1.0.
     """
 
     __slots__ = ("eu", "slice", "subslice", "thread")
     slice: int
+    """Which slice, from 0. 0xFFFFFFFF means all."""
     subslice: int
+    """Which sub-slice of that slice. 0xFFFFFFFF means all."""
     eu: int
+    """Which execution unit of that sub-slice. 0xFFFFFFFF means all."""
     thread: int
+    """Which thread of that unit. 0xFFFFFFFF means all."""
 
     def __init__(
         self, *, slice: int = 0, subslice: int = 0, eu: int = 0, thread: int = 0
@@ -468,7 +619,16 @@ class DeviceThread(rt.Struct):
 class DeviceComputeProperties(rt.Struct):
     """The limits on groups, and the subgroup sizes.
 
-    Args:
+    Fields:
+        max_total_group_size: The most work-items in one group, over all three dimensions.
+        max_group_size_x: The most work-items of a group along x.
+        max_group_size_y: The most work-items of a group along y.
+        max_group_size_z: The most work-items of a group along z.
+        max_group_count_x: The most groups of a launch along x.
+        max_group_count_y: The most groups of a launch along y.
+        max_group_count_z: The most groups of a launch along z.
+        max_shared_local_memory: The local memory that one group may use, in bytes.
+        sub_group_sizes: The numbers of work-items that a subgroup can have.
         next: Extension structs, which become the chain.
 
     In C: ze_device_compute_properties_t. Added in version 1.0.
@@ -487,15 +647,25 @@ class DeviceComputeProperties(rt.Struct):
         "sub_group_sizes",
     )
     max_total_group_size: int
+    """The most work-items in one group, over all three dimensions."""
     max_group_size_x: int
+    """The most work-items of a group along x."""
     max_group_size_y: int
+    """The most work-items of a group along y."""
     max_group_size_z: int
+    """The most work-items of a group along z."""
     max_group_count_x: int
+    """The most groups of a launch along x."""
     max_group_count_y: int
+    """The most groups of a launch along y."""
     max_group_count_z: int
+    """The most groups of a launch along z."""
     max_shared_local_memory: int
+    """The local memory that one group may use, in bytes."""
     sub_group_sizes: list[int]
+    """The numbers of work-items that a subgroup can have."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -515,7 +685,14 @@ class DeviceComputeProperties(rt.Struct):
 class DeviceComputeDotproductExtProperties(rt.Struct):
     """Which dot-product instructions a device has, and on which types.
 
-    Args:
+    Fields:
+        dp_caps: Which dot-product instructions it has.
+        dpv4_input_types: What its vector dot product takes.
+        dpv4_output_types: What its vector dot product gives.
+        dpas_input_types: What its systolic dot product takes.
+        dpas_output_types: What its systolic dot product gives.
+        bdpas_input_types: What its block-scaled systolic dot product takes.
+        bdpas_output_types: What its block-scaled systolic dot product gives.
         next: Extension structs, which become the chain.
 
     In C: ze_device_compute_dotproduct_ext_properties_t. Added in version 1.16.
@@ -532,13 +709,21 @@ class DeviceComputeDotproductExtProperties(rt.Struct):
         "next",
     )
     dp_caps: ze.DeviceDpCapabilityFlags
+    """Which dot-product instructions it has."""
     dpv4_input_types: ze.DeviceInputDataTypeFlags
+    """What its vector dot product takes."""
     dpv4_output_types: ze.DeviceOutputDataTypeFlags
+    """What its vector dot product gives."""
     dpas_input_types: ze.DeviceInputDataTypeFlags
+    """What its systolic dot product takes."""
     dpas_output_types: ze.DeviceOutputDataTypeFlags
+    """What its systolic dot product gives."""
     bdpas_input_types: ze.DeviceInputDataTypeFlags
+    """What its block-scaled systolic dot product takes."""
     bdpas_output_types: ze.DeviceOutputDataTypeFlags
+    """What its block-scaled systolic dot product gives."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -556,18 +741,32 @@ class DeviceComputeDotproductExtProperties(rt.Struct):
 class NativeKernelUuid(rt.Struct):
     """The bytes that identify which native binaries a device runs.
 
+    Fields:
+        id: The identifier's 16 bytes.
+
     In C: ze_native_kernel_uuid_t. Added in version 1.0.
     """
 
     __slots__ = ("id",)
     id: bytes
+    """The identifier's 16 bytes."""
 
     def __init__(self, *, id: Buffer | None = None) -> None: ...
 
 class DeviceModuleProperties(rt.Struct):
     """What a device's kernels may use.
 
-    Args:
+    Fields:
+        spirv_version_supported: The newest SPIR-V that it takes, with the major number in
+            the upper 16 bits. Zero means none.
+        flags: Which optional types and operations its kernels may use.
+        fp16flags: What its 16-bit floats can do.
+        fp32flags: What its 32-bit floats can do.
+        fp64flags: What its 64-bit floats can do.
+        max_arguments_size: The room for all of a kernel's arguments, in bytes.
+        printf_buffer_size: The room for what a launch prints, in bytes.
+        native_kernel_supported: Stands for its format of native binaries. A saved binary
+            suits it only if this is unchanged.
         next: Extension structs, which become the chain.
 
     In C: ze_device_module_properties_t. Added in version 1.0.
@@ -585,14 +784,27 @@ class DeviceModuleProperties(rt.Struct):
         "spirv_version_supported",
     )
     spirv_version_supported: int
+    """The newest SPIR-V that it takes, with the major number in the upper 16 bits. Zero
+    means none.
+    """
     flags: ze.DeviceModuleFlags
+    """Which optional types and operations its kernels may use."""
     fp16flags: ze.DeviceFpFlags
+    """What its 16-bit floats can do."""
     fp32flags: ze.DeviceFpFlags
+    """What its 32-bit floats can do."""
     fp64flags: ze.DeviceFpFlags
+    """What its 64-bit floats can do."""
     max_arguments_size: int
+    """The room for all of a kernel's arguments, in bytes."""
     printf_buffer_size: int
+    """The room for what a launch prints, in bytes."""
     native_kernel_supported: ze.NativeKernelUuid
+    """Stands for its format of native binaries. A saved binary suits it only if this is
+    unchanged.
+    """
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -611,7 +823,10 @@ class DeviceModuleProperties(rt.Struct):
 class CommandQueueGroupProperties(rt.Struct):
     """What one group of queues can run, and how many it has.
 
-    Args:
+    Fields:
+        flags: Which kinds of command the group runs.
+        max_memory_fill_pattern_size: The longest pattern of a fill, in bytes.
+        num_queues: How many engines it has.
         next: Extension structs, which become the chain.
 
     In C: ze_command_queue_group_properties_t. Added in version 1.0.
@@ -619,9 +834,13 @@ class CommandQueueGroupProperties(rt.Struct):
 
     __slots__ = ("flags", "max_memory_fill_pattern_size", "next", "num_queues")
     flags: ze.CommandQueueGroupPropertyFlags
+    """Which kinds of command the group runs."""
     max_memory_fill_pattern_size: int
+    """The longest pattern of a fill, in bytes."""
     num_queues: int
+    """How many engines it has."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -635,7 +854,12 @@ class CommandQueueGroupProperties(rt.Struct):
 class DeviceMemoryProperties(rt.Struct):
     """One of a device's memories.
 
-    Args:
+    Fields:
+        flags: None is in use yet.
+        max_clock_rate: How fast the memory runs at most, in MHz.
+        max_bus_width: The width of its bus, in bits.
+        total_size: How much of it the device can use, in bytes.
+        name: What the driver calls it, such as HBM or DDR.
         next: Extension structs, which become the chain.
 
     In C: ze_device_memory_properties_t. Added in version 1.0.
@@ -643,11 +867,17 @@ class DeviceMemoryProperties(rt.Struct):
 
     __slots__ = ("flags", "max_bus_width", "max_clock_rate", "name", "next", "total_size")
     flags: ze.DeviceMemoryPropertyFlags
+    """None is in use yet."""
     max_clock_rate: int
+    """How fast the memory runs at most, in MHz."""
     max_bus_width: int
+    """The width of its bus, in bits."""
     total_size: int
+    """How much of it the device can use, in bytes."""
     name: str
+    """What the driver calls it, such as HBM or DDR."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -663,7 +893,14 @@ class DeviceMemoryProperties(rt.Struct):
 class DeviceMemoryAccessProperties(rt.Struct):
     """How a device may use each kind of allocation.
 
-    Args:
+    Fields:
+        host_alloc_capabilities: What the device can do with host allocations.
+        device_alloc_capabilities: What it can do with its own allocations.
+        shared_single_device_alloc_capabilities: What it can do with memory that it shares
+            with the host alone.
+        shared_cross_device_alloc_capabilities: What it can do with memory that it shares
+            with other devices too.
+        shared_system_alloc_capabilities: What it can do with the process's ordinary memory.
         next: Extension structs, which become the chain.
 
     In C: ze_device_memory_access_properties_t. Added in version 1.0.
@@ -678,11 +915,17 @@ class DeviceMemoryAccessProperties(rt.Struct):
         "shared_system_alloc_capabilities",
     )
     host_alloc_capabilities: ze.MemoryAccessCapFlags
+    """What the device can do with host allocations."""
     device_alloc_capabilities: ze.MemoryAccessCapFlags
+    """What it can do with its own allocations."""
     shared_single_device_alloc_capabilities: ze.MemoryAccessCapFlags
+    """What it can do with memory that it shares with the host alone."""
     shared_cross_device_alloc_capabilities: ze.MemoryAccessCapFlags
+    """What it can do with memory that it shares with other devices too."""
     shared_system_alloc_capabilities: ze.MemoryAccessCapFlags
+    """What it can do with the process's ordinary memory."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -698,7 +941,9 @@ class DeviceMemoryAccessProperties(rt.Struct):
 class DeviceCacheProperties(rt.Struct):
     """One of a device's caches.
 
-    Args:
+    Fields:
+        flags: Whether a program can steer the cache.
+        cache_size: The size of one such cache, in bytes.
         next: Extension structs, which become the chain.
 
     In C: ze_device_cache_properties_t. Added in version 1.0.
@@ -706,8 +951,11 @@ class DeviceCacheProperties(rt.Struct):
 
     __slots__ = ("cache_size", "flags", "next")
     flags: ze.DeviceCachePropertyFlags
+    """Whether a program can steer the cache."""
     cache_size: int
+    """The size of one such cache, in bytes."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -720,7 +968,16 @@ class DeviceCacheProperties(rt.Struct):
 class DeviceImageProperties(rt.Struct):
     """The limits on images and samplers.
 
-    Args:
+    Fields:
+        max_image_dims1d: The longest side of a 1D image, or 0 if it has none, in pixels.
+        max_image_dims2d: The longest side of a 2D image, or 0 if it has none, in pixels.
+        max_image_dims3d: The longest side of a 3D image, or 0 if it has none, in pixels.
+        max_image_buffer_size: The largest image over a buffer, or 0 if it has none, in
+            bytes.
+        max_image_array_slices: The most images in an array, or 0 if it has no arrays.
+        max_samplers: The most samplers that one kernel may use.
+        max_read_image_args: The most images that one kernel may read.
+        max_write_image_args: The most images that one kernel may write.
         next: Extension structs, which become the chain.
 
     In C: ze_device_image_properties_t. Added in version 1.0.
@@ -738,14 +995,23 @@ class DeviceImageProperties(rt.Struct):
         "next",
     )
     max_image_dims1d: int
+    """The longest side of a 1D image, or 0 if it has none, in pixels."""
     max_image_dims2d: int
+    """The longest side of a 2D image, or 0 if it has none, in pixels."""
     max_image_dims3d: int
+    """The longest side of a 3D image, or 0 if it has none, in pixels."""
     max_image_buffer_size: int
+    """The largest image over a buffer, or 0 if it has none, in bytes."""
     max_image_array_slices: int
+    """The most images in an array, or 0 if it has no arrays."""
     max_samplers: int
+    """The most samplers that one kernel may use."""
     max_read_image_args: int
+    """The most images that one kernel may read."""
     max_write_image_args: int
+    """The most images that one kernel may write."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -764,7 +1030,13 @@ class DeviceImageProperties(rt.Struct):
 class DeviceExternalMemoryProperties(rt.Struct):
     """The kinds of outside memory that a device imports and exports.
 
-    Args:
+    Fields:
+        memory_allocation_import_types: The kinds of outside handle that can become an
+            allocation.
+        memory_allocation_export_types: The kinds of outside handle that an allocation can
+            be given as.
+        image_import_types: The kinds of outside handle that can become an image.
+        image_export_types: The kinds of outside handle that an image can be given as.
         next: Extension structs, which become the chain.
 
     In C: ze_device_external_memory_properties_t. Added in version 1.0.
@@ -778,10 +1050,15 @@ class DeviceExternalMemoryProperties(rt.Struct):
         "next",
     )
     memory_allocation_import_types: ze.ExternalMemoryTypeFlags
+    """The kinds of outside handle that can become an allocation."""
     memory_allocation_export_types: ze.ExternalMemoryTypeFlags
+    """The kinds of outside handle that an allocation can be given as."""
     image_import_types: ze.ExternalMemoryTypeFlags
+    """The kinds of outside handle that can become an image."""
     image_export_types: ze.ExternalMemoryTypeFlags
+    """The kinds of outside handle that an image can be given as."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -796,7 +1073,8 @@ class DeviceExternalMemoryProperties(rt.Struct):
 class DeviceP2PProperties(rt.Struct):
     """What one device can do with another's memory.
 
-    Args:
+    Fields:
+        flags: What this device can do with the other's memory.
         next: Extension structs, which become the chain.
 
     In C: ze_device_p2p_properties_t. Added in version 1.0.
@@ -804,7 +1082,9 @@ class DeviceP2PProperties(rt.Struct):
 
     __slots__ = ("flags", "next")
     flags: ze.DeviceP2PPropertyFlags
+    """What this device can do with the other's memory."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, flags: ze.DeviceP2PPropertyFlags | int = 0, next: Iterable[rt.Struct] = ()
@@ -813,7 +1093,8 @@ class DeviceP2PProperties(rt.Struct):
 class DeviceEventProperties(rt.Struct):
     """Which features of counter-based events a device has.
 
-    Args:
+    Fields:
+        flags: Which features its counter-based events have.
         next: Extension structs, which become the chain.
 
     In C: ze_device_event_properties_t. Added in version 1.15.
@@ -821,7 +1102,9 @@ class DeviceEventProperties(rt.Struct):
 
     __slots__ = ("flags", "next")
     flags: ze.DeviceEventPropertiesFlags
+    """Which features its counter-based events have."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, flags: ze.DeviceEventPropertiesFlags | int = 0, next: Iterable[rt.Struct] = ()
@@ -830,7 +1113,8 @@ class DeviceEventProperties(rt.Struct):
 class RuntimeRequirementsModuleDesc(rt.Struct):
     """The module whose requirements are asked for.
 
-    Args:
+    Fields:
+        requirements_src: The module to describe.
         next: Extension structs, which become the chain.
 
     In C: ze_runtime_requirements_module_desc_t. Added in version 1.16.
@@ -838,7 +1122,9 @@ class RuntimeRequirementsModuleDesc(rt.Struct):
 
     __slots__ = ("next", "requirements_src")
     requirements_src: ze.Module | None
+    """The module to describe."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, requirements_src: ze.Module | None = None, next: Iterable[rt.Struct] = ()
@@ -847,7 +1133,8 @@ class RuntimeRequirementsModuleDesc(rt.Struct):
 class RuntimeRequirementsGraphDesc(rt.Struct):
     """The graph whose requirements are asked for.
 
-    Args:
+    Fields:
+        requirements_src: The graph to describe.
         next: Extension structs, which become the chain.
 
     In C: ze_runtime_requirements_graph_desc_t. Added in version 1.16.
@@ -855,7 +1142,9 @@ class RuntimeRequirementsGraphDesc(rt.Struct):
 
     __slots__ = ("next", "requirements_src")
     requirements_src: ze.Graph | None
+    """The graph to describe."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, requirements_src: ze.Graph | None = None, next: Iterable[rt.Struct] = ()
@@ -864,7 +1153,8 @@ class RuntimeRequirementsGraphDesc(rt.Struct):
 class ValidateRuntimeRequirementsOutput(rt.Struct):
     """The verdict on saved requirements.
 
-    Args:
+    Fields:
+        result: Whether this device suits them.
         next: Extension structs, which become the chain.
 
     In C: ze_validate_runtime_requirements_output_t. Added in version 1.16.
@@ -872,7 +1162,9 @@ class ValidateRuntimeRequirementsOutput(rt.Struct):
 
     __slots__ = ("next", "result")
     result: ze.ValidateRuntimeRequirementsResult
+    """Whether this device suits them."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -884,18 +1176,24 @@ class ValidateRuntimeRequirementsOutput(rt.Struct):
 class DeviceLuidExt(rt.Struct):
     """The bytes by which Windows identifies an adapter.
 
+    Fields:
+        id: The identifier's 8 bytes.
+
     In C: ze_device_luid_ext_t. Added in version 1.0.
     """
 
     __slots__ = ("id",)
     id: bytes
+    """The identifier's 8 bytes."""
 
     def __init__(self, *, id: Buffer | None = None) -> None: ...
 
 class DeviceLuidExtProperties(rt.Struct):
     """A device's identity on Windows.
 
-    Args:
+    Fields:
+        luid: What Windows knows the device's adapter by.
+        node_mask: One bit, which tells the device from others on that adapter.
         next: Extension structs, which become the chain.
 
     In C: ze_device_luid_ext_properties_t. Added in version 1.4.
@@ -903,8 +1201,11 @@ class DeviceLuidExtProperties(rt.Struct):
 
     __slots__ = ("luid", "next", "node_mask")
     luid: ze.DeviceLuidExt
+    """What Windows knows the device's adapter by."""
     node_mask: int
+    """One bit, which tells the device from others on that adapter."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -917,7 +1218,22 @@ class DeviceLuidExtProperties(rt.Struct):
 class DeviceVectorWidthPropertiesExt(rt.Struct):
     """The preferred and native vector widths of each scalar type.
 
-    Args:
+    Fields:
+        vector_width_size: The SIMD width that the other fields are about.
+        preferred_vector_width_char: The vector length to prefer for char.
+        preferred_vector_width_short: The vector length to prefer for short.
+        preferred_vector_width_int: The vector length to prefer for int.
+        preferred_vector_width_long: The vector length to prefer for long.
+        preferred_vector_width_float: The vector length to prefer for float.
+        preferred_vector_width_double: The vector length to prefer for double.
+        preferred_vector_width_half: The vector length to prefer for half.
+        native_vector_width_char: The hardware's own vector length for char.
+        native_vector_width_short: The hardware's own vector length for short.
+        native_vector_width_int: The hardware's own vector length for int.
+        native_vector_width_long: The hardware's own vector length for long.
+        native_vector_width_float: The hardware's own vector length for float.
+        native_vector_width_double: The hardware's own vector length for double.
+        native_vector_width_half: The hardware's own vector length for half.
         next: Extension structs, which become the chain.
 
     In C: ze_device_vector_width_properties_ext_t. Added in version 1.13.
@@ -942,21 +1258,37 @@ class DeviceVectorWidthPropertiesExt(rt.Struct):
         "vector_width_size",
     )
     vector_width_size: int
+    """The SIMD width that the other fields are about."""
     preferred_vector_width_char: int
+    """The vector length to prefer for char."""
     preferred_vector_width_short: int
+    """The vector length to prefer for short."""
     preferred_vector_width_int: int
+    """The vector length to prefer for int."""
     preferred_vector_width_long: int
+    """The vector length to prefer for long."""
     preferred_vector_width_float: int
+    """The vector length to prefer for float."""
     preferred_vector_width_double: int
+    """The vector length to prefer for double."""
     preferred_vector_width_half: int
+    """The vector length to prefer for half."""
     native_vector_width_char: int
+    """The hardware's own vector length for char."""
     native_vector_width_short: int
+    """The hardware's own vector length for short."""
     native_vector_width_int: int
+    """The hardware's own vector length for int."""
     native_vector_width_long: int
+    """The hardware's own vector length for long."""
     native_vector_width_float: int
+    """The hardware's own vector length for float."""
     native_vector_width_double: int
+    """The hardware's own vector length for double."""
     native_vector_width_half: int
+    """The hardware's own vector length for half."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -982,7 +1314,9 @@ class DeviceVectorWidthPropertiesExt(rt.Struct):
 class DeviceIpVersionExt(rt.Struct):
     """The version of a device's hardware design.
 
-    Args:
+    Fields:
+        ip_version: Its hardware generation, in the vendor's own code. Later devices have
+            greater numbers.
         next: Extension structs, which become the chain.
 
     In C: ze_device_ip_version_ext_t. Added in version 1.5.
@@ -990,14 +1324,20 @@ class DeviceIpVersionExt(rt.Struct):
 
     __slots__ = ("ip_version", "next")
     ip_version: int
+    """Its hardware generation, in the vendor's own code. Later devices have greater
+    numbers.
+    """
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(self, *, ip_version: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
 
 class DeviceUsablememSizeExtProperties(rt.Struct):
     """How much of a device's memory is free to use now.
 
-    Args:
+    Fields:
+        curr_usable_mem_size: What could be allocated a moment ago, in bytes. Other
+            processes change it.
         next: Extension structs, which become the chain.
 
     In C: ze_device_usablemem_size_ext_properties_t. Added in version 1.15.
@@ -1005,7 +1345,9 @@ class DeviceUsablememSizeExtProperties(rt.Struct):
 
     __slots__ = ("curr_usable_mem_size", "next")
     curr_usable_mem_size: int
+    """What could be allocated a moment ago, in bytes. Other processes change it."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, curr_usable_mem_size: int = 0, next: Iterable[rt.Struct] = ()
@@ -1014,7 +1356,8 @@ class DeviceUsablememSizeExtProperties(rt.Struct):
 class EuCountExt(rt.Struct):
     """How many execution units a device has in all.
 
-    Args:
+    Fields:
+        num_total_eus: How many execution units it really has.
         next: Extension structs, which become the chain.
 
     In C: ze_eu_count_ext_t. Added in version 1.3.
@@ -1022,14 +1365,19 @@ class EuCountExt(rt.Struct):
 
     __slots__ = ("next", "num_total_eus")
     num_total_eus: int
+    """How many execution units it really has."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(self, *, num_total_eus: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
 
 class FloatAtomicExtProperties(rt.Struct):
     """Which atomic operations a device has on floats.
 
-    Args:
+    Fields:
+        fp16_flags: Its atomic operations on 16-bit floats.
+        fp32_flags: Its atomic operations on 32-bit floats.
+        fp64_flags: Its atomic operations on 64-bit floats.
         next: Extension structs, which become the chain.
 
     In C: ze_float_atomic_ext_properties_t. Added in version 1.1.
@@ -1037,9 +1385,13 @@ class FloatAtomicExtProperties(rt.Struct):
 
     __slots__ = ("fp16_flags", "fp32_flags", "fp64_flags", "next")
     fp16_flags: ze.DeviceFpAtomicExtFlags
+    """Its atomic operations on 16-bit floats."""
     fp32_flags: ze.DeviceFpAtomicExtFlags
+    """Its atomic operations on 32-bit floats."""
     fp64_flags: ze.DeviceFpAtomicExtFlags
+    """Its atomic operations on 64-bit floats."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -1053,7 +1405,12 @@ class FloatAtomicExtProperties(rt.Struct):
 class DeviceMemoryExtProperties(rt.Struct):
     """A memory's technology, physical size and bandwidth.
 
-    Args:
+    Fields:
+        type: The memory's technology.
+        physical_size: How much is fitted, or 0 if that is unknown, in bytes.
+        read_bandwidth: How fast it is read, by design, in bandwidth_unit.
+        write_bandwidth: How fast it is written, by design, in bandwidth_unit.
+        bandwidth_unit: What the two bandwidths count.
         next: Extension structs, which become the chain.
 
     In C: ze_device_memory_ext_properties_t. Added in version 1.4.
@@ -1068,11 +1425,17 @@ class DeviceMemoryExtProperties(rt.Struct):
         "write_bandwidth",
     )
     type: ze.DeviceMemoryExtType
+    """The memory's technology."""
     physical_size: int
+    """How much is fitted, or 0 if that is unknown, in bytes."""
     read_bandwidth: int
+    """How fast it is read, by design, in bandwidth_unit."""
     write_bandwidth: int
+    """How fast it is written, by design, in bandwidth_unit."""
     bandwidth_unit: ze.BandwidthUnit
+    """What the two bandwidths count."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -1088,14 +1451,24 @@ class DeviceMemoryExtProperties(rt.Struct):
 class PciAddressExt(rt.Struct):
     """A place on the PCI bus.
 
+    Fields:
+        domain: The first number of a PCI address such as 0000:03:00.0.
+        bus: The second number of a PCI address such as 0000:03:00.0.
+        device: The third number of a PCI address such as 0000:03:00.0.
+        function: The fourth number of a PCI address such as 0000:03:00.0.
+
     In C: ze_pci_address_ext_t. Added in version 1.3.
     """
 
     __slots__ = ("bus", "device", "domain", "function")
     domain: int
+    """The first number of a PCI address such as 0000:03:00.0."""
     bus: int
+    """The second number of a PCI address such as 0000:03:00.0."""
     device: int
+    """The third number of a PCI address such as 0000:03:00.0."""
     function: int
+    """The fourth number of a PCI address such as 0000:03:00.0."""
 
     def __init__(
         self, *, domain: int = 0, bus: int = 0, device: int = 0, function: int = 0
@@ -1104,20 +1477,31 @@ class PciAddressExt(rt.Struct):
 class PciSpeedExt(rt.Struct):
     """A PCI link's generation, lanes and bandwidth.
 
+    Fields:
+        gen_version: Which generation of PCIe, or -1 if that is unknown.
+        width: How many lanes, or -1 if that is unknown.
+        max_bandwidth: What all lanes carry at best, or -1 if that is unknown, in bytes per
+            second.
+
     In C: ze_pci_speed_ext_t. Added in version 1.3.
     """
 
     __slots__ = ("gen_version", "max_bandwidth", "width")
     gen_version: int
+    """Which generation of PCIe, or -1 if that is unknown."""
     width: int
+    """How many lanes, or -1 if that is unknown."""
     max_bandwidth: int
+    """What all lanes carry at best, or -1 if that is unknown, in bytes per second."""
 
     def __init__(self, *, gen_version: int = 0, width: int = 0, max_bandwidth: int = 0) -> None: ...
 
 class PciExtProperties(rt.Struct):
     """A device's PCI address and top speed.
 
-    Args:
+    Fields:
+        address: Where the device sits on the bus.
+        max_speed: The best link that it can make.
         next: Extension structs, which become the chain.
 
     In C: ze_pci_ext_properties_t. Added in version 1.0.
@@ -1125,8 +1509,11 @@ class PciExtProperties(rt.Struct):
 
     __slots__ = ("address", "max_speed", "next")
     address: ze.PciAddressExt
+    """Where the device sits on the bus."""
     max_speed: ze.PciSpeedExt
+    """The best link that it can make."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -1139,7 +1526,9 @@ class PciExtProperties(rt.Struct):
 class DeviceReadonlyMemoryExtProperties(rt.Struct):
     """Whether a device honours read-only pages.
 
-    Args:
+    Fields:
+        readonly_capability: What happens to writes to a virtual page that is marked
+            read-only.
         next: Extension structs, which become the chain.
 
     In C: ze_device_readonly_memory_ext_properties_t. Added in version 1.17.
@@ -1147,7 +1536,9 @@ class DeviceReadonlyMemoryExtProperties(rt.Struct):
 
     __slots__ = ("next", "readonly_capability")
     readonly_capability: ze.DeviceReadonlyMemoryCapability
+    """What happens to writes to a virtual page that is marked read-only."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -1170,9 +1561,14 @@ class Device(rt.Handle):
         Args:
             peer_device: The other device.
 
+        Returns:
+            True if this device's kernels can reach the other's memory.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of peer_device is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceCanAccessPeer. Added in version 1.0.
@@ -1181,9 +1577,15 @@ class Device(rt.Handle):
     def get_aggregated_copy_offload_increment_value(self) -> int:
         """Tell the increment that an aggregated event needs when copies are offloaded.
 
+        Returns:
+            What to give as the increment_value of an event that counts copies.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.15.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetAggregatedCopyOffloadIncrementValue. Added in version 1.15.
@@ -1197,9 +1599,14 @@ class Device(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
+        Returns:
+            Each item: One of a device's caches.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetCacheProperties. Added in version 1.0.
@@ -1213,9 +1620,14 @@ class Device(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
+        Returns:
+            Each item: What one group of queues can run, and how many it has.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetCommandQueueGroupProperties. Added in version 1.0.
@@ -1229,9 +1641,14 @@ class Device(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            The limits on groups, and the subgroup sizes.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetComputeProperties. Added in version 1.0.
@@ -1240,9 +1657,15 @@ class Device(rt.Handle):
     def get_counter_based_event_max_value(self) -> int:
         """Tell the largest value that an event's counter may have.
 
+        Returns:
+            The highest completion_value that an event can have.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetCounterBasedEventMaxValue. Added in version 1.17.
@@ -1256,9 +1679,14 @@ class Device(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            The kinds of outside memory that a device imports and exports.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetExternalMemoryProperties. Added in version 1.0.
@@ -1267,9 +1695,14 @@ class Device(rt.Handle):
     def get_fabric_vertex_exp(self) -> ze.FabricVertex:
         """Get the vertex that stands for the device.
 
+        Returns:
+            A device or a switch in the fabric.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.4.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -1280,9 +1713,14 @@ class Device(rt.Handle):
     def get_global_timestamps(self) -> tuple[int, int]:
         """Read the host's clock and the device's at the same moment.
 
+        Returns:
+            The host's time in nanoseconds, and the device's in ticks, at one moment.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.1.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetGlobalTimestamps. Added in version 1.1.
@@ -1294,9 +1732,14 @@ class Device(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            The limits on images and samplers.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetImageProperties. Added in version 1.0.
@@ -1310,9 +1753,14 @@ class Device(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            How a device may use each kind of allocation.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetMemoryAccessProperties. Added in version 1.0.
@@ -1326,9 +1774,14 @@ class Device(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
+        Returns:
+            Each item: One of a device's memories.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetMemoryProperties. Added in version 1.0.
@@ -1340,9 +1793,14 @@ class Device(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            What a device's kernels may use.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetModuleProperties. Added in version 1.0.
@@ -1357,9 +1815,14 @@ class Device(rt.Handle):
             peer_device: The other device.
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            What one device can do with another's memory.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of peer_device or next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetP2PProperties. Added in version 1.0.
@@ -1371,9 +1834,14 @@ class Device(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A device's name, kind and size.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetProperties. Added in version 1.0.
@@ -1382,9 +1850,14 @@ class Device(rt.Handle):
     def get_root_device(self) -> ze.Device | None:
         """Get the whole device that this one is a part of, if there is one.
 
+        Returns:
+            A GPU or another accelerator, or a part of one.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -1398,10 +1871,16 @@ class Device(rt.Handle):
         Args:
             objects: Extension structs, which become the chain.
 
+        Returns:
+            What they need of a device, as text for validate_runtime_requirements().
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of objects is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.16.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetRuntimeRequirements. Added in version 1.16.
@@ -1410,9 +1889,14 @@ class Device(rt.Handle):
     def get_runtime_requirements_key(self) -> str:
         """Get the key under which this device's requirements can be cached.
 
+        Returns:
+            The name under which to store this device's requirements.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.16.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetRuntimeRequirementsKey. Added in version 1.16.
@@ -1422,7 +1906,9 @@ class Device(rt.Handle):
         """Raise if the device has been lost.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetStatus. Added in version 1.0.
@@ -1431,8 +1917,13 @@ class Device(rt.Handle):
     def get_sub_devices(self) -> list[ze.Device]:
         """List the device's parts, such as the tiles of a GPU.
 
+        Returns:
+            Each item: A GPU or another accelerator, or a part of one.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -1448,10 +1939,15 @@ class Device(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
+        Returns:
+            Each item: The preferred and native vector widths of each scalar type.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetVectorWidthPropertiesExt. Added in version 1.13.
@@ -1466,9 +1962,16 @@ class Device(rt.Handle):
             desc: How it is to be made.
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            How an image can be sampled.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of desc or next is wrong.
+            ValueError: desc has a field that is invalid.
+            OverflowError: A number in desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeImageGetProperties. Added in version 1.0.
@@ -1480,10 +1983,15 @@ class Device(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A device's PCI address and top speed.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.3.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDevicePciGetPropertiesExt. Added in version 1.3.
@@ -1492,10 +2000,19 @@ class Device(rt.Handle):
     def reserve_cache_ext(self, cache_level: int, cache_reservation_size: int) -> None:
         """Set part of a cache aside.
 
+        Args:
+            cache_level: Which cache. Zero means the last level.
+            cache_reservation_size: How much of it, in bytes. Zero gives back what was set
+                aside.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of cache_level or cache_reservation_size is wrong.
+            OverflowError: A number in cache_level or cache_reservation_size does not fit its C
+                type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceReserveCacheExt. Added in version 1.2.
@@ -1512,12 +2029,18 @@ class Device(rt.Handle):
 
         Args:
             ptr: The memory that it applies to.
-            region_size: By default, the size of ptr.
+            cache_region: Which part of the cache the memory should use.
+            region_size: How much, in bytes. By default, the size of ptr.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of ptr, cache_region or region_size is wrong.
+            ValueError: ptr is too small or read-only. cache_region is no member of
+                ze.CacheExtRegion.
+            OverflowError: A number in cache_region or region_size does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceSetCacheAdviceExt. Added in version 1.2.
@@ -1527,8 +2050,10 @@ class Device(rt.Handle):
         """Wait until all work on the device has completed.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.14.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceSynchronize. Added in version 1.14.
@@ -1540,12 +2065,20 @@ class Device(rt.Handle):
         """Tell whether the device meets requirements that were saved earlier.
 
         Args:
+            requirements: What get_runtime_requirements() gave, perhaps on another machine.
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            The verdict on saved requirements.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of requirements or next is wrong.
+            ValueError: requirements holds a null character.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.16.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceValidateRuntimeRequirements. Added in version 1.16.

@@ -150,6 +150,9 @@ class StructureType(rt.OpenEnum):
 class InitFlags(rt.OpenFlags):
     """Which kinds of device init() starts drivers for. Zero means all.
 
+    Members:
+        VPU_ONLY: Only the drivers of NPUs.
+
     In C: ze_init_flags_t. Added in version 1.0.
     """
 
@@ -197,6 +200,12 @@ class ApiVersion(rt.OpenEnum):
 class IpcPropertyFlags(rt.OpenFlags):
     """The kinds of object that can be shared between processes.
 
+    Members:
+        MEMORY: Allocations.
+        EVENT_POOL: Pools of events.
+        FABRIC_ACCESSIBLE: Both, also with processes whose devices are elsewhere on the
+            fabric.
+
     In C: ze_ipc_property_flags_t. Added in version 1.0.
     """
 
@@ -216,6 +225,9 @@ class DriverDdiHandleExtFlags(rt.OpenFlags):
 
 class Uuid(rt.Struct):
     """Sixteen bytes that identify something.
+
+    Fields:
+        id: The identifier's 16 bytes.
 
     In C: ze_uuid_t. Added in version 1.4.
     """
@@ -238,7 +250,7 @@ class Uuid(rt.Struct):
 class InitDriverTypeDesc(rt.Struct):
     """Which kinds of driver to start.
 
-    Args:
+    Fields:
         flags: All 32 bits ask for every kind, also those to come.
         next: Extension structs, which become the chain.
 
@@ -274,6 +286,9 @@ class InitDriverTypeDesc(rt.Struct):
 class DriverUuid(rt.Struct):
     """The bytes that identify a driver's build.
 
+    Fields:
+        id: The identifier's 16 bytes.
+
     In C: ze_driver_uuid_t. Added in version 1.0.
     """
 
@@ -295,7 +310,10 @@ class DriverUuid(rt.Struct):
 class DriverProperties(rt.Struct):
     """A driver's identity and version.
 
-    Args:
+    Fields:
+        uuid: What tells it from other drivers.
+        driver_version: Its release, in the vendor's own code. Later ones have greater
+            numbers.
         next: Extension structs, which become the chain.
 
     In C: ze_driver_properties_t. Added in version 1.0.
@@ -336,7 +354,8 @@ class DriverProperties(rt.Struct):
 class DriverIpcProperties(rt.Struct):
     """What a driver can share with other processes.
 
-    Args:
+    Fields:
+        flags: What it can share between processes.
         next: Extension structs, which become the chain.
 
     In C: ze_driver_ipc_properties_t. Added in version 1.0.
@@ -369,6 +388,10 @@ class DriverIpcProperties(rt.Struct):
 class DriverExtensionProperties(rt.Struct):
     """One extension's name and version.
 
+    Fields:
+        name: The extension's name.
+        version: Its version, with the major number in the upper 16 bits.
+
     In C: ze_driver_extension_properties_t. Added in version 1.0.
     """
 
@@ -394,7 +417,9 @@ class DriverExtensionProperties(rt.Struct):
 class DriverDdiHandlesExtProperties(rt.Struct):
     """Whether the driver's handles carry their own dispatch tables.
 
-    Args:
+    Fields:
+        flags: Whether its handles carry their own table of functions, which the loader
+            uses.
         next: Extension structs, which become the chain.
 
     In C: ze_driver_ddi_handles_ext_properties_t. Added in version 1.12.
@@ -433,9 +458,16 @@ def init(flags: ze.InitFlags | int = 0) -> None:
     """Start the drivers the way that loaders before 1.10 need. drivers() does this for
     you.
 
+    Args:
+        flags: Which kinds of driver to start. With none, all.
+
     Raises:
-        kernelbind.ze.Error: The C call failed.
-        TypeError, ValueError, OverflowError: An argument is wrong.
+        kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+            kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+            kernelbind.ze.UnsupportedFeatureError: As with any call.
+        TypeError: The type of flags is wrong.
+        ValueError: flags is no member of ze.InitFlags.
+        OverflowError: A number in flags does not fit its C type.
 
     In C: zeInit. Added in version 1.0. Deprecated after 1.10.
     """
@@ -448,8 +480,13 @@ def init(flags: ze.InitFlags | int = 0) -> None:
 def driver_get() -> list[ze.Driver]:
     """List the drivers that init() has started.
 
+    Returns:
+        Each item: One installed driver, with its devices.
+
     Raises:
-        kernelbind.ze.Error: The C call failed.
+        kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+            kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+            kernelbind.ze.UnsupportedFeatureError: As with any call.
 
     Ownership: The result refers to an object that exists already.
 
@@ -478,10 +515,17 @@ def init_drivers(desc: ze.InitDriverTypeDesc) -> list[ze.Driver]:
     Args:
         desc: How it is to be made.
 
+    Returns:
+        Each item: One installed driver, with its devices.
+
     Raises:
-        kernelbind.ze.Error: The C call failed.
-        kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-        TypeError, ValueError, OverflowError: An argument is wrong.
+        kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+            kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+            kernelbind.ze.UnsupportedFeatureError: As with any call.
+        TypeError: The type of desc is wrong.
+        ValueError: desc has a field that is invalid.
+        OverflowError: A number in desc does not fit its C type.
+        kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
 
     Ownership: The result refers to an object that exists already.
 
@@ -524,10 +568,18 @@ class Driver(rt.Handle):
             desc: How it is to be made.
             devices: The devices that it is for.
 
+        Returns:
+            The owner of memory, modules, queues and events.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of desc or devices is wrong.
+            ValueError: desc has a field that is invalid.
+            OverflowError: A number in desc does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.1.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
@@ -552,8 +604,13 @@ class Driver(rt.Handle):
     def devices(self) -> list[ze.Device]:
         """List the driver's devices.
 
+        Returns:
+            Each item: A GPU or another accelerator, or a part of one.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -580,9 +637,14 @@ class Driver(rt.Handle):
     def fabric_vertex_get_exp(self) -> list[ze.FabricVertex]:
         """List the fabric's vertices.
 
+        Returns:
+            Each item: A device or a switch in the fabric.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.4.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -609,8 +671,13 @@ class Driver(rt.Handle):
     def get_api_version(self) -> ze.ApiVersion:
         """Tell which version of Level Zero the driver implements.
 
+        Returns:
+            The versions of Level Zero, with the major number in the upper 16 bits.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDriverGetApiVersion. Added in version 1.0.
@@ -626,8 +693,11 @@ class Driver(rt.Handle):
     def get_default_context(self) -> ze.Context:
         """Get the context that the driver keeps for all of its devices.
 
+        Returns:
+            The owner of memory, modules, queues and events.
+
         Raises:
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.14.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -642,10 +712,19 @@ class Driver(rt.Handle):
     def get_extension_function_address(self, name: str) -> int:
         """Look up the address of a vendor's function by its name.
 
+        Args:
+            name: The function's C name.
+
+        Returns:
+            Its address, to be cast with raw.ffi.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of name is wrong.
+            ValueError: name holds a null character.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.1.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDriverGetExtensionFunctionAddress. Added in version 1.1.
@@ -664,8 +743,13 @@ class Driver(rt.Handle):
     def get_extension_properties(self) -> list[ze.DriverExtensionProperties]:
         """List the driver's extensions.
 
+        Returns:
+            Each item: One extension's name and version.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDriverGetExtensionProperties. Added in version 1.0.
@@ -693,9 +777,14 @@ class Driver(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            What a driver can share with other processes.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDriverGetIpcProperties. Added in version 1.0.
@@ -711,9 +800,14 @@ class Driver(rt.Handle):
     def get_last_error_description(self) -> str:
         """Get the driver's words on this thread's last failure.
 
+        Returns:
+            The driver's words on this thread's last failure.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDriverGetLastErrorDescription. Added in version 1.6.
@@ -732,9 +826,14 @@ class Driver(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A driver's identity and version.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDriverGetProperties. Added in version 1.0.
@@ -752,10 +851,19 @@ class Driver(rt.Handle):
     ) -> None:
         """Raise unless structures of one format can be used as the other.
 
+        Args:
+            rtas_format_a: One of the two layouts.
+            rtas_format_b: The other of the two layouts.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of rtas_format_a or rtas_format_b is wrong.
+            ValueError: rtas_format_a is no member of ze.RTASFormatExp. rtas_format_b is no
+                member of ze.RTASFormatExp.
+            OverflowError: A number in rtas_format_a or rtas_format_b does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDriverRTASFormatCompatibilityCheckExp. Added in version 1.7.
@@ -775,10 +883,19 @@ class Driver(rt.Handle):
     ) -> None:
         """Raise unless structures of one format can be used as the other.
 
+        Args:
+            rtas_format_a: One of the two layouts.
+            rtas_format_b: The other of the two layouts.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of rtas_format_a or rtas_format_b is wrong.
+            ValueError: rtas_format_a is no member of ze.RTASFormatExt. rtas_format_b is no
+                member of ze.RTASFormatExt.
+            OverflowError: A number in rtas_format_a or rtas_format_b does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDriverRTASFormatCompatibilityCheckExt. Added in version 1.13.

@@ -147,6 +147,7 @@ class InitFlags(rt.OpenFlags):
 
     GPU_ONLY = 0x1
     VPU_ONLY = 0x2
+    """Only the drivers of NPUs."""
 
 class InitDriverTypeFlags(rt.OpenFlags):
     """The kinds of driver.
@@ -190,8 +191,11 @@ class IpcPropertyFlags(rt.OpenFlags):
     """
 
     MEMORY = 0x1
+    """Allocations."""
     EVENT_POOL = 0x2
+    """Pools of events."""
     FABRIC_ACCESSIBLE = 0x4
+    """Both, also with processes whose devices are elsewhere on the fabric."""
 
 class DriverDdiHandleExtFlags(rt.OpenFlags):
     """Whether handles carry dispatch tables.
@@ -204,18 +208,22 @@ class DriverDdiHandleExtFlags(rt.OpenFlags):
 class Uuid(rt.Struct):
     """Sixteen bytes that identify something.
 
+    Fields:
+        id: The identifier's 16 bytes.
+
     In C: ze_uuid_t. Added in version 1.4.
     """
 
     __slots__ = ("id",)
     id: bytes
+    """The identifier's 16 bytes."""
 
     def __init__(self, *, id: Buffer | None = None) -> None: ...
 
 class InitDriverTypeDesc(rt.Struct):
     """Which kinds of driver to start.
 
-    Args:
+    Fields:
         flags: All 32 bits ask for every kind, also those to come.
         next: Extension structs, which become the chain.
 
@@ -224,7 +232,9 @@ class InitDriverTypeDesc(rt.Struct):
 
     __slots__ = ("flags", "next")
     flags: ze.InitDriverTypeFlags
+    """All 32 bits ask for every kind, also those to come."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, flags: ze.InitDriverTypeFlags | int = 0, next: Iterable[rt.Struct] = ()
@@ -233,18 +243,25 @@ class InitDriverTypeDesc(rt.Struct):
 class DriverUuid(rt.Struct):
     """The bytes that identify a driver's build.
 
+    Fields:
+        id: The identifier's 16 bytes.
+
     In C: ze_driver_uuid_t. Added in version 1.0.
     """
 
     __slots__ = ("id",)
     id: bytes
+    """The identifier's 16 bytes."""
 
     def __init__(self, *, id: Buffer | None = None) -> None: ...
 
 class DriverProperties(rt.Struct):
     """A driver's identity and version.
 
-    Args:
+    Fields:
+        uuid: What tells it from other drivers.
+        driver_version: Its release, in the vendor's own code. Later ones have greater
+            numbers.
         next: Extension structs, which become the chain.
 
     In C: ze_driver_properties_t. Added in version 1.0.
@@ -252,8 +269,11 @@ class DriverProperties(rt.Struct):
 
     __slots__ = ("driver_version", "next", "uuid")
     uuid: ze.DriverUuid
+    """What tells it from other drivers."""
     driver_version: int
+    """Its release, in the vendor's own code. Later ones have greater numbers."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -266,7 +286,8 @@ class DriverProperties(rt.Struct):
 class DriverIpcProperties(rt.Struct):
     """What a driver can share with other processes.
 
-    Args:
+    Fields:
+        flags: What it can share between processes.
         next: Extension structs, which become the chain.
 
     In C: ze_driver_ipc_properties_t. Added in version 1.0.
@@ -274,7 +295,9 @@ class DriverIpcProperties(rt.Struct):
 
     __slots__ = ("flags", "next")
     flags: ze.IpcPropertyFlags
+    """What it can share between processes."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, flags: ze.IpcPropertyFlags | int = 0, next: Iterable[rt.Struct] = ()
@@ -283,19 +306,27 @@ class DriverIpcProperties(rt.Struct):
 class DriverExtensionProperties(rt.Struct):
     """One extension's name and version.
 
+    Fields:
+        name: The extension's name.
+        version: Its version, with the major number in the upper 16 bits.
+
     In C: ze_driver_extension_properties_t. Added in version 1.0.
     """
 
     __slots__ = ("name", "version")
     name: str
+    """The extension's name."""
     version: int
+    """Its version, with the major number in the upper 16 bits."""
 
     def __init__(self, *, name: str | None = None, version: int = 0) -> None: ...
 
 class DriverDdiHandlesExtProperties(rt.Struct):
     """Whether the driver's handles carry their own dispatch tables.
 
-    Args:
+    Fields:
+        flags: Whether its handles carry their own table of functions, which the loader
+            uses.
         next: Extension structs, which become the chain.
 
     In C: ze_driver_ddi_handles_ext_properties_t. Added in version 1.12.
@@ -303,7 +334,9 @@ class DriverDdiHandlesExtProperties(rt.Struct):
 
     __slots__ = ("flags", "next")
     flags: ze.DriverDdiHandleExtFlags
+    """Whether its handles carry their own table of functions, which the loader uses."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, flags: ze.DriverDdiHandleExtFlags | int = 0, next: Iterable[rt.Struct] = ()
@@ -313,9 +346,16 @@ def init(flags: ze.InitFlags | int = 0) -> None:
     """Start the drivers the way that loaders before 1.10 need. drivers() does this for
     you.
 
+    Args:
+        flags: Which kinds of driver to start. With none, all.
+
     Raises:
-        kernelbind.ze.Error: The C call failed.
-        TypeError, ValueError, OverflowError: An argument is wrong.
+        kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+            kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+            kernelbind.ze.UnsupportedFeatureError: As with any call.
+        TypeError: The type of flags is wrong.
+        ValueError: flags is no member of ze.InitFlags.
+        OverflowError: A number in flags does not fit its C type.
 
     In C: zeInit. Added in version 1.0. Deprecated after 1.10.
     """
@@ -323,8 +363,13 @@ def init(flags: ze.InitFlags | int = 0) -> None:
 def driver_get() -> list[ze.Driver]:
     """List the drivers that init() has started.
 
+    Returns:
+        Each item: One installed driver, with its devices.
+
     Raises:
-        kernelbind.ze.Error: The C call failed.
+        kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+            kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+            kernelbind.ze.UnsupportedFeatureError: As with any call.
 
     Ownership: The result refers to an object that exists already.
 
@@ -337,10 +382,17 @@ def init_drivers(desc: ze.InitDriverTypeDesc) -> list[ze.Driver]:
     Args:
         desc: How it is to be made.
 
+    Returns:
+        Each item: One installed driver, with its devices.
+
     Raises:
-        kernelbind.ze.Error: The C call failed.
-        kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-        TypeError, ValueError, OverflowError: An argument is wrong.
+        kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+            kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+            kernelbind.ze.UnsupportedFeatureError: As with any call.
+        TypeError: The type of desc is wrong.
+        ValueError: desc has a field that is invalid.
+        OverflowError: A number in desc does not fit its C type.
+        kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
 
     Ownership: The result refers to an object that exists already.
 
@@ -364,10 +416,18 @@ class Driver(rt.Handle):
             desc: How it is to be made.
             devices: The devices that it is for.
 
+        Returns:
+            The owner of memory, modules, queues and events.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of desc or devices is wrong.
+            ValueError: desc has a field that is invalid.
+            OverflowError: A number in desc does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.1.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
@@ -378,8 +438,13 @@ class Driver(rt.Handle):
     def devices(self) -> list[ze.Device]:
         """List the driver's devices.
 
+        Returns:
+            Each item: A GPU or another accelerator, or a part of one.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -390,9 +455,14 @@ class Driver(rt.Handle):
     def fabric_vertex_get_exp(self) -> list[ze.FabricVertex]:
         """List the fabric's vertices.
 
+        Returns:
+            Each item: A device or a switch in the fabric.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.4.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -403,8 +473,13 @@ class Driver(rt.Handle):
     def get_api_version(self) -> ze.ApiVersion:
         """Tell which version of Level Zero the driver implements.
 
+        Returns:
+            The versions of Level Zero, with the major number in the upper 16 bits.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDriverGetApiVersion. Added in version 1.0.
@@ -413,8 +488,11 @@ class Driver(rt.Handle):
     def get_default_context(self) -> ze.Context:
         """Get the context that the driver keeps for all of its devices.
 
+        Returns:
+            The owner of memory, modules, queues and events.
+
         Raises:
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.14.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -425,10 +503,19 @@ class Driver(rt.Handle):
     def get_extension_function_address(self, name: str) -> int:
         """Look up the address of a vendor's function by its name.
 
+        Args:
+            name: The function's C name.
+
+        Returns:
+            Its address, to be cast with raw.ffi.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of name is wrong.
+            ValueError: name holds a null character.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.1.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDriverGetExtensionFunctionAddress. Added in version 1.1.
@@ -437,8 +524,13 @@ class Driver(rt.Handle):
     def get_extension_properties(self) -> list[ze.DriverExtensionProperties]:
         """List the driver's extensions.
 
+        Returns:
+            Each item: One extension's name and version.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDriverGetExtensionProperties. Added in version 1.0.
@@ -450,9 +542,14 @@ class Driver(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            What a driver can share with other processes.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDriverGetIpcProperties. Added in version 1.0.
@@ -461,9 +558,14 @@ class Driver(rt.Handle):
     def get_last_error_description(self) -> str:
         """Get the driver's words on this thread's last failure.
 
+        Returns:
+            The driver's words on this thread's last failure.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDriverGetLastErrorDescription. Added in version 1.6.
@@ -475,9 +577,14 @@ class Driver(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A driver's identity and version.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDriverGetProperties. Added in version 1.0.
@@ -488,10 +595,19 @@ class Driver(rt.Handle):
     ) -> None:
         """Raise unless structures of one format can be used as the other.
 
+        Args:
+            rtas_format_a: One of the two layouts.
+            rtas_format_b: The other of the two layouts.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of rtas_format_a or rtas_format_b is wrong.
+            ValueError: rtas_format_a is no member of ze.RTASFormatExp. rtas_format_b is no
+                member of ze.RTASFormatExp.
+            OverflowError: A number in rtas_format_a or rtas_format_b does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDriverRTASFormatCompatibilityCheckExp. Added in version 1.7.
@@ -502,10 +618,19 @@ class Driver(rt.Handle):
     ) -> None:
         """Raise unless structures of one format can be used as the other.
 
+        Args:
+            rtas_format_a: One of the two layouts.
+            rtas_format_b: The other of the two layouts.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of rtas_format_a or rtas_format_b is wrong.
+            ValueError: rtas_format_a is no member of ze.RTASFormatExt. rtas_format_b is no
+                member of ze.RTASFormatExt.
+            OverflowError: A number in rtas_format_a or rtas_format_b does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDriverRTASFormatCompatibilityCheckExt. Added in version 1.13.

@@ -9,6 +9,75 @@ from kernelbind import runtime as rt
 class Result(rt.OpenEnum):
     """How a call ended.
 
+    Members:
+        NOT_READY: What was waited for has not happened yet.
+        ERROR_DEVICE_LOST: The device has hung, was reset or is gone.
+        ERROR_OUT_OF_HOST_MEMORY: The host has run out of memory.
+        ERROR_OUT_OF_DEVICE_MEMORY: The device has run out of memory.
+        ERROR_MODULE_BUILD_FAILURE: The code does not compile. The log says why.
+        ERROR_MODULE_LINK_FAILURE: The modules do not link. The log says why.
+        ERROR_DEVICE_REQUIRES_RESET: Nothing will work until the device is reset.
+        ERROR_DEVICE_IN_LOW_POWER_STATE: The device is asleep.
+        EXP_ERROR_DEVICE_IS_NOT_VERTEX: The device is no part of a fabric.
+        EXP_ERROR_VERTEX_IS_NOT_DEVICE: The vertex is something else than a device, such as
+            a switch.
+        EXP_ERROR_REMOTE_DEVICE: The vertex is in another machine.
+        EXP_ERROR_OPERANDS_INCOMPATIBLE: The two layouts don't go together.
+        EXP_RTAS_BUILD_RETRY: The structure did not fit. Build again with more room.
+        EXP_RTAS_BUILD_DEFERRED: The build goes on when threads join its parallel operation.
+        ERROR_INSUFFICIENT_PERMISSIONS: This user may not do that. It usually takes root.
+        ERROR_NOT_AVAILABLE: Something else is using it, or it is gone.
+        ERROR_DEPENDENCY_UNAVAILABLE: A library or a service that the driver needs is
+            missing.
+        WARNING_DROPPED_DATA: Some data was lost, since it was not read in time.
+        ERROR_UNINITIALIZED: No driver has been started.
+        ERROR_UNSUPPORTED_VERSION: The driver is of another version than this needs.
+        ERROR_UNSUPPORTED_FEATURE: The driver or the device can't do this.
+        ERROR_INVALID_ARGUMENT: The driver refuses one of the values.
+        ERROR_INVALID_NULL_HANDLE: A handle is missing.
+        ERROR_HANDLE_OBJECT_IN_USE: The device is still using the object.
+        ERROR_INVALID_NULL_POINTER: A pointer is missing.
+        ERROR_INVALID_SIZE: A size or a count makes no sense here.
+        ERROR_UNSUPPORTED_SIZE: A size is beyond what the device takes.
+        ERROR_UNSUPPORTED_ALIGNMENT: The device can't work with that alignment.
+        ERROR_INVALID_SYNCHRONIZATION_OBJECT: An event or a fence does not suit this use.
+        ERROR_INVALID_ENUMERATION: The driver does not know an enum's value.
+        ERROR_UNSUPPORTED_ENUMERATION: The device lacks what an enum's value asks for.
+        ERROR_UNSUPPORTED_IMAGE_FORMAT: The device lacks that format of pixels.
+        ERROR_INVALID_NATIVE_BINARY: The binary is damaged, or is for another device.
+        ERROR_INVALID_GLOBAL_NAME: The module has no variable of that name.
+        ERROR_INVALID_KERNEL_NAME: The module has no kernel of that name.
+        ERROR_INVALID_FUNCTION_NAME: The module has no function of that name.
+        ERROR_INVALID_GROUP_SIZE_DIMENSION: The kernel or the device can't have groups of
+            that size.
+        ERROR_INVALID_GLOBAL_WIDTH_DIMENSION: The kernel or the device can't have that
+            global size.
+        ERROR_INVALID_KERNEL_ARGUMENT_INDEX: The kernel has fewer arguments.
+        ERROR_INVALID_KERNEL_ARGUMENT_SIZE: The value is not of the argument's size.
+        ERROR_INVALID_KERNEL_ATTRIBUTE_VALUE: The kernel or the device can't have that
+            setting.
+        ERROR_INVALID_MODULE_UNLINKED: The module must be linked first.
+        ERROR_INVALID_COMMAND_LIST_TYPE: The list is of a kind that can't be used here.
+        ERROR_OVERLAPPING_REGIONS: The source and the target share memory.
+        WARNING_ACTION_REQUIRED: It takes effect only after something more, such as a reset.
+        ERROR_INVALID_KERNEL_HANDLE: That kernel can't be used here.
+        EXT_RTAS_BUILD_RETRY: The structure did not fit. Build again with more room.
+        EXT_RTAS_BUILD_DEFERRED: The build goes on when threads join its parallel operation.
+        EXT_ERROR_OPERANDS_INCOMPATIBLE: The two layouts don't go together.
+        ERROR_SURVIVABILITY_MODE_DETECTED: The device can do nothing until its firmware is
+            flashed.
+        ERROR_ADDRESS_NOT_FOUND: The context has no memory at that address.
+        QUERY_TRUE: The answer is yes.
+        QUERY_FALSE: The answer is no.
+        ERROR_INVALID_GRAPH: The graph is in no state to be used.
+        ERROR_GRAPH_CAPTURE_UNSUPPORTED: This can't be captured into a graph.
+        ERROR_GRAPH_CAPTURE_INVALIDATED: A failure has spoilt the capture.
+        ERROR_GRAPH_CAPTURE_MERGE_ATTEMPT: The command would tie two captures together.
+        ERROR_COMMAND_LIST_NOT_CAPTURING: No capture has begun on the list.
+        ERROR_GRAPH_UNJOINED_FORKS: A list joined the capture, and was never waited for.
+        ERROR_GRAPH_INTERNAL_EVENT: The event belongs to a graph, and is used outside it.
+        ERROR_UNKNOWN: The driver has failed, and gives no reason.
+
     In C: ze_result_t. Added in version 1.0.
     """
 
@@ -91,244 +160,302 @@ class UnknownStatusError(Error, status="unknown"):
 
 
 class NotReadyError(Error, status=1):
-    """The call failed with ZE_RESULT_NOT_READY (1)."""
+    """What was waited for has not happened yet. In C: ZE_RESULT_NOT_READY."""
 
 
 class DeviceLostError(Error, status=1879048193):
-    """The call failed with ZE_RESULT_ERROR_DEVICE_LOST (1879048193)."""
+    """The device has hung, was reset or is gone. In C: ZE_RESULT_ERROR_DEVICE_LOST."""
 
 
 class OutOfHostMemoryError(Error, status=1879048194):
-    """The call failed with ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY (1879048194)."""
+    """The host has run out of memory. In C: ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY."""
 
 
 class OutOfDeviceMemoryError(Error, status=1879048195):
-    """The call failed with ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY (1879048195)."""
+    """The device has run out of memory. In C: ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY."""
 
 
 class ModuleBuildFailureError(Error, status=1879048196):
-    """The call failed with ZE_RESULT_ERROR_MODULE_BUILD_FAILURE (1879048196)."""
+    """The code does not compile. The log says why. In C:
+    ZE_RESULT_ERROR_MODULE_BUILD_FAILURE.
+    """
 
 
 class ModuleLinkFailureError(Error, status=1879048197):
-    """The call failed with ZE_RESULT_ERROR_MODULE_LINK_FAILURE (1879048197)."""
+    """The modules do not link. The log says why. In C:
+    ZE_RESULT_ERROR_MODULE_LINK_FAILURE.
+    """
 
 
 class DeviceRequiresResetError(Error, status=1879048198):
-    """The call failed with ZE_RESULT_ERROR_DEVICE_REQUIRES_RESET (1879048198)."""
+    """Nothing will work until the device is reset. In C:
+    ZE_RESULT_ERROR_DEVICE_REQUIRES_RESET.
+    """
 
 
 class DeviceInLowPowerStateError(Error, status=1879048199):
-    """The call failed with ZE_RESULT_ERROR_DEVICE_IN_LOW_POWER_STATE (1879048199)."""
+    """The device is asleep. In C: ZE_RESULT_ERROR_DEVICE_IN_LOW_POWER_STATE."""
 
 
 class ExpErrorDeviceIsNotVertexError(Error, status=2146435073):
-    """The call failed with ZE_RESULT_EXP_ERROR_DEVICE_IS_NOT_VERTEX (2146435073)."""
+    """The device is no part of a fabric. In C: ZE_RESULT_EXP_ERROR_DEVICE_IS_NOT_VERTEX."""
 
 
 class ExpErrorVertexIsNotDeviceError(Error, status=2146435074):
-    """The call failed with ZE_RESULT_EXP_ERROR_VERTEX_IS_NOT_DEVICE (2146435074)."""
+    """The vertex is something else than a device, such as a switch. In C:
+    ZE_RESULT_EXP_ERROR_VERTEX_IS_NOT_DEVICE.
+    """
 
 
 class ExpErrorRemoteDeviceError(Error, status=2146435075):
-    """The call failed with ZE_RESULT_EXP_ERROR_REMOTE_DEVICE (2146435075)."""
+    """The vertex is in another machine. In C: ZE_RESULT_EXP_ERROR_REMOTE_DEVICE."""
 
 
 class ExpErrorOperandsIncompatibleError(Error, status=2146435076):
-    """The call failed with ZE_RESULT_EXP_ERROR_OPERANDS_INCOMPATIBLE (2146435076)."""
+    """The two layouts don't go together. In C: ZE_RESULT_EXP_ERROR_OPERANDS_INCOMPATIBLE."""
 
 
 class ExpRTASBuildRetryError(Error, status=2146435077):
-    """The call failed with ZE_RESULT_EXP_RTAS_BUILD_RETRY (2146435077)."""
+    """The structure did not fit. Build again with more room. In C:
+    ZE_RESULT_EXP_RTAS_BUILD_RETRY.
+    """
 
 
 class ExpRTASBuildDeferredError(Error, status=2146435078):
-    """The call failed with ZE_RESULT_EXP_RTAS_BUILD_DEFERRED (2146435078)."""
+    """The build goes on when threads join its parallel operation. In C:
+    ZE_RESULT_EXP_RTAS_BUILD_DEFERRED.
+    """
 
 
 class InsufficientPermissionsError(Error, status=1879113728):
-    """The call failed with ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS (1879113728)."""
+    """This user may not do that. It usually takes root. In C:
+    ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS.
+    """
 
 
-class NotAvailableError(Error, errors.NotAvailableError, status=1879113729):
-    """The call failed with ZE_RESULT_ERROR_NOT_AVAILABLE (1879113729)."""
+class NotAvailableStatusError(Error, errors.NotAvailableError, status=1879113729):
+    """Something else is using it, or it is gone. In C: ZE_RESULT_ERROR_NOT_AVAILABLE."""
 
 
 class DependencyUnavailableError(Error, errors.NotAvailableError, status=1879179264):
-    """The call failed with ZE_RESULT_ERROR_DEPENDENCY_UNAVAILABLE (1879179264)."""
+    """A library or a service that the driver needs is missing. In C:
+    ZE_RESULT_ERROR_DEPENDENCY_UNAVAILABLE.
+    """
 
 
 class WarningDroppedDataError(Error, status=1879179265):
-    """The call failed with ZE_RESULT_WARNING_DROPPED_DATA (1879179265)."""
+    """Some data was lost, since it was not read in time. In C:
+    ZE_RESULT_WARNING_DROPPED_DATA.
+    """
 
 
 class UninitializedError(Error, status=2013265921):
-    """The call failed with ZE_RESULT_ERROR_UNINITIALIZED (2013265921)."""
+    """No driver has been started. In C: ZE_RESULT_ERROR_UNINITIALIZED."""
 
 
 class UnsupportedVersionError(Error, errors.NotAvailableError, status=2013265922):
-    """The call failed with ZE_RESULT_ERROR_UNSUPPORTED_VERSION (2013265922)."""
+    """The driver is of another version than this needs. In C:
+    ZE_RESULT_ERROR_UNSUPPORTED_VERSION.
+    """
 
 
 class UnsupportedFeatureError(Error, errors.NotAvailableError, status=2013265923):
-    """The call failed with ZE_RESULT_ERROR_UNSUPPORTED_FEATURE (2013265923)."""
+    """The driver or the device can't do this. In C: ZE_RESULT_ERROR_UNSUPPORTED_FEATURE."""
 
 
 class InvalidArgumentError(Error, status=2013265924):
-    """The call failed with ZE_RESULT_ERROR_INVALID_ARGUMENT (2013265924)."""
+    """The driver refuses one of the values. In C: ZE_RESULT_ERROR_INVALID_ARGUMENT."""
 
 
 class InvalidNullHandleError(Error, status=2013265925):
-    """The call failed with ZE_RESULT_ERROR_INVALID_NULL_HANDLE (2013265925)."""
+    """A handle is missing. In C: ZE_RESULT_ERROR_INVALID_NULL_HANDLE."""
 
 
 class HandleObjectInUseError(Error, status=2013265926):
-    """The call failed with ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE (2013265926)."""
+    """The device is still using the object. In C: ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE."""
 
 
 class InvalidNullPointerError(Error, status=2013265927):
-    """The call failed with ZE_RESULT_ERROR_INVALID_NULL_POINTER (2013265927)."""
+    """A pointer is missing. In C: ZE_RESULT_ERROR_INVALID_NULL_POINTER."""
 
 
 class InvalidSizeError(Error, status=2013265928):
-    """The call failed with ZE_RESULT_ERROR_INVALID_SIZE (2013265928)."""
+    """A size or a count makes no sense here. In C: ZE_RESULT_ERROR_INVALID_SIZE."""
 
 
 class UnsupportedSizeError(Error, status=2013265929):
-    """The call failed with ZE_RESULT_ERROR_UNSUPPORTED_SIZE (2013265929)."""
+    """A size is beyond what the device takes. In C: ZE_RESULT_ERROR_UNSUPPORTED_SIZE."""
 
 
 class UnsupportedAlignmentError(Error, status=2013265930):
-    """The call failed with ZE_RESULT_ERROR_UNSUPPORTED_ALIGNMENT (2013265930)."""
+    """The device can't work with that alignment. In C:
+    ZE_RESULT_ERROR_UNSUPPORTED_ALIGNMENT.
+    """
 
 
 class InvalidSynchronizationObjectError(Error, status=2013265931):
-    """The call failed with ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT (2013265931)."""
+    """An event or a fence does not suit this use. In C:
+    ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT.
+    """
 
 
 class InvalidEnumerationError(Error, status=2013265932):
-    """The call failed with ZE_RESULT_ERROR_INVALID_ENUMERATION (2013265932)."""
+    """The driver does not know an enum's value. In C: ZE_RESULT_ERROR_INVALID_ENUMERATION."""
 
 
 class UnsupportedEnumerationError(Error, status=2013265933):
-    """The call failed with ZE_RESULT_ERROR_UNSUPPORTED_ENUMERATION (2013265933)."""
+    """The device lacks what an enum's value asks for. In C:
+    ZE_RESULT_ERROR_UNSUPPORTED_ENUMERATION.
+    """
 
 
 class UnsupportedImageFormatError(Error, errors.NotAvailableError, status=2013265934):
-    """The call failed with ZE_RESULT_ERROR_UNSUPPORTED_IMAGE_FORMAT (2013265934)."""
+    """The device lacks that format of pixels. In C:
+    ZE_RESULT_ERROR_UNSUPPORTED_IMAGE_FORMAT.
+    """
 
 
 class InvalidNativeBinaryError(Error, status=2013265935):
-    """The call failed with ZE_RESULT_ERROR_INVALID_NATIVE_BINARY (2013265935)."""
+    """The binary is damaged, or is for another device. In C:
+    ZE_RESULT_ERROR_INVALID_NATIVE_BINARY.
+    """
 
 
 class InvalidGlobalNameError(Error, status=2013265936):
-    """The call failed with ZE_RESULT_ERROR_INVALID_GLOBAL_NAME (2013265936)."""
+    """The module has no variable of that name. In C: ZE_RESULT_ERROR_INVALID_GLOBAL_NAME."""
 
 
 class InvalidKernelNameError(Error, status=2013265937):
-    """The call failed with ZE_RESULT_ERROR_INVALID_KERNEL_NAME (2013265937)."""
+    """The module has no kernel of that name. In C: ZE_RESULT_ERROR_INVALID_KERNEL_NAME."""
 
 
 class InvalidFunctionNameError(Error, status=2013265938):
-    """The call failed with ZE_RESULT_ERROR_INVALID_FUNCTION_NAME (2013265938)."""
+    """The module has no function of that name. In C:
+    ZE_RESULT_ERROR_INVALID_FUNCTION_NAME.
+    """
 
 
 class InvalidGroupSizeDimensionError(Error, status=2013265939):
-    """The call failed with ZE_RESULT_ERROR_INVALID_GROUP_SIZE_DIMENSION (2013265939)."""
+    """The kernel or the device can't have groups of that size. In C:
+    ZE_RESULT_ERROR_INVALID_GROUP_SIZE_DIMENSION.
+    """
 
 
 class InvalidGlobalWidthDimensionError(Error, status=2013265940):
-    """The call failed with ZE_RESULT_ERROR_INVALID_GLOBAL_WIDTH_DIMENSION (2013265940)."""
+    """The kernel or the device can't have that global size. In C:
+    ZE_RESULT_ERROR_INVALID_GLOBAL_WIDTH_DIMENSION.
+    """
 
 
 class InvalidKernelArgumentIndexError(Error, status=2013265941):
-    """The call failed with ZE_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_INDEX (2013265941)."""
+    """The kernel has fewer arguments. In C: ZE_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_INDEX."""
 
 
 class InvalidKernelArgumentSizeError(Error, status=2013265942):
-    """The call failed with ZE_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE (2013265942)."""
+    """The value is not of the argument's size. In C:
+    ZE_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE.
+    """
 
 
 class InvalidKernelAttributeValueError(Error, status=2013265943):
-    """The call failed with ZE_RESULT_ERROR_INVALID_KERNEL_ATTRIBUTE_VALUE (2013265943)."""
+    """The kernel or the device can't have that setting. In C:
+    ZE_RESULT_ERROR_INVALID_KERNEL_ATTRIBUTE_VALUE.
+    """
 
 
 class InvalidModuleUnlinkedError(Error, status=2013265944):
-    """The call failed with ZE_RESULT_ERROR_INVALID_MODULE_UNLINKED (2013265944)."""
+    """The module must be linked first. In C: ZE_RESULT_ERROR_INVALID_MODULE_UNLINKED."""
 
 
 class InvalidCommandListTypeError(Error, status=2013265945):
-    """The call failed with ZE_RESULT_ERROR_INVALID_COMMAND_LIST_TYPE (2013265945)."""
+    """The list is of a kind that can't be used here. In C:
+    ZE_RESULT_ERROR_INVALID_COMMAND_LIST_TYPE.
+    """
 
 
 class OverlappingRegionsError(Error, status=2013265946):
-    """The call failed with ZE_RESULT_ERROR_OVERLAPPING_REGIONS (2013265946)."""
+    """The source and the target share memory. In C: ZE_RESULT_ERROR_OVERLAPPING_REGIONS."""
 
 
 class WarningActionRequiredError(Error, status=2013265947):
-    """The call failed with ZE_RESULT_WARNING_ACTION_REQUIRED (2013265947)."""
+    """It takes effect only after something more, such as a reset. In C:
+    ZE_RESULT_WARNING_ACTION_REQUIRED.
+    """
 
 
 class InvalidKernelHandleError(Error, status=2013265948):
-    """The call failed with ZE_RESULT_ERROR_INVALID_KERNEL_HANDLE (2013265948)."""
+    """That kernel can't be used here. In C: ZE_RESULT_ERROR_INVALID_KERNEL_HANDLE."""
 
 
 class ExtRTASBuildRetryError(Error, status=2013265949):
-    """The call failed with ZE_RESULT_EXT_RTAS_BUILD_RETRY (2013265949)."""
+    """The structure did not fit. Build again with more room. In C:
+    ZE_RESULT_EXT_RTAS_BUILD_RETRY.
+    """
 
 
 class ExtRTASBuildDeferredError(Error, status=2013265950):
-    """The call failed with ZE_RESULT_EXT_RTAS_BUILD_DEFERRED (2013265950)."""
+    """The build goes on when threads join its parallel operation. In C:
+    ZE_RESULT_EXT_RTAS_BUILD_DEFERRED.
+    """
 
 
 class ExtErrorOperandsIncompatibleError(Error, status=2013265951):
-    """The call failed with ZE_RESULT_EXT_ERROR_OPERANDS_INCOMPATIBLE (2013265951)."""
+    """The two layouts don't go together. In C: ZE_RESULT_EXT_ERROR_OPERANDS_INCOMPATIBLE."""
 
 
 class SurvivabilityModeDetectedError(Error, status=2013265952):
-    """The call failed with ZE_RESULT_ERROR_SURVIVABILITY_MODE_DETECTED (2013265952)."""
+    """The device can do nothing until its firmware is flashed. In C:
+    ZE_RESULT_ERROR_SURVIVABILITY_MODE_DETECTED.
+    """
 
 
 class AddressNotFoundError(Error, status=2013265953):
-    """The call failed with ZE_RESULT_ERROR_ADDRESS_NOT_FOUND (2013265953)."""
+    """The context has no memory at that address. In C: ZE_RESULT_ERROR_ADDRESS_NOT_FOUND."""
 
 
 class QueryTrueError(Error, status=2013265954):
-    """The call failed with ZE_RESULT_QUERY_TRUE (2013265954)."""
+    """The answer is yes. In C: ZE_RESULT_QUERY_TRUE."""
 
 
 class QueryFalseError(Error, status=2013265955):
-    """The call failed with ZE_RESULT_QUERY_FALSE (2013265955)."""
+    """The answer is no. In C: ZE_RESULT_QUERY_FALSE."""
 
 
 class InvalidGraphError(Error, status=2013265956):
-    """The call failed with ZE_RESULT_ERROR_INVALID_GRAPH (2013265956)."""
+    """The graph is in no state to be used. In C: ZE_RESULT_ERROR_INVALID_GRAPH."""
 
 
 class GraphCaptureUnsupportedError(Error, status=2013265957):
-    """The call failed with ZE_RESULT_ERROR_GRAPH_CAPTURE_UNSUPPORTED (2013265957)."""
+    """This can't be captured into a graph. In C:
+    ZE_RESULT_ERROR_GRAPH_CAPTURE_UNSUPPORTED.
+    """
 
 
 class GraphCaptureInvalidatedError(Error, status=2013265958):
-    """The call failed with ZE_RESULT_ERROR_GRAPH_CAPTURE_INVALIDATED (2013265958)."""
+    """A failure has spoilt the capture. In C: ZE_RESULT_ERROR_GRAPH_CAPTURE_INVALIDATED."""
 
 
 class GraphCaptureMergeAttemptError(Error, status=2013265959):
-    """The call failed with ZE_RESULT_ERROR_GRAPH_CAPTURE_MERGE_ATTEMPT (2013265959)."""
+    """The command would tie two captures together. In C:
+    ZE_RESULT_ERROR_GRAPH_CAPTURE_MERGE_ATTEMPT.
+    """
 
 
 class CommandListNotCapturingError(Error, status=2013265960):
-    """The call failed with ZE_RESULT_ERROR_COMMAND_LIST_NOT_CAPTURING (2013265960)."""
+    """No capture has begun on the list. In C: ZE_RESULT_ERROR_COMMAND_LIST_NOT_CAPTURING."""
 
 
 class GraphUnjoinedForksError(Error, status=2013265961):
-    """The call failed with ZE_RESULT_ERROR_GRAPH_UNJOINED_FORKS (2013265961)."""
+    """A list joined the capture, and was never waited for. In C:
+    ZE_RESULT_ERROR_GRAPH_UNJOINED_FORKS.
+    """
 
 
 class GraphInternalEventError(Error, status=2013265962):
-    """The call failed with ZE_RESULT_ERROR_GRAPH_INTERNAL_EVENT (2013265962)."""
+    """The event belongs to a graph, and is used outside it. In C:
+    ZE_RESULT_ERROR_GRAPH_INTERNAL_EVENT.
+    """
 
 
 class UnknownError(Error, status=2147483646):
-    """The call failed with ZE_RESULT_ERROR_UNKNOWN (2147483646)."""
+    """The driver has failed, and gives no reason. In C: ZE_RESULT_ERROR_UNKNOWN."""

@@ -20,6 +20,10 @@ if TYPE_CHECKING:
 class EventPoolCounterBasedExpFlags(rt.OpenFlags):
     """The kinds of list that a counter-based pool is for.
 
+    Members:
+        IMMEDIATE: Immediate lists will signal it.
+        NON_IMMEDIATE: Regular lists will signal it.
+
     In C: ze_event_pool_counter_based_exp_flags_t. Added in version 1.8.
     """
 
@@ -29,6 +33,14 @@ class EventPoolCounterBasedExpFlags(rt.OpenFlags):
 
 class EventPoolFlags(rt.OpenFlags):
     """What a pool's events can do.
+
+    Members:
+        HOST_VISIBLE: The host can ask for its state, and wait for it.
+        IPC: Other processes can open it.
+        KERNEL_TIMESTAMP: Each event notes when its command began and ended, in the device's
+            ticks.
+        KERNEL_MAPPED_TIMESTAMP: The same, by the host's clock too. It excludes
+            KERNEL_TIMESTAMP.
 
     In C: ze_event_pool_flags_t. Added in version 1.0.
     """
@@ -42,6 +54,11 @@ class EventPoolFlags(rt.OpenFlags):
 class EventScopeFlags(rt.OpenFlags):
     """How far a signal or a wait makes memory coherent.
 
+    Members:
+        SUBDEVICE: This part of the device.
+        DEVICE: The whole device, and its peers.
+        HOST: The host too.
+
     In C: ze_event_scope_flags_t. Added in version 1.0.
     """
 
@@ -52,6 +69,15 @@ class EventScopeFlags(rt.OpenFlags):
 
 class EventCounterBasedFlags(rt.OpenFlags):
     """What a counter-based event is for.
+
+    Members:
+        IMMEDIATE: Immediate lists will signal it.
+        NON_IMMEDIATE: Regular lists will signal it.
+        HOST_VISIBLE: The host can ask for its state, and wait for it.
+        IPC: Other processes can open it.
+        DEVICE_TIMESTAMP: It notes when its command began and ended, in the device's ticks.
+        HOST_TIMESTAMP: The same, by the host's clock. It excludes DEVICE_TIMESTAMP.
+        GRAPH_EXTERNAL: It ties a graph's commands to others outside the graph.
 
     In C: ze_event_counter_based_flags_t. Added in version 1.15.
     """
@@ -68,6 +94,12 @@ class EventCounterBasedFlags(rt.OpenFlags):
 class EventSyncModeFlags(rt.OpenFlags):
     """The ways in which the host waits.
 
+    Members:
+        LOW_POWER_WAIT: The host sleeps, instead of spinning.
+        SIGNAL_INTERRUPT: The device wakes the host with an interrupt.
+        EXTERNAL_INTERRUPT_WAIT: The host waits for an outside interrupt. Only for
+            counter-based events.
+
     In C: ze_event_sync_mode_flags_t. Added in version 1.15.
     """
 
@@ -79,6 +111,10 @@ class EventSyncModeFlags(rt.OpenFlags):
 class EventQueryKernelTimestampsExtFlags(rt.OpenFlags):
     """The kinds of timestamp.
 
+    Members:
+        KERNEL: Times in the device's ticks.
+        SYNCHRONIZED: Times by the host's clock.
+
     In C: ze_event_query_kernel_timestamps_ext_flags_t. Added in version 1.6.
     """
 
@@ -88,6 +124,9 @@ class EventQueryKernelTimestampsExtFlags(rt.OpenFlags):
 
 class IpcEventPoolHandle(rt.Struct):
     """The token by which processes share a pool.
+
+    Fields:
+        data: Opaque bytes, to be sent to the other process as they are.
 
     In C: ze_ipc_event_pool_handle_t. Added in version 1.0.
     """
@@ -110,6 +149,9 @@ class IpcEventPoolHandle(rt.Struct):
 class IpcEventCounterBasedHandle(rt.Struct):
     """The token by which processes share a counter-based event.
 
+    Fields:
+        data: Opaque bytes, to be sent to the other process as they are.
+
     In C: ze_ipc_event_counter_based_handle_t. Added in version 1.15.
     """
 
@@ -131,7 +173,8 @@ class IpcEventCounterBasedHandle(rt.Struct):
 class EventPoolCounterBasedExpDesc(rt.Struct):
     """Makes a pool's events counter-based.
 
-    Args:
+    Fields:
+        flags: Which kinds of list will use the events. With none, only immediate ones.
         next: Extension structs, which become the chain.
 
     In C: ze_event_pool_counter_based_exp_desc_t. Added in version 1.8.
@@ -169,7 +212,10 @@ class EventPoolCounterBasedExpDesc(rt.Struct):
 class EventPoolDesc(rt.Struct):
     """How many events a pool holds, and what they can do.
 
-    Args:
+    Fields:
+        flags: Who sees its events, and whether they keep times. With none, only devices see
+            them.
+        count: How many events it has room for, at least one.
         next: Extension structs, which become the chain.
 
     In C: ze_event_pool_desc_t. Added in version 1.0.
@@ -208,7 +254,9 @@ class EventPoolDesc(rt.Struct):
 class EventSyncModeDesc(rt.Struct):
     """How the host waits for an event.
 
-    Args:
+    Fields:
+        sync_mode_flags: How the host waits for it.
+        external_interrupt_id: The interrupt to wait for, under EXTERNAL_INTERRUPT_WAIT.
         next: Extension structs, which become the chain.
 
     In C: ze_event_sync_mode_desc_t. Added in version 1.15.
@@ -256,7 +304,12 @@ class EventSyncModeDesc(rt.Struct):
 class EventDesc(rt.Struct):
     """An event's place in its pool, and its memory scopes.
 
-    Args:
+    Fields:
+        index: Its place in the pool, from 0.
+        signal: Who must see earlier writes once it is signalled. With none, no cache is
+            flushed.
+        wait: Whose writes a command that waits for it must see. With none, no cache is
+            invalidated.
         next: Extension structs, which become the chain.
 
     In C: ze_event_desc_t. Added in version 1.0.
@@ -302,7 +355,12 @@ class EventDesc(rt.Struct):
 class EventCounterBasedDesc(rt.Struct):
     """How to create a counter-based event.
 
-    Args:
+    Fields:
+        flags: Which lists use it, who sees it, and whether it keeps times.
+        signal: Who must see earlier writes once it is signalled. With none, no cache is
+            flushed.
+        wait: Whose writes a command that waits for it must see. With none, no cache is
+            invalidated.
         next: Extension structs, which become the chain.
 
     In C: ze_event_counter_based_desc_t. Added in version 1.15.
@@ -350,7 +408,11 @@ class EventCounterBasedDesc(rt.Struct):
 class EventCounterBasedExternalSyncAllocationDesc(rt.Struct):
     """Makes an event follow a counter in the program's own memory.
 
-    Args:
+    Fields:
+        device_address: The counter, as the device reaches it.
+        host_address: The counter, as the host reaches it.
+        completion_value: The count at which the event is signalled, up to
+            Device.get_counter_based_event_max_value().
         next: Extension structs, which become the chain.
 
     In C: ze_event_counter_based_external_sync_allocation_desc_t. Added in version 1.15.
@@ -415,7 +477,11 @@ class EventCounterBasedExternalSyncAllocationDesc(rt.Struct):
 class EventCounterBasedExternalAggregateStorageDesc(rt.Struct):
     """Makes an event add to a counter that several commands share.
 
-    Args:
+    Fields:
+        device_address: The counter, in a device allocation.
+        increment_value: What each signal adds to the counter.
+        completion_value: The count from which on the event is signalled, up to
+            Device.get_counter_based_event_max_value().
         next: Extension structs, which become the chain.
 
     In C: ze_event_counter_based_external_aggregate_storage_desc_t. Added in version
@@ -472,6 +538,11 @@ class EventCounterBasedExternalAggregateStorageDesc(rt.Struct):
 class KernelTimestampData(rt.Struct):
     """A start and an end, in ticks of the device's timer.
 
+    Fields:
+        kernel_start: When the command began, in ticks. Device.timer_frequency tells how
+            many ticks make a second.
+        kernel_end: When it ended, in ticks. The clock may have wrapped around meanwhile.
+
     In C: ze_kernel_timestamp_data_t. Added in version 1.0.
     """
 
@@ -496,6 +567,10 @@ class KernelTimestampData(rt.Struct):
 
 class KernelTimestampResult(rt.Struct):
     """When a command ran: by the wall clock, and counting only its context's time.
+
+    Fields:
+        global_: By a clock that always runs.
+        context: By a clock that runs only while this context has the device.
 
     In C: ze_kernel_timestamp_result_t. Added in version 1.0.
     """
@@ -533,7 +608,8 @@ class KernelTimestampResult(rt.Struct):
 class EventQueryKernelTimestampsExtProperties(rt.Struct):
     """Which kinds of timestamp a device gives.
 
-    Args:
+    Fields:
+        flags: Which kinds of time the device gives.
         next: Extension structs, which become the chain.
 
     In C: ze_event_query_kernel_timestamps_ext_properties_t. Added in version 1.6.
@@ -574,6 +650,10 @@ class EventQueryKernelTimestampsExtProperties(rt.Struct):
 class SynchronizedTimestampDataExt(rt.Struct):
     """A start and an end, in the host's nanoseconds.
 
+    Fields:
+        kernel_start: When the command began, by the host's clock, in nanoseconds.
+        kernel_end: When the command ended, by the host's clock, in nanoseconds.
+
     In C: ze_synchronized_timestamp_data_ext_t. Added in version 1.6.
     """
 
@@ -598,6 +678,10 @@ class SynchronizedTimestampDataExt(rt.Struct):
 
 class SynchronizedTimestampResultExt(rt.Struct):
     """When a command ran, in the host's clock.
+
+    Fields:
+        global_: By a clock that always runs.
+        context: By a clock that runs only while this context has the device.
 
     In C: ze_synchronized_timestamp_result_ext_t. Added in version 1.6.
     """
@@ -660,8 +744,13 @@ class EventPool(rt.Handle):
             devices: The devices that it is for.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of context, desc or devices is wrong.
+            ValueError: desc has a field that is invalid.
+            OverflowError: A number in desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context alive.
@@ -689,7 +778,9 @@ class EventPool(rt.Handle):
         """Close another process's pool, as close() does.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             ValueError: This object came from a call that needs close() instead.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -702,9 +793,14 @@ class EventPool(rt.Handle):
     def get_context_handle(self) -> ze.Context:
         """Get the pool's context.
 
+        Returns:
+            The owner of memory, modules, queues and events.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -722,9 +818,14 @@ class EventPool(rt.Handle):
     def get_flags(self) -> ze.EventPoolFlags:
         """Get the flags that the pool was created with.
 
+        Returns:
+            What a pool's events can do.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventPoolGetFlags. Added in version 1.9.
@@ -740,8 +841,17 @@ class EventPool(rt.Handle):
     def get_ipc_handle(self) -> ze.IpcEventPoolHandle:
         """Get a token by which another process can open the pool.
 
+        Returns:
+            The token by which processes share a pool.
+
+        Requires: The pool was created with IPC.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventPoolGetIpcHandle. Added in version 1.0.
@@ -773,11 +883,16 @@ class Event(rt.Handle):
         """Create an event in one of a pool's places.
 
         Args:
+            event_pool: The pool that has room for it.
             desc: How it is to be made.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of event_pool or desc is wrong.
+            ValueError: desc has a field that is invalid.
+            OverflowError: A number in desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps event_pool alive.
@@ -800,9 +915,13 @@ class Event(rt.Handle):
         """Close another process's event, as close() does.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             ValueError: This object came from a call that needs close() instead.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.15.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It ends this object.
@@ -814,9 +933,15 @@ class Event(rt.Handle):
     def counter_based_get_device_address(self) -> tuple[int, int]:
         """Get the value at which the event completes, and its counter's address.
 
+        Returns:
+            The count that means it is signalled, and the counter's address on the device.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.15.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventCounterBasedGetDeviceAddress. Added in version 1.15.
@@ -835,9 +960,17 @@ class Event(rt.Handle):
     def counter_based_get_ipc_handle(self) -> ze.IpcEventCounterBasedHandle:
         """Get a token by which another process can open a counter-based event.
 
+        Returns:
+            The token by which processes share a counter-based event.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.15.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventCounterBasedGetIpcHandle. Added in version 1.15.
@@ -853,9 +986,14 @@ class Event(rt.Handle):
     def get_counter_based_flags(self) -> ze.EventCounterBasedFlags:
         """Get the flags of a counter-based event, or zero for another.
 
+        Returns:
+            What a counter-based event is for.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventGetCounterBasedFlags. Added in version 1.17.
@@ -871,9 +1009,14 @@ class Event(rt.Handle):
     def get_event_pool(self) -> ze.EventPool | None:
         """Get the event's pool, if it has one.
 
+        Returns:
+            Room for a fixed number of events.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -891,9 +1034,14 @@ class Event(rt.Handle):
     def get_signal_scope(self) -> ze.EventScopeFlags:
         """Tell how far writes are flushed before the event is signalled.
 
+        Returns:
+            How far a signal or a wait makes memory coherent.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventGetSignalScope. Added in version 1.9.
@@ -909,9 +1057,14 @@ class Event(rt.Handle):
     def get_wait_scope(self) -> ze.EventScopeFlags:
         """Tell how far caches are invalidated after a wait for the event.
 
+        Returns:
+            How far a signal or a wait makes memory coherent.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventGetWaitScope. Added in version 1.9.
@@ -928,7 +1081,11 @@ class Event(rt.Handle):
         """Make the event unsignalled.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventHostReset. Added in version 1.0.
@@ -943,7 +1100,11 @@ class Event(rt.Handle):
         """Signal the event from the host.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventHostSignal. Added in version 1.0.
@@ -958,14 +1119,22 @@ class Event(rt.Handle):
         """Wait until the event is signalled.
 
         Args:
-            timeout: In nanoseconds. Zero only asks. By default there is no limit.
+            timeout: How long to wait, in nanoseconds. Zero only asks. By default there is no
+                limit.
 
         Returns:
             The status: SUCCESS or NOT_READY.
 
+        Requires: The event's pool has HOST_VISIBLE.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of timeout is wrong.
+            OverflowError: A number in timeout does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventHostSynchronize. Added in version 1.0.
@@ -988,11 +1157,18 @@ class Event(rt.Handle):
         KERNEL_TIMESTAMP.
 
         Returns:
-            The status: SUCCESS or NOT_READY.
+            The status: SUCCESS or NOT_READY. When a command ran: by the wall clock, and
+            counting only its context's time.
+
+        Requires: The event's pool has KERNEL_TIMESTAMP, and its command has completed.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            ValueError: The event records no timestamps, or no command signals it.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventQueryKernelTimestamp. Added in version 1.0.
@@ -1014,10 +1190,20 @@ class Event(rt.Handle):
         Args:
             device: The device that it is for.
 
+        Returns:
+            For each part of the device that took part, its times in ticks and by the host's
+            clock.
+
+        Requires: The event's pool has KERNEL_MAPPED_TIMESTAMP, and its command has
+        completed.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of device is wrong.
+            ValueError: The event records no timestamps, or no command signals it.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventQueryKernelTimestampsExt. Added in version 1.6.
@@ -1043,8 +1229,14 @@ class Event(rt.Handle):
         Returns:
             The status: SUCCESS or NOT_READY.
 
+        Requires: The event's pool has HOST_VISIBLE.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventQueryStatus. Added in version 1.0.
@@ -1063,10 +1255,19 @@ class Event(rt.Handle):
         Args:
             device: The device that it is for.
 
+        Returns:
+            Each item: When a command ran: by the wall clock, and counting only its context's
+            time.
+
+        Requires: The event's pool has KERNEL_TIMESTAMP, and its command has completed.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of device is wrong.
+            ValueError: The event records no timestamps, or no command signals it.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeEventQueryTimestampsExp. Added in version 1.2.

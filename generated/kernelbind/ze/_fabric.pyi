@@ -26,19 +26,31 @@ class FabricEdgeExpDuplexity(rt.OpenEnum):
 
     UNKNOWN = 0
     HALF_DUPLEX = 1
+    """One way at a time."""
     FULL_DUPLEX = 2
+    """Both ways at once."""
 
 class FabricVertexPciExpAddress(rt.Struct):
     """A vertex's place on the PCI bus.
+
+    Fields:
+        domain: The first number of a PCI address such as 0000:03:00.0.
+        bus: The second number of a PCI address such as 0000:03:00.0.
+        device: The third number of a PCI address such as 0000:03:00.0.
+        function: The fourth number of a PCI address such as 0000:03:00.0.
 
     In C: ze_fabric_vertex_pci_exp_address_t. Added in version 1.4.
     """
 
     __slots__ = ("bus", "device", "domain", "function")
     domain: int
+    """The first number of a PCI address such as 0000:03:00.0."""
     bus: int
+    """The second number of a PCI address such as 0000:03:00.0."""
     device: int
+    """The third number of a PCI address such as 0000:03:00.0."""
     function: int
+    """The fourth number of a PCI address such as 0000:03:00.0."""
 
     def __init__(
         self, *, domain: int = 0, bus: int = 0, device: int = 0, function: int = 0
@@ -47,7 +59,11 @@ class FabricVertexPciExpAddress(rt.Struct):
 class FabricVertexExpProperties(rt.Struct):
     """A vertex's kind and address.
 
-    Args:
+    Fields:
+        uuid: What identifies it. For a device it is the device's own.
+        type: Whether it is a device, a sub-device or a switch.
+        remote: Whether it is in another machine.
+        address: Where it sits on the PCI bus, if it does.
         next: Extension structs, which become the chain.
 
     In C: ze_fabric_vertex_exp_properties_t. Added in version 1.4.
@@ -55,10 +71,15 @@ class FabricVertexExpProperties(rt.Struct):
 
     __slots__ = ("address", "next", "remote", "type", "uuid")
     uuid: ze.Uuid
+    """What identifies it. For a device it is the device's own."""
     type: ze.FabricVertexExpType
+    """Whether it is a device, a sub-device or a switch."""
     remote: bool
+    """Whether it is in another machine."""
     address: ze.FabricVertexPciExpAddress
+    """Where it sits on the PCI bus, if it does."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -73,7 +94,14 @@ class FabricVertexExpProperties(rt.Struct):
 class FabricEdgeExpProperties(rt.Struct):
     """A link's bandwidth and latency.
 
-    Args:
+    Fields:
+        uuid: What identifies the link.
+        model: Its technology, such as XeLink.
+        bandwidth: What it carries, by design, in bandwidth_unit.
+        bandwidth_unit: What the bandwidth counts.
+        latency: Its delay, by design, in latency_unit.
+        latency_unit: What the latency counts.
+        duplexity: Whether it carries that much both ways at once.
         next: Extension structs, which become the chain.
 
     In C: ze_fabric_edge_exp_properties_t. Added in version 1.0.
@@ -90,13 +118,21 @@ class FabricEdgeExpProperties(rt.Struct):
         "uuid",
     )
     uuid: ze.Uuid
+    """What identifies the link."""
     model: str
+    """Its technology, such as XeLink."""
     bandwidth: int
+    """What it carries, by design, in bandwidth_unit."""
     bandwidth_unit: ze.BandwidthUnit
+    """What the bandwidth counts."""
     latency: int
+    """Its delay, by design, in latency_unit."""
     latency_unit: ze.LatencyUnit
+    """What the latency counts."""
     duplexity: ze.FabricEdgeExpDuplexity
+    """Whether it carries that much both ways at once."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -122,10 +158,18 @@ class FabricVertex(rt.Handle):
     def fabric_edge_get_exp(self, vertex_b: ze.FabricVertex) -> list[ze.FabricEdge]:
         """List the links from this vertex to another.
 
+        Args:
+            vertex_b: The other end.
+
+        Returns:
+            Each item: A link between two vertices.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of vertex_b is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.4.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -136,9 +180,14 @@ class FabricVertex(rt.Handle):
     def get_device_exp(self) -> ze.Device:
         """Get the device that the vertex stands for.
 
+        Returns:
+            A GPU or another accelerator, or a part of one.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.4.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -152,10 +201,15 @@ class FabricVertex(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A vertex's kind and address.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.4.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeFabricVertexGetPropertiesExp. Added in version 1.4.
@@ -164,9 +218,14 @@ class FabricVertex(rt.Handle):
     def get_sub_vertices_exp(self) -> list[ze.FabricVertex]:
         """List the vertex's parts.
 
+        Returns:
+            Each item: A device or a switch in the fabric.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.4.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -188,10 +247,15 @@ class FabricEdge(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A link's bandwidth and latency.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.4.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeFabricEdgeGetPropertiesExp. Added in version 1.4.
@@ -200,9 +264,14 @@ class FabricEdge(rt.Handle):
     def get_vertices_exp(self) -> tuple[ze.FabricVertex, ze.FabricVertex]:
         """Get the link's two ends.
 
+        Returns:
+            Its two ends.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.4.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.

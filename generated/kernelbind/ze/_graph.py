@@ -19,6 +19,13 @@ if TYPE_CHECKING:
 class RecordReplayGraphExtFlags(rt.OpenFlags):
     """The features of graphs.
 
+    Members:
+        IMMUTABLE_GRAPH: They can be run as they were captured.
+        MUTABLE_GRAPH: They can be changed afterwards.
+        SUBGRAPHS: One can hold another.
+        APPEND_COMMANDLIST: One can hold a recorded list.
+        CB_EXTERNAL_IPC: They can use external counter-based events of other processes.
+
     In C: ze_record_replay_graph_ext_flags_t. Added in version 1.17.
     """
 
@@ -42,7 +49,8 @@ class RecordReplayGraphExtDumpMode(rt.OpenEnum):
 class RecordReplayGraphExtProperties(rt.Struct):
     """Which kinds of graph a device has.
 
-    Args:
+    Fields:
+        graph_flags: What its graphs can do.
         next: Extension structs, which become the chain.
 
     In C: ze_record_replay_graph_ext_properties_t. Added in version 1.17.
@@ -80,7 +88,8 @@ class RecordReplayGraphExtProperties(rt.Struct):
 class RecordReplayGraphExtDumpDesc(rt.Struct):
     """How much a graph's description says.
 
-    Args:
+    Fields:
+        mode: How much the description says.
         next: Extension structs, which become the chain.
 
     In C: ze_record_replay_graph_ext_dump_desc_t. Added in version 1.17.
@@ -134,9 +143,11 @@ class Graph(rt.Handle):
             next: Extension structs, which become the chain.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of context or next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context alive.
@@ -158,12 +169,16 @@ class Graph(rt.Handle):
         """Write a description of the graph to a file.
 
         Args:
+            file_path: The file to write, in Graphviz's DOT language.
             next: Extension structs, which become the chain.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of file_path or next is wrong.
+            ValueError: file_path holds a null character.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeGraphDumpContentsExt. Added in version 1.17.
@@ -179,9 +194,14 @@ class Graph(rt.Handle):
     def get_primary_command_list_ext(self) -> ze.CommandList:
         """Get the list on which the graph's capture began.
 
+        Returns:
+            A sequence of commands.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -202,10 +222,15 @@ class Graph(rt.Handle):
         Args:
             next: Extension structs, which become the chain.
 
+        Returns:
+            A graph that is ready to run.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
@@ -224,9 +249,14 @@ class Graph(rt.Handle):
     def is_empty_ext(self) -> bool:
         """Tell whether the graph has no commands.
 
+        Returns:
+            True if nothing was captured into it.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeGraphIsEmptyExt. Added in version 1.17.
@@ -250,12 +280,15 @@ class Graph(rt.Handle):
         """Have a function called when the graph is destroyed.
 
         Args:
+            callback: What to call.
             next: Extension structs, which become the chain.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of callback or next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps callback alive until the object is destroyed.
@@ -298,9 +331,14 @@ class ExecutableGraph(rt.Handle):
     def get_source_graph_ext(self) -> ze.Graph:
         """Get the graph that this was made from.
 
+        Returns:
+            Captured commands, and all that they use.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.

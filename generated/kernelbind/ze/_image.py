@@ -20,6 +20,11 @@ if TYPE_CHECKING:
 class ImageBindlessExpFlags(rt.OpenFlags):
     """The kinds of bindless image.
 
+    Members:
+        BINDLESS: Kernels reach it by a number.
+        SAMPLED_IMAGE: That number stands for a sampler too, which a SamplerDesc in next
+            describes.
+
     In C: ze_image_bindless_exp_flags_t. Added in version 1.9.
     """
 
@@ -30,6 +35,10 @@ class ImageBindlessExpFlags(rt.OpenFlags):
 class ImageFlags(rt.OpenFlags):
     """How an image will be used.
 
+    Members:
+        KERNEL_WRITE: Kernels may write it.
+        BIAS_UNCACHED: Keep it out of the device's caches.
+
     In C: ze_image_flags_t. Added in version 1.0.
     """
 
@@ -39,6 +48,11 @@ class ImageFlags(rt.OpenFlags):
 
 class ImageType(rt.OpenEnum):
     """The shapes of image.
+
+    Members:
+        TYPE_1DARRAY: Several 1D images of one size.
+        TYPE_2DARRAY: Several 2D images of one size.
+        BUFFER: One long row of pixels over plain memory.
 
     In C: ze_image_type_t. Added in version 1.0.
     """
@@ -53,6 +67,36 @@ class ImageType(rt.OpenEnum):
 
 class ImageFormatLayout(rt.OpenEnum):
     """How many bits each channel has, or a media layout.
+
+    Members:
+        LAYOUT_8: One channel of 8 bits.
+        LAYOUT_16: One channel of 16 bits.
+        LAYOUT_32: One channel of 32 bits.
+        LAYOUT_8_8: Two channels of 8 bits.
+        LAYOUT_8_8_8_8: Four channels of 8 bits.
+        LAYOUT_16_16: Two channels of 16 bits.
+        LAYOUT_16_16_16_16: Four channels of 16 bits.
+        LAYOUT_32_32: Two channels of 32 bits.
+        LAYOUT_32_32_32_32: Four channels of 32 bits.
+        LAYOUT_10_10_10_2: Channels of those widths, packed into 32 bits.
+        LAYOUT_11_11_10: Channels of those widths, packed into 32 bits.
+        LAYOUT_5_6_5: Channels of those widths, packed into 16 bits.
+        LAYOUT_5_5_5_1: Channels of those widths, packed into 16 bits.
+        LAYOUT_4_4_4_4: Channels of those widths, packed into 16 bits.
+        Y8: Only luma, of 8 bits.
+        NV12: A plane of 8-bit luma, and one of chroma pairs at half the width and height.
+        YUYV: Two pixels share their chroma, in four bytes of that order.
+        VYUY: Two pixels share their chroma, in four bytes of that order.
+        YVYU: Two pixels share their chroma, in four bytes of that order.
+        UYVY: Two pixels share their chroma, in four bytes of that order.
+        AYUV: Alpha, luma and chroma, of 8 bits each.
+        P010: Like NV12, with 10 bits in each 16-bit sample.
+        P012: Like NV12, with 12 bits in each 16-bit sample.
+        Y16: Only luma, of 16 bits.
+        P016: Like NV12, with 16 bits in each 16-bit sample.
+        LAYOUT_8_8_8: Three channels of 8 bits.
+        LAYOUT_16_16_16: Three channels of 16 bits.
+        LAYOUT_32_32_32: Three channels of 32 bits.
 
     In C: ze_image_format_layout_t. Added in version 1.0.
     """
@@ -108,6 +152,12 @@ class ImageFormatLayout(rt.OpenEnum):
 class ImageFormatType(rt.OpenEnum):
     """How a channel's bits are read as a number.
 
+    Members:
+        UINT: Whole numbers from 0 up.
+        SINT: Whole numbers with a sign.
+        UNORM: Stored as integers, and read as floats from 0 to 1.
+        SNORM: Stored as integers, and read as floats from -1 to 1.
+
     In C: ze_image_format_type_t. Added in version 1.0.
     """
 
@@ -120,6 +170,16 @@ class ImageFormatType(rt.OpenEnum):
 
 class ImageFormatSwizzle(rt.OpenEnum):
     """Where one component of a pixel comes from.
+
+    Members:
+        R: The first channel, which is red.
+        G: The second channel, which is green.
+        B: The third channel, which is blue.
+        A: The fourth channel, which is alpha.
+        SWIZZLE_0: Always 0.
+        SWIZZLE_1: Always 1.
+        X: Anything.
+        D: The depth.
 
     In C: ze_image_format_swizzle_t. Added in version 1.0.
     """
@@ -137,6 +197,10 @@ class ImageFormatSwizzle(rt.OpenEnum):
 class ImageSamplerFilterFlags(rt.OpenFlags):
     """The filters that an image allows.
 
+    Members:
+        POINT: It can take the nearest pixel.
+        LINEAR: It can blend neighbouring pixels.
+
     In C: ze_image_sampler_filter_flags_t. Added in version 1.0.
     """
 
@@ -146,6 +210,13 @@ class ImageSamplerFilterFlags(rt.OpenFlags):
 
 class SamplerAddressMode(rt.OpenEnum):
     """What a sampler reads beyond an image's edge.
+
+    Members:
+        NONE: The kernel promises to stay inside.
+        REPEAT: The image is tiled.
+        CLAMP: The nearest pixel of the edge.
+        CLAMP_TO_BORDER: Black, which is transparent if the format has alpha.
+        MIRROR: The image is tiled, and every other copy is flipped.
 
     In C: ze_sampler_address_mode_t. Added in version 1.0.
     """
@@ -160,6 +231,10 @@ class SamplerAddressMode(rt.OpenEnum):
 class SamplerFilterMode(rt.OpenEnum):
     """How a sampler reads between pixels.
 
+    Members:
+        NEAREST: The closest pixel.
+        LINEAR: A blend of the pixels around.
+
     In C: ze_sampler_filter_mode_t. Added in version 1.0.
     """
 
@@ -170,7 +245,9 @@ class SamplerFilterMode(rt.OpenEnum):
 class ImageBindlessExpDesc(rt.Struct):
     """Makes an image bindless.
 
-    Args:
+    Fields:
+        flags: Whether kernels reach the image by a number instead of an argument, and with
+            a sampler.
         next: Extension structs, which become the chain.
 
     In C: ze_image_bindless_exp_desc_t. Added in version 1.9.
@@ -209,7 +286,8 @@ class ImagePitchedExpDesc(rt.Struct):
     Unsafe: The allocation must hold the whole image, at the pitch that the driver
     chooses.
 
-    Args:
+    Fields:
+        ptr: The device allocation that holds the image's rows.
         next: Extension structs, which become the chain.
 
     In C: ze_image_pitched_exp_desc_t. Added in version 1.9.
@@ -241,7 +319,9 @@ class ImagePitchedExpDesc(rt.Struct):
 class DevicePitchedAllocExpProperties(rt.Struct):
     """The largest image that can lie over an allocation.
 
-    Args:
+    Fields:
+        max_image_linear_width: The widest image over an allocation, in pixels.
+        max_image_linear_height: The tallest image over an allocation, in pixels.
         next: Extension structs, which become the chain.
 
     In C: ze_device_pitched_alloc_exp_properties_t. Added in version 1.9.
@@ -287,7 +367,9 @@ class DevicePitchedAllocExpProperties(rt.Struct):
 class PitchedAlloc2dimageLinearPitchExpInfo(rt.Struct):
     """Which pitches an image over an allocation may have.
 
-    Args:
+    Fields:
+        pitch_align: What a row pitch must be a multiple of, in bytes.
+        max_supported_pitch: The longest row pitch, in bytes.
         next: Extension structs, which become the chain.
 
     In C: ze_pitched_alloc_2dimage_linear_pitch_exp_info_t. Added in version 1.14.
@@ -325,7 +407,11 @@ class PitchedAlloc2dimageLinearPitchExpInfo(rt.Struct):
 class CustomPitchExpDesc(rt.Struct):
     """The pitches of an image that lies over an allocation.
 
-    Args:
+    Fields:
+        row_pitch: From one row to the next, a multiple of the device's pitch_align, in
+            bytes.
+        slice_pitch: From one slice to the next, a multiple of row_pitch that holds a whole
+            slice, in bytes.
         next: Extension structs, which become the chain.
 
     In C: ze_custom_pitch_exp_desc_t. Added in version 1.15.
@@ -362,6 +448,14 @@ class CustomPitchExpDesc(rt.Struct):
 
 class ImageRegion(rt.Struct):
     """A box of pixels.
+
+    Fields:
+        origin_x: Where the box starts along x, in pixels.
+        origin_y: Where the box starts along y, in pixels.
+        origin_z: Where the box starts along z, in pixels.
+        width: Its length along x, in pixels.
+        height: Its length along y, in pixels.
+        depth: Its length along z, in pixels.
 
     In C: ze_image_region_t. Added in version 1.0.
     """
@@ -416,6 +510,14 @@ class ImageRegion(rt.Struct):
 class ImageFormat(rt.Struct):
     """The layout, type and order of a pixel's channels.
 
+    Fields:
+        layout: How many channels a pixel has, and how wide each is.
+        type: How the bits of a channel are read.
+        x: What a kernel gets as the first lane of a pixel.
+        y: What a kernel gets as the second lane of a pixel.
+        z: What a kernel gets as the third lane of a pixel.
+        w: What a kernel gets as the fourth lane of a pixel.
+
     In C: ze_image_format_t. Added in version 1.0.
     """
 
@@ -468,7 +570,16 @@ class ImageFormat(rt.Struct):
 class ImageDesc(rt.Struct):
     """An image's kind, format and size.
 
-    Args:
+    Fields:
+        flags: Whether kernels write it, and whether it is cached. With none it is read-only
+            and cached.
+        type: How many dimensions it has, and whether it is an array.
+        format: What one pixel holds.
+        width: Its length along x, in pixels. For a BUFFER image this counts bytes instead.
+        height: Its length along y, for 2D and 3D images, in pixels.
+        depth: Its length along z, for 3D images, in pixels.
+        arraylevels: How many images an array has.
+        miplevels: It must be 0, since mipmaps are not defined.
         next: Extension structs, which become the chain.
 
     In C: ze_image_desc_t. Added in version 1.0.
@@ -549,7 +660,8 @@ class ImageDesc(rt.Struct):
 class ImageProperties(rt.Struct):
     """How an image can be sampled.
 
-    Args:
+    Fields:
+        sampler_filter_flags: The filters with which such an image can be sampled.
         next: Extension structs, which become the chain.
 
     In C: ze_image_properties_t. Added in version 1.0.
@@ -594,7 +706,8 @@ class ImageProperties(rt.Struct):
 class ImageFormatSupportExtProperties(rt.Struct):
     """Whether a device has an image format.
 
-    Args:
+    Fields:
+        supported: Whether the device takes the format.
         next: Extension structs, which become the chain.
 
     In C: ze_image_format_support_ext_properties_t. Added in version 1.15.
@@ -626,7 +739,8 @@ class ImageFormatSupportExtProperties(rt.Struct):
 class ImageAllocationExtProperties(rt.Struct):
     """The identity of an image's memory.
 
-    Args:
+    Fields:
+        id: A number that tells this allocation from others.
         next: Extension structs, which become the chain.
 
     In C: ze_image_allocation_ext_properties_t. Added in version 1.3.
@@ -657,7 +771,10 @@ class ImageAllocationExtProperties(rt.Struct):
 class ImageMemoryPropertiesExp(rt.Struct):
     """An image's size and pitches in bytes.
 
-    Args:
+    Fields:
+        size: The memory that the image takes, in bytes.
+        row_pitch: From one row to the next, in bytes.
+        slice_pitch: From one slice to the next, in bytes.
         next: Extension structs, which become the chain.
 
     In C: ze_image_memory_properties_exp_t. Added in version 1.2.
@@ -703,7 +820,8 @@ class ImageMemoryPropertiesExp(rt.Struct):
 class ImageViewPlanarExtDesc(rt.Struct):
     """Which plane of a planar image a view shows.
 
-    Args:
+    Fields:
+        plane_index: Which plane to view, from 0. NV12 has luma first, and then chroma.
         next: Extension structs, which become the chain.
 
     In C: ze_image_view_planar_ext_desc_t. Added in version 1.5.
@@ -735,7 +853,8 @@ class ImageViewPlanarExtDesc(rt.Struct):
 class ImageViewPlanarExpDesc(rt.Struct):
     """The earlier form of ImageViewPlanarExtDesc.
 
-    Args:
+    Fields:
+        plane_index: Which plane to view, from 0. NV12 has luma first, and then chroma.
         next: Extension structs, which become the chain.
 
     In C: ze_image_view_planar_exp_desc_t. Added in version 1.2.
@@ -767,7 +886,10 @@ class ImageViewPlanarExpDesc(rt.Struct):
 class SamplerDesc(rt.Struct):
     """How a sampler addresses and filters.
 
-    Args:
+    Fields:
+        address_mode: What is read outside the image.
+        filter_mode: What is read between pixels.
+        is_normalized: Whether coordinates run from 0 to 1, instead of counting pixels.
         next: Extension structs, which become the chain.
 
     In C: ze_sampler_desc_t. Added in version 1.0.
@@ -822,7 +944,8 @@ class SamplerDesc(rt.Struct):
 class sRGBExtDesc(rt.Struct):
     """Whether an image holds sRGB values.
 
-    Args:
+    Fields:
+        srgb: Whether the pixels are in the sRGB colour space.
         next: Extension structs, which become the chain.
 
     In C: ze_srgb_ext_desc_t. Added in version 1.3.
@@ -871,8 +994,15 @@ class Image(rt.Handle):
             desc: How it is to be made.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.UnsupportedImageFormatError: The device lacks that format of pixels.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of context, device or desc is wrong.
+            ValueError: desc has a field that is invalid. A size is zero or more than the device
+                allows, or there are mip levels.
+            OverflowError: A number in desc does not fit its C type.
+            kernelbind.errors.NotAvailableError: The device has no images.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context and desc alive.
@@ -896,9 +1026,14 @@ class Image(rt.Handle):
     def get_device_offset_exp(self) -> int:
         """Get the offset by which kernels find a bindless image.
 
+        Returns:
+            The number by which a kernel reaches this bindless image.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeImageGetDeviceOffsetExp. Added in version 1.9.
@@ -919,10 +1054,15 @@ class Image(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            An image's size and pitches in bytes.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeImageGetMemoryPropertiesExp. Added in version 1.2.
@@ -961,8 +1101,12 @@ class Sampler(rt.Handle):
             desc: How it is to be made.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of context, device or desc is wrong.
+            ValueError: desc has a field that is invalid.
+            OverflowError: A number in desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context alive.

@@ -14,7 +14,9 @@ class ImageBindlessExpFlags(rt.OpenFlags):
     """
 
     BINDLESS = 0x1
+    """Kernels reach it by a number."""
     SAMPLED_IMAGE = 0x2
+    """That number stands for a sampler too, which a SamplerDesc in next describes."""
 
 class ImageFlags(rt.OpenFlags):
     """How an image will be used.
@@ -23,7 +25,9 @@ class ImageFlags(rt.OpenFlags):
     """
 
     KERNEL_WRITE = 0x1
+    """Kernels may write it."""
     BIAS_UNCACHED = 0x2
+    """Keep it out of the device's caches."""
 
 class ImageType(rt.OpenEnum):
     """The shapes of image.
@@ -33,10 +37,13 @@ class ImageType(rt.OpenEnum):
 
     TYPE_1D = 0
     TYPE_1DARRAY = 1
+    """Several 1D images of one size."""
     TYPE_2D = 2
     TYPE_2DARRAY = 3
+    """Several 2D images of one size."""
     TYPE_3D = 4
     BUFFER = 5
+    """One long row of pixels over plain memory."""
 
 class ImageFormatLayout(rt.OpenEnum):
     """How many bits each channel has, or a media layout.
@@ -45,31 +52,56 @@ class ImageFormatLayout(rt.OpenEnum):
     """
 
     LAYOUT_8 = 0
+    """One channel of 8 bits."""
     LAYOUT_16 = 1
+    """One channel of 16 bits."""
     LAYOUT_32 = 2
+    """One channel of 32 bits."""
     LAYOUT_8_8 = 3
+    """Two channels of 8 bits."""
     LAYOUT_8_8_8_8 = 4
+    """Four channels of 8 bits."""
     LAYOUT_16_16 = 5
+    """Two channels of 16 bits."""
     LAYOUT_16_16_16_16 = 6
+    """Four channels of 16 bits."""
     LAYOUT_32_32 = 7
+    """Two channels of 32 bits."""
     LAYOUT_32_32_32_32 = 8
+    """Four channels of 32 bits."""
     LAYOUT_10_10_10_2 = 9
+    """Channels of those widths, packed into 32 bits."""
     LAYOUT_11_11_10 = 10
+    """Channels of those widths, packed into 32 bits."""
     LAYOUT_5_6_5 = 11
+    """Channels of those widths, packed into 16 bits."""
     LAYOUT_5_5_5_1 = 12
+    """Channels of those widths, packed into 16 bits."""
     LAYOUT_4_4_4_4 = 13
+    """Channels of those widths, packed into 16 bits."""
     Y8 = 14
+    """Only luma, of 8 bits."""
     NV12 = 15
+    """A plane of 8-bit luma, and one of chroma pairs at half the width and height."""
     YUYV = 16
+    """Two pixels share their chroma, in four bytes of that order."""
     VYUY = 17
+    """Two pixels share their chroma, in four bytes of that order."""
     YVYU = 18
+    """Two pixels share their chroma, in four bytes of that order."""
     UYVY = 19
+    """Two pixels share their chroma, in four bytes of that order."""
     AYUV = 20
+    """Alpha, luma and chroma, of 8 bits each."""
     P010 = 21
+    """Like NV12, with 10 bits in each 16-bit sample."""
     Y410 = 22
     P012 = 23
+    """Like NV12, with 12 bits in each 16-bit sample."""
     Y16 = 24
+    """Only luma, of 16 bits."""
     P016 = 25
+    """Like NV12, with 16 bits in each 16-bit sample."""
     Y216 = 26
     P216 = 27
     P8 = 28
@@ -88,8 +120,11 @@ class ImageFormatLayout(rt.OpenEnum):
     RGBP = 41
     BRGP = 42
     LAYOUT_8_8_8 = 43
+    """Three channels of 8 bits."""
     LAYOUT_16_16_16 = 44
+    """Three channels of 16 bits."""
     LAYOUT_32_32_32 = 45
+    """Three channels of 32 bits."""
 
 class ImageFormatType(rt.OpenEnum):
     """How a channel's bits are read as a number.
@@ -98,9 +133,13 @@ class ImageFormatType(rt.OpenEnum):
     """
 
     UINT = 0
+    """Whole numbers from 0 up."""
     SINT = 1
+    """Whole numbers with a sign."""
     UNORM = 2
+    """Stored as integers, and read as floats from 0 to 1."""
     SNORM = 3
+    """Stored as integers, and read as floats from -1 to 1."""
     FLOAT = 4
 
 class ImageFormatSwizzle(rt.OpenEnum):
@@ -110,13 +149,21 @@ class ImageFormatSwizzle(rt.OpenEnum):
     """
 
     R = 0
+    """The first channel, which is red."""
     G = 1
+    """The second channel, which is green."""
     B = 2
+    """The third channel, which is blue."""
     A = 3
+    """The fourth channel, which is alpha."""
     SWIZZLE_0 = 4
+    """Always 0."""
     SWIZZLE_1 = 5
+    """Always 1."""
     X = 6
+    """Anything."""
     D = 7
+    """The depth."""
 
 class ImageSamplerFilterFlags(rt.OpenFlags):
     """The filters that an image allows.
@@ -125,7 +172,9 @@ class ImageSamplerFilterFlags(rt.OpenFlags):
     """
 
     POINT = 0x1
+    """It can take the nearest pixel."""
     LINEAR = 0x2
+    """It can blend neighbouring pixels."""
 
 class SamplerAddressMode(rt.OpenEnum):
     """What a sampler reads beyond an image's edge.
@@ -134,10 +183,15 @@ class SamplerAddressMode(rt.OpenEnum):
     """
 
     NONE = 0
+    """The kernel promises to stay inside."""
     REPEAT = 1
+    """The image is tiled."""
     CLAMP = 2
+    """The nearest pixel of the edge."""
     CLAMP_TO_BORDER = 3
+    """Black, which is transparent if the format has alpha."""
     MIRROR = 4
+    """The image is tiled, and every other copy is flipped."""
 
 class SamplerFilterMode(rt.OpenEnum):
     """How a sampler reads between pixels.
@@ -146,12 +200,16 @@ class SamplerFilterMode(rt.OpenEnum):
     """
 
     NEAREST = 0
+    """The closest pixel."""
     LINEAR = 1
+    """A blend of the pixels around."""
 
 class ImageBindlessExpDesc(rt.Struct):
     """Makes an image bindless.
 
-    Args:
+    Fields:
+        flags: Whether kernels reach the image by a number instead of an argument, and with
+            a sampler.
         next: Extension structs, which become the chain.
 
     In C: ze_image_bindless_exp_desc_t. Added in version 1.9.
@@ -159,7 +217,11 @@ class ImageBindlessExpDesc(rt.Struct):
 
     __slots__ = ("flags", "next")
     flags: ze.ImageBindlessExpFlags
+    """Whether kernels reach the image by a number instead of an argument, and with a
+    sampler.
+    """
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, flags: ze.ImageBindlessExpFlags | int = 0, next: Iterable[rt.Struct] = ()
@@ -171,7 +233,8 @@ class ImagePitchedExpDesc(rt.Struct):
     Unsafe: The allocation must hold the whole image, at the pitch that the driver
     chooses.
 
-    Args:
+    Fields:
+        ptr: The device allocation that holds the image's rows.
         next: Extension structs, which become the chain.
 
     In C: ze_image_pitched_exp_desc_t. Added in version 1.9.
@@ -179,7 +242,9 @@ class ImagePitchedExpDesc(rt.Struct):
 
     __slots__ = ("next", "ptr")
     ptr: ze.Allocation | None
+    """The device allocation that holds the image's rows."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, ptr: ze.Allocation | None = None, next: Iterable[rt.Struct] = ()
@@ -188,7 +253,9 @@ class ImagePitchedExpDesc(rt.Struct):
 class DevicePitchedAllocExpProperties(rt.Struct):
     """The largest image that can lie over an allocation.
 
-    Args:
+    Fields:
+        max_image_linear_width: The widest image over an allocation, in pixels.
+        max_image_linear_height: The tallest image over an allocation, in pixels.
         next: Extension structs, which become the chain.
 
     In C: ze_device_pitched_alloc_exp_properties_t. Added in version 1.9.
@@ -196,8 +263,11 @@ class DevicePitchedAllocExpProperties(rt.Struct):
 
     __slots__ = ("max_image_linear_height", "max_image_linear_width", "next")
     max_image_linear_width: int
+    """The widest image over an allocation, in pixels."""
     max_image_linear_height: int
+    """The tallest image over an allocation, in pixels."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -210,7 +280,9 @@ class DevicePitchedAllocExpProperties(rt.Struct):
 class PitchedAlloc2dimageLinearPitchExpInfo(rt.Struct):
     """Which pitches an image over an allocation may have.
 
-    Args:
+    Fields:
+        pitch_align: What a row pitch must be a multiple of, in bytes.
+        max_supported_pitch: The longest row pitch, in bytes.
         next: Extension structs, which become the chain.
 
     In C: ze_pitched_alloc_2dimage_linear_pitch_exp_info_t. Added in version 1.14.
@@ -218,8 +290,11 @@ class PitchedAlloc2dimageLinearPitchExpInfo(rt.Struct):
 
     __slots__ = ("max_supported_pitch", "next", "pitch_align")
     pitch_align: int
+    """What a row pitch must be a multiple of, in bytes."""
     max_supported_pitch: int
+    """The longest row pitch, in bytes."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, pitch_align: int = 0, max_supported_pitch: int = 0, next: Iterable[rt.Struct] = ()
@@ -228,7 +303,11 @@ class PitchedAlloc2dimageLinearPitchExpInfo(rt.Struct):
 class CustomPitchExpDesc(rt.Struct):
     """The pitches of an image that lies over an allocation.
 
-    Args:
+    Fields:
+        row_pitch: From one row to the next, a multiple of the device's pitch_align, in
+            bytes.
+        slice_pitch: From one slice to the next, a multiple of row_pitch that holds a whole
+            slice, in bytes.
         next: Extension structs, which become the chain.
 
     In C: ze_custom_pitch_exp_desc_t. Added in version 1.15.
@@ -236,8 +315,13 @@ class CustomPitchExpDesc(rt.Struct):
 
     __slots__ = ("next", "row_pitch", "slice_pitch")
     row_pitch: int
+    """From one row to the next, a multiple of the device's pitch_align, in bytes."""
     slice_pitch: int
+    """From one slice to the next, a multiple of row_pitch that holds a whole slice, in
+    bytes.
+    """
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, row_pitch: int = 0, slice_pitch: int = 0, next: Iterable[rt.Struct] = ()
@@ -246,16 +330,30 @@ class CustomPitchExpDesc(rt.Struct):
 class ImageRegion(rt.Struct):
     """A box of pixels.
 
+    Fields:
+        origin_x: Where the box starts along x, in pixels.
+        origin_y: Where the box starts along y, in pixels.
+        origin_z: Where the box starts along z, in pixels.
+        width: Its length along x, in pixels.
+        height: Its length along y, in pixels.
+        depth: Its length along z, in pixels.
+
     In C: ze_image_region_t. Added in version 1.0.
     """
 
     __slots__ = ("depth", "height", "origin_x", "origin_y", "origin_z", "width")
     origin_x: int
+    """Where the box starts along x, in pixels."""
     origin_y: int
+    """Where the box starts along y, in pixels."""
     origin_z: int
+    """Where the box starts along z, in pixels."""
     width: int
+    """Its length along x, in pixels."""
     height: int
+    """Its length along y, in pixels."""
     depth: int
+    """Its length along z, in pixels."""
 
     def __init__(
         self,
@@ -271,16 +369,30 @@ class ImageRegion(rt.Struct):
 class ImageFormat(rt.Struct):
     """The layout, type and order of a pixel's channels.
 
+    Fields:
+        layout: How many channels a pixel has, and how wide each is.
+        type: How the bits of a channel are read.
+        x: What a kernel gets as the first lane of a pixel.
+        y: What a kernel gets as the second lane of a pixel.
+        z: What a kernel gets as the third lane of a pixel.
+        w: What a kernel gets as the fourth lane of a pixel.
+
     In C: ze_image_format_t. Added in version 1.0.
     """
 
     __slots__ = ("layout", "type", "w", "x", "y", "z")
     layout: ze.ImageFormatLayout
+    """How many channels a pixel has, and how wide each is."""
     type: ze.ImageFormatType
+    """How the bits of a channel are read."""
     x: ze.ImageFormatSwizzle
+    """What a kernel gets as the first lane of a pixel."""
     y: ze.ImageFormatSwizzle
+    """What a kernel gets as the second lane of a pixel."""
     z: ze.ImageFormatSwizzle
+    """What a kernel gets as the third lane of a pixel."""
     w: ze.ImageFormatSwizzle
+    """What a kernel gets as the fourth lane of a pixel."""
 
     def __init__(
         self,
@@ -296,7 +408,16 @@ class ImageFormat(rt.Struct):
 class ImageDesc(rt.Struct):
     """An image's kind, format and size.
 
-    Args:
+    Fields:
+        flags: Whether kernels write it, and whether it is cached. With none it is read-only
+            and cached.
+        type: How many dimensions it has, and whether it is an array.
+        format: What one pixel holds.
+        width: Its length along x, in pixels. For a BUFFER image this counts bytes instead.
+        height: Its length along y, for 2D and 3D images, in pixels.
+        depth: Its length along z, for 3D images, in pixels.
+        arraylevels: How many images an array has.
+        miplevels: It must be 0, since mipmaps are not defined.
         next: Extension structs, which become the chain.
 
     In C: ze_image_desc_t. Added in version 1.0.
@@ -314,14 +435,25 @@ class ImageDesc(rt.Struct):
         "width",
     )
     flags: ze.ImageFlags
+    """Whether kernels write it, and whether it is cached. With none it is read-only and
+    cached.
+    """
     type: ze.ImageType
+    """How many dimensions it has, and whether it is an array."""
     format: ze.ImageFormat
+    """What one pixel holds."""
     width: int
+    """Its length along x, in pixels. For a BUFFER image this counts bytes instead."""
     height: int
+    """Its length along y, for 2D and 3D images, in pixels."""
     depth: int
+    """Its length along z, for 3D images, in pixels."""
     arraylevels: int
+    """How many images an array has."""
     miplevels: int
+    """It must be 0, since mipmaps are not defined."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -340,7 +472,8 @@ class ImageDesc(rt.Struct):
 class ImageProperties(rt.Struct):
     """How an image can be sampled.
 
-    Args:
+    Fields:
+        sampler_filter_flags: The filters with which such an image can be sampled.
         next: Extension structs, which become the chain.
 
     In C: ze_image_properties_t. Added in version 1.0.
@@ -348,7 +481,9 @@ class ImageProperties(rt.Struct):
 
     __slots__ = ("next", "sampler_filter_flags")
     sampler_filter_flags: ze.ImageSamplerFilterFlags
+    """The filters with which such an image can be sampled."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -360,7 +495,8 @@ class ImageProperties(rt.Struct):
 class ImageFormatSupportExtProperties(rt.Struct):
     """Whether a device has an image format.
 
-    Args:
+    Fields:
+        supported: Whether the device takes the format.
         next: Extension structs, which become the chain.
 
     In C: ze_image_format_support_ext_properties_t. Added in version 1.15.
@@ -368,14 +504,17 @@ class ImageFormatSupportExtProperties(rt.Struct):
 
     __slots__ = ("next", "supported")
     supported: bool
+    """Whether the device takes the format."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(self, *, supported: bool = False, next: Iterable[rt.Struct] = ()) -> None: ...
 
 class ImageAllocationExtProperties(rt.Struct):
     """The identity of an image's memory.
 
-    Args:
+    Fields:
+        id: A number that tells this allocation from others.
         next: Extension structs, which become the chain.
 
     In C: ze_image_allocation_ext_properties_t. Added in version 1.3.
@@ -383,14 +522,19 @@ class ImageAllocationExtProperties(rt.Struct):
 
     __slots__ = ("id", "next")
     id: int
+    """A number that tells this allocation from others."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(self, *, id: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
 
 class ImageMemoryPropertiesExp(rt.Struct):
     """An image's size and pitches in bytes.
 
-    Args:
+    Fields:
+        size: The memory that the image takes, in bytes.
+        row_pitch: From one row to the next, in bytes.
+        slice_pitch: From one slice to the next, in bytes.
         next: Extension structs, which become the chain.
 
     In C: ze_image_memory_properties_exp_t. Added in version 1.2.
@@ -398,9 +542,13 @@ class ImageMemoryPropertiesExp(rt.Struct):
 
     __slots__ = ("next", "row_pitch", "size", "slice_pitch")
     size: int
+    """The memory that the image takes, in bytes."""
     row_pitch: int
+    """From one row to the next, in bytes."""
     slice_pitch: int
+    """From one slice to the next, in bytes."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -414,7 +562,8 @@ class ImageMemoryPropertiesExp(rt.Struct):
 class ImageViewPlanarExtDesc(rt.Struct):
     """Which plane of a planar image a view shows.
 
-    Args:
+    Fields:
+        plane_index: Which plane to view, from 0. NV12 has luma first, and then chroma.
         next: Extension structs, which become the chain.
 
     In C: ze_image_view_planar_ext_desc_t. Added in version 1.5.
@@ -422,14 +571,17 @@ class ImageViewPlanarExtDesc(rt.Struct):
 
     __slots__ = ("next", "plane_index")
     plane_index: int
+    """Which plane to view, from 0. NV12 has luma first, and then chroma."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(self, *, plane_index: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
 
 class ImageViewPlanarExpDesc(rt.Struct):
     """The earlier form of ImageViewPlanarExtDesc.
 
-    Args:
+    Fields:
+        plane_index: Which plane to view, from 0. NV12 has luma first, and then chroma.
         next: Extension structs, which become the chain.
 
     In C: ze_image_view_planar_exp_desc_t. Added in version 1.2.
@@ -437,14 +589,19 @@ class ImageViewPlanarExpDesc(rt.Struct):
 
     __slots__ = ("next", "plane_index")
     plane_index: int
+    """Which plane to view, from 0. NV12 has luma first, and then chroma."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(self, *, plane_index: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
 
 class SamplerDesc(rt.Struct):
     """How a sampler addresses and filters.
 
-    Args:
+    Fields:
+        address_mode: What is read outside the image.
+        filter_mode: What is read between pixels.
+        is_normalized: Whether coordinates run from 0 to 1, instead of counting pixels.
         next: Extension structs, which become the chain.
 
     In C: ze_sampler_desc_t. Added in version 1.0.
@@ -452,9 +609,13 @@ class SamplerDesc(rt.Struct):
 
     __slots__ = ("address_mode", "filter_mode", "is_normalized", "next")
     address_mode: ze.SamplerAddressMode
+    """What is read outside the image."""
     filter_mode: ze.SamplerFilterMode
+    """What is read between pixels."""
     is_normalized: bool
+    """Whether coordinates run from 0 to 1, instead of counting pixels."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -468,7 +629,8 @@ class SamplerDesc(rt.Struct):
 class sRGBExtDesc(rt.Struct):
     """Whether an image holds sRGB values.
 
-    Args:
+    Fields:
+        srgb: Whether the pixels are in the sRGB colour space.
         next: Extension structs, which become the chain.
 
     In C: ze_srgb_ext_desc_t. Added in version 1.3.
@@ -476,7 +638,9 @@ class sRGBExtDesc(rt.Struct):
 
     __slots__ = ("next", "srgb")
     srgb: bool
+    """Whether the pixels are in the sRGB colour space."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(self, *, srgb: bool = False, next: Iterable[rt.Struct] = ()) -> None: ...
 
@@ -497,8 +661,15 @@ class Image(rt.Handle):
             desc: How it is to be made.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.UnsupportedImageFormatError: The device lacks that format of pixels.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of context, device or desc is wrong.
+            ValueError: desc has a field that is invalid. A size is zero or more than the device
+                allows, or there are mip levels.
+            OverflowError: A number in desc does not fit its C type.
+            kernelbind.errors.NotAvailableError: The device has no images.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context and desc alive.
@@ -509,9 +680,14 @@ class Image(rt.Handle):
     def get_device_offset_exp(self) -> int:
         """Get the offset by which kernels find a bindless image.
 
+        Returns:
+            The number by which a kernel reaches this bindless image.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeImageGetDeviceOffsetExp. Added in version 1.9.
@@ -525,10 +701,15 @@ class Image(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            An image's size and pitches in bytes.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeImageGetMemoryPropertiesExp. Added in version 1.2.
@@ -553,8 +734,12 @@ class Sampler(rt.Handle):
             desc: How it is to be made.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of context, device or desc is wrong.
+            ValueError: desc has a field that is invalid.
+            OverflowError: A number in desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context alive.

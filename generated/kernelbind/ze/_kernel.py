@@ -20,6 +20,11 @@ if TYPE_CHECKING:
 class SchedulingHintExpFlags(rt.OpenFlags):
     """The ways of choosing which thread runs next.
 
+    Members:
+        OLDEST_FIRST: The thread that began first.
+        ROUND_ROBIN: Each in turn.
+        STALL_BASED_ROUND_ROBIN: Each in turn, when the one before has to wait.
+
     In C: ze_scheduling_hint_exp_flags_t. Added in version 1.2.
     """
 
@@ -31,6 +36,10 @@ class SchedulingHintExpFlags(rt.OpenFlags):
 class KernelFlags(rt.OpenFlags):
     """How the allocations that a kernel uses are kept on the device.
 
+    Members:
+        FORCE_RESIDENCY: Keep all device allocations resident while it runs.
+        EXPLICIT_RESIDENCY: The program makes memory resident itself.
+
     In C: ze_kernel_flags_t. Added in version 1.0.
     """
 
@@ -40,6 +49,11 @@ class KernelFlags(rt.OpenFlags):
 
 class KernelIndirectAccessFlags(rt.OpenFlags):
     """The kinds of allocation that a kernel reaches through pointers in memory.
+
+    Members:
+        HOST: Host allocations.
+        DEVICE: Device allocations.
+        SHARED: Shared allocations.
 
     In C: ze_kernel_indirect_access_flags_t. Added in version 1.0.
     """
@@ -52,6 +66,10 @@ class KernelIndirectAccessFlags(rt.OpenFlags):
 class CacheConfigFlags(rt.OpenFlags):
     """What should get more of the on-chip memory.
 
+    Members:
+        LARGE_SLM: Local memory.
+        LARGE_DATA: The data cache.
+
     In C: ze_cache_config_flags_t. Added in version 1.0.
     """
 
@@ -62,7 +80,11 @@ class CacheConfigFlags(rt.OpenFlags):
 class KernelAllocationExpProperties(rt.Struct):
     """An allocation that one of a kernel's arguments points into.
 
-    Args:
+    Fields:
+        base: The address at which it starts.
+        size: Its length, in bytes.
+        type: Whether it is host, device or shared memory.
+        arg_index: The argument that it is, or 0xFFFFFFFF for one of the driver's own.
         next: Extension structs, which become the chain.
 
     In C: ze_kernel_allocation_exp_properties_t. Added in version 1.14.
@@ -113,7 +135,7 @@ class KernelAllocationExpProperties(rt.Struct):
 class KernelMaxGroupSizePropertiesExt(rt.Struct):
     """The largest group that a kernel can have.
 
-    Args:
+    Fields:
         max_group_size: The most work-items in one group.
         next: Extension structs, which become the chain.
 
@@ -146,7 +168,8 @@ class KernelMaxGroupSizePropertiesExt(rt.Struct):
 class SchedulingHintExpProperties(rt.Struct):
     """Which ways of scheduling threads a device has.
 
-    Args:
+    Fields:
+        scheduling_hint_flags: The hints that the device heeds.
         next: Extension structs, which become the chain.
 
     In C: ze_scheduling_hint_exp_properties_t. Added in version 1.2.
@@ -192,7 +215,8 @@ class SchedulingHintExpProperties(rt.Struct):
 class SchedulingHintExpDesc(rt.Struct):
     """How a kernel's threads should be scheduled.
 
-    Args:
+    Fields:
+        flags: In which order the kernel's threads should take turns.
         next: Extension structs, which become the chain.
 
     In C: ze_scheduling_hint_exp_desc_t. Added in version 1.2.
@@ -227,7 +251,7 @@ class SchedulingHintExpDesc(rt.Struct):
 class KernelDesc(rt.Struct):
     """Which kernel to create.
 
-    Args:
+    Fields:
         flags: How the allocations that it uses are kept on the device.
         kernel_name: The kernel's name in its module.
         next: Extension structs, which become the chain.
@@ -272,7 +296,7 @@ class KernelDesc(rt.Struct):
 class KernelUuid(rt.Struct):
     """The bytes that identify a kernel and its module.
 
-    Args:
+    Fields:
         kid: The kernel's part.
         mid: The module's part.
 
@@ -301,7 +325,7 @@ class KernelUuid(rt.Struct):
 class KernelProperties(rt.Struct):
     """A kernel's argument count, required sizes and use of memory.
 
-    Args:
+    Fields:
         num_kernel_args: How many arguments it takes.
         required_group_size_x: The group size along x that it requires, or 0.
         required_group_size_y: The group size along y that it requires, or 0.
@@ -312,7 +336,7 @@ class KernelProperties(rt.Struct):
         max_num_subgroups: The most subgroups in one of its groups.
         local_mem_size: The local memory of each group, in bytes.
         private_mem_size: The private memory of each thread, in bytes.
-        spill_mem_size: The bytes that it spills from registers.
+        spill_mem_size: The bytes that it spills from registers, in bytes.
         uuid: Its identity and its module's.
         next: Extension structs, which become the chain.
 
@@ -428,7 +452,7 @@ class KernelProperties(rt.Struct):
 class KernelPreferredGroupSizeProperties(rt.Struct):
     """Which group sizes suit a kernel.
 
-    Args:
+    Fields:
         preferred_multiple: What its group size should be a multiple of.
         next: Extension structs, which become the chain.
 
@@ -477,9 +501,17 @@ class Kernel(rt.Handle):
             module: The module that defines it, which it keeps alive.
             desc: Its name and flags.
 
+        Requires: The module has no imports that are still to be linked.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidKernelNameError: The module has no kernel of that name.
+            kernelbind.ze.InvalidModuleUnlinkedError: The module must be linked first.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of module or desc is wrong.
+            ValueError: desc has a field that is invalid.
+            OverflowError: A number in desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps module alive.
@@ -505,10 +537,15 @@ class Kernel(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
+        Returns:
+            Each item: An allocation that one of a kernel's arguments points into.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.14.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelGetAllocationPropertiesExp. Added in version 1.14.
@@ -533,9 +570,14 @@ class Kernel(rt.Handle):
     def get_binary_exp(self) -> bytes:
         """Get the kernel's own machine code.
 
+        Returns:
+            Its machine code.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.11.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelGetBinaryExp. Added in version 1.11.
@@ -564,7 +606,9 @@ class Kernel(rt.Handle):
             The kinds of allocation.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelGetIndirectAccess. Added in version 1.0.
@@ -584,8 +628,10 @@ class Kernel(rt.Handle):
             The module.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.18.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -607,7 +653,9 @@ class Kernel(rt.Handle):
             The name that it has in its module.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelGetName. Added in version 1.0.
@@ -636,8 +684,12 @@ class Kernel(rt.Handle):
             The properties.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: There are several extension structs, on which
+                an old driver would hang.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelGetProperties. Added in version 1.0.
@@ -659,7 +711,9 @@ class Kernel(rt.Handle):
             The attributes with spaces between them.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelGetSourceAttributes. Added in version 1.0.
@@ -683,10 +737,17 @@ class Kernel(rt.Handle):
     def scheduling_hint_exp(self, hint: ze.SchedulingHintExpDesc) -> None:
         """Say how the device should choose among the kernel's threads.
 
+        Args:
+            hint: In which order its threads should take turns.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of hint is wrong.
+            ValueError: hint has a field that is invalid.
+            OverflowError: A number in hint does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelSchedulingHintExp. Added in version 1.2.
@@ -720,8 +781,19 @@ class Kernel(rt.Handle):
                 type and size for a value.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.UnsupportedImageFormatError: The device lacks that format of pixels.
+            kernelbind.ze.InvalidKernelArgumentIndexError: The kernel has fewer arguments.
+            kernelbind.ze.InvalidKernelArgumentSizeError: The value is not of the argument's
+                size.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of arg_index or arg_value is wrong. The value does not suit what
+                the kernel declares.
+            ValueError: There is no such argument, or the memory is not aligned as it needs.
+            OverflowError: A number in arg_index or arg_value does not fit its C type.
+            kernelbind.errors.NotAvailableError: The module's binary does not tell the kernel's
+                arguments.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps arg_value alive until that is replaced.
@@ -757,8 +829,15 @@ class Kernel(rt.Handle):
             arg_value: A value must be a NumPy scalar or another buffer.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.UnsupportedImageFormatError: The device lacks that format of pixels.
+            kernelbind.ze.InvalidKernelArgumentIndexError: The kernel has fewer arguments.
+            kernelbind.ze.InvalidKernelArgumentSizeError: The value is not of the argument's
+                size.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of arg_index or arg_value is wrong.
+            OverflowError: A number in arg_index does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps arg_value alive until that is replaced.
@@ -787,8 +866,12 @@ class Kernel(rt.Handle):
             flags: What to favour. Zero leaves it to the driver.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of flags is wrong.
+            ValueError: flags is no member of ze.CacheConfigFlags.
+            OverflowError: A number in flags does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelSetCacheConfig. Added in version 1.0.
@@ -804,10 +887,18 @@ class Kernel(rt.Handle):
     def set_global_offset_exp(self, offset_x: int, offset_y: int, offset_z: int) -> None:
         """Set the ID of the first work-item of later launches.
 
+        Args:
+            offset_x: The first work-item's ID along x.
+            offset_y: The first work-item's ID along y.
+            offset_z: The first work-item's ID along z.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of offset_x, offset_y or offset_z is wrong.
+            OverflowError: A number in offset_x, offset_y or offset_z does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.1.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelSetGlobalOffsetExp. Added in version 1.1.
@@ -833,8 +924,16 @@ class Kernel(rt.Handle):
             group_size_z: The work-items along z.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidGroupSizeDimensionError: The kernel or the device can't have
+                groups of that size.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of group_size_x, group_size_y or group_size_z is wrong.
+            ValueError: group_size_x is more than 65535. group_size_y is more than 65535.
+                group_size_z is more than 65535.
+            OverflowError: A number in group_size_x, group_size_y or group_size_z does not fit
+                its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelSetGroupSize. Added in version 1.0.
@@ -862,8 +961,12 @@ class Kernel(rt.Handle):
                 keep them alive.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of flags is wrong.
+            ValueError: flags is no member of ze.KernelIndirectAccessFlags.
+            OverflowError: A number in flags does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelSetIndirectAccess. Added in version 1.0.
@@ -891,8 +994,14 @@ class Kernel(rt.Handle):
             The size along x, y and z, ready for set_group_size.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidGlobalWidthDimensionError: The kernel or the device can't have
+                that global size.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of global_size_x, global_size_y or global_size_z is wrong.
+            OverflowError: A number in global_size_x, global_size_y or global_size_z does not
+                fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelSuggestGroupSize. Added in version 1.0.
@@ -927,7 +1036,9 @@ class Kernel(rt.Handle):
             The number of groups in all dimensions together.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelSuggestMaxCooperativeGroupCount. Added in version 1.0.

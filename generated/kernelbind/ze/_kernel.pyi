@@ -16,8 +16,11 @@ class SchedulingHintExpFlags(rt.OpenFlags):
     """
 
     OLDEST_FIRST = 0x1
+    """The thread that began first."""
     ROUND_ROBIN = 0x2
+    """Each in turn."""
     STALL_BASED_ROUND_ROBIN = 0x4
+    """Each in turn, when the one before has to wait."""
 
 class KernelFlags(rt.OpenFlags):
     """How the allocations that a kernel uses are kept on the device.
@@ -26,7 +29,9 @@ class KernelFlags(rt.OpenFlags):
     """
 
     FORCE_RESIDENCY = 0x1
+    """Keep all device allocations resident while it runs."""
     EXPLICIT_RESIDENCY = 0x2
+    """The program makes memory resident itself."""
 
 class KernelIndirectAccessFlags(rt.OpenFlags):
     """The kinds of allocation that a kernel reaches through pointers in memory.
@@ -35,8 +40,11 @@ class KernelIndirectAccessFlags(rt.OpenFlags):
     """
 
     HOST = 0x1
+    """Host allocations."""
     DEVICE = 0x2
+    """Device allocations."""
     SHARED = 0x4
+    """Shared allocations."""
 
 class CacheConfigFlags(rt.OpenFlags):
     """What should get more of the on-chip memory.
@@ -45,12 +53,18 @@ class CacheConfigFlags(rt.OpenFlags):
     """
 
     LARGE_SLM = 0x1
+    """Local memory."""
     LARGE_DATA = 0x2
+    """The data cache."""
 
 class KernelAllocationExpProperties(rt.Struct):
     """An allocation that one of a kernel's arguments points into.
 
-    Args:
+    Fields:
+        base: The address at which it starts.
+        size: Its length, in bytes.
+        type: Whether it is host, device or shared memory.
+        arg_index: The argument that it is, or 0xFFFFFFFF for one of the driver's own.
         next: Extension structs, which become the chain.
 
     In C: ze_kernel_allocation_exp_properties_t. Added in version 1.14.
@@ -58,10 +72,15 @@ class KernelAllocationExpProperties(rt.Struct):
 
     __slots__ = ("arg_index", "base", "next", "size", "type")
     base: int
+    """The address at which it starts."""
     size: int
+    """Its length, in bytes."""
     type: ze.MemoryType
+    """Whether it is host, device or shared memory."""
     arg_index: int
+    """The argument that it is, or 0xFFFFFFFF for one of the driver's own."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -76,7 +95,7 @@ class KernelAllocationExpProperties(rt.Struct):
 class KernelMaxGroupSizePropertiesExt(rt.Struct):
     """The largest group that a kernel can have.
 
-    Args:
+    Fields:
         max_group_size: The most work-items in one group.
         next: Extension structs, which become the chain.
 
@@ -85,14 +104,17 @@ class KernelMaxGroupSizePropertiesExt(rt.Struct):
 
     __slots__ = ("max_group_size", "next")
     max_group_size: int
+    """The most work-items in one group."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(self, *, max_group_size: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
 
 class SchedulingHintExpProperties(rt.Struct):
     """Which ways of scheduling threads a device has.
 
-    Args:
+    Fields:
+        scheduling_hint_flags: The hints that the device heeds.
         next: Extension structs, which become the chain.
 
     In C: ze_scheduling_hint_exp_properties_t. Added in version 1.2.
@@ -100,7 +122,9 @@ class SchedulingHintExpProperties(rt.Struct):
 
     __slots__ = ("next", "scheduling_hint_flags")
     scheduling_hint_flags: ze.SchedulingHintExpFlags
+    """The hints that the device heeds."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -112,7 +136,8 @@ class SchedulingHintExpProperties(rt.Struct):
 class SchedulingHintExpDesc(rt.Struct):
     """How a kernel's threads should be scheduled.
 
-    Args:
+    Fields:
+        flags: In which order the kernel's threads should take turns.
         next: Extension structs, which become the chain.
 
     In C: ze_scheduling_hint_exp_desc_t. Added in version 1.2.
@@ -120,7 +145,9 @@ class SchedulingHintExpDesc(rt.Struct):
 
     __slots__ = ("flags", "next")
     flags: ze.SchedulingHintExpFlags
+    """In which order the kernel's threads should take turns."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, flags: ze.SchedulingHintExpFlags | int = 0, next: Iterable[rt.Struct] = ()
@@ -129,7 +156,7 @@ class SchedulingHintExpDesc(rt.Struct):
 class KernelDesc(rt.Struct):
     """Which kernel to create.
 
-    Args:
+    Fields:
         flags: How the allocations that it uses are kept on the device.
         kernel_name: The kernel's name in its module.
         next: Extension structs, which become the chain.
@@ -139,8 +166,11 @@ class KernelDesc(rt.Struct):
 
     __slots__ = ("flags", "kernel_name", "next")
     flags: ze.KernelFlags
+    """How the allocations that it uses are kept on the device."""
     kernel_name: str | None
+    """The kernel's name in its module."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -153,7 +183,7 @@ class KernelDesc(rt.Struct):
 class KernelUuid(rt.Struct):
     """The bytes that identify a kernel and its module.
 
-    Args:
+    Fields:
         kid: The kernel's part.
         mid: The module's part.
 
@@ -162,14 +192,16 @@ class KernelUuid(rt.Struct):
 
     __slots__ = ("kid", "mid")
     kid: bytes
+    """The kernel's part."""
     mid: bytes
+    """The module's part."""
 
     def __init__(self, *, kid: Buffer | None = None, mid: Buffer | None = None) -> None: ...
 
 class KernelProperties(rt.Struct):
     """A kernel's argument count, required sizes and use of memory.
 
-    Args:
+    Fields:
         num_kernel_args: How many arguments it takes.
         required_group_size_x: The group size along x that it requires, or 0.
         required_group_size_y: The group size along y that it requires, or 0.
@@ -180,7 +212,7 @@ class KernelProperties(rt.Struct):
         max_num_subgroups: The most subgroups in one of its groups.
         local_mem_size: The local memory of each group, in bytes.
         private_mem_size: The private memory of each thread, in bytes.
-        spill_mem_size: The bytes that it spills from registers.
+        spill_mem_size: The bytes that it spills from registers, in bytes.
         uuid: Its identity and its module's.
         next: Extension structs, which become the chain.
 
@@ -203,18 +235,31 @@ class KernelProperties(rt.Struct):
         "uuid",
     )
     num_kernel_args: int
+    """How many arguments it takes."""
     required_group_size_x: int
+    """The group size along x that it requires, or 0."""
     required_group_size_y: int
+    """The group size along y that it requires, or 0."""
     required_group_size_z: int
+    """The group size along z that it requires, or 0."""
     required_num_sub_groups: int
+    """The subgroups that each group must have, or 0."""
     required_subgroup_size: int
+    """The subgroup size that it requires, or 0."""
     max_subgroup_size: int
+    """The most work-items in one of its subgroups."""
     max_num_subgroups: int
+    """The most subgroups in one of its groups."""
     local_mem_size: int
+    """The local memory of each group, in bytes."""
     private_mem_size: int
+    """The private memory of each thread, in bytes."""
     spill_mem_size: int
+    """The bytes that it spills from registers, in bytes."""
     uuid: ze.KernelUuid
+    """Its identity and its module's."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -237,7 +282,7 @@ class KernelProperties(rt.Struct):
 class KernelPreferredGroupSizeProperties(rt.Struct):
     """Which group sizes suit a kernel.
 
-    Args:
+    Fields:
         preferred_multiple: What its group size should be a multiple of.
         next: Extension structs, which become the chain.
 
@@ -246,7 +291,9 @@ class KernelPreferredGroupSizeProperties(rt.Struct):
 
     __slots__ = ("next", "preferred_multiple")
     preferred_multiple: int
+    """What its group size should be a multiple of."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(self, *, preferred_multiple: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
 
@@ -265,9 +312,17 @@ class Kernel(rt.Handle):
             module: The module that defines it, which it keeps alive.
             desc: Its name and flags.
 
+        Requires: The module has no imports that are still to be linked.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidKernelNameError: The module has no kernel of that name.
+            kernelbind.ze.InvalidModuleUnlinkedError: The module must be linked first.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of module or desc is wrong.
+            ValueError: desc has a field that is invalid.
+            OverflowError: A number in desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps module alive.
@@ -283,10 +338,15 @@ class Kernel(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
+        Returns:
+            Each item: An allocation that one of a kernel's arguments points into.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.14.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelGetAllocationPropertiesExp. Added in version 1.14.
@@ -295,9 +355,14 @@ class Kernel(rt.Handle):
     def get_binary_exp(self) -> bytes:
         """Get the kernel's own machine code.
 
+        Returns:
+            Its machine code.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.11.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelGetBinaryExp. Added in version 1.11.
@@ -310,7 +375,9 @@ class Kernel(rt.Handle):
             The kinds of allocation.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelGetIndirectAccess. Added in version 1.0.
@@ -323,8 +390,10 @@ class Kernel(rt.Handle):
             The module.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.18.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -339,7 +408,9 @@ class Kernel(rt.Handle):
             The name that it has in its module.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelGetName. Added in version 1.0.
@@ -355,8 +426,12 @@ class Kernel(rt.Handle):
             The properties.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: There are several extension structs, on which
+                an old driver would hang.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelGetProperties. Added in version 1.0.
@@ -369,7 +444,9 @@ class Kernel(rt.Handle):
             The attributes with spaces between them.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelGetSourceAttributes. Added in version 1.0.
@@ -378,10 +455,17 @@ class Kernel(rt.Handle):
     def scheduling_hint_exp(self, hint: ze.SchedulingHintExpDesc) -> None:
         """Say how the device should choose among the kernel's threads.
 
+        Args:
+            hint: In which order its threads should take turns.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of hint is wrong.
+            ValueError: hint has a field that is invalid.
+            OverflowError: A number in hint does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelSchedulingHintExp. Added in version 1.2.
@@ -408,8 +492,19 @@ class Kernel(rt.Handle):
                 type and size for a value.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.UnsupportedImageFormatError: The device lacks that format of pixels.
+            kernelbind.ze.InvalidKernelArgumentIndexError: The kernel has fewer arguments.
+            kernelbind.ze.InvalidKernelArgumentSizeError: The value is not of the argument's
+                size.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of arg_index or arg_value is wrong. The value does not suit what
+                the kernel declares.
+            ValueError: There is no such argument, or the memory is not aligned as it needs.
+            OverflowError: A number in arg_index or arg_value does not fit its C type.
+            kernelbind.errors.NotAvailableError: The module's binary does not tell the kernel's
+                arguments.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps arg_value alive until that is replaced.
@@ -431,8 +526,15 @@ class Kernel(rt.Handle):
             arg_value: A value must be a NumPy scalar or another buffer.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.UnsupportedImageFormatError: The device lacks that format of pixels.
+            kernelbind.ze.InvalidKernelArgumentIndexError: The kernel has fewer arguments.
+            kernelbind.ze.InvalidKernelArgumentSizeError: The value is not of the argument's
+                size.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of arg_index or arg_value is wrong.
+            OverflowError: A number in arg_index does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps arg_value alive until that is replaced.
@@ -447,8 +549,12 @@ class Kernel(rt.Handle):
             flags: What to favour. Zero leaves it to the driver.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of flags is wrong.
+            ValueError: flags is no member of ze.CacheConfigFlags.
+            OverflowError: A number in flags does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelSetCacheConfig. Added in version 1.0.
@@ -457,10 +563,18 @@ class Kernel(rt.Handle):
     def set_global_offset_exp(self, offset_x: int, offset_y: int, offset_z: int) -> None:
         """Set the ID of the first work-item of later launches.
 
+        Args:
+            offset_x: The first work-item's ID along x.
+            offset_y: The first work-item's ID along y.
+            offset_z: The first work-item's ID along z.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of offset_x, offset_y or offset_z is wrong.
+            OverflowError: A number in offset_x, offset_y or offset_z does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.1.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelSetGlobalOffsetExp. Added in version 1.1.
@@ -477,8 +591,16 @@ class Kernel(rt.Handle):
             group_size_z: The work-items along z.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidGroupSizeDimensionError: The kernel or the device can't have
+                groups of that size.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of group_size_x, group_size_y or group_size_z is wrong.
+            ValueError: group_size_x is more than 65535. group_size_y is more than 65535.
+                group_size_z is more than 65535.
+            OverflowError: A number in group_size_x, group_size_y or group_size_z does not fit
+                its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelSetGroupSize. Added in version 1.0.
@@ -492,8 +614,12 @@ class Kernel(rt.Handle):
                 keep them alive.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of flags is wrong.
+            ValueError: flags is no member of ze.KernelIndirectAccessFlags.
+            OverflowError: A number in flags does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelSetIndirectAccess. Added in version 1.0.
@@ -514,8 +640,14 @@ class Kernel(rt.Handle):
             The size along x, y and z, ready for set_group_size.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidGlobalWidthDimensionError: The kernel or the device can't have
+                that global size.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of global_size_x, global_size_y or global_size_z is wrong.
+            OverflowError: A number in global_size_x, global_size_y or global_size_z does not
+                fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelSuggestGroupSize. Added in version 1.0.
@@ -528,7 +660,9 @@ class Kernel(rt.Handle):
             The number of groups in all dimensions together.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeKernelSuggestMaxCooperativeGroupCount. Added in version 1.0.

@@ -18,6 +18,16 @@ if TYPE_CHECKING:
 class ExternalMemoryTypeFlags(rt.OpenFlags):
     """The kinds of outside memory.
 
+    Members:
+        OPAQUE_FD: An open file that only the same driver understands.
+        DMA_BUF: An open file by which Linux's drivers share memory.
+        OPAQUE_WIN32: A Windows handle that only the same driver understands.
+        OPAQUE_WIN32_KMT: The same, as an older system-wide handle.
+        D3D11_TEXTURE: A shared texture of Direct3D 10 or 11.
+        D3D11_TEXTURE_KMT: The same, as an older system-wide handle.
+        D3D12_HEAP: A shared heap of Direct3D 12.
+        D3D12_RESOURCE: A shared resource of Direct3D 12.
+
     In C: ze_external_memory_type_flags_t. Added in version 1.0.
     """
 
@@ -34,6 +44,10 @@ class ExternalMemoryTypeFlags(rt.OpenFlags):
 class IpcMemHandleTypeFlags(rt.OpenFlags):
     """The kinds of token for an allocation.
 
+    Members:
+        DEFAULT: It uses the same device.
+        FABRIC_ACCESSIBLE: It may be anywhere on the fabric.
+
     In C: ze_ipc_mem_handle_type_flags_t. Added in version 1.15.
     """
 
@@ -43,6 +57,11 @@ class IpcMemHandleTypeFlags(rt.OpenFlags):
 
 class DeviceMemAllocFlags(rt.OpenFlags):
     """Hints on caching and placement for device memory.
+
+    Members:
+        BIAS_CACHED: Let it go through the device's caches.
+        BIAS_UNCACHED: Keep it out of the device's caches.
+        BIAS_INITIAL_PLACEMENT: Shared memory starts on the device.
 
     In C: ze_device_mem_alloc_flags_t. Added in version 1.0.
     """
@@ -54,6 +73,13 @@ class DeviceMemAllocFlags(rt.OpenFlags):
 
 class HostMemAllocFlags(rt.OpenFlags):
     """Hints on caching and placement for host memory.
+
+    Members:
+        BIAS_CACHED: Let it go through the host's caches.
+        BIAS_UNCACHED: Keep it out of the host's caches.
+        BIAS_WRITE_COMBINED: Quick for the host to write in order, and slow for it to read.
+        BIAS_INITIAL_PLACEMENT: Shared memory starts on the host.
+        MEM_READ_ONLY: Devices only read it. It excludes BIAS_WRITE_COMBINED.
 
     In C: ze_host_mem_alloc_flags_t. Added in version 1.0.
     """
@@ -68,6 +94,13 @@ class HostMemAllocFlags(rt.OpenFlags):
 class MemoryType(rt.OpenEnum):
     """The kinds of allocation.
 
+    Members:
+        UNKNOWN: The driver did not allocate it.
+        HOST: It lies on the host, and devices can reach it.
+        DEVICE: It lies on a device, and the host can't reach it.
+        SHARED: It moves to whoever uses it.
+        HOST_IMPORTED: The process's own memory, which the driver has taken over.
+
     In C: ze_memory_type_t. Added in version 1.0.
     """
 
@@ -81,6 +114,10 @@ class MemoryType(rt.OpenEnum):
 class IpcMemoryFlags(rt.OpenFlags):
     """Hints on caching for another process's memory.
 
+    Members:
+        BIAS_CACHED: Let it go through the device's caches.
+        BIAS_UNCACHED: Keep it out of the device's caches.
+
     In C: ze_ipc_memory_flags_t. Added in version 1.0.
     """
 
@@ -90,6 +127,16 @@ class IpcMemoryFlags(rt.OpenFlags):
 
 class MemoryAtomicAttrExpFlags(rt.OpenFlags):
     """Who may use atomic operations.
+
+    Members:
+        NO_ATOMICS: Nobody uses any.
+        NO_HOST_ATOMICS: The host uses none.
+        HOST_ATOMICS: The host may use them.
+        NO_DEVICE_ATOMICS: The device uses none.
+        DEVICE_ATOMICS: The device may use them.
+        NO_SYSTEM_ATOMICS: The two never use them at the same time.
+        SYSTEM_ATOMICS: The two may use them at the same time, if the device has
+            CONCURRENT_ATOMIC.
 
     In C: ze_memory_atomic_attr_exp_flags_t. Added in version 1.7.
     """
@@ -116,6 +163,10 @@ class MemoryCompressionHintsExtFlags(rt.OpenFlags):
 class DriverMemoryFreePolicyExtFlags(rt.OpenFlags):
     """The ways of freeing memory that is in use.
 
+    Members:
+        BLOCKING_FREE: Wait for its commands first.
+        DEFER_FREE: Return at once, and let the driver free it when they are done.
+
     In C: ze_driver_memory_free_policy_ext_flags_t. Added in version 1.3.
     """
 
@@ -126,6 +177,9 @@ class DriverMemoryFreePolicyExtFlags(rt.OpenFlags):
 class RelaxedAllocationLimitsExtFlags(rt.OpenFlags):
     """The limits that can be lifted.
 
+    Members:
+        MAX_SIZE: It may be larger than max_mem_alloc_size.
+
     In C: ze_relaxed_allocation_limits_ext_flags_t. Added in version 1.17.
     """
 
@@ -135,6 +189,9 @@ class RelaxedAllocationLimitsExtFlags(rt.OpenFlags):
 class RelaxedAllocationLimitsExpFlags(rt.OpenFlags):
     """The earlier form of RelaxedAllocationLimitsExtFlags.
 
+    Members:
+        MAX_SIZE: It may be larger than max_mem_alloc_size.
+
     In C: ze_relaxed_allocation_limits_exp_flags_t. Added in version 1.1.
     """
 
@@ -143,6 +200,9 @@ class RelaxedAllocationLimitsExpFlags(rt.OpenFlags):
 
 class IpcMemHandle(rt.Struct):
     """The token by which processes share an allocation.
+
+    Fields:
+        data: Opaque bytes, to be sent to the other process as they are.
 
     In C: ze_ipc_mem_handle_t. Added in version 1.0.
     """
@@ -167,7 +227,8 @@ class ExternalMemmapSysmemExtDesc(rt.Struct):
 
     Unsafe: The allocation's size must not be more than that of these pages.
 
-    Args:
+    Fields:
+        system_memory: The host memory to take over. It must start at a page.
         next: Extension structs, which become the chain.
 
     In C: ze_external_memmap_sysmem_ext_desc_t. Added in version 1.14.
@@ -204,7 +265,8 @@ class ExternalMemmapSysmemExtDesc(rt.Struct):
 class IpcMemHandleTypeExtDesc(rt.Struct):
     """Which kind of token to make for an allocation.
 
-    Args:
+    Fields:
+        type_flags: How far away the other process may be.
         next: Extension structs, which become the chain.
 
     In C: ze_ipc_mem_handle_type_ext_desc_t. Added in version 1.15.
@@ -247,7 +309,10 @@ class IpcMemHandleTypeExtDesc(rt.Struct):
 class DeviceMemAllocDesc(rt.Struct):
     """How to allocate on a device.
 
-    Args:
+    Fields:
+        flags: Hints on caching and on where it first lies.
+        ordinal: Which memory to take it from, by its position in
+            Device.get_memory_properties().
         next: Extension structs, which become the chain.
 
     In C: ze_device_mem_alloc_desc_t. Added in version 1.0.
@@ -290,7 +355,8 @@ class DeviceMemAllocDesc(rt.Struct):
 class HostMemAllocDesc(rt.Struct):
     """How to allocate on the host.
 
-    Args:
+    Fields:
+        flags: Hints on caching and on where it first lies.
         next: Extension structs, which become the chain.
 
     In C: ze_host_mem_alloc_desc_t. Added in version 1.0.
@@ -325,7 +391,10 @@ class HostMemAllocDesc(rt.Struct):
 class MemoryAllocationProperties(rt.Struct):
     """An allocation's kind, identity and page size.
 
-    Args:
+    Fields:
+        type: Whether it is host, device or shared memory.
+        id: A number that tells this allocation from others.
+        page_size: The size of its pages, in bytes.
         next: Extension structs, which become the chain.
 
     In C: ze_memory_allocation_properties_t. Added in version 1.0.
@@ -371,7 +440,8 @@ class MemoryAllocationProperties(rt.Struct):
 class ExternalMemoryExportDesc(rt.Struct):
     """Asks for memory that other APIs can import.
 
-    Args:
+    Fields:
+        flags: The kinds of outside handle that it will be given as.
         next: Extension structs, which become the chain.
 
     In C: ze_external_memory_export_desc_t. Added in version 1.0.
@@ -414,7 +484,9 @@ class ExternalMemoryExportDesc(rt.Struct):
 class ExternalMemoryImportFd(rt.Struct):
     """Takes memory over from a file descriptor.
 
-    Args:
+    Fields:
+        flags: Which kind of outside handle it is.
+        fd: The open file that stands for the memory.
         next: Extension structs, which become the chain.
 
     In C: ze_external_memory_import_fd_t. Added in version 1.0.
@@ -465,7 +537,9 @@ class ExternalMemoryImportFd(rt.Struct):
 class ExternalMemoryExportFd(rt.Struct):
     """Receives a file descriptor for exportable memory.
 
-    Args:
+    Fields:
+        flags: Which kind of outside handle it is.
+        fd: Gets the open file that stands for the memory.
         next: Extension structs, which become the chain.
 
     In C: ze_external_memory_export_fd_t. Added in version 1.0.
@@ -517,7 +591,9 @@ class ExternalMemoryImportWin32Handle(rt.Struct):
 
     Unsafe: It holds an address that can't be checked.
 
-    Args:
+    Fields:
+        flags: Which kind of outside handle it is.
+        handle: The Windows handle that stands for the memory.
         name: The address of a wide string.
         next: Extension structs, which become the chain.
 
@@ -576,7 +652,9 @@ class ExternalMemoryExportWin32Handle(rt.Struct):
 
     Unsafe: It holds an address that can't be checked.
 
-    Args:
+    Fields:
+        flags: Which kind of outside handle it is.
+        handle: Gets the Windows handle that stands for the memory.
         next: Extension structs, which become the chain.
 
     In C: ze_external_memory_export_win32_handle_t. Added in version 1.2.
@@ -626,7 +704,8 @@ class ExternalMemoryExportWin32Handle(rt.Struct):
 class MemoryCompressionHintsExtDesc(rt.Struct):
     """Whether memory should be compressed.
 
-    Args:
+    Fields:
+        flags: Whether the device should compress it.
         next: Extension structs, which become the chain.
 
     In C: ze_memory_compression_hints_ext_desc_t. Added in version 1.3.
@@ -664,7 +743,8 @@ class MemoryCompressionHintsExtDesc(rt.Struct):
 class DriverMemoryFreeExtProperties(rt.Struct):
     """Which ways of freeing a driver has.
 
-    Args:
+    Fields:
+        free_policies: The ways in which the driver can free memory that is in use.
         next: Extension structs, which become the chain.
 
     In C: ze_driver_memory_free_ext_properties_t. Added in version 1.3.
@@ -708,7 +788,9 @@ class DriverMemoryFreeExtProperties(rt.Struct):
 class MemoryFreeExtDesc(rt.Struct):
     """How to free an allocation that may be in use.
 
-    Args:
+    Fields:
+        free_policy: Whether to wait for its commands, or to free it later. With none it
+            goes at once.
         next: Extension structs, which become the chain.
 
     In C: ze_memory_free_ext_desc_t. Added in version 1.3.
@@ -748,7 +830,8 @@ class MemoryFreeExtDesc(rt.Struct):
 class RelaxedAllocationLimitsExtDesc(rt.Struct):
     """Lets an allocation pass the device's usual limit.
 
-    Args:
+    Fields:
+        flags: Which of the device's limits the allocation may pass.
         next: Extension structs, which become the chain.
 
     In C: ze_relaxed_allocation_limits_ext_desc_t. Added in version 1.17.
@@ -786,7 +869,8 @@ class RelaxedAllocationLimitsExtDesc(rt.Struct):
 class RelaxedAllocationLimitsExpDesc(rt.Struct):
     """The earlier form of RelaxedAllocationLimitsExtDesc.
 
-    Args:
+    Fields:
+        flags: Which of the device's limits the allocation may pass.
         next: Extension structs, which become the chain.
 
     In C: ze_relaxed_allocation_limits_exp_desc_t. Added in version 1.1.
@@ -826,6 +910,10 @@ class SubAllocation(rt.Struct):
 
     Unsafe: It holds an address that can't be checked.
 
+    Fields:
+        base: The address at which the part starts.
+        size: Its length, in bytes.
+
     In C: ze_sub_allocation_t. Added in version 1.5.
     """
 
@@ -851,7 +939,8 @@ class SubAllocation(rt.Struct):
 class MemorySubAllocationsExpProperties(rt.Struct):
     """Receives an allocation's pieces.
 
-    Args:
+    Fields:
+        count: How many pieces there are, if no room was given for any.
         sub_allocations: As many blank pieces as should be filled in.
         next: Extension structs, which become the chain.
 

@@ -16,13 +16,21 @@ class ExternalMemoryTypeFlags(rt.OpenFlags):
     """
 
     OPAQUE_FD = 0x1
+    """An open file that only the same driver understands."""
     DMA_BUF = 0x2
+    """An open file by which Linux's drivers share memory."""
     OPAQUE_WIN32 = 0x4
+    """A Windows handle that only the same driver understands."""
     OPAQUE_WIN32_KMT = 0x8
+    """The same, as an older system-wide handle."""
     D3D11_TEXTURE = 0x10
+    """A shared texture of Direct3D 10 or 11."""
     D3D11_TEXTURE_KMT = 0x20
+    """The same, as an older system-wide handle."""
     D3D12_HEAP = 0x40
+    """A shared heap of Direct3D 12."""
     D3D12_RESOURCE = 0x80
+    """A shared resource of Direct3D 12."""
 
 class IpcMemHandleTypeFlags(rt.OpenFlags):
     """The kinds of token for an allocation.
@@ -31,7 +39,9 @@ class IpcMemHandleTypeFlags(rt.OpenFlags):
     """
 
     DEFAULT = 0x1
+    """It uses the same device."""
     FABRIC_ACCESSIBLE = 0x2
+    """It may be anywhere on the fabric."""
 
 class DeviceMemAllocFlags(rt.OpenFlags):
     """Hints on caching and placement for device memory.
@@ -40,8 +50,11 @@ class DeviceMemAllocFlags(rt.OpenFlags):
     """
 
     BIAS_CACHED = 0x1
+    """Let it go through the device's caches."""
     BIAS_UNCACHED = 0x2
+    """Keep it out of the device's caches."""
     BIAS_INITIAL_PLACEMENT = 0x4
+    """Shared memory starts on the device."""
 
 class HostMemAllocFlags(rt.OpenFlags):
     """Hints on caching and placement for host memory.
@@ -50,10 +63,15 @@ class HostMemAllocFlags(rt.OpenFlags):
     """
 
     BIAS_CACHED = 0x1
+    """Let it go through the host's caches."""
     BIAS_UNCACHED = 0x2
+    """Keep it out of the host's caches."""
     BIAS_WRITE_COMBINED = 0x4
+    """Quick for the host to write in order, and slow for it to read."""
     BIAS_INITIAL_PLACEMENT = 0x8
+    """Shared memory starts on the host."""
     MEM_READ_ONLY = 0x10
+    """Devices only read it. It excludes BIAS_WRITE_COMBINED."""
 
 class MemoryType(rt.OpenEnum):
     """The kinds of allocation.
@@ -62,10 +80,15 @@ class MemoryType(rt.OpenEnum):
     """
 
     UNKNOWN = 0
+    """The driver did not allocate it."""
     HOST = 1
+    """It lies on the host, and devices can reach it."""
     DEVICE = 2
+    """It lies on a device, and the host can't reach it."""
     SHARED = 3
+    """It moves to whoever uses it."""
     HOST_IMPORTED = 4
+    """The process's own memory, which the driver has taken over."""
 
 class IpcMemoryFlags(rt.OpenFlags):
     """Hints on caching for another process's memory.
@@ -74,7 +97,9 @@ class IpcMemoryFlags(rt.OpenFlags):
     """
 
     BIAS_CACHED = 0x1
+    """Let it go through the device's caches."""
     BIAS_UNCACHED = 0x2
+    """Keep it out of the device's caches."""
 
 class MemoryAtomicAttrExpFlags(rt.OpenFlags):
     """Who may use atomic operations.
@@ -83,12 +108,19 @@ class MemoryAtomicAttrExpFlags(rt.OpenFlags):
     """
 
     NO_ATOMICS = 0x1
+    """Nobody uses any."""
     NO_HOST_ATOMICS = 0x2
+    """The host uses none."""
     HOST_ATOMICS = 0x4
+    """The host may use them."""
     NO_DEVICE_ATOMICS = 0x8
+    """The device uses none."""
     DEVICE_ATOMICS = 0x10
+    """The device may use them."""
     NO_SYSTEM_ATOMICS = 0x20
+    """The two never use them at the same time."""
     SYSTEM_ATOMICS = 0x40
+    """The two may use them at the same time, if the device has CONCURRENT_ATOMIC."""
 
 class MemoryCompressionHintsExtFlags(rt.OpenFlags):
     """Compressed or not.
@@ -106,7 +138,9 @@ class DriverMemoryFreePolicyExtFlags(rt.OpenFlags):
     """
 
     BLOCKING_FREE = 0x1
+    """Wait for its commands first."""
     DEFER_FREE = 0x2
+    """Return at once, and let the driver free it when they are done."""
 
 class RelaxedAllocationLimitsExtFlags(rt.OpenFlags):
     """The limits that can be lifted.
@@ -115,6 +149,7 @@ class RelaxedAllocationLimitsExtFlags(rt.OpenFlags):
     """
 
     MAX_SIZE = 0x1
+    """It may be larger than max_mem_alloc_size."""
 
 class RelaxedAllocationLimitsExpFlags(rt.OpenFlags):
     """The earlier form of RelaxedAllocationLimitsExtFlags.
@@ -123,15 +158,20 @@ class RelaxedAllocationLimitsExpFlags(rt.OpenFlags):
     """
 
     MAX_SIZE = 0x1
+    """It may be larger than max_mem_alloc_size."""
 
 class IpcMemHandle(rt.Struct):
     """The token by which processes share an allocation.
+
+    Fields:
+        data: Opaque bytes, to be sent to the other process as they are.
 
     In C: ze_ipc_mem_handle_t. Added in version 1.0.
     """
 
     __slots__ = ("data",)
     data: bytes
+    """Opaque bytes, to be sent to the other process as they are."""
 
     def __init__(self, *, data: Buffer | None = None) -> None: ...
 
@@ -140,7 +180,8 @@ class ExternalMemmapSysmemExtDesc(rt.Struct):
 
     Unsafe: The allocation's size must not be more than that of these pages.
 
-    Args:
+    Fields:
+        system_memory: The host memory to take over. It must start at a page.
         next: Extension structs, which become the chain.
 
     In C: ze_external_memmap_sysmem_ext_desc_t. Added in version 1.14.
@@ -148,7 +189,9 @@ class ExternalMemmapSysmemExtDesc(rt.Struct):
 
     __slots__ = ("next", "system_memory")
     system_memory: Buffer | None
+    """The host memory to take over. It must start at a page."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, system_memory: Buffer | None = None, next: Iterable[rt.Struct] = ()
@@ -157,7 +200,8 @@ class ExternalMemmapSysmemExtDesc(rt.Struct):
 class IpcMemHandleTypeExtDesc(rt.Struct):
     """Which kind of token to make for an allocation.
 
-    Args:
+    Fields:
+        type_flags: How far away the other process may be.
         next: Extension structs, which become the chain.
 
     In C: ze_ipc_mem_handle_type_ext_desc_t. Added in version 1.15.
@@ -165,7 +209,9 @@ class IpcMemHandleTypeExtDesc(rt.Struct):
 
     __slots__ = ("next", "type_flags")
     type_flags: ze.IpcMemHandleTypeFlags
+    """How far away the other process may be."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, type_flags: ze.IpcMemHandleTypeFlags | int = 0, next: Iterable[rt.Struct] = ()
@@ -174,7 +220,10 @@ class IpcMemHandleTypeExtDesc(rt.Struct):
 class DeviceMemAllocDesc(rt.Struct):
     """How to allocate on a device.
 
-    Args:
+    Fields:
+        flags: Hints on caching and on where it first lies.
+        ordinal: Which memory to take it from, by its position in
+            Device.get_memory_properties().
         next: Extension structs, which become the chain.
 
     In C: ze_device_mem_alloc_desc_t. Added in version 1.0.
@@ -182,8 +231,11 @@ class DeviceMemAllocDesc(rt.Struct):
 
     __slots__ = ("flags", "next", "ordinal")
     flags: ze.DeviceMemAllocFlags
+    """Hints on caching and on where it first lies."""
     ordinal: int
+    """Which memory to take it from, by its position in Device.get_memory_properties()."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -196,7 +248,8 @@ class DeviceMemAllocDesc(rt.Struct):
 class HostMemAllocDesc(rt.Struct):
     """How to allocate on the host.
 
-    Args:
+    Fields:
+        flags: Hints on caching and on where it first lies.
         next: Extension structs, which become the chain.
 
     In C: ze_host_mem_alloc_desc_t. Added in version 1.0.
@@ -204,7 +257,9 @@ class HostMemAllocDesc(rt.Struct):
 
     __slots__ = ("flags", "next")
     flags: ze.HostMemAllocFlags
+    """Hints on caching and on where it first lies."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, flags: ze.HostMemAllocFlags | int = 0, next: Iterable[rt.Struct] = ()
@@ -213,7 +268,10 @@ class HostMemAllocDesc(rt.Struct):
 class MemoryAllocationProperties(rt.Struct):
     """An allocation's kind, identity and page size.
 
-    Args:
+    Fields:
+        type: Whether it is host, device or shared memory.
+        id: A number that tells this allocation from others.
+        page_size: The size of its pages, in bytes.
         next: Extension structs, which become the chain.
 
     In C: ze_memory_allocation_properties_t. Added in version 1.0.
@@ -221,9 +279,13 @@ class MemoryAllocationProperties(rt.Struct):
 
     __slots__ = ("id", "next", "page_size", "type")
     type: ze.MemoryType
+    """Whether it is host, device or shared memory."""
     id: int
+    """A number that tells this allocation from others."""
     page_size: int
+    """The size of its pages, in bytes."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -237,7 +299,8 @@ class MemoryAllocationProperties(rt.Struct):
 class ExternalMemoryExportDesc(rt.Struct):
     """Asks for memory that other APIs can import.
 
-    Args:
+    Fields:
+        flags: The kinds of outside handle that it will be given as.
         next: Extension structs, which become the chain.
 
     In C: ze_external_memory_export_desc_t. Added in version 1.0.
@@ -245,7 +308,9 @@ class ExternalMemoryExportDesc(rt.Struct):
 
     __slots__ = ("flags", "next")
     flags: ze.ExternalMemoryTypeFlags
+    """The kinds of outside handle that it will be given as."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, flags: ze.ExternalMemoryTypeFlags | int = 0, next: Iterable[rt.Struct] = ()
@@ -254,7 +319,9 @@ class ExternalMemoryExportDesc(rt.Struct):
 class ExternalMemoryImportFd(rt.Struct):
     """Takes memory over from a file descriptor.
 
-    Args:
+    Fields:
+        flags: Which kind of outside handle it is.
+        fd: The open file that stands for the memory.
         next: Extension structs, which become the chain.
 
     In C: ze_external_memory_import_fd_t. Added in version 1.0.
@@ -262,8 +329,11 @@ class ExternalMemoryImportFd(rt.Struct):
 
     __slots__ = ("fd", "flags", "next")
     flags: ze.ExternalMemoryTypeFlags
+    """Which kind of outside handle it is."""
     fd: int
+    """The open file that stands for the memory."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -276,7 +346,9 @@ class ExternalMemoryImportFd(rt.Struct):
 class ExternalMemoryExportFd(rt.Struct):
     """Receives a file descriptor for exportable memory.
 
-    Args:
+    Fields:
+        flags: Which kind of outside handle it is.
+        fd: Gets the open file that stands for the memory.
         next: Extension structs, which become the chain.
 
     In C: ze_external_memory_export_fd_t. Added in version 1.0.
@@ -284,8 +356,11 @@ class ExternalMemoryExportFd(rt.Struct):
 
     __slots__ = ("fd", "flags", "next")
     flags: ze.ExternalMemoryTypeFlags
+    """Which kind of outside handle it is."""
     fd: int
+    """Gets the open file that stands for the memory."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -300,7 +375,9 @@ class ExternalMemoryImportWin32Handle(rt.Struct):
 
     Unsafe: It holds an address that can't be checked.
 
-    Args:
+    Fields:
+        flags: Which kind of outside handle it is.
+        handle: The Windows handle that stands for the memory.
         name: The address of a wide string.
         next: Extension structs, which become the chain.
 
@@ -309,9 +386,13 @@ class ExternalMemoryImportWin32Handle(rt.Struct):
 
     __slots__ = ("flags", "handle", "name", "next")
     flags: ze.ExternalMemoryTypeFlags
+    """Which kind of outside handle it is."""
     handle: int
+    """The Windows handle that stands for the memory."""
     name: int
+    """The address of a wide string."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -327,7 +408,9 @@ class ExternalMemoryExportWin32Handle(rt.Struct):
 
     Unsafe: It holds an address that can't be checked.
 
-    Args:
+    Fields:
+        flags: Which kind of outside handle it is.
+        handle: Gets the Windows handle that stands for the memory.
         next: Extension structs, which become the chain.
 
     In C: ze_external_memory_export_win32_handle_t. Added in version 1.2.
@@ -335,8 +418,11 @@ class ExternalMemoryExportWin32Handle(rt.Struct):
 
     __slots__ = ("flags", "handle", "next")
     flags: ze.ExternalMemoryTypeFlags
+    """Which kind of outside handle it is."""
     handle: int
+    """Gets the Windows handle that stands for the memory."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -349,7 +435,8 @@ class ExternalMemoryExportWin32Handle(rt.Struct):
 class MemoryCompressionHintsExtDesc(rt.Struct):
     """Whether memory should be compressed.
 
-    Args:
+    Fields:
+        flags: Whether the device should compress it.
         next: Extension structs, which become the chain.
 
     In C: ze_memory_compression_hints_ext_desc_t. Added in version 1.3.
@@ -357,7 +444,9 @@ class MemoryCompressionHintsExtDesc(rt.Struct):
 
     __slots__ = ("flags", "next")
     flags: ze.MemoryCompressionHintsExtFlags
+    """Whether the device should compress it."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, flags: ze.MemoryCompressionHintsExtFlags | int = 0, next: Iterable[rt.Struct] = ()
@@ -366,7 +455,8 @@ class MemoryCompressionHintsExtDesc(rt.Struct):
 class DriverMemoryFreeExtProperties(rt.Struct):
     """Which ways of freeing a driver has.
 
-    Args:
+    Fields:
+        free_policies: The ways in which the driver can free memory that is in use.
         next: Extension structs, which become the chain.
 
     In C: ze_driver_memory_free_ext_properties_t. Added in version 1.3.
@@ -374,7 +464,9 @@ class DriverMemoryFreeExtProperties(rt.Struct):
 
     __slots__ = ("free_policies", "next")
     free_policies: ze.DriverMemoryFreePolicyExtFlags
+    """The ways in which the driver can free memory that is in use."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -386,7 +478,9 @@ class DriverMemoryFreeExtProperties(rt.Struct):
 class MemoryFreeExtDesc(rt.Struct):
     """How to free an allocation that may be in use.
 
-    Args:
+    Fields:
+        free_policy: Whether to wait for its commands, or to free it later. With none it
+            goes at once.
         next: Extension structs, which become the chain.
 
     In C: ze_memory_free_ext_desc_t. Added in version 1.3.
@@ -394,7 +488,9 @@ class MemoryFreeExtDesc(rt.Struct):
 
     __slots__ = ("free_policy", "next")
     free_policy: ze.DriverMemoryFreePolicyExtFlags
+    """Whether to wait for its commands, or to free it later. With none it goes at once."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -406,7 +502,8 @@ class MemoryFreeExtDesc(rt.Struct):
 class RelaxedAllocationLimitsExtDesc(rt.Struct):
     """Lets an allocation pass the device's usual limit.
 
-    Args:
+    Fields:
+        flags: Which of the device's limits the allocation may pass.
         next: Extension structs, which become the chain.
 
     In C: ze_relaxed_allocation_limits_ext_desc_t. Added in version 1.17.
@@ -414,7 +511,9 @@ class RelaxedAllocationLimitsExtDesc(rt.Struct):
 
     __slots__ = ("flags", "next")
     flags: ze.RelaxedAllocationLimitsExtFlags
+    """Which of the device's limits the allocation may pass."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, flags: ze.RelaxedAllocationLimitsExtFlags | int = 0, next: Iterable[rt.Struct] = ()
@@ -423,7 +522,8 @@ class RelaxedAllocationLimitsExtDesc(rt.Struct):
 class RelaxedAllocationLimitsExpDesc(rt.Struct):
     """The earlier form of RelaxedAllocationLimitsExtDesc.
 
-    Args:
+    Fields:
+        flags: Which of the device's limits the allocation may pass.
         next: Extension structs, which become the chain.
 
     In C: ze_relaxed_allocation_limits_exp_desc_t. Added in version 1.1.
@@ -431,7 +531,9 @@ class RelaxedAllocationLimitsExpDesc(rt.Struct):
 
     __slots__ = ("flags", "next")
     flags: ze.RelaxedAllocationLimitsExpFlags
+    """Which of the device's limits the allocation may pass."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, flags: ze.RelaxedAllocationLimitsExpFlags | int = 0, next: Iterable[rt.Struct] = ()
@@ -442,19 +544,26 @@ class SubAllocation(rt.Struct):
 
     Unsafe: It holds an address that can't be checked.
 
+    Fields:
+        base: The address at which the part starts.
+        size: Its length, in bytes.
+
     In C: ze_sub_allocation_t. Added in version 1.5.
     """
 
     __slots__ = ("base", "size")
     base: int
+    """The address at which the part starts."""
     size: int
+    """Its length, in bytes."""
 
     def __init__(self, *, base: int = 0, size: int = 0) -> None: ...
 
 class MemorySubAllocationsExpProperties(rt.Struct):
     """Receives an allocation's pieces.
 
-    Args:
+    Fields:
+        count: How many pieces there are, if no room was given for any.
         sub_allocations: As many blank pieces as should be filled in.
         next: Extension structs, which become the chain.
 
@@ -463,8 +572,11 @@ class MemorySubAllocationsExpProperties(rt.Struct):
 
     __slots__ = ("count", "next", "sub_allocations")
     count: int
+    """How many pieces there are, if no room was given for any."""
     sub_allocations: list[ze.SubAllocation]
+    """As many blank pieces as should be filled in."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, sub_allocations: Iterable[ze.SubAllocation] = (), next: Iterable[rt.Struct] = ()

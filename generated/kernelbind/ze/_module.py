@@ -20,6 +20,11 @@ if TYPE_CHECKING:
 class LinkageInspectionExtFlags(rt.OpenFlags):
     """The kinds of symbol.
 
+    Members:
+        IMPORTS: What the modules need.
+        UNRESOLVABLE_IMPORTS: What they need and none of them has.
+        EXPORTS: What they offer.
+
     In C: ze_linkage_inspection_ext_flags_t. Added in version 1.3.
     """
 
@@ -30,6 +35,12 @@ class LinkageInspectionExtFlags(rt.OpenFlags):
 
 class ModuleFormat(rt.OpenEnum):
     """The forms of a module's code.
+
+    Members:
+        IL_SPIRV: SPIR-V, which the driver compiles.
+        NATIVE: What get_native_binary() gave for such a device.
+        OCLC: OpenCL C in UTF-8, which Intel's recent GPU drivers compile. The specification
+            lacks it.
 
     In C: ze_module_format_t. Added in version 1.0.
     """
@@ -42,6 +53,9 @@ class ModuleFormat(rt.OpenEnum):
 class ModulePropertyFlags(rt.OpenFlags):
     """Traits of a module.
 
+    Members:
+        IMPORTS: It needs functions or variables of other modules.
+
     In C: ze_module_property_flags_t. Added in version 1.0.
     """
 
@@ -51,7 +65,8 @@ class ModulePropertyFlags(rt.OpenFlags):
 class LinkageInspectionExtDesc(rt.Struct):
     """Which symbols to list.
 
-    Args:
+    Fields:
+        flags: What the report lists.
         next: Extension structs, which become the chain.
 
     In C: ze_linkage_inspection_ext_desc_t. Added in version 1.3.
@@ -88,7 +103,8 @@ class LinkageInspectionExtDesc(rt.Struct):
 class ModuleConstants(rt.Struct):
     """Values for a module's specialization constants.
 
-    Args:
+    Fields:
+        constant_ids: The IDs of the constants to set, in the order of their values.
         constant_values: One NumPy scalar or other buffer for each ID, of the constant's
             type.
 
@@ -136,7 +152,12 @@ class ModuleConstants(rt.Struct):
 class ModuleDesc(rt.Struct):
     """The code of a module, and how to compile it.
 
-    Args:
+    Fields:
+        format: What kind of code input_module is.
+        input_module: The code.
+        build_flags: The compiler's options, such as -ze-opt-disable or -g. It skips those
+            that it doesn't know.
+        constants: Values for specialisation constants, which only SPIR-V has.
         next: Extension structs, which become the chain.
 
     In C: ze_module_desc_t. Added in version 1.0.
@@ -201,7 +222,8 @@ class ModuleDesc(rt.Struct):
 class ModuleProperties(rt.Struct):
     """Whether a module has imports.
 
-    Args:
+    Fields:
+        flags: Whether it must still be linked.
         next: Extension structs, which become the chain.
 
     In C: ze_module_properties_t. Added in version 1.0.
@@ -236,7 +258,10 @@ class ModuleProperties(rt.Struct):
 class ModuleProgramExpDesc(rt.Struct):
     """Several SPIR-V modules to link into one, in place of input_module.
 
-    Args:
+    Fields:
+        input_modules: The pieces of code to link into one module.
+        build_flags: The compiler's options for each piece.
+        constants: Values for each piece's specialisation constants.
         next: Extension structs, which become the chain.
 
     In C: ze_module_program_exp_desc_t. Added in version 1.0.
@@ -313,10 +338,21 @@ def module_inspect_linkage_ext(
 ) -> ze.ModuleBuildLog:
     """List the modules' imports and exports, as a log.
 
+    Args:
+        inspect_desc: What to report.
+        modules: The modules to look at.
+
+    Returns:
+        What a compiler or a linker said.
+
     Raises:
-        kernelbind.ze.Error: The C call failed.
-        kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-        TypeError, ValueError, OverflowError: An argument is wrong.
+        kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+            kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+            kernelbind.ze.UnsupportedFeatureError: As with any call.
+        TypeError: The type of inspect_desc or modules is wrong.
+        ValueError: inspect_desc has a field that is invalid. modules is empty.
+        OverflowError: A number in inspect_desc does not fit its C type.
+        kernelbind.errors.NotAvailableError: The library or the driver is older than 1.3.
         kernelbind.errors.ClosedError: A handle is closed.
 
     Ownership: The caller owns the result, which keeps modules alive.
@@ -344,9 +380,19 @@ def module_dynamic_link(modules: Iterable[ze.Module]) -> ze.ModuleBuildLog | Non
     """Resolve the modules' imports from each other's exports. They then keep each other
     alive.
 
+    Args:
+        modules: The modules, whose imports are looked for among each other's exports.
+
+    Returns:
+        What a compiler or a linker said.
+
     Raises:
-        kernelbind.ze.Error: The C call failed.
-        TypeError, ValueError, OverflowError: An argument is wrong.
+        kernelbind.ze.ModuleLinkFailureError: The modules do not link. The log says why.
+        kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+            kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+            kernelbind.ze.UnsupportedFeatureError: As with any call.
+        TypeError: The type of modules is wrong.
+        ValueError: modules is empty.
         kernelbind.errors.ClosedError: A handle is closed.
 
     Ownership: The caller owns the result, which keeps modules alive.
@@ -389,8 +435,15 @@ class Module(rt.Handle):
             desc: How it is to be made.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.ModuleBuildFailureError: The code does not compile. The log says why.
+            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
+            kernelbind.ze.InvalidNativeBinaryError: The binary is damaged, or is for another
+                device.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of context, device or desc is wrong.
+            ValueError: The module has no constant with one of these IDs.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context alive.
@@ -421,9 +474,19 @@ class Module(rt.Handle):
     def get_function_pointer(self, function_name: str) -> int:
         """Get a function's address on the device.
 
+        Args:
+            function_name: The function's name in the module.
+
+        Returns:
+            Its address on the device, which a kernel can call.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidFunctionNameError: The module has no function of that name.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of function_name is wrong.
+            ValueError: function_name holds a null character.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeModuleGetFunctionPointer. Added in version 1.0.
@@ -442,9 +505,19 @@ class Module(rt.Handle):
     def get_global_pointer(self, global_name: str) -> ze.Allocation:
         """Get the memory of one of the module's global variables.
 
+        Args:
+            global_name: The variable's name in the module.
+
+        Returns:
+            The variable's memory on the device.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidGlobalNameError: The module has no variable of that name.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of global_name is wrong.
+            ValueError: global_name holds a null character.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is part of this object, which it keeps alive.
@@ -466,8 +539,13 @@ class Module(rt.Handle):
     def get_kernel_names(self) -> list[str]:
         """List the names of the module's kernels.
 
+        Returns:
+            The names that KernelDesc takes.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeModuleGetKernelNames. Added in version 1.0.
@@ -492,8 +570,13 @@ class Module(rt.Handle):
     def get_native_binary(self) -> bytes:
         """Get the compiled code, from which the module can be created again quickly.
 
+        Returns:
+            What a ModuleDesc of the format NATIVE takes, to spare the next build.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeModuleGetNativeBinary. Added in version 1.0.
@@ -518,9 +601,14 @@ class Module(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            Whether a module has imports.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeModuleGetProperties. Added in version 1.0.
@@ -560,8 +648,13 @@ class ModuleBuildLog(rt.Handle):
     def get_string(self) -> str:
         """Get the log's text.
 
+        Returns:
+            What the compiler or the linker said.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeModuleBuildLogGetString. Added in version 1.0.

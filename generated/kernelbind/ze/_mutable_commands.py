@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 class MutableCommandExpFlags(rt.OpenFlags):
     """The parts of a launch that can change.
 
+    Members:
+        KERNEL_INSTRUCTION: Which kernel it launches.
+
     In C: ze_mutable_command_exp_flags_t. Added in version 1.9.
     """
 
@@ -35,6 +38,9 @@ class MutableCommandExpFlags(rt.OpenFlags):
 class MutableCommandListExpFlags(rt.OpenFlags):
     """Options for a mutable list. None has a meaning yet.
 
+    Members:
+        RESERVED: A placeholder, with no effect.
+
     In C: ze_mutable_command_list_exp_flags_t. Added in version 1.9.
     """
 
@@ -44,7 +50,8 @@ class MutableCommandListExpFlags(rt.OpenFlags):
 class MutableCommandIdExpDesc(rt.Struct):
     """What may be changed about a launch.
 
-    Args:
+    Fields:
+        flags: What may later be changed of the command. With none, all but its kernel.
         next: Extension structs, which become the chain.
 
     In C: ze_mutable_command_id_exp_desc_t. Added in version 1.9.
@@ -79,7 +86,9 @@ class MutableCommandIdExpDesc(rt.Struct):
 class MutableCommandListExpProperties(rt.Struct):
     """What a device can change in a recorded list.
 
-    Args:
+    Fields:
+        mutable_command_list_flags: None is in use yet.
+        mutable_command_flags: What the device lets you change of a recorded command.
         next: Extension structs, which become the chain.
 
     In C: ze_mutable_command_list_exp_properties_t. Added in version 1.9.
@@ -144,7 +153,8 @@ class MutableCommandListExpProperties(rt.Struct):
 class MutableCommandListExpDesc(rt.Struct):
     """Makes a list mutable.
 
-    Args:
+    Fields:
+        flags: None is in use yet.
         next: Extension structs, which become the chain.
 
     In C: ze_mutable_command_list_exp_desc_t. Added in version 1.9.
@@ -182,7 +192,8 @@ class MutableCommandListExpDesc(rt.Struct):
 class MutableCommandsExpDesc(rt.Struct):
     """Carries changes in its chain.
 
-    Args:
+    Fields:
+        flags: None is in use yet.
         next: Extension structs, which become the chain.
 
     In C: ze_mutable_commands_exp_desc_t. Added in version 1.9.
@@ -215,7 +226,10 @@ class MutableKernelArgumentExpDesc(rt.Struct):
 
     Unsafe: Nothing checks that the value is of the argument's kind or size.
 
-    Args:
+    Fields:
+        command_id: The command to change, as get_next_command_id_exp() gave it.
+        arg_index: The argument's position, from 0.
+        arg_value: Its new value.
         next: Extension structs, which become the chain.
 
     In C: ze_mutable_kernel_argument_exp_desc_t. Added in version 1.9.
@@ -264,7 +278,9 @@ class MutableKernelArgumentExpDesc(rt.Struct):
 class MutableGroupCountExpDesc(rt.Struct):
     """A new group count for a launch.
 
-    Args:
+    Fields:
+        command_id: The command to change, as get_next_command_id_exp() gave it.
+        group_count: How many groups the launch is to have.
         next: Extension structs, which become the chain.
 
     In C: ze_mutable_group_count_exp_desc_t. Added in version 1.9.
@@ -308,7 +324,11 @@ class MutableGroupCountExpDesc(rt.Struct):
 class MutableGroupSizeExpDesc(rt.Struct):
     """A new group size for a launch.
 
-    Args:
+    Fields:
+        command_id: The command to change, as get_next_command_id_exp() gave it.
+        group_size_x: The work-items of a group along x.
+        group_size_y: The work-items of a group along y.
+        group_size_z: The work-items of a group along z.
         next: Extension structs, which become the chain.
 
     In C: ze_mutable_group_size_exp_desc_t. Added in version 1.9.
@@ -360,7 +380,11 @@ class MutableGroupSizeExpDesc(rt.Struct):
 class MutableGlobalOffsetExpDesc(rt.Struct):
     """A new first work-item for a launch.
 
-    Args:
+    Fields:
+        command_id: The command to change, as get_next_command_id_exp() gave it.
+        offset_x: The first work-item's ID along x.
+        offset_y: The first work-item's ID along y.
+        offset_z: The first work-item's ID along z.
         next: Extension structs, which become the chain.
 
     In C: ze_mutable_global_offset_exp_desc_t. Added in version 1.9.
@@ -414,7 +438,10 @@ class MutableGraphArgumentExpDesc(rt.Struct):
 
     Unsafe: Nothing checks that the value is of the argument's kind or size.
 
-    Args:
+    Fields:
+        command_id: The command to change, as get_next_command_id_exp() gave it.
+        arg_index: The argument's position, from 0.
+        arg_value: Its new value.
         next: Extension structs, which become the chain.
 
     In C: ze_mutable_graph_argument_exp_desc_t. Added in version 1.10.

@@ -22,6 +22,7 @@ class MutableCommandExpFlags(rt.OpenFlags):
     SIGNAL_EVENT = 0x10
     WAIT_EVENTS = 0x20
     KERNEL_INSTRUCTION = 0x40
+    """Which kernel it launches."""
     GRAPH_ARGUMENTS = 0x80
 
 class MutableCommandListExpFlags(rt.OpenFlags):
@@ -31,11 +32,13 @@ class MutableCommandListExpFlags(rt.OpenFlags):
     """
 
     RESERVED = 0x1
+    """A placeholder, with no effect."""
 
 class MutableCommandIdExpDesc(rt.Struct):
     """What may be changed about a launch.
 
-    Args:
+    Fields:
+        flags: What may later be changed of the command. With none, all but its kernel.
         next: Extension structs, which become the chain.
 
     In C: ze_mutable_command_id_exp_desc_t. Added in version 1.9.
@@ -43,7 +46,9 @@ class MutableCommandIdExpDesc(rt.Struct):
 
     __slots__ = ("flags", "next")
     flags: ze.MutableCommandExpFlags
+    """What may later be changed of the command. With none, all but its kernel."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, flags: ze.MutableCommandExpFlags | int = 0, next: Iterable[rt.Struct] = ()
@@ -52,7 +57,9 @@ class MutableCommandIdExpDesc(rt.Struct):
 class MutableCommandListExpProperties(rt.Struct):
     """What a device can change in a recorded list.
 
-    Args:
+    Fields:
+        mutable_command_list_flags: None is in use yet.
+        mutable_command_flags: What the device lets you change of a recorded command.
         next: Extension structs, which become the chain.
 
     In C: ze_mutable_command_list_exp_properties_t. Added in version 1.9.
@@ -60,8 +67,11 @@ class MutableCommandListExpProperties(rt.Struct):
 
     __slots__ = ("mutable_command_flags", "mutable_command_list_flags", "next")
     mutable_command_list_flags: ze.MutableCommandListExpFlags
+    """None is in use yet."""
     mutable_command_flags: ze.MutableCommandExpFlags
+    """What the device lets you change of a recorded command."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -74,7 +84,8 @@ class MutableCommandListExpProperties(rt.Struct):
 class MutableCommandListExpDesc(rt.Struct):
     """Makes a list mutable.
 
-    Args:
+    Fields:
+        flags: None is in use yet.
         next: Extension structs, which become the chain.
 
     In C: ze_mutable_command_list_exp_desc_t. Added in version 1.9.
@@ -82,7 +93,9 @@ class MutableCommandListExpDesc(rt.Struct):
 
     __slots__ = ("flags", "next")
     flags: ze.MutableCommandListExpFlags
+    """None is in use yet."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, flags: ze.MutableCommandListExpFlags | int = 0, next: Iterable[rt.Struct] = ()
@@ -91,7 +104,8 @@ class MutableCommandListExpDesc(rt.Struct):
 class MutableCommandsExpDesc(rt.Struct):
     """Carries changes in its chain.
 
-    Args:
+    Fields:
+        flags: None is in use yet.
         next: Extension structs, which become the chain.
 
     In C: ze_mutable_commands_exp_desc_t. Added in version 1.9.
@@ -99,7 +113,9 @@ class MutableCommandsExpDesc(rt.Struct):
 
     __slots__ = ("flags", "next")
     flags: int
+    """None is in use yet."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(self, *, flags: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
 
@@ -108,7 +124,10 @@ class MutableKernelArgumentExpDesc(rt.Struct):
 
     Unsafe: Nothing checks that the value is of the argument's kind or size.
 
-    Args:
+    Fields:
+        command_id: The command to change, as get_next_command_id_exp() gave it.
+        arg_index: The argument's position, from 0.
+        arg_value: Its new value.
         next: Extension structs, which become the chain.
 
     In C: ze_mutable_kernel_argument_exp_desc_t. Added in version 1.9.
@@ -116,9 +135,13 @@ class MutableKernelArgumentExpDesc(rt.Struct):
 
     __slots__ = ("arg_index", "arg_value", "command_id", "next")
     command_id: int
+    """The command to change, as get_next_command_id_exp() gave it."""
     arg_index: int
+    """The argument's position, from 0."""
     arg_value: ze.Allocation | ze.LocalMemory | Buffer | None
+    """Its new value."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -132,7 +155,9 @@ class MutableKernelArgumentExpDesc(rt.Struct):
 class MutableGroupCountExpDesc(rt.Struct):
     """A new group count for a launch.
 
-    Args:
+    Fields:
+        command_id: The command to change, as get_next_command_id_exp() gave it.
+        group_count: How many groups the launch is to have.
         next: Extension structs, which become the chain.
 
     In C: ze_mutable_group_count_exp_desc_t. Added in version 1.9.
@@ -140,8 +165,11 @@ class MutableGroupCountExpDesc(rt.Struct):
 
     __slots__ = ("command_id", "group_count", "next")
     command_id: int
+    """The command to change, as get_next_command_id_exp() gave it."""
     group_count: ze.GroupCount | None
+    """How many groups the launch is to have."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -154,7 +182,11 @@ class MutableGroupCountExpDesc(rt.Struct):
 class MutableGroupSizeExpDesc(rt.Struct):
     """A new group size for a launch.
 
-    Args:
+    Fields:
+        command_id: The command to change, as get_next_command_id_exp() gave it.
+        group_size_x: The work-items of a group along x.
+        group_size_y: The work-items of a group along y.
+        group_size_z: The work-items of a group along z.
         next: Extension structs, which become the chain.
 
     In C: ze_mutable_group_size_exp_desc_t. Added in version 1.9.
@@ -162,10 +194,15 @@ class MutableGroupSizeExpDesc(rt.Struct):
 
     __slots__ = ("command_id", "group_size_x", "group_size_y", "group_size_z", "next")
     command_id: int
+    """The command to change, as get_next_command_id_exp() gave it."""
     group_size_x: int
+    """The work-items of a group along x."""
     group_size_y: int
+    """The work-items of a group along y."""
     group_size_z: int
+    """The work-items of a group along z."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -180,7 +217,11 @@ class MutableGroupSizeExpDesc(rt.Struct):
 class MutableGlobalOffsetExpDesc(rt.Struct):
     """A new first work-item for a launch.
 
-    Args:
+    Fields:
+        command_id: The command to change, as get_next_command_id_exp() gave it.
+        offset_x: The first work-item's ID along x.
+        offset_y: The first work-item's ID along y.
+        offset_z: The first work-item's ID along z.
         next: Extension structs, which become the chain.
 
     In C: ze_mutable_global_offset_exp_desc_t. Added in version 1.9.
@@ -188,10 +229,15 @@ class MutableGlobalOffsetExpDesc(rt.Struct):
 
     __slots__ = ("command_id", "next", "offset_x", "offset_y", "offset_z")
     command_id: int
+    """The command to change, as get_next_command_id_exp() gave it."""
     offset_x: int
+    """The first work-item's ID along x."""
     offset_y: int
+    """The first work-item's ID along y."""
     offset_z: int
+    """The first work-item's ID along z."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -208,7 +254,10 @@ class MutableGraphArgumentExpDesc(rt.Struct):
 
     Unsafe: Nothing checks that the value is of the argument's kind or size.
 
-    Args:
+    Fields:
+        command_id: The command to change, as get_next_command_id_exp() gave it.
+        arg_index: The argument's position, from 0.
+        arg_value: Its new value.
         next: Extension structs, which become the chain.
 
     In C: ze_mutable_graph_argument_exp_desc_t. Added in version 1.10.
@@ -216,9 +265,13 @@ class MutableGraphArgumentExpDesc(rt.Struct):
 
     __slots__ = ("arg_index", "arg_value", "command_id", "next")
     command_id: int
+    """The command to change, as get_next_command_id_exp() gave it."""
     arg_index: int
+    """The argument's position, from 0."""
     arg_value: ze.Allocation | Buffer | None
+    """Its new value."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,

@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 class DeviceRaytracingExtFlags(rt.OpenFlags):
     """The features of ray tracing.
 
+    Members:
+        RAYQUERY: A kernel can cast a ray, and get the hit back.
+
     In C: ze_device_raytracing_ext_flags_t. Added in version 1.0.
     """
 
@@ -29,6 +32,9 @@ class DeviceRaytracingExtFlags(rt.OpenFlags):
 class RaytracingMemAllocExtFlags(rt.OpenFlags):
     """Options for such an allocation. None has a meaning yet.
 
+    Members:
+        TBD: A placeholder, with no effect.
+
     In C: ze_raytracing_mem_alloc_ext_flags_t. Added in version 1.0.
     """
 
@@ -37,6 +43,9 @@ class RaytracingMemAllocExtFlags(rt.OpenFlags):
 
 class RTASDeviceExtFlags(rt.OpenFlags):
     """Traits of a device's ray tracing. None has a meaning yet.
+
+    Members:
+        RESERVED: A placeholder, with no effect.
 
     In C: ze_rtas_device_ext_flags_t. Added in version 1.13.
     """
@@ -57,6 +66,9 @@ class RTASFormatExt(rt.OpenEnum):
 class RTASBuilderExtFlags(rt.OpenFlags):
     """Traits of a build. None has a meaning yet.
 
+    Members:
+        RESERVED: A placeholder, with no effect.
+
     In C: ze_rtas_builder_ext_flags_t. Added in version 1.13.
     """
 
@@ -65,6 +77,9 @@ class RTASBuilderExtFlags(rt.OpenFlags):
 
 class RTASParallelOperationExtFlags(rt.OpenFlags):
     """Traits of an operation. None has a meaning yet.
+
+    Members:
+        RESERVED: A placeholder, with no effect.
 
     In C: ze_rtas_parallel_operation_ext_flags_t. Added in version 1.13.
     """
@@ -75,6 +90,9 @@ class RTASParallelOperationExtFlags(rt.OpenFlags):
 class RTASBuilderGeometryExtFlags(rt.OpenFlags):
     """How rays treat a geometry.
 
+    Members:
+        NON_OPAQUE: Each hit calls the any-hit shader.
+
     In C: ze_rtas_builder_geometry_ext_flags_t. Added in version 1.13.
     """
 
@@ -83,6 +101,12 @@ class RTASBuilderGeometryExtFlags(rt.OpenFlags):
 
 class RTASBuilderInstanceExtFlags(rt.OpenFlags):
     """How rays treat an instance's triangles.
+
+    Members:
+        TRIANGLE_CULL_DISABLE: Rays hit triangles from either side.
+        TRIANGLE_FRONT_COUNTERCLOCKWISE: The front of a triangle is its other side.
+        TRIANGLE_FORCE_OPAQUE: All of it is opaque, unless the ray says otherwise.
+        TRIANGLE_FORCE_NON_OPAQUE: None of it is opaque, unless the ray says otherwise.
 
     In C: ze_rtas_builder_instance_ext_flags_t. Added in version 1.13.
     """
@@ -96,6 +120,11 @@ class RTASBuilderInstanceExtFlags(rt.OpenFlags):
 class RTASBuilderBuildOpExtFlags(rt.OpenFlags):
     """Options for a build.
 
+    Members:
+        COMPACT: Take less memory.
+        NO_DUPLICATE_ANYHIT_INVOCATION: A ray calls the any-hit shader at most once for each
+            shape.
+
     In C: ze_rtas_builder_build_op_ext_flags_t. Added in version 1.13.
     """
 
@@ -105,6 +134,10 @@ class RTASBuilderBuildOpExtFlags(rt.OpenFlags):
 
 class RTASBuilderBuildQualityHintExt(rt.OpenEnum):
     """How much build time to spend on faster rays.
+
+    Members:
+        LOW: The quickest build.
+        HIGH: The quickest rays.
 
     In C: ze_rtas_builder_build_quality_hint_ext_t. Added in version 1.13.
     """
@@ -117,6 +150,10 @@ class RTASBuilderBuildQualityHintExt(rt.OpenEnum):
 class RTASBuilderGeometryTypeExt(rt.OpenEnum):
     """The kinds of geometry.
 
+    Members:
+        PROCEDURAL: Shapes that a shader intersects itself.
+        INSTANCE: A placed copy of another structure.
+
     In C: ze_rtas_builder_geometry_type_ext_t. Added in version 1.13.
     """
 
@@ -128,6 +165,13 @@ class RTASBuilderGeometryTypeExt(rt.OpenEnum):
 
 class RTASBuilderInputDataFormatExt(rt.OpenEnum):
     """The formats of vertices, indices and transforms.
+
+    Members:
+        FLOAT3: A point of three floats.
+        FLOAT3X4_COLUMN_MAJOR: A transform, column by column.
+        FLOAT3X4_ALIGNED_COLUMN_MAJOR: The same, with each column padded to 16 bytes.
+        FLOAT3X4_ROW_MAJOR: A transform, row by row.
+        AABB: A box along the axes, by two corners.
 
     In C: ze_rtas_builder_input_data_format_ext_t. Added in version 1.13.
     """
@@ -144,7 +188,9 @@ class RTASBuilderInputDataFormatExt(rt.OpenEnum):
 class DeviceRaytracingExtProperties(rt.Struct):
     """What ray tracing a device has.
 
-    Args:
+    Fields:
+        flags: Whether kernels can cast rays themselves.
+        max_bvh_levels: How deeply acceleration structures may be nested.
         next: Extension structs, which become the chain.
 
     In C: ze_device_raytracing_ext_properties_t. Added in version 1.0.
@@ -190,7 +236,8 @@ class DeviceRaytracingExtProperties(rt.Struct):
 class RaytracingMemAllocExtDesc(rt.Struct):
     """Marks an allocation as one for ray tracing.
 
-    Args:
+    Fields:
+        flags: None is in use yet.
         next: Extension structs, which become the chain.
 
     In C: ze_raytracing_mem_alloc_ext_desc_t. Added in version 1.0.
@@ -228,7 +275,8 @@ class RaytracingMemAllocExtDesc(rt.Struct):
 class RTASBuilderExtDesc(rt.Struct):
     """Which version of the builder to create.
 
-    Args:
+    Fields:
+        builder_version: Which revision of the builder to use.
         next: Extension structs, which become the chain.
 
     In C: ze_rtas_builder_ext_desc_t. Added in version 1.13.
@@ -265,7 +313,13 @@ class RTASBuilderExtDesc(rt.Struct):
 class RTASBuilderExtProperties(rt.Struct):
     """The memory that a build needs.
 
-    Args:
+    Fields:
+        flags: None is in use yet.
+        rtas_buffer_size_bytes_expected: A size for the structure that will most likely do,
+            in bytes. The build may ask for more.
+        rtas_buffer_size_bytes_max_required: A size for the structure that is sure to do, in
+            bytes.
+        scratch_buffer_size_bytes: The working memory that the build needs, in bytes.
         next: Extension structs, which become the chain.
 
     In C: ze_rtas_builder_ext_properties_t. Added in version 1.13.
@@ -330,7 +384,9 @@ class RTASBuilderExtProperties(rt.Struct):
 class RTASParallelOperationExtProperties(rt.Struct):
     """How many threads can join an operation.
 
-    Args:
+    Fields:
+        flags: None is in use yet.
+        max_concurrency: The most threads that can help.
         next: Extension structs, which become the chain.
 
     In C: ze_rtas_parallel_operation_ext_properties_t. Added in version 1.13.
@@ -375,7 +431,10 @@ class RTASParallelOperationExtProperties(rt.Struct):
 class RTASDeviceExtProperties(rt.Struct):
     """The format and alignment of a device's structures.
 
-    Args:
+    Fields:
+        flags: None is in use yet.
+        rtas_format: The layout of structures that the device reads.
+        rtas_buffer_alignment: What a structure's address must be a multiple of, in bytes.
         next: Extension structs, which become the chain.
 
     In C: ze_rtas_device_ext_properties_t. Added in version 1.13.
@@ -430,6 +489,11 @@ class RTASDeviceExtProperties(rt.Struct):
 class RTASFloat3Ext(rt.Struct):
     """A point or a direction.
 
+    Fields:
+        x: The first coordinate.
+        y: The second coordinate.
+        z: The third coordinate.
+
     In C: ze_rtas_float3_ext_t. Added in version 1.13.
     """
 
@@ -458,6 +522,20 @@ class RTASFloat3Ext(rt.Struct):
 
 class RTASTransformFloat3x4ColumnMajorExt(rt.Struct):
     """An affine transform, column by column.
+
+    Fields:
+        vx_x: The x of what the x axis becomes.
+        vx_y: The y of what the x axis becomes.
+        vx_z: The z of what the x axis becomes.
+        vy_x: The x of what the y axis becomes.
+        vy_y: The y of what the y axis becomes.
+        vy_z: The z of what the y axis becomes.
+        vz_x: The x of what the z axis becomes.
+        vz_y: The y of what the z axis becomes.
+        vz_z: The z of what the z axis becomes.
+        p_x: The shift along x.
+        p_y: The shift along y.
+        p_z: The shift along z.
 
     In C: ze_rtas_transform_float3x4_column_major_ext_t. Added in version 1.13.
     """
@@ -551,6 +629,24 @@ class RTASTransformFloat3x4ColumnMajorExt(rt.Struct):
 
 class RTASTransformFloat3x4AlignedColumnMajorExt(rt.Struct):
     """An affine transform, with each column padded to 16 bytes.
+
+    Fields:
+        vx_x: The x of what the x axis becomes.
+        vx_y: The y of what the x axis becomes.
+        vx_z: The z of what the x axis becomes.
+        pad0: It only fills a column up to 16 bytes.
+        vy_x: The x of what the y axis becomes.
+        vy_y: The y of what the y axis becomes.
+        vy_z: The z of what the y axis becomes.
+        pad1: It only fills a column up to 16 bytes.
+        vz_x: The x of what the z axis becomes.
+        vz_y: The y of what the z axis becomes.
+        vz_z: The z of what the z axis becomes.
+        pad2: It only fills a column up to 16 bytes.
+        p_x: The shift along x.
+        p_y: The shift along y.
+        p_z: The shift along z.
+        pad3: It only fills a column up to 16 bytes.
 
     In C: ze_rtas_transform_float3x4_aligned_column_major_ext_t. Added in version 1.13.
     """
@@ -669,6 +765,20 @@ class RTASTransformFloat3x4AlignedColumnMajorExt(rt.Struct):
 class RTASTransformFloat3x4RowMajorExt(rt.Struct):
     """An affine transform, row by row.
 
+    Fields:
+        vx_x: The x of what the x axis becomes.
+        vy_x: The x of what the y axis becomes.
+        vz_x: The x of what the z axis becomes.
+        p_x: The shift along x.
+        vx_y: The y of what the x axis becomes.
+        vy_y: The y of what the y axis becomes.
+        vz_y: The y of what the z axis becomes.
+        p_y: The shift along y.
+        vx_z: The z of what the x axis becomes.
+        vy_z: The z of what the y axis becomes.
+        vz_z: The z of what the z axis becomes.
+        p_z: The shift along z.
+
     In C: ze_rtas_transform_float3x4_row_major_ext_t. Added in version 1.13.
     """
 
@@ -762,6 +872,10 @@ class RTASTransformFloat3x4RowMajorExt(rt.Struct):
 class RTASAabbExt(rt.Struct):
     """A box along the axes.
 
+    Fields:
+        lower: The box's corner with the least coordinates.
+        upper: The box's corner with the greatest coordinates.
+
     In C: ze_rtas_aabb_ext_t. Added in version 1.13.
     """
 
@@ -788,6 +902,11 @@ class RTASAabbExt(rt.Struct):
 
 class RTASTriangleIndicesUint32Ext(rt.Struct):
     """The three vertices of a triangle.
+
+    Fields:
+        v0: The position of its first corner among the vertices.
+        v1: The position of its second corner among the vertices.
+        v2: The position of its third corner among the vertices.
 
     In C: ze_rtas_triangle_indices_uint32_ext_t. Added in version 1.13.
     """
@@ -817,6 +936,12 @@ class RTASTriangleIndicesUint32Ext(rt.Struct):
 
 class RTASQuadIndicesUint32Ext(rt.Struct):
     """The four vertices of a quad.
+
+    Fields:
+        v0: The position of its first corner among the vertices.
+        v1: The position of its second corner among the vertices.
+        v2: The position of its third corner among the vertices.
+        v3: The position of its fourth corner among the vertices.
 
     In C: ze_rtas_quad_indices_uint32_ext_t. Added in version 1.13.
     """
@@ -852,6 +977,19 @@ class RTASBuilderTrianglesGeometryInfoExt(rt.Struct):
     """A mesh of triangles.
 
     Unsafe: Nothing holds its buffers to its counts and formats.
+
+    Fields:
+        geometry_flags: Whether a hit calls the any-hit shader.
+        geometry_mask: Eight bits. Only a ray whose own mask shares one can hit it.
+        triangle_format: How a triangle is stored, which can only be
+            TRIANGLE_INDICES_UINT32.
+        vertex_format: How a vertex is stored, which can only be FLOAT3.
+        triangle_count: How many triangles there are.
+        vertex_count: How many vertices there are.
+        triangle_stride: From one triangle to the next, in bytes.
+        vertex_stride: From one vertex to the next, in bytes.
+        triangle_buffer: The corners of each triangle, as positions among the vertices.
+        vertex_buffer: The vertices.
 
     In C: ze_rtas_builder_triangles_geometry_info_ext_t. Added in version 1.13.
     """
@@ -959,6 +1097,18 @@ class RTASBuilderQuadsGeometryInfoExt(rt.Struct):
 
     Unsafe: Nothing holds its buffers to its counts and formats.
 
+    Fields:
+        geometry_flags: Whether a hit calls the any-hit shader.
+        geometry_mask: Eight bits. Only a ray whose own mask shares one can hit it.
+        quad_format: How a quad is stored, which can only be QUAD_INDICES_UINT32.
+        vertex_format: How a vertex is stored, which can only be FLOAT3.
+        quad_count: How many quads there are.
+        vertex_count: How many vertices there are.
+        quad_stride: From one quad to the next, in bytes.
+        vertex_stride: From one vertex to the next, in bytes.
+        quad_buffer: The corners of each quad, as positions among the vertices.
+        vertex_buffer: The vertices.
+
     In C: ze_rtas_builder_quads_geometry_info_ext_t. Added in version 1.13.
     """
 
@@ -1058,7 +1208,10 @@ class RTASBuilderQuadsGeometryInfoExt(rt.Struct):
 class RTASBuilderProceduralGeometryInfoExt(rt.Struct):
     """Primitives that are known only by their bounds.
 
-    Args:
+    Fields:
+        geometry_flags: Whether a hit calls the any-hit shader.
+        geometry_mask: Eight bits. Only a ray whose own mask shares one can hit it.
+        prim_count: How many shapes it has.
         get_bounds_cb: Gets a first primitive and a count. Returns six numbers for each: its
             lower and upper corner.
 
@@ -1113,6 +1266,15 @@ class RTASBuilderInstanceGeometryInfoExt(rt.Struct):
     """Another structure, placed by a transform.
 
     Unsafe: Nothing holds its buffers to its counts and formats.
+
+    Fields:
+        instance_flags: How this copy changes the culling and the opacity of its triangles.
+        geometry_mask: Eight bits. Only a ray whose own mask shares one can hit it.
+        transform_format: How the transform is stored.
+        instance_user_id: A number of your own, which shaders can read.
+        transform: The matrix that places it in the world.
+        bounds: The box around it, before it is placed.
+        acceleration_structure: The built structure of which it is a copy.
 
     In C: ze_rtas_builder_instance_geometry_info_ext_t. Added in version 1.13.
     """
@@ -1201,7 +1363,10 @@ class RTASBuilderInstanceGeometryInfoExt(rt.Struct):
 class RTASBuilderBuildOpExtDesc(rt.Struct):
     """The scene to build, and how well.
 
-    Args:
+    Fields:
+        rtas_format: The layout to build, as the device's properties give it.
+        build_quality: Whether a quick build or quick rays matter more.
+        build_flags: Further wishes for the structure.
         geometries: Geometry infos of any of the four kinds.
         next: Extension structs, which become the chain.
 
@@ -1290,9 +1455,17 @@ class RTASBuilderExt(rt.Handle):
             descriptor: How it is to be made.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DependencyUnavailableError: A library or a service that the driver
+                needs is missing.
+            kernelbind.ze.UnsupportedVersionError: The driver is of another version than this
+                needs.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of driver or descriptor is wrong.
+            ValueError: descriptor has a field that is invalid.
+            OverflowError: A number in descriptor does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps driver alive.
@@ -1325,14 +1498,27 @@ class RTASBuilderExt(rt.Handle):
 
         Args:
             build_op_descriptor: The geometry, and how to build it.
+            scratch_buffer: Working memory of the size that the build's properties name.
+            rtas_buffer: Gets the structure.
+            parallel_operation: Lets other threads help. The build is then done when they have
+                joined it.
 
         Returns:
-            The status: SUCCESS or EXT_RTAS_BUILD_RETRY or EXT_RTAS_BUILD_DEFERRED.
+            The status: SUCCESS or EXT_RTAS_BUILD_RETRY or EXT_RTAS_BUILD_DEFERRED. A box along
+            the axes.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.HandleObjectInUseError: The device is still using the object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of build_op_descriptor, scratch_buffer, rtas_buffer or
+                parallel_operation is wrong.
+            ValueError: build_op_descriptor has a field that is invalid. scratch_buffer is too
+                small, not contiguous or read-only. rtas_buffer is too small, not contiguous
+                or read-only. scratch_buffer is empty.
+            OverflowError: A number in build_op_descriptor does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by parallel_operation.
@@ -1398,10 +1584,17 @@ class RTASBuilderExt(rt.Handle):
             build_op_descriptor: The geometry, and how to build it.
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            The memory that a build needs.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of build_op_descriptor or next is wrong.
+            ValueError: build_op_descriptor has a field that is invalid.
+            OverflowError: A number in build_op_descriptor does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeRTASBuilderGetBuildPropertiesExt. Added in version 1.13.
@@ -1441,9 +1634,11 @@ class RTASParallelOperationExt(rt.Handle):
             driver: The driver that it belongs to.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of driver is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps driver alive.
@@ -1468,10 +1663,15 @@ class RTASParallelOperationExt(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            How many threads can join an operation.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeRTASParallelOperationGetPropertiesExt. Added in version 1.13.
@@ -1493,8 +1693,10 @@ class RTASParallelOperationExt(rt.Handle):
             The status: SUCCESS or EXT_RTAS_BUILD_RETRY.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeRTASParallelOperationJoinExt. Added in version 1.13.

@@ -16,6 +16,7 @@ class DeviceRaytracingExtFlags(rt.OpenFlags):
     """
 
     RAYQUERY = 0x1
+    """A kernel can cast a ray, and get the hit back."""
 
 class RaytracingMemAllocExtFlags(rt.OpenFlags):
     """Options for such an allocation. None has a meaning yet.
@@ -24,6 +25,7 @@ class RaytracingMemAllocExtFlags(rt.OpenFlags):
     """
 
     TBD = 0x1
+    """A placeholder, with no effect."""
 
 class RTASDeviceExtFlags(rt.OpenFlags):
     """Traits of a device's ray tracing. None has a meaning yet.
@@ -32,6 +34,7 @@ class RTASDeviceExtFlags(rt.OpenFlags):
     """
 
     RESERVED = 0x1
+    """A placeholder, with no effect."""
 
 class RTASFormatExt(rt.OpenEnum):
     """The formats of structure, which only drivers tell apart.
@@ -49,6 +52,7 @@ class RTASBuilderExtFlags(rt.OpenFlags):
     """
 
     RESERVED = 0x1
+    """A placeholder, with no effect."""
 
 class RTASParallelOperationExtFlags(rt.OpenFlags):
     """Traits of an operation. None has a meaning yet.
@@ -57,6 +61,7 @@ class RTASParallelOperationExtFlags(rt.OpenFlags):
     """
 
     RESERVED = 0x1
+    """A placeholder, with no effect."""
 
 class RTASBuilderGeometryExtFlags(rt.OpenFlags):
     """How rays treat a geometry.
@@ -65,6 +70,7 @@ class RTASBuilderGeometryExtFlags(rt.OpenFlags):
     """
 
     NON_OPAQUE = 0x1
+    """Each hit calls the any-hit shader."""
 
 class RTASBuilderInstanceExtFlags(rt.OpenFlags):
     """How rays treat an instance's triangles.
@@ -73,9 +79,13 @@ class RTASBuilderInstanceExtFlags(rt.OpenFlags):
     """
 
     TRIANGLE_CULL_DISABLE = 0x1
+    """Rays hit triangles from either side."""
     TRIANGLE_FRONT_COUNTERCLOCKWISE = 0x2
+    """The front of a triangle is its other side."""
     TRIANGLE_FORCE_OPAQUE = 0x4
+    """All of it is opaque, unless the ray says otherwise."""
     TRIANGLE_FORCE_NON_OPAQUE = 0x8
+    """None of it is opaque, unless the ray says otherwise."""
 
 class RTASBuilderBuildOpExtFlags(rt.OpenFlags):
     """Options for a build.
@@ -84,7 +94,9 @@ class RTASBuilderBuildOpExtFlags(rt.OpenFlags):
     """
 
     COMPACT = 0x1
+    """Take less memory."""
     NO_DUPLICATE_ANYHIT_INVOCATION = 0x2
+    """A ray calls the any-hit shader at most once for each shape."""
 
 class RTASBuilderBuildQualityHintExt(rt.OpenEnum):
     """How much build time to spend on faster rays.
@@ -93,8 +105,10 @@ class RTASBuilderBuildQualityHintExt(rt.OpenEnum):
     """
 
     LOW = 0
+    """The quickest build."""
     MEDIUM = 1
     HIGH = 2
+    """The quickest rays."""
 
 class RTASBuilderGeometryTypeExt(rt.OpenEnum):
     """The kinds of geometry.
@@ -105,7 +119,9 @@ class RTASBuilderGeometryTypeExt(rt.OpenEnum):
     TRIANGLES = 0
     QUADS = 1
     PROCEDURAL = 2
+    """Shapes that a shader intersects itself."""
     INSTANCE = 3
+    """A placed copy of another structure."""
 
 class RTASBuilderInputDataFormatExt(rt.OpenEnum):
     """The formats of vertices, indices and transforms.
@@ -114,17 +130,24 @@ class RTASBuilderInputDataFormatExt(rt.OpenEnum):
     """
 
     FLOAT3 = 0
+    """A point of three floats."""
     FLOAT3X4_COLUMN_MAJOR = 1
+    """A transform, column by column."""
     FLOAT3X4_ALIGNED_COLUMN_MAJOR = 2
+    """The same, with each column padded to 16 bytes."""
     FLOAT3X4_ROW_MAJOR = 3
+    """A transform, row by row."""
     AABB = 4
+    """A box along the axes, by two corners."""
     TRIANGLE_INDICES_UINT32 = 5
     QUAD_INDICES_UINT32 = 6
 
 class DeviceRaytracingExtProperties(rt.Struct):
     """What ray tracing a device has.
 
-    Args:
+    Fields:
+        flags: Whether kernels can cast rays themselves.
+        max_bvh_levels: How deeply acceleration structures may be nested.
         next: Extension structs, which become the chain.
 
     In C: ze_device_raytracing_ext_properties_t. Added in version 1.0.
@@ -132,8 +155,11 @@ class DeviceRaytracingExtProperties(rt.Struct):
 
     __slots__ = ("flags", "max_bvh_levels", "next")
     flags: ze.DeviceRaytracingExtFlags
+    """Whether kernels can cast rays themselves."""
     max_bvh_levels: int
+    """How deeply acceleration structures may be nested."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -146,7 +172,8 @@ class DeviceRaytracingExtProperties(rt.Struct):
 class RaytracingMemAllocExtDesc(rt.Struct):
     """Marks an allocation as one for ray tracing.
 
-    Args:
+    Fields:
+        flags: None is in use yet.
         next: Extension structs, which become the chain.
 
     In C: ze_raytracing_mem_alloc_ext_desc_t. Added in version 1.0.
@@ -154,7 +181,9 @@ class RaytracingMemAllocExtDesc(rt.Struct):
 
     __slots__ = ("flags", "next")
     flags: ze.RaytracingMemAllocExtFlags
+    """None is in use yet."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, flags: ze.RaytracingMemAllocExtFlags | int = 0, next: Iterable[rt.Struct] = ()
@@ -163,7 +192,8 @@ class RaytracingMemAllocExtDesc(rt.Struct):
 class RTASBuilderExtDesc(rt.Struct):
     """Which version of the builder to create.
 
-    Args:
+    Fields:
+        builder_version: Which revision of the builder to use.
         next: Extension structs, which become the chain.
 
     In C: ze_rtas_builder_ext_desc_t. Added in version 1.13.
@@ -171,7 +201,9 @@ class RTASBuilderExtDesc(rt.Struct):
 
     __slots__ = ("builder_version", "next")
     builder_version: ze.RTASBuilderExtVersion
+    """Which revision of the builder to use."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, builder_version: ze.RTASBuilderExtVersion | int = 0, next: Iterable[rt.Struct] = ()
@@ -180,7 +212,13 @@ class RTASBuilderExtDesc(rt.Struct):
 class RTASBuilderExtProperties(rt.Struct):
     """The memory that a build needs.
 
-    Args:
+    Fields:
+        flags: None is in use yet.
+        rtas_buffer_size_bytes_expected: A size for the structure that will most likely do,
+            in bytes. The build may ask for more.
+        rtas_buffer_size_bytes_max_required: A size for the structure that is sure to do, in
+            bytes.
+        scratch_buffer_size_bytes: The working memory that the build needs, in bytes.
         next: Extension structs, which become the chain.
 
     In C: ze_rtas_builder_ext_properties_t. Added in version 1.13.
@@ -194,10 +232,17 @@ class RTASBuilderExtProperties(rt.Struct):
         "scratch_buffer_size_bytes",
     )
     flags: ze.RTASBuilderExtFlags
+    """None is in use yet."""
     rtas_buffer_size_bytes_expected: int
+    """A size for the structure that will most likely do, in bytes. The build may ask for
+    more.
+    """
     rtas_buffer_size_bytes_max_required: int
+    """A size for the structure that is sure to do, in bytes."""
     scratch_buffer_size_bytes: int
+    """The working memory that the build needs, in bytes."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -212,7 +257,9 @@ class RTASBuilderExtProperties(rt.Struct):
 class RTASParallelOperationExtProperties(rt.Struct):
     """How many threads can join an operation.
 
-    Args:
+    Fields:
+        flags: None is in use yet.
+        max_concurrency: The most threads that can help.
         next: Extension structs, which become the chain.
 
     In C: ze_rtas_parallel_operation_ext_properties_t. Added in version 1.13.
@@ -220,8 +267,11 @@ class RTASParallelOperationExtProperties(rt.Struct):
 
     __slots__ = ("flags", "max_concurrency", "next")
     flags: ze.RTASParallelOperationExtFlags
+    """None is in use yet."""
     max_concurrency: int
+    """The most threads that can help."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -234,7 +284,10 @@ class RTASParallelOperationExtProperties(rt.Struct):
 class RTASDeviceExtProperties(rt.Struct):
     """The format and alignment of a device's structures.
 
-    Args:
+    Fields:
+        flags: None is in use yet.
+        rtas_format: The layout of structures that the device reads.
+        rtas_buffer_alignment: What a structure's address must be a multiple of, in bytes.
         next: Extension structs, which become the chain.
 
     In C: ze_rtas_device_ext_properties_t. Added in version 1.13.
@@ -242,9 +295,13 @@ class RTASDeviceExtProperties(rt.Struct):
 
     __slots__ = ("flags", "next", "rtas_buffer_alignment", "rtas_format")
     flags: ze.RTASDeviceExtFlags
+    """None is in use yet."""
     rtas_format: ze.RTASFormatExt
+    """The layout of structures that the device reads."""
     rtas_buffer_alignment: int
+    """What a structure's address must be a multiple of, in bytes."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -258,18 +315,40 @@ class RTASDeviceExtProperties(rt.Struct):
 class RTASFloat3Ext(rt.Struct):
     """A point or a direction.
 
+    Fields:
+        x: The first coordinate.
+        y: The second coordinate.
+        z: The third coordinate.
+
     In C: ze_rtas_float3_ext_t. Added in version 1.13.
     """
 
     __slots__ = ("x", "y", "z")
     x: float
+    """The first coordinate."""
     y: float
+    """The second coordinate."""
     z: float
+    """The third coordinate."""
 
     def __init__(self, *, x: float = 0.0, y: float = 0.0, z: float = 0.0) -> None: ...
 
 class RTASTransformFloat3x4ColumnMajorExt(rt.Struct):
     """An affine transform, column by column.
+
+    Fields:
+        vx_x: The x of what the x axis becomes.
+        vx_y: The y of what the x axis becomes.
+        vx_z: The z of what the x axis becomes.
+        vy_x: The x of what the y axis becomes.
+        vy_y: The y of what the y axis becomes.
+        vy_z: The z of what the y axis becomes.
+        vz_x: The x of what the z axis becomes.
+        vz_y: The y of what the z axis becomes.
+        vz_z: The z of what the z axis becomes.
+        p_x: The shift along x.
+        p_y: The shift along y.
+        p_z: The shift along z.
 
     In C: ze_rtas_transform_float3x4_column_major_ext_t. Added in version 1.13.
     """
@@ -289,17 +368,29 @@ class RTASTransformFloat3x4ColumnMajorExt(rt.Struct):
         "vz_z",
     )
     vx_x: float
+    """The x of what the x axis becomes."""
     vx_y: float
+    """The y of what the x axis becomes."""
     vx_z: float
+    """The z of what the x axis becomes."""
     vy_x: float
+    """The x of what the y axis becomes."""
     vy_y: float
+    """The y of what the y axis becomes."""
     vy_z: float
+    """The z of what the y axis becomes."""
     vz_x: float
+    """The x of what the z axis becomes."""
     vz_y: float
+    """The y of what the z axis becomes."""
     vz_z: float
+    """The z of what the z axis becomes."""
     p_x: float
+    """The shift along x."""
     p_y: float
+    """The shift along y."""
     p_z: float
+    """The shift along z."""
 
     def __init__(
         self,
@@ -320,6 +411,24 @@ class RTASTransformFloat3x4ColumnMajorExt(rt.Struct):
 
 class RTASTransformFloat3x4AlignedColumnMajorExt(rt.Struct):
     """An affine transform, with each column padded to 16 bytes.
+
+    Fields:
+        vx_x: The x of what the x axis becomes.
+        vx_y: The y of what the x axis becomes.
+        vx_z: The z of what the x axis becomes.
+        pad0: It only fills a column up to 16 bytes.
+        vy_x: The x of what the y axis becomes.
+        vy_y: The y of what the y axis becomes.
+        vy_z: The z of what the y axis becomes.
+        pad1: It only fills a column up to 16 bytes.
+        vz_x: The x of what the z axis becomes.
+        vz_y: The y of what the z axis becomes.
+        vz_z: The z of what the z axis becomes.
+        pad2: It only fills a column up to 16 bytes.
+        p_x: The shift along x.
+        p_y: The shift along y.
+        p_z: The shift along z.
+        pad3: It only fills a column up to 16 bytes.
 
     In C: ze_rtas_transform_float3x4_aligned_column_major_ext_t. Added in version 1.13.
     """
@@ -343,21 +452,37 @@ class RTASTransformFloat3x4AlignedColumnMajorExt(rt.Struct):
         "vz_z",
     )
     vx_x: float
+    """The x of what the x axis becomes."""
     vx_y: float
+    """The y of what the x axis becomes."""
     vx_z: float
+    """The z of what the x axis becomes."""
     pad0: float
+    """It only fills a column up to 16 bytes."""
     vy_x: float
+    """The x of what the y axis becomes."""
     vy_y: float
+    """The y of what the y axis becomes."""
     vy_z: float
+    """The z of what the y axis becomes."""
     pad1: float
+    """It only fills a column up to 16 bytes."""
     vz_x: float
+    """The x of what the z axis becomes."""
     vz_y: float
+    """The y of what the z axis becomes."""
     vz_z: float
+    """The z of what the z axis becomes."""
     pad2: float
+    """It only fills a column up to 16 bytes."""
     p_x: float
+    """The shift along x."""
     p_y: float
+    """The shift along y."""
     p_z: float
+    """The shift along z."""
     pad3: float
+    """It only fills a column up to 16 bytes."""
 
     def __init__(
         self,
@@ -383,6 +508,20 @@ class RTASTransformFloat3x4AlignedColumnMajorExt(rt.Struct):
 class RTASTransformFloat3x4RowMajorExt(rt.Struct):
     """An affine transform, row by row.
 
+    Fields:
+        vx_x: The x of what the x axis becomes.
+        vy_x: The x of what the y axis becomes.
+        vz_x: The x of what the z axis becomes.
+        p_x: The shift along x.
+        vx_y: The y of what the x axis becomes.
+        vy_y: The y of what the y axis becomes.
+        vz_y: The y of what the z axis becomes.
+        p_y: The shift along y.
+        vx_z: The z of what the x axis becomes.
+        vy_z: The z of what the y axis becomes.
+        vz_z: The z of what the z axis becomes.
+        p_z: The shift along z.
+
     In C: ze_rtas_transform_float3x4_row_major_ext_t. Added in version 1.13.
     """
 
@@ -401,17 +540,29 @@ class RTASTransformFloat3x4RowMajorExt(rt.Struct):
         "vz_z",
     )
     vx_x: float
+    """The x of what the x axis becomes."""
     vy_x: float
+    """The x of what the y axis becomes."""
     vz_x: float
+    """The x of what the z axis becomes."""
     p_x: float
+    """The shift along x."""
     vx_y: float
+    """The y of what the x axis becomes."""
     vy_y: float
+    """The y of what the y axis becomes."""
     vz_y: float
+    """The y of what the z axis becomes."""
     p_y: float
+    """The shift along y."""
     vx_z: float
+    """The z of what the x axis becomes."""
     vy_z: float
+    """The z of what the y axis becomes."""
     vz_z: float
+    """The z of what the z axis becomes."""
     p_z: float
+    """The shift along z."""
 
     def __init__(
         self,
@@ -433,12 +584,18 @@ class RTASTransformFloat3x4RowMajorExt(rt.Struct):
 class RTASAabbExt(rt.Struct):
     """A box along the axes.
 
+    Fields:
+        lower: The box's corner with the least coordinates.
+        upper: The box's corner with the greatest coordinates.
+
     In C: ze_rtas_aabb_ext_t. Added in version 1.13.
     """
 
     __slots__ = ("lower", "upper")
     lower: ze.RTASFloat3Ext
+    """The box's corner with the least coordinates."""
     upper: ze.RTASFloat3Ext
+    """The box's corner with the greatest coordinates."""
 
     def __init__(
         self, *, lower: ze.RTASFloat3Ext | None = None, upper: ze.RTASFloat3Ext | None = None
@@ -447,27 +604,45 @@ class RTASAabbExt(rt.Struct):
 class RTASTriangleIndicesUint32Ext(rt.Struct):
     """The three vertices of a triangle.
 
+    Fields:
+        v0: The position of its first corner among the vertices.
+        v1: The position of its second corner among the vertices.
+        v2: The position of its third corner among the vertices.
+
     In C: ze_rtas_triangle_indices_uint32_ext_t. Added in version 1.13.
     """
 
     __slots__ = ("v0", "v1", "v2")
     v0: int
+    """The position of its first corner among the vertices."""
     v1: int
+    """The position of its second corner among the vertices."""
     v2: int
+    """The position of its third corner among the vertices."""
 
     def __init__(self, *, v0: int = 0, v1: int = 0, v2: int = 0) -> None: ...
 
 class RTASQuadIndicesUint32Ext(rt.Struct):
     """The four vertices of a quad.
 
+    Fields:
+        v0: The position of its first corner among the vertices.
+        v1: The position of its second corner among the vertices.
+        v2: The position of its third corner among the vertices.
+        v3: The position of its fourth corner among the vertices.
+
     In C: ze_rtas_quad_indices_uint32_ext_t. Added in version 1.13.
     """
 
     __slots__ = ("v0", "v1", "v2", "v3")
     v0: int
+    """The position of its first corner among the vertices."""
     v1: int
+    """The position of its second corner among the vertices."""
     v2: int
+    """The position of its third corner among the vertices."""
     v3: int
+    """The position of its fourth corner among the vertices."""
 
     def __init__(self, *, v0: int = 0, v1: int = 0, v2: int = 0, v3: int = 0) -> None: ...
 
@@ -475,6 +650,19 @@ class RTASBuilderTrianglesGeometryInfoExt(rt.Struct):
     """A mesh of triangles.
 
     Unsafe: Nothing holds its buffers to its counts and formats.
+
+    Fields:
+        geometry_flags: Whether a hit calls the any-hit shader.
+        geometry_mask: Eight bits. Only a ray whose own mask shares one can hit it.
+        triangle_format: How a triangle is stored, which can only be
+            TRIANGLE_INDICES_UINT32.
+        vertex_format: How a vertex is stored, which can only be FLOAT3.
+        triangle_count: How many triangles there are.
+        vertex_count: How many vertices there are.
+        triangle_stride: From one triangle to the next, in bytes.
+        vertex_stride: From one vertex to the next, in bytes.
+        triangle_buffer: The corners of each triangle, as positions among the vertices.
+        vertex_buffer: The vertices.
 
     In C: ze_rtas_builder_triangles_geometry_info_ext_t. Added in version 1.13.
     """
@@ -492,15 +680,25 @@ class RTASBuilderTrianglesGeometryInfoExt(rt.Struct):
         "vertex_stride",
     )
     geometry_flags: ze.RTASBuilderGeometryExtFlags
+    """Whether a hit calls the any-hit shader."""
     geometry_mask: int
+    """Eight bits. Only a ray whose own mask shares one can hit it."""
     triangle_format: ze.RTASBuilderInputDataFormatExt
+    """How a triangle is stored, which can only be TRIANGLE_INDICES_UINT32."""
     vertex_format: ze.RTASBuilderInputDataFormatExt
+    """How a vertex is stored, which can only be FLOAT3."""
     triangle_count: int
+    """How many triangles there are."""
     vertex_count: int
+    """How many vertices there are."""
     triangle_stride: int
+    """From one triangle to the next, in bytes."""
     vertex_stride: int
+    """From one vertex to the next, in bytes."""
     triangle_buffer: ze.Allocation | Buffer | None
+    """The corners of each triangle, as positions among the vertices."""
     vertex_buffer: ze.Allocation | Buffer | None
+    """The vertices."""
 
     def __init__(
         self,
@@ -522,6 +720,18 @@ class RTASBuilderQuadsGeometryInfoExt(rt.Struct):
 
     Unsafe: Nothing holds its buffers to its counts and formats.
 
+    Fields:
+        geometry_flags: Whether a hit calls the any-hit shader.
+        geometry_mask: Eight bits. Only a ray whose own mask shares one can hit it.
+        quad_format: How a quad is stored, which can only be QUAD_INDICES_UINT32.
+        vertex_format: How a vertex is stored, which can only be FLOAT3.
+        quad_count: How many quads there are.
+        vertex_count: How many vertices there are.
+        quad_stride: From one quad to the next, in bytes.
+        vertex_stride: From one vertex to the next, in bytes.
+        quad_buffer: The corners of each quad, as positions among the vertices.
+        vertex_buffer: The vertices.
+
     In C: ze_rtas_builder_quads_geometry_info_ext_t. Added in version 1.13.
     """
 
@@ -538,15 +748,25 @@ class RTASBuilderQuadsGeometryInfoExt(rt.Struct):
         "vertex_stride",
     )
     geometry_flags: ze.RTASBuilderGeometryExtFlags
+    """Whether a hit calls the any-hit shader."""
     geometry_mask: int
+    """Eight bits. Only a ray whose own mask shares one can hit it."""
     quad_format: ze.RTASBuilderInputDataFormatExt
+    """How a quad is stored, which can only be QUAD_INDICES_UINT32."""
     vertex_format: ze.RTASBuilderInputDataFormatExt
+    """How a vertex is stored, which can only be FLOAT3."""
     quad_count: int
+    """How many quads there are."""
     vertex_count: int
+    """How many vertices there are."""
     quad_stride: int
+    """From one quad to the next, in bytes."""
     vertex_stride: int
+    """From one vertex to the next, in bytes."""
     quad_buffer: ze.Allocation | Buffer | None
+    """The corners of each quad, as positions among the vertices."""
     vertex_buffer: ze.Allocation | Buffer | None
+    """The vertices."""
 
     def __init__(
         self,
@@ -566,7 +786,10 @@ class RTASBuilderQuadsGeometryInfoExt(rt.Struct):
 class RTASBuilderProceduralGeometryInfoExt(rt.Struct):
     """Primitives that are known only by their bounds.
 
-    Args:
+    Fields:
+        geometry_flags: Whether a hit calls the any-hit shader.
+        geometry_mask: Eight bits. Only a ray whose own mask shares one can hit it.
+        prim_count: How many shapes it has.
         get_bounds_cb: Gets a first primitive and a count. Returns six numbers for each: its
             lower and upper corner.
 
@@ -575,9 +798,15 @@ class RTASBuilderProceduralGeometryInfoExt(rt.Struct):
 
     __slots__ = ("geometry_flags", "geometry_mask", "get_bounds_cb", "prim_count")
     geometry_flags: ze.RTASBuilderGeometryExtFlags
+    """Whether a hit calls the any-hit shader."""
     geometry_mask: int
+    """Eight bits. Only a ray whose own mask shares one can hit it."""
     prim_count: int
+    """How many shapes it has."""
     get_bounds_cb: Callable[[int, int], Iterable[Sequence[float]]] | None
+    """Gets a first primitive and a count. Returns six numbers for each: its lower and
+    upper corner.
+    """
 
     def __init__(
         self,
@@ -593,6 +822,15 @@ class RTASBuilderInstanceGeometryInfoExt(rt.Struct):
 
     Unsafe: Nothing holds its buffers to its counts and formats.
 
+    Fields:
+        instance_flags: How this copy changes the culling and the opacity of its triangles.
+        geometry_mask: Eight bits. Only a ray whose own mask shares one can hit it.
+        transform_format: How the transform is stored.
+        instance_user_id: A number of your own, which shaders can read.
+        transform: The matrix that places it in the world.
+        bounds: The box around it, before it is placed.
+        acceleration_structure: The built structure of which it is a copy.
+
     In C: ze_rtas_builder_instance_geometry_info_ext_t. Added in version 1.13.
     """
 
@@ -606,12 +844,19 @@ class RTASBuilderInstanceGeometryInfoExt(rt.Struct):
         "transform_format",
     )
     instance_flags: ze.RTASBuilderInstanceExtFlags
+    """How this copy changes the culling and the opacity of its triangles."""
     geometry_mask: int
+    """Eight bits. Only a ray whose own mask shares one can hit it."""
     transform_format: ze.RTASBuilderInputDataFormatExt
+    """How the transform is stored."""
     instance_user_id: int
+    """A number of your own, which shaders can read."""
     transform: ze.Allocation | Buffer | None
+    """The matrix that places it in the world."""
     bounds: ze.RTASAabbExt | None
+    """The box around it, before it is placed."""
     acceleration_structure: ze.Allocation | Buffer | None
+    """The built structure of which it is a copy."""
 
     def __init__(
         self,
@@ -628,7 +873,10 @@ class RTASBuilderInstanceGeometryInfoExt(rt.Struct):
 class RTASBuilderBuildOpExtDesc(rt.Struct):
     """The scene to build, and how well.
 
-    Args:
+    Fields:
+        rtas_format: The layout to build, as the device's properties give it.
+        build_quality: Whether a quick build or quick rays matter more.
+        build_flags: Further wishes for the structure.
         geometries: Geometry infos of any of the four kinds.
         next: Extension structs, which become the chain.
 
@@ -637,10 +885,15 @@ class RTASBuilderBuildOpExtDesc(rt.Struct):
 
     __slots__ = ("build_flags", "build_quality", "geometries", "next", "rtas_format")
     rtas_format: ze.RTASFormatExt
+    """The layout to build, as the device's properties give it."""
     build_quality: ze.RTASBuilderBuildQualityHintExt
+    """Whether a quick build or quick rays matter more."""
     build_flags: ze.RTASBuilderBuildOpExtFlags
+    """Further wishes for the structure."""
     geometries: Iterable[object] | None
+    """Geometry infos of any of the four kinds."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -668,9 +921,17 @@ class RTASBuilderExt(rt.Handle):
             descriptor: How it is to be made.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DependencyUnavailableError: A library or a service that the driver
+                needs is missing.
+            kernelbind.ze.UnsupportedVersionError: The driver is of another version than this
+                needs.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of driver or descriptor is wrong.
+            ValueError: descriptor has a field that is invalid.
+            OverflowError: A number in descriptor does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps driver alive.
@@ -693,14 +954,27 @@ class RTASBuilderExt(rt.Handle):
 
         Args:
             build_op_descriptor: The geometry, and how to build it.
+            scratch_buffer: Working memory of the size that the build's properties name.
+            rtas_buffer: Gets the structure.
+            parallel_operation: Lets other threads help. The build is then done when they have
+                joined it.
 
         Returns:
-            The status: SUCCESS or EXT_RTAS_BUILD_RETRY or EXT_RTAS_BUILD_DEFERRED.
+            The status: SUCCESS or EXT_RTAS_BUILD_RETRY or EXT_RTAS_BUILD_DEFERRED. A box along
+            the axes.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.HandleObjectInUseError: The device is still using the object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of build_op_descriptor, scratch_buffer, rtas_buffer or
+                parallel_operation is wrong.
+            ValueError: build_op_descriptor has a field that is invalid. scratch_buffer is too
+                small, not contiguous or read-only. rtas_buffer is too small, not contiguous
+                or read-only. scratch_buffer is empty.
+            OverflowError: A number in build_op_descriptor does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by parallel_operation.
@@ -717,10 +991,17 @@ class RTASBuilderExt(rt.Handle):
             build_op_descriptor: The geometry, and how to build it.
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            The memory that a build needs.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of build_op_descriptor or next is wrong.
+            ValueError: build_op_descriptor has a field that is invalid.
+            OverflowError: A number in build_op_descriptor does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeRTASBuilderGetBuildPropertiesExt. Added in version 1.13.
@@ -741,9 +1022,11 @@ class RTASParallelOperationExt(rt.Handle):
             driver: The driver that it belongs to.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of driver is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps driver alive.
@@ -759,10 +1042,15 @@ class RTASParallelOperationExt(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            How many threads can join an operation.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeRTASParallelOperationGetPropertiesExt. Added in version 1.13.
@@ -775,8 +1063,10 @@ class RTASParallelOperationExt(rt.Handle):
             The status: SUCCESS or EXT_RTAS_BUILD_RETRY.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeRTASParallelOperationJoinExt. Added in version 1.13.

@@ -16,6 +16,7 @@ class RTASDeviceExpFlags(rt.OpenFlags):
     """
 
     RESERVED = 0x1
+    """A placeholder, with no effect."""
 
 class RTASFormatExp(rt.OpenEnum):
     """The formats of structure, which only drivers tell apart.
@@ -33,6 +34,7 @@ class RTASBuilderExpFlags(rt.OpenFlags):
     """
 
     RESERVED = 0x1
+    """A placeholder, with no effect."""
 
 class RTASParallelOperationExpFlags(rt.OpenFlags):
     """Traits of an operation. None has a meaning yet.
@@ -41,6 +43,7 @@ class RTASParallelOperationExpFlags(rt.OpenFlags):
     """
 
     RESERVED = 0x1
+    """A placeholder, with no effect."""
 
 class RTASBuilderGeometryExpFlags(rt.OpenFlags):
     """How rays treat a geometry.
@@ -49,6 +52,7 @@ class RTASBuilderGeometryExpFlags(rt.OpenFlags):
     """
 
     NON_OPAQUE = 0x1
+    """Each hit calls the any-hit shader."""
 
 class RTASBuilderInstanceExpFlags(rt.OpenFlags):
     """How rays treat an instance's triangles.
@@ -57,9 +61,13 @@ class RTASBuilderInstanceExpFlags(rt.OpenFlags):
     """
 
     TRIANGLE_CULL_DISABLE = 0x1
+    """Rays hit triangles from either side."""
     TRIANGLE_FRONT_COUNTERCLOCKWISE = 0x2
+    """The front of a triangle is its other side."""
     TRIANGLE_FORCE_OPAQUE = 0x4
+    """All of it is opaque, unless the ray says otherwise."""
     TRIANGLE_FORCE_NON_OPAQUE = 0x8
+    """None of it is opaque, unless the ray says otherwise."""
 
 class RTASBuilderBuildOpExpFlags(rt.OpenFlags):
     """Options for a build.
@@ -68,7 +76,9 @@ class RTASBuilderBuildOpExpFlags(rt.OpenFlags):
     """
 
     COMPACT = 0x1
+    """Take less memory."""
     NO_DUPLICATE_ANYHIT_INVOCATION = 0x2
+    """A ray calls the any-hit shader at most once for each shape."""
 
 class RTASBuilderBuildQualityHintExp(rt.OpenEnum):
     """How much build time to spend on faster rays.
@@ -77,8 +87,10 @@ class RTASBuilderBuildQualityHintExp(rt.OpenEnum):
     """
 
     LOW = 0
+    """The quickest build."""
     MEDIUM = 1
     HIGH = 2
+    """The quickest rays."""
 
 class RTASBuilderGeometryTypeExp(rt.OpenEnum):
     """The kinds of geometry.
@@ -89,7 +101,9 @@ class RTASBuilderGeometryTypeExp(rt.OpenEnum):
     TRIANGLES = 0
     QUADS = 1
     PROCEDURAL = 2
+    """Shapes that a shader intersects itself."""
     INSTANCE = 3
+    """A placed copy of another structure."""
 
 class RTASBuilderInputDataFormatExp(rt.OpenEnum):
     """The formats of vertices, indices and transforms.
@@ -98,17 +112,23 @@ class RTASBuilderInputDataFormatExp(rt.OpenEnum):
     """
 
     FLOAT3 = 0
+    """A point of three floats."""
     FLOAT3X4_COLUMN_MAJOR = 1
+    """A transform, column by column."""
     FLOAT3X4_ALIGNED_COLUMN_MAJOR = 2
+    """The same, with each column padded to 16 bytes."""
     FLOAT3X4_ROW_MAJOR = 3
+    """A transform, row by row."""
     AABB = 4
+    """A box along the axes, by two corners."""
     TRIANGLE_INDICES_UINT32 = 5
     QUAD_INDICES_UINT32 = 6
 
 class RTASBuilderExpDesc(rt.Struct):
     """Which version of the builder to create.
 
-    Args:
+    Fields:
+        builder_version: Which revision of the builder to use.
         next: Extension structs, which become the chain.
 
     In C: ze_rtas_builder_exp_desc_t. Added in version 1.7.
@@ -116,7 +136,9 @@ class RTASBuilderExpDesc(rt.Struct):
 
     __slots__ = ("builder_version", "next")
     builder_version: ze.RTASBuilderExpVersion
+    """Which revision of the builder to use."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, builder_version: ze.RTASBuilderExpVersion | int = 0, next: Iterable[rt.Struct] = ()
@@ -125,7 +147,13 @@ class RTASBuilderExpDesc(rt.Struct):
 class RTASBuilderExpProperties(rt.Struct):
     """The memory that a build needs.
 
-    Args:
+    Fields:
+        flags: None is in use yet.
+        rtas_buffer_size_bytes_expected: A size for the structure that will most likely do,
+            in bytes. The build may ask for more.
+        rtas_buffer_size_bytes_max_required: A size for the structure that is sure to do, in
+            bytes.
+        scratch_buffer_size_bytes: The working memory that the build needs, in bytes.
         next: Extension structs, which become the chain.
 
     In C: ze_rtas_builder_exp_properties_t. Added in version 1.7.
@@ -139,10 +167,17 @@ class RTASBuilderExpProperties(rt.Struct):
         "scratch_buffer_size_bytes",
     )
     flags: ze.RTASBuilderExpFlags
+    """None is in use yet."""
     rtas_buffer_size_bytes_expected: int
+    """A size for the structure that will most likely do, in bytes. The build may ask for
+    more.
+    """
     rtas_buffer_size_bytes_max_required: int
+    """A size for the structure that is sure to do, in bytes."""
     scratch_buffer_size_bytes: int
+    """The working memory that the build needs, in bytes."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -157,7 +192,9 @@ class RTASBuilderExpProperties(rt.Struct):
 class RTASParallelOperationExpProperties(rt.Struct):
     """How many threads can join an operation.
 
-    Args:
+    Fields:
+        flags: None is in use yet.
+        max_concurrency: The most threads that can help.
         next: Extension structs, which become the chain.
 
     In C: ze_rtas_parallel_operation_exp_properties_t. Added in version 1.7.
@@ -165,8 +202,11 @@ class RTASParallelOperationExpProperties(rt.Struct):
 
     __slots__ = ("flags", "max_concurrency", "next")
     flags: ze.RTASParallelOperationExpFlags
+    """None is in use yet."""
     max_concurrency: int
+    """The most threads that can help."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -179,7 +219,10 @@ class RTASParallelOperationExpProperties(rt.Struct):
 class RTASDeviceExpProperties(rt.Struct):
     """The format and alignment of a device's structures.
 
-    Args:
+    Fields:
+        flags: None is in use yet.
+        rtas_format: The layout of structures that the device reads.
+        rtas_buffer_alignment: What a structure's address must be a multiple of, in bytes.
         next: Extension structs, which become the chain.
 
     In C: ze_rtas_device_exp_properties_t. Added in version 1.7.
@@ -187,9 +230,13 @@ class RTASDeviceExpProperties(rt.Struct):
 
     __slots__ = ("flags", "next", "rtas_buffer_alignment", "rtas_format")
     flags: ze.RTASDeviceExpFlags
+    """None is in use yet."""
     rtas_format: ze.RTASFormatExp
+    """The layout of structures that the device reads."""
     rtas_buffer_alignment: int
+    """What a structure's address must be a multiple of, in bytes."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -203,18 +250,40 @@ class RTASDeviceExpProperties(rt.Struct):
 class RTASFloat3Exp(rt.Struct):
     """A point or a direction.
 
+    Fields:
+        x: The first coordinate.
+        y: The second coordinate.
+        z: The third coordinate.
+
     In C: ze_rtas_float3_exp_t. Added in version 1.7.
     """
 
     __slots__ = ("x", "y", "z")
     x: float
+    """The first coordinate."""
     y: float
+    """The second coordinate."""
     z: float
+    """The third coordinate."""
 
     def __init__(self, *, x: float = 0.0, y: float = 0.0, z: float = 0.0) -> None: ...
 
 class RTASTransformFloat3x4ColumnMajorExp(rt.Struct):
     """An affine transform, column by column.
+
+    Fields:
+        vx_x: The x of what the x axis becomes.
+        vx_y: The y of what the x axis becomes.
+        vx_z: The z of what the x axis becomes.
+        vy_x: The x of what the y axis becomes.
+        vy_y: The y of what the y axis becomes.
+        vy_z: The z of what the y axis becomes.
+        vz_x: The x of what the z axis becomes.
+        vz_y: The y of what the z axis becomes.
+        vz_z: The z of what the z axis becomes.
+        p_x: The shift along x.
+        p_y: The shift along y.
+        p_z: The shift along z.
 
     In C: ze_rtas_transform_float3x4_column_major_exp_t. Added in version 1.7.
     """
@@ -234,17 +303,29 @@ class RTASTransformFloat3x4ColumnMajorExp(rt.Struct):
         "vz_z",
     )
     vx_x: float
+    """The x of what the x axis becomes."""
     vx_y: float
+    """The y of what the x axis becomes."""
     vx_z: float
+    """The z of what the x axis becomes."""
     vy_x: float
+    """The x of what the y axis becomes."""
     vy_y: float
+    """The y of what the y axis becomes."""
     vy_z: float
+    """The z of what the y axis becomes."""
     vz_x: float
+    """The x of what the z axis becomes."""
     vz_y: float
+    """The y of what the z axis becomes."""
     vz_z: float
+    """The z of what the z axis becomes."""
     p_x: float
+    """The shift along x."""
     p_y: float
+    """The shift along y."""
     p_z: float
+    """The shift along z."""
 
     def __init__(
         self,
@@ -265,6 +346,24 @@ class RTASTransformFloat3x4ColumnMajorExp(rt.Struct):
 
 class RTASTransformFloat3x4AlignedColumnMajorExp(rt.Struct):
     """An affine transform, with each column padded to 16 bytes.
+
+    Fields:
+        vx_x: The x of what the x axis becomes.
+        vx_y: The y of what the x axis becomes.
+        vx_z: The z of what the x axis becomes.
+        pad0: It only fills a column up to 16 bytes.
+        vy_x: The x of what the y axis becomes.
+        vy_y: The y of what the y axis becomes.
+        vy_z: The z of what the y axis becomes.
+        pad1: It only fills a column up to 16 bytes.
+        vz_x: The x of what the z axis becomes.
+        vz_y: The y of what the z axis becomes.
+        vz_z: The z of what the z axis becomes.
+        pad2: It only fills a column up to 16 bytes.
+        p_x: The shift along x.
+        p_y: The shift along y.
+        p_z: The shift along z.
+        pad3: It only fills a column up to 16 bytes.
 
     In C: ze_rtas_transform_float3x4_aligned_column_major_exp_t. Added in version 1.7.
     """
@@ -288,21 +387,37 @@ class RTASTransformFloat3x4AlignedColumnMajorExp(rt.Struct):
         "vz_z",
     )
     vx_x: float
+    """The x of what the x axis becomes."""
     vx_y: float
+    """The y of what the x axis becomes."""
     vx_z: float
+    """The z of what the x axis becomes."""
     pad0: float
+    """It only fills a column up to 16 bytes."""
     vy_x: float
+    """The x of what the y axis becomes."""
     vy_y: float
+    """The y of what the y axis becomes."""
     vy_z: float
+    """The z of what the y axis becomes."""
     pad1: float
+    """It only fills a column up to 16 bytes."""
     vz_x: float
+    """The x of what the z axis becomes."""
     vz_y: float
+    """The y of what the z axis becomes."""
     vz_z: float
+    """The z of what the z axis becomes."""
     pad2: float
+    """It only fills a column up to 16 bytes."""
     p_x: float
+    """The shift along x."""
     p_y: float
+    """The shift along y."""
     p_z: float
+    """The shift along z."""
     pad3: float
+    """It only fills a column up to 16 bytes."""
 
     def __init__(
         self,
@@ -328,6 +443,20 @@ class RTASTransformFloat3x4AlignedColumnMajorExp(rt.Struct):
 class RTASTransformFloat3x4RowMajorExp(rt.Struct):
     """An affine transform, row by row.
 
+    Fields:
+        vx_x: The x of what the x axis becomes.
+        vy_x: The x of what the y axis becomes.
+        vz_x: The x of what the z axis becomes.
+        p_x: The shift along x.
+        vx_y: The y of what the x axis becomes.
+        vy_y: The y of what the y axis becomes.
+        vz_y: The y of what the z axis becomes.
+        p_y: The shift along y.
+        vx_z: The z of what the x axis becomes.
+        vy_z: The z of what the y axis becomes.
+        vz_z: The z of what the z axis becomes.
+        p_z: The shift along z.
+
     In C: ze_rtas_transform_float3x4_row_major_exp_t. Added in version 1.7.
     """
 
@@ -346,17 +475,29 @@ class RTASTransformFloat3x4RowMajorExp(rt.Struct):
         "vz_z",
     )
     vx_x: float
+    """The x of what the x axis becomes."""
     vy_x: float
+    """The x of what the y axis becomes."""
     vz_x: float
+    """The x of what the z axis becomes."""
     p_x: float
+    """The shift along x."""
     vx_y: float
+    """The y of what the x axis becomes."""
     vy_y: float
+    """The y of what the y axis becomes."""
     vz_y: float
+    """The y of what the z axis becomes."""
     p_y: float
+    """The shift along y."""
     vx_z: float
+    """The z of what the x axis becomes."""
     vy_z: float
+    """The z of what the y axis becomes."""
     vz_z: float
+    """The z of what the z axis becomes."""
     p_z: float
+    """The shift along z."""
 
     def __init__(
         self,
@@ -378,12 +519,18 @@ class RTASTransformFloat3x4RowMajorExp(rt.Struct):
 class RTASAabbExp(rt.Struct):
     """A box along the axes.
 
+    Fields:
+        lower: The box's corner with the least coordinates.
+        upper: The box's corner with the greatest coordinates.
+
     In C: ze_rtas_aabb_exp_t. Added in version 1.7.
     """
 
     __slots__ = ("lower", "upper")
     lower: ze.RTASFloat3Exp
+    """The box's corner with the least coordinates."""
     upper: ze.RTASFloat3Exp
+    """The box's corner with the greatest coordinates."""
 
     def __init__(
         self, *, lower: ze.RTASFloat3Exp | None = None, upper: ze.RTASFloat3Exp | None = None
@@ -392,27 +539,45 @@ class RTASAabbExp(rt.Struct):
 class RTASTriangleIndicesUint32Exp(rt.Struct):
     """The three vertices of a triangle.
 
+    Fields:
+        v0: The position of its first corner among the vertices.
+        v1: The position of its second corner among the vertices.
+        v2: The position of its third corner among the vertices.
+
     In C: ze_rtas_triangle_indices_uint32_exp_t. Added in version 1.7.
     """
 
     __slots__ = ("v0", "v1", "v2")
     v0: int
+    """The position of its first corner among the vertices."""
     v1: int
+    """The position of its second corner among the vertices."""
     v2: int
+    """The position of its third corner among the vertices."""
 
     def __init__(self, *, v0: int = 0, v1: int = 0, v2: int = 0) -> None: ...
 
 class RTASQuadIndicesUint32Exp(rt.Struct):
     """The four vertices of a quad.
 
+    Fields:
+        v0: The position of its first corner among the vertices.
+        v1: The position of its second corner among the vertices.
+        v2: The position of its third corner among the vertices.
+        v3: The position of its fourth corner among the vertices.
+
     In C: ze_rtas_quad_indices_uint32_exp_t. Added in version 1.7.
     """
 
     __slots__ = ("v0", "v1", "v2", "v3")
     v0: int
+    """The position of its first corner among the vertices."""
     v1: int
+    """The position of its second corner among the vertices."""
     v2: int
+    """The position of its third corner among the vertices."""
     v3: int
+    """The position of its fourth corner among the vertices."""
 
     def __init__(self, *, v0: int = 0, v1: int = 0, v2: int = 0, v3: int = 0) -> None: ...
 
@@ -420,6 +585,19 @@ class RTASBuilderTrianglesGeometryInfoExp(rt.Struct):
     """A mesh of triangles.
 
     Unsafe: Nothing holds its buffers to its counts and formats.
+
+    Fields:
+        geometry_flags: Whether a hit calls the any-hit shader.
+        geometry_mask: Eight bits. Only a ray whose own mask shares one can hit it.
+        triangle_format: How a triangle is stored, which can only be
+            TRIANGLE_INDICES_UINT32.
+        vertex_format: How a vertex is stored, which can only be FLOAT3.
+        triangle_count: How many triangles there are.
+        vertex_count: How many vertices there are.
+        triangle_stride: From one triangle to the next, in bytes.
+        vertex_stride: From one vertex to the next, in bytes.
+        triangle_buffer: The corners of each triangle, as positions among the vertices.
+        vertex_buffer: The vertices.
 
     In C: ze_rtas_builder_triangles_geometry_info_exp_t. Added in version 1.7.
     """
@@ -437,15 +615,25 @@ class RTASBuilderTrianglesGeometryInfoExp(rt.Struct):
         "vertex_stride",
     )
     geometry_flags: ze.RTASBuilderGeometryExpFlags
+    """Whether a hit calls the any-hit shader."""
     geometry_mask: int
+    """Eight bits. Only a ray whose own mask shares one can hit it."""
     triangle_format: ze.RTASBuilderInputDataFormatExp
+    """How a triangle is stored, which can only be TRIANGLE_INDICES_UINT32."""
     vertex_format: ze.RTASBuilderInputDataFormatExp
+    """How a vertex is stored, which can only be FLOAT3."""
     triangle_count: int
+    """How many triangles there are."""
     vertex_count: int
+    """How many vertices there are."""
     triangle_stride: int
+    """From one triangle to the next, in bytes."""
     vertex_stride: int
+    """From one vertex to the next, in bytes."""
     triangle_buffer: ze.Allocation | Buffer | None
+    """The corners of each triangle, as positions among the vertices."""
     vertex_buffer: ze.Allocation | Buffer | None
+    """The vertices."""
 
     def __init__(
         self,
@@ -467,6 +655,18 @@ class RTASBuilderQuadsGeometryInfoExp(rt.Struct):
 
     Unsafe: Nothing holds its buffers to its counts and formats.
 
+    Fields:
+        geometry_flags: Whether a hit calls the any-hit shader.
+        geometry_mask: Eight bits. Only a ray whose own mask shares one can hit it.
+        quad_format: How a quad is stored, which can only be QUAD_INDICES_UINT32.
+        vertex_format: How a vertex is stored, which can only be FLOAT3.
+        quad_count: How many quads there are.
+        vertex_count: How many vertices there are.
+        quad_stride: From one quad to the next, in bytes.
+        vertex_stride: From one vertex to the next, in bytes.
+        quad_buffer: The corners of each quad, as positions among the vertices.
+        vertex_buffer: The vertices.
+
     In C: ze_rtas_builder_quads_geometry_info_exp_t. Added in version 1.7.
     """
 
@@ -483,15 +683,25 @@ class RTASBuilderQuadsGeometryInfoExp(rt.Struct):
         "vertex_stride",
     )
     geometry_flags: ze.RTASBuilderGeometryExpFlags
+    """Whether a hit calls the any-hit shader."""
     geometry_mask: int
+    """Eight bits. Only a ray whose own mask shares one can hit it."""
     quad_format: ze.RTASBuilderInputDataFormatExp
+    """How a quad is stored, which can only be QUAD_INDICES_UINT32."""
     vertex_format: ze.RTASBuilderInputDataFormatExp
+    """How a vertex is stored, which can only be FLOAT3."""
     quad_count: int
+    """How many quads there are."""
     vertex_count: int
+    """How many vertices there are."""
     quad_stride: int
+    """From one quad to the next, in bytes."""
     vertex_stride: int
+    """From one vertex to the next, in bytes."""
     quad_buffer: ze.Allocation | Buffer | None
+    """The corners of each quad, as positions among the vertices."""
     vertex_buffer: ze.Allocation | Buffer | None
+    """The vertices."""
 
     def __init__(
         self,
@@ -511,7 +721,10 @@ class RTASBuilderQuadsGeometryInfoExp(rt.Struct):
 class RTASBuilderProceduralGeometryInfoExp(rt.Struct):
     """Primitives that are known only by their bounds.
 
-    Args:
+    Fields:
+        geometry_flags: Whether a hit calls the any-hit shader.
+        geometry_mask: Eight bits. Only a ray whose own mask shares one can hit it.
+        prim_count: How many shapes it has.
         get_bounds_cb: Gets a first primitive and a count. Returns six numbers for each: its
             lower and upper corner.
 
@@ -520,9 +733,15 @@ class RTASBuilderProceduralGeometryInfoExp(rt.Struct):
 
     __slots__ = ("geometry_flags", "geometry_mask", "get_bounds_cb", "prim_count")
     geometry_flags: ze.RTASBuilderGeometryExpFlags
+    """Whether a hit calls the any-hit shader."""
     geometry_mask: int
+    """Eight bits. Only a ray whose own mask shares one can hit it."""
     prim_count: int
+    """How many shapes it has."""
     get_bounds_cb: Callable[[int, int], Iterable[Sequence[float]]] | None
+    """Gets a first primitive and a count. Returns six numbers for each: its lower and
+    upper corner.
+    """
 
     def __init__(
         self,
@@ -538,6 +757,15 @@ class RTASBuilderInstanceGeometryInfoExp(rt.Struct):
 
     Unsafe: Nothing holds its buffers to its counts and formats.
 
+    Fields:
+        instance_flags: How this copy changes the culling and the opacity of its triangles.
+        geometry_mask: Eight bits. Only a ray whose own mask shares one can hit it.
+        transform_format: How the transform is stored.
+        instance_user_id: A number of your own, which shaders can read.
+        transform: The matrix that places it in the world.
+        bounds: The box around it, before it is placed.
+        acceleration_structure: The built structure of which it is a copy.
+
     In C: ze_rtas_builder_instance_geometry_info_exp_t. Added in version 1.7.
     """
 
@@ -551,12 +779,19 @@ class RTASBuilderInstanceGeometryInfoExp(rt.Struct):
         "transform_format",
     )
     instance_flags: ze.RTASBuilderInstanceExpFlags
+    """How this copy changes the culling and the opacity of its triangles."""
     geometry_mask: int
+    """Eight bits. Only a ray whose own mask shares one can hit it."""
     transform_format: ze.RTASBuilderInputDataFormatExp
+    """How the transform is stored."""
     instance_user_id: int
+    """A number of your own, which shaders can read."""
     transform: ze.Allocation | Buffer | None
+    """The matrix that places it in the world."""
     bounds: ze.RTASAabbExp | None
+    """The box around it, before it is placed."""
     acceleration_structure: ze.Allocation | Buffer | None
+    """The built structure of which it is a copy."""
 
     def __init__(
         self,
@@ -573,7 +808,10 @@ class RTASBuilderInstanceGeometryInfoExp(rt.Struct):
 class RTASBuilderBuildOpExpDesc(rt.Struct):
     """The scene to build, and how well.
 
-    Args:
+    Fields:
+        rtas_format: The layout to build, as the device's properties give it.
+        build_quality: Whether a quick build or quick rays matter more.
+        build_flags: Further wishes for the structure.
         geometries: Geometry infos of any of the four kinds.
         next: Extension structs, which become the chain.
 
@@ -582,10 +820,15 @@ class RTASBuilderBuildOpExpDesc(rt.Struct):
 
     __slots__ = ("build_flags", "build_quality", "geometries", "next", "rtas_format")
     rtas_format: ze.RTASFormatExp
+    """The layout to build, as the device's properties give it."""
     build_quality: ze.RTASBuilderBuildQualityHintExp
+    """Whether a quick build or quick rays matter more."""
     build_flags: ze.RTASBuilderBuildOpExpFlags
+    """Further wishes for the structure."""
     geometries: Iterable[object] | None
+    """Geometry infos of any of the four kinds."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -613,9 +856,17 @@ class RTASBuilderExp(rt.Handle):
             descriptor: How it is to be made.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DependencyUnavailableError: A library or a service that the driver
+                needs is missing.
+            kernelbind.ze.UnsupportedVersionError: The driver is of another version than this
+                needs.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of driver or descriptor is wrong.
+            ValueError: descriptor has a field that is invalid.
+            OverflowError: A number in descriptor does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps driver alive.
@@ -638,14 +889,27 @@ class RTASBuilderExp(rt.Handle):
 
         Args:
             build_op_descriptor: The geometry, and how to build it.
+            scratch_buffer: Working memory of the size that the build's properties name.
+            rtas_buffer: Gets the structure.
+            parallel_operation: Lets other threads help. The build is then done when they have
+                joined it.
 
         Returns:
-            The status: SUCCESS or EXP_RTAS_BUILD_RETRY or EXP_RTAS_BUILD_DEFERRED.
+            The status: SUCCESS or EXP_RTAS_BUILD_RETRY or EXP_RTAS_BUILD_DEFERRED. A box along
+            the axes.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.HandleObjectInUseError: The device is still using the object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of build_op_descriptor, scratch_buffer, rtas_buffer or
+                parallel_operation is wrong.
+            ValueError: build_op_descriptor has a field that is invalid. scratch_buffer is too
+                small, not contiguous or read-only. rtas_buffer is too small, not contiguous
+                or read-only. scratch_buffer is empty.
+            OverflowError: A number in build_op_descriptor does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by parallel_operation.
@@ -662,10 +926,17 @@ class RTASBuilderExp(rt.Handle):
             build_op_descriptor: The geometry, and how to build it.
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            The memory that a build needs.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of build_op_descriptor or next is wrong.
+            ValueError: build_op_descriptor has a field that is invalid.
+            OverflowError: A number in build_op_descriptor does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeRTASBuilderGetBuildPropertiesExp. Added in version 1.7.
@@ -686,9 +957,11 @@ class RTASParallelOperationExp(rt.Handle):
             driver: The driver that it belongs to.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of driver is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps driver alive.
@@ -704,10 +977,15 @@ class RTASParallelOperationExp(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            How many threads can join an operation.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeRTASParallelOperationGetPropertiesExp. Added in version 1.7.
@@ -720,8 +998,10 @@ class RTASParallelOperationExp(rt.Handle):
             The status: SUCCESS or EXP_RTAS_BUILD_RETRY.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeRTASParallelOperationJoinExp. Added in version 1.7.

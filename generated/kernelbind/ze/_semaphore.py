@@ -19,6 +19,13 @@ if TYPE_CHECKING:
 class ExternalSemaphoreExtFlags(rt.OpenFlags):
     """The kinds of semaphore.
 
+    Members:
+        OPAQUE_FD: An open file, on Linux.
+        OPAQUE_WIN32: A Windows handle.
+        OPAQUE_WIN32_KMT: An older system-wide Windows handle.
+        KEYED_MUTEX: The lock on a shared Direct3D resource.
+        KEYED_MUTEX_KMT: The same, by an older system-wide handle.
+
     In C: ze_external_semaphore_ext_flags_t. Added in version 1.12.
     """
 
@@ -36,7 +43,8 @@ class ExternalSemaphoreExtFlags(rt.OpenFlags):
 class ExternalSemaphoreExtDesc(rt.Struct):
     """Which kind of semaphore to import.
 
-    Args:
+    Fields:
+        flags: Which kind of semaphore it is. A struct in next gives its handle or its file.
         next: Extension structs, which become the chain.
 
     In C: ze_external_semaphore_ext_desc_t. Added in version 1.12.
@@ -75,7 +83,9 @@ class ExternalSemaphoreWin32ExtDesc(rt.Struct):
 
     Unsafe: It holds an address that can't be checked.
 
-    Args:
+    Fields:
+        handle: The Windows handle that stands for it.
+        name: What Windows knows it by, in place of a handle.
         next: Extension structs, which become the chain.
 
     In C: ze_external_semaphore_win32_ext_desc_t. Added in version 1.12.
@@ -117,7 +127,8 @@ class ExternalSemaphoreWin32ExtDesc(rt.Struct):
 class ExternalSemaphoreFdExtDesc(rt.Struct):
     """A semaphore by its file descriptor.
 
-    Args:
+    Fields:
+        fd: The open file that stands for it.
         next: Extension structs, which become the chain.
 
     In C: ze_external_semaphore_fd_ext_desc_t. Added in version 1.12.
@@ -149,7 +160,8 @@ class ExternalSemaphoreFdExtDesc(rt.Struct):
 class ExternalSemaphoreSignalParamsExt(rt.Struct):
     """The value to signal.
 
-    Args:
+    Fields:
+        value: The count to set, for a semaphore that counts.
         next: Extension structs, which become the chain.
 
     In C: ze_external_semaphore_signal_params_ext_t. Added in version 1.12.
@@ -180,7 +192,8 @@ class ExternalSemaphoreSignalParamsExt(rt.Struct):
 class ExternalSemaphoreWaitParamsExt(rt.Struct):
     """The value to wait for.
 
-    Args:
+    Fields:
+        value: The count to wait for, for a semaphore that counts.
         next: Extension structs, which become the chain.
 
     In C: ze_external_semaphore_wait_params_ext_t. Added in version 1.12.
@@ -227,9 +240,13 @@ class ExternalSemaphoreExt(rt.Handle):
             desc: How it is to be made.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of device or desc is wrong.
+            ValueError: desc has a field that is invalid.
+            OverflowError: A number in desc does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.12.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps device alive.

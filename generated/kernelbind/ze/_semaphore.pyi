@@ -14,19 +14,25 @@ class ExternalSemaphoreExtFlags(rt.OpenFlags):
     """
 
     OPAQUE_FD = 0x1
+    """An open file, on Linux."""
     OPAQUE_WIN32 = 0x2
+    """A Windows handle."""
     OPAQUE_WIN32_KMT = 0x4
+    """An older system-wide Windows handle."""
     D3D12_FENCE = 0x8
     D3D11_FENCE = 0x10
     KEYED_MUTEX = 0x20
+    """The lock on a shared Direct3D resource."""
     KEYED_MUTEX_KMT = 0x40
+    """The same, by an older system-wide handle."""
     VK_TIMELINE_SEMAPHORE_FD = 0x80
     VK_TIMELINE_SEMAPHORE_WIN32 = 0x100
 
 class ExternalSemaphoreExtDesc(rt.Struct):
     """Which kind of semaphore to import.
 
-    Args:
+    Fields:
+        flags: Which kind of semaphore it is. A struct in next gives its handle or its file.
         next: Extension structs, which become the chain.
 
     In C: ze_external_semaphore_ext_desc_t. Added in version 1.12.
@@ -34,7 +40,9 @@ class ExternalSemaphoreExtDesc(rt.Struct):
 
     __slots__ = ("flags", "next")
     flags: ze.ExternalSemaphoreExtFlags
+    """Which kind of semaphore it is. A struct in next gives its handle or its file."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, flags: ze.ExternalSemaphoreExtFlags | int = 0, next: Iterable[rt.Struct] = ()
@@ -45,7 +53,9 @@ class ExternalSemaphoreWin32ExtDesc(rt.Struct):
 
     Unsafe: It holds an address that can't be checked.
 
-    Args:
+    Fields:
+        handle: The Windows handle that stands for it.
+        name: What Windows knows it by, in place of a handle.
         next: Extension structs, which become the chain.
 
     In C: ze_external_semaphore_win32_ext_desc_t. Added in version 1.12.
@@ -53,8 +63,11 @@ class ExternalSemaphoreWin32ExtDesc(rt.Struct):
 
     __slots__ = ("handle", "name", "next")
     handle: int
+    """The Windows handle that stands for it."""
     name: str | None
+    """What Windows knows it by, in place of a handle."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, handle: int = 0, name: str | None = None, next: Iterable[rt.Struct] = ()
@@ -63,7 +76,8 @@ class ExternalSemaphoreWin32ExtDesc(rt.Struct):
 class ExternalSemaphoreFdExtDesc(rt.Struct):
     """A semaphore by its file descriptor.
 
-    Args:
+    Fields:
+        fd: The open file that stands for it.
         next: Extension structs, which become the chain.
 
     In C: ze_external_semaphore_fd_ext_desc_t. Added in version 1.12.
@@ -71,14 +85,17 @@ class ExternalSemaphoreFdExtDesc(rt.Struct):
 
     __slots__ = ("fd", "next")
     fd: int
+    """The open file that stands for it."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(self, *, fd: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
 
 class ExternalSemaphoreSignalParamsExt(rt.Struct):
     """The value to signal.
 
-    Args:
+    Fields:
+        value: The count to set, for a semaphore that counts.
         next: Extension structs, which become the chain.
 
     In C: ze_external_semaphore_signal_params_ext_t. Added in version 1.12.
@@ -86,14 +103,17 @@ class ExternalSemaphoreSignalParamsExt(rt.Struct):
 
     __slots__ = ("next", "value")
     value: int
+    """The count to set, for a semaphore that counts."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(self, *, value: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
 
 class ExternalSemaphoreWaitParamsExt(rt.Struct):
     """The value to wait for.
 
-    Args:
+    Fields:
+        value: The count to wait for, for a semaphore that counts.
         next: Extension structs, which become the chain.
 
     In C: ze_external_semaphore_wait_params_ext_t. Added in version 1.12.
@@ -101,7 +121,9 @@ class ExternalSemaphoreWaitParamsExt(rt.Struct):
 
     __slots__ = ("next", "value")
     value: int
+    """The count to wait for, for a semaphore that counts."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(self, *, value: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
 
@@ -121,9 +143,13 @@ class ExternalSemaphoreExt(rt.Handle):
             desc: How it is to be made.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of device or desc is wrong.
+            ValueError: desc has a field that is invalid.
+            OverflowError: A number in desc does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.12.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps device alive.

@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 class MemoryAccessAttribute(rt.OpenEnum):
     """How pages may be accessed.
 
+    Members:
+        NONE: The pages can be neither read nor written.
+
     In C: ze_memory_access_attribute_t. Added in version 1.0.
     """
 
@@ -40,7 +43,9 @@ class PhysicalMemFlags(rt.OpenFlags):
 class PhysicalMemDesc(rt.Struct):
     """The size and the place of physical memory.
 
-    Args:
+    Fields:
+        flags: Whether it lies on the device, as by default, or on the host.
+        size: How much, in whole pages, in bytes.
         next: Extension structs, which become the chain.
 
     In C: ze_physical_mem_desc_t. Added in version 1.0.
@@ -79,7 +84,9 @@ class PhysicalMemDesc(rt.Struct):
 class PhysicalMemProperties(rt.Struct):
     """The identity and the size of physical memory.
 
-    Args:
+    Fields:
+        id: A number that tells it from other physical memory.
+        size: How large it is, in bytes.
         next: Extension structs, which become the chain.
 
     In C: ze_physical_mem_properties_t. Added in version 1.15.
@@ -132,8 +139,14 @@ class PhysicalMem(rt.Handle):
             desc: How it is to be made.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.UnsupportedSizeError: A size is beyond what the device takes.
+            kernelbind.ze.UnsupportedAlignmentError: The device can't work with that alignment.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of context, device or desc is wrong.
+            ValueError: desc has a field that is invalid.
+            OverflowError: A number in desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context alive.

@@ -14,6 +14,7 @@ class MemoryAccessAttribute(rt.OpenEnum):
     """
 
     NONE = 0
+    """The pages can be neither read nor written."""
     READWRITE = 1
     READONLY = 2
 
@@ -29,7 +30,9 @@ class PhysicalMemFlags(rt.OpenFlags):
 class PhysicalMemDesc(rt.Struct):
     """The size and the place of physical memory.
 
-    Args:
+    Fields:
+        flags: Whether it lies on the device, as by default, or on the host.
+        size: How much, in whole pages, in bytes.
         next: Extension structs, which become the chain.
 
     In C: ze_physical_mem_desc_t. Added in version 1.0.
@@ -37,8 +40,11 @@ class PhysicalMemDesc(rt.Struct):
 
     __slots__ = ("flags", "next", "size")
     flags: ze.PhysicalMemFlags
+    """Whether it lies on the device, as by default, or on the host."""
     size: int
+    """How much, in whole pages, in bytes."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, flags: ze.PhysicalMemFlags | int = 0, size: int = 0, next: Iterable[rt.Struct] = ()
@@ -47,7 +53,9 @@ class PhysicalMemDesc(rt.Struct):
 class PhysicalMemProperties(rt.Struct):
     """The identity and the size of physical memory.
 
-    Args:
+    Fields:
+        id: A number that tells it from other physical memory.
+        size: How large it is, in bytes.
         next: Extension structs, which become the chain.
 
     In C: ze_physical_mem_properties_t. Added in version 1.15.
@@ -55,8 +63,11 @@ class PhysicalMemProperties(rt.Struct):
 
     __slots__ = ("id", "next", "size")
     id: int
+    """A number that tells it from other physical memory."""
     size: int
+    """How large it is, in bytes."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(self, *, id: int = 0, size: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
 
@@ -77,8 +88,14 @@ class PhysicalMem(rt.Handle):
             desc: How it is to be made.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.UnsupportedSizeError: A size is beyond what the device takes.
+            kernelbind.ze.UnsupportedAlignmentError: The device can't work with that alignment.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of context, device or desc is wrong.
+            ValueError: desc has a field that is invalid.
+            OverflowError: A number in desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context alive.

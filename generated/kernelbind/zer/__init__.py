@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from kernelbind.runtime import lazy_exports
 
 if TYPE_CHECKING:
+    from kernelbind.errors import NotAvailableError
     from kernelbind.ze import (
         AddressNotFoundError,
         CommandListNotCapturingError,
@@ -56,7 +57,7 @@ if TYPE_CHECKING:
         InvalidSynchronizationObjectError,
         ModuleBuildFailureError,
         ModuleLinkFailureError,
-        NotAvailableError,
+        NotAvailableStatusError,
         NotReadyError,
         NotSupportedError,
         OutOfDeviceMemoryError,
@@ -133,7 +134,8 @@ else:
             "InvalidSynchronizationObjectError": "kernelbind.ze",
             "ModuleBuildFailureError": "kernelbind.ze",
             "ModuleLinkFailureError": "kernelbind.ze",
-            "NotAvailableError": "kernelbind.ze",
+            "NotAvailableError": "kernelbind.errors",
+            "NotAvailableStatusError": "kernelbind.ze",
             "NotReadyError": "kernelbind.ze",
             "NotSupportedError": "kernelbind.ze",
             "OutOfDeviceMemoryError": "kernelbind.ze",
@@ -208,6 +210,7 @@ __all__ = [
     "ModuleBuildFailureError",
     "ModuleLinkFailureError",
     "NotAvailableError",
+    "NotAvailableStatusError",
     "NotReadyError",
     "NotSupportedError",
     "OutOfDeviceMemoryError",

@@ -6,6 +6,7 @@ Shortcuts to the default driver's context and devices. The unchecked C API is in
 kernelbind.zer.raw.
 """
 
+from kernelbind.errors import NotAvailableError
 from kernelbind.ze import (
     AddressNotFoundError,
     CommandListNotCapturingError,
@@ -51,7 +52,7 @@ from kernelbind.ze import (
     InvalidSynchronizationObjectError,
     ModuleBuildFailureError,
     ModuleLinkFailureError,
-    NotAvailableError,
+    NotAvailableStatusError,
     NotReadyError,
     NotSupportedError,
     OutOfDeviceMemoryError,
@@ -126,6 +127,7 @@ __all__ = [
     "ModuleBuildFailureError",
     "ModuleLinkFailureError",
     "NotAvailableError",
+    "NotAvailableStatusError",
     "NotReadyError",
     "NotSupportedError",
     "OutOfDeviceMemoryError",

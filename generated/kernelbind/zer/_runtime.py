@@ -19,9 +19,14 @@ if TYPE_CHECKING:
 def get_last_error_description() -> str:
     """Get the default driver's words on this thread's last failure.
 
+    Returns:
+        The driver's words on this thread's last failure.
+
     Raises:
-        kernelbind.ze.Error: The C call failed.
-        kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+        kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+            kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+            kernelbind.ze.UnsupportedFeatureError: As with any call.
+        kernelbind.errors.NotAvailableError: The library or the driver is older than 1.14.
 
     In C: zerGetLastErrorDescription. Added in version 1.14.
     """
@@ -38,9 +43,13 @@ def translate_device_handle_to_identifier(device: ze.Device) -> int:
     Args:
         device: The device that it is for.
 
+    Returns:
+        The device's number, from 0.
+
     Raises:
-        kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-        TypeError, ValueError, OverflowError: An argument is wrong.
+        kernelbind.ze.Error: The default driver does not know the device.
+        TypeError: The type of device is wrong.
+        kernelbind.errors.NotAvailableError: The library or the driver is older than 1.14.
         kernelbind.errors.ClosedError: A handle is closed.
 
     In C: zerTranslateDeviceHandleToIdentifier. Added in version 1.14.
@@ -55,9 +64,16 @@ def translate_device_handle_to_identifier(device: ze.Device) -> int:
 def translate_identifier_to_device_handle(identifier: int) -> ze.Device:
     """Get the device that has a number.
 
+    Args:
+        identifier: The device's number, from 0.
+
+    Returns:
+        A GPU or another accelerator, or a part of one.
+
     Raises:
-        kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-        TypeError, ValueError, OverflowError: An argument is wrong.
+        TypeError: The type of identifier is wrong.
+        OverflowError: A number in identifier does not fit its C type.
+        kernelbind.errors.NotAvailableError: The library or the driver is older than 1.14.
 
     Ownership: The result refers to an object that exists already.
 
@@ -72,8 +88,11 @@ def translate_identifier_to_device_handle(identifier: int) -> ze.Device:
 def get_default_context() -> ze.Context:
     """Get the context that the default driver keeps for all of its devices.
 
+    Returns:
+        The owner of memory, modules, queues and events.
+
     Raises:
-        kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+        kernelbind.errors.NotAvailableError: The library or the driver is older than 1.14.
 
     Ownership: The result refers to an object that exists already.
 

@@ -7,9 +7,14 @@ from kernelbind import ze
 def get_last_error_description() -> str:
     """Get the default driver's words on this thread's last failure.
 
+    Returns:
+        The driver's words on this thread's last failure.
+
     Raises:
-        kernelbind.ze.Error: The C call failed.
-        kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+        kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+            kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+            kernelbind.ze.UnsupportedFeatureError: As with any call.
+        kernelbind.errors.NotAvailableError: The library or the driver is older than 1.14.
 
     In C: zerGetLastErrorDescription. Added in version 1.14.
     """
@@ -20,9 +25,13 @@ def translate_device_handle_to_identifier(device: ze.Device) -> int:
     Args:
         device: The device that it is for.
 
+    Returns:
+        The device's number, from 0.
+
     Raises:
-        kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-        TypeError, ValueError, OverflowError: An argument is wrong.
+        kernelbind.ze.Error: The default driver does not know the device.
+        TypeError: The type of device is wrong.
+        kernelbind.errors.NotAvailableError: The library or the driver is older than 1.14.
         kernelbind.errors.ClosedError: A handle is closed.
 
     In C: zerTranslateDeviceHandleToIdentifier. Added in version 1.14.
@@ -31,9 +40,16 @@ def translate_device_handle_to_identifier(device: ze.Device) -> int:
 def translate_identifier_to_device_handle(identifier: int) -> ze.Device:
     """Get the device that has a number.
 
+    Args:
+        identifier: The device's number, from 0.
+
+    Returns:
+        A GPU or another accelerator, or a part of one.
+
     Raises:
-        kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-        TypeError, ValueError, OverflowError: An argument is wrong.
+        TypeError: The type of identifier is wrong.
+        OverflowError: A number in identifier does not fit its C type.
+        kernelbind.errors.NotAvailableError: The library or the driver is older than 1.14.
 
     Ownership: The result refers to an object that exists already.
 
@@ -43,8 +59,11 @@ def translate_identifier_to_device_handle(identifier: int) -> ze.Device:
 def get_default_context() -> ze.Context:
     """Get the context that the default driver keeps for all of its devices.
 
+    Returns:
+        The owner of memory, modules, queues and events.
+
     Raises:
-        kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+        kernelbind.errors.NotAvailableError: The library or the driver is older than 1.14.
 
     Ownership: The result refers to an object that exists already.
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from kernelbind.runtime import lazy_exports
 
 if TYPE_CHECKING:
+    from kernelbind.errors import NotAvailableError
     from kernelbind.hooks.ze.sysman import drivers
     from kernelbind.ze import (
         AddressNotFoundError,
@@ -57,7 +58,7 @@ if TYPE_CHECKING:
         InvalidSynchronizationObjectError,
         ModuleBuildFailureError,
         ModuleLinkFailureError,
-        NotAvailableError,
+        NotAvailableStatusError,
         NotReadyError,
         NotSupportedError,
         OutOfDeviceMemoryError,
@@ -409,7 +410,8 @@ else:
             "MemType": "._memory",
             "ModuleBuildFailureError": "kernelbind.ze",
             "ModuleLinkFailureError": "kernelbind.ze",
-            "NotAvailableError": "kernelbind.ze",
+            "NotAvailableError": "kernelbind.errors",
+            "NotAvailableStatusError": "kernelbind.ze",
             "NotReadyError": "kernelbind.ze",
             "NotSupportedError": "kernelbind.ze",
             "OcCapabilities": "._frequency",
@@ -657,6 +659,7 @@ __all__ = [
     "ModuleBuildFailureError",
     "ModuleLinkFailureError",
     "NotAvailableError",
+    "NotAvailableStatusError",
     "NotReadyError",
     "NotSupportedError",
     "OcCapabilities",

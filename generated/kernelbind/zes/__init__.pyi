@@ -6,6 +6,7 @@ Watches and controls a device's power, clocks, memory and health. Start from
 drivers(). The unchecked C API is in kernelbind.zes.raw.
 """
 
+from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.ze.sysman import drivers
 from kernelbind.ze import (
     AddressNotFoundError,
@@ -52,7 +53,7 @@ from kernelbind.ze import (
     InvalidSynchronizationObjectError,
     ModuleBuildFailureError,
     ModuleLinkFailureError,
-    NotAvailableError,
+    NotAvailableStatusError,
     NotReadyError,
     NotSupportedError,
     OutOfDeviceMemoryError,
@@ -403,6 +404,7 @@ __all__ = [
     "ModuleBuildFailureError",
     "ModuleLinkFailureError",
     "NotAvailableError",
+    "NotAvailableStatusError",
     "NotReadyError",
     "NotSupportedError",
     "OcCapabilities",

@@ -14,8 +14,11 @@ class FanSpeedMode(rt.OpenEnum):
     """
 
     DEFAULT = 0
+    """The hardware steers it."""
     FIXED = 1
+    """It keeps one speed."""
     TABLE = 2
+    """It follows your table of temperatures."""
 
 class FanSpeedUnits(rt.OpenEnum):
     """The units of a fan's speed.
@@ -24,7 +27,9 @@ class FanSpeedUnits(rt.OpenEnum):
     """
 
     RPM = 0
+    """Revolutions per minute."""
     PERCENT = 1
+    """Hundredths of its top speed."""
 
 class TempSensors(rt.OpenEnum):
     """The places where temperature is measured.
@@ -33,54 +38,86 @@ class TempSensors(rt.OpenEnum):
     """
 
     GLOBAL = 0
+    """The hottest spot of the whole device."""
     GPU = 1
+    """The hottest spot of the GPU."""
     MEMORY = 2
+    """The hottest spot of its memory."""
     GLOBAL_MIN = 3
+    """The coolest spot of the whole device."""
     GPU_MIN = 4
+    """The coolest spot of the GPU."""
     MEMORY_MIN = 5
+    """The coolest spot of its memory."""
     GPU_BOARD = 6
+    """The hottest spot of the board."""
     GPU_BOARD_MIN = 7
+    """The coolest spot of the board."""
     VOLTAGE_REGULATOR = 8
+    """The hottest spot of the voltage regulator."""
 
 class FanSpeed(rt.Struct):
     """A speed and its unit.
+
+    Fields:
+        speed: How fast, in the given units. It reads -1 if no fixed speed is set.
+        units: What the speed counts.
 
     In C: zes_fan_speed_t. Added in version 1.0.
     """
 
     __slots__ = ("speed", "units")
     speed: int
+    """How fast, in the given units. It reads -1 if no fixed speed is set."""
     units: zes.FanSpeedUnits
+    """What the speed counts."""
 
     def __init__(self, *, speed: int = 0, units: zes.FanSpeedUnits | int = 0) -> None: ...
 
 class FanTempSpeed(rt.Struct):
     """The speed for one temperature.
 
+    Fields:
+        temperature: From when on the speed applies, in degrees Celsius.
+        speed: How fast the fan then turns.
+
     In C: zes_fan_temp_speed_t. Added in version 1.0.
     """
 
     __slots__ = ("speed", "temperature")
     temperature: int
+    """From when on the speed applies, in degrees Celsius."""
     speed: zes.FanSpeed
+    """How fast the fan then turns."""
 
     def __init__(self, *, temperature: int = 0, speed: zes.FanSpeed | None = None) -> None: ...
 
 class FanSpeedTable(rt.Struct):
     """Speeds by rising temperature.
 
+    Fields:
+        table: The steps, from the coolest to the hottest.
+
     In C: zes_fan_speed_table_t. Added in version 1.0.
     """
 
     __slots__ = ("table",)
     table: list[zes.FanTempSpeed]
+    """The steps, from the coolest to the hottest."""
 
     def __init__(self, *, table: Iterable[zes.FanTempSpeed] = ()) -> None: ...
 
 class FanProperties(rt.Struct):
     """A fan's top speed and modes.
 
-    Args:
+    Fields:
+        on_subdevice: Whether it belongs to one sub-device and not to the whole.
+        subdevice_id: Which sub-device that is, if on_subdevice is true.
+        can_control: Whether a process with enough rights can change it.
+        supported_modes: Has bit 1 << mode set for each FanSpeedMode that it takes.
+        supported_units: Has bit 1 << units set for each of FanSpeedUnits that it takes.
+        max_rpm: Its top speed, or -1 if that is unknown, in revolutions per minute.
+        max_points: The most steps in a speed table, or -1 if it takes none.
         next: Extension structs, which become the chain.
 
     In C: zes_fan_properties_t. Added in version 1.0.
@@ -97,13 +134,21 @@ class FanProperties(rt.Struct):
         "supported_units",
     )
     on_subdevice: bool
+    """Whether it belongs to one sub-device and not to the whole."""
     subdevice_id: int
+    """Which sub-device that is, if on_subdevice is true."""
     can_control: bool
+    """Whether a process with enough rights can change it."""
     supported_modes: int
+    """Has bit 1 << mode set for each FanSpeedMode that it takes."""
     supported_units: int
+    """Has bit 1 << units set for each of FanSpeedUnits that it takes."""
     max_rpm: int
+    """Its top speed, or -1 if that is unknown, in revolutions per minute."""
     max_points: int
+    """The most steps in a speed table, or -1 if it takes none."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -121,7 +166,10 @@ class FanProperties(rt.Struct):
 class FanConfig(rt.Struct):
     """How a fan is controlled.
 
-    Args:
+    Fields:
+        mode: What steers the fan.
+        speed_fixed: Its speed in the FIXED mode.
+        speed_table: Its speeds in the TABLE mode.
         next: Extension structs, which become the chain.
 
     In C: zes_fan_config_t. Added in version 1.0.
@@ -129,9 +177,13 @@ class FanConfig(rt.Struct):
 
     __slots__ = ("mode", "next", "speed_fixed", "speed_table")
     mode: zes.FanSpeedMode
+    """What steers the fan."""
     speed_fixed: zes.FanSpeed
+    """Its speed in the FIXED mode."""
     speed_table: zes.FanSpeedTable
+    """Its speeds in the TABLE mode."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -145,7 +197,11 @@ class FanConfig(rt.Struct):
 class LedProperties(rt.Struct):
     """Whether a light can be switched and coloured.
 
-    Args:
+    Fields:
+        on_subdevice: Whether it belongs to one sub-device and not to the whole.
+        subdevice_id: Which sub-device that is, if on_subdevice is true.
+        can_control: Whether a process with enough rights can change it.
+        have_rgb: Whether its colour can be set.
         next: Extension structs, which become the chain.
 
     In C: zes_led_properties_t. Added in version 1.0.
@@ -153,10 +209,15 @@ class LedProperties(rt.Struct):
 
     __slots__ = ("can_control", "have_rgb", "next", "on_subdevice", "subdevice_id")
     on_subdevice: bool
+    """Whether it belongs to one sub-device and not to the whole."""
     subdevice_id: int
+    """Which sub-device that is, if on_subdevice is true."""
     can_control: bool
+    """Whether a process with enough rights can change it."""
     have_rgb: bool
+    """Whether its colour can be set."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -171,20 +232,30 @@ class LedProperties(rt.Struct):
 class LedColor(rt.Struct):
     """Red, green and blue, each from 0 to 1.
 
+    Fields:
+        red: How much red, from 0 to 1. It reads below 0 if that is unknown.
+        green: How much green, from 0 to 1. It reads below 0 if that is unknown.
+        blue: How much blue, from 0 to 1. It reads below 0 if that is unknown.
+
     In C: zes_led_color_t. Added in version 1.0.
     """
 
     __slots__ = ("blue", "green", "red")
     red: float
+    """How much red, from 0 to 1. It reads below 0 if that is unknown."""
     green: float
+    """How much green, from 0 to 1. It reads below 0 if that is unknown."""
     blue: float
+    """How much blue, from 0 to 1. It reads below 0 if that is unknown."""
 
     def __init__(self, *, red: float = 0.0, green: float = 0.0, blue: float = 0.0) -> None: ...
 
 class LedState(rt.Struct):
     """Whether a light is on, and its colour.
 
-    Args:
+    Fields:
+        is_on: Whether it is lit.
+        color: In which colour.
         next: Extension structs, which become the chain.
 
     In C: zes_led_state_t. Added in version 1.0.
@@ -192,8 +263,11 @@ class LedState(rt.Struct):
 
     __slots__ = ("color", "is_on", "next")
     is_on: bool
+    """Whether it is lit."""
     color: zes.LedColor
+    """In which colour."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -206,7 +280,14 @@ class LedState(rt.Struct):
 class TempProperties(rt.Struct):
     """What a sensor measures, and which thresholds it has.
 
-    Args:
+    Fields:
+        type: What the sensor measures.
+        on_subdevice: Whether it belongs to one sub-device and not to the whole.
+        subdevice_id: Which sub-device that is, if on_subdevice is true.
+        max_temperature: The hottest that this part may get, in degrees Celsius.
+        is_critical_temp_supported: Whether it can raise the TEMP_CRITICAL event.
+        is_threshold1_supported: Whether it can raise the TEMP_THRESHOLD1 event.
+        is_threshold2_supported: Whether it can raise the TEMP_THRESHOLD2 event.
         next: Extension structs, which become the chain.
 
     In C: zes_temp_properties_t. Added in version 1.0.
@@ -223,13 +304,21 @@ class TempProperties(rt.Struct):
         "type",
     )
     type: zes.TempSensors
+    """What the sensor measures."""
     on_subdevice: bool
+    """Whether it belongs to one sub-device and not to the whole."""
     subdevice_id: int
+    """Which sub-device that is, if on_subdevice is true."""
     max_temperature: float
+    """The hottest that this part may get, in degrees Celsius."""
     is_critical_temp_supported: bool
+    """Whether it can raise the TEMP_CRITICAL event."""
     is_threshold1_supported: bool
+    """Whether it can raise the TEMP_THRESHOLD1 event."""
     is_threshold2_supported: bool
+    """Whether it can raise the TEMP_THRESHOLD2 event."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -247,13 +336,21 @@ class TempProperties(rt.Struct):
 class TempThreshold(rt.Struct):
     """A temperature, and the directions of crossing it that raise an event.
 
+    Fields:
+        enable_low_to_high: Whether warming past it raises the event.
+        enable_high_to_low: Whether cooling past it raises the event.
+        threshold: The temperature to watch for, in degrees Celsius.
+
     In C: zes_temp_threshold_t. Added in version 1.0.
     """
 
     __slots__ = ("enable_high_to_low", "enable_low_to_high", "threshold")
     enable_low_to_high: bool
+    """Whether warming past it raises the event."""
     enable_high_to_low: bool
+    """Whether cooling past it raises the event."""
     threshold: float
+    """The temperature to watch for, in degrees Celsius."""
 
     def __init__(
         self,
@@ -266,7 +363,10 @@ class TempThreshold(rt.Struct):
 class TempConfig(rt.Struct):
     """The thresholds of a sensor.
 
-    Args:
+    Fields:
+        enable_critical: Whether to raise the TEMP_CRITICAL event.
+        threshold1: When to raise the TEMP_THRESHOLD1 event.
+        threshold2: When to raise the TEMP_THRESHOLD2 event.
         next: Extension structs, which become the chain.
 
     In C: zes_temp_config_t. Added in version 1.0.
@@ -274,9 +374,13 @@ class TempConfig(rt.Struct):
 
     __slots__ = ("enable_critical", "next", "threshold1", "threshold2")
     enable_critical: bool
+    """Whether to raise the TEMP_CRITICAL event."""
     threshold1: zes.TempThreshold
+    """When to raise the TEMP_THRESHOLD1 event."""
     threshold2: zes.TempThreshold
+    """When to raise the TEMP_THRESHOLD2 event."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -301,9 +405,16 @@ class Temp(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            The thresholds of a sensor.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesTemperatureGetConfig. Added in version 1.0.
@@ -315,9 +426,14 @@ class Temp(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            What a sensor measures, and which thresholds it has.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesTemperatureGetProperties. Added in version 1.0.
@@ -326,8 +442,13 @@ class Temp(rt.Handle):
     def get_state(self) -> float:
         """Read the temperature, in degrees Celsius.
 
+        Returns:
+            How hot it is, in degrees Celsius.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesTemperatureGetState. Added in version 1.0.
@@ -340,8 +461,16 @@ class Temp(rt.Handle):
             config: The settings to use.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of config is wrong.
+            ValueError: config has a field that is invalid.
+            OverflowError: A number in config does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesTemperatureSetConfig. Added in version 1.0.
@@ -361,9 +490,14 @@ class Fan(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            How a fan is controlled.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFanGetConfig. Added in version 1.0.
@@ -375,9 +509,14 @@ class Fan(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A fan's top speed and modes.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFanGetProperties. Added in version 1.0.
@@ -386,9 +525,19 @@ class Fan(rt.Handle):
     def get_state(self, units: zes.FanSpeedUnits | int) -> int:
         """Read the fan's speed, or -1 if it can't be measured.
 
+        Args:
+            units: What the answer should count.
+
+        Returns:
+            Its speed in those units, or -1 if that is unknown.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of units is wrong.
+            ValueError: units is no member of zes.FanSpeedUnits.
+            OverflowError: A number in units does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFanGetState. Added in version 1.0.
@@ -398,7 +547,11 @@ class Fan(rt.Handle):
         """Leave the fan to the hardware.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFanSetDefaultMode. Added in version 1.0.
@@ -407,9 +560,18 @@ class Fan(rt.Handle):
     def set_fixed_speed_mode(self, speed: zes.FanSpeed) -> None:
         """Run the fan at one speed.
 
+        Args:
+            speed: How fast to turn.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of speed is wrong.
+            ValueError: speed has a field that is invalid.
+            OverflowError: A number in speed does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFanSetFixedSpeedMode. Added in version 1.0.
@@ -418,9 +580,19 @@ class Fan(rt.Handle):
     def set_speed_table_mode(self, speed_table: zes.FanSpeedTable) -> None:
         """Run the fan by a table of temperatures and speeds.
 
+        Args:
+            speed_table: How fast to turn at each temperature.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of speed_table is wrong.
+            ValueError: speed_table has a field that is invalid.
+            OverflowError: A number in speed_table does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFanSetSpeedTableMode. Added in version 1.0.
@@ -440,9 +612,14 @@ class Led(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            Whether a light can be switched and coloured.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesLedGetProperties. Added in version 1.0.
@@ -454,9 +631,14 @@ class Led(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            Whether a light is on, and its colour.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesLedGetState. Added in version 1.0.
@@ -465,9 +647,18 @@ class Led(rt.Handle):
     def set_color(self, color: zes.LedColor) -> None:
         """Set the light's colour.
 
+        Args:
+            color: The colour to show.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of color is wrong.
+            ValueError: color has a field that is invalid.
+            OverflowError: A number in color does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesLedSetColor. Added in version 1.0.
@@ -480,8 +671,12 @@ class Led(rt.Handle):
             enable: Whether to turn it on.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of enable is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesLedSetState. Added in version 1.0.

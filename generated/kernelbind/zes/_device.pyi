@@ -17,10 +17,15 @@ class EngineTypeFlags(rt.OpenFlags):
 
     OTHER = 0x1
     COMPUTE = 0x2
+    """Those that only run kernels."""
     FLAG_3D = 0x4
+    """Those that only draw."""
     MEDIA = 0x8
+    """Those for video."""
     DMA = 0x10
+    """Those that copy."""
     RENDER = 0x20
+    """Those that draw and run kernels."""
 
 class RepairStatus(rt.OpenEnum):
     """Whether a device has been repaired in the field.
@@ -29,6 +34,7 @@ class RepairStatus(rt.OpenEnum):
     """
 
     UNSUPPORTED = 0
+    """It can't mend itself."""
     NOT_PERFORMED = 1
     PERFORMED = 2
 
@@ -39,7 +45,9 @@ class ResetReasonFlags(rt.OpenFlags):
     """
 
     WEDGED = 0x1
+    """Some of it has hung."""
     REPAIR = 0x2
+    """A repair is waiting to be finished."""
 
 class ResetType(rt.OpenEnum):
     """The ways of resetting.
@@ -48,8 +56,11 @@ class ResetType(rt.OpenEnum):
     """
 
     WARM = 0
+    """With the power left on."""
     COLD = 1
+    """With the power cut."""
     FLR = 2
+    """Only this PCI function."""
 
 class DeviceType(rt.OpenEnum):
     """The kinds of device.
@@ -61,7 +72,9 @@ class DeviceType(rt.OpenEnum):
     CPU = 2
     FPGA = 3
     MCA = 4
+    """An accelerator that only copies memory."""
     VPU = 5
+    """A neural processor, or NPU."""
 
 class DevicePropertyFlags(rt.OpenFlags):
     """Traits of a device.
@@ -70,9 +83,13 @@ class DevicePropertyFlags(rt.OpenFlags):
     """
 
     INTEGRATED = 0x1
+    """It is on the host's chip, and uses its memory."""
     SUBDEVICE = 0x2
+    """It is a part of a larger device."""
     ECC = 0x4
+    """Its memory corrects errors."""
     ONDEMANDPAGING = 0x8
+    """It fetches a page when a kernel first touches it."""
 
 class DeviceStateExtFlags(rt.OpenFlags):
     """The states of a device's health.
@@ -82,8 +99,11 @@ class DeviceStateExtFlags(rt.OpenFlags):
 
     NORMAL = 0x1
     WEDGED = 0x2
+    """It has hung."""
     SURVIVABILITY = 0x4
+    """It can do nothing until its firmware is flashed."""
     FLASH_OVERRIDE = 0x8
+    """Its firmware's write protection is lifted."""
 
 class DeviceEccState(rt.OpenEnum):
     """The states of error correction.
@@ -92,6 +112,7 @@ class DeviceEccState(rt.OpenEnum):
     """
 
     UNAVAILABLE = 0
+    """The memory can't correct errors."""
     ENABLED = 1
     DISABLED = 2
 
@@ -103,13 +124,18 @@ class DeviceAction(rt.OpenEnum):
 
     NONE = 0
     WARM_CARD_RESET = 1
+    """A reset with the power left on."""
     COLD_CARD_RESET = 2
+    """A reset with the card's power cut."""
     COLD_SYSTEM_REBOOT = 3
+    """Switching the whole machine off and on."""
 
 class DeviceState(rt.Struct):
     """Whether a device needs a reset, and whether it was repaired.
 
-    Args:
+    Fields:
+        reset: Why it needs a reset, if it does.
+        repaired: Whether it has ever mended itself.
         next: Extension structs, which become the chain.
 
     In C: zes_device_state_t. Added in version 1.0.
@@ -117,8 +143,11 @@ class DeviceState(rt.Struct):
 
     __slots__ = ("next", "repaired", "reset")
     reset: zes.ResetReasonFlags
+    """Why it needs a reset, if it does."""
     repaired: zes.RepairStatus
+    """Whether it has ever mended itself."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -131,7 +160,9 @@ class DeviceState(rt.Struct):
 class ResetProperties(rt.Struct):
     """How to reset a device.
 
-    Args:
+    Fields:
+        force: Whether to kill the processes that use the device.
+        reset_type: How deep the reset goes.
         next: Extension structs, which become the chain.
 
     In C: zes_reset_properties_t. Added in version 1.7.
@@ -139,8 +170,11 @@ class ResetProperties(rt.Struct):
 
     __slots__ = ("force", "next", "reset_type")
     force: bool
+    """Whether to kill the processes that use the device."""
     reset_type: zes.ResetType
+    """How deep the reset goes."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -153,18 +187,30 @@ class ResetProperties(rt.Struct):
 class Uuid(rt.Struct):
     """The bytes that identify a device.
 
+    Fields:
+        id: The identifier's 16 bytes.
+
     In C: zes_uuid_t. Added in version 1.7.
     """
 
     __slots__ = ("id",)
     id: bytes
+    """The identifier's 16 bytes."""
 
     def __init__(self, *, id: Buffer | None = None) -> None: ...
 
 class DeviceProperties(rt.Struct):
     """A device's brand, model and serial number.
 
-    Args:
+    Fields:
+        core: What the core API says of it. Prefer DeviceExtProperties.
+        num_subdevices: How many parts it has, or 0 if it is not divided.
+        serial_number: The number that its maker gave it, or "unknown".
+        board_number: The number of its board, or "unknown".
+        brand_name: The name under which it is sold, or "unknown".
+        model_name: Its model, or "unknown".
+        vendor_name: Its maker, or "unknown".
+        driver_version: The release of its kernel driver, or "unknown".
         next: Extension structs, which become the chain.
 
     In C: zes_device_properties_t. Added in version 1.0.
@@ -182,14 +228,23 @@ class DeviceProperties(rt.Struct):
         "vendor_name",
     )
     core: ze.DeviceProperties
+    """What the core API says of it. Prefer DeviceExtProperties."""
     num_subdevices: int
+    """How many parts it has, or 0 if it is not divided."""
     serial_number: str
+    """The number that its maker gave it, or "unknown"."""
     board_number: str
+    """The number of its board, or "unknown"."""
     brand_name: str
+    """The name under which it is sold, or "unknown"."""
     model_name: str
+    """Its model, or "unknown"."""
     vendor_name: str
+    """Its maker, or "unknown"."""
     driver_version: str
+    """The release of its kernel driver, or "unknown"."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -208,7 +263,11 @@ class DeviceProperties(rt.Struct):
 class DeviceExtProperties(rt.Struct):
     """A device's identity and kind, without the core's help.
 
-    Args:
+    Fields:
+        uuid: What identifies it, as in the core API.
+        type: Whether it is a GPU, an NPU or something else.
+        flags: Whether it is integrated, is a sub-device, corrects memory errors and pages
+            on demand.
         next: Extension structs, which become the chain.
 
     In C: zes_device_ext_properties_t. Added in version 1.7.
@@ -216,9 +275,15 @@ class DeviceExtProperties(rt.Struct):
 
     __slots__ = ("flags", "next", "type", "uuid")
     uuid: zes.Uuid
+    """What identifies it, as in the core API."""
     type: zes.DeviceType
+    """Whether it is a GPU, an NPU or something else."""
     flags: zes.DevicePropertyFlags
+    """Whether it is integrated, is a sub-device, corrects memory errors and pages on
+    demand.
+    """
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -232,7 +297,12 @@ class DeviceExtProperties(rt.Struct):
 class ProcessState(rt.Struct):
     """What one process uses of a device.
 
-    Args:
+    Fields:
+        process_id: Its ID on the host.
+        mem_size: The device memory that it has allocated, of which some may be swapped out,
+            in bytes.
+        shared_size: The device memory that it shares with others, in bytes.
+        engines: The kinds of engine that it uses.
         next: Extension structs, which become the chain.
 
     In C: zes_process_state_t. Added in version 1.0.
@@ -240,10 +310,15 @@ class ProcessState(rt.Struct):
 
     __slots__ = ("engines", "mem_size", "next", "process_id", "shared_size")
     process_id: int
+    """Its ID on the host."""
     mem_size: int
+    """The device memory that it has allocated, of which some may be swapped out, in bytes."""
     shared_size: int
+    """The device memory that it shares with others, in bytes."""
     engines: zes.EngineTypeFlags
+    """The kinds of engine that it uses."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -258,7 +333,8 @@ class ProcessState(rt.Struct):
 class DeviceExtState(rt.Struct):
     """More on a device's health.
 
-    Args:
+    Fields:
+        flags: How the device is. With none set, that is unknown.
         next: Extension structs, which become the chain.
 
     In C: zes_device_ext_state_t. Added in version 1.17.
@@ -266,7 +342,9 @@ class DeviceExtState(rt.Struct):
 
     __slots__ = ("flags", "next")
     flags: zes.DeviceStateExtFlags
+    """How the device is. With none set, that is unknown."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, flags: zes.DeviceStateExtFlags | int = 0, next: Iterable[rt.Struct] = ()
@@ -275,7 +353,8 @@ class DeviceExtState(rt.Struct):
 class DeviceEccDesc(rt.Struct):
     """Whether error correction should be on.
 
-    Args:
+    Fields:
+        state: Whether to correct memory errors.
         next: Extension structs, which become the chain.
 
     In C: zes_device_ecc_desc_t. Added in version 1.4.
@@ -283,7 +362,9 @@ class DeviceEccDesc(rt.Struct):
 
     __slots__ = ("next", "state")
     state: zes.DeviceEccState
+    """Whether to correct memory errors."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, state: zes.DeviceEccState | int = 0, next: Iterable[rt.Struct] = ()
@@ -292,7 +373,10 @@ class DeviceEccDesc(rt.Struct):
 class DeviceEccProperties(rt.Struct):
     """Whether error correction is on, now and after a reset.
 
-    Args:
+    Fields:
+        current_state: Whether memory errors are corrected now.
+        pending_state: Whether they will be, after pending_action.
+        pending_action: What must happen for the change to take effect.
         next: Extension structs, which become the chain.
 
     In C: zes_device_ecc_properties_t. Added in version 1.4.
@@ -300,9 +384,13 @@ class DeviceEccProperties(rt.Struct):
 
     __slots__ = ("current_state", "next", "pending_action", "pending_state")
     current_state: zes.DeviceEccState
+    """Whether memory errors are corrected now."""
     pending_state: zes.DeviceEccState
+    """Whether they will be, after pending_action."""
     pending_action: zes.DeviceAction
+    """What must happen for the change to take effect."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -316,7 +404,8 @@ class DeviceEccProperties(rt.Struct):
 class DeviceEccDefaultPropertiesExt(rt.Struct):
     """Whether error correction is on as shipped.
 
-    Args:
+    Fields:
+        default_state: The setting that it was shipped with.
         next: Extension structs, which become the chain.
 
     In C: zes_device_ecc_default_properties_ext_t. Added in version 1.13.
@@ -324,7 +413,9 @@ class DeviceEccDefaultPropertiesExt(rt.Struct):
 
     __slots__ = ("default_state", "next")
     default_state: zes.DeviceEccState
+    """The setting that it was shipped with."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, default_state: zes.DeviceEccState | int = 0, next: Iterable[rt.Struct] = ()
@@ -333,7 +424,9 @@ class DeviceEccDefaultPropertiesExt(rt.Struct):
 class OemSerialIdExtProperties(rt.Struct):
     """The serial number that the board's maker gave it.
 
-    Args:
+    Fields:
+        length: How long the number is, in bytes.
+        oem_serial_id: The number that the board's maker gave it.
         next: Extension structs, which become the chain.
 
     In C: zes_oem_serial_id_ext_properties_t. Added in version 1.17.
@@ -341,8 +434,11 @@ class OemSerialIdExtProperties(rt.Struct):
 
     __slots__ = ("length", "next", "oem_serial_id")
     length: int
+    """How long the number is, in bytes."""
     oem_serial_id: str
+    """The number that the board's maker gave it."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, length: int = 0, oem_serial_id: str | None = None, next: Iterable[rt.Struct] = ()
@@ -351,7 +447,9 @@ class OemSerialIdExtProperties(rt.Struct):
 class SubdeviceExpProperties(rt.Struct):
     """The ID and UUID of one part of a device.
 
-    Args:
+    Fields:
+        subdevice_id: Which part of its device it is.
+        uuid: What identifies the part.
         next: Extension structs, which become the chain.
 
     In C: zes_subdevice_exp_properties_t. Added in version 1.9.
@@ -359,8 +457,11 @@ class SubdeviceExpProperties(rt.Struct):
 
     __slots__ = ("next", "subdevice_id", "uuid")
     subdevice_id: int
+    """Which part of its device it is."""
     uuid: zes.Uuid
+    """What identifies the part."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, subdevice_id: int = 0, uuid: zes.Uuid | None = None, next: Iterable[rt.Struct] = ()
@@ -378,18 +479,26 @@ class Device(rt.Handle):
     def __init__(self, device: ze.Device) -> None:
         """Refer to the same object as a ze.Device. Each of the two is closed on its own.
 
+        Args:
+            device: The object to refer to.
+
         Raises:
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            TypeError: The type of device is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
         """
 
     def ecc_available(self) -> bool:
         """Tell whether the memory can correct errors.
 
+        Returns:
+            True if its memory can correct errors.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            ValueError: A handle is the core's, and Sysman has its own since init().
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.4.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceEccAvailable. Added in version 1.4.
@@ -398,10 +507,15 @@ class Device(rt.Handle):
     def ecc_configurable(self) -> bool:
         """Tell whether error correction can be switched.
 
+        Returns:
+            True if that can be switched on and off.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            ValueError: A handle is the core's, and Sysman has its own since init().
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.4.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceEccConfigurable. Added in version 1.4.
@@ -410,10 +524,15 @@ class Device(rt.Handle):
     def enum_active_vf_exp(self) -> list[zes.VF]:
         """The earlier form of enum_enabled_vf_exp.
 
+        Returns:
+            Each item: One virtual function of a device.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            ValueError: A handle is the core's, and Sysman has its own since init().
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -424,9 +543,14 @@ class Device(rt.Handle):
     def enum_diagnostic_test_suites(self) -> list[zes.Diag]:
         """List the device's suites of self-tests.
 
+        Returns:
+            Each item: A suite of self-tests.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -437,10 +561,15 @@ class Device(rt.Handle):
     def enum_enabled_vf_exp(self) -> list[zes.VF]:
         """List the device's enabled virtual functions.
 
+        Returns:
+            Each item: One virtual function of a device.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            ValueError: A handle is the core's, and Sysman has its own since init().
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -451,9 +580,14 @@ class Device(rt.Handle):
     def enum_engine_groups(self) -> list[zes.Engine]:
         """List the device's engines and groups of engines.
 
+        Returns:
+            Each item: An engine or a group of them.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -464,9 +598,14 @@ class Device(rt.Handle):
     def enum_fabric_ports(self) -> list[zes.FabricPort]:
         """List the device's fabric ports.
 
+        Returns:
+            Each item: One port of the fabric.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -477,9 +616,14 @@ class Device(rt.Handle):
     def enum_fans(self) -> list[zes.Fan]:
         """List the device's fans.
 
+        Returns:
+            Each item: A fan.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -490,9 +634,14 @@ class Device(rt.Handle):
     def enum_firmwares(self) -> list[zes.Firmware]:
         """List the device's firmwares.
 
+        Returns:
+            Each item: One of a device's firmwares.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -503,9 +652,14 @@ class Device(rt.Handle):
     def enum_frequency_domains(self) -> list[zes.Freq]:
         """List the device's clock domains.
 
+        Returns:
+            Each item: A part of a device with its own clock.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -516,9 +670,14 @@ class Device(rt.Handle):
     def enum_leds(self) -> list[zes.Led]:
         """List the device's lights.
 
+        Returns:
+            Each item: A light on the board.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -529,9 +688,14 @@ class Device(rt.Handle):
     def enum_memory_modules(self) -> list[zes.Mem]:
         """List the device's memory modules.
 
+        Returns:
+            Each item: One memory module.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -542,10 +706,15 @@ class Device(rt.Handle):
     def enum_overclock_domains(self) -> list[zes.Overclock]:
         """List the parts that can be overclocked.
 
+        Returns:
+            Each item: A part of a device that can be overclocked.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            ValueError: A handle is the core's, and Sysman has its own since init().
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -556,9 +725,14 @@ class Device(rt.Handle):
     def enum_performance_factor_domains(self) -> list[zes.Perf]:
         """List the parts whose balance can be tuned.
 
+        Returns:
+            Each item: A part of a device whose balance between compute and memory can be tuned.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -569,9 +743,14 @@ class Device(rt.Handle):
     def enum_power_domains(self) -> list[zes.Pwr]:
         """List the device's power domains.
 
+        Returns:
+            Each item: A part of a device whose power is measured and limited.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -582,9 +761,14 @@ class Device(rt.Handle):
     def enum_psus(self) -> list[zes.Psu]:
         """List the device's power supplies.
 
+        Returns:
+            Each item: A power supply.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -595,9 +779,14 @@ class Device(rt.Handle):
     def enum_ras_error_sets(self) -> list[zes.Ras]:
         """List the device's sets of error counters.
 
+        Returns:
+            Each item: The counters of one class of hardware error.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -608,9 +797,14 @@ class Device(rt.Handle):
     def enum_schedulers(self) -> list[zes.Sched]:
         """List the device's schedulers.
 
+        Returns:
+            Each item: What shares some engines among contexts.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -621,9 +815,14 @@ class Device(rt.Handle):
     def enum_standby_domains(self) -> list[zes.Standby]:
         """List the parts that can sleep.
 
+        Returns:
+            Each item: A part of a device that can sleep.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -634,9 +833,14 @@ class Device(rt.Handle):
     def enum_temperature_sensors(self) -> list[zes.Temp]:
         """List the device's temperature sensors.
 
+        Returns:
+            Each item: A temperature sensor.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -647,9 +851,17 @@ class Device(rt.Handle):
     def event_register(self, events: zes.EventTypeFlags | int) -> None:
         """Choose which of the device's events a listener hears of.
 
+        Args:
+            events: What to be told of.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of events is wrong.
+            ValueError: events is no member of zes.EventTypeFlags. A handle is the core's, and
+                Sysman has its own since init().
+            OverflowError: A number in events does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceEventRegister. Added in version 1.0.
@@ -660,10 +872,20 @@ class Device(rt.Handle):
     ) -> list[zes.FabricPortThroughput]:
         """Read the bytes moved so far by several ports at once.
 
+        Args:
+            ports: The ports to read.
+
+        Returns:
+            Each item: Bytes received and sent, and the time of the reading.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of ports is wrong.
+            ValueError: ports is empty. A handle is the core's, and Sysman has its own since
+                init().
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFabricPortGetMultiPortThroughput. Added in version 1.7.
@@ -672,9 +894,14 @@ class Device(rt.Handle):
     def get_card_power_domain(self) -> zes.Pwr:
         """Get the power domain of the whole card.
 
+        Returns:
+            A part of a device whose power is measured and limited.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -688,10 +915,16 @@ class Device(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            Whether error correction is on, now and after a reset.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            ValueError: A handle is the core's, and Sysman has its own since init().
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.4.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceGetEccState. Added in version 1.4.
@@ -700,10 +933,21 @@ class Device(rt.Handle):
     def get_overclock_controls(self, domain_type: zes.OverclockDomain | int) -> int:
         """Tell which controls a domain has, as bits of OverclockControl.
 
+        Args:
+            domain_type: What is to be overclocked.
+
+        Returns:
+            The members of OverclockControl that it has, or-ed together.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of domain_type is wrong.
+            ValueError: domain_type is no member of zes.OverclockDomain. A handle is the core's,
+                and Sysman has its own since init().
+            OverflowError: A number in domain_type does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceGetOverclockControls. Added in version 1.5.
@@ -712,10 +956,15 @@ class Device(rt.Handle):
     def get_overclock_domains(self) -> int:
         """Tell which domains can be overclocked, as bits of OverclockDomain.
 
+        Returns:
+            The members of OverclockDomain that it has, or-ed together.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            ValueError: A handle is the core's, and Sysman has its own since init().
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceGetOverclockDomains. Added in version 1.5.
@@ -727,9 +976,15 @@ class Device(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A device's brand, model and serial number.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceGetProperties. Added in version 1.0.
@@ -741,9 +996,15 @@ class Device(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            Whether a device needs a reset, and whether it was repaired.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceGetState. Added in version 1.0.
@@ -757,10 +1018,16 @@ class Device(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
+        Returns:
+            Each item: The ID and UUID of one part of a device.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            ValueError: A handle is the core's, and Sysman has its own since init().
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceGetSubDevicePropertiesExp. Added in version 1.9.
@@ -772,9 +1039,15 @@ class Device(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
+        Returns:
+            Each item: One address range of a device.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDevicePciGetBars. Added in version 1.0.
@@ -786,9 +1059,15 @@ class Device(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A device's PCI address, top speed and counters.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDevicePciGetProperties. Added in version 1.0.
@@ -800,9 +1079,15 @@ class Device(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A link's present speed and health.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDevicePciGetState. Added in version 1.0.
@@ -811,9 +1096,16 @@ class Device(rt.Handle):
     def pci_get_stats(self) -> zes.PciStats:
         """Read the link's traffic counters.
 
+        Returns:
+            A link's traffic counters at one moment.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDevicePciGetStats. Added in version 1.0.
@@ -822,10 +1114,21 @@ class Device(rt.Handle):
     def pci_link_speed_update_ext(self, should_downgrade: bool) -> zes.DeviceAction:
         """Slow the link by a generation, or restore it.
 
+        Args:
+            should_downgrade: True holds the link to an older generation, and False lets it go.
+
+        Returns:
+            What must happen before a change takes effect.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of should_downgrade is wrong.
+            ValueError: A handle is the core's, and Sysman has its own since init().
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.15.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDevicePciLinkSpeedUpdateExt. Added in version 1.15.
@@ -837,9 +1140,16 @@ class Device(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
+        Returns:
+            Each item: What one process uses of a device.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceProcessesGetState. Added in version 1.0.
@@ -848,10 +1158,16 @@ class Device(rt.Handle):
     def read_overclock_state(self) -> tuple[zes.OverclockMode, bool, bool, zes.PendingAction, bool]:
         """Get the mode, the waiver, whether it is on, what is pending and whether a reset is.
 
+        Returns:
+            The mode, whether the waiver is signed, whether it is overclocked, what a change
+            waits for, and whether a reset of the settings is waiting.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            ValueError: A handle is the core's, and Sysman has its own since init().
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceReadOverclockState. Added in version 1.5.
@@ -860,9 +1176,19 @@ class Device(rt.Handle):
     def reset(self, force: bool) -> None:
         """Reset the device, which loses all of its contexts.
 
+        Args:
+            force: Whether to kill the processes that use the device.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.HandleObjectInUseError: The device is still using the object.
+            kernelbind.ze.UnknownError: The driver has failed, and gives no reason.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of force is wrong.
+            ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceReset. Added in version 1.0.
@@ -871,10 +1197,22 @@ class Device(rt.Handle):
     def reset_ext(self, properties: zes.ResetProperties) -> None:
         """Reset the device in a chosen way.
 
+        Args:
+            properties: How to reset it.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.HandleObjectInUseError: The device is still using the object.
+            kernelbind.ze.UnknownError: The driver has failed, and gives no reason.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of properties is wrong.
+            ValueError: properties has a field that is invalid. A handle is the core's, and
+                Sysman has its own since init().
+            OverflowError: A number in properties does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceResetExt. Added in version 1.7.
@@ -883,10 +1221,17 @@ class Device(rt.Handle):
     def reset_overclock_settings(self, on_shipped_state: bool) -> None:
         """Undo all overclocking.
 
+        Args:
+            on_shipped_state: True goes back to how the card was sold, and False to how the chip
+                was made.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of on_shipped_state is wrong.
+            ValueError: A handle is the core's, and Sysman has its own since init().
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceResetOverclockSettings. Added in version 1.5.
@@ -898,15 +1243,22 @@ class Device(rt.Handle):
         """Switch error correction. The status says if that waits for a reset.
 
         Args:
+            new_state: Whether to correct memory errors.
             next: Extension structs, which the call fills in too.
 
         Returns:
-            The status: SUCCESS or WARNING_ACTION_REQUIRED.
+            The status: SUCCESS or WARNING_ACTION_REQUIRED. Whether error correction is on, now
+            and after a reset.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of new_state or next is wrong.
+            ValueError: new_state has a field that is invalid. A handle is the core's, and
+                Sysman has its own since init().
+            OverflowError: A number in new_state does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.4.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceSetEccState. Added in version 1.4.
@@ -916,9 +1268,11 @@ class Device(rt.Handle):
         """Accept the risks of overclocking.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            ValueError: A handle is the core's, and Sysman has its own since init().
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceSetOverclockWaiver. Added in version 1.5.

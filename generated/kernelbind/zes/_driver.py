@@ -92,6 +92,9 @@ class StructureType(rt.OpenEnum):
 class InitFlags(rt.OpenFlags):
     """Options for starting Sysman. None has a meaning yet.
 
+    Members:
+        PLACEHOLDER: It has no effect.
+
     In C: zes_init_flags_t. Added in version 1.5.
     """
 
@@ -100,6 +103,26 @@ class InitFlags(rt.OpenFlags):
 
 class EventTypeFlags(rt.OpenFlags):
     """The events that a device can report.
+
+    Members:
+        DEVICE_DETACH: The device has gone, as for a reset.
+        DEVICE_ATTACH: It is back.
+        DEVICE_SLEEP_STATE_ENTER: It is about to sleep.
+        DEVICE_SLEEP_STATE_EXIT: It is waking.
+        FREQ_THROTTLED: A clock is being held down.
+        ENERGY_THRESHOLD_CROSSED: It has used as much as Pwr.set_energy_threshold() named.
+        TEMP_CRITICAL: It is dangerously hot. Temp.set_config() switches this on.
+        TEMP_THRESHOLD1: A temperature has passed the first threshold of Temp.set_config().
+        TEMP_THRESHOLD2: A temperature has passed the second threshold of Temp.set_config().
+        MEM_HEALTH: Its memory's health has changed.
+        FABRIC_PORT_HEALTH: A fabric port's status has changed.
+        PCI_LINK_HEALTH: The PCI link's status has changed.
+        RAS_CORRECTABLE_ERRORS: Its corrected errors have passed a threshold of
+            Ras.set_config().
+        RAS_UNCORRECTABLE_ERRORS: Its uncorrected errors have passed a threshold of
+            Ras.set_config().
+        DEVICE_RESET_REQUIRED: It needs a reset. Device.get_state() says why.
+        SURVIVABILITY_MODE_DETECTED: It can do nothing until its firmware is flashed.
 
     In C: zes_event_type_flags_t. Added in version 1.0.
     """
@@ -124,6 +147,10 @@ class EventTypeFlags(rt.OpenFlags):
 
 class DriverExtensionProperties(rt.Struct):
     """One extension's name and version.
+
+    Fields:
+        name: The extension's name.
+        version: Its version, with the major number in the upper 16 bits.
 
     In C: zes_driver_extension_properties_t. Added in version 1.8.
     """
@@ -150,10 +177,17 @@ class DriverExtensionProperties(rt.Struct):
 def init(flags: zes.InitFlags | int = 0) -> None:
     """Start Sysman. drivers() does this for you.
 
+    Args:
+        flags: None is in use yet.
+
     Raises:
-        kernelbind.ze.Error: The C call failed.
-        kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-        TypeError, ValueError, OverflowError: An argument is wrong.
+        kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+            kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+            kernelbind.ze.UnsupportedFeatureError: As with any call.
+        TypeError: The type of flags is wrong.
+        ValueError: flags is no member of zes.InitFlags.
+        OverflowError: A number in flags does not fit its C type.
+        kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
 
     In C: zesInit. Added in version 1.5.
     """
@@ -167,9 +201,14 @@ def init(flags: zes.InitFlags | int = 0) -> None:
 def driver_get() -> list[zes.Driver]:
     """List the drivers that init() has started.
 
+    Returns:
+        Each item: A driver, as Sysman sees it.
+
     Raises:
-        kernelbind.ze.Error: The C call failed.
-        kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+        kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+            kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+            kernelbind.ze.UnsupportedFeatureError: As with any call.
+        kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
 
     Ownership: The result refers to an object that exists already.
 
@@ -208,8 +247,11 @@ class Driver(rt.Handle):
     def __init__(self, driver: ze.Driver) -> None:
         """Refer to the same object as a ze.Driver. Each of the two is closed on its own.
 
+        Args:
+            driver: The object to refer to.
+
         Raises:
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            TypeError: The type of driver is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
         """
         if not self._is_built():
@@ -218,10 +260,16 @@ class Driver(rt.Handle):
     def devices(self) -> list[zes.Device]:
         """List the driver's devices.
 
+        Returns:
+            Each item: A device, as Sysman sees it. Wrapping a core device works only where
+            ZES_ENABLE_SYSMAN=1, and without init().
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            ValueError: A handle is the core's, and Sysman has its own since init().
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -255,15 +303,25 @@ class Driver(rt.Handle):
         events.
 
         Args:
-            timeout: In milliseconds.
+            timeout: How long to wait, in milliseconds.
             devices: The devices that it is for.
 
         Returns:
-            The status: SUCCESS or NOT_READY.
+            The status: SUCCESS or NOT_READY. Each item: The events that a device can report.
+
+        Requires: The devices have registered for events.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of timeout or devices is wrong.
+            ValueError: devices is empty. A handle is the core's, and Sysman has its own since
+                init().
+            OverflowError: A number in timeout does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDriverEventListen. Added in version 1.0.
@@ -292,16 +350,26 @@ class Driver(rt.Handle):
         """Like event_listen, with a 64-bit timeout.
 
         Args:
-            timeout: In milliseconds.
+            timeout: How long to wait, in milliseconds.
             devices: The devices that it is for.
 
         Returns:
-            The status: SUCCESS or NOT_READY.
+            The status: SUCCESS or NOT_READY. Each item: The events that a device can report.
+
+        Requires: The devices have registered for events.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of timeout or devices is wrong.
+            ValueError: devices is empty. A handle is the core's, and Sysman has its own since
+                init().
+            OverflowError: A number in timeout does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.1.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDriverEventListenEx. Added in version 1.1.
@@ -328,10 +396,21 @@ class Driver(rt.Handle):
         """Find the device for a core device's UUID, and tell whether that is a sub-device and
         which.
 
+        Args:
+            uuid: What identifies a device or a sub-device.
+
+        Returns:
+            The device, whether the UUID is that of one of its parts, and which part.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of uuid is wrong.
+            ValueError: uuid has a field that is invalid. A handle is the core's, and Sysman has
+                its own since init().
+            OverflowError: A number in uuid does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -356,10 +435,20 @@ class Driver(rt.Handle):
     def get_extension_function_address(self, name: str) -> int:
         """Look up the address of a vendor's function by its name.
 
+        Args:
+            name: The function's C name.
+
+        Returns:
+            Its address, to be cast with raw.ffi.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of name is wrong.
+            ValueError: name holds a null character. A handle is the core's, and Sysman has its
+                own since init().
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.8.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDriverGetExtensionFunctionAddress. Added in version 1.8.
@@ -379,10 +468,15 @@ class Driver(rt.Handle):
     def get_extension_properties(self) -> list[zes.DriverExtensionProperties]:
         """List the driver's Sysman extensions.
 
+        Returns:
+            Each item: One extension's name and version.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            ValueError: A handle is the core's, and Sysman has its own since init().
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.8.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDriverGetExtensionProperties. Added in version 1.8.

@@ -85,6 +85,7 @@ class InitFlags(rt.OpenFlags):
     """
 
     PLACEHOLDER = 0x1
+    """It has no effect."""
 
 class EventTypeFlags(rt.OpenFlags):
     """The events that a device can report.
@@ -93,41 +94,70 @@ class EventTypeFlags(rt.OpenFlags):
     """
 
     DEVICE_DETACH = 0x1
+    """The device has gone, as for a reset."""
     DEVICE_ATTACH = 0x2
+    """It is back."""
     DEVICE_SLEEP_STATE_ENTER = 0x4
+    """It is about to sleep."""
     DEVICE_SLEEP_STATE_EXIT = 0x8
+    """It is waking."""
     FREQ_THROTTLED = 0x10
+    """A clock is being held down."""
     ENERGY_THRESHOLD_CROSSED = 0x20
+    """It has used as much as Pwr.set_energy_threshold() named."""
     TEMP_CRITICAL = 0x40
+    """It is dangerously hot. Temp.set_config() switches this on."""
     TEMP_THRESHOLD1 = 0x80
+    """A temperature has passed the first threshold of Temp.set_config()."""
     TEMP_THRESHOLD2 = 0x100
+    """A temperature has passed the second threshold of Temp.set_config()."""
     MEM_HEALTH = 0x200
+    """Its memory's health has changed."""
     FABRIC_PORT_HEALTH = 0x400
+    """A fabric port's status has changed."""
     PCI_LINK_HEALTH = 0x800
+    """The PCI link's status has changed."""
     RAS_CORRECTABLE_ERRORS = 0x1000
+    """Its corrected errors have passed a threshold of Ras.set_config()."""
     RAS_UNCORRECTABLE_ERRORS = 0x2000
+    """Its uncorrected errors have passed a threshold of Ras.set_config()."""
     DEVICE_RESET_REQUIRED = 0x4000
+    """It needs a reset. Device.get_state() says why."""
     SURVIVABILITY_MODE_DETECTED = 0x8000
+    """It can do nothing until its firmware is flashed."""
 
 class DriverExtensionProperties(rt.Struct):
     """One extension's name and version.
+
+    Fields:
+        name: The extension's name.
+        version: Its version, with the major number in the upper 16 bits.
 
     In C: zes_driver_extension_properties_t. Added in version 1.8.
     """
 
     __slots__ = ("name", "version")
     name: str
+    """The extension's name."""
     version: int
+    """Its version, with the major number in the upper 16 bits."""
 
     def __init__(self, *, name: str | None = None, version: int = 0) -> None: ...
 
 def init(flags: zes.InitFlags | int = 0) -> None:
     """Start Sysman. drivers() does this for you.
 
+    Args:
+        flags: None is in use yet.
+
     Raises:
-        kernelbind.ze.Error: The C call failed.
-        kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-        TypeError, ValueError, OverflowError: An argument is wrong.
+        kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+            kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+            kernelbind.ze.UnsupportedFeatureError: As with any call.
+        TypeError: The type of flags is wrong.
+        ValueError: flags is no member of zes.InitFlags.
+        OverflowError: A number in flags does not fit its C type.
+        kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
 
     In C: zesInit. Added in version 1.5.
     """
@@ -135,9 +165,14 @@ def init(flags: zes.InitFlags | int = 0) -> None:
 def driver_get() -> list[zes.Driver]:
     """List the drivers that init() has started.
 
+    Returns:
+        Each item: A driver, as Sysman sees it.
+
     Raises:
-        kernelbind.ze.Error: The C call failed.
-        kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+        kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+            kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+            kernelbind.ze.UnsupportedFeatureError: As with any call.
+        kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
 
     Ownership: The result refers to an object that exists already.
 
@@ -155,18 +190,27 @@ class Driver(rt.Handle):
     def __init__(self, driver: ze.Driver) -> None:
         """Refer to the same object as a ze.Driver. Each of the two is closed on its own.
 
+        Args:
+            driver: The object to refer to.
+
         Raises:
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            TypeError: The type of driver is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
         """
 
     def devices(self) -> list[zes.Device]:
         """List the driver's devices.
 
+        Returns:
+            Each item: A device, as Sysman sees it. Wrapping a core device works only where
+            ZES_ENABLE_SYSMAN=1, and without init().
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            ValueError: A handle is the core's, and Sysman has its own since init().
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -181,15 +225,25 @@ class Driver(rt.Handle):
         events.
 
         Args:
-            timeout: In milliseconds.
+            timeout: How long to wait, in milliseconds.
             devices: The devices that it is for.
 
         Returns:
-            The status: SUCCESS or NOT_READY.
+            The status: SUCCESS or NOT_READY. Each item: The events that a device can report.
+
+        Requires: The devices have registered for events.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of timeout or devices is wrong.
+            ValueError: devices is empty. A handle is the core's, and Sysman has its own since
+                init().
+            OverflowError: A number in timeout does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDriverEventListen. Added in version 1.0.
@@ -201,16 +255,26 @@ class Driver(rt.Handle):
         """Like event_listen, with a 64-bit timeout.
 
         Args:
-            timeout: In milliseconds.
+            timeout: How long to wait, in milliseconds.
             devices: The devices that it is for.
 
         Returns:
-            The status: SUCCESS or NOT_READY.
+            The status: SUCCESS or NOT_READY. Each item: The events that a device can report.
+
+        Requires: The devices have registered for events.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of timeout or devices is wrong.
+            ValueError: devices is empty. A handle is the core's, and Sysman has its own since
+                init().
+            OverflowError: A number in timeout does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.1.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDriverEventListenEx. Added in version 1.1.
@@ -220,10 +284,21 @@ class Driver(rt.Handle):
         """Find the device for a core device's UUID, and tell whether that is a sub-device and
         which.
 
+        Args:
+            uuid: What identifies a device or a sub-device.
+
+        Returns:
+            The device, whether the UUID is that of one of its parts, and which part.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of uuid is wrong.
+            ValueError: uuid has a field that is invalid. A handle is the core's, and Sysman has
+                its own since init().
+            OverflowError: A number in uuid does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -234,10 +309,20 @@ class Driver(rt.Handle):
     def get_extension_function_address(self, name: str) -> int:
         """Look up the address of a vendor's function by its name.
 
+        Args:
+            name: The function's C name.
+
+        Returns:
+            Its address, to be cast with raw.ffi.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of name is wrong.
+            ValueError: name holds a null character. A handle is the core's, and Sysman has its
+                own since init().
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.8.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDriverGetExtensionFunctionAddress. Added in version 1.8.
@@ -246,10 +331,15 @@ class Driver(rt.Handle):
     def get_extension_properties(self) -> list[zes.DriverExtensionProperties]:
         """List the driver's Sysman extensions.
 
+        Returns:
+            Each item: One extension's name and version.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError: A guard finds it invalid for this object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            ValueError: A handle is the core's, and Sysman has its own since init().
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.8.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDriverGetExtensionProperties. Added in version 1.8.

@@ -19,6 +19,23 @@ if TYPE_CHECKING:
 class EngineGroup(rt.OpenEnum):
     """The engines and their groups.
 
+    Members:
+        ALL: Every engine together.
+        COMPUTE_ALL: All engines that only run kernels, together.
+        MEDIA_ALL: All engines that work on video, together.
+        COPY_ALL: All engines that copy, together.
+        COMPUTE_SINGLE: One engine that only runs kernels.
+        RENDER_SINGLE: One engine that draws and runs kernels.
+        MEDIA_DECODE_SINGLE: Only older drivers report it.
+        MEDIA_ENCODE_SINGLE: Only older drivers report it.
+        COPY_SINGLE: One engine that copies.
+        MEDIA_ENHANCEMENT_SINGLE: One engine that filters video.
+        GROUP_3D_SINGLE: Only older drivers report it.
+        GROUP_3D_RENDER_COMPUTE_ALL: Only older drivers report it.
+        RENDER_ALL: All engines that draw and run kernels, together.
+        GROUP_3D_ALL: Only older drivers report it.
+        MEDIA_CODEC_SINGLE: One engine that encodes and decodes video.
+
     In C: zes_engine_group_t. Added in version 1.0.
     """
 
@@ -42,6 +59,12 @@ class EngineGroup(rt.OpenEnum):
 class SchedMode(rt.OpenEnum):
     """The ways of sharing engines.
 
+    Members:
+        TIMEOUT: Work runs until more urgent work comes, and must then yield in time.
+        TIMESLICE: Contexts take turns.
+        EXCLUSIVE: Work runs for as long as it likes, and all else waits.
+        COMPUTE_UNIT_DEBUG: Only older drivers have it.
+
     In C: zes_sched_mode_t. Added in version 1.0.
     """
 
@@ -54,6 +77,9 @@ class SchedMode(rt.OpenEnum):
 class StandbyType(rt.OpenEnum):
     """The parts that can sleep.
 
+    Members:
+        GLOBAL: The whole device or sub-device.
+
     In C: zes_standby_type_t. Added in version 1.0.
     """
 
@@ -62,6 +88,10 @@ class StandbyType(rt.OpenEnum):
 
 class StandbyPromoMode(rt.OpenEnum):
     """Whether a part sleeps when idle.
+
+    Members:
+        DEFAULT: It sleeps when that pays.
+        NEVER: It stays awake, which is quicker and costs energy.
 
     In C: zes_standby_promo_mode_t. Added in version 1.0.
     """
@@ -73,7 +103,10 @@ class StandbyPromoMode(rt.OpenEnum):
 class EngineProperties(rt.Struct):
     """Which kind of engine this is, and where.
 
-    Args:
+    Fields:
+        type: Which engines it stands for.
+        on_subdevice: Whether it belongs to one sub-device and not to the whole.
+        subdevice_id: Which sub-device that is, if on_subdevice is true.
         next: Extension structs, which become the chain.
 
     In C: zes_engine_properties_t. Added in version 1.0.
@@ -119,6 +152,11 @@ class EngineProperties(rt.Struct):
 class EngineStats(rt.Struct):
     """Time spent busy, and the time of the reading.
 
+    Fields:
+        active_time: How long it has been busy so far, in ticks of the driver's clock.
+            Between two readings, its rise over that of timestamp is the load.
+        timestamp: When that was read, in ticks of the driver's clock.
+
     In C: zes_engine_stats_t. Added in version 1.0.
     """
 
@@ -144,7 +182,8 @@ class EngineStats(rt.Struct):
 class EngineExtProperties(rt.Struct):
     """How many virtual functions share an engine.
 
-    Args:
+    Fields:
+        count_of_virtual_function_instance: How many virtual functions share the engine.
         next: Extension structs, which become the chain.
 
     In C: zes_engine_ext_properties_t. Added in version 1.7.
@@ -180,7 +219,12 @@ class EngineExtProperties(rt.Struct):
 class SchedProperties(rt.Struct):
     """A scheduler's engines and modes.
 
-    Args:
+    Fields:
+        on_subdevice: Whether it belongs to one sub-device and not to the whole.
+        subdevice_id: Which sub-device that is, if on_subdevice is true.
+        can_control: Whether a process with enough rights can change it.
+        engines: The kinds of engine that it shares out.
+        supported_modes: Has bit 1 << mode set for each SchedMode that it takes.
         next: Extension structs, which become the chain.
 
     In C: zes_sched_properties_t. Added in version 1.0.
@@ -245,7 +289,9 @@ class SchedProperties(rt.Struct):
 class SchedTimeoutProperties(rt.Struct):
     """How long work may block others.
 
-    Args:
+    Fields:
+        watchdog_timeout: How long work may refuse to yield, before the engine is reset and
+            its context ended, in microseconds.
         next: Extension structs, which become the chain.
 
     In C: zes_sched_timeout_properties_t. Added in version 1.0.
@@ -276,7 +322,10 @@ class SchedTimeoutProperties(rt.Struct):
 class SchedTimesliceProperties(rt.Struct):
     """How long a turn lasts, and how long a context has to yield.
 
-    Args:
+    Fields:
+        interval: How long a context's turn lasts, on average, in microseconds.
+        yield_timeout: How long work may refuse to yield, before the engine is reset and its
+            context ended, in microseconds.
         next: Extension structs, which become the chain.
 
     In C: zes_sched_timeslice_properties_t. Added in version 1.0.
@@ -313,7 +362,10 @@ class SchedTimesliceProperties(rt.Struct):
 class StandbyProperties(rt.Struct):
     """What a standby domain covers.
 
-    Args:
+    Fields:
+        type: What it puts to sleep.
+        on_subdevice: Whether it belongs to one sub-device and not to the whole.
+        subdevice_id: Which sub-device that is, if on_subdevice is true.
         next: Extension structs, which become the chain.
 
     In C: zes_standby_properties_t. Added in version 1.0.
@@ -369,8 +421,13 @@ class Sched(rt.Handle):
     def get_current_mode(self) -> zes.SchedMode:
         """Get the mode in use.
 
+        Returns:
+            The ways of sharing engines.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesSchedulerGetCurrentMode. Added in version 1.0.
@@ -389,9 +446,14 @@ class Sched(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A scheduler's engines and modes.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesSchedulerGetProperties. Added in version 1.0.
@@ -410,11 +472,17 @@ class Sched(rt.Handle):
         """Get the settings of the timeout mode, or their defaults.
 
         Args:
+            get_defaults: Whether to get the defaults, instead of what is set now.
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            How long work may block others.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of get_defaults or next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesSchedulerGetTimeoutModeProperties. Added in version 1.0.
@@ -436,11 +504,17 @@ class Sched(rt.Handle):
         """Get the settings of the time-slice mode, or their defaults.
 
         Args:
+            get_defaults: Whether to get the defaults, instead of what is set now.
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            How long a turn lasts, and how long a context has to yield.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of get_defaults or next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesSchedulerGetTimesliceModeProperties. Added in version 1.0.
@@ -459,8 +533,15 @@ class Sched(rt.Handle):
     def set_compute_unit_debug_mode(self) -> bool:
         """Schedule for a debugger. It tells whether the driver must be reloaded.
 
+        Returns:
+            True if the driver must be loaded again for it to take effect.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesSchedulerSetComputeUnitDebugMode. Added in version 1.0.
@@ -476,8 +557,15 @@ class Sched(rt.Handle):
     def set_exclusive_mode(self) -> bool:
         """Let one context run without limit. It tells whether the driver must be reloaded.
 
+        Returns:
+            True if the driver must be loaded again for it to take effect.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesSchedulerSetExclusiveMode. Added in version 1.0.
@@ -494,9 +582,21 @@ class Sched(rt.Handle):
         """End work that blocks others for too long. It tells whether the driver must be
         reloaded.
 
+        Args:
+            properties: The mode's times.
+
+        Returns:
+            True if the driver must be loaded again for it to take effect.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of properties is wrong.
+            ValueError: properties has a field that is invalid.
+            OverflowError: A number in properties does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesSchedulerSetTimeoutMode. Added in version 1.0.
@@ -515,9 +615,21 @@ class Sched(rt.Handle):
     def set_timeslice_mode(self, properties: zes.SchedTimesliceProperties) -> bool:
         """Let contexts take turns. It tells whether the driver must be reloaded.
 
+        Args:
+            properties: The mode's times.
+
+        Returns:
+            True if the driver must be loaded again for it to take effect.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of properties is wrong.
+            ValueError: properties has a field that is invalid.
+            OverflowError: A number in properties does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesSchedulerSetTimesliceMode. Added in version 1.0.
@@ -552,9 +664,14 @@ class Engine(rt.Handle):
     def get_activity(self) -> zes.EngineStats:
         """Read the time spent busy. Two readings give the load.
 
+        Returns:
+            Time spent busy, and the time of the reading.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesEngineGetActivity. Added in version 1.7.
@@ -570,9 +687,14 @@ class Engine(rt.Handle):
     def get_activity_ext(self) -> list[zes.EngineStats]:
         """Read the time spent busy for the physical function and each virtual one.
 
+        Returns:
+            Each item: Time spent busy, and the time of the reading.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesEngineGetActivityExt. Added in version 1.7.
@@ -600,9 +722,14 @@ class Engine(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            Which kind of engine this is, and where.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesEngineGetProperties. Added in version 1.0.
@@ -632,8 +759,13 @@ class Standby(rt.Handle):
     def get_mode(self) -> zes.StandbyPromoMode:
         """Tell whether the domain may sleep when idle.
 
+        Returns:
+            Whether a part sleeps when idle.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesStandbyGetMode. Added in version 1.0.
@@ -652,9 +784,14 @@ class Standby(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            What a standby domain covers.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesStandbyGetProperties. Added in version 1.0.
@@ -670,9 +807,18 @@ class Standby(rt.Handle):
     def set_mode(self, mode: zes.StandbyPromoMode | int) -> None:
         """Allow or forbid sleep when idle.
 
+        Args:
+            mode: Whether it may sleep when it is idle.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of mode is wrong.
+            ValueError: mode is no member of zes.StandbyPromoMode.
+            OverflowError: A number in mode does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesStandbySetMode. Added in version 1.0.

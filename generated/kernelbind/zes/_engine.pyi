@@ -14,20 +14,35 @@ class EngineGroup(rt.OpenEnum):
     """
 
     ALL = 0
+    """Every engine together."""
     COMPUTE_ALL = 1
+    """All engines that only run kernels, together."""
     MEDIA_ALL = 2
+    """All engines that work on video, together."""
     COPY_ALL = 3
+    """All engines that copy, together."""
     COMPUTE_SINGLE = 4
+    """One engine that only runs kernels."""
     RENDER_SINGLE = 5
+    """One engine that draws and runs kernels."""
     MEDIA_DECODE_SINGLE = 6
+    """Only older drivers report it."""
     MEDIA_ENCODE_SINGLE = 7
+    """Only older drivers report it."""
     COPY_SINGLE = 8
+    """One engine that copies."""
     MEDIA_ENHANCEMENT_SINGLE = 9
+    """One engine that filters video."""
     GROUP_3D_SINGLE = 10
+    """Only older drivers report it."""
     GROUP_3D_RENDER_COMPUTE_ALL = 11
+    """Only older drivers report it."""
     RENDER_ALL = 12
+    """All engines that draw and run kernels, together."""
     GROUP_3D_ALL = 13
+    """Only older drivers report it."""
     MEDIA_CODEC_SINGLE = 14
+    """One engine that encodes and decodes video."""
 
 class SchedMode(rt.OpenEnum):
     """The ways of sharing engines.
@@ -36,9 +51,13 @@ class SchedMode(rt.OpenEnum):
     """
 
     TIMEOUT = 0
+    """Work runs until more urgent work comes, and must then yield in time."""
     TIMESLICE = 1
+    """Contexts take turns."""
     EXCLUSIVE = 2
+    """Work runs for as long as it likes, and all else waits."""
     COMPUTE_UNIT_DEBUG = 3
+    """Only older drivers have it."""
 
 class StandbyType(rt.OpenEnum):
     """The parts that can sleep.
@@ -47,6 +66,7 @@ class StandbyType(rt.OpenEnum):
     """
 
     GLOBAL = 0
+    """The whole device or sub-device."""
 
 class StandbyPromoMode(rt.OpenEnum):
     """Whether a part sleeps when idle.
@@ -55,12 +75,17 @@ class StandbyPromoMode(rt.OpenEnum):
     """
 
     DEFAULT = 0
+    """It sleeps when that pays."""
     NEVER = 1
+    """It stays awake, which is quicker and costs energy."""
 
 class EngineProperties(rt.Struct):
     """Which kind of engine this is, and where.
 
-    Args:
+    Fields:
+        type: Which engines it stands for.
+        on_subdevice: Whether it belongs to one sub-device and not to the whole.
+        subdevice_id: Which sub-device that is, if on_subdevice is true.
         next: Extension structs, which become the chain.
 
     In C: zes_engine_properties_t. Added in version 1.0.
@@ -68,9 +93,13 @@ class EngineProperties(rt.Struct):
 
     __slots__ = ("next", "on_subdevice", "subdevice_id", "type")
     type: zes.EngineGroup
+    """Which engines it stands for."""
     on_subdevice: bool
+    """Whether it belongs to one sub-device and not to the whole."""
     subdevice_id: int
+    """Which sub-device that is, if on_subdevice is true."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -84,19 +113,29 @@ class EngineProperties(rt.Struct):
 class EngineStats(rt.Struct):
     """Time spent busy, and the time of the reading.
 
+    Fields:
+        active_time: How long it has been busy so far, in ticks of the driver's clock.
+            Between two readings, its rise over that of timestamp is the load.
+        timestamp: When that was read, in ticks of the driver's clock.
+
     In C: zes_engine_stats_t. Added in version 1.0.
     """
 
     __slots__ = ("active_time", "timestamp")
     active_time: int
+    """How long it has been busy so far, in ticks of the driver's clock. Between two
+    readings, its rise over that of timestamp is the load.
+    """
     timestamp: int
+    """When that was read, in ticks of the driver's clock."""
 
     def __init__(self, *, active_time: int = 0, timestamp: int = 0) -> None: ...
 
 class EngineExtProperties(rt.Struct):
     """How many virtual functions share an engine.
 
-    Args:
+    Fields:
+        count_of_virtual_function_instance: How many virtual functions share the engine.
         next: Extension structs, which become the chain.
 
     In C: zes_engine_ext_properties_t. Added in version 1.7.
@@ -104,7 +143,9 @@ class EngineExtProperties(rt.Struct):
 
     __slots__ = ("count_of_virtual_function_instance", "next")
     count_of_virtual_function_instance: int
+    """How many virtual functions share the engine."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, count_of_virtual_function_instance: int = 0, next: Iterable[rt.Struct] = ()
@@ -113,7 +154,12 @@ class EngineExtProperties(rt.Struct):
 class SchedProperties(rt.Struct):
     """A scheduler's engines and modes.
 
-    Args:
+    Fields:
+        on_subdevice: Whether it belongs to one sub-device and not to the whole.
+        subdevice_id: Which sub-device that is, if on_subdevice is true.
+        can_control: Whether a process with enough rights can change it.
+        engines: The kinds of engine that it shares out.
+        supported_modes: Has bit 1 << mode set for each SchedMode that it takes.
         next: Extension structs, which become the chain.
 
     In C: zes_sched_properties_t. Added in version 1.0.
@@ -128,11 +174,17 @@ class SchedProperties(rt.Struct):
         "supported_modes",
     )
     on_subdevice: bool
+    """Whether it belongs to one sub-device and not to the whole."""
     subdevice_id: int
+    """Which sub-device that is, if on_subdevice is true."""
     can_control: bool
+    """Whether a process with enough rights can change it."""
     engines: zes.EngineTypeFlags
+    """The kinds of engine that it shares out."""
     supported_modes: int
+    """Has bit 1 << mode set for each SchedMode that it takes."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -148,7 +200,9 @@ class SchedProperties(rt.Struct):
 class SchedTimeoutProperties(rt.Struct):
     """How long work may block others.
 
-    Args:
+    Fields:
+        watchdog_timeout: How long work may refuse to yield, before the engine is reset and
+            its context ended, in microseconds.
         next: Extension structs, which become the chain.
 
     In C: zes_sched_timeout_properties_t. Added in version 1.0.
@@ -156,14 +210,21 @@ class SchedTimeoutProperties(rt.Struct):
 
     __slots__ = ("next", "watchdog_timeout")
     watchdog_timeout: int
+    """How long work may refuse to yield, before the engine is reset and its context ended,
+    in microseconds.
+    """
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(self, *, watchdog_timeout: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
 
 class SchedTimesliceProperties(rt.Struct):
     """How long a turn lasts, and how long a context has to yield.
 
-    Args:
+    Fields:
+        interval: How long a context's turn lasts, on average, in microseconds.
+        yield_timeout: How long work may refuse to yield, before the engine is reset and its
+            context ended, in microseconds.
         next: Extension structs, which become the chain.
 
     In C: zes_sched_timeslice_properties_t. Added in version 1.0.
@@ -171,8 +232,13 @@ class SchedTimesliceProperties(rt.Struct):
 
     __slots__ = ("interval", "next", "yield_timeout")
     interval: int
+    """How long a context's turn lasts, on average, in microseconds."""
     yield_timeout: int
+    """How long work may refuse to yield, before the engine is reset and its context ended,
+    in microseconds.
+    """
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, interval: int = 0, yield_timeout: int = 0, next: Iterable[rt.Struct] = ()
@@ -181,7 +247,10 @@ class SchedTimesliceProperties(rt.Struct):
 class StandbyProperties(rt.Struct):
     """What a standby domain covers.
 
-    Args:
+    Fields:
+        type: What it puts to sleep.
+        on_subdevice: Whether it belongs to one sub-device and not to the whole.
+        subdevice_id: Which sub-device that is, if on_subdevice is true.
         next: Extension structs, which become the chain.
 
     In C: zes_standby_properties_t. Added in version 1.0.
@@ -189,9 +258,13 @@ class StandbyProperties(rt.Struct):
 
     __slots__ = ("next", "on_subdevice", "subdevice_id", "type")
     type: zes.StandbyType
+    """What it puts to sleep."""
     on_subdevice: bool
+    """Whether it belongs to one sub-device and not to the whole."""
     subdevice_id: int
+    """Which sub-device that is, if on_subdevice is true."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -213,8 +286,13 @@ class Sched(rt.Handle):
     def get_current_mode(self) -> zes.SchedMode:
         """Get the mode in use.
 
+        Returns:
+            The ways of sharing engines.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesSchedulerGetCurrentMode. Added in version 1.0.
@@ -226,9 +304,14 @@ class Sched(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A scheduler's engines and modes.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesSchedulerGetProperties. Added in version 1.0.
@@ -240,11 +323,17 @@ class Sched(rt.Handle):
         """Get the settings of the timeout mode, or their defaults.
 
         Args:
+            get_defaults: Whether to get the defaults, instead of what is set now.
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            How long work may block others.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of get_defaults or next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesSchedulerGetTimeoutModeProperties. Added in version 1.0.
@@ -256,11 +345,17 @@ class Sched(rt.Handle):
         """Get the settings of the time-slice mode, or their defaults.
 
         Args:
+            get_defaults: Whether to get the defaults, instead of what is set now.
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            How long a turn lasts, and how long a context has to yield.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of get_defaults or next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesSchedulerGetTimesliceModeProperties. Added in version 1.0.
@@ -269,8 +364,15 @@ class Sched(rt.Handle):
     def set_compute_unit_debug_mode(self) -> bool:
         """Schedule for a debugger. It tells whether the driver must be reloaded.
 
+        Returns:
+            True if the driver must be loaded again for it to take effect.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesSchedulerSetComputeUnitDebugMode. Added in version 1.0.
@@ -279,8 +381,15 @@ class Sched(rt.Handle):
     def set_exclusive_mode(self) -> bool:
         """Let one context run without limit. It tells whether the driver must be reloaded.
 
+        Returns:
+            True if the driver must be loaded again for it to take effect.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesSchedulerSetExclusiveMode. Added in version 1.0.
@@ -290,9 +399,21 @@ class Sched(rt.Handle):
         """End work that blocks others for too long. It tells whether the driver must be
         reloaded.
 
+        Args:
+            properties: The mode's times.
+
+        Returns:
+            True if the driver must be loaded again for it to take effect.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of properties is wrong.
+            ValueError: properties has a field that is invalid.
+            OverflowError: A number in properties does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesSchedulerSetTimeoutMode. Added in version 1.0.
@@ -301,9 +422,21 @@ class Sched(rt.Handle):
     def set_timeslice_mode(self, properties: zes.SchedTimesliceProperties) -> bool:
         """Let contexts take turns. It tells whether the driver must be reloaded.
 
+        Args:
+            properties: The mode's times.
+
+        Returns:
+            True if the driver must be loaded again for it to take effect.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of properties is wrong.
+            ValueError: properties has a field that is invalid.
+            OverflowError: A number in properties does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesSchedulerSetTimesliceMode. Added in version 1.0.
@@ -320,9 +453,14 @@ class Engine(rt.Handle):
     def get_activity(self) -> zes.EngineStats:
         """Read the time spent busy. Two readings give the load.
 
+        Returns:
+            Time spent busy, and the time of the reading.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesEngineGetActivity. Added in version 1.7.
@@ -331,9 +469,14 @@ class Engine(rt.Handle):
     def get_activity_ext(self) -> list[zes.EngineStats]:
         """Read the time spent busy for the physical function and each virtual one.
 
+        Returns:
+            Each item: Time spent busy, and the time of the reading.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesEngineGetActivityExt. Added in version 1.7.
@@ -345,9 +488,14 @@ class Engine(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            Which kind of engine this is, and where.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesEngineGetProperties. Added in version 1.0.
@@ -364,8 +512,13 @@ class Standby(rt.Handle):
     def get_mode(self) -> zes.StandbyPromoMode:
         """Tell whether the domain may sleep when idle.
 
+        Returns:
+            Whether a part sleeps when idle.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesStandbyGetMode. Added in version 1.0.
@@ -377,9 +530,14 @@ class Standby(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            What a standby domain covers.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesStandbyGetProperties. Added in version 1.0.
@@ -388,9 +546,18 @@ class Standby(rt.Handle):
     def set_mode(self, mode: zes.StandbyPromoMode | int) -> None:
         """Allow or forbid sleep when idle.
 
+        Args:
+            mode: Whether it may sleep when it is idle.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of mode is wrong.
+            ValueError: mode is no member of zes.StandbyPromoMode.
+            OverflowError: A number in mode does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesStandbySetMode. Added in version 1.0.

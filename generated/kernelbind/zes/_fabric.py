@@ -19,6 +19,11 @@ if TYPE_CHECKING:
 class FabricPortStatus(rt.OpenEnum):
     """The states of a port's health.
 
+    Members:
+        DEGRADED: It works, but slowly or with errors.
+        FAILED: It is too unsteady to carry work.
+        DISABLED: It is switched off.
+
     In C: zes_fabric_port_status_t. Added in version 1.0.
     """
 
@@ -32,6 +37,10 @@ class FabricPortStatus(rt.OpenEnum):
 class FabricPortQualIssueFlags(rt.OpenFlags):
     """Why a port is degraded.
 
+    Members:
+        LINK_ERRORS: It has too many errors.
+        SPEED: It is slower or narrower than it should be.
+
     In C: zes_fabric_port_qual_issue_flags_t. Added in version 1.0.
     """
 
@@ -41,6 +50,11 @@ class FabricPortQualIssueFlags(rt.OpenFlags):
 
 class FabricPortFailureFlags(rt.OpenFlags):
     """Why a port has failed.
+
+    Members:
+        FAILED: It worked, and has stopped.
+        TRAINING_TIMEOUT: It did not come up in time.
+        FLAPPING: It keeps coming up and going down.
 
     In C: zes_fabric_port_failure_flags_t. Added in version 1.0.
     """
@@ -52,6 +66,11 @@ class FabricPortFailureFlags(rt.OpenFlags):
 
 class FabricPortId(rt.Struct):
     """What identifies a port throughout the fabric.
+
+    Fields:
+        fabric_id: Which end point of the fabric it belongs to.
+        attach_id: Where on the device it is attached.
+        port_number: Its number, as on the device's label.
 
     In C: zes_fabric_port_id_t. Added in version 1.0.
     """
@@ -82,6 +101,10 @@ class FabricPortId(rt.Struct):
 class FabricPortSpeed(rt.Struct):
     """A bit rate and a number of lanes.
 
+    Fields:
+        bit_rate: How fast it signals, or -1 if that is unknown, in bits per second.
+        width: How many lanes, or -1 if that is unknown.
+
     In C: zes_fabric_port_speed_t. Added in version 1.0.
     """
 
@@ -107,7 +130,13 @@ class FabricPortSpeed(rt.Struct):
 class FabricPortProperties(rt.Struct):
     """A port's identity and top speeds.
 
-    Args:
+    Fields:
+        model: Its technology, or "unknown".
+        on_subdevice: Whether it belongs to one sub-device and not to the whole.
+        subdevice_id: Which sub-device that is, if on_subdevice is true.
+        port_id: What tells it from the fabric's other ports.
+        max_rx_speed: The fastest that it can receive.
+        max_tx_speed: The fastest that it can send.
         next: Extension structs, which become the chain.
 
     In C: zes_fabric_port_properties_t. Added in version 1.0.
@@ -180,6 +209,9 @@ class FabricPortProperties(rt.Struct):
 class FabricLinkType(rt.Struct):
     """A link's technology, in words.
 
+    Fields:
+        desc: The kind of cable or link, or "unknown".
+
     In C: zes_fabric_link_type_t. Added in version 1.0.
     """
 
@@ -201,7 +233,9 @@ class FabricLinkType(rt.Struct):
 class FabricPortConfig(rt.Struct):
     """Whether a port is enabled and beaconing.
 
-    Args:
+    Fields:
+        enabled: Whether the port is switched on.
+        beaconing: Whether its light blinks, so that it can be found.
         next: Extension structs, which become the chain.
 
     In C: zes_fabric_port_config_t. Added in version 1.0.
@@ -238,7 +272,13 @@ class FabricPortConfig(rt.Struct):
 class FabricPortState(rt.Struct):
     """A port's health, its peer and its speeds.
 
-    Args:
+    Fields:
+        status: How the link is.
+        quality_issues: What is wrong with a DEGRADED link.
+        failure_reasons: What is wrong with a FAILED link.
+        remote_port_id: The port at the other end, if there is a link.
+        rx_speed: The fastest that it can receive now.
+        tx_speed: The fastest that it can send now.
         next: Extension structs, which become the chain.
 
     In C: zes_fabric_port_state_t. Added in version 1.0.
@@ -323,6 +363,12 @@ class FabricPortState(rt.Struct):
 class FabricPortThroughput(rt.Struct):
     """Bytes received and sent, and the time of the reading.
 
+    Fields:
+        timestamp: When it was read, in microseconds. Subtract only the timestamp of another
+            reading of the same kind.
+        rx_counter: All that it has received so far, with the protocol's overhead, in bytes.
+        tx_counter: All that it has sent so far, with the protocol's overhead, in bytes.
+
     In C: zes_fabric_port_throughput_t. Added in version 1.0.
     """
 
@@ -352,7 +398,11 @@ class FabricPortThroughput(rt.Struct):
 class FabricPortErrorCounters(rt.Struct):
     """How often a port has failed, by cause.
 
-    Args:
+    Fields:
+        link_failure_count: How often this port's link has failed.
+        fw_comm_error_count: How often the device's firmware could not be reached.
+        fw_error_count: How many errors that firmware has reported.
+        link_degrade_count: How often this port's link has got worse.
         next: Extension structs, which become the chain.
 
     In C: zes_fabric_port_error_counters_t. Added in version 1.7.
@@ -422,9 +472,14 @@ class FabricPort(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            Whether a port is enabled and beaconing.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFabricPortGetConfig. Added in version 1.0.
@@ -445,10 +500,17 @@ class FabricPort(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            How often a port has failed, by cause.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFabricPortGetFabricErrorCounters. Added in version 1.7.
@@ -464,8 +526,13 @@ class FabricPort(rt.Handle):
     def get_link_type(self) -> zes.FabricLinkType:
         """Tell what kind of link the port has.
 
+        Returns:
+            A link's technology, in words.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFabricPortGetLinkType. Added in version 1.0.
@@ -484,9 +551,14 @@ class FabricPort(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A port's identity and top speeds.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFabricPortGetProperties. Added in version 1.0.
@@ -505,9 +577,14 @@ class FabricPort(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A port's health, its peer and its speeds.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFabricPortGetState. Added in version 1.0.
@@ -523,8 +600,15 @@ class FabricPort(rt.Handle):
     def get_throughput(self) -> zes.FabricPortThroughput:
         """Read the bytes moved so far.
 
+        Returns:
+            Bytes received and sent, and the time of the reading.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFabricPortGetThroughput. Added in version 1.0.
@@ -544,8 +628,14 @@ class FabricPort(rt.Handle):
             config: The settings to use.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of config is wrong.
+            ValueError: config has a field that is invalid.
+            OverflowError: A number in config does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFabricPortSetConfig. Added in version 1.0.

@@ -16,8 +16,11 @@ class FabricPortStatus(rt.OpenEnum):
     UNKNOWN = 0
     HEALTHY = 1
     DEGRADED = 2
+    """It works, but slowly or with errors."""
     FAILED = 3
+    """It is too unsteady to carry work."""
     DISABLED = 4
+    """It is switched off."""
 
 class FabricPortQualIssueFlags(rt.OpenFlags):
     """Why a port is degraded.
@@ -26,7 +29,9 @@ class FabricPortQualIssueFlags(rt.OpenFlags):
     """
 
     LINK_ERRORS = 0x1
+    """It has too many errors."""
     SPEED = 0x2
+    """It is slower or narrower than it should be."""
 
 class FabricPortFailureFlags(rt.OpenFlags):
     """Why a port has failed.
@@ -35,38 +40,61 @@ class FabricPortFailureFlags(rt.OpenFlags):
     """
 
     FAILED = 0x1
+    """It worked, and has stopped."""
     TRAINING_TIMEOUT = 0x2
+    """It did not come up in time."""
     FLAPPING = 0x4
+    """It keeps coming up and going down."""
 
 class FabricPortId(rt.Struct):
     """What identifies a port throughout the fabric.
+
+    Fields:
+        fabric_id: Which end point of the fabric it belongs to.
+        attach_id: Where on the device it is attached.
+        port_number: Its number, as on the device's label.
 
     In C: zes_fabric_port_id_t. Added in version 1.0.
     """
 
     __slots__ = ("attach_id", "fabric_id", "port_number")
     fabric_id: int
+    """Which end point of the fabric it belongs to."""
     attach_id: int
+    """Where on the device it is attached."""
     port_number: int
+    """Its number, as on the device's label."""
 
     def __init__(self, *, fabric_id: int = 0, attach_id: int = 0, port_number: int = 0) -> None: ...
 
 class FabricPortSpeed(rt.Struct):
     """A bit rate and a number of lanes.
 
+    Fields:
+        bit_rate: How fast it signals, or -1 if that is unknown, in bits per second.
+        width: How many lanes, or -1 if that is unknown.
+
     In C: zes_fabric_port_speed_t. Added in version 1.0.
     """
 
     __slots__ = ("bit_rate", "width")
     bit_rate: int
+    """How fast it signals, or -1 if that is unknown, in bits per second."""
     width: int
+    """How many lanes, or -1 if that is unknown."""
 
     def __init__(self, *, bit_rate: int = 0, width: int = 0) -> None: ...
 
 class FabricPortProperties(rt.Struct):
     """A port's identity and top speeds.
 
-    Args:
+    Fields:
+        model: Its technology, or "unknown".
+        on_subdevice: Whether it belongs to one sub-device and not to the whole.
+        subdevice_id: Which sub-device that is, if on_subdevice is true.
+        port_id: What tells it from the fabric's other ports.
+        max_rx_speed: The fastest that it can receive.
+        max_tx_speed: The fastest that it can send.
         next: Extension structs, which become the chain.
 
     In C: zes_fabric_port_properties_t. Added in version 1.0.
@@ -82,12 +110,19 @@ class FabricPortProperties(rt.Struct):
         "subdevice_id",
     )
     model: str
+    """Its technology, or "unknown"."""
     on_subdevice: bool
+    """Whether it belongs to one sub-device and not to the whole."""
     subdevice_id: int
+    """Which sub-device that is, if on_subdevice is true."""
     port_id: zes.FabricPortId
+    """What tells it from the fabric's other ports."""
     max_rx_speed: zes.FabricPortSpeed
+    """The fastest that it can receive."""
     max_tx_speed: zes.FabricPortSpeed
+    """The fastest that it can send."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -104,18 +139,24 @@ class FabricPortProperties(rt.Struct):
 class FabricLinkType(rt.Struct):
     """A link's technology, in words.
 
+    Fields:
+        desc: The kind of cable or link, or "unknown".
+
     In C: zes_fabric_link_type_t. Added in version 1.0.
     """
 
     __slots__ = ("desc",)
     desc: str
+    """The kind of cable or link, or "unknown"."""
 
     def __init__(self, *, desc: str | None = None) -> None: ...
 
 class FabricPortConfig(rt.Struct):
     """Whether a port is enabled and beaconing.
 
-    Args:
+    Fields:
+        enabled: Whether the port is switched on.
+        beaconing: Whether its light blinks, so that it can be found.
         next: Extension structs, which become the chain.
 
     In C: zes_fabric_port_config_t. Added in version 1.0.
@@ -123,8 +164,11 @@ class FabricPortConfig(rt.Struct):
 
     __slots__ = ("beaconing", "enabled", "next")
     enabled: bool
+    """Whether the port is switched on."""
     beaconing: bool
+    """Whether its light blinks, so that it can be found."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, enabled: bool = False, beaconing: bool = False, next: Iterable[rt.Struct] = ()
@@ -133,7 +177,13 @@ class FabricPortConfig(rt.Struct):
 class FabricPortState(rt.Struct):
     """A port's health, its peer and its speeds.
 
-    Args:
+    Fields:
+        status: How the link is.
+        quality_issues: What is wrong with a DEGRADED link.
+        failure_reasons: What is wrong with a FAILED link.
+        remote_port_id: The port at the other end, if there is a link.
+        rx_speed: The fastest that it can receive now.
+        tx_speed: The fastest that it can send now.
         next: Extension structs, which become the chain.
 
     In C: zes_fabric_port_state_t. Added in version 1.0.
@@ -149,12 +199,19 @@ class FabricPortState(rt.Struct):
         "tx_speed",
     )
     status: zes.FabricPortStatus
+    """How the link is."""
     quality_issues: zes.FabricPortQualIssueFlags
+    """What is wrong with a DEGRADED link."""
     failure_reasons: zes.FabricPortFailureFlags
+    """What is wrong with a FAILED link."""
     remote_port_id: zes.FabricPortId
+    """The port at the other end, if there is a link."""
     rx_speed: zes.FabricPortSpeed
+    """The fastest that it can receive now."""
     tx_speed: zes.FabricPortSpeed
+    """The fastest that it can send now."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -171,20 +228,35 @@ class FabricPortState(rt.Struct):
 class FabricPortThroughput(rt.Struct):
     """Bytes received and sent, and the time of the reading.
 
+    Fields:
+        timestamp: When it was read, in microseconds. Subtract only the timestamp of another
+            reading of the same kind.
+        rx_counter: All that it has received so far, with the protocol's overhead, in bytes.
+        tx_counter: All that it has sent so far, with the protocol's overhead, in bytes.
+
     In C: zes_fabric_port_throughput_t. Added in version 1.0.
     """
 
     __slots__ = ("rx_counter", "timestamp", "tx_counter")
     timestamp: int
+    """When it was read, in microseconds. Subtract only the timestamp of another reading of
+    the same kind.
+    """
     rx_counter: int
+    """All that it has received so far, with the protocol's overhead, in bytes."""
     tx_counter: int
+    """All that it has sent so far, with the protocol's overhead, in bytes."""
 
     def __init__(self, *, timestamp: int = 0, rx_counter: int = 0, tx_counter: int = 0) -> None: ...
 
 class FabricPortErrorCounters(rt.Struct):
     """How often a port has failed, by cause.
 
-    Args:
+    Fields:
+        link_failure_count: How often this port's link has failed.
+        fw_comm_error_count: How often the device's firmware could not be reached.
+        fw_error_count: How many errors that firmware has reported.
+        link_degrade_count: How often this port's link has got worse.
         next: Extension structs, which become the chain.
 
     In C: zes_fabric_port_error_counters_t. Added in version 1.7.
@@ -198,10 +270,15 @@ class FabricPortErrorCounters(rt.Struct):
         "next",
     )
     link_failure_count: int
+    """How often this port's link has failed."""
     fw_comm_error_count: int
+    """How often the device's firmware could not be reached."""
     fw_error_count: int
+    """How many errors that firmware has reported."""
     link_degrade_count: int
+    """How often this port's link has got worse."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -227,9 +304,14 @@ class FabricPort(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            Whether a port is enabled and beaconing.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFabricPortGetConfig. Added in version 1.0.
@@ -243,10 +325,17 @@ class FabricPort(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            How often a port has failed, by cause.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFabricPortGetFabricErrorCounters. Added in version 1.7.
@@ -255,8 +344,13 @@ class FabricPort(rt.Handle):
     def get_link_type(self) -> zes.FabricLinkType:
         """Tell what kind of link the port has.
 
+        Returns:
+            A link's technology, in words.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFabricPortGetLinkType. Added in version 1.0.
@@ -268,9 +362,14 @@ class FabricPort(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A port's identity and top speeds.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFabricPortGetProperties. Added in version 1.0.
@@ -282,9 +381,14 @@ class FabricPort(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A port's health, its peer and its speeds.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFabricPortGetState. Added in version 1.0.
@@ -293,8 +397,15 @@ class FabricPort(rt.Handle):
     def get_throughput(self) -> zes.FabricPortThroughput:
         """Read the bytes moved so far.
 
+        Returns:
+            Bytes received and sent, and the time of the reading.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFabricPortGetThroughput. Added in version 1.0.
@@ -307,8 +418,14 @@ class FabricPort(rt.Handle):
             config: The settings to use.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of config is wrong.
+            ValueError: config has a field that is invalid.
+            OverflowError: A number in config does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFabricPortSetConfig. Added in version 1.0.

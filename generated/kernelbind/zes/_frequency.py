@@ -19,6 +19,10 @@ if TYPE_CHECKING:
 class FreqDomain(rt.OpenEnum):
     """The parts that a clock can drive.
 
+    Members:
+        GPU: The cores.
+        MEDIA: The video engines.
+
     In C: zes_freq_domain_t. Added in version 1.0.
     """
 
@@ -29,6 +33,18 @@ class FreqDomain(rt.OpenEnum):
 
 class FreqThrottleReasonFlags(rt.OpenFlags):
     """Why a clock is held down.
+
+    Members:
+        AVE_PWR_CAP: The sustained power limit.
+        BURST_PWR_CAP: The burst power limit.
+        CURRENT_LIMIT: The peak limit.
+        THERMAL_LIMIT: The temperature limit.
+        PSU_ALERT: A warning from the power supply.
+        SW_RANGE: The range that Freq.set_range() has set.
+        HW_RANGE: A slower block on the same clock.
+        VOLTAGE: A voltage limit.
+        THERMAL: Heat, of any cause.
+        POWER: Power, of any cause.
 
     In C: zes_freq_throttle_reason_flags_t. Added in version 1.0.
     """
@@ -48,6 +64,13 @@ class FreqThrottleReasonFlags(rt.OpenFlags):
 class OcMode(rt.OpenEnum):
     """The ways in which overclocking applies.
 
+    Members:
+        OFF: The factory's voltages and clocks.
+        OVERRIDE: Your voltage, at every clock.
+        INTERPOLATIVE: The factory's curve, extended to your voltage and clock.
+        FIXED: Your voltage and clock, with most protection switched off. It can damage the
+            device.
+
     In C: zes_oc_mode_t. Added in version 1.0.
     """
 
@@ -60,7 +83,14 @@ class OcMode(rt.OpenEnum):
 class FreqProperties(rt.Struct):
     """What a clock domain covers, and its hardware range.
 
-    Args:
+    Fields:
+        type: What the clock drives.
+        on_subdevice: Whether it belongs to one sub-device and not to the whole.
+        subdevice_id: Which sub-device that is, if on_subdevice is true.
+        can_control: Whether a process with enough rights can change it.
+        is_throttle_event_supported: Whether it can raise the FREQ_THROTTLED event.
+        min: The slowest that the hardware runs, in MHz.
+        max: The fastest that it runs without overclocking, in MHz.
         next: Extension structs, which become the chain.
 
     In C: zes_freq_properties_t. Added in version 1.0.
@@ -137,6 +167,12 @@ class FreqProperties(rt.Struct):
 class FreqRange(rt.Struct):
     """A lowest and a highest frequency, in MHz.
 
+    Fields:
+        min: The slowest to run, in MHz. Set 0 for the hardware's least, or -1 for the
+            factory's. It reads negative if there is no limit.
+        max: The fastest to run, in MHz. Set 0 for the hardware's most, or -1 for the
+            factory's. It reads negative if there is no limit.
+
     In C: zes_freq_range_t. Added in version 1.0.
     """
 
@@ -162,7 +198,15 @@ class FreqRange(rt.Struct):
 class FreqState(rt.Struct):
     """A clock's requested and actual frequency.
 
-    Args:
+    Fields:
+        current_voltage: The voltage now, or negative if that is unknown, in volts.
+        request: The clock that was asked for, or negative if that is unknown, in MHz.
+        tdp: The fastest clock that power and heat allow now, or negative if that is
+            unknown, in MHz.
+        efficient: The clock below which nothing more is saved, or negative if that is
+            unknown, in MHz.
+        actual: The clock that it runs at, or negative if that is unknown, in MHz.
+        throttle_reasons: What holds the clock down, if anything does.
         next: Extension structs, which become the chain.
 
     In C: zes_freq_state_t. Added in version 1.0.
@@ -238,6 +282,11 @@ class FreqState(rt.Struct):
 class FreqThrottleTime(rt.Struct):
     """Microseconds spent throttled, and the time of the reading.
 
+    Fields:
+        throttle_time: How long the clock has been held down so far, in microseconds.
+        timestamp: When it was read, in microseconds. Subtract only the timestamp of another
+            reading of the same kind.
+
     In C: zes_freq_throttle_time_t. Added in version 1.0.
     """
 
@@ -263,7 +312,21 @@ class FreqThrottleTime(rt.Struct):
 class OcCapabilities(rt.Struct):
     """How far a clock domain can be overclocked.
 
-    Args:
+    Fields:
+        is_oc_supported: Whether it can be overclocked at all.
+        max_factory_default_frequency: Its fastest clock as shipped, in MHz.
+        max_factory_default_voltage: The voltage for that clock, in volts.
+        max_oc_frequency: The fastest clock that can be set, in MHz.
+        min_oc_voltage_offset: The least that can be added to each voltage, which may be
+            negative, in volts.
+        max_oc_voltage_offset: The most that can be added to each voltage, in volts.
+        max_oc_voltage: The highest voltage that can be set, in volts.
+        is_tj_max_supported: Whether its temperature limit can be set.
+        is_icc_max_supported: Whether its current limit can be set.
+        is_high_volt_mode_capable: Whether it has a mode for very high voltages.
+        is_high_volt_mode_enabled: Whether that mode is on.
+        is_extended_mode_supported: Whether the clock can be set in steps of 1 MHz.
+        is_fixed_mode_supported: Whether it has OcMode.FIXED.
         next: Extension structs, which become the chain.
 
     In C: zes_oc_capabilities_t. Added in version 1.0.
@@ -390,7 +453,10 @@ class OcCapabilities(rt.Struct):
 class PerfProperties(rt.Struct):
     """Which engines a performance factor applies to.
 
-    Args:
+    Fields:
+        on_subdevice: Whether it belongs to one sub-device and not to the whole.
+        subdevice_id: Which sub-device that is, if on_subdevice is true.
+        engines: The kinds of engine that the factor steers.
         next: Extension structs, which become the chain.
 
     In C: zes_perf_properties_t. Added in version 1.0.
@@ -448,8 +514,13 @@ class Perf(rt.Handle):
     def get_config(self) -> float:
         """Get the factor, from 0 for memory-bound work to 100 for compute-bound.
 
+        Returns:
+            From 0, which favours the memory, to 100, which favours the engines.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPerformanceFactorGetConfig. Added in version 1.0.
@@ -468,9 +539,14 @@ class Perf(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            Which engines a performance factor applies to.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPerformanceFactorGetProperties. Added in version 1.0.
@@ -486,9 +562,16 @@ class Perf(rt.Handle):
     def set_config(self, factor: float) -> None:
         """Set the factor.
 
+        Args:
+            factor: From 0 to 100. It hints at how to share power between these engines and the
+                rest.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of factor is wrong.
+            OverflowError: A number in factor does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPerformanceFactorSetConfig. Added in version 1.0.
@@ -517,8 +600,13 @@ class Freq(rt.Handle):
     def get_available_clocks(self) -> list[float]:
         """List the frequencies that the domain can run at, in MHz.
 
+        Returns:
+            The clocks, from the slowest up, in MHz.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyGetAvailableClocks. Added in version 1.0.
@@ -546,9 +634,14 @@ class Freq(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            What a clock domain covers, and its hardware range.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyGetProperties. Added in version 1.0.
@@ -564,8 +657,13 @@ class Freq(rt.Handle):
     def get_range(self) -> zes.FreqRange:
         """Get the range that the clock is held to.
 
+        Returns:
+            A lowest and a highest frequency, in MHz.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyGetRange. Added in version 1.0.
@@ -584,9 +682,14 @@ class Freq(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A clock's requested and actual frequency.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyGetState. Added in version 1.0.
@@ -602,8 +705,13 @@ class Freq(rt.Handle):
     def get_throttle_time(self) -> zes.FreqThrottleTime:
         """Read how long the clock has been throttled.
 
+        Returns:
+            Microseconds spent throttled, and the time of the reading.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyGetThrottleTime. Added in version 1.0.
@@ -622,9 +730,14 @@ class Freq(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            How far a clock domain can be overclocked.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyOcGetCapabilities. Added in version 1.0.
@@ -640,8 +753,16 @@ class Freq(rt.Handle):
     def oc_get_frequency_target(self) -> float:
         """Get the overclocked frequency.
 
+        Returns:
+            The clock that is aimed for, in MHz.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyOcGetFrequencyTarget. Added in version 1.0.
@@ -657,8 +778,13 @@ class Freq(rt.Handle):
     def oc_get_icc_max(self) -> float:
         """Get the limit on current, in amperes.
 
+        Returns:
+            The most current that it may draw, in amperes.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyOcGetIccMax. Added in version 1.0.
@@ -674,8 +800,16 @@ class Freq(rt.Handle):
     def oc_get_mode(self) -> zes.OcMode:
         """Tell how overclocking applies.
 
+        Returns:
+            The ways in which overclocking applies.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyOcGetMode. Added in version 1.0.
@@ -691,8 +825,13 @@ class Freq(rt.Handle):
     def oc_get_tj_max(self) -> float:
         """Get the limit on temperature, in degrees Celsius.
 
+        Returns:
+            The hottest that it may get, in degrees Celsius.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyOcGetTjMax. Added in version 1.0.
@@ -708,8 +847,17 @@ class Freq(rt.Handle):
     def oc_get_voltage_target(self) -> tuple[float, float]:
         """Get the overclocked voltage and its offset.
 
+        Returns:
+            The voltage at the overclocked frequency, and what is added at every frequency, in
+            volts.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyOcGetVoltageTarget. Added in version 1.0.
@@ -728,9 +876,18 @@ class Freq(rt.Handle):
     def oc_set_frequency_target(self, current_oc_frequency: float) -> None:
         """Set the overclocked frequency.
 
+        Args:
+            current_oc_frequency: The clock to aim for, up to max_oc_frequency, in MHz.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of current_oc_frequency is wrong.
+            OverflowError: A number in current_oc_frequency does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyOcSetFrequencyTarget. Added in version 1.0.
@@ -745,9 +902,19 @@ class Freq(rt.Handle):
     def oc_set_icc_max(self, oc_icc_max: float) -> None:
         """Set the limit on current, in amperes.
 
+        Args:
+            oc_icc_max: The most current that it may draw, in amperes.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of oc_icc_max is wrong.
+            OverflowError: A number in oc_icc_max does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyOcSetIccMax. Added in version 1.0.
@@ -762,9 +929,19 @@ class Freq(rt.Handle):
     def oc_set_mode(self, current_oc_mode: zes.OcMode | int) -> None:
         """Choose how overclocking applies.
 
+        Args:
+            current_oc_mode: How the voltage follows the clock.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of current_oc_mode is wrong.
+            ValueError: current_oc_mode is no member of zes.OcMode.
+            OverflowError: A number in current_oc_mode does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyOcSetMode. Added in version 1.0.
@@ -779,9 +956,19 @@ class Freq(rt.Handle):
     def oc_set_tj_max(self, oc_tj_max: float) -> None:
         """Set the limit on temperature, in degrees Celsius.
 
+        Args:
+            oc_tj_max: The hottest that it may get, in degrees Celsius.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of oc_tj_max is wrong.
+            OverflowError: A number in oc_tj_max does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyOcSetTjMax. Added in version 1.0.
@@ -798,9 +985,21 @@ class Freq(rt.Handle):
     ) -> None:
         """Set the overclocked voltage and its offset.
 
+        Args:
+            current_voltage_target: The voltage at the overclocked frequency, up to
+                max_oc_voltage, in volts.
+            current_voltage_offset: What is added to the voltage at every frequency, in volts.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of current_voltage_target or current_voltage_offset is wrong.
+            OverflowError: A number in current_voltage_target or current_voltage_offset does not
+                fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencyOcSetVoltageTarget. Added in version 1.0.
@@ -818,9 +1017,18 @@ class Freq(rt.Handle):
     def set_range(self, limits: zes.FreqRange) -> None:
         """Hold the clock to a range.
 
+        Args:
+            limits: The slowest and the fastest to run.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of limits is wrong.
+            ValueError: limits has a field that is invalid.
+            OverflowError: A number in limits does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFrequencySetRange. Added in version 1.0.

@@ -19,6 +19,11 @@ if TYPE_CHECKING:
 class DiagResult(rt.OpenEnum):
     """How self-tests ended.
 
+    Members:
+        ABORT: The tests could not be run.
+        FAIL_CANT_REPAIR: There are faults that it can't mend.
+        REBOOT_FOR_REPAIR: There are faults, which a reboot will mend.
+
     In C: zes_diag_result_t. Added in version 1.0.
     """
 
@@ -41,6 +46,14 @@ class RasErrorType(rt.OpenEnum):
 class RasErrorCat(rt.OpenEnum):
     """The categories of error.
 
+    Members:
+        RESET: Resets of an engine.
+        PROGRAMMING_ERRORS: Faults that a workload has caused.
+        DRIVER_ERRORS: Failures between the driver and the hardware.
+        COMPUTE_ERRORS: Faults of the execution units.
+        NON_COMPUTE_ERRORS: Faults of the fixed-function units.
+        CACHE_ERRORS: Faults of caches, registers and local memory.
+
     In C: zes_ras_error_cat_t. Added in version 1.0.
     """
 
@@ -55,6 +68,16 @@ class RasErrorCat(rt.OpenEnum):
 
 class RasErrorCategoryExp(rt.OpenEnum):
     """The longer list of categories of error.
+
+    Members:
+        RESET: Resets of an engine.
+        PROGRAMMING_ERRORS: Faults that a workload has caused.
+        DRIVER_ERRORS: Failures between the driver and the hardware.
+        COMPUTE_ERRORS: Faults of the execution units.
+        NON_COMPUTE_ERRORS: Faults of the fixed-function units.
+        CACHE_ERRORS: Faults of caches, registers and local memory.
+        SCALE_ERRORS: Faults of the links between devices.
+        SOC_INTERNAL_ERRORS: Faults of the chip's other parts.
 
     In C: zes_ras_error_category_exp_t. Added in version 1.7.
     """
@@ -76,6 +99,10 @@ class RasErrorCategoryExp(rt.OpenEnum):
 
 class DiagTest(rt.Struct):
     """One self-test's index and name.
+
+    Fields:
+        index: The number by which run_tests() knows it.
+        name: What it is called.
 
     In C: zes_diag_test_t. Added in version 1.0.
     """
@@ -102,7 +129,11 @@ class DiagTest(rt.Struct):
 class DiagProperties(rt.Struct):
     """A suite's name, and whether its tests run on their own.
 
-    Args:
+    Fields:
+        on_subdevice: Whether it belongs to one sub-device and not to the whole.
+        subdevice_id: Which sub-device that is, if on_subdevice is true.
+        name: What the suite is called.
+        have_tests: Whether its tests can be listed, and run one by one.
         next: Extension structs, which become the chain.
 
     In C: zes_diag_properties_t. Added in version 1.0.
@@ -153,7 +184,12 @@ class DiagProperties(rt.Struct):
 class FirmwareProperties(rt.Struct):
     """A firmware's name and version.
 
-    Args:
+    Fields:
+        on_subdevice: Whether it belongs to one sub-device and not to the whole.
+        subdevice_id: Which sub-device that is, if on_subdevice is true.
+        can_control: Whether a process with enough rights can change it.
+        name: Which of the device's firmwares it is.
+        version: Its release, or "unknown".
         next: Extension structs, which become the chain.
 
     In C: zes_firmware_properties_t. Added in version 1.0.
@@ -209,7 +245,10 @@ class FirmwareProperties(rt.Struct):
 class RasProperties(rt.Struct):
     """Which class of error a set counts, and where.
 
-    Args:
+    Fields:
+        type: Whether it counts corrected errors, or the others.
+        on_subdevice: Whether it belongs to one sub-device and not to the whole.
+        subdevice_id: Which sub-device that is, if on_subdevice is true.
         next: Extension structs, which become the chain.
 
     In C: zes_ras_properties_t. Added in version 1.0.
@@ -255,7 +294,8 @@ class RasProperties(rt.Struct):
 class RasState(rt.Struct):
     """The count of each category of error.
 
-    Args:
+    Fields:
+        category: A count for each RasErrorCat, at that member's value.
         next: Extension structs, which become the chain.
 
     In C: zes_ras_state_t. Added in version 1.0.
@@ -288,7 +328,9 @@ class RasState(rt.Struct):
 class RasConfig(rt.Struct):
     """The counts that raise events.
 
-    Args:
+    Fields:
+        total_threshold: How many errors in all raise the event. Zero means never.
+        detailed_thresholds: How many of each category raise it. Zero means never.
         next: Extension structs, which become the chain.
 
     In C: zes_ras_config_t. Added in version 1.0.
@@ -334,6 +376,10 @@ class RasConfig(rt.Struct):
 class RasStateExp(rt.Struct):
     """One category and its count.
 
+    Fields:
+        category: Which kind of error it is about.
+        error_counter: How many there have been.
+
     In C: zes_ras_state_exp_t. Added in version 1.7.
     """
 
@@ -365,7 +411,8 @@ class RasStateExp(rt.Struct):
 class RasStateExp2(rt.Struct):
     """The count of one category that was asked for.
 
-    Args:
+    Fields:
+        error_counter: How many there have been.
         next: Extension structs, which become the chain.
 
     In C: zes_ras_state_exp2_t. Added in version 1.16.
@@ -396,7 +443,9 @@ class RasStateExp2(rt.Struct):
 class RasConfigExp(rt.Struct):
     """The count that raises an event for one category.
 
-    Args:
+    Fields:
+        category: Which kind of error it is about.
+        threshold: How many raise the event. Zero means never.
         next: Extension structs, which become the chain.
 
     In C: zes_ras_config_exp_t. Added in version 1.16.
@@ -451,9 +500,17 @@ class Firmware(rt.Handle):
     def flash(self, image: Buffer) -> None:
         """Replace the firmware.
 
+        Args:
+            image: The contents of the firmware's file.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of image is wrong.
+            ValueError: image is too small or not contiguous.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFirmwareFlash. Added in version 1.0.
@@ -469,9 +526,14 @@ class Firmware(rt.Handle):
     def get_console_logs(self) -> str:
         """Get the firmware's log.
 
+        Returns:
+            What the firmware has printed.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFirmwareGetConsoleLogs. Added in version 1.9.
@@ -493,9 +555,14 @@ class Firmware(rt.Handle):
     def get_flash_progress(self) -> int:
         """Tell how far a flash has come, in percent.
 
+        Returns:
+            How far the flashing has come, in percent.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.8.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFirmwareGetFlashProgress. Added in version 1.8.
@@ -514,9 +581,14 @@ class Firmware(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A firmware's name and version.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFirmwareGetProperties. Added in version 1.0.
@@ -532,9 +604,14 @@ class Firmware(rt.Handle):
     def get_security_version_exp(self) -> str:
         """Get the firmware's security version.
 
+        Returns:
+            The version below which it refuses to be flashed.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFirmwareGetSecurityVersionExp. Added in version 1.9.
@@ -551,8 +628,10 @@ class Firmware(rt.Handle):
         """Commit the running firmware's security version.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFirmwareSetSecurityVersionExp. Added in version 1.9.
@@ -580,9 +659,18 @@ class Ras(rt.Handle):
     def clear_state_exp(self, category: zes.RasErrorCategoryExp | int) -> None:
         """Clear one category's counter.
 
+        Args:
+            category: The kind of error whose count goes back to zero.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of category is wrong.
+            ValueError: category is no member of zes.RasErrorCategoryExp.
+            OverflowError: A number in category does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasClearStateExp. Added in version 1.0.
@@ -600,9 +688,14 @@ class Ras(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            The counts that raise events.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasGetConfig. Added in version 1.0. Deprecated after 1.16.
@@ -618,10 +711,19 @@ class Ras(rt.Handle):
     def get_config_exp(self, config: Iterable[zes.RasConfigExp]) -> list[zes.RasConfigExp]:
         """Fill in the thresholds of the given categories.
 
+        Args:
+            config: One for each category to ask about.
+
+        Returns:
+            One for each category to ask about.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of config is wrong.
+            ValueError: config has a field that is invalid.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.16.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasGetConfigExp. Added in version 1.16.
@@ -646,9 +748,14 @@ class Ras(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            Which class of error a set counts, and where.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasGetProperties. Added in version 1.0.
@@ -665,11 +772,19 @@ class Ras(rt.Handle):
         """Read the counters, and clear them if asked.
 
         Args:
+            clear: Whether the counts then go back to zero.
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            The count of each category of error.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of clear or next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasGetState. Added in version 1.0.
@@ -686,8 +801,13 @@ class Ras(rt.Handle):
     def get_state_exp(self) -> list[zes.RasStateExp]:
         """List each category with its count.
 
+        Returns:
+            Each item: One category and its count.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasGetStateExp. Added in version 1.0.
@@ -715,12 +835,21 @@ class Ras(rt.Handle):
         """Read the counters of the given categories.
 
         Args:
+            categories: The kinds of error to count.
             next: Extension structs. Each result has filled-in copies of them as its next.
 
+        Returns:
+            Each item: The count of one category that was asked for.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of categories or next is wrong.
+            ValueError: categories is empty.
+            OverflowError: A number in categories does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.16.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasGetStateExp2. Added in version 1.16.
@@ -745,9 +874,14 @@ class Ras(rt.Handle):
     def get_supported_categories_exp(self) -> list[zes.RasErrorCategoryExp]:
         """List the categories that the set counts.
 
+        Returns:
+            Each item: The longer list of categories of error.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.16.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasGetSupportedCategoriesExp. Added in version 1.16.
@@ -776,8 +910,15 @@ class Ras(rt.Handle):
             config: The settings to use.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of config is wrong.
+            ValueError: config has a field that is invalid.
+            OverflowError: A number in config does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasSetConfig. Added in version 1.0. Deprecated after 1.16.
@@ -796,9 +937,14 @@ class Ras(rt.Handle):
             config: The settings to use.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of config is wrong.
+            ValueError: config has a field that is invalid. config is empty.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.16.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasSetConfigExp. Added in version 1.16.
@@ -838,9 +984,14 @@ class Diag(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A suite's name, and whether its tests run on their own.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDiagnosticsGetProperties. Added in version 1.0.
@@ -856,8 +1007,13 @@ class Diag(rt.Handle):
     def get_tests(self) -> list[zes.DiagTest]:
         """List the tests that can be run on their own.
 
+        Returns:
+            Each item: One self-test's index and name.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDiagnosticsGetTests. Added in version 1.0.
@@ -882,9 +1038,21 @@ class Diag(rt.Handle):
     def run_tests(self, start_index: int = 0, end_index: int = 4294967295) -> zes.DiagResult:
         """Run a range of tests, which stops all other work on the device.
 
+        Args:
+            start_index: The first test's index. Zero starts at the beginning.
+            end_index: The last test's index. 0xFFFFFFFF goes on to the end.
+
+        Returns:
+            How self-tests ended.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of start_index or end_index is wrong.
+            OverflowError: A number in start_index or end_index does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDiagnosticsRunTests. Added in version 1.0.

@@ -17,8 +17,11 @@ class DiagResult(rt.OpenEnum):
 
     NO_ERRORS = 0
     ABORT = 1
+    """The tests could not be run."""
     FAIL_CANT_REPAIR = 2
+    """There are faults that it can't mend."""
     REBOOT_FOR_REPAIR = 3
+    """There are faults, which a reboot will mend."""
 
 class RasErrorType(rt.OpenEnum):
     """Whether errors were corrected.
@@ -36,11 +39,17 @@ class RasErrorCat(rt.OpenEnum):
     """
 
     RESET = 0
+    """Resets of an engine."""
     PROGRAMMING_ERRORS = 1
+    """Faults that a workload has caused."""
     DRIVER_ERRORS = 2
+    """Failures between the driver and the hardware."""
     COMPUTE_ERRORS = 3
+    """Faults of the execution units."""
     NON_COMPUTE_ERRORS = 4
+    """Faults of the fixed-function units."""
     CACHE_ERRORS = 5
+    """Faults of caches, registers and local memory."""
     DISPLAY_ERRORS = 6
 
 class RasErrorCategoryExp(rt.OpenEnum):
@@ -50,35 +59,53 @@ class RasErrorCategoryExp(rt.OpenEnum):
     """
 
     RESET = 0
+    """Resets of an engine."""
     PROGRAMMING_ERRORS = 1
+    """Faults that a workload has caused."""
     DRIVER_ERRORS = 2
+    """Failures between the driver and the hardware."""
     COMPUTE_ERRORS = 3
+    """Faults of the execution units."""
     NON_COMPUTE_ERRORS = 4
+    """Faults of the fixed-function units."""
     CACHE_ERRORS = 5
+    """Faults of caches, registers and local memory."""
     DISPLAY_ERRORS = 6
     MEMORY_ERRORS = 7
     SCALE_ERRORS = 8
+    """Faults of the links between devices."""
     L3FABRIC_ERRORS = 9
     PCIE_ERRORS = 10
     FABRIC_ERRORS = 11
     SOC_INTERNAL_ERRORS = 12
+    """Faults of the chip's other parts."""
 
 class DiagTest(rt.Struct):
     """One self-test's index and name.
+
+    Fields:
+        index: The number by which run_tests() knows it.
+        name: What it is called.
 
     In C: zes_diag_test_t. Added in version 1.0.
     """
 
     __slots__ = ("index", "name")
     index: int
+    """The number by which run_tests() knows it."""
     name: str
+    """What it is called."""
 
     def __init__(self, *, index: int = 0, name: str | None = None) -> None: ...
 
 class DiagProperties(rt.Struct):
     """A suite's name, and whether its tests run on their own.
 
-    Args:
+    Fields:
+        on_subdevice: Whether it belongs to one sub-device and not to the whole.
+        subdevice_id: Which sub-device that is, if on_subdevice is true.
+        name: What the suite is called.
+        have_tests: Whether its tests can be listed, and run one by one.
         next: Extension structs, which become the chain.
 
     In C: zes_diag_properties_t. Added in version 1.0.
@@ -86,10 +113,15 @@ class DiagProperties(rt.Struct):
 
     __slots__ = ("have_tests", "name", "next", "on_subdevice", "subdevice_id")
     on_subdevice: bool
+    """Whether it belongs to one sub-device and not to the whole."""
     subdevice_id: int
+    """Which sub-device that is, if on_subdevice is true."""
     name: str
+    """What the suite is called."""
     have_tests: bool
+    """Whether its tests can be listed, and run one by one."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -104,7 +136,12 @@ class DiagProperties(rt.Struct):
 class FirmwareProperties(rt.Struct):
     """A firmware's name and version.
 
-    Args:
+    Fields:
+        on_subdevice: Whether it belongs to one sub-device and not to the whole.
+        subdevice_id: Which sub-device that is, if on_subdevice is true.
+        can_control: Whether a process with enough rights can change it.
+        name: Which of the device's firmwares it is.
+        version: Its release, or "unknown".
         next: Extension structs, which become the chain.
 
     In C: zes_firmware_properties_t. Added in version 1.0.
@@ -112,11 +149,17 @@ class FirmwareProperties(rt.Struct):
 
     __slots__ = ("can_control", "name", "next", "on_subdevice", "subdevice_id", "version")
     on_subdevice: bool
+    """Whether it belongs to one sub-device and not to the whole."""
     subdevice_id: int
+    """Which sub-device that is, if on_subdevice is true."""
     can_control: bool
+    """Whether a process with enough rights can change it."""
     name: str
+    """Which of the device's firmwares it is."""
     version: str
+    """Its release, or "unknown"."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -132,7 +175,10 @@ class FirmwareProperties(rt.Struct):
 class RasProperties(rt.Struct):
     """Which class of error a set counts, and where.
 
-    Args:
+    Fields:
+        type: Whether it counts corrected errors, or the others.
+        on_subdevice: Whether it belongs to one sub-device and not to the whole.
+        subdevice_id: Which sub-device that is, if on_subdevice is true.
         next: Extension structs, which become the chain.
 
     In C: zes_ras_properties_t. Added in version 1.0.
@@ -140,9 +186,13 @@ class RasProperties(rt.Struct):
 
     __slots__ = ("next", "on_subdevice", "subdevice_id", "type")
     type: zes.RasErrorType
+    """Whether it counts corrected errors, or the others."""
     on_subdevice: bool
+    """Whether it belongs to one sub-device and not to the whole."""
     subdevice_id: int
+    """Which sub-device that is, if on_subdevice is true."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -156,7 +206,8 @@ class RasProperties(rt.Struct):
 class RasState(rt.Struct):
     """The count of each category of error.
 
-    Args:
+    Fields:
+        category: A count for each RasErrorCat, at that member's value.
         next: Extension structs, which become the chain.
 
     In C: zes_ras_state_t. Added in version 1.0.
@@ -164,7 +215,9 @@ class RasState(rt.Struct):
 
     __slots__ = ("category", "next")
     category: list[int]
+    """A count for each RasErrorCat, at that member's value."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, category: Sequence[int] | None = None, next: Iterable[rt.Struct] = ()
@@ -173,7 +226,9 @@ class RasState(rt.Struct):
 class RasConfig(rt.Struct):
     """The counts that raise events.
 
-    Args:
+    Fields:
+        total_threshold: How many errors in all raise the event. Zero means never.
+        detailed_thresholds: How many of each category raise it. Zero means never.
         next: Extension structs, which become the chain.
 
     In C: zes_ras_config_t. Added in version 1.0.
@@ -181,8 +236,11 @@ class RasConfig(rt.Struct):
 
     __slots__ = ("detailed_thresholds", "next", "total_threshold")
     total_threshold: int
+    """How many errors in all raise the event. Zero means never."""
     detailed_thresholds: zes.RasState
+    """How many of each category raise it. Zero means never."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -195,12 +253,18 @@ class RasConfig(rt.Struct):
 class RasStateExp(rt.Struct):
     """One category and its count.
 
+    Fields:
+        category: Which kind of error it is about.
+        error_counter: How many there have been.
+
     In C: zes_ras_state_exp_t. Added in version 1.7.
     """
 
     __slots__ = ("category", "error_counter")
     category: zes.RasErrorCategoryExp
+    """Which kind of error it is about."""
     error_counter: int
+    """How many there have been."""
 
     def __init__(
         self, *, category: zes.RasErrorCategoryExp | int = 0, error_counter: int = 0
@@ -209,7 +273,8 @@ class RasStateExp(rt.Struct):
 class RasStateExp2(rt.Struct):
     """The count of one category that was asked for.
 
-    Args:
+    Fields:
+        error_counter: How many there have been.
         next: Extension structs, which become the chain.
 
     In C: zes_ras_state_exp2_t. Added in version 1.16.
@@ -217,14 +282,18 @@ class RasStateExp2(rt.Struct):
 
     __slots__ = ("error_counter", "next")
     error_counter: int
+    """How many there have been."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(self, *, error_counter: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
 
 class RasConfigExp(rt.Struct):
     """The count that raises an event for one category.
 
-    Args:
+    Fields:
+        category: Which kind of error it is about.
+        threshold: How many raise the event. Zero means never.
         next: Extension structs, which become the chain.
 
     In C: zes_ras_config_exp_t. Added in version 1.16.
@@ -232,8 +301,11 @@ class RasConfigExp(rt.Struct):
 
     __slots__ = ("category", "next", "threshold")
     category: zes.RasErrorCategoryExp
+    """Which kind of error it is about."""
     threshold: int
+    """How many raise the event. Zero means never."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -254,9 +326,17 @@ class Firmware(rt.Handle):
     def flash(self, image: Buffer) -> None:
         """Replace the firmware.
 
+        Args:
+            image: The contents of the firmware's file.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of image is wrong.
+            ValueError: image is too small or not contiguous.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFirmwareFlash. Added in version 1.0.
@@ -265,9 +345,14 @@ class Firmware(rt.Handle):
     def get_console_logs(self) -> str:
         """Get the firmware's log.
 
+        Returns:
+            What the firmware has printed.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFirmwareGetConsoleLogs. Added in version 1.9.
@@ -276,9 +361,14 @@ class Firmware(rt.Handle):
     def get_flash_progress(self) -> int:
         """Tell how far a flash has come, in percent.
 
+        Returns:
+            How far the flashing has come, in percent.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.8.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFirmwareGetFlashProgress. Added in version 1.8.
@@ -290,9 +380,14 @@ class Firmware(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A firmware's name and version.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFirmwareGetProperties. Added in version 1.0.
@@ -301,9 +396,14 @@ class Firmware(rt.Handle):
     def get_security_version_exp(self) -> str:
         """Get the firmware's security version.
 
+        Returns:
+            The version below which it refuses to be flashed.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFirmwareGetSecurityVersionExp. Added in version 1.9.
@@ -313,8 +413,10 @@ class Firmware(rt.Handle):
         """Commit the running firmware's security version.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFirmwareSetSecurityVersionExp. Added in version 1.9.
@@ -331,9 +433,18 @@ class Ras(rt.Handle):
     def clear_state_exp(self, category: zes.RasErrorCategoryExp | int) -> None:
         """Clear one category's counter.
 
+        Args:
+            category: The kind of error whose count goes back to zero.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of category is wrong.
+            ValueError: category is no member of zes.RasErrorCategoryExp.
+            OverflowError: A number in category does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasClearStateExp. Added in version 1.0.
@@ -345,9 +456,14 @@ class Ras(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            The counts that raise events.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasGetConfig. Added in version 1.0. Deprecated after 1.16.
@@ -356,10 +472,19 @@ class Ras(rt.Handle):
     def get_config_exp(self, config: Iterable[zes.RasConfigExp]) -> list[zes.RasConfigExp]:
         """Fill in the thresholds of the given categories.
 
+        Args:
+            config: One for each category to ask about.
+
+        Returns:
+            One for each category to ask about.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of config is wrong.
+            ValueError: config has a field that is invalid.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.16.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasGetConfigExp. Added in version 1.16.
@@ -371,9 +496,14 @@ class Ras(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            Which class of error a set counts, and where.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasGetProperties. Added in version 1.0.
@@ -383,11 +513,19 @@ class Ras(rt.Handle):
         """Read the counters, and clear them if asked.
 
         Args:
+            clear: Whether the counts then go back to zero.
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            The count of each category of error.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of clear or next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasGetState. Added in version 1.0.
@@ -396,8 +534,13 @@ class Ras(rt.Handle):
     def get_state_exp(self) -> list[zes.RasStateExp]:
         """List each category with its count.
 
+        Returns:
+            Each item: One category and its count.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasGetStateExp. Added in version 1.0.
@@ -409,12 +552,21 @@ class Ras(rt.Handle):
         """Read the counters of the given categories.
 
         Args:
+            categories: The kinds of error to count.
             next: Extension structs. Each result has filled-in copies of them as its next.
 
+        Returns:
+            Each item: The count of one category that was asked for.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of categories or next is wrong.
+            ValueError: categories is empty.
+            OverflowError: A number in categories does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.16.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasGetStateExp2. Added in version 1.16.
@@ -423,9 +575,14 @@ class Ras(rt.Handle):
     def get_supported_categories_exp(self) -> list[zes.RasErrorCategoryExp]:
         """List the categories that the set counts.
 
+        Returns:
+            Each item: The longer list of categories of error.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.16.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasGetSupportedCategoriesExp. Added in version 1.16.
@@ -438,8 +595,15 @@ class Ras(rt.Handle):
             config: The settings to use.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of config is wrong.
+            ValueError: config has a field that is invalid.
+            OverflowError: A number in config does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasSetConfig. Added in version 1.0. Deprecated after 1.16.
@@ -452,9 +616,14 @@ class Ras(rt.Handle):
             config: The settings to use.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of config is wrong.
+            ValueError: config has a field that is invalid. config is empty.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.16.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesRasSetConfigExp. Added in version 1.16.
@@ -474,9 +643,14 @@ class Diag(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A suite's name, and whether its tests run on their own.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDiagnosticsGetProperties. Added in version 1.0.
@@ -485,8 +659,13 @@ class Diag(rt.Handle):
     def get_tests(self) -> list[zes.DiagTest]:
         """List the tests that can be run on their own.
 
+        Returns:
+            Each item: One self-test's index and name.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDiagnosticsGetTests. Added in version 1.0.
@@ -495,9 +674,21 @@ class Diag(rt.Handle):
     def run_tests(self, start_index: int = 0, end_index: int = 4294967295) -> zes.DiagResult:
         """Run a range of tests, which stops all other work on the device.
 
+        Args:
+            start_index: The first test's index. Zero starts at the beginning.
+            end_index: The last test's index. 0xFFFFFFFF goes on to the end.
+
+        Returns:
+            How self-tests ended.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of start_index or end_index is wrong.
+            OverflowError: A number in start_index or end_index does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDiagnosticsRunTests. Added in version 1.0.

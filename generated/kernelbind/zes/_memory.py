@@ -55,6 +55,9 @@ class MemType(rt.OpenEnum):
 class MemLoc(rt.OpenEnum):
     """Whether memory is the system's or the device's.
 
+    Members:
+        SYSTEM: The host's.
+
     In C: zes_mem_loc_t. Added in version 1.0.
     """
 
@@ -64,6 +67,11 @@ class MemLoc(rt.OpenEnum):
 
 class MemHealth(rt.OpenEnum):
     """The states of a memory's health.
+
+    Members:
+        DEGRADED: It has corrected many errors. Reset the device.
+        CRITICAL: Some of it was taken out of use.
+        REPLACE: It is beyond mending.
 
     In C: zes_mem_health_t. Added in version 1.0.
     """
@@ -78,7 +86,9 @@ class MemHealth(rt.OpenEnum):
 class MemPageOfflineStateExp(rt.Struct):
     """How many pages have been retired, and how many can be.
 
-    Args:
+    Fields:
+        memory_page_offline: How many faulty pages were taken out of use.
+        max_memory_page_offline: How many can be.
         next: Extension structs, which become the chain.
 
     In C: zes_mem_page_offline_state_exp_t. Added in version 1.8.
@@ -122,7 +132,14 @@ class MemPageOfflineStateExp(rt.Struct):
 class MemProperties(rt.Struct):
     """A memory module's technology, size and bus.
 
-    Args:
+    Fields:
+        type: The memory's technology.
+        on_subdevice: Whether it belongs to one sub-device and not to the whole.
+        subdevice_id: Which sub-device that is, if on_subdevice is true.
+        location: Whether it is the device's own, or the host's.
+        physical_size: How much is fitted, or 0 if that is unknown, in bytes.
+        bus_width: The width of its bus, or -1 if that is unknown, in bits.
+        num_channels: How many channels it has, or -1 if that is unknown.
         next: Extension structs, which become the chain.
 
     In C: zes_mem_properties_t. Added in version 1.0.
@@ -197,7 +214,11 @@ class MemProperties(rt.Struct):
 class MemState(rt.Struct):
     """A memory module's health and free bytes.
 
-    Args:
+    Fields:
+        health: How the memory is.
+        free: How much is unused, in bytes.
+        size: How much can be allocated in all, in bytes. Newer drivers don't keep this
+            right, so prefer MemProperties.physical_size.
         next: Extension structs, which become the chain.
 
     In C: zes_mem_state_t. Added in version 1.0.
@@ -243,6 +264,13 @@ class MemState(rt.Struct):
 class MemBandwidth(rt.Struct):
     """Bytes read and written, and the time of the reading.
 
+    Fields:
+        read_counter: All that was read so far, in bytes. It may wrap around.
+        write_counter: All that was written so far, in bytes. It may wrap around.
+        max_bandwidth: What the memory can carry at its present clock, in bytes per second.
+        timestamp: When it was read, in microseconds. Subtract only the timestamp of another
+            reading of the same kind.
+
     In C: zes_mem_bandwidth_t. Added in version 1.0.
     """
 
@@ -283,6 +311,10 @@ class MemBandwidth(rt.Struct):
 class MemExtBandwidth(rt.Struct):
     """How wide the timestamp of a bandwidth reading is.
 
+    Fields:
+        memory_timestamp_valid_bits: The width of the timestamps, which wrap around beyond
+            that, in bits.
+
     In C: zes_mem_ext_bandwidth_t. Added in version 1.7.
     """
 
@@ -306,7 +338,8 @@ class MemExtBandwidth(rt.Struct):
 class MemBandwidthCounterBitsExpProperties(rt.Struct):
     """How wide the traffic counters are.
 
-    Args:
+    Fields:
+        valid_bits_count: The width of the counters, which wrap around beyond that, in bits.
         next: Extension structs, which become the chain.
 
     In C: zes_mem_bandwidth_counter_bits_exp_properties_t. Added in version 1.8.
@@ -348,8 +381,15 @@ class Mem(rt.Handle):
     def get_bandwidth(self) -> zes.MemBandwidth:
         """Read the bytes moved so far. Two readings give the bandwidth.
 
+        Returns:
+            Bytes read and written, and the time of the reading.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesMemoryGetBandwidth. Added in version 1.0.
@@ -368,9 +408,14 @@ class Mem(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A memory module's technology, size and bus.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesMemoryGetProperties. Added in version 1.0.
@@ -389,9 +434,14 @@ class Mem(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A memory module's health and free bytes.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesMemoryGetState. Added in version 1.0.

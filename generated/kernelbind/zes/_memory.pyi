@@ -49,6 +49,7 @@ class MemLoc(rt.OpenEnum):
     """
 
     SYSTEM = 0
+    """The host's."""
     DEVICE = 1
 
 class MemHealth(rt.OpenEnum):
@@ -60,13 +61,18 @@ class MemHealth(rt.OpenEnum):
     UNKNOWN = 0
     OK = 1
     DEGRADED = 2
+    """It has corrected many errors. Reset the device."""
     CRITICAL = 3
+    """Some of it was taken out of use."""
     REPLACE = 4
+    """It is beyond mending."""
 
 class MemPageOfflineStateExp(rt.Struct):
     """How many pages have been retired, and how many can be.
 
-    Args:
+    Fields:
+        memory_page_offline: How many faulty pages were taken out of use.
+        max_memory_page_offline: How many can be.
         next: Extension structs, which become the chain.
 
     In C: zes_mem_page_offline_state_exp_t. Added in version 1.8.
@@ -74,8 +80,11 @@ class MemPageOfflineStateExp(rt.Struct):
 
     __slots__ = ("max_memory_page_offline", "memory_page_offline", "next")
     memory_page_offline: int
+    """How many faulty pages were taken out of use."""
     max_memory_page_offline: int
+    """How many can be."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -88,7 +97,14 @@ class MemPageOfflineStateExp(rt.Struct):
 class MemProperties(rt.Struct):
     """A memory module's technology, size and bus.
 
-    Args:
+    Fields:
+        type: The memory's technology.
+        on_subdevice: Whether it belongs to one sub-device and not to the whole.
+        subdevice_id: Which sub-device that is, if on_subdevice is true.
+        location: Whether it is the device's own, or the host's.
+        physical_size: How much is fitted, or 0 if that is unknown, in bytes.
+        bus_width: The width of its bus, or -1 if that is unknown, in bits.
+        num_channels: How many channels it has, or -1 if that is unknown.
         next: Extension structs, which become the chain.
 
     In C: zes_mem_properties_t. Added in version 1.0.
@@ -105,13 +121,21 @@ class MemProperties(rt.Struct):
         "type",
     )
     type: zes.MemType
+    """The memory's technology."""
     on_subdevice: bool
+    """Whether it belongs to one sub-device and not to the whole."""
     subdevice_id: int
+    """Which sub-device that is, if on_subdevice is true."""
     location: zes.MemLoc
+    """Whether it is the device's own, or the host's."""
     physical_size: int
+    """How much is fitted, or 0 if that is unknown, in bytes."""
     bus_width: int
+    """The width of its bus, or -1 if that is unknown, in bits."""
     num_channels: int
+    """How many channels it has, or -1 if that is unknown."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -129,7 +153,11 @@ class MemProperties(rt.Struct):
 class MemState(rt.Struct):
     """A memory module's health and free bytes.
 
-    Args:
+    Fields:
+        health: How the memory is.
+        free: How much is unused, in bytes.
+        size: How much can be allocated in all, in bytes. Newer drivers don't keep this
+            right, so prefer MemProperties.physical_size.
         next: Extension structs, which become the chain.
 
     In C: zes_mem_state_t. Added in version 1.0.
@@ -137,9 +165,15 @@ class MemState(rt.Struct):
 
     __slots__ = ("free", "health", "next", "size")
     health: zes.MemHealth
+    """How the memory is."""
     free: int
+    """How much is unused, in bytes."""
     size: int
+    """How much can be allocated in all, in bytes. Newer drivers don't keep this right, so
+    prefer MemProperties.physical_size.
+    """
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -153,14 +187,27 @@ class MemState(rt.Struct):
 class MemBandwidth(rt.Struct):
     """Bytes read and written, and the time of the reading.
 
+    Fields:
+        read_counter: All that was read so far, in bytes. It may wrap around.
+        write_counter: All that was written so far, in bytes. It may wrap around.
+        max_bandwidth: What the memory can carry at its present clock, in bytes per second.
+        timestamp: When it was read, in microseconds. Subtract only the timestamp of another
+            reading of the same kind.
+
     In C: zes_mem_bandwidth_t. Added in version 1.0.
     """
 
     __slots__ = ("max_bandwidth", "read_counter", "timestamp", "write_counter")
     read_counter: int
+    """All that was read so far, in bytes. It may wrap around."""
     write_counter: int
+    """All that was written so far, in bytes. It may wrap around."""
     max_bandwidth: int
+    """What the memory can carry at its present clock, in bytes per second."""
     timestamp: int
+    """When it was read, in microseconds. Subtract only the timestamp of another reading of
+    the same kind.
+    """
 
     def __init__(
         self,
@@ -174,18 +221,24 @@ class MemBandwidth(rt.Struct):
 class MemExtBandwidth(rt.Struct):
     """How wide the timestamp of a bandwidth reading is.
 
+    Fields:
+        memory_timestamp_valid_bits: The width of the timestamps, which wrap around beyond
+            that, in bits.
+
     In C: zes_mem_ext_bandwidth_t. Added in version 1.7.
     """
 
     __slots__ = ("memory_timestamp_valid_bits",)
     memory_timestamp_valid_bits: int
+    """The width of the timestamps, which wrap around beyond that, in bits."""
 
     def __init__(self, *, memory_timestamp_valid_bits: int = 0) -> None: ...
 
 class MemBandwidthCounterBitsExpProperties(rt.Struct):
     """How wide the traffic counters are.
 
-    Args:
+    Fields:
+        valid_bits_count: The width of the counters, which wrap around beyond that, in bits.
         next: Extension structs, which become the chain.
 
     In C: zes_mem_bandwidth_counter_bits_exp_properties_t. Added in version 1.8.
@@ -193,7 +246,9 @@ class MemBandwidthCounterBitsExpProperties(rt.Struct):
 
     __slots__ = ("next", "valid_bits_count")
     valid_bits_count: int
+    """The width of the counters, which wrap around beyond that, in bits."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(self, *, valid_bits_count: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
 
@@ -208,8 +263,15 @@ class Mem(rt.Handle):
     def get_bandwidth(self) -> zes.MemBandwidth:
         """Read the bytes moved so far. Two readings give the bandwidth.
 
+        Returns:
+            Bytes read and written, and the time of the reading.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesMemoryGetBandwidth. Added in version 1.0.
@@ -221,9 +283,14 @@ class Mem(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A memory module's technology, size and bus.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesMemoryGetProperties. Added in version 1.0.
@@ -235,9 +302,14 @@ class Mem(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A memory module's health and free bytes.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesMemoryGetState. Added in version 1.0.

@@ -19,6 +19,15 @@ if TYPE_CHECKING:
 class OverclockDomain(rt.OpenEnum):
     """The parts that can be overclocked.
 
+    Members:
+        CARD: The whole card, as for its temperature limit.
+        PACKAGE: The whole chip, as for its power limits.
+        GPU_ALL: All engines, which share a clock.
+        GPU_RENDER_COMPUTE: The engines that draw and those that run kernels, which share a
+            clock.
+        VRAM: The device's memory.
+        ADM: The last level of cache.
+
     In C: zes_overclock_domain_t. Added in version 1.5.
     """
 
@@ -35,6 +44,16 @@ class OverclockDomain(rt.OpenEnum):
 
 class OverclockControl(rt.OpenEnum):
     """The things that overclocking can change.
+
+    Members:
+        VF: A curve of voltage and frequency of your own.
+        FREQ_OFFSET: What is added to each frequency of the curve.
+        VMAX_OFFSET: What is added to the highest voltage.
+        FREQ: The frequency itself.
+        VOLT_LIMIT: A voltage that no frequency may need more than.
+        ICCMAX_LIMIT: The most current.
+        ITD_DISABLE: Switches off the ITD adjustment of the voltage.
+        ACM_DISABLE: Switches off the ACM adjustment of the voltage.
 
     In C: zes_overclock_control_t. Added in version 1.5.
     """
@@ -56,6 +75,10 @@ class OverclockControl(rt.OpenEnum):
 class OverclockMode(rt.OpenEnum):
     """Whether overclocking is on.
 
+    Members:
+        MODE_STOCK: The factory's settings apply.
+        MODE_UNAVAILABLE: It can't be overclocked while on battery.
+
     In C: zes_overclock_mode_t. Added in version 1.5.
     """
 
@@ -69,6 +92,10 @@ class OverclockMode(rt.OpenEnum):
 class ControlState(rt.OpenEnum):
     """Whether a control is in effect.
 
+    Members:
+        STATE_UNSET: Nobody has set it since the last reset.
+        STATE_DISABLED: It is set, but does not apply on this power supply.
+
     In C: zes_control_state_t. Added in version 1.5.
     """
 
@@ -79,6 +106,11 @@ class ControlState(rt.OpenEnum):
 
 class PendingAction(rt.OpenEnum):
     """What must happen before a setting applies.
+
+    Members:
+        PENDING_IMMINENT: Nothing. It is under way.
+        PENDING_COLD_RESET: A reset with the power cut.
+        PENDING_WARM_RESET: A reset with the power left on.
 
     In C: zes_pending_action_t. Added in version 1.5.
     """
@@ -91,6 +123,11 @@ class PendingAction(rt.OpenEnum):
 
 class VFProgramType(rt.OpenEnum):
     """Which axis of the curve can be changed.
+
+    Members:
+        VF_ARBITRARY: Both, at any points.
+        VF_FREQ_FIXED: Only the voltages.
+        VF_VOLT_FIXED: Only the frequencies.
 
     In C: zes_vf_program_type_t. Added in version 1.5.
     """
@@ -113,6 +150,11 @@ class VFType(rt.OpenEnum):
 class VFArrayType(rt.OpenEnum):
     """The user's curve, the default one or the live one.
 
+    Members:
+        USER_VF_ARRAY: The curve that you have set.
+        DEFAULT_VF_ARRAY: The factory's curve.
+        LIVE_VF_ARRAY: The curve in use now.
+
     In C: zes_vf_array_type_t. Added in version 1.5.
     """
 
@@ -124,7 +166,11 @@ class VFArrayType(rt.OpenEnum):
 class OverclockProperties(rt.Struct):
     """An overclocking domain's kind and controls.
 
-    Args:
+    Fields:
+        domain_type: What it overclocks.
+        available_controls: The members of OverclockControl that it has, or-ed together.
+        vf_program_type: What can be changed of its curve of voltage and frequency.
+        number_of_vf_points: How many points that curve has.
         next: Extension structs, which become the chain.
 
     In C: zes_overclock_properties_t. Added in version 1.5.
@@ -189,6 +235,13 @@ class OverclockProperties(rt.Struct):
 class ControlProperty(rt.Struct):
     """One control's range, step and default.
 
+    Fields:
+        min_value: The least that can be set, in the control's own unit.
+        max_value: The most that can be set, in the control's own unit.
+        step_value: The gap between values that can be set.
+        ref_value: What an offset is added to.
+        default_value: The value that it was shipped with.
+
     In C: zes_control_property_t. Added in version 1.5.
     """
 
@@ -233,6 +286,14 @@ class ControlProperty(rt.Struct):
 
 class VFProperty(rt.Struct):
     """The ranges and steps of a voltage and frequency curve.
+
+    Fields:
+        min_freq: The lowest frequency that a point can have. Upstream states no unit.
+        max_freq: The highest frequency that a point can have. Upstream states no unit.
+        step_freq: The gap between frequencies that can be set. Upstream states no unit.
+        min_volt: The lowest voltage that a point can have. Upstream states no unit.
+        max_volt: The highest voltage that a point can have. Upstream states no unit.
+        step_volt: The gap between voltages that can be set. Upstream states no unit.
 
     In C: zes_vf_property_t. Added in version 1.5.
     """
@@ -294,10 +355,20 @@ class Overclock(rt.Handle):
     def get_control_current_value(self, domain_control: zes.OverclockControl | int) -> float:
         """Get the value that a control has now.
 
+        Args:
+            domain_control: Which setting.
+
+        Returns:
+            Its value now, in the control's own unit.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of domain_control is wrong.
+            ValueError: domain_control is no member of zes.OverclockControl.
+            OverflowError: A number in domain_control does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesOverclockGetControlCurrentValue. Added in version 1.5.
@@ -318,10 +389,20 @@ class Overclock(rt.Handle):
     def get_control_pending_value(self, domain_control: zes.OverclockControl | int) -> float:
         """Get the value that a control is about to have.
 
+        Args:
+            domain_control: Which setting.
+
+        Returns:
+            The value that waits to take effect, in the control's own unit.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of domain_control is wrong.
+            ValueError: domain_control is no member of zes.OverclockControl.
+            OverflowError: A number in domain_control does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesOverclockGetControlPendingValue. Added in version 1.5.
@@ -344,10 +425,20 @@ class Overclock(rt.Handle):
     ) -> tuple[zes.ControlState, zes.PendingAction]:
         """Tell whether a control is active, and what is pending.
 
+        Args:
+            domain_control: Which setting.
+
+        Returns:
+            Whether it is in effect, and what it still waits for.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of domain_control is wrong.
+            ValueError: domain_control is no member of zes.OverclockControl.
+            OverflowError: A number in domain_control does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesOverclockGetControlState. Added in version 1.5.
@@ -373,10 +464,20 @@ class Overclock(rt.Handle):
     ) -> zes.ControlProperty:
         """Get one control's range and default.
 
+        Args:
+            domain_control: Which setting.
+
+        Returns:
+            One control's range, step and default.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of domain_control is wrong.
+            ValueError: domain_control is no member of zes.OverclockControl.
+            OverflowError: A number in domain_control does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesOverclockGetDomainControlProperties. Added in version 1.5.
@@ -400,10 +501,15 @@ class Overclock(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            An overclocking domain's kind and controls.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesOverclockGetDomainProperties. Added in version 1.5.
@@ -421,9 +527,14 @@ class Overclock(rt.Handle):
     def get_domain_vf_properties(self) -> zes.VFProperty:
         """Get the ranges of the voltage and frequency curve.
 
+        Returns:
+            The ranges and steps of a voltage and frequency curve.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesOverclockGetDomainVFProperties. Added in version 1.5.
@@ -441,10 +552,24 @@ class Overclock(rt.Handle):
     ) -> int:
         """Get one point of the voltage and frequency curve.
 
+        Args:
+            vf_type: Whether it is about the point's voltage or its frequency.
+            vf_array_type: Which of the three curves.
+            point_index: Which point of the curve, from 0.
+
+        Returns:
+            The point's frequency or its voltage, in kHz or millivolts.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of vf_type, vf_array_type or point_index is wrong.
+            ValueError: vf_type is no member of zes.VFType. vf_array_type is no member of
+                zes.VFArrayType.
+            OverflowError: A number in vf_type, vf_array_type or point_index does not fit its C
+                type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesOverclockGetVFPointValues. Added in version 1.5.
@@ -467,10 +592,23 @@ class Overclock(rt.Handle):
     ) -> zes.PendingAction:
         """Set a control, and tell what must happen before it applies.
 
+        Args:
+            domain_control: Which setting.
+            value: Its new value, in the control's own unit.
+
+        Returns:
+            What must happen before a setting applies.
+
+        Requires: The waiver is signed, by Device.set_overclock_waiver().
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of domain_control or value is wrong.
+            ValueError: domain_control is no member of zes.OverclockControl.
+            OverflowError: A number in domain_control or value does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesOverclockSetControlUserValue. Added in version 1.5.
@@ -494,10 +632,20 @@ class Overclock(rt.Handle):
     ) -> None:
         """Set one point of the voltage and frequency curve.
 
+        Args:
+            vf_type: Whether it is about the point's voltage or its frequency.
+            point_index: Which point of the curve, from 0.
+            point_value: Its new frequency or voltage, in kHz or millivolts.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of vf_type, point_index or point_value is wrong.
+            ValueError: vf_type is no member of zes.VFType.
+            OverflowError: A number in vf_type, point_index or point_value does not fit its C
+                type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesOverclockSetVFPointValues. Added in version 1.5.

@@ -14,14 +14,20 @@ class OverclockDomain(rt.OpenEnum):
     """
 
     CARD = 1
+    """The whole card, as for its temperature limit."""
     PACKAGE = 2
+    """The whole chip, as for its power limits."""
     GPU_ALL = 4
+    """All engines, which share a clock."""
     GPU_RENDER_COMPUTE = 8
+    """The engines that draw and those that run kernels, which share a clock."""
     GPU_RENDER = 16
     GPU_COMPUTE = 32
     GPU_MEDIA = 64
     VRAM = 128
+    """The device's memory."""
     ADM = 0x100
+    """The last level of cache."""
 
 class OverclockControl(rt.OpenEnum):
     """The things that overclocking can change.
@@ -30,17 +36,25 @@ class OverclockControl(rt.OpenEnum):
     """
 
     VF = 1
+    """A curve of voltage and frequency of your own."""
     FREQ_OFFSET = 2
+    """What is added to each frequency of the curve."""
     VMAX_OFFSET = 4
+    """What is added to the highest voltage."""
     FREQ = 8
+    """The frequency itself."""
     VOLT_LIMIT = 16
+    """A voltage that no frequency may need more than."""
     POWER_SUSTAINED_LIMIT = 32
     POWER_BURST_LIMIT = 64
     POWER_PEAK_LIMIT = 128
     ICCMAX_LIMIT = 0x100
+    """The most current."""
     TEMP_LIMIT = 0x200
     ITD_DISABLE = 0x400
+    """Switches off the ITD adjustment of the voltage."""
     ACM_DISABLE = 0x800
+    """Switches off the ACM adjustment of the voltage."""
 
 class OverclockMode(rt.OpenEnum):
     """Whether overclocking is on.
@@ -50,8 +64,10 @@ class OverclockMode(rt.OpenEnum):
 
     MODE_OFF = 0
     MODE_STOCK = 2
+    """The factory's settings apply."""
     MODE_ON = 3
     MODE_UNAVAILABLE = 4
+    """It can't be overclocked while on battery."""
     MODE_DISABLED = 5
 
 class ControlState(rt.OpenEnum):
@@ -61,8 +77,10 @@ class ControlState(rt.OpenEnum):
     """
 
     STATE_UNSET = 0
+    """Nobody has set it since the last reset."""
     STATE_ACTIVE = 2
     STATE_DISABLED = 3
+    """It is set, but does not apply on this power supply."""
 
 class PendingAction(rt.OpenEnum):
     """What must happen before a setting applies.
@@ -72,8 +90,11 @@ class PendingAction(rt.OpenEnum):
 
     PENDING_NONE = 0
     PENDING_IMMINENT = 1
+    """Nothing. It is under way."""
     PENDING_COLD_RESET = 2
+    """A reset with the power cut."""
     PENDING_WARM_RESET = 3
+    """A reset with the power left on."""
 
 class VFProgramType(rt.OpenEnum):
     """Which axis of the curve can be changed.
@@ -82,8 +103,11 @@ class VFProgramType(rt.OpenEnum):
     """
 
     VF_ARBITRARY = 0
+    """Both, at any points."""
     VF_FREQ_FIXED = 1
+    """Only the voltages."""
     VF_VOLT_FIXED = 2
+    """Only the frequencies."""
 
 class VFType(rt.OpenEnum):
     """The two axes of the curve.
@@ -101,13 +125,20 @@ class VFArrayType(rt.OpenEnum):
     """
 
     USER_VF_ARRAY = 0
+    """The curve that you have set."""
     DEFAULT_VF_ARRAY = 1
+    """The factory's curve."""
     LIVE_VF_ARRAY = 2
+    """The curve in use now."""
 
 class OverclockProperties(rt.Struct):
     """An overclocking domain's kind and controls.
 
-    Args:
+    Fields:
+        domain_type: What it overclocks.
+        available_controls: The members of OverclockControl that it has, or-ed together.
+        vf_program_type: What can be changed of its curve of voltage and frequency.
+        number_of_vf_points: How many points that curve has.
         next: Extension structs, which become the chain.
 
     In C: zes_overclock_properties_t. Added in version 1.5.
@@ -121,10 +152,15 @@ class OverclockProperties(rt.Struct):
         "vf_program_type",
     )
     domain_type: zes.OverclockDomain
+    """What it overclocks."""
     available_controls: int
+    """The members of OverclockControl that it has, or-ed together."""
     vf_program_type: zes.VFProgramType
+    """What can be changed of its curve of voltage and frequency."""
     number_of_vf_points: int
+    """How many points that curve has."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -139,15 +175,27 @@ class OverclockProperties(rt.Struct):
 class ControlProperty(rt.Struct):
     """One control's range, step and default.
 
+    Fields:
+        min_value: The least that can be set, in the control's own unit.
+        max_value: The most that can be set, in the control's own unit.
+        step_value: The gap between values that can be set.
+        ref_value: What an offset is added to.
+        default_value: The value that it was shipped with.
+
     In C: zes_control_property_t. Added in version 1.5.
     """
 
     __slots__ = ("default_value", "max_value", "min_value", "ref_value", "step_value")
     min_value: float
+    """The least that can be set, in the control's own unit."""
     max_value: float
+    """The most that can be set, in the control's own unit."""
     step_value: float
+    """The gap between values that can be set."""
     ref_value: float
+    """What an offset is added to."""
     default_value: float
+    """The value that it was shipped with."""
 
     def __init__(
         self,
@@ -162,16 +210,30 @@ class ControlProperty(rt.Struct):
 class VFProperty(rt.Struct):
     """The ranges and steps of a voltage and frequency curve.
 
+    Fields:
+        min_freq: The lowest frequency that a point can have. Upstream states no unit.
+        max_freq: The highest frequency that a point can have. Upstream states no unit.
+        step_freq: The gap between frequencies that can be set. Upstream states no unit.
+        min_volt: The lowest voltage that a point can have. Upstream states no unit.
+        max_volt: The highest voltage that a point can have. Upstream states no unit.
+        step_volt: The gap between voltages that can be set. Upstream states no unit.
+
     In C: zes_vf_property_t. Added in version 1.5.
     """
 
     __slots__ = ("max_freq", "max_volt", "min_freq", "min_volt", "step_freq", "step_volt")
     min_freq: float
+    """The lowest frequency that a point can have. Upstream states no unit."""
     max_freq: float
+    """The highest frequency that a point can have. Upstream states no unit."""
     step_freq: float
+    """The gap between frequencies that can be set. Upstream states no unit."""
     min_volt: float
+    """The lowest voltage that a point can have. Upstream states no unit."""
     max_volt: float
+    """The highest voltage that a point can have. Upstream states no unit."""
     step_volt: float
+    """The gap between voltages that can be set. Upstream states no unit."""
 
     def __init__(
         self,
@@ -195,10 +257,20 @@ class Overclock(rt.Handle):
     def get_control_current_value(self, domain_control: zes.OverclockControl | int) -> float:
         """Get the value that a control has now.
 
+        Args:
+            domain_control: Which setting.
+
+        Returns:
+            Its value now, in the control's own unit.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of domain_control is wrong.
+            ValueError: domain_control is no member of zes.OverclockControl.
+            OverflowError: A number in domain_control does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesOverclockGetControlCurrentValue. Added in version 1.5.
@@ -207,10 +279,20 @@ class Overclock(rt.Handle):
     def get_control_pending_value(self, domain_control: zes.OverclockControl | int) -> float:
         """Get the value that a control is about to have.
 
+        Args:
+            domain_control: Which setting.
+
+        Returns:
+            The value that waits to take effect, in the control's own unit.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of domain_control is wrong.
+            ValueError: domain_control is no member of zes.OverclockControl.
+            OverflowError: A number in domain_control does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesOverclockGetControlPendingValue. Added in version 1.5.
@@ -221,10 +303,20 @@ class Overclock(rt.Handle):
     ) -> tuple[zes.ControlState, zes.PendingAction]:
         """Tell whether a control is active, and what is pending.
 
+        Args:
+            domain_control: Which setting.
+
+        Returns:
+            Whether it is in effect, and what it still waits for.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of domain_control is wrong.
+            ValueError: domain_control is no member of zes.OverclockControl.
+            OverflowError: A number in domain_control does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesOverclockGetControlState. Added in version 1.5.
@@ -235,10 +327,20 @@ class Overclock(rt.Handle):
     ) -> zes.ControlProperty:
         """Get one control's range and default.
 
+        Args:
+            domain_control: Which setting.
+
+        Returns:
+            One control's range, step and default.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of domain_control is wrong.
+            ValueError: domain_control is no member of zes.OverclockControl.
+            OverflowError: A number in domain_control does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesOverclockGetDomainControlProperties. Added in version 1.5.
@@ -250,10 +352,15 @@ class Overclock(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            An overclocking domain's kind and controls.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesOverclockGetDomainProperties. Added in version 1.5.
@@ -262,9 +369,14 @@ class Overclock(rt.Handle):
     def get_domain_vf_properties(self) -> zes.VFProperty:
         """Get the ranges of the voltage and frequency curve.
 
+        Returns:
+            The ranges and steps of a voltage and frequency curve.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesOverclockGetDomainVFProperties. Added in version 1.5.
@@ -275,10 +387,24 @@ class Overclock(rt.Handle):
     ) -> int:
         """Get one point of the voltage and frequency curve.
 
+        Args:
+            vf_type: Whether it is about the point's voltage or its frequency.
+            vf_array_type: Which of the three curves.
+            point_index: Which point of the curve, from 0.
+
+        Returns:
+            The point's frequency or its voltage, in kHz or millivolts.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of vf_type, vf_array_type or point_index is wrong.
+            ValueError: vf_type is no member of zes.VFType. vf_array_type is no member of
+                zes.VFArrayType.
+            OverflowError: A number in vf_type, vf_array_type or point_index does not fit its C
+                type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesOverclockGetVFPointValues. Added in version 1.5.
@@ -289,10 +415,23 @@ class Overclock(rt.Handle):
     ) -> zes.PendingAction:
         """Set a control, and tell what must happen before it applies.
 
+        Args:
+            domain_control: Which setting.
+            value: Its new value, in the control's own unit.
+
+        Returns:
+            What must happen before a setting applies.
+
+        Requires: The waiver is signed, by Device.set_overclock_waiver().
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of domain_control or value is wrong.
+            ValueError: domain_control is no member of zes.OverclockControl.
+            OverflowError: A number in domain_control or value does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesOverclockSetControlUserValue. Added in version 1.5.
@@ -303,10 +442,20 @@ class Overclock(rt.Handle):
     ) -> None:
         """Set one point of the voltage and frequency curve.
 
+        Args:
+            vf_type: Whether it is about the point's voltage or its frequency.
+            point_index: Which point of the curve, from 0.
+            point_value: Its new frequency or voltage, in kHz or millivolts.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of vf_type, point_index or point_value is wrong.
+            ValueError: vf_type is no member of zes.VFType.
+            OverflowError: A number in vf_type, point_index or point_value does not fit its C
+                type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesOverclockSetVFPointValues. Added in version 1.5.

@@ -18,6 +18,10 @@ if TYPE_CHECKING:
 class PciLinkStatus(rt.OpenEnum):
     """The health of a link.
 
+    Members:
+        QUALITY_ISSUES: It works, but slowly or with errors.
+        STABILITY_ISSUES: It is too unsteady to carry work.
+
     In C: zes_pci_link_status_t. Added in version 1.0.
     """
 
@@ -30,6 +34,10 @@ class PciLinkStatus(rt.OpenEnum):
 class PciLinkQualIssueFlags(rt.OpenFlags):
     """Why a link is poor.
 
+    Members:
+        REPLAYS: Many packets must be sent again.
+        SPEED: It is slower than it should be.
+
     In C: zes_pci_link_qual_issue_flags_t. Added in version 1.0.
     """
 
@@ -40,6 +48,9 @@ class PciLinkQualIssueFlags(rt.OpenFlags):
 class PciLinkStabIssueFlags(rt.OpenFlags):
     """Why a link is unstable.
 
+    Members:
+        RETRAINING: It has had to be set up again.
+
     In C: zes_pci_link_stab_issue_flags_t. Added in version 1.0.
     """
 
@@ -48,6 +59,11 @@ class PciLinkStabIssueFlags(rt.OpenFlags):
 
 class PciBarType(rt.OpenEnum):
     """The kinds of address range.
+
+    Members:
+        MMIO: The device's registers.
+        ROM: Its firmware.
+        MEM: Its memory.
 
     In C: zes_pci_bar_type_t. Added in version 1.0.
     """
@@ -59,6 +75,12 @@ class PciBarType(rt.OpenEnum):
 
 class PciAddress(rt.Struct):
     """A place on the PCI bus.
+
+    Fields:
+        domain: The first number of a PCI address such as 0000:03:00.0.
+        bus: The second number of a PCI address such as 0000:03:00.0.
+        device: The third number of a PCI address such as 0000:03:00.0.
+        function: The fourth number of a PCI address such as 0000:03:00.0.
 
     In C: zes_pci_address_t. Added in version 1.0.
     """
@@ -95,6 +117,12 @@ class PciAddress(rt.Struct):
 class PciSpeed(rt.Struct):
     """A link's generation, lanes and bandwidth.
 
+    Fields:
+        gen: Which generation of PCIe, or -1 if that is unknown.
+        width: How many lanes, or -1 if that is unknown.
+        max_bandwidth: What all lanes carry at best, or -1 if that is unknown, in bytes per
+            second.
+
     In C: zes_pci_speed_t. Added in version 1.0.
     """
 
@@ -124,7 +152,12 @@ class PciSpeed(rt.Struct):
 class PciProperties(rt.Struct):
     """A device's PCI address, top speed and counters.
 
-    Args:
+    Fields:
+        address: Where the device sits on the bus.
+        max_speed: The best link that it can make.
+        have_bandwidth_counters: Whether PciStats counts bytes.
+        have_packet_counters: Whether PciStats counts packets.
+        have_replay_counters: Whether PciStats counts packets that were sent again.
         next: Extension structs, which become the chain.
 
     In C: zes_pci_properties_t. Added in version 1.0.
@@ -189,7 +222,11 @@ class PciProperties(rt.Struct):
 class PciState(rt.Struct):
     """A link's present speed and health.
 
-    Args:
+    Fields:
+        status: How the link is.
+        quality_issues: What is wrong, under QUALITY_ISSUES.
+        stability_issues: What is wrong, under STABILITY_ISSUES.
+        speed: How fast the link is now.
         next: Extension structs, which become the chain.
 
     In C: zes_pci_state_t. Added in version 1.0.
@@ -248,7 +285,11 @@ class PciState(rt.Struct):
 class PciBarProperties(rt.Struct):
     """One address range of a device.
 
-    Args:
+    Fields:
+        type: What this window of addresses leads to.
+        index: Which of the device's windows it is.
+        base: The address at which it starts.
+        size: Its length, in bytes.
         next: Extension structs, which become the chain.
 
     In C: zes_pci_bar_properties_t. Added in version 1.0.
@@ -299,7 +340,13 @@ class PciBarProperties(rt.Struct):
 class PciBarProperties12(rt.Struct):
     """An address range, and whether it can be resized.
 
-    Args:
+    Fields:
+        type: What this window of addresses leads to.
+        index: Which of the device's windows it is.
+        base: The address at which it starts.
+        size: Its length, in bytes.
+        resizable_bar_supported: Whether the window can grow to show all of the memory.
+        resizable_bar_enabled: Whether that is switched on.
         next: Extension structs, which become the chain.
 
     In C: zes_pci_bar_properties_1_2_t. Added in version 1.2.
@@ -373,6 +420,16 @@ class PciBarProperties12(rt.Struct):
 class PciStats(rt.Struct):
     """A link's traffic counters at one moment.
 
+    Fields:
+        timestamp: When it was read, in microseconds. Subtract only the timestamp of another
+            reading of the same kind.
+        replay_counter: How many packets were sent again so far, or 0 if they are not
+            counted.
+        packet_counter: How many packets there were so far, or 0 if they are not counted.
+        rx_counter: All that was received so far, or 0 if that is not counted, in bytes.
+        tx_counter: All that was sent so far, or 0 if that is not counted, in bytes.
+        speed: How fast the link is now.
+
     In C: zes_pci_stats_t. Added in version 1.0.
     """
 
@@ -430,7 +487,8 @@ class PciStats(rt.Struct):
 class PciLinkSpeedDowngradeExtState(rt.Struct):
     """Whether a link has been slowed.
 
-    Args:
+    Fields:
+        pci_link_speed_downgrade_status: Whether the link is held to an older generation.
         next: Extension structs, which become the chain.
 
     In C: zes_pci_link_speed_downgrade_ext_state_t. Added in version 1.15.
@@ -466,7 +524,9 @@ class PciLinkSpeedDowngradeExtState(rt.Struct):
 class PciLinkSpeedDowngradeExtProperties(rt.Struct):
     """Whether a link can be slowed.
 
-    Args:
+    Fields:
+        pci_link_speed_update_capable: Whether the link can be held to an older generation.
+        max_pci_gen_supported: The newest generation that it has, or -1 if that is unknown.
         next: Extension structs, which become the chain.
 
     In C: zes_pci_link_speed_downgrade_ext_properties_t. Added in version 1.15.

@@ -16,7 +16,9 @@ class PciLinkStatus(rt.OpenEnum):
     UNKNOWN = 0
     GOOD = 1
     QUALITY_ISSUES = 2
+    """It works, but slowly or with errors."""
     STABILITY_ISSUES = 3
+    """It is too unsteady to carry work."""
 
 class PciLinkQualIssueFlags(rt.OpenFlags):
     """Why a link is poor.
@@ -25,7 +27,9 @@ class PciLinkQualIssueFlags(rt.OpenFlags):
     """
 
     REPLAYS = 0x1
+    """Many packets must be sent again."""
     SPEED = 0x2
+    """It is slower than it should be."""
 
 class PciLinkStabIssueFlags(rt.OpenFlags):
     """Why a link is unstable.
@@ -34,6 +38,7 @@ class PciLinkStabIssueFlags(rt.OpenFlags):
     """
 
     RETRAINING = 0x1
+    """It has had to be set up again."""
 
 class PciBarType(rt.OpenEnum):
     """The kinds of address range.
@@ -42,20 +47,33 @@ class PciBarType(rt.OpenEnum):
     """
 
     MMIO = 0
+    """The device's registers."""
     ROM = 1
+    """Its firmware."""
     MEM = 2
+    """Its memory."""
 
 class PciAddress(rt.Struct):
     """A place on the PCI bus.
+
+    Fields:
+        domain: The first number of a PCI address such as 0000:03:00.0.
+        bus: The second number of a PCI address such as 0000:03:00.0.
+        device: The third number of a PCI address such as 0000:03:00.0.
+        function: The fourth number of a PCI address such as 0000:03:00.0.
 
     In C: zes_pci_address_t. Added in version 1.0.
     """
 
     __slots__ = ("bus", "device", "domain", "function")
     domain: int
+    """The first number of a PCI address such as 0000:03:00.0."""
     bus: int
+    """The second number of a PCI address such as 0000:03:00.0."""
     device: int
+    """The third number of a PCI address such as 0000:03:00.0."""
     function: int
+    """The fourth number of a PCI address such as 0000:03:00.0."""
 
     def __init__(
         self, *, domain: int = 0, bus: int = 0, device: int = 0, function: int = 0
@@ -64,20 +82,34 @@ class PciAddress(rt.Struct):
 class PciSpeed(rt.Struct):
     """A link's generation, lanes and bandwidth.
 
+    Fields:
+        gen: Which generation of PCIe, or -1 if that is unknown.
+        width: How many lanes, or -1 if that is unknown.
+        max_bandwidth: What all lanes carry at best, or -1 if that is unknown, in bytes per
+            second.
+
     In C: zes_pci_speed_t. Added in version 1.0.
     """
 
     __slots__ = ("gen", "max_bandwidth", "width")
     gen: int
+    """Which generation of PCIe, or -1 if that is unknown."""
     width: int
+    """How many lanes, or -1 if that is unknown."""
     max_bandwidth: int
+    """What all lanes carry at best, or -1 if that is unknown, in bytes per second."""
 
     def __init__(self, *, gen: int = 0, width: int = 0, max_bandwidth: int = 0) -> None: ...
 
 class PciProperties(rt.Struct):
     """A device's PCI address, top speed and counters.
 
-    Args:
+    Fields:
+        address: Where the device sits on the bus.
+        max_speed: The best link that it can make.
+        have_bandwidth_counters: Whether PciStats counts bytes.
+        have_packet_counters: Whether PciStats counts packets.
+        have_replay_counters: Whether PciStats counts packets that were sent again.
         next: Extension structs, which become the chain.
 
     In C: zes_pci_properties_t. Added in version 1.0.
@@ -92,11 +124,17 @@ class PciProperties(rt.Struct):
         "next",
     )
     address: zes.PciAddress
+    """Where the device sits on the bus."""
     max_speed: zes.PciSpeed
+    """The best link that it can make."""
     have_bandwidth_counters: bool
+    """Whether PciStats counts bytes."""
     have_packet_counters: bool
+    """Whether PciStats counts packets."""
     have_replay_counters: bool
+    """Whether PciStats counts packets that were sent again."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -112,7 +150,11 @@ class PciProperties(rt.Struct):
 class PciState(rt.Struct):
     """A link's present speed and health.
 
-    Args:
+    Fields:
+        status: How the link is.
+        quality_issues: What is wrong, under QUALITY_ISSUES.
+        stability_issues: What is wrong, under STABILITY_ISSUES.
+        speed: How fast the link is now.
         next: Extension structs, which become the chain.
 
     In C: zes_pci_state_t. Added in version 1.0.
@@ -120,10 +162,15 @@ class PciState(rt.Struct):
 
     __slots__ = ("next", "quality_issues", "speed", "stability_issues", "status")
     status: zes.PciLinkStatus
+    """How the link is."""
     quality_issues: zes.PciLinkQualIssueFlags
+    """What is wrong, under QUALITY_ISSUES."""
     stability_issues: zes.PciLinkStabIssueFlags
+    """What is wrong, under STABILITY_ISSUES."""
     speed: zes.PciSpeed
+    """How fast the link is now."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -138,7 +185,11 @@ class PciState(rt.Struct):
 class PciBarProperties(rt.Struct):
     """One address range of a device.
 
-    Args:
+    Fields:
+        type: What this window of addresses leads to.
+        index: Which of the device's windows it is.
+        base: The address at which it starts.
+        size: Its length, in bytes.
         next: Extension structs, which become the chain.
 
     In C: zes_pci_bar_properties_t. Added in version 1.0.
@@ -146,10 +197,15 @@ class PciBarProperties(rt.Struct):
 
     __slots__ = ("base", "index", "next", "size", "type")
     type: zes.PciBarType
+    """What this window of addresses leads to."""
     index: int
+    """Which of the device's windows it is."""
     base: int
+    """The address at which it starts."""
     size: int
+    """Its length, in bytes."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -164,7 +220,13 @@ class PciBarProperties(rt.Struct):
 class PciBarProperties12(rt.Struct):
     """An address range, and whether it can be resized.
 
-    Args:
+    Fields:
+        type: What this window of addresses leads to.
+        index: Which of the device's windows it is.
+        base: The address at which it starts.
+        size: Its length, in bytes.
+        resizable_bar_supported: Whether the window can grow to show all of the memory.
+        resizable_bar_enabled: Whether that is switched on.
         next: Extension structs, which become the chain.
 
     In C: zes_pci_bar_properties_1_2_t. Added in version 1.2.
@@ -180,12 +242,19 @@ class PciBarProperties12(rt.Struct):
         "type",
     )
     type: zes.PciBarType
+    """What this window of addresses leads to."""
     index: int
+    """Which of the device's windows it is."""
     base: int
+    """The address at which it starts."""
     size: int
+    """Its length, in bytes."""
     resizable_bar_supported: bool
+    """Whether the window can grow to show all of the memory."""
     resizable_bar_enabled: bool
+    """Whether that is switched on."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -202,6 +271,16 @@ class PciBarProperties12(rt.Struct):
 class PciStats(rt.Struct):
     """A link's traffic counters at one moment.
 
+    Fields:
+        timestamp: When it was read, in microseconds. Subtract only the timestamp of another
+            reading of the same kind.
+        replay_counter: How many packets were sent again so far, or 0 if they are not
+            counted.
+        packet_counter: How many packets there were so far, or 0 if they are not counted.
+        rx_counter: All that was received so far, or 0 if that is not counted, in bytes.
+        tx_counter: All that was sent so far, or 0 if that is not counted, in bytes.
+        speed: How fast the link is now.
+
     In C: zes_pci_stats_t. Added in version 1.0.
     """
 
@@ -214,11 +293,19 @@ class PciStats(rt.Struct):
         "tx_counter",
     )
     timestamp: int
+    """When it was read, in microseconds. Subtract only the timestamp of another reading of
+    the same kind.
+    """
     replay_counter: int
+    """How many packets were sent again so far, or 0 if they are not counted."""
     packet_counter: int
+    """How many packets there were so far, or 0 if they are not counted."""
     rx_counter: int
+    """All that was received so far, or 0 if that is not counted, in bytes."""
     tx_counter: int
+    """All that was sent so far, or 0 if that is not counted, in bytes."""
     speed: zes.PciSpeed
+    """How fast the link is now."""
 
     def __init__(
         self,
@@ -234,7 +321,8 @@ class PciStats(rt.Struct):
 class PciLinkSpeedDowngradeExtState(rt.Struct):
     """Whether a link has been slowed.
 
-    Args:
+    Fields:
+        pci_link_speed_downgrade_status: Whether the link is held to an older generation.
         next: Extension structs, which become the chain.
 
     In C: zes_pci_link_speed_downgrade_ext_state_t. Added in version 1.15.
@@ -242,7 +330,9 @@ class PciLinkSpeedDowngradeExtState(rt.Struct):
 
     __slots__ = ("next", "pci_link_speed_downgrade_status")
     pci_link_speed_downgrade_status: bool
+    """Whether the link is held to an older generation."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, pci_link_speed_downgrade_status: bool = False, next: Iterable[rt.Struct] = ()
@@ -251,7 +341,9 @@ class PciLinkSpeedDowngradeExtState(rt.Struct):
 class PciLinkSpeedDowngradeExtProperties(rt.Struct):
     """Whether a link can be slowed.
 
-    Args:
+    Fields:
+        pci_link_speed_update_capable: Whether the link can be held to an older generation.
+        max_pci_gen_supported: The newest generation that it has, or -1 if that is unknown.
         next: Extension structs, which become the chain.
 
     In C: zes_pci_link_speed_downgrade_ext_properties_t. Added in version 1.15.
@@ -259,8 +351,11 @@ class PciLinkSpeedDowngradeExtProperties(rt.Struct):
 
     __slots__ = ("max_pci_gen_supported", "next", "pci_link_speed_update_capable")
     pci_link_speed_update_capable: bool
+    """Whether the link can be held to an older generation."""
     max_pci_gen_supported: int
+    """The newest generation that it has, or -1 if that is unknown."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,

@@ -19,6 +19,11 @@ if TYPE_CHECKING:
 class PowerDomain(rt.OpenEnum):
     """The parts that a power domain can cover.
 
+    Members:
+        CARD: The whole card.
+        PACKAGE: The whole chip.
+        STACK: One tile of the chip.
+
     In C: zes_power_domain_t. Added in version 1.4.
     """
 
@@ -32,6 +37,12 @@ class PowerDomain(rt.OpenEnum):
 
 class PowerLevel(rt.OpenEnum):
     """The time scales of a limit.
+
+    Members:
+        SUSTAINED: An average over a long time.
+        BURST: An average over a shorter time.
+        PEAK: An average over a very short time.
+        INSTANTANEOUS: No time at all. The device slows down before it would pass the limit.
 
     In C: zes_power_level_t. Added in version 1.4.
     """
@@ -57,6 +68,10 @@ class PowerSource(rt.OpenEnum):
 class LimitUnit(rt.OpenEnum):
     """Whether a limit is on current or on power.
 
+    Members:
+        CURRENT: Milliamperes.
+        POWER: Milliwatts.
+
     In C: zes_limit_unit_t. Added in version 1.4.
     """
 
@@ -67,6 +82,10 @@ class LimitUnit(rt.OpenEnum):
 
 class PsuVoltageStatus(rt.OpenEnum):
     """Whether a supply's voltage is in range.
+
+    Members:
+        OVER: It has been too high.
+        UNDER: It has been too low.
 
     In C: zes_psu_voltage_status_t. Added in version 1.0.
     """
@@ -80,7 +99,18 @@ class PsuVoltageStatus(rt.OpenEnum):
 class PowerProperties(rt.Struct):
     """What a power domain covers and what can be set.
 
-    Args:
+    Fields:
+        on_subdevice: Whether it belongs to one sub-device and not to the whole.
+        subdevice_id: Which sub-device that is, if on_subdevice is true.
+        can_control: Whether a process with enough rights can change it.
+        is_energy_threshold_supported: Whether it can raise the ENERGY_THRESHOLD_CROSSED
+            event.
+        default_limit: The limit that it was shipped with, or -1 if that is unknown, in
+            milliwatts. Prefer PowerExtProperties.
+        min_limit: The lowest limit that can be set, or -1 if that is unknown, in
+            milliwatts.
+        max_limit: The highest limit that can be set, or -1 if that is unknown, in
+            milliwatts.
         next: Extension structs, which become the chain.
 
     In C: zes_power_properties_t. Added in version 1.0.
@@ -157,6 +187,12 @@ class PowerProperties(rt.Struct):
 class PowerEnergyCounter(rt.Struct):
     """Microjoules used, and the microsecond of the reading.
 
+    Fields:
+        energy: All that was used so far, in microjoules. Between two readings, its rise
+            over that of timestamp is the power in watts.
+        timestamp: When it was read, in microseconds. Subtract only the timestamp of another
+            reading of the same kind.
+
     In C: zes_power_energy_counter_t. Added in version 1.0.
     """
 
@@ -181,6 +217,11 @@ class PowerEnergyCounter(rt.Struct):
 
 class PowerSustainedLimit(rt.Struct):
     """The limit on the mean power over an interval.
+
+    Fields:
+        enabled: Whether the limit applies.
+        power: The most that it may draw on average, in milliwatts.
+        interval: How long that average looks back, in milliseconds.
 
     In C: zes_power_sustained_limit_t. Added in version 1.0.
     """
@@ -211,6 +252,10 @@ class PowerSustainedLimit(rt.Struct):
 class PowerBurstLimit(rt.Struct):
     """The limit for short bursts.
 
+    Fields:
+        enabled: Whether the limit applies.
+        power: The most that it may draw for a short while, in milliwatts.
+
     In C: zes_power_burst_limit_t. Added in version 1.0.
     """
 
@@ -236,6 +281,11 @@ class PowerBurstLimit(rt.Struct):
 class PowerPeakLimit(rt.Struct):
     """The limit that is never passed, on mains and on battery.
 
+    Fields:
+        power_ac: The most that it may ever draw from the mains, in milliwatts.
+        power_dc: The most that it may ever draw from a battery, in milliwatts. Without one
+            it reads -1.
+
     In C: zes_power_peak_limit_t. Added in version 1.0.
     """
 
@@ -260,6 +310,11 @@ class PowerPeakLimit(rt.Struct):
 
 class EnergyThreshold(rt.Struct):
     """The amount of energy that raises an event, and who set it.
+
+    Fields:
+        enable: Whether a threshold is set.
+        threshold: How much more energy raises the event, or 0 if none is set, in joules.
+        process_id: The process that set it, or 0xFFFFFFFF if none has.
 
     In C: zes_energy_threshold_t. Added in version 1.0.
     """
@@ -292,7 +347,8 @@ class EnergyThreshold(rt.Struct):
 class PowerDomainExpProperties(rt.Struct):
     """Which kind of power domain this is.
 
-    Args:
+    Fields:
+        power_domain: What part of the device it powers.
         next: Extension structs, which become the chain.
 
     In C: zes_power_domain_exp_properties_t. Added in version 1.8.
@@ -330,7 +386,17 @@ class PowerDomainExpProperties(rt.Struct):
 class PowerLimitExtDesc(rt.Struct):
     """One limit of any level, source and unit.
 
-    Args:
+    Fields:
+        level: Over how long a time the limit is held.
+        source: On which supply it applies.
+        limit_unit: Whether it limits power or current.
+        enabled_state_locked: Whether enabled can't be changed.
+        enabled: Whether the limit applies.
+        interval_value_locked: Whether interval can't be changed.
+        interval: How long the average looks back, in milliseconds.
+        limit_value_locked: Whether limit can't be changed.
+        limit: The most that it may draw, in milliwatts, or milliamperes if limit_unit is
+            CURRENT.
         next: Extension structs, which become the chain.
 
     In C: zes_power_limit_ext_desc_t. Added in version 1.4.
@@ -423,7 +489,9 @@ class PowerLimitExtDesc(rt.Struct):
 class PowerExtProperties(rt.Struct):
     """A power domain's kind and its limit as shipped.
 
-    Args:
+    Fields:
+        domain: What part of the device it powers.
+        default_limit: The limit that it was shipped with.
         next: Extension structs, which become the chain.
 
     In C: zes_power_ext_properties_t. Added in version 1.4.
@@ -472,7 +540,12 @@ class PowerExtProperties(rt.Struct):
 class PsuProperties(rt.Struct):
     """A power supply's limit and fan.
 
-    Args:
+    Fields:
+        on_subdevice: Whether it belongs to one sub-device and not to the whole.
+        subdevice_id: Which sub-device that is, if on_subdevice is true.
+        have_fan: Whether a fan cools it.
+        amp_limit: The most current that it gives, or -1 if that is unknown, in
+            milliamperes.
         next: Extension structs, which become the chain.
 
     In C: zes_psu_properties_t. Added in version 1.0.
@@ -523,7 +596,11 @@ class PsuProperties(rt.Struct):
 class PsuState(rt.Struct):
     """A power supply's readings.
 
-    Args:
+    Fields:
+        volt_status: Whether its voltage is right.
+        fan_failed: Whether its fan has stopped working.
+        temperature: How hot its heat sink is, or -1 if that is unknown, in degrees Celsius.
+        current: What it gives now, or -1 if that is unknown, in milliamperes.
         next: Extension structs, which become the chain.
 
     In C: zes_psu_state_t. Added in version 1.0.
@@ -588,8 +665,13 @@ class Pwr(rt.Handle):
     def get_energy_counter(self) -> zes.PowerEnergyCounter:
         """Read the energy used so far. Two readings give the mean power.
 
+        Returns:
+            Microjoules used, and the microsecond of the reading.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerGetEnergyCounter. Added in version 1.0.
@@ -605,8 +687,15 @@ class Pwr(rt.Handle):
     def get_energy_threshold(self) -> zes.EnergyThreshold:
         """Get the amount of energy that raises an event.
 
+        Returns:
+            The amount of energy that raises an event, and who set it.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerGetEnergyThreshold. Added in version 1.0.
@@ -622,8 +711,13 @@ class Pwr(rt.Handle):
     def get_limits(self) -> tuple[zes.PowerSustainedLimit, zes.PowerBurstLimit, zes.PowerPeakLimit]:
         """Get the sustained, burst and peak limits.
 
+        Returns:
+            The limits on the average, on short bursts, and on any moment.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerGetLimits. Added in version 1.0.
@@ -648,9 +742,14 @@ class Pwr(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
+        Returns:
+            Each item: One limit of any level, source and unit.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerGetLimitsExt. Added in version 1.0.
@@ -675,9 +774,14 @@ class Pwr(rt.Handle):
     def get_limits_ext2(self) -> int:
         """Get the domain's one overall limit.
 
+        Returns:
+            The most that the domain may draw, in milliwatts.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.16.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerGetLimitsExt2. Added in version 1.16.
@@ -696,9 +800,14 @@ class Pwr(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            What a power domain covers and what can be set.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerGetProperties. Added in version 1.0.
@@ -714,9 +823,14 @@ class Pwr(rt.Handle):
     def get_usage(self) -> tuple[int, int]:
         """Read the present and the average power.
 
+        Returns:
+            What it draws at this moment, and on average, in milliwatts.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.16.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerGetUsage. Added in version 1.16.
@@ -733,9 +847,18 @@ class Pwr(rt.Handle):
     def set_energy_threshold(self, threshold: float) -> None:
         """Raise an event after so many joules.
 
+        Args:
+            threshold: How much more energy raises the event, in joules.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of threshold is wrong.
+            OverflowError: A number in threshold does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerSetEnergyThreshold. Added in version 1.0.
@@ -756,9 +879,22 @@ class Pwr(rt.Handle):
     ) -> None:
         """Set any of the sustained, burst and peak limits.
 
+        Args:
+            sustained: The new sustained limit. By default it stays as it is.
+            burst: The new burst limit. By default it stays as it is.
+            peak: The new peak limit. By default it stays as it is.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of sustained, burst or peak is wrong.
+            ValueError: sustained has a field that is invalid. burst has a field that is
+                invalid. peak has a field that is invalid.
+            OverflowError: A number in sustained, burst or peak does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerSetLimits. Added in version 1.0.
@@ -786,9 +922,18 @@ class Pwr(rt.Handle):
     def set_limits_ext(self, limits: Iterable[zes.PowerLimitExtDesc]) -> None:
         """Set several limits.
 
+        Args:
+            limits: The limits, as get_limits_ext() gives them, with your changes.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of limits is wrong.
+            ValueError: limits has a field that is invalid.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerSetLimitsExt. Added in version 1.0.
@@ -810,10 +955,18 @@ class Pwr(rt.Handle):
     def set_limits_ext2(self, limit: int) -> None:
         """Set the domain's one overall limit.
 
+        Args:
+            limit: The most that the domain may draw, in milliwatts.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of limit is wrong.
+            OverflowError: A number in limit does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.16.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerSetLimitsExt2. Added in version 1.16.
@@ -845,9 +998,14 @@ class Psu(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A power supply's limit and fan.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPsuGetProperties. Added in version 1.0.
@@ -866,9 +1024,14 @@ class Psu(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A power supply's readings.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPsuGetState. Added in version 1.0.

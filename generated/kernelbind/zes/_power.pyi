@@ -15,8 +15,11 @@ class PowerDomain(rt.OpenEnum):
 
     UNKNOWN = 0
     CARD = 1
+    """The whole card."""
     PACKAGE = 2
+    """The whole chip."""
     STACK = 3
+    """One tile of the chip."""
     MEMORY = 4
     GPU = 5
 
@@ -28,9 +31,13 @@ class PowerLevel(rt.OpenEnum):
 
     UNKNOWN = 0
     SUSTAINED = 1
+    """An average over a long time."""
     BURST = 2
+    """An average over a shorter time."""
     PEAK = 3
+    """An average over a very short time."""
     INSTANTANEOUS = 4
+    """No time at all. The device slows down before it would pass the limit."""
 
 class PowerSource(rt.OpenEnum):
     """The sources of power that a limit applies to.
@@ -50,7 +57,9 @@ class LimitUnit(rt.OpenEnum):
 
     UNKNOWN = 0
     CURRENT = 1
+    """Milliamperes."""
     POWER = 2
+    """Milliwatts."""
 
 class PsuVoltageStatus(rt.OpenEnum):
     """Whether a supply's voltage is in range.
@@ -61,12 +70,25 @@ class PsuVoltageStatus(rt.OpenEnum):
     UNKNOWN = 0
     NORMAL = 1
     OVER = 2
+    """It has been too high."""
     UNDER = 3
+    """It has been too low."""
 
 class PowerProperties(rt.Struct):
     """What a power domain covers and what can be set.
 
-    Args:
+    Fields:
+        on_subdevice: Whether it belongs to one sub-device and not to the whole.
+        subdevice_id: Which sub-device that is, if on_subdevice is true.
+        can_control: Whether a process with enough rights can change it.
+        is_energy_threshold_supported: Whether it can raise the ENERGY_THRESHOLD_CROSSED
+            event.
+        default_limit: The limit that it was shipped with, or -1 if that is unknown, in
+            milliwatts. Prefer PowerExtProperties.
+        min_limit: The lowest limit that can be set, or -1 if that is unknown, in
+            milliwatts.
+        max_limit: The highest limit that can be set, or -1 if that is unknown, in
+            milliwatts.
         next: Extension structs, which become the chain.
 
     In C: zes_power_properties_t. Added in version 1.0.
@@ -83,13 +105,23 @@ class PowerProperties(rt.Struct):
         "subdevice_id",
     )
     on_subdevice: bool
+    """Whether it belongs to one sub-device and not to the whole."""
     subdevice_id: int
+    """Which sub-device that is, if on_subdevice is true."""
     can_control: bool
+    """Whether a process with enough rights can change it."""
     is_energy_threshold_supported: bool
+    """Whether it can raise the ENERGY_THRESHOLD_CROSSED event."""
     default_limit: int
+    """The limit that it was shipped with, or -1 if that is unknown, in milliwatts. Prefer
+    PowerExtProperties.
+    """
     min_limit: int
+    """The lowest limit that can be set, or -1 if that is unknown, in milliwatts."""
     max_limit: int
+    """The highest limit that can be set, or -1 if that is unknown, in milliwatts."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -107,62 +139,105 @@ class PowerProperties(rt.Struct):
 class PowerEnergyCounter(rt.Struct):
     """Microjoules used, and the microsecond of the reading.
 
+    Fields:
+        energy: All that was used so far, in microjoules. Between two readings, its rise
+            over that of timestamp is the power in watts.
+        timestamp: When it was read, in microseconds. Subtract only the timestamp of another
+            reading of the same kind.
+
     In C: zes_power_energy_counter_t. Added in version 1.0.
     """
 
     __slots__ = ("energy", "timestamp")
     energy: int
+    """All that was used so far, in microjoules. Between two readings, its rise over that
+    of timestamp is the power in watts.
+    """
     timestamp: int
+    """When it was read, in microseconds. Subtract only the timestamp of another reading of
+    the same kind.
+    """
 
     def __init__(self, *, energy: int = 0, timestamp: int = 0) -> None: ...
 
 class PowerSustainedLimit(rt.Struct):
     """The limit on the mean power over an interval.
 
+    Fields:
+        enabled: Whether the limit applies.
+        power: The most that it may draw on average, in milliwatts.
+        interval: How long that average looks back, in milliseconds.
+
     In C: zes_power_sustained_limit_t. Added in version 1.0.
     """
 
     __slots__ = ("enabled", "interval", "power")
     enabled: bool
+    """Whether the limit applies."""
     power: int
+    """The most that it may draw on average, in milliwatts."""
     interval: int
+    """How long that average looks back, in milliseconds."""
 
     def __init__(self, *, enabled: bool = False, power: int = 0, interval: int = 0) -> None: ...
 
 class PowerBurstLimit(rt.Struct):
     """The limit for short bursts.
 
+    Fields:
+        enabled: Whether the limit applies.
+        power: The most that it may draw for a short while, in milliwatts.
+
     In C: zes_power_burst_limit_t. Added in version 1.0.
     """
 
     __slots__ = ("enabled", "power")
     enabled: bool
+    """Whether the limit applies."""
     power: int
+    """The most that it may draw for a short while, in milliwatts."""
 
     def __init__(self, *, enabled: bool = False, power: int = 0) -> None: ...
 
 class PowerPeakLimit(rt.Struct):
     """The limit that is never passed, on mains and on battery.
 
+    Fields:
+        power_ac: The most that it may ever draw from the mains, in milliwatts.
+        power_dc: The most that it may ever draw from a battery, in milliwatts. Without one
+            it reads -1.
+
     In C: zes_power_peak_limit_t. Added in version 1.0.
     """
 
     __slots__ = ("power_ac", "power_dc")
     power_ac: int
+    """The most that it may ever draw from the mains, in milliwatts."""
     power_dc: int
+    """The most that it may ever draw from a battery, in milliwatts. Without one it reads
+    -1.
+    """
 
     def __init__(self, *, power_ac: int = 0, power_dc: int = 0) -> None: ...
 
 class EnergyThreshold(rt.Struct):
     """The amount of energy that raises an event, and who set it.
 
+    Fields:
+        enable: Whether a threshold is set.
+        threshold: How much more energy raises the event, or 0 if none is set, in joules.
+        process_id: The process that set it, or 0xFFFFFFFF if none has.
+
     In C: zes_energy_threshold_t. Added in version 1.0.
     """
 
     __slots__ = ("enable", "process_id", "threshold")
     enable: bool
+    """Whether a threshold is set."""
     threshold: float
+    """How much more energy raises the event, or 0 if none is set, in joules."""
     process_id: int
+    """The process that set it, or 0xFFFFFFFF if none has."""
 
     def __init__(
         self, *, enable: bool = False, threshold: float = 0.0, process_id: int = 0
@@ -171,7 +246,8 @@ class EnergyThreshold(rt.Struct):
 class PowerDomainExpProperties(rt.Struct):
     """Which kind of power domain this is.
 
-    Args:
+    Fields:
+        power_domain: What part of the device it powers.
         next: Extension structs, which become the chain.
 
     In C: zes_power_domain_exp_properties_t. Added in version 1.8.
@@ -179,7 +255,9 @@ class PowerDomainExpProperties(rt.Struct):
 
     __slots__ = ("next", "power_domain")
     power_domain: zes.PowerDomain
+    """What part of the device it powers."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, power_domain: zes.PowerDomain | int = 0, next: Iterable[rt.Struct] = ()
@@ -188,7 +266,17 @@ class PowerDomainExpProperties(rt.Struct):
 class PowerLimitExtDesc(rt.Struct):
     """One limit of any level, source and unit.
 
-    Args:
+    Fields:
+        level: Over how long a time the limit is held.
+        source: On which supply it applies.
+        limit_unit: Whether it limits power or current.
+        enabled_state_locked: Whether enabled can't be changed.
+        enabled: Whether the limit applies.
+        interval_value_locked: Whether interval can't be changed.
+        interval: How long the average looks back, in milliseconds.
+        limit_value_locked: Whether limit can't be changed.
+        limit: The most that it may draw, in milliwatts, or milliamperes if limit_unit is
+            CURRENT.
         next: Extension structs, which become the chain.
 
     In C: zes_power_limit_ext_desc_t. Added in version 1.4.
@@ -207,15 +295,25 @@ class PowerLimitExtDesc(rt.Struct):
         "source",
     )
     level: zes.PowerLevel
+    """Over how long a time the limit is held."""
     source: zes.PowerSource
+    """On which supply it applies."""
     limit_unit: zes.LimitUnit
+    """Whether it limits power or current."""
     enabled_state_locked: bool
+    """Whether enabled can't be changed."""
     enabled: bool
+    """Whether the limit applies."""
     interval_value_locked: bool
+    """Whether interval can't be changed."""
     interval: int
+    """How long the average looks back, in milliseconds."""
     limit_value_locked: bool
+    """Whether limit can't be changed."""
     limit: int
+    """The most that it may draw, in milliwatts, or milliamperes if limit_unit is CURRENT."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -235,7 +333,9 @@ class PowerLimitExtDesc(rt.Struct):
 class PowerExtProperties(rt.Struct):
     """A power domain's kind and its limit as shipped.
 
-    Args:
+    Fields:
+        domain: What part of the device it powers.
+        default_limit: The limit that it was shipped with.
         next: Extension structs, which become the chain.
 
     In C: zes_power_ext_properties_t. Added in version 1.4.
@@ -243,8 +343,11 @@ class PowerExtProperties(rt.Struct):
 
     __slots__ = ("default_limit", "domain", "next")
     domain: zes.PowerDomain
+    """What part of the device it powers."""
     default_limit: zes.PowerLimitExtDesc | None
+    """The limit that it was shipped with."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -257,7 +360,12 @@ class PowerExtProperties(rt.Struct):
 class PsuProperties(rt.Struct):
     """A power supply's limit and fan.
 
-    Args:
+    Fields:
+        on_subdevice: Whether it belongs to one sub-device and not to the whole.
+        subdevice_id: Which sub-device that is, if on_subdevice is true.
+        have_fan: Whether a fan cools it.
+        amp_limit: The most current that it gives, or -1 if that is unknown, in
+            milliamperes.
         next: Extension structs, which become the chain.
 
     In C: zes_psu_properties_t. Added in version 1.0.
@@ -265,10 +373,15 @@ class PsuProperties(rt.Struct):
 
     __slots__ = ("amp_limit", "have_fan", "next", "on_subdevice", "subdevice_id")
     on_subdevice: bool
+    """Whether it belongs to one sub-device and not to the whole."""
     subdevice_id: int
+    """Which sub-device that is, if on_subdevice is true."""
     have_fan: bool
+    """Whether a fan cools it."""
     amp_limit: int
+    """The most current that it gives, or -1 if that is unknown, in milliamperes."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -283,7 +396,11 @@ class PsuProperties(rt.Struct):
 class PsuState(rt.Struct):
     """A power supply's readings.
 
-    Args:
+    Fields:
+        volt_status: Whether its voltage is right.
+        fan_failed: Whether its fan has stopped working.
+        temperature: How hot its heat sink is, or -1 if that is unknown, in degrees Celsius.
+        current: What it gives now, or -1 if that is unknown, in milliamperes.
         next: Extension structs, which become the chain.
 
     In C: zes_psu_state_t. Added in version 1.0.
@@ -291,10 +408,15 @@ class PsuState(rt.Struct):
 
     __slots__ = ("current", "fan_failed", "next", "temperature", "volt_status")
     volt_status: zes.PsuVoltageStatus
+    """Whether its voltage is right."""
     fan_failed: bool
+    """Whether its fan has stopped working."""
     temperature: int
+    """How hot its heat sink is, or -1 if that is unknown, in degrees Celsius."""
     current: int
+    """What it gives now, or -1 if that is unknown, in milliamperes."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -317,8 +439,13 @@ class Pwr(rt.Handle):
     def get_energy_counter(self) -> zes.PowerEnergyCounter:
         """Read the energy used so far. Two readings give the mean power.
 
+        Returns:
+            Microjoules used, and the microsecond of the reading.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerGetEnergyCounter. Added in version 1.0.
@@ -327,8 +454,15 @@ class Pwr(rt.Handle):
     def get_energy_threshold(self) -> zes.EnergyThreshold:
         """Get the amount of energy that raises an event.
 
+        Returns:
+            The amount of energy that raises an event, and who set it.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerGetEnergyThreshold. Added in version 1.0.
@@ -337,8 +471,13 @@ class Pwr(rt.Handle):
     def get_limits(self) -> tuple[zes.PowerSustainedLimit, zes.PowerBurstLimit, zes.PowerPeakLimit]:
         """Get the sustained, burst and peak limits.
 
+        Returns:
+            The limits on the average, on short bursts, and on any moment.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerGetLimits. Added in version 1.0.
@@ -350,9 +489,14 @@ class Pwr(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
+        Returns:
+            Each item: One limit of any level, source and unit.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerGetLimitsExt. Added in version 1.0.
@@ -361,9 +505,14 @@ class Pwr(rt.Handle):
     def get_limits_ext2(self) -> int:
         """Get the domain's one overall limit.
 
+        Returns:
+            The most that the domain may draw, in milliwatts.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.16.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerGetLimitsExt2. Added in version 1.16.
@@ -375,9 +524,14 @@ class Pwr(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            What a power domain covers and what can be set.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerGetProperties. Added in version 1.0.
@@ -386,9 +540,14 @@ class Pwr(rt.Handle):
     def get_usage(self) -> tuple[int, int]:
         """Read the present and the average power.
 
+        Returns:
+            What it draws at this moment, and on average, in milliwatts.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.16.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerGetUsage. Added in version 1.16.
@@ -397,9 +556,18 @@ class Pwr(rt.Handle):
     def set_energy_threshold(self, threshold: float) -> None:
         """Raise an event after so many joules.
 
+        Args:
+            threshold: How much more energy raises the event, in joules.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of threshold is wrong.
+            OverflowError: A number in threshold does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerSetEnergyThreshold. Added in version 1.0.
@@ -414,9 +582,22 @@ class Pwr(rt.Handle):
     ) -> None:
         """Set any of the sustained, burst and peak limits.
 
+        Args:
+            sustained: The new sustained limit. By default it stays as it is.
+            burst: The new burst limit. By default it stays as it is.
+            peak: The new peak limit. By default it stays as it is.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of sustained, burst or peak is wrong.
+            ValueError: sustained has a field that is invalid. burst has a field that is
+                invalid. peak has a field that is invalid.
+            OverflowError: A number in sustained, burst or peak does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerSetLimits. Added in version 1.0.
@@ -425,9 +606,18 @@ class Pwr(rt.Handle):
     def set_limits_ext(self, limits: Iterable[zes.PowerLimitExtDesc]) -> None:
         """Set several limits.
 
+        Args:
+            limits: The limits, as get_limits_ext() gives them, with your changes.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of limits is wrong.
+            ValueError: limits has a field that is invalid.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerSetLimitsExt. Added in version 1.0.
@@ -436,10 +626,18 @@ class Pwr(rt.Handle):
     def set_limits_ext2(self, limit: int) -> None:
         """Set the domain's one overall limit.
 
+        Args:
+            limit: The most that the domain may draw, in milliwatts.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of limit is wrong.
+            OverflowError: A number in limit does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.16.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPowerSetLimitsExt2. Added in version 1.16.
@@ -459,9 +657,14 @@ class Psu(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A power supply's limit and fan.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPsuGetProperties. Added in version 1.0.
@@ -473,9 +676,14 @@ class Psu(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A power supply's readings.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesPsuGetState. Added in version 1.0.

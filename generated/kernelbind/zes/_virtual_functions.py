@@ -29,6 +29,11 @@ class VFInfoMemTypeExpFlags(rt.OpenFlags):
 class VFInfoUtilExpFlags(rt.OpenFlags):
     """The kinds of use that can be measured.
 
+    Members:
+        INFO_MEM_CPU: Its use of the host's memory.
+        INFO_MEM_GPU: Its use of the device's memory.
+        INFO_ENGINE: Its use of the engines.
+
     In C: zes_vf_info_util_exp_flags_t. Added in version 1.9.
     """
 
@@ -41,7 +46,10 @@ class VFInfoUtilExpFlags(rt.OpenFlags):
 class VFExpProperties(rt.Struct):
     """A virtual function's address and identity.
 
-    Args:
+    Fields:
+        address: Where the virtual function sits on the bus.
+        uuid: What identifies its device.
+        flags: Which kinds of use it reports.
         next: Extension structs, which become the chain.
 
     In C: zes_vf_exp_properties_t. Added in version 1.9.
@@ -89,7 +97,11 @@ class VFExpProperties(rt.Struct):
 class VFUtilMemExp(rt.Struct):
     """The earlier form of VFUtilMemExp2.
 
-    Args:
+    Fields:
+        mem_type_flags: Whether it is the device's memory, or the host's.
+        free: How much is unused, in bytes.
+        size: How much can be allocated in all, in bytes.
+        timestamp: When it was read, by the virtual function's own clock.
         next: Extension structs, which become the chain.
 
     In C: zes_vf_util_mem_exp_t. Added in version 1.9.
@@ -144,7 +156,12 @@ class VFUtilMemExp(rt.Struct):
 class VFUtilEngineExp(rt.Struct):
     """The earlier form of VFUtilEngineExp2.
 
-    Args:
+    Fields:
+        type: Which engines it is about.
+        active_counter_value: How long they were busy so far, in ticks. Between two
+            readings, its rise over that of the other counter is the load.
+        sampling_counter_value: How much time has passed so far, in ticks.
+        timestamp: When it was read, by the virtual function's own clock.
         next: Extension structs, which become the chain.
 
     In C: zes_vf_util_engine_exp_t. Added in version 1.9.
@@ -203,7 +220,10 @@ class VFUtilEngineExp(rt.Struct):
 class VFExpCapabilities(rt.Struct):
     """The earlier form of VFExp2Capabilities.
 
-    Args:
+    Fields:
+        address: Where the virtual function sits on the bus.
+        vf_device_mem_size: Its share of the device's memory, in kilobytes.
+        vf_id: Which of the device's virtual functions it is.
         next: Extension structs, which become the chain.
 
     In C: zes_vf_exp_capabilities_t. Added in version 1.10.
@@ -249,7 +269,10 @@ class VFExpCapabilities(rt.Struct):
 class VFExp2Capabilities(rt.Struct):
     """A virtual function's address, ID and share of memory.
 
-    Args:
+    Fields:
+        address: Where the virtual function sits on the bus.
+        vf_device_mem_size: Its share of the device's memory, in bytes.
+        vf_id: Which of the device's virtual functions it is.
         next: Extension structs, which become the chain.
 
     In C: zes_vf_exp2_capabilities_t. Added in version 1.12.
@@ -295,7 +318,9 @@ class VFExp2Capabilities(rt.Struct):
 class VFUtilMemExp2(rt.Struct):
     """How much of one memory a virtual function uses.
 
-    Args:
+    Fields:
+        vf_mem_location: Whether it is the device's memory, or the host's.
+        vf_mem_utilized: How much is in use, in bytes.
         next: Extension structs, which become the chain.
 
     In C: zes_vf_util_mem_exp2_t. Added in version 1.10.
@@ -340,7 +365,11 @@ class VFUtilMemExp2(rt.Struct):
 class VFUtilEngineExp2(rt.Struct):
     """How busy a virtual function keeps one engine.
 
-    Args:
+    Fields:
+        vf_engine_type: Which engines it is about.
+        active_counter_value: How long they were busy so far, in ticks. Between two
+            readings, its rise over that of the other counter is the load.
+        sampling_counter_value: How much time has passed so far, in ticks.
         next: Extension structs, which become the chain.
 
     In C: zes_vf_util_engine_exp2_t. Added in version 1.10.
@@ -410,10 +439,15 @@ class VF(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            The earlier form of VFExp2Capabilities.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementGetVFCapabilitiesExp. Added in version 1.10.
@@ -432,10 +466,15 @@ class VF(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A virtual function's address, ID and share of memory.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.12.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementGetVFCapabilitiesExp2. Added in version 1.12.
@@ -456,10 +495,15 @@ class VF(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
+        Returns:
+            Each item: The earlier form of VFUtilEngineExp2.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementGetVFEngineUtilizationExp. Added in version 1.9.
@@ -491,10 +535,15 @@ class VF(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
+        Returns:
+            Each item: How busy a virtual function keeps one engine.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementGetVFEngineUtilizationExp2. Added in version 1.10.
@@ -526,10 +575,15 @@ class VF(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
+        Returns:
+            Each item: The earlier form of VFUtilMemExp2.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementGetVFMemoryUtilizationExp. Added in version 1.9.
@@ -561,10 +615,15 @@ class VF(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
+        Returns:
+            Each item: How much of one memory a virtual function uses.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementGetVFMemoryUtilizationExp2. Added in version 1.10.
@@ -594,10 +653,15 @@ class VF(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A virtual function's address and identity.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementGetVFPropertiesExp. Added in version 1.9.
@@ -614,12 +678,17 @@ class VF(rt.Handle):
         """Switch the measuring of some kinds of use.
 
         Args:
+            flags: The kinds of use to switch.
             enable: Whether to turn it on.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of flags or enable is wrong.
+            ValueError: flags is no member of zes.VFInfoUtilExpFlags.
+            OverflowError: A number in flags does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementSetVFTelemetryModeExp. Added in version 1.9.
@@ -637,10 +706,18 @@ class VF(rt.Handle):
     ) -> None:
         """Set how often some kinds of use are measured.
 
+        Args:
+            flag: The kinds of use that it applies to.
+            sampling_interval: The time from one reading to the next. Upstream states no unit.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of flag or sampling_interval is wrong.
+            ValueError: flag is no member of zes.VFInfoUtilExpFlags.
+            OverflowError: A number in flag or sampling_interval does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementSetVFTelemetrySamplingIntervalExp. Added in version 1.9.

@@ -24,13 +24,19 @@ class VFInfoUtilExpFlags(rt.OpenFlags):
 
     INFO_NONE = 0x1
     INFO_MEM_CPU = 0x2
+    """Its use of the host's memory."""
     INFO_MEM_GPU = 0x4
+    """Its use of the device's memory."""
     INFO_ENGINE = 0x8
+    """Its use of the engines."""
 
 class VFExpProperties(rt.Struct):
     """A virtual function's address and identity.
 
-    Args:
+    Fields:
+        address: Where the virtual function sits on the bus.
+        uuid: What identifies its device.
+        flags: Which kinds of use it reports.
         next: Extension structs, which become the chain.
 
     In C: zes_vf_exp_properties_t. Added in version 1.9.
@@ -38,9 +44,13 @@ class VFExpProperties(rt.Struct):
 
     __slots__ = ("address", "flags", "next", "uuid")
     address: zes.PciAddress
+    """Where the virtual function sits on the bus."""
     uuid: zes.Uuid
+    """What identifies its device."""
     flags: zes.VFInfoUtilExpFlags
+    """Which kinds of use it reports."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -54,7 +64,11 @@ class VFExpProperties(rt.Struct):
 class VFUtilMemExp(rt.Struct):
     """The earlier form of VFUtilMemExp2.
 
-    Args:
+    Fields:
+        mem_type_flags: Whether it is the device's memory, or the host's.
+        free: How much is unused, in bytes.
+        size: How much can be allocated in all, in bytes.
+        timestamp: When it was read, by the virtual function's own clock.
         next: Extension structs, which become the chain.
 
     In C: zes_vf_util_mem_exp_t. Added in version 1.9.
@@ -62,10 +76,15 @@ class VFUtilMemExp(rt.Struct):
 
     __slots__ = ("free", "mem_type_flags", "next", "size", "timestamp")
     mem_type_flags: zes.VFInfoMemTypeExpFlags
+    """Whether it is the device's memory, or the host's."""
     free: int
+    """How much is unused, in bytes."""
     size: int
+    """How much can be allocated in all, in bytes."""
     timestamp: int
+    """When it was read, by the virtual function's own clock."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -80,7 +99,12 @@ class VFUtilMemExp(rt.Struct):
 class VFUtilEngineExp(rt.Struct):
     """The earlier form of VFUtilEngineExp2.
 
-    Args:
+    Fields:
+        type: Which engines it is about.
+        active_counter_value: How long they were busy so far, in ticks. Between two
+            readings, its rise over that of the other counter is the load.
+        sampling_counter_value: How much time has passed so far, in ticks.
+        timestamp: When it was read, by the virtual function's own clock.
         next: Extension structs, which become the chain.
 
     In C: zes_vf_util_engine_exp_t. Added in version 1.9.
@@ -88,10 +112,17 @@ class VFUtilEngineExp(rt.Struct):
 
     __slots__ = ("active_counter_value", "next", "sampling_counter_value", "timestamp", "type")
     type: zes.EngineGroup
+    """Which engines it is about."""
     active_counter_value: int
+    """How long they were busy so far, in ticks. Between two readings, its rise over that
+    of the other counter is the load.
+    """
     sampling_counter_value: int
+    """How much time has passed so far, in ticks."""
     timestamp: int
+    """When it was read, by the virtual function's own clock."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -106,7 +137,10 @@ class VFUtilEngineExp(rt.Struct):
 class VFExpCapabilities(rt.Struct):
     """The earlier form of VFExp2Capabilities.
 
-    Args:
+    Fields:
+        address: Where the virtual function sits on the bus.
+        vf_device_mem_size: Its share of the device's memory, in kilobytes.
+        vf_id: Which of the device's virtual functions it is.
         next: Extension structs, which become the chain.
 
     In C: zes_vf_exp_capabilities_t. Added in version 1.10.
@@ -114,9 +148,13 @@ class VFExpCapabilities(rt.Struct):
 
     __slots__ = ("address", "next", "vf_device_mem_size", "vf_id")
     address: zes.PciAddress
+    """Where the virtual function sits on the bus."""
     vf_device_mem_size: int
+    """Its share of the device's memory, in kilobytes."""
     vf_id: int
+    """Which of the device's virtual functions it is."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -130,7 +168,10 @@ class VFExpCapabilities(rt.Struct):
 class VFExp2Capabilities(rt.Struct):
     """A virtual function's address, ID and share of memory.
 
-    Args:
+    Fields:
+        address: Where the virtual function sits on the bus.
+        vf_device_mem_size: Its share of the device's memory, in bytes.
+        vf_id: Which of the device's virtual functions it is.
         next: Extension structs, which become the chain.
 
     In C: zes_vf_exp2_capabilities_t. Added in version 1.12.
@@ -138,9 +179,13 @@ class VFExp2Capabilities(rt.Struct):
 
     __slots__ = ("address", "next", "vf_device_mem_size", "vf_id")
     address: zes.PciAddress
+    """Where the virtual function sits on the bus."""
     vf_device_mem_size: int
+    """Its share of the device's memory, in bytes."""
     vf_id: int
+    """Which of the device's virtual functions it is."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -154,7 +199,9 @@ class VFExp2Capabilities(rt.Struct):
 class VFUtilMemExp2(rt.Struct):
     """How much of one memory a virtual function uses.
 
-    Args:
+    Fields:
+        vf_mem_location: Whether it is the device's memory, or the host's.
+        vf_mem_utilized: How much is in use, in bytes.
         next: Extension structs, which become the chain.
 
     In C: zes_vf_util_mem_exp2_t. Added in version 1.10.
@@ -162,8 +209,11 @@ class VFUtilMemExp2(rt.Struct):
 
     __slots__ = ("next", "vf_mem_location", "vf_mem_utilized")
     vf_mem_location: zes.MemLoc
+    """Whether it is the device's memory, or the host's."""
     vf_mem_utilized: int
+    """How much is in use, in bytes."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -176,7 +226,11 @@ class VFUtilMemExp2(rt.Struct):
 class VFUtilEngineExp2(rt.Struct):
     """How busy a virtual function keeps one engine.
 
-    Args:
+    Fields:
+        vf_engine_type: Which engines it is about.
+        active_counter_value: How long they were busy so far, in ticks. Between two
+            readings, its rise over that of the other counter is the load.
+        sampling_counter_value: How much time has passed so far, in ticks.
         next: Extension structs, which become the chain.
 
     In C: zes_vf_util_engine_exp2_t. Added in version 1.10.
@@ -184,9 +238,15 @@ class VFUtilEngineExp2(rt.Struct):
 
     __slots__ = ("active_counter_value", "next", "sampling_counter_value", "vf_engine_type")
     vf_engine_type: zes.EngineGroup
+    """Which engines it is about."""
     active_counter_value: int
+    """How long they were busy so far, in ticks. Between two readings, its rise over that
+    of the other counter is the load.
+    """
     sampling_counter_value: int
+    """How much time has passed so far, in ticks."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -211,10 +271,15 @@ class VF(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            The earlier form of VFExp2Capabilities.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementGetVFCapabilitiesExp. Added in version 1.10.
@@ -226,10 +291,15 @@ class VF(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A virtual function's address, ID and share of memory.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.12.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementGetVFCapabilitiesExp2. Added in version 1.12.
@@ -243,10 +313,15 @@ class VF(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
+        Returns:
+            Each item: The earlier form of VFUtilEngineExp2.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementGetVFEngineUtilizationExp. Added in version 1.9.
@@ -260,10 +335,15 @@ class VF(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
+        Returns:
+            Each item: How busy a virtual function keeps one engine.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementGetVFEngineUtilizationExp2. Added in version 1.10.
@@ -277,10 +357,15 @@ class VF(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
+        Returns:
+            Each item: The earlier form of VFUtilMemExp2.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementGetVFMemoryUtilizationExp. Added in version 1.9.
@@ -294,10 +379,15 @@ class VF(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
+        Returns:
+            Each item: How much of one memory a virtual function uses.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementGetVFMemoryUtilizationExp2. Added in version 1.10.
@@ -309,10 +399,15 @@ class VF(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A virtual function's address and identity.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementGetVFPropertiesExp. Added in version 1.9.
@@ -322,12 +417,17 @@ class VF(rt.Handle):
         """Switch the measuring of some kinds of use.
 
         Args:
+            flags: The kinds of use to switch.
             enable: Whether to turn it on.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of flags or enable is wrong.
+            ValueError: flags is no member of zes.VFInfoUtilExpFlags.
+            OverflowError: A number in flags does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementSetVFTelemetryModeExp. Added in version 1.9.
@@ -338,10 +438,18 @@ class VF(rt.Handle):
     ) -> None:
         """Set how often some kinds of use are measured.
 
+        Args:
+            flag: The kinds of use that it applies to.
+            sampling_interval: The time from one reading to the next. Upstream states no unit.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of flag or sampling_interval is wrong.
+            ValueError: flag is no member of zes.VFInfoUtilExpFlags.
+            OverflowError: A number in flag or sampling_interval does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementSetVFTelemetrySamplingIntervalExp. Added in version 1.9.

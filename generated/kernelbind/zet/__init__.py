@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from kernelbind.runtime import lazy_exports
 
 if TYPE_CHECKING:
+    from kernelbind.errors import NotAvailableError
     from kernelbind.ze import (
         AddressNotFoundError,
         CommandListNotCapturingError,
@@ -56,7 +57,7 @@ if TYPE_CHECKING:
         InvalidSynchronizationObjectError,
         ModuleBuildFailureError,
         ModuleLinkFailureError,
-        NotAvailableError,
+        NotAvailableStatusError,
         NotReadyError,
         NotSupportedError,
         OutOfDeviceMemoryError,
@@ -275,7 +276,8 @@ else:
             "ModuleBuildFailureError": "kernelbind.ze",
             "ModuleDebugInfoFormat": "._core",
             "ModuleLinkFailureError": "kernelbind.ze",
-            "NotAvailableError": "kernelbind.ze",
+            "NotAvailableError": "kernelbind.errors",
+            "NotAvailableStatusError": "kernelbind.ze",
             "NotReadyError": "kernelbind.ze",
             "NotSupportedError": "kernelbind.ze",
             "OutOfDeviceMemoryError": "kernelbind.ze",
@@ -423,6 +425,7 @@ __all__ = [
     "ModuleDebugInfoFormat",
     "ModuleLinkFailureError",
     "NotAvailableError",
+    "NotAvailableStatusError",
     "NotReadyError",
     "NotSupportedError",
     "OutOfDeviceMemoryError",

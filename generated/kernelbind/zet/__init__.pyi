@@ -6,6 +6,7 @@ Metrics, debugging and tracing. Wrap a core handle to start, as in Device(device
 The unchecked C API is in kernelbind.zet.raw.
 """
 
+from kernelbind.errors import NotAvailableError
 from kernelbind.ze import (
     AddressNotFoundError,
     CommandListNotCapturingError,
@@ -51,7 +52,7 @@ from kernelbind.ze import (
     InvalidSynchronizationObjectError,
     ModuleBuildFailureError,
     ModuleLinkFailureError,
-    NotAvailableError,
+    NotAvailableStatusError,
     NotReadyError,
     NotSupportedError,
     OutOfDeviceMemoryError,
@@ -268,6 +269,7 @@ __all__ = [
     "ModuleDebugInfoFormat",
     "ModuleLinkFailureError",
     "NotAvailableError",
+    "NotAvailableStatusError",
     "NotReadyError",
     "NotSupportedError",
     "OutOfDeviceMemoryError",

@@ -73,6 +73,10 @@ class ModuleDebugInfoFormat(rt.OpenEnum):
 class ProfileFlags(rt.OpenFlags):
     """What the compiler did for instrumentation.
 
+    Members:
+        REGISTER_REALLOCATION: The compiler leaves registers free for instrumentation.
+        FREE_REGISTER_INFO: It lists which are free.
+
     In C: zet_profile_flags_t. Added in version 1.0.
     """
 
@@ -91,6 +95,13 @@ class ProfileTokenType(rt.OpenEnum):
 
 class Value(rt.Union):
     """A number of one of several types.
+
+    Fields:
+        ui32: The value, if its type is UINT32.
+        ui64: The value, if its type is UINT64.
+        fp32: The value, if its type is FLOAT32.
+        fp64: The value, if its type is FLOAT64.
+        b8: The value, if its type is BOOL8.
 
     In C: zet_value_t. Added in version 1.0.
     """
@@ -149,6 +160,10 @@ class Value(rt.Union):
 class TypedValue(rt.Struct):
     """A number with its type.
 
+    Fields:
+        type: What kind of number it is.
+        value: The number.
+
     In C: zet_typed_value_t. Added in version 1.0.
     """
 
@@ -200,7 +215,9 @@ class TypedValue(rt.Struct):
 class ProfileProperties(rt.Struct):
     """How a kernel was compiled for instrumentation.
 
-    Args:
+    Fields:
+        flags: The profiling options that the kernel was built with.
+        num_tokens: How many records of profiling data there are.
         next: Extension structs, which become the chain.
 
     In C: zet_profile_properties_t. Added in version 1.0.
@@ -241,6 +258,11 @@ class ProfileProperties(rt.Struct):
 class ProfileFreeRegisterToken(rt.Struct):
     """The head of a list of free registers.
 
+    Fields:
+        type: What kind of record it is.
+        size: The record's whole length, in bytes.
+        count: How many runs of free registers it lists.
+
     In C: zet_profile_free_register_token_t. Added in version 1.0.
     """
 
@@ -271,6 +293,10 @@ class ProfileFreeRegisterToken(rt.Struct):
 
 class ProfileRegisterSequence(rt.Struct):
     """A run of free registers.
+
+    Fields:
+        start: Where in the register file a free run begins, in bytes.
+        count: How long the run is, in bytes.
 
     In C: zet_profile_register_sequence_t. Added in version 1.0.
     """
@@ -308,8 +334,11 @@ class Driver(rt.Handle):
     def __init__(self, driver: ze.Driver) -> None:
         """Refer to the same object as a ze.Driver. Each of the two is closed on its own.
 
+        Args:
+            driver: The object to refer to.
+
         Raises:
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            TypeError: The type of driver is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
         """
         if not self._is_built():
@@ -323,13 +352,23 @@ class Driver(rt.Handle):
     ) -> tuple[ze.Result, list[list[zet.TypedValue]]]:
         """Turn exported data into values, with one list for each sub-device.
 
+        Args:
+            type: Whether to work out the values, or the highest that they could be.
+            export_data: What get_export_data_exp() gave, perhaps on another machine.
+            calculate_descriptor: Which reports to leave out.
+
         Returns:
-            The status: SUCCESS or WARNING_DROPPED_DATA.
+            The status: SUCCESS or WARNING_DROPPED_DATA. Each item: A number with its type.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of type, export_data or calculate_descriptor is wrong.
+            ValueError: type is no member of zet.MetricGroupCalculationType. export_data is too
+                small or not contiguous. calculate_descriptor has a field that is invalid.
+            OverflowError: A number in type or calculate_descriptor does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricGroupCalculateMetricExportDataExp. Added in version 1.6.
@@ -388,8 +427,11 @@ class Device(rt.Handle):
     def __init__(self, device: ze.Device) -> None:
         """Refer to the same object as a ze.Device. Each of the two is closed on its own.
 
+        Args:
+            device: The object to refer to.
+
         Raises:
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            TypeError: The type of device is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
         """
         if not self._is_built():
@@ -400,10 +442,23 @@ class Device(rt.Handle):
     ) -> list[zet.MetricGroup]:
         """Put metrics into as many groups as they need.
 
+        Args:
+            metrics: The metrics to put into groups.
+            metric_group_name_prefix: What the groups' names start with.
+            description: What it measures, in your words.
+
+        Returns:
+            Each item: Metrics that are collected together.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of metrics, metric_group_name_prefix or description is wrong.
+            ValueError: metric_group_name_prefix holds a null character. description holds a
+                null character.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object and metrics alive.
@@ -449,9 +504,14 @@ class Device(rt.Handle):
         Args:
             next: Extension structs. Each result has filled-in copies of them as its next.
 
+        Returns:
+            Each item: The number and the size of one set's registers.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugGetRegisterSetProperties. Added in version 1.0.
@@ -477,8 +537,10 @@ class Device(rt.Handle):
         """Switch metrics off while the program runs.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDeviceDisableMetricsExp. Added in version 1.13.
@@ -493,8 +555,10 @@ class Device(rt.Handle):
         """Switch metrics on while the program runs.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDeviceEnableMetricsExp. Added in version 1.13.
@@ -510,10 +574,18 @@ class Device(rt.Handle):
     ) -> list[list[zet.MetricGroup]]:
         """Sort groups into sets that can be collected at the same time.
 
+        Args:
+            metric_groups: The groups that you want to collect.
+
+        Returns:
+            Those groups, in sets that can be active together.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of metric_groups is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDeviceGetConcurrentMetricGroupsExp. Added in version 1.10.
@@ -546,9 +618,14 @@ class Device(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            Whether a debugger can attach to a device.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDeviceGetDebugProperties. Added in version 1.0.
@@ -566,10 +643,23 @@ class Device(rt.Handle):
     ) -> zet.MetricGroup:
         """Create an empty group.
 
+        Args:
+            name: What to call it.
+            description: What it measures, in your words.
+            sampling_type: How it will be collected.
+
+        Returns:
+            Metrics that are collected together.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of name, description or sampling_type is wrong.
+            ValueError: name holds a null character. description holds a null character.
+                sampling_type is no member of zet.MetricGroupSamplingTypeFlags.
+            OverflowError: A number in sampling_type does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
@@ -594,8 +684,13 @@ class Device(rt.Handle):
     def metric_group_get(self) -> list[zet.MetricGroup]:
         """List the device's metric groups.
 
+        Returns:
+            Each item: Metrics that are collected together.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -622,9 +717,14 @@ class Device(rt.Handle):
     def metric_programmable_get_exp(self) -> list[zet.MetricProgrammableExp]:
         """List the device's templates.
 
+        Returns:
+            Each item: A template from which metrics are made.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -666,8 +766,11 @@ class Context(rt.Handle):
     def __init__(self, context: ze.Context) -> None:
         """Refer to the same object as a ze.Context. Each of the two is closed on its own.
 
+        Args:
+            context: The object to refer to.
+
         Raises:
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            TypeError: The type of context is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
         """
         if not self._is_built():
@@ -680,10 +783,16 @@ class Context(rt.Handle):
 
         Args:
             device: The device that it is for.
+            metric_groups: The groups to collect from now on, each of another domain. With none,
+                collecting stops.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of device or metric_groups is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps metric_groups alive until that is replaced.
@@ -723,8 +832,11 @@ class CommandList(rt.Handle):
     def __init__(self, command_list: ze.CommandList) -> None:
         """Refer to the same object as a ze.CommandList. Each of the two is closed on its own.
 
+        Args:
+            command_list: The object to refer to.
+
         Raises:
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            TypeError: The type of command_list is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
         """
         if not self._is_built():
@@ -733,11 +845,18 @@ class CommandList(rt.Handle):
     def append_marker_exp(self, metric_group: zet.MetricGroup, value: int) -> None:
         """Put a number into a group's data as a command.
 
+        Args:
+            metric_group: A group of the type MARKER.
+            value: A number of your own, which will show in the data.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of metric_group or value is wrong.
             ValueError: This object is not recording or immediate.
+            OverflowError: A number in value does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -762,7 +881,9 @@ class CommandList(rt.Handle):
         """Flush the caches, so that queries count all traffic.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             ValueError: This object is not recording or immediate.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -783,9 +904,14 @@ class CommandList(rt.Handle):
     def append_metric_query_begin(self, metric_query: zet.MetricQuery) -> None:
         """Start a query as a command.
 
+        Args:
+            metric_query: The query that measures the commands from here on.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of metric_query is wrong.
             ValueError: This object is not recording or immediate.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -812,11 +938,17 @@ class CommandList(rt.Handle):
         """End a query as a command.
 
         Args:
+            metric_query: The query that has measured up to here.
             signal_event: The event to signal when the command has completed.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of metric_query or signal_event is wrong.
             ValueError: This object is not recording or immediate.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -849,10 +981,17 @@ class CommandList(rt.Handle):
     ) -> None:
         """Put a number into a streamer's data as a command.
 
+        Args:
+            metric_streamer: The streamer whose data gets the mark.
+            value: A number of your own, which will show in the data.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of metric_streamer or value is wrong.
             ValueError: This object is not recording or immediate.
+            OverflowError: A number in value does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: What the command uses is kept alive for as long as it may run.
@@ -891,8 +1030,11 @@ class Module(rt.Handle):
     def __init__(self, module: ze.Module) -> None:
         """Refer to the same object as a ze.Module. Each of the two is closed on its own.
 
+        Args:
+            module: The object to refer to.
+
         Raises:
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            TypeError: The type of module is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
         """
         if not self._is_built():
@@ -901,9 +1043,21 @@ class Module(rt.Handle):
     def get_debug_info(self, format: zet.ModuleDebugInfoFormat | int) -> bytes:
         """Get the module's debug information.
 
+        Args:
+            format: What kind of file to get.
+
+        Returns:
+            That file's contents.
+
+        Requires: The module was built with -g.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of format is wrong.
+            ValueError: format is no member of zet.ModuleDebugInfoFormat.
+            OverflowError: A number in format does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetModuleGetDebugInfo. Added in version 1.0.
@@ -941,8 +1095,11 @@ class Kernel(rt.Handle):
     def __init__(self, kernel: ze.Kernel) -> None:
         """Refer to the same object as a ze.Kernel. Each of the two is closed on its own.
 
+        Args:
+            kernel: The object to refer to.
+
         Raises:
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            TypeError: The type of kernel is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
         """
         if not self._is_built():
@@ -954,9 +1111,14 @@ class Kernel(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            How a kernel was compiled for instrumentation.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetKernelGetProfileInfo. Added in version 1.0.

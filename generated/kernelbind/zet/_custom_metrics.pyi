@@ -16,12 +16,19 @@ class MetricProgrammableParamTypeExp(rt.OpenEnum):
     """
 
     DISAGGREGATION = 0
+    """It measures one unit, instead of the sum of all."""
     LATENCY = 1
+    """It measures a delay."""
     NORMALIZATION_UTILIZATION = 2
+    """It gives a percentage of the cycles of all units."""
     NORMALIZATION_AVERAGE = 3
+    """It gives the mean of the units."""
     NORMALIZATION_RATE = 4
+    """It gives an amount per time."""
     NORMALIZATION_BYTES = 5
+    """It gives bytes, instead of events."""
     GENERIC = 6
+    """Only its description tells."""
 
 class ValueInfoTypeExp(rt.OpenEnum):
     """The types of a parameter's values.
@@ -42,7 +49,16 @@ class ValueInfoTypeExp(rt.OpenEnum):
 class MetricProgrammableExpProperties(rt.Struct):
     """A template's name, and how many parameters it has.
 
-    Args:
+    Fields:
+        name: What the driver calls it.
+        description: What it measures, in the driver's words.
+        component: The part of the hardware that it watches.
+        tier_number: How specialised it is. Tier 1 is the broadest.
+        domain: The counters that it needs. Two groups of one domain can't be active
+            together.
+        parameter_count: How many settings it has.
+        sampling_type: The ways in which it can be collected.
+        source_id: Stands for the block of hardware that collects it.
         next: Extension structs, which become the chain.
 
     In C: zet_metric_programmable_exp_properties_t. Added in version 1.9.
@@ -60,14 +76,23 @@ class MetricProgrammableExpProperties(rt.Struct):
         "tier_number",
     )
     name: str
+    """What the driver calls it."""
     description: str
+    """What it measures, in the driver's words."""
     component: str
+    """The part of the hardware that it watches."""
     tier_number: int
+    """How specialised it is. Tier 1 is the broadest."""
     domain: int
+    """The counters that it needs. Two groups of one domain can't be active together."""
     parameter_count: int
+    """How many settings it has."""
     sampling_type: zet.MetricGroupSamplingTypeFlags
+    """The ways in which it can be collected."""
     source_id: int
+    """Stands for the block of hardware that collects it."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -86,43 +111,75 @@ class MetricProgrammableExpProperties(rt.Struct):
 class ValueUint64RangeExp(rt.Struct):
     """A range of integers.
 
+    Fields:
+        ui64_min: The least value.
+        ui64_max: The greatest value.
+
     In C: zet_value_uint64_range_exp_t. Added in version 1.9.
     """
 
     __slots__ = ("ui64_max", "ui64_min")
     ui64_min: int
+    """The least value."""
     ui64_max: int
+    """The greatest value."""
 
     def __init__(self, *, ui64_min: int = 0, ui64_max: int = 0) -> None: ...
 
 class ValueFp64RangeExp(rt.Struct):
     """A range of real numbers.
 
+    Fields:
+        fp64_min: The least value.
+        fp64_max: The greatest value.
+
     In C: zet_value_fp64_range_exp_t. Added in version 1.10.
     """
 
     __slots__ = ("fp64_max", "fp64_min")
     fp64_min: float
+    """The least value."""
     fp64_max: float
+    """The greatest value."""
 
     def __init__(self, *, fp64_min: float = 0.0, fp64_max: float = 0.0) -> None: ...
 
 class ValueInfoExp(rt.Union):
     """A number or a range, of one of several types.
 
+    Fields:
+        ui32: The value, if its type is UINT32.
+        ui64: The value, if its type is UINT64.
+        fp32: The value, if its type is FLOAT32.
+        fp64: The value, if its type is FLOAT64.
+        b8: The value, if its type is BOOL8.
+        ui8: The value, if its type is UINT8.
+        ui16: The value, if its type is UINT16.
+        ui64_range: The value, if its type is UINT64_RANGE.
+        fp64_range: The value, if its type is FLOAT64_RANGE.
+
     In C: zet_value_info_exp_t. Added in version 1.9.
     """
 
     __slots__ = ("b8", "fp32", "fp64", "fp64_range", "ui8", "ui16", "ui32", "ui64", "ui64_range")
     ui32: int | None
+    """The value, if its type is UINT32."""
     ui64: int | None
+    """The value, if its type is UINT64."""
     fp32: float | None
+    """The value, if its type is FLOAT32."""
     fp64: float | None
+    """The value, if its type is FLOAT64."""
     b8: bool | None
+    """The value, if its type is BOOL8."""
     ui8: int | None
+    """The value, if its type is UINT8."""
     ui16: int | None
+    """The value, if its type is UINT16."""
     ui64_range: zet.ValueUint64RangeExp | None
+    """The value, if its type is UINT64_RANGE."""
     fp64_range: zet.ValueFp64RangeExp | None
+    """The value, if its type is FLOAT64_RANGE."""
 
     def __init__(
         self,
@@ -141,7 +198,12 @@ class ValueInfoExp(rt.Union):
 class MetricProgrammableParamInfoExp(rt.Struct):
     """One parameter of a template.
 
-    Args:
+    Fields:
+        type: What the setting changes.
+        name: What the driver calls it.
+        value_info_type: What kind of value it takes.
+        default_value: Its value unless another is given.
+        value_info_count: How many choices get_param_value_info_exp() lists for it.
         next: Extension structs, which become the chain.
 
     In C: zet_metric_programmable_param_info_exp_t. Added in version 1.9.
@@ -149,11 +211,17 @@ class MetricProgrammableParamInfoExp(rt.Struct):
 
     __slots__ = ("default_value", "name", "next", "type", "value_info_count", "value_info_type")
     type: zet.MetricProgrammableParamTypeExp
+    """What the setting changes."""
     name: str
+    """What the driver calls it."""
     value_info_type: zet.ValueInfoTypeExp
+    """What kind of value it takes."""
     default_value: zet.Value
+    """Its value unless another is given."""
     value_info_count: int
+    """How many choices get_param_value_info_exp() lists for it."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -169,7 +237,9 @@ class MetricProgrammableParamInfoExp(rt.Struct):
 class MetricProgrammableParamValueInfoExp(rt.Struct):
     """One value or range that a parameter may have.
 
-    Args:
+    Fields:
+        value_info: One choice, or a range of them.
+        description: What it does, in the driver's words.
         next: Extension structs, which become the chain.
 
     In C: zet_metric_programmable_param_value_info_exp_t. Added in version 1.9.
@@ -177,8 +247,11 @@ class MetricProgrammableParamValueInfoExp(rt.Struct):
 
     __slots__ = ("description", "next", "value_info")
     value_info: zet.ValueInfoExp
+    """One choice, or a range of them."""
     description: str
+    """What it does, in the driver's words."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -191,18 +264,24 @@ class MetricProgrammableParamValueInfoExp(rt.Struct):
 class MetricProgrammableParamValueExp(rt.Struct):
     """The value to give a parameter.
 
+    Fields:
+        value: What to set it to.
+
     In C: zet_metric_programmable_param_value_exp_t. Added in version 1.9.
     """
 
     __slots__ = ("value",)
     value: zet.Value
+    """What to set it to."""
 
     def __init__(self, *, value: zet.Value | None = None) -> None: ...
 
 class MetricTracerExpDesc(rt.Struct):
     """How often a tracer notifies.
 
-    Args:
+    Fields:
+        notify_every_n_bytes: How much data signals the event, in bytes. The driver may
+            change it to the nearest that it can do.
         next: Extension structs, which become the chain.
 
     In C: zet_metric_tracer_exp_desc_t. Added in version 1.10.
@@ -210,7 +289,11 @@ class MetricTracerExpDesc(rt.Struct):
 
     __slots__ = ("next", "notify_every_n_bytes")
     notify_every_n_bytes: int
+    """How much data signals the event, in bytes. The driver may change it to the nearest
+    that it can do.
+    """
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, notify_every_n_bytes: int = 0, next: Iterable[rt.Struct] = ()
@@ -219,15 +302,27 @@ class MetricTracerExpDesc(rt.Struct):
 class MetricEntryExp(rt.Struct):
     """One decoded value, with its time and its metric.
 
+    Fields:
+        value: What was measured, in its metric's type and unit.
+        time_stamp: When, by the metrics' clock, in ticks.
+        metric_index: Its metric's position among those that were given to decode.
+        on_subdevice: Whether it belongs to one sub-device and not to the whole.
+        subdevice_id: Which sub-device that is, if on_subdevice is true.
+
     In C: zet_metric_entry_exp_t. Added in version 1.10.
     """
 
     __slots__ = ("metric_index", "on_subdevice", "subdevice_id", "time_stamp", "value")
     value: zet.Value
+    """What was measured, in its metric's type and unit."""
     time_stamp: int
+    """When, by the metrics' clock, in ticks."""
     metric_index: int
+    """Its metric's position among those that were given to decode."""
     on_subdevice: bool
+    """Whether it belongs to one sub-device and not to the whole."""
     subdevice_id: int
+    """Which sub-device that is, if on_subdevice is true."""
 
     def __init__(
         self,
@@ -250,9 +345,14 @@ class MetricProgrammableExp(rt.Handle):
     def get_param_info_exp(self) -> list[zet.MetricProgrammableParamInfoExp]:
         """List the template's parameters.
 
+        Returns:
+            Each item: One parameter of a template.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricProgrammableGetParamInfoExp. Added in version 1.9.
@@ -263,10 +363,20 @@ class MetricProgrammableExp(rt.Handle):
     ) -> list[zet.MetricProgrammableParamValueInfoExp]:
         """List the values that one parameter may have.
 
+        Args:
+            parameter_ordinal: Which setting, from 0.
+
+        Returns:
+            Each item: One value or range that a parameter may have.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of parameter_ordinal is wrong.
+            ValueError: There is no such parameter.
+            OverflowError: A number in parameter_ordinal does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricProgrammableGetParamValueInfoExp. Added in version 1.9.
@@ -280,10 +390,15 @@ class MetricProgrammableExp(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A template's name, and how many parameters it has.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricProgrammableGetPropertiesExp. Added in version 1.9.
@@ -297,10 +412,22 @@ class MetricProgrammableExp(rt.Handle):
     ) -> list[zet.Metric]:
         """The earlier form of metric_create_from_programmable_exp2.
 
+        Args:
+            parameter_values: A value for each setting.
+            name: What to call it.
+            description: What it measures, in your words.
+
+        Returns:
+            Each item: One quantity that the hardware can measure.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of parameter_values, name or description is wrong.
+            ValueError: parameter_values has a field that is invalid. name holds a null
+                character. description holds a null character.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
@@ -316,10 +443,22 @@ class MetricProgrammableExp(rt.Handle):
     ) -> list[zet.Metric]:
         """Make metrics from the template, with a value for each parameter.
 
+        Args:
+            parameter_values: A value for each setting.
+            name: What to call it.
+            description: What it measures, in your words.
+
+        Returns:
+            Each item: One quantity that the hardware can measure.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of parameter_values, name or description is wrong.
+            ValueError: parameter_values has a field that is invalid. name holds a null
+                character. description holds a null character.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.11.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object alive.
@@ -349,12 +488,21 @@ class MetricTracerExp(rt.Handle):
         Args:
             context: The context that it belongs to.
             device: The device that it is for.
+            metric_groups: The groups to trace.
+            desc: When to signal the event.
             notification_event: The event to signal when there is data.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of context, device, metric_groups, desc or notification_event is
+                wrong.
+            ValueError: desc has a field that is invalid. metric_groups is empty.
+            OverflowError: A number in desc does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context, metric_groups and
@@ -366,10 +514,15 @@ class MetricTracerExp(rt.Handle):
     def disable_exp(self, synchronous: bool) -> None:
         """Stop collecting.
 
+        Args:
+            synchronous: Whether to wait until it has taken effect.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of synchronous is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricTracerDisableExp. Added in version 1.10.
@@ -378,13 +531,18 @@ class MetricTracerExp(rt.Handle):
     def enable_exp(self, synchronous: bool) -> ze.Result:
         """Start collecting.
 
+        Args:
+            synchronous: Whether to wait until it has taken effect.
+
         Returns:
             The status: SUCCESS or NOT_READY.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of synchronous is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricTracerEnableExp. Added in version 1.10.
@@ -397,8 +555,10 @@ class MetricTracerExp(rt.Handle):
             The status: SUCCESS or NOT_READY or WARNING_DROPPED_DATA.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricTracerReadDataExp. Added in version 1.10.
@@ -415,10 +575,15 @@ class MetricDecoderExp(rt.Handle):
     def __init__(self, metric_tracer: zet.MetricTracerExp) -> None:
         """Create a decoder for a tracer's data.
 
+        Args:
+            metric_tracer: The tracer whose data it will read.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of metric_tracer is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps metric_tracer alive.
@@ -431,10 +596,20 @@ class MetricDecoderExp(rt.Handle):
     ) -> tuple[int, list[list[zet.MetricEntryExp]]]:
         """Decode raw data. It returns how many bytes were used, and the entries of each set.
 
+        Args:
+            raw_data: What the tracer has read.
+            metrics: The metrics to look for, among those that it can decode.
+
+        Returns:
+            How many bytes were decoded, and the entries of each sub-device.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of raw_data or metrics is wrong.
+            ValueError: metrics is empty.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricTracerDecodeExp. Added in version 1.10.
@@ -443,9 +618,14 @@ class MetricDecoderExp(rt.Handle):
     def get_decodable_metrics_exp(self) -> list[zet.Metric]:
         """List the metrics that the decoder knows.
 
+        Returns:
+            Each item: One quantity that the hardware can measure.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.

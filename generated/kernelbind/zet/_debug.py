@@ -29,6 +29,9 @@ class DeviceDebugPropertyFlags(rt.OpenFlags):
 class DebugEventFlags(rt.OpenFlags):
     """Whether an event must be acknowledged.
 
+    Members:
+        NEED_ACK: The debugged process waits until acknowledge_event() is called.
+
     In C: zet_debug_event_flags_t. Added in version 1.0.
     """
 
@@ -37,6 +40,16 @@ class DebugEventFlags(rt.OpenFlags):
 
 class DebugEventType(rt.OpenEnum):
     """The kinds of event.
+
+    Members:
+        DETACHED: The session has ended.
+        PROCESS_ENTRY: The process has made its first queue on the device.
+        PROCESS_EXIT: It has destroyed its last.
+        MODULE_LOAD: It has put a module on the device.
+        MODULE_UNLOAD: It is about to take one off.
+        THREAD_STOPPED: A thread has stopped, as at a breakpoint.
+        THREAD_UNAVAILABLE: A thread that was to be stopped is not running.
+        PAGE_FAULT: A kernel has touched memory that it can't reach.
 
     In C: zet_debug_event_type_t. Added in version 1.0.
     """
@@ -55,6 +68,9 @@ class DebugEventType(rt.OpenEnum):
 class DebugDetachReason(rt.OpenEnum):
     """Why a debugger can be detached.
 
+    Members:
+        HOST_EXIT: The debugged process has ended.
+
     In C: zet_debug_detach_reason_t. Added in version 1.0.
     """
 
@@ -64,6 +80,10 @@ class DebugDetachReason(rt.OpenEnum):
 
 class DebugPageFaultReason(rt.OpenEnum):
     """Why an access can fault.
+
+    Members:
+        MAPPING_ERROR: No memory is there.
+        PERMISSION_ERROR: The memory may not be used so.
 
     In C: zet_debug_page_fault_reason_t. Added in version 1.1.
     """
@@ -75,6 +95,12 @@ class DebugPageFaultReason(rt.OpenEnum):
 
 class DebugMemorySpaceType(rt.OpenEnum):
     """The memory spaces.
+
+    Members:
+        DEFAULT: Global memory.
+        SLM: The local memory of the thread's group.
+        ELF: The module's file.
+        BARRIER: The state of the group's barriers.
 
     In C: zet_debug_memory_space_type_t. Added in version 1.0.
     """
@@ -98,7 +124,8 @@ class DebugRegsetFlags(rt.OpenFlags):
 class DeviceDebugProperties(rt.Struct):
     """Whether a debugger can attach to a device.
 
-    Args:
+    Fields:
+        flags: Whether a debugger can attach.
         next: Extension structs, which become the chain.
 
     In C: zet_device_debug_properties_t. Added in version 1.0.
@@ -135,6 +162,9 @@ class DeviceDebugProperties(rt.Struct):
 class DebugConfig(rt.Struct):
     """The process to attach to.
 
+    Fields:
+        pid: The process to debug.
+
     In C: zet_debug_config_t. Added in version 1.0.
     """
 
@@ -155,6 +185,9 @@ class DebugConfig(rt.Struct):
 
 class DebugEventInfoDetached(rt.Struct):
     """Why a debugger was detached.
+
+    Fields:
+        reason: Why the session has ended.
 
     In C: zet_debug_event_info_detached_t. Added in version 1.0.
     """
@@ -178,6 +211,12 @@ class DebugEventInfoDetached(rt.Struct):
 
 class DebugEventInfoModule(rt.Struct):
     """Where a loaded or unloaded module lies.
+
+    Fields:
+        format: What kind of file the module is.
+        module_begin: The address of that file's first byte, in the debugged process.
+        module_end: The address just past its last.
+        load: The address at which the device runs it.
 
     In C: zet_debug_event_info_module_t. Added in version 1.0.
     """
@@ -223,6 +262,9 @@ class DebugEventInfoModule(rt.Struct):
 class DebugEventInfoThreadStopped(rt.Struct):
     """Which thread has stopped.
 
+    Fields:
+        thread: Which hardware threads it is about.
+
     In C: zet_debug_event_info_thread_stopped_t. Added in version 1.0.
     """
 
@@ -243,6 +285,11 @@ class DebugEventInfoThreadStopped(rt.Struct):
 
 class DebugEventInfoPageFault(rt.Struct):
     """Where and why an access faulted.
+
+    Fields:
+        address: What the kernel tried to reach.
+        mask: Which bits of that address are known.
+        reason: Why it could not.
 
     In C: zet_debug_event_info_page_fault_t. Added in version 1.1.
     """
@@ -278,6 +325,12 @@ class DebugEventInfoPageFault(rt.Struct):
 
 class DebugEventInfo(rt.Union):
     """The details of any kind of event.
+
+    Fields:
+        detached: The details of DETACHED.
+        module: The details of MODULE_LOAD and MODULE_UNLOAD.
+        thread: The details of THREAD_STOPPED and THREAD_UNAVAILABLE.
+        page_fault: The details of PAGE_FAULT.
 
     In C: zet_debug_event_info_t. Added in version 1.0.
     """
@@ -336,6 +389,11 @@ class DebugEventInfo(rt.Union):
 
 class DebugEvent(rt.Struct):
     """Something that happened in the debugged process.
+
+    Fields:
+        type: What has happened.
+        flags: Whether it must be acknowledged.
+        info: The details, for the types that have some.
 
     In C: zet_debug_event_t. Added in version 1.0.
     """
@@ -412,7 +470,9 @@ class DebugEvent(rt.Struct):
 class DebugMemorySpaceDesc(rt.Struct):
     """An address, and the memory space that it is in.
 
-    Args:
+    Fields:
+        type: Which of the device's address spaces.
+        address: Where in it.
         next: Extension structs, which become the chain.
 
     In C: zet_debug_memory_space_desc_t. Added in version 1.0.
@@ -455,7 +515,14 @@ class DebugMemorySpaceDesc(rt.Struct):
 class DebugRegsetProperties(rt.Struct):
     """The number and the size of one set's registers.
 
-    Args:
+    Fields:
+        type: The number by which the device knows this set.
+        version: The revision of its layout.
+        general_flags: Whether it can be read and written.
+        device_flags: Further bits, which the vendor defines.
+        count: How many registers it has.
+        bit_size: The width of each, in bits.
+        byte_size: The room that each takes in a buffer, in bytes.
         next: Extension structs, which become the chain.
 
     In C: zet_debug_regset_properties_t. Added in version 1.0.
@@ -550,8 +617,16 @@ class DebugSession(rt.Handle):
             config: The settings to use.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of device or config is wrong.
+            ValueError: config has a field that is invalid.
+            OverflowError: A number in config does not fit its C type.
+            kernelbind.errors.NotAvailableError: No debugger can attach to this device.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps device alive.
@@ -573,9 +648,16 @@ class DebugSession(rt.Handle):
     def acknowledge_event(self, event: zet.DebugEvent) -> None:
         """Let the process go on after an event that waits for that.
 
+        Args:
+            event: One that has NEED_ACK, as read_event() gave it.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of event is wrong.
+            ValueError: event has a field that is invalid.
+            OverflowError: A number in event does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugAcknowledgeEvent. Added in version 1.0.
@@ -596,10 +678,19 @@ class DebugSession(rt.Handle):
             thread: The hardware thread, by its slice, sub-slice, unit and number.
             next: Extension structs. Each result has filled-in copies of them as its next.
 
+        Returns:
+            Each item: The number and the size of one set's registers.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of thread or next is wrong.
+            ValueError: thread has a field that is invalid.
+            OverflowError: A number in thread does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugGetThreadRegisterSetProperties. Added in version 1.5.
@@ -631,8 +722,13 @@ class DebugSession(rt.Handle):
             thread: The hardware thread, by its slice, sub-slice, unit and number.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of thread is wrong.
+            ValueError: thread has a field that is invalid.
+            OverflowError: A number in thread does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugInterrupt. Added in version 1.0.
@@ -648,14 +744,18 @@ class DebugSession(rt.Handle):
         """Take the next event.
 
         Args:
-            timeout: In milliseconds. Zero only asks. By default there is no limit.
+            timeout: How long to wait, in milliseconds. Zero only asks. By default there is no
+                limit.
 
         Returns:
-            The status: SUCCESS or NOT_READY.
+            The status: SUCCESS or NOT_READY. Something that happened in the debugged process.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of timeout is wrong.
+            OverflowError: A number in timeout does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugReadEvent. Added in version 1.0.
@@ -677,10 +777,17 @@ class DebugSession(rt.Handle):
         Args:
             thread: The hardware thread, by its slice, sub-slice, unit and number.
             desc: How it is to be made.
+            buffer: Gets as many bytes as it holds.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of thread, desc or buffer is wrong.
+            ValueError: thread has a field that is invalid. desc has a field that is invalid.
+                buffer is too small, not contiguous or read-only.
+            OverflowError: A number in thread or desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugReadMemory. Added in version 1.0.
@@ -704,10 +811,23 @@ class DebugSession(rt.Handle):
 
         Args:
             thread: The hardware thread, by its slice, sub-slice, unit and number.
+            type: Which set, as its properties name it.
+            start: The first register, from 0.
+            count: How many registers.
+            register_values: Gets their contents.
+
+        Requires: The thread is stopped.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of thread, type, start, count or register_values is wrong.
+            ValueError: thread has a field that is invalid. register_values is too small, not
+                contiguous or read-only. The thread has no such registers, or the buffer is
+                too small for them.
+            OverflowError: A number in thread, type, start or count does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugReadRegisters. Added in version 1.0.
@@ -732,9 +852,16 @@ class DebugSession(rt.Handle):
         Args:
             thread: The hardware thread, by its slice, sub-slice, unit and number.
 
+        Requires: The thread is stopped.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of thread is wrong.
+            ValueError: thread has a field that is invalid.
+            OverflowError: A number in thread does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugResume. Added in version 1.0.
@@ -754,10 +881,17 @@ class DebugSession(rt.Handle):
         Args:
             thread: The hardware thread, by its slice, sub-slice, unit and number.
             desc: How it is to be made.
+            buffer: The bytes to write.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of thread, desc or buffer is wrong.
+            ValueError: thread has a field that is invalid. desc has a field that is invalid.
+                buffer is too small or not contiguous.
+            OverflowError: A number in thread or desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugWriteMemory. Added in version 1.0.
@@ -781,10 +915,23 @@ class DebugSession(rt.Handle):
 
         Args:
             thread: The hardware thread, by its slice, sub-slice, unit and number.
+            type: Which set, as its properties name it.
+            start: The first register, from 0.
+            count: How many registers.
+            register_values: Their new contents.
+
+        Requires: The thread is stopped.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of thread, type, start, count or register_values is wrong.
+            ValueError: thread has a field that is invalid. register_values is too small or not
+                contiguous. The thread has no such registers, or the buffer is too small for
+                them.
+            OverflowError: A number in thread, type, start or count does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugWriteRegisters. Added in version 1.0.

@@ -24,6 +24,7 @@ class DebugEventFlags(rt.OpenFlags):
     """
 
     NEED_ACK = 0x1
+    """The debugged process waits until acknowledge_event() is called."""
 
 class DebugEventType(rt.OpenEnum):
     """The kinds of event.
@@ -33,13 +34,21 @@ class DebugEventType(rt.OpenEnum):
 
     INVALID = 0
     DETACHED = 1
+    """The session has ended."""
     PROCESS_ENTRY = 2
+    """The process has made its first queue on the device."""
     PROCESS_EXIT = 3
+    """It has destroyed its last."""
     MODULE_LOAD = 4
+    """It has put a module on the device."""
     MODULE_UNLOAD = 5
+    """It is about to take one off."""
     THREAD_STOPPED = 6
+    """A thread has stopped, as at a breakpoint."""
     THREAD_UNAVAILABLE = 7
+    """A thread that was to be stopped is not running."""
     PAGE_FAULT = 8
+    """A kernel has touched memory that it can't reach."""
 
 class DebugDetachReason(rt.OpenEnum):
     """Why a debugger can be detached.
@@ -49,6 +58,7 @@ class DebugDetachReason(rt.OpenEnum):
 
     INVALID = 0
     HOST_EXIT = 1
+    """The debugged process has ended."""
 
 class DebugPageFaultReason(rt.OpenEnum):
     """Why an access can fault.
@@ -58,7 +68,9 @@ class DebugPageFaultReason(rt.OpenEnum):
 
     INVALID = 0
     MAPPING_ERROR = 1
+    """No memory is there."""
     PERMISSION_ERROR = 2
+    """The memory may not be used so."""
 
 class DebugMemorySpaceType(rt.OpenEnum):
     """The memory spaces.
@@ -67,9 +79,13 @@ class DebugMemorySpaceType(rt.OpenEnum):
     """
 
     DEFAULT = 0
+    """Global memory."""
     SLM = 1
+    """The local memory of the thread's group."""
     ELF = 2
+    """The module's file."""
     BARRIER = 3
+    """The state of the group's barriers."""
 
 class DebugRegsetFlags(rt.OpenFlags):
     """Whether registers can be read and written.
@@ -83,7 +99,8 @@ class DebugRegsetFlags(rt.OpenFlags):
 class DeviceDebugProperties(rt.Struct):
     """Whether a debugger can attach to a device.
 
-    Args:
+    Fields:
+        flags: Whether a debugger can attach.
         next: Extension structs, which become the chain.
 
     In C: zet_device_debug_properties_t. Added in version 1.0.
@@ -91,7 +108,9 @@ class DeviceDebugProperties(rt.Struct):
 
     __slots__ = ("flags", "next")
     flags: zet.DeviceDebugPropertyFlags
+    """Whether a debugger can attach."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, flags: zet.DeviceDebugPropertyFlags | int = 0, next: Iterable[rt.Struct] = ()
@@ -100,36 +119,54 @@ class DeviceDebugProperties(rt.Struct):
 class DebugConfig(rt.Struct):
     """The process to attach to.
 
+    Fields:
+        pid: The process to debug.
+
     In C: zet_debug_config_t. Added in version 1.0.
     """
 
     __slots__ = ("pid",)
     pid: int
+    """The process to debug."""
 
     def __init__(self, *, pid: int = 0) -> None: ...
 
 class DebugEventInfoDetached(rt.Struct):
     """Why a debugger was detached.
 
+    Fields:
+        reason: Why the session has ended.
+
     In C: zet_debug_event_info_detached_t. Added in version 1.0.
     """
 
     __slots__ = ("reason",)
     reason: zet.DebugDetachReason
+    """Why the session has ended."""
 
     def __init__(self, *, reason: zet.DebugDetachReason | int = 0) -> None: ...
 
 class DebugEventInfoModule(rt.Struct):
     """Where a loaded or unloaded module lies.
 
+    Fields:
+        format: What kind of file the module is.
+        module_begin: The address of that file's first byte, in the debugged process.
+        module_end: The address just past its last.
+        load: The address at which the device runs it.
+
     In C: zet_debug_event_info_module_t. Added in version 1.0.
     """
 
     __slots__ = ("format", "load", "module_begin", "module_end")
     format: zet.ModuleDebugInfoFormat
+    """What kind of file the module is."""
     module_begin: int
+    """The address of that file's first byte, in the debugged process."""
     module_end: int
+    """The address just past its last."""
     load: int
+    """The address at which the device runs it."""
 
     def __init__(
         self,
@@ -143,24 +180,36 @@ class DebugEventInfoModule(rt.Struct):
 class DebugEventInfoThreadStopped(rt.Struct):
     """Which thread has stopped.
 
+    Fields:
+        thread: Which hardware threads it is about.
+
     In C: zet_debug_event_info_thread_stopped_t. Added in version 1.0.
     """
 
     __slots__ = ("thread",)
     thread: ze.DeviceThread
+    """Which hardware threads it is about."""
 
     def __init__(self, *, thread: ze.DeviceThread | None = None) -> None: ...
 
 class DebugEventInfoPageFault(rt.Struct):
     """Where and why an access faulted.
 
+    Fields:
+        address: What the kernel tried to reach.
+        mask: Which bits of that address are known.
+        reason: Why it could not.
+
     In C: zet_debug_event_info_page_fault_t. Added in version 1.1.
     """
 
     __slots__ = ("address", "mask", "reason")
     address: int
+    """What the kernel tried to reach."""
     mask: int
+    """Which bits of that address are known."""
     reason: zet.DebugPageFaultReason
+    """Why it could not."""
 
     def __init__(
         self, *, address: int = 0, mask: int = 0, reason: zet.DebugPageFaultReason | int = 0
@@ -169,14 +218,24 @@ class DebugEventInfoPageFault(rt.Struct):
 class DebugEventInfo(rt.Union):
     """The details of any kind of event.
 
+    Fields:
+        detached: The details of DETACHED.
+        module: The details of MODULE_LOAD and MODULE_UNLOAD.
+        thread: The details of THREAD_STOPPED and THREAD_UNAVAILABLE.
+        page_fault: The details of PAGE_FAULT.
+
     In C: zet_debug_event_info_t. Added in version 1.0.
     """
 
     __slots__ = ("detached", "module", "page_fault", "thread")
     detached: zet.DebugEventInfoDetached | None
+    """The details of DETACHED."""
     module: zet.DebugEventInfoModule | None
+    """The details of MODULE_LOAD and MODULE_UNLOAD."""
     thread: zet.DebugEventInfoThreadStopped | None
+    """The details of THREAD_STOPPED and THREAD_UNAVAILABLE."""
     page_fault: zet.DebugEventInfoPageFault | None
+    """The details of PAGE_FAULT."""
 
     def __init__(
         self,
@@ -190,12 +249,19 @@ class DebugEventInfo(rt.Union):
 class DebugEvent(rt.Struct):
     """Something that happened in the debugged process.
 
+    Fields:
+        type: What has happened.
+        flags: Whether it must be acknowledged.
+        info: The details, for the types that have some.
+
     In C: zet_debug_event_t. Added in version 1.0.
     """
 
     __slots__ = ("flags", "info", "type")
     type: zet.DebugEventType
+    """What has happened."""
     flags: zet.DebugEventFlags
+    """Whether it must be acknowledged."""
     info: (
         zet.DebugEventInfoDetached
         | zet.DebugEventInfoModule
@@ -204,6 +270,7 @@ class DebugEvent(rt.Struct):
         | zet.DebugEventInfo
         | None
     )
+    """The details, for the types that have some."""
 
     def __init__(
         self,
@@ -221,7 +288,9 @@ class DebugEvent(rt.Struct):
 class DebugMemorySpaceDesc(rt.Struct):
     """An address, and the memory space that it is in.
 
-    Args:
+    Fields:
+        type: Which of the device's address spaces.
+        address: Where in it.
         next: Extension structs, which become the chain.
 
     In C: zet_debug_memory_space_desc_t. Added in version 1.0.
@@ -229,8 +298,11 @@ class DebugMemorySpaceDesc(rt.Struct):
 
     __slots__ = ("address", "next", "type")
     type: zet.DebugMemorySpaceType
+    """Which of the device's address spaces."""
     address: int
+    """Where in it."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -243,7 +315,14 @@ class DebugMemorySpaceDesc(rt.Struct):
 class DebugRegsetProperties(rt.Struct):
     """The number and the size of one set's registers.
 
-    Args:
+    Fields:
+        type: The number by which the device knows this set.
+        version: The revision of its layout.
+        general_flags: Whether it can be read and written.
+        device_flags: Further bits, which the vendor defines.
+        count: How many registers it has.
+        bit_size: The width of each, in bits.
+        byte_size: The room that each takes in a buffer, in bytes.
         next: Extension structs, which become the chain.
 
     In C: zet_debug_regset_properties_t. Added in version 1.0.
@@ -260,13 +339,21 @@ class DebugRegsetProperties(rt.Struct):
         "version",
     )
     type: int
+    """The number by which the device knows this set."""
     version: int
+    """The revision of its layout."""
     general_flags: zet.DebugRegsetFlags
+    """Whether it can be read and written."""
     device_flags: int
+    """Further bits, which the vendor defines."""
     count: int
+    """How many registers it has."""
     bit_size: int
+    """The width of each, in bits."""
     byte_size: int
+    """The room that each takes in a buffer, in bytes."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -297,8 +384,16 @@ class DebugSession(rt.Handle):
             config: The settings to use.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of device or config is wrong.
+            ValueError: config has a field that is invalid.
+            OverflowError: A number in config does not fit its C type.
+            kernelbind.errors.NotAvailableError: No debugger can attach to this device.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps device alive.
@@ -309,9 +404,16 @@ class DebugSession(rt.Handle):
     def acknowledge_event(self, event: zet.DebugEvent) -> None:
         """Let the process go on after an event that waits for that.
 
+        Args:
+            event: One that has NEED_ACK, as read_event() gave it.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of event is wrong.
+            ValueError: event has a field that is invalid.
+            OverflowError: A number in event does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugAcknowledgeEvent. Added in version 1.0.
@@ -326,10 +428,19 @@ class DebugSession(rt.Handle):
             thread: The hardware thread, by its slice, sub-slice, unit and number.
             next: Extension structs. Each result has filled-in copies of them as its next.
 
+        Returns:
+            Each item: The number and the size of one set's registers.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of thread or next is wrong.
+            ValueError: thread has a field that is invalid.
+            OverflowError: A number in thread does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugGetThreadRegisterSetProperties. Added in version 1.5.
@@ -342,8 +453,13 @@ class DebugSession(rt.Handle):
             thread: The hardware thread, by its slice, sub-slice, unit and number.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of thread is wrong.
+            ValueError: thread has a field that is invalid.
+            OverflowError: A number in thread does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugInterrupt. Added in version 1.0.
@@ -353,14 +469,18 @@ class DebugSession(rt.Handle):
         """Take the next event.
 
         Args:
-            timeout: In milliseconds. Zero only asks. By default there is no limit.
+            timeout: How long to wait, in milliseconds. Zero only asks. By default there is no
+                limit.
 
         Returns:
-            The status: SUCCESS or NOT_READY.
+            The status: SUCCESS or NOT_READY. Something that happened in the debugged process.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of timeout is wrong.
+            OverflowError: A number in timeout does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugReadEvent. Added in version 1.0.
@@ -374,10 +494,17 @@ class DebugSession(rt.Handle):
         Args:
             thread: The hardware thread, by its slice, sub-slice, unit and number.
             desc: How it is to be made.
+            buffer: Gets as many bytes as it holds.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of thread, desc or buffer is wrong.
+            ValueError: thread has a field that is invalid. desc has a field that is invalid.
+                buffer is too small, not contiguous or read-only.
+            OverflowError: A number in thread or desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugReadMemory. Added in version 1.0.
@@ -390,10 +517,23 @@ class DebugSession(rt.Handle):
 
         Args:
             thread: The hardware thread, by its slice, sub-slice, unit and number.
+            type: Which set, as its properties name it.
+            start: The first register, from 0.
+            count: How many registers.
+            register_values: Gets their contents.
+
+        Requires: The thread is stopped.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of thread, type, start, count or register_values is wrong.
+            ValueError: thread has a field that is invalid. register_values is too small, not
+                contiguous or read-only. The thread has no such registers, or the buffer is
+                too small for them.
+            OverflowError: A number in thread, type, start or count does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugReadRegisters. Added in version 1.0.
@@ -405,9 +545,16 @@ class DebugSession(rt.Handle):
         Args:
             thread: The hardware thread, by its slice, sub-slice, unit and number.
 
+        Requires: The thread is stopped.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of thread is wrong.
+            ValueError: thread has a field that is invalid.
+            OverflowError: A number in thread does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugResume. Added in version 1.0.
@@ -421,10 +568,17 @@ class DebugSession(rt.Handle):
         Args:
             thread: The hardware thread, by its slice, sub-slice, unit and number.
             desc: How it is to be made.
+            buffer: The bytes to write.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of thread, desc or buffer is wrong.
+            ValueError: thread has a field that is invalid. desc has a field that is invalid.
+                buffer is too small or not contiguous.
+            OverflowError: A number in thread or desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugWriteMemory. Added in version 1.0.
@@ -437,10 +591,23 @@ class DebugSession(rt.Handle):
 
         Args:
             thread: The hardware thread, by its slice, sub-slice, unit and number.
+            type: Which set, as its properties name it.
+            start: The first register, from 0.
+            count: How many registers.
+            register_values: Their new contents.
+
+        Requires: The thread is stopped.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of thread, type, start, count or register_values is wrong.
+            ValueError: thread has a field that is invalid. register_values is too small or not
+                contiguous. The thread has no such registers, or the buffer is too small for
+                them.
+            OverflowError: A number in thread, type, start or count does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetDebugWriteRegisters. Added in version 1.0.

@@ -20,6 +20,11 @@ if TYPE_CHECKING:
 class MetricGroupSamplingTypeFlags(rt.OpenFlags):
     """The ways in which a group can be collected.
 
+    Members:
+        EVENT_BASED: By a query around commands.
+        TIME_BASED: By a streamer, at fixed intervals.
+        EXP_TRACER_BASED: By a tracer, as things happen.
+
     In C: zet_metric_group_sampling_type_flags_t. Added in version 1.0.
     """
 
@@ -30,6 +35,20 @@ class MetricGroupSamplingTypeFlags(rt.OpenFlags):
 
 class MetricType(rt.OpenEnum):
     """What a metric's value means.
+
+    Members:
+        EVENT: A count.
+        EVENT_WITH_RANGE: A count that has bounds.
+        THROUGHPUT: An amount that was moved.
+        FLAG: A yes or a no.
+        RAW: A counter as the hardware has it.
+        EVENT_EXP_TIMESTAMP: Only the time at which something happened.
+        EVENT_EXP_START: The beginning of something that lasts.
+        EVENT_EXP_END: The end of something that lasts.
+        EVENT_EXP_MONOTONIC_WRAPS_VALUE: A count that rises, and wraps around.
+        EXP_EXPORT_DMA_BUF: Memory that the host can map.
+        IP_EXP: An older name of IP.
+        IP: The address of an instruction.
 
     In C: zet_metric_type_t. Added in version 1.0.
     """
@@ -54,6 +73,10 @@ class MetricType(rt.OpenEnum):
 class MetricGroupCalculationType(rt.OpenEnum):
     """Whether to calculate the values or their maxima.
 
+    Members:
+        METRIC_VALUES: What was measured.
+        MAX_METRIC_VALUES: The most that could have been.
+
     In C: zet_metric_group_calculation_type_t. Added in version 1.0.
     """
 
@@ -64,6 +87,10 @@ class MetricGroupCalculationType(rt.OpenEnum):
 class MetricQueryPoolType(rt.OpenEnum):
     """Whether queries measure commands or skip them.
 
+    Members:
+        PERFORMANCE: They measure the commands between their ends.
+        EXECUTION: They skip those commands.
+
     In C: zet_metric_query_pool_type_t. Added in version 1.0.
     """
 
@@ -73,6 +100,12 @@ class MetricQueryPoolType(rt.OpenEnum):
 
 class MetricGroupTypeExpFlags(rt.OpenFlags):
     """The kinds of group.
+
+    Members:
+        EXPORT_DMA_BUF: It offers memory that the host can map.
+        USER_CREATED: A program has put it together.
+        OTHER: Nothing.
+        MARKER: It takes marks from a command list.
 
     In C: zet_metric_group_type_exp_flags_t. Added in version 1.13.
     """
@@ -86,7 +119,10 @@ class MetricGroupTypeExpFlags(rt.OpenFlags):
 class MetricGlobalTimestampsResolutionExp(rt.Struct):
     """The resolution and width of the metrics' clock.
 
-    Args:
+    Fields:
+        timer_resolution: How fast the metrics' clock runs, in ticks per second.
+        timestamp_valid_bits: The width of its timestamps, which wrap around beyond that, in
+            bits.
         next: Extension structs, which become the chain.
 
     In C: zet_metric_global_timestamps_resolution_exp_t. Added in version 1.5.
@@ -128,7 +164,13 @@ class MetricGlobalTimestampsResolutionExp(rt.Struct):
 class MetricGroupProperties(rt.Struct):
     """A group's name, domain and size.
 
-    Args:
+    Fields:
+        name: What the driver calls it.
+        description: What it measures, in the driver's words.
+        sampling_type: The ways in which it can be collected.
+        domain: The counters that it needs. Two groups of one domain can't be active
+            together.
+        metric_count: How many metrics it has.
         next: Extension structs, which become the chain.
 
     In C: zet_metric_group_properties_t. Added in version 1.0.
@@ -188,7 +230,14 @@ class MetricGroupProperties(rt.Struct):
 class MetricProperties(rt.Struct):
     """A metric's name, type and unit.
 
-    Args:
+    Fields:
+        name: What the driver calls it.
+        description: What it measures, in the driver's words.
+        component: The part of the hardware that it watches.
+        tier_number: How specialised it is. Tier 1 is the broadest.
+        metric_type: What sort of quantity it is.
+        result_type: What kind of number it gives.
+        result_units: That number's unit, in the driver's words.
         next: Extension structs, which become the chain.
 
     In C: zet_metric_properties_t. Added in version 1.0.
@@ -271,7 +320,11 @@ class MetricProperties(rt.Struct):
 class MetricStreamerDesc(rt.Struct):
     """How often a streamer samples and notifies.
 
-    Args:
+    Fields:
+        notify_every_n_reports: How many reports signal the event. The driver may change it
+            to the nearest that it can do.
+        sampling_period: The time from one report to the next, in nanoseconds. The driver
+            may change it to the nearest that it can do.
         next: Extension structs, which become the chain.
 
     In C: zet_metric_streamer_desc_t. Added in version 1.0.
@@ -314,7 +367,9 @@ class MetricStreamerDesc(rt.Struct):
 class MetricQueryPoolDesc(rt.Struct):
     """The kind and the number of a pool's queries.
 
-    Args:
+    Fields:
+        type: Whether its queries measure the work, or skip it.
+        count: How many queries it has room for.
         next: Extension structs, which become the chain.
 
     In C: zet_metric_query_pool_desc_t. Added in version 1.0.
@@ -357,7 +412,8 @@ class MetricQueryPoolDesc(rt.Struct):
 class MetricCalculateExpDesc(rt.Struct):
     """How many reports to skip when calculating.
 
-    Args:
+    Fields:
+        raw_report_skip_count: How many of the first reports to leave out.
         next: Extension structs, which become the chain.
 
     In C: zet_metric_calculate_exp_desc_t. Added in version 1.6.
@@ -390,7 +446,8 @@ class MetricCalculateExpDesc(rt.Struct):
 class MetricGroupTypeExp(rt.Struct):
     """Which kind of group this is.
 
-    Args:
+    Fields:
+        type: What is special about the group.
         next: Extension structs, which become the chain.
 
     In C: zet_metric_group_type_exp_t. Added in version 1.0.
@@ -426,7 +483,9 @@ class MetricGroupTypeExp(rt.Struct):
 class ExportDmaBufExpProperties(rt.Struct):
     """The DMA buffer through which a group's memory is exported.
 
-    Args:
+    Fields:
+        fd: The open file that stands for the metrics' memory.
+        size: How large that memory is, in bytes.
         next: Extension structs, which become the chain.
 
     In C: zet_export_dma_buf_exp_properties_t. Added in version 1.0.
@@ -462,7 +521,8 @@ class ExportDmaBufExpProperties(rt.Struct):
 class MetricSourceIdExp(rt.Struct):
     """Which source a group's data comes from.
 
-    Args:
+    Fields:
+        source_id: Stands for the block of hardware that collects it.
         next: Extension structs, which become the chain.
 
     In C: zet_metric_source_id_exp_t. Added in version 1.13.
@@ -505,10 +565,17 @@ class MetricGroup(rt.Handle):
     def add_metric_exp(self, metric: zet.Metric) -> None:
         """Add a metric, which the group keeps alive. A refusal carries the driver's reason.
 
+        Args:
+            metric: A metric that you have created.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.HandleObjectInUseError: The device is still using the object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of metric is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
@@ -537,14 +604,20 @@ class MetricGroup(rt.Handle):
         """Turn raw data into values, report after report.
 
         Args:
+            type: Whether to work out the values, or the highest that they could be.
             raw_data: What a streamer, a query or a tracer has read.
 
         Returns:
-            The status: SUCCESS or WARNING_DROPPED_DATA.
+            The status: SUCCESS or WARNING_DROPPED_DATA. Each item: A number with its type.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of type or raw_data is wrong.
+            ValueError: type is no member of zet.MetricGroupCalculationType. raw_data is too
+                small or not contiguous.
+            OverflowError: A number in type does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricGroupCalculateMetricValues. Added in version 1.0.
@@ -581,15 +654,21 @@ class MetricGroup(rt.Handle):
         """Turn raw data into values, with one list for each sub-device.
 
         Args:
+            type: Whether to work out the values, or the highest that they could be.
             raw_data: What a streamer, a query or a tracer has read.
 
         Returns:
-            The status: SUCCESS or WARNING_DROPPED_DATA.
+            The status: SUCCESS or WARNING_DROPPED_DATA. Each item: A number with its type.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of type or raw_data is wrong.
+            ValueError: type is no member of zet.MetricGroupCalculationType. raw_data is too
+                small or not contiguous.
+            OverflowError: A number in type does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricGroupCalculateMultipleMetricValuesExp. Added in version 1.2.
@@ -630,8 +709,12 @@ class MetricGroup(rt.Handle):
         """End the changes to the group, so that it can be activated.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.HandleObjectInUseError: The device is still using the object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricGroupCloseExp. Added in version 1.9.
@@ -648,10 +731,16 @@ class MetricGroup(rt.Handle):
         Args:
             raw_data: What a streamer, a query or a tracer has read.
 
+        Returns:
+            The data with all that is needed to work it out on another machine.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of raw_data is wrong.
+            ValueError: raw_data is too small or not contiguous.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricGroupGetExportDataExp. Added in version 1.6.
@@ -677,10 +766,20 @@ class MetricGroup(rt.Handle):
     def get_global_timestamps_exp(self, synchronized_with_host: bool) -> tuple[int, int]:
         """Read a global clock and the metrics' clock at the same moment.
 
+        Args:
+            synchronized_with_host: Whether the first time is the host's, instead of the
+                device's.
+
+        Returns:
+            The host's or the device's time, and that of the metrics' clock in ticks, at one
+            moment.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of synchronized_with_host is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricGroupGetGlobalTimestampsExp. Added in version 1.5.
@@ -703,9 +802,14 @@ class MetricGroup(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A group's name, domain and size.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricGroupGetProperties. Added in version 1.0.
@@ -721,8 +825,13 @@ class MetricGroup(rt.Handle):
     def metric_get(self) -> list[zet.Metric]:
         """List the group's metrics.
 
+        Returns:
+            Each item: One quantity that the hardware can measure.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -749,10 +858,17 @@ class MetricGroup(rt.Handle):
     def remove_metric_exp(self, metric: zet.Metric) -> None:
         """Take a metric out of the group.
 
+        Args:
+            metric: One that was added.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.HandleObjectInUseError: The device is still using the object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of metric is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricGroupRemoveMetricExp. Added in version 1.9.
@@ -785,9 +901,14 @@ class Metric(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A metric's name, type and unit.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricGetProperties. Added in version 1.0.
@@ -829,11 +950,22 @@ class MetricStreamer(rt.Handle):
         Args:
             context: The context that it belongs to.
             device: The device that it is for.
+            metric_group: The group to sample.
+            desc: How often to sample.
             notification_event: The event to signal when there is data.
 
+        Requires: The group is active, by Context.activate_metric_groups().
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of context, device, metric_group, desc or notification_event is
+                wrong.
+            ValueError: desc has a field that is invalid.
+            OverflowError: A number in desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context, metric_group and
@@ -870,12 +1002,18 @@ class MetricStreamer(rt.Handle):
     def read_data(self, max_report_count: int = 0xFFFFFFFF) -> tuple[ze.Result, bytes]:
         """Take the raw data that has been sampled so far.
 
+        Args:
+            max_report_count: The most reports to take. 0xFFFFFFFF takes all.
+
         Returns:
             The status: SUCCESS or WARNING_DROPPED_DATA.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of max_report_count is wrong.
+            OverflowError: A number in max_report_count does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricStreamerReadData. Added in version 1.0.
@@ -927,11 +1065,18 @@ class MetricQueryPool(rt.Handle):
         Args:
             context: The context that it belongs to.
             device: The device that it is for.
+            metric_group: The group that its queries measure.
             desc: How it is to be made.
 
+        Requires: The group is active, by Context.activate_metric_groups().
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of context, device, metric_group or desc is wrong.
+            ValueError: desc has a field that is invalid.
+            OverflowError: A number in desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context and metric_group alive.
@@ -975,9 +1120,16 @@ class MetricQuery(rt.Handle):
     def __init__(self, metric_query_pool: zet.MetricQueryPool, index: int) -> None:
         """Create a query in one of a pool's places.
 
+        Args:
+            metric_query_pool: The pool that has room for it.
+            index: Its place there, from 0.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of metric_query_pool or index is wrong.
+            OverflowError: A number in index does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps metric_query_pool alive.
@@ -998,8 +1150,15 @@ class MetricQuery(rt.Handle):
     def get_data(self) -> bytes:
         """Get the query's raw data.
 
+        Returns:
+            The raw data, for the group's calculate_metric_values().
+
+        Requires: The command that ends the query has completed.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricQueryGetData. Added in version 1.0.
@@ -1022,7 +1181,9 @@ class MetricQuery(rt.Handle):
         """Make the query ready for another use.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricQueryReset. Added in version 1.0.

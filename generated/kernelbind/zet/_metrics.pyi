@@ -16,8 +16,11 @@ class MetricGroupSamplingTypeFlags(rt.OpenFlags):
     """
 
     EVENT_BASED = 0x1
+    """By a query around commands."""
     TIME_BASED = 0x2
+    """By a streamer, at fixed intervals."""
     EXP_TRACER_BASED = 0x4
+    """By a tracer, as things happen."""
 
 class MetricType(rt.OpenEnum):
     """What a metric's value means.
@@ -27,19 +30,31 @@ class MetricType(rt.OpenEnum):
 
     DURATION = 0
     EVENT = 1
+    """A count."""
     EVENT_WITH_RANGE = 2
+    """A count that has bounds."""
     THROUGHPUT = 3
+    """An amount that was moved."""
     TIMESTAMP = 4
     FLAG = 5
+    """A yes or a no."""
     RATIO = 6
     RAW = 7
+    """A counter as the hardware has it."""
     EVENT_EXP_TIMESTAMP = 0x7FFFFFF9
+    """Only the time at which something happened."""
     EVENT_EXP_START = 0x7FFFFFFA
+    """The beginning of something that lasts."""
     EVENT_EXP_END = 0x7FFFFFFB
+    """The end of something that lasts."""
     EVENT_EXP_MONOTONIC_WRAPS_VALUE = 0x7FFFFFFC
+    """A count that rises, and wraps around."""
     EXP_EXPORT_DMA_BUF = 0x7FFFFFFD
+    """Memory that the host can map."""
     IP_EXP = 0x7FFFFFFE
+    """An older name of IP."""
     IP = 0x7FFFFFFE
+    """The address of an instruction."""
 
 class MetricGroupCalculationType(rt.OpenEnum):
     """Whether to calculate the values or their maxima.
@@ -48,7 +63,9 @@ class MetricGroupCalculationType(rt.OpenEnum):
     """
 
     METRIC_VALUES = 0
+    """What was measured."""
     MAX_METRIC_VALUES = 1
+    """The most that could have been."""
 
 class MetricQueryPoolType(rt.OpenEnum):
     """Whether queries measure commands or skip them.
@@ -57,7 +74,9 @@ class MetricQueryPoolType(rt.OpenEnum):
     """
 
     PERFORMANCE = 0
+    """They measure the commands between their ends."""
     EXECUTION = 1
+    """They skip those commands."""
 
 class MetricGroupTypeExpFlags(rt.OpenFlags):
     """The kinds of group.
@@ -66,14 +85,21 @@ class MetricGroupTypeExpFlags(rt.OpenFlags):
     """
 
     EXPORT_DMA_BUF = 0x1
+    """It offers memory that the host can map."""
     USER_CREATED = 0x2
+    """A program has put it together."""
     OTHER = 0x4
+    """Nothing."""
     MARKER = 0x8
+    """It takes marks from a command list."""
 
 class MetricGlobalTimestampsResolutionExp(rt.Struct):
     """The resolution and width of the metrics' clock.
 
-    Args:
+    Fields:
+        timer_resolution: How fast the metrics' clock runs, in ticks per second.
+        timestamp_valid_bits: The width of its timestamps, which wrap around beyond that, in
+            bits.
         next: Extension structs, which become the chain.
 
     In C: zet_metric_global_timestamps_resolution_exp_t. Added in version 1.5.
@@ -81,8 +107,11 @@ class MetricGlobalTimestampsResolutionExp(rt.Struct):
 
     __slots__ = ("next", "timer_resolution", "timestamp_valid_bits")
     timer_resolution: int
+    """How fast the metrics' clock runs, in ticks per second."""
     timestamp_valid_bits: int
+    """The width of its timestamps, which wrap around beyond that, in bits."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -95,7 +124,13 @@ class MetricGlobalTimestampsResolutionExp(rt.Struct):
 class MetricGroupProperties(rt.Struct):
     """A group's name, domain and size.
 
-    Args:
+    Fields:
+        name: What the driver calls it.
+        description: What it measures, in the driver's words.
+        sampling_type: The ways in which it can be collected.
+        domain: The counters that it needs. Two groups of one domain can't be active
+            together.
+        metric_count: How many metrics it has.
         next: Extension structs, which become the chain.
 
     In C: zet_metric_group_properties_t. Added in version 1.0.
@@ -103,11 +138,17 @@ class MetricGroupProperties(rt.Struct):
 
     __slots__ = ("description", "domain", "metric_count", "name", "next", "sampling_type")
     name: str
+    """What the driver calls it."""
     description: str
+    """What it measures, in the driver's words."""
     sampling_type: zet.MetricGroupSamplingTypeFlags
+    """The ways in which it can be collected."""
     domain: int
+    """The counters that it needs. Two groups of one domain can't be active together."""
     metric_count: int
+    """How many metrics it has."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -123,7 +164,14 @@ class MetricGroupProperties(rt.Struct):
 class MetricProperties(rt.Struct):
     """A metric's name, type and unit.
 
-    Args:
+    Fields:
+        name: What the driver calls it.
+        description: What it measures, in the driver's words.
+        component: The part of the hardware that it watches.
+        tier_number: How specialised it is. Tier 1 is the broadest.
+        metric_type: What sort of quantity it is.
+        result_type: What kind of number it gives.
+        result_units: That number's unit, in the driver's words.
         next: Extension structs, which become the chain.
 
     In C: zet_metric_properties_t. Added in version 1.0.
@@ -140,13 +188,21 @@ class MetricProperties(rt.Struct):
         "tier_number",
     )
     name: str
+    """What the driver calls it."""
     description: str
+    """What it measures, in the driver's words."""
     component: str
+    """The part of the hardware that it watches."""
     tier_number: int
+    """How specialised it is. Tier 1 is the broadest."""
     metric_type: zet.MetricType
+    """What sort of quantity it is."""
     result_type: zet.ValueType
+    """What kind of number it gives."""
     result_units: str
+    """That number's unit, in the driver's words."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -164,7 +220,11 @@ class MetricProperties(rt.Struct):
 class MetricStreamerDesc(rt.Struct):
     """How often a streamer samples and notifies.
 
-    Args:
+    Fields:
+        notify_every_n_reports: How many reports signal the event. The driver may change it
+            to the nearest that it can do.
+        sampling_period: The time from one report to the next, in nanoseconds. The driver
+            may change it to the nearest that it can do.
         next: Extension structs, which become the chain.
 
     In C: zet_metric_streamer_desc_t. Added in version 1.0.
@@ -172,8 +232,15 @@ class MetricStreamerDesc(rt.Struct):
 
     __slots__ = ("next", "notify_every_n_reports", "sampling_period")
     notify_every_n_reports: int
+    """How many reports signal the event. The driver may change it to the nearest that it
+    can do.
+    """
     sampling_period: int
+    """The time from one report to the next, in nanoseconds. The driver may change it to
+    the nearest that it can do.
+    """
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -186,7 +253,9 @@ class MetricStreamerDesc(rt.Struct):
 class MetricQueryPoolDesc(rt.Struct):
     """The kind and the number of a pool's queries.
 
-    Args:
+    Fields:
+        type: Whether its queries measure the work, or skip it.
+        count: How many queries it has room for.
         next: Extension structs, which become the chain.
 
     In C: zet_metric_query_pool_desc_t. Added in version 1.0.
@@ -194,8 +263,11 @@ class MetricQueryPoolDesc(rt.Struct):
 
     __slots__ = ("count", "next", "type")
     type: zet.MetricQueryPoolType
+    """Whether its queries measure the work, or skip it."""
     count: int
+    """How many queries it has room for."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self,
@@ -208,7 +280,8 @@ class MetricQueryPoolDesc(rt.Struct):
 class MetricCalculateExpDesc(rt.Struct):
     """How many reports to skip when calculating.
 
-    Args:
+    Fields:
+        raw_report_skip_count: How many of the first reports to leave out.
         next: Extension structs, which become the chain.
 
     In C: zet_metric_calculate_exp_desc_t. Added in version 1.6.
@@ -216,7 +289,9 @@ class MetricCalculateExpDesc(rt.Struct):
 
     __slots__ = ("next", "raw_report_skip_count")
     raw_report_skip_count: int
+    """How many of the first reports to leave out."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, raw_report_skip_count: int = 0, next: Iterable[rt.Struct] = ()
@@ -225,7 +300,8 @@ class MetricCalculateExpDesc(rt.Struct):
 class MetricGroupTypeExp(rt.Struct):
     """Which kind of group this is.
 
-    Args:
+    Fields:
+        type: What is special about the group.
         next: Extension structs, which become the chain.
 
     In C: zet_metric_group_type_exp_t. Added in version 1.0.
@@ -233,7 +309,9 @@ class MetricGroupTypeExp(rt.Struct):
 
     __slots__ = ("next", "type")
     type: zet.MetricGroupTypeExpFlags
+    """What is special about the group."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(
         self, *, type: zet.MetricGroupTypeExpFlags | int = 0, next: Iterable[rt.Struct] = ()
@@ -242,7 +320,9 @@ class MetricGroupTypeExp(rt.Struct):
 class ExportDmaBufExpProperties(rt.Struct):
     """The DMA buffer through which a group's memory is exported.
 
-    Args:
+    Fields:
+        fd: The open file that stands for the metrics' memory.
+        size: How large that memory is, in bytes.
         next: Extension structs, which become the chain.
 
     In C: zet_export_dma_buf_exp_properties_t. Added in version 1.0.
@@ -250,15 +330,19 @@ class ExportDmaBufExpProperties(rt.Struct):
 
     __slots__ = ("fd", "next", "size")
     fd: int
+    """The open file that stands for the metrics' memory."""
     size: int
+    """How large that memory is, in bytes."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(self, *, fd: int = 0, size: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
 
 class MetricSourceIdExp(rt.Struct):
     """Which source a group's data comes from.
 
-    Args:
+    Fields:
+        source_id: Stands for the block of hardware that collects it.
         next: Extension structs, which become the chain.
 
     In C: zet_metric_source_id_exp_t. Added in version 1.13.
@@ -266,7 +350,9 @@ class MetricSourceIdExp(rt.Struct):
 
     __slots__ = ("next", "source_id")
     source_id: int
+    """Stands for the block of hardware that collects it."""
     next: list[rt.Struct]
+    """Extension structs, which become the chain."""
 
     def __init__(self, *, source_id: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
 
@@ -281,10 +367,17 @@ class MetricGroup(rt.Handle):
     def add_metric_exp(self, metric: zet.Metric) -> None:
         """Add a metric, which the group keeps alive. A refusal carries the driver's reason.
 
+        Args:
+            metric: A metric that you have created.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.HandleObjectInUseError: The device is still using the object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of metric is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
@@ -298,14 +391,20 @@ class MetricGroup(rt.Handle):
         """Turn raw data into values, report after report.
 
         Args:
+            type: Whether to work out the values, or the highest that they could be.
             raw_data: What a streamer, a query or a tracer has read.
 
         Returns:
-            The status: SUCCESS or WARNING_DROPPED_DATA.
+            The status: SUCCESS or WARNING_DROPPED_DATA. Each item: A number with its type.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of type or raw_data is wrong.
+            ValueError: type is no member of zet.MetricGroupCalculationType. raw_data is too
+                small or not contiguous.
+            OverflowError: A number in type does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricGroupCalculateMetricValues. Added in version 1.0.
@@ -317,15 +416,21 @@ class MetricGroup(rt.Handle):
         """Turn raw data into values, with one list for each sub-device.
 
         Args:
+            type: Whether to work out the values, or the highest that they could be.
             raw_data: What a streamer, a query or a tracer has read.
 
         Returns:
-            The status: SUCCESS or WARNING_DROPPED_DATA.
+            The status: SUCCESS or WARNING_DROPPED_DATA. Each item: A number with its type.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of type or raw_data is wrong.
+            ValueError: type is no member of zet.MetricGroupCalculationType. raw_data is too
+                small or not contiguous.
+            OverflowError: A number in type does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricGroupCalculateMultipleMetricValuesExp. Added in version 1.2.
@@ -335,8 +440,12 @@ class MetricGroup(rt.Handle):
         """End the changes to the group, so that it can be activated.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.HandleObjectInUseError: The device is still using the object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricGroupCloseExp. Added in version 1.9.
@@ -348,10 +457,16 @@ class MetricGroup(rt.Handle):
         Args:
             raw_data: What a streamer, a query or a tracer has read.
 
+        Returns:
+            The data with all that is needed to work it out on another machine.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of raw_data is wrong.
+            ValueError: raw_data is too small or not contiguous.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricGroupGetExportDataExp. Added in version 1.6.
@@ -360,10 +475,20 @@ class MetricGroup(rt.Handle):
     def get_global_timestamps_exp(self, synchronized_with_host: bool) -> tuple[int, int]:
         """Read a global clock and the metrics' clock at the same moment.
 
+        Args:
+            synchronized_with_host: Whether the first time is the host's, instead of the
+                device's.
+
+        Returns:
+            The host's or the device's time, and that of the metrics' clock in ticks, at one
+            moment.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of synchronized_with_host is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricGroupGetGlobalTimestampsExp. Added in version 1.5.
@@ -375,9 +500,14 @@ class MetricGroup(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A group's name, domain and size.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricGroupGetProperties. Added in version 1.0.
@@ -386,8 +516,13 @@ class MetricGroup(rt.Handle):
     def metric_get(self) -> list[zet.Metric]:
         """List the group's metrics.
 
+        Returns:
+            Each item: One quantity that the hardware can measure.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -398,10 +533,17 @@ class MetricGroup(rt.Handle):
     def remove_metric_exp(self, metric: zet.Metric) -> None:
         """Take a metric out of the group.
 
+        Args:
+            metric: One that was added.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            kernelbind.errors.NotAvailableError: The library is too old, or can't do this.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.HandleObjectInUseError: The device is still using the object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of metric is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricGroupRemoveMetricExp. Added in version 1.9.
@@ -421,9 +563,14 @@ class Metric(rt.Handle):
         Args:
             next: Extension structs, which the call fills in too.
 
+        Returns:
+            A metric's name, type and unit.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricGetProperties. Added in version 1.0.
@@ -451,11 +598,22 @@ class MetricStreamer(rt.Handle):
         Args:
             context: The context that it belongs to.
             device: The device that it is for.
+            metric_group: The group to sample.
+            desc: How often to sample.
             notification_event: The event to signal when there is data.
 
+        Requires: The group is active, by Context.activate_metric_groups().
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
+                this use.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of context, device, metric_group, desc or notification_event is
+                wrong.
+            ValueError: desc has a field that is invalid.
+            OverflowError: A number in desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context, metric_group and
@@ -467,12 +625,18 @@ class MetricStreamer(rt.Handle):
     def read_data(self, max_report_count: int = 0xFFFFFFFF) -> tuple[ze.Result, bytes]:
         """Take the raw data that has been sampled so far.
 
+        Args:
+            max_report_count: The most reports to take. 0xFFFFFFFF takes all.
+
         Returns:
             The status: SUCCESS or WARNING_DROPPED_DATA.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of max_report_count is wrong.
+            OverflowError: A number in max_report_count does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricStreamerReadData. Added in version 1.0.
@@ -498,11 +662,18 @@ class MetricQueryPool(rt.Handle):
         Args:
             context: The context that it belongs to.
             device: The device that it is for.
+            metric_group: The group that its queries measure.
             desc: How it is to be made.
 
+        Requires: The group is active, by Context.activate_metric_groups().
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of context, device, metric_group or desc is wrong.
+            ValueError: desc has a field that is invalid.
+            OverflowError: A number in desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context and metric_group alive.
@@ -521,9 +692,16 @@ class MetricQuery(rt.Handle):
     def __init__(self, metric_query_pool: zet.MetricQueryPool, index: int) -> None:
         """Create a query in one of a pool's places.
 
+        Args:
+            metric_query_pool: The pool that has room for it.
+            index: Its place there, from 0.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of metric_query_pool or index is wrong.
+            OverflowError: A number in index does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps metric_query_pool alive.
@@ -534,8 +712,15 @@ class MetricQuery(rt.Handle):
     def get_data(self) -> bytes:
         """Get the query's raw data.
 
+        Returns:
+            The raw data, for the group's calculate_metric_values().
+
+        Requires: The command that ends the query has completed.
+
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricQueryGetData. Added in version 1.0.
@@ -545,7 +730,9 @@ class MetricQuery(rt.Handle):
         """Make the query ready for another use.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetMetricQueryReset. Added in version 1.0.

@@ -21,7 +21,8 @@ class TracerExpDesc(rt.Struct):
 
     Unsafe: It holds an address that can't be checked.
 
-    Args:
+    Fields:
+        user_data: A number of your own, which each callback gets.
         next: Extension structs, which become the chain.
 
     In C: zet_tracer_exp_desc_t. Added in version 1.0.
@@ -68,8 +69,12 @@ class TracerExp(rt.Handle):
             desc: How it is to be made.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of context or desc is wrong.
+            ValueError: desc has a field that is invalid.
+            OverflowError: A number in desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context alive.
@@ -94,8 +99,10 @@ class TracerExp(rt.Handle):
             enable: Whether to turn it on.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of enable is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetTracerExpSetEnabled. Added in version 1.0.
@@ -116,8 +123,11 @@ class TracerExp(rt.Handle):
             table: The address is trusted.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of table is wrong.
+            OverflowError: A number in table does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetTracerExpSetEpilogues. Added in version 1.0.
@@ -140,8 +150,11 @@ class TracerExp(rt.Handle):
             table: The address is trusted.
 
         Raises:
-            kernelbind.ze.Error: The C call failed.
-            TypeError, ValueError, OverflowError: An argument is wrong.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of table is wrong.
+            OverflowError: A number in table does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zetTracerExpSetPrologues. Added in version 1.0.

@@ -14,6 +14,7 @@ class Text:
     availability: str = ""
     unsafe: str = ""
     url: str = ""
+    requires: str = ""
     raises: tuple[tuple[tuple[str, ...], str], ...] = ()
     """The exceptions, with the cause that they share."""
     ownership: str = ""
@@ -69,6 +70,7 @@ class CallEntry:
     is_further_form: bool = False
     c_selector: str | None = None
     """Its row in the table of properties that C serves."""
+    returns_summary: str = ""
 
     @property
     def inputs(self) -> tuple[Input, ...]:
@@ -99,10 +101,6 @@ class CallEntry:
         if len(annotations) > 1:
             return f"tuple[{', '.join(annotations)}]"
         return annotations[0] if annotations else "None"
-
-    @property
-    def returns_summary(self) -> str:
-        return " ".join(output.summary for output in self.outputs if output.summary)
 
 
 @dataclass(frozen=True)
@@ -155,7 +153,9 @@ class ErrorEntry:
     name: str
     summary: str
     status: str
-    unsupported: bool
+    shared: tuple[str, ...]
+    c_name: str
+    is_common: bool
 
 
 @dataclass(frozen=True)

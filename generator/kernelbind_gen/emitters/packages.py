@@ -1,6 +1,7 @@
 """Runs the emitters over an API's plans."""
 
 import functools
+import re
 from dataclasses import replace
 
 from kernelbind_gen.emitters import entries, prose
@@ -10,6 +11,7 @@ from kernelbind_gen.emitters.python_actions import write_action
 from kernelbind_gen.emitters.python_structs import write_struct
 from kernelbind_gen.plans import model
 from kernelbind_gen.plans.call import Call, Selector
+from kernelbind_gen.plans.failures import NOT_AVAILABLE
 from kernelbind_gen.plans.package import plan_packages
 from kernelbind_gen.problems import InputError
 from kernelbind_gen.spec.model import Api
@@ -32,6 +34,13 @@ class _Emitter:
             for topic in plan.topics
             for handle in topic.handles
         }
+        self.summaries = {
+            f"{plan.name}.{cls.name}": cls.about.summary
+            for plan in plans
+            for topic in plan.topics
+            for classes in (topic.handles, topic.structs, topic.enums)
+            for cls in classes
+        }
         manifest, modules = api.manifest, {plan.name: plan.module for plan in plans}
         ends = manifest.completion or Completion()
         self.scope = Scope(
@@ -41,7 +50,8 @@ class _Emitter:
     def package(self, plan: model.PackagePlan) -> entries.PackageEntry:
         errors_home = "._errors" if plan is self.main else self.main.module
         homes = dict.fromkeys(["Error", *(error.name for error in plan.errors)], errors_home)
-        homes["raw"] = ".raw"
+        shared = [NOT_AVAILABLE, *(name for error in plan.errors for name in error.shared)]
+        homes |= dict.fromkeys(shared, "kernelbind.errors") | {"raw": ".raw"}
         for topic in plan.topics:
             for items in topic.functions, topic.handles, topic.structs, topic.enums:
                 homes |= {item.name: f"._{topic.name}" for item in items}
@@ -56,7 +66,9 @@ class _Emitter:
             plan.summary,
             tuple(map(self.topic, plan.topics)),
             tuple(
-                entries.ErrorEntry(e.name, e.summary, repr(e.status), e.is_unsupported)
+                entries.ErrorEntry(
+                    e.name, e.summary, repr(e.status), e.shared, e.c_name, e.is_common
+                )
                 for e in plan.errors
             ),
             plan.status_enum,
@@ -110,7 +122,7 @@ class _Emitter:
             for item in code.inputs
         )
         return entries.CallEntry(
-            prose.describe_call(plan, self.main.module),
+            prose.describe_call(plan, inputs, self.main.module),
             plan.name,
             plan.kind,
             plan.owner,
@@ -119,7 +131,19 @@ class _Emitter:
             self.c_methods(plan),
             plan.is_further_form,
             self.c_selector(plan),
+            self.returns(plan, code.outputs),
         )
+
+    def returns(self, plan: model.CallPlan, outputs: tuple[entries.Output, ...]) -> str:
+        """An output that the spec doesn't describe is what its class is."""
+        said = [plan.returns, *(output.summary for output in outputs)]
+        is_own = not plan.returns and plan.kind != "property"
+        for index, output in enumerate(outputs if is_own else (), 1):
+            cls = re.search(r"\w+\.\w+", output.annotation)
+            if not output.summary and cls and (summary := self.summaries.get(cls[0])):
+                is_list = output.annotation.startswith("list")
+                said[index] = f"Each item: {summary}" if is_list else summary
+        return " ".join(dict.fromkeys(filter(None, said)))
 
     def c_selector(self, plan: model.CallPlan) -> str | None:
         if not isinstance(plan.action, Selector):

@@ -1,16 +1,15 @@
-"""Says in words what a call raises, and who owns what after it."""
+"""Says in words what a definition is, and who owns what after a call."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import assert_never
 
-from kernelbind_gen.emitters.entries import Text
+from kernelbind_gen.emitters.entries import Input, Text
+from kernelbind_gen.emitters.raises import listed, raised_by
 from kernelbind_gen.plans import call, roles
 from kernelbind_gen.plans.about import About
 from kernelbind_gen.plans.model import CallPlan
 
-Raises = tuple[tuple[str, ...], str]
-_NOT_AVAILABLE = ("kernelbind.errors.NotAvailableError",)
 _CALLBACK_LIVES = {
     "fired": "it has been called",
     "destroyed": "the object is destroyed",
@@ -21,17 +20,22 @@ _CALLBACK_LIVES = {
 def describe(about: About) -> Text:
     notes = [
         f"Added in version {about.since}." * bool(about.since),
+        f"As of version {about.as_of}." * bool(about.as_of and not about.since),
         f"Part of {about.extension}." * bool(about.extension),
         f"Deprecated after {about.deprecated}." * bool(about.deprecated),
     ]
     return Text(about.c_name, about.summary, " ".join(filter(None, notes)), about.unsafe, about.url)
 
 
-def describe_call(plan: CallPlan, module: str) -> Text:
+def describe_call(plan: CallPlan, inputs: Sequence[Input], module: str) -> Text:
     """``module`` is the one that has the API's exceptions."""
     action = plan.action.calls[0][1] if isinstance(plan.action, call.ByVersion) else plan.action
-    raises = tuple(_raises(plan, action, module))
-    return replace(describe(plan.about), raises=raises, ownership=" ".join(_ownership(action)))
+    return replace(
+        describe(plan.about),
+        requires=plan.failures.requires,
+        raises=raised_by(plan, action, inputs, module),
+        ownership=" ".join(_ownership(action)),
+    )
 
 
 def returned_status(statuses: call.Statuses) -> str:
@@ -81,38 +85,6 @@ def _takes_buffer(role: roles.Role) -> bool:
     assert_never(role)
 
 
-def _raises(plan: CallPlan, action: call.Action, module: str) -> Iterator[Raises]:
-    made = action.query if isinstance(action, call.Selector) else action
-    about = action.query_about if isinstance(action, call.Selector) else plan.about
-    statuses = made.statuses if isinstance(made, call.Call) else None
-    own = made.roles if isinstance(made, call.Call) else ()
-    if statuses or isinstance(made, call.Ending):
-        yield (f"{module}.Error",), "The C call failed."
-    if about.extension:
-        yield _NOT_AVAILABLE, f"The driver lacks {about.extension}."
-    elif (statuses and statuses.unsupported) or about.since not in (None, "1.0"):
-        yield _NOT_AVAILABLE, "The library is too old, or can't do this."
-    if call.parameters(action):
-        yield ("TypeError", "ValueError", "OverflowError"), "An argument is wrong."
-    if isinstance(made, call.Call):
-        for needed in made.needs:
-            name = _name(made, needed.param)
-            yield (
-                ("ValueError",),
-                f"{name.replace('this', 'This', 1)} is not {' or '.join(needed.states)}.",
-            )
-        is_guarded = any(made.owner in guard.arguments for guard in made.guards)
-        if is_guarded and not (call.parameters(action) or made.needs):
-            yield ("TypeError", "ValueError"), "A guard finds it invalid for this object."
-    elif isinstance(made, call.Ending):
-        yield ("ValueError",), "This object came from a call that needs close() instead."
-    if any(isinstance(role, roles.Freed) for role in own):
-        yield ("kernelbind.errors.InUseError",), "Something still uses the memory."
-    takes_handle = any(isinstance(role, (roles.Handle, roles.Handles)) for role in own)
-    if takes_handle or not isinstance(made, call.Call):
-        yield ("kernelbind.errors.ClosedError",), "A handle is closed."
-
-
 def _ownership(action: call.Action) -> Iterator[str]:
     if isinstance(action, call.Call):
         yield from _of_results(action)
@@ -139,7 +111,7 @@ def _of_results(plan: call.Call) -> Iterator[str]:
         names = [_name(plan, key) for key in plan.order if key in kept and not is_event]
         yield (
             "The caller owns the result"
-            + f", which keeps {_listed(names)} alive" * bool(names)
+            + f", which keeps {listed(names)} alive" * bool(names)
             + "."
         )
     elif any(isinstance(answer, roles.Borrowed) for answer in plan.answers):
@@ -170,7 +142,3 @@ def _of_arguments(plan: call.Call) -> Iterator[str]:
 
 def _name(plan: call.Call, key: str) -> str:
     return "this object" if key == plan.owner else plan.role(key).name
-
-
-def _listed(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -10,6 +10,7 @@ from kernelbind_gen.emitters.entries import CallEntry, PackageEntry
 from kernelbind_gen.spec.model import Api
 
 _VARIANT = re.compile(r"(?i)_?(ex[tp]|khr|intel)(?=_|$)")
+_RESULTS = "handles", "structs", "enums"
 _ACCESS = re.compile(r"(?<=[a-z_])([GS]et(?=[A-Z])|[gs]et(?=_))")
 
 
@@ -95,6 +96,8 @@ class References:
                 self.forms[call.about.c_name] += [(call, link)] * bool(call.about.c_name)
             for struct in topic.structs:
                 enter(struct.about.c_name, struct, struct.name)
+        for error in package.errors if is_main else ():
+            enter(error.c_name, error, error.name)
         # A selector's name leads to its property, and so the enums come last.
         for enum in (enum for topic in package.topics for enum in topic.enums):
             enter(enum.about.c_name, enum, enum.name)
@@ -113,8 +116,9 @@ class References:
                 note("Obtained from", api.resolve(function.returns).base, name)
             for param in function.c_params.values():
                 base = api.resolve(param.as_type or param.type).base
-                is_result = param.dir != "in" and base in definitions.handles
-                note("Obtained from" if is_result else "Used by", base, name)
+                is_result = param.dir != "in" and api.kind_of.get(base) in _RESULTS
+                if param.role != "status":
+                    note("Obtained from" if is_result else "Used by", base, name)
         for enum in definitions.enums.values():
             for name, member in enum.members.items():
                 if member.result and name in self.forms:
@@ -128,5 +132,5 @@ class References:
                 note("See also", aliased, name)
                 note("See also", name, aliased)
         for name in self.links:
-            if name not in api.values:
+            if name not in api.values or name in self.forms:
                 self.kin[self._stem(name)].append(name)

@@ -233,6 +233,7 @@ class _Importer:
             "statuses": {
                 "success": success,
                 "truth": next((code for code in success if code.endswith("_TRUE")), None),
+                "errors": list(dict.fromkeys(re.findall(r"\bZE_RESULT_ERROR\w+", str(stated)))),
             },
             "params": self.slots(item, "params"),
         }
@@ -246,8 +247,10 @@ class _Importer:
             self.note_lifetime(item)
             self.note_conditions(item.name)
             statuses = self.entries[item.name]["statuses"]
-            statuses["success"] = [code for code in statuses["success"] if code in self.expressions]
-            self.entries[item.name]["statuses"] = statuses if statuses["success"] else None
+            for key in "success", "errors":
+                statuses[key] = [code for code in statuses[key] if code in self.expressions] or None
+            statuses["truth"] = statuses["success"] and statuses["truth"]
+            self.entries[item.name]["statuses"] = statuses if any(statuses.values()) else None
         for name in sorted(self.mentioned - self.entries.keys() - PRIMITIVES.keys()):
             entry = {"type": f"struct _{name}", "foreign": True}
             self.imported.add("ze_foreign", "typedefs", name, entry)

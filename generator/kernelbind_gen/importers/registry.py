@@ -75,7 +75,7 @@ def _retired(files: dict[str, str], folder: Path) -> list[str]:
         read_document(Path(name), text.encode()) for name, text in files.items() if "/" not in name
     ]
     before, after = (Layers(Sources(tuple(part)), part, [], ()) for part in (earlier, later))
-    written = [*folder.glob("overlay/*.y*ml"), *folder.glob(MANIFEST)]
+    written = [*folder.glob("overlay/**/*.y*ml"), *folder.glob(MANIFEST)]
     text = " ".join(path.read_text(encoding="utf-8", errors="replace") for path in written)
     known = staleness.names_in(before.facts) | before.retired
     return staleness.retired(known, staleness.names_in(after.facts), text)

@@ -17,18 +17,21 @@ class About:
     deprecated: str | None = None
     unsafe: str = ""
     url: str = ""
+    as_of: str = ""
+    """The version that a spec describes which has no upstream to tell when things came."""
 
 
 def about(api: Api, c_name: str, definition: Definition, unsafe: str = "") -> About:
     return About(
         c_name,
-        definition.summary or f"Wraps {c_name}.",
+        definition.meaning or f"Wraps {c_name}.",
         api.topic_of.get(c_name, ""),
         definition.since,
         definition.extension,
         definition.deprecated,
         unsafe,
         _url(api, c_name, definition),
+        "" if api.manifest.origin.importer else api.manifest.version,
     )
 
 

@@ -9,6 +9,7 @@ from kernelbind_gen.plans.about import about
 from kernelbind_gen.plans.choice import choose_roles, is_repeated
 from kernelbind_gen.plans.conditions import plan_conditions
 from kernelbind_gen.plans.demands import plan_enters, plan_needs, plan_rules
+from kernelbind_gen.plans.failures import plan_failures
 from kernelbind_gen.plans.keeping import plan_keeps
 from kernelbind_gen.plans.model import CallPlan
 from kernelbind_gen.plans.resolver import NoTypedForm, Resolver
@@ -69,6 +70,8 @@ def _plan(site: Site) -> CallPlan:
         owner,
         action,
         c_header.signature(resolver.api, function, c_name),
+        failures=plan_failures(resolver.names, c_name, function),
+        returns=function.result.meaning,
     )
 
 
@@ -187,7 +190,7 @@ def _bound(site: Site) -> call.Bound:
     has_outputs = any(isinstance(role, roles.Output) for role in site.chosen.values())
     if site.anchor is None or has_outputs or not all(is_pointer):
         raise NoTypedForm("only a call of a handle and of other pointers can be bound")
-    return call.Bound(site.function.result.summary)
+    return call.Bound(site.function.result.meaning)
 
 
 def _hooked(site: Site) -> call.Hooked | None:
@@ -195,7 +198,7 @@ def _hooked(site: Site) -> call.Hooked | None:
     annotation = site.resolver.annotation(result.python or "object")
     gives_memory = result.python in ("Allocation", "Mapping")
     return (
-        call.Hooked(result.hook, annotation, result.summary, gives_memory) if result.hook else None
+        call.Hooked(result.hook, annotation, result.meaning, gives_memory) if result.hook else None
     )
 
 
@@ -211,7 +214,7 @@ def _allocated(site: Site, new: NewAllocation) -> call.Allocated:
         free=new.free,
         free_takes_size=free is not None and len(free.c_params) > 2,
         viewable=new.viewable,
-        summary=site.function.result.summary,
+        summary=site.function.result.meaning,
     )
 
 
@@ -223,7 +226,7 @@ def _returned(site: Site, returns_value: bool) -> call.Result | None:
     if not returns_value:
         return None
     if c_type.depth == 1 and result.borrowed and resolver.kind(c_type.item) == "structs":
-        return call.Pointee(resolver.of(c_type.item), result.optional, result.summary)
+        return call.Pointee(resolver.of(c_type.item), result.optional, result.meaning)
     if c_type.stars and (c_type.base, c_type.depth) != ("char", 1) and not result.unsafe:
         raise NoTypedForm("the pointer that it returns has no size rule")
-    return call.Returned(site.answer_or_self(c_type, result), result.summary)
+    return call.Returned(site.answer_or_self(c_type, result), result.meaning)

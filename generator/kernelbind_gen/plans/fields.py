@@ -82,7 +82,7 @@ class Fields:
     def _common(self, key: str) -> dict[str, Any]:
         entry = self.struct.fields[key]
         named = {"c_name": key, "name": self.name(key)}
-        return named | {"summary": entry.summary, "is_optional": entry.optional}
+        return named | {"summary": entry.meaning, "is_optional": entry.optional}
 
     def _pointer(self, key: str) -> dict[str, Any]:
         entry = self.struct.fields[key]

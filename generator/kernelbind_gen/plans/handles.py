@@ -45,7 +45,11 @@ def _alias_constructor(names: Names, c_name: str) -> Iterator[CallPlan]:
         summary = f"Refer to the same object as a {cls}. Each of the two is closed on its own."
         described = About("", summary, names.api.topic_of[c_name])
         yield CallPlan(
-            described, "__init__", "constructor", c_name, call.Alias(Parameter(name), cls)
+            described,
+            "__init__",
+            "constructor",
+            c_name,
+            call.Alias(Parameter(name, "The object to refer to."), cls),
         )
 
 

@@ -145,7 +145,7 @@ def sequence(site: Site, name: str) -> roles.Role:
             cls=resolver.reference(item.base),
             c_type=item.base,
             is_updated=param.dir == "inout",
-            summary=param.summary,
+            summary=param.meaning,
         )
     if item.stars:
         return roles.Spans(**common, bytes=_each_span(site, name, item), lengths=param.lengths)
@@ -170,7 +170,7 @@ def properties(site: Site, name: str) -> roles.Properties:
         value = resolver.of(c_type.item if c_type.lengths else c_type)
         keys.append(roles.Key(c_key, value, bool(c_type.lengths)))
         keyword = resolver.names.variable(c_key, key)
-        parameters.append(Parameter(keyword, key.summary, Blank.NONE, True, name))
+        parameters.append(Parameter(keyword, key.meaning, Blank.NONE, True, name))
     return roles.Properties(
         **site.named(name),
         parameters=tuple(parameters),

@@ -11,6 +11,18 @@ from kernelbind_gen.spec.destructors import Argument
 
 
 @dataclass(frozen=True)
+class Failures:
+    """What the spec says of the ways in which a call can fail."""
+
+    requires: str = ""
+    own: tuple["ErrorPlan", ...] = ()
+    common: tuple["ErrorPlan", ...] = ()
+    """Those that any call of the API can give."""
+    refusals: tuple[tuple[str, str], ...] = ()
+    """What its hooks raise, and when."""
+
+
+@dataclass(frozen=True)
 class CallPlan:
     about: About
     name: str
@@ -21,6 +33,9 @@ class CallPlan:
     prototype: str = ""
     """For a selector, the query with its argument. Otherwise one for each C signature, by lines."""
     is_further_form: bool = False
+    failures: Failures = Failures()
+    returns: str = ""
+    """What its result means, unless its outputs say so."""
 
 
 @dataclass(frozen=True)
@@ -76,7 +91,10 @@ class ErrorPlan:
     name: str
     summary: str
     status: int | Literal["unsupported", "unknown"]
-    is_unsupported: bool
+    shared: tuple[str, ...]
+    """Its other bases, from kernelbind.errors."""
+    c_name: str = ""
+    is_common: bool = False
 
 
 @dataclass(frozen=True)

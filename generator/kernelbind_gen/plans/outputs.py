@@ -9,7 +9,7 @@ from kernelbind_gen.spec.syntax import CType
 
 _EXTENDED = "Extension structs, which the call fills in too."
 _EACH_EXTENDED = "Extension structs. Each result has filled-in copies of them as its next."
-_SIZE = "The answer's size in bytes. By default the driver is asked for it."
+_SIZE = "The answer's size, in bytes. By default the driver is asked for it."
 
 
 def _common(site: Site, name: str) -> dict[str, Any]:
@@ -18,7 +18,7 @@ def _common(site: Site, name: str) -> dict[str, Any]:
     c_item = str(item.item if param.array.indirect else item)
     return site.named(name) | {
         "c_item": c_item,
-        "summary": param.summary,
+        "summary": param.meaning,
         "is_hidden": param.hidden,
     }
 

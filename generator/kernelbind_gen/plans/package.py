@@ -9,7 +9,8 @@ from dataclasses import dataclass, field, replace
 from kernelbind_gen.plans.call import parameters
 from kernelbind_gen.plans.calls import plan_call
 from kernelbind_gen.plans.clashes import OF_EVERY_HANDLE, clashes
-from kernelbind_gen.plans.enums import plan_enum, plan_errors
+from kernelbind_gen.plans.enums import plan_enum
+from kernelbind_gen.plans.failures import plan_errors
 from kernelbind_gen.plans.handles import plan_handle
 from kernelbind_gen.plans.model import (
     CallPlan,
@@ -102,7 +103,7 @@ class _Planner:
 
     def package(self, name: str, heading: Package) -> PackagePlan:
         status, names = self.api.manifest.status, self.names
-        errors = tuple(plan_errors(names))
+        errors = plan_errors(names)
         topics = tuple(self.topic(*item) for item in sorted(self.topics[name].items()))
         raw_only = (
             RawOnly(*key, tuple(symbol for symbol in symbols if names.package_of(symbol) == name))

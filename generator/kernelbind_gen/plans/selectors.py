@@ -27,7 +27,13 @@ def plan_selectors(
     enum, names = selector_enum(resolver, function), resolver.names
     if enum is None or query.owner is None:
         return
-    for c_name, member in resolver.api.definitions.enums[enum].members.items():
+    members, firsts = resolver.api.definitions.enums[enum].members, dict[int, Member]()
+    assert function.query is not None
+    refusals = (each for each in query.failures.refusals if function.query.selector not in each[1])
+    failures = replace(query.failures, refusals=tuple(refusals))
+    for c_name, member in members.items():
+        # An extension's name for a selector answers as the first name does.
+        first = firsts.setdefault(resolver.api.integer(c_name), member)
         is_ours = member.selector.query == query.about.c_name or (
             is_default and member.selector.query is None
         )
@@ -45,6 +51,8 @@ def plan_selectors(
             query.owner,
             action,
             f"{query.about.c_name}({c_name})",
+            failures=failures,
+            returns=first.meaning if call.parameters(action) else "",
         )
 
 
@@ -90,7 +98,7 @@ def _input(resolver: Resolver, member: Member) -> call.SelectorInput | None:
     c_type = member.selector.input.type
     item = c_type.item if c_type.lengths else c_type
     parameter = Parameter(
-        resolver.names.safe(member.selector.input.name), member.selector.input.summary
+        resolver.names.safe(member.selector.input.name), member.selector.input.meaning
     )
     return call.SelectorInput(parameter, resolver.of(item), str(item), bool(c_type.lengths))
 

@@ -77,7 +77,7 @@ class Site:
         """The same, for one that is a parameter in Python too, unless it is ``self``."""
         param = self.params[name]
         default = Blank.NONE if param.optional and default is None else default
-        summary = " ".join(filter(None, [param.summary, note]))
+        summary = " ".join(filter(None, [param.meaning, note]))
         is_keyword = default is not None and not param.positional
         parameter = Parameter(self.python_name(name), summary, default, is_keyword, name)
         return self.named(name) | {"parameters": (parameter,) * (name != self.owner)}

@@ -6,15 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from kernelbind_gen.problems import Problem, suggestion
-from kernelbind_gen.spec import merging
+from kernelbind_gen.spec import meanings, merging
 from kernelbind_gen.spec.checks import Finding
+from kernelbind_gen.spec.meanings import PARTS
 from kernelbind_gen.spec.model import Api, Sources
 from kernelbind_gen.spec.schema import KINDS, Convention, Definitions, Manifest, Topic
 from kernelbind_gen.spec.validation import validated
 from kernelbind_gen.spec.yaml_reader import Document, KeyPath
 
-PARTS = ("params", "fields", "members")
 STALE = "Its overlay entry names something that upstream no longer has."
+_HARMLESS = {"summary", "unit"}
 Layer = dict[str, dict[str, Any]]
 PART_OF = {"functions": "params", "structs": "fields"}
 
@@ -41,6 +42,7 @@ class Layers:
         imported: list[Document],
         overlay: list[Document],
         conventions: Sequence[Convention],
+        described: Sequence[Document] = (),
     ) -> None:
         self.sources, self.conventions, self.has_facts = sources, conventions, bool(imported)
         self.problems: list[Problem] = []
@@ -56,6 +58,7 @@ class Layers:
             self.drafts = merging.overlaid(self.drafts, self._collect([draft]))
         self.topic_of |= topics
         self.patches = self._collect([each for each in overlay if not is_draft(each)])
+        self.meanings = self._meanings(described)
 
     def api(self, manifest: Manifest, definitions: Definitions) -> Api:
         stale = tuple(sorted(set(self.stale)))
@@ -69,6 +72,7 @@ class Layers:
             self.facts,
             self.patches,
             self.drafts,
+            self.meanings,
         )
 
     def is_stale(self, finding: Finding) -> bool:
@@ -94,6 +98,39 @@ class Layers:
                     layer[kind][name] = entry
                     self.topic_of[name] = topic or "other"
         return layer
+
+    def _meanings(self, documents: Sequence[Document]) -> Layer:
+        layer: Layer = {kind: {} for kind in KINDS}
+        for document in documents:
+            here, data = Sources((document,)), document.data or {}
+            for kind, entries in data.items() if isinstance(data, dict) else [("", None)]:
+                if kind not in KINDS or not isinstance(entries, dict):
+                    message = "only a mapping, such as 'functions:', can stand here"
+                    self.problems.append(here.problem((kind,), message))
+                    continue
+                for name, written in entries.items():
+                    entry = meanings.expand(written)
+                    wrong = list(meanings.misplaced(entry, (kind, name)))
+                    message = "this is no meaning: it belongs in 'overlay' itself"
+                    self.problems += [here.problem(path, message) for path in wrong]
+                    if not wrong and (known := self._known((kind, name), entry)):
+                        layer[kind][name] = merging.overlaid(layer[kind].get(name), known)
+        return layer
+
+    def _known(self, path: tuple[str, str], entry: dict[str, Any]) -> dict[str, Any]:
+        """What a meaning says of names that exist."""
+        kind, name = path
+        found = [layer[kind].get(name) for layer in (self.facts, self.drafts, self.patches)]
+        if not (stated := [each for each in found if isinstance(each, dict)]):
+            self._note_stale(path, self.facts[kind] | self.patches[kind])
+            return {}
+        for part in entry.keys() & set(PARTS):
+            groups = (each.get(part) for each in stated)
+            names = {k: v for each in groups if isinstance(each, dict) for k, v in each.items()}
+            for unknown in entry[part].keys() - names.keys():
+                self._note_stale((*path, part, unknown), names)
+                del entry[part][unknown]
+        return entry
 
     def _sections(self, here: Sources, topic: str) -> Iterator[tuple[str, dict[str, Any]]]:
         data = merging.expand(here.documents[0].data or {})
@@ -129,7 +166,8 @@ class Layers:
                 continue
             if part := PART_OF.get(kind):
                 fact = merging.with_conventions(name, fact, self.conventions, part)
-            yield name, merging.applied(fact, patch)
+            described = self.meanings[kind].get(name, {})
+            yield name, merging.applied(fact, patch, described)
 
     def bare(self, kind: str, name: str) -> Any:
         """The facts alone. A typed form without the overlay's guards would not be safe."""
@@ -155,7 +193,7 @@ class Layers:
                 for name, entry in entries.items():
                     if name not in known and not self._is_new(part, entry):
                         self._note_stale((*path, part, name), known)
-                        is_harmless = isinstance(entry, dict) and entry.keys() <= {"summary"}
+                        is_harmless = isinstance(entry, dict) and entry.keys() <= _HARMLESS
                         is_sound &= is_harmless or is_supplied or part == "members"
                         del patch[part][name]
         return patch if is_sound else None

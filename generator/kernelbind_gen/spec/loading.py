@@ -11,6 +11,7 @@ from kernelbind_gen.spec import (
     checks,
     derived,
     hooks,
+    meanings,
     merging,
     migration,
     slips,
@@ -25,6 +26,7 @@ from kernelbind_gen.spec.yaml_reader import Document, KeyPath, read_document
 MANIFEST = "api.yaml"
 JOURNAL = ".unfinished"
 """Holds all that a bump changes, from before its first write until after its last."""
+_MEANINGS = f"overlay/{meanings.FOLDER}"
 Changes = Mapping[Path, bytes | None]
 """Files to read as if they held these bytes, or were gone."""
 
@@ -73,13 +75,16 @@ def load_api(folder: Path, changes: Changes | None = None) -> Api:
         raise input_error(folder, "a bump or an import was cut short here; run it again")
     paths = [
         [folder / MANIFEST],
-        *(_files(folder / part, changes) for part in ("imported", "overlay")),
+        *(_files(folder / part, changes) for part in ("imported", _MEANINGS, "overlay")),
     ]
-    manifests, imported, overlay = (list(_read(part, changes, problems)) for part in paths)
+    manifests, imported, described, overlay = (
+        list(_read(part, changes, problems)) for part in paths
+    )
     manifest = _manifest(manifests[0], problems) if manifests else None
     overlay.sort(key=lambda document: not is_draft(document))
-    sources = Sources((*manifests, *imported, *overlay))
-    layers = Layers(sources, imported, overlay, manifest.conventions if manifest else ())
+    sources = Sources((*manifests, *imported, *described, *overlay))
+    conventions = manifest.conventions if manifest else ()
+    layers = Layers(sources, imported, overlay, conventions, described)
     problems += layers.problems
     is_whole = len(sources.documents) == sum(map(len, paths))
     merged, broken = layers.merged(), set[str]()

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from kernelbind_gen.spec.meanings import PARTS
 from kernelbind_gen.spec.schema import Convention
 
 # What a bare scalar means, by the key above it.
@@ -110,9 +111,22 @@ def overlaid(lower: Any, upper: Any) -> Any:
     return lower | {key: overlaid(lower.get(key), value) for key, value in upper.items()}
 
 
-def applied(fact: Any, patch: Any) -> Any:
+def _described(entry: Any, meaning: Any) -> Any:
+    """A meaning adds no parameter, field or member."""
+    if not (meaning and isinstance(entry, dict)):
+        return entry
+    known = {
+        part: {name: each for name, each in meaning[part].items() if name in entry.get(part, ())}
+        for part in meaning.keys() & set(PARTS)
+    }
+    return patched(entry, meaning | known)
+
+
+def applied(fact: Any, patch: Any, meaning: Any = None) -> Any:
     """Patches a definition. Each further form of a function is a patch on its first form."""
     first = patched(patched({}, fact), patch)
+    if meaning:
+        first = patched(_described(first, meaning), patch)
     if not isinstance(patch, dict):
         return first
     shared = {key: value for key, value in first.items() if key not in ("forms", "signatures")}
@@ -120,5 +134,7 @@ def applied(fact: Any, patch: Any) -> Any:
         first["forms"] = {key: patched({**shared, "name": key}, forms[key]) for key in forms}
     if isinstance(stated := patch.get("signatures"), dict):
         blank = {**shared, "params": {}}
-        first["signatures"] = {key: patched(blank, expand(stated[key])) for key in stated}
+        first["signatures"] = {
+            key: _described(patched(blank, expand(stated[key])), meaning) for key in stated
+        }
     return first

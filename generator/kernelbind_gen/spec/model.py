@@ -74,6 +74,7 @@ class Api:
     """The overlay as it was written. Like ``facts``, it is by kind and then by name."""
     drafts: dict[str, dict[str, Any]]
     """What a tool has written in the overlay, and ``patches`` lies over."""
+    meanings: dict[str, dict[str, Any]]
 
     @cached_property
     def annotated(self) -> frozenset[str]:

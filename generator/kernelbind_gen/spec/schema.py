@@ -51,6 +51,9 @@ Type = Annotated[CType, _parsed_by(parse_c_type)]
 HookCall = Annotated[Hook, _parsed_by(parse_hook)]
 Condition = Annotated[bool | Hook, _parsed_by(parse_condition, bool | str)]
 Names = Annotated[tuple[Name, ...], BeforeValidator(_listed, Name | tuple[Name, ...])]
+Refusal = Literal[
+    "TypeError", "ValueError", "OverflowError", "NotAvailableError", "InUseError", "Error"
+]
 Integer = Annotated[int, _parsed_by(parse_integer, int | str)]
 Number = Annotated[int | float, _parsed_by(parse_number, float | str)]
 
@@ -59,9 +62,21 @@ class Node(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
 
-class Described(Node):
-    name: Name | None = None
+class Meaning(Node):
     summary: Text = ""
+    unit: Text = ""
+
+    @property
+    def meaning(self) -> str:
+        """The summary, with the unit at the end of its first sentence."""
+        if not (self.unit and self.summary):
+            return self.summary or f"In {self.unit}." * bool(self.unit)
+        first, _, rest = f"{self.summary} ".partition(". ")
+        return f"{first.strip()}, in {self.unit}. {rest}".strip()
+
+
+class Described(Meaning):
+    name: Name | None = None
 
 
 class Definition(Described):
@@ -283,8 +298,7 @@ class NewAllocation(Node):
     viewable: Condition = False
 
 
-class Result(Node):
-    summary: Text = ""
+class Result(Meaning):
     as_type: Type | None = Field(default=None, alias="as")
     allocation: NewAllocation | None = None
     hook: HookCall | None = None
@@ -308,6 +322,7 @@ class Outcomes(Node):
     empty: Names = ()
     truth: Names = ()
     unsupported: Names = ()
+    errors: Names = ()
 
 
 class Function(Signature):
@@ -317,6 +332,7 @@ class Function(Signature):
     result: Result = Result()
     query: Query | None = None
     statuses: Outcomes = Outcomes()
+    requires: Text = ""
     holds: Name | None = None
     serial: bool = False
     hot: bool = False
@@ -431,6 +447,8 @@ class Status(Node):
     success: Name
     consume: Dotted | None = None
     unsupported: tuple[Name, ...] = ()
+    common: tuple[Name, ...] = ()
+    prevented: tuple[Name, ...] = ()
 
 
 class Dispatch(Node):
@@ -469,6 +487,7 @@ class Manifest(Node):
     naming: Naming = Naming()
     status: Status | None = None
     hooks: Dotted | None = None
+    refusals: dict[Dotted, dict[Refusal, Text]] = {}
     c_twins: tuple[Dotted, ...] = ()
     dispatch: Dispatch | None = None
     completion: Completion | None = None

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from kernelbind_gen.spec.checks import Finding
-from kernelbind_gen.spec.layers import PARTS, Layer, Layers
+from kernelbind_gen.spec.layers import Layer, Layers
+from kernelbind_gen.spec.meanings import PARTS
 from kernelbind_gen.spec.model import Api
 from kernelbind_gen.spec.yaml_reader import KeyPath
 

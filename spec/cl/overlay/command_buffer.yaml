@@ -20,7 +20,7 @@ functions:
       queues: {len: num_queues, summary: The queue that it will run on.}
       properties:
         keys:
-          CL_COMMAND_BUFFER_FLAGS_KHR: {name: flags, type: cl_command_buffer_flags_khr}
+          CL_COMMAND_BUFFER_FLAGS_KHR: {name: flags, type: cl_command_buffer_flags_khr, summary: How it may be used.}
   clFinalizeCommandBufferKHR:
     summary: End the recording, so that it can run.
     params:
@@ -35,7 +35,7 @@ functions:
   clCommandCopyBufferKHR:
     summary: Record a copy from one buffer to another.
     params:
-      size: {summary: In bytes. By default the rest of src_buffer., optional: true}
+      size: {summary: How much to copy. By default the rest of src_buffer., unit: bytes, optional: true}
       src_buffer: {range: {offset: src_offset, size: size}}
       dst_buffer: {range: {offset: dst_offset, size: size}}
   clCommandCopyBufferRectKHR:
@@ -62,7 +62,7 @@ functions:
     summary: Record repeating a pattern over a range of a buffer.
     guards: ["mem.check_pattern(pattern, size)"]
     params:
-      size: {summary: In bytes. By default the rest of the buffer., optional: true}
+      size: {summary: How much to fill. By default the rest of the buffer., unit: bytes, optional: true}
       buffer: {range: {offset: offset, size: size}}
   clCommandFillImageKHR:
     summary: Record setting a region of an image to one colour.

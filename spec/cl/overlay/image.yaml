@@ -100,9 +100,9 @@ functions:
       sampler_properties:
         default: 0 # PoCL refuses NULL, but takes an empty list.
         keys:
-          CL_SAMPLER_NORMALIZED_COORDS: {name: normalized_coords, type: cl_bool}
-          CL_SAMPLER_ADDRESSING_MODE: {name: addressing_mode, type: cl_addressing_mode}
-          CL_SAMPLER_FILTER_MODE: {name: filter_mode, type: cl_filter_mode}
+          CL_SAMPLER_NORMALIZED_COORDS: {name: normalized_coords, type: cl_bool, summary: Whether coordinates run from 0 to 1 instead of counting pixels.}
+          CL_SAMPLER_ADDRESSING_MODE: {name: addressing_mode, type: cl_addressing_mode, summary: What is read outside the image.}
+          CL_SAMPLER_FILTER_MODE: {name: filter_mode, type: cl_filter_mode, summary: What is read between pixels.}
     statuses: {unsupported: *no_images}
   clGetSamplerInfo: Ask the sampler for something as bytes.
 
@@ -120,9 +120,9 @@ enums:
       CL_IMAGE_ELEMENT_SIZE: {result: size_t, summary: The bytes in one of an image's pixels.}
       CL_IMAGE_ROW_PITCH: {result: size_t, summary: The bytes from one row of an image to the next.}
       CL_IMAGE_SLICE_PITCH: {result: size_t, summary: The bytes from one slice or layer of an image to the next.}
-      CL_IMAGE_WIDTH: {result: size_t, summary: An image's width.}
-      CL_IMAGE_HEIGHT: {result: size_t, summary: "An image's height, or 0 for a 1D image."}
-      CL_IMAGE_DEPTH: {result: size_t, summary: "A 3D image's depth, or else 0."}
+      CL_IMAGE_WIDTH: {result: size_t, summary: An image's width., unit: pixels}
+      CL_IMAGE_HEIGHT: {result: size_t, summary: "An image's height, or 0 for a 1D image.", unit: pixels}
+      CL_IMAGE_DEPTH: {result: size_t, summary: "A 3D image's depth, or else 0.", unit: pixels}
       CL_IMAGE_ARRAY_SIZE: {result: size_t, summary: "An image array's layers, or else 0."}
       CL_IMAGE_BUFFER: {result: cl_mem, optional: true, summary: "The buffer under an image, if any."}
       CL_IMAGE_NUM_MIP_LEVELS: {result: cl_uint, summary: An image's mipmap levels.}

@@ -137,8 +137,8 @@ enums:
     members:
       CL_KERNEL_WORK_GROUP_SIZE: {result: size_t, summary: The most work-items that one of its work-groups can have.}
       CL_KERNEL_COMPILE_WORK_GROUP_SIZE: {result: "size_t[3]", summary: "The local size that it requires, or zeros."}
-      CL_KERNEL_LOCAL_MEM_SIZE: {result: cl_ulong, summary: Its local memory in bytes. Some drivers leave out LocalMemory arguments.}
-      CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: {result: size_t, summary: What its local size should be a multiple of.}
-      CL_KERNEL_PRIVATE_MEM_SIZE: {result: cl_ulong, summary: "The private memory of each work-item, in bytes."}
+      CL_KERNEL_LOCAL_MEM_SIZE: {result: cl_ulong, summary: Its local memory. Some drivers leave out LocalMemory arguments., unit: bytes}
+      CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: {result: size_t, summary: What its local size should be a multiple of., unit: work-items}
+      CL_KERNEL_PRIVATE_MEM_SIZE: {result: cl_ulong, summary: The private memory of each work-item., unit: bytes}
       CL_KERNEL_GLOBAL_WORK_SIZE: {result: "size_t[3]", summary: The largest global size of a built-in kernel.}
       CL_KERNEL_SPILL_MEM_SIZE_INTEL: {result: cl_ulong, summary: The bytes that it spills from registers.}

@@ -22,7 +22,7 @@ functions:
     hot: true
     after: [&keep_host "mem.keep_host_memory(result, flags, host_ptr)", "mem.note_created(result, context, flags, size)"]
     params:
-      size: &size {optional: true, positional: true, summary: In bytes.}
+      size: &size {optional: true, positional: true, summary: How much., unit: bytes}
       host_ptr: {len: size}
   clCreateBufferWithProperties:
     summary: Create a buffer through the 3.0 call. Core OpenCL has no properties for it.
@@ -69,14 +69,14 @@ functions:
   clEnqueueCopyBuffer:
     summary: Copy bytes from one buffer to another.
     params:
-      size: {summary: In bytes. By default the rest of src_buffer., optional: true}
+      size: {summary: How much to copy. By default the rest of src_buffer., unit: bytes, optional: true}
       src_buffer: {range: {offset: src_offset, size: size}}
       dst_buffer: {range: {offset: dst_offset, size: size}}
   clEnqueueFillBuffer:
     summary: Repeat a pattern over a range of a buffer.
     guards: ["mem.check_pattern(pattern, size)"]
     params:
-      size: &rest {summary: In bytes. By default the rest of the buffer., optional: true}
+      size: &rest {summary: How much. By default the rest of the buffer., unit: bytes, optional: true}
       buffer: {range: {offset: offset, size: size}}
   clEnqueueReadBufferRect:
     summary: Copy a 2D or 3D box from a buffer to host memory. Along x, everything counts bytes.
@@ -130,18 +130,18 @@ enums:
     members:
       CL_MEM_TYPE: {result: cl_mem_object_type, summary: "Whether it is a buffer, an image or a pipe."}
       CL_MEM_FLAGS: {result: cl_mem_flags, summary: The flags that it was created with.}
-      CL_MEM_SIZE: {result: size_t, summary: Its size in bytes.}
+      CL_MEM_SIZE: {result: size_t, summary: Its size., unit: bytes}
       CL_MEM_HOST_PTR: {result: void*, summary: "The address of its memory under USE_HOST_PTR, or 0."}
       CL_MEM_MAP_COUNT: {result: cl_uint, summary: "How many mappings it has, for debugging.", selector: {varies: true}}
       CL_MEM_REFERENCE_COUNT: {result: cl_uint, summary: "The driver's reference count, for debugging.", selector: {varies: true}}
       CL_MEM_CONTEXT: {result: cl_context, summary: Its context.}
       CL_MEM_ASSOCIATED_MEMOBJECT: {result: cl_mem, optional: true, summary: "The memory object that it was made from, if any."}
-      CL_MEM_OFFSET: {result: size_t, summary: Where a sub-buffer starts in its parent.}
+      CL_MEM_OFFSET: {result: size_t, summary: Where a sub-buffer starts in its parent., unit: bytes}
       CL_MEM_USES_SVM_POINTER: {result: cl_bool, summary: Whether its host memory is shared virtual memory.}
       CL_MEM_PROPERTIES: {result: "cl_ulong[]", summary: The property list that it was created with.}
   cl_pipe_info:
     summary: What a pipe can be asked.
     members:
-      CL_PIPE_PACKET_SIZE: {result: cl_uint, summary: The size of a pipe's packets in bytes.}
+      CL_PIPE_PACKET_SIZE: {result: cl_uint, summary: The size of a pipe's packets., unit: bytes}
       CL_PIPE_MAX_PACKETS: {result: cl_uint, summary: How many packets a pipe holds.}
       CL_PIPE_PROPERTIES: {result: "intptr_t[]", summary: The property list that a pipe was created with.}

@@ -53,6 +53,6 @@ enums:
       CL_PLATFORM_NAME: {result: "char[]", summary: The platform's name.}
       CL_PLATFORM_VENDOR: {result: "char[]", summary: Who made the driver.}
       CL_PLATFORM_EXTENSIONS: {result: "char[]", summary: "The extensions that all its devices have, with spaces between."}
-      CL_PLATFORM_HOST_TIMER_RESOLUTION: {result: cl_ulong, summary: "The host timer's step in nanoseconds, or 0 without one."}
+      CL_PLATFORM_HOST_TIMER_RESOLUTION: {result: cl_ulong, summary: "The host timer's step. It is 0 without one.", unit: nanoseconds}
       CL_PLATFORM_NUMERIC_VERSION: {result: cl_version, summary: The OpenCL version as a number.}
       CL_PLATFORM_EXTENSIONS_WITH_VERSION: {result: "cl_name_version[]", summary: The extensions with their revisions.}

@@ -111,7 +111,7 @@ enums:
       CL_PROGRAM_SOURCE: {result: "char[]", summary: "Its source, if it was made from that."}
       CL_PROGRAM_IL: {result: "cl_uchar[]", summary: "Its SPIR-V, if it was made from that."}
       CL_PROGRAM_IL_KHR: {result: "cl_uchar[]", summary: "The same as il, by way of the extension."}
-      CL_PROGRAM_BINARY_SIZES: {result: "size_t[]", summary: The size of its binary for each device.}
+      CL_PROGRAM_BINARY_SIZES: {result: "size_t[]", summary: The size of its binary for each device., unit: bytes}
       CL_PROGRAM_BINARIES: {summary: Its binary for each device., selector: {reader: programs.binaries, python: "list[bytes]"}}
       CL_PROGRAM_NUM_KERNELS: {result: size_t, summary: How many kernels it has.}
       CL_PROGRAM_KERNEL_NAMES: {result: "char[]", summary: "Its kernels' names, with semicolons between."}

@@ -18,7 +18,7 @@ functions:
       properties:
         keys:
           CL_QUEUE_PROPERTIES: {name: properties, type: cl_command_queue_properties, summary: How the queue behaves.}
-          CL_QUEUE_SIZE: {name: size, type: cl_uint, summary: "The size of a queue on the device, in bytes."}
+          CL_QUEUE_SIZE: {name: size, type: cl_uint, summary: The size of a queue on the device., unit: bytes}
     statuses: {unsupported: [CL_INVALID_QUEUE_PROPERTIES]}
   clSetDefaultDeviceCommandQueue:
     summary: Choose the queue on the device that kernels launch into by default.
@@ -61,5 +61,5 @@ enums:
       CL_QUEUE_REFERENCE_COUNT: {result: cl_uint, summary: "The driver's reference count, for debugging."}
       CL_QUEUE_PROPERTIES: {result: cl_command_queue_properties, summary: How it behaves.}
       CL_QUEUE_PROPERTIES_ARRAY: {result: "cl_ulong[]", summary: The property list that it was created with.}
-      CL_QUEUE_SIZE: {result: cl_uint, summary: "The size of a queue on the device, in bytes."}
+      CL_QUEUE_SIZE: {result: cl_uint, summary: The size of a queue on the device., unit: bytes}
       CL_QUEUE_DEVICE_DEFAULT: {result: cl_command_queue, optional: true, summary: "Its device's default queue on the device, if any."}

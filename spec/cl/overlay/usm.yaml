@@ -91,6 +91,6 @@ enums:
     members:
       CL_MEM_ALLOC_TYPE_INTEL: {result: cl_unified_shared_memory_type_intel, summary: The kind of allocation that the memory lies in.}
       CL_MEM_ALLOC_BASE_PTR_INTEL: {result: void*, summary: "Where the allocation starts, or 0."}
-      CL_MEM_ALLOC_SIZE_INTEL: {result: size_t, summary: "The whole allocation's size in bytes, or 0."}
+      CL_MEM_ALLOC_SIZE_INTEL: {result: size_t, summary: "The whole allocation's size, or 0.", unit: bytes}
       CL_MEM_ALLOC_DEVICE_INTEL: {result: cl_device_id, optional: true, summary: "The allocation's device, if it has one."}
       CL_MEM_ALLOC_FLAGS_INTEL: {result: cl_mem_alloc_flags_intel, summary: The flags that it was allocated with.}

@@ -68,7 +68,7 @@ functions:
     params:
       dims: {as: const dnnl_dim_t*, len: ndims, summary: Its shape.}
       data_type: {summary: The type of its elements.}
-      strides: {as: const dnnl_dim_t*, len: ndims, optional: true, positional: true, summary: In elements. By default it is dense.}
+      strides: {as: const dnnl_dim_t*, len: ndims, optional: true, positional: true, unit: elements, summary: The step along each axis. By default it is dense.}
   dnnl_memory_desc_destroy: Destroy a description.
   dnnl_memory_desc_get_size: Tell the array's size in bytes.
 

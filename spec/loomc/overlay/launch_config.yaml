@@ -74,4 +74,4 @@ structs:
       workgroup_size: {type: loomc_dimension3_t, summary: The work-items of a workgroup along each axis. None is zero.}
       workgroup_cluster_size: {type: loomc_dimension3_t, summary: "The workgroups that cooperate along each axis, or all ones."}
       subgroup_size: {type: uint32_t, summary: "The work-items of a subgroup, or 0 if the target leaves that open."}
-      workgroup_storage_bytes: {type: uint64_t, summary: "All of a workgroup's local memory, the static part included."}
+      workgroup_storage_bytes: {type: uint64_t, summary: "All of a workgroup's local memory, the static part included.", unit: bytes}

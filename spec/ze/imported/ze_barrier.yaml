@@ -3,6 +3,7 @@ functions:
   zeCommandListAppendBarrier:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT, ZE_RESULT_ERROR_INVALID_SIZE]}
     params:
       hCommandList: ze_command_list_handle_t
       hSignalEvent: {type: ze_event_handle_t, optional: true}
@@ -11,6 +12,7 @@ functions:
   zeCommandListAppendMemoryRangesBarrier:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT, ZE_RESULT_ERROR_INVALID_SIZE]}
     params:
       hCommandList: ze_command_list_handle_t
       numRanges: {type: uint32_t, valid: {nonzero: true}}

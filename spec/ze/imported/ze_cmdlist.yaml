@@ -42,6 +42,7 @@ functions:
   zeCommandListDestroy:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE]}
     params:
       hCommandList: {type: ze_command_list_handle_t, handle: {releases: true}}
   zeCommandListClose:
@@ -57,6 +58,7 @@ functions:
   zeCommandListAppendWriteGlobalTimestamp:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT, ZE_RESULT_ERROR_INVALID_SIZE]}
     params:
       hCommandList: ze_command_list_handle_t
       dstptr: {type: uint64_t*, dir: inout}
@@ -66,7 +68,7 @@ functions:
   zeCommandListHostSynchronize:
     since: "1.6"
     returns: ze_result_t
-    statuses: {success: [ZE_RESULT_NOT_READY]}
+    statuses: {success: [ZE_RESULT_NOT_READY], errors: [ZE_RESULT_ERROR_INVALID_ARGUMENT]}
     params:
       hCommandList: ze_command_list_handle_t
       timeout: uint64_t
@@ -91,6 +93,7 @@ functions:
   zeCommandListImmediateGetIndex:
     since: "1.9"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_ARGUMENT]}
     params:
       hCommandListImmediate: ze_command_list_handle_t
       pIndex: {type: uint32_t*, dir: out}
@@ -109,18 +112,21 @@ functions:
   zeCommandListImmediateGetFlags:
     since: "1.17"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_ARGUMENT]}
     params:
       hCommandList: ze_command_list_handle_t
       pFlags: {type: ze_command_queue_flags_t*, dir: out}
   zeCommandListImmediateGetMode:
     since: "1.17"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_ARGUMENT]}
     params:
       hCommandList: ze_command_list_handle_t
       pMode: {type: ze_command_queue_mode_t*, dir: out}
   zeCommandListImmediateGetPriority:
     since: "1.17"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_ARGUMENT]}
     params:
       hCommandList: ze_command_list_handle_t
       pPriority: {type: ze_command_queue_priority_t*, dir: out}

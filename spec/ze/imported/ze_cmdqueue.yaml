@@ -48,11 +48,13 @@ functions:
   zeCommandQueueDestroy:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE]}
     params:
       hCommandQueue: {type: ze_command_queue_handle_t, handle: {releases: true}}
   zeCommandQueueExecuteCommandLists:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SIZE, ZE_RESULT_ERROR_INVALID_COMMAND_LIST_TYPE, ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT]}
     params:
       hCommandQueue: ze_command_queue_handle_t
       numCommandLists: {type: uint32_t, valid: {nonzero: true}}

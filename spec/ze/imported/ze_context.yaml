@@ -27,6 +27,7 @@ functions:
   zeContextCreateEx:
     since: "1.1"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SIZE]}
     params:
       hDriver: ze_driver_handle_t
       desc: const ze_context_desc_t*
@@ -36,10 +37,12 @@ functions:
   zeContextDestroy:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE]}
     params:
       hContext: {type: ze_context_handle_t, handle: {releases: true}}
   zeContextGetStatus:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_DEVICE_LOST]}
     params:
       hContext: ze_context_handle_t

@@ -37,6 +37,7 @@ functions:
   zeCommandListAppendMemoryCopy:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT, ZE_RESULT_ERROR_INVALID_SIZE]}
     params:
       hCommandList: ze_command_list_handle_t
       dstptr: void*
@@ -48,6 +49,7 @@ functions:
   zeCommandListAppendMemoryCopyWithParameters:
     since: "1.16"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT, ZE_RESULT_ERROR_INVALID_SIZE, ZE_RESULT_ERROR_UNSUPPORTED_FEATURE]}
     params:
       hCommandList: ze_command_list_handle_t
       dstptr: void*
@@ -60,6 +62,7 @@ functions:
   zeCommandListAppendMemoryFill:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT, ZE_RESULT_ERROR_UNSUPPORTED_ALIGNMENT, ZE_RESULT_ERROR_INVALID_SIZE]}
     params:
       hCommandList: ze_command_list_handle_t
       ptr: void*
@@ -72,6 +75,7 @@ functions:
   zeCommandListAppendMemoryFillWithParameters:
     since: "1.16"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT, ZE_RESULT_ERROR_UNSUPPORTED_ALIGNMENT, ZE_RESULT_ERROR_INVALID_SIZE, ZE_RESULT_ERROR_UNSUPPORTED_FEATURE]}
     params:
       hCommandList: ze_command_list_handle_t
       ptr: void*
@@ -85,6 +89,7 @@ functions:
   zeCommandListAppendMemoryCopyRegion:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_OVERLAPPING_REGIONS, ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT, ZE_RESULT_ERROR_INVALID_SIZE]}
     params:
       hCommandList: ze_command_list_handle_t
       dstptr: void*
@@ -101,6 +106,7 @@ functions:
   zeCommandListAppendMemoryCopyFromContext:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT, ZE_RESULT_ERROR_INVALID_SIZE]}
     params:
       hCommandList: ze_command_list_handle_t
       dstptr: void*
@@ -113,6 +119,7 @@ functions:
   zeCommandListAppendImageCopy:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT, ZE_RESULT_ERROR_INVALID_SIZE]}
     params:
       hCommandList: ze_command_list_handle_t
       hDstImage: ze_image_handle_t
@@ -123,6 +130,7 @@ functions:
   zeCommandListAppendImageCopyRegion:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT, ZE_RESULT_ERROR_OVERLAPPING_REGIONS, ZE_RESULT_ERROR_INVALID_SIZE]}
     params:
       hCommandList: ze_command_list_handle_t
       hDstImage: ze_image_handle_t
@@ -135,6 +143,7 @@ functions:
   zeCommandListAppendImageCopyToMemory:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT, ZE_RESULT_ERROR_INVALID_SIZE]}
     params:
       hCommandList: ze_command_list_handle_t
       dstptr: void*
@@ -146,6 +155,7 @@ functions:
   zeCommandListAppendImageCopyFromMemory:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT, ZE_RESULT_ERROR_INVALID_SIZE]}
     params:
       hCommandList: ze_command_list_handle_t
       hDstImage: ze_image_handle_t

@@ -436,11 +436,13 @@ functions:
   zeDeviceGetStatus:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_DEVICE_LOST]}
     params:
       hDevice: ze_device_handle_t
   zeDeviceGetGlobalTimestamps:
     since: "1.1"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE]}
     params:
       hDevice: ze_device_handle_t
       hostTimestamp: {type: uint64_t*, dir: out}
@@ -448,23 +450,27 @@ functions:
   zeDeviceSynchronize:
     since: "1.14"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_DEVICE_LOST]}
     params:
       hDevice: ze_device_handle_t
   zeDeviceGetAggregatedCopyOffloadIncrementValue:
     since: "1.15"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_ARGUMENT]}
     params:
       hDevice: ze_device_handle_t
       incrementValue: {type: uint32_t*, dir: out}
   zeDeviceGetCounterBasedEventMaxValue:
     since: "1.17"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_ARGUMENT]}
     params:
       hDevice: ze_device_handle_t
       maxValue: {type: uint64_t*, dir: out}
   zeDeviceGetRuntimeRequirements:
     since: "1.16"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_ARGUMENT, ZE_RESULT_ERROR_INVALID_NULL_POINTER]}
     params:
       hDevice: ze_device_handle_t
       pObjDesc: const void*
@@ -473,12 +479,14 @@ functions:
   zeDeviceGetRuntimeRequirementsKey:
     since: "1.16"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_NULL_POINTER]}
     params:
       hDevice: ze_device_handle_t
       pKey: {type: const char**, dir: out}
   zeDeviceValidateRuntimeRequirements:
     since: "1.16"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_ARGUMENT, ZE_RESULT_ERROR_INVALID_NULL_POINTER]}
     params:
       hDevice: ze_device_handle_t
       pRequirements: const char*

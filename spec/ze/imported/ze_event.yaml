@@ -107,6 +107,7 @@ functions:
   zeEventPoolCreate:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SIZE]}
     params:
       hContext: ze_context_handle_t
       desc: const ze_event_pool_desc_t*
@@ -116,6 +117,7 @@ functions:
   zeEventPoolDestroy:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE]}
     params:
       hEventPool: {type: ze_event_pool_handle_t, handle: {releases: true}}
   zeEventCreate:
@@ -128,6 +130,7 @@ functions:
   zeEventCounterBasedCreate:
     since: "1.15"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_ARGUMENT]}
     params:
       hContext: ze_context_handle_t
       hDevice: ze_device_handle_t
@@ -136,11 +139,13 @@ functions:
   zeEventDestroy:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE]}
     params:
       hEvent: {type: ze_event_handle_t, handle: {releases: true}}
   zeEventPoolGetIpcHandle:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT]}
     params:
       hEventPool: ze_event_pool_handle_t
       phIpc: {type: ze_ipc_event_pool_handle_t*, dir: out}
@@ -165,12 +170,14 @@ functions:
   zeEventCounterBasedGetIpcHandle:
     since: "1.15"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT, ZE_RESULT_ERROR_INVALID_ARGUMENT]}
     params:
       hEvent: ze_event_handle_t
       phIpc: {type: ze_ipc_event_counter_based_handle_t*, dir: out}
   zeEventCounterBasedOpenIpcHandle:
     since: "1.15"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_ARGUMENT]}
     params:
       hContext: ze_context_handle_t
       hIpc: ze_ipc_event_counter_based_handle_t
@@ -178,11 +185,13 @@ functions:
   zeEventCounterBasedCloseIpcHandle:
     since: "1.15"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT]}
     params:
       hEvent: {type: ze_event_handle_t, handle: {releases: true}}
   zeEventCounterBasedGetDeviceAddress:
     since: "1.15"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_ARGUMENT]}
     params:
       hEvent: ze_event_handle_t
       completionValue: {type: uint64_t*, dir: inout}
@@ -190,12 +199,14 @@ functions:
   zeCommandListAppendSignalEvent:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT]}
     params:
       hCommandList: ze_command_list_handle_t
       hEvent: ze_event_handle_t
   zeCommandListAppendWaitOnEvents:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT]}
     params:
       hCommandList: ze_command_list_handle_t
       numEvents: {type: uint32_t, valid: {nonzero: true}}
@@ -203,42 +214,46 @@ functions:
   zeEventHostSignal:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT]}
     params:
       hEvent: ze_event_handle_t
   zeEventHostSynchronize:
     since: "1.0"
     returns: ze_result_t
-    statuses: {success: [ZE_RESULT_NOT_READY]}
+    statuses: {success: [ZE_RESULT_NOT_READY], errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT]}
     params:
       hEvent: ze_event_handle_t
       timeout: uint64_t
   zeEventQueryStatus:
     since: "1.0"
     returns: ze_result_t
-    statuses: {success: [ZE_RESULT_NOT_READY]}
+    statuses: {success: [ZE_RESULT_NOT_READY], errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT]}
     params:
       hEvent: ze_event_handle_t
   zeCommandListAppendEventReset:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT]}
     params:
       hCommandList: ze_command_list_handle_t
       hEvent: ze_event_handle_t
   zeEventHostReset:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT]}
     params:
       hEvent: ze_event_handle_t
   zeEventQueryKernelTimestamp:
     since: "1.0"
     returns: ze_result_t
-    statuses: {success: [ZE_RESULT_NOT_READY]}
+    statuses: {success: [ZE_RESULT_NOT_READY], errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT]}
     params:
       hEvent: ze_event_handle_t
       dstptr: {type: ze_kernel_timestamp_result_t*, dir: inout}
   zeCommandListAppendQueryKernelTimestamps:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT, ZE_RESULT_ERROR_INVALID_SIZE]}
     params:
       hCommandList: ze_command_list_handle_t
       numEvents: {type: uint32_t, valid: {nonzero: true}}

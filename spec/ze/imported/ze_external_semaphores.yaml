@@ -70,11 +70,13 @@ functions:
   zeDeviceReleaseExternalSemaphoreExt:
     since: "1.12"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE]}
     params:
       hSemaphore: ze_external_semaphore_ext_handle_t
   zeCommandListAppendSignalExternalSemaphoreExt:
     since: "1.12"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT, ZE_RESULT_ERROR_INVALID_SIZE, ZE_RESULT_ERROR_INVALID_ARGUMENT]}
     params:
       hCommandList: ze_command_list_handle_t
       numSemaphores: {type: uint32_t, valid: {nonzero: true}}
@@ -86,6 +88,7 @@ functions:
   zeCommandListAppendWaitExternalSemaphoreExt:
     since: "1.12"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT, ZE_RESULT_ERROR_INVALID_SIZE, ZE_RESULT_ERROR_INVALID_ARGUMENT]}
     params:
       hCommandList: ze_command_list_handle_t
       numSemaphores: {type: uint32_t, valid: {nonzero: true}}

@@ -27,19 +27,20 @@ functions:
   zeFenceDestroy:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE]}
     params:
       hFence: {type: ze_fence_handle_t, handle: {releases: true}}
   zeFenceHostSynchronize:
     since: "1.0"
     returns: ze_result_t
-    statuses: {success: [ZE_RESULT_NOT_READY]}
+    statuses: {success: [ZE_RESULT_NOT_READY], errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT]}
     params:
       hFence: ze_fence_handle_t
       timeout: uint64_t
   zeFenceQueryStatus:
     since: "1.0"
     returns: ze_result_t
-    statuses: {success: [ZE_RESULT_NOT_READY]}
+    statuses: {success: [ZE_RESULT_NOT_READY], errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT]}
     params:
       hFence: ze_fence_handle_t
   zeFenceReset:

@@ -77,6 +77,7 @@ functions:
   zeCommandListEndGraphCaptureExt:
     since: "1.17"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_GRAPH_UNJOINED_FORKS, ZE_RESULT_ERROR_COMMAND_LIST_NOT_CAPTURING]}
     params:
       hCommandList: ze_command_list_handle_t
       pNext: {type: const void*, optional: true}
@@ -84,6 +85,7 @@ functions:
   zeCommandListGetGraphExt:
     since: "1.17"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_COMMAND_LIST_NOT_CAPTURING]}
     params:
       hCommandList: ze_command_list_handle_t
       phGraph: {type: ze_graph_handle_t*, dir: out}

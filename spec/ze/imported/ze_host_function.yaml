@@ -8,6 +8,7 @@ functions:
   zeCommandListAppendHostFunction:
     since: "1.17"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT, ZE_RESULT_ERROR_INVALID_SIZE, ZE_RESULT_ERROR_UNSUPPORTED_FEATURE]}
     params:
       hCommandList: ze_command_list_handle_t
       pfnHostFunction: ze_host_function_callback_t

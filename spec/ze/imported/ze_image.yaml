@@ -140,6 +140,7 @@ functions:
   zeImageCreate:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_IMAGE_FORMAT]}
     params:
       hContext: ze_context_handle_t
       hDevice: ze_device_handle_t
@@ -148,5 +149,6 @@ functions:
   zeImageDestroy:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE]}
     params:
       hImage: {type: ze_image_handle_t, handle: {releases: true}}

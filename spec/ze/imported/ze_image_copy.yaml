@@ -12,6 +12,7 @@ functions:
   zeCommandListAppendImageCopyToMemoryExt:
     since: "1.3"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT, ZE_RESULT_ERROR_INVALID_SIZE]}
     params:
       hCommandList: ze_command_list_handle_t
       dstptr: void*
@@ -25,6 +26,7 @@ functions:
   zeCommandListAppendImageCopyFromMemoryExt:
     since: "1.3"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT, ZE_RESULT_ERROR_INVALID_SIZE]}
     params:
       hCommandList: ze_command_list_handle_t
       hDstImage: ze_image_handle_t

@@ -19,6 +19,7 @@ functions:
   zeImageViewCreateExt:
     since: "1.5"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_IMAGE_FORMAT]}
     params:
       hContext: ze_context_handle_t
       hDevice: ze_device_handle_t
@@ -28,6 +29,7 @@ functions:
   zeImageViewCreateExp:
     since: "1.2"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_IMAGE_FORMAT]}
     params:
       hContext: ze_context_handle_t
       hDevice: ze_device_handle_t

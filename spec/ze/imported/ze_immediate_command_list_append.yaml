@@ -23,6 +23,7 @@ functions:
   zeCommandListImmediateAppendCommandListsWithParameters:
     since: "1.16"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE]}
     params:
       hCommandListImmediate: ze_command_list_handle_t
       numCommandLists: {type: uint32_t, valid: {nonzero: true}}

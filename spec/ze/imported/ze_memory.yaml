@@ -116,6 +116,7 @@ functions:
   zeMemAllocShared:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_SIZE, ZE_RESULT_ERROR_UNSUPPORTED_ALIGNMENT]}
     params:
       hContext: ze_context_handle_t
       device_desc: const ze_device_mem_alloc_desc_t*
@@ -127,6 +128,7 @@ functions:
   zeMemAllocDevice:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_SIZE, ZE_RESULT_ERROR_UNSUPPORTED_ALIGNMENT]}
     params:
       hContext: ze_context_handle_t
       device_desc: const ze_device_mem_alloc_desc_t*
@@ -137,6 +139,7 @@ functions:
   zeMemAllocHost:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_SIZE, ZE_RESULT_ERROR_UNSUPPORTED_ALIGNMENT]}
     params:
       hContext: ze_context_handle_t
       host_desc: const ze_host_mem_alloc_desc_t*
@@ -160,6 +163,7 @@ functions:
   zeMemGetAddressRange:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_ADDRESS_NOT_FOUND]}
     params:
       hContext: ze_context_handle_t
       ptr: const void*

@@ -126,6 +126,7 @@ functions:
   zeModuleCreate:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_NATIVE_BINARY, ZE_RESULT_ERROR_INVALID_SIZE, ZE_RESULT_ERROR_MODULE_BUILD_FAILURE]}
     params:
       hContext: ze_context_handle_t
       hDevice: ze_device_handle_t
@@ -135,11 +136,13 @@ functions:
   zeModuleDestroy:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE]}
     params:
       hModule: {type: ze_module_handle_t, handle: {releases: true}}
   zeModuleDynamicLink:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_MODULE_LINK_FAILURE]}
     params:
       numModules: {type: uint32_t, valid: {nonzero: true}}
       phModules: {type: ze_module_handle_t*, len: numModules}
@@ -147,6 +150,7 @@ functions:
   zeModuleBuildLogDestroy:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE]}
     params:
       hModuleBuildLog: {type: ze_module_build_log_handle_t, handle: {releases: true}}
   zeModuleBuildLogGetString:
@@ -166,6 +170,7 @@ functions:
   zeModuleGetGlobalPointer:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_GLOBAL_NAME]}
     params:
       hModule: ze_module_handle_t
       pGlobalName: const char*
@@ -187,6 +192,7 @@ functions:
   zeKernelCreate:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_NULL_POINTER, ZE_RESULT_ERROR_INVALID_KERNEL_NAME, ZE_RESULT_ERROR_INVALID_MODULE_UNLINKED]}
     params:
       hModule: ze_module_handle_t
       desc: const ze_kernel_desc_t*
@@ -194,11 +200,13 @@ functions:
   zeKernelDestroy:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE]}
     params:
       hKernel: {type: ze_kernel_handle_t, handle: {releases: true}}
   zeModuleGetFunctionPointer:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_FUNCTION_NAME]}
     params:
       hModule: ze_module_handle_t
       pFunctionName: const char*
@@ -206,6 +214,7 @@ functions:
   zeKernelSetGroupSize:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_GROUP_SIZE_DIMENSION]}
     params:
       hKernel: ze_kernel_handle_t
       groupSizeX: uint32_t
@@ -214,6 +223,7 @@ functions:
   zeKernelSuggestGroupSize:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_GLOBAL_WIDTH_DIMENSION]}
     params:
       hKernel: ze_kernel_handle_t
       globalSizeX: uint32_t
@@ -231,6 +241,7 @@ functions:
   zeKernelSetArgumentValue:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_INDEX, ZE_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE, ZE_RESULT_ERROR_UNSUPPORTED_IMAGE_FORMAT]}
     params:
       hKernel: ze_kernel_handle_t
       argIndex: uint32_t
@@ -258,6 +269,7 @@ functions:
   zeKernelSetCacheConfig:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE]}
     params:
       hKernel: ze_kernel_handle_t
       flags: ze_cache_config_flags_t
@@ -277,6 +289,7 @@ functions:
   zeCommandListAppendLaunchKernel:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT, ZE_RESULT_ERROR_INVALID_SIZE]}
     params:
       hCommandList: ze_command_list_handle_t
       hKernel: ze_kernel_handle_t
@@ -287,6 +300,7 @@ functions:
   zeCommandListAppendLaunchKernelWithParameters:
     since: "1.14"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT, ZE_RESULT_ERROR_INVALID_SIZE, ZE_RESULT_ERROR_UNSUPPORTED_FEATURE]}
     params:
       hCommandList: ze_command_list_handle_t
       hKernel: ze_kernel_handle_t
@@ -298,6 +312,7 @@ functions:
   zeCommandListAppendLaunchKernelWithArguments:
     since: "1.14"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT, ZE_RESULT_ERROR_INVALID_SIZE, ZE_RESULT_ERROR_UNSUPPORTED_FEATURE, ZE_RESULT_ERROR_INVALID_GROUP_SIZE_DIMENSION, ZE_RESULT_ERROR_UNSUPPORTED_IMAGE_FORMAT]}
     params:
       hCommandList: ze_command_list_handle_t
       hKernel: ze_kernel_handle_t
@@ -311,6 +326,7 @@ functions:
   zeCommandListAppendLaunchCooperativeKernel:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT, ZE_RESULT_ERROR_INVALID_SIZE]}
     params:
       hCommandList: ze_command_list_handle_t
       hKernel: ze_kernel_handle_t
@@ -321,6 +337,7 @@ functions:
   zeCommandListAppendLaunchKernelIndirect:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT, ZE_RESULT_ERROR_INVALID_SIZE]}
     params:
       hCommandList: ze_command_list_handle_t
       hKernel: ze_kernel_handle_t
@@ -331,6 +348,7 @@ functions:
   zeCommandListAppendLaunchMultipleKernelsIndirect:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT, ZE_RESULT_ERROR_INVALID_SIZE]}
     params:
       hCommandList: ze_command_list_handle_t
       numKernels: {type: uint32_t, valid: {nonzero: true}}

@@ -121,6 +121,7 @@ functions:
   zeCommandListUpdateMutableCommandsExp:
     since: "1.9"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_ARGUMENT]}
     params:
       hCommandList: ze_command_list_handle_t
       desc: const ze_mutable_commands_exp_desc_t*
@@ -140,6 +141,7 @@ functions:
   zeCommandListUpdateMutableCommandWaitEventsExp:
     since: "1.9"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SIZE]}
     params:
       hCommandList: ze_command_list_handle_t
       commandId: uint64_t
@@ -148,6 +150,7 @@ functions:
   zeCommandListUpdateMutableCommandKernelsExp:
     since: "1.10"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_KERNEL_HANDLE]}
     params:
       hCommandList: ze_command_list_handle_t
       numKernels: {type: uint32_t, valid: {nonzero: true}}

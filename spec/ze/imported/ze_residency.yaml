@@ -3,6 +3,7 @@ functions:
   zeContextMakeMemoryResident:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_ARGUMENT]}
     params:
       hContext: ze_context_handle_t
       hDevice: ze_device_handle_t

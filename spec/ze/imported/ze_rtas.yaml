@@ -286,6 +286,7 @@ functions:
   zeRTASBuilderCreateExt:
     since: "1.13"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_DEPENDENCY_UNAVAILABLE, ZE_RESULT_ERROR_UNSUPPORTED_VERSION]}
     params:
       hDriver: ze_driver_handle_t
       pDescriptor: const ze_rtas_builder_ext_desc_t*
@@ -307,7 +308,7 @@ functions:
   zeRTASBuilderBuildExt:
     since: "1.13"
     returns: ze_result_t
-    statuses: {success: [ZE_RESULT_EXT_RTAS_BUILD_RETRY, ZE_RESULT_EXT_RTAS_BUILD_DEFERRED]}
+    statuses: {success: [ZE_RESULT_EXT_RTAS_BUILD_RETRY, ZE_RESULT_EXT_RTAS_BUILD_DEFERRED], errors: [ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE]}
     params:
       hBuilder: ze_rtas_builder_ext_handle_t
       pBuildOpDescriptor: const ze_rtas_builder_build_op_ext_desc_t*
@@ -322,6 +323,7 @@ functions:
   zeRTASBuilderCommandListAppendCopyExt:
     since: "1.13"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT, ZE_RESULT_ERROR_INVALID_SIZE]}
     params:
       hCommandList: ze_command_list_handle_t
       dstptr: void*
@@ -333,6 +335,7 @@ functions:
   zeRTASBuilderDestroyExt:
     since: "1.13"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE]}
     params:
       hBuilder: {type: ze_rtas_builder_ext_handle_t, handle: {releases: true}}
   zeRTASParallelOperationCreateExt:

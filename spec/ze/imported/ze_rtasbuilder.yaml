@@ -286,6 +286,7 @@ functions:
   zeRTASBuilderCreateExp:
     since: "1.7"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_DEPENDENCY_UNAVAILABLE, ZE_RESULT_ERROR_UNSUPPORTED_VERSION]}
     params:
       hDriver: ze_driver_handle_t
       pDescriptor: const ze_rtas_builder_exp_desc_t*
@@ -307,7 +308,7 @@ functions:
   zeRTASBuilderBuildExp:
     since: "1.7"
     returns: ze_result_t
-    statuses: {success: [ZE_RESULT_EXP_RTAS_BUILD_RETRY, ZE_RESULT_EXP_RTAS_BUILD_DEFERRED]}
+    statuses: {success: [ZE_RESULT_EXP_RTAS_BUILD_RETRY, ZE_RESULT_EXP_RTAS_BUILD_DEFERRED], errors: [ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE]}
     params:
       hBuilder: ze_rtas_builder_exp_handle_t
       pBuildOpDescriptor: const ze_rtas_builder_build_op_exp_desc_t*
@@ -322,6 +323,7 @@ functions:
   zeRTASBuilderDestroyExp:
     since: "1.7"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE]}
     params:
       hBuilder: {type: ze_rtas_builder_exp_handle_t, handle: {releases: true}}
   zeRTASParallelOperationCreateExp:

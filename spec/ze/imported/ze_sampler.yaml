@@ -36,5 +36,6 @@ functions:
   zeSamplerDestroy:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE]}
     params:
       hSampler: {type: ze_sampler_handle_t, handle: {releases: true}}

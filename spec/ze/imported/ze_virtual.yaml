@@ -36,6 +36,7 @@ functions:
   zeVirtualMemReserve:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_SIZE]}
     params:
       hContext: ze_context_handle_t
       pStart: {type: const void*, optional: true}
@@ -44,6 +45,7 @@ functions:
   zeVirtualMemFree:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_SIZE, ZE_RESULT_ERROR_UNSUPPORTED_ALIGNMENT]}
     params:
       hContext: ze_context_handle_t
       ptr: const void*
@@ -51,6 +53,7 @@ functions:
   zeVirtualMemQueryPageSize:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_SIZE]}
     params:
       hContext: ze_context_handle_t
       hDevice: ze_device_handle_t
@@ -66,6 +69,7 @@ functions:
   zePhysicalMemCreate:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_SIZE, ZE_RESULT_ERROR_UNSUPPORTED_ALIGNMENT]}
     params:
       hContext: ze_context_handle_t
       hDevice: ze_device_handle_t
@@ -74,12 +78,14 @@ functions:
   zePhysicalMemDestroy:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE]}
     params:
       hContext: ze_context_handle_t
       hPhysicalMemory: {type: ze_physical_mem_handle_t, handle: {releases: true}}
   zeVirtualMemMap:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_SIZE, ZE_RESULT_ERROR_UNSUPPORTED_ALIGNMENT]}
     params:
       hContext: ze_context_handle_t
       ptr: const void*
@@ -90,6 +96,7 @@ functions:
   zeVirtualMemUnmap:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_ALIGNMENT, ZE_RESULT_ERROR_UNSUPPORTED_SIZE]}
     params:
       hContext: ze_context_handle_t
       ptr: const void*
@@ -97,6 +104,7 @@ functions:
   zeVirtualMemSetAccessAttribute:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_ALIGNMENT, ZE_RESULT_ERROR_UNSUPPORTED_SIZE]}
     params:
       hContext: ze_context_handle_t
       ptr: const void*
@@ -105,6 +113,7 @@ functions:
   zeVirtualMemGetAccessAttribute:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_ALIGNMENT, ZE_RESULT_ERROR_UNSUPPORTED_SIZE]}
     params:
       hContext: ze_context_handle_t
       ptr: const void*

@@ -225,18 +225,21 @@ functions:
   zesDeviceReset:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS, ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE, ZE_RESULT_ERROR_UNKNOWN]}
     params:
       hDevice: zes_device_handle_t
       force: ze_bool_t
   zesDeviceResetExt:
     since: "1.7"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS, ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE, ZE_RESULT_ERROR_UNKNOWN]}
     params:
       hDevice: zes_device_handle_t
       pProperties: zes_reset_properties_t*
   zesDeviceProcessesGetState:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SIZE]}
     params:
       hDevice: zes_device_handle_t
       pCount: {type: uint32_t*, dir: inout}
@@ -263,6 +266,7 @@ functions:
   zesDevicePciGetStats:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
       hDevice: zes_device_handle_t
       pStats: {type: zes_pci_stats_t*, dir: inout}

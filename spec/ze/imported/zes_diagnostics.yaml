@@ -50,6 +50,7 @@ functions:
   zesDiagnosticsRunTests:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
       hDiagnostics: zes_diag_handle_t
       startIndex: uint32_t

@@ -21,6 +21,7 @@ functions:
   zesInit:
     since: "1.5"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY]}
     params:
       flags: zes_init_flags_t
   zesDriverGet:

@@ -19,6 +19,7 @@ functions:
   zesEngineGetActivityExt:
     since: "1.7"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE]}
     params:
       hEngine: zes_engine_handle_t
       pCount: {type: uint32_t*, dir: inout}

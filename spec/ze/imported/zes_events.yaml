@@ -34,7 +34,7 @@ functions:
   zesDriverEventListen:
     since: "1.0"
     returns: ze_result_t
-    statuses: {success: [ZE_RESULT_NOT_READY]}
+    statuses: {success: [ZE_RESULT_NOT_READY], errors: [ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS, ZE_RESULT_ERROR_INVALID_ARGUMENT]}
     params:
       hDriver: ze_driver_handle_t
       timeout: uint32_t
@@ -45,7 +45,7 @@ functions:
   zesDriverEventListenEx:
     since: "1.1"
     returns: ze_result_t
-    statuses: {success: [ZE_RESULT_NOT_READY]}
+    statuses: {success: [ZE_RESULT_NOT_READY], errors: [ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS, ZE_RESULT_ERROR_INVALID_ARGUMENT]}
     params:
       hDriver: ze_driver_handle_t
       timeout: uint64_t

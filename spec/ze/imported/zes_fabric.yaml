@@ -121,6 +121,7 @@ functions:
   zesFabricPortSetConfig:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
       hPort: zes_fabric_port_handle_t
       pConfig: const zes_fabric_port_config_t*
@@ -133,12 +134,14 @@ functions:
   zesFabricPortGetThroughput:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
       hPort: zes_fabric_port_handle_t
       pThroughput: {type: zes_fabric_port_throughput_t*, dir: inout}
   zesFabricPortGetFabricErrorCounters:
     since: "1.7"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
       hPort: zes_fabric_port_handle_t
       pErrors: {type: zes_fabric_port_error_counters_t*, dir: inout}

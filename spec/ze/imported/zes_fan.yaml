@@ -74,23 +74,27 @@ functions:
   zesFanSetDefaultMode:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
       hFan: zes_fan_handle_t
   zesFanSetFixedSpeedMode:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS, ZE_RESULT_ERROR_UNSUPPORTED_FEATURE]}
     params:
       hFan: zes_fan_handle_t
       speed: const zes_fan_speed_t*
   zesFanSetSpeedTableMode:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS, ZE_RESULT_ERROR_INVALID_ARGUMENT, ZE_RESULT_ERROR_UNSUPPORTED_FEATURE]}
     params:
       hFan: zes_fan_handle_t
       speedTable: const zes_fan_speed_table_t*
   zesFanGetState:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE]}
     params:
       hFan: zes_fan_handle_t
       units: zes_fan_speed_units_t

@@ -27,6 +27,7 @@ functions:
   zesFirmwareFlash:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
       hFirmware: zes_firmware_handle_t
       pImage: void*

@@ -115,6 +115,7 @@ functions:
   zesFrequencySetRange:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
       hFrequency: zes_freq_handle_t
       pLimits: const zes_freq_range_t*
@@ -139,18 +140,21 @@ functions:
   zesFrequencyOcGetFrequencyTarget:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE, ZE_RESULT_ERROR_NOT_AVAILABLE, ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
       hFrequency: zes_freq_handle_t
       pCurrentOcFrequency: {type: double*, dir: out}
   zesFrequencyOcSetFrequencyTarget:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE, ZE_RESULT_ERROR_NOT_AVAILABLE, ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
       hFrequency: zes_freq_handle_t
       CurrentOcFrequency: double
   zesFrequencyOcGetVoltageTarget:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE, ZE_RESULT_ERROR_NOT_AVAILABLE, ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
       hFrequency: zes_freq_handle_t
       pCurrentVoltageTarget: {type: double*, dir: out}
@@ -158,6 +162,7 @@ functions:
   zesFrequencyOcSetVoltageTarget:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE, ZE_RESULT_ERROR_NOT_AVAILABLE, ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
       hFrequency: zes_freq_handle_t
       CurrentVoltageTarget: double
@@ -165,36 +170,42 @@ functions:
   zesFrequencyOcSetMode:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE, ZE_RESULT_ERROR_NOT_AVAILABLE, ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
       hFrequency: zes_freq_handle_t
       CurrentOcMode: zes_oc_mode_t
   zesFrequencyOcGetMode:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE, ZE_RESULT_ERROR_NOT_AVAILABLE, ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
       hFrequency: zes_freq_handle_t
       pCurrentOcMode: {type: zes_oc_mode_t*, dir: out}
   zesFrequencyOcGetIccMax:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE]}
     params:
       hFrequency: zes_freq_handle_t
       pOcIccMax: {type: double*, dir: inout}
   zesFrequencyOcSetIccMax:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE, ZE_RESULT_ERROR_NOT_AVAILABLE, ZE_RESULT_ERROR_INVALID_ARGUMENT, ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
       hFrequency: zes_freq_handle_t
       ocIccMax: double
   zesFrequencyOcGetTjMax:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE]}
     params:
       hFrequency: zes_freq_handle_t
       pOcTjMax: {type: double*, dir: inout}
   zesFrequencyOcSetTjMax:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE, ZE_RESULT_ERROR_NOT_AVAILABLE, ZE_RESULT_ERROR_INVALID_ARGUMENT, ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
       hFrequency: zes_freq_handle_t
       ocTjMax: double

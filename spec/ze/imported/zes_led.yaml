@@ -45,12 +45,14 @@ functions:
   zesLedSetState:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
       hLed: zes_led_handle_t
       enable: ze_bool_t
   zesLedSetColor:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS, ZE_RESULT_ERROR_UNSUPPORTED_FEATURE]}
     params:
       hLed: zes_led_handle_t
       pColor: const zes_led_color_t*

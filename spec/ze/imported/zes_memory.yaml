@@ -102,6 +102,7 @@ functions:
   zesMemoryGetBandwidth:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
       hMemory: zes_mem_handle_t
       pBandwidth: {type: zes_mem_bandwidth_t*, dir: inout}

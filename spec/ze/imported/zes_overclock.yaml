@@ -104,17 +104,20 @@ functions:
   zesDeviceSetOverclockWaiver:
     since: "1.5"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE]}
     params:
       hDevice: zes_device_handle_t
   zesDeviceGetOverclockDomains:
     since: "1.5"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE]}
     params:
       hDevice: zes_device_handle_t
       pOverclockDomains: {type: uint32_t*, dir: inout}
   zesDeviceGetOverclockControls:
     since: "1.5"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE]}
     params:
       hDevice: zes_device_handle_t
       domainType: zes_overclock_domain_t
@@ -122,12 +125,14 @@ functions:
   zesDeviceResetOverclockSettings:
     since: "1.5"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE]}
     params:
       hDevice: zes_device_handle_t
       onShippedState: ze_bool_t
   zesDeviceReadOverclockState:
     since: "1.5"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE]}
     params:
       hDevice: zes_device_handle_t
       pOverclockMode: {type: zes_overclock_mode_t*, dir: out}
@@ -145,18 +150,21 @@ functions:
   zesOverclockGetDomainProperties:
     since: "1.5"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE]}
     params:
       hDomainHandle: zes_overclock_handle_t
       pDomainProperties: {type: zes_overclock_properties_t*, dir: inout}
   zesOverclockGetDomainVFProperties:
     since: "1.5"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE]}
     params:
       hDomainHandle: zes_overclock_handle_t
       pVFProperties: {type: zes_vf_property_t*, dir: inout}
   zesOverclockGetDomainControlProperties:
     since: "1.5"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE]}
     params:
       hDomainHandle: zes_overclock_handle_t
       DomainControl: zes_overclock_control_t
@@ -164,6 +172,7 @@ functions:
   zesOverclockGetControlCurrentValue:
     since: "1.5"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE]}
     params:
       hDomainHandle: zes_overclock_handle_t
       DomainControl: zes_overclock_control_t
@@ -171,6 +180,7 @@ functions:
   zesOverclockGetControlPendingValue:
     since: "1.5"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE]}
     params:
       hDomainHandle: zes_overclock_handle_t
       DomainControl: zes_overclock_control_t
@@ -178,6 +188,7 @@ functions:
   zesOverclockSetControlUserValue:
     since: "1.5"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE]}
     params:
       hDomainHandle: zes_overclock_handle_t
       DomainControl: zes_overclock_control_t
@@ -186,6 +197,7 @@ functions:
   zesOverclockGetControlState:
     since: "1.5"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE]}
     params:
       hDomainHandle: zes_overclock_handle_t
       DomainControl: zes_overclock_control_t
@@ -194,6 +206,7 @@ functions:
   zesOverclockGetVFPointValues:
     since: "1.5"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE]}
     params:
       hDomainHandle: zes_overclock_handle_t
       VFType: zes_vf_type_t
@@ -203,6 +216,7 @@ functions:
   zesOverclockSetVFPointValues:
     since: "1.5"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE]}
     params:
       hDomainHandle: zes_overclock_handle_t
       VFType: zes_vf_type_t

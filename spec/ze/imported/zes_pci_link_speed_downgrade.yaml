@@ -26,6 +26,7 @@ functions:
   zesDevicePciLinkSpeedUpdateExt:
     since: "1.15"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
       hDevice: zes_device_handle_t
       shouldDowngrade: ze_bool_t

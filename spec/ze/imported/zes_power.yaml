@@ -84,6 +84,7 @@ functions:
   zesDeviceGetCardPowerDomain:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE]}
     params:
       hDevice: zes_device_handle_t
       phPower: {type: zes_pwr_handle_t*, dir: inout}
@@ -110,6 +111,7 @@ functions:
   zesPowerSetLimits:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS, ZE_RESULT_ERROR_NOT_AVAILABLE]}
     params:
       hPower: zes_pwr_handle_t
       pSustained: {type: const zes_power_sustained_limit_t*, optional: true}
@@ -118,12 +120,14 @@ functions:
   zesPowerGetEnergyThreshold:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE, ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
       hPower: zes_pwr_handle_t
       pThreshold: {type: zes_energy_threshold_t*, dir: inout}
   zesPowerSetEnergyThreshold:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE, ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS, ZE_RESULT_ERROR_NOT_AVAILABLE]}
     params:
       hPower: zes_pwr_handle_t
       threshold: double

@@ -41,6 +41,7 @@ functions:
   zesPowerSetLimitsExt:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS, ZE_RESULT_ERROR_NOT_AVAILABLE]}
     params:
       hPower: zes_pwr_handle_t
       pCount: uint32_t*
@@ -54,6 +55,7 @@ functions:
   zesPowerSetLimitsExt2:
     since: "1.16"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
       hPower: zes_pwr_handle_t
       limit: const uint32_t

@@ -66,12 +66,14 @@ functions:
     since: "1.0"
     deprecated: "1.16"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_NOT_AVAILABLE, ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
       hRas: zes_ras_handle_t
       pConfig: const zes_ras_config_t*
   zesRasGetState:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
       hRas: zes_ras_handle_t
       clear: ze_bool_t

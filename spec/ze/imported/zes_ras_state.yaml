@@ -56,6 +56,7 @@ functions:
   zesRasClearStateExp:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
       hRas: zes_ras_handle_t
       category: zes_ras_error_category_exp_t
@@ -69,6 +70,7 @@ functions:
   zesRasGetStateExp2:
     since: "1.16"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_ARGUMENT, ZE_RESULT_ERROR_UNSUPPORTED_FEATURE]}
     params:
       hRas: zes_ras_handle_t
       count: {type: const uint32_t, valid: {nonzero: true}}
@@ -84,6 +86,7 @@ functions:
   zesRasSetConfigExp:
     since: "1.16"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
       hRas: zes_ras_handle_t
       count: {type: const uint32_t, valid: {nonzero: true}}

@@ -51,12 +51,14 @@ functions:
   zesSchedulerGetCurrentMode:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE]}
     params:
       hScheduler: zes_sched_handle_t
       pMode: {type: zes_sched_mode_t*, dir: inout}
   zesSchedulerGetTimeoutModeProperties:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE]}
     params:
       hScheduler: zes_sched_handle_t
       getDefaults: ze_bool_t
@@ -64,6 +66,7 @@ functions:
   zesSchedulerGetTimesliceModeProperties:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE]}
     params:
       hScheduler: zes_sched_handle_t
       getDefaults: ze_bool_t
@@ -71,6 +74,7 @@ functions:
   zesSchedulerSetTimeoutMode:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE, ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
       hScheduler: zes_sched_handle_t
       pProperties: zes_sched_timeout_properties_t*
@@ -78,6 +82,7 @@ functions:
   zesSchedulerSetTimesliceMode:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE, ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
       hScheduler: zes_sched_handle_t
       pProperties: zes_sched_timeslice_properties_t*
@@ -85,12 +90,14 @@ functions:
   zesSchedulerSetExclusiveMode:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE, ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
       hScheduler: zes_sched_handle_t
       pNeedReload: {type: ze_bool_t*, dir: inout}
   zesSchedulerSetComputeUnitDebugMode:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE, ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
       hScheduler: zes_sched_handle_t
       pNeedReload: {type: ze_bool_t*, dir: inout}

@@ -43,6 +43,7 @@ functions:
   zesStandbySetMode:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
       hStandby: zes_standby_handle_t
       mode: zes_standby_promo_mode_t

@@ -57,12 +57,14 @@ functions:
   zesTemperatureGetConfig:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE, ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
       hTemperature: zes_temp_handle_t
       pConfig: {type: zes_temp_config_t*, dir: inout}
   zesTemperatureSetConfig:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE, ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS, ZE_RESULT_ERROR_NOT_AVAILABLE, ZE_RESULT_ERROR_INVALID_ARGUMENT]}
     params:
       hTemperature: zes_temp_handle_t
       pConfig: const zes_temp_config_t*

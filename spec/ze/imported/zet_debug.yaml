@@ -135,6 +135,7 @@ functions:
   zetDebugAttach:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE, ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS, ZE_RESULT_ERROR_NOT_AVAILABLE]}
     params:
       hDevice: zet_device_handle_t
       config: const zet_debug_config_t*
@@ -161,18 +162,21 @@ functions:
   zetDebugInterrupt:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_NOT_AVAILABLE]}
     params:
       hDebug: zet_debug_session_handle_t
       thread: ze_device_thread_t
   zetDebugResume:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_NOT_AVAILABLE]}
     params:
       hDebug: zet_debug_session_handle_t
       thread: ze_device_thread_t
   zetDebugReadMemory:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_NOT_AVAILABLE]}
     params:
       hDebug: zet_debug_session_handle_t
       thread: ze_device_thread_t
@@ -182,6 +186,7 @@ functions:
   zetDebugWriteMemory:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_NOT_AVAILABLE]}
     params:
       hDebug: zet_debug_session_handle_t
       thread: ze_device_thread_t
@@ -198,6 +203,7 @@ functions:
   zetDebugGetThreadRegisterSetProperties:
     since: "1.5"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_NOT_AVAILABLE, ZE_RESULT_ERROR_INVALID_ARGUMENT]}
     params:
       hDebug: zet_debug_session_handle_t
       thread: ze_device_thread_t
@@ -206,6 +212,7 @@ functions:
   zetDebugReadRegisters:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_NOT_AVAILABLE]}
     params:
       hDebug: zet_debug_session_handle_t
       thread: ze_device_thread_t
@@ -216,6 +223,7 @@ functions:
   zetDebugWriteRegisters:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_NOT_AVAILABLE]}
     params:
       hDebug: zet_debug_session_handle_t
       thread: ze_device_thread_t

@@ -126,6 +126,7 @@ functions:
   zetContextActivateMetricGroups:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SIZE, ZE_RESULT_ERROR_INVALID_ARGUMENT]}
     params:
       hContext: zet_context_handle_t
       hDevice: zet_device_handle_t
@@ -134,6 +135,7 @@ functions:
   zetMetricStreamerOpen:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT]}
     params:
       hContext: zet_context_handle_t
       hDevice: zet_device_handle_t
@@ -174,6 +176,7 @@ functions:
   zetMetricQueryPoolDestroy:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE]}
     params:
       hMetricQueryPool: {type: zet_metric_query_pool_handle_t, handle: {releases: true}}
   zetMetricQueryCreate:
@@ -186,6 +189,7 @@ functions:
   zetMetricQueryDestroy:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE]}
     params:
       hMetricQuery: {type: zet_metric_query_handle_t, handle: {releases: true}}
   zetMetricQueryReset:
@@ -202,6 +206,7 @@ functions:
   zetCommandListAppendMetricQueryEnd:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT, ZE_RESULT_ERROR_INVALID_SIZE]}
     params:
       hCommandList: zet_command_list_handle_t
       hMetricQuery: zet_metric_query_handle_t

@@ -155,6 +155,7 @@ functions:
   zetDeviceCreateMetricGroupsFromMetricsExp:
     since: "1.10"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_ARGUMENT]}
     params:
       hDevice: zet_device_handle_t
       metricCount: uint32_t
@@ -175,6 +176,7 @@ functions:
   zetMetricGroupAddMetricExp:
     since: "1.9"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_ARGUMENT, ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE]}
     params:
       hMetricGroup: zet_metric_group_handle_t
       hMetric: zet_metric_handle_t
@@ -183,21 +185,25 @@ functions:
   zetMetricGroupRemoveMetricExp:
     since: "1.9"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_ARGUMENT, ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE]}
     params:
       hMetricGroup: zet_metric_group_handle_t
       hMetric: zet_metric_handle_t
   zetMetricGroupCloseExp:
     since: "1.9"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_ARGUMENT, ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE]}
     params:
       hMetricGroup: zet_metric_group_handle_t
   zetMetricGroupDestroyExp:
     since: "1.9"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_ARGUMENT, ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE]}
     params:
       hMetricGroup: {type: zet_metric_group_handle_t, handle: {releases: true}}
   zetMetricDestroyExp:
     since: "1.9"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_ARGUMENT, ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE]}
     params:
       hMetric: {type: zet_metric_handle_t, handle: {releases: true}}

@@ -30,6 +30,7 @@ functions:
   zetMetricTracerCreateExp:
     since: "1.10"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT]}
     params:
       hContext: zet_context_handle_t
       hDevice: zet_device_handle_t

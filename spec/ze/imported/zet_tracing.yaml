@@ -28,6 +28,7 @@ functions:
   zetTracerExpDestroy:
     since: "1.0"
     returns: ze_result_t
+    statuses: {errors: [ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE]}
     params:
       hTracer: {type: zet_tracer_exp_handle_t, handle: {releases: true}}
   zetTracerExpSetPrologues:

@@ -133,8 +133,8 @@ structs:
       requiredSubgroupSize: {summary: "The subgroup size that it requires, or 0."}
       maxSubgroupSize: {summary: The most work-items in one of its subgroups.}
       maxNumSubgroups: {summary: The most subgroups in one of its groups.}
-      localMemSize: {summary: "The local memory of each group, in bytes."}
-      privateMemSize: {summary: "The private memory of each thread, in bytes."}
+      localMemSize: {summary: The local memory of each group., unit: bytes}
+      privateMemSize: {summary: The private memory of each thread., unit: bytes}
       spillMemSize: {summary: The bytes that it spills from registers.}
       uuid: {summary: Its identity and its module's.}
   ze_kernel_preferred_group_size_properties_t:

@@ -31,7 +31,7 @@ functions:
     after: ["allocations.note_mapped(ptr, size, hPhysicalMemory)"]
     params:
       ptr: &reserved {allocation: {free: zeVirtualMemFree}}
-      offset: {default: 0, summary: "Where to start in the physical memory, in bytes."}
+      offset: {default: 0, summary: Where to start in the physical memory., unit: bytes}
   zeVirtualMemUnmap:
     summary: Take the physical memory away from a range.
     after: ["allocations.note_unmapped(ptr, size)"]

@@ -26,12 +26,12 @@ functions:
   zesDriverEventListen:
     summary: Wait for registered events. It returns how many devices had one, and each device's events.
     params:
-      timeout: {summary: In milliseconds.}
+      timeout: {summary: How long to wait., unit: milliseconds}
       pEvents: {len: count}
   zesDriverEventListenEx:
     summary: Like event_listen, with a 64-bit timeout.
     params:
-      timeout: {default: null, summary: In milliseconds.}
+      timeout: {default: null, summary: How long to wait., unit: milliseconds}
       pEvents: {len: count}
 
 structs:

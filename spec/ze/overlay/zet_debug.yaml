@@ -16,7 +16,7 @@ functions:
   zetDebugReadEvent:
     summary: Take the next event.
     params:
-      timeout: {summary: In milliseconds. Zero only asks. By default there is no limit.}
+      timeout: {unit: milliseconds, summary: How long to wait. Zero only asks. By default there is no limit.}
   zetDebugAcknowledgeEvent: Let the process go on after an event that waits for that.
   zetDebugInterrupt: Stop device threads.
   zetDebugResume: Let stopped threads go on.

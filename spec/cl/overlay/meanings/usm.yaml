@@ -1,0 +1,67 @@
+functions:
+  clHostMemAllocINTEL:
+    params:
+      size: {summary: How much., unit: bytes}
+    result: The memory, which the host can view and the context's devices can reach.
+    statuses: {errors: [CL_INVALID_CONTEXT, CL_INVALID_OPERATION, CL_INVALID_VALUE, CL_INVALID_PROPERTY, CL_INVALID_BUFFER_SIZE]}
+  clDeviceMemAllocINTEL:
+    params:
+      size: {summary: How much., unit: bytes}
+    result: The memory, which only the device can reach.
+    statuses: {errors: [CL_INVALID_CONTEXT, CL_INVALID_DEVICE, CL_INVALID_OPERATION, CL_INVALID_VALUE, CL_INVALID_PROPERTY, CL_INVALID_BUFFER_SIZE]}
+  clSharedMemAllocINTEL:
+    params:
+      size: {summary: How much., unit: bytes}
+    result: The memory, which moves to the host or the device as each uses it.
+    statuses: {errors: [CL_INVALID_CONTEXT, CL_INVALID_DEVICE, CL_INVALID_OPERATION, CL_INVALID_VALUE, CL_INVALID_PROPERTY, CL_INVALID_BUFFER_SIZE]}
+  clMemFreeINTEL:
+    params:
+      ptr: The whole allocation.
+    statuses: {errors: [CL_INVALID_CONTEXT, CL_INVALID_VALUE]}
+  clMemBlockingFreeINTEL:
+    params:
+      ptr: The whole allocation.
+    statuses: {errors: [CL_INVALID_CONTEXT, CL_INVALID_VALUE]}
+  clGetMemAllocInfoINTEL:
+    params:
+      ptr: The allocation to ask about, or a part of it.
+    statuses: {errors: [CL_INVALID_CONTEXT, CL_INVALID_VALUE]}
+  clSetKernelArgMemPointerINTEL:
+    params:
+      arg_value: An allocation or a part of one, or None for a null pointer.
+    statuses: {errors: [CL_INVALID_ARG_INDEX, CL_INVALID_ARG_VALUE, CL_INVALID_OPERATION]}
+  clEnqueueMemsetINTEL:
+    params:
+      value: What each byte becomes.
+    statuses: {errors: [CL_INVALID_CONTEXT, CL_INVALID_VALUE]}
+  clEnqueueMemFillINTEL:
+    statuses: {errors: [CL_INVALID_CONTEXT, CL_INVALID_VALUE]}
+  clEnqueueMemcpyINTEL:
+    statuses: {errors: [CL_INVALID_CONTEXT, CL_INVALID_VALUE, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, CL_MEM_COPY_OVERLAP]}
+  clEnqueueMigrateMemINTEL:
+    params:
+      ptr: The memory to move.
+    statuses: {errors: [CL_INVALID_CONTEXT, CL_INVALID_VALUE]}
+  clEnqueueMemAdviseINTEL:
+    params:
+      ptr: The memory that it is about.
+    statuses: {errors: [CL_INVALID_CONTEXT, CL_INVALID_VALUE]}
+
+enums:
+  cl_device_unified_shared_memory_capabilities_intel:
+    members:
+      CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL: The device can read and write it.
+      CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL: It can use atomic operations on it.
+      CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL: Others may use it while the device does.
+      CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL: Its atomic operations hold against those others too.
+  cl_mem_alloc_flags_intel:
+    members:
+      CL_MEM_ALLOC_WRITE_COMBINED_INTEL: Quick for the host to write in order, and slow for it to read.
+      CL_MEM_ALLOC_INITIAL_PLACEMENT_DEVICE_INTEL: Shared memory starts on the device.
+      CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL: Shared memory starts on the host.
+  cl_unified_shared_memory_type_intel:
+    members:
+      CL_MEM_TYPE_UNKNOWN_INTEL: The driver did not allocate it.
+      CL_MEM_TYPE_HOST_INTEL: It lies on the host, and devices can reach it.
+      CL_MEM_TYPE_DEVICE_INTEL: It lies on a device, and the host can't reach it.
+      CL_MEM_TYPE_SHARED_INTEL: It moves to whoever uses it.
