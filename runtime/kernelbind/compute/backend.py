@@ -114,9 +114,6 @@ class Backend(Protocol):
     def lend(self, data: Any, is_written: bool) -> Any:
         """Returns host memory as a kernel takes it, where an attribute above allows that."""
 
-    def take_back(self, lent: Any) -> Any:
-        """Brings what was written to pinned memory back to the host."""
-
     def copy_in(self, memory: Any, data: Any) -> None: ...
 
     def copy_out(self, memory: Any, target: Any) -> None: ...

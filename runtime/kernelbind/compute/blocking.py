@@ -34,7 +34,7 @@ AMX_BLOCKING = {2: Blocking(256, 2048, 32), 1: Blocking(256, 4096, 32)}
 # Weights up to this size stay in the second-level cache. Then a block that fits the first is best.
 CACHED_BYTES, CACHED_ROWS = 1 << 20, 32
 # With few rows, weights that are packed on the way are best read in strips of this many rows.
-FEW_ROWS, STRIP = 32, 64
+FEW_ROWS, VECTOR_STRIP, AMX_STRIP = 32, 64, 256
 # NumPy is quicker for so few rows of float32, unless the weights are too small to need packing.
 NUMPY_ROWS, UNPACKED_BYTES = 1, 64 << 10
 # What one core gets through in a microsecond, and the least work that is worth a thread.

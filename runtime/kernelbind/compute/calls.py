@@ -26,7 +26,7 @@ def run(definition: Definition, once: Kernel, values: list[Any]) -> None:
     backend, given = definition.backend, list(values)
     passed = arguments.arrays_among(definition.facts.arguments, values)
     copied: list[tuple[arguments.Passed, int, Any]] = []
-    pinned = []
+    pinned: list[tuple[arguments.Passed, int, Any]] = []
     try:
         for each in passed:
             if _may_lend(definition, each):
@@ -34,7 +34,7 @@ def run(definition: Definition, once: Kernel, values: list[Any]) -> None:
             elif each.array.nbytes >= backend.least_pinned and _is_usable(each):
                 require_room(backend, each.array.nbytes, str(each.users[0]))
                 memory = backend.lend(arrays.as_bytes(each.array), each.is_written)
-                pinned += [memory] * each.is_written
+                pinned.append((each, 0, memory))
             else:
                 nbytes = require_room(backend, each.array.nbytes, str(each.users[0]))
                 memory = backend.pool.take(size := backend.pool.size_for(nbytes))
@@ -47,10 +47,9 @@ def run(definition: Definition, once: Kernel, values: list[Any]) -> None:
             if each.array.size:
                 backend.copy_in(memory, arrays.as_bytes(arrays.plain(each.array)))
         launch()
-        for memory in pinned:
-            backend.take_back(memory)
         detours = []
-        for array, memory in ((e.array, m) for e, _, m in copied if e.is_written and e.array.size):
+        written = ((e.array, m) for e, _, m in copied + pinned if e.is_written and e.array.size)
+        for array, memory in written:
             is_plain = arrays.is_plain(array)
             target = array if is_plain else np.empty(array.shape, arrays.native(array.dtype))
             detours += [(array, target)] * (not is_plain)

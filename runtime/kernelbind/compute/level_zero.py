@@ -173,9 +173,6 @@ class LevelZero:
     def lend(self, data: Any, is_written: bool) -> ze.Allocation:
         raise NotAvailableError(f"{self.name} is given copies of arrays")
 
-    def take_back(self, lent: Any) -> None:
-        """Nothing is ever lent."""
-
     def copy_in(self, memory: ze.Allocation, data: Any) -> None:
         self.queue.append_memory_copy(memory, data)
 

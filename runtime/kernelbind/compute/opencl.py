@@ -24,7 +24,8 @@ from kernelbind.hooks.cl import (
 )
 
 # From this size on, NVIDIA's driver moves memory that a buffer uses faster than any other.
-LEAST_PINNED_BYTES = 32 << 20
+LEAST_PINNED_BYTES = 16 << 20
+_BEGAN_AFTER = rt.Fact[cl.Event]()
 
 
 def discover() -> list[OpenCL]:
@@ -186,20 +187,15 @@ class OpenCL:
 
     def write(self, memory: cl.Mem, offset: int, data: Any) -> cl.Event:
         if data.nbytes >= self.least_pinned and data.flags.writeable:
+            # The device needs room for a second copy meanwhile.
             with contextlib.suppress(cl.MemObjectAllocationFailureError):
-                return self.queue.enqueue_copy_buffer(
-                    self.lend(data, False), memory, dst_offset=offset
-                )
+                before, pinned = self.mark(), self.lend(data, False)
+                event = self.queue.enqueue_copy_buffer(pinned, memory, dst_offset=offset)
+                _BEGAN_AFTER.set(event, before)
+                return event
         return self.queue.enqueue_write_buffer(memory, data, offset=offset, blocking=False)
 
     def read(self, memory: cl.Mem, offset: int, target: Any) -> cl.Event:
-        if target.nbytes >= self.least_pinned:
-            with contextlib.suppress(cl.MemObjectAllocationFailureError):
-                pinned = self.lend(target, True)
-                self.queue.enqueue_copy_buffer(
-                    memory, pinned, src_offset=offset, size=target.nbytes
-                )
-                return self.take_back(pinned)
         return self.queue.enqueue_read_buffer(memory, target, offset=offset, blocking=False)
 
     def lend(self, data: Any, is_written: bool) -> Any:
@@ -207,11 +203,6 @@ class OpenCL:
             return allocations.lent(self.context, data)
         access = cl.MemFlags.READ_WRITE if is_written else cl.MemFlags.READ_ONLY
         return self.context.create_buffer(access | cl.MemFlags.USE_HOST_PTR, host_ptr=data)
-
-    def take_back(self, lent: cl.Mem) -> cl.Event:
-        mapping, event = self.queue.enqueue_map_buffer(lent, cl.MapFlags.READ, blocking=False)
-        mapping.close()
-        return event
 
     def copy_in(self, memory: cl.Mem, data: Any) -> None:
         self.write(memory, 0, data)
@@ -237,7 +228,10 @@ class OpenCL:
         return event.command_execution_status <= cl.ExecutionStatus.COMPLETE
 
     def nanoseconds(self, event: cl.Event) -> int:
-        return event.profiling_command_end - event.profiling_command_start
+        # A copy from pinned memory leaves the way over the bus out of its own time.
+        before = _BEGAN_AFTER.get(event)
+        start = before.profiling_command_end if before else event.profiling_command_start
+        return event.profiling_command_end - start
 
     def finish(self) -> None:
         self.queue.finish()

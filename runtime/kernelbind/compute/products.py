@@ -218,7 +218,7 @@ def _on_the_way(
     if dtype == _F32 and m <= blocking.NUMPY_ROWS and not is_small:
         return None
     if m <= blocking.FEW_ROWS and strides[1] == size and not is_small:
-        usual = usual._replace(depth=blocking.STRIP)
+        usual = usual._replace(depth=blocking.AMX_STRIP if found.is_amx else blocking.VECTOR_STRIP)
     layout = unpacked_layout(dtype, shape, strides, blocking.tile_for(usual, k, n, size))
     if layout and is_small and found.group == 1 and strides[1] == size and k % layout.depth == 0:
         # Its rows are those of its tiles already.

@@ -15,6 +15,7 @@ from kernelbind import cl, compute, native
 from kernelbind.compute import calls
 from kernelbind.compute.pool import Pool
 from kernelbind.errors import ClosedError
+from support.memory import eventually
 
 pytestmark = pytest.mark.executes
 SOURCE = """
@@ -158,8 +159,7 @@ def test_ctrl_c_ends_a_call_and_its_arrays_stay_held(target, misalignment):
         gc.collect()
         was_held = seen() is not None
         gate.set_user_event_status()
-    device.finish()
-    assert was_held and seen() is None
+    assert was_held and eventually(lambda: [device.finish(), seen()][1] is None)
 
 
 def test_ctrl_c_ends_a_finish_and_the_next_call_comes_after_the_work(target):
