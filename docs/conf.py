@@ -1,8 +1,19 @@
+import sys
 from importlib.metadata import version as installed_version
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parent / "extensions"))
 
 project = "kernelbind"
 release = installed_version("kernelbind")
-extensions = ["myst_parser", "sphinx.ext.autodoc"]
+extensions = [
+    "myst_parser",
+    "sphinx.ext.autodoc",
+    "name_index",
+    "name_links",
+    "topic_examples",
+    "type_aliases",
+]
 exclude_patterns = ["_build"]
 myst_heading_anchors = 3
 
@@ -17,11 +28,23 @@ toc_object_entries_show_parents = "hide"
 python_maximum_signature_line_length = 90
 autodoc_type_aliases = {"DTypeLike": "numpy.typing.DTypeLike"}
 autodoc_member_order = "bysource"
+name_scopes = {
+    "coming-from": ["cl", "compute"],
+    "compute": ["compute"],
+    "hooks": ["runtime"],
+    "index": ["compute"],
+    "level-zero": ["ze", "zes"],
+    "loomc": ["loomc"],
+    "onednn": ["dnnl"],
+    "opencl": ["cl"],
+    "ownership": ["runtime", "cl", "ze"],
+    "performance": ["compute", "cl"],
+}
 
 # Linking these would need the network at build time.
 nitpick_ignore_regex = [
     ("py:.*", r"((collections\.abc|typing|enum)\.)?(Any|Buffer|Callable|Iterable|Sequence|Self)"),
     ("py:.*", r"(numpy|enum|collections|typing|os)\..*"),
     ("c:identifier", ".*"),
-    ("py:.*", r"ArgumentKind|NumberKind|TypeAliasForwardRef"),
+    ("py:.*", r"ArgumentKind|NumberKind"),
 ]

@@ -18,7 +18,7 @@ def ownership(function):
 
 
 def documented(function):
-    section = function.__doc__.split("Raises:")[1].split("\n\n")[0]
+    section = re.sub(r",\n +", ", ", function.__doc__.split("Raises:")[1].split("\n\n")[0])
     listed = ", ".join(re.findall(r"^ +([\w., ]+): ", section, re.M)).split(", ")
     names = (name.rpartition(".") for name in listed)
     return tuple(getattr(importlib.import_module(m) if m else builtins, n) for m, _, n in names)
@@ -88,6 +88,8 @@ def test_each_failure_is_listed_under_raises(opencl, level_zero):
     memory = level_zero[0].mem_alloc_host(64)
     view, f32 = memory.view(), dnnl.DataType.F32
     gemm = dnnl.Brgemm(8, 16, 8, 1, 8, 16, 16, f32, f32, f32)
+    queue, buffer = cl.CommandQueue(context, device), context.create_buffer(0, 6)
+    event = queue.enqueue_marker()
     for expected, function, *arguments in [
         (errors.ClosedError, closed.finish),
         (cl.InvalidBufferSizeError, context.create_buffer, cl.MemFlags.READ_WRITE, 0),
@@ -95,6 +97,10 @@ def test_each_failure_is_listed_under_raises(opencl, level_zero):
         (OverflowError, context.create_buffer, cl.MemFlags.READ_WRITE, -1),
         (ValueError, recorded.append_memory_copy, memory, bytes(8)),
         (ValueError, gemm.generate),
+        (ValueError, queue.enqueue_read_buffer, buffer, np.zeros(9)),
+        (ValueError, queue.enqueue_fill_buffer, buffer, b"odd"),
+        (cl.ProfilingInfoNotAvailableError, event.get_profiling_info, cl.ProfilingInfo.COMMAND_END),
+        (cl.BuildProgramFailureError, context.create_program_with_source("nonsense").build),
         (errors.InUseError, level_zero[0].mem_free, memory),
         (errors.NotAvailableError, device.get_info, 0x7777),
     ]:
@@ -102,3 +108,16 @@ def test_each_failure_is_listed_under_raises(opencl, level_zero):
             function(*arguments)
         assert isinstance(raised.value, documented(function)), function
     assert len(view) == 64 and TypeError not in documented(closed.flush)
+
+
+@pytest.mark.parametrize("name", ["cl", "dnnl", "loomc", "ze", "zer", "zes", "zet"])
+def test_each_package_has_the_one_not_available_error(name):
+    assert (
+        importlib.import_module(f"kernelbind.{name}").NotAvailableError is errors.NotAvailableError
+    )
+
+
+def test_the_status_of_that_name_is_caught_by_it_too():
+    failure = ze.Error._for(ze.Result.ERROR_NOT_AVAILABLE, "zesPowerGetLimits")
+    assert type(failure) is ze.NotAvailableStatusError
+    assert isinstance(failure, ze.NotAvailableError) and failure.function == "zesPowerGetLimits"

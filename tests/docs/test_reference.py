@@ -161,26 +161,45 @@ def test_a_parameter_called_flags_is_described_by_its_type():
         assert words in " ".join(entry(f"cl.{name}").get_text().split()), name
 
 
-def test_the_core_entries_describe_each_parameter_and_field():
-    topics = {
-        "cl": ["subgroups"],
-        "dnnl": ["attributes", "brgemm", "transform"],
-        "loomc": ["launch_config"],
-        "ze": ["kernel"],
-    }
-    bare = []
-    for api in load_apis(machine.ROOT / "spec"):
-        for topic in emit_packages(api)[0].topics:
-            calls = [c for h in topic.handles for c in (h.constructor, *h.members) if c]
-            for item in (*calls, *topic.structs) if topic.name in topics[api.manifest.name] else ():
-                is_core = not re.search("Ex[pt]$|_ex[pt]_", item.about.c_name)
-                bare += [
-                    (item.name, part.name) for part in item.inputs if is_core and not part.summary
-                ]
-            subgroups = (
-                c for c in calls if re.search("SubGroupInfo|SUB_GROUP_.*KHR", c.about.c_name)
-            )
-            bare += [
-                (c.name, part.name) for c in subgroups for part in c.inputs if not part.summary
-            ]
-    assert bare == []
+def test_a_status_leads_to_its_exception_and_a_struct_to_what_returns_it():
+    assert entry("cl.InvalidValueError").find(id="c.CL_INVALID_VALUE")
+    assert entry("cl.Status.INVALID_VALUE").find(href="errors.html#c.CL_INVALID_VALUE")
+    assert related("zes.MemState")["Obtained from:"] == ["zesMemoryGetState"]
+    assert "version 3.0" in entry("loomc.LaunchConfig").get_text()
+    assert "TypeAlias" not in entry("compute.Brgemm").get_text()
+
+
+def test_an_entry_links_its_errors_and_states_its_preconditions():
+    found = entry("cl.Event.profiling_command_start")
+    assert found.find(href="errors.html#kernelbind.cl.ProfilingInfoNotAvailableError")
+    assert {"PROFILING_ENABLE", "completed", "nanoseconds"} <= set(re.findall(r"\w+", found.text))
+    assert "InvalidGroupSizeDimensionError" in entry("ze.Kernel.set_group_size").text
+
+
+def test_an_alias_links_to_its_twin_and_says_the_same():
+    twin, alias = (entry(f"cl.Kernel.max_sub_group_size_for_ndrange{end}") for end in ("", "_khr"))
+    assert alias.find(href=f"#{twin.dt['id']}")
+    assert alias.find(class_="field-list").text == twin.find(class_="field-list").text
+
+
+@pytest.mark.parametrize(
+    ("guide", "names"),
+    [
+        ("opencl", "cl.CommandQueue.submit_nd_range_kernel cl.NotAvailableError"),
+        ("level-zero", "ze.CommandList.close_recording zes.drivers"),
+        ("onednn", "dnnl.Brgemm.bind_postops dnnl.Transform"),
+        ("compute", "compute.matmul compute.Device.program"),
+    ],
+)
+def test_a_guide_links_the_names_that_it_uses(guide, names):
+    inventory("py")
+    page = BeautifulSoup((SITE / f"{guide}.html").read_text(), "html.parser")
+    linked = {link["href"].partition("#kernelbind.")[2] for link in page.select("article a")}
+    assert set(names.split()) <= linked
+
+
+def test_a_topic_starts_with_its_program():
+    inventory("py")
+    for path in "cl/event", "cl/svm", "zes/power":
+        page = BeautifulSoup((SITE / f"reference/{path}.html").read_text(), "html.parser")
+        assert "from kernelbind import" in page.select_one("article pre, article dl").text

@@ -24,7 +24,7 @@ def site():
         server.shutdown()
 
 
-@pytest.fixture(params=[1280, 375], ids=["desktop", "phone"])
+@pytest.fixture(params=[1280, 390], ids=["desktop", "phone"])
 def page(request):
     from playwright.sync_api import sync_playwright
 
@@ -46,21 +46,71 @@ def test_no_page_is_wider_than_the_window(site, page):
     assert len(paths) > 80 and too_wide == []
 
 
-@pytest.mark.parametrize(
-    ("c_name", "python"),
-    [
-        ("zeKernelSetGroupSize", "ze.Kernel.set_group_size"),
-        ("CL_DEVICE_MAX_COMPUTE_UNITS", "cl.Device.max_compute_units"),
-        ("dnnl_brgemm_execute_postops", "dnnl.Brgemm.execute_postops"),
-        ("loomc_launch_config_t", "loomc.LaunchConfig"),
-    ],
-)
-def test_searching_a_c_name_leads_to_its_python_form(site, page, c_name, python):
-    page.goto(f"{site}/search.html?q={c_name}")
-    page.locator("ul.search li a").first.click()
-    page.wait_for_url(f"**#c.{c_name}")
-    around = "document.querySelector(':target').closest('dl.py').firstElementChild.id"
-    assert page.evaluate(around) == f"kernelbind.{python}"
+C_NAMES = {
+    "zeKernelSetGroupSize": "ze.Kernel.set_group_size",
+    "zeKernelCreate": "ze.Kernel",
+    "ze_kernel_properties_t": "ze.KernelProperties",
+    "maxMemAllocSize": "ze.DeviceProperties.max_mem_alloc_size",
+    "zesPowerGetLimits": "zes.Pwr.get_limits",
+    "clGetKernelSubGroupInfoKHR": "cl.Kernel.get_sub_group_info_khr",
+    "CL_DEVICE_MAX_COMPUTE_UNITS": "cl.Device.max_compute_units",
+    "CL_INVALID_WORK_GROUP_SIZE": "cl.InvalidWorkGroupSizeError",
+    "dnnl_brgemm_execute_postops": "dnnl.Brgemm.execute_postops",
+    "loomc_launch_config_t": "loomc.LaunchConfig",
+}
+PYTHON_NAMES = {
+    **{name: name for name in ("cl.Event", "cl.Context", "ze.Image", "compute.Kernel.dispatch")},
+    "kernelbind.compute.matmul": "compute.matmul",
+    "Kernel.set_group_size": "ze.Kernel.set_group_size",
+    "enqueue_read_buffer": "cl.CommandQueue.enqueue_read_buffer",
+    "open_device()": "compute.open_device",
+    "PowerSustainedLimit": "zes.PowerSustainedLimit",
+    "MemFlags.READ_ONLY": "cl.MemFlags.READ_ONLY",
+}
+# The first hit, and another that is among the first ten.
+WORDS = {
+    "image": ("Images and samplers", "cl.Context.create_image"),
+    "temperature": ("zes.Device.enum_temperature_sensors", "zes.Device.enum_temperature_sensors"),
+    "subgroups": ("Subgroups", "compute.Kernel.subgroup_size"),
+    "matmul": ("compute.matmul", "compute.matmul"),
+    "profiling": ("cl.Event.get_profiling_info", "cl.Event.profiling_command_start"),
+}
+IS_IN_VIEW = """selector => {
+    const box = document.querySelector(selector).getBoundingClientRect();
+    const header = document.querySelector(".mobile-header").getBoundingClientRect();
+    return box.top >= header.bottom && box.top < innerHeight / 2;
+}"""
+
+
+def search(site, page, query):
+    page.goto(f"{site}/search.html?q={query}")
+    page.locator("p.search-summary").get_by_text("Search finished").wait_for()
+    return page.locator("ul.search > li > a")
+
+
+def test_a_name_is_the_first_hit_and_lands_on_its_python_signature(site, page):
+    for query, python in (C_NAMES | PYTHON_NAMES).items():
+        first = search(site, page, query).first
+        assert first.inner_text() == python, query
+        first.click()
+        page.wait_for_url(f"**#kernelbind.{python}")
+        page.wait_for_function(IS_IN_VIEW, arg=":target")
+
+
+def test_a_plain_word_finds_what_does_that(site, page):
+    for word, (first, early) in WORDS.items():
+        hits = search(site, page, word)
+        titles = hits.all_inner_texts()
+        assert titles[0] == first and early in titles[:10], titles[:12]
+        hits.first.click()
+        page.wait_for_url(lambda url: "search.html" not in url)
+        page.wait_for_function(IS_IN_VIEW, arg=":target" if "#" in page.url else "h1")
+
+
+def test_a_link_to_a_c_name_shows_the_python_signature(site, page):
+    page.goto(f"{site}/reference/ze/kernel.html#c.ze_kernel_properties_t")
+    page.wait_for_url("**#kernelbind.ze.KernelProperties")
+    page.wait_for_function(IS_IN_VIEW, arg=":target")
 
 
 def test_a_long_list_unfolds_and_the_diagram_links(site, page):

@@ -94,7 +94,6 @@ static int cl_await(Light *event, int may_run_kernels) {
     if (!hears_signals()) return 1;
     int64_t limit = cl_patience(event->parent, may_run_kernels);
     int is_done;
-    if (getenv("HANDWAIT") && cl_hands_over(event->parent) && !cl_events_is_done(event)) return wait_aside(event, cl_wait, limit);
     Py_BEGIN_ALLOW_THREADS
     if (!(is_done = cl_events_is_done(event))) {
         platform_of(event->lib)->flush(event->parent_address);

@@ -1,0 +1,5 @@
+from kernelbind import ze
+
+device = ze.drivers()[0].devices()[0]
+device.get_properties(next=[tracing := ze.RTASDeviceExpProperties()])
+print(tracing.rtas_format.name, tracing.rtas_buffer_alignment, "bytes of alignment")
