@@ -25,6 +25,19 @@ int opencl(long count, void **p) {
     return failed;
 }
 
+/* set, enqueue, finish, queue, kernel, two buffers, cells, steps */
+int solver(long count, void **p) {
+    int (*enqueue)(void *, void *, uint32_t, size_t *, size_t *, size_t *, uint32_t, void *, void **) = p[1];
+    Setter set = p[0];
+    size_t size = (size_t)p[7];
+    int cells = size, failed = 0;
+    for (long step = 0; step < count * (long)p[8]; step++) {
+        failed |= set(p[4], 0, 8, p + 5 + step % 2) | set(p[4], 1, 8, p + 6 - step % 2) | set(p[4], 2, 4, &cells);
+        failed |= enqueue(p[3], p[4], 1, NULL, &size, NULL, 0, NULL, NULL);
+    }
+    return failed | ((int (*)(void *))p[2])(p[3]);
+}
+
 /* set, append, list, kernel, three allocations */
 int level_zero(long count, void **p) {
     int (*append)(void *, void *, uint32_t *, void *, uint32_t, void *) = p[1], failed = 0;

@@ -29,7 +29,7 @@ def address(thing):
 def repeated(name, *pointers):
     function, array = _library()[name], (ctypes.c_void_p * len(pointers))(*map(address, pointers))
 
-    def run(count):
+    def run(count, held=pointers):
         assert function(ctypes.c_long(count), array) == 0
 
     return run

@@ -9,6 +9,7 @@ from functools import partial
 import numpy as np
 import pyopencl
 
+from benchmarks.from_c import repeated
 from benchmarks.peers import FLAGS, SOURCE
 from benchmarks.timing import loop, race
 from kernelbind import cl
@@ -39,14 +40,14 @@ assert (y == 3).all()
 def measure(peers):
     for label, items, number, rounds in (
         ("1e3", 1000, 100, 41),
-        ("1e6", 10**6, 3, 41),
+        ("1e6", 10**6, 20, 41),
         ("6e7", 6 * 10**7, 1, 9),
     ):
         yield (
             f"Program: a kernel on arrays of {label} floats",
             _race(_saxpy(peers, items), number, rounds),
         )
-    yield "Program: 1,000 steps of a solver", _race(_solver(peers), 1, 21)
+    yield "Program: 1,000 steps of a solver", _race(_solver(peers), 1, 41, c=_solver_in_c(peers))
     yield "Program: a pipeline of two queues, with events", _race(_pipeline(peers), 1, 41)
     with tempfile.TemporaryDirectory() as cache:
         run = partial(_process, peers.ours.name, cache)
@@ -56,7 +57,7 @@ def measure(peers):
     yield "Program: from start to first result, cache warm", times
 
 
-def _race(programs, number, rounds):
+def _race(programs, number, rounds, **others):
     expected = programs["ours"]().copy()
     assert expected.any() and all(
         np.allclose(each(), expected) for name, each in programs.items() if name != "ours"
@@ -66,9 +67,8 @@ def _race(programs, number, rounds):
         for _ in range(count):
             program()
 
-    return race(
-        rounds, **{name: loop(partial(repeat, each), number) for name, each in programs.items()}
-    )
+    timed = {name: loop(partial(repeat, each), number) for name, each in programs.items()}
+    return race(rounds, **timed, **others)
 
 
 def _saxpy(peers, items):
@@ -134,6 +134,16 @@ def _solver(peers):
         return result
 
     return {"ours": ours, "theirs": theirs}
+
+
+def _solver_in_c(peers):
+    """Only the steps and the wait, on a queue without profiling."""
+    device, lib = peers.ours, cl.raw.lib
+    held = [cl.CommandQueue(device.context, device.handle), peers.program.kernel("relax")]
+    held += [device.zeros(CELLS, np.float32) for _ in range(2)]
+    device.finish()
+    functions = lib.clSetKernelArg, lib.clEnqueueNDRangeKernel, lib.clFinish
+    return loop(repeated("solver", *functions, *held, CELLS, STEPS), 1)
 
 
 def _pipeline(peers):

@@ -70,7 +70,7 @@ PYTHON_NAMES = {
 # The first hit, and another that is among the first ten.
 WORDS = {
     "image": ("Images and samplers", "cl.Context.create_image"),
-    "temperature": ("zes.Device.enum_temperature_sensors", "zes.Device.enum_temperature_sensors"),
+    "temperature": ("Temperature, fans and lights", "zes.Device.enum_temperature_sensors"),
     "subgroups": ("Subgroups", "compute.Kernel.subgroup_size"),
     "matmul": ("compute.matmul", "compute.matmul"),
     "profiling": ("cl.Event.get_profiling_info", "cl.Event.profiling_command_start"),

@@ -211,7 +211,7 @@ class BufferRegion(rt.Struct):
     """A range of bytes in a buffer.
 
     Fields:
-        origin: Where the part starts, in bytes. It must be a multiple of the device's
+        origin: Where the part starts, in bytes. The device takes only multiples of its
             mem_base_addr_align, which counts bits.
         size: Its length, in bytes.
 

@@ -178,7 +178,7 @@ class BufferRegion(rt.Struct):
     """A range of bytes in a buffer.
 
     Fields:
-        origin: Where the part starts, in bytes. It must be a multiple of the device's
+        origin: Where the part starts, in bytes. The device takes only multiples of its
             mem_base_addr_align, which counts bits.
         size: Its length, in bytes.
 
@@ -187,7 +187,7 @@ class BufferRegion(rt.Struct):
 
     __slots__ = ("origin", "size")
     origin: int
-    """Where the part starts, in bytes. It must be a multiple of the device's
+    """Where the part starts, in bytes. The device takes only multiples of its
     mem_base_addr_align, which counts bits.
     """
     size: int

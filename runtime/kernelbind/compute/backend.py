@@ -57,13 +57,11 @@ class Backend(Protocol):
     """The C function that sets an argument."""
     caller: str
     """The C method that takes whole calls, if there is one."""
-    route: tuple[Any, int, int] | None
-    """What that needs: the queue, the function that sets a pointer, and the most bytes to copy."""
+    route: tuple[Any, Any, int, int] | None
+    """What that needs: two queues, the function that sets a pointer, and the most bytes to copy."""
     pool: Pool
     lending_alignment: int
     """That of a buffer, if a kernel can work on any of the host's memory, and else 0."""
-    least_pinned: float
-    """The bytes from which an array gets to the device soonest if it is lent."""
 
     def start(self, timed: bool) -> None:
         """Creates the context and the queue. ``timed`` says whether events measure time."""
@@ -107,16 +105,19 @@ class Backend(Protocol):
     def shared(self, memory: Any, offset: int, nbytes: int) -> memoryview:
         """Waits, and returns a view of the memory itself, if ``shares_memory``."""
 
-    def write(self, memory: Any, offset: int, data: Any) -> Any: ...
+    def write(self, memory: Any, offset: int, data: Any, pin: Any = None) -> Any: ...
 
-    def read(self, memory: Any, offset: int, target: Any) -> Any: ...
+    def read(self, memory: Any, offset: int, target: Any, pin: Any = None) -> Any: ...
 
-    def lend(self, data: Any, is_written: bool) -> Any:
-        """Returns host memory as a kernel takes it, where an attribute above allows that."""
+    def pin(self, data: Any) -> Any:
+        """Returns what speeds up transfers of ``data`` for as long as it lives, or ``None``."""
 
-    def copy_in(self, memory: Any, data: Any) -> None: ...
+    def lend(self, data: Any) -> Any:
+        """Returns host memory as a kernel takes it, if there is a ``lending_alignment``."""
 
-    def copy_out(self, memory: Any, target: Any) -> None: ...
+    def copy_in(self, memory: Any, data: Any, pin: Any) -> None: ...
+
+    def copy_out(self, memory: Any, target: Any, pin: Any) -> None: ...
 
     def fill(self, memory: Any, offset: int, pattern: bytes, nbytes: int) -> None: ...
 

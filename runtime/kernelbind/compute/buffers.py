@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import enum
 import math
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
@@ -60,6 +61,7 @@ class Buffer(rt.Reference):
         "_likeness",
         "_memory",
         "_offset",
+        "_pin",
         "_transfer",
         "name",
     )
@@ -75,6 +77,7 @@ class Buffer(rt.Reference):
         self._backend, self._layout, self._memory, self._offset = backend, layout, memory, offset
         self._array: arrays.Array | None = None
         self._transfer, self.name = Transfer.READ_WRITE, None
+        self._pin: Any = None
         self._address = int(memory) + offset
         # All that a kernel checks of a buffer. It takes one that is alike without a second look.
         tail = (
@@ -106,7 +109,8 @@ class Buffer(rt.Reference):
             arrays.require_writable(array, label)
         self = cls._allocate(backend, array.shape, array.dtype, label)
         self._array, self._transfer, self.name = array, transfer, name
-        self._upload(array).wait()
+        self._pin = backend.pin(arrays.as_bytes(array)) if arrays.is_plain(array) else None
+        self._upload(array, self._pin).wait()
         return self
 
     @property
@@ -165,6 +169,7 @@ class Buffer(rt.Reference):
         found = self._sharing(part, self._offset + first * self.dtype.itemsize)
         if self._array is not None:
             found._array, found._transfer = self._array[(*np.index_exp[key], ...)], self._transfer
+            found._pin = self._pin
         return found
 
     def reshape(self, *shape: Any) -> Buffer:
@@ -245,7 +250,7 @@ class Buffer(rt.Reference):
     def write(self, *, blocking: bool = True) -> Event:
         """Copies its array to the device. Without ``blocking``, leave that alone meanwhile."""
         self._require(Transfer.WRITE)
-        is_blocking, event = rt.boolean(blocking, "blocking"), self._upload(self.array)
+        is_blocking, event = rt.boolean(blocking, "blocking"), self._upload(self.array, self._pin)
         return event.wait() if is_blocking else event
 
     def read(self, *, blocking: bool = True) -> Event:
@@ -253,7 +258,8 @@ class Buffer(rt.Reference):
         self._require(Transfer.READ)
         is_blocking, array = rt.boolean(blocking, "blocking"), self.array
         if arrays.is_plain(array):
-            return self._download(array).wait() if is_blocking else self._download(array)
+            event = self._download(array, self._pin)
+            return event.wait() if is_blocking else event
         event = self._download(target := np.empty(self.shape, self.dtype)).wait()
         array[...] = target
         return event
@@ -265,6 +271,7 @@ class Buffer(rt.Reference):
 
     def close(self) -> None:
         """Frees the device's memory, once no slice, no kernel and no command uses it."""
+        self._pin = None
         self._memory.close()
         if self._inner:
             self._inner.close()
@@ -288,16 +295,15 @@ class Buffer(rt.Reference):
         if way not in self._transfer:
             raise ValueError(f"{self!r} was not made for Transfer.{way.name}")
 
-    def _upload(self, array: arrays.Array) -> Event:
-        backend, data = self._backend, arrays.as_bytes(arrays.plain(array))
-        return Event(
-            backend,
-            backend.write(self._memory, self._offset, data) if data.size else backend.mark(),
-        )
+    def _upload(self, array: arrays.Array, pin: Any = None) -> Event:
+        return self._moved(self._backend.write, arrays.plain(array), pin)
 
-    def _download(self, target: arrays.Array) -> Event:
+    def _download(self, target: arrays.Array, pin: Any = None) -> Event:
         self._use()
-        backend, data = self._backend, arrays.as_bytes(target)
-        return Event(
-            backend, backend.read(self._memory, self._offset, data) if data.size else backend.mark()
-        )
+        return self._moved(self._backend.read, target, pin)
+
+    def _moved(self, move: Callable[..., Any], array: arrays.Array, pin: Any) -> Event:
+        backend, data = self._backend, arrays.as_bytes(array)
+        if not data.size:
+            return Event(backend, backend.mark())
+        return Event(backend, move(self._memory, self._offset, data, pin or backend.pin(data)))

@@ -26,15 +26,10 @@ def run(definition: Definition, once: Kernel, values: list[Any]) -> None:
     backend, given = definition.backend, list(values)
     passed = arguments.arrays_among(definition.facts.arguments, values)
     copied: list[tuple[arguments.Passed, int, Any]] = []
-    pinned: list[tuple[arguments.Passed, int, Any]] = []
     try:
         for each in passed:
             if _may_lend(definition, each):
-                memory = backend.lend(arrays.as_bytes(each.array), each.is_written)
-            elif each.array.nbytes >= backend.least_pinned and _is_usable(each):
-                require_room(backend, each.array.nbytes, str(each.users[0]))
-                memory = backend.lend(arrays.as_bytes(each.array), each.is_written)
-                pinned.append((each, 0, memory))
+                memory = backend.lend(arrays.as_bytes(each.array))
             else:
                 nbytes = require_room(backend, each.array.nbytes, str(each.users[0]))
                 memory = backend.pool.take(size := backend.pool.size_for(nbytes))
@@ -43,36 +38,30 @@ def run(definition: Definition, once: Kernel, values: list[Any]) -> None:
                 given[argument.position] = memory
         once.set_args(*given)
         launch = once._launcher()
-        for each, _, memory in copied:
-            if each.array.size:
-                backend.copy_in(memory, arrays.as_bytes(arrays.plain(each.array)))
+        hosts = [(each, m, arrays.plain(each.array)) for each, _, m in copied if each.array.size]
+        pins = [backend.pin(arrays.as_bytes(host)) for _, _, host in hosts]
+        for (_, memory, host), pin in zip(hosts, pins, strict=True):
+            backend.copy_in(memory, arrays.as_bytes(host), pin)
         launch()
-        detours = []
-        written = ((e.array, m) for e, _, m in copied + pinned if e.is_written and e.array.size)
-        for array, memory in written:
-            is_plain = arrays.is_plain(array)
-            target = array if is_plain else np.empty(array.shape, arrays.native(array.dtype))
-            detours += [(array, target)] * (not is_plain)
-            backend.copy_out(memory, arrays.as_bytes(target))
+        for (each, memory, host), pin in zip(hosts, pins, strict=True):
+            if each.is_written:
+                backend.copy_out(memory, arrays.as_bytes(host), pin)
         backend.finish()
     finally:
         for _, size, memory in copied:
             backend.pool.give(size, memory)
-    for array, target in detours:
-        array[...] = target
-
-
-def _is_usable(passed: arguments.Passed) -> bool:
-    """Whether a device may use the array's own memory."""
-    array = passed.array
-    is_whole = array.size and array.flags.writeable and arrays.is_plain(array)
-    return bool(is_whole and passed.stands_alone)
+    for each, _, host in hosts:
+        if each.is_written and host is not each.array:
+            each.array[...] = host
 
 
 def _may_lend(definition: Definition, passed: arguments.Passed) -> bool:
     """Whether the kernel may work on the array itself, and be none the wiser."""
-    alignment = definition.lending_alignment
-    return bool(alignment and _is_usable(passed) and not arrays.address(passed.array) % alignment)
+    array, alignment = passed.array, definition.lending_alignment
+    is_whole = array.size and array.flags.writeable and arrays.is_plain(array)
+    return bool(
+        alignment and is_whole and passed.stands_alone and not arrays.address(array) % alignment
+    )
 
 
 def note_route(
@@ -90,12 +79,23 @@ def note_route(
             accepted[argument.position] = value
         elif isinstance(value, np.ndarray):
             accepted[argument.position] = _accepted(argument, value)
-    queue, set_pointer, most_bytes = shared
+    queue, side_queue, set_pointer, most_bytes = shared
     required = definition.facts.required_local_size
     local = once._local or (required and required[: len(once._size())])
     pool, alignment = definition.backend.pool.idle, definition.lending_alignment
     route[:] = [
-        (idle, queue, pool, alignment, set_pointer, most_bytes, bool(required), local, (*accepted,))
+        (
+            idle,
+            queue,
+            side_queue,
+            pool,
+            alignment,
+            set_pointer,
+            most_bytes,
+            bool(required),
+            local,
+            (*accepted,),
+        )
     ]
 
 

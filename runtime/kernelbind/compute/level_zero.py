@@ -26,8 +26,8 @@ def discover() -> list[LevelZero]:
 
 class LevelZero:
     api, setter, caller = "ze", "zeKernelSetArgumentValue", ""
-    route: tuple[Any, int, int] | None = None
-    lending_alignment, least_pinned = 0, math.inf
+    route: tuple[Any, Any, int, int] | None = None
+    lending_alignment = 0
     shares_memory, dlpack_device = False, (14, 0)
     context: ze.Context
     queue: ze.CommandList
@@ -159,24 +159,27 @@ class LevelZero:
     def shared(self, memory: ze.Allocation, offset: int, nbytes: int) -> memoryview:
         return memory.part(offset, nbytes).view()
 
-    def write(self, memory: ze.Allocation, offset: int, data: Any) -> ze.Event:
+    def write(self, memory: ze.Allocation, offset: int, data: Any, pin: None = None) -> ze.Event:
         return self._with_event(
             self.queue.append_memory_copy, self.part(memory, offset, data.nbytes), data
         )
 
-    def read(self, memory: ze.Allocation, offset: int, target: Any) -> ze.Event:
+    def read(self, memory: ze.Allocation, offset: int, target: Any, pin: None = None) -> ze.Event:
         source = self.part(memory, offset, target.nbytes)
         return self._with_event(
             partial(self.queue.append_memory_copy, size=target.nbytes), target, source
         )
 
-    def lend(self, data: Any, is_written: bool) -> ze.Allocation:
+    def pin(self, data: Any) -> None:
+        """Nothing is known to help here."""
+
+    def lend(self, data: Any) -> ze.Allocation:
         raise NotAvailableError(f"{self.name} is given copies of arrays")
 
-    def copy_in(self, memory: ze.Allocation, data: Any) -> None:
+    def copy_in(self, memory: ze.Allocation, data: Any, pin: None) -> None:
         self.queue.append_memory_copy(memory, data)
 
-    def copy_out(self, memory: ze.Allocation, target: Any) -> None:
+    def copy_out(self, memory: ze.Allocation, target: Any, pin: None) -> None:
         self.queue.append_memory_copy(target, memory, size=target.nbytes)
 
     def fill(self, memory: ze.Allocation, offset: int, pattern: bytes, nbytes: int) -> None:

@@ -19,13 +19,13 @@ from kernelbind.hooks.cl import (
     mappings,
     platforms,
     programs,
+    queues,
     subgroups,
     versions,
 )
 
-# From this size on, NVIDIA's driver moves memory that a buffer uses faster than any other.
+# From this size on, pinning an array takes less time than it saves.
 LEAST_PINNED_BYTES = 16 << 20
-_BEGAN_AFTER = rt.Fact[cl.Event]()
 
 
 def discover() -> list[OpenCL]:
@@ -34,8 +34,14 @@ def discover() -> list[OpenCL]:
 
 
 def pins(device: cl.Device) -> bool:
-    """Whether a buffer on the host's memory is moved to the device, at the bus's full rate."""
+    """Whether a buffer on the host's memory pins that, which makes any transfer of it faster."""
     return device.platform.vendor.startswith("NVIDIA")
+
+
+def _keeping(event: cl.Event, pin: cl.Mem | None) -> cl.Event:
+    if pin:
+        rt.resource(event).keep([rt.resource(pin)])
+    return event
 
 
 class OpenCL:
@@ -73,12 +79,13 @@ class OpenCL:
         lends = self.shares_memory and major >= 2 and everywhere in device.svm_capabilities
         self.lending_alignment = device.mem_base_addr_align // 8 if lends else 0
         self.least_pinned = LEAST_PINNED_BYTES if pins(device) else math.inf
-        self.route: tuple[Any, int, int] | None = None
+        self.route: tuple[Any, Any, int, int] | None = None
         if rt.api_of(device).is_fast:
             set_pointer = (
                 rt.address(rt.resource(device).lib.clSetKernelArgSVMPointer) if lends else 0
             )
-            self.route = self.queue, set_pointer, int(min(self.pool.limit, self.least_pinned - 1))
+            most_bytes = int(min(self.pool.limit, self.least_pinned - 1))
+            self.route = self.queue, self._side_queue(), set_pointer, most_bytes
         self.identity = " ".join(
             [
                 device.platform.version,
@@ -88,6 +95,13 @@ class OpenCL:
                 device.extensions,
             ]
         )
+
+    def _side_queue(self) -> cl.CommandQueue | None:
+        """On a GPU, profiling adds microseconds to each transfer, even to one without an event."""
+        if self.shares_memory:
+            return None
+        queues.clear(queue := cl.CommandQueue(self.context, self.device))
+        return queue
 
     def build(self, code: str | bytes, options: str) -> cl.Program:
         if isinstance(code, bytes):
@@ -185,30 +199,27 @@ class OpenCL:
         with self.queue.enqueue_map_buffer(memory, both, offset=offset, size=nbytes)[0] as mapping:
             return mapping.view()
 
-    def write(self, memory: cl.Mem, offset: int, data: Any) -> cl.Event:
-        if data.nbytes >= self.least_pinned and data.flags.writeable:
-            # The device needs room for a second copy meanwhile.
-            with contextlib.suppress(cl.MemObjectAllocationFailureError):
-                before, pinned = self.mark(), self.lend(data, False)
-                event = self.queue.enqueue_copy_buffer(pinned, memory, dst_offset=offset)
-                _BEGAN_AFTER.set(event, before)
-                return event
-        return self.queue.enqueue_write_buffer(memory, data, offset=offset, blocking=False)
+    def write(self, memory: cl.Mem, offset: int, data: Any, pin: Any = None) -> cl.Event:
+        event = self.queue.enqueue_write_buffer(memory, data, offset=offset, blocking=False)
+        return _keeping(event, pin)
 
-    def read(self, memory: cl.Mem, offset: int, target: Any) -> cl.Event:
-        return self.queue.enqueue_read_buffer(memory, target, offset=offset, blocking=False)
+    def read(self, memory: cl.Mem, offset: int, target: Any, pin: Any = None) -> cl.Event:
+        event = self.queue.enqueue_read_buffer(memory, target, offset=offset, blocking=False)
+        return _keeping(event, pin)
 
-    def lend(self, data: Any, is_written: bool) -> Any:
-        if self.lending_alignment:
-            return allocations.lent(self.context, data)
-        access = cl.MemFlags.READ_WRITE if is_written else cl.MemFlags.READ_ONLY
-        return self.context.create_buffer(access | cl.MemFlags.USE_HOST_PTR, host_ptr=data)
+    def pin(self, data: Any) -> cl.Mem | None:
+        if data.nbytes < self.least_pinned or not data.flags.writeable:
+            return None
+        return self.context.create_buffer(cl.MemFlags.USE_HOST_PTR, host_ptr=data)
 
-    def copy_in(self, memory: cl.Mem, data: Any) -> None:
-        self.write(memory, 0, data)
+    def lend(self, data: Any) -> rt.Allocation:
+        return allocations.lent(self.context, data)
 
-    def copy_out(self, memory: cl.Mem, target: Any) -> None:
-        self.read(memory, 0, target)
+    def copy_in(self, memory: cl.Mem, data: Any, pin: Any) -> None:
+        self.write(memory, 0, data, pin)
+
+    def copy_out(self, memory: cl.Mem, target: Any, pin: Any) -> None:
+        self.read(memory, 0, target, pin)
 
     def fill(self, memory: cl.Mem, offset: int, pattern: bytes, nbytes: int) -> None:
         self.queue.enqueue_fill_buffer(memory, pattern, offset=offset, size=nbytes)
@@ -228,10 +239,7 @@ class OpenCL:
         return event.command_execution_status <= cl.ExecutionStatus.COMPLETE
 
     def nanoseconds(self, event: cl.Event) -> int:
-        # A copy from pinned memory leaves the way over the bus out of its own time.
-        before = _BEGAN_AFTER.get(event)
-        start = before.profiling_command_end if before else event.profiling_command_start
-        return event.profiling_command_end - start
+        return event.profiling_command_end - event.profiling_command_start
 
     def finish(self) -> None:
         self.queue.finish()

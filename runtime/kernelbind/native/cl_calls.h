@@ -2,16 +2,18 @@
 
 #define MOST_ARRAYS 24
 #define LEAST_BLOCK 4096
+/* From here on a write that blocks is the quicker one. */
+#define LEAST_BLOCKING_BYTES (256 << 10)
 
 static struct { Py_ssize_t route, sizes[3]; } call_at;
-enum { IDLE, QUEUE, POOL, ALIGNMENT, SET_POINTER, MOST_BYTES, IS_LOCAL_REQUIRED, LOCAL, ACCEPTED };
+enum { IDLE, QUEUE, SIDE_QUEUE, POOL, ALIGNMENT, SET_POINTER, MOST_BYTES, IS_LOCAL_REQUIRED, LOCAL, ACCEPTED };
 
 typedef struct { Thing host; Py_ssize_t position; int is_written; PyObject *blocks, *block; } Array;
 
 typedef struct {
     Frame frame;
     Array arrays[MOST_ARRAYS];
-    int count, rank, has_local, has_offset, is_handed_over;
+    int count, rank, has_local, has_offset, is_handed_over, is_aside;
     Array *last; /* The last that is read back. */
     uint64_t size[3], local[3], offset[3];
 } Call;
@@ -98,7 +100,8 @@ static int submit(Call *call, Platform *platform, void *queue, void *kernel, voi
     int last = -1, status = 0;
     for (int i = 0; i < call->count && !status; i++) {
         Thing *host = &call->arrays[i].host;
-        if (memories[i]) status = platform->transfer[0](queue, memories[i], 0, 0, host->nbytes, host->address, 0, NULL, NULL);
+        int blocks = call->is_aside && host->nbytes >= LEAST_BLOCKING_BYTES;
+        if (memories[i]) status = platform->transfer[0](queue, memories[i], blocks, 0, host->nbytes, host->address, 0, NULL, NULL);
         if (memories[i] && call->arrays[i].is_written) call->last = &call->arrays[last = i];
     }
     if (!status)
@@ -111,15 +114,26 @@ static int submit(Call *call, Platform *platform, void *queue, void *kernel, voi
             status = platform->transfer[1](queue, memories[i], 0, 0, host->nbytes, host->address, 0, NULL, i == last ? event : NULL);
     }
     /* The commands before the one that failed still use their arrays. */
-    if (status && platform->mark(queue, event)) *event = NULL, platform->finish(queue);
+    if (status && (call->is_aside || platform->mark(queue, event))) *event = NULL, platform->finish(queue);
     return status;
 }
 
+/* Once the device's queue is finished, the main thread's transfers may go on the side queue. That has no
+   profiling, and nothing on it can hold a blocking write up. Returns a light of the queue to use. */
+static Light *step_aside(Call *call, Light *stand, PyObject *side_queue, Thing *used) {
+    int has_transfers = 0;
+    for (int i = 0; i < call->count; i++) has_transfers |= call->arrays[i].block != NULL;
+    if (!has_transfers || !hears_signals() || side_queue == Py_None || !cl_hands_over(stand->parent)) return stand;
+    if (!cl_conclude(stand, (Read){0}) || stand->status || !is_helper_ready()) return NULL;
+    call->is_aside = read_handle(&call->frame, side_queue, NULL, NULL, used);
+    return call->is_aside ? cl_new_event(&call->frame, used) : NULL;
+}
+
 /* Returns the status. The caller must also look for an exception. */
-static int hand_over(Call *call, Light *stand, Thing *queue, PyObject *leases) {
+static int hand_over(Call *call, Light *stand, Thing *used, Thing *queue, PyObject *leases) {
     Array *last = call->last;
     Read read = last ? (Read){address_in(last->block), last->host.address, last->host.nbytes} : (Read){0};
-    Light *marker = leases ? cl_new_event(&call->frame, queue) : NULL;
+    Light *marker = leases ? cl_new_event(&call->frame, used) : NULL;
     if (last) stand->kept = PyTuple_Pack(2, last->host.resource, last->block);
     if (PyErr_Occurred()) {
         Py_BEGIN_ALLOW_THREADS
@@ -133,6 +147,13 @@ static int hand_over(Call *call, Light *stand, Thing *queue, PyObject *leases) {
     if (last) Py_CLEAR(last->block);
     if (marker && cl_mark(marker)) record(marker, leases);
     else Py_XINCREF(leases);
+    if (call->is_aside && marker->address) {
+        Platform *platform = platform_of(marker->lib);
+        Py_BEGIN_ALLOW_THREADS
+        platform->flush(used->address);
+        platform->wait_in_queue(queue->address, 1, &marker->address, NULL);
+        Py_END_ALLOW_THREADS
+    }
     return has_ended ? stand->status : 0;
 }
 
@@ -140,10 +161,10 @@ static PyObject *cl_call(PyObject *self, PyObject *const *arguments, Py_ssize_t 
     static const char *const names[] = {"global_size", "local_size", "global_offset"};
     PyObject *given[3], *route = MEMBER(self, call_at.route), *idle = NULL, *once = NULL, *leases = NULL;
     Call call;
-    Thing queue;
+    Thing queue, used;
     Light *event = NULL;
     int status = 0, stage = 0;
-    call.frame.count = call.count = call.is_handed_over = 0, call.last = NULL;
+    call.frame.count = call.count = call.is_handed_over = call.is_aside = 0, call.last = NULL;
     if (!route || !Py_SIZE(route) || !open_resource(self) || !gather(arguments + count, 0, keywords, names, 0, 3, given)) goto end;
     route = hold(&call.frame, Py_NewRef(PyList_GetItem(route, 0))), idle = PyTuple_GetItem(route, IDLE);
     for (int i = 0; i < 3; i++) given[i] = is_absent(given[i]) ? MEMBER(self, call_at.sizes[i]) : given[i];
@@ -163,13 +184,15 @@ static PyObject *cl_call(PyObject *self, PyObject *const *arguments, Py_ssize_t 
         memories[i] = call.arrays[i].block ? address_in(call.arrays[i].block) : NULL;
         PyTuple_SetItem(leases, i, Py_NewRef(call.arrays[i].host.resource));
     }
+    used = queue;
+    if (!(event = step_aside(&call, event, PyTuple_GetItem(route, SIDE_QUEUE), &used))) goto end;
     note_unseen(queue.resource);
-    call.is_handed_over = cl_hands_over(queue.resource);
+    call.is_handed_over = call.is_aside || cl_hands_over(queue.resource);
     Py_BEGIN_ALLOW_THREADS
-    status = submit(&call, platform, queue.address, plan->kernel, memories, &written, &stage);
+    status = submit(&call, platform, used.address, plan->kernel, memories, &written, &stage);
     Py_END_ALLOW_THREADS
     if ((event->address = written) && leases) record(event, leases);
-    if (call.is_handed_over && !status) status = hand_over(&call, event, &queue, leases);
+    if (call.is_handed_over && !status) status = hand_over(&call, event, &used, &queue, leases);
 end:
     /* The queue is in order, so the next call may have them at once. */
     for (Array *array = call.arrays; array < call.arrays + call.count; array++) {

@@ -9,7 +9,7 @@ typedef struct Platform {
     int (*info)(void *, uint32_t, size_t, void *, size_t *);
     int (*wait)(uint32_t, void **);
     int (*flush)(void *), (*finish)(void *), (*release)(void *);
-    int (*mark)(void *, void **);
+    int (*mark)(void *, void **), (*wait_in_queue)(void *, uint32_t, void **, void **);
     int (*unmap)(void *, void *, void *, uint32_t, void **, void **);
     int (*set)(void *, uint32_t, size_t, const void *);
     int (*launch)(void *, void *, uint32_t, const uint64_t *, const uint64_t *, const uint64_t *, uint32_t, void **, void **);
@@ -30,7 +30,7 @@ static inline Platform *platform_of(PyObject *lib) {
 /* Python calls this before it clears a platform's first queue. */
 static PyObject *cl_add_platform(PyObject *module, PyObject *lib) {
     static const char *const names[] = {"clGetEventInfo", "clWaitForEvents", "clFlush", "clFinish", "clReleaseEvent",
-        "clEnqueueMarker", "clEnqueueUnmapMemObject", "clSetKernelArg", "clEnqueueNDRangeKernel",
+        "clEnqueueMarker", "clEnqueueBarrierWithWaitList", "clEnqueueUnmapMemObject", "clSetKernelArg", "clEnqueueNDRangeKernel",
         "clEnqueueWriteBuffer", "clEnqueueReadBuffer"};
     void *found[sizeof names / sizeof *names];
     if (platform_of(lib)) Py_RETURN_TRUE;
@@ -192,5 +192,7 @@ static inline int cl_mem_note_created(PyObject *created, Thing *context, uint64_
     if (token == Py_None || flags & ~CL_CORE_FLAGS)
         return call_hook("cl.note_created", Py_BuildValue("OOKK", created, context->given, flags, size));
     replace(&SLOT(created, token), Py_NewRef(token));
-    return (SLOT(created, nbytes) = PyLong_FromSize_t(size)) != NULL;
+    static PyObject *last_size;
+    if (!last_size || PyLong_AsSize_t(last_size) != size) replace(&last_size, PyLong_FromSize_t(size));
+    return (SLOT(created, nbytes) = Py_XNewRef(last_size)) != NULL;
 }

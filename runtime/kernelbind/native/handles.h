@@ -20,6 +20,9 @@ typedef struct { PyObject_HEAD Py_buffer view; } Lease;
 
 static PyTypeObject *light_type, *lease_type;
 
+/* The memory of the last one that ended. Allocating takes a tenth of the time that a buffer is made in. */
+static PyObject *spare_light;
+
 static int light_traverse(PyObject *self, visitproc visit, void *arg) {
     Py_VISIT(((Light *)self)->parent);
     return 0;
@@ -37,7 +40,8 @@ static void light_dealloc(PyObject *self) {
     Py_DECREF(light->process);
     Py_DECREF(light->parent);
     Py_XDECREF(light->kept);
-    PyObject_GC_Del(self);
+    if (spare_light) PyObject_GC_Del(self);
+    else spare_light = self;
     Py_DECREF(light_type);
 }
 
@@ -67,8 +71,9 @@ static PyType_Spec lease_spec = {"kernelbind.native.Lease", sizeof(Lease), 0,
 
 /* It is made before the call that gives it an address, so that nothing can fail afterwards. */
 static inline Light *new_light(PyObject *parent, void *parent_address, void *destroy) {
-    Light *light = PyObject_GC_New(Light, light_type);
+    Light *light = spare_light ? (Light *)PyObject_Init(spare_light, light_type) : PyObject_GC_New(Light, light_type);
     if (!light) return NULL;
+    if ((PyObject *)light == spare_light) spare_light = NULL;
     light->address = light->kept = NULL, light->is_done = NULL, light->status = light->is_settled = light->has_ended = 0;
     light->destroy = destroy, light->parent = Py_NewRef(parent), light->parent_address = parent_address;
     light->lib = Py_NewRef(SLOT(parent, lib)), light->process = Py_NewRef(SLOT(parent, process));

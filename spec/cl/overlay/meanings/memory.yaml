@@ -58,7 +58,7 @@ functions:
 structs:
   cl_buffer_region:
     fields:
-      origin: {summary: "Where the part starts. It must be a multiple of the device's mem_base_addr_align, which counts bits.", unit: bytes}
+      origin: {summary: "Where the part starts. The device takes only multiples of its mem_base_addr_align, which counts bits.", unit: bytes}
       size: {summary: Its length., unit: bytes}
 
 enums:
