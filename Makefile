@@ -66,7 +66,7 @@ test: drivers lint
 test-release: drivers docs .drivers/release/installed .drivers/benchmarks/installed
 	$(BIN)/python tests/drivers/install.py python-3.11 python-3.12 python-3.13 intel-gpu-newest \
 		vulkan cuda darktable
-	PYTHONPATH=.drivers/release:.drivers/benchmarks .drivers/python -m pytest --require-drivers -m release
+	PYTHONPATH=.drivers/release .drivers/python -m pytest --require-drivers -m release
 	for name in bookworm newest newest-discrete; do \
 		.drivers/gpu/$$name -m pytest -q --require-drivers -m 'release or not release' $(ON_GPU) || exit; \
 	done

@@ -7,8 +7,12 @@ from support import machine
 pytestmark = pytest.mark.release
 
 
+def run(program, **options):
+    return machine.run_python(program, PYTHONPATH=machine.driver_file("benchmarks"), **options)
+
+
 def test_tensors_go_in_and_serve_as_out_with_no_copy():
-    machine.run_python("""
+    run("""
         import pytest, torch, tracemalloc
         from kernelbind import compute
         torch.manual_seed(0)
@@ -35,7 +39,7 @@ def test_tensors_go_in_and_serve_as_out_with_no_copy():
 
 @pytest.mark.parametrize("first", ["import torch", "from kernelbind import dnnl; dnnl.version()"])
 def test_both_use_one_openmp(first):
-    machine.run_python(f"""
+    run(f"""
         {first}
         import os, torch
         from kernelbind import compute
@@ -49,7 +53,7 @@ def test_both_use_one_openmp(first):
 
 def test_a_transformer_with_our_layers_gives_what_pytorch_gives():
     path = machine.ROOT / "docs/examples/transformer.py"
-    printed = machine.run_python(
+    printed = run(
         f"""
         import runpy, torch
         example = runpy.run_path({str(path)!r}, run_name="__main__")

@@ -135,13 +135,15 @@ static int hand_over(Call *call, Light *stand, Thing *used, Thing *queue, PyObje
     Read read = last ? (Read){address_in(last->block), last->host.address, last->host.nbytes} : (Read){0};
     Light *marker = leases ? cl_new_event(&call->frame, used) : NULL;
     if (last) stand->kept = PyTuple_Pack(2, last->host.resource, last->block);
-    if (PyErr_Occurred()) {
+    /* A large read is quicker on the core that goes on with the array, and is brief once the kernel is done. */
+    int is_own = call->is_aside && read.nbytes >= LEAST_BLOCKING_BYTES, has_no_room = PyErr_Occurred() != NULL;
+    int has_ended = has_no_room || cl_conclude(stand, is_own ? (Read){0} : read);
+    if (has_no_room || (is_own && has_ended && !stand->status)) {
         Py_BEGIN_ALLOW_THREADS
         cl_read_or_finish(stand, read);
         Py_END_ALLOW_THREADS
-        return 0;
+        return has_no_room ? 0 : stand->status;
     }
-    int has_ended = cl_conclude(stand, read);
     if (has_ended && !stand->status) return 0;
     /* The commands go on, and the helper may not even have made its read. */
     if (last) Py_CLEAR(last->block);

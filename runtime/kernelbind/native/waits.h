@@ -3,6 +3,7 @@
 #define LOOK_MICROSECONDS 20000
 /* After a wait that was handed over at once, the helper expects another for so long. */
 #define LINGER_NANOSECONDS 300000
+#define UNYIELDING_NANOSECONDS 40000
 
 static unsigned long main_thread;
 
@@ -29,8 +30,10 @@ static inline int64_t nanoseconds(void) {
 
 /* Tries for as long as `patience`, in nanoseconds, without sleeping. */
 static int spin_for(PyThread_type_lock lock, int64_t patience) {
-    for (int64_t deadline = nanoseconds() + patience; !PyThread_acquire_lock(lock, NOWAIT_LOCK); sched_yield())
-        if (nanoseconds() > deadline) return 0;
+    for (int64_t start = nanoseconds(), spent; !PyThread_acquire_lock(lock, NOWAIT_LOCK);) {
+        if ((spent = nanoseconds() - start) > patience) return 0;
+        if (spent > UNYIELDING_NANOSECONDS) sched_yield();
+    }
     return 1;
 }
 

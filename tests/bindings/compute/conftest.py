@@ -24,7 +24,7 @@ def pytest_generate_tests(metafunc):
 
 def as_a_gpu():
     """PoCL, on the routes that we take for NVIDIA's driver."""
-    pinning = {"pins": lambda device: True, "LEAST_PINNED_BYTES": 1 << 16}
+    pinning = {"pins": lambda device: True, "LEAST_PINNED_BYTES": 1 << 19}
     with (
         mock.patch.object(mappings, "maps_in_place", return_value=False),
         mock.patch.multiple("kernelbind.compute.opencl", **pinning),

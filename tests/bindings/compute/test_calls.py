@@ -196,7 +196,7 @@ def test_ctrl_c_ends_a_finish_and_the_next_call_comes_after_the_work(target):
 
 def test_threads_share_a_kernel_and_a_large_array(target):
     kernel, local = target.program(SOURCE).kernel("blend"), compute.LocalMemory(4)
-    x = np.ones(9 << 20 if target.device.kind == "gpu" else 1 << 15, "f4")
+    x = np.ones(9 << 20 if target.device.kind == "gpu" else 1 << 18, "f4")
 
     def work(n):
         y = np.zeros(n, "f4")
@@ -206,7 +206,7 @@ def test_threads_share_a_kernel_and_a_large_array(target):
 
     with ThreadPoolExecutor(3) as pool:
         others = pool.map(work, [x.size, 64, x.size - 64, 64])
-        assert all([work(64), work(x.size), *others])
+        assert all([work(64), work(100_000), work(x.size), *others])
 
 
 def test_ctrl_c_ends_a_long_kernel_and_later_commands_come_after_it(target):
@@ -230,7 +230,7 @@ def test_ctrl_c_ends_a_long_kernel_and_later_commands_come_after_it(target):
 
 def test_large_arrays_that_overlap_are_transferred_right(target):
     device = target.device
-    x = np.arange(12 << 20 if device.kind == "gpu" else 1 << 16, dtype="i4")
+    x = np.arange(12 << 20 if device.kind == "gpu" else 1 << 18, dtype="i4")
     half, expected = x.size // 2, x.copy()
     parts = [x[:half], x, x[half // 2 :], x[half - 8 : half + 8]]
     buffers = [device.buffer(part) for part in parts]
