@@ -1,48 +1,47 @@
-"""Draws docs/static/performance.svg from the tables of docs/performance.md."""
+"""Draws docs/static/performance.svg from the first table of docs/performance.md."""
 
-import re
 from html import escape
 from pathlib import Path
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
-ROW = re.compile(
-    r"^\| (.* / (?:PyOpenCL|PyTorch|NumPy|ctypes)) \| ([\d.]+) x \| ([\d.]+) to ([\d.]+) \| (.)"
-)
-LEFT, UNIT, MOST = 400, 110, 3
+# It fits a phone as it is, and its text takes the page's colour.
+WIDTH, UNIT, BAR = 350, 240, 12
+COLOURS = "#3b8ed0", "#e08a1e", "#2fa66a"
+TITLE = "Our time / PyOpenCL's. Shorter is better."
+
+
+def table():
+    text = (DOCS / "performance.md").read_text()
+    lines = text[text.index("| Work") :].partition("\n\n")[0].splitlines()
+    return [[cell.strip(" *").replace("`", "") for cell in line.split("|")[1:-1]] for line in lines]
+
+
+def bar(x, y, length, colour, label):
+    return (
+        f'<rect x="{x}" y="{y}" width="{length:.0f}" height="{BAR - 2}" fill="{colour}"/>'
+        f'<text x="{x + length + 4:.0f}" y="{y + BAR - 2}" font-size="12">{escape(label)}</text>'
+    )
 
 
 def svg():
-    parts, y = [], 44
-    for line in (DOCS / "performance.md").read_text().splitlines():
-        if line.startswith("## On "):
-            y += 10
-            parts.append(f'<text x="8" y="{y}" class="head">{escape(line[3:])}</text>')
-            y += 18
-        elif found := ROW.match(line):
-            speeds = [
-                float(number) ** (1 if found[5] == ">" else -1) for number in found.group(2, 3, 4)
-            ]
-            middle, *ends = (LEFT + UNIT * min(speed, MOST) for speed in speeds)
-            label = escape(found[1].replace(": speed", ""))
-            colour = "#2a7ab0" if speeds[0] >= 1 else "#d08020"
-            parts += [
-                f'<text x="{LEFT - 8}" y="{y}" text-anchor="end">{label}</text>',
-                f'<path d="M{LEFT} {y - 4}H{middle:.0f}" stroke="{colour}" stroke-width="11"/>',
-                f'<path d="M{ends[0]:.0f} {y - 4}H{ends[1]:.0f}" stroke="black"/>',
-                f'<text x="{max(ends) + 5:.0f}" y="{y}">{speeds[0]:.2f}</text>',
-            ]
-            y += 17
-    title = "How many times as fast as the peer. Black lines are quartiles. Bars are cut off at 3."
-    return "\n".join(
-        [
-            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 780 {y}">',
-            "<style>text { font: 12px sans-serif } .head { font-weight: bold }</style>",
-            f'<rect width="780" height="{y}" fill="white"/><text x="8" y="20">{title}</text>',
-            f'<path d="M{LEFT + UNIT} 34V{y}" stroke="gray" stroke-dasharray="3"/>',
-            *parts,
-            "</svg>\n",
-        ]
+    (_, *drivers), _, *rows = table()
+    parts = [f'<text y="14" font-weight="bold">{TITLE}</text>']
+    for index, (driver, colour) in enumerate(zip(drivers, COLOURS, strict=True)):
+        parts.append(bar(90 * index, 24, BAR, colour, driver))
+    y = 44
+    for work, *ratios in rows:
+        parts.append(f'<text y="{y + 14}">{escape(work)}</text>')
+        y += 19
+        parts.append(f'<path d="M{UNIT} {y}v{3 * BAR}" stroke="gray" stroke-dasharray="2"/>')
+        for ratio, colour in zip(ratios, COLOURS, strict=True):
+            parts.append(bar(0, y, UNIT * float(ratio), colour, ratio))
+            y += BAR
+    parts.append(f'<text x="{UNIT}" y="{y + 16}" text-anchor="middle">1.0: as PyOpenCL</text>')
+    head = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" class="chart" viewBox="0 0 {WIDTH} {y + 22}"'
+        f' role="img" aria-label="{TITLE}" fill="currentColor" font-size="13">'
     )
+    return "\n".join([head, *parts, "</svg>\n"])
 
 
 if __name__ == "__main__":

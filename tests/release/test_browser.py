@@ -121,3 +121,22 @@ def test_a_long_list_unfolds_and_the_diagram_links(site, page):
     assert not folded.locator("a").first.is_visible()
     folded.locator("summary").click()
     assert folded.locator("a").first.is_visible()
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_the_chart_can_be_read(site, page, scheme):
+    page.emulate_media(color_scheme=scheme)
+    page.goto(f"{site}/performance.html")
+    heights, is_inside, ink, paper = page.evaluate("""() => {
+        const chart = document.querySelector("svg.chart");
+        const texts = [...chart.querySelectorAll("text")];
+        const boxes = texts.map((text) => text.getBoundingClientRect());
+        const red = (colour) => parseInt(colour.match(/\\d+/)[0]);
+        return [
+            boxes.map((box) => box.height),
+            boxes.every((box) => box.right <= chart.getBoundingClientRect().right),
+            red(getComputedStyle(texts[0]).fill),
+            red(getComputedStyle(document.body).backgroundColor),
+        ];
+    }""")
+    assert min(heights) >= 12 and is_inside and abs(ink - paper) > 150
