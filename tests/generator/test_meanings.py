@@ -23,13 +23,13 @@ enums:
 
 @pytest.fixture
 def meanings(toy):
-    (path := toy / "overlay/meanings/jar.yaml").parent.mkdir()
+    (path := toy.spec / "overlay/meanings/jar.yaml").parent.mkdir()
     path.write_text(MEANINGS)
     return path
 
 
 def generated(toy, out):
-    gen("generate", "--spec", toy, "--out", out)
+    gen("generate", "--spec", toy.spec, "--out", out)
     return " ".join("".join(p.read_text() for p in out.glob("kernelbind/toy/*.py")).split())
 
 
@@ -44,11 +44,11 @@ def test_they_reach_the_docstrings(toy, meanings, tmp_path):
     ]:
         assert said in code
     assert "toy.FullError:" not in code
-    assert "meanings/jar.yaml:4" in gen("explain", "toy_jar_add", "--spec", toy)
+    assert "meanings/jar.yaml:4" in gen("explain", "toy_jar_add", "--spec", toy.spec)
 
 
 def test_the_rest_of_the_overlay_lies_over_them(toy, meanings, tmp_path):
-    edit(toy / "overlay/jar.yaml", "len: count}", "len: count, summary: The marbles.}")
+    edit(toy.overlay, "len: count}", "len: count, summary: The marbles.}")
     assert "values: The marbles, in grams." in generated(toy, tmp_path / "out")
 
 
@@ -65,12 +65,12 @@ def test_the_rest_of_the_overlay_lies_over_them(toy, meanings, tmp_path):
 )
 def test_a_mistake_has_its_place(toy, meanings, tmp_path, old, new, line, cause):
     edit(meanings, old, new)
-    said = gen("generate", "--spec", toy, "--out", tmp_path / "out", status=2)
+    said = gen("generate", "--spec", toy.spec, "--out", tmp_path / "out", exits=2)
     assert f"meanings/jar.yaml:{line}:" in said and cause in said
 
 
 def test_a_status_never_hides_a_shared_exception(toy, tmp_path):
-    edit(toy / "overlay/jar.yaml", "TOY_BAD: -1", "TOY_CLOSED: -1")
+    edit(toy.overlay, "TOY_BAD: -1", "TOY_CLOSED: -1")
     code = generated(toy, tmp_path / "out")
     assert "class ClosedStatusError(Error, errors.ClosedError, status=-1)" in code
     assert '"ClosedError": "kernelbind.errors"' in code

@@ -9,8 +9,8 @@ import pyopencl
 import pytest
 
 from kernelbind import cl
+from support import machine
 
-pytestmark = pytest.mark.executes
 NUMBERS = {
     "char": "i1",
     "uchar": "u1",
@@ -67,6 +67,7 @@ class Types:
 
 @pytest.mark.filterwarnings("ignore::pyopencl.CompilerWarning")
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.executes
 def test_a_kernel_sees_what_it_sees_through_pyopencl(target, seed):
     if target.device.api != "cl" or not target.takes_source:
         pytest.skip("PyOpenCL is given OpenCL C")
@@ -108,6 +109,7 @@ kernel void kinds(global pair *z, global const uchar *flags, global const char *
 }"""
 
 
+@pytest.mark.executes
 def test_what_is_valid_passes_and_what_is_wrong_does_not(target):
     kernel, rows = target.kernel(KINDS, "kinds"), np.arange(8, dtype="f4").reshape(2, 4)
     z, swapped = np.zeros(1, "c8"), np.array([(0, (0, 200))], [("a", "f4"), ("b", ">i4", 2)])
@@ -127,6 +129,7 @@ def test_what_is_valid_passes_and_what_is_wrong_does_not(target):
             kernel(*good[:position], bad, *good[position + 1 :], global_size=1)
 
 
+@pytest.mark.executes
 def test_a_pointer_that_the_compiler_retyped_takes_what_the_source_declared(target):
     source = """kernel void swap(global float *x) {
         x[get_global_id(0) + 1] = atomic_xchg(x + get_global_id(0), 2.0f);
@@ -139,6 +142,7 @@ def test_a_pointer_that_the_compiler_retyped_takes_what_the_source_declared(targ
 SCALE = "kernel void scale(global float *x, float a) { x[get_global_id(0)] *= a; }"
 
 
+@pytest.mark.executes
 def test_memory_of_the_typed_layer(target):
     kernel, numbers = target.kernel(SCALE, "scale"), target.device.empty(4, "f4").fill(2)
     kernel(numbers.handle, 3, global_size=4)
@@ -156,6 +160,7 @@ def test_memory_of_the_typed_layer(target):
 
 
 @pytest.mark.filterwarnings("ignore::pyopencl.CompilerWarning")
+@pytest.mark.executes
 def test_a_kernel_of_pyopencls(target):
     if target.device.api != "cl":
         pytest.skip("it is an OpenCL kernel")
@@ -166,3 +171,26 @@ def test_a_kernel_of_pyopencls(target):
     kernel.set_arg(1, np.float32(4))
     target.device.queue.enqueue_nd_range_kernel(kernel, 4)
     assert numbers.numpy().tolist() == [8] * 4
+
+
+def test_a_union_takes_any_of_its_members_and_other_structs_stay_checked(target):
+    if not target.takes_source or (target.device.api == "cl" and machine.GPU):
+        pytest.skip("it takes source, and OpenCL's probe has to execute")
+    source = """
+    union Number { char small; short wide; };
+    typedef struct { union Number number; int tag; } Tagged;
+    typedef struct { float a; int b; } Pair;
+    kernel void f(global Tagged *t, global Pair *p, Tagged u, Pair q) {
+        p->a = t->number.wide + u.number.small + q.a;
+    }"""
+    kernel, device = target.kernel(source, "f"), target.device
+    tagged = [np.dtype([("number", kind), ("tag", "i4")], align=True) for kind in ("i1", "i2")]
+    pair, wrong = np.dtype([("a", "f4"), ("b", "i4")]), np.dtype([("a", "f8")])
+    for dtype in tagged:
+        kernel.set_args(
+            *(device.zeros(1, d) for d in (dtype, pair)),
+            *(np.zeros((), d)[()] for d in (dtype, pair)),
+        )
+    for name, value in ("p", device.zeros(1, wrong)), ("q", np.zeros((), wrong)[()]):
+        with pytest.raises(TypeError, match="32-bit float at byte 0"):
+            kernel.set_arg(name, value)

@@ -10,7 +10,7 @@ import contextlib
 import itertools
 import re
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from kernelbind import cl
 from kernelbind import runtime as rt
@@ -31,6 +31,9 @@ _ONLY_IF = {
     "queue_t": "__OPENCL_C_VERSION__ == 200 || defined(__opencl_c_device_enqueue)",
 }
 _PROBE = "kernelbind_probe"
+# With this, exactly those types grow that hold a union.
+_SWOLLEN_BYTES = 1024
+_SWELL_UNIONS = f"#define union union __attribute__((aligned({_SWOLLEN_BYTES})))\n"
 
 
 def measure(program: cl.Program, kernel: str, names: Sequence[str]) -> dict[str, Meaning]:
@@ -43,30 +46,45 @@ def measure(program: cl.Program, kernel: str, names: Sequence[str]) -> dict[str,
     if not sources:
         return {}
     own = units[sources[0]]
-    # An initialiser reaches only a union's first member, so it would tell too little.
     texts = (
         str(own.code),
         *(text for _, text in own.headers),
         *included(str(own.code), own.options).texts,
     )
-    has_unions = any(re.search(r"\bunion\b", text) for text in texts)
 
-    def ask(asked: Sequence[str], with_parts: bool) -> dict[str, Meaning]:
+    def ask(asked: Sequence[str], with_parts: bool, prelude: str = "") -> dict[str, Meaning]:
         extended = list(units)
         extended[sources[0]] = own._replace(
-            code=f"{own.code!s}\n\n{_probe_source(asked, with_parts)}"
+            code=f"{prelude}{own.code!s}\n\n{_probe_source(asked, with_parts)}"
         )
         built = _built(context, device, extended)
         answers = _run(built, device, _ANSWER_BYTES * len(asked)) if asked else b""
         found = (_meaning(answers[index * _ANSWER_BYTES :]) for index in range(len(asked)))
         return {name: meaning for name, meaning in zip(asked, found, strict=True) if meaning}
 
+    found = _each_that_compiles(ask, names)
+    structs = {name: each for name, each in found.items() if isinstance(each, rt.ValueType)}
+    structs = {name: each for name, each in structs.items() if each.parts}
+    if structs and any(re.search(r"\bunion\b", text) for text in texts):
+        # An initialiser reaches only a union's first member, and a record may have any other.
+        swollen: dict[str, Meaning] = {}
+        with contextlib.suppress(cl.Error):
+            swollen = ask(list(structs), False, _SWELL_UNIONS)
+        for name, each in structs.items():
+            if each.size >= _SWOLLEN_BYTES or getattr(swollen.get(name), "size", 0) != each.size:
+                found[name] = each._replace(parts=())
+    return found
+
+
+def _each_that_compiles(
+    ask: Callable[[Sequence[str], bool], dict[str, Meaning]], names: Sequence[str]
+) -> dict[str, Meaning]:
     with contextlib.suppress(cl.Error):
-        return ask(names, not has_unions)
+        return ask(names, True)
     # If the source itself no longer compiles, this raises.
     ask([], False)
     found: dict[str, Meaning] = {}
-    for name, with_parts in itertools.product(names, [False] if has_unions else [True, False]):
+    for name, with_parts in itertools.product(names, [True, False]):
         with contextlib.suppress(cl.Error):
             found |= {} if name in found else ask([name], with_parts)
     return found
