@@ -42,7 +42,7 @@ static PyObject *clCreateBuffer(PyObject *self, PyObject *const *arguments, Py_s
     result = ((void *(*)(void *, uint64_t, size_t, void *, void *))function)(
         c_context.address, c_flags, c_size, c_host_ptr.address, &status);
     if (thread) PyEval_RestoreThread(thread);
-    if (!(status == CL_SUCCESS)) goto twin;
+    if (status != CL_SUCCESS) return leave(&frame, raise_status(self, status, "clCreateBuffer"));
     light->address = result;
     PyObject *handle = new_reference(class_cl_Mem, (PyObject *)light, light->address);
     if (!hold(&frame, handle)) return leave(&frame, NULL);
@@ -78,7 +78,7 @@ static PyObject *clWaitForEvents(PyObject *self, PyObject *const *arguments, Py_
     PyThreadState *thread = PyEval_SaveThread();
     status = ((int (*)(uint32_t, void *))function)(c_event_list.count, addresses_of(&c_event_list));
     if (thread) PyEval_RestoreThread(thread);
-    if (!(status == CL_SUCCESS)) goto twin;
+    if (status != CL_SUCCESS) return leave(&frame, raise_status(self, status, "clWaitForEvents"));
     if (!cl_events_sweep(&c_event_list)) return leave(&frame, NULL);
     return leave(&frame, Py_NewRef(Py_None));
 twin:
@@ -106,7 +106,7 @@ static PyObject *clWaitForEvents_wait(PyObject *self, PyObject *const *arguments
     PyThreadState *thread = PyEval_SaveThread();
     status = ((int (*)(uint32_t, void *))function)(c_event_list.count, addresses_of(&c_event_list));
     if (thread) PyEval_RestoreThread(thread);
-    if (!(status == CL_SUCCESS)) goto twin;
+    if (status != CL_SUCCESS) return leave(&frame, raise_status(self, status, "clWaitForEvents"));
     if (!cl_events_sweep(&c_event_list)) return leave(&frame, NULL);
     return leave(&frame, Py_NewRef(Py_None));
 twin:
@@ -220,7 +220,8 @@ static PyObject *clEnqueueBarrierWithWaitList(PyObject *self, PyObject *const *a
         c_command_queue.address, c_event_wait_list.count, addresses_of(&c_event_wait_list),
         &written);
     if (thread) PyEval_RestoreThread(thread);
-    if (!(status == CL_SUCCESS)) goto twin;
+    if (status != CL_SUCCESS)
+        return leave(&frame, raise_status(self, status, "clEnqueueBarrierWithWaitList"));
     light->address = written;
     PyObject *handle = new_reference(class_cl_Event, (PyObject *)light, light->address);
     if (!hold(&frame, handle)) return leave(&frame, NULL);
@@ -288,7 +289,8 @@ static PyObject *clEnqueueCopyBuffer(PyObject *self, PyObject *const *arguments,
         c_command_queue.address, c_src_buffer.address, c_dst_buffer.address, c_src_offset,
         c_dst_offset, c_size, c_event_wait_list.count, addresses_of(&c_event_wait_list), &written);
     if (thread) PyEval_RestoreThread(thread);
-    if (!(status == CL_SUCCESS)) goto twin;
+    if (status != CL_SUCCESS)
+        return leave(&frame, raise_status(self, status, "clEnqueueCopyBuffer"));
     light->address = written;
     PyObject *handle = new_reference(class_cl_Event, (PyObject *)light, light->address);
     if (!hold(&frame, handle)) return leave(&frame, NULL);
@@ -351,7 +353,8 @@ static PyObject *clEnqueueFillBuffer(PyObject *self, PyObject *const *arguments,
         c_command_queue.address, c_buffer.address, c_pattern.address, c_pattern_size, c_offset,
         c_size, c_event_wait_list.count, addresses_of(&c_event_wait_list), &written);
     if (thread) PyEval_RestoreThread(thread);
-    if (!(status == CL_SUCCESS)) goto twin;
+    if (status != CL_SUCCESS)
+        return leave(&frame, raise_status(self, status, "clEnqueueFillBuffer"));
     light->address = written;
     PyObject *handle = new_reference(class_cl_Event, (PyObject *)light, light->address);
     if (!hold(&frame, handle)) return leave(&frame, NULL);
@@ -424,7 +427,8 @@ static PyObject *clEnqueueMapBuffer(PyObject *self, PyObject *const *arguments, 
         c_event_wait_list.count, addresses_of(&c_event_wait_list), &written, &status);
     if (thread) PyEval_RestoreThread(thread);
     leave_all(&locks);
-    if (!(status == CL_SUCCESS)) goto twin;
+    if (status != CL_SUCCESS)
+        return leave(&frame, raise_status(self, status, "clEnqueueMapBuffer"));
     light->address = written;
     PyObject *hooked =
         cl_mappings_of_buffer(result, &c_command_queue, &c_buffer, c_map_flags, c_size, light);
@@ -468,7 +472,7 @@ static PyObject *clEnqueueMarker(PyObject *self, PyObject *const *arguments, Py_
     PyThreadState *thread = PyEval_SaveThread();
     status = ((int (*)(void *, void *))function)(c_command_queue.address, &written);
     if (thread) PyEval_RestoreThread(thread);
-    if (!(status == CL_SUCCESS)) goto twin;
+    if (status != CL_SUCCESS) return leave(&frame, raise_status(self, status, "clEnqueueMarker"));
     light->address = written;
     PyObject *handle = new_reference(class_cl_Event, (PyObject *)light, light->address);
     if (!hold(&frame, handle)) return leave(&frame, NULL);
@@ -516,7 +520,8 @@ static PyObject *clEnqueueMarkerWithWaitList(PyObject *self, PyObject *const *ar
         c_command_queue.address, c_event_wait_list.count, addresses_of(&c_event_wait_list),
         &written);
     if (thread) PyEval_RestoreThread(thread);
-    if (!(status == CL_SUCCESS)) goto twin;
+    if (status != CL_SUCCESS)
+        return leave(&frame, raise_status(self, status, "clEnqueueMarkerWithWaitList"));
     light->address = written;
     PyObject *handle = new_reference(class_cl_Event, (PyObject *)light, light->address);
     if (!hold(&frame, handle)) return leave(&frame, NULL);
@@ -593,7 +598,8 @@ static PyObject *clEnqueueNDRangeKernel(PyObject *self, PyObject *const *argumen
                             addresses_of(&c_event_wait_list), &written);
     if (thread) PyEval_RestoreThread(thread);
     leave_all(&locks);
-    if (!(status == CL_SUCCESS)) goto twin;
+    if (status != CL_SUCCESS)
+        return leave(&frame, raise_status(self, status, "clEnqueueNDRangeKernel"));
     light->address = written;
     PyObject *handle = new_reference(class_cl_Event, (PyObject *)light, light->address);
     if (!hold(&frame, handle)) return leave(&frame, NULL);
@@ -659,7 +665,8 @@ static PyObject *clEnqueueReadBuffer(PyObject *self, PyObject *const *arguments,
                                          c_offset, c_size, c_ptr.address, c_event_wait_list.count,
                                          addresses_of(&c_event_wait_list), &written);
     if (thread) PyEval_RestoreThread(thread);
-    if (!(status == CL_SUCCESS)) goto twin;
+    if (status != CL_SUCCESS)
+        return leave(&frame, raise_status(self, status, "clEnqueueReadBuffer"));
     light->address = written;
     if (!blocks) record(light, c_ptr.resource);
     sweep(c_command_queue.resource);
@@ -730,7 +737,8 @@ static PyObject *clEnqueueWriteBuffer(PyObject *self, PyObject *const *arguments
                                          c_offset, c_size, c_ptr.address, c_event_wait_list.count,
                                          addresses_of(&c_event_wait_list), &written);
     if (thread) PyEval_RestoreThread(thread);
-    if (!(status == CL_SUCCESS)) goto twin;
+    if (status != CL_SUCCESS)
+        return leave(&frame, raise_status(self, status, "clEnqueueWriteBuffer"));
     light->address = written;
     if (!blocks) record(light, c_ptr.resource);
     sweep(c_command_queue.resource);
@@ -764,7 +772,7 @@ static PyObject *clFinish(PyObject *self, PyObject *const *arguments, Py_ssize_t
     PyThreadState *thread = PyEval_SaveThread();
     status = ((int (*)(void *))function)(c_command_queue.address);
     if (thread) PyEval_RestoreThread(thread);
-    if (!(status == CL_SUCCESS)) goto twin;
+    if (status != CL_SUCCESS) return leave(&frame, raise_status(self, status, "clFinish"));
     if (!cl_events_note_finished(&c_command_queue)) return leave(&frame, NULL);
     return leave(&frame, Py_NewRef(Py_None));
 twin:
@@ -789,7 +797,7 @@ static PyObject *clFlush(PyObject *self, PyObject *const *arguments, Py_ssize_t 
     PyThreadState *thread = PyEval_SaveThread();
     status = ((int (*)(void *))function)(c_command_queue.address);
     if (thread) PyEval_RestoreThread(thread);
-    if (!(status == CL_SUCCESS)) goto twin;
+    if (status != CL_SUCCESS) return leave(&frame, raise_status(self, status, "clFlush"));
     return leave(&frame, Py_NewRef(Py_None));
 twin:
     leave(&frame, NULL);
@@ -857,7 +865,8 @@ static PyObject *clEnqueueNDRangeKernel_submit_nd_range_kernel(PyObject *self,
                             addresses_of(&c_event_wait_list), NULL);
     if (thread) PyEval_RestoreThread(thread);
     leave_all(&locks);
-    if (!(status == CL_SUCCESS)) goto twin;
+    if (status != CL_SUCCESS)
+        return leave(&frame, raise_status(self, status, "clEnqueueNDRangeKernel"));
     return leave(&frame, Py_NewRef(Py_None));
 twin:
     leave(&frame, NULL);
@@ -1280,4 +1289,4 @@ static Selector cl_selectors[] = {
     {0},
 };
 
-static const char cl_digest[] = "e230a06a52a52307";
+static const char cl_digest[] = "d12564b49b0d23eb";

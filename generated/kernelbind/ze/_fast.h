@@ -44,7 +44,8 @@ static PyObject *zeCommandListAppendBarrier(PyObject *self, PyObject *const *arg
         addresses_of(&c_phWaitEvents));
     if (thread) PyEval_RestoreThread(thread);
     leave_all(&locks);
-    if (!(status == ZE_RESULT_SUCCESS)) goto twin;
+    if (status != ZE_RESULT_SUCCESS)
+        return leave(&frame, raise_status(self, status, "zeCommandListAppendBarrier"));
     return leave(&frame, Py_NewRef(Py_None));
 twin:
     leave(&frame, NULL);
@@ -84,7 +85,8 @@ static PyObject *zeCommandListAppendEventReset(PyObject *self, PyObject *const *
     status = ((int (*)(void *, void *))function)(c_hCommandList.address, c_hEvent.address);
     if (thread) PyEval_RestoreThread(thread);
     leave_all(&locks);
-    if (!(status == ZE_RESULT_SUCCESS)) goto twin;
+    if (status != ZE_RESULT_SUCCESS)
+        return leave(&frame, raise_status(self, status, "zeCommandListAppendEventReset"));
     return leave(&frame, Py_NewRef(Py_None));
 twin:
     leave(&frame, NULL);
@@ -144,7 +146,8 @@ static PyObject *zeCommandListAppendLaunchKernel(PyObject *self, PyObject *const
         c_phWaitEvents.count, addresses_of(&c_phWaitEvents));
     if (thread) PyEval_RestoreThread(thread);
     leave_all(&locks);
-    if (!(status == ZE_RESULT_SUCCESS)) goto twin;
+    if (status != ZE_RESULT_SUCCESS)
+        return leave(&frame, raise_status(self, status, "zeCommandListAppendLaunchKernel"));
     return leave(&frame, Py_NewRef(Py_None));
 twin:
     leave(&frame, NULL);
@@ -207,7 +210,8 @@ static PyObject *zeCommandListAppendMemoryCopy(PyObject *self, PyObject *const *
         c_phWaitEvents.count, addresses_of(&c_phWaitEvents));
     if (thread) PyEval_RestoreThread(thread);
     leave_all(&locks);
-    if (!(status == ZE_RESULT_SUCCESS)) goto twin;
+    if (status != ZE_RESULT_SUCCESS)
+        return leave(&frame, raise_status(self, status, "zeCommandListAppendMemoryCopy"));
     return leave(&frame, Py_NewRef(Py_None));
 twin:
     leave(&frame, NULL);
@@ -269,7 +273,8 @@ static PyObject *zeCommandListAppendMemoryFill(PyObject *self, PyObject *const *
         c_hSignalEvent.address, c_phWaitEvents.count, addresses_of(&c_phWaitEvents));
     if (thread) PyEval_RestoreThread(thread);
     leave_all(&locks);
-    if (!(status == ZE_RESULT_SUCCESS)) goto twin;
+    if (status != ZE_RESULT_SUCCESS)
+        return leave(&frame, raise_status(self, status, "zeCommandListAppendMemoryFill"));
     return leave(&frame, Py_NewRef(Py_None));
 twin:
     leave(&frame, NULL);
@@ -309,7 +314,8 @@ static PyObject *zeCommandListAppendSignalEvent(PyObject *self, PyObject *const 
     status = ((int (*)(void *, void *))function)(c_hCommandList.address, c_hEvent.address);
     if (thread) PyEval_RestoreThread(thread);
     leave_all(&locks);
-    if (!(status == ZE_RESULT_SUCCESS)) goto twin;
+    if (status != ZE_RESULT_SUCCESS)
+        return leave(&frame, raise_status(self, status, "zeCommandListAppendSignalEvent"));
     return leave(&frame, Py_NewRef(Py_None));
 twin:
     leave(&frame, NULL);
@@ -352,7 +358,8 @@ static PyObject *zeCommandListAppendWaitOnEvents(PyObject *self, PyObject *const
                                                            addresses_of(&c_phEvents));
     if (thread) PyEval_RestoreThread(thread);
     leave_all(&locks);
-    if (!(status == ZE_RESULT_SUCCESS)) goto twin;
+    if (status != ZE_RESULT_SUCCESS)
+        return leave(&frame, raise_status(self, status, "zeCommandListAppendWaitOnEvents"));
     return leave(&frame, Py_NewRef(Py_None));
 twin:
     leave(&frame, NULL);
@@ -382,7 +389,9 @@ static PyObject *zeCommandListHostSynchronize(PyObject *self, PyObject *const *a
     status = ((int (*)(void *, uint64_t))function)(c_hCommandList.address,
                                                    c_timeout < 100000 ? c_timeout : 100000);
     if (thread) PyEval_RestoreThread(thread);
-    if (!(status == ZE_RESULT_SUCCESS || ((status == 1) && c_timeout <= 100000))) goto twin;
+    if (status != ZE_RESULT_SUCCESS && status != 1)
+        return leave(&frame, raise_status(self, status, "zeCommandListHostSynchronize"));
+    if (!(status == ZE_RESULT_SUCCESS || c_timeout <= 100000)) goto twin;
     if (!ze_work_note_waited(&c_hCommandList, status)) return leave(&frame, NULL);
     static Enum outcome = {"kernelbind.ze", "Result"};
     return leave(&frame, member_of(&outcome, PyLong_FromLong(status)));
@@ -436,7 +445,8 @@ static PyObject *zeCommandQueueExecuteCommandLists(PyObject *self, PyObject *con
         c_hFence.address);
     if (thread) PyEval_RestoreThread(thread);
     leave_all(&locks);
-    if (!(status == ZE_RESULT_SUCCESS)) goto twin;
+    if (status != ZE_RESULT_SUCCESS)
+        return leave(&frame, raise_status(self, status, "zeCommandQueueExecuteCommandLists"));
     if (!ze_work_note_fence(&c_phCommandLists, &c_hFence)) return leave(&frame, NULL);
     return leave(&frame, Py_NewRef(Py_None));
 twin:
@@ -467,7 +477,9 @@ static PyObject *zeCommandQueueSynchronize(PyObject *self, PyObject *const *argu
     status = ((int (*)(void *, uint64_t))function)(c_hCommandQueue.address,
                                                    c_timeout < 100000 ? c_timeout : 100000);
     if (thread) PyEval_RestoreThread(thread);
-    if (!(status == ZE_RESULT_SUCCESS || ((status == 1) && c_timeout <= 100000))) goto twin;
+    if (status != ZE_RESULT_SUCCESS && status != 1)
+        return leave(&frame, raise_status(self, status, "zeCommandQueueSynchronize"));
+    if (!(status == ZE_RESULT_SUCCESS || c_timeout <= 100000)) goto twin;
     if (!ze_work_note_waited(&c_hCommandQueue, status)) return leave(&frame, NULL);
     static Enum outcome = {"kernelbind.ze", "Result"};
     return leave(&frame, member_of(&outcome, PyLong_FromLong(status)));
@@ -499,7 +511,9 @@ static PyObject *zeFenceHostSynchronize(PyObject *self, PyObject *const *argumen
     status = ((int (*)(void *, uint64_t))function)(c_hFence.address,
                                                    c_timeout < 100000 ? c_timeout : 100000);
     if (thread) PyEval_RestoreThread(thread);
-    if (!(status == ZE_RESULT_SUCCESS || ((status == 1) && c_timeout <= 100000))) goto twin;
+    if (status != ZE_RESULT_SUCCESS && status != 1)
+        return leave(&frame, raise_status(self, status, "zeFenceHostSynchronize"));
+    if (!(status == ZE_RESULT_SUCCESS || c_timeout <= 100000)) goto twin;
     if (!ze_work_note_signalled(&c_hFence, status)) return leave(&frame, NULL);
     static Enum outcome = {"kernelbind.ze", "Result"};
     return leave(&frame, member_of(&outcome, PyLong_FromLong(status)));
@@ -525,7 +539,8 @@ static PyObject *zeFenceQueryStatus(PyObject *self, PyObject *const *arguments, 
     PyThreadState *thread = PyEval_SaveThread();
     status = ((int (*)(void *))function)(c_hFence.address);
     if (thread) PyEval_RestoreThread(thread);
-    if (!(status == ZE_RESULT_SUCCESS || (status == 1))) goto twin;
+    if (status != ZE_RESULT_SUCCESS && status != 1)
+        return leave(&frame, raise_status(self, status, "zeFenceQueryStatus"));
     if (!ze_work_note_signalled(&c_hFence, status)) return leave(&frame, NULL);
     static Enum outcome = {"kernelbind.ze", "Result"};
     return leave(&frame, member_of(&outcome, PyLong_FromLong(status)));
@@ -551,7 +566,8 @@ static PyObject *zeFenceReset(PyObject *self, PyObject *const *arguments, Py_ssi
     PyThreadState *thread = PyEval_SaveThread();
     status = ((int (*)(void *))function)(c_hFence.address);
     if (thread) PyEval_RestoreThread(thread);
-    if (!(status == ZE_RESULT_SUCCESS)) goto twin;
+    if (status != ZE_RESULT_SUCCESS)
+        return leave(&frame, raise_status(self, status, "zeFenceReset"));
     return leave(&frame, Py_NewRef(Py_None));
 twin:
     leave(&frame, NULL);
@@ -575,7 +591,8 @@ static PyObject *zeEventHostReset(PyObject *self, PyObject *const *arguments, Py
     PyThreadState *thread = PyEval_SaveThread();
     status = ((int (*)(void *))function)(c_hEvent.address);
     if (thread) PyEval_RestoreThread(thread);
-    if (!(status == ZE_RESULT_SUCCESS)) goto twin;
+    if (status != ZE_RESULT_SUCCESS)
+        return leave(&frame, raise_status(self, status, "zeEventHostReset"));
     return leave(&frame, Py_NewRef(Py_None));
 twin:
     leave(&frame, NULL);
@@ -599,7 +616,8 @@ static PyObject *zeEventHostSignal(PyObject *self, PyObject *const *arguments, P
     PyThreadState *thread = PyEval_SaveThread();
     status = ((int (*)(void *))function)(c_hEvent.address);
     if (thread) PyEval_RestoreThread(thread);
-    if (!(status == ZE_RESULT_SUCCESS)) goto twin;
+    if (status != ZE_RESULT_SUCCESS)
+        return leave(&frame, raise_status(self, status, "zeEventHostSignal"));
     return leave(&frame, Py_NewRef(Py_None));
 twin:
     leave(&frame, NULL);
@@ -629,7 +647,9 @@ static PyObject *zeEventHostSynchronize(PyObject *self, PyObject *const *argumen
     status = ((int (*)(void *, uint64_t))function)(c_hEvent.address,
                                                    c_timeout < 100000 ? c_timeout : 100000);
     if (thread) PyEval_RestoreThread(thread);
-    if (!(status == ZE_RESULT_SUCCESS || ((status == 1) && c_timeout <= 100000))) goto twin;
+    if (status != ZE_RESULT_SUCCESS && status != 1)
+        return leave(&frame, raise_status(self, status, "zeEventHostSynchronize"));
+    if (!(status == ZE_RESULT_SUCCESS || c_timeout <= 100000)) goto twin;
     if (!ze_work_note_waited(&c_hEvent, status)) return leave(&frame, NULL);
     static Enum outcome = {"kernelbind.ze", "Result"};
     return leave(&frame, member_of(&outcome, PyLong_FromLong(status)));
@@ -655,7 +675,8 @@ static PyObject *zeEventQueryStatus(PyObject *self, PyObject *const *arguments, 
     PyThreadState *thread = PyEval_SaveThread();
     status = ((int (*)(void *))function)(c_hEvent.address);
     if (thread) PyEval_RestoreThread(thread);
-    if (!(status == ZE_RESULT_SUCCESS || (status == 1))) goto twin;
+    if (status != ZE_RESULT_SUCCESS && status != 1)
+        return leave(&frame, raise_status(self, status, "zeEventQueryStatus"));
     if (!ze_work_note_waited(&c_hEvent, status)) return leave(&frame, NULL);
     static Enum outcome = {"kernelbind.ze", "Result"};
     return leave(&frame, member_of(&outcome, PyLong_FromLong(status)));
@@ -765,7 +786,8 @@ static PyObject *zeKernelSetGroupSize(PyObject *self, PyObject *const *arguments
         c_hKernel.address, c_groupSizeX, c_groupSizeY, c_groupSizeZ);
     if (thread) PyEval_RestoreThread(thread);
     leave_all(&locks);
-    if (!(status == ZE_RESULT_SUCCESS)) goto twin;
+    if (status != ZE_RESULT_SUCCESS)
+        return leave(&frame, raise_status(self, status, "zeKernelSetGroupSize"));
     return leave(&frame, Py_NewRef(Py_None));
 twin:
     leave(&frame, NULL);
@@ -815,4 +837,4 @@ static Selector ze_selectors[] = {
     {0},
 };
 
-static const char ze_digest[] = "7baaa6a8621fc69e";
+static const char ze_digest[] = "44ad3500b710e675";

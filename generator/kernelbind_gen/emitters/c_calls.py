@@ -190,9 +190,15 @@ def _call(draft: Draft, has_locks: bool) -> None:
         "if (thread) PyEval_RestoreThread(thread);",
         *["leave_all(&locks);"] * has_locks,
     ]
-    others = " || ".join(f"status == {code.value}" for code in plan.statuses.returned)
-    others = f"({others}) && {limit} <= {_FIRST_SLICE}" if timeout and others else others
-    draft.require(f"status == {success(plan)}" + f" || ({others})" * bool(others))
+    outcomes = [success(plan), *(str(code.value) for code in plan.statuses.returned)]
+    has_failed = " && ".join(f"status != {each}" for each in outcomes)
+    if plan.failed or plan.statuses.log or plan.statuses.message or plan.statuses.unsupported:
+        raise NotHot("C has no way to report its failures")
+    # The twin must not try again: a driver may take the second time what it refused the first.
+    raised = f'raise_status(self, status, "{plan.c_name}")'
+    draft.lines.append(f"if ({has_failed}) return leave(&frame, {raised});")
+    if timeout and plan.statuses.returned:
+        draft.require(f"status == {success(plan)} || {limit} <= {_FIRST_SLICE}")
     draft.checked |= {"status": "status", "result": "result"}
 
 

@@ -46,6 +46,8 @@ def accelerated(twin: _F, api: Api[Any], key: str, parameters: str) -> _F:
     """The same for a function. Its twin stays as its ``__self__``."""
     if not api.is_fast:
         return twin
+    # C raises a failure through it, as it does through a handle.
+    vars(twin)["_api"] = api
     doc = f"{twin.__name__}({parameters})\n--\n\n{twin.__doc__}"
     fast: _F = native.extension.method(twin, key, twin.__name__, doc)
     return fast
