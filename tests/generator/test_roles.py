@@ -47,7 +47,7 @@ def test_a_new_role_is_missed_by_no_emitter_and_reaches_the_wrapper(toy, tmp_pat
             draft.arguments[role.c_name] = f"12 * rt.uint8({role.name}, {role.name!r})"
         case roles.Fixed():"""
     edit(code / "emitters/python_roles.py", "case roles.Fixed():", case)
-    for emitter in ("c_methods", "prose"):
+    for emitter in ("c_roles", "prose"):
         edit(
             code / f"emitters/{emitter}.py",
             "| roles.Address()",
@@ -60,4 +60,6 @@ def test_a_new_role_is_missed_by_no_emitter_and_reaches_the_wrapper(toy, tmp_pat
     )
     assert run("kernelbind_gen", "generate", "--spec", toy.spec, "--out", toy.out).returncode == 0
     wrapper = (toy.out / "kernelbind/toy/_eggs.py").read_text()
-    assert 'toy_order(12 * rt.uint8(eggs, "eggs"))' in wrapper and "An argument is wrong" in wrapper
+    assert (
+        'toy_order(12 * rt.uint8(eggs, "eggs"))' in wrapper and "type of eggs is wrong" in wrapper
+    )

@@ -121,7 +121,8 @@ class Layers:
         """What a meaning says of names that exist."""
         kind, name = path
         found = [layer[kind].get(name) for layer in (self.facts, self.drafts, self.patches)]
-        if not (stated := [each for each in found if isinstance(each, dict)]):
+        stated = [each for each in found if isinstance(each, dict)]
+        if name not in self.facts[kind] and not any(self._is_new(kind, each) for each in stated):
             self._note_stale(path, self.facts[kind] | self.patches[kind])
             return {}
         for part in entry.keys() & set(PARTS):
