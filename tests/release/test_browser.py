@@ -73,7 +73,7 @@ WORDS = {
     "temperature": ("Temperature, fans and lights", "zes.Device.enum_temperature_sensors"),
     "subgroups": ("Subgroups", "compute.Kernel.subgroup_size"),
     "matmul": ("compute.matmul", "compute.matmul"),
-    "profiling": ("cl.Event.get_profiling_info", "cl.Event.profiling_command_start"),
+    "profiling": ("cl.ProfilingInfo", "cl.Event.profiling_command_start"),
 }
 IS_IN_VIEW = """selector => {
     const box = document.querySelector(selector).getBoundingClientRect();

@@ -37,7 +37,8 @@ def test_pyopencls_own(device, queue, monkeypatch):
 
     def building(program, options=(), *rest, **keywords):
         options = options if isinstance(options, str) else " ".join(options or ())
-        built = build(program, options, *rest, **keywords)
+        # One from its cache would have no source.
+        built = build(program, options, *rest, **keywords | {"cache_dir": False})
         sources[built.get_info(pyopencl.program_info.SOURCE), options] = built
         return built
 

@@ -10,7 +10,7 @@ from support import machine
 pytestmark = [pytest.mark.release, pytest.mark.timeout(1800)]
 TESTS = ["compute", "cl/test_fast_path.py", "cl/test_kernels.py", "cl/test_queues.py"]
 TESTS += ["ze/test_kernels.py", "dnnl/test_results.py", "test_lifetime_model.py"]
-TESTS += ["cl/test_mappings.py"]
+TESTS += ["cl/test_mappings.py", "cl/test_two_paths.py", "ze/test_two_paths.py"]
 
 
 def test_the_extension_is_clean_under_address_sanitizer(tmp_path):
@@ -36,11 +36,9 @@ def test_the_extension_is_clean_under_address_sanitizer(tmp_path):
     # A job whose memory is too small shows that the sanitizer watches this very extension.
     overrun = """if True:
         import array
-        from kernelbind import native
-        x = array.array("Q", [0] * 4)
-        at = x.buffer_info()[0]
-        job = [0] * 11 + [at, 0, 0, 0, at + 16, 0, 0, 1, 1, 64, 1, 1, 1, 64, 1, 0, 0, 0, 1, 0, 0]
-        native.extension.multiply_tiles(array.array("Q", job).tobytes())"""
+        from kernelbind.compute import tile_loop
+        job = tile_loop.Job(*[1] * 17)._replace(k=64, depth=64, block_step=64, has_post_ops=0)
+        tile_loop.prepare(job, [None] * 16, [])(array.array("B", [0] * 4))"""
     caught = run("-c", overrun).stderr
     assert "AddressSanitizer" in caught and "copy_block" in caught, caught
     done = run(

@@ -197,6 +197,7 @@ class Context(rt.Handle):
             return
         devices = rt.items(devices, "devices", at_least=1)
         c_devices = rt.use_all(devices, cl.Device, "devices")
+        c_devices = list({each.pointer: each for each in c_devices}.values())
         lib = c_devices[0].lib
         c_platform_key = (
             None

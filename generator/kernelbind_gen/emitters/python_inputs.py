@@ -170,6 +170,8 @@ def handles(draft: Draft, role: roles.Handles) -> None:
         draft.take(role, f"Iterable[{' | '.join(role.classes)}]")
         arguments = f"{role.name}, {role.classes[0]}, {label(role)}{'' if is_anchor else ', lib'}"
         draft.add(step, f"{role.name} = {_collect(draft, role)}", f"{c} = rt.use_all({arguments})")
+        if role.drops_repeats:
+            draft.add(step, f"{c} = list({{each.pointer: each for each in {c}}}.values())")
     if is_anchor:
         draft.add(step, f"lib = {c}[0].lib")
     draft.arguments[role.c_name] = f"rt.pointers({c})"

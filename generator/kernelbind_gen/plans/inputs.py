@@ -138,7 +138,9 @@ def sequence(site: Site, name: str) -> roles.Role:
     length = None if param.len in site.params else resolver.api.integer(str(param.len))
     common: dict[str, Any] = site.taken(name) | {"length": length, "pad": param.array.pad}
     if resolver.kind(item) == "handles":
-        return roles.Handles(**common, classes=resolver.classes(item.base))
+        return roles.Handles(
+            **common, classes=resolver.classes(item.base), drops_repeats=param.array.distinct
+        )
     if resolver.kind(item) == "structs":
         return roles.Structs(
             **common,

@@ -160,6 +160,7 @@ class Scalars(Items):
 @dataclass(frozen=True, kw_only=True)
 class Handles(Items, Lent):
     classes: tuple[str, ...]
+    drops_repeats: bool
 
 
 @dataclass(frozen=True, kw_only=True)

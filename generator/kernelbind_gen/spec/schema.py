@@ -223,6 +223,7 @@ class ArrayUse(Node):
     indirect: bool = False
     pad: Integer | None = None
     bare: bool = False
+    distinct: bool = False
 
 
 class HandleUse(Node):

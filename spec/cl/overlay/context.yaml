@@ -23,7 +23,8 @@ functions:
         keys:
           CL_CONTEXT_PLATFORM: {name: platform, type: cl_platform_id, summary: The platform to use.}
           CL_CONTEXT_INTEROP_USER_SYNC: {name: interop_user_sync, type: cl_bool, summary: Whether the program itself synchronises with graphics APIs.}
-      devices: {len: num_devices, summary: "One device or more, all of one platform."}
+      # Intel's runtime crashes on a repeated device that another follows.
+      devices: {len: num_devices, array: {distinct: true}, summary: "One device or more, all of one platform."}
       pfn_notify: &on_error
         optional: true
         keep: result

@@ -159,6 +159,7 @@ def test_sub_devices(runtime):
     assert parts[0].parent_device == device
     assert parts[0].partition_type[:2] == [cl.DevicePartitionProperty.EQUALLY, 1]
     assert len(device.create_sub_devices(by_counts=[1])) == 1
+    assert cl.Context([parts[0], *parts[:2]]).devices == cl.Context(parts[:2]).devices
     again = cl.Device.from_address(int(parts[0]))
     parts[0].close()
     assert again.max_compute_units == 1
