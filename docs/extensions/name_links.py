@@ -20,8 +20,10 @@ _index: dict[str, list[Entry]] = defaultdict(list)
 def _build_index(app: Sphinx, env: Any) -> None:
     _index.clear()
     for entry in entries(env):
-        for key in entry.name.rpartition(".")[2], *entry.c_names * (entry.kind != "attribute"):
-            _index[key].append(entry)
+        # A field's C name, such as `size`, is too common a word.
+        own = [each for each in entry.c_names if entry.kind != "attribute" or each.isupper()]
+        for key in entry.name.rpartition(".")[2], *own:
+            _index[key].append(entry._replace(c_names=own))
 
 
 def _meant(text: str, scopes: list[str]) -> Entry | None:
@@ -32,7 +34,8 @@ def _meant(text: str, scopes: list[str]) -> Entry | None:
     if exact := [each for each in found if name in (each.name, *each.c_names)]:
         return exact[0]
     is_word = last.islower() and "_" not in last and not (before or written[2])
-    for scope in scopes * (not is_word):
+    may_be_anothers = not before and written[2] not in (None, "()")
+    for scope in scopes * (not (is_word or may_be_anothers)):
         inside = [each for each in found if each.name.startswith(f"{scope}.")]
         if before:
             # A variable is called after its class, as `queue` is after CommandQueue.

@@ -198,6 +198,14 @@ def test_a_guide_links_the_names_that_it_uses(guide, names):
     assert set(names.split()) <= linked
 
 
+def test_a_plain_word_in_a_guide_is_not_taken_for_a_field():
+    inventory("py")
+    page = BeautifulSoup((SITE / "spec-format.html").read_text(), "html.parser")
+    assert {link.text for link in page.select("article a[href*='#kernelbind.']")} <= {
+        "NotAvailableError"
+    }
+
+
 def test_a_topic_starts_with_its_program():
     inventory("py")
     for path in "cl/event", "cl/svm", "zes/power":

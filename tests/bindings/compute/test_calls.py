@@ -216,10 +216,10 @@ def test_ctrl_c_ends_a_long_kernel_and_later_commands_come_after_it(target):
     turns, result = placed(np.ones(1, "u4"), 4), device.zeros(1, "u4")
     for _ in range(2):
         kernel(turns, result, global_size=1)
-    turns[0] = 10**7 if device.kind == "gpu" else 3 * 10**8
+    turns[0] = 5 * 10**7 if device.kind == "gpu" else 3 * 10**8
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
-        threading.Timer(0.01, os.kill, [os.getpid(), signal.SIGINT]).start()
+        threading.Timer(0.1, os.kill, [os.getpid(), signal.SIGINT]).start()
         with pytest.raises(KeyboardInterrupt):
             kernel(turns, result, global_size=1)
             time.sleep(10)
