@@ -76,6 +76,9 @@ class CommandBufferStateKHR(rt.OpenEnum):
 class CommandBufferPropertiesKHR(rt.OpenEnum):
     """The keys in a command buffer's property list.
 
+    Members:
+        MUTABLE_DISPATCH_ASSERTS_KHR: Part of cl_khr_command_buffer_mutable_dispatch.
+
     In C: cl_command_buffer_properties_khr. Part of cl_khr_command_buffer.
     """
 
@@ -101,6 +104,11 @@ class CommandBufferFlagsKHR(rt.OpenFlags):
 
 class CommandPropertiesKHR(rt.OpenEnum):
     """The keys that extensions add to a recorded command's property list.
+
+    Members:
+        MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR: Part of
+            cl_khr_command_buffer_mutable_dispatch.
+        MUTABLE_DISPATCH_ASSERTS_KHR: Part of cl_khr_command_buffer_mutable_dispatch.
 
     In C: cl_command_properties_khr. Part of cl_khr_command_buffer.
     """

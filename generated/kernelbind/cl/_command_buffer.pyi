@@ -64,6 +64,7 @@ class CommandBufferPropertiesKHR(rt.OpenEnum):
 
     FLAGS_KHR = 0x1293
     MUTABLE_DISPATCH_ASSERTS_KHR = 0x12B7
+    """Part of cl_khr_command_buffer_mutable_dispatch."""
 
 class CommandBufferFlagsKHR(rt.OpenFlags):
     """What a command buffer must allow.
@@ -85,7 +86,9 @@ class CommandPropertiesKHR(rt.OpenEnum):
     """
 
     MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR = 0x12B1
+    """Part of cl_khr_command_buffer_mutable_dispatch."""
     MUTABLE_DISPATCH_ASSERTS_KHR = 0x12B8
+    """Part of cl_khr_command_buffer_mutable_dispatch."""
 
 class CommandBufferKHR(rt.Handle):
     """A recording of commands. It keeps alive all that they use.

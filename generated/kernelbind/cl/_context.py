@@ -23,6 +23,17 @@ class ContextProperties(rt.OpenEnum):
     Members:
         PLATFORM: The platform that the context belongs to.
         INTEROP_USER_SYNC: Whether you keep it in step with a graphics API yourself.
+        MEMORY_INITIALIZE_KHR: Part of cl_khr_initialize_memory.
+        TERMINATE_KHR: Part of cl_khr_terminate_context.
+        PRINTF_CALLBACK_ARM: Part of cl_arm_printf.
+        PRINTF_BUFFERSIZE_ARM: Part of cl_arm_printf.
+        SHOW_DIAGNOSTICS_INTEL: Part of cl_intel_driver_diagnostics.
+        GL_CONTEXT_KHR: Part of cl_khr_gl_sharing.
+        EGL_DISPLAY_KHR: Part of cl_khr_gl_sharing.
+        GLX_DISPLAY_KHR: Part of cl_khr_gl_sharing.
+        WGL_HDC_KHR: Part of cl_khr_gl_sharing.
+        CGL_SHAREGROUP_KHR: Part of cl_khr_gl_sharing.
+        SAFETY_PROPERTIES_IMG: Part of cl_img_safety_mechanisms.
 
     In C: cl_context_properties. Added in version 1.0.
     """
@@ -50,6 +61,18 @@ class ContextInfo(rt.OpenEnum):
         DEVICES: Its devices.
         PROPERTIES: The property list that it was created with.
         NUM_DEVICES: How many devices it has.
+        D3D10_DEVICE_KHR: Part of cl_khr_d3d10_sharing.
+        D3D10_PREFER_SHARED_RESOURCES_KHR: Part of cl_khr_d3d10_sharing.
+        D3D11_DEVICE_KHR: Part of cl_khr_d3d11_sharing.
+        D3D11_PREFER_SHARED_RESOURCES_KHR: Part of cl_khr_d3d11_sharing.
+        ADAPTER_D3D9_KHR: Part of cl_khr_dx9_media_sharing.
+        ADAPTER_D3D9EX_KHR: Part of cl_khr_dx9_media_sharing.
+        ADAPTER_DXVA_KHR: Part of cl_khr_dx9_media_sharing.
+        VA_API_DISPLAY_INTEL: Part of cl_intel_va_api_media_sharing.
+        D3D9_DEVICE_INTEL: Part of cl_intel_dx9_media_sharing.
+        D3D9EX_DEVICE_INTEL: Part of cl_intel_dx9_media_sharing.
+        DXVA_DEVICE_INTEL: Part of cl_intel_dx9_media_sharing.
+        PERF_HINT_QCOM: Part of cl_qcom_perf_hint.
 
     In C: cl_context_info. Added in version 1.0.
     """

@@ -20,16 +20,27 @@ class ContextProperties(rt.OpenEnum):
     INTEROP_USER_SYNC = 0x1085
     """Whether you keep it in step with a graphics API yourself."""
     MEMORY_INITIALIZE_KHR = 0x2030
+    """Part of cl_khr_initialize_memory."""
     TERMINATE_KHR = 0x2032
+    """Part of cl_khr_terminate_context."""
     PRINTF_CALLBACK_ARM = 0x40B0
+    """Part of cl_arm_printf."""
     PRINTF_BUFFERSIZE_ARM = 0x40B1
+    """Part of cl_arm_printf."""
     SHOW_DIAGNOSTICS_INTEL = 0x4106
+    """Part of cl_intel_driver_diagnostics."""
     GL_CONTEXT_KHR = 0x2008
+    """Part of cl_khr_gl_sharing."""
     EGL_DISPLAY_KHR = 0x2009
+    """Part of cl_khr_gl_sharing."""
     GLX_DISPLAY_KHR = 0x200A
+    """Part of cl_khr_gl_sharing."""
     WGL_HDC_KHR = 0x200B
+    """Part of cl_khr_gl_sharing."""
     CGL_SHAREGROUP_KHR = 0x200C
+    """Part of cl_khr_gl_sharing."""
     SAFETY_PROPERTIES_IMG = 0x40D9
+    """Part of cl_img_safety_mechanisms."""
 
 class ContextInfo(rt.OpenEnum):
     """What a context can be asked.
@@ -46,17 +57,29 @@ class ContextInfo(rt.OpenEnum):
     NUM_DEVICES = 0x1083
     """How many devices it has."""
     D3D10_DEVICE_KHR = 0x4014
+    """Part of cl_khr_d3d10_sharing."""
     D3D10_PREFER_SHARED_RESOURCES_KHR = 0x402C
+    """Part of cl_khr_d3d10_sharing."""
     D3D11_DEVICE_KHR = 0x401D
+    """Part of cl_khr_d3d11_sharing."""
     D3D11_PREFER_SHARED_RESOURCES_KHR = 0x402D
+    """Part of cl_khr_d3d11_sharing."""
     ADAPTER_D3D9_KHR = 0x2025
+    """Part of cl_khr_dx9_media_sharing."""
     ADAPTER_D3D9EX_KHR = 0x2026
+    """Part of cl_khr_dx9_media_sharing."""
     ADAPTER_DXVA_KHR = 0x2027
+    """Part of cl_khr_dx9_media_sharing."""
     VA_API_DISPLAY_INTEL = 0x4097
+    """Part of cl_intel_va_api_media_sharing."""
     D3D9_DEVICE_INTEL = 0x4026
+    """Part of cl_intel_dx9_media_sharing."""
     D3D9EX_DEVICE_INTEL = 0x4072
+    """Part of cl_intel_dx9_media_sharing."""
     DXVA_DEVICE_INTEL = 0x4073
+    """Part of cl_intel_dx9_media_sharing."""
     PERF_HINT_QCOM = 0x40C2
+    """Part of cl_qcom_perf_hint."""
 
 def create_context_from_type(
     device_type: cl.DeviceType | int,

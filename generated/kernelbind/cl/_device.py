@@ -180,9 +180,61 @@ class DeviceInfo(rt.OpenEnum):
         SPIRV_CAPABILITIES: The SPIR-V capabilities that a module may declare.
         MAX_WORK_GROUP_SIZES: The longest side of a work-group in each dimension, under its
             3.1 name, in work-items.
+        HALF_FP_CONFIG: Part of cl_khr_fp16.
         IL_VERSION_KHR: The same as il_version, by way of the extension.
+        IMAGE_PITCH_ALIGNMENT_KHR: Part of cl_khr_image2d_from_buffer.
+        IMAGE_BASE_ADDRESS_ALIGNMENT_KHR: Part of cl_khr_image2d_from_buffer.
+        TERMINATE_CAPABILITY_KHR: Part of cl_khr_terminate_context.
+        SPIR_VERSIONS: Part of cl_khr_spir.
+        COMPUTE_CAPABILITY_MAJOR_NV: Part of cl_nv_device_attribute_query.
+        COMPUTE_CAPABILITY_MINOR_NV: Part of cl_nv_device_attribute_query.
+        REGISTERS_PER_BLOCK_NV: Part of cl_nv_device_attribute_query.
+        WARP_SIZE_NV: Part of cl_nv_device_attribute_query.
+        GPU_OVERLAP_NV: Part of cl_nv_device_attribute_query.
+        KERNEL_EXEC_TIMEOUT_NV: Part of cl_nv_device_attribute_query.
+        INTEGRATED_MEMORY_NV: Part of cl_nv_device_attribute_query.
+        PROFILING_TIMER_OFFSET_AMD: Part of cl_amd_device_attribute_query.
+        TOPOLOGY_AMD: Part of cl_amd_device_attribute_query.
+        BOARD_NAME_AMD: Part of cl_amd_device_attribute_query.
+        GLOBAL_FREE_MEMORY_AMD: Part of cl_amd_device_attribute_query.
+        SIMD_PER_COMPUTE_UNIT_AMD: Part of cl_amd_device_attribute_query.
+        SIMD_WIDTH_AMD: Part of cl_amd_device_attribute_query.
+        SIMD_INSTRUCTION_WIDTH_AMD: Part of cl_amd_device_attribute_query.
+        WAVEFRONT_WIDTH_AMD: Part of cl_amd_device_attribute_query.
+        GLOBAL_MEM_CHANNELS_AMD: Part of cl_amd_device_attribute_query.
+        GLOBAL_MEM_CHANNEL_BANKS_AMD: Part of cl_amd_device_attribute_query.
+        GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD: Part of cl_amd_device_attribute_query.
+        LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD: Part of cl_amd_device_attribute_query.
+        LOCAL_MEM_BANKS_AMD: Part of cl_amd_device_attribute_query.
+        THREAD_TRACE_SUPPORTED_AMD: Part of cl_amd_device_attribute_query.
+        GFXIP_MAJOR_AMD: Part of cl_amd_device_attribute_query.
+        GFXIP_MINOR_AMD: Part of cl_amd_device_attribute_query.
+        AVAILABLE_ASYNC_QUEUES_AMD: Part of cl_amd_device_attribute_query.
+        PREFERRED_WORK_GROUP_SIZE_AMD: Part of cl_amd_device_attribute_query.
+        MAX_WORK_GROUP_SIZE_AMD: Part of cl_amd_device_attribute_query.
+        PREFERRED_CONSTANT_BUFFER_SIZE_AMD: Part of cl_amd_device_attribute_query.
+        PCIE_ID_AMD: Part of cl_amd_device_attribute_query.
+        PARENT_DEVICE_EXT: Part of cl_ext_device_fission.
+        PARTITION_TYPES_EXT: Part of cl_ext_device_fission.
+        AFFINITY_DOMAINS_EXT: Part of cl_ext_device_fission.
+        REFERENCE_COUNT_EXT: Part of cl_ext_device_fission.
+        PARTITION_STYLE_EXT: Part of cl_ext_device_fission.
+        EXT_MEM_PADDING_IN_BYTES_QCOM: Part of cl_qcom_ext_host_ptr.
+        PAGE_SIZE_QCOM: Part of cl_qcom_ext_host_ptr.
         MAX_NAMED_BARRIER_COUNT_KHR: The most named barriers in a work-group.
+        SVM_CAPABILITIES_ARM: Part of cl_arm_shared_virtual_memory.
+        COMPUTE_UNITS_BITFIELD_ARM: Part of cl_arm_core_id.
+        ME_VERSION_INTEL: Part of cl_intel_advanced_motion_estimation.
+        SIMULTANEOUS_INTEROPS_INTEL: Part of cl_intel_simultaneous_sharing.
+        NUM_SIMULTANEOUS_INTEROPS_INTEL: Part of cl_intel_simultaneous_sharing.
         SUB_GROUP_SIZES_INTEL: The subgroup sizes that a kernel can require, in work-items.
+        PLANAR_YUV_MAX_WIDTH_INTEL: Part of cl_intel_planar_yuv.
+        PLANAR_YUV_MAX_HEIGHT_INTEL: Part of cl_intel_planar_yuv.
+        AVC_ME_VERSION_INTEL: Part of cl_intel_device_side_avc_motion_estimation.
+        AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL: Part of
+            cl_intel_device_side_avc_motion_estimation.
+        AVC_ME_SUPPORTS_PREEMPTION_INTEL: Part of
+            cl_intel_device_side_avc_motion_estimation.
         HOST_MEM_CAPABILITIES_INTEL: What it can do with host allocations.
         DEVICE_MEM_CAPABILITIES_INTEL: What it can do with device allocations.
         SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL: What it can do with its own shared
@@ -190,11 +242,65 @@ class DeviceInfo(rt.OpenEnum):
         CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL: What it can do with other devices'
             shared allocations.
         SHARED_SYSTEM_MEM_CAPABILITIES_INTEL: What it can do with ordinary host memory.
+        UUID_KHR: Part of cl_khr_device_uuid.
+        DRIVER_UUID_KHR: Part of cl_khr_device_uuid.
+        LUID_VALID_KHR: Part of cl_khr_device_uuid.
+        LUID_KHR: Part of cl_khr_device_uuid.
+        NODE_MASK_KHR: Part of cl_khr_device_uuid.
+        SCHEDULING_CONTROLS_CAPABILITIES_ARM: Part of cl_arm_scheduling_controls.
+        SUPPORTED_REGISTER_ALLOCATIONS_ARM: Part of cl_arm_scheduling_controls.
+        MAX_WARP_COUNT_ARM: Part of cl_arm_scheduling_controls.
+        CXX_FOR_OPENCL_NUMERIC_VERSION_EXT: Part of cl_ext_cxx_for_opencl.
+        NUMERIC_VERSION_KHR: Part of cl_khr_extended_versioning.
+        OPENCL_C_NUMERIC_VERSION_KHR: Part of cl_khr_extended_versioning.
+        EXTENSIONS_WITH_VERSION_KHR: Part of cl_khr_extended_versioning.
+        ILS_WITH_VERSION_KHR: Part of cl_khr_extended_versioning.
+        BUILT_IN_KERNELS_WITH_VERSION_KHR: Part of cl_khr_extended_versioning.
+        MEMORY_CAPABILITIES_IMG: Part of cl_img_mem_properties.
+        WORKGROUP_PROTECTION_SVM_CAPABILITIES_IMG: Part of cl_img_safety_mechanisms.
+        WORKGROUP_PROTECTION_DEVICE_ENQUEUE_CAPABILITIES_IMG: Part of
+            cl_img_safety_mechanisms.
+        SAFETY_MEM_SIZE_IMG: Part of cl_img_safety_mechanisms.
+        CONTROLLED_TERMINATION_CAPABILITIES_ARM: Part of
+            cl_arm_controlled_kernel_termination.
+        QUEUE_FAMILY_PROPERTIES_INTEL: Part of cl_intel_command_queue_families.
+        PCI_BUS_INFO_KHR: Part of cl_khr_pci_bus_info.
+        IP_VERSION_INTEL: Part of cl_intel_device_attribute_query.
+        ID_INTEL: Part of cl_intel_device_attribute_query.
+        NUM_SLICES_INTEL: Part of cl_intel_device_attribute_query.
+        NUM_SUB_SLICES_PER_SLICE_INTEL: Part of cl_intel_device_attribute_query.
+        NUM_EUS_PER_SUB_SLICE_INTEL: Part of cl_intel_device_attribute_query.
+        NUM_THREADS_PER_EU_INTEL: Part of cl_intel_device_attribute_query.
+        FEATURE_CAPABILITIES_INTEL: Part of cl_intel_device_attribute_query.
+        INTEGER_DOT_PRODUCT_CAPABILITIES_KHR: Part of cl_khr_integer_dot_product.
+        INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR: Part of
+            cl_khr_integer_dot_product.
+        INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4X8BIT_PACKED_KHR: Part of
+            cl_khr_integer_dot_product.
+        SEMAPHORE_TYPES_KHR: Part of cl_khr_semaphore.
+        SEMAPHORE_IMPORT_HANDLE_TYPES_KHR: Part of cl_khr_external_semaphore.
+        SEMAPHORE_EXPORT_HANDLE_TYPES_KHR: Part of cl_khr_external_semaphore.
+        EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR: Part of cl_khr_external_memory.
+        EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR: Part of
+            cl_khr_external_memory.
         COMMAND_BUFFER_CAPABILITIES_KHR: The optional parts of command buffers that it has.
         COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR: The properties that a command
             buffer's queue may have.
         COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR: The properties that a command buffer's
             queue must have.
+        SINGLE_FP_ATOMIC_CAPABILITIES_EXT: Part of cl_ext_float_atomics.
+        DOUBLE_FP_ATOMIC_CAPABILITIES_EXT: Part of cl_ext_float_atomics.
+        HALF_FP_ATOMIC_CAPABILITIES_EXT: Part of cl_ext_float_atomics.
+        JOB_SLOTS_ARM: Part of cl_arm_job_slot_selection.
+        MUTABLE_DISPATCH_CAPABILITIES_KHR: Part of cl_khr_command_buffer_mutable_dispatch.
+        COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR: Part of cl_khr_command_buffer_multi_device.
+        COMMAND_BUFFER_SYNC_DEVICES_KHR: Part of cl_khr_command_buffer_multi_device.
+        KERNEL_CLOCK_CAPABILITIES_KHR: Part of cl_khr_kernel_clock.
+        SPIRV_EXTENDED_INSTRUCTION_SETS_KHR: Part of cl_khr_spirv_queries.
+        SPIRV_EXTENSIONS_KHR: Part of cl_khr_spirv_queries.
+        SPIRV_CAPABILITIES_KHR: Part of cl_khr_spirv_queries.
+        SVM_TYPE_CAPABILITIES_KHR: Part of cl_khr_unified_svm.
+        SCHEDULING_CONTROLS_CAPABILITIES_IMG: Part of cl_img_scheduling_controls.
 
     In C: cl_device_info. Added in version 1.0.
     """

@@ -278,61 +278,111 @@ class DeviceInfo(rt.OpenEnum):
     work-items.
     """
     HALF_FP_CONFIG = 0x1033
+    """Part of cl_khr_fp16."""
     IL_VERSION_KHR = 0x105B
     """The same as il_version, by way of the extension."""
     IMAGE_PITCH_ALIGNMENT_KHR = 0x104A
+    """Part of cl_khr_image2d_from_buffer."""
     IMAGE_BASE_ADDRESS_ALIGNMENT_KHR = 0x104B
+    """Part of cl_khr_image2d_from_buffer."""
     TERMINATE_CAPABILITY_KHR = 0x2031
+    """Part of cl_khr_terminate_context."""
     SPIR_VERSIONS = 0x40E0
+    """Part of cl_khr_spir."""
     COMPUTE_CAPABILITY_MAJOR_NV = 0x4000
+    """Part of cl_nv_device_attribute_query."""
     COMPUTE_CAPABILITY_MINOR_NV = 0x4001
+    """Part of cl_nv_device_attribute_query."""
     REGISTERS_PER_BLOCK_NV = 0x4002
+    """Part of cl_nv_device_attribute_query."""
     WARP_SIZE_NV = 0x4003
+    """Part of cl_nv_device_attribute_query."""
     GPU_OVERLAP_NV = 0x4004
+    """Part of cl_nv_device_attribute_query."""
     KERNEL_EXEC_TIMEOUT_NV = 0x4005
+    """Part of cl_nv_device_attribute_query."""
     INTEGRATED_MEMORY_NV = 0x4006
+    """Part of cl_nv_device_attribute_query."""
     PROFILING_TIMER_OFFSET_AMD = 0x4036
+    """Part of cl_amd_device_attribute_query."""
     TOPOLOGY_AMD = 0x4037
+    """Part of cl_amd_device_attribute_query."""
     BOARD_NAME_AMD = 0x4038
+    """Part of cl_amd_device_attribute_query."""
     GLOBAL_FREE_MEMORY_AMD = 0x4039
+    """Part of cl_amd_device_attribute_query."""
     SIMD_PER_COMPUTE_UNIT_AMD = 0x4040
+    """Part of cl_amd_device_attribute_query."""
     SIMD_WIDTH_AMD = 0x4041
+    """Part of cl_amd_device_attribute_query."""
     SIMD_INSTRUCTION_WIDTH_AMD = 0x4042
+    """Part of cl_amd_device_attribute_query."""
     WAVEFRONT_WIDTH_AMD = 0x4043
+    """Part of cl_amd_device_attribute_query."""
     GLOBAL_MEM_CHANNELS_AMD = 0x4044
+    """Part of cl_amd_device_attribute_query."""
     GLOBAL_MEM_CHANNEL_BANKS_AMD = 0x4045
+    """Part of cl_amd_device_attribute_query."""
     GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD = 0x4046
+    """Part of cl_amd_device_attribute_query."""
     LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD = 0x4047
+    """Part of cl_amd_device_attribute_query."""
     LOCAL_MEM_BANKS_AMD = 0x4048
+    """Part of cl_amd_device_attribute_query."""
     THREAD_TRACE_SUPPORTED_AMD = 0x4049
+    """Part of cl_amd_device_attribute_query."""
     GFXIP_MAJOR_AMD = 0x404A
+    """Part of cl_amd_device_attribute_query."""
     GFXIP_MINOR_AMD = 0x404B
+    """Part of cl_amd_device_attribute_query."""
     AVAILABLE_ASYNC_QUEUES_AMD = 0x404C
+    """Part of cl_amd_device_attribute_query."""
     PREFERRED_WORK_GROUP_SIZE_AMD = 0x4030
+    """Part of cl_amd_device_attribute_query."""
     MAX_WORK_GROUP_SIZE_AMD = 0x4031
+    """Part of cl_amd_device_attribute_query."""
     PREFERRED_CONSTANT_BUFFER_SIZE_AMD = 0x4033
+    """Part of cl_amd_device_attribute_query."""
     PCIE_ID_AMD = 0x4034
+    """Part of cl_amd_device_attribute_query."""
     PARENT_DEVICE_EXT = 0x4054
+    """Part of cl_ext_device_fission."""
     PARTITION_TYPES_EXT = 0x4055
+    """Part of cl_ext_device_fission."""
     AFFINITY_DOMAINS_EXT = 0x4056
+    """Part of cl_ext_device_fission."""
     REFERENCE_COUNT_EXT = 0x4057
+    """Part of cl_ext_device_fission."""
     PARTITION_STYLE_EXT = 0x4058
+    """Part of cl_ext_device_fission."""
     EXT_MEM_PADDING_IN_BYTES_QCOM = 0x40A0
+    """Part of cl_qcom_ext_host_ptr."""
     PAGE_SIZE_QCOM = 0x40A1
+    """Part of cl_qcom_ext_host_ptr."""
     MAX_NAMED_BARRIER_COUNT_KHR = 0x2035
     """The most named barriers in a work-group."""
     SVM_CAPABILITIES_ARM = 0x40B6
+    """Part of cl_arm_shared_virtual_memory."""
     COMPUTE_UNITS_BITFIELD_ARM = 0x40BF
+    """Part of cl_arm_core_id."""
     ME_VERSION_INTEL = 0x407E
+    """Part of cl_intel_advanced_motion_estimation."""
     SIMULTANEOUS_INTEROPS_INTEL = 0x4104
+    """Part of cl_intel_simultaneous_sharing."""
     NUM_SIMULTANEOUS_INTEROPS_INTEL = 0x4105
+    """Part of cl_intel_simultaneous_sharing."""
     SUB_GROUP_SIZES_INTEL = 0x4108
     """The subgroup sizes that a kernel can require, in work-items."""
     PLANAR_YUV_MAX_WIDTH_INTEL = 0x417E
+    """Part of cl_intel_planar_yuv."""
     PLANAR_YUV_MAX_HEIGHT_INTEL = 0x417F
+    """Part of cl_intel_planar_yuv."""
     AVC_ME_VERSION_INTEL = 0x410B
+    """Part of cl_intel_device_side_avc_motion_estimation."""
     AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL = 0x410C
+    """Part of cl_intel_device_side_avc_motion_estimation."""
     AVC_ME_SUPPORTS_PREEMPTION_INTEL = 0x410D
+    """Part of cl_intel_device_side_avc_motion_estimation."""
     HOST_MEM_CAPABILITIES_INTEL = 0x4190
     """What it can do with host allocations."""
     DEVICE_MEM_CAPABILITIES_INTEL = 0x4191
@@ -344,41 +394,77 @@ class DeviceInfo(rt.OpenEnum):
     SHARED_SYSTEM_MEM_CAPABILITIES_INTEL = 0x4194
     """What it can do with ordinary host memory."""
     UUID_KHR = 0x106A
+    """Part of cl_khr_device_uuid."""
     DRIVER_UUID_KHR = 0x106B
+    """Part of cl_khr_device_uuid."""
     LUID_VALID_KHR = 0x106C
+    """Part of cl_khr_device_uuid."""
     LUID_KHR = 0x106D
+    """Part of cl_khr_device_uuid."""
     NODE_MASK_KHR = 0x106E
+    """Part of cl_khr_device_uuid."""
     SCHEDULING_CONTROLS_CAPABILITIES_ARM = 0x41E4
+    """Part of cl_arm_scheduling_controls."""
     SUPPORTED_REGISTER_ALLOCATIONS_ARM = 0x41EB
+    """Part of cl_arm_scheduling_controls."""
     MAX_WARP_COUNT_ARM = 0x41EA
+    """Part of cl_arm_scheduling_controls."""
     CXX_FOR_OPENCL_NUMERIC_VERSION_EXT = 0x4230
+    """Part of cl_ext_cxx_for_opencl."""
     NUMERIC_VERSION_KHR = 0x105E
+    """Part of cl_khr_extended_versioning."""
     OPENCL_C_NUMERIC_VERSION_KHR = 0x105F
+    """Part of cl_khr_extended_versioning."""
     EXTENSIONS_WITH_VERSION_KHR = 0x1060
+    """Part of cl_khr_extended_versioning."""
     ILS_WITH_VERSION_KHR = 0x1061
+    """Part of cl_khr_extended_versioning."""
     BUILT_IN_KERNELS_WITH_VERSION_KHR = 0x1062
+    """Part of cl_khr_extended_versioning."""
     MEMORY_CAPABILITIES_IMG = 0x40D8
+    """Part of cl_img_mem_properties."""
     WORKGROUP_PROTECTION_SVM_CAPABILITIES_IMG = 0x40DA
+    """Part of cl_img_safety_mechanisms."""
     WORKGROUP_PROTECTION_DEVICE_ENQUEUE_CAPABILITIES_IMG = 0x40DB
+    """Part of cl_img_safety_mechanisms."""
     SAFETY_MEM_SIZE_IMG = 0x40DC
+    """Part of cl_img_safety_mechanisms."""
     CONTROLLED_TERMINATION_CAPABILITIES_ARM = 0x41EE
+    """Part of cl_arm_controlled_kernel_termination."""
     QUEUE_FAMILY_PROPERTIES_INTEL = 0x418B
+    """Part of cl_intel_command_queue_families."""
     PCI_BUS_INFO_KHR = 0x410F
+    """Part of cl_khr_pci_bus_info."""
     IP_VERSION_INTEL = 0x4250
+    """Part of cl_intel_device_attribute_query."""
     ID_INTEL = 0x4251
+    """Part of cl_intel_device_attribute_query."""
     NUM_SLICES_INTEL = 0x4252
+    """Part of cl_intel_device_attribute_query."""
     NUM_SUB_SLICES_PER_SLICE_INTEL = 0x4253
+    """Part of cl_intel_device_attribute_query."""
     NUM_EUS_PER_SUB_SLICE_INTEL = 0x4254
+    """Part of cl_intel_device_attribute_query."""
     NUM_THREADS_PER_EU_INTEL = 0x4255
+    """Part of cl_intel_device_attribute_query."""
     FEATURE_CAPABILITIES_INTEL = 0x4256
+    """Part of cl_intel_device_attribute_query."""
     INTEGER_DOT_PRODUCT_CAPABILITIES_KHR = 0x1073
+    """Part of cl_khr_integer_dot_product."""
     INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR = 0x1074
+    """Part of cl_khr_integer_dot_product."""
     INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4X8BIT_PACKED_KHR = 0x1075
+    """Part of cl_khr_integer_dot_product."""
     SEMAPHORE_TYPES_KHR = 0x204C
+    """Part of cl_khr_semaphore."""
     SEMAPHORE_IMPORT_HANDLE_TYPES_KHR = 0x204D
+    """Part of cl_khr_external_semaphore."""
     SEMAPHORE_EXPORT_HANDLE_TYPES_KHR = 0x204E
+    """Part of cl_khr_external_semaphore."""
     EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR = 0x204F
+    """Part of cl_khr_external_memory."""
     EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR = 0x2052
+    """Part of cl_khr_external_memory."""
     COMMAND_BUFFER_CAPABILITIES_KHR = 0x12A9
     """The optional parts of command buffers that it has."""
     COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR = 0x129A
@@ -386,18 +472,31 @@ class DeviceInfo(rt.OpenEnum):
     COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR = 0x12AA
     """The properties that a command buffer's queue must have."""
     SINGLE_FP_ATOMIC_CAPABILITIES_EXT = 0x4231
+    """Part of cl_ext_float_atomics."""
     DOUBLE_FP_ATOMIC_CAPABILITIES_EXT = 0x4232
+    """Part of cl_ext_float_atomics."""
     HALF_FP_ATOMIC_CAPABILITIES_EXT = 0x4233
+    """Part of cl_ext_float_atomics."""
     JOB_SLOTS_ARM = 0x41E0
+    """Part of cl_arm_job_slot_selection."""
     MUTABLE_DISPATCH_CAPABILITIES_KHR = 0x12B0
+    """Part of cl_khr_command_buffer_mutable_dispatch."""
     COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR = 0x12AB
+    """Part of cl_khr_command_buffer_multi_device."""
     COMMAND_BUFFER_SYNC_DEVICES_KHR = 0x12AC
+    """Part of cl_khr_command_buffer_multi_device."""
     KERNEL_CLOCK_CAPABILITIES_KHR = 0x1076
+    """Part of cl_khr_kernel_clock."""
     SPIRV_EXTENDED_INSTRUCTION_SETS_KHR = 0x12B9
+    """Part of cl_khr_spirv_queries."""
     SPIRV_EXTENSIONS_KHR = 0x12BA
+    """Part of cl_khr_spirv_queries."""
     SPIRV_CAPABILITIES_KHR = 0x12BB
+    """Part of cl_khr_spirv_queries."""
     SVM_TYPE_CAPABILITIES_KHR = 0x1077
+    """Part of cl_khr_unified_svm."""
     SCHEDULING_CONTROLS_CAPABILITIES_IMG = 0x4222
+    """Part of cl_img_scheduling_controls."""
 
 class DeviceFPConfig(rt.OpenFlags):
     """What a device's floating-point arithmetic can do.

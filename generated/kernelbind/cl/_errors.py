@@ -84,11 +84,50 @@ class Status(rt.OpenEnum):
         INVALID_SPEC_ID: The program has no such specialisation constant.
         MAX_SIZE_RESTRICTION_EXCEEDED: The memory is larger than the kernel declares that it
             may be.
+        INVALID_GL_SHAREGROUP_REFERENCE_KHR: Part of cl_khr_gl_sharing.
         PLATFORM_NOT_FOUND_KHR: The loader finds no driver.
+        INVALID_D3D10_DEVICE_KHR: Part of cl_khr_d3d10_sharing.
+        INVALID_D3D10_RESOURCE_KHR: Part of cl_khr_d3d10_sharing.
+        D3D10_RESOURCE_ALREADY_ACQUIRED_KHR: Part of cl_khr_d3d10_sharing.
+        D3D10_RESOURCE_NOT_ACQUIRED_KHR: Part of cl_khr_d3d10_sharing.
+        INVALID_D3D11_DEVICE_KHR: Part of cl_khr_d3d11_sharing.
+        INVALID_D3D11_RESOURCE_KHR: Part of cl_khr_d3d11_sharing.
+        D3D11_RESOURCE_ALREADY_ACQUIRED_KHR: Part of cl_khr_d3d11_sharing.
+        D3D11_RESOURCE_NOT_ACQUIRED_KHR: Part of cl_khr_d3d11_sharing.
+        INVALID_DX9_DEVICE_INTEL: Part of cl_intel_dx9_media_sharing.
+        INVALID_DX9_MEDIA_ADAPTER_KHR: Part of cl_khr_dx9_media_sharing.
+        INVALID_DX9_MEDIA_SURFACE_KHR: Part of cl_khr_dx9_media_sharing.
+        INVALID_DX9_RESOURCE_INTEL: Part of cl_intel_dx9_media_sharing.
+        DX9_MEDIA_SURFACE_ALREADY_ACQUIRED_KHR: Part of cl_khr_dx9_media_sharing.
+        DX9_RESOURCE_ALREADY_ACQUIRED_INTEL: Part of cl_intel_dx9_media_sharing.
+        DX9_MEDIA_SURFACE_NOT_ACQUIRED_KHR: Part of cl_khr_dx9_media_sharing.
+        DX9_RESOURCE_NOT_ACQUIRED_INTEL: Part of cl_intel_dx9_media_sharing.
+        DEVICE_PARTITION_FAILED_EXT: Part of cl_ext_device_fission.
+        INVALID_PARTITION_COUNT_EXT: Part of cl_ext_device_fission.
+        INVALID_PARTITION_NAME_EXT: Part of cl_ext_device_fission.
+        EGL_RESOURCE_NOT_ACQUIRED_KHR: Part of cl_khr_egl_image.
+        INVALID_EGL_OBJECT_KHR: Part of cl_khr_egl_image.
+        INVALID_ACCELERATOR_INTEL: Part of cl_intel_accelerator.
+        INVALID_ACCELERATOR_TYPE_INTEL: Part of cl_intel_accelerator.
+        INVALID_ACCELERATOR_DESCRIPTOR_INTEL: Part of cl_intel_accelerator.
+        ACCELERATOR_TYPE_NOT_SUPPORTED_INTEL: Part of cl_intel_accelerator.
+        INVALID_VA_API_MEDIA_ADAPTER_INTEL: Part of cl_intel_va_api_media_sharing.
+        INVALID_VA_API_MEDIA_SURFACE_INTEL: Part of cl_intel_va_api_media_sharing.
+        VA_API_MEDIA_SURFACE_ALREADY_ACQUIRED_INTEL: Part of cl_intel_va_api_media_sharing.
+        VA_API_MEDIA_SURFACE_NOT_ACQUIRED_INTEL: Part of cl_intel_va_api_media_sharing.
+        COMMAND_TERMINATED_ITSELF_WITH_FAILURE_ARM: Part of
+            cl_arm_controlled_kernel_termination.
         CONTEXT_TERMINATED_KHR: The context was ended, and can only be closed.
+        CANCELLED_IMG: Part of cl_img_cancel_command.
+        PAGE_FAULT_IMG: Part of cl_img_safety_mechanisms.
+        SAFETY_FAULT_IMG: Part of cl_img_safety_mechanisms.
+        GENERAL_FAULT_IMG: Part of cl_img_safety_mechanisms.
+        ECC_UNRECOVERED_IMG: Part of cl_img_safety_mechanisms.
         INVALID_COMMAND_BUFFER_KHR: That is no command buffer.
         INVALID_SYNC_POINT_WAIT_LIST_KHR: A sync point is not one of this command buffer.
         INCOMPATIBLE_COMMAND_QUEUE_KHR: The queue lacks what a command buffer needs of it.
+        INVALID_MUTABLE_COMMAND_KHR: Part of cl_khr_command_buffer_mutable_dispatch.
+        INVALID_SEMAPHORE_KHR: Part of cl_khr_semaphore.
 
     In C: cl_status.
     """

@@ -143,40 +143,71 @@ class Status(rt.OpenEnum):
     MAX_SIZE_RESTRICTION_EXCEEDED = -72
     """The memory is larger than the kernel declares that it may be."""
     INVALID_GL_SHAREGROUP_REFERENCE_KHR = -1000
+    """Part of cl_khr_gl_sharing."""
     PLATFORM_NOT_FOUND_KHR = -1001
     """The loader finds no driver."""
     INVALID_D3D10_DEVICE_KHR = -1002
+    """Part of cl_khr_d3d10_sharing."""
     INVALID_D3D10_RESOURCE_KHR = -1003
+    """Part of cl_khr_d3d10_sharing."""
     D3D10_RESOURCE_ALREADY_ACQUIRED_KHR = -1004
+    """Part of cl_khr_d3d10_sharing."""
     D3D10_RESOURCE_NOT_ACQUIRED_KHR = -1005
+    """Part of cl_khr_d3d10_sharing."""
     INVALID_D3D11_DEVICE_KHR = -1006
+    """Part of cl_khr_d3d11_sharing."""
     INVALID_D3D11_RESOURCE_KHR = -1007
+    """Part of cl_khr_d3d11_sharing."""
     D3D11_RESOURCE_ALREADY_ACQUIRED_KHR = -1008
+    """Part of cl_khr_d3d11_sharing."""
     D3D11_RESOURCE_NOT_ACQUIRED_KHR = -1009
+    """Part of cl_khr_d3d11_sharing."""
     INVALID_DX9_DEVICE_INTEL = -1010
+    """Part of cl_intel_dx9_media_sharing."""
     INVALID_DX9_MEDIA_ADAPTER_KHR = -1010
+    """Part of cl_khr_dx9_media_sharing."""
     INVALID_DX9_MEDIA_SURFACE_KHR = -1011
+    """Part of cl_khr_dx9_media_sharing."""
     INVALID_DX9_RESOURCE_INTEL = -1011
+    """Part of cl_intel_dx9_media_sharing."""
     DX9_MEDIA_SURFACE_ALREADY_ACQUIRED_KHR = -1012
+    """Part of cl_khr_dx9_media_sharing."""
     DX9_RESOURCE_ALREADY_ACQUIRED_INTEL = -1012
+    """Part of cl_intel_dx9_media_sharing."""
     DX9_MEDIA_SURFACE_NOT_ACQUIRED_KHR = -1013
+    """Part of cl_khr_dx9_media_sharing."""
     DX9_RESOURCE_NOT_ACQUIRED_INTEL = -1013
+    """Part of cl_intel_dx9_media_sharing."""
     DEVICE_PARTITION_FAILED_EXT = -1057
+    """Part of cl_ext_device_fission."""
     INVALID_PARTITION_COUNT_EXT = -1058
+    """Part of cl_ext_device_fission."""
     INVALID_PARTITION_NAME_EXT = -1059
+    """Part of cl_ext_device_fission."""
     EGL_RESOURCE_NOT_ACQUIRED_KHR = -1092
+    """Part of cl_khr_egl_image."""
     INVALID_EGL_OBJECT_KHR = -1093
+    """Part of cl_khr_egl_image."""
     INVALID_ACCELERATOR_INTEL = -1094
+    """Part of cl_intel_accelerator."""
     INVALID_ACCELERATOR_TYPE_INTEL = -1095
+    """Part of cl_intel_accelerator."""
     INVALID_ACCELERATOR_DESCRIPTOR_INTEL = -1096
+    """Part of cl_intel_accelerator."""
     ACCELERATOR_TYPE_NOT_SUPPORTED_INTEL = -1097
+    """Part of cl_intel_accelerator."""
     INVALID_VA_API_MEDIA_ADAPTER_INTEL = -1098
+    """Part of cl_intel_va_api_media_sharing."""
     INVALID_VA_API_MEDIA_SURFACE_INTEL = -1099
+    """Part of cl_intel_va_api_media_sharing."""
     VA_API_MEDIA_SURFACE_ALREADY_ACQUIRED_INTEL = -1100
+    """Part of cl_intel_va_api_media_sharing."""
     VA_API_MEDIA_SURFACE_NOT_ACQUIRED_INTEL = -1101
+    """Part of cl_intel_va_api_media_sharing."""
     PIPE_FULL_INTEL = -1106
     PIPE_EMPTY_INTEL = -1107
     COMMAND_TERMINATED_ITSELF_WITH_FAILURE_ARM = -1108
+    """Part of cl_arm_controlled_kernel_termination."""
     CONTEXT_TERMINATED_KHR = -1121
     """The context was ended, and can only be closed."""
     ERROR_RESERVED0_IMG = -1122
@@ -184,10 +215,15 @@ class Status(rt.OpenEnum):
     ERROR_RESERVED2_IMG = -1124
     ERROR_RESERVED3_IMG = -1125
     CANCELLED_IMG = -1126
+    """Part of cl_img_cancel_command."""
     PAGE_FAULT_IMG = -1127
+    """Part of cl_img_safety_mechanisms."""
     SAFETY_FAULT_IMG = -1128
+    """Part of cl_img_safety_mechanisms."""
     GENERAL_FAULT_IMG = -1129
+    """Part of cl_img_safety_mechanisms."""
     ECC_UNRECOVERED_IMG = -1130
+    """Part of cl_img_safety_mechanisms."""
     INVALID_COMMAND_BUFFER_KHR = -1138
     """That is no command buffer."""
     INVALID_SYNC_POINT_WAIT_LIST_KHR = -1139
@@ -195,7 +231,9 @@ class Status(rt.OpenEnum):
     INCOMPATIBLE_COMMAND_QUEUE_KHR = -1140
     """The queue lacks what a command buffer needs of it."""
     INVALID_MUTABLE_COMMAND_KHR = -1141
+    """Part of cl_khr_command_buffer_mutable_dispatch."""
     INVALID_SEMAPHORE_KHR = -1142
+    """Part of cl_khr_semaphore."""
 
 class Error(rt.StatusError, enum=Status):
     """A call into OpenCL failed."""

@@ -26,6 +26,7 @@ class EventInfo(rt.OpenEnum):
         REFERENCE_COUNT: The driver's reference count, for debugging.
         COMMAND_EXECUTION_STATUS: How far its command has come.
         CONTEXT: Its context.
+        COMMAND_TERMINATION_REASON_ARM: Part of cl_arm_controlled_kernel_termination.
 
     In C: cl_event_info. Added in version 1.0.
     """
@@ -45,6 +46,35 @@ class CommandType(rt.OpenEnum):
         NDRANGE_KERNEL: A launch.
         TASK: A launch of one work-item.
         USER: None. The program sets the event itself.
+        ACQUIRE_D3D10_OBJECTS_KHR: Part of cl_khr_d3d10_sharing.
+        RELEASE_D3D10_OBJECTS_KHR: Part of cl_khr_d3d10_sharing.
+        ACQUIRE_D3D11_OBJECTS_KHR: Part of cl_khr_d3d11_sharing.
+        RELEASE_D3D11_OBJECTS_KHR: Part of cl_khr_d3d11_sharing.
+        ACQUIRE_DX9_MEDIA_SURFACES_KHR: Part of cl_khr_dx9_media_sharing.
+        RELEASE_DX9_MEDIA_SURFACES_KHR: Part of cl_khr_dx9_media_sharing.
+        MIGRATE_MEM_OBJECT_EXT: Part of cl_ext_migrate_memobject.
+        ACQUIRE_GRALLOC_OBJECTS_IMG: Part of cl_img_use_gralloc_ptr.
+        RELEASE_GRALLOC_OBJECTS_IMG: Part of cl_img_use_gralloc_ptr.
+        SVM_FREE_ARM: Part of cl_arm_shared_virtual_memory.
+        SVM_MEMCPY_ARM: Part of cl_arm_shared_virtual_memory.
+        SVM_MEMFILL_ARM: Part of cl_arm_shared_virtual_memory.
+        SVM_MAP_ARM: Part of cl_arm_shared_virtual_memory.
+        SVM_UNMAP_ARM: Part of cl_arm_shared_virtual_memory.
+        GL_FENCE_SYNC_OBJECT_KHR: Part of cl_khr_gl_event.
+        ACQUIRE_VA_API_MEDIA_SURFACES_INTEL: Part of cl_intel_va_api_media_sharing.
+        RELEASE_VA_API_MEDIA_SURFACES_INTEL: Part of cl_intel_va_api_media_sharing.
+        ACQUIRE_DX9_OBJECTS_INTEL: Part of cl_intel_dx9_media_sharing.
+        RELEASE_DX9_OBJECTS_INTEL: Part of cl_intel_dx9_media_sharing.
+        MEMFILL_INTEL: Part of cl_intel_unified_shared_memory.
+        MEMCPY_INTEL: Part of cl_intel_unified_shared_memory.
+        MIGRATEMEM_INTEL: Part of cl_intel_unified_shared_memory.
+        MEMADVISE_INTEL: Part of cl_intel_unified_shared_memory.
+        GENERATE_MIPMAP_IMG: Part of cl_img_generate_mipmap.
+        SEMAPHORE_WAIT_KHR: Part of cl_khr_semaphore.
+        SEMAPHORE_SIGNAL_KHR: Part of cl_khr_semaphore.
+        ACQUIRE_EXTERNAL_MEM_OBJECTS_KHR: Part of cl_khr_external_memory.
+        RELEASE_EXTERNAL_MEM_OBJECTS_KHR: Part of cl_khr_external_memory.
+        COMMAND_BUFFER_KHR: Part of cl_khr_command_buffer.
 
     In C: cl_command_type. Added in version 1.0.
     """

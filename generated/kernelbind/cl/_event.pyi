@@ -24,6 +24,7 @@ class EventInfo(rt.OpenEnum):
     CONTEXT = 0x11D4
     """Its context."""
     COMMAND_TERMINATION_REASON_ARM = 0x41ED
+    """Part of cl_arm_controlled_kernel_termination."""
 
 class CommandType(rt.OpenEnum):
     """The kinds of command.
@@ -66,34 +67,63 @@ class CommandType(rt.OpenEnum):
     SVM_UNMAP = 0x120D
     SVM_MIGRATE_MEM = 0x120E
     ACQUIRE_D3D10_OBJECTS_KHR = 0x4017
+    """Part of cl_khr_d3d10_sharing."""
     RELEASE_D3D10_OBJECTS_KHR = 0x4018
+    """Part of cl_khr_d3d10_sharing."""
     ACQUIRE_D3D11_OBJECTS_KHR = 0x4020
+    """Part of cl_khr_d3d11_sharing."""
     RELEASE_D3D11_OBJECTS_KHR = 0x4021
+    """Part of cl_khr_d3d11_sharing."""
     ACQUIRE_DX9_MEDIA_SURFACES_KHR = 0x202B
+    """Part of cl_khr_dx9_media_sharing."""
     RELEASE_DX9_MEDIA_SURFACES_KHR = 0x202C
+    """Part of cl_khr_dx9_media_sharing."""
     MIGRATE_MEM_OBJECT_EXT = 0x4040
+    """Part of cl_ext_migrate_memobject."""
     ACQUIRE_GRALLOC_OBJECTS_IMG = 0x40D2
+    """Part of cl_img_use_gralloc_ptr."""
     RELEASE_GRALLOC_OBJECTS_IMG = 0x40D3
+    """Part of cl_img_use_gralloc_ptr."""
     SVM_FREE_ARM = 0x40BA
+    """Part of cl_arm_shared_virtual_memory."""
     SVM_MEMCPY_ARM = 0x40BB
+    """Part of cl_arm_shared_virtual_memory."""
     SVM_MEMFILL_ARM = 0x40BC
+    """Part of cl_arm_shared_virtual_memory."""
     SVM_MAP_ARM = 0x40BD
+    """Part of cl_arm_shared_virtual_memory."""
     SVM_UNMAP_ARM = 0x40BE
+    """Part of cl_arm_shared_virtual_memory."""
     GL_FENCE_SYNC_OBJECT_KHR = 0x200D
+    """Part of cl_khr_gl_event."""
     ACQUIRE_VA_API_MEDIA_SURFACES_INTEL = 0x409A
+    """Part of cl_intel_va_api_media_sharing."""
     RELEASE_VA_API_MEDIA_SURFACES_INTEL = 0x409B
+    """Part of cl_intel_va_api_media_sharing."""
     ACQUIRE_DX9_OBJECTS_INTEL = 0x402A
+    """Part of cl_intel_dx9_media_sharing."""
     RELEASE_DX9_OBJECTS_INTEL = 0x402B
+    """Part of cl_intel_dx9_media_sharing."""
     MEMFILL_INTEL = 0x4204
+    """Part of cl_intel_unified_shared_memory."""
     MEMCPY_INTEL = 0x4205
+    """Part of cl_intel_unified_shared_memory."""
     MIGRATEMEM_INTEL = 0x4206
+    """Part of cl_intel_unified_shared_memory."""
     MEMADVISE_INTEL = 0x4207
+    """Part of cl_intel_unified_shared_memory."""
     GENERATE_MIPMAP_IMG = 0x40D6
+    """Part of cl_img_generate_mipmap."""
     SEMAPHORE_WAIT_KHR = 0x2042
+    """Part of cl_khr_semaphore."""
     SEMAPHORE_SIGNAL_KHR = 0x2043
+    """Part of cl_khr_semaphore."""
     ACQUIRE_EXTERNAL_MEM_OBJECTS_KHR = 0x2047
+    """Part of cl_khr_external_memory."""
     RELEASE_EXTERNAL_MEM_OBJECTS_KHR = 0x2048
+    """Part of cl_khr_external_memory."""
     COMMAND_BUFFER_KHR = 0x12A8
+    """Part of cl_khr_command_buffer."""
 
 class ProfilingInfo(rt.OpenEnum):
     """The times that a queue with PROFILING_ENABLE records.

@@ -32,6 +32,14 @@ class ChannelOrder(rt.OpenEnum):
         SRGBX: Like RGBX, stored with the sRGB curve.
         SRGBA: Like RGBA, stored with the sRGB curve.
         SBGRA: Like BGRA, stored with the sRGB curve.
+        NV21_IMG: Part of cl_img_yuv_image.
+        YV12_IMG: Part of cl_img_yuv_image.
+        YUYV_INTEL: Part of cl_intel_packed_yuv.
+        UYVY_INTEL: Part of cl_intel_packed_yuv.
+        YVYU_INTEL: Part of cl_intel_packed_yuv.
+        VYUY_INTEL: Part of cl_intel_packed_yuv.
+        NV12_INTEL: Part of cl_intel_planar_yuv.
+        DEPTH_STENCIL: Part of cl_khr_gl_depth_images.
 
     In C: cl_channel_order. Added in version 1.0.
     """
@@ -79,6 +87,16 @@ class ChannelType(rt.OpenEnum):
         HALF_FLOAT: A 16-bit float.
         FLOAT: A 32-bit float.
         UNORM_INT_101010_2: The same, with 2 bits of alpha.
+        UNORM_INT24: Part of cl_khr_gl_depth_images.
+        UNSIGNED_INT_RAW10_EXT: Part of cl_ext_image_raw10_raw12.
+        UNSIGNED_INT_RAW12_EXT: Part of cl_ext_image_raw10_raw12.
+        UNORM_INT_2_101010_EXT: Part of cl_ext_image_unorm_int_2_101010.
+        UNSIGNED_INT10X6_EXT: Part of cl_ext_image_unsigned_10x6_12x4_14x2.
+        UNSIGNED_INT12X4_EXT: Part of cl_ext_image_unsigned_10x6_12x4_14x2.
+        UNSIGNED_INT14X2_EXT: Part of cl_ext_image_unsigned_10x6_12x4_14x2.
+        UNORM_INT10X6_EXT: Part of cl_ext_image_unsigned_10x6_12x4_14x2.
+        UNORM_INT12X4_EXT: Part of cl_ext_image_unsigned_10x6_12x4_14x2.
+        UNORM_INT14X2_EXT: Part of cl_ext_image_unsigned_10x6_12x4_14x2.
 
     In C: cl_channel_type. Added in version 1.0.
     """
@@ -126,6 +144,11 @@ class ImageInfo(rt.OpenEnum):
         NUM_MIP_LEVELS: An image's mipmap levels.
         NUM_SAMPLES: An image's samples for each pixel.
         BUFFER: The buffer under an image, if any.
+        D3D10_SUBRESOURCE_KHR: Part of cl_khr_d3d10_sharing.
+        D3D11_SUBRESOURCE_KHR: Part of cl_khr_d3d11_sharing.
+        DX9_MEDIA_PLANE_KHR: Part of cl_khr_dx9_media_sharing.
+        VA_API_PLANE_INTEL: Part of cl_intel_va_api_media_sharing.
+        DX9_PLANE_INTEL: Part of cl_intel_dx9_media_sharing.
 
     In C: cl_image_info. Added in version 1.0.
     """
@@ -212,6 +235,11 @@ class SamplerInfo(rt.OpenEnum):
 
 class SamplerProperties(rt.OpenEnum):
     """The keys that extensions add to a sampler's property list.
+
+    Members:
+        MIP_FILTER_MODE_KHR: Part of cl_khr_mipmap_image.
+        LOD_MIN_KHR: Part of cl_khr_mipmap_image.
+        LOD_MAX_KHR: Part of cl_khr_mipmap_image.
 
     In C: cl_sampler_properties. Added in version 2.0.
     """

@@ -43,13 +43,21 @@ class ChannelOrder(rt.OpenEnum):
     """Like BGRA, stored with the sRGB curve."""
     ABGR = 0x10C3
     NV21_IMG = 0x40D0
+    """Part of cl_img_yuv_image."""
     YV12_IMG = 0x40D1
+    """Part of cl_img_yuv_image."""
     YUYV_INTEL = 0x4076
+    """Part of cl_intel_packed_yuv."""
     UYVY_INTEL = 0x4077
+    """Part of cl_intel_packed_yuv."""
     YVYU_INTEL = 0x4078
+    """Part of cl_intel_packed_yuv."""
     VYUY_INTEL = 0x4079
+    """Part of cl_intel_packed_yuv."""
     NV12_INTEL = 0x410E
+    """Part of cl_intel_planar_yuv."""
     DEPTH_STENCIL = 0x10BE
+    """Part of cl_khr_gl_depth_images."""
 
 class ChannelType(rt.OpenEnum):
     """How a pixel's channels are stored.
@@ -84,15 +92,25 @@ class ChannelType(rt.OpenEnum):
     UNORM_INT_101010_2 = 0x10E0
     """The same, with 2 bits of alpha."""
     UNORM_INT24 = 0x10DF
+    """Part of cl_khr_gl_depth_images."""
     UNSIGNED_INT_RAW10_EXT = 0x10E3
+    """Part of cl_ext_image_raw10_raw12."""
     UNSIGNED_INT_RAW12_EXT = 0x10E4
+    """Part of cl_ext_image_raw10_raw12."""
     UNORM_INT_2_101010_EXT = 0x10E5
+    """Part of cl_ext_image_unorm_int_2_101010."""
     UNSIGNED_INT10X6_EXT = 0x10E6
+    """Part of cl_ext_image_unsigned_10x6_12x4_14x2."""
     UNSIGNED_INT12X4_EXT = 0x10E7
+    """Part of cl_ext_image_unsigned_10x6_12x4_14x2."""
     UNSIGNED_INT14X2_EXT = 0x10E8
+    """Part of cl_ext_image_unsigned_10x6_12x4_14x2."""
     UNORM_INT10X6_EXT = 0x10E1
+    """Part of cl_ext_image_unsigned_10x6_12x4_14x2."""
     UNORM_INT12X4_EXT = 0x10E9
+    """Part of cl_ext_image_unsigned_10x6_12x4_14x2."""
     UNORM_INT14X2_EXT = 0x10EA
+    """Part of cl_ext_image_unsigned_10x6_12x4_14x2."""
 
 class ImageInfo(rt.OpenEnum):
     """What an image can be asked.
@@ -123,10 +141,15 @@ class ImageInfo(rt.OpenEnum):
     BUFFER = 0x1118
     """The buffer under an image, if any."""
     D3D10_SUBRESOURCE_KHR = 0x4016
+    """Part of cl_khr_d3d10_sharing."""
     D3D11_SUBRESOURCE_KHR = 0x401F
+    """Part of cl_khr_d3d11_sharing."""
     DX9_MEDIA_PLANE_KHR = 0x202A
+    """Part of cl_khr_dx9_media_sharing."""
     VA_API_PLANE_INTEL = 0x4099
+    """Part of cl_intel_va_api_media_sharing."""
     DX9_PLANE_INTEL = 0x4075
+    """Part of cl_intel_dx9_media_sharing."""
 
 class AddressingMode(rt.OpenEnum):
     """What a read outside the image gives.
@@ -188,8 +211,11 @@ class SamplerProperties(rt.OpenEnum):
     """
 
     MIP_FILTER_MODE_KHR = 0x1155
+    """Part of cl_khr_mipmap_image."""
     LOD_MIN_KHR = 0x1156
+    """Part of cl_khr_mipmap_image."""
     LOD_MAX_KHR = 0x1157
+    """Part of cl_khr_mipmap_image."""
 
 class ImageFormat(rt.Struct):
     """The channels of a pixel, and how each is stored.

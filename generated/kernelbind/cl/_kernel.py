@@ -27,6 +27,7 @@ class KernelInfo(rt.OpenEnum):
         CONTEXT: Its context.
         PROGRAM: Its program.
         ATTRIBUTES: The attributes in its source.
+        MAX_WARP_COUNT_ARM: Part of cl_arm_scheduling_controls.
 
     In C: cl_kernel_info. Added in version 1.0.
     """
@@ -143,6 +144,12 @@ class KernelExecInfo(rt.OpenEnum):
         INDIRECT_DEVICE_ACCESS_INTEL: Whether it may reach any device allocation so.
         INDIRECT_SHARED_ACCESS_INTEL: Whether it may reach any shared allocation so.
         USM_PTRS_INTEL: The unified shared memory that it reaches so.
+        WORKGROUP_BATCH_SIZE_ARM: Part of cl_arm_scheduling_controls.
+        WORKGROUP_BATCH_SIZE_MODIFIER_ARM: Part of cl_arm_scheduling_controls.
+        WARP_COUNT_LIMIT_ARM: Part of cl_arm_scheduling_controls.
+        COMPUTE_UNIT_MAX_QUEUED_BATCHES_ARM: Part of cl_arm_scheduling_controls.
+        DEVICE_PTRS_EXT: Part of cl_ext_buffer_device_address.
+        SVM_INDIRECT_ACCESS_KHR: Part of cl_khr_unified_svm.
 
     In C: cl_kernel_exec_info. Added in version 2.0.
     """

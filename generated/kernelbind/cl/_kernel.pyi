@@ -28,6 +28,7 @@ class KernelInfo(rt.OpenEnum):
     ATTRIBUTES = 0x1195
     """The attributes in its source."""
     MAX_WARP_COUNT_ARM = 0x41E9
+    """Part of cl_arm_scheduling_controls."""
 
 class KernelArgInfo(rt.OpenEnum):
     """What can be asked about an argument.
@@ -125,11 +126,17 @@ class KernelExecInfo(rt.OpenEnum):
     USM_PTRS_INTEL = 0x4203
     """The unified shared memory that it reaches so."""
     WORKGROUP_BATCH_SIZE_ARM = 0x41E5
+    """Part of cl_arm_scheduling_controls."""
     WORKGROUP_BATCH_SIZE_MODIFIER_ARM = 0x41E6
+    """Part of cl_arm_scheduling_controls."""
     WARP_COUNT_LIMIT_ARM = 0x41E8
+    """Part of cl_arm_scheduling_controls."""
     COMPUTE_UNIT_MAX_QUEUED_BATCHES_ARM = 0x41F1
+    """Part of cl_arm_scheduling_controls."""
     DEVICE_PTRS_EXT = 0x5002
+    """Part of cl_ext_buffer_device_address."""
     SVM_INDIRECT_ACCESS_KHR = 0x11BB
+    """Part of cl_khr_unified_svm."""
 
 class Kernel(rt.Handle):
     """One kernel function of a built program, with its arguments.

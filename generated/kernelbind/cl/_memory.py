@@ -36,6 +36,15 @@ class MemFlags(rt.OpenFlags):
         SVM_ATOMICS: For svm_alloc(). Atomic operations hold between the host and devices.
         KERNEL_READ_AND_WRITE: Asks for the formats of images that one kernel can both read
             and write.
+        EXT_HOST_PTR_QCOM: Part of cl_qcom_ext_host_ptr.
+        USE_UNCACHED_CPU_MEMORY_IMG: Part of cl_img_cached_allocations.
+        USE_CACHED_CPU_MEMORY_IMG: Part of cl_img_cached_allocations.
+        USE_GRALLOC_PTR_IMG: Part of cl_img_use_gralloc_ptr.
+        NO_ACCESS_INTEL: Part of cl_intel_planar_yuv.
+        ACCESS_FLAGS_UNRESTRICTED_INTEL: Part of cl_intel_planar_yuv.
+        FORCE_HOST_MEMORY_INTEL: Part of cl_intel_mem_force_host_memory.
+        IMMUTABLE_EXT: Part of cl_ext_immutable_memory_objects.
+        PROTECTED_ALLOC_ARM: Part of cl_arm_protected_memory_allocation.
 
     In C: cl_mem_flags. Added in version 1.0.
     """
@@ -111,6 +120,15 @@ class MemInfo(rt.OpenEnum):
         OFFSET: Where a sub-buffer starts in its parent, in bytes.
         USES_SVM_POINTER: Whether its host memory is shared virtual memory.
         PROPERTIES: The property list that it was created with.
+        D3D10_RESOURCE_KHR: Part of cl_khr_d3d10_sharing.
+        D3D11_RESOURCE_KHR: Part of cl_khr_d3d11_sharing.
+        DX9_MEDIA_ADAPTER_TYPE_KHR: Part of cl_khr_dx9_media_sharing.
+        DX9_MEDIA_SURFACE_INFO_KHR: Part of cl_khr_dx9_media_sharing.
+        USES_SVM_POINTER_ARM: Part of cl_arm_shared_virtual_memory.
+        VA_API_MEDIA_SURFACE_INTEL: Part of cl_intel_va_api_media_sharing.
+        DX9_RESOURCE_INTEL: Part of cl_intel_dx9_media_sharing.
+        DX9_SHARED_HANDLE_INTEL: Part of cl_intel_dx9_media_sharing.
+        DEVICE_ADDRESS_EXT: Part of cl_ext_buffer_device_address.
 
     In C: cl_mem_info. Added in version 1.0.
     """
@@ -143,6 +161,7 @@ class MemMigrationFlags(rt.OpenFlags):
     Members:
         HOST: Move it to the host, instead of to the queue's device.
         CONTENT_UNDEFINED: Its contents need not come along.
+        HOST_EXT: Part of cl_ext_migrate_memobject.
 
     In C: cl_mem_migration_flags. Added in version 1.2.
     """
@@ -154,6 +173,14 @@ class MemMigrationFlags(rt.OpenFlags):
 
 class MemProperties(rt.OpenEnum):
     """The keys that extensions add to a memory object's property list.
+
+    Members:
+        ALLOC_FLAGS_IMG: Part of cl_img_mem_properties.
+        DEVICE_HANDLE_LIST_KHR: Part of cl_khr_external_memory.
+        DEVICE_HANDLE_LIST_END_KHR: Part of cl_khr_external_memory.
+        DEVICE_PRIVATE_ADDRESS_EXT: Part of cl_ext_buffer_device_address.
+        LOCALLY_UNCACHED_RESOURCE_INTEL: Part of cl_intel_create_mem_object_properties.
+        DEVICE_ID_INTEL: Part of cl_intel_create_mem_object_properties.
 
     In C: cl_mem_properties. Added in version 3.0.
     """

@@ -38,13 +38,21 @@ class MemFlags(rt.OpenFlags):
     KERNEL_READ_AND_WRITE = 0x1000
     """Asks for the formats of images that one kernel can both read and write."""
     EXT_HOST_PTR_QCOM = 0x20000000
+    """Part of cl_qcom_ext_host_ptr."""
     USE_UNCACHED_CPU_MEMORY_IMG = 0x4000000
+    """Part of cl_img_cached_allocations."""
     USE_CACHED_CPU_MEMORY_IMG = 0x8000000
+    """Part of cl_img_cached_allocations."""
     USE_GRALLOC_PTR_IMG = 0x10000000
+    """Part of cl_img_use_gralloc_ptr."""
     NO_ACCESS_INTEL = 0x1000000
+    """Part of cl_intel_planar_yuv."""
     ACCESS_FLAGS_UNRESTRICTED_INTEL = 0x2000000
+    """Part of cl_intel_planar_yuv."""
     FORCE_HOST_MEMORY_INTEL = 0x100000
+    """Part of cl_intel_mem_force_host_memory."""
     IMMUTABLE_EXT = 0x40
+    """Part of cl_ext_immutable_memory_objects."""
     RESERVED21_INTEL = 0x200000
     RESERVED22_INTEL = 0x400000
     RESERVED0_ARM = 0x100000000
@@ -52,6 +60,7 @@ class MemFlags(rt.OpenFlags):
     RESERVED2_ARM = 0x400000000
     RESERVED3_ARM = 0x800000000
     PROTECTED_ALLOC_ARM = 0x1000000000
+    """Part of cl_arm_protected_memory_allocation."""
     RESERVED0_QCOM = 0x2000000000
     RESERVED1_QCOM = 0x4000000000
     RESERVED2_QCOM = 0x8000000000
@@ -106,14 +115,23 @@ class MemInfo(rt.OpenEnum):
     PROPERTIES = 0x110A
     """The property list that it was created with."""
     D3D10_RESOURCE_KHR = 0x4015
+    """Part of cl_khr_d3d10_sharing."""
     D3D11_RESOURCE_KHR = 0x401E
+    """Part of cl_khr_d3d11_sharing."""
     DX9_MEDIA_ADAPTER_TYPE_KHR = 0x2028
+    """Part of cl_khr_dx9_media_sharing."""
     DX9_MEDIA_SURFACE_INFO_KHR = 0x2029
+    """Part of cl_khr_dx9_media_sharing."""
     USES_SVM_POINTER_ARM = 0x40B7
+    """Part of cl_arm_shared_virtual_memory."""
     VA_API_MEDIA_SURFACE_INTEL = 0x4098
+    """Part of cl_intel_va_api_media_sharing."""
     DX9_RESOURCE_INTEL = 0x4027
+    """Part of cl_intel_dx9_media_sharing."""
     DX9_SHARED_HANDLE_INTEL = 0x4074
+    """Part of cl_intel_dx9_media_sharing."""
     DEVICE_ADDRESS_EXT = 0x5001
+    """Part of cl_ext_buffer_device_address."""
 
 class MemMigrationFlags(rt.OpenFlags):
     """Where memory moves to, and whether its contents matter.
@@ -126,6 +144,7 @@ class MemMigrationFlags(rt.OpenFlags):
     CONTENT_UNDEFINED = 0x2
     """Its contents need not come along."""
     HOST_EXT = 0x1
+    """Part of cl_ext_migrate_memobject."""
 
 class MemProperties(rt.OpenEnum):
     """The keys that extensions add to a memory object's property list.
@@ -134,11 +153,17 @@ class MemProperties(rt.OpenEnum):
     """
 
     ALLOC_FLAGS_IMG = 0x40D7
+    """Part of cl_img_mem_properties."""
     DEVICE_HANDLE_LIST_KHR = 0x2051
+    """Part of cl_khr_external_memory."""
     DEVICE_HANDLE_LIST_END_KHR = 0
+    """Part of cl_khr_external_memory."""
     DEVICE_PRIVATE_ADDRESS_EXT = 0x5000
+    """Part of cl_ext_buffer_device_address."""
     LOCALLY_UNCACHED_RESOURCE_INTEL = 0x4218
+    """Part of cl_intel_create_mem_object_properties."""
     DEVICE_ID_INTEL = 0x4219
+    """Part of cl_intel_create_mem_object_properties."""
 
 class BufferCreateType(rt.OpenEnum):
     """The kinds of sub-buffer.

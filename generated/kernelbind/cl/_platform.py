@@ -28,6 +28,16 @@ class PlatformInfo(rt.OpenEnum):
         HOST_TIMER_RESOLUTION: The host timer's step, in nanoseconds. It is 0 without one.
         NUMERIC_VERSION: The OpenCL version as a number.
         EXTENSIONS_WITH_VERSION: The extensions with their revisions.
+        ICD_SUFFIX_KHR: Part of cl_khr_icd.
+        UNLOADABLE_KHR: Part of cl_khr_icd_unloadable.
+        NUMERIC_VERSION_KHR: Part of cl_khr_extended_versioning.
+        EXTENSIONS_WITH_VERSION_KHR: Part of cl_khr_extended_versioning.
+        SEMAPHORE_TYPES_KHR: Part of cl_khr_semaphore.
+        SEMAPHORE_IMPORT_HANDLE_TYPES_KHR: Part of cl_khr_external_semaphore.
+        SEMAPHORE_EXPORT_HANDLE_TYPES_KHR: Part of cl_khr_external_semaphore.
+        EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR: Part of cl_khr_external_memory.
+        COMMAND_BUFFER_CAPABILITIES_KHR: Part of cl_khr_command_buffer_multi_device.
+        SVM_TYPE_CAPABILITIES_KHR: Part of cl_khr_unified_svm.
 
     In C: cl_platform_info. Added in version 1.0.
     """

@@ -28,15 +28,25 @@ class PlatformInfo(rt.OpenEnum):
     EXTENSIONS_WITH_VERSION = 0x907
     """The extensions with their revisions."""
     ICD_SUFFIX_KHR = 0x920
+    """Part of cl_khr_icd."""
     UNLOADABLE_KHR = 0x921
+    """Part of cl_khr_icd_unloadable."""
     NUMERIC_VERSION_KHR = 0x906
+    """Part of cl_khr_extended_versioning."""
     EXTENSIONS_WITH_VERSION_KHR = 0x907
+    """Part of cl_khr_extended_versioning."""
     SEMAPHORE_TYPES_KHR = 0x2036
+    """Part of cl_khr_semaphore."""
     SEMAPHORE_IMPORT_HANDLE_TYPES_KHR = 0x2037
+    """Part of cl_khr_external_semaphore."""
     SEMAPHORE_EXPORT_HANDLE_TYPES_KHR = 0x2038
+    """Part of cl_khr_external_semaphore."""
     EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR = 0x2044
+    """Part of cl_khr_external_memory."""
     COMMAND_BUFFER_CAPABILITIES_KHR = 0x908
+    """Part of cl_khr_command_buffer_multi_device."""
     SVM_TYPE_CAPABILITIES_KHR = 0x909
+    """Part of cl_khr_unified_svm."""
 
 class NameVersion(rt.Struct):
     """The name and version of an extension, a feature or a built-in kernel.

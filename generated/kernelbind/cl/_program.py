@@ -81,6 +81,7 @@ class ProgramBinaryType(rt.OpenEnum):
         COMPILED_OBJECT: It is compiled, and must still be linked.
         LIBRARY: It is linked into something that others can link.
         EXECUTABLE: Kernels can be made of it.
+        INTERMEDIATE: Part of cl_khr_spir.
 
     In C: cl_program_binary_type. Added in version 1.2.
     """

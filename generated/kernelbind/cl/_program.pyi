@@ -74,6 +74,7 @@ class ProgramBinaryType(rt.OpenEnum):
     EXECUTABLE = 4
     """Kernels can be made of it."""
     INTERMEDIATE = 0x40E1
+    """Part of cl_khr_spir."""
 
 class BuildStatus(rt.OpenEnum):
     """How far a build has come.

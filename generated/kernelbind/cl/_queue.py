@@ -26,6 +26,8 @@ class CommandQueueProperties(rt.OpenFlags):
         PROFILING_ENABLE: Events keep the times of their commands.
         ON_DEVICE: Kernels give it commands, and the host does not.
         ON_DEVICE_DEFAULT: It is the one that kernels use unless they are given another.
+        THREAD_LOCAL_EXEC_ENABLE_INTEL: Part of cl_intel_exec_by_local_thread.
+        NO_SYNC_OPERATIONS_INTEL: Part of cl_intel_queue_no_sync_operations.
 
     In C: cl_command_queue_properties. Added in version 1.0.
     """
@@ -41,6 +43,22 @@ class CommandQueueProperties(rt.OpenFlags):
 
 class QueueProperties(rt.OpenEnum):
     """The keys that extensions add to a queue's property list.
+
+    Members:
+        PRIORITY_KHR: Part of cl_khr_priority_hints.
+        THROTTLE_KHR: Part of cl_khr_throttle_hints.
+        KERNEL_BATCHING_ARM: Part of cl_arm_scheduling_controls.
+        DEFERRED_FLUSH_ARM: Part of cl_arm_scheduling_controls.
+        COMPUTE_UNIT_LIMIT_ARM: Part of cl_arm_scheduling_controls.
+        FAMILY_INTEL: Part of cl_intel_command_queue_families.
+        INDEX_INTEL: Part of cl_intel_command_queue_families.
+        JOB_SLOT_ARM: Part of cl_arm_job_slot_selection.
+        COMMAND_QUEUE_SCHEDULING_WORK_GROUP_SCHEDULING_ALGORITHM_IMG: Part of
+            cl_img_scheduling_controls.
+        COMMAND_QUEUE_SCHEDULING_WORK_GROUP_ARBITRATION_ALGORITHM_IMG: Part of
+            cl_img_scheduling_controls.
+        COMMAND_QUEUE_SCHEDULING_WORK_GROUP_EXECUTE_COUNT_IMG: Part of
+            cl_img_scheduling_controls.
 
     In C: cl_queue_properties. Added in version 2.0.
     """

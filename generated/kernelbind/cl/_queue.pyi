@@ -24,7 +24,9 @@ class CommandQueueProperties(rt.OpenFlags):
     ON_DEVICE_DEFAULT = 0x8
     """It is the one that kernels use unless they are given another."""
     THREAD_LOCAL_EXEC_ENABLE_INTEL = 0x80000000
+    """Part of cl_intel_exec_by_local_thread."""
     NO_SYNC_OPERATIONS_INTEL = 0x20000000
+    """Part of cl_intel_queue_no_sync_operations."""
     RESERVED_QCOM = 0x40000000
 
 class QueueProperties(rt.OpenEnum):
@@ -34,16 +36,27 @@ class QueueProperties(rt.OpenEnum):
     """
 
     PRIORITY_KHR = 0x1096
+    """Part of cl_khr_priority_hints."""
     THROTTLE_KHR = 0x1097
+    """Part of cl_khr_throttle_hints."""
     KERNEL_BATCHING_ARM = 0x41E7
+    """Part of cl_arm_scheduling_controls."""
     DEFERRED_FLUSH_ARM = 0x41EC
+    """Part of cl_arm_scheduling_controls."""
     COMPUTE_UNIT_LIMIT_ARM = 0x41F3
+    """Part of cl_arm_scheduling_controls."""
     FAMILY_INTEL = 0x418C
+    """Part of cl_intel_command_queue_families."""
     INDEX_INTEL = 0x418D
+    """Part of cl_intel_command_queue_families."""
     JOB_SLOT_ARM = 0x41E1
+    """Part of cl_arm_job_slot_selection."""
     COMMAND_QUEUE_SCHEDULING_WORK_GROUP_SCHEDULING_ALGORITHM_IMG = 0x4223
+    """Part of cl_img_scheduling_controls."""
     COMMAND_QUEUE_SCHEDULING_WORK_GROUP_ARBITRATION_ALGORITHM_IMG = 0x4224
+    """Part of cl_img_scheduling_controls."""
     COMMAND_QUEUE_SCHEDULING_WORK_GROUP_EXECUTE_COUNT_IMG = 0x422B
+    """Part of cl_img_scheduling_controls."""
 
 class CommandQueueInfo(rt.OpenEnum):
     """What a queue can be asked.

@@ -34,6 +34,10 @@ class DeviceUnifiedSharedMemoryCapabilitiesINTEL(rt.OpenFlags):
 class MemPropertiesINTEL(rt.OpenEnum):
     """The keys in an allocation's property list.
 
+    Members:
+        CHANNEL_INTEL: Part of cl_intel_mem_channel_property.
+        ALLOC_BUFFER_LOCATION_INTEL: Part of cl_intel_mem_alloc_buffer_location.
+
     In C: cl_mem_properties_intel. Part of cl_intel_unified_shared_memory.
     """
 

@@ -28,7 +28,9 @@ class MemPropertiesINTEL(rt.OpenEnum):
 
     ALLOC_FLAGS_INTEL = 0x4195
     CHANNEL_INTEL = 0x4213
+    """Part of cl_intel_mem_channel_property."""
     ALLOC_BUFFER_LOCATION_INTEL = 0x419E
+    """Part of cl_intel_mem_alloc_buffer_location."""
 
 class MemAllocFlagsINTEL(rt.OpenFlags):
     """Hints on an allocation's caching and placement.

@@ -91,9 +91,28 @@ class ImageFormatLayout(rt.OpenEnum):
         UYVY: Two pixels share their chroma, in four bytes of that order.
         AYUV: Alpha, luma and chroma, of 8 bits each.
         P010: Like NV12, with 10 bits in each 16-bit sample.
+        Y410: Luma and both chromas of 10 bits, and 2 of alpha, for each pixel.
         P012: Like NV12, with 12 bits in each 16-bit sample.
         Y16: Only luma, of 16 bits.
         P016: Like NV12, with 16 bits in each 16-bit sample.
+        Y216: Like YUYV, with 16 bits in each sample.
+        P216: Like P016, with chroma at the full height.
+        P8: An index of 8 bits into a palette.
+        YUY2: The same order of bytes as YUYV.
+        A8P8: An index into a palette and an alpha, of 8 bits each.
+        IA44: An index into a palette and an alpha, of 4 bits each.
+        AI44: Like IA44, with the two halves of each byte swapped.
+        Y416: Luma, both chromas and alpha, of 16 bits each.
+        Y210: Like YUYV, with 10 bits in each 16-bit sample.
+        I420: Three planes of 8 bits. Luma comes first, then U and V at half the width and
+            height.
+        YV12: Like I420, with V before U.
+        LAYOUT_400P: One plane of luma, and no chroma.
+        LAYOUT_422H: Three planes, with chroma at half the width.
+        LAYOUT_422V: Three planes, with chroma at half the height.
+        LAYOUT_444P: Three planes, with chroma at the full size.
+        RGBP: A plane each for red, green and blue.
+        BRGP: Like RGBP, with the planes in another order.
         LAYOUT_8_8_8: Three channels of 8 bits.
         LAYOUT_16_16_16: Three channels of 16 bits.
         LAYOUT_32_32_32: Three channels of 32 bits.

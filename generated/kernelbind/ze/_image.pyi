@@ -96,6 +96,7 @@ class ImageFormatLayout(rt.OpenEnum):
     P010 = 21
     """Like NV12, with 10 bits in each 16-bit sample."""
     Y410 = 22
+    """Luma and both chromas of 10 bits, and 2 of alpha, for each pixel."""
     P012 = 23
     """Like NV12, with 12 bits in each 16-bit sample."""
     Y16 = 24
@@ -103,22 +104,39 @@ class ImageFormatLayout(rt.OpenEnum):
     P016 = 25
     """Like NV12, with 16 bits in each 16-bit sample."""
     Y216 = 26
+    """Like YUYV, with 16 bits in each sample."""
     P216 = 27
+    """Like P016, with chroma at the full height."""
     P8 = 28
+    """An index of 8 bits into a palette."""
     YUY2 = 29
+    """The same order of bytes as YUYV."""
     A8P8 = 30
+    """An index into a palette and an alpha, of 8 bits each."""
     IA44 = 31
+    """An index into a palette and an alpha, of 4 bits each."""
     AI44 = 32
+    """Like IA44, with the two halves of each byte swapped."""
     Y416 = 33
+    """Luma, both chromas and alpha, of 16 bits each."""
     Y210 = 34
+    """Like YUYV, with 10 bits in each 16-bit sample."""
     I420 = 35
+    """Three planes of 8 bits. Luma comes first, then U and V at half the width and height."""
     YV12 = 36
+    """Like I420, with V before U."""
     LAYOUT_400P = 37
+    """One plane of luma, and no chroma."""
     LAYOUT_422H = 38
+    """Three planes, with chroma at half the width."""
     LAYOUT_422V = 39
+    """Three planes, with chroma at half the height."""
     LAYOUT_444P = 40
+    """Three planes, with chroma at the full size."""
     RGBP = 41
+    """A plane each for red, green and blue."""
     BRGP = 42
+    """Like RGBP, with the planes in another order."""
     LAYOUT_8_8_8 = 43
     """Three channels of 8 bits."""
     LAYOUT_16_16_16 = 44

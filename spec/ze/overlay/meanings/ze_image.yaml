@@ -138,6 +138,24 @@ enums:
       ZE_IMAGE_FORMAT_LAYOUT_P012: Like NV12, with 12 bits in each 16-bit sample.
       ZE_IMAGE_FORMAT_LAYOUT_Y16: Only luma, of 16 bits.
       ZE_IMAGE_FORMAT_LAYOUT_P016: Like NV12, with 16 bits in each 16-bit sample.
+      ZE_IMAGE_FORMAT_LAYOUT_Y410: Luma and both chromas of 10 bits, and 2 of alpha, for each pixel.
+      ZE_IMAGE_FORMAT_LAYOUT_Y216: Like YUYV, with 16 bits in each sample.
+      ZE_IMAGE_FORMAT_LAYOUT_P216: Like P016, with chroma at the full height.
+      ZE_IMAGE_FORMAT_LAYOUT_P8: An index of 8 bits into a palette.
+      ZE_IMAGE_FORMAT_LAYOUT_YUY2: The same order of bytes as YUYV.
+      ZE_IMAGE_FORMAT_LAYOUT_A8P8: An index into a palette and an alpha, of 8 bits each.
+      ZE_IMAGE_FORMAT_LAYOUT_IA44: An index into a palette and an alpha, of 4 bits each.
+      ZE_IMAGE_FORMAT_LAYOUT_AI44: Like IA44, with the two halves of each byte swapped.
+      ZE_IMAGE_FORMAT_LAYOUT_Y416: Luma, both chromas and alpha, of 16 bits each.
+      ZE_IMAGE_FORMAT_LAYOUT_Y210: Like YUYV, with 10 bits in each 16-bit sample.
+      ZE_IMAGE_FORMAT_LAYOUT_I420: Three planes of 8 bits. Luma comes first, then U and V at half the width and height.
+      ZE_IMAGE_FORMAT_LAYOUT_YV12: Like I420, with V before U.
+      ZE_IMAGE_FORMAT_LAYOUT_400P: One plane of luma, and no chroma.
+      ZE_IMAGE_FORMAT_LAYOUT_422H: Three planes, with chroma at half the width.
+      ZE_IMAGE_FORMAT_LAYOUT_422V: Three planes, with chroma at half the height.
+      ZE_IMAGE_FORMAT_LAYOUT_444P: Three planes, with chroma at the full size.
+      ZE_IMAGE_FORMAT_LAYOUT_RGBP: A plane each for red, green and blue.
+      ZE_IMAGE_FORMAT_LAYOUT_BRGP: Like RGBP, with the planes in another order.
       ZE_IMAGE_FORMAT_LAYOUT_8_8_8: Three channels of 8 bits.
       ZE_IMAGE_FORMAT_LAYOUT_16_16_16: Three channels of 16 bits.
       ZE_IMAGE_FORMAT_LAYOUT_32_32_32: Three channels of 32 bits.
