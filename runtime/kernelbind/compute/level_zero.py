@@ -16,6 +16,8 @@ from kernelbind.hooks.ze import modules, work
 
 _KINDS = {ze.DeviceType.GPU: "gpu", ze.DeviceType.CPU: "cpu"}
 _WIDEST_VECTOR = 128
+# A kernel keeps its offset, and a driver may lack the extension that sets one.
+_HAD_OFFSET = rt.Fact[bool]()
 # Intel's compiler makes this up to carry a module's table of functions.
 _NO_KERNEL = "Intel_Symbol_Table_Void_Program"
 
@@ -138,8 +140,9 @@ class LevelZero:
         if any(count > most for count, most in zip(counts, self.max_counts, strict=False)):
             raise ValueError(f"That is {counts} groups, and {self.name} takes {self.max_counts}")
         kernel.set_group_size(*local)
-        if offset:
-            kernel.set_global_offset_exp(*(*offset, 0, 0)[:3])
+        if offset or _HAD_OFFSET.get(kernel):
+            _HAD_OFFSET.set(kernel, True)
+            kernel.set_global_offset_exp(*(*(offset or ()), 0, 0, 0)[:3])
         append = partial(self.queue.append_launch_kernel, kernel, counts)
         return append, partial(self._with_event, append)
 

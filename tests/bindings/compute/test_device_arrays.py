@@ -103,3 +103,10 @@ def test_a_global_offset_and_an_uneven_size(target):
     elif target.device.api == "ze":
         with pytest.raises(ValueError, match="no multiple"):
             kernel(out, 0, global_size=10, local_size=4)
+
+
+def test_an_offset_does_not_outlast_its_call(target):
+    kernel, out = target.kernel(IDS, "ids"), np.zeros(16, np.int32)
+    kernel(out, 4, global_size=4, global_offset=4)
+    kernel(out, 0, global_size=4)
+    assert out.tolist() == [0, 1, 2, 3] + [0] * 12
