@@ -14,8 +14,8 @@ from kernelbind import runtime as rt
 from kernelbind.compute import arrays
 from kernelbind.compute.backend import Backend
 from kernelbind.compute.events import Event
+from kernelbind.runtime.opencl_c import WIDEST_VECTOR
 
-_WIDEST_VECTOR = 128
 _PATTERN_BYTES = (1, 2, 4, 8, 16)
 _DLPACK_CPU = 1, 0
 
@@ -82,8 +82,8 @@ class Buffer(rt.Reference):
         # All that a kernel checks of a buffer. It takes one that is alike without a second look.
         tail = (
             layout.shape[-1:] == (3,),
-            math.gcd(self.nbytes, _WIDEST_VECTOR),
-            math.gcd(offset, _WIDEST_VECTOR),
+            math.gcd(self.nbytes, WIDEST_VECTOR),
+            math.gcd(offset, WIDEST_VECTOR),
         )
         self._likeness = backend.likenesses.setdefault((layout.dtype, tail), object())
         if not offset:

@@ -11,11 +11,11 @@ from typing import Any
 from kernelbind import runtime as rt
 from kernelbind.compute import geometry
 from kernelbind.compute.backend import Backend, Size
+from kernelbind.runtime.opencl_c import BUILT_IN
 
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.S)
 _KERNEL = re.compile(r"\b(?:__)?kernel\b[^{;]*?\bvoid\s+(\w+)\s*\([^{;]*\{")
-_LANE_BYTES = {"char": 1, "short": 2, "half": 2, "int": 4, "float": 4, "long": 8, "double": 8}
-_VECTOR = re.compile(rf"({'|'.join(_LANE_BYTES)})(2|3|4|8|16)\b")
+_VECTOR = re.compile(rf"(?:{'|'.join(name for name in BUILT_IN if name[-1].isdigit())})\b")
 _MAY_HIDE_TYPES = re.compile(
     r"##|%:|\?\?|include|import|[Aa]lign|vector_|typeof|auto|decltype|asm|BitInt"
 )
@@ -65,8 +65,8 @@ class Definition:
         text = re.sub(r"\\\r?\n", "", self.code)
         if _MAY_HIDE_TYPES.search(text):
             return of_buffers
-        vectors = (_LANE_BYTES[lane] * int(count) for lane, count in _VECTOR.findall(text))
-        return min(of_buffers, 1 << (max([_LEAST_ALIGNMENT, *vectors]) - 1).bit_length())
+        vectors = (BUILT_IN[name].size for name in _VECTOR.findall(text))
+        return min(of_buffers, max([_LEAST_ALIGNMENT, *vectors]))
 
     @cached_property
     def may_use_subgroups(self) -> bool:

@@ -13,9 +13,9 @@ from kernelbind.compute.backend import Built, KernelFacts, Limits, Size
 from kernelbind.compute.pool import Pool
 from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.ze import modules, work
+from kernelbind.runtime.opencl_c import WIDEST_VECTOR
 
 _KINDS = {ze.DeviceType.GPU: "gpu", ze.DeviceType.CPU: "cpu"}
-_WIDEST_VECTOR = 128
 # A kernel keeps its offset, and a driver may lack the extension that sets one.
 _HAD_OFFSET = rt.Fact[bool]()
 # Intel's compiler makes this up to carry a module's table of functions.
@@ -63,7 +63,7 @@ class LevelZero:
             tuple(most.sub_group_sizes),
         )
         allocate = partial(
-            self.context.mem_alloc_device, device=self.device, alignment=_WIDEST_VECTOR
+            self.context.mem_alloc_device, device=self.device, alignment=WIDEST_VECTOR
         )
         self.pool = Pool(allocate, self.limits.allocation)
 

@@ -26,7 +26,6 @@ _ELTWISE: dict[str, tuple[float, ...]] = {
     "clip": (-np.inf, np.inf),
 }
 _BINARY = ("add", "sub", "mul", "div", "min", "max")
-_PER_COLUMN = 2
 
 
 _F32 = np.dtype(np.float32)
@@ -96,7 +95,7 @@ class Epilogue:
         if which == "d" and self.rest:
             self.rest.append(("div", values))
             return
-        self.masks[which] = _PER_COLUMN * (values.size > 1)
+        self.masks[which] = ukernels.PER_COLUMN * (values.size > 1)
         getattr(self.params, f"set_{which}_scales")(values)
 
     def _add_binary(self, name: str, operand: arrays.Array, m: int, n: int) -> arrays.Array:

@@ -143,7 +143,7 @@ def _multiply(
 
     if x.strides[1] != x.itemsize or not x.dtype.isnative:
         x = arrays.plain(x)
-    flip = x.dtype == _S8 and blocking.route(_S8, _S8) is None
+    flip = _needs_flip(x.dtype)
     terms = (
         _column_terms(w) if flip else None,
         128 * x.sum(1, np.int32) if w.dtype == _U8 else None,
@@ -167,10 +167,14 @@ def _multiply(
 
 
 def _run(plan: Plan, *operands: Any) -> None:
-    kernel = plan.kernel
-    kernel._use()
+    rt.resource(plan.kernel)
     if status := plan.run(*operands):
-        rt.check(kernel, status, "dnnl_brgemm_execute")
+        rt.check(plan.kernel, status, "dnnl_brgemm_execute")
+
+
+def _needs_flip(x_type: np.dtype[Any]) -> bool:
+    """Whether x is signed, and this CPU takes it only unsigned."""
+    return x_type == _S8 and blocking.route(_S8, _S8) is None
 
 
 def _in_float32(w: Any) -> Any:
@@ -211,7 +215,7 @@ def _on_the_way(
     found, (k, n) = route_for(arrays.native(dtype)), shape
     if found is None or not (tile_loop.is_native() and dtype.isnative) or dtype == _U8:
         return None
-    if m > found.blocking.rows or (x_type == _S8 and blocking.route(_S8, _S8) is None):
+    if m > found.blocking.rows or _needs_flip(x_type):
         return None
     usual, size = found.blocking._replace(columns=64), dtype.itemsize
     is_small = k * n * size <= blocking.UNPACKED_BYTES

@@ -63,7 +63,7 @@ class Job(NamedTuple):
 
 
 def is_native() -> bool:
-    return dnnl.Brgemm._api.is_fast
+    return rt.api_of(dnnl.Brgemm).is_fast
 
 
 def prepare(job: Job, kernels: list[dnnl.Brgemm | None], transforms: list[dnnl.Transform]) -> Run:

@@ -20,7 +20,7 @@ _TYPES = {
 }
 # AMX takes K only in whole rows of a tile, which have this many bytes.
 TILE_ROW = 64
-_PER_COLUMN = 2
+PER_COLUMN = 2
 
 
 class Fusion(NamedTuple):
@@ -67,7 +67,7 @@ def kernel(
             append_eltwise(chain, *step)
         made.set_post_ops(lds[2], data_type(fusion.dtype, "out_dtype"), chain)
         if fusion.has_scales:
-            made.set_b_scales(_PER_COLUMN)
+            made.set_b_scales(PER_COLUMN)
     made.finalize()
     made.generate()
     return made

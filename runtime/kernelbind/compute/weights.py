@@ -74,13 +74,18 @@ def _transform(
 
 @functools.lru_cache(256)
 def _packer(source: Layout, sizes: tuple[int, int]) -> tuple[tile_loop.Run, list[dnnl.Transform]]:
-    blank = tile_loop.Job(*[0] * len(tile_loop.Job._fields))
-    job = blank._replace(n=source.n, k=source.k, item_size=source.dtype.itemsize)
-    job = job._replace(depth=source.depth, columns=source.columns, workers=sizes[0], team=sizes[1])
-    job, held = (
-        job._replace(chunk_step=source.chunk_step, panel_step=source.panel_step),
-        transforms(source),
+    job = tile_loop.Job(*[0] * len(tile_loop.Job._fields))._replace(
+        n=source.n,
+        k=source.k,
+        item_size=source.dtype.itemsize,
+        depth=source.depth,
+        columns=source.columns,
+        chunk_step=source.chunk_step,
+        panel_step=source.panel_step,
+        workers=sizes[0],
+        team=sizes[1],
     )
+    held = transforms(source)
     return tile_loop.prepare(job, [None] * 16, held), held
 
 

@@ -1,7 +1,7 @@
 /* How C reaches the Python half: the slots of its base classes, its objects and its functions.
 
    A generated method takes only the plainest valid call. It hands any other to its Python twin,
-   as it does a call that the driver refuses, so both paths raise the same exceptions. */
+   so both paths raise the same exceptions. */
 
 static PyTypeObject *resource_type, *allocation_type;
 static PyObject *address_of, *shared;
@@ -109,7 +109,6 @@ static int call_hook(const char *name, PyObject *arguments) {
     return is_done;
 }
 
-/* Raises for a call that can't be made a second time. */
 static inline PyObject *raise_status(PyObject *handle, int status, const char *function) {
     PyObject *api = PyObject_GetAttrString(handle, "_api");
     if (api) Py_XDECREF(PyObject_CallMethod(api, "check", "is", status, function));

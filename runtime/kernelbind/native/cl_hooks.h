@@ -57,9 +57,10 @@ static inline int64_t cl_patience(PyObject *queue, int may_run_kernels) {
     return patience ? PyLong_AsLongLong(PyTuple_GetItem(patience, may_run_kernels)) : 0;
 }
 
-/* Whether to wait for a queue with cl_conclude(), which needs no event. */
+/* Whether to wait for a queue with cl_conclude(), which needs no event. One costs a GPU microseconds,
+   and there the host has a core to spare for the wait. */
 static inline int cl_hands_over(PyObject *queue) {
-    return fact_of(queue, SHARED("cl.hands_over")) == Py_True && (!hears_signals() || is_helper_ready());
+    return fact_of(queue, SHARED("cl.maps_in_place")) == Py_False && (!hears_signals() || is_helper_ready());
 }
 
 typedef struct { void *memory, *target; size_t nbytes; } Read;

@@ -317,7 +317,7 @@ def _ancestor(parents: Iterable[object], c_type: Any, function: str) -> Any:
         if isinstance(parent, (list, tuple)):
             waiting += parent
         elif isinstance(parent, Resource):
-            if parent.pointer is not None and ffi.typeof(parent.pointer) is c_type:
+            if parent.has_type(c_type):
                 return parent.pointer
             waiting += parent.parents
     raise Error(f"{function} takes a {c_type.cname}, and this was not made from one: see 'keep'")

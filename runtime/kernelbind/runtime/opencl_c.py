@@ -24,6 +24,7 @@ BUILT_IN = {
     for name, (kind, width) in _SCALARS.items()
     for lanes in (1, 2, 3, 4, 8, 16)
 }
+WIDEST_VECTOR = max(each.size for each in BUILT_IN.values())
 ATOMIC = {f"atomic_{name}": BUILT_IN[name] for name in "int uint long ulong float double".split()}
 ATOMIC["atomic_flag"] = BUILT_IN["int"]
 NAMED = BUILT_IN | ATOMIC | {"bool": ValueType("integer", 1)}

@@ -13,6 +13,7 @@ from typing import Any
 from kernelbind import native
 from kernelbind.runtime import collector, process
 from kernelbind.runtime.callbacks import Callback
+from kernelbind.runtime.cdata import ffi
 
 new_lock: Callable[[], Any] = native.extension.Lock if native.extension else threading.RLock
 Light: type = native.extension.Light if native.extension else type("Light", (), {})
@@ -72,6 +73,10 @@ class Resource:
         for parent in parents:
             self.parents += [parent] if type(parent) is Resource else _flat([parent], False)
         self.destroy = destroy
+
+    def has_type(self, c_type: Any) -> bool:
+        """Whether its pointer is of that cffi type."""
+        return self.pointer is not None and ffi.typeof(self.pointer) is c_type
 
     def keep(self, *things: object) -> list[object]:
         """Holds ``things``, and what is in their slots now. Returns the keys of the new ones."""

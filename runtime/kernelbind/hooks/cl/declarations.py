@@ -50,8 +50,8 @@ def of_kernel(kernel: cl.Kernel) -> Declared:
 
 
 def _is_program(parents: list[object]) -> bool:
-    typeof, first = cl.raw.ffi.typeof, next(iter(parents), None)
-    return isinstance(first, rt.Resource) and typeof(first.pointer) is typeof("cl_program")
+    first = next(iter(parents), None)
+    return isinstance(first, rt.Resource) and first.has_type(cl.raw.ffi.typeof("cl_program"))
 
 
 def _of_program(program: cl.Program, names: Iterable[str]) -> dict[str, Declared]:

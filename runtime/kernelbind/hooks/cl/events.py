@@ -51,8 +51,7 @@ def _await(event: rt.Resource) -> None:
 
 
 def _is_queue(resource: rt.Resource) -> bool:
-    typeof = cl.raw.ffi.typeof
-    return bool(resource.pointer) and typeof(resource.pointer) is typeof("cl_command_queue")
+    return resource.has_type(cl.raw.ffi.typeof("cl_command_queue"))
 
 
 def await_all(events: Sequence[cl.Event]) -> None:

@@ -13,8 +13,7 @@ from kernelbind.hooks.cl import events, mappings, platforms, versions
 # to a thread. On a CPU that takes time from the kernels, and Intel's run on the thread that waits.
 _ON_A_GPU, _ON_POCL, _ON_INTELS_CPU = (2_000_000, 2_000_000), (300_000, 300_000), (300_000, 12_000)
 _PATIENCE = rt.Fact[tuple[int, int]]()
-_POLLS_TRANSFERS, _MAPS_IN_PLACE, _HANDS_OVER = rt.Fact[bool](), rt.Fact[bool](), rt.Fact[bool]()
-rt.share("cl", hands_over=_HANDS_OVER)
+_POLLS_TRANSFERS, _MAPS_IN_PLACE = rt.Fact[bool](), rt.Fact[bool]()
 rt.share("cl", patience=_PATIENCE, polls_transfers=_POLLS_TRANSFERS, maps_in_place=_MAPS_IN_PLACE)
 
 
@@ -30,8 +29,6 @@ def clear(queue: cl.CommandQueue) -> None:
             _MAPS_IN_PLACE.set(resource, in_place)
             # There a blocking call sleeps, and takes twice as long to wake as polling does.
             _POLLS_TRANSFERS.set(resource, in_place and is_pocl)
-            # An event costs a GPU microseconds, and the host has a core to spare for the wait.
-            _HANDS_OVER.set(resource, not in_place)
             events.watch(resource)
             events.pending().include_fast_path()
             rt.clear(resource)

@@ -11,9 +11,9 @@ from kernelbind import ze
 from kernelbind.errors import ClosedError, NotAvailableError
 from kernelbind.hooks.ze import modules
 from kernelbind.runtime.cdata import ffi
+from kernelbind.runtime.opencl_c import WIDEST_VECTOR
 
 _POINTER_SIZE = ffi.sizeof("void *")
-_WIDEST_VECTOR = 128
 # No value at all, since Debian 12's driver refuses a pointer to a null pointer.
 _NULL_POINTER = rt.Span(ffi.NULL, _POINTER_SIZE)
 
@@ -55,7 +55,7 @@ def pack(kernel: ze.Kernel, position: int, value: Any) -> rt.Span:
 
 def token(value: object) -> object:
     """What memory has in common if any pointer of its context can take it."""
-    is_plain = isinstance(value, rt.Allocation) and not int(value) % _WIDEST_VECTOR
+    is_plain = isinstance(value, rt.Allocation) and not int(value) % WIDEST_VECTOR
     return rt.resource(value).lib if isinstance(value, rt.Allocation) and is_plain else None
 
 

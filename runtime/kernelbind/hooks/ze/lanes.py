@@ -111,9 +111,7 @@ LANE = rt.Fact[Lane]()
 
 
 def is_a(resource: rt.Resource, c_type: str) -> bool:
-    return resource.pointer is not None and ffi.typeof(resource.pointer) is ze.raw.ffi.typeof(
-        c_type
-    )
+    return resource.has_type(ze.raw.ffi.typeof(c_type))
 
 
 def is_list(lane: rt.Resource) -> bool:
