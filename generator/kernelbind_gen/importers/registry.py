@@ -42,7 +42,9 @@ def run(importer: str, source: Path, options: Options, folder: Path) -> Imported
 def changes(imported: Imported, folder: Path) -> dict[Path, bytes | None]:
     """An api.yaml that is there already is the maintainer's, so only its version changes."""
     files, manifest = imported.files(), folder / MANIFEST
-    if gone := _retired(files, folder):
+    earlier = [read_document(path) for path in sorted(folder.glob("imported/*.yaml"))]
+    before = Layers(Sources(tuple(earlier)), earlier, [], ())
+    if earlier and (gone := _retired(before, files, folder)):
         files["retired.yaml"] = f"# {output.MARKER}\nretired:\n" + "".join(
             f"  - {n}\n" for n in gone
         )
@@ -54,10 +56,7 @@ def changes(imported: Imported, folder: Path) -> dict[Path, bytes | None]:
             | {manifest: as_yaml(imported.manifest).encode()}
         )
     if imported.manifest["origin"]["importer"] == "c-header":
-        earlier = [read_document(path) for path in sorted(folder.glob("imported/*.yaml"))]
-        changed |= drafts.earlier_guesses(
-            Layers(Sources(tuple(earlier)), earlier, [], ()).facts, folder
-        )
+        changed |= drafts.earlier_guesses(before.facts, folder)
     version = f'"{imported.manifest["version"]}"'.encode()
     old = re.compile(rb"""^((?:\xef\xbb\xbf)?version\s*:\s*)["']?[0-9.]+["']?""", re.MULTILINE)
     text, count = old.subn(lambda line: line[1] + version, manifest.read_bytes(), count=1)
@@ -66,15 +65,12 @@ def changes(imported: Imported, folder: Path) -> dict[Path, bytes | None]:
     return changed | {manifest: text}
 
 
-def _retired(files: dict[str, str], folder: Path) -> list[str]:
+def _retired(before: Layers, files: dict[str, str], folder: Path) -> list[str]:
     """Tells the loader which unknown names in the overlay are stale, rather than mistyped."""
-    earlier = [read_document(path) for path in sorted(folder.glob("imported/*.yaml"))]
-    if not earlier:
-        return []
     later = [
         read_document(Path(name), text.encode()) for name, text in files.items() if "/" not in name
     ]
-    before, after = (Layers(Sources(tuple(part)), part, [], ()) for part in (earlier, later))
+    after = Layers(Sources(tuple(later)), later, [], ())
     written = [*folder.glob("overlay/**/*.y*ml"), *folder.glob(MANIFEST)]
     text = " ".join(path.read_text(encoding="utf-8", errors="replace") for path in written)
     known = staleness.names_in(before.facts) | before.retired
