@@ -9,6 +9,19 @@ PLATFORM_NAMES = {"intel": "Intel(R) OpenCL", "pocl": "Portable Computing Langua
 if machine.GPU:
     PLATFORM_NAMES = {"intel-gpu": "Graphics"}
 
+SCALAR_TYPES = {
+    "char": "i1",
+    "uchar": "u1",
+    "short": "i2",
+    "ushort": "u2",
+    "int": "i4",
+    "uint": "u4",
+    "long": "i8",
+    "ulong": "u8",
+    "float": "f4",
+    "double": "f8",
+}
+
 # The typed callables that each runtime lacks. They must raise NotAvailableError there.
 _NEITHER = """
 CommandQueue.set_property Device.max_named_barrier_count_khr Kernel.global_work_size

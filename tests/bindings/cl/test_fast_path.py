@@ -10,20 +10,8 @@ from kernelbind import cl, native
 from kernelbind import runtime as rt
 from kernelbind.errors import ClosedError
 from support import machine
-from support.opencl import SCALE
+from support.opencl import SCALAR_TYPES, SCALE
 
-TYPES = {
-    "char": "i1",
-    "uchar": "u1",
-    "short": "i2",
-    "ushort": "u2",
-    "int": "i4",
-    "uint": "u4",
-    "long": "i8",
-    "ulong": "u8",
-    "float": "f4",
-    "double": "f8",
-}
 needs_extension = pytest.mark.skipif(not native.extension, reason=native.why_not)
 
 
@@ -34,11 +22,16 @@ def outcome(function, *arguments):
         return type(failure), str(failure)
 
 
-@pytest.mark.parametrize("name", TYPES)
+@pytest.mark.parametrize("name", SCALAR_TYPES)
 @pytest.mark.executes
 def test_both_packers_give_the_same_bytes_or_the_same_exception(runtime, name):
-    source = "".join(f"kernel void of_{t}(global {t} *out, {t} x) {{ *out = x; }}" for t in TYPES)
-    kernel, out = runtime.kernel(source, f"of_{name}"), runtime.buffer(np.zeros(1, TYPES[name]))
+    source = "".join(
+        f"kernel void of_{t}(global {t} *out, {t} x) {{ *out = x; }}" for t in SCALAR_TYPES
+    )
+    kernel, out = (
+        runtime.kernel(source, f"of_{name}"),
+        runtime.buffer(np.zeros(1, SCALAR_TYPES[name])),
+    )
     declared = kernel.arguments[1]
     kernel.set_arg(0, out)
 
@@ -54,7 +47,7 @@ def test_both_packers_give_the_same_bytes_or_the_same_exception(runtime, name):
         for step in (-1, 0)
     ]
     values = [*edges, 0.1, -0.0, 3.4028235e38, 3.5e38, 1e-46, float("inf"), True, None, "1", out]
-    values += [np.dtype(code).type(number) for code in TYPES.values() for number in (1, 127)]
+    values += [np.dtype(code).type(number) for code in SCALAR_TYPES.values() for number in (1, 127)]
     for value in random.Random(0).sample(values * 2, 2 * len(values)):
         expected = outcome(rt.pack_value, declared.value_type, value, str(declared))
         assert outcome(through_the_driver, value) == expected, value

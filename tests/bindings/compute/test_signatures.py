@@ -10,17 +10,9 @@ import pytest
 
 from kernelbind import cl
 from support import machine
+from support.opencl import SCALAR_TYPES
 
-NUMBERS = {
-    "char": "i1",
-    "uchar": "u1",
-    "short": "i2",
-    "ushort": "u2",
-    "int": "i4",
-    "uint": "u4",
-    "long": "i8",
-}
-NUMBERS |= {"long": "i8", "ulong": "u8", "float": "f4"}
+NUMBERS = {name: code for name, code in SCALAR_TYPES.items() if name != "double"}
 
 
 class Types:
