@@ -45,4 +45,5 @@ def test_each_topic_of_the_reference_has_a_program_that_runs(package, tmp_path):
     (tmp_path / "saxpy.spv").write_bytes(compile_spirv((EXAMPLES / "saxpy.cl").read_text()))
     mode = {"KERNELBIND_TEST_DRIVER": "record"} if package in ("zes", "zet") else {}
     program = f"import runpy\nfor path in {list(map(str, programs))}: runpy.run_path(path)"
-    machine.run_python(program, cwd=tmp_path, **mode)
+    # The semaphore's program takes a file descriptor, and our stand-in driver accepts any.
+    machine.run_python(program, *["0"] * (package == "ze"), cwd=tmp_path, **mode)
