@@ -35,8 +35,9 @@ _C_STYLE = (
     "AllowShortIfStatementsOnASingleLine: true, "
     "StatementMacros: [Py_BEGIN_ALLOW_THREADS, Py_END_ALLOW_THREADS]}"
 )
-# Unused imports and variables, a result that is named only to be returned, and ordering.
-_TIDYING = "--select=F401,F841,RET504,C416,I,RUF022,RUF023"
+# Unused imports, the blocks that they leave empty, unused variables, a result that is named only
+# to be returned, and ordering.
+_TIDYING = "--select=F401,TC005,F841,RET504,C416,I,RUF022,RUF023"
 
 
 @functools.cache

@@ -40,6 +40,14 @@ def test_a_quantity_has_its_unit_once():
     named = [part for part in numbers if quantity.search(part.c_name)]
     assert len(named) > 50 and [part for part in named if not units[part]] == []
     assert [part for part in numbers if units[part] > 1] == []
+    members = [member for topic in topics() for enum in topic.enums for member in enum.members]
+    assert [m.c_name for m in members if re.search(rf"\b({UNITS}), in \1", m.summary)] == []
+
+
+def test_a_list_that_must_have_an_item_says_so():
+    calls = (call for topic in topics() for call in topic.calls)
+    (wait,) = (call for call in calls if call.name == "wait_for_events")
+    assert "event_list is empty." in dict(wait.about.raises)["ValueError",]
 
 
 def texts(node):

@@ -121,6 +121,7 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of queues or flags is wrong.
+            ValueError: queues is empty.
             OverflowError: A number in flags does not fit its C type.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
             kernelbind.errors.ClosedError: A handle is closed.

@@ -210,6 +210,7 @@ class Context(rt.Handle):
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of devices, platform, interop_user_sync or callback is wrong.
+            ValueError: devices is empty.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps devices and callback alive.

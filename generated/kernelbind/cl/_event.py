@@ -5,16 +5,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import kernelbind.hooks.cl as hooks
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.cl._api import api
 from kernelbind.cl.raw import ffi
-
-if TYPE_CHECKING:
-    pass
 
 
 class EventInfo(rt.OpenEnum):
@@ -145,8 +142,7 @@ class ProfilingInfo(rt.OpenEnum):
     """The times that a queue with PROFILING_ENABLE records.
 
     Members:
-        COMMAND_QUEUED: When the command was queued, in the device's nanoseconds, in
-            nanoseconds.
+        COMMAND_QUEUED: When the command was queued, in nanoseconds.
         COMMAND_SUBMIT: When the command was sent to the device, in nanoseconds.
         COMMAND_START: When the command began to run, in nanoseconds.
         COMMAND_END: When the command ended, in nanoseconds.
@@ -198,6 +194,7 @@ def wait_for_events(event_list: Iterable[cl.Event]) -> None:
             call.
         kernelbind.cl.Error: A user event that was waited for has failed.
         TypeError: The type of event_list is wrong.
+        ValueError: event_list is empty.
         kernelbind.errors.ClosedError: A handle is closed.
 
     In C: clWaitForEvents. Added in version 1.0.
@@ -567,7 +564,7 @@ class Event(rt.Handle):
 
     @property
     def profiling_command_queued(self) -> int:
-        """When the command was queued, in the device's nanoseconds, in nanoseconds.
+        """When the command was queued, in nanoseconds.
 
         Requires: The event's queue was made with PROFILING_ENABLE, and its command has
         completed.

@@ -132,7 +132,7 @@ class ProfilingInfo(rt.OpenEnum):
     """
 
     COMMAND_QUEUED = 0x1280
-    """When the command was queued, in the device's nanoseconds, in nanoseconds."""
+    """When the command was queued, in nanoseconds."""
     COMMAND_SUBMIT = 0x1281
     """When the command was sent to the device, in nanoseconds."""
     COMMAND_START = 0x1282
@@ -174,6 +174,7 @@ def wait_for_events(event_list: Iterable[cl.Event]) -> None:
             call.
         kernelbind.cl.Error: A user event that was waited for has failed.
         TypeError: The type of event_list is wrong.
+        ValueError: event_list is empty.
         kernelbind.errors.ClosedError: A handle is closed.
 
     In C: clWaitForEvents. Added in version 1.0.
@@ -414,7 +415,7 @@ class Event(rt.Handle):
 
     @property
     def profiling_command_queued(self) -> int:
-        """When the command was queued, in the device's nanoseconds, in nanoseconds.
+        """When the command was queued, in nanoseconds.
 
         Requires: The event's queue was made with PROFILING_ENABLE, and its command has
         completed.

@@ -883,7 +883,7 @@ class Kernel(rt.Handle):
                 call.
             TypeError: The type of device or local_work_size is wrong.
             ValueError: The device is not one of the kernel's, or the question has a zero or the
-                wrong length.
+                wrong length. local_work_size is empty.
             OverflowError: A number in local_work_size does not fit its C type.
             kernelbind.errors.NotAvailableError: The driver would overlook the kernel's required
                 subgroup size. The device has no subgroups.
@@ -922,7 +922,7 @@ class Kernel(rt.Handle):
                 call.
             TypeError: The type of device or local_work_size is wrong.
             ValueError: The device is not one of the kernel's, or the question has a zero or the
-                wrong length.
+                wrong length. local_work_size is empty.
             OverflowError: A number in local_work_size does not fit its C type.
             kernelbind.errors.NotAvailableError: The driver would overlook the kernel's required
                 subgroup size. The device has no subgroups.
@@ -1282,7 +1282,7 @@ class Kernel(rt.Handle):
                 call.
             TypeError: The type of device or local_work_size is wrong.
             ValueError: The device is not one of the kernel's, or the question has a zero or the
-                wrong length.
+                wrong length. local_work_size is empty.
             OverflowError: A number in local_work_size does not fit its C type.
             kernelbind.errors.NotAvailableError: The driver would overlook the kernel's required
                 subgroup size. The device has no subgroups.
@@ -1321,7 +1321,7 @@ class Kernel(rt.Handle):
                 call.
             TypeError: The type of device or local_work_size is wrong.
             ValueError: The device is not one of the kernel's, or the question has a zero or the
-                wrong length.
+                wrong length. local_work_size is empty.
             OverflowError: A number in local_work_size does not fit its C type.
             kernelbind.errors.NotAvailableError: The driver would overlook the kernel's required
                 subgroup size. The device has no subgroups.

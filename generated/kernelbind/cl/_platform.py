@@ -4,16 +4,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import kernelbind.hooks.cl as hooks
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.cl._api import api
 from kernelbind.cl.raw import ffi
-
-if TYPE_CHECKING:
-    pass
 
 
 class PlatformInfo(rt.OpenEnum):

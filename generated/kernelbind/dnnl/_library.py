@@ -4,15 +4,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from kernelbind import dnnl
 from kernelbind import runtime as rt
 from kernelbind.dnnl._api import api
 from kernelbind.dnnl.raw import ffi
-
-if TYPE_CHECKING:
-    pass
 
 
 class DataType(rt.OpenEnum):

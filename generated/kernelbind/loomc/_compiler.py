@@ -5,16 +5,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import kernelbind.hooks.loomc as hooks
 from kernelbind import loomc
 from kernelbind import runtime as rt
 from kernelbind.loomc._api import api
 from kernelbind.loomc.raw import ffi
-
-if TYPE_CHECKING:
-    pass
 
 
 class CompileArtifactFlags(rt.OpenFlags):

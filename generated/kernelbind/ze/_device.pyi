@@ -1880,6 +1880,7 @@ class Device(rt.Handle):
                 kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
                 kernelbind.ze.UnsupportedFeatureError: As with any call.
             TypeError: The type of objects is wrong.
+            ValueError: objects is empty.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.16.
             kernelbind.errors.ClosedError: A handle is closed.
 

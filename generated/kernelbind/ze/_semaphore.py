@@ -5,15 +5,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
-
-if TYPE_CHECKING:
-    pass
 
 
 class ExternalSemaphoreExtFlags(rt.OpenFlags):

@@ -4,16 +4,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
-
-if TYPE_CHECKING:
-    pass
 
 
 def get_last_error_description() -> str:

@@ -5,16 +5,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze, zes
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
-
-if TYPE_CHECKING:
-    pass
 
 
 class StructureType(rt.OpenEnum):

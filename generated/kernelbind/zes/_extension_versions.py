@@ -4,12 +4,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from kernelbind import runtime as rt
-
-if TYPE_CHECKING:
-    pass
 
 
 class DeviceExtStateVersion(rt.OpenEnum):

@@ -5,14 +5,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from kernelbind import runtime as rt
 from kernelbind import zes
 from kernelbind.ze.raw import ffi
-
-if TYPE_CHECKING:
-    pass
 
 
 class PciLinkStatus(rt.OpenEnum):

@@ -29,6 +29,8 @@ def raised_by(
         rows.append((common, "As with any call."))
     has_status = isinstance(made, call.Ending) or (isinstance(made, call.Call) and made.statuses)
     causes = [*_of_library(plan, action), *_of_arguments(made, inputs), *failures.refusals]
+    if isinstance(action, call.Selector) and action.input and action.input.is_list:
+        causes.append(("ValueError", f"{action.input.parameter.name} is empty."))
     if has_status and not rows:
         causes.append(("Error", "The library reports a failure."))
     homes = {"Error": f"{module}."} | dict.fromkeys(_BUILT_IN, "")
@@ -77,6 +79,8 @@ def _of_values(made: call.Call, shown: Sequence[str]) -> Iterator[str]:
     for role in made.roles:
         if role.name in shown and (flaw := _flaw(role)):
             yield f"{role.name} {flaw}."
+        if role.name in shown and _needs_an_item(role, made):
+            yield f"{role.name} is empty."
     for needed in made.needs:
         yield f"{name(needed.param)} is not {' or '.join(needed.states)}."
     yield from map(_condition, made.conditions)
@@ -90,6 +94,12 @@ def _of_values(made: call.Call, shown: Sequence[str]) -> Iterator[str]:
                 yield f"{name(rule.param)} is another kind of memory, or of another context."
             case _:
                 assert_never(rule)
+
+
+def _needs_an_item(role: roles.Role, made: call.Call) -> bool:
+    if isinstance(role, roles.Chain):
+        return not role.is_optional
+    return isinstance(role, roles.Items) and role.length is None and role.c_name == made.anchor
 
 
 def _flaw(role: roles.Role) -> str:

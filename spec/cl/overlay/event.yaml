@@ -58,7 +58,7 @@ enums:
   cl_profiling_info:
     summary: The times that a queue with PROFILING_ENABLE records.
     members:
-      CL_PROFILING_COMMAND_QUEUED: {result: cl_ulong, summary: "When the command was queued, in the device's nanoseconds.", unit: nanoseconds}
+      CL_PROFILING_COMMAND_QUEUED: {result: cl_ulong, summary: When the command was queued., unit: nanoseconds}
       CL_PROFILING_COMMAND_SUBMIT: {result: cl_ulong, summary: When the command was sent to the device., unit: nanoseconds}
       CL_PROFILING_COMMAND_START: {result: cl_ulong, summary: When the command began to run., unit: nanoseconds}
       CL_PROFILING_COMMAND_END: {result: cl_ulong, summary: When the command ended., unit: nanoseconds}
