@@ -1,7 +1,7 @@
 /* Modules, their logs and their kernels. */
 #include "objects.h"
 
-struct _ze_module_build_log_handle_t { uint64_t mark; char text[16384]; };
+struct _ze_module_build_log_handle_t { uint64_t mark; char *text; };
 
 static cl_program load(const ze_module_desc_t *desc) {
     const unsigned char *code = desc->pInputModule;
@@ -28,9 +28,11 @@ ze_result_t run_zeModuleCreate(ze_context_handle_t context, ze_device_handle_t d
     if (!program) return FAIL(INVALID_NATIVE_BINARY);
     cl_int failed = clBuildProgram(program, 0, NULL, "-cl-kernel-arg-info", NULL, NULL);
     if (log) {
-        NEW(*log);
-        clGetProgramBuildInfo(program, pocl_device, CL_PROGRAM_BUILD_LOG, sizeof (*log)->text,
-                              (*log)->text, NULL);
+        /* It can be long: PoCL adds the optimiser's remarks on every kernel that it ran before. */
+        size_t length = 0;
+        clGetProgramBuildInfo(program, pocl_device, CL_PROGRAM_BUILD_LOG, 0, NULL, &length);
+        NEW(*log, calloc(length + 1, 1));
+        clGetProgramBuildInfo(program, pocl_device, CL_PROGRAM_BUILD_LOG, length, (*log)->text, NULL);
     }
     if (failed) return clReleaseProgram(program), FAIL(MODULE_BUILD_FAILURE);
     size_t size = 0;
@@ -52,7 +54,11 @@ ze_result_t run_zeModuleBuildLogGetString(ze_module_build_log_handle_t log, size
     return give_bytes(said, strlen(said) + 1, size, text);
 }
 
-ze_result_t run_zeModuleBuildLogDestroy(ze_module_build_log_handle_t log) { free(log); return OK; }
+ze_result_t run_zeModuleBuildLogDestroy(ze_module_build_log_handle_t log) {
+    if (log->mark == OURS) free(log->text);
+    free(log);
+    return OK;
+}
 
 ze_result_t run_zeModuleGetNativeBinary(ze_module_handle_t module, size_t *size, uint8_t *binary) {
     size_t count = 0;
