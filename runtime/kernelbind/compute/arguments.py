@@ -55,9 +55,13 @@ def check_array(argument: rt.KernelArgument, array: arrays.Array | Buffer) -> No
         return
     if dtype.kind == "V" and dtype.type.__module__ == "numpy":
         is_sized = dtype.itemsize == target.size
-        if why := target.difference(dtype) if is_sized else "their sizes differ":
+        if (
+            why := rt.record_difference(target, dtype, argument)
+            if is_sized
+            else "their sizes differ"
+        ):
             raise TypeError(f"{argument} needs an array of {_name(target)}, not {dtype}: {why}")
-    elif not _holds(target, dtype):
+    elif not _holds(target, dtype, argument):
         raise TypeError(f"{argument} needs an array of {_name(target)}, not {dtype}")
     if target.lanes == 3 and array.shape[-1:] == (3,) and not dtype.names:
         raise ValueError(f"{argument}: a vector of 3 takes the room of 4, so pad the last axis")
@@ -73,10 +77,12 @@ def _name(target: rt.ValueType) -> str:
     return kinds.get(target.kind, "float{}").format(8 * target.width)
 
 
-def _holds(target: rt.ValueType, dtype: np.dtype[Any]) -> bool:
+def _holds(target: rt.ValueType, dtype: np.dtype[Any], argument: rt.KernelArgument) -> bool:
     """A char is C's byte, and takes any."""
     is_byte = dtype.itemsize == 1 and dtype.kind in "ub"
-    return rt.is_made_of(target, dtype) or (is_byte and target == rt.ValueType("signed", 1))
+    return rt.is_made_of(target, dtype, argument) or (
+        is_byte and target == rt.ValueType("signed", 1)
+    )
 
 
 class Passed(NamedTuple):

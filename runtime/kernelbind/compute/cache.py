@@ -21,7 +21,7 @@ from kernelbind.runtime.includes import included
 
 MOST_BYTES = 256 << 20
 # It changes with what an entry holds, and with how declarations are learnt.
-_FORMAT = 1
+_FORMAT = 2
 _CHECKSUM_BYTES = 32
 # Variables by which drivers' compilers are steered.
 _STEERING = ("POCL_", "IGC_", "CL_CONFIG_", "NEO", "OCL_", "CUDA_", "AMD_OCL_", "RUSTICL_")
@@ -82,12 +82,14 @@ def _argument(items: list[Any]) -> rt.KernelArgument:
     argument = rt.KernelArgument(*items)
     if not (stored := argument.value_type):
         return argument
-    parts = tuple(rt.Part(*part) for part in stored[3])
-    return argument._replace(value_type=rt.ValueType(stored[0], stored[1], stored[2], parts))
+    value_type = rt.ValueType(*stored)
+    layout = None if value_type.layout is None else bytes.fromhex(str(value_type.layout))
+    return argument._replace(value_type=value_type._replace(layout=layout))
 
 
 def _write(path: Path, built: Built) -> None:
-    payload = json.dumps([built.log, built.kernels]).encode() + b"\n" + built.binary
+    payload = json.dumps([built.log, built.kernels], default=bytes.hex).encode()
+    payload += b"\n" + built.binary
     path.parent.mkdir(0o700, parents=True, exist_ok=True)
     with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".program", delete=False) as draft:
         draft.write(hashlib.sha256(path.name.encode() + payload).digest() + payload)

@@ -81,6 +81,7 @@ from kernelbind.runtime.kernel_args import (
     is_made_of,
     pack_by_type,
     pack_value,
+    record_difference,
 )
 from kernelbind.runtime.library import Functions, Library, ScopedFunctions, Symbol
 from kernelbind.runtime.locks import all_locked, unless_in_a_call
@@ -110,7 +111,7 @@ from kernelbind.runtime.queries import (
     scalar,
     viewed,
 )
-from kernelbind.runtime.records import Part, is_native
+from kernelbind.runtime.records import is_native
 from kernelbind.runtime.resources import Light, Resource
 from kernelbind.runtime.spirv import Module, declared_as, read_module
 from kernelbind.runtime.statuses import TEXT_OUTPUT, StatusError, message, status_check
@@ -188,7 +189,6 @@ __all__ = [
     "OpenEnum",
     "OpenFlags",
     "Origin",
-    "Part",
     "Pending",
     "Reference",
     "Resource",
@@ -280,6 +280,7 @@ __all__ = [
     "read_module",
     "readable",
     "reclaim",
+    "record_difference",
     "remembered",
     "require_apart",
     "require_at_most",

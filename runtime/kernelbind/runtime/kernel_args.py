@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import struct
 import sys
+import warnings
 from typing import Any, Literal, NamedTuple
 
 from kernelbind.runtime import buffers, records, values
@@ -30,15 +31,10 @@ class ValueType(NamedTuple):
     """The bytes of one lane, or of the whole struct."""
     lanes: int = 1
     """The length of a vector, or else 1."""
-    parts: tuple[records.Part, ...] = ()
-    """The numbers within a struct, as far as they are known."""
-
-    def difference(self, dtype: Any) -> str | None:
-        """Says how a NumPy record is not this struct or vector."""
-        if dtype.itemsize not in (self.size, self.width * self.lanes):
-            return f"it has {self.size} bytes, not {dtype.itemsize}"
-        lanes = (records.Part(at * self.width, self.kind, self.width) for at in range(self.lanes))
-        return records.mismatch(dtype, self.parts if self.kind == "struct" else tuple(lanes))
+    layout: bytes | None = None
+    """Marks where a struct's numbers start, as far as that is known. None if nobody can tell."""
+    hides_unions: bool = False
+    """Whether some of those numbers may be a union's."""
 
     @property
     def size(self) -> int:
@@ -139,21 +135,52 @@ def _require_dtype(declared: ValueType, dtype: Any, name: str) -> None:
         raise TypeError(f"{name} holds Python objects, which C can't use")
     if dtype.kind == "V" and dtype.type.__module__ == "numpy":
         # A size that differs is reported with the number of bytes.
-        if dtype.itemsize == declared.size and (why := declared.difference(dtype)):
+        if dtype.itemsize == declared.size and (why := record_difference(declared, dtype, name)):
             raise TypeError(f"{name} is not like {dtype}: {why}")
-    elif not is_made_of(declared, dtype) and (declared.kind != "struct" or declared.parts):
+    elif not is_made_of(declared, dtype, name):
         raise TypeError(f"{name} must be {_expected(declared)}, not {dtype}")
 
 
-def is_made_of(declared: ValueType, dtype: Any) -> bool:
+def record_difference(declared: ValueType, dtype: Any, name: object) -> str | None:
+    """Says how a record of the right size is not this type. Plain bytes are any type."""
+    given = records.layout_of(dtype)
+    return _difference(declared, given, name) if any(given) else None
+
+
+def is_made_of(declared: ValueType, dtype: Any, name: object) -> bool:
     """Whether a run of numbers of a plain dtype, with no gap, makes up the type."""
-    given = [*records.parts_of(dtype)]
-    if not given or (dtype.kind == "c" and declared.size < dtype.itemsize):
+    if not dtype.itemsize or (dtype.kind == "c" and declared.size < dtype.itemsize):
         return False
+    given = records.layout_of(dtype)
     if declared.kind != "struct":
-        return records.suits(given[0], declared.kind, declared.width)
-    is_dense = len(declared.parts) * given[0].width == declared.size
-    return is_dense and all(records.suits(given[0], p.kind, p.width) for p in declared.parts)
+        return not records.mismatch(given, records.number(declared.kind, declared.width))
+    wanted = declared.layout or b""
+    run = (given * (len(wanted) // len(given) + 1))[: len(wanted)]
+    may_be_union = records.IN_UNION in wanted or declared.hides_unions
+    is_dense = run.count(0) == wanted.count(0)
+    fits = is_dense or (may_be_union and not declared.size % dtype.itemsize)
+    return fits and not _difference(declared, run, name)
+
+
+def _difference(declared: ValueType, given: bytes, name: object) -> str | None:
+    """What is neither surely wrong nor known to be right passes with a warning."""
+    if declared.kind != "struct":
+        lanes = records.number(declared.kind, declared.width) * declared.lanes
+        return records.mismatch(given, lanes)
+    if declared.layout is None:
+        return None
+    why = records.mismatch(given, declared.layout)
+    if why and not declared.hides_unions:
+        return why
+    if why:
+        doubt = f"is right only if a union is there: {why}"
+    elif len(declared.layout) < declared.size:
+        doubt = f"is not checked from byte {len(declared.layout)} of its struct on"
+    else:
+        return None
+    advice = f"The compiler doesn't tell. To vouch for it, give it .view('V{declared.size}')"
+    warnings.warn(f"{name} {doubt}. {advice}", RuntimeWarning, stacklevel=2)
+    return None
 
 
 def _require_format(declared: ValueType, value: Any, name: str) -> None:

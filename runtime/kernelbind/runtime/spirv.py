@@ -9,14 +9,13 @@ from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
+from kernelbind.runtime import records
 from kernelbind.runtime.kernel_args import ArgumentKind, KernelArgument, ValueType
 from kernelbind.runtime.opencl_c import NAMED, base_name
-from kernelbind.runtime.records import Part
 from kernelbind.runtime.spirv_code import Code
 
 _MAGIC = 0x07230203
 _HEADER_WORDS = 5
-_MOST_ITEMS = 16
 _KERNEL_MODEL = 6
 _SUBGROUP_SIZE_MODE = 35
 _SPACES: dict[int, ArgumentKind] = {0: "constant", 4: "local", 5: "global"}
@@ -119,6 +118,7 @@ class _Reader:
         self.decorations: dict[int, set[tuple[int, ...]]] = defaultdict(set)
         self.functions: dict[int, list[tuple[int, int]]] = {}
         self.layouts: dict[int, tuple[int, int]] = {}
+        self.found_numbers: dict[int, tuple[bytes, bool]] = {}
         self.called: set[int] = set()
         self.code = Code(self.functions)
         self.function = 0
@@ -233,37 +233,42 @@ class _Reader:
             return lane._replace(lanes=operands[1])
         if opcode in (_Op.STRUCT, _Op.ARRAY):
             try:
-                return ValueType("struct", self.layout(type_id)[0], 1, self.parts(type_id))
+                return ValueType("struct", self.layout(type_id)[0], 1, *self.numbers_in(type_id))
             except KeyError:
                 # A member is opaque, or its length is left to a specialization constant.
                 return None
         return None
 
-    def parts(self, type_id: int, start: int = 0) -> tuple[Part, ...]:
-        """A union has none, nor has an array of bytes, which may be the compiler's padding."""
+    def numbers_in(self, type_id: int) -> tuple[bytes, bool]:
+        """Returns a type's layout, and whether it holds what may be a struct or a union."""
+        if type_id not in self.found_numbers:
+            layout, is_nameless = self.computed_numbers(type_id)
+            size = min(self.layout(type_id)[0], records.MOST_BYTES)
+            self.found_numbers[type_id] = layout[:size].ljust(size, b"\0"), is_nameless
+        return self.found_numbers[type_id]
+
+    def computed_numbers(self, type_id: int) -> tuple[bytes, bool]:
         opcode, operands = self.types[type_id]
         if opcode == _Op.ARRAY:
-            size, count = self.layout(operands[0])[0], min(self.numbers[operands[1]], _MOST_ITEMS)
-            return tuple(
-                p
-                for i in range(count * (size > 1))
-                for p in self.parts(operands[0], start + i * size)
-            )
-        if opcode == _Op.STRUCT:
-            found: list[Part] = []
-            end, is_packed = 0, (_PACKED,) in self.decorations[type_id]
-            for member in operands if self.names.get(type_id, "union").startswith("struct") else ():
-                size, alignment = self.layout(member)
-                end += -end % (1 if is_packed else alignment)
-                found += self.parts(member, start + end)[: _MOST_ITEMS**2 - len(found)]
-                end += size
-            return tuple(found)
-        own = self.value_type(type_id)
-        return (
-            tuple(Part(start + i * own.width, own.kind, own.width) for i in range(own.lanes))
-            if own
-            else ()
-        )
+            item, is_nameless = self.numbers_in(operands[0])
+            # An array of bytes may be the compiler's padding.
+            item = item if len(item) != 1 else records.IN_UNION
+            count = min(self.numbers[operands[1]], records.MOST_BYTES // (len(item) or 1) + 1)
+            return item * count, is_nameless
+        if opcode != _Op.STRUCT:
+            own = self.value_type(type_id) or ValueType("integer", self.pointer_size)
+            return records.number(own.kind, own.width) * own.lanes, False
+        name = self.names.get(type_id, "")
+        if name.startswith("union"):
+            return records.IN_UNION, False
+        layout, is_nameless = bytearray(), not name.startswith(("struct", "class"))
+        for member in operands:
+            alignment = 1 if (_PACKED,) in self.decorations[type_id] else self.layout(member)[1]
+            if len(layout) < records.MOST_BYTES:
+                inner, hides_union = self.numbers_in(member)
+                layout += bytes(-len(layout) % min(alignment, records.MOST_BYTES)) + inner
+                is_nameless |= hides_union
+        return bytes(layout), is_nameless
 
     def layout(self, type_id: int) -> tuple[int, int]:
         """Returns a type's size and alignment."""

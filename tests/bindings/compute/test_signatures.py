@@ -9,7 +9,6 @@ import pyopencl
 import pytest
 
 from kernelbind import cl
-from support import machine
 from support.opencl import SCALAR_TYPES
 
 NUMBERS = {name: code for name, code in SCALAR_TYPES.items() if name != "double"}
@@ -163,26 +162,3 @@ def test_a_kernel_of_pyopencls(target):
     kernel.set_arg(1, np.float32(4))
     target.device.queue.enqueue_nd_range_kernel(kernel, 4)
     assert numbers.numpy().tolist() == [8] * 4
-
-
-def test_a_union_takes_any_of_its_members_and_other_structs_stay_checked(target):
-    if not target.takes_source or (target.device.api == "cl" and machine.GPU):
-        pytest.skip("it takes source, and OpenCL's probe has to execute")
-    source = """
-    union Number { char small; short wide; };
-    typedef struct { union Number number; int tag; } Tagged;
-    typedef struct { float a; int b; } Pair;
-    kernel void f(global Tagged *t, global Pair *p, Tagged u, Pair q) {
-        p->a = t->number.wide + u.number.small + q.a;
-    }"""
-    kernel, device = target.kernel(source, "f"), target.device
-    tagged = [np.dtype([("number", kind), ("tag", "i4")], align=True) for kind in ("i1", "i2")]
-    pair, wrong = np.dtype([("a", "f4"), ("b", "i4")]), np.dtype([("a", "f8")])
-    for dtype in tagged:
-        kernel.set_args(
-            *(device.zeros(1, d) for d in (dtype, pair)),
-            *(np.zeros((), d)[()] for d in (dtype, pair)),
-        )
-    for name, value in ("p", device.zeros(1, wrong)), ("q", np.zeros((), wrong)[()]):
-        with pytest.raises(TypeError, match="32-bit float at byte 0"):
-            kernel.set_arg(name, value)

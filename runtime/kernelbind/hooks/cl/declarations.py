@@ -11,7 +11,8 @@ from collections.abc import Iterable
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.errors import Error, NotAvailableError
-from kernelbind.hooks.cl import programs, type_probe
+from kernelbind.hooks.cl import programs, rebuilds, type_probe
+from kernelbind.hooks.cl.probe_kernel import Meaning
 from kernelbind.runtime.opencl_c import base_name, listed_argument
 
 Declared = tuple[rt.KernelArgument, ...]
@@ -56,7 +57,7 @@ def _is_program(parents: list[object]) -> bool:
 
 def _of_program(program: cl.Program, names: Iterable[str]) -> dict[str, Declared]:
     is_mute = programs.refuses_argument_info(program)
-    told = type_probe.with_argument_info(program) if is_mute else program
+    told = rebuilds.with_argument_info(program) if is_mute else program
     listed = {
         name: _listed(cl.Kernel(told, name), cl.Kernel(program, name).num_args) for name in names
     }
@@ -74,9 +75,7 @@ def _is_unknown(argument: rt.KernelArgument) -> bool:
     return argument.kind in ("value", "global", "constant") and not argument.value_type
 
 
-def _measured(
-    argument: rt.KernelArgument, found: dict[str, type_probe.Meaning]
-) -> rt.KernelArgument:
+def _measured(argument: rt.KernelArgument, found: dict[str, Meaning]) -> rt.KernelArgument:
     meaning = found.get(base_name(argument.type_name)) if _is_unknown(argument) else None
     if isinstance(meaning, str):
         return argument._replace(kind=meaning)

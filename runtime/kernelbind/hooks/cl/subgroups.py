@@ -12,7 +12,7 @@ import math
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.errors import NotAvailableError
-from kernelbind.hooks.cl import platforms, programs, type_probe, versions
+from kernelbind.hooks.cl import platforms, programs, rebuilds, versions
 
 
 def entry_point(device: cl.Device) -> str:
@@ -70,5 +70,5 @@ def overlooked_size(kernel: cl.Kernel) -> int:
                 return unit.module.subgroup_sizes.get(kernel.function_name, 0)
         texts = [f"{unit.code!s} {unit.options}" for unit in units]
         if any("reqd_sub_group_size" in text or "include" in text for text in texts):
-            return type_probe.required_subgroup_size(kernel)
+            return rebuilds.required_subgroup_size(kernel)
     return 0

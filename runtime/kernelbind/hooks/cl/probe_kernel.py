@@ -1,0 +1,105 @@
+"""The kernel that measures types, and how its answers are read.
+
+An initialiser without braces fills a struct's numbers in turn, whatever their names. All get one
+value, which looks different in each type that it is converted to. Padding stays zero.
+"""
+
+from __future__ import annotations
+
+import re
+import struct
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from kernelbind import cl
+from kernelbind import runtime as rt
+from kernelbind.runtime import records
+from kernelbind.runtime.opencl_c import ATOMIC, BUILT_IN, OPAQUE
+
+Meaning = rt.ValueType | rt.ArgumentKind
+_MEANINGS: dict[str, Meaning] = {**BUILT_IN, **OPAQUE, "bool": rt.ValueType("integer", 1)}
+_MEANINGS |= {name: ATOMIC[name] for name in ("atomic_int", "atomic_uint", "atomic_float")}
+_HAS_ATOMICS = "__OPENCL_C_VERSION__ >= 200"
+_ONLY_IF = {
+    "half": "defined(cl_khr_fp16)",
+    "double": "defined(cl_khr_fp64)",
+    "queue_t": "__OPENCL_C_VERSION__ == 200 || defined(__opencl_c_device_enqueue)",
+}
+_NAME = "kernelbind_probe"
+_HEAD = struct.Struct("QQ")
+# Swollen unions need more room than the struct itself.
+_MOST_COPIED = 16 * records.MOST_BYTES
+_VALUE = 0x0807060504030201
+_LOOKS = {
+    struct.pack("Q", _VALUE)[:width]: records.number("integer", width) for width in (8, 4, 2, 1)
+} | {
+    struct.pack(code, value): records.number("float", struct.calcsize(code))
+    for code, value in (("d", _VALUE), ("f", _VALUE), ("e", float("inf")))
+}
+_NUMBER = re.compile(b"|".join(map(re.escape, _LOOKS)))
+
+
+class Answer(NamedTuple):
+    size: int
+    known_as: Meaning | None
+    numbers: list[tuple[int, bytes]]
+    """The offset and layout of each number that the initialiser reached."""
+
+
+def source(counts: Mapping[str, int]) -> str:
+    """``counts`` has each type's name, and how many of its numbers to fill."""
+    lines = ['#pragma clang diagnostic ignored "-Wint-conversion"']
+    for index, (name, count) in enumerate(counts.items()):
+        if count:
+            values = f"{_VALUE}L," * count
+            lines.append(f"__constant struct {{ {name} v; }} {_NAME}_{index} = {{{values}}};")
+    head, out, at = f"{_NAME}_head", f"{_NAME}_out", f"{_NAME}_at"
+    lines.append(f"__kernel void {_NAME}(__global ulong *{head}, __global uchar *{out}) {{")
+    for index, (name, count) in enumerate(counts.items()):
+        lines.append(f"{head}[{2 * index}] = sizeof({name});")
+        for number, known in enumerate(_MEANINGS, 1):
+            usually = _HAS_ATOMICS if "atomic" in known else "1"
+            lines += [
+                f"#if {_ONLY_IF.get(known.rstrip('0123456789'), usually)}",
+                f"if (__builtin_types_compatible_p({name}, {known}))",
+                f"{head}[{2 * index + 1}] = {number};",
+                "#endif",
+            ]
+        if count:
+            lines.append(
+                f"for (uint {at} = 0; {out} && {at} < sizeof({name}) && {at} < {_MOST_COPIED}; "
+                f"{at}++) *{out}++ = ((__constant uchar *)&{_NAME}_{index})[{at}];"
+            )
+    return "\n".join([*lines, "}\n"])
+
+
+def run(program: cl.Program, device: cl.Device, counts: Mapping[str, int]) -> dict[str, Answer]:
+    """Runs it twice, since the first run tells how much room the second needs."""
+    probe, queue = cl.Kernel(program, _NAME), cl.CommandQueue(program.context, device)
+
+    def launch(*outputs: bytearray) -> None:
+        buffers = [
+            program.context.create_buffer(cl.MemFlags.COPY_HOST_PTR, host_ptr=each) if each else 0
+            for each in outputs
+        ]
+        for position, buffer in enumerate(buffers):
+            probe.set_arg_unchecked(position, struct.pack("P", int(buffer)))
+        queue.enqueue_nd_range_kernel(probe, (1,))
+        for buffer, output in zip(buffers, outputs, strict=True):
+            if isinstance(buffer, cl.Mem):
+                queue.enqueue_read_buffer(buffer, output)
+        queue.finish()
+
+    head = bytearray(_HEAD.size * len(counts))
+    launch(head, bytearray())
+    heads = dict(zip(counts, _HEAD.iter_unpack(head), strict=True))
+    rooms = {name: min(heads[name][0], _MOST_COPIED) * bool(counts[name]) for name in counts}
+    if out := bytearray(sum(rooms.values())):
+        launch(head, out)
+    answers, start = {}, 0
+    for name, (size, match) in heads.items():
+        found = _NUMBER.finditer(bytes(out[start : start + rooms[name]]))
+        numbers = [(each.start(), _LOOKS[each[0]]) for each in found]
+        answers[name] = Answer(size, [None, *_MEANINGS.values()][match], numbers)
+        start += rooms[name]
+    return answers
