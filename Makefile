@@ -55,7 +55,9 @@ test-gpu: drivers
 		$$python -m pytest -q --require-drivers $(ON_GPU) || exit; \
 	done
 
-test-all: drivers docs
+# With `docs` as a prerequisite, make would start this, the longest part, after all the others.
+test-all: drivers
+	$(MAKE) docs
 	.drivers/python -m pytest --require-drivers --require-coverage
 
 test-plain: drivers
@@ -64,7 +66,7 @@ test-plain: drivers
 
 test: drivers lint
 	$(MAKE) SIDE_BY_SIDE=1 --jobs=2 --output-sync --assume-old=drivers \
-		docs test-plain test-all types test-gpu
+		test-all test-plain test-gpu types
 
 test-release: drivers docs .drivers/release/installed .drivers/benchmarks/installed
 	$(BIN)/python tests/drivers/install.py python-3.11 python-3.12 python-3.13 intel-gpu-newest \

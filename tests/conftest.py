@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -53,6 +54,8 @@ def pytest_collection_modifyitems(config, items):
     config.hook.pytest_deselected(items=list(left_out))
     items[:] = [item for item in items if item not in left_out]
     items.sort(key=lambda item: item.path.name == "test_coverage.py")
+    # Many tests collect garbage, which is slow if it has to walk all that was imported.
+    gc.freeze()
 
 
 @pytest.hookimpl(wrapper=True)
