@@ -16,6 +16,7 @@ from kernelbind.runtime.spirv_code import Code
 
 _MAGIC = 0x07230203
 _HEADER_WORDS = 5
+_MOST_LANES = 16
 _KERNEL_MODEL = 6
 _SUBGROUP_SIZE_MODE = 35
 _SPACES: dict[int, ArgumentKind] = {0: "constant", 4: "local", 5: "global"}
@@ -229,7 +230,11 @@ class _Reader:
             return ValueType("integer", operands[0] // 8)
         if opcode == _Op.FLOAT and list(operands) in ([16], [32], [64]):
             return ValueType("float", operands[0] // 8)
-        if opcode == _Op.VECTOR and (lane := self.value_type(operands[0])):
+        if (
+            opcode == _Op.VECTOR
+            and operands[1] <= _MOST_LANES
+            and (lane := self.value_type(operands[0]))
+        ):
             return lane._replace(lanes=operands[1])
         if opcode in (_Op.STRUCT, _Op.ARRAY):
             try:
