@@ -50,7 +50,9 @@ status:
   enum: ze_result_t
   success: ZE_RESULT_SUCCESS
   common:
+    - ZE_RESULT_ERROR_DEPENDENCY_UNAVAILABLE
     - ZE_RESULT_ERROR_DEVICE_LOST
+    - ZE_RESULT_ERROR_INVALID_ARGUMENT
     - ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY
     - ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY
     - ZE_RESULT_ERROR_UNINITIALIZED
@@ -131,6 +133,22 @@ conventions:
   - {function: zeCommandQueueSynchronize, set: {after: ["work.note_waited(hCommandQueue, status)"]}}
   - {function: zeCommandListHostSynchronize, set: {after: ["work.note_waited(hCommandList, status)"]}}
   - {function: zeEventHostSynchronize|zeEventQueryStatus, set: {after: ["work.note_waited(hEvent, status)"]}}
+
+  # Upstream lists these for a count without its array, or for a size of zero.
+  - function: "*Append*|zeCommandQueueExecuteCommandLists|zeContextCreateEx|zeEventPoolCreate|zeModuleCreate|zetContextActivateMetricGroups"
+    set: {statuses: {prevented: [ZE_RESULT_ERROR_INVALID_SIZE]}}
+  - function: zeVirtualMemFree|zeVirtualMemQueryPageSize
+    set: {statuses: {prevented: [ZE_RESULT_ERROR_UNSUPPORTED_SIZE, ZE_RESULT_ERROR_UNSUPPORTED_ALIGNMENT]}}
+  - function: zeMemAllocDevice|zeMemAllocHost|zeMemAllocShared
+    set: {statuses: {causes: {ZE_RESULT_ERROR_UNSUPPORTED_SIZE: The size is more than the device's max_mem_alloc_size.}}}
+  - function: zeVirtualMem*AccessAttribute|zeVirtualMemMap|zeVirtualMemUnmap|zePhysicalMemCreate
+    set:
+      statuses:
+        causes:
+          ZE_RESULT_ERROR_UNSUPPORTED_SIZE: The size is no multiple of a page.
+          ZE_RESULT_ERROR_UNSUPPORTED_ALIGNMENT: The range does not start and end on a page's edge.
+  - function: zeCommandListHostSynchronize|zeCommandListImmediateGet*|zeCommandListAppend*ExternalSemaphoreExt
+    set: {statuses: {causes: {ZE_RESULT_ERROR_INVALID_ARGUMENT: The list is not immediate.}}}
 
   # The calls that programs make all day
   - {function: zeCommandListAppendBarrier|zeCommandListAppendMemoryCopy|zeCommandListAppendMemoryFill, set: {hot: true}}

@@ -50,6 +50,21 @@ def test_a_list_that_must_have_an_item_says_so():
     assert "event_list is empty." in dict(wait.about.raises)["ValueError",]
 
 
+def test_no_member_is_only_said_to_be_part_of_an_extension():
+    members = [member for topic in topics() for enum in topic.enums for member in enum.members]
+    assert [member.c_name for member in members if member.summary.startswith("Part of")] == []
+    (warp,) = (member for member in members if member.c_name == "CL_DEVICE_WARP_SIZE_NV")
+    assert warp.summary.endswith("in work-items. Part of cl_nv_device_attribute_query.")
+
+
+def test_an_entry_has_its_own_causes_and_no_status_that_its_checks_rule_out():
+    calls = {call.about.c_name: dict(call.about.raises) for t in topics() for call in t.calls}
+    assert ("kernelbind.cl.InvalidValueError",) not in calls["clWaitForEvents"]
+    assert ("kernelbind.ze.InvalidSizeError",) not in calls["zeCommandListAppendBarrier"]
+    refused = calls["clEnqueueReadBuffer"]["kernelbind.cl.InvalidOperationError",]
+    assert refused == "The buffer's flags forbid the host to read it."
+
+
 def texts(node):
     if isinstance(node, dict | list):
         for each in node.values() if isinstance(node, dict) else node:

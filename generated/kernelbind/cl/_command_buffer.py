@@ -23,8 +23,10 @@ class DeviceCommandBufferCapabilitiesKHR(rt.OpenFlags):
     Members:
         CAPABILITY_KERNEL_PRINTF_KHR: Recorded kernels may print.
         CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR: Recorded kernels may launch others.
-        CAPABILITY_SIMULTANEOUS_USE_KHR: One may be queued again while it still runs.
-        CAPABILITY_MULTIPLE_QUEUE_KHR: One may span several queues.
+        CAPABILITY_SIMULTANEOUS_USE_KHR: One may be queued again while it still runs. Part
+            of cl_khr_command_buffer_mutable_dispatch.
+        CAPABILITY_MULTIPLE_QUEUE_KHR: One may span several queues. Part of
+            cl_khr_command_buffer_multi_device.
 
     In C: cl_device_command_buffer_capabilities_khr. Part of cl_khr_command_buffer.
     """
@@ -63,7 +65,8 @@ class CommandBufferStateKHR(rt.OpenEnum):
     Members:
         RECORDING_KHR: It takes commands, and can't run yet.
         EXECUTABLE_KHR: It can run, and takes no more commands.
-        FINALIZED_KHR: It takes no more commands, and some still lack arguments.
+        FINALIZED_KHR: It takes no more commands, and some still lack arguments. Part of
+            cl_khr_command_buffer_mutable_dispatch.
 
     In C: cl_command_buffer_state_khr. Part of cl_khr_command_buffer.
     """
@@ -77,7 +80,10 @@ class CommandBufferPropertiesKHR(rt.OpenEnum):
     """The keys in a command buffer's property list.
 
     Members:
-        MUTABLE_DISPATCH_ASSERTS_KHR: Part of cl_khr_command_buffer_mutable_dispatch.
+        FLAGS_KHR: Its value is a set of CommandBufferFlagsKHR.
+        MUTABLE_DISPATCH_ASSERTS_KHR: Promises about later changes to any of its launches,
+            such as that none gains work-groups. Part of
+            cl_khr_command_buffer_mutable_dispatch.
 
     In C: cl_command_buffer_properties_khr. Part of cl_khr_command_buffer.
     """
@@ -90,9 +96,12 @@ class CommandBufferFlagsKHR(rt.OpenFlags):
     """What a command buffer must allow.
 
     Members:
-        SIMULTANEOUS_USE_KHR: It may be queued again while it still runs.
-        MUTABLE_KHR: Its launches may be changed after recording.
-        DEVICE_SIDE_SYNC_KHR: Its devices wait for each other without the host.
+        SIMULTANEOUS_USE_KHR: It may be queued again while it still runs. Part of
+            cl_khr_command_buffer_mutable_dispatch.
+        MUTABLE_KHR: Its launches may be changed after recording. Part of
+            cl_khr_command_buffer_mutable_dispatch.
+        DEVICE_SIDE_SYNC_KHR: Its devices wait for each other without the host. Part of
+            cl_khr_command_buffer_multi_device.
 
     In C: cl_command_buffer_flags_khr. Part of cl_khr_command_buffer.
     """
@@ -106,9 +115,11 @@ class CommandPropertiesKHR(rt.OpenEnum):
     """The keys that extensions add to a recorded command's property list.
 
     Members:
-        MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR: Part of
+        MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR: The parts of this launch that may be changed
+            after it is recorded. Part of cl_khr_command_buffer_mutable_dispatch.
+        MUTABLE_DISPATCH_ASSERTS_KHR: Promises about later changes to this launch, such as
+            that it gains no work-groups. Part of
             cl_khr_command_buffer_mutable_dispatch.
-        MUTABLE_DISPATCH_ASSERTS_KHR: Part of cl_khr_command_buffer_mutable_dispatch.
 
     In C: cl_command_properties_khr. Part of cl_khr_command_buffer.
     """
@@ -142,11 +153,11 @@ class CommandBufferKHR(rt.Handle):
             flags: How it may be used.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidPropertyError: The driver does not know a property, or refuses
-                its value.
+            kernelbind.cl.InvalidValueError: The driver lacks a flag, or takes only one queue.
+            kernelbind.cl.InvalidContextError: The queues are of different contexts.
+            kernelbind.cl.InvalidCommandQueueError: The driver can't record for one of the
+                queues.
+            kernelbind.cl.InvalidPropertyError: The device can't do what a flag asks.
             kernelbind.cl.IncompatibleCommandQueueKHRError: The queue lacks what a command
                 buffer needs of it.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -196,11 +207,9 @@ class CommandBufferKHR(rt.Handle):
             The command's sync point.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidCommandQueueError: The command buffer has several queues, or
+                the driver does not take its queue.
+            kernelbind.cl.InvalidOperationError: The command buffer is finalised already.
             kernelbind.cl.InvalidSyncPointWaitListKHRError: A sync point is not one of this
                 command buffer.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -266,13 +275,13 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.MemCopyOverlapError: The source and the target share memory.
             kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
                 can't address it.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidValueError: size is zero, which some drivers refuse.
+            kernelbind.cl.InvalidContextError: An object is of another context than the command
+                buffer.
+            kernelbind.cl.InvalidCommandQueueError: The command buffer has several queues, or
+                the driver does not take its queue.
+            kernelbind.cl.InvalidMemObjectError: An image or a pipe is given for a buffer.
+            kernelbind.cl.InvalidOperationError: The command buffer is finalised already.
             kernelbind.cl.InvalidSyncPointWaitListKHRError: A sync point is not one of this
                 command buffer.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -376,13 +385,14 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.MemCopyOverlapError: The source and the target share memory.
             kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
                 can't address it.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidValueError: A side of the region is zero, or a pitch is too
+                small or no multiple of the row's.
+            kernelbind.cl.InvalidContextError: An object is of another context than the command
+                buffer.
+            kernelbind.cl.InvalidCommandQueueError: The command buffer has several queues, or
+                the driver does not take its queue.
+            kernelbind.cl.InvalidMemObjectError: An image or a pipe is given for a buffer.
+            kernelbind.cl.InvalidOperationError: The command buffer is finalised already.
             kernelbind.cl.InvalidSyncPointWaitListKHRError: A sync point is not one of this
                 command buffer.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -499,15 +509,16 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
             kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
                 can't address it.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidValueError: The origin, the region or a pitch does not suit
+                this type of image.
+            kernelbind.cl.InvalidContextError: An object is of another context than the command
+                buffer.
+            kernelbind.cl.InvalidCommandQueueError: The command buffer has several queues, or
+                the driver does not take its queue.
+            kernelbind.cl.InvalidMemObjectError: A buffer is given for an image, or the other
+                way round.
             kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
-            kernelbind.cl.InvalidMipLevelError: The image has no such level.
+            kernelbind.cl.InvalidOperationError: The command buffer is finalised already.
             kernelbind.cl.InvalidSyncPointWaitListKHRError: A sync point is not one of this
                 command buffer.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -596,15 +607,15 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.MemCopyOverlapError: The source and the target share memory.
             kernelbind.cl.ImageFormatMismatchError: The two images differ in format.
             kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidValueError: The origin, the region or a pitch does not suit
+                this type of image.
+            kernelbind.cl.InvalidContextError: An object is of another context than the command
+                buffer.
+            kernelbind.cl.InvalidCommandQueueError: The command buffer has several queues, or
+                the driver does not take its queue.
+            kernelbind.cl.InvalidMemObjectError: A buffer or a pipe is given for an image.
             kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
-            kernelbind.cl.InvalidMipLevelError: The image has no such level.
+            kernelbind.cl.InvalidOperationError: The command buffer is finalised already.
             kernelbind.cl.InvalidSyncPointWaitListKHRError: A sync point is not one of this
                 command buffer.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -697,15 +708,16 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
             kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
                 can't address it.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidValueError: The origin, the region or a pitch does not suit
+                this type of image.
+            kernelbind.cl.InvalidContextError: An object is of another context than the command
+                buffer.
+            kernelbind.cl.InvalidCommandQueueError: The command buffer has several queues, or
+                the driver does not take its queue.
+            kernelbind.cl.InvalidMemObjectError: A buffer is given for an image, or the other
+                way round.
             kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
-            kernelbind.cl.InvalidMipLevelError: The image has no such level.
+            kernelbind.cl.InvalidOperationError: The command buffer is finalised already.
             kernelbind.cl.InvalidSyncPointWaitListKHRError: A sync point is not one of this
                 command buffer.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -791,13 +803,13 @@ class CommandBufferKHR(rt.Handle):
                 or an image. Many drivers find out only at its first use.
             kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
                 can't address it.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidValueError: offset is no multiple of the pattern's size.
+            kernelbind.cl.InvalidContextError: An object is of another context than the command
+                buffer.
+            kernelbind.cl.InvalidCommandQueueError: The command buffer has several queues, or
+                the driver does not take its queue.
+            kernelbind.cl.InvalidMemObjectError: An image or a pipe is given for a buffer.
+            kernelbind.cl.InvalidOperationError: The command buffer is finalised already.
             kernelbind.cl.InvalidSyncPointWaitListKHRError: A sync point is not one of this
                 command buffer.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -883,15 +895,15 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
                 or an image. Many drivers find out only at its first use.
             kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidValueError: The origin, the region or a pitch does not suit
+                this type of image.
+            kernelbind.cl.InvalidContextError: An object is of another context than the command
+                buffer.
+            kernelbind.cl.InvalidCommandQueueError: The command buffer has several queues, or
+                the driver does not take its queue.
+            kernelbind.cl.InvalidMemObjectError: A buffer or a pipe is given for an image.
             kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
-            kernelbind.cl.InvalidMipLevelError: The image has no such level.
+            kernelbind.cl.InvalidOperationError: The command buffer is finalised already.
             kernelbind.cl.InvalidSyncPointWaitListKHRError: A sync point is not one of this
                 command buffer.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -972,9 +984,10 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
             kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
                 can't address it.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidContextError: An object is of another context than the command
+                buffer.
+            kernelbind.cl.InvalidCommandQueueError: The command buffer has several queues, or
+                the driver does not take its queue.
             kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
@@ -986,8 +999,8 @@ class CommandBufferKHR(rt.Handle):
                 the device takes.
             kernelbind.cl.InvalidGlobalOffsetError: With the offset, the IDs would pass what the
                 device can count.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: The command buffer is finalised already, or the
+                device can't record a kernel that prints or launches others.
             kernelbind.cl.InvalidGlobalWorkSizeError: The global size is more than the device
                 can count, or is zero on an old driver.
             kernelbind.cl.InvalidSyncPointWaitListKHRError: A sync point is not one of this
@@ -1081,11 +1094,11 @@ class CommandBufferKHR(rt.Handle):
             The command's sync point.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidValueError: The memory is not aligned to the pattern's size, or
+                on some drivers size is zero.
+            kernelbind.cl.InvalidCommandQueueError: The command buffer has several queues, or
+                the driver does not take its queue.
+            kernelbind.cl.InvalidOperationError: The command buffer is finalised already.
             kernelbind.cl.InvalidSyncPointWaitListKHRError: A sync point is not one of this
                 command buffer.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1159,14 +1172,10 @@ class CommandBufferKHR(rt.Handle):
             The command's sync point.
 
         Raises:
-            kernelbind.cl.MemCopyOverlapError: The source and the target share memory.
-            kernelbind.cl.ExecStatusErrorForEventsInWaitListError: A command that was waited for
-                has failed.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidValueError: size is zero, which some drivers refuse.
+            kernelbind.cl.InvalidCommandQueueError: The command buffer has several queues, or
+                the driver does not take its queue.
+            kernelbind.cl.InvalidOperationError: The command buffer is finalised already.
             kernelbind.cl.InvalidSyncPointWaitListKHRError: A sync point is not one of this
                 command buffer.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1240,12 +1249,11 @@ class CommandBufferKHR(rt.Handle):
         Requires: It is finalised.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidValueError: There are not as many queues as at recording.
+            kernelbind.cl.InvalidDeviceError: A queue is of another device than at recording.
             kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: The command buffer is not finalised, or is
+                still running and may not run twice at once.
             kernelbind.cl.IncompatibleCommandQueueKHRError: The queue lacks what a command
                 buffer needs of it.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1294,8 +1302,7 @@ class CommandBufferKHR(rt.Handle):
         Requires: It is still recording.
 
         Raises:
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: The command buffer is finalised already.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.

@@ -20,9 +20,11 @@ class DeviceCommandBufferCapabilitiesKHR(rt.OpenFlags):
     CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR = 0x2
     """Recorded kernels may launch others."""
     CAPABILITY_SIMULTANEOUS_USE_KHR = 0x4
-    """One may be queued again while it still runs."""
+    """One may be queued again while it still runs. Part of
+    cl_khr_command_buffer_mutable_dispatch.
+    """
     CAPABILITY_MULTIPLE_QUEUE_KHR = 0x10
-    """One may span several queues."""
+    """One may span several queues. Part of cl_khr_command_buffer_multi_device."""
 
 class CommandBufferInfoKHR(rt.OpenEnum):
     """What a command buffer can be asked.
@@ -54,7 +56,9 @@ class CommandBufferStateKHR(rt.OpenEnum):
     EXECUTABLE_KHR = 1
     """It can run, and takes no more commands."""
     FINALIZED_KHR = 2
-    """It takes no more commands, and some still lack arguments."""
+    """It takes no more commands, and some still lack arguments. Part of
+    cl_khr_command_buffer_mutable_dispatch.
+    """
 
 class CommandBufferPropertiesKHR(rt.OpenEnum):
     """The keys in a command buffer's property list.
@@ -63,8 +67,11 @@ class CommandBufferPropertiesKHR(rt.OpenEnum):
     """
 
     FLAGS_KHR = 0x1293
+    """Its value is a set of CommandBufferFlagsKHR."""
     MUTABLE_DISPATCH_ASSERTS_KHR = 0x12B7
-    """Part of cl_khr_command_buffer_mutable_dispatch."""
+    """Promises about later changes to any of its launches, such as that none gains
+    work-groups. Part of cl_khr_command_buffer_mutable_dispatch.
+    """
 
 class CommandBufferFlagsKHR(rt.OpenFlags):
     """What a command buffer must allow.
@@ -73,11 +80,17 @@ class CommandBufferFlagsKHR(rt.OpenFlags):
     """
 
     SIMULTANEOUS_USE_KHR = 0x1
-    """It may be queued again while it still runs."""
+    """It may be queued again while it still runs. Part of
+    cl_khr_command_buffer_mutable_dispatch.
+    """
     MUTABLE_KHR = 0x2
-    """Its launches may be changed after recording."""
+    """Its launches may be changed after recording. Part of
+    cl_khr_command_buffer_mutable_dispatch.
+    """
     DEVICE_SIDE_SYNC_KHR = 0x4
-    """Its devices wait for each other without the host."""
+    """Its devices wait for each other without the host. Part of
+    cl_khr_command_buffer_multi_device.
+    """
 
 class CommandPropertiesKHR(rt.OpenEnum):
     """The keys that extensions add to a recorded command's property list.
@@ -86,9 +99,13 @@ class CommandPropertiesKHR(rt.OpenEnum):
     """
 
     MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR = 0x12B1
-    """Part of cl_khr_command_buffer_mutable_dispatch."""
+    """The parts of this launch that may be changed after it is recorded. Part of
+    cl_khr_command_buffer_mutable_dispatch.
+    """
     MUTABLE_DISPATCH_ASSERTS_KHR = 0x12B8
-    """Part of cl_khr_command_buffer_mutable_dispatch."""
+    """Promises about later changes to this launch, such as that it gains no work-groups.
+    Part of cl_khr_command_buffer_mutable_dispatch.
+    """
 
 class CommandBufferKHR(rt.Handle):
     """A recording of commands. It keeps alive all that they use.
@@ -111,11 +128,11 @@ class CommandBufferKHR(rt.Handle):
             flags: How it may be used.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidPropertyError: The driver does not know a property, or refuses
-                its value.
+            kernelbind.cl.InvalidValueError: The driver lacks a flag, or takes only one queue.
+            kernelbind.cl.InvalidContextError: The queues are of different contexts.
+            kernelbind.cl.InvalidCommandQueueError: The driver can't record for one of the
+                queues.
+            kernelbind.cl.InvalidPropertyError: The device can't do what a flag asks.
             kernelbind.cl.IncompatibleCommandQueueKHRError: The queue lacks what a command
                 buffer needs of it.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -143,11 +160,9 @@ class CommandBufferKHR(rt.Handle):
             The command's sync point.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidCommandQueueError: The command buffer has several queues, or
+                the driver does not take its queue.
+            kernelbind.cl.InvalidOperationError: The command buffer is finalised already.
             kernelbind.cl.InvalidSyncPointWaitListKHRError: A sync point is not one of this
                 command buffer.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -191,13 +206,13 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.MemCopyOverlapError: The source and the target share memory.
             kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
                 can't address it.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidValueError: size is zero, which some drivers refuse.
+            kernelbind.cl.InvalidContextError: An object is of another context than the command
+                buffer.
+            kernelbind.cl.InvalidCommandQueueError: The command buffer has several queues, or
+                the driver does not take its queue.
+            kernelbind.cl.InvalidMemObjectError: An image or a pipe is given for a buffer.
+            kernelbind.cl.InvalidOperationError: The command buffer is finalised already.
             kernelbind.cl.InvalidSyncPointWaitListKHRError: A sync point is not one of this
                 command buffer.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -257,13 +272,14 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.MemCopyOverlapError: The source and the target share memory.
             kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
                 can't address it.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidValueError: A side of the region is zero, or a pitch is too
+                small or no multiple of the row's.
+            kernelbind.cl.InvalidContextError: An object is of another context than the command
+                buffer.
+            kernelbind.cl.InvalidCommandQueueError: The command buffer has several queues, or
+                the driver does not take its queue.
+            kernelbind.cl.InvalidMemObjectError: An image or a pipe is given for a buffer.
+            kernelbind.cl.InvalidOperationError: The command buffer is finalised already.
             kernelbind.cl.InvalidSyncPointWaitListKHRError: A sync point is not one of this
                 command buffer.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -314,15 +330,16 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
             kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
                 can't address it.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidValueError: The origin, the region or a pitch does not suit
+                this type of image.
+            kernelbind.cl.InvalidContextError: An object is of another context than the command
+                buffer.
+            kernelbind.cl.InvalidCommandQueueError: The command buffer has several queues, or
+                the driver does not take its queue.
+            kernelbind.cl.InvalidMemObjectError: A buffer is given for an image, or the other
+                way round.
             kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
-            kernelbind.cl.InvalidMipLevelError: The image has no such level.
+            kernelbind.cl.InvalidOperationError: The command buffer is finalised already.
             kernelbind.cl.InvalidSyncPointWaitListKHRError: A sync point is not one of this
                 command buffer.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -371,15 +388,15 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.MemCopyOverlapError: The source and the target share memory.
             kernelbind.cl.ImageFormatMismatchError: The two images differ in format.
             kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidValueError: The origin, the region or a pitch does not suit
+                this type of image.
+            kernelbind.cl.InvalidContextError: An object is of another context than the command
+                buffer.
+            kernelbind.cl.InvalidCommandQueueError: The command buffer has several queues, or
+                the driver does not take its queue.
+            kernelbind.cl.InvalidMemObjectError: A buffer or a pipe is given for an image.
             kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
-            kernelbind.cl.InvalidMipLevelError: The image has no such level.
+            kernelbind.cl.InvalidOperationError: The command buffer is finalised already.
             kernelbind.cl.InvalidSyncPointWaitListKHRError: A sync point is not one of this
                 command buffer.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -428,15 +445,16 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
             kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
                 can't address it.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidValueError: The origin, the region or a pitch does not suit
+                this type of image.
+            kernelbind.cl.InvalidContextError: An object is of another context than the command
+                buffer.
+            kernelbind.cl.InvalidCommandQueueError: The command buffer has several queues, or
+                the driver does not take its queue.
+            kernelbind.cl.InvalidMemObjectError: A buffer is given for an image, or the other
+                way round.
             kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
-            kernelbind.cl.InvalidMipLevelError: The image has no such level.
+            kernelbind.cl.InvalidOperationError: The command buffer is finalised already.
             kernelbind.cl.InvalidSyncPointWaitListKHRError: A sync point is not one of this
                 command buffer.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -482,13 +500,13 @@ class CommandBufferKHR(rt.Handle):
                 or an image. Many drivers find out only at its first use.
             kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
                 can't address it.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidValueError: offset is no multiple of the pattern's size.
+            kernelbind.cl.InvalidContextError: An object is of another context than the command
+                buffer.
+            kernelbind.cl.InvalidCommandQueueError: The command buffer has several queues, or
+                the driver does not take its queue.
+            kernelbind.cl.InvalidMemObjectError: An image or a pipe is given for a buffer.
+            kernelbind.cl.InvalidOperationError: The command buffer is finalised already.
             kernelbind.cl.InvalidSyncPointWaitListKHRError: A sync point is not one of this
                 command buffer.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -534,15 +552,15 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
                 or an image. Many drivers find out only at its first use.
             kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidValueError: The origin, the region or a pitch does not suit
+                this type of image.
+            kernelbind.cl.InvalidContextError: An object is of another context than the command
+                buffer.
+            kernelbind.cl.InvalidCommandQueueError: The command buffer has several queues, or
+                the driver does not take its queue.
+            kernelbind.cl.InvalidMemObjectError: A buffer or a pipe is given for an image.
             kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
-            kernelbind.cl.InvalidMipLevelError: The image has no such level.
+            kernelbind.cl.InvalidOperationError: The command buffer is finalised already.
             kernelbind.cl.InvalidSyncPointWaitListKHRError: A sync point is not one of this
                 command buffer.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -588,9 +606,10 @@ class CommandBufferKHR(rt.Handle):
             kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
             kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
                 can't address it.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidContextError: An object is of another context than the command
+                buffer.
+            kernelbind.cl.InvalidCommandQueueError: The command buffer has several queues, or
+                the driver does not take its queue.
             kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
@@ -602,8 +621,8 @@ class CommandBufferKHR(rt.Handle):
                 the device takes.
             kernelbind.cl.InvalidGlobalOffsetError: With the offset, the IDs would pass what the
                 device can count.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: The command buffer is finalised already, or the
+                device can't record a kernel that prints or launches others.
             kernelbind.cl.InvalidGlobalWorkSizeError: The global size is more than the device
                 can count, or is zero on an old driver.
             kernelbind.cl.InvalidSyncPointWaitListKHRError: A sync point is not one of this
@@ -644,11 +663,11 @@ class CommandBufferKHR(rt.Handle):
             The command's sync point.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidValueError: The memory is not aligned to the pattern's size, or
+                on some drivers size is zero.
+            kernelbind.cl.InvalidCommandQueueError: The command buffer has several queues, or
+                the driver does not take its queue.
+            kernelbind.cl.InvalidOperationError: The command buffer is finalised already.
             kernelbind.cl.InvalidSyncPointWaitListKHRError: A sync point is not one of this
                 command buffer.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -686,14 +705,10 @@ class CommandBufferKHR(rt.Handle):
             The command's sync point.
 
         Raises:
-            kernelbind.cl.MemCopyOverlapError: The source and the target share memory.
-            kernelbind.cl.ExecStatusErrorForEventsInWaitListError: A command that was waited for
-                has failed.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidValueError: size is zero, which some drivers refuse.
+            kernelbind.cl.InvalidCommandQueueError: The command buffer has several queues, or
+                the driver does not take its queue.
+            kernelbind.cl.InvalidOperationError: The command buffer is finalised already.
             kernelbind.cl.InvalidSyncPointWaitListKHRError: A sync point is not one of this
                 command buffer.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -730,12 +745,11 @@ class CommandBufferKHR(rt.Handle):
         Requires: It is finalised.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidValueError: There are not as many queues as at recording.
+            kernelbind.cl.InvalidDeviceError: A queue is of another device than at recording.
             kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: The command buffer is not finalised, or is
+                still running and may not run twice at once.
             kernelbind.cl.IncompatibleCommandQueueKHRError: The queue lacks what a command
                 buffer needs of it.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -756,8 +770,7 @@ class CommandBufferKHR(rt.Handle):
         Requires: It is still recording.
 
         Raises:
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: The command buffer is finalised already.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.

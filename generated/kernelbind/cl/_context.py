@@ -23,17 +23,27 @@ class ContextProperties(rt.OpenEnum):
     Members:
         PLATFORM: The platform that the context belongs to.
         INTEROP_USER_SYNC: Whether you keep it in step with a graphics API yourself.
-        MEMORY_INITIALIZE_KHR: Part of cl_khr_initialize_memory.
-        TERMINATE_KHR: Part of cl_khr_terminate_context.
-        PRINTF_CALLBACK_ARM: Part of cl_arm_printf.
-        PRINTF_BUFFERSIZE_ARM: Part of cl_arm_printf.
-        SHOW_DIAGNOSTICS_INTEL: Part of cl_intel_driver_diagnostics.
-        GL_CONTEXT_KHR: Part of cl_khr_gl_sharing.
-        EGL_DISPLAY_KHR: Part of cl_khr_gl_sharing.
-        GLX_DISPLAY_KHR: Part of cl_khr_gl_sharing.
-        WGL_HDC_KHR: Part of cl_khr_gl_sharing.
-        CGL_SHAREGROUP_KHR: Part of cl_khr_gl_sharing.
-        SAFETY_PROPERTIES_IMG: Part of cl_img_safety_mechanisms.
+        MEMORY_INITIALIZE_KHR: Whether local memory, private memory or both are cleared
+            before a kernel starts. Part of cl_khr_initialize_memory.
+        TERMINATE_KHR: Whether the context may be ended while its commands run. Part of
+            cl_khr_terminate_context.
+        PRINTF_CALLBACK_ARM: The address of a C function that gets what kernels print. Part
+            of cl_arm_printf.
+        PRINTF_BUFFERSIZE_ARM: The room that each device has for what kernels print, in
+            bytes. Part of cl_arm_printf.
+        SHOW_DIAGNOSTICS_INTEL: Which hints on performance the context's callback gets:
+            good, bad or neutral ones. Part of cl_intel_driver_diagnostics.
+        GL_CONTEXT_KHR: The OpenGL context to share objects with. Part of cl_khr_gl_sharing.
+        EGL_DISPLAY_KHR: The display of that OpenGL context, under EGL. Part of
+            cl_khr_gl_sharing.
+        GLX_DISPLAY_KHR: The display of that OpenGL context, under X11. Part of
+            cl_khr_gl_sharing.
+        WGL_HDC_KHR: The device context of that OpenGL context, on Windows. Part of
+            cl_khr_gl_sharing.
+        CGL_SHAREGROUP_KHR: The group of OpenGL contexts to share objects with, on macOS.
+            Part of cl_khr_gl_sharing.
+        SAFETY_PROPERTIES_IMG: Flags that make the device guard work-groups' memory and
+            report faults in detail. Part of cl_img_safety_mechanisms.
 
     In C: cl_context_properties. Added in version 1.0.
     """
@@ -61,18 +71,30 @@ class ContextInfo(rt.OpenEnum):
         DEVICES: Its devices.
         PROPERTIES: The property list that it was created with.
         NUM_DEVICES: How many devices it has.
-        D3D10_DEVICE_KHR: Part of cl_khr_d3d10_sharing.
-        D3D10_PREFER_SHARED_RESOURCES_KHR: Part of cl_khr_d3d10_sharing.
-        D3D11_DEVICE_KHR: Part of cl_khr_d3d11_sharing.
-        D3D11_PREFER_SHARED_RESOURCES_KHR: Part of cl_khr_d3d11_sharing.
-        ADAPTER_D3D9_KHR: Part of cl_khr_dx9_media_sharing.
-        ADAPTER_D3D9EX_KHR: Part of cl_khr_dx9_media_sharing.
-        ADAPTER_DXVA_KHR: Part of cl_khr_dx9_media_sharing.
-        VA_API_DISPLAY_INTEL: Part of cl_intel_va_api_media_sharing.
-        D3D9_DEVICE_INTEL: Part of cl_intel_dx9_media_sharing.
-        D3D9EX_DEVICE_INTEL: Part of cl_intel_dx9_media_sharing.
-        DXVA_DEVICE_INTEL: Part of cl_intel_dx9_media_sharing.
-        PERF_HINT_QCOM: Part of cl_qcom_perf_hint.
+        D3D10_DEVICE_KHR: The Direct3D 10 device to share resources with. Part of
+            cl_khr_d3d10_sharing.
+        D3D10_PREFER_SHARED_RESOURCES_KHR: Whether Direct3D 10 resources are faster here if
+            they were made as shared ones. Part of cl_khr_d3d10_sharing.
+        D3D11_DEVICE_KHR: The Direct3D 11 device to share resources with. Part of
+            cl_khr_d3d11_sharing.
+        D3D11_PREFER_SHARED_RESOURCES_KHR: Whether Direct3D 11 resources are faster here if
+            they were made as shared ones. Part of cl_khr_d3d11_sharing.
+        ADAPTER_D3D9_KHR: The Direct3D 9 device to share video surfaces with. Part of
+            cl_khr_dx9_media_sharing.
+        ADAPTER_D3D9EX_KHR: The Direct3D 9Ex device to share video surfaces with. Part of
+            cl_khr_dx9_media_sharing.
+        ADAPTER_DXVA_KHR: The DXVA-HD device to share video surfaces with. Part of
+            cl_khr_dx9_media_sharing.
+        VA_API_DISPLAY_INTEL: The VA-API display to share video surfaces with. Part of
+            cl_intel_va_api_media_sharing.
+        D3D9_DEVICE_INTEL: The Direct3D 9 device to share video surfaces with. Part of
+            cl_intel_dx9_media_sharing.
+        D3D9EX_DEVICE_INTEL: The Direct3D 9Ex device to share video surfaces with. Part of
+            cl_intel_dx9_media_sharing.
+        DXVA_DEVICE_INTEL: The DXVA-HD device to share video surfaces with. Part of
+            cl_intel_dx9_media_sharing.
+        PERF_HINT_QCOM: How much speed to ask of the device, at the cost of power. Part of
+            cl_qcom_perf_hint.
 
     In C: cl_context_info. Added in version 1.0.
     """
@@ -117,13 +139,10 @@ def create_context_from_type(
     Raises:
         kernelbind.cl.DeviceNotFoundError: There is no device of that type.
         kernelbind.cl.DeviceNotAvailableError: The device exists, but can't be used now.
-        kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-            another plain value.
         kernelbind.cl.InvalidDeviceTypeError: That is no kind of device.
-        kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-            or state forbid it.
-        kernelbind.cl.InvalidPropertyError: The driver does not know a property, or refuses
-            its value.
+        kernelbind.cl.InvalidPlatformError: No platform is given, and the loader chooses
+            none.
+        kernelbind.cl.InvalidPropertyError: The driver does not take interop_user_sync.
         kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
             call.
         TypeError: The type of device_type, platform, interop_user_sync or callback is
@@ -200,13 +219,8 @@ class Context(rt.Handle):
 
         Raises:
             kernelbind.cl.DeviceNotAvailableError: The device exists, but can't be used now.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
-            kernelbind.cl.InvalidPropertyError: The driver does not know a property, or refuses
-                its value.
+            kernelbind.cl.InvalidDeviceError: The devices are not all of the platform.
+            kernelbind.cl.InvalidPropertyError: The driver does not take interop_user_sync.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of devices, platform, interop_user_sync or callback is wrong.
@@ -276,18 +290,12 @@ class Context(rt.Handle):
         Raises:
             kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
                 or an image. Many drivers find out only at its first use.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: The flags don't go together, or the driver lacks
+                one.
             kernelbind.cl.InvalidHostPtrError: The flags ask for host memory and none is given,
                 or the other way round.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
             kernelbind.cl.InvalidBufferSizeError: The size is zero, or more than the device's
                 max_mem_alloc_size.
-            kernelbind.cl.InvalidPropertyError: The driver does not know a property, or refuses
-                its value.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of flags, size or host_ptr is wrong.
@@ -338,18 +346,12 @@ class Context(rt.Handle):
         Raises:
             kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
                 or an image. Many drivers find out only at its first use.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: The flags don't go together, or the driver lacks
+                one.
             kernelbind.cl.InvalidHostPtrError: The flags ask for host memory and none is given,
                 or the other way round.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
             kernelbind.cl.InvalidBufferSizeError: The size is zero, or more than the device's
                 max_mem_alloc_size.
-            kernelbind.cl.InvalidPropertyError: The driver does not know a property, or refuses
-                its value.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of flags, size or host_ptr is wrong.
@@ -391,7 +393,7 @@ class Context(rt.Handle):
         properties: cl.CommandQueueProperties | int | None = None,
         size: int | None = None,
     ) -> cl.CommandQueue:
-        """Create a queue, on the host or on the device.
+        """Create a queue, with the host or with the device.
 
         Args:
             device: The device that it is for.
@@ -402,10 +404,9 @@ class Context(rt.Handle):
             A line of commands for one device.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: The properties don't go together, or the driver
+                lacks one.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the context.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -470,17 +471,13 @@ class Context(rt.Handle):
             kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
                 or an image. Many drivers find out only at its first use.
             kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: The flags don't go together, or allow more than
+                those of the object that it is made from.
             kernelbind.cl.InvalidHostPtrError: The flags ask for host memory and none is given,
                 or the other way round.
             kernelbind.cl.InvalidImageFormatDescriptorError: The channels and their type don't
                 go together.
             kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
-            kernelbind.cl.InvalidPropertyError: The driver does not know a property, or refuses
-                its value.
             kernelbind.cl.InvalidImageDescriptorError: The image's type, sizes and pitches don't
                 go together.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -553,9 +550,8 @@ class Context(rt.Handle):
             kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
                 or an image. Many drivers find out only at its first use.
             kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: The flags don't go together, or the driver lacks
+                one.
             kernelbind.cl.InvalidHostPtrError: The flags ask for host memory and none is given,
                 or the other way round.
             kernelbind.cl.InvalidImageFormatDescriptorError: The channels and their type don't
@@ -643,9 +639,8 @@ class Context(rt.Handle):
             kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
                 or an image. Many drivers find out only at its first use.
             kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: The flags don't go together, or the driver lacks
+                one.
             kernelbind.cl.InvalidHostPtrError: The flags ask for host memory and none is given,
                 or the other way round.
             kernelbind.cl.InvalidImageFormatDescriptorError: The channels and their type don't
@@ -733,17 +728,13 @@ class Context(rt.Handle):
             kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
                 or an image. Many drivers find out only at its first use.
             kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: The flags don't go together, or allow more than
+                those of the object that it is made from.
             kernelbind.cl.InvalidHostPtrError: The flags ask for host memory and none is given,
                 or the other way round.
             kernelbind.cl.InvalidImageFormatDescriptorError: The channels and their type don't
                 go together.
             kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
-            kernelbind.cl.InvalidPropertyError: The driver does not know a property, or refuses
-                its value.
             kernelbind.cl.InvalidImageDescriptorError: The image's type, sizes and pitches don't
                 go together.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -806,9 +797,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
                 or an image. Many drivers find out only at its first use.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: A flag is other than READ_WRITE and HOST_NO_ACCESS.
             kernelbind.cl.InvalidPipeSizeError: The packets are larger than the device takes.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
@@ -853,10 +842,7 @@ class Context(rt.Handle):
             The program, which must still be built.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: A list or a binary is empty.
             kernelbind.cl.InvalidBinaryError: The binary is damaged, or is for another device.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
@@ -905,10 +891,8 @@ class Context(rt.Handle):
             Code for a context's devices.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: The list is empty, or no device has a kernel of one
+                of the names.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of device_list or kernel_names is wrong.
@@ -953,9 +937,8 @@ class Context(rt.Handle):
             The program, which must still be built.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: The driver does not take this version of SPIR-V, or
+                finds a fault in it.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -995,9 +978,8 @@ class Context(rt.Handle):
             The program, which must still be built.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: The driver does not take this version of SPIR-V, or
+                finds a fault in it.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1039,9 +1021,7 @@ class Context(rt.Handle):
             The program, which must still be built.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: The list is empty.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of strings is wrong.
@@ -1090,9 +1070,8 @@ class Context(rt.Handle):
             How a kernel reads between and beyond an image's pixels.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: The modes don't go together, as REPEAT with
+                coordinates in pixels.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1158,7 +1137,6 @@ class Context(rt.Handle):
             An event that stays SUBMITTED until it is set.
 
         Raises:
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.1.
@@ -1200,14 +1178,13 @@ class Context(rt.Handle):
             The memory, which only the device can reach.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidBufferSizeError: The size is zero, or more than the device's
+            kernelbind.cl.InvalidValueError: The alignment is no power of two, or more than the
+                device takes.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the context.
+            kernelbind.cl.InvalidBufferSizeError: The size is more than the device's
                 max_mem_alloc_size.
-            kernelbind.cl.InvalidPropertyError: The driver does not know a property, or refuses
-                its value.
+            kernelbind.cl.InvalidPropertyError: The flags don't go together, or are not for this
+                kind of memory.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1260,7 +1237,6 @@ class Context(rt.Handle):
             The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1308,7 +1284,6 @@ class Context(rt.Handle):
             The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1355,9 +1330,8 @@ class Context(rt.Handle):
             Each item: The channels of a pixel, and how each is stored.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: The flags don't go together, or the type is none of
+                an image.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of flags or image_type is wrong.
@@ -1397,13 +1371,12 @@ class Context(rt.Handle):
             The memory, which the host can view and the context's devices can reach.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidBufferSizeError: The size is zero, or more than the device's
+            kernelbind.cl.InvalidValueError: The alignment is no power of two, or more than the
+                device takes.
+            kernelbind.cl.InvalidBufferSizeError: The size is more than the device's
                 max_mem_alloc_size.
-            kernelbind.cl.InvalidPropertyError: The driver does not know a property, or refuses
-                its value.
+            kernelbind.cl.InvalidPropertyError: The flags don't go together, or are not for this
+                kind of memory.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1466,12 +1439,10 @@ class Context(rt.Handle):
         Raises:
             kernelbind.cl.LinkerNotAvailableError: The driver has no linker.
             kernelbind.cl.LinkProgramFailureError: The programs do not link. The log says why.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidValueError: input_programs is empty.
+            kernelbind.cl.InvalidBinaryError: The driver can't read one of the programs.
+            kernelbind.cl.InvalidOperationError: A program is not compiled for a device that the
+                others are, or is still being compiled.
             kernelbind.cl.InvalidLinkerOptionsError: The linker does not take those options.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
@@ -1535,7 +1506,6 @@ class Context(rt.Handle):
             Where the allocation starts, or 0.
 
         Raises:
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1563,7 +1533,6 @@ class Context(rt.Handle):
             The allocation's device, if it has one.
 
         Raises:
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1593,7 +1562,6 @@ class Context(rt.Handle):
             The flags that it was allocated with.
 
         Raises:
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1621,7 +1589,6 @@ class Context(rt.Handle):
             The whole allocation's size, or 0, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1649,7 +1616,6 @@ class Context(rt.Handle):
             The kind of allocation that the memory lies in.
 
         Raises:
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1679,9 +1645,6 @@ class Context(rt.Handle):
             allocation: The whole allocation.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of allocation is wrong.
@@ -1713,9 +1676,6 @@ class Context(rt.Handle):
             allocation: The whole allocation.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of allocation is wrong.
@@ -1750,8 +1710,8 @@ class Context(rt.Handle):
             command_queue: A queue that was made with ON_DEVICE.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the context.
+            kernelbind.cl.InvalidCommandQueueError: The queue is not on that device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1781,9 +1741,6 @@ class Context(rt.Handle):
             callback: What to call, possibly on another thread.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of callback is wrong.
@@ -1832,14 +1789,13 @@ class Context(rt.Handle):
             The memory, which moves to the host or the device as each uses it.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidBufferSizeError: The size is zero, or more than the device's
+            kernelbind.cl.InvalidValueError: The alignment is no power of two, or more than the
+                device takes.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the context.
+            kernelbind.cl.InvalidBufferSizeError: The size is more than the device's
                 max_mem_alloc_size.
-            kernelbind.cl.InvalidPropertyError: The driver does not know a property, or refuses
-                its value.
+            kernelbind.cl.InvalidPropertyError: The flags don't go together, or are not for this
+                kind of memory.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1956,7 +1912,6 @@ class Context(rt.Handle):
         """Its devices.
 
         Raises:
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1975,7 +1930,6 @@ class Context(rt.Handle):
         """How many devices it has.
 
         Raises:
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1994,7 +1948,6 @@ class Context(rt.Handle):
         """The property list that it was created with.
 
         Raises:
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2011,7 +1964,6 @@ class Context(rt.Handle):
         """The driver's reference count, for debugging.
 
         Raises:
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any

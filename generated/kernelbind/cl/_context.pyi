@@ -20,27 +20,39 @@ class ContextProperties(rt.OpenEnum):
     INTEROP_USER_SYNC = 0x1085
     """Whether you keep it in step with a graphics API yourself."""
     MEMORY_INITIALIZE_KHR = 0x2030
-    """Part of cl_khr_initialize_memory."""
+    """Whether local memory, private memory or both are cleared before a kernel starts.
+    Part of cl_khr_initialize_memory.
+    """
     TERMINATE_KHR = 0x2032
-    """Part of cl_khr_terminate_context."""
+    """Whether the context may be ended while its commands run. Part of
+    cl_khr_terminate_context.
+    """
     PRINTF_CALLBACK_ARM = 0x40B0
-    """Part of cl_arm_printf."""
+    """The address of a C function that gets what kernels print. Part of cl_arm_printf."""
     PRINTF_BUFFERSIZE_ARM = 0x40B1
-    """Part of cl_arm_printf."""
+    """The room that each device has for what kernels print, in bytes. Part of
+    cl_arm_printf.
+    """
     SHOW_DIAGNOSTICS_INTEL = 0x4106
-    """Part of cl_intel_driver_diagnostics."""
+    """Which hints on performance the context's callback gets: good, bad or neutral ones.
+    Part of cl_intel_driver_diagnostics.
+    """
     GL_CONTEXT_KHR = 0x2008
-    """Part of cl_khr_gl_sharing."""
+    """The OpenGL context to share objects with. Part of cl_khr_gl_sharing."""
     EGL_DISPLAY_KHR = 0x2009
-    """Part of cl_khr_gl_sharing."""
+    """The display of that OpenGL context, under EGL. Part of cl_khr_gl_sharing."""
     GLX_DISPLAY_KHR = 0x200A
-    """Part of cl_khr_gl_sharing."""
+    """The display of that OpenGL context, under X11. Part of cl_khr_gl_sharing."""
     WGL_HDC_KHR = 0x200B
-    """Part of cl_khr_gl_sharing."""
+    """The device context of that OpenGL context, on Windows. Part of cl_khr_gl_sharing."""
     CGL_SHAREGROUP_KHR = 0x200C
-    """Part of cl_khr_gl_sharing."""
+    """The group of OpenGL contexts to share objects with, on macOS. Part of
+    cl_khr_gl_sharing.
+    """
     SAFETY_PROPERTIES_IMG = 0x40D9
-    """Part of cl_img_safety_mechanisms."""
+    """Flags that make the device guard work-groups' memory and report faults in detail.
+    Part of cl_img_safety_mechanisms.
+    """
 
 class ContextInfo(rt.OpenEnum):
     """What a context can be asked.
@@ -57,29 +69,45 @@ class ContextInfo(rt.OpenEnum):
     NUM_DEVICES = 0x1083
     """How many devices it has."""
     D3D10_DEVICE_KHR = 0x4014
-    """Part of cl_khr_d3d10_sharing."""
+    """The Direct3D 10 device to share resources with. Part of cl_khr_d3d10_sharing."""
     D3D10_PREFER_SHARED_RESOURCES_KHR = 0x402C
-    """Part of cl_khr_d3d10_sharing."""
+    """Whether Direct3D 10 resources are faster here if they were made as shared ones. Part
+    of cl_khr_d3d10_sharing.
+    """
     D3D11_DEVICE_KHR = 0x401D
-    """Part of cl_khr_d3d11_sharing."""
+    """The Direct3D 11 device to share resources with. Part of cl_khr_d3d11_sharing."""
     D3D11_PREFER_SHARED_RESOURCES_KHR = 0x402D
-    """Part of cl_khr_d3d11_sharing."""
+    """Whether Direct3D 11 resources are faster here if they were made as shared ones. Part
+    of cl_khr_d3d11_sharing.
+    """
     ADAPTER_D3D9_KHR = 0x2025
-    """Part of cl_khr_dx9_media_sharing."""
+    """The Direct3D 9 device to share video surfaces with. Part of
+    cl_khr_dx9_media_sharing.
+    """
     ADAPTER_D3D9EX_KHR = 0x2026
-    """Part of cl_khr_dx9_media_sharing."""
+    """The Direct3D 9Ex device to share video surfaces with. Part of
+    cl_khr_dx9_media_sharing.
+    """
     ADAPTER_DXVA_KHR = 0x2027
-    """Part of cl_khr_dx9_media_sharing."""
+    """The DXVA-HD device to share video surfaces with. Part of cl_khr_dx9_media_sharing."""
     VA_API_DISPLAY_INTEL = 0x4097
-    """Part of cl_intel_va_api_media_sharing."""
+    """The VA-API display to share video surfaces with. Part of
+    cl_intel_va_api_media_sharing.
+    """
     D3D9_DEVICE_INTEL = 0x4026
-    """Part of cl_intel_dx9_media_sharing."""
+    """The Direct3D 9 device to share video surfaces with. Part of
+    cl_intel_dx9_media_sharing.
+    """
     D3D9EX_DEVICE_INTEL = 0x4072
-    """Part of cl_intel_dx9_media_sharing."""
+    """The Direct3D 9Ex device to share video surfaces with. Part of
+    cl_intel_dx9_media_sharing.
+    """
     DXVA_DEVICE_INTEL = 0x4073
-    """Part of cl_intel_dx9_media_sharing."""
+    """The DXVA-HD device to share video surfaces with. Part of cl_intel_dx9_media_sharing."""
     PERF_HINT_QCOM = 0x40C2
-    """Part of cl_qcom_perf_hint."""
+    """How much speed to ask of the device, at the cost of power. Part of
+    cl_qcom_perf_hint.
+    """
 
 def create_context_from_type(
     device_type: cl.DeviceType | int,
@@ -103,13 +131,10 @@ def create_context_from_type(
     Raises:
         kernelbind.cl.DeviceNotFoundError: There is no device of that type.
         kernelbind.cl.DeviceNotAvailableError: The device exists, but can't be used now.
-        kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-            another plain value.
         kernelbind.cl.InvalidDeviceTypeError: That is no kind of device.
-        kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-            or state forbid it.
-        kernelbind.cl.InvalidPropertyError: The driver does not know a property, or refuses
-            its value.
+        kernelbind.cl.InvalidPlatformError: No platform is given, and the loader chooses
+            none.
+        kernelbind.cl.InvalidPropertyError: The driver does not take interop_user_sync.
         kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
             call.
         TypeError: The type of device_type, platform, interop_user_sync or callback is
@@ -148,13 +173,8 @@ class Context(rt.Handle):
 
         Raises:
             kernelbind.cl.DeviceNotAvailableError: The device exists, but can't be used now.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
-            kernelbind.cl.InvalidPropertyError: The driver does not know a property, or refuses
-                its value.
+            kernelbind.cl.InvalidDeviceError: The devices are not all of the platform.
+            kernelbind.cl.InvalidPropertyError: The driver does not take interop_user_sync.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of devices, platform, interop_user_sync or callback is wrong.
@@ -183,18 +203,12 @@ class Context(rt.Handle):
         Raises:
             kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
                 or an image. Many drivers find out only at its first use.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: The flags don't go together, or the driver lacks
+                one.
             kernelbind.cl.InvalidHostPtrError: The flags ask for host memory and none is given,
                 or the other way round.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
             kernelbind.cl.InvalidBufferSizeError: The size is zero, or more than the device's
                 max_mem_alloc_size.
-            kernelbind.cl.InvalidPropertyError: The driver does not know a property, or refuses
-                its value.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of flags, size or host_ptr is wrong.
@@ -225,18 +239,12 @@ class Context(rt.Handle):
         Raises:
             kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
                 or an image. Many drivers find out only at its first use.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: The flags don't go together, or the driver lacks
+                one.
             kernelbind.cl.InvalidHostPtrError: The flags ask for host memory and none is given,
                 or the other way round.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
             kernelbind.cl.InvalidBufferSizeError: The size is zero, or more than the device's
                 max_mem_alloc_size.
-            kernelbind.cl.InvalidPropertyError: The driver does not know a property, or refuses
-                its value.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of flags, size or host_ptr is wrong.
@@ -258,7 +266,7 @@ class Context(rt.Handle):
         properties: cl.CommandQueueProperties | int | None = None,
         size: int | None = None,
     ) -> cl.CommandQueue:
-        """Create a queue, on the host or on the device.
+        """Create a queue, with the host or with the device.
 
         Args:
             device: The device that it is for.
@@ -269,10 +277,9 @@ class Context(rt.Handle):
             A line of commands for one device.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: The properties don't go together, or the driver
+                lacks one.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the context.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -311,17 +318,13 @@ class Context(rt.Handle):
             kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
                 or an image. Many drivers find out only at its first use.
             kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: The flags don't go together, or allow more than
+                those of the object that it is made from.
             kernelbind.cl.InvalidHostPtrError: The flags ask for host memory and none is given,
                 or the other way round.
             kernelbind.cl.InvalidImageFormatDescriptorError: The channels and their type don't
                 go together.
             kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
-            kernelbind.cl.InvalidPropertyError: The driver does not know a property, or refuses
-                its value.
             kernelbind.cl.InvalidImageDescriptorError: The image's type, sizes and pitches don't
                 go together.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -372,9 +375,8 @@ class Context(rt.Handle):
             kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
                 or an image. Many drivers find out only at its first use.
             kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: The flags don't go together, or the driver lacks
+                one.
             kernelbind.cl.InvalidHostPtrError: The flags ask for host memory and none is given,
                 or the other way round.
             kernelbind.cl.InvalidImageFormatDescriptorError: The channels and their type don't
@@ -432,9 +434,8 @@ class Context(rt.Handle):
             kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
                 or an image. Many drivers find out only at its first use.
             kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: The flags don't go together, or the driver lacks
+                one.
             kernelbind.cl.InvalidHostPtrError: The flags ask for host memory and none is given,
                 or the other way round.
             kernelbind.cl.InvalidImageFormatDescriptorError: The channels and their type don't
@@ -482,17 +483,13 @@ class Context(rt.Handle):
             kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
                 or an image. Many drivers find out only at its first use.
             kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: The flags don't go together, or allow more than
+                those of the object that it is made from.
             kernelbind.cl.InvalidHostPtrError: The flags ask for host memory and none is given,
                 or the other way round.
             kernelbind.cl.InvalidImageFormatDescriptorError: The channels and their type don't
                 go together.
             kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
-            kernelbind.cl.InvalidPropertyError: The driver does not know a property, or refuses
-                its value.
             kernelbind.cl.InvalidImageDescriptorError: The image's type, sizes and pitches don't
                 go together.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -530,9 +527,7 @@ class Context(rt.Handle):
         Raises:
             kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
                 or an image. Many drivers find out only at its first use.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: A flag is other than READ_WRITE and HOST_NO_ACCESS.
             kernelbind.cl.InvalidPipeSizeError: The packets are larger than the device takes.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
@@ -563,10 +558,7 @@ class Context(rt.Handle):
             The program, which must still be built.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: A list or a binary is empty.
             kernelbind.cl.InvalidBinaryError: The binary is damaged, or is for another device.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
@@ -593,10 +585,8 @@ class Context(rt.Handle):
             Code for a context's devices.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: The list is empty, or no device has a kernel of one
+                of the names.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of device_list or kernel_names is wrong.
@@ -621,9 +611,8 @@ class Context(rt.Handle):
             The program, which must still be built.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: The driver does not take this version of SPIR-V, or
+                finds a fault in it.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -648,9 +637,8 @@ class Context(rt.Handle):
             The program, which must still be built.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: The driver does not take this version of SPIR-V, or
+                finds a fault in it.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -675,9 +663,7 @@ class Context(rt.Handle):
             The program, which must still be built.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: The list is empty.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of strings is wrong.
@@ -706,9 +692,8 @@ class Context(rt.Handle):
             How a kernel reads between and beyond an image's pixels.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: The modes don't go together, as REPEAT with
+                coordinates in pixels.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -732,7 +717,6 @@ class Context(rt.Handle):
             An event that stays SUBMITTED until it is set.
 
         Raises:
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.1.
@@ -764,14 +748,13 @@ class Context(rt.Handle):
             The memory, which only the device can reach.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidBufferSizeError: The size is zero, or more than the device's
+            kernelbind.cl.InvalidValueError: The alignment is no power of two, or more than the
+                device takes.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the context.
+            kernelbind.cl.InvalidBufferSizeError: The size is more than the device's
                 max_mem_alloc_size.
-            kernelbind.cl.InvalidPropertyError: The driver does not know a property, or refuses
-                its value.
+            kernelbind.cl.InvalidPropertyError: The flags don't go together, or are not for this
+                kind of memory.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -800,7 +783,6 @@ class Context(rt.Handle):
             The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -830,7 +812,6 @@ class Context(rt.Handle):
             The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -858,9 +839,8 @@ class Context(rt.Handle):
             Each item: The channels of a pixel, and how each is stored.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: The flags don't go together, or the type is none of
+                an image.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of flags or image_type is wrong.
@@ -885,13 +865,12 @@ class Context(rt.Handle):
             The memory, which the host can view and the context's devices can reach.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidBufferSizeError: The size is zero, or more than the device's
+            kernelbind.cl.InvalidValueError: The alignment is no power of two, or more than the
+                device takes.
+            kernelbind.cl.InvalidBufferSizeError: The size is more than the device's
                 max_mem_alloc_size.
-            kernelbind.cl.InvalidPropertyError: The driver does not know a property, or refuses
-                its value.
+            kernelbind.cl.InvalidPropertyError: The flags don't go together, or are not for this
+                kind of memory.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -932,12 +911,10 @@ class Context(rt.Handle):
         Raises:
             kernelbind.cl.LinkerNotAvailableError: The driver has no linker.
             kernelbind.cl.LinkProgramFailureError: The programs do not link. The log says why.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidValueError: input_programs is empty.
+            kernelbind.cl.InvalidBinaryError: The driver can't read one of the programs.
+            kernelbind.cl.InvalidOperationError: A program is not compiled for a device that the
+                others are, or is still being compiled.
             kernelbind.cl.InvalidLinkerOptionsError: The linker does not take those options.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
@@ -962,7 +939,6 @@ class Context(rt.Handle):
             Where the allocation starts, or 0.
 
         Raises:
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -986,7 +962,6 @@ class Context(rt.Handle):
             The allocation's device, if it has one.
 
         Raises:
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1010,7 +985,6 @@ class Context(rt.Handle):
             The flags that it was allocated with.
 
         Raises:
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1034,7 +1008,6 @@ class Context(rt.Handle):
             The whole allocation's size, or 0, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1058,7 +1031,6 @@ class Context(rt.Handle):
             The kind of allocation that the memory lies in.
 
         Raises:
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1080,9 +1052,6 @@ class Context(rt.Handle):
             allocation: The whole allocation.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of allocation is wrong.
@@ -1104,9 +1073,6 @@ class Context(rt.Handle):
             allocation: The whole allocation.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of allocation is wrong.
@@ -1131,8 +1097,8 @@ class Context(rt.Handle):
             command_queue: A queue that was made with ON_DEVICE.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the context.
+            kernelbind.cl.InvalidCommandQueueError: The queue is not on that device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1151,9 +1117,6 @@ class Context(rt.Handle):
             callback: What to call, possibly on another thread.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of callback is wrong.
@@ -1186,14 +1149,13 @@ class Context(rt.Handle):
             The memory, which moves to the host or the device as each uses it.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidBufferSizeError: The size is zero, or more than the device's
+            kernelbind.cl.InvalidValueError: The alignment is no power of two, or more than the
+                device takes.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the context.
+            kernelbind.cl.InvalidBufferSizeError: The size is more than the device's
                 max_mem_alloc_size.
-            kernelbind.cl.InvalidPropertyError: The driver does not know a property, or refuses
-                its value.
+            kernelbind.cl.InvalidPropertyError: The flags don't go together, or are not for this
+                kind of memory.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1262,7 +1224,6 @@ class Context(rt.Handle):
         """Its devices.
 
         Raises:
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1277,7 +1238,6 @@ class Context(rt.Handle):
         """How many devices it has.
 
         Raises:
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1292,7 +1252,6 @@ class Context(rt.Handle):
         """The property list that it was created with.
 
         Raises:
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1307,7 +1266,6 @@ class Context(rt.Handle):
         """The driver's reference count, for debugging.
 
         Raises:
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any

@@ -177,127 +177,231 @@ class DeviceInfo(rt.OpenEnum):
         SPIRV_CAPABILITIES: The SPIR-V capabilities that a module may declare.
         MAX_WORK_GROUP_SIZES: The longest side of a work-group in each dimension, under its
             3.1 name, in work-items.
-        HALF_FP_CONFIG: Part of cl_khr_fp16.
-        IL_VERSION_KHR: The same as il_version, by way of the extension.
-        IMAGE_PITCH_ALIGNMENT_KHR: Part of cl_khr_image2d_from_buffer.
-        IMAGE_BASE_ADDRESS_ALIGNMENT_KHR: Part of cl_khr_image2d_from_buffer.
-        TERMINATE_CAPABILITY_KHR: Part of cl_khr_terminate_context.
-        SPIR_VERSIONS: Part of cl_khr_spir.
-        COMPUTE_CAPABILITY_MAJOR_NV: Part of cl_nv_device_attribute_query.
-        COMPUTE_CAPABILITY_MINOR_NV: Part of cl_nv_device_attribute_query.
-        REGISTERS_PER_BLOCK_NV: Part of cl_nv_device_attribute_query.
-        WARP_SIZE_NV: Part of cl_nv_device_attribute_query.
-        GPU_OVERLAP_NV: Part of cl_nv_device_attribute_query.
-        KERNEL_EXEC_TIMEOUT_NV: Part of cl_nv_device_attribute_query.
-        INTEGRATED_MEMORY_NV: Part of cl_nv_device_attribute_query.
-        PROFILING_TIMER_OFFSET_AMD: Part of cl_amd_device_attribute_query.
-        TOPOLOGY_AMD: Part of cl_amd_device_attribute_query.
-        BOARD_NAME_AMD: Part of cl_amd_device_attribute_query.
-        GLOBAL_FREE_MEMORY_AMD: Part of cl_amd_device_attribute_query.
-        SIMD_PER_COMPUTE_UNIT_AMD: Part of cl_amd_device_attribute_query.
-        SIMD_WIDTH_AMD: Part of cl_amd_device_attribute_query.
-        SIMD_INSTRUCTION_WIDTH_AMD: Part of cl_amd_device_attribute_query.
-        WAVEFRONT_WIDTH_AMD: Part of cl_amd_device_attribute_query.
-        GLOBAL_MEM_CHANNELS_AMD: Part of cl_amd_device_attribute_query.
-        GLOBAL_MEM_CHANNEL_BANKS_AMD: Part of cl_amd_device_attribute_query.
-        GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD: Part of cl_amd_device_attribute_query.
-        LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD: Part of cl_amd_device_attribute_query.
-        LOCAL_MEM_BANKS_AMD: Part of cl_amd_device_attribute_query.
-        THREAD_TRACE_SUPPORTED_AMD: Part of cl_amd_device_attribute_query.
-        GFXIP_MAJOR_AMD: Part of cl_amd_device_attribute_query.
-        GFXIP_MINOR_AMD: Part of cl_amd_device_attribute_query.
-        AVAILABLE_ASYNC_QUEUES_AMD: Part of cl_amd_device_attribute_query.
-        PREFERRED_WORK_GROUP_SIZE_AMD: Part of cl_amd_device_attribute_query.
-        MAX_WORK_GROUP_SIZE_AMD: Part of cl_amd_device_attribute_query.
-        PREFERRED_CONSTANT_BUFFER_SIZE_AMD: Part of cl_amd_device_attribute_query.
-        PCIE_ID_AMD: Part of cl_amd_device_attribute_query.
-        PARENT_DEVICE_EXT: Part of cl_ext_device_fission.
-        PARTITION_TYPES_EXT: Part of cl_ext_device_fission.
-        AFFINITY_DOMAINS_EXT: Part of cl_ext_device_fission.
-        REFERENCE_COUNT_EXT: Part of cl_ext_device_fission.
-        PARTITION_STYLE_EXT: Part of cl_ext_device_fission.
-        EXT_MEM_PADDING_IN_BYTES_QCOM: Part of cl_qcom_ext_host_ptr.
-        PAGE_SIZE_QCOM: Part of cl_qcom_ext_host_ptr.
-        MAX_NAMED_BARRIER_COUNT_KHR: The most named barriers in a work-group.
-        SVM_CAPABILITIES_ARM: Part of cl_arm_shared_virtual_memory.
-        COMPUTE_UNITS_BITFIELD_ARM: Part of cl_arm_core_id.
-        ME_VERSION_INTEL: Part of cl_intel_advanced_motion_estimation.
-        SIMULTANEOUS_INTEROPS_INTEL: Part of cl_intel_simultaneous_sharing.
-        NUM_SIMULTANEOUS_INTEROPS_INTEL: Part of cl_intel_simultaneous_sharing.
+        HALF_FP_CONFIG: What its 16-bit floats can do, as DeviceFPConfig's flags. Part of
+            cl_khr_fp16.
+        IL_VERSION_KHR: The same as il_version, by way of the extension. Part of
+            cl_khr_il_program.
+        IMAGE_PITCH_ALIGNMENT_KHR: What a row's length must be a multiple of, for an image
+            made from a buffer, in pixels. Part of cl_khr_image2d_from_buffer.
+        IMAGE_BASE_ADDRESS_ALIGNMENT_KHR: How the host's memory must be aligned, for an
+            image made from a buffer over it, in pixels. Part of
+            cl_khr_image2d_from_buffer.
+        TERMINATE_CAPABILITY_KHR: Flags that tell whether a context can be ended while its
+            commands run. Part of cl_khr_terminate_context.
+        SPIR_VERSIONS: The versions of SPIR, the forerunner of SPIR-V, that it takes, as one
+            text. Part of cl_khr_spir.
+        COMPUTE_CAPABILITY_MAJOR_NV: The first number of the GPU's generation in CUDA's
+            terms, as 9 in 9.0. Part of cl_nv_device_attribute_query.
+        COMPUTE_CAPABILITY_MINOR_NV: The second number of the GPU's generation in CUDA's
+            terms, as 0 in 9.0. Part of cl_nv_device_attribute_query.
+        REGISTERS_PER_BLOCK_NV: How many 32-bit registers a work-group can have. Part of
+            cl_nv_device_attribute_query.
+        WARP_SIZE_NV: The size of a warp, which is a set that runs in step, in work-items.
+            Part of cl_nv_device_attribute_query.
+        GPU_OVERLAP_NV: Whether it can copy to or from the host while a kernel runs. Part of
+            cl_nv_device_attribute_query.
+        KERNEL_EXEC_TIMEOUT_NV: Whether a kernel that runs for long is stopped. Part of
+            cl_nv_device_attribute_query.
+        INTEGRATED_MEMORY_NV: Whether its memory is the host's. Part of
+            cl_nv_device_attribute_query.
+        PROFILING_TIMER_OFFSET_AMD: What to add to an event's time to count from the start
+            of 1970, in nanoseconds. Part of cl_amd_device_attribute_query.
+        TOPOLOGY_AMD: Its bus, device and function on PCI Express. Part of
+            cl_amd_device_attribute_query.
+        BOARD_NAME_AMD: The name under which the card is sold. Part of
+            cl_amd_device_attribute_query.
+        GLOBAL_FREE_MEMORY_AMD: Two amounts: all its free memory, and the largest free
+            block, in kilobytes. Part of cl_amd_device_attribute_query.
+        SIMD_PER_COMPUTE_UNIT_AMD: How many vector units each compute unit has. Part of
+            cl_amd_device_attribute_query.
+        SIMD_WIDTH_AMD: How many lanes a vector unit has. Part of
+            cl_amd_device_attribute_query.
+        SIMD_INSTRUCTION_WIDTH_AMD: How many operations one instruction holds for each lane.
+            Part of cl_amd_device_attribute_query.
+        WAVEFRONT_WIDTH_AMD: The size of a wavefront, which is a set that runs in step, in
+            work-items. Part of cl_amd_device_attribute_query.
+        GLOBAL_MEM_CHANNELS_AMD: How many channels lead to its memory. Part of
+            cl_amd_device_attribute_query.
+        GLOBAL_MEM_CHANNEL_BANKS_AMD: How many banks each channel of its memory has. Part of
+            cl_amd_device_attribute_query.
+        GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD: The width of one bank of its memory, in bytes.
+            Part of cl_amd_device_attribute_query.
+        LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD: The local memory that a compute unit's
+            work-groups have together, in bytes. Part of cl_amd_device_attribute_query.
+        LOCAL_MEM_BANKS_AMD: How many banks its local memory has. Part of
+            cl_amd_device_attribute_query.
+        THREAD_TRACE_SUPPORTED_AMD: Whether a profiler can trace its instructions. Part of
+            cl_amd_device_attribute_query.
+        GFXIP_MAJOR_AMD: The first number of the GPU's generation, as 11 in gfx1100. Part of
+            cl_amd_device_attribute_query.
+        GFXIP_MINOR_AMD: The second number of the GPU's generation. Part of
+            cl_amd_device_attribute_query.
+        AVAILABLE_ASYNC_QUEUES_AMD: How many queues it can run side by side. Part of
+            cl_amd_device_attribute_query.
+        PREFERRED_WORK_GROUP_SIZE_AMD: The size of work-group that suits it best, in
+            work-items. Part of cl_amd_device_attribute_query.
+        MAX_WORK_GROUP_SIZE_AMD: The largest work-group of a kernel that requires its size,
+            in work-items. Part of cl_amd_device_attribute_query.
+        PREFERRED_CONSTANT_BUFFER_SIZE_AMD: The size up to which a constant buffer is fast,
+            in bytes. Part of cl_amd_device_attribute_query.
+        PCIE_ID_AMD: The number of its model on PCI Express. Part of
+            cl_amd_device_attribute_query.
+        PARENT_DEVICE_EXT: The device that it was split from. Part of cl_ext_device_fission.
+        PARTITION_TYPES_EXT: The ways in which it can be split. Part of
+            cl_ext_device_fission.
+        AFFINITY_DOMAINS_EXT: The caches and NUMA nodes by which it can be split. Part of
+            cl_ext_device_fission.
+        REFERENCE_COUNT_EXT: How many references the driver counts for it. Part of
+            cl_ext_device_fission.
+        PARTITION_STYLE_EXT: The properties with which it was split from its parent. Part of
+            cl_ext_device_fission.
+        EXT_MEM_PADDING_IN_BYTES_QCOM: The spare room that must follow memory which is
+            allocated outside OpenCL, in bytes. Part of cl_qcom_ext_host_ptr.
+        PAGE_SIZE_QCOM: The size of its pages, to which memory from outside OpenCL must be
+            aligned, in bytes. Part of cl_qcom_ext_host_ptr.
+        MAX_NAMED_BARRIER_COUNT_KHR: The most named barriers in a work-group. Part of
+            cl_khr_subgroup_named_barrier.
+        SVM_CAPABILITIES_ARM: Flags for the kinds of shared virtual memory that it has under
+            OpenCL 1.2. Part of cl_arm_shared_virtual_memory.
+        COMPUTE_UNITS_BITFIELD_ARM: One bit for the ID of each compute unit that it has.
+            Part of cl_arm_core_id.
+        ME_VERSION_INTEL: The version of its built-in kernels that estimate motion in video.
+            Part of cl_intel_advanced_motion_estimation.
+        SIMULTANEOUS_INTEROPS_INTEL: The sets of graphics APIs that one context can share
+            with at once. A zero ends each set. Part of cl_intel_simultaneous_sharing.
+        NUM_SIMULTANEOUS_INTEROPS_INTEL: How many sets SIMULTANEOUS_INTEROPS_INTEL has. Part
+            of cl_intel_simultaneous_sharing.
         SUB_GROUP_SIZES_INTEL: The subgroup sizes that a kernel can require, in work-items.
-        PLANAR_YUV_MAX_WIDTH_INTEL: Part of cl_intel_planar_yuv.
-        PLANAR_YUV_MAX_HEIGHT_INTEL: Part of cl_intel_planar_yuv.
-        AVC_ME_VERSION_INTEL: Part of cl_intel_device_side_avc_motion_estimation.
-        AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL: Part of
+            Part of cl_intel_required_subgroup_size.
+        PLANAR_YUV_MAX_WIDTH_INTEL: The width of its widest image with planes, such as NV12,
+            in pixels. Part of cl_intel_planar_yuv.
+        PLANAR_YUV_MAX_HEIGHT_INTEL: The height of its tallest image with planes, such as
+            NV12, in pixels. Part of cl_intel_planar_yuv.
+        AVC_ME_VERSION_INTEL: The version of the functions with which kernels estimate
+            motion for H.264. Part of cl_intel_device_side_avc_motion_estimation.
+        AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL: Whether a kernel that estimates motion
+            may also read images through a sampler. Part of
             cl_intel_device_side_avc_motion_estimation.
-        AVC_ME_SUPPORTS_PREEMPTION_INTEL: Part of
-            cl_intel_device_side_avc_motion_estimation.
-        HOST_MEM_CAPABILITIES_INTEL: What it can do with host allocations.
-        DEVICE_MEM_CAPABILITIES_INTEL: What it can do with device allocations.
+        AVC_ME_SUPPORTS_PREEMPTION_INTEL: Whether a kernel that estimates motion can be
+            paused for other work. Part of cl_intel_device_side_avc_motion_estimation.
+        HOST_MEM_CAPABILITIES_INTEL: What it can do with host allocations. Part of
+            cl_intel_unified_shared_memory.
+        DEVICE_MEM_CAPABILITIES_INTEL: What it can do with device allocations. Part of
+            cl_intel_unified_shared_memory.
         SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL: What it can do with its own shared
-            allocations.
+            allocations. Part of cl_intel_unified_shared_memory.
         CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL: What it can do with other devices'
-            shared allocations.
-        SHARED_SYSTEM_MEM_CAPABILITIES_INTEL: What it can do with ordinary host memory.
-        UUID_KHR: Part of cl_khr_device_uuid.
-        DRIVER_UUID_KHR: Part of cl_khr_device_uuid.
-        LUID_VALID_KHR: Part of cl_khr_device_uuid.
-        LUID_KHR: Part of cl_khr_device_uuid.
-        NODE_MASK_KHR: Part of cl_khr_device_uuid.
-        SCHEDULING_CONTROLS_CAPABILITIES_ARM: Part of cl_arm_scheduling_controls.
-        SUPPORTED_REGISTER_ALLOCATIONS_ARM: Part of cl_arm_scheduling_controls.
-        MAX_WARP_COUNT_ARM: Part of cl_arm_scheduling_controls.
-        CXX_FOR_OPENCL_NUMERIC_VERSION_EXT: Part of cl_ext_cxx_for_opencl.
-        NUMERIC_VERSION_KHR: Part of cl_khr_extended_versioning.
-        OPENCL_C_NUMERIC_VERSION_KHR: Part of cl_khr_extended_versioning.
-        EXTENSIONS_WITH_VERSION_KHR: Part of cl_khr_extended_versioning.
-        ILS_WITH_VERSION_KHR: Part of cl_khr_extended_versioning.
-        BUILT_IN_KERNELS_WITH_VERSION_KHR: Part of cl_khr_extended_versioning.
-        MEMORY_CAPABILITIES_IMG: Part of cl_img_mem_properties.
-        WORKGROUP_PROTECTION_SVM_CAPABILITIES_IMG: Part of cl_img_safety_mechanisms.
-        WORKGROUP_PROTECTION_DEVICE_ENQUEUE_CAPABILITIES_IMG: Part of
+            shared allocations. Part of cl_intel_unified_shared_memory.
+        SHARED_SYSTEM_MEM_CAPABILITIES_INTEL: What it can do with ordinary host memory. Part
+            of cl_intel_unified_shared_memory.
+        UUID_KHR: 16 bytes that stand for the device in other APIs too. Part of
+            cl_khr_device_uuid.
+        DRIVER_UUID_KHR: 16 bytes that stand for the driver in other APIs too. Part of
+            cl_khr_device_uuid.
+        LUID_VALID_KHR: Whether LUID_KHR and NODE_MASK_KHR mean anything. Part of
+            cl_khr_device_uuid.
+        LUID_KHR: 8 bytes that stand for the adapter on Windows. Part of cl_khr_device_uuid.
+        NODE_MASK_KHR: One bit, for its place among linked adapters on Windows. Part of
+            cl_khr_device_uuid.
+        SCHEDULING_CONTROLS_CAPABILITIES_ARM: Flags for Arm's settings of queues and kernels
+            that it takes. Part of cl_arm_scheduling_controls.
+        SUPPORTED_REGISTER_ALLOCATIONS_ARM: The numbers that the build option
+            -fregister-allocation takes. Part of cl_arm_scheduling_controls.
+        MAX_WARP_COUNT_ARM: The most warps that any kernel can have on one compute unit.
+            Part of cl_arm_scheduling_controls.
+        CXX_FOR_OPENCL_NUMERIC_VERSION_EXT: The version of C++ that its compiler takes,
+            packed into one number. Part of cl_ext_cxx_for_opencl.
+        NUMERIC_VERSION_KHR: Its version of OpenCL, packed into one number. Part of
+            cl_khr_extended_versioning.
+        OPENCL_C_NUMERIC_VERSION_KHR: Its version of OpenCL C, packed into one number. Part
+            of cl_khr_extended_versioning.
+        EXTENSIONS_WITH_VERSION_KHR: The name and version of each of its extensions. Part of
+            cl_khr_extended_versioning.
+        ILS_WITH_VERSION_KHR: The name and version of each intermediate language that it
+            takes, such as SPIR-V. Part of cl_khr_extended_versioning.
+        BUILT_IN_KERNELS_WITH_VERSION_KHR: The name and version of each kernel that comes
+            with it. Part of cl_khr_extended_versioning.
+        MEMORY_CAPABILITIES_IMG: The flags that it takes for the memory property
+            ALLOC_FLAGS_IMG. Part of cl_img_mem_properties.
+        WORKGROUP_PROTECTION_SVM_CAPABILITIES_IMG: The kinds of shared virtual memory that
+            remain in a context which guards work-groups. Part of
             cl_img_safety_mechanisms.
-        SAFETY_MEM_SIZE_IMG: Part of cl_img_safety_mechanisms.
-        CONTROLLED_TERMINATION_CAPABILITIES_ARM: Part of
-            cl_arm_controlled_kernel_termination.
-        QUEUE_FAMILY_PROPERTIES_INTEL: Part of cl_intel_command_queue_families.
-        PCI_BUS_INFO_KHR: Part of cl_khr_pci_bus_info.
-        IP_VERSION_INTEL: Part of cl_intel_device_attribute_query.
-        ID_INTEL: Part of cl_intel_device_attribute_query.
-        NUM_SLICES_INTEL: Part of cl_intel_device_attribute_query.
-        NUM_SUB_SLICES_PER_SLICE_INTEL: Part of cl_intel_device_attribute_query.
-        NUM_EUS_PER_SUB_SLICE_INTEL: Part of cl_intel_device_attribute_query.
-        NUM_THREADS_PER_EU_INTEL: Part of cl_intel_device_attribute_query.
-        FEATURE_CAPABILITIES_INTEL: Part of cl_intel_device_attribute_query.
-        INTEGER_DOT_PRODUCT_CAPABILITIES_KHR: Part of cl_khr_integer_dot_product.
-        INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR: Part of
+        WORKGROUP_PROTECTION_DEVICE_ENQUEUE_CAPABILITIES_IMG: Whether kernels can launch
+            kernels in a context which guards work-groups, as flags. Part of
+            cl_img_safety_mechanisms.
+        SAFETY_MEM_SIZE_IMG: The memory for a context which guards work-groups, in bytes. It
+            is 0 if the device can't do that. Part of cl_img_safety_mechanisms.
+        CONTROLLED_TERMINATION_CAPABILITIES_ARM: Flags for the ways in which a kernel can
+            end its whole launch early. Part of cl_arm_controlled_kernel_termination.
+        QUEUE_FAMILY_PROPERTIES_INTEL: The name, abilities and number of queues of each of
+            its kinds of engine. Part of cl_intel_command_queue_families.
+        PCI_BUS_INFO_KHR: Its domain, bus, device and function on PCI. Part of
+            cl_khr_pci_bus_info.
+        IP_VERSION_INTEL: The version of its architecture. A newer one has a larger number.
+            Part of cl_intel_device_attribute_query.
+        ID_INTEL: The number of its model, which is that on PCI if it has one. Part of
+            cl_intel_device_attribute_query.
+        NUM_SLICES_INTEL: How many slices it has. They are its largest blocks of execution
+            units. Part of cl_intel_device_attribute_query.
+        NUM_SUB_SLICES_PER_SLICE_INTEL: The most sub-slices that a slice has. Part of
+            cl_intel_device_attribute_query.
+        NUM_EUS_PER_SUB_SLICE_INTEL: The most execution units that a sub-slice has. Part of
+            cl_intel_device_attribute_query.
+        NUM_THREADS_PER_EU_INTEL: The most hardware threads that an execution unit runs at
+            once. Part of cl_intel_device_attribute_query.
+        FEATURE_CAPABILITIES_INTEL: Flags for its instructions for dot products and for
+            matrix products. Part of cl_intel_device_attribute_query.
+        INTEGER_DOT_PRODUCT_CAPABILITIES_KHR: Whether its dot products of four bytes take a
+            vector, a packed integer or both, as flags. Part of
             cl_khr_integer_dot_product.
-        INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4X8BIT_PACKED_KHR: Part of
+        INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR: Which dot products of vectors
+            of bytes are fast. Part of cl_khr_integer_dot_product.
+        INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4X8BIT_PACKED_KHR: Which dot products of
+            bytes that are packed into integers are fast. Part of
             cl_khr_integer_dot_product.
-        SEMAPHORE_TYPES_KHR: Part of cl_khr_semaphore.
-        SEMAPHORE_IMPORT_HANDLE_TYPES_KHR: Part of cl_khr_external_semaphore.
-        SEMAPHORE_EXPORT_HANDLE_TYPES_KHR: Part of cl_khr_external_semaphore.
-        EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR: Part of cl_khr_external_memory.
-        EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR: Part of
+        SEMAPHORE_TYPES_KHR: The kinds of semaphore that it has. Part of cl_khr_semaphore.
+        SEMAPHORE_IMPORT_HANDLE_TYPES_KHR: The kinds of handle by which it takes another
+            API's semaphore. Part of cl_khr_external_semaphore.
+        SEMAPHORE_EXPORT_HANDLE_TYPES_KHR: The kinds of handle by which it gives a semaphore
+            to another API. Part of cl_khr_external_semaphore.
+        EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR: The kinds of handle by which it takes
+            another API's memory. Part of cl_khr_external_memory.
+        EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR: The kinds of handle
+            whose images it reads row by row, unless it is told of tiles. Part of
             cl_khr_external_memory.
         COMMAND_BUFFER_CAPABILITIES_KHR: The optional parts of command buffers that it has.
+            Part of cl_khr_command_buffer.
         COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR: The properties that a command
-            buffer's queue may have.
+            buffer's queue may have. Part of cl_khr_command_buffer.
         COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR: The properties that a command buffer's
-            queue must have.
-        SINGLE_FP_ATOMIC_CAPABILITIES_EXT: Part of cl_ext_float_atomics.
-        DOUBLE_FP_ATOMIC_CAPABILITIES_EXT: Part of cl_ext_float_atomics.
-        HALF_FP_ATOMIC_CAPABILITIES_EXT: Part of cl_ext_float_atomics.
-        JOB_SLOTS_ARM: Part of cl_arm_job_slot_selection.
-        MUTABLE_DISPATCH_CAPABILITIES_KHR: Part of cl_khr_command_buffer_mutable_dispatch.
-        COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR: Part of cl_khr_command_buffer_multi_device.
-        COMMAND_BUFFER_SYNC_DEVICES_KHR: Part of cl_khr_command_buffer_multi_device.
-        KERNEL_CLOCK_CAPABILITIES_KHR: Part of cl_khr_kernel_clock.
-        SPIRV_EXTENDED_INSTRUCTION_SETS_KHR: Part of cl_khr_spirv_queries.
-        SPIRV_EXTENSIONS_KHR: Part of cl_khr_spirv_queries.
-        SPIRV_CAPABILITIES_KHR: Part of cl_khr_spirv_queries.
-        SVM_TYPE_CAPABILITIES_KHR: Part of cl_khr_unified_svm.
-        SCHEDULING_CONTROLS_CAPABILITIES_IMG: Part of cl_img_scheduling_controls.
+            queue must have. Part of cl_khr_command_buffer.
+        SINGLE_FP_ATOMIC_CAPABILITIES_EXT: Flags for its atomic operations on 32-bit floats,
+            in global and in local memory. Part of cl_ext_float_atomics.
+        DOUBLE_FP_ATOMIC_CAPABILITIES_EXT: Flags for its atomic operations on 64-bit floats,
+            in global and in local memory. Part of cl_ext_float_atomics.
+        HALF_FP_ATOMIC_CAPABILITIES_EXT: Flags for its atomic operations on 16-bit floats,
+            in global and in local memory. Part of cl_ext_float_atomics.
+        JOB_SLOTS_ARM: One bit for each of the hardware's slots that a queue may choose.
+            Part of cl_arm_job_slot_selection.
+        MUTABLE_DISPATCH_CAPABILITIES_KHR: Flags for the parts of a recorded launch that it
+            can change. Part of cl_khr_command_buffer_mutable_dispatch.
+        COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR: How many devices
+            COMMAND_BUFFER_SYNC_DEVICES_KHR has. Part of
+            cl_khr_command_buffer_multi_device.
+        COMMAND_BUFFER_SYNC_DEVICES_KHR: The devices whose recorded commands it can wait for
+            without the host. Part of cl_khr_command_buffer_multi_device.
+        KERNEL_CLOCK_CAPABILITIES_KHR: Flags for the clocks that its kernels can read: the
+            device's, a work-group's or a subgroup's. Part of cl_khr_kernel_clock.
+        SPIRV_EXTENDED_INSTRUCTION_SETS_KHR: The names of the further sets of instructions
+            that SPIR-V for it may import. Part of cl_khr_spirv_queries.
+        SPIRV_EXTENSIONS_KHR: The names of the extensions that SPIR-V for it may use. Part
+            of cl_khr_spirv_queries.
+        SPIRV_CAPABILITIES_KHR: The numbers of the capabilities that SPIR-V for it may
+            declare. Part of cl_khr_spirv_queries.
+        SVM_TYPE_CAPABILITIES_KHR: What it can do with each of the platform's kinds of
+            shared virtual memory. Part of cl_khr_unified_svm.
+        SCHEDULING_CONTROLS_CAPABILITIES_IMG: Flags for Imagination's settings of queues
+            that it takes. Part of cl_img_scheduling_controls.
 
     In C: cl_device_info. Added in version 1.0.
     """
@@ -823,7 +927,6 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.cl.DevicePartitionFailedError: The device could not be split so.
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.InvalidDevicePartitionCountError: The device has too few compute units
                 for those parts.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -888,9 +991,6 @@ class Device(rt.Handle):
             The device's time and the host's, in nanoseconds.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -918,9 +1018,6 @@ class Device(rt.Handle):
             The host's time, in nanoseconds.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -951,7 +1048,6 @@ class Device(rt.Handle):
             The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -984,7 +1080,6 @@ class Device(rt.Handle):
         """The width of a pointer on the device.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1003,7 +1098,6 @@ class Device(rt.Handle):
         """The orders and scopes that its fences have.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1027,7 +1121,6 @@ class Device(rt.Handle):
         """The orders and scopes that its atomics have.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1051,7 +1144,6 @@ class Device(rt.Handle):
         """Whether it can take work now.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1070,7 +1162,6 @@ class Device(rt.Handle):
         """Its built-in kernels, with semicolons between.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1087,7 +1178,6 @@ class Device(rt.Handle):
         """Its built-in kernels with their versions.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1108,7 +1198,6 @@ class Device(rt.Handle):
         """The optional parts of command buffers that it has.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1132,7 +1221,6 @@ class Device(rt.Handle):
         """The properties that a command buffer's queue must have.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1157,7 +1245,6 @@ class Device(rt.Handle):
         """The properties that a command buffer's queue may have.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1182,7 +1269,6 @@ class Device(rt.Handle):
         """Whether source can be compiled for it.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1203,7 +1289,6 @@ class Device(rt.Handle):
         """What it can do with other devices' shared allocations.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1228,7 +1313,6 @@ class Device(rt.Handle):
         """Whether kernels can launch kernels.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1252,7 +1336,6 @@ class Device(rt.Handle):
         """What it can do with device allocations.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1277,7 +1360,6 @@ class Device(rt.Handle):
         """What its double arithmetic can do, or 0 without doubles.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1301,7 +1383,6 @@ class Device(rt.Handle):
         """An ID for the driver's build.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1317,7 +1398,6 @@ class Device(rt.Handle):
         """The driver's own version.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1334,7 +1414,6 @@ class Device(rt.Handle):
         """Whether it is little-endian.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1353,7 +1432,6 @@ class Device(rt.Handle):
         """Whether its memory corrects errors.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1377,7 +1455,6 @@ class Device(rt.Handle):
         """Whether it runs native kernels besides OpenCL's.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1401,7 +1478,6 @@ class Device(rt.Handle):
         """Its extensions, with spaces between.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1418,7 +1494,6 @@ class Device(rt.Handle):
         """Its extensions with their revisions.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1439,7 +1514,6 @@ class Device(rt.Handle):
         """Whether it has generic pointers.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1463,7 +1537,6 @@ class Device(rt.Handle):
         """The cache of global memory, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1487,7 +1560,6 @@ class Device(rt.Handle):
         """How global memory is cached.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1511,7 +1583,6 @@ class Device(rt.Handle):
         """The cache line of global memory, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1535,7 +1606,6 @@ class Device(rt.Handle):
         """Its global memory, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1554,7 +1624,6 @@ class Device(rt.Handle):
         """How many bytes of program-scope variables it handles well.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1578,7 +1647,6 @@ class Device(rt.Handle):
         """What it can do with host allocations.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1602,7 +1670,6 @@ class Device(rt.Handle):
         """Whether it shares physical memory with the host.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1626,7 +1693,6 @@ class Device(rt.Handle):
         """The intermediate languages that it takes, with spaces between.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1643,7 +1709,6 @@ class Device(rt.Handle):
         """The same as il_version, by way of the extension.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1660,7 +1725,6 @@ class Device(rt.Handle):
         """The intermediate languages that it takes, with their versions.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1681,7 +1745,6 @@ class Device(rt.Handle):
         """The tallest 2D image, in pixels.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1700,7 +1763,6 @@ class Device(rt.Handle):
         """The widest 2D image, in pixels.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1719,7 +1781,6 @@ class Device(rt.Handle):
         """The deepest 3D image, in pixels.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1738,7 +1799,6 @@ class Device(rt.Handle):
         """The tallest 3D image, in pixels.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1757,7 +1817,6 @@ class Device(rt.Handle):
         """The widest 3D image, in pixels.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1776,7 +1835,6 @@ class Device(rt.Handle):
         """The alignment of host memory under a 2D image over a buffer, in pixels.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1800,7 +1858,6 @@ class Device(rt.Handle):
         """The most layers in an image array.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1824,7 +1881,6 @@ class Device(rt.Handle):
         """The most pixels in a 1D image over a buffer.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1848,7 +1904,6 @@ class Device(rt.Handle):
         """The row alignment of a 2D image over a buffer, in pixels.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1872,7 +1927,6 @@ class Device(rt.Handle):
         """Whether it has images.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1893,7 +1947,6 @@ class Device(rt.Handle):
         """Which dot products of packed 8-bit values are fast.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1920,7 +1973,6 @@ class Device(rt.Handle):
         """Which dot products of 8-bit vectors are fast.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1945,7 +1997,6 @@ class Device(rt.Handle):
         """The forms of integer dot product that it has.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1969,7 +2020,6 @@ class Device(rt.Handle):
         """The newest conformance suite that it has passed.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1986,7 +2036,6 @@ class Device(rt.Handle):
         """Whether programs can be linked for it.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2005,7 +2054,6 @@ class Device(rt.Handle):
         """The local memory of a work-group, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2024,7 +2072,6 @@ class Device(rt.Handle):
         """Whether local memory is dedicated or lies in global memory.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2048,7 +2095,6 @@ class Device(rt.Handle):
         """Windows's ID for the adapter.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2064,7 +2110,6 @@ class Device(rt.Handle):
         """Whether luid and node_mask mean anything.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2083,7 +2128,6 @@ class Device(rt.Handle):
         """The highest clock rate, in MHz.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2107,7 +2151,6 @@ class Device(rt.Handle):
         """How many compute units it has.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2126,7 +2169,6 @@ class Device(rt.Handle):
         """The most constant pointers that a kernel can take.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2145,7 +2187,6 @@ class Device(rt.Handle):
         """The largest constant buffer, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2169,7 +2210,6 @@ class Device(rt.Handle):
         """The largest program-scope variable, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2193,7 +2233,6 @@ class Device(rt.Handle):
         """The largest single allocation, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2217,7 +2256,6 @@ class Device(rt.Handle):
         """The most named barriers in a work-group.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2241,7 +2279,6 @@ class Device(rt.Handle):
         """The most subgroups in a work-group, or 0 without subgroups.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2260,7 +2297,6 @@ class Device(rt.Handle):
         """The most events that a queue on the device can use at once.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2284,7 +2320,6 @@ class Device(rt.Handle):
         """The most queues on the device in one context.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2308,7 +2343,6 @@ class Device(rt.Handle):
         """The most bytes that a kernel's arguments can take together.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2327,7 +2361,6 @@ class Device(rt.Handle):
         """The most pipes that a kernel can take.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2346,7 +2379,6 @@ class Device(rt.Handle):
         """The most read_only images that a kernel can take.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2370,7 +2402,6 @@ class Device(rt.Handle):
         """The most images that a kernel can take for reading and writing.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2394,7 +2425,6 @@ class Device(rt.Handle):
         """The most samplers that a kernel can use.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2413,7 +2443,6 @@ class Device(rt.Handle):
         """The most work-items in a work-group.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2433,7 +2462,6 @@ class Device(rt.Handle):
         work-items.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2450,7 +2478,6 @@ class Device(rt.Handle):
         """The most dimensions that a launch can have.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2474,7 +2501,6 @@ class Device(rt.Handle):
         """The longest side of a work-group in each dimension, in work-items.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2491,7 +2517,6 @@ class Device(rt.Handle):
         """The most write_only images that a kernel can take.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2515,7 +2540,6 @@ class Device(rt.Handle):
         """The alignment that a sub-buffer's origin needs, in bits.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2539,7 +2563,6 @@ class Device(rt.Handle):
         """An alignment that suits every type, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2563,7 +2586,6 @@ class Device(rt.Handle):
         """The device's name.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2580,7 +2602,6 @@ class Device(rt.Handle):
         """The hardware's vector length for char.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2604,7 +2625,6 @@ class Device(rt.Handle):
         """The hardware's vector length for double.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2628,7 +2648,6 @@ class Device(rt.Handle):
         """The hardware's vector length for float.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2652,7 +2671,6 @@ class Device(rt.Handle):
         """The hardware's vector length for half.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2676,7 +2694,6 @@ class Device(rt.Handle):
         """The hardware's vector length for int.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2700,7 +2717,6 @@ class Device(rt.Handle):
         """The hardware's vector length for long.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2724,7 +2740,6 @@ class Device(rt.Handle):
         """The hardware's vector length for short.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2748,7 +2763,6 @@ class Device(rt.Handle):
         """The bit for its node in a linked adapter.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2767,7 +2781,6 @@ class Device(rt.Handle):
         """Whether the global size may be no multiple of the local one.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2791,7 +2804,6 @@ class Device(rt.Handle):
         """Its OpenCL version as a number.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2810,7 +2822,6 @@ class Device(rt.Handle):
         """Each version of OpenCL C that it compiles.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2831,7 +2842,6 @@ class Device(rt.Handle):
         """The optional features of OpenCL C that it has.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2852,7 +2862,6 @@ class Device(rt.Handle):
         """The newest OpenCL C that it supports with nothing optional left out.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2869,7 +2878,6 @@ class Device(rt.Handle):
         """The device that it was split from, if any.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2888,7 +2896,6 @@ class Device(rt.Handle):
         """The levels of memory along which it can be split.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2912,7 +2919,6 @@ class Device(rt.Handle):
         """The most parts that it can be split into.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2936,7 +2942,6 @@ class Device(rt.Handle):
         """The ways in which it can be split.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2956,7 +2961,6 @@ class Device(rt.Handle):
         """The property list with which it was split off.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2973,7 +2977,6 @@ class Device(rt.Handle):
         """The most open reservations of a work-item on one pipe.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2997,7 +3000,6 @@ class Device(rt.Handle):
         """The largest packet in a pipe, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3021,7 +3023,6 @@ class Device(rt.Handle):
         """Whether it has pipes.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3040,7 +3041,6 @@ class Device(rt.Handle):
         """The platform that drives it.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3059,7 +3059,6 @@ class Device(rt.Handle):
         """The best alignment for atomics in global memory, or 0 for the natural one, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3083,7 +3082,6 @@ class Device(rt.Handle):
         """Whether the program had better synchronise with graphics APIs itself.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3107,7 +3105,6 @@ class Device(rt.Handle):
         """The best alignment for atomics in local memory, or 0 for the natural one, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3132,7 +3129,6 @@ class Device(rt.Handle):
         bytes.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3156,7 +3152,6 @@ class Device(rt.Handle):
         """The vector length to prefer for char.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3180,7 +3175,6 @@ class Device(rt.Handle):
         """The vector length to prefer for double.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3204,7 +3198,6 @@ class Device(rt.Handle):
         """The vector length to prefer for float.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3228,7 +3221,6 @@ class Device(rt.Handle):
         """The vector length to prefer for half.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3252,7 +3244,6 @@ class Device(rt.Handle):
         """The vector length to prefer for int.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3276,7 +3267,6 @@ class Device(rt.Handle):
         """The vector length to prefer for long.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3300,7 +3290,6 @@ class Device(rt.Handle):
         """The vector length to prefer for short.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3324,7 +3313,6 @@ class Device(rt.Handle):
         """What a work-group's size should be a multiple of, in work-items.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3348,7 +3336,6 @@ class Device(rt.Handle):
         """The room for a launch's printf output, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3367,7 +3354,6 @@ class Device(rt.Handle):
         """FULL_PROFILE or EMBEDDED_PROFILE.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3384,7 +3370,6 @@ class Device(rt.Handle):
         """The step of its profiling clock, in nanoseconds.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3408,7 +3393,6 @@ class Device(rt.Handle):
         """The largest queue on the device, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3432,7 +3416,6 @@ class Device(rt.Handle):
         """A good size for a queue on the device, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3456,7 +3439,6 @@ class Device(rt.Handle):
         """The properties that a queue on the device can have.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3480,7 +3462,6 @@ class Device(rt.Handle):
         """The properties that a host queue can have.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3504,7 +3485,6 @@ class Device(rt.Handle):
         """The properties that a host queue can have, under their 1.0 name.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3528,7 +3508,6 @@ class Device(rt.Handle):
         """The driver's reference count, for debugging.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3547,7 +3526,6 @@ class Device(rt.Handle):
         """What it can do with ordinary host memory.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3574,7 +3552,6 @@ class Device(rt.Handle):
         """What it can do with its own shared allocations.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3599,7 +3576,6 @@ class Device(rt.Handle):
         """What its float arithmetic can do.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3623,7 +3599,6 @@ class Device(rt.Handle):
         """The SPIR-V capabilities that a module may declare.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3640,7 +3615,6 @@ class Device(rt.Handle):
         """The extended instruction sets that a SPIR-V module may import.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3657,7 +3631,6 @@ class Device(rt.Handle):
         """The SPIR-V extensions that a module may use.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3674,7 +3647,6 @@ class Device(rt.Handle):
         """Whether one subgroup can go on while another waits.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3698,7 +3670,6 @@ class Device(rt.Handle):
         """The subgroup sizes that a kernel can require, in work-items.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3715,7 +3686,6 @@ class Device(rt.Handle):
         """The kinds of shared virtual memory that it has.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3739,7 +3709,6 @@ class Device(rt.Handle):
         """CPU, GPU or another kind.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3758,7 +3727,6 @@ class Device(rt.Handle):
         """An ID for the device that other APIs share.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3774,7 +3742,6 @@ class Device(rt.Handle):
         """Who made the device.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3791,7 +3758,6 @@ class Device(rt.Handle):
         """The vendor's PCI or Khronos ID.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3810,7 +3776,6 @@ class Device(rt.Handle):
         """Its OpenCL version and the driver's own remarks.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -3827,7 +3792,6 @@ class Device(rt.Handle):
         """Whether it has work-group reductions, scans and broadcasts.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any

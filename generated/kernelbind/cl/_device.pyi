@@ -278,225 +278,377 @@ class DeviceInfo(rt.OpenEnum):
     work-items.
     """
     HALF_FP_CONFIG = 0x1033
-    """Part of cl_khr_fp16."""
+    """What its 16-bit floats can do, as DeviceFPConfig's flags. Part of cl_khr_fp16."""
     IL_VERSION_KHR = 0x105B
-    """The same as il_version, by way of the extension."""
+    """The same as il_version, by way of the extension. Part of cl_khr_il_program."""
     IMAGE_PITCH_ALIGNMENT_KHR = 0x104A
-    """Part of cl_khr_image2d_from_buffer."""
+    """What a row's length must be a multiple of, for an image made from a buffer, in
+    pixels. Part of cl_khr_image2d_from_buffer.
+    """
     IMAGE_BASE_ADDRESS_ALIGNMENT_KHR = 0x104B
-    """Part of cl_khr_image2d_from_buffer."""
+    """How the host's memory must be aligned, for an image made from a buffer over it, in
+    pixels. Part of cl_khr_image2d_from_buffer.
+    """
     TERMINATE_CAPABILITY_KHR = 0x2031
-    """Part of cl_khr_terminate_context."""
+    """Flags that tell whether a context can be ended while its commands run. Part of
+    cl_khr_terminate_context.
+    """
     SPIR_VERSIONS = 0x40E0
-    """Part of cl_khr_spir."""
+    """The versions of SPIR, the forerunner of SPIR-V, that it takes, as one text. Part of
+    cl_khr_spir.
+    """
     COMPUTE_CAPABILITY_MAJOR_NV = 0x4000
-    """Part of cl_nv_device_attribute_query."""
+    """The first number of the GPU's generation in CUDA's terms, as 9 in 9.0. Part of
+    cl_nv_device_attribute_query.
+    """
     COMPUTE_CAPABILITY_MINOR_NV = 0x4001
-    """Part of cl_nv_device_attribute_query."""
+    """The second number of the GPU's generation in CUDA's terms, as 0 in 9.0. Part of
+    cl_nv_device_attribute_query.
+    """
     REGISTERS_PER_BLOCK_NV = 0x4002
-    """Part of cl_nv_device_attribute_query."""
+    """How many 32-bit registers a work-group can have. Part of
+    cl_nv_device_attribute_query.
+    """
     WARP_SIZE_NV = 0x4003
-    """Part of cl_nv_device_attribute_query."""
+    """The size of a warp, which is a set that runs in step, in work-items. Part of
+    cl_nv_device_attribute_query.
+    """
     GPU_OVERLAP_NV = 0x4004
-    """Part of cl_nv_device_attribute_query."""
+    """Whether it can copy to or from the host while a kernel runs. Part of
+    cl_nv_device_attribute_query.
+    """
     KERNEL_EXEC_TIMEOUT_NV = 0x4005
-    """Part of cl_nv_device_attribute_query."""
+    """Whether a kernel that runs for long is stopped. Part of
+    cl_nv_device_attribute_query.
+    """
     INTEGRATED_MEMORY_NV = 0x4006
-    """Part of cl_nv_device_attribute_query."""
+    """Whether its memory is the host's. Part of cl_nv_device_attribute_query."""
     PROFILING_TIMER_OFFSET_AMD = 0x4036
-    """Part of cl_amd_device_attribute_query."""
+    """What to add to an event's time to count from the start of 1970, in nanoseconds. Part
+    of cl_amd_device_attribute_query.
+    """
     TOPOLOGY_AMD = 0x4037
-    """Part of cl_amd_device_attribute_query."""
+    """Its bus, device and function on PCI Express. Part of cl_amd_device_attribute_query."""
     BOARD_NAME_AMD = 0x4038
-    """Part of cl_amd_device_attribute_query."""
+    """The name under which the card is sold. Part of cl_amd_device_attribute_query."""
     GLOBAL_FREE_MEMORY_AMD = 0x4039
-    """Part of cl_amd_device_attribute_query."""
+    """Two amounts: all its free memory, and the largest free block, in kilobytes. Part of
+    cl_amd_device_attribute_query.
+    """
     SIMD_PER_COMPUTE_UNIT_AMD = 0x4040
-    """Part of cl_amd_device_attribute_query."""
+    """How many vector units each compute unit has. Part of cl_amd_device_attribute_query."""
     SIMD_WIDTH_AMD = 0x4041
-    """Part of cl_amd_device_attribute_query."""
+    """How many lanes a vector unit has. Part of cl_amd_device_attribute_query."""
     SIMD_INSTRUCTION_WIDTH_AMD = 0x4042
-    """Part of cl_amd_device_attribute_query."""
+    """How many operations one instruction holds for each lane. Part of
+    cl_amd_device_attribute_query.
+    """
     WAVEFRONT_WIDTH_AMD = 0x4043
-    """Part of cl_amd_device_attribute_query."""
+    """The size of a wavefront, which is a set that runs in step, in work-items. Part of
+    cl_amd_device_attribute_query.
+    """
     GLOBAL_MEM_CHANNELS_AMD = 0x4044
-    """Part of cl_amd_device_attribute_query."""
+    """How many channels lead to its memory. Part of cl_amd_device_attribute_query."""
     GLOBAL_MEM_CHANNEL_BANKS_AMD = 0x4045
-    """Part of cl_amd_device_attribute_query."""
+    """How many banks each channel of its memory has. Part of
+    cl_amd_device_attribute_query.
+    """
     GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD = 0x4046
-    """Part of cl_amd_device_attribute_query."""
+    """The width of one bank of its memory, in bytes. Part of
+    cl_amd_device_attribute_query.
+    """
     LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD = 0x4047
-    """Part of cl_amd_device_attribute_query."""
+    """The local memory that a compute unit's work-groups have together, in bytes. Part of
+    cl_amd_device_attribute_query.
+    """
     LOCAL_MEM_BANKS_AMD = 0x4048
-    """Part of cl_amd_device_attribute_query."""
+    """How many banks its local memory has. Part of cl_amd_device_attribute_query."""
     THREAD_TRACE_SUPPORTED_AMD = 0x4049
-    """Part of cl_amd_device_attribute_query."""
+    """Whether a profiler can trace its instructions. Part of
+    cl_amd_device_attribute_query.
+    """
     GFXIP_MAJOR_AMD = 0x404A
-    """Part of cl_amd_device_attribute_query."""
+    """The first number of the GPU's generation, as 11 in gfx1100. Part of
+    cl_amd_device_attribute_query.
+    """
     GFXIP_MINOR_AMD = 0x404B
-    """Part of cl_amd_device_attribute_query."""
+    """The second number of the GPU's generation. Part of cl_amd_device_attribute_query."""
     AVAILABLE_ASYNC_QUEUES_AMD = 0x404C
-    """Part of cl_amd_device_attribute_query."""
+    """How many queues it can run side by side. Part of cl_amd_device_attribute_query."""
     PREFERRED_WORK_GROUP_SIZE_AMD = 0x4030
-    """Part of cl_amd_device_attribute_query."""
+    """The size of work-group that suits it best, in work-items. Part of
+    cl_amd_device_attribute_query.
+    """
     MAX_WORK_GROUP_SIZE_AMD = 0x4031
-    """Part of cl_amd_device_attribute_query."""
+    """The largest work-group of a kernel that requires its size, in work-items. Part of
+    cl_amd_device_attribute_query.
+    """
     PREFERRED_CONSTANT_BUFFER_SIZE_AMD = 0x4033
-    """Part of cl_amd_device_attribute_query."""
+    """The size up to which a constant buffer is fast, in bytes. Part of
+    cl_amd_device_attribute_query.
+    """
     PCIE_ID_AMD = 0x4034
-    """Part of cl_amd_device_attribute_query."""
+    """The number of its model on PCI Express. Part of cl_amd_device_attribute_query."""
     PARENT_DEVICE_EXT = 0x4054
-    """Part of cl_ext_device_fission."""
+    """The device that it was split from. Part of cl_ext_device_fission."""
     PARTITION_TYPES_EXT = 0x4055
-    """Part of cl_ext_device_fission."""
+    """The ways in which it can be split. Part of cl_ext_device_fission."""
     AFFINITY_DOMAINS_EXT = 0x4056
-    """Part of cl_ext_device_fission."""
+    """The caches and NUMA nodes by which it can be split. Part of cl_ext_device_fission."""
     REFERENCE_COUNT_EXT = 0x4057
-    """Part of cl_ext_device_fission."""
+    """How many references the driver counts for it. Part of cl_ext_device_fission."""
     PARTITION_STYLE_EXT = 0x4058
-    """Part of cl_ext_device_fission."""
+    """The properties with which it was split from its parent. Part of
+    cl_ext_device_fission.
+    """
     EXT_MEM_PADDING_IN_BYTES_QCOM = 0x40A0
-    """Part of cl_qcom_ext_host_ptr."""
+    """The spare room that must follow memory which is allocated outside OpenCL, in bytes.
+    Part of cl_qcom_ext_host_ptr.
+    """
     PAGE_SIZE_QCOM = 0x40A1
-    """Part of cl_qcom_ext_host_ptr."""
+    """The size of its pages, to which memory from outside OpenCL must be aligned, in
+    bytes. Part of cl_qcom_ext_host_ptr.
+    """
     MAX_NAMED_BARRIER_COUNT_KHR = 0x2035
-    """The most named barriers in a work-group."""
+    """The most named barriers in a work-group. Part of cl_khr_subgroup_named_barrier."""
     SVM_CAPABILITIES_ARM = 0x40B6
-    """Part of cl_arm_shared_virtual_memory."""
+    """Flags for the kinds of shared virtual memory that it has under OpenCL 1.2. Part of
+    cl_arm_shared_virtual_memory.
+    """
     COMPUTE_UNITS_BITFIELD_ARM = 0x40BF
-    """Part of cl_arm_core_id."""
+    """One bit for the ID of each compute unit that it has. Part of cl_arm_core_id."""
     ME_VERSION_INTEL = 0x407E
-    """Part of cl_intel_advanced_motion_estimation."""
+    """The version of its built-in kernels that estimate motion in video. Part of
+    cl_intel_advanced_motion_estimation.
+    """
     SIMULTANEOUS_INTEROPS_INTEL = 0x4104
-    """Part of cl_intel_simultaneous_sharing."""
+    """The sets of graphics APIs that one context can share with at once. A zero ends each
+    set. Part of cl_intel_simultaneous_sharing.
+    """
     NUM_SIMULTANEOUS_INTEROPS_INTEL = 0x4105
-    """Part of cl_intel_simultaneous_sharing."""
+    """How many sets SIMULTANEOUS_INTEROPS_INTEL has. Part of
+    cl_intel_simultaneous_sharing.
+    """
     SUB_GROUP_SIZES_INTEL = 0x4108
-    """The subgroup sizes that a kernel can require, in work-items."""
+    """The subgroup sizes that a kernel can require, in work-items. Part of
+    cl_intel_required_subgroup_size.
+    """
     PLANAR_YUV_MAX_WIDTH_INTEL = 0x417E
-    """Part of cl_intel_planar_yuv."""
+    """The width of its widest image with planes, such as NV12, in pixels. Part of
+    cl_intel_planar_yuv.
+    """
     PLANAR_YUV_MAX_HEIGHT_INTEL = 0x417F
-    """Part of cl_intel_planar_yuv."""
+    """The height of its tallest image with planes, such as NV12, in pixels. Part of
+    cl_intel_planar_yuv.
+    """
     AVC_ME_VERSION_INTEL = 0x410B
-    """Part of cl_intel_device_side_avc_motion_estimation."""
+    """The version of the functions with which kernels estimate motion for H.264. Part of
+    cl_intel_device_side_avc_motion_estimation.
+    """
     AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL = 0x410C
-    """Part of cl_intel_device_side_avc_motion_estimation."""
+    """Whether a kernel that estimates motion may also read images through a sampler. Part
+    of cl_intel_device_side_avc_motion_estimation.
+    """
     AVC_ME_SUPPORTS_PREEMPTION_INTEL = 0x410D
-    """Part of cl_intel_device_side_avc_motion_estimation."""
+    """Whether a kernel that estimates motion can be paused for other work. Part of
+    cl_intel_device_side_avc_motion_estimation.
+    """
     HOST_MEM_CAPABILITIES_INTEL = 0x4190
-    """What it can do with host allocations."""
+    """What it can do with host allocations. Part of cl_intel_unified_shared_memory."""
     DEVICE_MEM_CAPABILITIES_INTEL = 0x4191
-    """What it can do with device allocations."""
+    """What it can do with device allocations. Part of cl_intel_unified_shared_memory."""
     SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL = 0x4192
-    """What it can do with its own shared allocations."""
+    """What it can do with its own shared allocations. Part of
+    cl_intel_unified_shared_memory.
+    """
     CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL = 0x4193
-    """What it can do with other devices' shared allocations."""
+    """What it can do with other devices' shared allocations. Part of
+    cl_intel_unified_shared_memory.
+    """
     SHARED_SYSTEM_MEM_CAPABILITIES_INTEL = 0x4194
-    """What it can do with ordinary host memory."""
+    """What it can do with ordinary host memory. Part of cl_intel_unified_shared_memory."""
     UUID_KHR = 0x106A
-    """Part of cl_khr_device_uuid."""
+    """16 bytes that stand for the device in other APIs too. Part of cl_khr_device_uuid."""
     DRIVER_UUID_KHR = 0x106B
-    """Part of cl_khr_device_uuid."""
+    """16 bytes that stand for the driver in other APIs too. Part of cl_khr_device_uuid."""
     LUID_VALID_KHR = 0x106C
-    """Part of cl_khr_device_uuid."""
+    """Whether LUID_KHR and NODE_MASK_KHR mean anything. Part of cl_khr_device_uuid."""
     LUID_KHR = 0x106D
-    """Part of cl_khr_device_uuid."""
+    """8 bytes that stand for the adapter on Windows. Part of cl_khr_device_uuid."""
     NODE_MASK_KHR = 0x106E
-    """Part of cl_khr_device_uuid."""
+    """One bit, for its place among linked adapters on Windows. Part of cl_khr_device_uuid."""
     SCHEDULING_CONTROLS_CAPABILITIES_ARM = 0x41E4
-    """Part of cl_arm_scheduling_controls."""
+    """Flags for Arm's settings of queues and kernels that it takes. Part of
+    cl_arm_scheduling_controls.
+    """
     SUPPORTED_REGISTER_ALLOCATIONS_ARM = 0x41EB
-    """Part of cl_arm_scheduling_controls."""
+    """The numbers that the build option -fregister-allocation takes. Part of
+    cl_arm_scheduling_controls.
+    """
     MAX_WARP_COUNT_ARM = 0x41EA
-    """Part of cl_arm_scheduling_controls."""
+    """The most warps that any kernel can have on one compute unit. Part of
+    cl_arm_scheduling_controls.
+    """
     CXX_FOR_OPENCL_NUMERIC_VERSION_EXT = 0x4230
-    """Part of cl_ext_cxx_for_opencl."""
+    """The version of C++ that its compiler takes, packed into one number. Part of
+    cl_ext_cxx_for_opencl.
+    """
     NUMERIC_VERSION_KHR = 0x105E
-    """Part of cl_khr_extended_versioning."""
+    """Its version of OpenCL, packed into one number. Part of cl_khr_extended_versioning."""
     OPENCL_C_NUMERIC_VERSION_KHR = 0x105F
-    """Part of cl_khr_extended_versioning."""
+    """Its version of OpenCL C, packed into one number. Part of cl_khr_extended_versioning."""
     EXTENSIONS_WITH_VERSION_KHR = 0x1060
-    """Part of cl_khr_extended_versioning."""
+    """The name and version of each of its extensions. Part of cl_khr_extended_versioning."""
     ILS_WITH_VERSION_KHR = 0x1061
-    """Part of cl_khr_extended_versioning."""
+    """The name and version of each intermediate language that it takes, such as SPIR-V.
+    Part of cl_khr_extended_versioning.
+    """
     BUILT_IN_KERNELS_WITH_VERSION_KHR = 0x1062
-    """Part of cl_khr_extended_versioning."""
+    """The name and version of each kernel that comes with it. Part of
+    cl_khr_extended_versioning.
+    """
     MEMORY_CAPABILITIES_IMG = 0x40D8
-    """Part of cl_img_mem_properties."""
+    """The flags that it takes for the memory property ALLOC_FLAGS_IMG. Part of
+    cl_img_mem_properties.
+    """
     WORKGROUP_PROTECTION_SVM_CAPABILITIES_IMG = 0x40DA
-    """Part of cl_img_safety_mechanisms."""
+    """The kinds of shared virtual memory that remain in a context which guards
+    work-groups. Part of cl_img_safety_mechanisms.
+    """
     WORKGROUP_PROTECTION_DEVICE_ENQUEUE_CAPABILITIES_IMG = 0x40DB
-    """Part of cl_img_safety_mechanisms."""
+    """Whether kernels can launch kernels in a context which guards work-groups, as flags.
+    Part of cl_img_safety_mechanisms.
+    """
     SAFETY_MEM_SIZE_IMG = 0x40DC
-    """Part of cl_img_safety_mechanisms."""
+    """The memory for a context which guards work-groups, in bytes. It is 0 if the device
+    can't do that. Part of cl_img_safety_mechanisms.
+    """
     CONTROLLED_TERMINATION_CAPABILITIES_ARM = 0x41EE
-    """Part of cl_arm_controlled_kernel_termination."""
+    """Flags for the ways in which a kernel can end its whole launch early. Part of
+    cl_arm_controlled_kernel_termination.
+    """
     QUEUE_FAMILY_PROPERTIES_INTEL = 0x418B
-    """Part of cl_intel_command_queue_families."""
+    """The name, abilities and number of queues of each of its kinds of engine. Part of
+    cl_intel_command_queue_families.
+    """
     PCI_BUS_INFO_KHR = 0x410F
-    """Part of cl_khr_pci_bus_info."""
+    """Its domain, bus, device and function on PCI. Part of cl_khr_pci_bus_info."""
     IP_VERSION_INTEL = 0x4250
-    """Part of cl_intel_device_attribute_query."""
+    """The version of its architecture. A newer one has a larger number. Part of
+    cl_intel_device_attribute_query.
+    """
     ID_INTEL = 0x4251
-    """Part of cl_intel_device_attribute_query."""
+    """The number of its model, which is that on PCI if it has one. Part of
+    cl_intel_device_attribute_query.
+    """
     NUM_SLICES_INTEL = 0x4252
-    """Part of cl_intel_device_attribute_query."""
+    """How many slices it has. They are its largest blocks of execution units. Part of
+    cl_intel_device_attribute_query.
+    """
     NUM_SUB_SLICES_PER_SLICE_INTEL = 0x4253
-    """Part of cl_intel_device_attribute_query."""
+    """The most sub-slices that a slice has. Part of cl_intel_device_attribute_query."""
     NUM_EUS_PER_SUB_SLICE_INTEL = 0x4254
-    """Part of cl_intel_device_attribute_query."""
+    """The most execution units that a sub-slice has. Part of
+    cl_intel_device_attribute_query.
+    """
     NUM_THREADS_PER_EU_INTEL = 0x4255
-    """Part of cl_intel_device_attribute_query."""
+    """The most hardware threads that an execution unit runs at once. Part of
+    cl_intel_device_attribute_query.
+    """
     FEATURE_CAPABILITIES_INTEL = 0x4256
-    """Part of cl_intel_device_attribute_query."""
+    """Flags for its instructions for dot products and for matrix products. Part of
+    cl_intel_device_attribute_query.
+    """
     INTEGER_DOT_PRODUCT_CAPABILITIES_KHR = 0x1073
-    """Part of cl_khr_integer_dot_product."""
+    """Whether its dot products of four bytes take a vector, a packed integer or both, as
+    flags. Part of cl_khr_integer_dot_product.
+    """
     INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR = 0x1074
-    """Part of cl_khr_integer_dot_product."""
+    """Which dot products of vectors of bytes are fast. Part of cl_khr_integer_dot_product."""
     INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4X8BIT_PACKED_KHR = 0x1075
-    """Part of cl_khr_integer_dot_product."""
+    """Which dot products of bytes that are packed into integers are fast. Part of
+    cl_khr_integer_dot_product.
+    """
     SEMAPHORE_TYPES_KHR = 0x204C
-    """Part of cl_khr_semaphore."""
+    """The kinds of semaphore that it has. Part of cl_khr_semaphore."""
     SEMAPHORE_IMPORT_HANDLE_TYPES_KHR = 0x204D
-    """Part of cl_khr_external_semaphore."""
+    """The kinds of handle by which it takes another API's semaphore. Part of
+    cl_khr_external_semaphore.
+    """
     SEMAPHORE_EXPORT_HANDLE_TYPES_KHR = 0x204E
-    """Part of cl_khr_external_semaphore."""
+    """The kinds of handle by which it gives a semaphore to another API. Part of
+    cl_khr_external_semaphore.
+    """
     EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR = 0x204F
-    """Part of cl_khr_external_memory."""
+    """The kinds of handle by which it takes another API's memory. Part of
+    cl_khr_external_memory.
+    """
     EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR = 0x2052
-    """Part of cl_khr_external_memory."""
+    """The kinds of handle whose images it reads row by row, unless it is told of tiles.
+    Part of cl_khr_external_memory.
+    """
     COMMAND_BUFFER_CAPABILITIES_KHR = 0x12A9
-    """The optional parts of command buffers that it has."""
+    """The optional parts of command buffers that it has. Part of cl_khr_command_buffer."""
     COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR = 0x129A
-    """The properties that a command buffer's queue may have."""
+    """The properties that a command buffer's queue may have. Part of
+    cl_khr_command_buffer.
+    """
     COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR = 0x12AA
-    """The properties that a command buffer's queue must have."""
+    """The properties that a command buffer's queue must have. Part of
+    cl_khr_command_buffer.
+    """
     SINGLE_FP_ATOMIC_CAPABILITIES_EXT = 0x4231
-    """Part of cl_ext_float_atomics."""
+    """Flags for its atomic operations on 32-bit floats, in global and in local memory.
+    Part of cl_ext_float_atomics.
+    """
     DOUBLE_FP_ATOMIC_CAPABILITIES_EXT = 0x4232
-    """Part of cl_ext_float_atomics."""
+    """Flags for its atomic operations on 64-bit floats, in global and in local memory.
+    Part of cl_ext_float_atomics.
+    """
     HALF_FP_ATOMIC_CAPABILITIES_EXT = 0x4233
-    """Part of cl_ext_float_atomics."""
+    """Flags for its atomic operations on 16-bit floats, in global and in local memory.
+    Part of cl_ext_float_atomics.
+    """
     JOB_SLOTS_ARM = 0x41E0
-    """Part of cl_arm_job_slot_selection."""
+    """One bit for each of the hardware's slots that a queue may choose. Part of
+    cl_arm_job_slot_selection.
+    """
     MUTABLE_DISPATCH_CAPABILITIES_KHR = 0x12B0
-    """Part of cl_khr_command_buffer_mutable_dispatch."""
+    """Flags for the parts of a recorded launch that it can change. Part of
+    cl_khr_command_buffer_mutable_dispatch.
+    """
     COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR = 0x12AB
-    """Part of cl_khr_command_buffer_multi_device."""
+    """How many devices COMMAND_BUFFER_SYNC_DEVICES_KHR has. Part of
+    cl_khr_command_buffer_multi_device.
+    """
     COMMAND_BUFFER_SYNC_DEVICES_KHR = 0x12AC
-    """Part of cl_khr_command_buffer_multi_device."""
+    """The devices whose recorded commands it can wait for without the host. Part of
+    cl_khr_command_buffer_multi_device.
+    """
     KERNEL_CLOCK_CAPABILITIES_KHR = 0x1076
-    """Part of cl_khr_kernel_clock."""
+    """Flags for the clocks that its kernels can read: the device's, a work-group's or a
+    subgroup's. Part of cl_khr_kernel_clock.
+    """
     SPIRV_EXTENDED_INSTRUCTION_SETS_KHR = 0x12B9
-    """Part of cl_khr_spirv_queries."""
+    """The names of the further sets of instructions that SPIR-V for it may import. Part of
+    cl_khr_spirv_queries.
+    """
     SPIRV_EXTENSIONS_KHR = 0x12BA
-    """Part of cl_khr_spirv_queries."""
+    """The names of the extensions that SPIR-V for it may use. Part of
+    cl_khr_spirv_queries.
+    """
     SPIRV_CAPABILITIES_KHR = 0x12BB
-    """Part of cl_khr_spirv_queries."""
+    """The numbers of the capabilities that SPIR-V for it may declare. Part of
+    cl_khr_spirv_queries.
+    """
     SVM_TYPE_CAPABILITIES_KHR = 0x1077
-    """Part of cl_khr_unified_svm."""
+    """What it can do with each of the platform's kinds of shared virtual memory. Part of
+    cl_khr_unified_svm.
+    """
     SCHEDULING_CONTROLS_CAPABILITIES_IMG = 0x4222
-    """Part of cl_img_scheduling_controls."""
+    """Flags for Imagination's settings of queues that it takes. Part of
+    cl_img_scheduling_controls.
+    """
 
 class DeviceFPConfig(rt.OpenFlags):
     """What a device's floating-point arithmetic can do.
@@ -712,7 +864,6 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.cl.DevicePartitionFailedError: The device could not be split so.
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.InvalidDevicePartitionCountError: The device has too few compute units
                 for those parts.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -738,9 +889,6 @@ class Device(rt.Handle):
             The device's time and the host's, in nanoseconds.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -758,9 +906,6 @@ class Device(rt.Handle):
             The host's time, in nanoseconds.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -782,7 +927,6 @@ class Device(rt.Handle):
             The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -799,7 +943,6 @@ class Device(rt.Handle):
         """The width of a pointer on the device.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -814,7 +957,6 @@ class Device(rt.Handle):
         """The orders and scopes that its fences have.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -829,7 +971,6 @@ class Device(rt.Handle):
         """The orders and scopes that its atomics have.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -844,7 +985,6 @@ class Device(rt.Handle):
         """Whether it can take work now.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -859,7 +999,6 @@ class Device(rt.Handle):
         """Its built-in kernels, with semicolons between.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -874,7 +1013,6 @@ class Device(rt.Handle):
         """Its built-in kernels with their versions.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -889,7 +1027,6 @@ class Device(rt.Handle):
         """The optional parts of command buffers that it has.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -904,7 +1041,6 @@ class Device(rt.Handle):
         """The properties that a command buffer's queue must have.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -920,7 +1056,6 @@ class Device(rt.Handle):
         """The properties that a command buffer's queue may have.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -936,7 +1071,6 @@ class Device(rt.Handle):
         """Whether source can be compiled for it.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -953,7 +1087,6 @@ class Device(rt.Handle):
         """What it can do with other devices' shared allocations.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -969,7 +1102,6 @@ class Device(rt.Handle):
         """Whether kernels can launch kernels.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -984,7 +1116,6 @@ class Device(rt.Handle):
         """What it can do with device allocations.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1000,7 +1131,6 @@ class Device(rt.Handle):
         """What its double arithmetic can do, or 0 without doubles.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1015,7 +1145,6 @@ class Device(rt.Handle):
         """An ID for the driver's build.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1030,7 +1159,6 @@ class Device(rt.Handle):
         """The driver's own version.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1045,7 +1173,6 @@ class Device(rt.Handle):
         """Whether it is little-endian.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1060,7 +1187,6 @@ class Device(rt.Handle):
         """Whether its memory corrects errors.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1075,7 +1201,6 @@ class Device(rt.Handle):
         """Whether it runs native kernels besides OpenCL's.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1090,7 +1215,6 @@ class Device(rt.Handle):
         """Its extensions, with spaces between.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1105,7 +1229,6 @@ class Device(rt.Handle):
         """Its extensions with their revisions.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1120,7 +1243,6 @@ class Device(rt.Handle):
         """Whether it has generic pointers.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1135,7 +1257,6 @@ class Device(rt.Handle):
         """The cache of global memory, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1150,7 +1271,6 @@ class Device(rt.Handle):
         """How global memory is cached.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1165,7 +1285,6 @@ class Device(rt.Handle):
         """The cache line of global memory, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1180,7 +1299,6 @@ class Device(rt.Handle):
         """Its global memory, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1195,7 +1313,6 @@ class Device(rt.Handle):
         """How many bytes of program-scope variables it handles well.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1210,7 +1327,6 @@ class Device(rt.Handle):
         """What it can do with host allocations.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1225,7 +1341,6 @@ class Device(rt.Handle):
         """Whether it shares physical memory with the host.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1240,7 +1355,6 @@ class Device(rt.Handle):
         """The intermediate languages that it takes, with spaces between.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1255,7 +1369,6 @@ class Device(rt.Handle):
         """The same as il_version, by way of the extension.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1270,7 +1383,6 @@ class Device(rt.Handle):
         """The intermediate languages that it takes, with their versions.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1285,7 +1397,6 @@ class Device(rt.Handle):
         """The tallest 2D image, in pixels.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1300,7 +1411,6 @@ class Device(rt.Handle):
         """The widest 2D image, in pixels.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1315,7 +1425,6 @@ class Device(rt.Handle):
         """The deepest 3D image, in pixels.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1330,7 +1439,6 @@ class Device(rt.Handle):
         """The tallest 3D image, in pixels.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1345,7 +1453,6 @@ class Device(rt.Handle):
         """The widest 3D image, in pixels.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1360,7 +1467,6 @@ class Device(rt.Handle):
         """The alignment of host memory under a 2D image over a buffer, in pixels.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1375,7 +1481,6 @@ class Device(rt.Handle):
         """The most layers in an image array.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1390,7 +1495,6 @@ class Device(rt.Handle):
         """The most pixels in a 1D image over a buffer.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1405,7 +1509,6 @@ class Device(rt.Handle):
         """The row alignment of a 2D image over a buffer, in pixels.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1420,7 +1523,6 @@ class Device(rt.Handle):
         """Whether it has images.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1437,7 +1539,6 @@ class Device(rt.Handle):
         """Which dot products of packed 8-bit values are fast.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1455,7 +1556,6 @@ class Device(rt.Handle):
         """Which dot products of 8-bit vectors are fast.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1471,7 +1571,6 @@ class Device(rt.Handle):
         """The forms of integer dot product that it has.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1486,7 +1585,6 @@ class Device(rt.Handle):
         """The newest conformance suite that it has passed.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1501,7 +1599,6 @@ class Device(rt.Handle):
         """Whether programs can be linked for it.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1516,7 +1613,6 @@ class Device(rt.Handle):
         """The local memory of a work-group, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1531,7 +1627,6 @@ class Device(rt.Handle):
         """Whether local memory is dedicated or lies in global memory.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1546,7 +1641,6 @@ class Device(rt.Handle):
         """Windows's ID for the adapter.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1561,7 +1655,6 @@ class Device(rt.Handle):
         """Whether luid and node_mask mean anything.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1576,7 +1669,6 @@ class Device(rt.Handle):
         """The highest clock rate, in MHz.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1591,7 +1683,6 @@ class Device(rt.Handle):
         """How many compute units it has.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1606,7 +1697,6 @@ class Device(rt.Handle):
         """The most constant pointers that a kernel can take.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1621,7 +1711,6 @@ class Device(rt.Handle):
         """The largest constant buffer, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1636,7 +1725,6 @@ class Device(rt.Handle):
         """The largest program-scope variable, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1651,7 +1739,6 @@ class Device(rt.Handle):
         """The largest single allocation, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1666,7 +1753,6 @@ class Device(rt.Handle):
         """The most named barriers in a work-group.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1681,7 +1767,6 @@ class Device(rt.Handle):
         """The most subgroups in a work-group, or 0 without subgroups.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1696,7 +1781,6 @@ class Device(rt.Handle):
         """The most events that a queue on the device can use at once.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1711,7 +1795,6 @@ class Device(rt.Handle):
         """The most queues on the device in one context.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1726,7 +1809,6 @@ class Device(rt.Handle):
         """The most bytes that a kernel's arguments can take together.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1741,7 +1823,6 @@ class Device(rt.Handle):
         """The most pipes that a kernel can take.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1756,7 +1837,6 @@ class Device(rt.Handle):
         """The most read_only images that a kernel can take.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1771,7 +1851,6 @@ class Device(rt.Handle):
         """The most images that a kernel can take for reading and writing.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1786,7 +1865,6 @@ class Device(rt.Handle):
         """The most samplers that a kernel can use.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1801,7 +1879,6 @@ class Device(rt.Handle):
         """The most work-items in a work-group.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1817,7 +1894,6 @@ class Device(rt.Handle):
         work-items.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1832,7 +1908,6 @@ class Device(rt.Handle):
         """The most dimensions that a launch can have.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1847,7 +1922,6 @@ class Device(rt.Handle):
         """The longest side of a work-group in each dimension, in work-items.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1862,7 +1936,6 @@ class Device(rt.Handle):
         """The most write_only images that a kernel can take.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1877,7 +1950,6 @@ class Device(rt.Handle):
         """The alignment that a sub-buffer's origin needs, in bits.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1892,7 +1964,6 @@ class Device(rt.Handle):
         """An alignment that suits every type, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1907,7 +1978,6 @@ class Device(rt.Handle):
         """The device's name.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1922,7 +1992,6 @@ class Device(rt.Handle):
         """The hardware's vector length for char.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1937,7 +2006,6 @@ class Device(rt.Handle):
         """The hardware's vector length for double.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1952,7 +2020,6 @@ class Device(rt.Handle):
         """The hardware's vector length for float.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1967,7 +2034,6 @@ class Device(rt.Handle):
         """The hardware's vector length for half.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1982,7 +2048,6 @@ class Device(rt.Handle):
         """The hardware's vector length for int.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1997,7 +2062,6 @@ class Device(rt.Handle):
         """The hardware's vector length for long.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2012,7 +2076,6 @@ class Device(rt.Handle):
         """The hardware's vector length for short.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2027,7 +2090,6 @@ class Device(rt.Handle):
         """The bit for its node in a linked adapter.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2042,7 +2104,6 @@ class Device(rt.Handle):
         """Whether the global size may be no multiple of the local one.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2057,7 +2118,6 @@ class Device(rt.Handle):
         """Its OpenCL version as a number.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2072,7 +2132,6 @@ class Device(rt.Handle):
         """Each version of OpenCL C that it compiles.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2087,7 +2146,6 @@ class Device(rt.Handle):
         """The optional features of OpenCL C that it has.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2102,7 +2160,6 @@ class Device(rt.Handle):
         """The newest OpenCL C that it supports with nothing optional left out.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2117,7 +2174,6 @@ class Device(rt.Handle):
         """The device that it was split from, if any.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2132,7 +2188,6 @@ class Device(rt.Handle):
         """The levels of memory along which it can be split.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2147,7 +2202,6 @@ class Device(rt.Handle):
         """The most parts that it can be split into.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2162,7 +2216,6 @@ class Device(rt.Handle):
         """The ways in which it can be split.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2177,7 +2230,6 @@ class Device(rt.Handle):
         """The property list with which it was split off.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2192,7 +2244,6 @@ class Device(rt.Handle):
         """The most open reservations of a work-item on one pipe.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2207,7 +2258,6 @@ class Device(rt.Handle):
         """The largest packet in a pipe, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2222,7 +2272,6 @@ class Device(rt.Handle):
         """Whether it has pipes.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2237,7 +2286,6 @@ class Device(rt.Handle):
         """The platform that drives it.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2252,7 +2300,6 @@ class Device(rt.Handle):
         """The best alignment for atomics in global memory, or 0 for the natural one, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2267,7 +2314,6 @@ class Device(rt.Handle):
         """Whether the program had better synchronise with graphics APIs itself.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2282,7 +2328,6 @@ class Device(rt.Handle):
         """The best alignment for atomics in local memory, or 0 for the natural one, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2298,7 +2343,6 @@ class Device(rt.Handle):
         bytes.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2313,7 +2357,6 @@ class Device(rt.Handle):
         """The vector length to prefer for char.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2328,7 +2371,6 @@ class Device(rt.Handle):
         """The vector length to prefer for double.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2343,7 +2385,6 @@ class Device(rt.Handle):
         """The vector length to prefer for float.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2358,7 +2399,6 @@ class Device(rt.Handle):
         """The vector length to prefer for half.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2373,7 +2413,6 @@ class Device(rt.Handle):
         """The vector length to prefer for int.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2388,7 +2427,6 @@ class Device(rt.Handle):
         """The vector length to prefer for long.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2403,7 +2441,6 @@ class Device(rt.Handle):
         """The vector length to prefer for short.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2418,7 +2455,6 @@ class Device(rt.Handle):
         """What a work-group's size should be a multiple of, in work-items.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2433,7 +2469,6 @@ class Device(rt.Handle):
         """The room for a launch's printf output, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2448,7 +2483,6 @@ class Device(rt.Handle):
         """FULL_PROFILE or EMBEDDED_PROFILE.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2463,7 +2497,6 @@ class Device(rt.Handle):
         """The step of its profiling clock, in nanoseconds.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2478,7 +2511,6 @@ class Device(rt.Handle):
         """The largest queue on the device, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2493,7 +2525,6 @@ class Device(rt.Handle):
         """A good size for a queue on the device, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2508,7 +2539,6 @@ class Device(rt.Handle):
         """The properties that a queue on the device can have.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2523,7 +2553,6 @@ class Device(rt.Handle):
         """The properties that a host queue can have.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2538,7 +2567,6 @@ class Device(rt.Handle):
         """The properties that a host queue can have, under their 1.0 name.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2553,7 +2581,6 @@ class Device(rt.Handle):
         """The driver's reference count, for debugging.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2568,7 +2595,6 @@ class Device(rt.Handle):
         """What it can do with ordinary host memory.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2586,7 +2612,6 @@ class Device(rt.Handle):
         """What it can do with its own shared allocations.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2602,7 +2627,6 @@ class Device(rt.Handle):
         """What its float arithmetic can do.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2617,7 +2641,6 @@ class Device(rt.Handle):
         """The SPIR-V capabilities that a module may declare.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2632,7 +2655,6 @@ class Device(rt.Handle):
         """The extended instruction sets that a SPIR-V module may import.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2647,7 +2669,6 @@ class Device(rt.Handle):
         """The SPIR-V extensions that a module may use.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2662,7 +2683,6 @@ class Device(rt.Handle):
         """Whether one subgroup can go on while another waits.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2677,7 +2697,6 @@ class Device(rt.Handle):
         """The subgroup sizes that a kernel can require, in work-items.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2692,7 +2711,6 @@ class Device(rt.Handle):
         """The kinds of shared virtual memory that it has.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2707,7 +2725,6 @@ class Device(rt.Handle):
         """CPU, GPU or another kind.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2722,7 +2739,6 @@ class Device(rt.Handle):
         """An ID for the device that other APIs share.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2737,7 +2753,6 @@ class Device(rt.Handle):
         """Who made the device.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2752,7 +2767,6 @@ class Device(rt.Handle):
         """The vendor's PCI or Khronos ID.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2767,7 +2781,6 @@ class Device(rt.Handle):
         """Its OpenCL version and the driver's own remarks.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2782,7 +2795,6 @@ class Device(rt.Handle):
         """Whether it has work-group reductions, scans and broadcasts.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any

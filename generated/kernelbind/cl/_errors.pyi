@@ -143,97 +143,133 @@ class Status(rt.OpenEnum):
     MAX_SIZE_RESTRICTION_EXCEEDED = -72
     """The memory is larger than the kernel declares that it may be."""
     INVALID_GL_SHAREGROUP_REFERENCE_KHR = -1000
-    """Part of cl_khr_gl_sharing."""
+    """The properties name no OpenGL context that can be shared with. Part of
+    cl_khr_gl_sharing.
+    """
     PLATFORM_NOT_FOUND_KHR = -1001
-    """The loader finds no driver."""
+    """The loader finds no driver. Part of cl_khr_icd."""
     INVALID_D3D10_DEVICE_KHR = -1002
-    """Part of cl_khr_d3d10_sharing."""
+    """The devices can't share with that Direct3D 10 device. Part of cl_khr_d3d10_sharing."""
     INVALID_D3D10_RESOURCE_KHR = -1003
-    """Part of cl_khr_d3d10_sharing."""
+    """That is no Direct3D 10 resource that this context can share. Part of
+    cl_khr_d3d10_sharing.
+    """
     D3D10_RESOURCE_ALREADY_ACQUIRED_KHR = -1004
-    """Part of cl_khr_d3d10_sharing."""
+    """The Direct3D 10 resource is acquired already. Part of cl_khr_d3d10_sharing."""
     D3D10_RESOURCE_NOT_ACQUIRED_KHR = -1005
-    """Part of cl_khr_d3d10_sharing."""
+    """The Direct3D 10 resource must be acquired first. Part of cl_khr_d3d10_sharing."""
     INVALID_D3D11_DEVICE_KHR = -1006
-    """Part of cl_khr_d3d11_sharing."""
+    """The devices can't share with that Direct3D 11 device. Part of cl_khr_d3d11_sharing."""
     INVALID_D3D11_RESOURCE_KHR = -1007
-    """Part of cl_khr_d3d11_sharing."""
+    """That is no Direct3D 11 resource that this context can share. Part of
+    cl_khr_d3d11_sharing.
+    """
     D3D11_RESOURCE_ALREADY_ACQUIRED_KHR = -1008
-    """Part of cl_khr_d3d11_sharing."""
+    """The Direct3D 11 resource is acquired already. Part of cl_khr_d3d11_sharing."""
     D3D11_RESOURCE_NOT_ACQUIRED_KHR = -1009
-    """Part of cl_khr_d3d11_sharing."""
+    """The Direct3D 11 resource must be acquired first. Part of cl_khr_d3d11_sharing."""
     INVALID_DX9_DEVICE_INTEL = -1010
-    """Part of cl_intel_dx9_media_sharing."""
+    """The devices can't share with that Direct3D 9 device. Part of
+    cl_intel_dx9_media_sharing.
+    """
     INVALID_DX9_MEDIA_ADAPTER_KHR = -1010
-    """Part of cl_khr_dx9_media_sharing."""
+    """The devices can't share with that Direct3D 9 device. Part of
+    cl_khr_dx9_media_sharing.
+    """
     INVALID_DX9_MEDIA_SURFACE_KHR = -1011
-    """Part of cl_khr_dx9_media_sharing."""
+    """That is no Direct3D 9 surface that this context can share. Part of
+    cl_khr_dx9_media_sharing.
+    """
     INVALID_DX9_RESOURCE_INTEL = -1011
-    """Part of cl_intel_dx9_media_sharing."""
+    """That is no Direct3D 9 surface that this context can share. Part of
+    cl_intel_dx9_media_sharing.
+    """
     DX9_MEDIA_SURFACE_ALREADY_ACQUIRED_KHR = -1012
-    """Part of cl_khr_dx9_media_sharing."""
+    """The Direct3D 9 surface is acquired already. Part of cl_khr_dx9_media_sharing."""
     DX9_RESOURCE_ALREADY_ACQUIRED_INTEL = -1012
-    """Part of cl_intel_dx9_media_sharing."""
+    """The Direct3D 9 surface is acquired already. Part of cl_intel_dx9_media_sharing."""
     DX9_MEDIA_SURFACE_NOT_ACQUIRED_KHR = -1013
-    """Part of cl_khr_dx9_media_sharing."""
+    """The Direct3D 9 surface must be acquired first. Part of cl_khr_dx9_media_sharing."""
     DX9_RESOURCE_NOT_ACQUIRED_INTEL = -1013
-    """Part of cl_intel_dx9_media_sharing."""
+    """The Direct3D 9 surface must be acquired first. Part of cl_intel_dx9_media_sharing."""
     DEVICE_PARTITION_FAILED_EXT = -1057
-    """Part of cl_ext_device_fission."""
+    """The device could not be split so. Part of cl_ext_device_fission."""
     INVALID_PARTITION_COUNT_EXT = -1058
-    """Part of cl_ext_device_fission."""
+    """The device has too few compute units for those parts. Part of cl_ext_device_fission."""
     INVALID_PARTITION_NAME_EXT = -1059
-    """Part of cl_ext_device_fission."""
+    """The device has no compute unit of that number, or one is named twice. Part of
+    cl_ext_device_fission.
+    """
     EGL_RESOURCE_NOT_ACQUIRED_KHR = -1092
-    """Part of cl_khr_egl_image."""
+    """The EGL image must be acquired first. Part of cl_khr_egl_image."""
     INVALID_EGL_OBJECT_KHR = -1093
-    """Part of cl_khr_egl_image."""
+    """That is no EGL image or fence that can be shared. Part of cl_khr_egl_image."""
     INVALID_ACCELERATOR_INTEL = -1094
-    """Part of cl_intel_accelerator."""
+    """That is no accelerator. Part of cl_intel_accelerator."""
     INVALID_ACCELERATOR_TYPE_INTEL = -1095
-    """Part of cl_intel_accelerator."""
+    """That is no kind of accelerator, or not the one that the kernel takes. Part of
+    cl_intel_accelerator.
+    """
     INVALID_ACCELERATOR_DESCRIPTOR_INTEL = -1096
-    """Part of cl_intel_accelerator."""
+    """The accelerator's settings don't go together. Part of cl_intel_accelerator."""
     ACCELERATOR_TYPE_NOT_SUPPORTED_INTEL = -1097
-    """Part of cl_intel_accelerator."""
+    """No device of the context has that kind of accelerator. Part of cl_intel_accelerator."""
     INVALID_VA_API_MEDIA_ADAPTER_INTEL = -1098
-    """Part of cl_intel_va_api_media_sharing."""
+    """The devices can't share with that VA-API display. Part of
+    cl_intel_va_api_media_sharing.
+    """
     INVALID_VA_API_MEDIA_SURFACE_INTEL = -1099
-    """Part of cl_intel_va_api_media_sharing."""
+    """That is no VA-API surface that this context can share. Part of
+    cl_intel_va_api_media_sharing.
+    """
     VA_API_MEDIA_SURFACE_ALREADY_ACQUIRED_INTEL = -1100
-    """Part of cl_intel_va_api_media_sharing."""
+    """The VA-API surface is acquired already. Part of cl_intel_va_api_media_sharing."""
     VA_API_MEDIA_SURFACE_NOT_ACQUIRED_INTEL = -1101
-    """Part of cl_intel_va_api_media_sharing."""
+    """The VA-API surface must be acquired first. Part of cl_intel_va_api_media_sharing."""
     PIPE_FULL_INTEL = -1106
+    """The pipe has no room for a packet."""
     PIPE_EMPTY_INTEL = -1107
+    """The pipe holds no packet."""
     COMMAND_TERMINATED_ITSELF_WITH_FAILURE_ARM = -1108
-    """Part of cl_arm_controlled_kernel_termination."""
+    """The kernel ended its launch early, and reported a failure. Part of
+    cl_arm_controlled_kernel_termination.
+    """
     CONTEXT_TERMINATED_KHR = -1121
-    """The context was ended, and can only be closed."""
+    """The context was ended, and can only be closed. Part of cl_khr_terminate_context."""
     ERROR_RESERVED0_IMG = -1122
     ERROR_RESERVED1_IMG = -1123
     ERROR_RESERVED2_IMG = -1124
     ERROR_RESERVED3_IMG = -1125
     CANCELLED_IMG = -1126
-    """Part of cl_img_cancel_command."""
+    """The command was cancelled before it started. Part of cl_img_cancel_command."""
     PAGE_FAULT_IMG = -1127
-    """Part of cl_img_safety_mechanisms."""
+    """The device touched an address that has no memory while the command ran. Part of
+    cl_img_safety_mechanisms.
+    """
     SAFETY_FAULT_IMG = -1128
-    """Part of cl_img_safety_mechanisms."""
+    """The guard over work-groups' memory found an error while the command ran. Part of
+    cl_img_safety_mechanisms.
+    """
     GENERAL_FAULT_IMG = -1129
-    """Part of cl_img_safety_mechanisms."""
+    """The device failed in some other way while the command ran. Part of
+    cl_img_safety_mechanisms.
+    """
     ECC_UNRECOVERED_IMG = -1130
-    """Part of cl_img_safety_mechanisms."""
+    """The memory had an error beyond repair while the command ran. Part of
+    cl_img_safety_mechanisms.
+    """
     INVALID_COMMAND_BUFFER_KHR = -1138
-    """That is no command buffer."""
+    """That is no command buffer. Part of cl_khr_command_buffer."""
     INVALID_SYNC_POINT_WAIT_LIST_KHR = -1139
-    """A sync point is not one of this command buffer."""
+    """A sync point is not one of this command buffer. Part of cl_khr_command_buffer."""
     INCOMPATIBLE_COMMAND_QUEUE_KHR = -1140
-    """The queue lacks what a command buffer needs of it."""
+    """The queue lacks what a command buffer needs of it. Part of cl_khr_command_buffer."""
     INVALID_MUTABLE_COMMAND_KHR = -1141
-    """Part of cl_khr_command_buffer_mutable_dispatch."""
+    """That is no launch of this command buffer that can be changed. Part of
+    cl_khr_command_buffer_mutable_dispatch.
+    """
     INVALID_SEMAPHORE_KHR = -1142
-    """Part of cl_khr_semaphore."""
+    """That is no semaphore. Part of cl_khr_semaphore."""
 
 class Error(rt.StatusError, enum=Status):
     """A call into OpenCL failed."""
@@ -475,7 +511,7 @@ class MaxSizeRestrictionExceededError(Error, status=-72):
     """
 
 class InvalidGlSharegroupReferenceKHRError(Error, status=-1000):
-    """The call failed with CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR. In C:
+    """The properties name no OpenGL context that can be shared with. In C:
     CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR.
     """
 
@@ -483,130 +519,130 @@ class PlatformNotFoundKHRError(Error, errors.NotAvailableError, status=-1001):
     """The loader finds no driver. In C: CL_PLATFORM_NOT_FOUND_KHR."""
 
 class InvalidD3d10DeviceKHRError(Error, status=-1002):
-    """The call failed with CL_INVALID_D3D10_DEVICE_KHR. In C: CL_INVALID_D3D10_DEVICE_KHR."""
+    """The devices can't share with that Direct3D 10 device. In C:
+    CL_INVALID_D3D10_DEVICE_KHR.
+    """
 
 class InvalidD3d10ResourceKHRError(Error, status=-1003):
-    """The call failed with CL_INVALID_D3D10_RESOURCE_KHR. In C:
+    """That is no Direct3D 10 resource that this context can share. In C:
     CL_INVALID_D3D10_RESOURCE_KHR.
     """
 
 class D3d10ResourceAlreadyAcquiredKHRError(Error, status=-1004):
-    """The call failed with CL_D3D10_RESOURCE_ALREADY_ACQUIRED_KHR. In C:
+    """The Direct3D 10 resource is acquired already. In C:
     CL_D3D10_RESOURCE_ALREADY_ACQUIRED_KHR.
     """
 
 class D3d10ResourceNotAcquiredKHRError(Error, status=-1005):
-    """The call failed with CL_D3D10_RESOURCE_NOT_ACQUIRED_KHR. In C:
+    """The Direct3D 10 resource must be acquired first. In C:
     CL_D3D10_RESOURCE_NOT_ACQUIRED_KHR.
     """
 
 class InvalidD3d11DeviceKHRError(Error, status=-1006):
-    """The call failed with CL_INVALID_D3D11_DEVICE_KHR. In C: CL_INVALID_D3D11_DEVICE_KHR."""
+    """The devices can't share with that Direct3D 11 device. In C:
+    CL_INVALID_D3D11_DEVICE_KHR.
+    """
 
 class InvalidD3d11ResourceKHRError(Error, status=-1007):
-    """The call failed with CL_INVALID_D3D11_RESOURCE_KHR. In C:
+    """That is no Direct3D 11 resource that this context can share. In C:
     CL_INVALID_D3D11_RESOURCE_KHR.
     """
 
 class D3d11ResourceAlreadyAcquiredKHRError(Error, status=-1008):
-    """The call failed with CL_D3D11_RESOURCE_ALREADY_ACQUIRED_KHR. In C:
+    """The Direct3D 11 resource is acquired already. In C:
     CL_D3D11_RESOURCE_ALREADY_ACQUIRED_KHR.
     """
 
 class D3d11ResourceNotAcquiredKHRError(Error, status=-1009):
-    """The call failed with CL_D3D11_RESOURCE_NOT_ACQUIRED_KHR. In C:
+    """The Direct3D 11 resource must be acquired first. In C:
     CL_D3D11_RESOURCE_NOT_ACQUIRED_KHR.
     """
 
 class InvalidDx9DeviceINTELError(Error, status=-1010):
-    """The call failed with CL_INVALID_DX9_DEVICE_INTEL. In C: CL_INVALID_DX9_DEVICE_INTEL."""
+    """The devices can't share with that Direct3D 9 device. In C:
+    CL_INVALID_DX9_DEVICE_INTEL.
+    """
 
 class InvalidDx9MediaSurfaceKHRError(Error, status=-1011):
-    """The call failed with CL_INVALID_DX9_MEDIA_SURFACE_KHR. In C:
+    """That is no Direct3D 9 surface that this context can share. In C:
     CL_INVALID_DX9_MEDIA_SURFACE_KHR.
     """
 
 class Dx9MediaSurfaceAlreadyAcquiredKHRError(Error, status=-1012):
-    """The call failed with CL_DX9_MEDIA_SURFACE_ALREADY_ACQUIRED_KHR. In C:
+    """The Direct3D 9 surface is acquired already. In C:
     CL_DX9_MEDIA_SURFACE_ALREADY_ACQUIRED_KHR.
     """
 
 class Dx9MediaSurfaceNotAcquiredKHRError(Error, status=-1013):
-    """The call failed with CL_DX9_MEDIA_SURFACE_NOT_ACQUIRED_KHR. In C:
+    """The Direct3D 9 surface must be acquired first. In C:
     CL_DX9_MEDIA_SURFACE_NOT_ACQUIRED_KHR.
     """
 
 class DevicePartitionFailedEXTError(Error, status=-1057):
-    """The call failed with CL_DEVICE_PARTITION_FAILED_EXT. In C:
-    CL_DEVICE_PARTITION_FAILED_EXT.
-    """
+    """The device could not be split so. In C: CL_DEVICE_PARTITION_FAILED_EXT."""
 
 class InvalidPartitionCountEXTError(Error, status=-1058):
-    """The call failed with CL_INVALID_PARTITION_COUNT_EXT. In C:
+    """The device has too few compute units for those parts. In C:
     CL_INVALID_PARTITION_COUNT_EXT.
     """
 
 class InvalidPartitionNameEXTError(Error, status=-1059):
-    """The call failed with CL_INVALID_PARTITION_NAME_EXT. In C:
+    """The device has no compute unit of that number, or one is named twice. In C:
     CL_INVALID_PARTITION_NAME_EXT.
     """
 
 class EglResourceNotAcquiredKHRError(Error, status=-1092):
-    """The call failed with CL_EGL_RESOURCE_NOT_ACQUIRED_KHR. In C:
-    CL_EGL_RESOURCE_NOT_ACQUIRED_KHR.
-    """
+    """The EGL image must be acquired first. In C: CL_EGL_RESOURCE_NOT_ACQUIRED_KHR."""
 
 class InvalidEglObjectKHRError(Error, status=-1093):
-    """The call failed with CL_INVALID_EGL_OBJECT_KHR. In C: CL_INVALID_EGL_OBJECT_KHR."""
+    """That is no EGL image or fence that can be shared. In C: CL_INVALID_EGL_OBJECT_KHR."""
 
 class InvalidAcceleratorINTELError(Error, status=-1094):
-    """The call failed with CL_INVALID_ACCELERATOR_INTEL. In C:
-    CL_INVALID_ACCELERATOR_INTEL.
-    """
+    """That is no accelerator. In C: CL_INVALID_ACCELERATOR_INTEL."""
 
 class InvalidAcceleratorTypeINTELError(Error, status=-1095):
-    """The call failed with CL_INVALID_ACCELERATOR_TYPE_INTEL. In C:
+    """That is no kind of accelerator, or not the one that the kernel takes. In C:
     CL_INVALID_ACCELERATOR_TYPE_INTEL.
     """
 
 class InvalidAcceleratorDescriptorINTELError(Error, status=-1096):
-    """The call failed with CL_INVALID_ACCELERATOR_DESCRIPTOR_INTEL. In C:
+    """The accelerator's settings don't go together. In C:
     CL_INVALID_ACCELERATOR_DESCRIPTOR_INTEL.
     """
 
 class AcceleratorTypeNotSupportedINTELError(Error, status=-1097):
-    """The call failed with CL_ACCELERATOR_TYPE_NOT_SUPPORTED_INTEL. In C:
+    """No device of the context has that kind of accelerator. In C:
     CL_ACCELERATOR_TYPE_NOT_SUPPORTED_INTEL.
     """
 
 class InvalidVaApiMediaAdapterINTELError(Error, status=-1098):
-    """The call failed with CL_INVALID_VA_API_MEDIA_ADAPTER_INTEL. In C:
+    """The devices can't share with that VA-API display. In C:
     CL_INVALID_VA_API_MEDIA_ADAPTER_INTEL.
     """
 
 class InvalidVaApiMediaSurfaceINTELError(Error, status=-1099):
-    """The call failed with CL_INVALID_VA_API_MEDIA_SURFACE_INTEL. In C:
+    """That is no VA-API surface that this context can share. In C:
     CL_INVALID_VA_API_MEDIA_SURFACE_INTEL.
     """
 
 class VaApiMediaSurfaceAlreadyAcquiredINTELError(Error, status=-1100):
-    """The call failed with CL_VA_API_MEDIA_SURFACE_ALREADY_ACQUIRED_INTEL. In C:
+    """The VA-API surface is acquired already. In C:
     CL_VA_API_MEDIA_SURFACE_ALREADY_ACQUIRED_INTEL.
     """
 
 class VaApiMediaSurfaceNotAcquiredINTELError(Error, status=-1101):
-    """The call failed with CL_VA_API_MEDIA_SURFACE_NOT_ACQUIRED_INTEL. In C:
+    """The VA-API surface must be acquired first. In C:
     CL_VA_API_MEDIA_SURFACE_NOT_ACQUIRED_INTEL.
     """
 
 class PipeFullINTELError(Error, status=-1106):
-    """The call failed with CL_PIPE_FULL_INTEL. In C: CL_PIPE_FULL_INTEL."""
+    """The pipe has no room for a packet. In C: CL_PIPE_FULL_INTEL."""
 
 class PipeEmptyINTELError(Error, status=-1107):
-    """The call failed with CL_PIPE_EMPTY_INTEL. In C: CL_PIPE_EMPTY_INTEL."""
+    """The pipe holds no packet. In C: CL_PIPE_EMPTY_INTEL."""
 
 class CommandTerminatedItselfWithFailureARMError(Error, status=-1108):
-    """The call failed with CL_COMMAND_TERMINATED_ITSELF_WITH_FAILURE_ARM. In C:
+    """The kernel ended its launch early, and reported a failure. In C:
     CL_COMMAND_TERMINATED_ITSELF_WITH_FAILURE_ARM.
     """
 
@@ -626,19 +662,27 @@ class Reserved3IMGError(Error, status=-1125):
     """The call failed with CL_ERROR_RESERVED3_IMG. In C: CL_ERROR_RESERVED3_IMG."""
 
 class CancelledIMGError(Error, status=-1126):
-    """The call failed with CL_CANCELLED_IMG. In C: CL_CANCELLED_IMG."""
+    """The command was cancelled before it started. In C: CL_CANCELLED_IMG."""
 
 class PageFaultIMGError(Error, status=-1127):
-    """The call failed with CL_PAGE_FAULT_IMG. In C: CL_PAGE_FAULT_IMG."""
+    """The device touched an address that has no memory while the command ran. In C:
+    CL_PAGE_FAULT_IMG.
+    """
 
 class SafetyFaultIMGError(Error, status=-1128):
-    """The call failed with CL_SAFETY_FAULT_IMG. In C: CL_SAFETY_FAULT_IMG."""
+    """The guard over work-groups' memory found an error while the command ran. In C:
+    CL_SAFETY_FAULT_IMG.
+    """
 
 class GeneralFaultIMGError(Error, status=-1129):
-    """The call failed with CL_GENERAL_FAULT_IMG. In C: CL_GENERAL_FAULT_IMG."""
+    """The device failed in some other way while the command ran. In C:
+    CL_GENERAL_FAULT_IMG.
+    """
 
 class EccUnrecoveredIMGError(Error, status=-1130):
-    """The call failed with CL_ECC_UNRECOVERED_IMG. In C: CL_ECC_UNRECOVERED_IMG."""
+    """The memory had an error beyond repair while the command ran. In C:
+    CL_ECC_UNRECOVERED_IMG.
+    """
 
 class InvalidCommandBufferKHRError(Error, status=-1138):
     """That is no command buffer. In C: CL_INVALID_COMMAND_BUFFER_KHR."""
@@ -654,9 +698,9 @@ class IncompatibleCommandQueueKHRError(Error, status=-1140):
     """
 
 class InvalidMutableCommandKHRError(Error, status=-1141):
-    """The call failed with CL_INVALID_MUTABLE_COMMAND_KHR. In C:
+    """That is no launch of this command buffer that can be changed. In C:
     CL_INVALID_MUTABLE_COMMAND_KHR.
     """
 
 class InvalidSemaphoreKHRError(Error, status=-1142):
-    """The call failed with CL_INVALID_SEMAPHORE_KHR. In C: CL_INVALID_SEMAPHORE_KHR."""
+    """That is no semaphore. In C: CL_INVALID_SEMAPHORE_KHR."""

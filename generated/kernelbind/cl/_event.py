@@ -23,7 +23,8 @@ class EventInfo(rt.OpenEnum):
         REFERENCE_COUNT: The driver's reference count, for debugging.
         COMMAND_EXECUTION_STATUS: How far its command has come.
         CONTEXT: Its context.
-        COMMAND_TERMINATION_REASON_ARM: Part of cl_arm_controlled_kernel_termination.
+        COMMAND_TERMINATION_REASON_ARM: Whether the launch ran to its end, ended itself
+            early, or met an error. Part of cl_arm_controlled_kernel_termination.
 
     In C: cl_event_info. Added in version 1.0.
     """
@@ -42,36 +43,68 @@ class CommandType(rt.OpenEnum):
     Members:
         NDRANGE_KERNEL: A launch.
         TASK: A launch of one work-item.
+        NATIVE_KERNEL: Calls a function of the host's.
+        MARKER: Does nothing, and completes when those that it waits for have.
+        ACQUIRE_GL_OBJECTS: Takes objects of OpenGL over for OpenCL.
+        RELEASE_GL_OBJECTS: Gives objects of OpenGL back.
         USER: None. The program sets the event itself.
-        ACQUIRE_D3D10_OBJECTS_KHR: Part of cl_khr_d3d10_sharing.
-        RELEASE_D3D10_OBJECTS_KHR: Part of cl_khr_d3d10_sharing.
-        ACQUIRE_D3D11_OBJECTS_KHR: Part of cl_khr_d3d11_sharing.
-        RELEASE_D3D11_OBJECTS_KHR: Part of cl_khr_d3d11_sharing.
-        ACQUIRE_DX9_MEDIA_SURFACES_KHR: Part of cl_khr_dx9_media_sharing.
-        RELEASE_DX9_MEDIA_SURFACES_KHR: Part of cl_khr_dx9_media_sharing.
-        MIGRATE_MEM_OBJECT_EXT: Part of cl_ext_migrate_memobject.
-        ACQUIRE_GRALLOC_OBJECTS_IMG: Part of cl_img_use_gralloc_ptr.
-        RELEASE_GRALLOC_OBJECTS_IMG: Part of cl_img_use_gralloc_ptr.
-        SVM_FREE_ARM: Part of cl_arm_shared_virtual_memory.
-        SVM_MEMCPY_ARM: Part of cl_arm_shared_virtual_memory.
-        SVM_MEMFILL_ARM: Part of cl_arm_shared_virtual_memory.
-        SVM_MAP_ARM: Part of cl_arm_shared_virtual_memory.
-        SVM_UNMAP_ARM: Part of cl_arm_shared_virtual_memory.
-        GL_FENCE_SYNC_OBJECT_KHR: Part of cl_khr_gl_event.
-        ACQUIRE_VA_API_MEDIA_SURFACES_INTEL: Part of cl_intel_va_api_media_sharing.
-        RELEASE_VA_API_MEDIA_SURFACES_INTEL: Part of cl_intel_va_api_media_sharing.
-        ACQUIRE_DX9_OBJECTS_INTEL: Part of cl_intel_dx9_media_sharing.
-        RELEASE_DX9_OBJECTS_INTEL: Part of cl_intel_dx9_media_sharing.
-        MEMFILL_INTEL: Part of cl_intel_unified_shared_memory.
-        MEMCPY_INTEL: Part of cl_intel_unified_shared_memory.
-        MIGRATEMEM_INTEL: Part of cl_intel_unified_shared_memory.
-        MEMADVISE_INTEL: Part of cl_intel_unified_shared_memory.
-        GENERATE_MIPMAP_IMG: Part of cl_img_generate_mipmap.
-        SEMAPHORE_WAIT_KHR: Part of cl_khr_semaphore.
-        SEMAPHORE_SIGNAL_KHR: Part of cl_khr_semaphore.
-        ACQUIRE_EXTERNAL_MEM_OBJECTS_KHR: Part of cl_khr_external_memory.
-        RELEASE_EXTERNAL_MEM_OBJECTS_KHR: Part of cl_khr_external_memory.
-        COMMAND_BUFFER_KHR: Part of cl_khr_command_buffer.
+        BARRIER: Holds later commands back until those that it waits for have completed.
+        MIGRATE_MEM_OBJECTS: Moves memory objects to the queue's device, or to the host.
+        ACQUIRE_D3D10_OBJECTS_KHR: Takes resources of Direct3D 10 over for OpenCL. Part of
+            cl_khr_d3d10_sharing.
+        RELEASE_D3D10_OBJECTS_KHR: Gives resources of Direct3D 10 back. Part of
+            cl_khr_d3d10_sharing.
+        ACQUIRE_D3D11_OBJECTS_KHR: Takes resources of Direct3D 11 over for OpenCL. Part of
+            cl_khr_d3d11_sharing.
+        RELEASE_D3D11_OBJECTS_KHR: Gives resources of Direct3D 11 back. Part of
+            cl_khr_d3d11_sharing.
+        ACQUIRE_DX9_MEDIA_SURFACES_KHR: Takes surfaces of Direct3D 9 over for OpenCL. Part
+            of cl_khr_dx9_media_sharing.
+        RELEASE_DX9_MEDIA_SURFACES_KHR: Gives surfaces of Direct3D 9 back. Part of
+            cl_khr_dx9_media_sharing.
+        MIGRATE_MEM_OBJECT_EXT: Moves memory objects to the queue's device, or to the host.
+            Part of cl_ext_migrate_memobject.
+        ACQUIRE_GRALLOC_OBJECTS_IMG: Takes graphics buffers of Android's over for OpenCL.
+            Part of cl_img_use_gralloc_ptr.
+        RELEASE_GRALLOC_OBJECTS_IMG: Gives graphics buffers of Android's back. Part of
+            cl_img_use_gralloc_ptr.
+        SVM_FREE_ARM: Frees shared virtual memory. Part of cl_arm_shared_virtual_memory.
+        SVM_MEMCPY_ARM: Copies to or from shared virtual memory. Part of
+            cl_arm_shared_virtual_memory.
+        SVM_MEMFILL_ARM: Fills shared virtual memory with a pattern. Part of
+            cl_arm_shared_virtual_memory.
+        SVM_MAP_ARM: Lets the host use shared virtual memory. Part of
+            cl_arm_shared_virtual_memory.
+        SVM_UNMAP_ARM: Gives shared virtual memory back to the devices. Part of
+            cl_arm_shared_virtual_memory.
+        GL_FENCE_SYNC_OBJECT_KHR: The event stands for a fence of OpenGL's. Part of
+            cl_khr_gl_event.
+        ACQUIRE_VA_API_MEDIA_SURFACES_INTEL: Takes surfaces of VA-API over for OpenCL. Part
+            of cl_intel_va_api_media_sharing.
+        RELEASE_VA_API_MEDIA_SURFACES_INTEL: Gives surfaces of VA-API back. Part of
+            cl_intel_va_api_media_sharing.
+        ACQUIRE_DX9_OBJECTS_INTEL: Takes surfaces of Direct3D 9 over for OpenCL. Part of
+            cl_intel_dx9_media_sharing.
+        RELEASE_DX9_OBJECTS_INTEL: Gives surfaces of Direct3D 9 back. Part of
+            cl_intel_dx9_media_sharing.
+        MEMFILL_INTEL: Fills unified shared memory with a pattern. Part of
+            cl_intel_unified_shared_memory.
+        MEMCPY_INTEL: Copies to or from unified shared memory. Part of
+            cl_intel_unified_shared_memory.
+        MIGRATEMEM_INTEL: Moves a shared allocation ahead of its use. Part of
+            cl_intel_unified_shared_memory.
+        MEMADVISE_INTEL: Tells the driver how a shared allocation will be used. Part of
+            cl_intel_unified_shared_memory.
+        GENERATE_MIPMAP_IMG: Computes an image's smaller levels. Part of
+            cl_img_generate_mipmap.
+        SEMAPHORE_WAIT_KHR: Waits for semaphores. Part of cl_khr_semaphore.
+        SEMAPHORE_SIGNAL_KHR: Signals semaphores. Part of cl_khr_semaphore.
+        ACQUIRE_EXTERNAL_MEM_OBJECTS_KHR: Takes another API's memory over for OpenCL. Part
+            of cl_khr_external_memory.
+        RELEASE_EXTERNAL_MEM_OBJECTS_KHR: Gives another API's memory back. Part of
+            cl_khr_external_memory.
+        COMMAND_BUFFER_KHR: Runs the commands that a command buffer has recorded. Part of
+            cl_khr_command_buffer.
 
     In C: cl_command_type. Added in version 1.0.
     """
@@ -186,10 +219,9 @@ def wait_for_events(event_list: Iterable[cl.Event]) -> None:
     Raises:
         kernelbind.cl.ExecStatusErrorForEventsInWaitListError: A command that was waited for
             has failed.
-        kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-            another plain value.
-        kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-        kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+        kernelbind.cl.InvalidContextError: The events are of different contexts.
+        kernelbind.cl.InvalidEventError: The driver made no event, as Intel's CPU runtime
+            does when it fills no bytes of an allocation.
         kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
             call.
         kernelbind.cl.Error: A user event that was waited for has failed.
@@ -237,7 +269,8 @@ class Event(rt.Handle):
             The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.InvalidEventError: The driver made no event, as Intel's CPU runtime
+                does when it fills no bytes of an allocation.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -283,7 +316,8 @@ class Event(rt.Handle):
         Raises:
             kernelbind.cl.ProfilingInfoNotAvailableError: The queue keeps no times, or the
                 command has not completed.
-            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.InvalidEventError: The driver made no event, as Intel's CPU runtime
+                does when it fills no bytes of an allocation.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -326,9 +360,8 @@ class Event(rt.Handle):
             command_exec_callback_type: The state to wait for.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.InvalidValueError: The state is none of SUBMITTED, RUNNING and
+                COMPLETE.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of callback or command_exec_callback_type is wrong.
@@ -374,11 +407,9 @@ class Event(rt.Handle):
         Requires: It is a user event, and was not set before.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidValueError: The status is neither COMPLETE nor negative.
+            kernelbind.cl.InvalidEventError: This is no user event.
+            kernelbind.cl.InvalidOperationError: It was set before.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of execution_status is wrong.
@@ -403,10 +434,9 @@ class Event(rt.Handle):
         Raises:
             kernelbind.cl.ExecStatusErrorForEventsInWaitListError: A command that was waited for
                 has failed.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.InvalidContextError: The events are of different contexts.
+            kernelbind.cl.InvalidEventError: The driver made no event, as Intel's CPU runtime
+                does when it fills no bytes of an allocation.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             kernelbind.cl.Error: A user event that was waited for has failed.
@@ -428,7 +458,8 @@ class Event(rt.Handle):
         """How far its command has come.
 
         Raises:
-            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.InvalidEventError: The driver made no event, as Intel's CPU runtime
+                does when it fills no bytes of an allocation.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -452,7 +483,8 @@ class Event(rt.Handle):
         """Its command's queue, or None for a user event.
 
         Raises:
-            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.InvalidEventError: The driver made no event, as Intel's CPU runtime
+                does when it fills no bytes of an allocation.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -471,7 +503,8 @@ class Event(rt.Handle):
         """The kind of its command.
 
         Raises:
-            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.InvalidEventError: The driver made no event, as Intel's CPU runtime
+                does when it fills no bytes of an allocation.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -490,7 +523,8 @@ class Event(rt.Handle):
         """Its context.
 
         Raises:
-            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.InvalidEventError: The driver made no event, as Intel's CPU runtime
+                does when it fills no bytes of an allocation.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -514,7 +548,8 @@ class Event(rt.Handle):
         Raises:
             kernelbind.cl.ProfilingInfoNotAvailableError: The queue keeps no times, or the
                 command has not completed.
-            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.InvalidEventError: The driver made no event, as Intel's CPU runtime
+                does when it fills no bytes of an allocation.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -543,7 +578,8 @@ class Event(rt.Handle):
         Raises:
             kernelbind.cl.ProfilingInfoNotAvailableError: The queue keeps no times, or the
                 command has not completed.
-            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.InvalidEventError: The driver made no event, as Intel's CPU runtime
+                does when it fills no bytes of an allocation.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -572,7 +608,8 @@ class Event(rt.Handle):
         Raises:
             kernelbind.cl.ProfilingInfoNotAvailableError: The queue keeps no times, or the
                 command has not completed.
-            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.InvalidEventError: The driver made no event, as Intel's CPU runtime
+                does when it fills no bytes of an allocation.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -601,7 +638,8 @@ class Event(rt.Handle):
         Raises:
             kernelbind.cl.ProfilingInfoNotAvailableError: The queue keeps no times, or the
                 command has not completed.
-            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.InvalidEventError: The driver made no event, as Intel's CPU runtime
+                does when it fills no bytes of an allocation.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -630,7 +668,8 @@ class Event(rt.Handle):
         Raises:
             kernelbind.cl.ProfilingInfoNotAvailableError: The queue keeps no times, or the
                 command has not completed.
-            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.InvalidEventError: The driver made no event, as Intel's CPU runtime
+                does when it fills no bytes of an allocation.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -654,7 +693,8 @@ class Event(rt.Handle):
         """The driver's reference count, for debugging.
 
         Raises:
-            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.InvalidEventError: The driver made no event, as Intel's CPU runtime
+                does when it fills no bytes of an allocation.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any

@@ -24,7 +24,9 @@ class EventInfo(rt.OpenEnum):
     CONTEXT = 0x11D4
     """Its context."""
     COMMAND_TERMINATION_REASON_ARM = 0x41ED
-    """Part of cl_arm_controlled_kernel_termination."""
+    """Whether the launch ran to its end, ended itself early, or met an error. Part of
+    cl_arm_controlled_kernel_termination.
+    """
 
 class CommandType(rt.OpenEnum):
     """The kinds of command.
@@ -37,6 +39,7 @@ class CommandType(rt.OpenEnum):
     TASK = 0x11F1
     """A launch of one work-item."""
     NATIVE_KERNEL = 0x11F2
+    """Calls a function of the host's."""
     READ_BUFFER = 0x11F3
     WRITE_BUFFER = 0x11F4
     COPY_BUFFER = 0x11F5
@@ -49,15 +52,20 @@ class CommandType(rt.OpenEnum):
     MAP_IMAGE = 0x11FC
     UNMAP_MEM_OBJECT = 0x11FD
     MARKER = 0x11FE
+    """Does nothing, and completes when those that it waits for have."""
     ACQUIRE_GL_OBJECTS = 0x11FF
+    """Takes objects of OpenGL over for OpenCL."""
     RELEASE_GL_OBJECTS = 0x1200
+    """Gives objects of OpenGL back."""
     READ_BUFFER_RECT = 0x1201
     WRITE_BUFFER_RECT = 0x1202
     COPY_BUFFER_RECT = 0x1203
     USER = 0x1204
     """None. The program sets the event itself."""
     BARRIER = 0x1205
+    """Holds later commands back until those that it waits for have completed."""
     MIGRATE_MEM_OBJECTS = 0x1206
+    """Moves memory objects to the queue's device, or to the host."""
     FILL_BUFFER = 0x1207
     FILL_IMAGE = 0x1208
     SVM_FREE = 0x1209
@@ -67,63 +75,69 @@ class CommandType(rt.OpenEnum):
     SVM_UNMAP = 0x120D
     SVM_MIGRATE_MEM = 0x120E
     ACQUIRE_D3D10_OBJECTS_KHR = 0x4017
-    """Part of cl_khr_d3d10_sharing."""
+    """Takes resources of Direct3D 10 over for OpenCL. Part of cl_khr_d3d10_sharing."""
     RELEASE_D3D10_OBJECTS_KHR = 0x4018
-    """Part of cl_khr_d3d10_sharing."""
+    """Gives resources of Direct3D 10 back. Part of cl_khr_d3d10_sharing."""
     ACQUIRE_D3D11_OBJECTS_KHR = 0x4020
-    """Part of cl_khr_d3d11_sharing."""
+    """Takes resources of Direct3D 11 over for OpenCL. Part of cl_khr_d3d11_sharing."""
     RELEASE_D3D11_OBJECTS_KHR = 0x4021
-    """Part of cl_khr_d3d11_sharing."""
+    """Gives resources of Direct3D 11 back. Part of cl_khr_d3d11_sharing."""
     ACQUIRE_DX9_MEDIA_SURFACES_KHR = 0x202B
-    """Part of cl_khr_dx9_media_sharing."""
+    """Takes surfaces of Direct3D 9 over for OpenCL. Part of cl_khr_dx9_media_sharing."""
     RELEASE_DX9_MEDIA_SURFACES_KHR = 0x202C
-    """Part of cl_khr_dx9_media_sharing."""
+    """Gives surfaces of Direct3D 9 back. Part of cl_khr_dx9_media_sharing."""
     MIGRATE_MEM_OBJECT_EXT = 0x4040
-    """Part of cl_ext_migrate_memobject."""
+    """Moves memory objects to the queue's device, or to the host. Part of
+    cl_ext_migrate_memobject.
+    """
     ACQUIRE_GRALLOC_OBJECTS_IMG = 0x40D2
-    """Part of cl_img_use_gralloc_ptr."""
+    """Takes graphics buffers of Android's over for OpenCL. Part of cl_img_use_gralloc_ptr."""
     RELEASE_GRALLOC_OBJECTS_IMG = 0x40D3
-    """Part of cl_img_use_gralloc_ptr."""
+    """Gives graphics buffers of Android's back. Part of cl_img_use_gralloc_ptr."""
     SVM_FREE_ARM = 0x40BA
-    """Part of cl_arm_shared_virtual_memory."""
+    """Frees shared virtual memory. Part of cl_arm_shared_virtual_memory."""
     SVM_MEMCPY_ARM = 0x40BB
-    """Part of cl_arm_shared_virtual_memory."""
+    """Copies to or from shared virtual memory. Part of cl_arm_shared_virtual_memory."""
     SVM_MEMFILL_ARM = 0x40BC
-    """Part of cl_arm_shared_virtual_memory."""
+    """Fills shared virtual memory with a pattern. Part of cl_arm_shared_virtual_memory."""
     SVM_MAP_ARM = 0x40BD
-    """Part of cl_arm_shared_virtual_memory."""
+    """Lets the host use shared virtual memory. Part of cl_arm_shared_virtual_memory."""
     SVM_UNMAP_ARM = 0x40BE
-    """Part of cl_arm_shared_virtual_memory."""
+    """Gives shared virtual memory back to the devices. Part of
+    cl_arm_shared_virtual_memory.
+    """
     GL_FENCE_SYNC_OBJECT_KHR = 0x200D
-    """Part of cl_khr_gl_event."""
+    """The event stands for a fence of OpenGL's. Part of cl_khr_gl_event."""
     ACQUIRE_VA_API_MEDIA_SURFACES_INTEL = 0x409A
-    """Part of cl_intel_va_api_media_sharing."""
+    """Takes surfaces of VA-API over for OpenCL. Part of cl_intel_va_api_media_sharing."""
     RELEASE_VA_API_MEDIA_SURFACES_INTEL = 0x409B
-    """Part of cl_intel_va_api_media_sharing."""
+    """Gives surfaces of VA-API back. Part of cl_intel_va_api_media_sharing."""
     ACQUIRE_DX9_OBJECTS_INTEL = 0x402A
-    """Part of cl_intel_dx9_media_sharing."""
+    """Takes surfaces of Direct3D 9 over for OpenCL. Part of cl_intel_dx9_media_sharing."""
     RELEASE_DX9_OBJECTS_INTEL = 0x402B
-    """Part of cl_intel_dx9_media_sharing."""
+    """Gives surfaces of Direct3D 9 back. Part of cl_intel_dx9_media_sharing."""
     MEMFILL_INTEL = 0x4204
-    """Part of cl_intel_unified_shared_memory."""
+    """Fills unified shared memory with a pattern. Part of cl_intel_unified_shared_memory."""
     MEMCPY_INTEL = 0x4205
-    """Part of cl_intel_unified_shared_memory."""
+    """Copies to or from unified shared memory. Part of cl_intel_unified_shared_memory."""
     MIGRATEMEM_INTEL = 0x4206
-    """Part of cl_intel_unified_shared_memory."""
+    """Moves a shared allocation ahead of its use. Part of cl_intel_unified_shared_memory."""
     MEMADVISE_INTEL = 0x4207
-    """Part of cl_intel_unified_shared_memory."""
+    """Tells the driver how a shared allocation will be used. Part of
+    cl_intel_unified_shared_memory.
+    """
     GENERATE_MIPMAP_IMG = 0x40D6
-    """Part of cl_img_generate_mipmap."""
+    """Computes an image's smaller levels. Part of cl_img_generate_mipmap."""
     SEMAPHORE_WAIT_KHR = 0x2042
-    """Part of cl_khr_semaphore."""
+    """Waits for semaphores. Part of cl_khr_semaphore."""
     SEMAPHORE_SIGNAL_KHR = 0x2043
-    """Part of cl_khr_semaphore."""
+    """Signals semaphores. Part of cl_khr_semaphore."""
     ACQUIRE_EXTERNAL_MEM_OBJECTS_KHR = 0x2047
-    """Part of cl_khr_external_memory."""
+    """Takes another API's memory over for OpenCL. Part of cl_khr_external_memory."""
     RELEASE_EXTERNAL_MEM_OBJECTS_KHR = 0x2048
-    """Part of cl_khr_external_memory."""
+    """Gives another API's memory back. Part of cl_khr_external_memory."""
     COMMAND_BUFFER_KHR = 0x12A8
-    """Part of cl_khr_command_buffer."""
+    """Runs the commands that a command buffer has recorded. Part of cl_khr_command_buffer."""
 
 class ProfilingInfo(rt.OpenEnum):
     """The times that a queue with PROFILING_ENABLE records.
@@ -166,10 +180,9 @@ def wait_for_events(event_list: Iterable[cl.Event]) -> None:
     Raises:
         kernelbind.cl.ExecStatusErrorForEventsInWaitListError: A command that was waited for
             has failed.
-        kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-            another plain value.
-        kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-        kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+        kernelbind.cl.InvalidContextError: The events are of different contexts.
+        kernelbind.cl.InvalidEventError: The driver made no event, as Intel's CPU runtime
+            does when it fills no bytes of an allocation.
         kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
             call.
         kernelbind.cl.Error: A user event that was waited for has failed.
@@ -199,7 +212,8 @@ class Event(rt.Handle):
             The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.InvalidEventError: The driver made no event, as Intel's CPU runtime
+                does when it fills no bytes of an allocation.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -229,7 +243,8 @@ class Event(rt.Handle):
         Raises:
             kernelbind.cl.ProfilingInfoNotAvailableError: The queue keeps no times, or the
                 command has not completed.
-            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.InvalidEventError: The driver made no event, as Intel's CPU runtime
+                does when it fills no bytes of an allocation.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -254,9 +269,8 @@ class Event(rt.Handle):
             command_exec_callback_type: The state to wait for.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.InvalidValueError: The state is none of SUBMITTED, RUNNING and
+                COMPLETE.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of callback or command_exec_callback_type is wrong.
@@ -280,11 +294,9 @@ class Event(rt.Handle):
         Requires: It is a user event, and was not set before.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidValueError: The status is neither COMPLETE nor negative.
+            kernelbind.cl.InvalidEventError: This is no user event.
+            kernelbind.cl.InvalidOperationError: It was set before.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of execution_status is wrong.
@@ -301,10 +313,9 @@ class Event(rt.Handle):
         Raises:
             kernelbind.cl.ExecStatusErrorForEventsInWaitListError: A command that was waited for
                 has failed.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.InvalidContextError: The events are of different contexts.
+            kernelbind.cl.InvalidEventError: The driver made no event, as Intel's CPU runtime
+                does when it fills no bytes of an allocation.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             kernelbind.cl.Error: A user event that was waited for has failed.
@@ -318,7 +329,8 @@ class Event(rt.Handle):
         """How far its command has come.
 
         Raises:
-            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.InvalidEventError: The driver made no event, as Intel's CPU runtime
+                does when it fills no bytes of an allocation.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -333,7 +345,8 @@ class Event(rt.Handle):
         """Its command's queue, or None for a user event.
 
         Raises:
-            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.InvalidEventError: The driver made no event, as Intel's CPU runtime
+                does when it fills no bytes of an allocation.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -348,7 +361,8 @@ class Event(rt.Handle):
         """The kind of its command.
 
         Raises:
-            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.InvalidEventError: The driver made no event, as Intel's CPU runtime
+                does when it fills no bytes of an allocation.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -363,7 +377,8 @@ class Event(rt.Handle):
         """Its context.
 
         Raises:
-            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.InvalidEventError: The driver made no event, as Intel's CPU runtime
+                does when it fills no bytes of an allocation.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -383,7 +398,8 @@ class Event(rt.Handle):
         Raises:
             kernelbind.cl.ProfilingInfoNotAvailableError: The queue keeps no times, or the
                 command has not completed.
-            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.InvalidEventError: The driver made no event, as Intel's CPU runtime
+                does when it fills no bytes of an allocation.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -403,7 +419,8 @@ class Event(rt.Handle):
         Raises:
             kernelbind.cl.ProfilingInfoNotAvailableError: The queue keeps no times, or the
                 command has not completed.
-            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.InvalidEventError: The driver made no event, as Intel's CPU runtime
+                does when it fills no bytes of an allocation.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -423,7 +440,8 @@ class Event(rt.Handle):
         Raises:
             kernelbind.cl.ProfilingInfoNotAvailableError: The queue keeps no times, or the
                 command has not completed.
-            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.InvalidEventError: The driver made no event, as Intel's CPU runtime
+                does when it fills no bytes of an allocation.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -443,7 +461,8 @@ class Event(rt.Handle):
         Raises:
             kernelbind.cl.ProfilingInfoNotAvailableError: The queue keeps no times, or the
                 command has not completed.
-            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.InvalidEventError: The driver made no event, as Intel's CPU runtime
+                does when it fills no bytes of an allocation.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -463,7 +482,8 @@ class Event(rt.Handle):
         Raises:
             kernelbind.cl.ProfilingInfoNotAvailableError: The queue keeps no times, or the
                 command has not completed.
-            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.InvalidEventError: The driver made no event, as Intel's CPU runtime
+                does when it fills no bytes of an allocation.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -478,7 +498,8 @@ class Event(rt.Handle):
         """The driver's reference count, for debugging.
 
         Raises:
-            kernelbind.cl.InvalidEventError: The event is not of the kind that this takes.
+            kernelbind.cl.InvalidEventError: The driver made no event, as Intel's CPU runtime
+                does when it fills no bytes of an allocation.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any

@@ -29,14 +29,22 @@ class ChannelOrder(rt.OpenEnum):
         SRGBX: Like RGBX, stored with the sRGB curve.
         SRGBA: Like RGBA, stored with the sRGB curve.
         SBGRA: Like BGRA, stored with the sRGB curve.
-        NV21_IMG: Part of cl_img_yuv_image.
-        YV12_IMG: Part of cl_img_yuv_image.
-        YUYV_INTEL: Part of cl_intel_packed_yuv.
-        UYVY_INTEL: Part of cl_intel_packed_yuv.
-        YVYU_INTEL: Part of cl_intel_packed_yuv.
-        VYUY_INTEL: Part of cl_intel_packed_yuv.
-        NV12_INTEL: Part of cl_intel_planar_yuv.
-        DEPTH_STENCIL: Part of cl_khr_gl_depth_images.
+        NV21_IMG: A plane of luma, and one of V and U in pairs at half the width and height.
+            Part of cl_img_yuv_image.
+        YV12_IMG: A plane of luma, and one each of V and U at half the width and height.
+            Part of cl_img_yuv_image.
+        YUYV_INTEL: Two pixels in four bytes, in the order Y, U, Y, V. They share U and V.
+            Part of cl_intel_packed_yuv.
+        UYVY_INTEL: Two pixels in four bytes, in the order U, Y, V, Y. They share U and V.
+            Part of cl_intel_packed_yuv.
+        YVYU_INTEL: Two pixels in four bytes, in the order Y, V, Y, U. They share U and V.
+            Part of cl_intel_packed_yuv.
+        VYUY_INTEL: Two pixels in four bytes, in the order V, Y, U, Y. They share U and V.
+            Part of cl_intel_packed_yuv.
+        NV12_INTEL: A plane of luma, and one of U and V in pairs at half the width and
+            height. Part of cl_intel_planar_yuv.
+        DEPTH_STENCIL: Depth and stencil together, in an image of OpenGL's. Part of
+            cl_khr_gl_depth_images.
 
     In C: cl_channel_order. Added in version 1.0.
     """
@@ -84,16 +92,26 @@ class ChannelType(rt.OpenEnum):
         HALF_FLOAT: A 16-bit float.
         FLOAT: A 32-bit float.
         UNORM_INT_101010_2: The same, with 2 bits of alpha.
-        UNORM_INT24: Part of cl_khr_gl_depth_images.
-        UNSIGNED_INT_RAW10_EXT: Part of cl_ext_image_raw10_raw12.
-        UNSIGNED_INT_RAW12_EXT: Part of cl_ext_image_raw10_raw12.
-        UNORM_INT_2_101010_EXT: Part of cl_ext_image_unorm_int_2_101010.
-        UNSIGNED_INT10X6_EXT: Part of cl_ext_image_unsigned_10x6_12x4_14x2.
-        UNSIGNED_INT12X4_EXT: Part of cl_ext_image_unsigned_10x6_12x4_14x2.
-        UNSIGNED_INT14X2_EXT: Part of cl_ext_image_unsigned_10x6_12x4_14x2.
-        UNORM_INT10X6_EXT: Part of cl_ext_image_unsigned_10x6_12x4_14x2.
-        UNORM_INT12X4_EXT: Part of cl_ext_image_unsigned_10x6_12x4_14x2.
-        UNORM_INT14X2_EXT: Part of cl_ext_image_unsigned_10x6_12x4_14x2.
+        UNORM_INT24: A depth of 24 bits, which kernels see as 0.0 to 1.0. Part of
+            cl_khr_gl_depth_images.
+        UNSIGNED_INT_RAW10_EXT: Whole numbers of 10 bits, with four pixels in five bytes.
+            Part of cl_ext_image_raw10_raw12.
+        UNSIGNED_INT_RAW12_EXT: Whole numbers of 12 bits, with two pixels in three bytes.
+            Part of cl_ext_image_raw10_raw12.
+        UNORM_INT_2_101010_EXT: Four channels of 2, 10, 10 and 10 bits, which kernels see as
+            0.0 to 1.0. Part of cl_ext_image_unorm_int_2_101010.
+        UNSIGNED_INT10X6_EXT: A whole number in the top 10 of 16 bits. Part of
+            cl_ext_image_unsigned_10x6_12x4_14x2.
+        UNSIGNED_INT12X4_EXT: A whole number in the top 12 of 16 bits. Part of
+            cl_ext_image_unsigned_10x6_12x4_14x2.
+        UNSIGNED_INT14X2_EXT: A whole number in the top 14 of 16 bits. Part of
+            cl_ext_image_unsigned_10x6_12x4_14x2.
+        UNORM_INT10X6_EXT: The top 10 of 16 bits, which kernels see as 0.0 to 1.0. Part of
+            cl_ext_image_unsigned_10x6_12x4_14x2.
+        UNORM_INT12X4_EXT: The top 12 of 16 bits, which kernels see as 0.0 to 1.0. Part of
+            cl_ext_image_unsigned_10x6_12x4_14x2.
+        UNORM_INT14X2_EXT: The top 14 of 16 bits, which kernels see as 0.0 to 1.0. Part of
+            cl_ext_image_unsigned_10x6_12x4_14x2.
 
     In C: cl_channel_type. Added in version 1.0.
     """
@@ -141,11 +159,16 @@ class ImageInfo(rt.OpenEnum):
         NUM_MIP_LEVELS: An image's mipmap levels.
         NUM_SAMPLES: An image's samples for each pixel.
         BUFFER: The buffer under an image, if any.
-        D3D10_SUBRESOURCE_KHR: Part of cl_khr_d3d10_sharing.
-        D3D11_SUBRESOURCE_KHR: Part of cl_khr_d3d11_sharing.
-        DX9_MEDIA_PLANE_KHR: Part of cl_khr_dx9_media_sharing.
-        VA_API_PLANE_INTEL: Part of cl_intel_va_api_media_sharing.
-        DX9_PLANE_INTEL: Part of cl_intel_dx9_media_sharing.
+        D3D10_SUBRESOURCE_KHR: Which part of the Direct3D 10 texture it was made from. Part
+            of cl_khr_d3d10_sharing.
+        D3D11_SUBRESOURCE_KHR: Which part of the Direct3D 11 texture it was made from. Part
+            of cl_khr_d3d11_sharing.
+        DX9_MEDIA_PLANE_KHR: Which plane of the Direct3D 9 surface it was made from. Part of
+            cl_khr_dx9_media_sharing.
+        VA_API_PLANE_INTEL: Which plane of the VA-API surface it was made from. Part of
+            cl_intel_va_api_media_sharing.
+        DX9_PLANE_INTEL: Which plane of the Direct3D 9 surface it was made from. Part of
+            cl_intel_dx9_media_sharing.
 
     In C: cl_image_info. Added in version 1.0.
     """
@@ -234,9 +257,12 @@ class SamplerProperties(rt.OpenEnum):
     """The keys that extensions add to a sampler's property list.
 
     Members:
-        MIP_FILTER_MODE_KHR: Part of cl_khr_mipmap_image.
-        LOD_MIN_KHR: Part of cl_khr_mipmap_image.
-        LOD_MAX_KHR: Part of cl_khr_mipmap_image.
+        MIP_FILTER_MODE_KHR: Whether a read takes the nearest level of detail, or blends
+            two. Part of cl_khr_mipmap_image.
+        LOD_MIN_KHR: The lowest level of detail that a read may use. Level 0 is the full
+            image. Part of cl_khr_mipmap_image.
+        LOD_MAX_KHR: The highest level of detail that a read may use. Each level halves the
+            image. Part of cl_khr_mipmap_image.
 
     In C: cl_sampler_properties. Added in version 2.0.
     """
@@ -420,9 +446,8 @@ class Sampler(rt.Handle):
             filter_mode: What is read between pixels.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: The modes don't go together, as REPEAT with
+                coordinates in pixels.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -469,7 +494,6 @@ class Sampler(rt.Handle):
             The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.InvalidSamplerError: That is no sampler.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -504,7 +528,6 @@ class Sampler(rt.Handle):
         """What a read outside the image gives.
 
         Raises:
-            kernelbind.cl.InvalidSamplerError: That is no sampler.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -528,7 +551,6 @@ class Sampler(rt.Handle):
         """Its context.
 
         Raises:
-            kernelbind.cl.InvalidSamplerError: That is no sampler.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -547,7 +569,6 @@ class Sampler(rt.Handle):
         """What a read between pixels gives.
 
         Raises:
-            kernelbind.cl.InvalidSamplerError: That is no sampler.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -571,7 +592,6 @@ class Sampler(rt.Handle):
         """The highest mipmap level that it reads.
 
         Raises:
-            kernelbind.cl.InvalidSamplerError: That is no sampler.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -590,7 +610,6 @@ class Sampler(rt.Handle):
         """The lowest mipmap level that it reads.
 
         Raises:
-            kernelbind.cl.InvalidSamplerError: That is no sampler.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -609,7 +628,6 @@ class Sampler(rt.Handle):
         """What a read between mipmap levels gives.
 
         Raises:
-            kernelbind.cl.InvalidSamplerError: That is no sampler.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -633,7 +651,6 @@ class Sampler(rt.Handle):
         """Whether coordinates run from 0 to 1.
 
         Raises:
-            kernelbind.cl.InvalidSamplerError: That is no sampler.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -657,7 +674,6 @@ class Sampler(rt.Handle):
         """The property list that it was created with.
 
         Raises:
-            kernelbind.cl.InvalidSamplerError: That is no sampler.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -674,7 +690,6 @@ class Sampler(rt.Handle):
         """The driver's reference count, for debugging.
 
         Raises:
-            kernelbind.cl.InvalidSamplerError: That is no sampler.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any

@@ -43,21 +43,35 @@ class ChannelOrder(rt.OpenEnum):
     """Like BGRA, stored with the sRGB curve."""
     ABGR = 0x10C3
     NV21_IMG = 0x40D0
-    """Part of cl_img_yuv_image."""
+    """A plane of luma, and one of V and U in pairs at half the width and height. Part of
+    cl_img_yuv_image.
+    """
     YV12_IMG = 0x40D1
-    """Part of cl_img_yuv_image."""
+    """A plane of luma, and one each of V and U at half the width and height. Part of
+    cl_img_yuv_image.
+    """
     YUYV_INTEL = 0x4076
-    """Part of cl_intel_packed_yuv."""
+    """Two pixels in four bytes, in the order Y, U, Y, V. They share U and V. Part of
+    cl_intel_packed_yuv.
+    """
     UYVY_INTEL = 0x4077
-    """Part of cl_intel_packed_yuv."""
+    """Two pixels in four bytes, in the order U, Y, V, Y. They share U and V. Part of
+    cl_intel_packed_yuv.
+    """
     YVYU_INTEL = 0x4078
-    """Part of cl_intel_packed_yuv."""
+    """Two pixels in four bytes, in the order Y, V, Y, U. They share U and V. Part of
+    cl_intel_packed_yuv.
+    """
     VYUY_INTEL = 0x4079
-    """Part of cl_intel_packed_yuv."""
+    """Two pixels in four bytes, in the order V, Y, U, Y. They share U and V. Part of
+    cl_intel_packed_yuv.
+    """
     NV12_INTEL = 0x410E
-    """Part of cl_intel_planar_yuv."""
+    """A plane of luma, and one of U and V in pairs at half the width and height. Part of
+    cl_intel_planar_yuv.
+    """
     DEPTH_STENCIL = 0x10BE
-    """Part of cl_khr_gl_depth_images."""
+    """Depth and stencil together, in an image of OpenGL's. Part of cl_khr_gl_depth_images."""
 
 class ChannelType(rt.OpenEnum):
     """How a pixel's channels are stored.
@@ -92,25 +106,43 @@ class ChannelType(rt.OpenEnum):
     UNORM_INT_101010_2 = 0x10E0
     """The same, with 2 bits of alpha."""
     UNORM_INT24 = 0x10DF
-    """Part of cl_khr_gl_depth_images."""
+    """A depth of 24 bits, which kernels see as 0.0 to 1.0. Part of cl_khr_gl_depth_images."""
     UNSIGNED_INT_RAW10_EXT = 0x10E3
-    """Part of cl_ext_image_raw10_raw12."""
+    """Whole numbers of 10 bits, with four pixels in five bytes. Part of
+    cl_ext_image_raw10_raw12.
+    """
     UNSIGNED_INT_RAW12_EXT = 0x10E4
-    """Part of cl_ext_image_raw10_raw12."""
+    """Whole numbers of 12 bits, with two pixels in three bytes. Part of
+    cl_ext_image_raw10_raw12.
+    """
     UNORM_INT_2_101010_EXT = 0x10E5
-    """Part of cl_ext_image_unorm_int_2_101010."""
+    """Four channels of 2, 10, 10 and 10 bits, which kernels see as 0.0 to 1.0. Part of
+    cl_ext_image_unorm_int_2_101010.
+    """
     UNSIGNED_INT10X6_EXT = 0x10E6
-    """Part of cl_ext_image_unsigned_10x6_12x4_14x2."""
+    """A whole number in the top 10 of 16 bits. Part of
+    cl_ext_image_unsigned_10x6_12x4_14x2.
+    """
     UNSIGNED_INT12X4_EXT = 0x10E7
-    """Part of cl_ext_image_unsigned_10x6_12x4_14x2."""
+    """A whole number in the top 12 of 16 bits. Part of
+    cl_ext_image_unsigned_10x6_12x4_14x2.
+    """
     UNSIGNED_INT14X2_EXT = 0x10E8
-    """Part of cl_ext_image_unsigned_10x6_12x4_14x2."""
+    """A whole number in the top 14 of 16 bits. Part of
+    cl_ext_image_unsigned_10x6_12x4_14x2.
+    """
     UNORM_INT10X6_EXT = 0x10E1
-    """Part of cl_ext_image_unsigned_10x6_12x4_14x2."""
+    """The top 10 of 16 bits, which kernels see as 0.0 to 1.0. Part of
+    cl_ext_image_unsigned_10x6_12x4_14x2.
+    """
     UNORM_INT12X4_EXT = 0x10E9
-    """Part of cl_ext_image_unsigned_10x6_12x4_14x2."""
+    """The top 12 of 16 bits, which kernels see as 0.0 to 1.0. Part of
+    cl_ext_image_unsigned_10x6_12x4_14x2.
+    """
     UNORM_INT14X2_EXT = 0x10EA
-    """Part of cl_ext_image_unsigned_10x6_12x4_14x2."""
+    """The top 14 of 16 bits, which kernels see as 0.0 to 1.0. Part of
+    cl_ext_image_unsigned_10x6_12x4_14x2.
+    """
 
 class ImageInfo(rt.OpenEnum):
     """What an image can be asked.
@@ -141,15 +173,25 @@ class ImageInfo(rt.OpenEnum):
     BUFFER = 0x1118
     """The buffer under an image, if any."""
     D3D10_SUBRESOURCE_KHR = 0x4016
-    """Part of cl_khr_d3d10_sharing."""
+    """Which part of the Direct3D 10 texture it was made from. Part of
+    cl_khr_d3d10_sharing.
+    """
     D3D11_SUBRESOURCE_KHR = 0x401F
-    """Part of cl_khr_d3d11_sharing."""
+    """Which part of the Direct3D 11 texture it was made from. Part of
+    cl_khr_d3d11_sharing.
+    """
     DX9_MEDIA_PLANE_KHR = 0x202A
-    """Part of cl_khr_dx9_media_sharing."""
+    """Which plane of the Direct3D 9 surface it was made from. Part of
+    cl_khr_dx9_media_sharing.
+    """
     VA_API_PLANE_INTEL = 0x4099
-    """Part of cl_intel_va_api_media_sharing."""
+    """Which plane of the VA-API surface it was made from. Part of
+    cl_intel_va_api_media_sharing.
+    """
     DX9_PLANE_INTEL = 0x4075
-    """Part of cl_intel_dx9_media_sharing."""
+    """Which plane of the Direct3D 9 surface it was made from. Part of
+    cl_intel_dx9_media_sharing.
+    """
 
 class AddressingMode(rt.OpenEnum):
     """What a read outside the image gives.
@@ -211,11 +253,17 @@ class SamplerProperties(rt.OpenEnum):
     """
 
     MIP_FILTER_MODE_KHR = 0x1155
-    """Part of cl_khr_mipmap_image."""
+    """Whether a read takes the nearest level of detail, or blends two. Part of
+    cl_khr_mipmap_image.
+    """
     LOD_MIN_KHR = 0x1156
-    """Part of cl_khr_mipmap_image."""
+    """The lowest level of detail that a read may use. Level 0 is the full image. Part of
+    cl_khr_mipmap_image.
+    """
     LOD_MAX_KHR = 0x1157
-    """Part of cl_khr_mipmap_image."""
+    """The highest level of detail that a read may use. Each level halves the image. Part
+    of cl_khr_mipmap_image.
+    """
 
 class ImageFormat(rt.Struct):
     """The channels of a pixel, and how each is stored.
@@ -332,9 +380,8 @@ class Sampler(rt.Handle):
             filter_mode: What is read between pixels.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: The modes don't go together, as REPEAT with
+                coordinates in pixels.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -361,7 +408,6 @@ class Sampler(rt.Handle):
             The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.InvalidSamplerError: That is no sampler.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -378,7 +424,6 @@ class Sampler(rt.Handle):
         """What a read outside the image gives.
 
         Raises:
-            kernelbind.cl.InvalidSamplerError: That is no sampler.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -393,7 +438,6 @@ class Sampler(rt.Handle):
         """Its context.
 
         Raises:
-            kernelbind.cl.InvalidSamplerError: That is no sampler.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -408,7 +452,6 @@ class Sampler(rt.Handle):
         """What a read between pixels gives.
 
         Raises:
-            kernelbind.cl.InvalidSamplerError: That is no sampler.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -423,7 +466,6 @@ class Sampler(rt.Handle):
         """The highest mipmap level that it reads.
 
         Raises:
-            kernelbind.cl.InvalidSamplerError: That is no sampler.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -438,7 +480,6 @@ class Sampler(rt.Handle):
         """The lowest mipmap level that it reads.
 
         Raises:
-            kernelbind.cl.InvalidSamplerError: That is no sampler.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -453,7 +494,6 @@ class Sampler(rt.Handle):
         """What a read between mipmap levels gives.
 
         Raises:
-            kernelbind.cl.InvalidSamplerError: That is no sampler.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -468,7 +508,6 @@ class Sampler(rt.Handle):
         """Whether coordinates run from 0 to 1.
 
         Raises:
-            kernelbind.cl.InvalidSamplerError: That is no sampler.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -483,7 +522,6 @@ class Sampler(rt.Handle):
         """The property list that it was created with.
 
         Raises:
-            kernelbind.cl.InvalidSamplerError: That is no sampler.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -498,7 +536,6 @@ class Sampler(rt.Handle):
         """The driver's reference count, for debugging.
 
         Raises:
-            kernelbind.cl.InvalidSamplerError: That is no sampler.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any

@@ -27,7 +27,8 @@ class KernelInfo(rt.OpenEnum):
         CONTEXT: Its context.
         PROGRAM: Its program.
         ATTRIBUTES: The attributes in its source.
-        MAX_WARP_COUNT_ARM: Part of cl_arm_scheduling_controls.
+        MAX_WARP_COUNT_ARM: The most warps that it can have on one compute unit. Part of
+            cl_arm_scheduling_controls.
 
     In C: cl_kernel_info. Added in version 1.0.
     """
@@ -97,6 +98,9 @@ class KernelArgAccessQualifier(rt.OpenEnum):
 class KernelArgTypeQualifier(rt.OpenFlags):
     """The qualifiers on an argument's type.
 
+    Members:
+        PIPE: The argument is a pipe of packets of that type.
+
     In C: cl_kernel_arg_type_qualifier. Added in version 1.2.
     """
 
@@ -119,7 +123,8 @@ class KernelWorkGroupInfo(rt.OpenEnum):
             work-items.
         PRIVATE_MEM_SIZE: The private memory of each work-item, in bytes.
         GLOBAL_WORK_SIZE: The largest global size of a built-in kernel.
-        SPILL_MEM_SIZE_INTEL: The bytes that it spills from registers.
+        SPILL_MEM_SIZE_INTEL: The bytes that it spills from registers. Part of
+            cl_intel_required_subgroup_size.
 
     In C: cl_kernel_work_group_info. Added in version 1.0.
     """
@@ -140,16 +145,26 @@ class KernelExecInfo(rt.OpenEnum):
         SVM_PTRS: The shared virtual memory that it reaches through pointers in other
             memory.
         SVM_FINE_GRAIN_SYSTEM: Whether it reaches the process's ordinary memory so.
-        INDIRECT_HOST_ACCESS_INTEL: Whether it may reach any host allocation so.
-        INDIRECT_DEVICE_ACCESS_INTEL: Whether it may reach any device allocation so.
-        INDIRECT_SHARED_ACCESS_INTEL: Whether it may reach any shared allocation so.
-        USM_PTRS_INTEL: The unified shared memory that it reaches so.
-        WORKGROUP_BATCH_SIZE_ARM: Part of cl_arm_scheduling_controls.
-        WORKGROUP_BATCH_SIZE_MODIFIER_ARM: Part of cl_arm_scheduling_controls.
-        WARP_COUNT_LIMIT_ARM: Part of cl_arm_scheduling_controls.
-        COMPUTE_UNIT_MAX_QUEUED_BATCHES_ARM: Part of cl_arm_scheduling_controls.
-        DEVICE_PTRS_EXT: Part of cl_ext_buffer_device_address.
-        SVM_INDIRECT_ACCESS_KHR: Part of cl_khr_unified_svm.
+        INDIRECT_HOST_ACCESS_INTEL: Whether it may reach any host allocation so. Part of
+            cl_intel_unified_shared_memory.
+        INDIRECT_DEVICE_ACCESS_INTEL: Whether it may reach any device allocation so. Part of
+            cl_intel_unified_shared_memory.
+        INDIRECT_SHARED_ACCESS_INTEL: Whether it may reach any shared allocation so. Part of
+            cl_intel_unified_shared_memory.
+        USM_PTRS_INTEL: The unified shared memory that it reaches so. Part of
+            cl_intel_unified_shared_memory.
+        WORKGROUP_BATCH_SIZE_ARM: How many work-groups a compute unit gets at a time. With 0
+            the driver chooses. Part of cl_arm_scheduling_controls.
+        WORKGROUP_BATCH_SIZE_MODIFIER_ARM: A signed change to how many work-groups a compute
+            unit gets at a time. Part of cl_arm_scheduling_controls.
+        WARP_COUNT_LIMIT_ARM: The most warps that the kernel shall have on one compute unit.
+            Part of cl_arm_scheduling_controls.
+        COMPUTE_UNIT_MAX_QUEUED_BATCHES_ARM: The most batches of work-groups that shall wait
+            at one compute unit. Part of cl_arm_scheduling_controls.
+        DEVICE_PTRS_EXT: The device addresses of buffers that the kernel uses, though they
+            are no arguments. Part of cl_ext_buffer_device_address.
+        SVM_INDIRECT_ACCESS_KHR: Whether the kernel may use any shared virtual memory, and
+            not only its arguments. Part of cl_khr_unified_svm.
 
     In C: cl_kernel_exec_info. Added in version 2.0.
     """
@@ -191,8 +206,6 @@ class Kernel(rt.Handle):
         Requires: The program is built.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
             kernelbind.cl.InvalidKernelNameError: The program has no kernel of that name.
@@ -405,7 +418,7 @@ class Kernel(rt.Handle):
             The number of subgroups that it requires, or 0.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: No device is given, and the kernel has several.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -434,7 +447,7 @@ class Kernel(rt.Handle):
             The subgroup size that it requires, or 0.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: No device is given, and the kernel has several.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -464,7 +477,7 @@ class Kernel(rt.Handle):
             The local size that it requires, or zeros.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -585,7 +598,7 @@ class Kernel(rt.Handle):
             The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: No device is given, and the kernel has several.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -651,7 +664,7 @@ class Kernel(rt.Handle):
             The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: No device is given, and the kernel has several.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -715,7 +728,7 @@ class Kernel(rt.Handle):
             The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -756,7 +769,7 @@ class Kernel(rt.Handle):
             The largest global size of a built-in kernel.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -781,7 +794,7 @@ class Kernel(rt.Handle):
             Its local memory, in bytes. Some drivers leave out LocalMemory arguments.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -810,7 +823,7 @@ class Kernel(rt.Handle):
             A local size that gives so many subgroups, or zeros if there is none.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: No device is given, and the kernel has several.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -844,7 +857,7 @@ class Kernel(rt.Handle):
             The most subgroups that one of its work-groups can have.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: No device is given, and the kernel has several.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -876,7 +889,7 @@ class Kernel(rt.Handle):
             The size of the largest subgroup in a work-group of the given size.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: No device is given, and the kernel has several.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -915,7 +928,7 @@ class Kernel(rt.Handle):
             The size of the largest subgroup in a work-group of the given size.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: No device is given, and the kernel has several.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -951,7 +964,7 @@ class Kernel(rt.Handle):
             What its local size should be a multiple of, in work-items.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -978,7 +991,7 @@ class Kernel(rt.Handle):
             The private memory of each work-item, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1064,8 +1077,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.InvalidArgIndexError: The kernel has fewer arguments.
             kernelbind.cl.InvalidArgValueError: The argument can't take that value.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: No device of the kernel has unified shared
+                memory.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of arg_index or arg_value is wrong. The argument is no pointer
@@ -1109,8 +1122,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.InvalidArgIndexError: The kernel has fewer arguments.
             kernelbind.cl.InvalidArgValueError: The argument can't take that value.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: No device of the kernel has shared virtual
+                memory.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of arg_index or arg_value is wrong. The argument is no pointer
@@ -1206,8 +1219,8 @@ class Kernel(rt.Handle):
                 Otherwise a switch.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
+            kernelbind.cl.InvalidValueError: The driver lacks that setting, or refuses its
+                value.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1249,7 +1262,7 @@ class Kernel(rt.Handle):
             The bytes that it spills from registers.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1275,7 +1288,7 @@ class Kernel(rt.Handle):
             How many subgroups a work-group of the given size has.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: No device is given, and the kernel has several.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1314,7 +1327,7 @@ class Kernel(rt.Handle):
             How many subgroups a work-group of the given size has.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: No device is given, and the kernel has several.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1350,7 +1363,7 @@ class Kernel(rt.Handle):
             The most work-items that one of its work-groups can have.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any

@@ -28,7 +28,9 @@ class KernelInfo(rt.OpenEnum):
     ATTRIBUTES = 0x1195
     """The attributes in its source."""
     MAX_WARP_COUNT_ARM = 0x41E9
-    """Part of cl_arm_scheduling_controls."""
+    """The most warps that it can have on one compute unit. Part of
+    cl_arm_scheduling_controls.
+    """
 
 class KernelArgInfo(rt.OpenEnum):
     """What can be asked about an argument.
@@ -85,6 +87,7 @@ class KernelArgTypeQualifier(rt.OpenFlags):
     RESTRICT = 0x2
     VOLATILE = 0x4
     PIPE = 0x8
+    """The argument is a pipe of packets of that type."""
 
 class KernelWorkGroupInfo(rt.OpenEnum):
     """What can be asked about a kernel on one device.
@@ -105,7 +108,7 @@ class KernelWorkGroupInfo(rt.OpenEnum):
     GLOBAL_WORK_SIZE = 0x11B5
     """The largest global size of a built-in kernel."""
     SPILL_MEM_SIZE_INTEL = 0x4109
-    """The bytes that it spills from registers."""
+    """The bytes that it spills from registers. Part of cl_intel_required_subgroup_size."""
 
 class KernelExecInfo(rt.OpenEnum):
     """What set_exec_info can set.
@@ -118,25 +121,43 @@ class KernelExecInfo(rt.OpenEnum):
     SVM_FINE_GRAIN_SYSTEM = 0x11B7
     """Whether it reaches the process's ordinary memory so."""
     INDIRECT_HOST_ACCESS_INTEL = 0x4200
-    """Whether it may reach any host allocation so."""
+    """Whether it may reach any host allocation so. Part of cl_intel_unified_shared_memory."""
     INDIRECT_DEVICE_ACCESS_INTEL = 0x4201
-    """Whether it may reach any device allocation so."""
+    """Whether it may reach any device allocation so. Part of
+    cl_intel_unified_shared_memory.
+    """
     INDIRECT_SHARED_ACCESS_INTEL = 0x4202
-    """Whether it may reach any shared allocation so."""
+    """Whether it may reach any shared allocation so. Part of
+    cl_intel_unified_shared_memory.
+    """
     USM_PTRS_INTEL = 0x4203
-    """The unified shared memory that it reaches so."""
+    """The unified shared memory that it reaches so. Part of
+    cl_intel_unified_shared_memory.
+    """
     WORKGROUP_BATCH_SIZE_ARM = 0x41E5
-    """Part of cl_arm_scheduling_controls."""
+    """How many work-groups a compute unit gets at a time. With 0 the driver chooses. Part
+    of cl_arm_scheduling_controls.
+    """
     WORKGROUP_BATCH_SIZE_MODIFIER_ARM = 0x41E6
-    """Part of cl_arm_scheduling_controls."""
+    """A signed change to how many work-groups a compute unit gets at a time. Part of
+    cl_arm_scheduling_controls.
+    """
     WARP_COUNT_LIMIT_ARM = 0x41E8
-    """Part of cl_arm_scheduling_controls."""
+    """The most warps that the kernel shall have on one compute unit. Part of
+    cl_arm_scheduling_controls.
+    """
     COMPUTE_UNIT_MAX_QUEUED_BATCHES_ARM = 0x41F1
-    """Part of cl_arm_scheduling_controls."""
+    """The most batches of work-groups that shall wait at one compute unit. Part of
+    cl_arm_scheduling_controls.
+    """
     DEVICE_PTRS_EXT = 0x5002
-    """Part of cl_ext_buffer_device_address."""
+    """The device addresses of buffers that the kernel uses, though they are no arguments.
+    Part of cl_ext_buffer_device_address.
+    """
     SVM_INDIRECT_ACCESS_KHR = 0x11BB
-    """Part of cl_khr_unified_svm."""
+    """Whether the kernel may use any shared virtual memory, and not only its arguments.
+    Part of cl_khr_unified_svm.
+    """
 
 class Kernel(rt.Handle):
     """One kernel function of a built program, with its arguments.
@@ -156,8 +177,6 @@ class Kernel(rt.Handle):
         Requires: The program is built.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
             kernelbind.cl.InvalidKernelNameError: The program has no kernel of that name.
@@ -326,7 +345,7 @@ class Kernel(rt.Handle):
             The number of subgroups that it requires, or 0.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: No device is given, and the kernel has several.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -351,7 +370,7 @@ class Kernel(rt.Handle):
             The subgroup size that it requires, or 0.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: No device is given, and the kernel has several.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -377,7 +396,7 @@ class Kernel(rt.Handle):
             The local size that it requires, or zeros.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -459,7 +478,7 @@ class Kernel(rt.Handle):
             The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: No device is given, and the kernel has several.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -495,7 +514,7 @@ class Kernel(rt.Handle):
             The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: No device is given, and the kernel has several.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -529,7 +548,7 @@ class Kernel(rt.Handle):
             The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -551,7 +570,7 @@ class Kernel(rt.Handle):
             The largest global size of a built-in kernel.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -572,7 +591,7 @@ class Kernel(rt.Handle):
             Its local memory, in bytes. Some drivers leave out LocalMemory arguments.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -597,7 +616,7 @@ class Kernel(rt.Handle):
             A local size that gives so many subgroups, or zeros if there is none.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: No device is given, and the kernel has several.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -623,7 +642,7 @@ class Kernel(rt.Handle):
             The most subgroups that one of its work-groups can have.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: No device is given, and the kernel has several.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -651,7 +670,7 @@ class Kernel(rt.Handle):
             The size of the largest subgroup in a work-group of the given size.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: No device is given, and the kernel has several.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -680,7 +699,7 @@ class Kernel(rt.Handle):
             The size of the largest subgroup in a work-group of the given size.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: No device is given, and the kernel has several.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -706,7 +725,7 @@ class Kernel(rt.Handle):
             What its local size should be a multiple of, in work-items.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -727,7 +746,7 @@ class Kernel(rt.Handle):
             The private memory of each work-item, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -796,8 +815,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.InvalidArgIndexError: The kernel has fewer arguments.
             kernelbind.cl.InvalidArgValueError: The argument can't take that value.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: No device of the kernel has unified shared
+                memory.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of arg_index or arg_value is wrong. The argument is no pointer
@@ -824,8 +843,8 @@ class Kernel(rt.Handle):
         Raises:
             kernelbind.cl.InvalidArgIndexError: The kernel has fewer arguments.
             kernelbind.cl.InvalidArgValueError: The argument can't take that value.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: No device of the kernel has shared virtual
+                memory.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of arg_index or arg_value is wrong. The argument is no pointer
@@ -888,8 +907,8 @@ class Kernel(rt.Handle):
                 Otherwise a switch.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
+            kernelbind.cl.InvalidValueError: The driver lacks that setting, or refuses its
+                value.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -915,7 +934,7 @@ class Kernel(rt.Handle):
             The bytes that it spills from registers.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -937,7 +956,7 @@ class Kernel(rt.Handle):
             How many subgroups a work-group of the given size has.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: No device is given, and the kernel has several.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -966,7 +985,7 @@ class Kernel(rt.Handle):
             How many subgroups a work-group of the given size has.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: No device is given, and the kernel has several.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -992,7 +1011,7 @@ class Kernel(rt.Handle):
             The most work-items that one of its work-groups can have.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the program.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any

@@ -33,15 +33,24 @@ class MemFlags(rt.OpenFlags):
         SVM_ATOMICS: For svm_alloc(). Atomic operations hold between the host and devices.
         KERNEL_READ_AND_WRITE: Asks for the formats of images that one kernel can both read
             and write.
-        EXT_HOST_PTR_QCOM: Part of cl_qcom_ext_host_ptr.
-        USE_UNCACHED_CPU_MEMORY_IMG: Part of cl_img_cached_allocations.
-        USE_CACHED_CPU_MEMORY_IMG: Part of cl_img_cached_allocations.
-        USE_GRALLOC_PTR_IMG: Part of cl_img_use_gralloc_ptr.
-        NO_ACCESS_INTEL: Part of cl_intel_planar_yuv.
-        ACCESS_FLAGS_UNRESTRICTED_INTEL: Part of cl_intel_planar_yuv.
-        FORCE_HOST_MEMORY_INTEL: Part of cl_intel_mem_force_host_memory.
-        IMMUTABLE_EXT: Part of cl_ext_immutable_memory_objects.
-        PROTECTED_ALLOC_ARM: Part of cl_arm_protected_memory_allocation.
+        EXT_HOST_PTR_QCOM: The host pointer leads to a struct that describes memory from
+            outside OpenCL. Part of cl_qcom_ext_host_ptr.
+        USE_UNCACHED_CPU_MEMORY_IMG: The host reaches it without its caches. Part of
+            cl_img_cached_allocations.
+        USE_CACHED_CPU_MEMORY_IMG: The host reaches it through its caches. Part of
+            cl_img_cached_allocations.
+        USE_GRALLOC_PTR_IMG: The host pointer is a graphics buffer of Android's, which
+            serves as the storage. Part of cl_img_use_gralloc_ptr.
+        NO_ACCESS_INTEL: Kernels neither read nor write it. Images that are made from its
+            planes may allow more. Part of cl_intel_planar_yuv.
+        ACCESS_FLAGS_UNRESTRICTED_INTEL: Objects that are made from it may allow more than
+            its own flags do. Part of cl_intel_planar_yuv.
+        FORCE_HOST_MEMORY_INTEL: It stays in the host's memory, also for a device that has
+            its own. Part of cl_intel_mem_force_host_memory.
+        IMMUTABLE_EXT: No kernel and no command may change it once it is made. Part of
+            cl_ext_immutable_memory_objects.
+        PROTECTED_ALLOC_ARM: It lies in protected memory, which the host can't read. Part of
+            cl_arm_protected_memory_allocation.
 
     In C: cl_mem_flags. Added in version 1.0.
     """
@@ -117,15 +126,24 @@ class MemInfo(rt.OpenEnum):
         OFFSET: Where a sub-buffer starts in its parent, in bytes.
         USES_SVM_POINTER: Whether its host memory is shared virtual memory.
         PROPERTIES: The property list that it was created with.
-        D3D10_RESOURCE_KHR: Part of cl_khr_d3d10_sharing.
-        D3D11_RESOURCE_KHR: Part of cl_khr_d3d11_sharing.
-        DX9_MEDIA_ADAPTER_TYPE_KHR: Part of cl_khr_dx9_media_sharing.
-        DX9_MEDIA_SURFACE_INFO_KHR: Part of cl_khr_dx9_media_sharing.
-        USES_SVM_POINTER_ARM: Part of cl_arm_shared_virtual_memory.
-        VA_API_MEDIA_SURFACE_INTEL: Part of cl_intel_va_api_media_sharing.
-        DX9_RESOURCE_INTEL: Part of cl_intel_dx9_media_sharing.
-        DX9_SHARED_HANDLE_INTEL: Part of cl_intel_dx9_media_sharing.
-        DEVICE_ADDRESS_EXT: Part of cl_ext_buffer_device_address.
+        D3D10_RESOURCE_KHR: The Direct3D 10 resource that it was made from. Part of
+            cl_khr_d3d10_sharing.
+        D3D11_RESOURCE_KHR: The Direct3D 11 resource that it was made from. Part of
+            cl_khr_d3d11_sharing.
+        DX9_MEDIA_ADAPTER_TYPE_KHR: The kind of Direct3D 9 device that its surface belongs
+            to. Part of cl_khr_dx9_media_sharing.
+        DX9_MEDIA_SURFACE_INFO_KHR: The Direct3D 9 surface that it was made from, with that
+            surface's shared handle. Part of cl_khr_dx9_media_sharing.
+        USES_SVM_POINTER_ARM: Whether its storage is shared virtual memory. Part of
+            cl_arm_shared_virtual_memory.
+        VA_API_MEDIA_SURFACE_INTEL: The VA-API surface that it was made from. Part of
+            cl_intel_va_api_media_sharing.
+        DX9_RESOURCE_INTEL: The Direct3D 9 surface that it was made from. Part of
+            cl_intel_dx9_media_sharing.
+        DX9_SHARED_HANDLE_INTEL: The shared handle of the Direct3D 9 surface that it was
+            made from. Part of cl_intel_dx9_media_sharing.
+        DEVICE_ADDRESS_EXT: Its address on each of the context's devices. It needs the
+            property DEVICE_PRIVATE_ADDRESS_EXT. Part of cl_ext_buffer_device_address.
 
     In C: cl_mem_info. Added in version 1.0.
     """
@@ -158,7 +176,8 @@ class MemMigrationFlags(rt.OpenFlags):
     Members:
         HOST: Move it to the host, instead of to the queue's device.
         CONTENT_UNDEFINED: Its contents need not come along.
-        HOST_EXT: Part of cl_ext_migrate_memobject.
+        HOST_EXT: To the host, and not to the queue's device. Part of
+            cl_ext_migrate_memobject.
 
     In C: cl_mem_migration_flags. Added in version 1.2.
     """
@@ -172,12 +191,18 @@ class MemProperties(rt.OpenEnum):
     """The keys that extensions add to a memory object's property list.
 
     Members:
-        ALLOC_FLAGS_IMG: Part of cl_img_mem_properties.
-        DEVICE_HANDLE_LIST_KHR: Part of cl_khr_external_memory.
-        DEVICE_HANDLE_LIST_END_KHR: Part of cl_khr_external_memory.
-        DEVICE_PRIVATE_ADDRESS_EXT: Part of cl_ext_buffer_device_address.
-        LOCALLY_UNCACHED_RESOURCE_INTEL: Part of cl_intel_create_mem_object_properties.
-        DEVICE_ID_INTEL: Part of cl_intel_create_mem_object_properties.
+        ALLOC_FLAGS_IMG: Flags for where the memory lies, how it is cached, and whether it
+            may exceed the usual largest size. Part of cl_img_mem_properties.
+        DEVICE_HANDLE_LIST_KHR: It starts a list of the devices that may use memory from
+            another API. Part of cl_khr_external_memory.
+        DEVICE_HANDLE_LIST_END_KHR: It ends that list of devices. Part of
+            cl_khr_external_memory.
+        DEVICE_PRIVATE_ADDRESS_EXT: Whether the buffer keeps one address on each device for
+            as long as it lives. Part of cl_ext_buffer_device_address.
+        LOCALLY_UNCACHED_RESOURCE_INTEL: The device reaches it without its own cache. Part
+            of cl_intel_create_mem_object_properties.
+        DEVICE_ID_INTEL: The device in whose memory it shall lie. Part of
+            cl_intel_create_mem_object_properties.
 
     In C: cl_mem_properties. Added in version 3.0.
     """
@@ -192,6 +217,9 @@ class MemProperties(rt.OpenEnum):
 
 class BufferCreateType(rt.OpenEnum):
     """The kinds of sub-buffer.
+
+    Members:
+        REGION: A run of the buffer's bytes, which a BufferRegion gives.
 
     In C: cl_buffer_create_type. Added in version 1.1.
     """
@@ -289,14 +317,13 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
                 or an image. Many drivers find out only at its first use.
-            kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
-                can't address it.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidBufferSizeError: The size is zero, or more than the device's
-                max_mem_alloc_size.
+            kernelbind.cl.MisalignedSubBufferOffsetError: The origin is no multiple of any
+                device's mem_base_addr_align, which counts bits.
+            kernelbind.cl.InvalidValueError: The flags allow more than the buffer's, or say
+                where the storage comes from.
+            kernelbind.cl.InvalidMemObjectError: This is an image, a pipe or a sub-buffer
+                itself.
+            kernelbind.cl.InvalidBufferSizeError: The region's size is zero.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of region or flags is wrong. This object is no buffer.
@@ -334,8 +361,7 @@ class Mem(rt.Handle):
             The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: This is no image.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -377,10 +403,8 @@ class Mem(rt.Handle):
             The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: A device address is asked of a buffer that has
+                none.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -422,8 +446,7 @@ class Mem(rt.Handle):
             The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: This is no pipe.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -460,10 +483,6 @@ class Mem(rt.Handle):
             callback: What to call, possibly on another thread.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of callback is wrong.
@@ -496,10 +515,8 @@ class Mem(rt.Handle):
         """The memory object that it was made from, if any.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: A device address is asked of a buffer that has
+                none.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -518,10 +535,8 @@ class Mem(rt.Handle):
         """Its context.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: A device address is asked of a buffer that has
+                none.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -540,10 +555,8 @@ class Mem(rt.Handle):
         """The flags that it was created with.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: A device address is asked of a buffer that has
+                none.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -560,10 +573,8 @@ class Mem(rt.Handle):
         """The address of its memory under USE_HOST_PTR, or 0.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: A device address is asked of a buffer that has
+                none.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -580,8 +591,7 @@ class Mem(rt.Handle):
         """An image array's layers, or else 0.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: This is no image.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -599,8 +609,7 @@ class Mem(rt.Handle):
         """The buffer under an image, if any.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: This is no image.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -620,8 +629,7 @@ class Mem(rt.Handle):
         """A 3D image's depth, or else 0, in pixels.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: This is no image.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -639,8 +647,7 @@ class Mem(rt.Handle):
         """The bytes in one of an image's pixels.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: This is no image.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -658,8 +665,7 @@ class Mem(rt.Handle):
         """An image's format.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: This is no image.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -679,8 +685,7 @@ class Mem(rt.Handle):
         """An image's height, or 0 for a 1D image, in pixels.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: This is no image.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -698,8 +703,7 @@ class Mem(rt.Handle):
         """An image's mipmap levels.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: This is no image.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -717,8 +721,7 @@ class Mem(rt.Handle):
         """An image's samples for each pixel.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: This is no image.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -736,8 +739,7 @@ class Mem(rt.Handle):
         """The bytes from one row of an image to the next.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: This is no image.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -755,8 +757,7 @@ class Mem(rt.Handle):
         """The bytes from one slice or layer of an image to the next.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: This is no image.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -774,8 +775,7 @@ class Mem(rt.Handle):
         """An image's width, in pixels.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: This is no image.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -793,10 +793,8 @@ class Mem(rt.Handle):
         """How many mappings it has, for debugging.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: A device address is asked of a buffer that has
+                none.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -813,10 +811,8 @@ class Mem(rt.Handle):
         """Where a sub-buffer starts in its parent, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: A device address is asked of a buffer that has
+                none.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -833,8 +829,7 @@ class Mem(rt.Handle):
         """How many packets a pipe holds.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: This is no pipe.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -853,8 +848,7 @@ class Mem(rt.Handle):
         """The size of a pipe's packets, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: This is no pipe.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -873,8 +867,7 @@ class Mem(rt.Handle):
         """The property list that a pipe was created with.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: This is no pipe.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -893,10 +886,8 @@ class Mem(rt.Handle):
         """The property list that it was created with.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: A device address is asked of a buffer that has
+                none.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -913,10 +904,8 @@ class Mem(rt.Handle):
         """The driver's reference count, for debugging.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: A device address is asked of a buffer that has
+                none.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -933,10 +922,8 @@ class Mem(rt.Handle):
         """Its size, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: A device address is asked of a buffer that has
+                none.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -953,10 +940,8 @@ class Mem(rt.Handle):
         """Whether it is a buffer, an image or a pipe.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: A device address is asked of a buffer that has
+                none.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -973,10 +958,8 @@ class Mem(rt.Handle):
         """Whether its host memory is shared virtual memory.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: A device address is asked of a buffer that has
+                none.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any

@@ -38,21 +38,33 @@ class MemFlags(rt.OpenFlags):
     KERNEL_READ_AND_WRITE = 0x1000
     """Asks for the formats of images that one kernel can both read and write."""
     EXT_HOST_PTR_QCOM = 0x20000000
-    """Part of cl_qcom_ext_host_ptr."""
+    """The host pointer leads to a struct that describes memory from outside OpenCL. Part
+    of cl_qcom_ext_host_ptr.
+    """
     USE_UNCACHED_CPU_MEMORY_IMG = 0x4000000
-    """Part of cl_img_cached_allocations."""
+    """The host reaches it without its caches. Part of cl_img_cached_allocations."""
     USE_CACHED_CPU_MEMORY_IMG = 0x8000000
-    """Part of cl_img_cached_allocations."""
+    """The host reaches it through its caches. Part of cl_img_cached_allocations."""
     USE_GRALLOC_PTR_IMG = 0x10000000
-    """Part of cl_img_use_gralloc_ptr."""
+    """The host pointer is a graphics buffer of Android's, which serves as the storage.
+    Part of cl_img_use_gralloc_ptr.
+    """
     NO_ACCESS_INTEL = 0x1000000
-    """Part of cl_intel_planar_yuv."""
+    """Kernels neither read nor write it. Images that are made from its planes may allow
+    more. Part of cl_intel_planar_yuv.
+    """
     ACCESS_FLAGS_UNRESTRICTED_INTEL = 0x2000000
-    """Part of cl_intel_planar_yuv."""
+    """Objects that are made from it may allow more than its own flags do. Part of
+    cl_intel_planar_yuv.
+    """
     FORCE_HOST_MEMORY_INTEL = 0x100000
-    """Part of cl_intel_mem_force_host_memory."""
+    """It stays in the host's memory, also for a device that has its own. Part of
+    cl_intel_mem_force_host_memory.
+    """
     IMMUTABLE_EXT = 0x40
-    """Part of cl_ext_immutable_memory_objects."""
+    """No kernel and no command may change it once it is made. Part of
+    cl_ext_immutable_memory_objects.
+    """
     RESERVED21_INTEL = 0x200000
     RESERVED22_INTEL = 0x400000
     RESERVED0_ARM = 0x100000000
@@ -60,7 +72,9 @@ class MemFlags(rt.OpenFlags):
     RESERVED2_ARM = 0x400000000
     RESERVED3_ARM = 0x800000000
     PROTECTED_ALLOC_ARM = 0x1000000000
-    """Part of cl_arm_protected_memory_allocation."""
+    """It lies in protected memory, which the host can't read. Part of
+    cl_arm_protected_memory_allocation.
+    """
     RESERVED0_QCOM = 0x2000000000
     RESERVED1_QCOM = 0x4000000000
     RESERVED2_QCOM = 0x8000000000
@@ -115,23 +129,31 @@ class MemInfo(rt.OpenEnum):
     PROPERTIES = 0x110A
     """The property list that it was created with."""
     D3D10_RESOURCE_KHR = 0x4015
-    """Part of cl_khr_d3d10_sharing."""
+    """The Direct3D 10 resource that it was made from. Part of cl_khr_d3d10_sharing."""
     D3D11_RESOURCE_KHR = 0x401E
-    """Part of cl_khr_d3d11_sharing."""
+    """The Direct3D 11 resource that it was made from. Part of cl_khr_d3d11_sharing."""
     DX9_MEDIA_ADAPTER_TYPE_KHR = 0x2028
-    """Part of cl_khr_dx9_media_sharing."""
+    """The kind of Direct3D 9 device that its surface belongs to. Part of
+    cl_khr_dx9_media_sharing.
+    """
     DX9_MEDIA_SURFACE_INFO_KHR = 0x2029
-    """Part of cl_khr_dx9_media_sharing."""
+    """The Direct3D 9 surface that it was made from, with that surface's shared handle.
+    Part of cl_khr_dx9_media_sharing.
+    """
     USES_SVM_POINTER_ARM = 0x40B7
-    """Part of cl_arm_shared_virtual_memory."""
+    """Whether its storage is shared virtual memory. Part of cl_arm_shared_virtual_memory."""
     VA_API_MEDIA_SURFACE_INTEL = 0x4098
-    """Part of cl_intel_va_api_media_sharing."""
+    """The VA-API surface that it was made from. Part of cl_intel_va_api_media_sharing."""
     DX9_RESOURCE_INTEL = 0x4027
-    """Part of cl_intel_dx9_media_sharing."""
+    """The Direct3D 9 surface that it was made from. Part of cl_intel_dx9_media_sharing."""
     DX9_SHARED_HANDLE_INTEL = 0x4074
-    """Part of cl_intel_dx9_media_sharing."""
+    """The shared handle of the Direct3D 9 surface that it was made from. Part of
+    cl_intel_dx9_media_sharing.
+    """
     DEVICE_ADDRESS_EXT = 0x5001
-    """Part of cl_ext_buffer_device_address."""
+    """Its address on each of the context's devices. It needs the property
+    DEVICE_PRIVATE_ADDRESS_EXT. Part of cl_ext_buffer_device_address.
+    """
 
 class MemMigrationFlags(rt.OpenFlags):
     """Where memory moves to, and whether its contents matter.
@@ -144,7 +166,7 @@ class MemMigrationFlags(rt.OpenFlags):
     CONTENT_UNDEFINED = 0x2
     """Its contents need not come along."""
     HOST_EXT = 0x1
-    """Part of cl_ext_migrate_memobject."""
+    """To the host, and not to the queue's device. Part of cl_ext_migrate_memobject."""
 
 class MemProperties(rt.OpenEnum):
     """The keys that extensions add to a memory object's property list.
@@ -153,17 +175,27 @@ class MemProperties(rt.OpenEnum):
     """
 
     ALLOC_FLAGS_IMG = 0x40D7
-    """Part of cl_img_mem_properties."""
+    """Flags for where the memory lies, how it is cached, and whether it may exceed the
+    usual largest size. Part of cl_img_mem_properties.
+    """
     DEVICE_HANDLE_LIST_KHR = 0x2051
-    """Part of cl_khr_external_memory."""
+    """It starts a list of the devices that may use memory from another API. Part of
+    cl_khr_external_memory.
+    """
     DEVICE_HANDLE_LIST_END_KHR = 0
-    """Part of cl_khr_external_memory."""
+    """It ends that list of devices. Part of cl_khr_external_memory."""
     DEVICE_PRIVATE_ADDRESS_EXT = 0x5000
-    """Part of cl_ext_buffer_device_address."""
+    """Whether the buffer keeps one address on each device for as long as it lives. Part of
+    cl_ext_buffer_device_address.
+    """
     LOCALLY_UNCACHED_RESOURCE_INTEL = 0x4218
-    """Part of cl_intel_create_mem_object_properties."""
+    """The device reaches it without its own cache. Part of
+    cl_intel_create_mem_object_properties.
+    """
     DEVICE_ID_INTEL = 0x4219
-    """Part of cl_intel_create_mem_object_properties."""
+    """The device in whose memory it shall lie. Part of
+    cl_intel_create_mem_object_properties.
+    """
 
 class BufferCreateType(rt.OpenEnum):
     """The kinds of sub-buffer.
@@ -172,6 +204,7 @@ class BufferCreateType(rt.OpenEnum):
     """
 
     REGION = 0x1220
+    """A run of the buffer's bytes, which a BufferRegion gives."""
 
 class MapFlags(rt.OpenFlags):
     """What the host will do with mapped memory.
@@ -243,14 +276,13 @@ class Mem(rt.Handle):
         Raises:
             kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
                 or an image. Many drivers find out only at its first use.
-            kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
-                can't address it.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidBufferSizeError: The size is zero, or more than the device's
-                max_mem_alloc_size.
+            kernelbind.cl.MisalignedSubBufferOffsetError: The origin is no multiple of any
+                device's mem_base_addr_align, which counts bits.
+            kernelbind.cl.InvalidValueError: The flags allow more than the buffer's, or say
+                where the storage comes from.
+            kernelbind.cl.InvalidMemObjectError: This is an image, a pipe or a sub-buffer
+                itself.
+            kernelbind.cl.InvalidBufferSizeError: The region's size is zero.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of region or flags is wrong. This object is no buffer.
@@ -275,8 +307,7 @@ class Mem(rt.Handle):
             The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: This is no image.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -300,10 +331,8 @@ class Mem(rt.Handle):
             The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: A device address is asked of a buffer that has
+                none.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -326,8 +355,7 @@ class Mem(rt.Handle):
             The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: This is no pipe.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -347,10 +375,6 @@ class Mem(rt.Handle):
             callback: What to call, possibly on another thread.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of callback is wrong.
@@ -367,10 +391,8 @@ class Mem(rt.Handle):
         """The memory object that it was made from, if any.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: A device address is asked of a buffer that has
+                none.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -385,10 +407,8 @@ class Mem(rt.Handle):
         """Its context.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: A device address is asked of a buffer that has
+                none.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -403,10 +423,8 @@ class Mem(rt.Handle):
         """The flags that it was created with.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: A device address is asked of a buffer that has
+                none.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -421,10 +439,8 @@ class Mem(rt.Handle):
         """The address of its memory under USE_HOST_PTR, or 0.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: A device address is asked of a buffer that has
+                none.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -439,8 +455,7 @@ class Mem(rt.Handle):
         """An image array's layers, or else 0.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: This is no image.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -456,8 +471,7 @@ class Mem(rt.Handle):
         """The buffer under an image, if any.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: This is no image.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -473,8 +487,7 @@ class Mem(rt.Handle):
         """A 3D image's depth, or else 0, in pixels.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: This is no image.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -490,8 +503,7 @@ class Mem(rt.Handle):
         """The bytes in one of an image's pixels.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: This is no image.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -507,8 +519,7 @@ class Mem(rt.Handle):
         """An image's format.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: This is no image.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -524,8 +535,7 @@ class Mem(rt.Handle):
         """An image's height, or 0 for a 1D image, in pixels.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: This is no image.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -541,8 +551,7 @@ class Mem(rt.Handle):
         """An image's mipmap levels.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: This is no image.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -558,8 +567,7 @@ class Mem(rt.Handle):
         """An image's samples for each pixel.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: This is no image.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -575,8 +583,7 @@ class Mem(rt.Handle):
         """The bytes from one row of an image to the next.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: This is no image.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -592,8 +599,7 @@ class Mem(rt.Handle):
         """The bytes from one slice or layer of an image to the next.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: This is no image.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -609,8 +615,7 @@ class Mem(rt.Handle):
         """An image's width, in pixels.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: This is no image.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -626,10 +631,8 @@ class Mem(rt.Handle):
         """How many mappings it has, for debugging.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: A device address is asked of a buffer that has
+                none.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -644,10 +647,8 @@ class Mem(rt.Handle):
         """Where a sub-buffer starts in its parent, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: A device address is asked of a buffer that has
+                none.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -662,8 +663,7 @@ class Mem(rt.Handle):
         """How many packets a pipe holds.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: This is no pipe.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -680,8 +680,7 @@ class Mem(rt.Handle):
         """The size of a pipe's packets, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: This is no pipe.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -698,8 +697,7 @@ class Mem(rt.Handle):
         """The property list that a pipe was created with.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: This is no pipe.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -716,10 +714,8 @@ class Mem(rt.Handle):
         """The property list that it was created with.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: A device address is asked of a buffer that has
+                none.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -734,10 +730,8 @@ class Mem(rt.Handle):
         """The driver's reference count, for debugging.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: A device address is asked of a buffer that has
+                none.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -752,10 +746,8 @@ class Mem(rt.Handle):
         """Its size, in bytes.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: A device address is asked of a buffer that has
+                none.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -770,10 +762,8 @@ class Mem(rt.Handle):
         """Whether it is a buffer, an image or a pipe.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: A device address is asked of a buffer that has
+                none.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -788,10 +778,8 @@ class Mem(rt.Handle):
         """Whether its host memory is shared virtual memory.
 
         Raises:
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: A device address is asked of a buffer that has
+                none.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any

@@ -25,16 +25,27 @@ class PlatformInfo(rt.OpenEnum):
         HOST_TIMER_RESOLUTION: The host timer's step, in nanoseconds. It is 0 without one.
         NUMERIC_VERSION: The OpenCL version as a number.
         EXTENSIONS_WITH_VERSION: The extensions with their revisions.
-        ICD_SUFFIX_KHR: Part of cl_khr_icd.
-        UNLOADABLE_KHR: Part of cl_khr_icd_unloadable.
-        NUMERIC_VERSION_KHR: Part of cl_khr_extended_versioning.
-        EXTENSIONS_WITH_VERSION_KHR: Part of cl_khr_extended_versioning.
-        SEMAPHORE_TYPES_KHR: Part of cl_khr_semaphore.
-        SEMAPHORE_IMPORT_HANDLE_TYPES_KHR: Part of cl_khr_external_semaphore.
-        SEMAPHORE_EXPORT_HANDLE_TYPES_KHR: Part of cl_khr_external_semaphore.
-        EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR: Part of cl_khr_external_memory.
-        COMMAND_BUFFER_CAPABILITIES_KHR: Part of cl_khr_command_buffer_multi_device.
-        SVM_TYPE_CAPABILITIES_KHR: Part of cl_khr_unified_svm.
+        ICD_SUFFIX_KHR: The ending of its vendor's function names, by which the loader finds
+            their driver. Part of cl_khr_icd.
+        UNLOADABLE_KHR: Whether the loader may take its driver out of the process. Part of
+            cl_khr_icd_unloadable.
+        NUMERIC_VERSION_KHR: Its version of OpenCL, packed into one number. Part of
+            cl_khr_extended_versioning.
+        EXTENSIONS_WITH_VERSION_KHR: The name and version of each extension that all its
+            devices have. Part of cl_khr_extended_versioning.
+        SEMAPHORE_TYPES_KHR: The kinds of semaphore that all its devices have. Part of
+            cl_khr_semaphore.
+        SEMAPHORE_IMPORT_HANDLE_TYPES_KHR: The kinds of handle by which all its devices take
+            another API's semaphore. Part of cl_khr_external_semaphore.
+        SEMAPHORE_EXPORT_HANDLE_TYPES_KHR: The kinds of handle by which all its devices give
+            a semaphore to another API. Part of cl_khr_external_semaphore.
+        EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR: The kinds of handle by which all its
+            devices take another API's memory. Part of cl_khr_external_memory.
+        COMMAND_BUFFER_CAPABILITIES_KHR: Flags for how a command buffer can span its
+            devices, or move between their queues. Part of
+            cl_khr_command_buffer_multi_device.
+        SVM_TYPE_CAPABILITIES_KHR: Flags for each of its kinds of shared virtual memory.
+            Part of cl_khr_unified_svm.
 
     In C: cl_platform_info. Added in version 1.0.
     """
@@ -95,8 +106,6 @@ def platforms() -> list[cl.Platform]:
         Each item: One installed OpenCL driver.
 
     Raises:
-        kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-            another plain value.
         kernelbind.cl.PlatformNotFoundKHRError: The loader finds no driver.
         kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
             call.
@@ -172,8 +181,6 @@ class Platform(rt.Handle):
             Each item: A GPU, a CPU or another accelerator, or a part of one.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
             kernelbind.cl.InvalidDeviceTypeError: That is no kind of device.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.

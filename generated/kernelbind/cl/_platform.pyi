@@ -28,25 +28,39 @@ class PlatformInfo(rt.OpenEnum):
     EXTENSIONS_WITH_VERSION = 0x907
     """The extensions with their revisions."""
     ICD_SUFFIX_KHR = 0x920
-    """Part of cl_khr_icd."""
+    """The ending of its vendor's function names, by which the loader finds their driver.
+    Part of cl_khr_icd.
+    """
     UNLOADABLE_KHR = 0x921
-    """Part of cl_khr_icd_unloadable."""
+    """Whether the loader may take its driver out of the process. Part of
+    cl_khr_icd_unloadable.
+    """
     NUMERIC_VERSION_KHR = 0x906
-    """Part of cl_khr_extended_versioning."""
+    """Its version of OpenCL, packed into one number. Part of cl_khr_extended_versioning."""
     EXTENSIONS_WITH_VERSION_KHR = 0x907
-    """Part of cl_khr_extended_versioning."""
+    """The name and version of each extension that all its devices have. Part of
+    cl_khr_extended_versioning.
+    """
     SEMAPHORE_TYPES_KHR = 0x2036
-    """Part of cl_khr_semaphore."""
+    """The kinds of semaphore that all its devices have. Part of cl_khr_semaphore."""
     SEMAPHORE_IMPORT_HANDLE_TYPES_KHR = 0x2037
-    """Part of cl_khr_external_semaphore."""
+    """The kinds of handle by which all its devices take another API's semaphore. Part of
+    cl_khr_external_semaphore.
+    """
     SEMAPHORE_EXPORT_HANDLE_TYPES_KHR = 0x2038
-    """Part of cl_khr_external_semaphore."""
+    """The kinds of handle by which all its devices give a semaphore to another API. Part
+    of cl_khr_external_semaphore.
+    """
     EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR = 0x2044
-    """Part of cl_khr_external_memory."""
+    """The kinds of handle by which all its devices take another API's memory. Part of
+    cl_khr_external_memory.
+    """
     COMMAND_BUFFER_CAPABILITIES_KHR = 0x908
-    """Part of cl_khr_command_buffer_multi_device."""
+    """Flags for how a command buffer can span its devices, or move between their queues.
+    Part of cl_khr_command_buffer_multi_device.
+    """
     SVM_TYPE_CAPABILITIES_KHR = 0x909
-    """Part of cl_khr_unified_svm."""
+    """Flags for each of its kinds of shared virtual memory. Part of cl_khr_unified_svm."""
 
 class NameVersion(rt.Struct):
     """The name and version of an extension, a feature or a built-in kernel.
@@ -73,8 +87,6 @@ def platforms() -> list[cl.Platform]:
         Each item: One installed OpenCL driver.
 
     Raises:
-        kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-            another plain value.
         kernelbind.cl.PlatformNotFoundKHRError: The loader finds no driver.
         kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
             call.
@@ -128,8 +140,6 @@ class Platform(rt.Handle):
             Each item: A GPU, a CPU or another accelerator, or a part of one.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
             kernelbind.cl.InvalidDeviceTypeError: That is no kind of device.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.

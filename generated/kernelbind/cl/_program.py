@@ -33,7 +33,7 @@ class ProgramInfo(rt.OpenEnum):
         IL: Its SPIR-V, if it was made from that.
         SCOPE_GLOBAL_CTORS_PRESENT: Whether it has constructors at program scope.
         SCOPE_GLOBAL_DTORS_PRESENT: Whether it has destructors at program scope.
-        IL_KHR: The same as il, by way of the extension.
+        IL_KHR: The same as il, by way of the extension. Part of cl_khr_il_program.
 
     In C: cl_program_info. Added in version 1.0.
     """
@@ -81,7 +81,7 @@ class ProgramBinaryType(rt.OpenEnum):
         COMPILED_OBJECT: It is compiled, and must still be linked.
         LIBRARY: It is linked into something that others can link.
         EXECUTABLE: Kernels can be made of it.
-        INTERMEDIATE: Part of cl_khr_spir.
+        INTERMEDIATE: SPIR, which must still be compiled or built. Part of cl_khr_spir.
 
     In C: cl_program_binary_type. Added in version 1.2.
     """
@@ -131,7 +131,9 @@ class Program(rt.Handle):
             What the last build produced.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the program.
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -167,13 +169,10 @@ class Program(rt.Handle):
             kernelbind.cl.CompilerNotAvailableError: The driver has no compiler.
             kernelbind.cl.BuildProgramFailureError: The program does not build. The log says
                 why.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.InvalidBinaryError: The binary is damaged, or is for another device.
             kernelbind.cl.InvalidBuildOptionsError: The build does not take those options.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: A kernel of the program exists, an earlier
+                build is still running, or the program came from a link.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of options, device_list or callback is wrong.
@@ -224,7 +223,9 @@ class Program(rt.Handle):
             The bytes that its program-scope variables take.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the program.
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -249,7 +250,9 @@ class Program(rt.Handle):
             The last build's messages.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the program.
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -272,7 +275,9 @@ class Program(rt.Handle):
             The last build's options.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the program.
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -295,7 +300,9 @@ class Program(rt.Handle):
             How far the last build has come.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the program.
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -335,12 +342,8 @@ class Program(rt.Handle):
             kernelbind.cl.CompilerNotAvailableError: The driver has no compiler.
             kernelbind.cl.CompileProgramFailureError: The source does not compile. The log says
                 why.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: The program has no source or SPIR-V, a kernel
+                of it exists, or an earlier build is still running.
             kernelbind.cl.InvalidCompilerOptionsError: The compiler does not take those options.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
@@ -414,12 +417,9 @@ class Program(rt.Handle):
         Requires: The program is built.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: A build of the program is still running.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             kernelbind.errors.ClosedError: A handle is closed.
@@ -454,7 +454,9 @@ class Program(rt.Handle):
             The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the program.
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -496,6 +498,8 @@ class Program(rt.Handle):
             The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -536,8 +540,6 @@ class Program(rt.Handle):
             callback: What to call, possibly on another thread.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -580,9 +582,6 @@ class Program(rt.Handle):
 
         Raises:
             kernelbind.cl.CompilerNotAvailableError: The driver has no compiler.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidSpecIdError: The program has no such specialisation constant.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -616,6 +615,8 @@ class Program(rt.Handle):
         """Its binary for each device.
 
         Raises:
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -633,6 +634,8 @@ class Program(rt.Handle):
         """The size of its binary for each device, in bytes.
 
         Raises:
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -651,6 +654,8 @@ class Program(rt.Handle):
         """Its context.
 
         Raises:
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -671,6 +676,8 @@ class Program(rt.Handle):
         """The devices that it is for.
 
         Raises:
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -691,6 +698,8 @@ class Program(rt.Handle):
         """Its SPIR-V, if it was made from that.
 
         Raises:
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -708,6 +717,8 @@ class Program(rt.Handle):
         """The same as il, by way of the extension.
 
         Raises:
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -725,6 +736,8 @@ class Program(rt.Handle):
         """Its kernels' names, with semicolons between.
 
         Raises:
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -743,6 +756,8 @@ class Program(rt.Handle):
         """How many devices it is for.
 
         Raises:
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -761,6 +776,8 @@ class Program(rt.Handle):
         """How many kernels it has.
 
         Raises:
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -779,6 +796,8 @@ class Program(rt.Handle):
         """The driver's reference count, for debugging.
 
         Raises:
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -797,6 +816,8 @@ class Program(rt.Handle):
         """Whether it has constructors at program scope.
 
         Raises:
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -817,6 +838,8 @@ class Program(rt.Handle):
         """Whether it has destructors at program scope.
 
         Raises:
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -837,6 +860,8 @@ class Program(rt.Handle):
         """Its source, if it was made from that.
 
         Raises:
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do

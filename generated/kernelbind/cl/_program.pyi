@@ -40,7 +40,7 @@ class ProgramInfo(rt.OpenEnum):
     SCOPE_GLOBAL_DTORS_PRESENT = 0x116B
     """Whether it has destructors at program scope."""
     IL_KHR = 0x1169
-    """The same as il, by way of the extension."""
+    """The same as il, by way of the extension. Part of cl_khr_il_program."""
 
 class ProgramBuildInfo(rt.OpenEnum):
     """What can be asked about a build.
@@ -74,7 +74,7 @@ class ProgramBinaryType(rt.OpenEnum):
     EXECUTABLE = 4
     """Kernels can be made of it."""
     INTERMEDIATE = 0x40E1
-    """Part of cl_khr_spir."""
+    """SPIR, which must still be compiled or built. Part of cl_khr_spir."""
 
 class BuildStatus(rt.OpenEnum):
     """How far a build has come.
@@ -107,7 +107,9 @@ class Program(rt.Handle):
             What the last build produced.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the program.
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -139,13 +141,10 @@ class Program(rt.Handle):
             kernelbind.cl.CompilerNotAvailableError: The driver has no compiler.
             kernelbind.cl.BuildProgramFailureError: The program does not build. The log says
                 why.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
             kernelbind.cl.InvalidBinaryError: The binary is damaged, or is for another device.
             kernelbind.cl.InvalidBuildOptionsError: The build does not take those options.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: A kernel of the program exists, an earlier
+                build is still running, or the program came from a link.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of options, device_list or callback is wrong.
@@ -167,7 +166,9 @@ class Program(rt.Handle):
             The bytes that its program-scope variables take.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the program.
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -188,7 +189,9 @@ class Program(rt.Handle):
             The last build's messages.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the program.
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -209,7 +212,9 @@ class Program(rt.Handle):
             The last build's options.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the program.
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -230,7 +235,9 @@ class Program(rt.Handle):
             How far the last build has come.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the program.
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -266,12 +273,8 @@ class Program(rt.Handle):
             kernelbind.cl.CompilerNotAvailableError: The driver has no compiler.
             kernelbind.cl.CompileProgramFailureError: The source does not compile. The log says
                 why.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: The program has no source or SPIR-V, a kernel
+                of it exists, or an earlier build is still running.
             kernelbind.cl.InvalidCompilerOptionsError: The compiler does not take those options.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
@@ -296,12 +299,9 @@ class Program(rt.Handle):
         Requires: The program is built.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: A build of the program is still running.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             kernelbind.errors.ClosedError: A handle is closed.
@@ -325,7 +325,9 @@ class Program(rt.Handle):
             The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the program.
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -348,6 +350,8 @@ class Program(rt.Handle):
             The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -369,8 +373,6 @@ class Program(rt.Handle):
             callback: What to call, possibly on another thread.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -395,9 +397,6 @@ class Program(rt.Handle):
 
         Raises:
             kernelbind.cl.CompilerNotAvailableError: The driver has no compiler.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidSpecIdError: The program has no such specialisation constant.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -416,6 +415,8 @@ class Program(rt.Handle):
         """Its binary for each device.
 
         Raises:
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -432,6 +433,8 @@ class Program(rt.Handle):
         """The size of its binary for each device, in bytes.
 
         Raises:
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -448,6 +451,8 @@ class Program(rt.Handle):
         """Its context.
 
         Raises:
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -464,6 +469,8 @@ class Program(rt.Handle):
         """The devices that it is for.
 
         Raises:
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -480,6 +487,8 @@ class Program(rt.Handle):
         """Its SPIR-V, if it was made from that.
 
         Raises:
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -496,6 +505,8 @@ class Program(rt.Handle):
         """The same as il, by way of the extension.
 
         Raises:
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -512,6 +523,8 @@ class Program(rt.Handle):
         """Its kernels' names, with semicolons between.
 
         Raises:
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -528,6 +541,8 @@ class Program(rt.Handle):
         """How many devices it is for.
 
         Raises:
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -544,6 +559,8 @@ class Program(rt.Handle):
         """How many kernels it has.
 
         Raises:
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -560,6 +577,8 @@ class Program(rt.Handle):
         """The driver's reference count, for debugging.
 
         Raises:
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -576,6 +595,8 @@ class Program(rt.Handle):
         """Whether it has constructors at program scope.
 
         Raises:
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -592,6 +613,8 @@ class Program(rt.Handle):
         """Whether it has destructors at program scope.
 
         Raises:
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -608,6 +631,8 @@ class Program(rt.Handle):
         """Its source, if it was made from that.
 
         Raises:
+            kernelbind.cl.InvalidProgramError: Some drivers say this of a program that is not
+                built.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do

@@ -24,9 +24,13 @@ class CommandQueueProperties(rt.OpenFlags):
     ON_DEVICE_DEFAULT = 0x8
     """It is the one that kernels use unless they are given another."""
     THREAD_LOCAL_EXEC_ENABLE_INTEL = 0x80000000
-    """Part of cl_intel_exec_by_local_thread."""
+    """A command runs on the thread that enqueues it, before that call returns. Part of
+    cl_intel_exec_by_local_thread.
+    """
     NO_SYNC_OPERATIONS_INTEL = 0x20000000
-    """Part of cl_intel_queue_no_sync_operations."""
+    """A flag for which Intel has published no description. Part of
+    cl_intel_queue_no_sync_operations.
+    """
     RESERVED_QCOM = 0x40000000
 
 class QueueProperties(rt.OpenEnum):
@@ -36,27 +40,45 @@ class QueueProperties(rt.OpenEnum):
     """
 
     PRIORITY_KHR = 0x1096
-    """Part of cl_khr_priority_hints."""
+    """How urgent its commands are beside those of other queues. It is a hint. Part of
+    cl_khr_priority_hints.
+    """
     THROTTLE_KHR = 0x1097
-    """Part of cl_khr_throttle_hints."""
+    """Whether its commands should run fast or spare power. It is a hint. Part of
+    cl_khr_throttle_hints.
+    """
     KERNEL_BATCHING_ARM = 0x41E7
-    """Part of cl_arm_scheduling_controls."""
+    """Whether launches go to the device several at a time. By default they do. Part of
+    cl_arm_scheduling_controls.
+    """
     DEFERRED_FLUSH_ARM = 0x41EC
-    """Part of cl_arm_scheduling_controls."""
+    """Whether a thread of the driver's does the work of a flush. By default one does. Part
+    of cl_arm_scheduling_controls.
+    """
     COMPUTE_UNIT_LIMIT_ARM = 0x41F3
-    """Part of cl_arm_scheduling_controls."""
+    """The most compute units that its commands shall take. Part of
+    cl_arm_scheduling_controls.
+    """
     FAMILY_INTEL = 0x418C
-    """Part of cl_intel_command_queue_families."""
+    """The kind of engine to run on, by its place in the device's
+    QUEUE_FAMILY_PROPERTIES_INTEL. Part of cl_intel_command_queue_families.
+    """
     INDEX_INTEL = 0x418D
-    """Part of cl_intel_command_queue_families."""
+    """Which engine of that kind to run on, from 0. Part of
+    cl_intel_command_queue_families.
+    """
     JOB_SLOT_ARM = 0x41E1
-    """Part of cl_arm_job_slot_selection."""
+    """The hardware's slot that its commands go through. Part of cl_arm_job_slot_selection."""
     COMMAND_QUEUE_SCHEDULING_WORK_GROUP_SCHEDULING_ALGORITHM_IMG = 0x4223
-    """Part of cl_img_scheduling_controls."""
+    """The order in which a launch's work-groups start. Part of cl_img_scheduling_controls."""
     COMMAND_QUEUE_SCHEDULING_WORK_GROUP_ARBITRATION_ALGORITHM_IMG = 0x4224
-    """Part of cl_img_scheduling_controls."""
+    """How work-groups are dealt out to the compute units. Part of
+    cl_img_scheduling_controls.
+    """
     COMMAND_QUEUE_SCHEDULING_WORK_GROUP_EXECUTE_COUNT_IMG = 0x422B
-    """Part of cl_img_scheduling_controls."""
+    """How many work-groups a compute unit gets in one turn. Part of
+    cl_img_scheduling_controls.
+    """
 
 class CommandQueueInfo(rt.OpenEnum):
     """What a queue can be asked.
@@ -101,10 +123,9 @@ class CommandQueue(rt.Handle):
             properties: Profiling, out-of-order execution or both.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidDeviceError: The device is not one of this context or program.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: The properties don't go together, or the driver
+                lacks one.
+            kernelbind.cl.InvalidDeviceError: The device is not one of the context.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -142,7 +163,7 @@ class CommandQueue(rt.Handle):
             The command's event.
 
         Raises:
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidContextError: An event in the wait list is of another context.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of event_wait_list is wrong.
@@ -184,13 +205,10 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.MemCopyOverlapError: The source and the target share memory.
             kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
                 can't address it.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
+            kernelbind.cl.InvalidValueError: size is zero, which some drivers refuse.
             kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidMemObjectError: An image or a pipe is given for a buffer.
+            kernelbind.cl.InvalidOperationError: The target is immutable.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of src_buffer, dst_buffer, src_offset, dst_offset, size or
@@ -247,13 +265,11 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.MemCopyOverlapError: The source and the target share memory.
             kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
                 can't address it.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
+            kernelbind.cl.InvalidValueError: A side of the region is zero, or a pitch is too
+                small or no multiple of the row's.
             kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidMemObjectError: An image or a pipe is given for a buffer.
+            kernelbind.cl.InvalidOperationError: The target is immutable.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of src_buffer, dst_buffer, region, src_origin, dst_origin,
@@ -302,15 +318,14 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
             kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
                 can't address it.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
+            kernelbind.cl.InvalidValueError: The origin, the region or a pitch does not suit
+                this type of image.
             kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: A buffer is given for an image, or the other
+                way round.
             kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
-            kernelbind.cl.InvalidMipLevelError: The image has no such level.
+            kernelbind.cl.InvalidOperationError: The device has no images, or the target is
+                immutable.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of src_buffer, dst_image, region, src_offset, dst_origin or
@@ -356,15 +371,13 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.MemCopyOverlapError: The source and the target share memory.
             kernelbind.cl.ImageFormatMismatchError: The two images differ in format.
             kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
+            kernelbind.cl.InvalidValueError: The origin, the region or a pitch does not suit
+                this type of image.
             kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: A buffer or a pipe is given for an image.
             kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
-            kernelbind.cl.InvalidMipLevelError: The image has no such level.
+            kernelbind.cl.InvalidOperationError: The device has no images, or the target is
+                immutable.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of src_image, dst_image, region, src_origin, dst_origin or
@@ -410,15 +423,14 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
             kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
                 can't address it.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
+            kernelbind.cl.InvalidValueError: The origin, the region or a pitch does not suit
+                this type of image.
             kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: A buffer is given for an image, or the other
+                way round.
             kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
-            kernelbind.cl.InvalidMipLevelError: The image has no such level.
+            kernelbind.cl.InvalidOperationError: The device has no images, or the target is
+                immutable.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of src_image, dst_buffer, region, src_origin, dst_offset or
@@ -461,13 +473,10 @@ class CommandQueue(rt.Handle):
                 or an image. Many drivers find out only at its first use.
             kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
                 can't address it.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
+            kernelbind.cl.InvalidValueError: offset is no multiple of the pattern's size.
             kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidMemObjectError: An image or a pipe is given for a buffer.
+            kernelbind.cl.InvalidOperationError: The target is immutable.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of buffer, pattern, offset, size or event_wait_list is wrong.
@@ -510,15 +519,13 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
                 or an image. Many drivers find out only at its first use.
             kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
+            kernelbind.cl.InvalidValueError: The origin, the region or a pitch does not suit
+                this type of image.
             kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: A buffer or a pipe is given for an image.
             kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
-            kernelbind.cl.InvalidMipLevelError: The image has no such level.
+            kernelbind.cl.InvalidOperationError: The device has no images, or the target is
+                immutable.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of image, fill_color, region, origin or event_wait_list is
@@ -566,13 +573,11 @@ class CommandQueue(rt.Handle):
                 can't address it.
             kernelbind.cl.ExecStatusErrorForEventsInWaitListError: A command that was waited for
                 has failed.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
+            kernelbind.cl.InvalidValueError: size is zero, or the flags don't go together.
             kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidMemObjectError: An image or a pipe is given for a buffer.
+            kernelbind.cl.InvalidOperationError: The object's flags forbid the host that access,
+                or two mappings for writing would overlap.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of buffer, map_flags, blocking, offset, size or event_wait_list
@@ -617,15 +622,13 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.MapFailureError: The driver could not map the range.
             kernelbind.cl.ExecStatusErrorForEventsInWaitListError: A command that was waited for
                 has failed.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
+            kernelbind.cl.InvalidValueError: The flags don't go together, or the origin or the
+                region does not suit this type of image.
             kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: A buffer or a pipe is given for an image.
             kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
-            kernelbind.cl.InvalidMipLevelError: The image has no such level.
+            kernelbind.cl.InvalidOperationError: The object's flags forbid the host that access,
+                or two mappings for writing would overlap.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of image, map_flags, region, blocking, origin or event_wait_list
@@ -648,8 +651,6 @@ class CommandQueue(rt.Handle):
             The command's event.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             kernelbind.errors.ClosedError: A handle is closed.
@@ -673,7 +674,7 @@ class CommandQueue(rt.Handle):
             The command's event.
 
         Raises:
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidContextError: An event in the wait list is of another context.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of event_wait_list is wrong.
@@ -706,7 +707,7 @@ class CommandQueue(rt.Handle):
             The command's event.
 
         Raises:
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidContextError: An event in the wait list is of another context.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -744,9 +745,9 @@ class CommandQueue(rt.Handle):
             The command's event.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: The memory is not aligned to the pattern's size, or
+                on some drivers size is zero.
+            kernelbind.cl.InvalidContextError: An event in the wait list is of another context.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of dst_ptr, pattern, size or event_wait_list is wrong.
@@ -786,12 +787,10 @@ class CommandQueue(rt.Handle):
             The command's event.
 
         Raises:
-            kernelbind.cl.MemCopyOverlapError: The source and the target share memory.
             kernelbind.cl.ExecStatusErrorForEventsInWaitListError: A command that was waited for
                 has failed.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: size is zero, which some drivers refuse.
+            kernelbind.cl.InvalidContextError: An event in the wait list is of another context.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of dst_ptr, src_ptr, blocking, size or event_wait_list is wrong.
@@ -830,9 +829,8 @@ class CommandQueue(rt.Handle):
             The command's event.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: size is zero, which some drivers refuse.
+            kernelbind.cl.InvalidContextError: An event in the wait list is of another context.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of dst_ptr, value, size or event_wait_list is wrong.
@@ -869,9 +867,8 @@ class CommandQueue(rt.Handle):
             The command's event.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: The flags are zero, or the driver lacks one.
+            kernelbind.cl.InvalidContextError: An event in the wait list is of another context.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of ptr, size, flags or event_wait_list is wrong.
@@ -907,11 +904,8 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
                 or an image. Many drivers find out only at its first use.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
+            kernelbind.cl.InvalidValueError: The list is empty, or the driver lacks a flag.
             kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of mem_objects, flags or event_wait_list is wrong.
@@ -945,11 +939,8 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
                 or an image. Many drivers find out only at its first use.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidContextError: An event in the wait list is of another context.
+            kernelbind.cl.InvalidMemObjectError: An image or a pipe is given for a buffer.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -996,7 +987,8 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
             kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
                 can't address it.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidContextError: The kernel or an event is of another context than
+                the queue.
             kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
@@ -1008,8 +1000,8 @@ class CommandQueue(rt.Handle):
                 the device takes.
             kernelbind.cl.InvalidGlobalOffsetError: With the offset, the IDs would pass what the
                 device can count.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: The kernel is given shared virtual memory of a
+                kind that the device lacks.
             kernelbind.cl.InvalidGlobalWorkSizeError: The global size is more than the device
                 can count, or is zero on an old driver.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1060,13 +1052,10 @@ class CommandQueue(rt.Handle):
                 can't address it.
             kernelbind.cl.ExecStatusErrorForEventsInWaitListError: A command that was waited for
                 has failed.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
+            kernelbind.cl.InvalidValueError: size is zero, which some drivers refuse.
             kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidMemObjectError: An image or a pipe is given for a buffer.
+            kernelbind.cl.InvalidOperationError: The buffer's flags forbid the host to read it.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of buffer, ptr, blocking, offset, size or event_wait_list is
@@ -1128,13 +1117,11 @@ class CommandQueue(rt.Handle):
                 can't address it.
             kernelbind.cl.ExecStatusErrorForEventsInWaitListError: A command that was waited for
                 has failed.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
+            kernelbind.cl.InvalidValueError: A side of the region is zero, or a pitch is too
+                small or no multiple of the row's.
             kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidMemObjectError: An image or a pipe is given for a buffer.
+            kernelbind.cl.InvalidOperationError: The buffer's flags forbid the host to read it.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of buffer, region, ptr, blocking, buffer_origin, host_origin,
@@ -1189,15 +1176,13 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
             kernelbind.cl.ExecStatusErrorForEventsInWaitListError: A command that was waited for
                 has failed.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
+            kernelbind.cl.InvalidValueError: The origin, the region or a pitch does not suit
+                this type of image.
             kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: A buffer or a pipe is given for an image.
             kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
-            kernelbind.cl.InvalidMipLevelError: The image has no such level.
+            kernelbind.cl.InvalidOperationError: The device has no images, or the image's flags
+                forbid the host to read it.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of image, region, ptr, blocking, origin, row_pitch, slice_pitch
@@ -1232,10 +1217,8 @@ class CommandQueue(rt.Handle):
             The command's event.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidValueError: The list is empty, which some drivers refuse.
+            kernelbind.cl.InvalidOperationError: The device has no shared virtual memory.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of svm_pointers or event_wait_list is wrong.
@@ -1273,11 +1256,9 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.ExecStatusErrorForEventsInWaitListError: A command that was waited for
                 has failed.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidValueError: size is zero, or the flags don't go together.
+            kernelbind.cl.InvalidContextError: An event in the wait list is of another context.
+            kernelbind.cl.InvalidOperationError: The device has no shared virtual memory.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of flags, svm_ptr, blocking, size or event_wait_list is wrong.
@@ -1314,11 +1295,10 @@ class CommandQueue(rt.Handle):
             The command's event.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidValueError: The memory is not aligned to the pattern's size, or
+                on some drivers size is zero.
+            kernelbind.cl.InvalidContextError: An event in the wait list is of another context.
+            kernelbind.cl.InvalidOperationError: The device has no shared virtual memory.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of svm_ptr, pattern, size or event_wait_list is wrong.
@@ -1357,14 +1337,11 @@ class CommandQueue(rt.Handle):
             The command's event.
 
         Raises:
-            kernelbind.cl.MemCopyOverlapError: The source and the target share memory.
             kernelbind.cl.ExecStatusErrorForEventsInWaitListError: A command that was waited for
                 has failed.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidValueError: size is zero, which some drivers refuse.
+            kernelbind.cl.InvalidContextError: An event in the wait list is of another context.
+            kernelbind.cl.InvalidOperationError: The device has no shared virtual memory.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of dst_ptr, src_ptr, blocking, size or event_wait_list is wrong.
@@ -1400,11 +1377,9 @@ class CommandQueue(rt.Handle):
             The command's event.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidValueError: The list is empty, or the driver lacks a flag.
+            kernelbind.cl.InvalidContextError: An event in the wait list is of another context.
+            kernelbind.cl.InvalidOperationError: The device has no shared virtual memory.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of svm_pointers, flags or event_wait_list is wrong.
@@ -1433,11 +1408,8 @@ class CommandQueue(rt.Handle):
             The command's event.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidContextError: An event in the wait list is of another context.
+            kernelbind.cl.InvalidOperationError: The device has no shared virtual memory.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of mapping or event_wait_list is wrong.
@@ -1472,15 +1444,16 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
             kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
                 can't address it.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidContextError: The kernel or an event is of another context than
+                the queue.
             kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
             kernelbind.cl.InvalidKernelArgsError: An argument is not set.
-            kernelbind.cl.InvalidWorkGroupSizeError: The local size is too large for the kernel,
-                is not the one that it requires, or does not divide the global size.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidWorkGroupSizeError: The kernel requires groups of more than one
+                work-item.
+            kernelbind.cl.InvalidOperationError: The kernel is given shared virtual memory of a
+                kind that the device lacks.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of kernel or event_wait_list is wrong.
@@ -1511,11 +1484,7 @@ class CommandQueue(rt.Handle):
             The command's event.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
             kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of memobj, mapping or event_wait_list is wrong.
@@ -1535,9 +1504,8 @@ class CommandQueue(rt.Handle):
             event_list: The events to wait for.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidValueError: event_list is empty.
+            kernelbind.cl.InvalidContextError: An event in the wait list is of another context.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1580,13 +1548,10 @@ class CommandQueue(rt.Handle):
                 can't address it.
             kernelbind.cl.ExecStatusErrorForEventsInWaitListError: A command that was waited for
                 has failed.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
+            kernelbind.cl.InvalidValueError: size is zero, which some drivers refuse.
             kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidMemObjectError: An image or a pipe is given for a buffer.
+            kernelbind.cl.InvalidOperationError: The buffer's flags forbid the host to write it.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of buffer, ptr, blocking, offset, size or event_wait_list is
@@ -1647,13 +1612,11 @@ class CommandQueue(rt.Handle):
                 can't address it.
             kernelbind.cl.ExecStatusErrorForEventsInWaitListError: A command that was waited for
                 has failed.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
+            kernelbind.cl.InvalidValueError: A side of the region is zero, or a pitch is too
+                small or no multiple of the row's.
             kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidMemObjectError: An image or a pipe is given for a buffer.
+            kernelbind.cl.InvalidOperationError: The buffer's flags forbid the host to write it.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of buffer, region, ptr, blocking, buffer_origin, host_origin,
@@ -1709,15 +1672,13 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
             kernelbind.cl.ExecStatusErrorForEventsInWaitListError: A command that was waited for
                 has failed.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
+            kernelbind.cl.InvalidValueError: The origin, the region or a pitch does not suit
+                this type of image.
             kernelbind.cl.InvalidContextError: The objects belong to different contexts.
-            kernelbind.cl.InvalidMemObjectError: The memory object is not of the kind that this
-                takes.
+            kernelbind.cl.InvalidMemObjectError: A buffer or a pipe is given for an image.
             kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
-            kernelbind.cl.InvalidMipLevelError: The image has no such level.
+            kernelbind.cl.InvalidOperationError: The device has no images, or the image's flags
+                forbid the host to write it.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of image, region, ptr, blocking, origin, input_row_pitch,
@@ -1769,6 +1730,8 @@ class CommandQueue(rt.Handle):
             The answer, as C lays it out. Each selector's own property or method decodes it.
 
         Raises:
+            kernelbind.cl.InvalidCommandQueueError: The question is only for a queue on the
+                device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1804,9 +1767,7 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
             kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
                 can't address it.
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidContextError: The kernel is of another context than the queue.
             kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
@@ -1814,8 +1775,8 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.InvalidWorkDimensionError: The device has fewer dimensions.
             kernelbind.cl.InvalidGlobalOffsetError: With the offset, the IDs would pass what the
                 device can count.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: The kernel is given shared virtual memory of a
+                kind that the device lacks.
             kernelbind.cl.InvalidGlobalWorkSizeError: The global size is more than the device
                 can count, or is zero on an old driver.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1843,8 +1804,7 @@ class CommandQueue(rt.Handle):
             The properties from before.
 
         Raises:
-            kernelbind.cl.InvalidValueError: The driver refuses a flag, a size, an offset or
-                another plain value.
+            kernelbind.cl.InvalidValueError: The driver lacks one of the properties.
             kernelbind.cl.InvalidQueuePropertiesError: The device has no such queues.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
@@ -1885,7 +1845,8 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.ImageFormatNotSupportedError: The device lacks that format of pixels.
             kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
                 can't address it.
-            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidContextError: The kernel or an event is of another context than
+                the queue.
             kernelbind.cl.InvalidImageSizeError: The image is larger than the device takes.
             kernelbind.cl.InvalidProgramExecutableError: The program is not built for the
                 device.
@@ -1897,8 +1858,8 @@ class CommandQueue(rt.Handle):
                 the device takes.
             kernelbind.cl.InvalidGlobalOffsetError: With the offset, the IDs would pass what the
                 device can count.
-            kernelbind.cl.InvalidOperationError: The device can't do this, or the object's flags
-                or state forbid it.
+            kernelbind.cl.InvalidOperationError: The kernel is given shared virtual memory of a
+                kind that the device lacks.
             kernelbind.cl.InvalidGlobalWorkSizeError: The global size is more than the device
                 can count, or is zero on an old driver.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1921,6 +1882,8 @@ class CommandQueue(rt.Handle):
         """Its context.
 
         Raises:
+            kernelbind.cl.InvalidCommandQueueError: The question is only for a queue on the
+                device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1935,6 +1898,8 @@ class CommandQueue(rt.Handle):
         """Its device.
 
         Raises:
+            kernelbind.cl.InvalidCommandQueueError: The question is only for a queue on the
+                device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1949,6 +1914,8 @@ class CommandQueue(rt.Handle):
         """Its device's default queue on the device, if any.
 
         Raises:
+            kernelbind.cl.InvalidCommandQueueError: The question is only for a queue on the
+                device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1963,6 +1930,8 @@ class CommandQueue(rt.Handle):
         """How it behaves.
 
         Raises:
+            kernelbind.cl.InvalidCommandQueueError: The question is only for a queue on the
+                device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1977,6 +1946,8 @@ class CommandQueue(rt.Handle):
         """The property list that it was created with.
 
         Raises:
+            kernelbind.cl.InvalidCommandQueueError: The question is only for a queue on the
+                device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -1991,6 +1962,8 @@ class CommandQueue(rt.Handle):
         """The driver's reference count, for debugging.
 
         Raises:
+            kernelbind.cl.InvalidCommandQueueError: The question is only for a queue on the
+                device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
@@ -2005,6 +1978,8 @@ class CommandQueue(rt.Handle):
         """The size of a queue on the device, in bytes.
 
         Raises:
+            kernelbind.cl.InvalidCommandQueueError: The question is only for a queue on the
+                device.
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
                 this.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any

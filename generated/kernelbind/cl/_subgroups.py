@@ -19,10 +19,11 @@ class KernelSubGroupInfo(rt.OpenEnum):
         LOCAL_SIZE_FOR_SUB_GROUP_COUNT: A local size that gives so many subgroups, or zeros
             if there is none.
         MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR: The same as max_sub_group_size_for_ndrange,
-            under the extension's name.
+            under the extension's name. Part of cl_khr_subgroups.
         SUB_GROUP_COUNT_FOR_NDRANGE_KHR: The same as sub_group_count_for_ndrange, under the
-            extension's name.
-        COMPILE_SUB_GROUP_SIZE_INTEL: The subgroup size that it requires, or 0.
+            extension's name. Part of cl_khr_subgroups.
+        COMPILE_SUB_GROUP_SIZE_INTEL: The subgroup size that it requires, or 0. Part of
+            cl_intel_required_subgroup_size.
 
     In C: cl_kernel_sub_group_info. Added in version 2.1.
     """

@@ -21,8 +21,12 @@ class KernelSubGroupInfo(rt.OpenEnum):
     LOCAL_SIZE_FOR_SUB_GROUP_COUNT = 0x11B8
     """A local size that gives so many subgroups, or zeros if there is none."""
     MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR = 0x2033
-    """The same as max_sub_group_size_for_ndrange, under the extension's name."""
+    """The same as max_sub_group_size_for_ndrange, under the extension's name. Part of
+    cl_khr_subgroups.
+    """
     SUB_GROUP_COUNT_FOR_NDRANGE_KHR = 0x2034
-    """The same as sub_group_count_for_ndrange, under the extension's name."""
+    """The same as sub_group_count_for_ndrange, under the extension's name. Part of
+    cl_khr_subgroups.
+    """
     COMPILE_SUB_GROUP_SIZE_INTEL = 0x410A
-    """The subgroup size that it requires, or 0."""
+    """The subgroup size that it requires, or 0. Part of cl_intel_required_subgroup_size."""

@@ -32,9 +32,16 @@ class SVMMemFlags(rt.OpenFlags):
         READ_WRITE: Kernels may read and write it, as they may by default.
         WRITE_ONLY: Kernels only write it.
         READ_ONLY: Kernels only read it.
+        USE_HOST_PTR: A flag of buffers, which has no place in an allocation.
+        ALLOC_HOST_PTR: A flag of buffers, which has no place in an allocation.
+        COPY_HOST_PTR: A flag of buffers, which has no place in an allocation.
+        HOST_WRITE_ONLY: A flag of buffers, which has no place in an allocation.
+        HOST_READ_ONLY: A flag of buffers, which has no place in an allocation.
+        HOST_NO_ACCESS: A flag of buffers, which has no place in an allocation.
         FINE_GRAIN_BUFFER: The host can use it with no map.
         ATOMICS: Atomic operations hold between the host and devices. It needs
             FINE_GRAIN_BUFFER.
+        KERNEL_READ_AND_WRITE: A flag of buffers, which has no place in an allocation.
 
     In C: cl_svm_mem_flags. Added in version 2.0.
     """

@@ -32,13 +32,20 @@ class SVMMemFlags(rt.OpenFlags):
     READ_ONLY = 0x4
     """Kernels only read it."""
     USE_HOST_PTR = 0x8
+    """A flag of buffers, which has no place in an allocation."""
     ALLOC_HOST_PTR = 0x10
+    """A flag of buffers, which has no place in an allocation."""
     COPY_HOST_PTR = 0x20
+    """A flag of buffers, which has no place in an allocation."""
     HOST_WRITE_ONLY = 0x80
+    """A flag of buffers, which has no place in an allocation."""
     HOST_READ_ONLY = 0x100
+    """A flag of buffers, which has no place in an allocation."""
     HOST_NO_ACCESS = 0x200
+    """A flag of buffers, which has no place in an allocation."""
     FINE_GRAIN_BUFFER = 0x400
     """The host can use it with no map."""
     ATOMICS = 0x800
     """Atomic operations hold between the host and devices. It needs FINE_GRAIN_BUFFER."""
     KERNEL_READ_AND_WRITE = 0x1000
+    """A flag of buffers, which has no place in an allocation."""

@@ -30,8 +30,12 @@ class MemPropertiesINTEL(rt.OpenEnum):
     """The keys in an allocation's property list.
 
     Members:
-        CHANNEL_INTEL: Part of cl_intel_mem_channel_property.
-        ALLOC_BUFFER_LOCATION_INTEL: Part of cl_intel_mem_alloc_buffer_location.
+        ALLOC_FLAGS_INTEL: Its value is a set of MemAllocFlagsINTEL.
+        CHANNEL_INTEL: The channel of memory that it should lie in. It is a hint, and the
+            driver says what the numbers mean. Part of cl_intel_mem_channel_property.
+        ALLOC_BUFFER_LOCATION_INTEL: Which of the device's global memories it must lie in.
+            The driver says what the numbers mean. Part of
+            cl_intel_mem_alloc_buffer_location.
 
     In C: cl_mem_properties_intel. Part of cl_intel_unified_shared_memory.
     """

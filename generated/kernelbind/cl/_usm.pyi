@@ -27,10 +27,15 @@ class MemPropertiesINTEL(rt.OpenEnum):
     """
 
     ALLOC_FLAGS_INTEL = 0x4195
+    """Its value is a set of MemAllocFlagsINTEL."""
     CHANNEL_INTEL = 0x4213
-    """Part of cl_intel_mem_channel_property."""
+    """The channel of memory that it should lie in. It is a hint, and the driver says what
+    the numbers mean. Part of cl_intel_mem_channel_property.
+    """
     ALLOC_BUFFER_LOCATION_INTEL = 0x419E
-    """Part of cl_intel_mem_alloc_buffer_location."""
+    """Which of the device's global memories it must lie in. The driver says what the
+    numbers mean. Part of cl_intel_mem_alloc_buffer_location.
+    """
 
 class MemAllocFlagsINTEL(rt.OpenFlags):
     """Hints on an allocation's caching and placement.

@@ -21,9 +21,17 @@ class AlgKind(rt.OpenEnum):
     """The algorithms. Post-ops take the ELTWISE and the BINARY ones.
 
     Members:
+        UNDEF: None is chosen.
+        CONVOLUTION_DIRECT: A convolution by its definition.
+        CONVOLUTION_WINOGRAD: A convolution with fewer multiplications, and a little less
+            precision.
+        CONVOLUTION_AUTO: A convolution in whichever way oneDNN expects to be faster.
+        DECONVOLUTION_DIRECT: A transposed convolution by its definition.
+        DECONVOLUTION_WINOGRAD: A transposed convolution with fewer multiplications.
         ELTWISE_RELU: x if that is positive, and else alpha * x. With an alpha of 0 a NaN
             becomes 0.
         ELTWISE_ELU: x if that is positive, and else alpha * (exp(x) - 1).
+        ELTWISE_SQUARE: x * x.
         ELTWISE_LINEAR: alpha * x + beta.
         ELTWISE_SOFT_RELU: log(1 + exp(alpha * x)) / alpha.
         ELTWISE_HARDSIGMOID: alpha * x + beta, held between 0 and 1.
@@ -31,6 +39,7 @@ class AlgKind(rt.OpenEnum):
         ELTWISE_EXP: exp(x). A NaN becomes infinity.
         ELTWISE_GELU_TANH: Nearly GELU_ERF, by way of tanh.
         ELTWISE_SWISH: x / (1 + exp(-alpha * x)).
+        ELTWISE_LOG: The natural logarithm of x.
         ELTWISE_CLIP: x, held between alpha and beta. A NaN becomes alpha.
         ELTWISE_CLIP_V2: Like CLIP. They differ only in their gradients.
         ELTWISE_POW: alpha * x ** beta.
@@ -38,6 +47,31 @@ class AlgKind(rt.OpenEnum):
         ELTWISE_ROUND: The nearest whole number, and the even one on a tie.
         ELTWISE_MISH: x * tanh(log(1 + exp(x))).
         ELTWISE_HARDSWISH: x times its HARDSIGMOID.
+        ELTWISE_RELU_USE_DST_FOR_BWD: Like ELTWISE_RELU, but its gradient is computed from
+            the result.
+        ELTWISE_TANH_USE_DST_FOR_BWD: Like ELTWISE_TANH, but its gradient is computed from
+            the result.
+        ELTWISE_ELU_USE_DST_FOR_BWD: Like ELTWISE_ELU, but its gradient is computed from the
+            result.
+        ELTWISE_SQRT_USE_DST_FOR_BWD: Like ELTWISE_SQRT, but its gradient is computed from
+            the result.
+        ELTWISE_LOGISTIC_USE_DST_FOR_BWD: Like ELTWISE_LOGISTIC, but its gradient is
+            computed from the result.
+        ELTWISE_EXP_USE_DST_FOR_BWD: Like ELTWISE_EXP, but its gradient is computed from the
+            result.
+        ELTWISE_CLIP_V2_USE_DST_FOR_BWD: Like ELTWISE_CLIP_V2, but its gradient is computed
+            from the result.
+        POOLING_MAX: The largest in each window.
+        POOLING_AVG_INCLUDE_PADDING: The mean of each window, with padding as zeros.
+        POOLING_AVG_EXCLUDE_PADDING: The mean of each window's real items.
+        LRN_ACROSS_CHANNELS: Divides each item by a norm over the neighbouring channels.
+        LRN_WITHIN_CHANNEL: Divides each item by a norm over its neighbours in one channel.
+        VANILLA_RNN: A recurrent cell without gates.
+        VANILLA_LSTM: A recurrent cell with long short-term memory.
+        VANILLA_GRU: A gated recurrent unit.
+        LBR_GRU: A gated recurrent unit that applies its weights before its reset gate.
+        VANILLA_AUGRU: A gated recurrent unit whose update gate is scaled by an attention.
+        LBR_AUGRU: Like VANILLA_AUGRU, but it applies its weights before its reset gate.
         BINARY_MAX: The greater of the two. For a NaN it is the operand.
         BINARY_MIN: The lesser of the two. For a NaN it is the operand.
         BINARY_DIV: x over the operand.
@@ -48,6 +82,16 @@ class AlgKind(rt.OpenEnum):
         BINARY_LT: 1 if x < the operand, and else 0.
         BINARY_EQ: 1 if x == the operand, and else 0.
         BINARY_NE: 1 if x != the operand, and else 0.
+        BINARY_SELECT: The first or the second input, as a third says for each item.
+        RESAMPLING_NEAREST: Resizes by taking the nearest item.
+        RESAMPLING_LINEAR: Resizes by blending the nearest items.
+        REDUCTION_MUL: The product of the items.
+        REDUCTION_NORM_LP_MAX: max(sum(abs(x) ** p), eps) ** (1 / p).
+        REDUCTION_NORM_LP_SUM: (sum(abs(x) ** p) + eps) ** (1 / p).
+        REDUCTION_NORM_LP_POWER_P_MAX: max(sum(abs(x) ** p), eps).
+        REDUCTION_NORM_LP_POWER_P_SUM: sum(abs(x) ** p) + eps.
+        SOFTMAX_ACCURATE: exp(x), divided by its sum along an axis.
+        SOFTMAX_LOG: The logarithm of SOFTMAX_ACCURATE.
 
     In C: dnnl_alg_kind_t.
     """

@@ -16,17 +16,24 @@ class AlgKind(rt.OpenEnum):
     """
 
     UNDEF = 0
+    """None is chosen."""
     CONVOLUTION_DIRECT = 1
+    """A convolution by its definition."""
     CONVOLUTION_WINOGRAD = 2
+    """A convolution with fewer multiplications, and a little less precision."""
     CONVOLUTION_AUTO = 3
+    """A convolution in whichever way oneDNN expects to be faster."""
     DECONVOLUTION_DIRECT = 10
+    """A transposed convolution by its definition."""
     DECONVOLUTION_WINOGRAD = 11
+    """A transposed convolution with fewer multiplications."""
     ELTWISE_RELU = 32
     """x if that is positive, and else alpha * x. With an alpha of 0 a NaN becomes 0."""
     ELTWISE_TANH = 33
     ELTWISE_ELU = 34
     """x if that is positive, and else alpha * (exp(x) - 1)."""
     ELTWISE_SQUARE = 35
+    """x * x."""
     ELTWISE_ABS = 36
     ELTWISE_SQRT = 37
     ELTWISE_LINEAR = 38
@@ -44,6 +51,7 @@ class AlgKind(rt.OpenEnum):
     ELTWISE_SWISH = 44
     """x / (1 + exp(-alpha * x))."""
     ELTWISE_LOG = 45
+    """The natural logarithm of x."""
     ELTWISE_CLIP = 46
     """x, held between alpha and beta. A NaN becomes alpha."""
     ELTWISE_CLIP_V2 = 47
@@ -59,23 +67,41 @@ class AlgKind(rt.OpenEnum):
     ELTWISE_HARDSWISH = 52
     """x times its HARDSIGMOID."""
     ELTWISE_RELU_USE_DST_FOR_BWD = 0x100
+    """Like ELTWISE_RELU, but its gradient is computed from the result."""
     ELTWISE_TANH_USE_DST_FOR_BWD = 0x101
+    """Like ELTWISE_TANH, but its gradient is computed from the result."""
     ELTWISE_ELU_USE_DST_FOR_BWD = 0x102
+    """Like ELTWISE_ELU, but its gradient is computed from the result."""
     ELTWISE_SQRT_USE_DST_FOR_BWD = 0x103
+    """Like ELTWISE_SQRT, but its gradient is computed from the result."""
     ELTWISE_LOGISTIC_USE_DST_FOR_BWD = 0x104
+    """Like ELTWISE_LOGISTIC, but its gradient is computed from the result."""
     ELTWISE_EXP_USE_DST_FOR_BWD = 0x105
+    """Like ELTWISE_EXP, but its gradient is computed from the result."""
     ELTWISE_CLIP_V2_USE_DST_FOR_BWD = 0x106
+    """Like ELTWISE_CLIP_V2, but its gradient is computed from the result."""
     POOLING_MAX = 0x1FF
+    """The largest in each window."""
     POOLING_AVG_INCLUDE_PADDING = 0x2FF
+    """The mean of each window, with padding as zeros."""
     POOLING_AVG_EXCLUDE_PADDING = 0x3FF
+    """The mean of each window's real items."""
     LRN_ACROSS_CHANNELS = 0xAFF
+    """Divides each item by a norm over the neighbouring channels."""
     LRN_WITHIN_CHANNEL = 0xBFF
+    """Divides each item by a norm over its neighbours in one channel."""
     VANILLA_RNN = 0x1FFF
+    """A recurrent cell without gates."""
     VANILLA_LSTM = 0x2FFF
+    """A recurrent cell with long short-term memory."""
     VANILLA_GRU = 0x3FFF
+    """A gated recurrent unit."""
     LBR_GRU = 0x4FFF
+    """A gated recurrent unit that applies its weights before its reset gate."""
     VANILLA_AUGRU = 0x5FFF
+    """A gated recurrent unit whose update gate is scaled by an attention."""
     LBR_AUGRU = 0x6FFF
+    """Like VANILLA_AUGRU, but it applies its weights before its reset gate."""
     BINARY_ADD = 0x1FFF0
     BINARY_MUL = 0x1FFF1
     BINARY_MAX = 0x1FFF2
@@ -99,19 +125,29 @@ class AlgKind(rt.OpenEnum):
     BINARY_NE = 0x1FFFB
     """1 if x != the operand, and else 0."""
     BINARY_SELECT = 0x1FFFC
+    """The first or the second input, as a third says for each item."""
     RESAMPLING_NEAREST = 0x2FFF0
+    """Resizes by taking the nearest item."""
     RESAMPLING_LINEAR = 0x2FFF1
+    """Resizes by blending the nearest items."""
     REDUCTION_MAX = 0x2FFF2
     REDUCTION_MIN = 0x2FFF3
     REDUCTION_SUM = 0x2FFF4
     REDUCTION_MUL = 0x2FFF5
+    """The product of the items."""
     REDUCTION_MEAN = 0x2FFF6
     REDUCTION_NORM_LP_MAX = 0x2FFF7
+    """max(sum(abs(x) ** p), eps) ** (1 / p)."""
     REDUCTION_NORM_LP_SUM = 0x2FFF8
+    """(sum(abs(x) ** p) + eps) ** (1 / p)."""
     REDUCTION_NORM_LP_POWER_P_MAX = 0x2FFF9
+    """max(sum(abs(x) ** p), eps)."""
     REDUCTION_NORM_LP_POWER_P_SUM = 0x2FFFA
+    """sum(abs(x) ** p) + eps."""
     SOFTMAX_ACCURATE = 0x30000
+    """exp(x), divided by its sum along an axis."""
     SOFTMAX_LOG = 0x30001
+    """The logarithm of SOFTMAX_ACCURATE."""
 
 class PostOps(rt.Handle):
     """The steps that follow a sum, in order.

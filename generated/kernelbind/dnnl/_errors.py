@@ -16,6 +16,14 @@ class Status(rt.OpenEnum):
         LAST_IMPL_REACHED: There is no further implementation to try.
         RUNTIME_ERROR: It failed while generating code or running it.
         NOT_REQUIRED: What was asked for is not needed here.
+        INVALID_GRAPH: A graph of operations is not valid. Only oneDNN's graph API says
+            this.
+        INVALID_GRAPH_OP: An operation lacks what its kind needs. Only oneDNN's graph API
+            says this.
+        INVALID_SHAPE: The tensors' shapes don't go together. Only oneDNN's graph API says
+            this.
+        INVALID_DATA_TYPE: The tensors' types don't go together. Only oneDNN's graph API
+            says this.
 
     In C: dnnl_status_t.
     """
@@ -72,16 +80,24 @@ class NotRequiredError(Error, status=6):
 
 
 class InvalidGraphError(Error, status=7):
-    """The call failed with dnnl_invalid_graph. In C: dnnl_invalid_graph."""
+    """A graph of operations is not valid. Only oneDNN's graph API says this. In C:
+    dnnl_invalid_graph.
+    """
 
 
 class InvalidGraphOpError(Error, status=8):
-    """The call failed with dnnl_invalid_graph_op. In C: dnnl_invalid_graph_op."""
+    """An operation lacks what its kind needs. Only oneDNN's graph API says this. In C:
+    dnnl_invalid_graph_op.
+    """
 
 
 class InvalidShapeError(Error, status=9):
-    """The call failed with dnnl_invalid_shape. In C: dnnl_invalid_shape."""
+    """The tensors' shapes don't go together. Only oneDNN's graph API says this. In C:
+    dnnl_invalid_shape.
+    """
 
 
 class InvalidDataTypeError(Error, status=10):
-    """The call failed with dnnl_invalid_data_type. In C: dnnl_invalid_data_type."""
+    """The tensors' types don't go together. Only oneDNN's graph API says this. In C:
+    dnnl_invalid_data_type.
+    """

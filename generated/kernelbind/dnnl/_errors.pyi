@@ -25,9 +25,13 @@ class Status(rt.OpenEnum):
     NOT_REQUIRED = 6
     """What was asked for is not needed here."""
     INVALID_GRAPH = 7
+    """A graph of operations is not valid. Only oneDNN's graph API says this."""
     INVALID_GRAPH_OP = 8
+    """An operation lacks what its kind needs. Only oneDNN's graph API says this."""
     INVALID_SHAPE = 9
+    """The tensors' shapes don't go together. Only oneDNN's graph API says this."""
     INVALID_DATA_TYPE = 10
+    """The tensors' types don't go together. Only oneDNN's graph API says this."""
 
 class Error(rt.StatusError, enum=Status):
     """A call into oneDNN failed."""
@@ -59,13 +63,21 @@ class NotRequiredError(Error, status=6):
     """What was asked for is not needed here. In C: dnnl_not_required."""
 
 class InvalidGraphError(Error, status=7):
-    """The call failed with dnnl_invalid_graph. In C: dnnl_invalid_graph."""
+    """A graph of operations is not valid. Only oneDNN's graph API says this. In C:
+    dnnl_invalid_graph.
+    """
 
 class InvalidGraphOpError(Error, status=8):
-    """The call failed with dnnl_invalid_graph_op. In C: dnnl_invalid_graph_op."""
+    """An operation lacks what its kind needs. Only oneDNN's graph API says this. In C:
+    dnnl_invalid_graph_op.
+    """
 
 class InvalidShapeError(Error, status=9):
-    """The call failed with dnnl_invalid_shape. In C: dnnl_invalid_shape."""
+    """The tensors' shapes don't go together. Only oneDNN's graph API says this. In C:
+    dnnl_invalid_shape.
+    """
 
 class InvalidDataTypeError(Error, status=10):
-    """The call failed with dnnl_invalid_data_type. In C: dnnl_invalid_data_type."""
+    """The tensors' types don't go together. Only oneDNN's graph API says this. In C:
+    dnnl_invalid_data_type.
+    """

@@ -25,6 +25,7 @@ class StatusCode(rt.OpenEnum):
         INTERNAL: The library has a fault of its own.
         UNAVAILABLE: What it needs is missing, perhaps only for now.
         DATA_LOSS: Data is damaged.
+        UNAUTHENTICATED: The caller has not shown who it is.
         DEFERRED: It will be done later.
         INCOMPATIBLE: The parts are of versions or targets that don't go together.
 
@@ -129,9 +130,7 @@ class DataLossError(Error, status=15):
 
 
 class UnauthenticatedError(Error, status=16):
-    """The call failed with LOOMC_STATUS_UNAUTHENTICATED. In C:
-    LOOMC_STATUS_UNAUTHENTICATED.
-    """
+    """The caller has not shown who it is. In C: LOOMC_STATUS_UNAUTHENTICATED."""
 
 
 class DeferredError(Error, status=17):

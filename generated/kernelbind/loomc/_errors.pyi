@@ -43,6 +43,7 @@ class StatusCode(rt.OpenEnum):
     DATA_LOSS = 15
     """Data is damaged."""
     UNAUTHENTICATED = 16
+    """The caller has not shown who it is."""
     DEFERRED = 17
     """It will be done later."""
     INCOMPATIBLE = 18
@@ -107,9 +108,7 @@ class DataLossError(Error, status=15):
     """Data is damaged. In C: LOOMC_STATUS_DATA_LOSS."""
 
 class UnauthenticatedError(Error, status=16):
-    """The call failed with LOOMC_STATUS_UNAUTHENTICATED. In C:
-    LOOMC_STATUS_UNAUTHENTICATED.
-    """
+    """The caller has not shown who it is. In C: LOOMC_STATUS_UNAUTHENTICATED."""
 
 class DeferredError(Error, status=17):
     """It will be done later. In C: LOOMC_STATUS_DEFERRED."""

@@ -84,8 +84,10 @@ class Context(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of driver or desc is wrong.
             ValueError: desc has a field that is invalid.
             OverflowError: A number in desc does not fit its C type.
@@ -110,8 +112,10 @@ class Context(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of device or desc is wrong.
             ValueError: desc has a field that is invalid.
             OverflowError: A number in desc does not fit its C type.
@@ -135,9 +139,11 @@ class Context(rt.Handle):
             A flag that commands and the host signal and wait for.
 
         Raises:
-            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.InvalidArgumentError: The value to reach is more than the device's
+                counter can hold.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
                 kernelbind.ze.UnsupportedFeatureError: As with any call.
             TypeError: The type of device or desc is wrong.
             ValueError: desc has a field that is invalid.
@@ -162,9 +168,10 @@ class Context(rt.Handle):
             A flag that commands and the host signal and wait for.
 
         Raises:
-            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.InvalidArgumentError: The handle is none of a counter-based event.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
                 kernelbind.ze.UnsupportedFeatureError: As with any call.
             TypeError: The type of ipc is wrong.
             ValueError: ipc has a field that is invalid.
@@ -190,8 +197,10 @@ class Context(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of ipc is wrong.
             ValueError: ipc has a field that is invalid.
             OverflowError: A number in ipc does not fit its C type.
@@ -212,8 +221,10 @@ class Context(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of ipc is wrong.
             ValueError: ipc has a field that is invalid.
             OverflowError: A number in ipc does not fit its C type.
@@ -232,8 +243,10 @@ class Context(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of device or image is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -252,8 +265,10 @@ class Context(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of device, ptr or size is wrong.
             ValueError: ptr is too small or read-only.
             OverflowError: A number in size does not fit its C type.
@@ -267,8 +282,10 @@ class Context(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeContextGetStatus. Added in version 1.0.
@@ -288,8 +305,10 @@ class Context(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of image or next is wrong.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.3.
             kernelbind.errors.ClosedError: A handle is closed.
@@ -313,8 +332,10 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.UnsupportedImageFormatError: The device lacks that format of pixels.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of device, desc or image is wrong.
             ValueError: desc has a field that is invalid. A size is zero or more than the device
                 allows, or there are mip levels.
@@ -344,8 +365,10 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.UnsupportedImageFormatError: The device lacks that format of pixels.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of device, desc or image is wrong.
             ValueError: desc has a field that is invalid. A size is zero or more than the device
                 allows, or there are mip levels.
@@ -368,8 +391,10 @@ class Context(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of device or image is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -387,9 +412,10 @@ class Context(rt.Handle):
             size: How much, in bytes. By default all. By default, the size of ptr.
 
         Raises:
-            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.InvalidArgumentError: The driver does not know the memory.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
                 kernelbind.ze.UnsupportedFeatureError: As with any call.
             TypeError: The type of device, ptr or size is wrong.
             ValueError: ptr is too small or read-only.
@@ -420,11 +446,14 @@ class Context(rt.Handle):
             The memory, which only the device can reach.
 
         Raises:
-            kernelbind.ze.UnsupportedSizeError: A size is beyond what the device takes.
+            kernelbind.ze.UnsupportedSizeError: The size is more than the device's
+                max_mem_alloc_size.
             kernelbind.ze.UnsupportedAlignmentError: The device can't work with that alignment.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of size, device, device_desc or alignment is wrong.
             ValueError: device_desc has a field that is invalid. size is zero. alignment is more
                 than 2147483648. alignment is no power of two.
@@ -452,11 +481,14 @@ class Context(rt.Handle):
             The memory, which the host can view and all of the context's devices can reach.
 
         Raises:
-            kernelbind.ze.UnsupportedSizeError: A size is beyond what the device takes.
+            kernelbind.ze.UnsupportedSizeError: The size is more than the device's
+                max_mem_alloc_size.
             kernelbind.ze.UnsupportedAlignmentError: The device can't work with that alignment.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of size, host_desc or alignment is wrong.
             ValueError: host_desc has a field that is invalid. size is zero. alignment is more
                 than 2147483648. alignment is no power of two.
@@ -492,11 +524,14 @@ class Context(rt.Handle):
             The memory, which moves to the host or the device as each uses it.
 
         Raises:
-            kernelbind.ze.UnsupportedSizeError: A size is beyond what the device takes.
+            kernelbind.ze.UnsupportedSizeError: The size is more than the device's
+                max_mem_alloc_size.
             kernelbind.ze.UnsupportedAlignmentError: The device can't work with that alignment.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of size, device_desc, host_desc, alignment or device is wrong.
             ValueError: device_desc has a field that is invalid. host_desc has a field that is
                 invalid. size is zero. alignment is more than 2147483648. alignment is no
@@ -519,8 +554,10 @@ class Context(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of ptr is wrong.
             ValueError: ptr is no whole allocation of this kind.
             kernelbind.errors.InUseError: Something still uses the memory.
@@ -540,8 +577,10 @@ class Context(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of ptr is wrong.
             ValueError: ptr is no whole allocation of this kind.
             kernelbind.errors.InUseError: Something still uses the memory.
@@ -561,8 +600,10 @@ class Context(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of mem_free_desc or ptr is wrong.
             ValueError: mem_free_desc has a field that is invalid. ptr is no whole allocation of
                 this kind.
@@ -588,8 +629,10 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.AddressNotFoundError: The context has no memory at that address.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of ptr is wrong.
             ValueError: ptr is too small.
             kernelbind.errors.ClosedError: A handle is closed.
@@ -611,8 +654,10 @@ class Context(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of ptr or next is wrong.
             ValueError: ptr is too small or not contiguous.
             kernelbind.errors.ClosedError: A handle is closed.
@@ -637,8 +682,10 @@ class Context(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of device, ptr or size is wrong.
             ValueError: ptr is too small.
             OverflowError: A number in size does not fit its C type.
@@ -661,8 +708,10 @@ class Context(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of ipc_handle is wrong.
             ValueError: ipc_handle has a field that is invalid.
             OverflowError: A number in ipc_handle does not fit its C type.
@@ -683,8 +732,10 @@ class Context(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of ptr is wrong.
             ValueError: ptr is too small.
             kernelbind.errors.ClosedError: A handle is closed.
@@ -703,8 +754,10 @@ class Context(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of handle is wrong.
             OverflowError: A number in handle does not fit its C type.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.6.
@@ -727,8 +780,10 @@ class Context(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of ptr or next is wrong.
             ValueError: ptr is too small.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.15.
@@ -753,8 +808,10 @@ class Context(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of device, image_width, image_height or element_size_in_bytes is
                 wrong.
             ValueError: element_size_in_bytes is zero. element_size_in_bytes is more than 16.
@@ -786,8 +843,10 @@ class Context(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of device, handle or flags is wrong.
             ValueError: handle has a field that is invalid. flags is no member of
                 ze.IpcMemoryFlags.
@@ -810,8 +869,10 @@ class Context(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of handle is wrong.
             ValueError: handle has a field that is invalid.
             OverflowError: A number in handle does not fit its C type.
@@ -839,8 +900,10 @@ class Context(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of device, ptr, attr or size is wrong.
             ValueError: ptr is too small. attr is no member of ze.MemoryAtomicAttrExpFlags.
             OverflowError: A number in attr or size does not fit its C type.
@@ -864,8 +927,10 @@ class Context(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of physical_mem or next is wrong.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.15.
             kernelbind.errors.ClosedError: A handle is closed.
@@ -881,8 +946,10 @@ class Context(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of device is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -896,11 +963,11 @@ class Context(rt.Handle):
             ptr: The memory that it applies to.
 
         Raises:
-            kernelbind.ze.UnsupportedSizeError: A size is beyond what the device takes.
-            kernelbind.ze.UnsupportedAlignmentError: The device can't work with that alignment.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of ptr is wrong.
             ValueError: ptr is no whole allocation of this kind. ptr is empty.
             kernelbind.errors.InUseError: Something still uses the memory.
@@ -924,11 +991,14 @@ class Context(rt.Handle):
             What may be done with the first page, and for how many bytes that holds.
 
         Raises:
-            kernelbind.ze.UnsupportedSizeError: A size is beyond what the device takes.
-            kernelbind.ze.UnsupportedAlignmentError: The device can't work with that alignment.
+            kernelbind.ze.UnsupportedSizeError: The size is no multiple of a page.
+            kernelbind.ze.UnsupportedAlignmentError: The range does not start and end on a
+                page's edge.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of ptr or size is wrong.
             ValueError: ptr is too small. size is zero. ptr is another kind of memory, or of
                 another context.
@@ -960,11 +1030,14 @@ class Context(rt.Handle):
         pages.
 
         Raises:
-            kernelbind.ze.UnsupportedSizeError: A size is beyond what the device takes.
-            kernelbind.ze.UnsupportedAlignmentError: The device can't work with that alignment.
+            kernelbind.ze.UnsupportedSizeError: The size is no multiple of a page.
+            kernelbind.ze.UnsupportedAlignmentError: The range does not start and end on a
+                page's edge.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of ptr, physical_memory, access, size or offset is wrong.
             ValueError: ptr is too small. access is no member of ze.MemoryAccessAttribute. size
                 is zero. ptr is another kind of memory, or of another context.
@@ -985,10 +1058,11 @@ class Context(rt.Handle):
             The page size to round that up to, in bytes.
 
         Raises:
-            kernelbind.ze.UnsupportedSizeError: A size is beyond what the device takes.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of device or size is wrong.
             ValueError: size is zero. size is more than 72057594037927936.
             OverflowError: A number in size does not fit its C type.
@@ -1012,8 +1086,10 @@ class Context(rt.Handle):
         Raises:
             kernelbind.ze.UnsupportedSizeError: A size is beyond what the device takes.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of size or start is wrong.
             ValueError: size is zero. size is more than 72057594037927936.
             OverflowError: A number in size or start does not fit its C type.
@@ -1036,11 +1112,14 @@ class Context(rt.Handle):
             size: How much, in bytes. By default all. By default, the size of ptr.
 
         Raises:
-            kernelbind.ze.UnsupportedSizeError: A size is beyond what the device takes.
-            kernelbind.ze.UnsupportedAlignmentError: The device can't work with that alignment.
+            kernelbind.ze.UnsupportedSizeError: The size is no multiple of a page.
+            kernelbind.ze.UnsupportedAlignmentError: The range does not start and end on a
+                page's edge.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of ptr, access or size is wrong.
             ValueError: ptr is too small. access is no member of ze.MemoryAccessAttribute. size
                 is zero. ptr is another kind of memory, or of another context.
@@ -1058,11 +1137,14 @@ class Context(rt.Handle):
             size: How much, in bytes. By default all. By default, the size of ptr.
 
         Raises:
-            kernelbind.ze.UnsupportedSizeError: A size is beyond what the device takes.
-            kernelbind.ze.UnsupportedAlignmentError: The device can't work with that alignment.
+            kernelbind.ze.UnsupportedSizeError: The size is no multiple of a page.
+            kernelbind.ze.UnsupportedAlignmentError: The range does not start and end on a
+                page's edge.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of ptr or size is wrong.
             ValueError: ptr is too small. size is zero. ptr is another kind of memory, or of
                 another context.

@@ -151,6 +151,7 @@ class InitFlags(rt.OpenFlags):
     """Which kinds of device init() starts drivers for. Zero means all.
 
     Members:
+        GPU_ONLY: Only the drivers of GPUs are started.
         VPU_ONLY: Only the drivers of NPUs.
 
     In C: ze_init_flags_t. Added in version 1.0.
@@ -216,6 +217,10 @@ class IpcPropertyFlags(rt.OpenFlags):
 
 class DriverDdiHandleExtFlags(rt.OpenFlags):
     """Whether handles carry dispatch tables.
+
+    Members:
+        DDI_HANDLE_EXT_SUPPORTED: The driver's handles lead to its functions, so the loader
+            need not wrap them.
 
     In C: ze_driver_ddi_handle_ext_flags_t. Added in version 1.0.
     """
@@ -463,8 +468,10 @@ def init(flags: ze.InitFlags | int = 0) -> None:
 
     Raises:
         kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-            kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-            kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.ze.OutOfDeviceMemoryError,
+            kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+            kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+            As with any call.
         TypeError: The type of flags is wrong.
         ValueError: flags is no member of ze.InitFlags.
         OverflowError: A number in flags does not fit its C type.
@@ -485,8 +492,10 @@ def driver_get() -> list[ze.Driver]:
 
     Raises:
         kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-            kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-            kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.ze.OutOfDeviceMemoryError,
+            kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+            kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+            As with any call.
 
     Ownership: The result refers to an object that exists already.
 
@@ -520,8 +529,10 @@ def init_drivers(desc: ze.InitDriverTypeDesc) -> list[ze.Driver]:
 
     Raises:
         kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-            kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-            kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.ze.OutOfDeviceMemoryError,
+            kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+            kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+            As with any call.
         TypeError: The type of desc is wrong.
         ValueError: desc has a field that is invalid.
         OverflowError: A number in desc does not fit its C type.
@@ -572,10 +583,11 @@ class Driver(rt.Handle):
             The owner of memory, modules, queues and events.
 
         Raises:
-            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of desc or devices is wrong.
             ValueError: desc has a field that is invalid.
             OverflowError: A number in desc does not fit its C type.
@@ -609,8 +621,10 @@ class Driver(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -642,8 +656,10 @@ class Driver(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.4.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -676,8 +692,10 @@ class Driver(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDriverGetApiVersion. Added in version 1.0.
@@ -720,8 +738,10 @@ class Driver(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of name is wrong.
             ValueError: name holds a null character.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.1.
@@ -748,8 +768,10 @@ class Driver(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDriverGetExtensionProperties. Added in version 1.0.
@@ -782,8 +804,10 @@ class Driver(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -805,8 +829,10 @@ class Driver(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -831,8 +857,10 @@ class Driver(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -857,8 +885,10 @@ class Driver(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of rtas_format_a or rtas_format_b is wrong.
             ValueError: rtas_format_a is no member of ze.RTASFormatExp. rtas_format_b is no
                 member of ze.RTASFormatExp.
@@ -889,8 +919,10 @@ class Driver(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of rtas_format_a or rtas_format_b is wrong.
             ValueError: rtas_format_a is no member of ze.RTASFormatExt. rtas_format_b is no
                 member of ze.RTASFormatExt.

@@ -146,6 +146,7 @@ class InitFlags(rt.OpenFlags):
     """
 
     GPU_ONLY = 0x1
+    """Only the drivers of GPUs are started."""
     VPU_ONLY = 0x2
     """Only the drivers of NPUs."""
 
@@ -204,6 +205,7 @@ class DriverDdiHandleExtFlags(rt.OpenFlags):
     """
 
     DDI_HANDLE_EXT_SUPPORTED = 0x1
+    """The driver's handles lead to its functions, so the loader need not wrap them."""
 
 class Uuid(rt.Struct):
     """Sixteen bytes that identify something.
@@ -351,8 +353,10 @@ def init(flags: ze.InitFlags | int = 0) -> None:
 
     Raises:
         kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-            kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-            kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.ze.OutOfDeviceMemoryError,
+            kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+            kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+            As with any call.
         TypeError: The type of flags is wrong.
         ValueError: flags is no member of ze.InitFlags.
         OverflowError: A number in flags does not fit its C type.
@@ -368,8 +372,10 @@ def driver_get() -> list[ze.Driver]:
 
     Raises:
         kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-            kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-            kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.ze.OutOfDeviceMemoryError,
+            kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+            kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+            As with any call.
 
     Ownership: The result refers to an object that exists already.
 
@@ -387,8 +393,10 @@ def init_drivers(desc: ze.InitDriverTypeDesc) -> list[ze.Driver]:
 
     Raises:
         kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-            kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-            kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.ze.OutOfDeviceMemoryError,
+            kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+            kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+            As with any call.
         TypeError: The type of desc is wrong.
         ValueError: desc has a field that is invalid.
         OverflowError: A number in desc does not fit its C type.
@@ -420,10 +428,11 @@ class Driver(rt.Handle):
             The owner of memory, modules, queues and events.
 
         Raises:
-            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of desc or devices is wrong.
             ValueError: desc has a field that is invalid.
             OverflowError: A number in desc does not fit its C type.
@@ -443,8 +452,10 @@ class Driver(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -460,8 +471,10 @@ class Driver(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.4.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -478,8 +491,10 @@ class Driver(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDriverGetApiVersion. Added in version 1.0.
@@ -511,8 +526,10 @@ class Driver(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of name is wrong.
             ValueError: name holds a null character.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.1.
@@ -529,8 +546,10 @@ class Driver(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDriverGetExtensionProperties. Added in version 1.0.
@@ -547,8 +566,10 @@ class Driver(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -563,8 +584,10 @@ class Driver(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -582,8 +605,10 @@ class Driver(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -601,8 +626,10 @@ class Driver(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of rtas_format_a or rtas_format_b is wrong.
             ValueError: rtas_format_a is no member of ze.RTASFormatExp. rtas_format_b is no
                 member of ze.RTASFormatExp.
@@ -624,8 +651,10 @@ class Driver(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of rtas_format_a or rtas_format_b is wrong.
             ValueError: rtas_format_a is no member of ze.RTASFormatExt. rtas_format_b is no
                 member of ze.RTASFormatExt.

@@ -347,8 +347,10 @@ def module_inspect_linkage_ext(
 
     Raises:
         kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-            kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-            kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.ze.OutOfDeviceMemoryError,
+            kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+            kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+            As with any call.
         TypeError: The type of inspect_desc or modules is wrong.
         ValueError: inspect_desc has a field that is invalid. modules is empty.
         OverflowError: A number in inspect_desc does not fit its C type.
@@ -389,8 +391,10 @@ def module_dynamic_link(modules: Iterable[ze.Module]) -> ze.ModuleBuildLog | Non
     Raises:
         kernelbind.ze.ModuleLinkFailureError: The modules do not link. The log says why.
         kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-            kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-            kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.ze.OutOfDeviceMemoryError,
+            kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+            kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+            As with any call.
         TypeError: The type of modules is wrong.
         ValueError: modules is empty.
         kernelbind.errors.ClosedError: A handle is closed.
@@ -436,12 +440,13 @@ class Module(rt.Handle):
 
         Raises:
             kernelbind.ze.ModuleBuildFailureError: The code does not compile. The log says why.
-            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
             kernelbind.ze.InvalidNativeBinaryError: The binary is damaged, or is for another
                 device.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of context, device or desc is wrong.
             ValueError: The module has no constant with one of these IDs.
             kernelbind.errors.ClosedError: A handle is closed.
@@ -483,8 +488,10 @@ class Module(rt.Handle):
         Raises:
             kernelbind.ze.InvalidFunctionNameError: The module has no function of that name.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of function_name is wrong.
             ValueError: function_name holds a null character.
             kernelbind.errors.ClosedError: A handle is closed.
@@ -514,8 +521,10 @@ class Module(rt.Handle):
         Raises:
             kernelbind.ze.InvalidGlobalNameError: The module has no variable of that name.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of global_name is wrong.
             ValueError: global_name holds a null character.
             kernelbind.errors.ClosedError: A handle is closed.
@@ -544,8 +553,10 @@ class Module(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeModuleGetKernelNames. Added in version 1.0.
@@ -575,8 +586,10 @@ class Module(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeModuleGetNativeBinary. Added in version 1.0.
@@ -606,8 +619,10 @@ class Module(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -653,8 +668,10 @@ class ModuleBuildLog(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeModuleBuildLogGetString. Added in version 1.0.

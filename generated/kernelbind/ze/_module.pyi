@@ -193,8 +193,10 @@ def module_inspect_linkage_ext(
 
     Raises:
         kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-            kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-            kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.ze.OutOfDeviceMemoryError,
+            kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+            kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+            As with any call.
         TypeError: The type of inspect_desc or modules is wrong.
         ValueError: inspect_desc has a field that is invalid. modules is empty.
         OverflowError: A number in inspect_desc does not fit its C type.
@@ -219,8 +221,10 @@ def module_dynamic_link(modules: Iterable[ze.Module]) -> ze.ModuleBuildLog | Non
     Raises:
         kernelbind.ze.ModuleLinkFailureError: The modules do not link. The log says why.
         kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-            kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-            kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.ze.OutOfDeviceMemoryError,
+            kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+            kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+            As with any call.
         TypeError: The type of modules is wrong.
         ValueError: modules is empty.
         kernelbind.errors.ClosedError: A handle is closed.
@@ -248,12 +252,13 @@ class Module(rt.Handle):
 
         Raises:
             kernelbind.ze.ModuleBuildFailureError: The code does not compile. The log says why.
-            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
             kernelbind.ze.InvalidNativeBinaryError: The binary is damaged, or is for another
                 device.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of context, device or desc is wrong.
             ValueError: The module has no constant with one of these IDs.
             kernelbind.errors.ClosedError: A handle is closed.
@@ -275,8 +280,10 @@ class Module(rt.Handle):
         Raises:
             kernelbind.ze.InvalidFunctionNameError: The module has no function of that name.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of function_name is wrong.
             ValueError: function_name holds a null character.
             kernelbind.errors.ClosedError: A handle is closed.
@@ -296,8 +303,10 @@ class Module(rt.Handle):
         Raises:
             kernelbind.ze.InvalidGlobalNameError: The module has no variable of that name.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of global_name is wrong.
             ValueError: global_name holds a null character.
             kernelbind.errors.ClosedError: A handle is closed.
@@ -315,8 +324,10 @@ class Module(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeModuleGetKernelNames. Added in version 1.0.
@@ -330,8 +341,10 @@ class Module(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeModuleGetNativeBinary. Added in version 1.0.
@@ -348,8 +361,10 @@ class Module(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -380,8 +395,10 @@ class ModuleBuildLog(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeModuleBuildLogGetString. Added in version 1.0.

@@ -21,6 +21,7 @@ class MutableCommandExpFlags(rt.OpenFlags):
 
     Members:
         KERNEL_INSTRUCTION: Which kernel it launches.
+        GRAPH_ARGUMENTS: The arguments of a graph that the list runs, as on an NPU.
 
     In C: ze_mutable_command_exp_flags_t. Added in version 1.9.
     """

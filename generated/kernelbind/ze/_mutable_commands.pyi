@@ -24,6 +24,7 @@ class MutableCommandExpFlags(rt.OpenFlags):
     KERNEL_INSTRUCTION = 0x40
     """Which kernel it launches."""
     GRAPH_ARGUMENTS = 0x80
+    """The arguments of a graph that the list runs, as on an NPU."""
 
 class MutableCommandListExpFlags(rt.OpenFlags):
     """Options for a mutable list. None has a meaning yet.

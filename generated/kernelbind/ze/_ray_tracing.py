@@ -56,6 +56,10 @@ class RTASDeviceExtFlags(rt.OpenFlags):
 class RTASFormatExt(rt.OpenEnum):
     """The formats of structure, which only drivers tell apart.
 
+    Members:
+        INVALID: The device has no format, and so traces no rays.
+        MAX: The largest number that a format can have.
+
     In C: ze_rtas_format_ext_t. Added in version 1.13.
     """
 
@@ -1455,13 +1459,13 @@ class RTASBuilderExt(rt.Handle):
             descriptor: How it is to be made.
 
         Raises:
-            kernelbind.ze.DependencyUnavailableError: A library or a service that the driver
-                needs is missing.
             kernelbind.ze.UnsupportedVersionError: The driver is of another version than this
                 needs.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of driver or descriptor is wrong.
             ValueError: descriptor has a field that is invalid.
             OverflowError: A number in descriptor does not fit its C type.
@@ -1510,8 +1514,10 @@ class RTASBuilderExt(rt.Handle):
         Raises:
             kernelbind.ze.HandleObjectInUseError: The device is still using the object.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of build_op_descriptor, scratch_buffer, rtas_buffer or
                 parallel_operation is wrong.
             ValueError: build_op_descriptor has a field that is invalid. scratch_buffer is too
@@ -1589,8 +1595,10 @@ class RTASBuilderExt(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of build_op_descriptor or next is wrong.
             ValueError: build_op_descriptor has a field that is invalid.
             OverflowError: A number in build_op_descriptor does not fit its C type.
@@ -1635,8 +1643,10 @@ class RTASParallelOperationExt(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of driver is wrong.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
@@ -1668,8 +1678,10 @@ class RTASParallelOperationExt(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of next is wrong.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
@@ -1694,8 +1706,10 @@ class RTASParallelOperationExt(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
 

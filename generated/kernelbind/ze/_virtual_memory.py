@@ -136,11 +136,14 @@ class PhysicalMem(rt.Handle):
             desc: How it is to be made.
 
         Raises:
-            kernelbind.ze.UnsupportedSizeError: A size is beyond what the device takes.
-            kernelbind.ze.UnsupportedAlignmentError: The device can't work with that alignment.
+            kernelbind.ze.UnsupportedSizeError: The size is no multiple of a page.
+            kernelbind.ze.UnsupportedAlignmentError: The range does not start and end on a
+                page's edge.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of context, device or desc is wrong.
             ValueError: desc has a field that is invalid.
             OverflowError: A number in desc does not fit its C type.

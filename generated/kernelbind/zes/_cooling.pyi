@@ -412,8 +412,10 @@ class Temp(rt.Handle):
             kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
                 takes root.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -431,8 +433,10 @@ class Temp(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -447,8 +451,10 @@ class Temp(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesTemperatureGetState. Added in version 1.0.
@@ -464,9 +470,11 @@ class Temp(rt.Handle):
             kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
                 takes root.
             kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
-            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.InvalidArgumentError: A threshold is above the hottest that the chip
+                may get.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
                 kernelbind.ze.UnsupportedFeatureError: As with any call.
             TypeError: The type of config is wrong.
             ValueError: config has a field that is invalid.
@@ -495,8 +503,10 @@ class Fan(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -514,8 +524,10 @@ class Fan(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -533,8 +545,10 @@ class Fan(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of units is wrong.
             ValueError: units is no member of zes.FanSpeedUnits.
             OverflowError: A number in units does not fit its C type.
@@ -550,8 +564,10 @@ class Fan(rt.Handle):
             kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
                 takes root.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesFanSetDefaultMode. Added in version 1.0.
@@ -567,8 +583,10 @@ class Fan(rt.Handle):
             kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
                 takes root.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of speed is wrong.
             ValueError: speed has a field that is invalid.
             OverflowError: A number in speed does not fit its C type.
@@ -586,9 +604,10 @@ class Fan(rt.Handle):
         Raises:
             kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
                 takes root.
-            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.InvalidArgumentError: The table's temperatures don't rise.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
                 kernelbind.ze.UnsupportedFeatureError: As with any call.
             TypeError: The type of speed_table is wrong.
             ValueError: speed_table has a field that is invalid.
@@ -617,8 +636,10 @@ class Led(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -636,8 +657,10 @@ class Led(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -654,8 +677,10 @@ class Led(rt.Handle):
             kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
                 takes root.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of color is wrong.
             ValueError: color has a field that is invalid.
             OverflowError: A number in color does not fit its C type.
@@ -674,8 +699,10 @@ class Led(rt.Handle):
             kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
                 takes root.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of enable is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 

@@ -495,8 +495,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.4.
             kernelbind.errors.ClosedError: A handle is closed.
@@ -512,8 +514,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.4.
             kernelbind.errors.ClosedError: A handle is closed.
@@ -529,8 +533,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
@@ -548,8 +554,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -566,8 +574,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
@@ -585,8 +595,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -603,8 +615,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -621,8 +635,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -639,8 +655,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -657,8 +675,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -675,8 +695,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -693,8 +715,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -711,8 +735,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
@@ -730,8 +756,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -748,8 +776,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -766,8 +796,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -784,8 +816,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -802,8 +836,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -820,8 +856,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -838,8 +876,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -856,8 +896,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of events is wrong.
             ValueError: events is no member of zes.EventTypeFlags. A handle is the core's, and
                 Sysman has its own since init().
@@ -880,8 +922,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of ports is wrong.
             ValueError: ports is empty. A handle is the core's, and Sysman has its own since
                 init().
@@ -899,8 +943,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -920,8 +966,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of next is wrong.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.4.
@@ -941,8 +989,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of domain_type is wrong.
             ValueError: domain_type is no member of zes.OverclockDomain. A handle is the core's,
                 and Sysman has its own since init().
@@ -961,8 +1011,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
@@ -981,8 +1033,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of next is wrong.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
@@ -1001,8 +1055,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of next is wrong.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
@@ -1023,8 +1079,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of next is wrong.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
@@ -1044,8 +1102,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of next is wrong.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
@@ -1064,8 +1124,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of next is wrong.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
@@ -1084,8 +1146,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of next is wrong.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
@@ -1103,8 +1167,10 @@ class Device(rt.Handle):
             kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
                 takes root.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -1124,8 +1190,10 @@ class Device(rt.Handle):
             kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
                 takes root.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of should_downgrade is wrong.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.15.
@@ -1144,10 +1212,11 @@ class Device(rt.Handle):
             Each item: What one process uses of a device.
 
         Raises:
-            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of next is wrong.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
@@ -1164,8 +1233,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
@@ -1185,8 +1256,10 @@ class Device(rt.Handle):
             kernelbind.ze.HandleObjectInUseError: The device is still using the object.
             kernelbind.ze.UnknownError: The driver has failed, and gives no reason.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of force is wrong.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.ClosedError: A handle is closed.
@@ -1206,8 +1279,10 @@ class Device(rt.Handle):
             kernelbind.ze.HandleObjectInUseError: The device is still using the object.
             kernelbind.ze.UnknownError: The driver has failed, and gives no reason.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of properties is wrong.
             ValueError: properties has a field that is invalid. A handle is the core's, and
                 Sysman has its own since init().
@@ -1227,8 +1302,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of on_shipped_state is wrong.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
@@ -1252,8 +1329,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of new_state or next is wrong.
             ValueError: new_state has a field that is invalid. A handle is the core's, and
                 Sysman has its own since init().
@@ -1269,8 +1348,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.

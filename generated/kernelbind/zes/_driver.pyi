@@ -152,8 +152,10 @@ def init(flags: zes.InitFlags | int = 0) -> None:
 
     Raises:
         kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-            kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-            kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.ze.OutOfDeviceMemoryError,
+            kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+            kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+            As with any call.
         TypeError: The type of flags is wrong.
         ValueError: flags is no member of zes.InitFlags.
         OverflowError: A number in flags does not fit its C type.
@@ -170,8 +172,10 @@ def driver_get() -> list[zes.Driver]:
 
     Raises:
         kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-            kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-            kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.ze.OutOfDeviceMemoryError,
+            kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+            kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+            As with any call.
         kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
 
     Ownership: The result refers to an object that exists already.
@@ -207,8 +211,10 @@ class Driver(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
@@ -236,9 +242,10 @@ class Driver(rt.Handle):
         Raises:
             kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
                 takes root.
-            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.InvalidArgumentError: A device is another driver's.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
                 kernelbind.ze.UnsupportedFeatureError: As with any call.
             TypeError: The type of timeout or devices is wrong.
             ValueError: devices is empty. A handle is the core's, and Sysman has its own since
@@ -266,9 +273,10 @@ class Driver(rt.Handle):
         Raises:
             kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
                 takes root.
-            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.InvalidArgumentError: A device is another driver's.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
                 kernelbind.ze.UnsupportedFeatureError: As with any call.
             TypeError: The type of timeout or devices is wrong.
             ValueError: devices is empty. A handle is the core's, and Sysman has its own since
@@ -292,8 +300,10 @@ class Driver(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of uuid is wrong.
             ValueError: uuid has a field that is invalid. A handle is the core's, and Sysman has
                 its own since init().
@@ -317,8 +327,10 @@ class Driver(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of name is wrong.
             ValueError: name holds a null character. A handle is the core's, and Sysman has its
                 own since init().
@@ -336,8 +348,10 @@ class Driver(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             ValueError: A handle is the core's, and Sysman has its own since init().
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.8.
             kernelbind.errors.ClosedError: A handle is closed.

@@ -47,6 +47,7 @@ class ValueType(rt.OpenEnum):
     FLOAT32 = 2
     FLOAT64 = 3
     BOOL8 = 4
+    """True or false, in one byte."""
     STRING = 5
     UINT8 = 6
     UINT16 = 7
@@ -58,6 +59,7 @@ class ModuleDebugInfoFormat(rt.OpenEnum):
     """
 
     ELF_DWARF = 0
+    """An ELF file with DWARF's sections."""
 
 class ProfileFlags(rt.OpenFlags):
     """What the compiler did for instrumentation.
@@ -77,6 +79,7 @@ class ProfileTokenType(rt.OpenEnum):
     """
 
     FREE_REGISTER = 0
+    """It tells which registers a kernel leaves unused."""
 
 class Value(rt.Union):
     """A number of one of several types.
@@ -238,8 +241,10 @@ class Driver(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of type, export_data or calculate_descriptor is wrong.
             ValueError: type is no member of zet.MetricGroupCalculationType. export_data is too
                 small or not contiguous. calculate_descriptor has a field that is invalid.
@@ -283,10 +288,11 @@ class Device(rt.Handle):
             Each item: Metrics that are collected together.
 
         Raises:
-            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of metrics, metric_group_name_prefix or description is wrong.
             ValueError: metric_group_name_prefix holds a null character. description holds a
                 null character.
@@ -311,8 +317,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -324,8 +332,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -337,8 +347,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -358,8 +370,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of metric_groups is wrong.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
@@ -378,8 +392,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -401,8 +417,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of name, description or sampling_type is wrong.
             ValueError: name holds a null character. description holds a null character.
                 sampling_type is no member of zet.MetricGroupSamplingTypeFlags.
@@ -423,8 +441,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
@@ -440,8 +460,10 @@ class Device(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -480,10 +502,10 @@ class Context(rt.Handle):
                 collecting stops.
 
         Raises:
-            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
-            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
+            kernelbind.ze.InvalidArgumentError: Two of the groups are of one domain.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
                 kernelbind.ze.UnsupportedFeatureError: As with any call.
             TypeError: The type of device or metric_groups is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
@@ -521,8 +543,10 @@ class CommandList(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of metric_group or value is wrong.
             ValueError: This object is not recording or immediate.
             OverflowError: A number in value does not fit its C type.
@@ -539,8 +563,10 @@ class CommandList(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             ValueError: This object is not recording or immediate.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -557,8 +583,10 @@ class CommandList(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of metric_query is wrong.
             ValueError: This object is not recording or immediate.
             kernelbind.errors.ClosedError: A handle is closed.
@@ -578,12 +606,13 @@ class CommandList(rt.Handle):
             signal_event: The event to signal when the command has completed.
 
         Raises:
-            kernelbind.ze.InvalidSizeError: A size or a count makes no sense here.
             kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
                 this use.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of metric_query or signal_event is wrong.
             ValueError: This object is not recording or immediate.
             kernelbind.errors.ClosedError: A handle is closed.
@@ -604,8 +633,10 @@ class CommandList(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of metric_streamer or value is wrong.
             ValueError: This object is not recording or immediate.
             OverflowError: A number in value does not fit its C type.
@@ -648,8 +679,10 @@ class Module(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of format is wrong.
             ValueError: format is no member of zet.ModuleDebugInfoFormat.
             OverflowError: A number in format does not fit its C type.
@@ -688,8 +721,10 @@ class Kernel(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 

@@ -44,6 +44,11 @@ class MetricProgrammableParamTypeExp(rt.OpenEnum):
 class ValueInfoTypeExp(rt.OpenEnum):
     """The types of a parameter's values.
 
+    Members:
+        BOOL8: True or false, in one byte.
+        UINT64_RANGE: The two ends of a range of whole numbers.
+        FLOAT64_RANGE: The two ends of a range of floats.
+
     In C: zet_value_info_type_exp_t. Added in version 1.9.
     """
 
@@ -570,8 +575,10 @@ class MetricProgrammableExp(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -603,8 +610,10 @@ class MetricProgrammableExp(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of parameter_ordinal is wrong.
             ValueError: There is no such parameter.
             OverflowError: A number in parameter_ordinal does not fit its C type.
@@ -640,8 +649,10 @@ class MetricProgrammableExp(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of next is wrong.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
@@ -676,8 +687,10 @@ class MetricProgrammableExp(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of parameter_values, name or description is wrong.
             ValueError: parameter_values has a field that is invalid. name holds a null
                 character. description holds a null character.
@@ -740,8 +753,10 @@ class MetricProgrammableExp(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of parameter_values, name or description is wrong.
             ValueError: parameter_values has a field that is invalid. name holds a null
                 character. description holds a null character.
@@ -823,8 +838,10 @@ class MetricTracerExp(rt.Handle):
             kernelbind.ze.InvalidSynchronizationObjectError: An event or a fence does not suit
                 this use.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of context, device, metric_groups, desc or notification_event is
                 wrong.
             ValueError: desc has a field that is invalid. metric_groups is empty.
@@ -875,8 +892,10 @@ class MetricTracerExp(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of synchronous is wrong.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
@@ -901,8 +920,10 @@ class MetricTracerExp(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of synchronous is wrong.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
@@ -925,8 +946,10 @@ class MetricTracerExp(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -976,8 +999,10 @@ class MetricDecoderExp(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of metric_tracer is wrong.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
@@ -1010,8 +1035,10 @@ class MetricDecoderExp(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of raw_data or metrics is wrong.
             ValueError: metrics is empty.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
@@ -1059,8 +1086,10 @@ class MetricDecoderExp(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 

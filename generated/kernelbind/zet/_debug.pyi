@@ -16,6 +16,7 @@ class DeviceDebugPropertyFlags(rt.OpenFlags):
     """
 
     ATTACH = 0x1
+    """A debugger can attach to it."""
 
 class DebugEventFlags(rt.OpenFlags):
     """Whether an event must be acknowledged.
@@ -388,8 +389,10 @@ class DebugSession(rt.Handle):
                 takes root.
             kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of device or config is wrong.
             ValueError: config has a field that is invalid.
             OverflowError: A number in config does not fit its C type.
@@ -409,8 +412,10 @@ class DebugSession(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of event is wrong.
             ValueError: event has a field that is invalid.
             OverflowError: A number in event does not fit its C type.
@@ -433,9 +438,10 @@ class DebugSession(rt.Handle):
 
         Raises:
             kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
-            kernelbind.ze.InvalidArgumentError: The driver refuses one of the values.
+            kernelbind.ze.InvalidArgumentError: That is not exactly one thread of the device.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
                 kernelbind.ze.UnsupportedFeatureError: As with any call.
             TypeError: The type of thread or next is wrong.
             ValueError: thread has a field that is invalid.
@@ -455,8 +461,10 @@ class DebugSession(rt.Handle):
         Raises:
             kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of thread is wrong.
             ValueError: thread has a field that is invalid.
             OverflowError: A number in thread does not fit its C type.
@@ -477,8 +485,10 @@ class DebugSession(rt.Handle):
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of timeout is wrong.
             OverflowError: A number in timeout does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
@@ -499,8 +509,10 @@ class DebugSession(rt.Handle):
         Raises:
             kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of thread, desc or buffer is wrong.
             ValueError: thread has a field that is invalid. desc has a field that is invalid.
                 buffer is too small, not contiguous or read-only.
@@ -527,8 +539,10 @@ class DebugSession(rt.Handle):
         Raises:
             kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of thread, type, start, count or register_values is wrong.
             ValueError: thread has a field that is invalid. register_values is too small, not
                 contiguous or read-only. The thread has no such registers, or the buffer is
@@ -550,8 +564,10 @@ class DebugSession(rt.Handle):
         Raises:
             kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of thread is wrong.
             ValueError: thread has a field that is invalid.
             OverflowError: A number in thread does not fit its C type.
@@ -573,8 +589,10 @@ class DebugSession(rt.Handle):
         Raises:
             kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of thread, desc or buffer is wrong.
             ValueError: thread has a field that is invalid. desc has a field that is invalid.
                 buffer is too small or not contiguous.
@@ -601,8 +619,10 @@ class DebugSession(rt.Handle):
         Raises:
             kernelbind.ze.NotAvailableStatusError: Something else is using it, or it is gone.
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
-                kernelbind.ze.OutOfDeviceMemoryError, kernelbind.ze.UninitializedError,
-                kernelbind.ze.UnsupportedFeatureError: As with any call.
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
             TypeError: The type of thread, type, start, count or register_values is wrong.
             ValueError: thread has a field that is invalid. register_values is too small or not
                 contiguous. The thread has no such registers, or the buffer is too small for

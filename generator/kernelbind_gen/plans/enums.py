@@ -18,4 +18,4 @@ def plan_enum(names: Names, c_name: str) -> EnumPlan:
 
 def _summary(enum: Enum, member: Member) -> str:
     is_added = member.extension not in (None, enum.extension)
-    return member.meaning or f"Part of {member.extension}." * is_added
+    return f"{member.meaning} {f'Part of {member.extension}.' * is_added}".strip()

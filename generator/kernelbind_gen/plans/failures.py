@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterator
+from dataclasses import replace
 
 from kernelbind_gen.plans.model import ErrorPlan, Failures
 from kernelbind_gen.plans.naming import Names
@@ -60,9 +61,15 @@ def plan_failures(names: Names, c_name: str, function: Function) -> Failures:
         return Failures(function.requires, refusals=refusals)
     outcomes, errors = function.statuses, plan_errors(names)
     others = *outcomes.success, *outcomes.empty, *outcomes.unsupported
-    no_errors = {api.values.get(code) for code in (*others, *status.prevented)}
+    no_errors = {api.values.get(code) for code in (*others, *outcomes.prevented, *status.prevented)}
     listed = {api.values.get(code) for code in outcomes.errors} - no_errors
-    own = [error for error in errors if error.status in listed and not error.is_common]
+    causes = {api.values.get(code): text for code, text in outcomes.causes.items()}
+    own = [
+        replace(error, summary=causes.get(error.status, error.summary))
+        for error in errors
+        if error.status in listed and (error.status in causes or not error.is_common)
+    ]
+    no_errors |= {error.status for error in own}
     common = [error for error in errors if error.is_common and error.status not in no_errors]
     own += [_NOT_SUPPORTED] * bool(outcomes.unsupported)
     return Failures(function.requires, tuple(own), tuple(common), refusals)

@@ -8,7 +8,7 @@ from kernelbind_gen.spec.yaml_reader import KeyPath
 FOLDER = "meanings"
 PARTS = ("params", "fields", "members")
 _WORDS = ("summary", "unit")
-_KEYS = {"": (*_WORDS, "requires"), "result": _WORDS, "statuses": ("errors",)}
+_KEYS = {"": (*_WORDS, "requires"), "result": _WORDS, "statuses": ("errors", "prevented", "causes")}
 
 
 def expand(entry: Any) -> Any:

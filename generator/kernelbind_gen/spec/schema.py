@@ -324,6 +324,8 @@ class Outcomes(Node):
     truth: Names = ()
     unsupported: Names = ()
     errors: Names = ()
+    prevented: Names = ()
+    causes: dict[Name, Text] = {}
 
 
 class Function(Signature):

@@ -17,7 +17,9 @@ def set_aside(finding: Finding, merged: Layer, layers: Layers) -> None:
     entry = merged[kind].get(name)
     if entry is None:
         return
-    if rest[:1] in (["extends"], ["statuses"]):
+    if rest[:2] == ["statuses", "causes"]:
+        entry["statuses"]["causes"].pop(finding.missing, None)
+    elif rest[:1] in (["extends"], ["statuses"]):
         # These lists mean the same without one of their items.
         holder = entry[rest[0]] if rest[1:] else entry
         items = holder[rest[-1]] if isinstance(holder[rest[-1]], list) else []

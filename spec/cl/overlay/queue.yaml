@@ -13,7 +13,7 @@ functions:
       properties: {default: 0, positional: true, summary: "Profiling, out-of-order execution or both."}
     statuses: {unsupported: [CL_INVALID_QUEUE_PROPERTIES]}
   clCreateCommandQueueWithProperties:
-    summary: Create a queue, on the host or on the device.
+    summary: Create a queue, with the host or with the device.
     params:
       properties:
         keys:

@@ -1,10 +1,14 @@
 functions:
   clGetPlatformIDs:
-    statuses: {errors: [CL_PLATFORM_NOT_FOUND_KHR, CL_INVALID_VALUE]}
+    statuses:
+      errors: [CL_PLATFORM_NOT_FOUND_KHR, CL_INVALID_VALUE]
+      prevented: [CL_INVALID_VALUE]
   clGetPlatformInfo:
     statuses: {errors: [CL_INVALID_VALUE]}
   clGetDeviceIDs:
-    statuses: {errors: [CL_INVALID_DEVICE_TYPE, CL_INVALID_VALUE, CL_DEVICE_NOT_FOUND]}
+    statuses:
+      errors: [CL_INVALID_DEVICE_TYPE, CL_INVALID_VALUE, CL_DEVICE_NOT_FOUND]
+      prevented: [CL_INVALID_VALUE]
 
 structs:
   cl_name_version:
@@ -82,3 +86,55 @@ enums:
       CL_INVALID_COMMAND_BUFFER_KHR: That is no command buffer.
       CL_INVALID_SYNC_POINT_WAIT_LIST_KHR: A sync point is not one of this command buffer.
       CL_INCOMPATIBLE_COMMAND_QUEUE_KHR: The queue lacks what a command buffer needs of it.
+      CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR: The properties name no OpenGL context that can be shared with.
+      CL_INVALID_D3D10_DEVICE_KHR: The devices can't share with that Direct3D 10 device.
+      CL_INVALID_D3D10_RESOURCE_KHR: That is no Direct3D 10 resource that this context can share.
+      CL_D3D10_RESOURCE_ALREADY_ACQUIRED_KHR: The Direct3D 10 resource is acquired already.
+      CL_D3D10_RESOURCE_NOT_ACQUIRED_KHR: The Direct3D 10 resource must be acquired first.
+      CL_INVALID_D3D11_DEVICE_KHR: The devices can't share with that Direct3D 11 device.
+      CL_INVALID_D3D11_RESOURCE_KHR: That is no Direct3D 11 resource that this context can share.
+      CL_D3D11_RESOURCE_ALREADY_ACQUIRED_KHR: The Direct3D 11 resource is acquired already.
+      CL_D3D11_RESOURCE_NOT_ACQUIRED_KHR: The Direct3D 11 resource must be acquired first.
+      CL_INVALID_DX9_DEVICE_INTEL: The devices can't share with that Direct3D 9 device.
+      CL_INVALID_DX9_MEDIA_ADAPTER_KHR: The devices can't share with that Direct3D 9 device.
+      CL_INVALID_DX9_MEDIA_SURFACE_KHR: That is no Direct3D 9 surface that this context can share.
+      CL_INVALID_DX9_RESOURCE_INTEL: That is no Direct3D 9 surface that this context can share.
+      CL_DX9_MEDIA_SURFACE_ALREADY_ACQUIRED_KHR: The Direct3D 9 surface is acquired already.
+      CL_DX9_RESOURCE_ALREADY_ACQUIRED_INTEL: The Direct3D 9 surface is acquired already.
+      CL_DX9_MEDIA_SURFACE_NOT_ACQUIRED_KHR: The Direct3D 9 surface must be acquired first.
+      CL_DX9_RESOURCE_NOT_ACQUIRED_INTEL: The Direct3D 9 surface must be acquired first.
+      CL_DEVICE_PARTITION_FAILED_EXT: The device could not be split so.
+      CL_INVALID_PARTITION_COUNT_EXT: The device has too few compute units for those parts.
+      CL_INVALID_PARTITION_NAME_EXT: The device has no compute unit of that number, or one is named twice.
+      CL_EGL_RESOURCE_NOT_ACQUIRED_KHR: The EGL image must be acquired first.
+      CL_INVALID_EGL_OBJECT_KHR: That is no EGL image or fence that can be shared.
+      CL_INVALID_ACCELERATOR_INTEL: That is no accelerator.
+      CL_INVALID_ACCELERATOR_TYPE_INTEL: That is no kind of accelerator, or not the one that the kernel takes.
+      CL_INVALID_ACCELERATOR_DESCRIPTOR_INTEL: The accelerator's settings don't go together.
+      CL_ACCELERATOR_TYPE_NOT_SUPPORTED_INTEL: No device of the context has that kind of accelerator.
+      CL_INVALID_VA_API_MEDIA_ADAPTER_INTEL: The devices can't share with that VA-API display.
+      CL_INVALID_VA_API_MEDIA_SURFACE_INTEL: That is no VA-API surface that this context can share.
+      CL_VA_API_MEDIA_SURFACE_ALREADY_ACQUIRED_INTEL: The VA-API surface is acquired already.
+      CL_VA_API_MEDIA_SURFACE_NOT_ACQUIRED_INTEL: The VA-API surface must be acquired first.
+      CL_PIPE_FULL_INTEL: The pipe has no room for a packet.
+      CL_PIPE_EMPTY_INTEL: The pipe holds no packet.
+      CL_COMMAND_TERMINATED_ITSELF_WITH_FAILURE_ARM: The kernel ended its launch early, and reported a failure.
+      CL_CANCELLED_IMG: The command was cancelled before it started.
+      CL_PAGE_FAULT_IMG: The device touched an address that has no memory while the command ran.
+      CL_SAFETY_FAULT_IMG: The guard over work-groups' memory found an error while the command ran.
+      CL_GENERAL_FAULT_IMG: The device failed in some other way while the command ran.
+      CL_ECC_UNRECOVERED_IMG: The memory had an error beyond repair while the command ran.
+      CL_INVALID_MUTABLE_COMMAND_KHR: That is no launch of this command buffer that can be changed.
+      CL_INVALID_SEMAPHORE_KHR: That is no semaphore.
+  cl_platform_info:
+    members:
+      CL_PLATFORM_ICD_SUFFIX_KHR: The ending of its vendor's function names, by which the loader finds their driver.
+      CL_PLATFORM_UNLOADABLE_KHR: Whether the loader may take its driver out of the process.
+      CL_PLATFORM_NUMERIC_VERSION_KHR: Its version of OpenCL, packed into one number.
+      CL_PLATFORM_EXTENSIONS_WITH_VERSION_KHR: The name and version of each extension that all its devices have.
+      CL_PLATFORM_SEMAPHORE_TYPES_KHR: The kinds of semaphore that all its devices have.
+      CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR: The kinds of handle by which all its devices take another API's semaphore.
+      CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR: The kinds of handle by which all its devices give a semaphore to another API.
+      CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR: The kinds of handle by which all its devices take another API's memory.
+      CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR: Flags for how a command buffer can span its devices, or move between their queues.
+      CL_PLATFORM_SVM_TYPE_CAPABILITIES_KHR: Flags for each of its kinds of shared virtual memory.

@@ -24,6 +24,10 @@ enums:
       dnnl_last_impl_reached: There is no further implementation to try.
       dnnl_runtime_error: It failed while generating code or running it.
       dnnl_not_required: What was asked for is not needed here.
+      dnnl_invalid_graph: A graph of operations is not valid. Only oneDNN's graph API says this.
+      dnnl_invalid_graph_op: An operation lacks what its kind needs. Only oneDNN's graph API says this.
+      dnnl_invalid_shape: The tensors' shapes don't go together. Only oneDNN's graph API says this.
+      dnnl_invalid_data_type: The tensors' types don't go together. Only oneDNN's graph API says this.
   dnnl_data_type_t:
     members:
       dnnl_data_type_undef: No type.

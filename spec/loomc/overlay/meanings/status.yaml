@@ -43,3 +43,4 @@ enums:
       LOOMC_STATUS_DATA_LOSS: Data is damaged.
       LOOMC_STATUS_DEFERRED: It will be done later.
       LOOMC_STATUS_INCOMPATIBLE: The parts are of versions or targets that don't go together.
+      LOOMC_STATUS_UNAUTHENTICATED: The caller has not shown who it is.

@@ -16,6 +16,9 @@ functions:
     result: The highest completion_value that an event can have.
   zeDeviceGetRuntimeRequirements:
     result: What they need of a device, as text for validate_runtime_requirements().
+    statuses:
+      causes:
+        ZE_RESULT_ERROR_INVALID_ARGUMENT: The driver can't tell the needs of that kind of object.
   zeDeviceGetRuntimeRequirementsKey:
     result: The name under which to store this device's requirements.
   zeDeviceValidateRuntimeRequirements:
@@ -317,3 +320,21 @@ enums:
       ZE_DEVICE_READONLY_MEMORY_CAPABILITY_NONE: They go through.
       ZE_DEVICE_READONLY_MEMORY_CAPABILITY_HINT: They may go through.
       ZE_DEVICE_READONLY_MEMORY_CAPABILITY_ENFORCED: They fault.
+  ze_device_input_data_type_flags_t:
+    members:
+      ZE_DEVICE_INPUT_DATA_TYPE_FLAG_DEVICE_INPUT_DATA_TF32_PACK1_PER_SIMD_LANE: Floats with 8 bits of exponent and 10 of fraction, one to a lane.
+      ZE_DEVICE_INPUT_DATA_TYPE_FLAG_DEVICE_INPUT_DATA_FP8_PACK4_PER_SIMD_LANE: Floats with 4 bits of exponent and 3 of fraction, four to a lane.
+      ZE_DEVICE_INPUT_DATA_TYPE_FLAG_DEVICE_INPUT_DATA_BF8_PACK4_PER_SIMD_LANE: Floats with 5 bits of exponent and 2 of fraction, four to a lane.
+      ZE_DEVICE_INPUT_DATA_TYPE_FLAG_DEVICE_INPUT_DATA_E2M1_PACK8_PER_SIMD_LANE: Floats with 2 bits of exponent and 1 of fraction, eight to a lane.
+      ZE_DEVICE_INPUT_DATA_TYPE_FLAG_DEVICE_INPUT_DATA_E3M0_PACK8_PER_SIMD_LANE: Floats with 3 bits of exponent and no fraction, eight to a lane.
+      ZE_DEVICE_INPUT_DATA_TYPE_FLAG_DEVICE_INPUT_DATA_SCALING_UINT8: Inputs may have scales, each an unsigned byte.
+      ZE_DEVICE_INPUT_DATA_TYPE_FLAG_DEVICE_INPUT_DATA_SCALING_UE5M3: Inputs may have scales, each an unsigned float with 5 bits of exponent and 3 of fraction.
+      ZE_DEVICE_INPUT_DATA_TYPE_FLAG_DEVICE_INPUT_DATA_SCALING_UE4M3: Inputs may have scales, each an unsigned float with 4 bits of exponent and 3 of fraction.
+  ze_device_memory_ext_type_t:
+    members:
+      ZE_DEVICE_MEMORY_EXT_TYPE_HBM: Stacked memory of high bandwidth, on the same package.
+      ZE_DEVICE_MEMORY_EXT_TYPE_SRAM: Static memory on the chip.
+      ZE_DEVICE_MEMORY_EXT_TYPE_L1: The first level of cache.
+      ZE_DEVICE_MEMORY_EXT_TYPE_L3: The third level of cache.
+      ZE_DEVICE_MEMORY_EXT_TYPE_GRF: The execution units' registers.
+      ZE_DEVICE_MEMORY_EXT_TYPE_SLM: The local memory that a work-group shares.

@@ -98,8 +98,12 @@ enums:
   ze_init_flags_t:
     members:
       ZE_INIT_FLAG_VPU_ONLY: Only the drivers of NPUs.
+      ZE_INIT_FLAG_GPU_ONLY: Only the drivers of GPUs are started.
   ze_ipc_property_flags_t:
     members:
       ZE_IPC_PROPERTY_FLAG_MEMORY: Allocations.
       ZE_IPC_PROPERTY_FLAG_EVENT_POOL: Pools of events.
       ZE_IPC_PROPERTY_FLAG_FABRIC_ACCESSIBLE: Both, also with processes whose devices are elsewhere on the fabric.
+  ze_driver_ddi_handle_ext_flags_t:
+    members:
+      ZE_DRIVER_DDI_HANDLE_EXT_FLAG_DDI_HANDLE_EXT_SUPPORTED: The driver's handles lead to its functions, so the loader need not wrap them.

@@ -1,4 +1,16 @@
 functions:
+  zeEventCounterBasedGetIpcHandle:
+    statuses:
+      causes:
+        ZE_RESULT_ERROR_INVALID_ARGUMENT: The event is not counter-based, or was not made for sharing.
+  zeEventCounterBasedOpenIpcHandle:
+    statuses:
+      causes:
+        ZE_RESULT_ERROR_INVALID_ARGUMENT: The handle is none of a counter-based event.
+  zeEventCounterBasedCreate:
+    statuses:
+      causes:
+        ZE_RESULT_ERROR_INVALID_ARGUMENT: The value to reach is more than the device's counter can hold.
   zeEventCreate:
     params:
       hEventPool: The pool that has room for it.
@@ -6,6 +18,9 @@ functions:
     requires: The pool was created with IPC.
   zeEventCounterBasedGetDeviceAddress:
     result: The count that means it is signalled, and the counter's address on the device.
+    statuses:
+      causes:
+        ZE_RESULT_ERROR_INVALID_ARGUMENT: The event is not counter-based.
   zeCommandListAppendSignalEvent:
     params:
       hEvent: The event to signal.

@@ -1,4 +1,8 @@
 functions:
+  zeContextMakeMemoryResident:
+    statuses:
+      causes:
+        ZE_RESULT_ERROR_INVALID_ARGUMENT: The driver does not know the memory.
   zeMemAllocShared:
     params:
       size: {summary: "How much, up to the device's max_mem_alloc_size.", unit: bytes}

@@ -1,4 +1,12 @@
 functions:
+  zeCommandListUpdateMutableCommandsExp:
+    statuses:
+      causes:
+        ZE_RESULT_ERROR_INVALID_ARGUMENT: An argument does not suit its kernel, or the command was not marked for that change.
+  zeCommandListUpdateMutableCommandWaitEventsExp:
+    statuses:
+      causes:
+        ZE_RESULT_ERROR_INVALID_SIZE: The command was appended with another number of events.
   zeCommandListGetNextCommandIdExp:
     result: The ID of the command that is appended next.
   zeCommandListGetNextCommandIdWithKernelsExp:
@@ -57,6 +65,7 @@ enums:
   ze_mutable_command_exp_flags_t:
     members:
       ZE_MUTABLE_COMMAND_EXP_FLAG_KERNEL_INSTRUCTION: Which kernel it launches.
+      ZE_MUTABLE_COMMAND_EXP_FLAG_GRAPH_ARGUMENTS: The arguments of a graph that the list runs, as on an NPU.
   ze_mutable_command_list_exp_flags_t:
     members:
       ZE_MUTABLE_COMMAND_LIST_EXP_FLAG_RESERVED: A placeholder, with no effect.

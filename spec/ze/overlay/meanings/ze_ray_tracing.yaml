@@ -189,3 +189,7 @@ enums:
       ZE_RTAS_BUILDER_INPUT_DATA_FORMAT_EXT_FLOAT3X4_ALIGNED_COLUMN_MAJOR: The same, with each column padded to 16 bytes.
       ZE_RTAS_BUILDER_INPUT_DATA_FORMAT_EXT_FLOAT3X4_ROW_MAJOR: A transform, row by row.
       ZE_RTAS_BUILDER_INPUT_DATA_FORMAT_EXT_AABB: A box along the axes, by two corners.
+  ze_rtas_format_ext_t:
+    members:
+      ZE_RTAS_FORMAT_EXT_INVALID: The device has no format, and so traces no rays.
+      ZE_RTAS_FORMAT_EXT_MAX: The largest number that a format can have.

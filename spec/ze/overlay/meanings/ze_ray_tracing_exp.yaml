@@ -176,3 +176,7 @@ enums:
       ZE_RTAS_BUILDER_INPUT_DATA_FORMAT_EXP_FLOAT3X4_ALIGNED_COLUMN_MAJOR: The same, with each column padded to 16 bytes.
       ZE_RTAS_BUILDER_INPUT_DATA_FORMAT_EXP_FLOAT3X4_ROW_MAJOR: A transform, row by row.
       ZE_RTAS_BUILDER_INPUT_DATA_FORMAT_EXP_AABB: A box along the axes, by two corners.
+  ze_rtas_format_exp_t:
+    members:
+      ZE_RTAS_FORMAT_EXP_INVALID: The device has no format, and so traces no rays.
+      ZE_RTAS_FORMAT_EXP_MAX: The largest number that a format can have.

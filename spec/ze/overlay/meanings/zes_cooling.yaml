@@ -1,10 +1,17 @@
 functions:
+  zesTemperatureSetConfig:
+    statuses:
+      causes:
+        ZE_RESULT_ERROR_INVALID_ARGUMENT: A threshold is above the hottest that the chip may get.
   zesFanSetFixedSpeedMode:
     params:
       speed: How fast to turn.
   zesFanSetSpeedTableMode:
     params:
       speedTable: How fast to turn at each temperature.
+    statuses:
+      causes:
+        ZE_RESULT_ERROR_INVALID_ARGUMENT: The table's temperatures don't rise.
   zesFanGetState:
     params:
       units: What the answer should count.

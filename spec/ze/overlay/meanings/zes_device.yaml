@@ -1,4 +1,6 @@
 functions:
+  zesDeviceProcessesGetState:
+    statuses: {prevented: [ZE_RESULT_ERROR_INVALID_SIZE]}
   zesDeviceReset:
     params:
       force: Whether to kill the processes that use the device.

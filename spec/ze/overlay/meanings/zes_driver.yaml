@@ -11,8 +11,14 @@ functions:
       events: What to be told of.
   zesDriverEventListen:
     requires: The devices have registered for events.
+    statuses:
+      causes:
+        ZE_RESULT_ERROR_INVALID_ARGUMENT: A device is another driver's.
   zesDriverEventListenEx:
     requires: The devices have registered for events.
+    statuses:
+      causes:
+        ZE_RESULT_ERROR_INVALID_ARGUMENT: A device is another driver's.
   zesDriverGetDeviceByUuidExp:
     params:
       uuid: What identifies a device or a sub-device.

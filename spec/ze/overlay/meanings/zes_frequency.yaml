@@ -23,11 +23,17 @@ functions:
   zesFrequencyOcSetIccMax:
     params:
       ocIccMax: {summary: The most current that it may draw., unit: amperes}
+    statuses:
+      causes:
+        ZE_RESULT_ERROR_INVALID_ARGUMENT: The current is outside what the device allows.
   zesFrequencyOcGetTjMax:
     result: {summary: The hottest that it may get., unit: degrees Celsius}
   zesFrequencyOcSetTjMax:
     params:
       ocTjMax: {summary: The hottest that it may get., unit: degrees Celsius}
+    statuses:
+      causes:
+        ZE_RESULT_ERROR_INVALID_ARGUMENT: The temperature is above what the device allows.
   zesPerformanceFactorGetConfig:
     result: From 0, which favours the memory, to 100, which favours the engines.
   zesPerformanceFactorSetConfig:

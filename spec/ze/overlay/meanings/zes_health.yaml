@@ -21,6 +21,9 @@ functions:
   zesRasGetStateExp2:
     params:
       pCategories: The kinds of error to count.
+    statuses:
+      causes:
+        ZE_RESULT_ERROR_INVALID_ARGUMENT: The driver does not know a category.
   zesRasGetConfigExp:
     params:
       pConfig: One for each category to ask about.

@@ -37,3 +37,11 @@ enums:
       ZES_MEM_HEALTH_DEGRADED: It has corrected many errors. Reset the device.
       ZES_MEM_HEALTH_CRITICAL: Some of it was taken out of use.
       ZES_MEM_HEALTH_REPLACE: It is beyond mending.
+  zes_mem_type_t:
+    members:
+      ZES_MEM_TYPE_HBM: Stacked memory of high bandwidth, on the same package.
+      ZES_MEM_TYPE_SRAM: Static memory on the chip.
+      ZES_MEM_TYPE_L1: The first level of cache.
+      ZES_MEM_TYPE_L3: The third level of cache.
+      ZES_MEM_TYPE_GRF: The execution units' registers.
+      ZES_MEM_TYPE_SLM: The local memory that a work-group shares.

@@ -107,3 +107,7 @@ enums:
       ZES_VF_ARRAY_TYPE_USER_VF_ARRAY: The curve that you have set.
       ZES_VF_ARRAY_TYPE_DEFAULT_VF_ARRAY: The factory's curve.
       ZES_VF_ARRAY_TYPE_LIVE_VF_ARRAY: The curve in use now.
+  zes_vf_type_t:
+    members:
+      ZES_VF_TYPE_VOLT: The voltage of a point on the curve.
+      ZES_VF_TYPE_FREQ: The frequency of a point on the curve.

@@ -36,3 +36,12 @@ enums:
     members:
       ZET_PROFILE_FLAG_REGISTER_REALLOCATION: The compiler leaves registers free for instrumentation.
       ZET_PROFILE_FLAG_FREE_REGISTER_INFO: It lists which are free.
+  zet_value_type_t:
+    members:
+      ZET_VALUE_TYPE_BOOL8: True or false, in one byte.
+  zet_module_debug_info_format_t:
+    members:
+      ZET_MODULE_DEBUG_INFO_FORMAT_ELF_DWARF: An ELF file with DWARF's sections.
+  zet_profile_token_type_t:
+    members:
+      ZET_PROFILE_TOKEN_TYPE_FREE_REGISTER: It tells which registers a kernel leaves unused.

@@ -1,4 +1,8 @@
 functions:
+  zetMetricGroupCloseExp:
+    statuses:
+      causes:
+        ZE_RESULT_ERROR_INVALID_ARGUMENT: The driver defines this group.
   zetMetricProgrammableGetParamValueInfoExp:
     params:
       parameterOrdinal: Which setting, from 0.
@@ -25,9 +29,15 @@ functions:
   zetMetricGroupAddMetricExp:
     params:
       hMetric: A metric that you have created.
+    statuses:
+      causes:
+        ZE_RESULT_ERROR_INVALID_ARGUMENT: The metric is of a group that the driver defines.
   zetMetricGroupRemoveMetricExp:
     params:
       hMetric: One that was added.
+    statuses:
+      causes:
+        ZE_RESULT_ERROR_INVALID_ARGUMENT: The driver defines this group.
   zetMetricTracerCreateExp:
     params:
       phMetricGroups: The groups to trace.
@@ -110,3 +120,8 @@ enums:
       ZET_METRIC_PROGRAMMABLE_PARAM_TYPE_EXP_NORMALIZATION_RATE: It gives an amount per time.
       ZET_METRIC_PROGRAMMABLE_PARAM_TYPE_EXP_NORMALIZATION_BYTES: It gives bytes, instead of events.
       ZET_METRIC_PROGRAMMABLE_PARAM_TYPE_EXP_GENERIC: Only its description tells.
+  zet_value_info_type_exp_t:
+    members:
+      ZET_VALUE_INFO_TYPE_EXP_BOOL8: True or false, in one byte.
+      ZET_VALUE_INFO_TYPE_EXP_UINT64_RANGE: The two ends of a range of whole numbers.
+      ZET_VALUE_INFO_TYPE_EXP_FLOAT64_RANGE: The two ends of a range of floats.

@@ -1,4 +1,8 @@
 functions:
+  zetDebugGetThreadRegisterSetProperties:
+    statuses:
+      causes:
+        ZE_RESULT_ERROR_INVALID_ARGUMENT: That is not exactly one thread of the device.
   zetDebugAcknowledgeEvent:
     params:
       event: One that has NEED_ACK, as read_event() gave it.
@@ -101,3 +105,6 @@ enums:
       ZET_DEBUG_MEMORY_SPACE_TYPE_SLM: The local memory of the thread's group.
       ZET_DEBUG_MEMORY_SPACE_TYPE_ELF: The module's file.
       ZET_DEBUG_MEMORY_SPACE_TYPE_BARRIER: The state of the group's barriers.
+  zet_device_debug_property_flags_t:
+    members:
+      ZET_DEVICE_DEBUG_PROPERTY_FLAG_ATTACH: A debugger can attach to it.

@@ -13,6 +13,9 @@ functions:
   zetContextActivateMetricGroups:
     params:
       phMetricGroups: The groups to collect from now on, each of another domain. With none, collecting stops.
+    statuses:
+      causes:
+        ZE_RESULT_ERROR_INVALID_ARGUMENT: Two of the groups are of one domain.
   zetMetricStreamerOpen:
     requires: The group is active, by Context.activate_metric_groups().
     params:
@@ -120,6 +123,9 @@ enums:
       ZET_METRIC_TYPE_EXP_EXPORT_DMA_BUF: Memory that the host can map.
       ZET_METRIC_TYPE_IP_EXP: An older name of IP.
       ZET_METRIC_TYPE_IP: The address of an instruction.
+      ZET_METRIC_TYPE_DURATION: A length of time. The metric's result_units names the unit.
+      ZET_METRIC_TYPE_TIMESTAMP: A moment. The metric's result_units names the unit.
+      ZET_METRIC_TYPE_RATIO: One quantity as a share of another.
   zet_metric_group_calculation_type_t:
     members:
       ZET_METRIC_GROUP_CALCULATION_TYPE_METRIC_VALUES: What was measured.
