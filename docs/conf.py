@@ -9,6 +9,7 @@ release = installed_version("kernelbind")
 extensions = [
     "myst_parser",
     "sphinx.ext.autodoc",
+    "code_links",
     "name_index",
     "name_links",
     "topic_examples",
@@ -29,16 +30,16 @@ python_maximum_signature_line_length = 90
 autodoc_type_aliases = {"DTypeLike": "numpy.typing.DTypeLike"}
 autodoc_member_order = "bysource"
 name_scopes = {
-    "coming-from": ["cl", "compute"],
+    "coming-from": ["runtime.Handle", "cl", "compute", "ze"],
     "compute": ["compute"],
     "hooks": ["runtime"],
-    "index": ["compute"],
-    "level-zero": ["ze", "zes"],
+    "index": ["runtime.Handle", "compute"],
+    "level-zero": ["runtime.Handle", "ze", "zes"],
     "loomc": ["loomc"],
     "onednn": ["dnnl"],
     "opencl": ["cl"],
-    "ownership": ["runtime", "cl", "ze"],
-    "performance": ["compute", "cl"],
+    "ownership": ["runtime.Handle", "runtime", "cl", "ze"],
+    "performance": ["cl.CommandQueue", "compute", "cl", "ze"],
 }
 
 # Linking these would need the network at build time.

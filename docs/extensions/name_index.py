@@ -1,4 +1,4 @@
-"""Lists each Python name with its C names, for static/search.js and for name_links."""
+"""Lists each Python name with its C names, for static/search.js and for the links in guides."""
 
 import json
 from collections.abc import Iterator
@@ -18,6 +18,8 @@ class Entry(NamedTuple):
     page: str
     anchor: str
     summary: str
+    gives: str | None = None
+    """The one class of ours in what it returns or holds."""
 
 
 def _pages(env: Any) -> dict[str, list[Entry]]:
@@ -31,6 +33,19 @@ def entries(env: Any) -> list[Entry]:
 
 def _c_name(description: Any) -> str:
     return str(description[0]["ids"][0]).removeprefix("c.")
+
+
+def _gives(signature: Any, name: str) -> str | None:
+    module = signature["module"] or ""
+    outside = (part for part in signature if not isinstance(part, addnodes.desc_parameterlist))
+    named = {link["reftarget"] for part in outside for link in part.findall(addnodes.pending_xref)}
+    if named & {"typing.Self", "Self"}:
+        return name.rpartition(".")[0]
+    # A class may be named without its package, or by the module that defines it.
+    full = (each if "." in each else f"{module}.{each}" for each in named - {"None"})
+    paths = (each.split(".") for each in full if each.startswith("kernelbind."))
+    ours = {f"{path[1]}.{path[-1]}" for path in paths if not path[-1].islower()}
+    return ours.pop() if len(ours) == 1 else None
 
 
 def _entries_in(page: str, doctree: Any) -> Iterator[Entry]:
@@ -47,7 +62,9 @@ def _entries_in(page: str, doctree: Any) -> Iterator[Entry]:
                 text, _, field = text.removesuffix(" in C.").rpartition(" ")
                 c_names.append(field)
             name, summary = anchor.removeprefix("kernelbind."), text.partition(". ")[0].rstrip(".")
-            yield Entry(name, c_names, found["objtype"], page, anchor, summary)
+            yield Entry(
+                name, c_names, found["objtype"], page, anchor, summary, _gives(signature, name)
+            )
         elif not isinstance(found.parent, addnodes.desc_content):
             yield Entry("", [_c_name(found)], "raw", page, anchor, "Only in the raw layer")
 
@@ -64,7 +81,9 @@ def _write(app: Sphinx, failure: Exception | None) -> None:
     if failure is None and app.builder.format == "html":
         titles = app.env.titles.items()
         pages = [Entry(title.astext(), [], "page", page, "", "") for page, title in titles]
-        table = json.dumps([*sorted(pages), *entries(app.env)], separators=(",", ":"))
+        table = json.dumps(
+            [entry[:-1] for entry in (*sorted(pages), *entries(app.env))], separators=(",", ":")
+        )
         Path(app.outdir, "_static/names.js").write_text(f"const NAMES = {table};\n")
 
 
@@ -80,4 +99,4 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("html-page-context", _add_scripts)
     app.connect("build-finished", _write)
     app.add_js_file("landing.js")
-    return {"parallel_read_safe": True, "env_version": 1}
+    return {"parallel_read_safe": True, "env_version": 2}

@@ -198,6 +198,23 @@ def test_a_guide_links_the_names_that_it_uses(guide, names):
     assert set(names.split()) <= linked
 
 
+@pytest.mark.parametrize(
+    ("name", "links"),
+    [
+        ("compute", "compute.Device.program compute.Buffer.copy_from compute.Kernel.dispatch"),
+        ("opencl", "cl.platforms cl.Platform.devices cl.CommandQueue.enqueue_read_buffer"),
+        ("reference/ze/event", "ze.EventPool ze.Event.host_synchronize"),
+    ],
+)
+def test_a_program_links_its_names_and_keeps_its_text(name, links):
+    inventory("py")
+    page = BeautifulSoup((SITE / f"{name}.html").read_text(), "html.parser")
+    found = page.select(".highlight a")
+    assert set(links.split()) <= {link["href"].partition("#kernelbind.")[2] for link in found}
+    assert all(link["href"].endswith(f".{link.text}") for link in found)
+    assert "__link" not in page.text
+
+
 def test_a_plain_word_in_a_guide_is_not_taken_for_a_field():
     inventory("py")
     page = BeautifulSoup((SITE / "spec-format.html").read_text(), "html.parser")
