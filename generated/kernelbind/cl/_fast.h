@@ -72,11 +72,14 @@ static PyObject *clWaitForEvents(PyObject *self, PyObject *const *arguments, Py_
     static Function function_entry = {"clWaitForEvents"};
     void *function = find_function(&function_entry, lib);
     if (!function) goto twin;
-    if (!cl_events_await_all(&c_event_list)) goto twin;
+    int verdict = cl_events_await_all(&c_event_list);
+    if (!verdict) goto twin;
     /* From here to the call no Python runs. */
     int status;
     PyThreadState *thread = PyEval_SaveThread();
-    status = ((int (*)(uint32_t, void *))function)(c_event_list.count, addresses_of(&c_event_list));
+    status = verdict == CALL_IS_NEEDLESS ? CL_SUCCESS
+                                         : ((int (*)(uint32_t, void *))function)(
+                                               c_event_list.count, addresses_of(&c_event_list));
     if (thread) PyEval_RestoreThread(thread);
     if (status != CL_SUCCESS) return leave(&frame, raise_status(self, status, "clWaitForEvents"));
     if (!cl_events_sweep(&c_event_list)) return leave(&frame, NULL);
@@ -100,11 +103,14 @@ static PyObject *clWaitForEvents_wait(PyObject *self, PyObject *const *arguments
     static Function function_entry = {"clWaitForEvents"};
     void *function = find_function(&function_entry, lib);
     if (!function) goto twin;
-    if (!cl_events_await_all(&c_event_list)) goto twin;
+    int verdict = cl_events_await_all(&c_event_list);
+    if (!verdict) goto twin;
     /* From here to the call no Python runs. */
     int status;
     PyThreadState *thread = PyEval_SaveThread();
-    status = ((int (*)(uint32_t, void *))function)(c_event_list.count, addresses_of(&c_event_list));
+    status = verdict == CALL_IS_NEEDLESS ? CL_SUCCESS
+                                         : ((int (*)(uint32_t, void *))function)(
+                                               c_event_list.count, addresses_of(&c_event_list));
     if (thread) PyEval_RestoreThread(thread);
     if (status != CL_SUCCESS) return leave(&frame, raise_status(self, status, "clWaitForEvents"));
     if (!cl_events_sweep(&c_event_list)) return leave(&frame, NULL);
@@ -765,12 +771,14 @@ static PyObject *clFinish(PyObject *self, PyObject *const *arguments, Py_ssize_t
     static Function function_entry = {"clFinish"};
     void *function = find_function(&function_entry, lib);
     if (!function) goto twin;
-    if (!cl_events_await_queue(&c_command_queue)) goto twin;
+    int verdict = cl_events_await_queue(&c_command_queue);
+    if (!verdict) goto twin;
     /* From here to the call no Python runs. */
     if (!is_cleared(c_command_queue.resource)) goto twin;
     int status;
     PyThreadState *thread = PyEval_SaveThread();
-    status = ((int (*)(void *))function)(c_command_queue.address);
+    status = verdict == CALL_IS_NEEDLESS ? CL_SUCCESS
+                                         : ((int (*)(void *))function)(c_command_queue.address);
     if (thread) PyEval_RestoreThread(thread);
     if (status != CL_SUCCESS) return leave(&frame, raise_status(self, status, "clFinish"));
     if (!cl_events_note_finished(&c_command_queue)) return leave(&frame, NULL);
@@ -1289,4 +1297,4 @@ static Selector cl_selectors[] = {
     {0},
 };
 
-static const char cl_digest[] = "d12564b49b0d23eb";
+static const char cl_digest[] = "6ee0a25cb5b00d87";

@@ -21,15 +21,27 @@ def write_call(draft: Draft) -> None:
         draft.require(_rule(draft, rule))
     draft.function("function", plan.c_name)
     new = _prepare_light(draft)
-    draft.require(*(draft.twin(hook) for hook in plan.guards if draft.scope.twin(hook.target)))
+    may_be_needless = _guard(draft)
     draft.lines.append("/* From here to the call no Python runs. */")
     draft.require(*(f"is_cleared({draft.resource(name)})" for name in _to_be_cleared(draft)))
     for needed in plan.needs:
         _needs(draft, needed)
     locks = _locks(draft)
     _hold(draft)
-    _call(draft, locks)
+    _call(draft, locks, may_be_needless)
     _conclude(draft, new)
+
+
+def _guard(draft: Draft) -> bool:
+    """A call that neither gives nor keeps anything may be left out, if its guard did its work."""
+    plan = draft.plan
+    twins = [draft.twin(hook) for hook in plan.guards if draft.scope.twin(hook.target)]
+    if len(twins) != 1 or plan.keeps or plan.result:
+        draft.require(*twins)
+        return False
+    draft.lines.append(f"int verdict = {twins[0]};")
+    draft.require("verdict")
+    return True
 
 
 def _condition(draft: Draft, condition: Condition) -> str:
@@ -166,7 +178,7 @@ def _hold(draft: Draft) -> None:
         draft.require("held")
 
 
-def _call(draft: Draft, has_locks: bool) -> None:
+def _call(draft: Draft, has_locks: bool, may_be_needless: bool) -> None:
     plan, command = draft.plan, _command(draft.plan)
     assert plan.statuses is not None
     if command and command.blocking:
@@ -181,12 +193,13 @@ def _call(draft: Draft, has_locks: bool) -> None:
         draft.arguments[timeout.c_name] = f"{limit} < {_FIRST_SLICE} ? {limit} : {_FIRST_SLICE}"
         draft.lines.append(f"note_turns(&c_{plan.anchor});")
     target, gives = ("result", "void *") if plan.statuses.param else ("status", "int")
+    unless_needless = f"verdict == CALL_IS_NEEDLESS ? {success(plan)} : " * may_be_needless
     draft.lines += [
         "int status;",
         *["void *result;"] * bool(plan.statuses.param),
         *["take_all(&locks);"] * has_locks,
         _release_of_the_gil(draft),
-        f"{target} = {made(plan, 'function', draft.arguments, gives)};",
+        f"{target} = {unless_needless}{made(plan, 'function', draft.arguments, gives)};",
         "if (thread) PyEval_RestoreThread(thread);",
         *["leave_all(&locks);"] * has_locks,
     ]

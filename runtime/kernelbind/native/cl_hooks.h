@@ -43,12 +43,13 @@ static PyObject *cl_add_platform(PyObject *module, PyObject *lib) {
     Py_RETURN_TRUE;
 }
 
-static int cl_is_done(Platform *platform, void *event) {
+/* It is 0 for a command that has completed, and negative for one that has failed. */
+static int cl_state_of(Light *event) {
     int32_t state;
-    return !platform->info(event, CL_EXECUTION_STATUS, sizeof state, &state, NULL) && state <= 0;
+    return platform_of(event->lib)->info(event->address, CL_EXECUTION_STATUS, sizeof state, &state, NULL) ? 1 : state;
 }
 
-static int cl_events_is_done(Light *event) { return cl_is_done(platform_of(event->lib), event->address); }
+static int cl_events_is_done(Light *event) { return cl_state_of(event) <= 0; }
 
 static void cl_wait(Light *event) { platform_of(event->lib)->wait(1, &event->address); }
 
@@ -90,27 +91,32 @@ static int cl_conclude(Light *stand, Read read) {
     return 1;
 }
 
-/* Returns 0 if a signal's handler has raised. Afterwards the driver's own wait returns at once. */
+/* Returns 0 if a signal's handler has raised. Afterwards the driver's own wait returns at once. On a CPU it
+   would have no memory to bring up to date, so there `has_ended` spares it, unless a callback may be due. */
 static int cl_await(Light *event, int may_run_kernels) {
     if (!hears_signals()) return 1;
     int64_t limit = cl_patience(event->parent, may_run_kernels);
-    int is_done;
+    int is_done, may_spare = !event->is_settled && fact_of(event->parent, SHARED("cl.maps_in_place")) == Py_True;
     Py_BEGIN_ALLOW_THREADS
     if (!(is_done = cl_events_is_done(event))) {
         platform_of(event->lib)->flush(event->parent_address);
         is_done = poll_event(event, limit);
     }
+    may_spare = may_spare && is_done && !cl_state_of(event);
     Py_END_ALLOW_THREADS
+    event->has_ended |= may_spare;
     return is_done || wait_aside(event, cl_wait, 0);
 }
 
 /* Returns the wait's status. The caller must also look for an exception. */
 static inline int cl_wait_for(Light *event, int may_run_kernels) {
-    int status;
+    int status = 0;
     if (event->has_ended || !cl_await(event, may_run_kernels)) return 0;
-    Py_BEGIN_ALLOW_THREADS
-    status = platform_of(event->lib)->wait(1, &event->address);
-    Py_END_ALLOW_THREADS
+    if (!event->has_ended) {
+        Py_BEGIN_ALLOW_THREADS
+        status = platform_of(event->lib)->wait(1, &event->address);
+        Py_END_ALLOW_THREADS
+    }
     event->has_ended = !status;
     sweep(event->parent);
     return status;
@@ -128,7 +134,9 @@ static inline int cl_events_await_all(Things *events) {
         PyObject *event = events->resources[i];
         if (is_light(event) ? !cl_await((Light *)event, 1) : !call_hook("cl.await_one", PyTuple_Pack(1, event))) return 0;
     }
-    return 1;
+    /* Of several, the driver must still say whether they share a context. */
+    Light *first = (Light *)events->resources[0];
+    return events->count == 1 && is_light((PyObject *)first) && first->has_ended ? CALL_IS_NEEDLESS : 1;
 }
 
 static inline int cl_events_sweep(Things *events) {
@@ -167,8 +175,10 @@ static inline int cl_events_await_queue(Thing *queue) {
     Light *marker = cl_new_event(&frame, queue);
     if (!marker) return 0;
     replace(&SLOT(queue->resource, has_unseen), Py_NewRef(Py_False));
-    int is_done = cl_hands_over(queue->resource) ? cl_conclude(marker, (Read){0}) : cl_mark(marker) && cl_await(marker, 1);
+    int is_handed_over = cl_hands_over(queue->resource);
+    int is_done = is_handed_over ? cl_conclude(marker, (Read){0}) : cl_mark(marker) && cl_await(marker, 1);
     if (!is_done) note_unseen(queue->resource);
+    else if (is_handed_over ? !marker->status : marker->has_ended) is_done = CALL_IS_NEEDLESS;
     return leave(&frame, NULL), is_done;
 }
 

@@ -3,6 +3,8 @@
 
 #define PROBES 2
 #define LONG_LANE 32
+/* What a guard returns if it has waited for all that the call would wait for. */
+#define CALL_IS_NEEDLESS 2
 
 /* For each queue, the list of those commands' light events, the oldest first. */
 static PyObject *lanes;

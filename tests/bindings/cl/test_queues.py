@@ -76,6 +76,21 @@ def test_profiling(runtime):
     assert event.profiling_command_complete >= event.profiling_command_end
 
 
+@pytest.mark.executes
+@pytest.mark.parametrize("way", ["finish", "wait"])
+def test_a_short_wait_ends_only_once_results_and_times_are_there(runtime, way):
+    queue = cl.CommandQueue(runtime.context, runtime.device, Properties.PROFILING_ENABLE)
+    kernel = runtime.kernel("kernel void put(global int *x, int n) { *x = n; }", "put")
+    found, buffer = np.zeros(1, np.int32), runtime.buffer(bytes(4))
+    kernel.set_arg(0, buffer)
+    for number in range(1, 500):
+        kernel.set_arg(1, number)
+        queue.submit_nd_range_kernel(kernel, 1)
+        read = queue.enqueue_read_buffer(buffer, found, blocking=False)
+        queue.finish() if way == "finish" else read.wait()
+        assert found[0] == number and read.profiling_command_end >= read.profiling_command_start > 0
+
+
 @pytest.mark.parametrize(
     "hold_up",
     [
