@@ -11,6 +11,7 @@ import numpy as np
 import torch
 from torch.nn.functional import gelu, linear
 
+from benchmarks import limits
 from benchmarks.from_c import repeated
 from benchmarks.timing import emit, fastest, loop, race, report, statement
 from kernelbind import compute, dnnl
@@ -107,7 +108,9 @@ def measure_matmul(label, x_dtype, w_dtype, m, k, n, rounds=7):
     if CORES > 2:
         ours["half"] = lambda: compute.matmul(x, weights, threads=CORES // 2)
     by_numpy = ["NumPy", *["unpacked"] * (label == "f32" and m == 1)]
-    contenders = as_given | prepared | layers | ours
+    # The smallest shape is not worth a second thread.
+    least = limits.contenders(label, m, weights._data, CORES if k > 64 else 1)
+    contenders = as_given | prepared | layers | ours | least
     times, work = (
         race(rounds, **{n: timed(f, n in by_numpy) for n, f in contenders.items()}),
         f"{label}, {m} x {k} x {n}",
@@ -121,6 +124,11 @@ def measure_matmul(label, x_dtype, w_dtype, m, k, n, rounds=7):
             ("All cores / fewer", "all", {"one", "half"} & set(ours), 1.0),
         ]
     ]
+    limit = times[max(least, key=lambda name: statistics.median(times[name]))]
+    for title, others, target in ("Packed", as_given | prepared, 0.95), ("GELU", layers, 1.2):
+        report(
+            f"The limit for {title}: {work}", limit, times[fastest(times, others)], target, "speed"
+        )
     return ratios[0]
 
 

@@ -14,6 +14,10 @@ with ThreadPoolExecutor(1) as other:
         kernel = (
             peers.ours.program("kernel void f(int n) {}").kernel("f").global_size(1).set_args(0)
         )
-        wait = statement("kernel.dispatch().finish()", 200, {"kernel": kernel})
-        times = race(201, ours=wait, deaf=lambda wait=wait: other.submit(wait).result())
-        report(f"{peers.label}: An empty launch and `finish()` / a deaf one", *times.values(), 1.0)
+        for title, code in [
+            ("`finish()`", "kernel.dispatch().finish()"),
+            ("its event's `wait()`", "kernel.launch().wait()"),
+        ]:
+            wait = statement(code, 200, {"kernel": kernel})
+            times = race(201, ours=wait, deaf=lambda wait=wait: other.submit(wait).result())
+            report(f"{peers.label}: An empty launch and {title} / a deaf one", *times.values(), 1.0)

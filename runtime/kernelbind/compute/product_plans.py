@@ -25,6 +25,8 @@ class Plan(NamedTuple):
     held: object
     uses_sums: bool
     """Whether sums are written before the result is."""
+    is_small: bool
+    """Whether it takes one thread, however many there are."""
 
 
 @functools.lru_cache(512)
@@ -43,7 +45,8 @@ def plan_for(
     size, found = x_type.itemsize, weights.route_for(layout.dtype)
     assert found is not None
     chunks, panels = -(-k // depth), -(-n // columns)
-    workers = min(sizes[0], blocking.useful_threads(found, m, k, n, size))
+    useful = blocking.useful_threads(found, m, k, n, size)
+    workers = min(sizes[0], useful)
     # A tile that is packed on the way is packed again for each block of rows.
     rows = (
         m
@@ -92,4 +95,5 @@ def plan_for(
         team=sizes[1],
     )
     run = tile_loop.prepare(job, kernels, transforms)
-    return Plan(run, next(filter(None, kernels)), (kernels, transforms), has_terms or chunks > 1)
+    first = next(filter(None, kernels))
+    return Plan(run, first, (kernels, transforms), has_terms or chunks > 1, useful == 1)

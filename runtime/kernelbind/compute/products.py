@@ -11,7 +11,16 @@ from numpy.typing import DTypeLike
 
 from kernelbind import dnnl
 from kernelbind import runtime as rt
-from kernelbind.compute import arrays, blocking, finishing, post_ops, teams, tile_loop, ukernels
+from kernelbind.compute import (
+    arrays,
+    blocking,
+    finishing,
+    post_ops,
+    shortcuts,
+    teams,
+    tile_loop,
+    ukernels,
+)
 from kernelbind.compute.product_plans import Plan, plan_for
 from kernelbind.compute.weights import (
     Layout,
@@ -24,9 +33,6 @@ from kernelbind.compute.weights import (
 
 # Up to this many products of bytes add up to less than 2**24, so float32 holds their sum exactly.
 _EXACT_DEPTH = 256
-# A result of more items is worth aligning.
-_SMALL = 1 << 14
-_MOST_SHORTCUTS = 64
 _F32, _S32, _S8, _U8 = map(np.dtype, ("float32", "int32", "int8", "uint8"))
 _unpacked_shortcuts: dict[object, Any] = {}
 
@@ -69,16 +75,31 @@ def matmul(
     ):
         # A small product takes less time than the checks, so one that has passed leaves a shortcut.
         if type(weights) is Weights:
-            key, shortcuts, data = (x.shape, x.strides, x.dtype), weights._shortcuts, weights._data
+            key, passed, data = (x.shape, x.strides, x.dtype), weights._shortcuts, weights._data
         elif type(weights) is np.ndarray:
             key = x.shape, x.strides, x.dtype, weights.shape, weights.strides, weights.dtype
-            shortcuts, data = _unpacked_shortcuts, weights
-        if key and (known := shortcuts.get(key)):
+            passed, data = _unpacked_shortcuts, weights
+        if key and (known := passed.get(key)):
             run, shape, dtype, origin, _ = known
             if origin.is_current and not run(x, data, result := np.empty(shape, dtype)):
                 return result
 
-    rows = operand(x, "x")
+    rows = x if type(x) is np.ndarray else arrays.view(x, "x", detaches=True)
+    target = None if out is None else arrays.view(out, "out")
+    form: object = None
+    if type(weights) is Weights and transposed is False:
+        passed = weights._shortcuts
+        if bias is not None and type(bias) is not np.ndarray and hasattr(bias, "__dlpack__"):
+            bias = arrays.view(bias, "bias", detaches=True)
+        form = shortcuts.key_of(
+            rows, target, bias, weight_scales, x_scale, activation, out_dtype, threads
+        )
+        if form and (layer := passed.get(form)):
+            done = layer.run(rows, weights._data, target, bias, weight_scales, x_scale)
+            if done is not None:
+                return out if isinstance(out, np.ndarray) else done
+
+    rows = given = operand(rows, "x")
     if not isinstance(weights, Weights):
         weights = matrix_of(weights, "weights", transposed)
     elif transposed is not False and rt.boolean(transposed, "transposed"):
@@ -94,21 +115,23 @@ def matmul(
         raise ValueError(f"threads must be positive, not {threads}")
     shape, m = (*rows.shape[:-1], n), math.prod(rows.shape[:-1])
     options = post_ops.Linear(shape, bias, activation, x_scale, weight_scales)
-    result = _result(shape, _S32 if is_integer and options.is_empty else _F32, out_dtype, out)
+    result = _result(shape, _S32 if is_integer and options.is_empty else _F32, out_dtype, target)
     if out is not None:
         rows, weights = options.apart_from(result, rows, weights)
     if result.size:
         plan = _multiply(rows.reshape(m, k), weights, options, result.reshape(m, n), threads)
-        is_as_given = key and (x.ndim == 2 or x.flags.c_contiguous)
-        if plan and is_as_given and result.size <= _SMALL:
-            if len(shortcuts) >= _MOST_SHORTCUTS:
-                shortcuts.clear()
-            shortcuts[key] = plan.run, shape, result.dtype, rt.resource(plan.kernel).process, plan
+        is_as_given = rows is given and (rows.ndim == 2 or rows.flags.c_contiguous)
+        if plan and is_as_given and (key or form):
+            if len(passed) >= shortcuts.MOST:
+                passed.clear()
+            if key and plan.is_small and result.size <= shortcuts.SMALL:
+                passed[key] = plan.run, shape, result.dtype, rt.resource(plan.kernel).process, plan
+            elif form and all(each is None or len(each) == n for each in (bias, weight_scales)):
+                passed[form] = shortcuts.Shortcut(plan, rows, result)
     return out if isinstance(out, np.ndarray) else result
 
 
-def _result(shape: tuple[int, ...], usual: np.dtype[Any], dtype: Any, out: Any) -> arrays.Array:
-    given = None if out is None else arrays.view(out, "out")
+def _result(shape: tuple[int, ...], usual: np.dtype[Any], dtype: Any, given: Any) -> arrays.Array:
     if dtype is not None:
         ukernels.data_type(usual := arrays.dtype_of(dtype), "out_dtype")
     elif given is not None and given.dtype.type.__name__ in ("float32", "bfloat16", "float16"):
@@ -116,14 +139,16 @@ def _result(shape: tuple[int, ...], usual: np.dtype[Any], dtype: Any, out: Any) 
     if given is not None:
         return arrays.require_result(given, shape, usual)
     return (
-        np.empty(shape, usual) if math.prod(shape) <= _SMALL else arrays.aligned_empty(shape, usual)
+        np.empty(shape, usual)
+        if math.prod(shape) <= shortcuts.SMALL
+        else arrays.aligned_empty(shape, usual)
     )
 
 
 def _multiply(
     x: arrays.Array, w: Any, options: post_ops.Linear, out: arrays.Array, threads: int | None
 ) -> Plan | None:
-    """Returns the plan if it is all that was needed, and had one thread."""
+    """Returns the plan if it is all that was needed."""
     given, (m, k) = (x, w), x.shape
     if x.dtype.kind not in "iu" and (x.dtype.type is not w.dtype.type or x.dtype.kind == "f"):
         x, w = x.astype(_F32, copy=False), _in_float32(w)
@@ -163,7 +188,7 @@ def _multiply(
         return None
     apart = np.empty(out.shape, sums_type) if plan.uses_sums and out.itemsize != 4 else None
     _run(plan, x, data, out, apart, options.scales, options.bias, *terms)
-    return plan if x is given[0] and w is given[1] and not (has_terms or is_large) else None
+    return plan if x is given[0] and w is given[1] and not has_terms else None
 
 
 def _run(plan: Plan, *operands: Any) -> None:

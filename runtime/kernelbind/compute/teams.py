@@ -41,6 +41,11 @@ def functions() -> list[int]:
     return [ctypes.cast(function, ctypes.c_void_p).value or 0 for function in found]
 
 
+def usual_size() -> int:
+    """It changes when PyTorch or the program sets the number of threads."""
+    return 1 if (openmp := _openmp()) is None else int(openmp.omp_get_max_threads())
+
+
 def sizes(threads: int | None) -> tuple[int, int]:
     """Returns the most threads that may work, and the size of their team."""
     if (openmp := _openmp()) is None:

@@ -137,6 +137,30 @@ def test_the_result_may_overwrite_its_weights_or_its_bias():
     assert np.allclose(compute.matmul(x, w, bias=w[0], out=w), expected, atol=1e-4)
 
 
+@pytest.mark.parametrize(("dtype", "m"), [("f4", 3), ("f4", 300), (BF16, 40), ("u1", 40)])
+def test_a_repeated_layer_takes_new_values_and_is_checked_as_before(dtype, m):
+    rng, k = np.random.default_rng(5), 2100
+    w = random(rng, (k, k // 10), "i1" if dtype == "u1" else dtype)
+    weights, out = compute.pack(w), np.empty((m, k // 10), "f4")
+    for turn in range(3):
+        x, (bias, scales) = random(rng, (m, k), dtype), random(rng, (2, k // 10), "f4")
+        options = {"bias": bias, "weight_scales": scales, "x_scale": 0.01 * (turn + 1)}
+        expected = x.astype("f8") @ w.astype("f8") * scales * options["x_scale"] + bias
+        assert compute.matmul(x, weights, out=out, **options) is out
+        narrow = compute.matmul(x, weights, out_dtype=BF16, **options)
+        assert np.allclose(out, expected, 1e-4, 1e-3) and np.allclose(narrow, expected, 0.01, 0.01)
+        one = compute.matmul(x, weights, **options | {"bias": bias[:1]})
+        assert np.allclose(one, expected - bias + bias[0], 1e-4, 1e-3)
+    out[0] = bias
+    compute.matmul(x, weights, out=out, **options | {"bias": out[0]})
+    assert np.allclose(out, expected, 1e-4, 1e-3)
+    with pytest.raises(ValueError, match="bias must have 1 value"):
+        compute.matmul(x, weights, out=out, **options | {"bias": bias[1:]})
+    out.flags.writeable = False
+    with pytest.raises(ValueError, match="out must be writable"):
+        compute.matmul(x, weights, out=out, **options)
+
+
 THREADS = """
 import os, threading, time, numpy as np
 from kernelbind import compute, errors
