@@ -5,6 +5,7 @@ import random
 import numpy as np
 import pytest
 
+from kernelbind.hooks.cl import probe_kernel
 from support import machine
 
 NUMBERS = {"char": "i1", "ushort": "u2", "int": "i4", "long": "i8", "float": "f4"}
@@ -152,3 +153,21 @@ def test_members_of_every_other_kind(taker, target):
     for field, other in ("p", "f8"), ("c", "i2"), ("h", "u2"), ("v", "u2"), ("p", "M8[s]"):
         with pytest.raises(TypeError, match=f"at byte {mixed.fields[field][1]},"):
             take("Mixed", retyped(mixed, field, other))
+
+
+def test_a_constant_that_is_stored_askew_is_read_another_way(taker, target, monkeypatch):
+    """A stand-in for NVIDIA's fault: the first probe finds the byte after the struct misplaced."""
+    if target.device.api != "cl" or not target.takes_source:
+        pytest.skip("only OpenCL's source is probed")
+    source, ways = probe_kernel.source, []
+
+    def askew(counts, is_unrolled):
+        ways.append(is_unrolled)
+        return source(counts, is_unrolled).replace("}, 165};", "}, 165};" if is_unrolled else "}};")
+
+    monkeypatch.setattr(probe_kernel, "source", askew)
+    take = taker("typedef struct { float3 up; int last; } Ray;", "Ray", by_value=False)
+    take("Ray", ray := aligned(("up", "f4", 4), ("last", "i4"), ("_", "V12")))
+    with pytest.raises(TypeError, match="integer at byte 16"):
+        take("Ray", retyped(ray, "last", "f4"))
+    assert ways == [False, True]

@@ -26,10 +26,11 @@ _ONLY_IF = {
     "queue_t": "__OPENCL_C_VERSION__ == 200 || defined(__opencl_c_device_enqueue)",
 }
 _NAME = "kernelbind_probe"
+_IN_WORDS = "__attribute__((__aligned__(8)))"
 _HEAD = struct.Struct("QQ")
 # Swollen unions need more room than the struct itself.
 _MOST_COPIED = 16 * records.MOST_BYTES
-_VALUE = 0x0807060504030201
+_VALUE, _END = 0x0807060504030201, 0xA5
 _LOOKS = {
     struct.pack("Q", _VALUE)[:width]: records.number("integer", width) for width in (8, 4, 2, 1)
 } | {
@@ -44,17 +45,20 @@ class Answer(NamedTuple):
     known_as: Meaning | None
     numbers: list[tuple[int, bytes]]
     """The offset and layout of each number that the initialiser reached."""
+    is_askew: bool
+    """Whether the byte after it was not in its place. Then there are no numbers."""
 
 
-def source(counts: Mapping[str, int]) -> str:
+def source(counts: Mapping[str, int], is_unrolled: bool) -> str:
     """``counts`` has each type's name, and how many of its numbers to fill."""
     lines = ['#pragma clang diagnostic ignored "-Wint-conversion"']
     for index, (name, count) in enumerate(counts.items()):
         if count:
+            holder = f"struct {_IN_WORDS} {{ struct {{ {name} v; }} w; uchar end; }}"
             values = f"{_VALUE}L," * count
-            lines.append(f"__constant struct {{ {name} v; }} {_NAME}_{index} = {{{values}}};")
+            lines.append(f"__constant {holder} {_NAME}_{index} = {{{{{values}}}, {_END}}};")
     head, out, at = f"{_NAME}_head", f"{_NAME}_out", f"{_NAME}_at"
-    lines.append(f"__kernel void {_NAME}(__global ulong *{head}, __global uchar *{out}) {{")
+    lines.append(f"__kernel void {_NAME}(__global ulong *{head}, __global ulong *{out}) {{")
     for index, (name, count) in enumerate(counts.items()):
         lines.append(f"{head}[{2 * index}] = sizeof({name});")
         for number, known in enumerate(_MEANINGS, 1):
@@ -66,10 +70,13 @@ def source(counts: Mapping[str, int]) -> str:
                 "#endif",
             ]
         if count:
-            lines.append(
-                f"for (uint {at} = 0; {out} && {at} < sizeof({name}) && {at} < {_MOST_COPIED}; "
-                f"{at}++) *{out}++ = ((__constant uchar *)&{_NAME}_{index})[{at}];"
-            )
+            lines += [
+                f"if ({out}) {{",
+                "#pragma unroll" * is_unrolled,
+                f"for (uint {at} = 0; {at} <= sizeof({name}) / 8 && {at} < {_MOST_COPIED // 8};",
+                f"{at}++)",
+                f"*{out}++ = ((__constant ulong *)&{_NAME}_{index})[{at}]; }}",
+            ]
     return "\n".join([*lines, "}\n"])
 
 
@@ -93,13 +100,15 @@ def run(program: cl.Program, device: cl.Device, counts: Mapping[str, int]) -> di
     head = bytearray(_HEAD.size * len(counts))
     launch(head, bytearray())
     heads = dict(zip(counts, _HEAD.iter_unpack(head), strict=True))
-    rooms = {name: min(heads[name][0], _MOST_COPIED) * bool(counts[name]) for name in counts}
+    rooms = {n: min(heads[n][0] // 8 * 8 + 8, _MOST_COPIED) * bool(counts[n]) for n in counts}
     if out := bytearray(sum(rooms.values())):
         launch(head, out)
     answers, start = {}, 0
     for name, (size, match) in heads.items():
-        found = _NUMBER.finditer(bytes(out[start : start + rooms[name]]))
+        copied = bytes(out[start : start + rooms[name]])
+        is_askew = size < len(copied) and copied[size] != _END
+        found = () if is_askew else _NUMBER.finditer(copied[:size])
         numbers = [(each.start(), _LOOKS[each[0]]) for each in found]
-        answers[name] = Answer(size, [None, *_MEANINGS.values()][match], numbers)
+        answers[name] = Answer(size, [None, *_MEANINGS.values()][match], numbers, is_askew)
         start += rooms[name]
     return answers

@@ -22,6 +22,7 @@ Ask = Callable[[Mapping[str, int], str], Answers]
 
 # So many numbers are filled at first. Only a struct that has more takes another build.
 _USUAL_COUNT = 1024
+_MOST_UNROLLED = 1 << 14
 # Structs lose their padding, and each union takes a multiple of a size that exceeds the rest.
 _SWELL_UNIONS = """#define union union __attribute__((__aligned__({})))
 #define struct struct __attribute__((__packed__))
@@ -41,12 +42,18 @@ def measure(program: cl.Program, kernel: str, names: Sequence[str]) -> dict[str,
         return {}
     own = units[sources[0]]
 
-    def ask(counts: Mapping[str, int], prelude: str) -> Answers:
+    def ask(counts: Mapping[str, int], prelude: str, is_unrolled: bool = False) -> Answers:
         extended = list(units)
-        code = f"{prelude}{own.code!s}\n\n{probe_kernel.source(counts)}"
+        code = f"{prelude}{own.code!s}\n\n{probe_kernel.source(counts, is_unrolled)}"
         extended[sources[0]] = own._replace(code=code)
         built = rebuilds.built(context, device, extended)
-        return probe_kernel.run(built, device, counts) if counts else {}
+        found = probe_kernel.run(built, device, counts) if counts else {}
+        # NVIDIA stores a constant without the padding after a vector of three. In an unrolled loop
+        # the compiler reads the constant itself, and rightly.
+        again = {
+            n: counts[n] for n, a in found.items() if a.is_askew and 0 < a.size <= _MOST_UNROLLED
+        }
+        return found | (ask(again, prelude, True) if again and not is_unrolled else {})
 
     found = _each_that_compiles(ask, dict.fromkeys(names, _USUAL_COUNT))
     if unfilled := [name for name in names if name not in found]:
