@@ -1,4 +1,4 @@
-"""Contenders that only multiply, or only read the weights. No product is quicker than both."""
+"""Contenders that only multiply, or only read the weights. A product must do both."""
 
 import ctypes
 import functools

@@ -2492,6 +2492,7 @@ class CommandList(rt.Handle):
                 As with any call.
             TypeError: The type of graph or next is wrong.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
+            kernelbind.errors.InUseError: A list is capturing into the graph already.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListBeginCaptureIntoGraphExt. Added in version 1.17.
@@ -2501,6 +2502,7 @@ class CommandList(rt.Handle):
         c_graph = rt.use(graph, ze.Graph, "graph", lib)
         c_next = rt.chain(next, "next", "zeCommandListBeginCaptureIntoGraphExt", lib)
         with c_command_list.lock:
+            hooks.graphs.require_idle(graph)
             status = lib.zeCommandListBeginCaptureIntoGraphExt(
                 c_command_list.pointer, c_graph.pointer, c_next.pointer
             )

@@ -1434,6 +1434,7 @@ class CommandList(rt.Handle):
                 As with any call.
             TypeError: The type of graph or next is wrong.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
+            kernelbind.errors.InUseError: A list is capturing into the graph already.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandListBeginCaptureIntoGraphExt. Added in version 1.17.

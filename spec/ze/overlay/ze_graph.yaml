@@ -20,6 +20,7 @@ functions:
     after: [graphs.begin(hCommandList)]
   zeCommandListBeginCaptureIntoGraphExt:
     summary: Capture later appends in an empty graph.
+    guards: [graphs.require_idle(hGraph)]
     after: ["graphs.begin(hCommandList, hGraph)"]
   zeCommandListIsGraphCaptureEnabledExt:
     summary: Tell whether appends are being captured.

@@ -7,7 +7,7 @@ import re
 import numpy as np
 import pytest
 
-from kernelbind import compute, ze
+from kernelbind import compute, errors, ze
 from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.ze import binaries
 from support import machine
@@ -207,6 +207,17 @@ def test_the_graph_queries(rig):
     assert commands.is_graph_capture_enabled_ext() is True
     commands.append_barrier()
     assert commands.end_graph_capture_ext().is_empty_ext() is False
+
+
+@discrete
+def test_only_one_list_captures_into_a_graph_at_a_time(rig):
+    first, second, graph = rig.immediate(), rig.immediate(), ze.Graph(rig.context)
+    first.begin_capture_into_graph_ext(graph)
+    with pytest.raises(errors.InUseError, match="capturing into this graph"):
+        second.begin_capture_into_graph_ext(graph)
+    assert first.end_graph_capture_ext() == graph
+    second.begin_capture_into_graph_ext(graph)
+    assert second.end_graph_capture_ext() == graph
 
 
 @discrete

@@ -4,7 +4,14 @@ from __future__ import annotations
 
 from kernelbind import runtime as rt
 from kernelbind import ze
+from kernelbind.errors import InUseError
 from kernelbind.hooks.ze.work import tracker
+
+
+def require_idle(graph: ze.Graph) -> None:
+    """Intel's driver takes a second list, and then can't end the capture of one of the two."""
+    if any(rt.resource(graph) in keeper.parents for keeper in tuple(tracker.captures.values())):
+        raise InUseError("A list is capturing into this graph already")
 
 
 def begin(commands: ze.CommandList, graph: ze.Graph | None = None) -> None:
