@@ -151,7 +151,7 @@ conventions:
   - {param: global_work_size, set: {len: work_dim, array: {bare: true}, summary: The work-items in each of 1 to 3 dimensions.}}
   - {param: global_work_offset, set: {len: work_dim, array: {bare: true}, optional: true, summary: The first work-item's ID.}}
   - param: local_work_size
-    set: {len: work_dim, array: {bare: true}, optional: true, summary: The size of a work-group. By default the driver chooses.}
+    set: {len: work_dim, array: {bare: true}, optional: true, summary: The size of a work-group. By default the driver chooses., unit: work-items}
 
   # Data that the call copies at once
   - param: pattern

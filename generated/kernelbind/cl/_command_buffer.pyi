@@ -594,7 +594,8 @@ class CommandBufferKHR(rt.Handle):
             kernel: The kernel, with its arguments set.
             global_work_size: The work-items in each of 1 to 3 dimensions.
             global_work_offset: The first work-item's ID.
-            local_work_size: The size of a work-group. By default the driver chooses.
+            local_work_size: The size of a work-group, in work-items. By default the driver
+                chooses.
             sync_point_wait_list: Sync points of commands that must complete first.
 
         Returns:

@@ -44,12 +44,12 @@ class DeviceInfo(rt.OpenEnum):
         MAX_COMPUTE_UNITS: How many compute units it has.
         MAX_WORK_ITEM_DIMENSIONS: The most dimensions that a launch can have.
         MAX_WORK_GROUP_SIZE: The most work-items in a work-group.
-        PREFERRED_VECTOR_WIDTH_CHAR: The vector length to prefer for char.
-        PREFERRED_VECTOR_WIDTH_SHORT: The vector length to prefer for short.
-        PREFERRED_VECTOR_WIDTH_INT: The vector length to prefer for int.
-        PREFERRED_VECTOR_WIDTH_LONG: The vector length to prefer for long.
-        PREFERRED_VECTOR_WIDTH_FLOAT: The vector length to prefer for float.
-        PREFERRED_VECTOR_WIDTH_DOUBLE: The vector length to prefer for double.
+        PREFERRED_VECTOR_WIDTH_CHAR: The vector length to prefer for char, in lanes.
+        PREFERRED_VECTOR_WIDTH_SHORT: The vector length to prefer for short, in lanes.
+        PREFERRED_VECTOR_WIDTH_INT: The vector length to prefer for int, in lanes.
+        PREFERRED_VECTOR_WIDTH_LONG: The vector length to prefer for long, in lanes.
+        PREFERRED_VECTOR_WIDTH_FLOAT: The vector length to prefer for float, in lanes.
+        PREFERRED_VECTOR_WIDTH_DOUBLE: The vector length to prefer for double, in lanes.
         MAX_CLOCK_FREQUENCY: The highest clock rate, in MHz.
         ADDRESS_BITS: The width of a pointer on the device.
         MAX_READ_IMAGE_ARGS: The most read_only images that a kernel can take.
@@ -91,14 +91,14 @@ class DeviceInfo(rt.OpenEnum):
         MAX_WORK_ITEM_SIZES: The longest side of a work-group in each dimension, in
             work-items.
         HOST_UNIFIED_MEMORY: Whether it shares physical memory with the host.
-        PREFERRED_VECTOR_WIDTH_HALF: The vector length to prefer for half.
-        NATIVE_VECTOR_WIDTH_CHAR: The hardware's vector length for char.
-        NATIVE_VECTOR_WIDTH_SHORT: The hardware's vector length for short.
-        NATIVE_VECTOR_WIDTH_INT: The hardware's vector length for int.
-        NATIVE_VECTOR_WIDTH_LONG: The hardware's vector length for long.
-        NATIVE_VECTOR_WIDTH_FLOAT: The hardware's vector length for float.
-        NATIVE_VECTOR_WIDTH_DOUBLE: The hardware's vector length for double.
-        NATIVE_VECTOR_WIDTH_HALF: The hardware's vector length for half.
+        PREFERRED_VECTOR_WIDTH_HALF: The vector length to prefer for half, in lanes.
+        NATIVE_VECTOR_WIDTH_CHAR: The hardware's vector length for char, in lanes.
+        NATIVE_VECTOR_WIDTH_SHORT: The hardware's vector length for short, in lanes.
+        NATIVE_VECTOR_WIDTH_INT: The hardware's vector length for int, in lanes.
+        NATIVE_VECTOR_WIDTH_LONG: The hardware's vector length for long, in lanes.
+        NATIVE_VECTOR_WIDTH_FLOAT: The hardware's vector length for float, in lanes.
+        NATIVE_VECTOR_WIDTH_DOUBLE: The hardware's vector length for double, in lanes.
+        NATIVE_VECTOR_WIDTH_HALF: The hardware's vector length for half, in lanes.
         OPENCL_C_VERSION: The newest OpenCL C that it supports with nothing optional left
             out.
         DOUBLE_FP_CONFIG: What its double arithmetic can do, or 0 without doubles.
@@ -2599,7 +2599,7 @@ class Device(rt.Handle):
 
     @property
     def native_vector_width_char(self) -> int:
-        """The hardware's vector length for char.
+        """The hardware's vector length for char, in lanes.
 
         Raises:
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -2622,7 +2622,7 @@ class Device(rt.Handle):
 
     @property
     def native_vector_width_double(self) -> int:
-        """The hardware's vector length for double.
+        """The hardware's vector length for double, in lanes.
 
         Raises:
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -2645,7 +2645,7 @@ class Device(rt.Handle):
 
     @property
     def native_vector_width_float(self) -> int:
-        """The hardware's vector length for float.
+        """The hardware's vector length for float, in lanes.
 
         Raises:
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -2668,7 +2668,7 @@ class Device(rt.Handle):
 
     @property
     def native_vector_width_half(self) -> int:
-        """The hardware's vector length for half.
+        """The hardware's vector length for half, in lanes.
 
         Raises:
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -2691,7 +2691,7 @@ class Device(rt.Handle):
 
     @property
     def native_vector_width_int(self) -> int:
-        """The hardware's vector length for int.
+        """The hardware's vector length for int, in lanes.
 
         Raises:
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -2714,7 +2714,7 @@ class Device(rt.Handle):
 
     @property
     def native_vector_width_long(self) -> int:
-        """The hardware's vector length for long.
+        """The hardware's vector length for long, in lanes.
 
         Raises:
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -2737,7 +2737,7 @@ class Device(rt.Handle):
 
     @property
     def native_vector_width_short(self) -> int:
-        """The hardware's vector length for short.
+        """The hardware's vector length for short, in lanes.
 
         Raises:
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -3149,7 +3149,7 @@ class Device(rt.Handle):
 
     @property
     def preferred_vector_width_char(self) -> int:
-        """The vector length to prefer for char.
+        """The vector length to prefer for char, in lanes.
 
         Raises:
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -3172,7 +3172,7 @@ class Device(rt.Handle):
 
     @property
     def preferred_vector_width_double(self) -> int:
-        """The vector length to prefer for double.
+        """The vector length to prefer for double, in lanes.
 
         Raises:
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -3195,7 +3195,7 @@ class Device(rt.Handle):
 
     @property
     def preferred_vector_width_float(self) -> int:
-        """The vector length to prefer for float.
+        """The vector length to prefer for float, in lanes.
 
         Raises:
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -3218,7 +3218,7 @@ class Device(rt.Handle):
 
     @property
     def preferred_vector_width_half(self) -> int:
-        """The vector length to prefer for half.
+        """The vector length to prefer for half, in lanes.
 
         Raises:
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -3241,7 +3241,7 @@ class Device(rt.Handle):
 
     @property
     def preferred_vector_width_int(self) -> int:
-        """The vector length to prefer for int.
+        """The vector length to prefer for int, in lanes.
 
         Raises:
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -3264,7 +3264,7 @@ class Device(rt.Handle):
 
     @property
     def preferred_vector_width_long(self) -> int:
-        """The vector length to prefer for long.
+        """The vector length to prefer for long, in lanes.
 
         Raises:
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -3287,7 +3287,7 @@ class Device(rt.Handle):
 
     @property
     def preferred_vector_width_short(self) -> int:
-        """The vector length to prefer for short.
+        """The vector length to prefer for short, in lanes.
 
         Raises:
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do

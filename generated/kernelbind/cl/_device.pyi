@@ -42,17 +42,17 @@ class DeviceInfo(rt.OpenEnum):
     MAX_WORK_GROUP_SIZE = 0x1004
     """The most work-items in a work-group."""
     PREFERRED_VECTOR_WIDTH_CHAR = 0x1006
-    """The vector length to prefer for char."""
+    """The vector length to prefer for char, in lanes."""
     PREFERRED_VECTOR_WIDTH_SHORT = 0x1007
-    """The vector length to prefer for short."""
+    """The vector length to prefer for short, in lanes."""
     PREFERRED_VECTOR_WIDTH_INT = 0x1008
-    """The vector length to prefer for int."""
+    """The vector length to prefer for int, in lanes."""
     PREFERRED_VECTOR_WIDTH_LONG = 0x1009
-    """The vector length to prefer for long."""
+    """The vector length to prefer for long, in lanes."""
     PREFERRED_VECTOR_WIDTH_FLOAT = 0x100A
-    """The vector length to prefer for float."""
+    """The vector length to prefer for float, in lanes."""
     PREFERRED_VECTOR_WIDTH_DOUBLE = 0x100B
-    """The vector length to prefer for double."""
+    """The vector length to prefer for double, in lanes."""
     MAX_CLOCK_FREQUENCY = 0x100C
     """The highest clock rate, in MHz."""
     ADDRESS_BITS = 0x100D
@@ -134,21 +134,21 @@ class DeviceInfo(rt.OpenEnum):
     HOST_UNIFIED_MEMORY = 0x1035
     """Whether it shares physical memory with the host."""
     PREFERRED_VECTOR_WIDTH_HALF = 0x1034
-    """The vector length to prefer for half."""
+    """The vector length to prefer for half, in lanes."""
     NATIVE_VECTOR_WIDTH_CHAR = 0x1036
-    """The hardware's vector length for char."""
+    """The hardware's vector length for char, in lanes."""
     NATIVE_VECTOR_WIDTH_SHORT = 0x1037
-    """The hardware's vector length for short."""
+    """The hardware's vector length for short, in lanes."""
     NATIVE_VECTOR_WIDTH_INT = 0x1038
-    """The hardware's vector length for int."""
+    """The hardware's vector length for int, in lanes."""
     NATIVE_VECTOR_WIDTH_LONG = 0x1039
-    """The hardware's vector length for long."""
+    """The hardware's vector length for long, in lanes."""
     NATIVE_VECTOR_WIDTH_FLOAT = 0x103A
-    """The hardware's vector length for float."""
+    """The hardware's vector length for float, in lanes."""
     NATIVE_VECTOR_WIDTH_DOUBLE = 0x103B
-    """The hardware's vector length for double."""
+    """The hardware's vector length for double, in lanes."""
     NATIVE_VECTOR_WIDTH_HALF = 0x103C
-    """The hardware's vector length for half."""
+    """The hardware's vector length for half, in lanes."""
     OPENCL_C_VERSION = 0x103D
     """The newest OpenCL C that it supports with nothing optional left out."""
     DOUBLE_FP_CONFIG = 0x1032
@@ -1989,7 +1989,7 @@ class Device(rt.Handle):
 
     @property
     def native_vector_width_char(self) -> int:
-        """The hardware's vector length for char.
+        """The hardware's vector length for char, in lanes.
 
         Raises:
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -2003,7 +2003,7 @@ class Device(rt.Handle):
 
     @property
     def native_vector_width_double(self) -> int:
-        """The hardware's vector length for double.
+        """The hardware's vector length for double, in lanes.
 
         Raises:
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -2017,7 +2017,7 @@ class Device(rt.Handle):
 
     @property
     def native_vector_width_float(self) -> int:
-        """The hardware's vector length for float.
+        """The hardware's vector length for float, in lanes.
 
         Raises:
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -2031,7 +2031,7 @@ class Device(rt.Handle):
 
     @property
     def native_vector_width_half(self) -> int:
-        """The hardware's vector length for half.
+        """The hardware's vector length for half, in lanes.
 
         Raises:
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -2045,7 +2045,7 @@ class Device(rt.Handle):
 
     @property
     def native_vector_width_int(self) -> int:
-        """The hardware's vector length for int.
+        """The hardware's vector length for int, in lanes.
 
         Raises:
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -2059,7 +2059,7 @@ class Device(rt.Handle):
 
     @property
     def native_vector_width_long(self) -> int:
-        """The hardware's vector length for long.
+        """The hardware's vector length for long, in lanes.
 
         Raises:
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -2073,7 +2073,7 @@ class Device(rt.Handle):
 
     @property
     def native_vector_width_short(self) -> int:
-        """The hardware's vector length for short.
+        """The hardware's vector length for short, in lanes.
 
         Raises:
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -2354,7 +2354,7 @@ class Device(rt.Handle):
 
     @property
     def preferred_vector_width_char(self) -> int:
-        """The vector length to prefer for char.
+        """The vector length to prefer for char, in lanes.
 
         Raises:
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -2368,7 +2368,7 @@ class Device(rt.Handle):
 
     @property
     def preferred_vector_width_double(self) -> int:
-        """The vector length to prefer for double.
+        """The vector length to prefer for double, in lanes.
 
         Raises:
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -2382,7 +2382,7 @@ class Device(rt.Handle):
 
     @property
     def preferred_vector_width_float(self) -> int:
-        """The vector length to prefer for float.
+        """The vector length to prefer for float, in lanes.
 
         Raises:
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -2396,7 +2396,7 @@ class Device(rt.Handle):
 
     @property
     def preferred_vector_width_half(self) -> int:
-        """The vector length to prefer for half.
+        """The vector length to prefer for half, in lanes.
 
         Raises:
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -2410,7 +2410,7 @@ class Device(rt.Handle):
 
     @property
     def preferred_vector_width_int(self) -> int:
-        """The vector length to prefer for int.
+        """The vector length to prefer for int, in lanes.
 
         Raises:
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -2424,7 +2424,7 @@ class Device(rt.Handle):
 
     @property
     def preferred_vector_width_long(self) -> int:
-        """The vector length to prefer for long.
+        """The vector length to prefer for long, in lanes.
 
         Raises:
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do
@@ -2438,7 +2438,7 @@ class Device(rt.Handle):
 
     @property
     def preferred_vector_width_short(self) -> int:
-        """The vector length to prefer for short.
+        """The vector length to prefer for short, in lanes.
 
         Raises:
             kernelbind.cl.NotSupportedError: The driver or the device says that it can't do

@@ -971,7 +971,8 @@ class CommandQueue(rt.Handle):
         Args:
             kernel: The kernel, with its arguments set.
             global_work_size: The work-items in each of 1 to 3 dimensions.
-            local_work_size: The size of a work-group. By default the driver chooses.
+            local_work_size: The size of a work-group, in work-items. By default the driver
+                chooses.
             global_work_offset: The first work-item's ID.
             event_wait_list: Events that must complete first.
 
@@ -1832,7 +1833,8 @@ class CommandQueue(rt.Handle):
         Args:
             kernel: The kernel, with its arguments set.
             global_work_size: The work-items in each of 1 to 3 dimensions.
-            local_work_size: The size of a work-group. By default the driver chooses.
+            local_work_size: The size of a work-group, in work-items. By default the driver
+                chooses.
             global_work_offset: The first work-item's ID.
             event_wait_list: Events that must complete first.
 

@@ -2018,20 +2018,20 @@ class DeviceVectorWidthPropertiesExt(rt.Struct):
 
     Fields:
         vector_width_size: The SIMD width that the other fields are about.
-        preferred_vector_width_char: The vector length to prefer for char.
-        preferred_vector_width_short: The vector length to prefer for short.
-        preferred_vector_width_int: The vector length to prefer for int.
-        preferred_vector_width_long: The vector length to prefer for long.
-        preferred_vector_width_float: The vector length to prefer for float.
-        preferred_vector_width_double: The vector length to prefer for double.
-        preferred_vector_width_half: The vector length to prefer for half.
-        native_vector_width_char: The hardware's own vector length for char.
-        native_vector_width_short: The hardware's own vector length for short.
-        native_vector_width_int: The hardware's own vector length for int.
-        native_vector_width_long: The hardware's own vector length for long.
-        native_vector_width_float: The hardware's own vector length for float.
-        native_vector_width_double: The hardware's own vector length for double.
-        native_vector_width_half: The hardware's own vector length for half.
+        preferred_vector_width_char: The vector length to prefer for char, in lanes.
+        preferred_vector_width_short: The vector length to prefer for short, in lanes.
+        preferred_vector_width_int: The vector length to prefer for int, in lanes.
+        preferred_vector_width_long: The vector length to prefer for long, in lanes.
+        preferred_vector_width_float: The vector length to prefer for float, in lanes.
+        preferred_vector_width_double: The vector length to prefer for double, in lanes.
+        preferred_vector_width_half: The vector length to prefer for half, in lanes.
+        native_vector_width_char: The hardware's own vector length for char, in lanes.
+        native_vector_width_short: The hardware's own vector length for short, in lanes.
+        native_vector_width_int: The hardware's own vector length for int, in lanes.
+        native_vector_width_long: The hardware's own vector length for long, in lanes.
+        native_vector_width_float: The hardware's own vector length for float, in lanes.
+        native_vector_width_double: The hardware's own vector length for double, in lanes.
+        native_vector_width_half: The hardware's own vector length for half, in lanes.
         next: Extension structs, which become the chain.
 
     In C: ze_device_vector_width_properties_ext_t. Added in version 1.13.

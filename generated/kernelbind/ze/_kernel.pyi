@@ -203,11 +203,15 @@ class KernelProperties(rt.Struct):
 
     Fields:
         num_kernel_args: How many arguments it takes.
-        required_group_size_x: The group size along x that it requires, or 0.
-        required_group_size_y: The group size along y that it requires, or 0.
-        required_group_size_z: The group size along z that it requires, or 0.
+        required_group_size_x: The group size along x that it requires, in work-items. It is
+            0 for none.
+        required_group_size_y: The group size along y that it requires, in work-items. It is
+            0 for none.
+        required_group_size_z: The group size along z that it requires, in work-items. It is
+            0 for none.
         required_num_sub_groups: The subgroups that each group must have, or 0.
-        required_subgroup_size: The subgroup size that it requires, or 0.
+        required_subgroup_size: The subgroup size that it requires, in work-items. It is 0
+            for none.
         max_subgroup_size: The most work-items in one of its subgroups.
         max_num_subgroups: The most subgroups in one of its groups.
         local_mem_size: The local memory of each group, in bytes.
@@ -237,15 +241,15 @@ class KernelProperties(rt.Struct):
     num_kernel_args: int
     """How many arguments it takes."""
     required_group_size_x: int
-    """The group size along x that it requires, or 0."""
+    """The group size along x that it requires, in work-items. It is 0 for none."""
     required_group_size_y: int
-    """The group size along y that it requires, or 0."""
+    """The group size along y that it requires, in work-items. It is 0 for none."""
     required_group_size_z: int
-    """The group size along z that it requires, or 0."""
+    """The group size along z that it requires, in work-items. It is 0 for none."""
     required_num_sub_groups: int
     """The subgroups that each group must have, or 0."""
     required_subgroup_size: int
-    """The subgroup size that it requires, or 0."""
+    """The subgroup size that it requires, in work-items. It is 0 for none."""
     max_subgroup_size: int
     """The most work-items in one of its subgroups."""
     max_num_subgroups: int

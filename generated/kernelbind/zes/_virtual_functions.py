@@ -98,7 +98,8 @@ class VFUtilMemExp(rt.Struct):
         mem_type_flags: Whether it is the device's memory, or the host's.
         free: How much is unused, in bytes.
         size: How much can be allocated in all, in bytes.
-        timestamp: When it was read, by the virtual function's own clock.
+        timestamp: When it was read, by the virtual function's own clock. Upstream states no
+            unit.
         next: Extension structs, which become the chain.
 
     In C: zes_vf_util_mem_exp_t. Added in version 1.9.
@@ -158,7 +159,8 @@ class VFUtilEngineExp(rt.Struct):
         active_counter_value: How long they were busy so far, in ticks. Between two
             readings, its rise over that of the other counter is the load.
         sampling_counter_value: How much time has passed so far, in ticks.
-        timestamp: When it was read, by the virtual function's own clock.
+        timestamp: When it was read, by the virtual function's own clock. Upstream states no
+            unit.
         next: Extension structs, which become the chain.
 
     In C: zes_vf_util_engine_exp_t. Added in version 1.9.

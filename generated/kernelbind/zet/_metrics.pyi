@@ -493,7 +493,7 @@ class MetricGroup(rt.Handle):
 
         Returns:
             The host's or the device's time, and that of the metrics' clock in ticks, at one
-            moment.
+            moment. Upstream states no unit for the first.
 
         Raises:
             kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,

@@ -57,20 +57,20 @@ enums:
       CL_DEVICE_MAX_WORK_GROUP_SIZE: {result: size_t, summary: The most work-items in a work-group.}
       CL_DEVICE_MAX_WORK_ITEM_SIZES: {result: "size_t[]", summary: The longest side of a work-group in each dimension., unit: work-items}
       CL_DEVICE_MAX_WORK_GROUP_SIZES: {result: "size_t[]", summary: "The longest side of a work-group in each dimension, under its 3.1 name.", unit: work-items}
-      CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR: {result: cl_uint, summary: The vector length to prefer for char.}
-      CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT: {result: cl_uint, summary: The vector length to prefer for short.}
-      CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT: {result: cl_uint, summary: The vector length to prefer for int.}
-      CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG: {result: cl_uint, summary: The vector length to prefer for long.}
-      CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT: {result: cl_uint, summary: The vector length to prefer for float.}
-      CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE: {result: cl_uint, summary: The vector length to prefer for double.}
-      CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF: {result: cl_uint, summary: The vector length to prefer for half.}
-      CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR: {result: cl_uint, summary: The hardware's vector length for char.}
-      CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT: {result: cl_uint, summary: The hardware's vector length for short.}
-      CL_DEVICE_NATIVE_VECTOR_WIDTH_INT: {result: cl_uint, summary: The hardware's vector length for int.}
-      CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG: {result: cl_uint, summary: The hardware's vector length for long.}
-      CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT: {result: cl_uint, summary: The hardware's vector length for float.}
-      CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE: {result: cl_uint, summary: The hardware's vector length for double.}
-      CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF: {result: cl_uint, summary: The hardware's vector length for half.}
+      CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR: {result: cl_uint, summary: The vector length to prefer for char., unit: lanes}
+      CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT: {result: cl_uint, summary: The vector length to prefer for short., unit: lanes}
+      CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT: {result: cl_uint, summary: The vector length to prefer for int., unit: lanes}
+      CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG: {result: cl_uint, summary: The vector length to prefer for long., unit: lanes}
+      CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT: {result: cl_uint, summary: The vector length to prefer for float., unit: lanes}
+      CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE: {result: cl_uint, summary: The vector length to prefer for double., unit: lanes}
+      CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF: {result: cl_uint, summary: The vector length to prefer for half., unit: lanes}
+      CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR: {result: cl_uint, summary: The hardware's vector length for char., unit: lanes}
+      CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT: {result: cl_uint, summary: The hardware's vector length for short., unit: lanes}
+      CL_DEVICE_NATIVE_VECTOR_WIDTH_INT: {result: cl_uint, summary: The hardware's vector length for int., unit: lanes}
+      CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG: {result: cl_uint, summary: The hardware's vector length for long., unit: lanes}
+      CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT: {result: cl_uint, summary: The hardware's vector length for float., unit: lanes}
+      CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE: {result: cl_uint, summary: The hardware's vector length for double., unit: lanes}
+      CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF: {result: cl_uint, summary: The hardware's vector length for half., unit: lanes}
       CL_DEVICE_MAX_CLOCK_FREQUENCY: {result: cl_uint, summary: The highest clock rate., unit: MHz, selector: {varies: true}}
       CL_DEVICE_ADDRESS_BITS: {result: cl_uint, summary: The width of a pointer on the device.}
       CL_DEVICE_MAX_READ_IMAGE_ARGS: {result: cl_uint, summary: The most read_only images that a kernel can take.}

@@ -126,11 +126,11 @@ structs:
     summary: A kernel's argument count, required sizes and use of memory.
     fields:
       numKernelArgs: {summary: How many arguments it takes.}
-      requiredGroupSizeX: {summary: "The group size along x that it requires, or 0."}
-      requiredGroupSizeY: {summary: "The group size along y that it requires, or 0."}
-      requiredGroupSizeZ: {summary: "The group size along z that it requires, or 0."}
+      requiredGroupSizeX: {summary: The group size along x that it requires. It is 0 for none., unit: work-items}
+      requiredGroupSizeY: {summary: The group size along y that it requires. It is 0 for none., unit: work-items}
+      requiredGroupSizeZ: {summary: The group size along z that it requires. It is 0 for none., unit: work-items}
       requiredNumSubGroups: {summary: "The subgroups that each group must have, or 0."}
-      requiredSubgroupSize: {summary: "The subgroup size that it requires, or 0."}
+      requiredSubgroupSize: {summary: The subgroup size that it requires. It is 0 for none., unit: work-items}
       maxSubgroupSize: {summary: The most work-items in one of its subgroups.}
       maxNumSubgroups: {summary: The most subgroups in one of its groups.}
       localMemSize: {summary: The local memory of each group., unit: bytes}

@@ -170,20 +170,20 @@ structs:
   ze_device_vector_width_properties_ext_t:
     fields:
       vector_width_size: The SIMD width that the other fields are about.
-      preferred_vector_width_char: The vector length to prefer for char.
-      preferred_vector_width_short: The vector length to prefer for short.
-      preferred_vector_width_int: The vector length to prefer for int.
-      preferred_vector_width_long: The vector length to prefer for long.
-      preferred_vector_width_float: The vector length to prefer for float.
-      preferred_vector_width_double: The vector length to prefer for double.
-      preferred_vector_width_half: The vector length to prefer for half.
-      native_vector_width_char: The hardware's own vector length for char.
-      native_vector_width_short: The hardware's own vector length for short.
-      native_vector_width_int: The hardware's own vector length for int.
-      native_vector_width_long: The hardware's own vector length for long.
-      native_vector_width_float: The hardware's own vector length for float.
-      native_vector_width_double: The hardware's own vector length for double.
-      native_vector_width_half: The hardware's own vector length for half.
+      preferred_vector_width_char: {summary: The vector length to prefer for char., unit: lanes}
+      preferred_vector_width_short: {summary: The vector length to prefer for short., unit: lanes}
+      preferred_vector_width_int: {summary: The vector length to prefer for int., unit: lanes}
+      preferred_vector_width_long: {summary: The vector length to prefer for long., unit: lanes}
+      preferred_vector_width_float: {summary: The vector length to prefer for float., unit: lanes}
+      preferred_vector_width_double: {summary: The vector length to prefer for double., unit: lanes}
+      preferred_vector_width_half: {summary: The vector length to prefer for half., unit: lanes}
+      native_vector_width_char: {summary: The hardware's own vector length for char., unit: lanes}
+      native_vector_width_short: {summary: The hardware's own vector length for short., unit: lanes}
+      native_vector_width_int: {summary: The hardware's own vector length for int., unit: lanes}
+      native_vector_width_long: {summary: The hardware's own vector length for long., unit: lanes}
+      native_vector_width_float: {summary: The hardware's own vector length for float., unit: lanes}
+      native_vector_width_double: {summary: The hardware's own vector length for double., unit: lanes}
+      native_vector_width_half: {summary: The hardware's own vector length for half., unit: lanes}
   ze_device_ip_version_ext_t:
     fields:
       ipVersion: Its hardware generation, in the vendor's own code. Later devices have greater numbers.

@@ -18,13 +18,13 @@ structs:
       memTypeFlags: Whether it is the device's memory, or the host's.
       free: {summary: How much is unused., unit: bytes}
       size: {summary: How much can be allocated in all., unit: bytes}
-      timestamp: When it was read, by the virtual function's own clock.
+      timestamp: When it was read, by the virtual function's own clock. Upstream states no unit.
   zes_vf_util_engine_exp_t:
     fields:
       type: Which engines it is about.
       activeCounterValue: {summary: "How long they were busy so far. Between two readings, its rise over that of the other counter is the load.", unit: ticks}
       samplingCounterValue: {summary: How much time has passed so far., unit: ticks}
-      timestamp: When it was read, by the virtual function's own clock.
+      timestamp: When it was read, by the virtual function's own clock. Upstream states no unit.
   zes_vf_exp_capabilities_t:
     fields:
       address: Where the virtual function sits on the bus.

@@ -6,7 +6,7 @@ functions:
   zetMetricGroupGetGlobalTimestampsExp:
     params:
       synchronizedWithHost: Whether the first time is the host's, instead of the device's.
-    result: The host's or the device's time, and that of the metrics' clock in ticks, at one moment.
+    result: The host's or the device's time, and that of the metrics' clock in ticks, at one moment. Upstream states no unit for the first.
   zetMetricGroupCalculateMetricValues:
     params:
       type: Whether to work out the values, or the highest that they could be.
