@@ -475,6 +475,7 @@ class Module(rt.Handle):
             ze.ModuleBuildLog._own(c_build_log[0], lib, c_context) if c_build_log[0] else None
         )
         hooks.modules.note_created(self, c_desc, build_log)
+        hooks.pointer_probe.learn(self, context, device, c_desc)
 
     def get_function_pointer(self, function_name: str) -> int:
         """Get a function's address on the device.

@@ -90,7 +90,7 @@ class LevelZero:
     def restore(self, built: Built, source: str, options: str) -> ze.Module:
         desc = ze.ModuleDesc(format=ze.ModuleFormat.NATIVE, input_module=built.binary)
         program = ze.Module(self.context, self.device, desc)
-        modules.RESTORED.set(program, built.kernels)
+        modules.DECLARED.set(program, built.kernels)
         return program
 
     def log(self, program: ze.Module) -> str:

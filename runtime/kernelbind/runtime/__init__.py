@@ -113,7 +113,7 @@ from kernelbind.runtime.queries import (
 )
 from kernelbind.runtime.records import is_native
 from kernelbind.runtime.resources import Light, Resource
-from kernelbind.runtime.spirv import Module, declared_as, read_module
+from kernelbind.runtime.spirv import Module, read_module
 from kernelbind.runtime.statuses import TEXT_OUTPUT, StatusError, message, status_check
 from kernelbind.runtime.structs import (
     Struct,
@@ -228,7 +228,6 @@ __all__ = [
     "check_alignment",
     "clear",
     "contents",
-    "declared_as",
     "declared_at",
     "decode",
     "device_span",

@@ -158,7 +158,7 @@ def is_made_of(declared: ValueType, dtype: Any, name: object) -> bool:
     run = (given * (len(wanted) // len(given) + 1))[: len(wanted)]
     may_be_union = records.IN_UNION in wanted or declared.hides_unions
     is_dense = run.count(0) == wanted.count(0)
-    fits = is_dense or (may_be_union and not declared.size % dtype.itemsize)
+    fits = not declared.size % dtype.itemsize if may_be_union else is_dense
     return fits and not _difference(declared, run, name)
 
 

@@ -77,5 +77,9 @@ def _bits(layout: bytes) -> int:
 
 def _described(mark: int) -> str:
     kind = next(name for name, bit in _KINDS.items() if mark & bit)
-    sized = (f"a {8 * width}-bit {kind}" for width, bit in _WIDTHS.items() if mark & bit)
+    sized = (
+        f"{'an' if width == 1 else 'a'} {8 * width}-bit {kind}"
+        for width, bit in _WIDTHS.items()
+        if mark & bit
+    )
     return next(sized, "another type")

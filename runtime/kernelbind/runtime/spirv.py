@@ -198,7 +198,7 @@ class _Reader:
         names = self.recorded.get(kernel, [])
         if not argument.is_guess or len(names) != len(self.functions[self.entry_points[kernel]]):
             return argument
-        return declared_as(argument, names[argument.position])
+        return _declared_as(argument, names[argument.position])
 
     def argument(self, entry: int, position: int, parameter: int, type_id: int) -> KernelArgument:
         opcode, operands = self.types[type_id]
@@ -300,7 +300,7 @@ class _Reader:
         return end + -end % widest, widest
 
 
-def declared_as(guess: KernelArgument, type_name: str) -> KernelArgument:
+def _declared_as(guess: KernelArgument, type_name: str) -> KernelArgument:
     """Gives a pointer of SPIR-V the type that its source names, as far as that name tells."""
     name = base_name(type_name).removeprefix("struct ")
     if name in NAMED or name == "void":

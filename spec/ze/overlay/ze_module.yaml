@@ -13,7 +13,7 @@ functions:
   zeModuleCreate:
     summary: Compile a module. If that fails, the exception carries the log.
     log: modules.failure_log(phBuildLog, hContext)
-    after: ["modules.note_created(phModule, desc, phBuildLog)"]
+    after: ["modules.note_created(phModule, desc, phBuildLog)", "pointer_probe.learn(phModule, hContext, hDevice, desc)"]
     params:
       desc: {convert: "modules.describe(hContext, desc)", python: ze_module_desc_t}
   zeModuleDestroy: Destroy a module.

@@ -171,3 +171,31 @@ def test_a_constant_that_is_stored_askew_is_read_another_way(taker, target, monk
     with pytest.raises(TypeError, match="integer at byte 16"):
         take("Ray", retyped(ray, "last", "f4"))
     assert ways == [False, True]
+
+
+@pytest.mark.parametrize("lane", ["char", "float"])
+def test_a_vector_of_three_needs_no_fourth_lane(taker, lane):
+    take = taker(
+        f"#define v 1\n#define w 2\n#define end 3\ntypedef struct {{ {lane}3 a; int last; }} S;",
+        "S",
+    )
+    room = 4 * np.dtype(NUMBERS[lane]).itemsize
+    places = {"offsets": [0, room], "itemsize": 2 * room}
+    right = np.dtype({"names": ["a", "last"], "formats": [(NUMBERS[lane], 3), "i4"]} | places)
+    take("S", right)
+    with pytest.raises(TypeError, match=f"at byte {room // 2},"):
+        take("S", retyped(right, "a", (NUMBERS[lane], 2)))
+
+
+def test_plain_numbers_suit_a_union_if_they_fill_it(taker):
+    take = taker("typedef union { int last; float f; } Number;", "Number", by_value=False)
+    take("Number", np.dtype("f4"))
+    with pytest.raises(TypeError, match="not float64"):
+        take("Number", np.dtype("f8"))
+
+
+def test_a_large_struct_of_vectors_is_checked_to_its_end(taker):
+    take = taker("typedef struct { float2 a[1100]; int last; } Path;", "Path", by_value=False)
+    take("Path", path := aligned(("a", "f4", 2200), ("last", "i4"), ("_", "V4")))
+    with pytest.raises(TypeError, match="integer at byte 8800"):
+        take("Path", retyped(path, "last", "f4"))

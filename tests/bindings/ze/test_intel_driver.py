@@ -120,6 +120,25 @@ def test_source_tells_signs_typedefs_and_structs():
     assert program.kernel("none").arguments == ()
 
 
+@recent
+def test_a_typedef_keeps_its_type_however_the_kernel_uses_the_pointer():
+    source = """typedef float real; typedef struct Tag { float a; int b; } pair;
+    typedef float4 quad; typedef float row[4]; typedef uchar flag; struct Opaque;
+    kernel void k(global real *x, global pair *p, global quad *unused, global row *r,
+                  global flag *f, global struct Opaque *o) {
+        atomic_xchg((global int *)x, *(global int *)p);
+    }"""
+    *known, opaque = compute.open_device("ze").program(source).kernel("k").arguments
+    assert [a.value_type[:3] for a in known if not a.is_guess] == [
+        ("float", 4, 1),
+        ("struct", 8, 1),
+        ("float", 4, 4),
+        ("struct", 16, 1),
+        ("integer", 1, 1),
+    ]
+    assert opaque.value_type is None
+
+
 def test_compute_submits_spirv_and_waits():
     device = compute.open_device("ze")
     kernel, x = device.program(compile_spirv(README_KERNEL)).kernel("scale"), np.ones(64, "f4")

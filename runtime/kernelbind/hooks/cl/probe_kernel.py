@@ -1,11 +1,12 @@
 """The kernel that measures types, and how its answers are read.
 
-An initialiser without braces fills a struct's numbers in turn, whatever their names. All get one
-value, which looks different in each type that it is converted to. Padding stays zero.
+An initialiser without braces fills a struct's numbers in turn, whatever their names. Each gets a
+value that looks different in each type that it is converted to. Padding stays zero.
 """
 
 from __future__ import annotations
 
+import itertools
 import re
 import struct
 from collections.abc import Mapping
@@ -30,12 +31,15 @@ _IN_WORDS = "__attribute__((__aligned__(8)))"
 _HEAD = struct.Struct("QQ")
 # Swollen unions need more room than the struct itself.
 _MOST_COPIED = 16 * records.MOST_BYTES
-_VALUE, _END = 0x0807060504030201, 0xA5
+# They take turns, so that only a vector's lanes are equal.
+_VALUES, _END = (0x0807060504030201, 0x0807060504030211), 0xA5
 _LOOKS = {
-    struct.pack("Q", _VALUE)[:width]: records.number("integer", width) for width in (8, 4, 2, 1)
+    struct.pack("Q", value)[:width]: records.number("integer", width)
+    for value in _VALUES
+    for width in (8, 4, 2, 1)
 } | {
     struct.pack(code, value): records.number("float", struct.calcsize(code))
-    for code, value in (("d", _VALUE), ("f", _VALUE), ("e", float("inf")))
+    for code, value in (("d", _VALUES[0]), ("f", _VALUES[0]), ("e", float("inf")))
 }
 _NUMBER = re.compile(b"|".join(map(re.escape, _LOOKS)))
 
@@ -54,8 +58,9 @@ def source(counts: Mapping[str, int], is_unrolled: bool) -> str:
     lines = ['#pragma clang diagnostic ignored "-Wint-conversion"']
     for index, (name, count) in enumerate(counts.items()):
         if count:
-            holder = f"struct {_IN_WORDS} {{ struct {{ {name} v; }} w; uchar end; }}"
-            values = f"{_VALUE}L," * count
+            members = f"struct {{ {name} {_NAME}_value; }} {_NAME}_braces; uchar {_NAME}_end;"
+            holder = f"struct {_IN_WORDS} {{ {members} }}"
+            values = ",".join(itertools.islice(itertools.cycle(map("{}L".format, _VALUES)), count))
             lines.append(f"__constant {holder} {_NAME}_{index} = {{{{{values}}}, {_END}}};")
     head, out, at = f"{_NAME}_head", f"{_NAME}_out", f"{_NAME}_at"
     lines.append(f"__kernel void {_NAME}(__global ulong *{head}, __global ulong *{out}) {{")
@@ -78,6 +83,13 @@ def source(counts: Mapping[str, int], is_unrolled: bool) -> str:
                 f"*{out}++ = ((__constant ulong *)&{_NAME}_{index})[{at}]; }}",
             ]
     return "\n".join([*lines, "}\n"])
+
+
+def _layout(number: re.Match[bytes]) -> bytes:
+    """A vector of three equal bytes may be stored with a fourth, so that one proves nothing."""
+    end = number.end()
+    is_fourth = not end % 4 and number.string[end - 4 : end] == number[0] * 4
+    return records.IN_UNION if is_fourth else _LOOKS[number[0]]
 
 
 def run(program: cl.Program, device: cl.Device, counts: Mapping[str, int]) -> dict[str, Answer]:
@@ -108,7 +120,7 @@ def run(program: cl.Program, device: cl.Device, counts: Mapping[str, int]) -> di
         copied = bytes(out[start : start + rooms[name]])
         is_askew = size < len(copied) and copied[size] != _END
         found = () if is_askew else _NUMBER.finditer(copied[:size])
-        numbers = [(each.start(), _LOOKS[each[0]]) for each in found]
+        numbers = [(each.start(), _layout(each)) for each in found]
         answers[name] = Answer(size, [None, *_MEANINGS.values()][match], numbers, is_askew)
         start += rooms[name]
     return answers

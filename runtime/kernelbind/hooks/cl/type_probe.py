@@ -87,7 +87,7 @@ def _described(ask: Ask, structs: Answers, may_hold_unions: bool) -> dict[str, r
     more = {
         name: min(each.size, records.MOST_BYTES)
         for name, each in structs.items()
-        if len(each.numbers) == _USUAL_COUNT < each.size
+        if min(len(each.numbers), each.size - 1) >= _USUAL_COUNT
     }
     for name, whole in _each_that_compiles(ask, more).items():
         structs[name], counts[name] = whole, more[name]

@@ -76,8 +76,7 @@ def _merged(
     is_untyped = listed.type_name == "void*"
     if is_built_in or is_untyped:
         return listed
-    is_guess = spirv.is_guess and rt.declared_as(spirv, listed.type_name).is_guess
-    return listed._replace(value_type=spirv.value_type, is_guess=is_guess)
+    return listed._replace(value_type=spirv.value_type, is_guess=spirv.is_guess)
 
 
 def _sections(elf: bytes) -> Iterator[tuple[str, bytes]]:

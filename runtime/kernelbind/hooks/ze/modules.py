@@ -62,8 +62,8 @@ class _Build(NamedTuple):
 
 
 _BUILD = rt.Fact[_Build]()
-RESTORED = rt.Fact[binaries.Kernels]()
-"""For a module from a cache: what its source declared."""
+DECLARED = rt.Fact[binaries.Kernels]()
+"""For a module from source, or from a cache of one: what that source declared."""
 
 
 def note_created(module: ze.Module, desc: rt.Span, log: ze.ModuleBuildLog | None) -> None:
@@ -74,8 +74,8 @@ def note_created(module: ze.Module, desc: rt.Span, log: ze.ModuleBuildLog | None
 
 @rt.remembered
 def kernels(module: ze.Module) -> binaries.Kernels:
-    if (restored := RESTORED.get(module)) is not None:
-        return restored
+    if (declared := DECLARED.get(module)) is not None:
+        return declared
     build = _BUILD.get(module) or _Build()
     if parts := build.spirv:
         return {name: found for part in parts for name, found in part.kernels.items()}
