@@ -5,7 +5,7 @@ from pathlib import Path
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 # It fits a phone as it is, and its text takes the page's colour.
-WIDTH, UNIT, BAR = 350, 240, 12
+WIDTH, LONGEST, BAR = 350, 305, 12
 COLOURS = "#3b8ed0", "#e08a1e", "#2fa66a"
 TITLE = "Our time / PyOpenCL's. Shorter is better."
 
@@ -25,6 +25,7 @@ def bar(x, y, length, colour, label):
 
 def svg():
     (_, *drivers), _, *rows = table()
+    unit = round(LONGEST / max(1.2, *(float(cell) for row in rows for cell in row[1:])))
     parts = [f'<text y="14" font-weight="bold">{TITLE}</text>']
     for index, (driver, colour) in enumerate(zip(drivers, COLOURS, strict=True)):
         parts.append(bar(90 * index, 24, BAR, colour, driver))
@@ -32,11 +33,11 @@ def svg():
     for work, *ratios in rows:
         parts.append(f'<text y="{y + 14}">{escape(work)}</text>')
         y += 19
-        parts.append(f'<path d="M{UNIT} {y}v{3 * BAR}" stroke="gray" stroke-dasharray="2"/>')
+        parts.append(f'<path d="M{unit} {y}v{3 * BAR}" stroke="gray" stroke-dasharray="2"/>')
         for ratio, colour in zip(ratios, COLOURS, strict=True):
-            parts.append(bar(0, y, UNIT * float(ratio), colour, ratio))
+            parts.append(bar(0, y, unit * float(ratio), colour, ratio))
             y += BAR
-    parts.append(f'<text x="{UNIT}" y="{y + 16}" text-anchor="middle">1.0: as PyOpenCL</text>')
+    parts.append(f'<text x="{unit}" y="{y + 16}" text-anchor="middle">1.0: as PyOpenCL</text>')
     head = (
         f'<svg xmlns="http://www.w3.org/2000/svg" class="chart" viewBox="0 0 {WIDTH} {y + 22}"'
         f' role="img" aria-label="{TITLE}" fill="currentColor" font-size="13">'
