@@ -98,7 +98,7 @@ def test_unions_beside_alignments_and_assertions(taker):
     roomy = aligned(("last", "i4"), ("n", "i8"), ("spare", "V16"))
     for name, dtype in ("Roomy", roomy), ("Nested", aligned(("out", "i8"), ("last", "i4"))):
         take(name, dtype)
-        with pytest.raises(TypeError, match="32-bit integer at byte"):
+        with pytest.raises(TypeError, match=r"32-bit (integer|signed) at byte"):
             take(name, retyped(dtype, "last", "f4"))
 
 
@@ -112,7 +112,9 @@ def test_a_large_struct_is_checked_to_its_end(taker):
     item = aligned(("id", "i2"), ("weight", "f4"))
     fields = ("items", item, 700), ("up", "f4", 4), ("count", "i4"), ("last", "i4"), ("_", "V8")
     take("Table", table := aligned(*fields))
-    with pytest.raises(TypeError, match="integer at byte 5620, and the record a 32-bit float"):
+    with pytest.raises(
+        TypeError, match=r"(integer|signed) at byte 5620, and the record a 32-bit float"
+    ):
         take("Table", retyped(table, "last", "f4"))
     with pytest.raises(TypeError, match="float at byte 5596, and the record none"):
         take("Table", retyped(table, "items", aligned(("most", item, 699), ("id", "i2"))))
@@ -168,9 +170,9 @@ def test_a_constant_that_is_stored_askew_is_read_another_way(taker, target, monk
     monkeypatch.setattr(probe_kernel, "source", askew)
     take = taker("typedef struct { float3 up; int last; } Ray;", "Ray", by_value=False)
     take("Ray", ray := aligned(("up", "f4", 4), ("last", "i4"), ("_", "V12")))
-    with pytest.raises(TypeError, match="integer at byte 16"):
+    with pytest.raises(TypeError, match=r"(integer|signed) at byte 16"):
         take("Ray", retyped(ray, "last", "f4"))
-    assert ways == [False, True]
+    assert ways[:2] == [False, True]
 
 
 @pytest.mark.parametrize("lane", ["char", "float"])
@@ -197,5 +199,18 @@ def test_plain_numbers_suit_a_union_if_they_fill_it(taker):
 def test_a_large_struct_of_vectors_is_checked_to_its_end(taker):
     take = taker("typedef struct { float2 a[1100]; int last; } Path;", "Path", by_value=False)
     take("Path", path := aligned(("a", "f4", 2200), ("last", "i4"), ("_", "V4")))
-    with pytest.raises(TypeError, match="integer at byte 8800"):
+    with pytest.raises(TypeError, match=r"(integer|signed) at byte 8800"):
         take("Path", retyped(path, "last", "f4"))
+
+
+def test_a_fields_sign_must_match(taker, target):
+    if target.device.api != "cl" or not target.takes_source:
+        pytest.skip("SPIR-V has no signs")
+    take = taker("typedef struct { ulong a; short2 b; uint c; int last; } S;", "S")
+    take("S", right := aligned(("a", "u8"), ("b", "i2", 2), ("c", "u4"), ("last", "i4")))
+    for field, other in ("a", "i8"), ("b", "2u2"), ("c", "i4"), ("last", "u4"):
+        with pytest.raises(TypeError, match=f"signed at byte {right.fields[field][1]},"):
+            take("S", retyped(right, field, other))
+    take = taker("typedef struct { enum { RED } colour; int last; } E;", "E")
+    take("E", np.dtype("i4,i4"))
+    take("E", np.dtype("u4,i4"))

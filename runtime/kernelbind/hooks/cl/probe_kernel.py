@@ -33,6 +33,9 @@ _HEAD = struct.Struct("QQ")
 _MOST_COPIED = 16 * records.MOST_BYTES
 # They take turns, so that only a vector's lanes are equal.
 _VALUES, _END = (0x0807060504030201, 0x0807060504030211), 0xA5
+_MACROS = "kernelbind_even", "kernelbind_odd"
+SATURATING = "".join(f"#define {macro} 1e30f\n" for macro in _MACROS)
+"""With this prelude the compiler gives each integer its largest value, which tells its sign."""
 _LOOKS = {
     struct.pack("Q", value)[:width]: records.number("integer", width)
     for value in _VALUES
@@ -49,6 +52,7 @@ class Answer(NamedTuple):
     known_as: Meaning | None
     numbers: list[tuple[int, bytes]]
     """The offset and layout of each number that the initialiser reached."""
+    stored: bytes
     is_askew: bool
     """Whether the byte after it was not in its place. Then there are no numbers."""
 
@@ -56,11 +60,13 @@ class Answer(NamedTuple):
 def source(counts: Mapping[str, int], is_unrolled: bool) -> str:
     """``counts`` has each type's name, and how many of its numbers to fill."""
     lines = ['#pragma clang diagnostic ignored "-Wint-conversion"']
+    for macro, value in zip(_MACROS, _VALUES, strict=True):
+        lines += [f"#ifndef {macro}", f"#define {macro} {value}L", "#endif"]
     for index, (name, count) in enumerate(counts.items()):
         if count:
             members = f"struct {{ {name} {_NAME}_value; }} {_NAME}_braces; uchar {_NAME}_end;"
             holder = f"struct {_IN_WORDS} {{ {members} }}"
-            values = ",".join(itertools.islice(itertools.cycle(map("{}L".format, _VALUES)), count))
+            values = ",".join(itertools.islice(itertools.cycle(_MACROS), count))
             lines.append(f"__constant {holder} {_NAME}_{index} = {{{{{values}}}, {_END}}};")
     head, out, at = f"{_NAME}_head", f"{_NAME}_out", f"{_NAME}_at"
     lines.append(f"__kernel void {_NAME}(__global ulong *{head}, __global ulong *{out}) {{")
@@ -119,8 +125,8 @@ def run(program: cl.Program, device: cl.Device, counts: Mapping[str, int]) -> di
     for name, (size, match) in heads.items():
         copied = bytes(out[start : start + rooms[name]])
         is_askew = size < len(copied) and copied[size] != _END
-        found = () if is_askew else _NUMBER.finditer(copied[:size])
-        numbers = [(each.start(), _layout(each)) for each in found]
-        answers[name] = Answer(size, [None, *_MEANINGS.values()][match], numbers, is_askew)
+        stored = b"" if is_askew else copied[:size]
+        numbers = [(each.start(), _layout(each)) for each in _NUMBER.finditer(stored)]
+        answers[name] = Answer(size, [None, *_MEANINGS.values()][match], numbers, stored, is_askew)
         start += rooms[name]
     return answers

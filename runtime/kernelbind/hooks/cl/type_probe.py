@@ -23,6 +23,8 @@ Ask = Callable[[Mapping[str, int], str], Answers]
 # So many numbers are filled at first. Only a struct that has more takes another build.
 _USUAL_COUNT = 1024
 _MOST_UNROLLED = 1 << 14
+# A single byte takes either sign, as a pointer to char does.
+_INTEGERS = {records.number("integer", width) for width in (2, 4, 8)}
 # Structs lose their padding, and each union takes a multiple of a size that exceeds the rest.
 _SWELL_UNIONS = """#define union union __attribute__((__aligned__({})))
 #define struct struct __attribute__((__packed__))
@@ -62,8 +64,7 @@ def measure(program: cl.Program, kernel: str, names: Sequence[str]) -> dict[str,
         found |= _each_that_compiles(ask, dict.fromkeys(unfilled, 0))
     meanings = {name: each.known_as for name, each in found.items() if each.known_as}
     structs = {name: each for name, each in found.items() if each.size and not each.known_as}
-    may_hold_unions = bool(structs) and _mentions_union(own)
-    return meanings | _described(ask, structs, may_hold_unions)
+    return meanings | (_described(ask, structs, _mentioned(own)) if structs else {})
 
 
 def _each_that_compiles(ask: Ask, counts: Mapping[str, int], prelude: str = "") -> Answers:
@@ -76,13 +77,15 @@ def _each_that_compiles(ask: Ask, counts: Mapping[str, int], prelude: str = "") 
     return found
 
 
-def _mentions_union(unit: programs.Unit) -> bool:
+def _mentioned(unit: programs.Unit) -> set[str]:
+    """Which of two keywords the compiler may meet."""
     files = included(str(unit.code), unit.options)
     texts = (str(unit.code), unit.options, *(text for _, text in unit.headers), *files.texts)
-    return not files.is_complete or any(re.search(r"\bunion\b", text) for text in texts)
+    found = {word for text in texts for word in re.findall(r"\b(union|enum)\b", text)}
+    return found if files.is_complete else {"union", "enum"}
 
 
-def _described(ask: Ask, structs: Answers, may_hold_unions: bool) -> dict[str, rt.ValueType]:
+def _described(ask: Ask, structs: Answers, mentioned: set[str]) -> dict[str, rt.ValueType]:
     counts = dict.fromkeys(structs, _USUAL_COUNT)
     more = {
         name: min(each.size, records.MOST_BYTES)
@@ -91,10 +94,27 @@ def _described(ask: Ask, structs: Answers, may_hold_unions: bool) -> dict[str, r
     }
     for name, whole in _each_that_compiles(ask, more).items():
         structs[name], counts[name] = whole, more[name]
+    signed = {n: counts[n] for n, s in structs.items() if any(m in _INTEGERS for _, m in s.numbers)}
+    for name, largest in _each_that_compiles(ask, signed, probe_kernel.SATURATING).items():
+        structs[name] = _with_signs(structs[name], largest.stored, "enum" in mentioned)
     in_unions: dict[str, set[int] | None] = {name: set() for name in structs}
-    if may_hold_unions:
+    if "union" in mentioned:
         in_unions |= _numbers_in_unions(ask, {n: s for n, s in structs.items() if s.numbers})
     return {name: _struct(each, counts[name], in_unions[name]) for name, each in structs.items()}
+
+
+def _with_signs(answer: Answer, largest: bytes, may_hold_enums: bool) -> Answer:
+    """An enum without negative members is unsigned, and programs give it an int."""
+
+    def signed(offset: int, number: bytes) -> bytes:
+        width = len(number)
+        kinds = {2 ** (8 * width - 1) - 1: "signed", 2 ** (8 * width) - 1: "unsigned"}
+        kind = kinds.get(int.from_bytes(largest[offset : offset + width], "little"))
+        may_be_enum = may_hold_enums and (kind, width) == ("unsigned", 4)
+        is_known = number in _INTEGERS and not may_be_enum
+        return records.number(kind, width) if kind and is_known else number
+
+    return answer._replace(numbers=[(at, signed(at, number)) for at, number in answer.numbers])
 
 
 def _struct(answer: Answer, count: int, in_unions: set[int] | None) -> rt.ValueType:
