@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kernelbind import runtime as rt
-from kernelbind.compute import blocking, tile_loop, ukernels, weights
+from kernelbind.compute import arrays, blocking, tile_loop, ukernels, weights
 from kernelbind.compute.ukernels import Fusion
 from kernelbind.errors import NotAvailableError
 
@@ -27,6 +27,11 @@ class Plan(NamedTuple):
     """Whether sums are written before the result is."""
     is_small: bool
     """Whether it takes one thread, however many there are."""
+
+    def room_for_sums(self, x: arrays.Array, out: arrays.Array) -> arrays.Array | None:
+        """They go in the result itself, if its items are as large."""
+        is_apart = self.uses_sums and out.itemsize != 4
+        return np.empty(out.shape, ukernels.sum_type(x.dtype)) if is_apart else None
 
 
 @functools.lru_cache(512)

@@ -127,7 +127,7 @@ def matmul(
             if key and plan.is_small and result.size <= shortcuts.SMALL:
                 passed[key] = plan.run, shape, result.dtype, rt.resource(plan.kernel).process, plan
             elif form and all(each is None or len(each) == n for each in (bias, weight_scales)):
-                passed[form] = shortcuts.Shortcut(plan, rows, result)
+                passed[form] = shortcuts.Shortcut(plan, result)
     return out if isinstance(out, np.ndarray) else result
 
 
@@ -138,11 +138,7 @@ def _result(shape: tuple[int, ...], usual: np.dtype[Any], dtype: Any, given: Any
         usual = arrays.native(given.dtype)
     if given is not None:
         return arrays.require_result(given, shape, usual)
-    return (
-        np.empty(shape, usual)
-        if math.prod(shape) <= shortcuts.SMALL
-        else arrays.aligned_empty(shape, usual)
-    )
+    return shortcuts.new_result(shape, usual)
 
 
 def _multiply(
@@ -186,7 +182,7 @@ def _multiply(
         _run(plan, x, data, sums, None, None, None, *terms)
         finishing.finish(sums, options.steps, out)
         return None
-    apart = np.empty(out.shape, sums_type) if plan.uses_sums and out.itemsize != 4 else None
+    apart = plan.room_for_sums(x, out)
     _run(plan, x, data, out, apart, options.scales, options.bias, *terms)
     return plan if x is given[0] and w is given[1] and not has_terms else None
 

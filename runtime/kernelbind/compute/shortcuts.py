@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from kernelbind import runtime as rt
-from kernelbind.compute import arrays, teams, ukernels
+from kernelbind.compute import arrays, teams
 from kernelbind.compute.product_plans import Plan
 
 MOST = 64
@@ -20,6 +20,11 @@ SMALL = 1 << 14
 """A result of more items is worth aligning."""
 _F32 = np.dtype(np.float32)
 _NONE = type(None)
+
+
+def new_result(shape: tuple[int, ...], dtype: np.dtype[Any]) -> arrays.Array:
+    is_small = math.prod(shape) <= SMALL
+    return np.empty(shape, dtype) if is_small else arrays.aligned_empty(shape, dtype)
 
 
 def key_of(
@@ -60,15 +65,12 @@ def key_of(
 
 
 class Shortcut:
-    __slots__ = ("_allocate", "_dtype", "_origin", "_plan", "_shape", "_sums_type", "_team")
+    __slots__ = ("_dtype", "_origin", "_plan", "_shape", "_team")
 
-    def __init__(self, plan: Plan, x: arrays.Array, result: arrays.Array) -> None:
+    def __init__(self, plan: Plan, result: arrays.Array) -> None:
         self._plan, self._origin = plan, rt.resource(plan.kernel).process
         self._shape, self._dtype = result.shape, result.dtype
-        self._allocate: Any = np.empty if math.prod(result.shape) <= SMALL else arrays.aligned_empty
         self._team = None if plan.is_small else teams.usual_size()
-        is_apart = plan.uses_sums and result.itemsize != 4
-        self._sums_type = ukernels.sum_type(x.dtype) if is_apart else None
 
     def run(
         self, x: Any, data: Any, out: Any, bias: Any, scales: Any, x_scale: Any
@@ -77,7 +79,7 @@ class Shortcut:
         if not self._origin.is_current or (self._team and self._team != teams.usual_size()):
             return None
         if out is None:
-            out = self._allocate(self._shape, self._dtype)
+            out = new_result(self._shape, self._dtype)
         elif not out.flags.behaved or any(
             np.may_share_memory(each, out) for each in (x, bias, scales) if each is not None
         ):
@@ -85,5 +87,5 @@ class Shortcut:
         if x_scale is not None:
             one = np.float32(x_scale)
             scales = np.full(self._shape[-1], one) if scales is None else scales * one
-        sums = None if self._sums_type is None else np.empty(self._shape, self._sums_type)
+        sums = self._plan.room_for_sums(x, out)
         return None if self._plan.run(x, data, out, sums, scales, bias) else out

@@ -50,7 +50,7 @@ def sizes(threads: int | None) -> tuple[int, int]:
     """Returns the most threads that may work, and the size of their team."""
     if (openmp := _openmp()) is None:
         return 1, 1
-    usual = openmp.omp_get_max_threads()
+    usual = usual_size()
     cores = openmp.omp_get_num_procs()
     # More threads than cores would only wait for each other.
     workers = min(threads or usual, cores)

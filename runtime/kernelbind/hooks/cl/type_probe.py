@@ -6,7 +6,6 @@ the program is compiled once more, with a small kernel added that measures them.
 
 from __future__ import annotations
 
-import contextlib
 import re
 from collections.abc import Callable, Mapping, Sequence
 
@@ -16,6 +15,7 @@ from kernelbind.hooks.cl import probe_kernel, programs, rebuilds
 from kernelbind.hooks.cl.probe_kernel import Answer, Meaning
 from kernelbind.runtime import records
 from kernelbind.runtime.includes import included
+from kernelbind.runtime.probing import each_that_compiles
 
 Answers = dict[str, Answer]
 Ask = Callable[[Mapping[str, int], str], Answers]
@@ -57,24 +57,20 @@ def measure(program: cl.Program, kernel: str, names: Sequence[str]) -> dict[str,
         }
         return found | (ask(again, prelude, True) if again and not is_unrolled else {})
 
-    found = _each_that_compiles(ask, dict.fromkeys(names, _USUAL_COUNT))
+    found = _answers(ask, dict.fromkeys(names, _USUAL_COUNT))
     if unfilled := [name for name in names if name not in found]:
         # If the source itself no longer compiles, this raises.
         ask({}, "")
-        found |= _each_that_compiles(ask, dict.fromkeys(unfilled, 0))
+        found |= _answers(ask, dict.fromkeys(unfilled, 0))
     meanings = {name: each.known_as for name, each in found.items() if each.known_as}
     structs = {name: each for name, each in found.items() if each.size and not each.known_as}
     return meanings | (_described(ask, structs, _mentioned(own)) if structs else {})
 
 
-def _each_that_compiles(ask: Ask, counts: Mapping[str, int], prelude: str = "") -> Answers:
-    with contextlib.suppress(cl.Error):
-        return ask(counts, prelude) if counts else {}
-    found: Answers = {}
-    for name in counts if len(counts) > 1 else ():
-        with contextlib.suppress(cl.Error):
-            found |= ask({name: counts[name]}, prelude)
-    return found
+def _answers(ask: Ask, counts: Mapping[str, int], prelude: str = "") -> Answers:
+    return each_that_compiles(
+        lambda names: ask({name: counts[name] for name in names}, prelude), [*counts], cl.Error
+    )
 
 
 def _mentioned(unit: programs.Unit) -> set[str]:
@@ -92,10 +88,10 @@ def _described(ask: Ask, structs: Answers, mentioned: set[str]) -> dict[str, rt.
         for name, each in structs.items()
         if min(len(each.numbers), each.size - 1) >= _USUAL_COUNT
     }
-    for name, whole in _each_that_compiles(ask, more).items():
+    for name, whole in _answers(ask, more).items():
         structs[name], counts[name] = whole, more[name]
     signed = {n: counts[n] for n, s in structs.items() if any(m in _INTEGERS for _, m in s.numbers)}
-    for name, largest in _each_that_compiles(ask, signed, probe_kernel.SATURATING).items():
+    for name, largest in _answers(ask, signed, probe_kernel.SATURATING).items():
         structs[name] = _with_signs(structs[name], largest.stored, "enum" in mentioned)
     in_unions: dict[str, set[int] | None] = {name: set() for name in structs}
     if "union" in mentioned:
@@ -134,7 +130,7 @@ def _numbers_in_unions(ask: Ask, structs: Answers) -> dict[str, set[int] | None]
     """An initialiser reaches only a union's first member, and a record may have any other."""
     step = 1 << max((each.size for each in structs.values()), default=0).bit_length()
     counts = {name: len(each.numbers) for name, each in structs.items()}
-    swollen = _each_that_compiles(ask, counts, _SWELL_UNIONS.format(step))
+    swollen = _answers(ask, counts, _SWELL_UNIONS.format(step))
     return {
         name: _behind_steps(swollen[name], counts[name], step) if name in swollen else None
         for name in structs

@@ -6,15 +6,15 @@ more, with a kernel added that uses one of each as it was declared.
 
 from __future__ import annotations
 
-import contextlib
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.hooks.ze import binaries, modules
 from kernelbind.runtime.cdata import ffi
 from kernelbind.runtime.opencl_c import base_name
+from kernelbind.runtime.probing import each_that_compiles
 
 _PROBE = "kernelbind_probe"
 Types = dict[str, rt.ValueType | None]
@@ -30,19 +30,11 @@ def learn(module: ze.Module, context: ze.Context, device: ze.Device, desc: rt.Sp
     if names and _PROBE not in kernels:
         source = ffi.buffer(desc.pointer.pInputModule, desc.pointer.inputSize)[:].rstrip(b"\0")
         flags = rt.decode(ffi.string(desc.pointer.pBuildFlags)) if desc.pointer.pBuildFlags else ""
-        found = _each_that_compiles(functools.partial(_ask, context, device, source, flags), names)
+        ask = functools.partial(_ask, context, device, source, flags)
+        # One that has no size, such as an opaque struct, is left out.
+        found = each_that_compiles(ask, names, ze.ModuleBuildFailureError)
         kernels = {name: tuple(_told(a, found) for a in each) for name, each in kernels.items()}
     modules.DECLARED.set(module, kernels)
-
-
-def _each_that_compiles(ask: Callable[[Sequence[str]], Types], names: Sequence[str]) -> Types:
-    """One that has no size, such as an opaque struct, is left out."""
-    with contextlib.suppress(ze.ModuleBuildFailureError):
-        return ask(names)
-    found: Types = {}
-    for name in names if names[1:] else ():
-        found |= _each_that_compiles(ask, [name])
-    return found
 
 
 def _ask(
