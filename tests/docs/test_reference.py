@@ -43,6 +43,15 @@ def inventory(domain):
     }
 
 
+def built_page(name):
+    inventory("py")
+    return BeautifulSoup((SITE / f"{name}.html").read_text(), "html.parser")
+
+
+def targets(links):
+    return {link["href"].partition("#kernelbind.")[2] for link in links}
+
+
 @functools.cache
 def signatures(path):
     page = BeautifulSoup((SITE / path).read_text(), "html.parser")
@@ -192,10 +201,8 @@ def test_an_alias_links_to_its_twin_and_says_the_same():
     ],
 )
 def test_a_guide_links_the_names_that_it_uses(guide, names):
-    inventory("py")
-    page = BeautifulSoup((SITE / f"{guide}.html").read_text(), "html.parser")
-    linked = {link["href"].partition("#kernelbind.")[2] for link in page.select("article a")}
-    assert set(names.split()) <= linked
+    page = built_page(guide)
+    assert set(names.split()) <= targets(page.select("article a.reference"))
 
 
 @pytest.mark.parametrize(
@@ -207,17 +214,15 @@ def test_a_guide_links_the_names_that_it_uses(guide, names):
     ],
 )
 def test_a_program_links_its_names_and_keeps_its_text(name, links):
-    inventory("py")
-    page = BeautifulSoup((SITE / f"{name}.html").read_text(), "html.parser")
+    page = built_page(name)
     found = page.select(".highlight a")
-    assert set(links.split()) <= {link["href"].partition("#kernelbind.")[2] for link in found}
+    assert set(links.split()) <= targets(found)
     assert all(link["href"].endswith(f".{link.text}") for link in found)
     assert "__link" not in page.text
 
 
 def test_a_plain_word_in_a_guide_is_not_taken_for_a_field():
-    inventory("py")
-    page = BeautifulSoup((SITE / "spec-format.html").read_text(), "html.parser")
+    page = built_page("spec-format")
     assert {link.text for link in page.select("article a[href*='#kernelbind.']")} <= {
         "NotAvailableError"
     }
