@@ -30,9 +30,11 @@ class Route(NamedTuple):
 
 # By the size of an item. The figures come from tests/benchmarks/blocking.py.
 VECTOR_BLOCKING = {size: Blocking(128, 4096 // size, 64) for size in (1, 2, 4)}
-AMX_BLOCKING = {2: Blocking(256, 2048, 32), 1: Blocking(256, 4096, 32)}
+AMX_BLOCKING = {2: Blocking(128, 2048, 32), 1: Blocking(128, 4096, 32)}
 # Weights up to this size stay in the second-level cache. Then a block that fits the first is best.
 CACHED_BYTES, CACHED_ROWS = 1 << 20, 32
+# A block of x up to this size stays there too, with all its chunks.
+KEPT_BYTES = 1 << 20
 # With few rows, weights that are packed on the way are best read in strips of this many rows.
 FEW_ROWS, VECTOR_STRIP, AMX_STRIP = 32, 64, 256
 # NumPy is quicker for so few rows of float32, unless the weights are too small to need packing.
@@ -79,3 +81,11 @@ def rows_for(
         rows //= 2
     # oneDNN addresses a block of the result with 32 bits.
     return max(min(rows, m, (2**29 - 1) // n), 1)
+
+
+def piece_for(units: int, workers: int, keeps_block: bool, is_in_strips: bool) -> int:
+    """Each piece has x read anew unless its block is kept, and a strip is best read far along."""
+    if workers == 1 or is_in_strips:
+        return -(-units // (workers * STRIP_PIECES))
+    return 1 if keeps_block else -(-units // (workers * PIECES))
+PIECES, STRIP_PIECES = 4, 1

@@ -87,6 +87,8 @@ def plan_for(
             raise
         return None
     transforms = weights.transforms(layout) if layout.packing else []
+    units, keeps_block = -(-m // rows) * panels, rows * k * size <= blocking.KEPT_BYTES
+    is_in_strips = depth <= blocking.AMX_STRIP and chunks > 1
     job = tile_loop.Job(
         *(m, n, k, size, fusion.dtype.itemsize if fusion else 4, rows, depth, columns),
         x_step=x_step,
@@ -96,7 +98,9 @@ def plan_for(
         flip=flip,
         has_post_ops=fusion is not None,
         scratchpad_size=max(kernel.get_scratchpad_size() for kernel in kernels if kernel),
-        workers=min(workers, -(-m // rows) * panels),
+        keeps_block=keeps_block,
+        piece=blocking.piece_for(units, workers, keeps_block, is_in_strips),
+        workers=min(workers, units),
         team=sizes[1],
     )
     run = tile_loop.prepare(job, kernels, transforms)

@@ -11,7 +11,7 @@ from typing import Any
 
 from kernelbind import dnnl
 
-_FUNCTIONS = "GOMP_parallel", "omp_get_thread_num", "omp_get_num_threads"
+_FUNCTIONS = "GOMP_parallel", "omp_get_thread_num"
 _FORKED_WITHOUT_EXEC = 0x40
 _importer = os.getpid()
 

@@ -4,6 +4,9 @@ Weights lie in *tiles*: a *chunk* of K by a *panel* of N. Each thread takes a ru
 all blocks of rows. For each block and each chunk, that part of x is copied to a padded block, which
 stays in the cache while the chunk's tiles stream past it. oneDNN sums into the result itself, and
 applies the post-ops with the last chunk.
+
+Cores differ in speed, above all where they are shared. So in C a thread that has ended its run
+takes panels from the others. Who works on a panel makes no difference to the result.
 """
 
 from __future__ import annotations
@@ -58,6 +61,10 @@ class Job(NamedTuple):
     """Whether to add 128 to each item of x."""
     has_post_ops: int
     scratchpad_size: int
+    keeps_block: int
+    """Whether a thread keeps its copy of all chunks of a block, for the next panels."""
+    piece: int
+    """How many panels a thread takes at a time. Python's threads take whole shares."""
     workers: int
     team: int
 

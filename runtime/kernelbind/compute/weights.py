@@ -82,6 +82,7 @@ def _packer(source: Layout, sizes: tuple[int, int]) -> tuple[tile_loop.Run, list
         columns=source.columns,
         chunk_step=source.chunk_step,
         panel_step=source.panel_step,
+        piece=1,
         workers=sizes[0],
         team=sizes[1],
     )

@@ -2,7 +2,7 @@
 
 typedef struct {
     void (*parallel)(void (*)(void *), void *, unsigned, unsigned);
-    int (*thread_number)(void), (*team_size)(void);
+    int (*thread_number)(void);
     int (*set_hw_context)(void *), (*release_hw_context)(void);
     int (*execute)(void *, const void *, const void *, const int64_t *, void *, void *);
     int (*execute_postops)(void *, const void *, const void *, const int64_t *, void *, void *, void *, void *);
@@ -12,12 +12,22 @@ typedef struct {
     void *kernels[2][2][2][2]; /* By whether it adds, and has the last chunk, the last rows and the last columns. */
     void *transforms[2][2];    /* By whether it has the last chunk, and the last columns. */
     size_t m, n, k, item_size, out_item_size, rows, depth, columns;
-    size_t x_step, block_step, chunk_step, panel_step, flip, has_post_ops, scratchpad_size, workers, team;
+    size_t x_step, block_step, chunk_step, panel_step, flip, has_post_ops, scratchpad_size;
+    size_t keeps_block, piece, workers, team;
 } Job;
 
 enum { X, WEIGHTS, OUT, SUMS, SCALES, BIAS, COLUMN_TERMS, ROW_TERMS, OPERANDS };
 
-typedef struct { const Job *job; char *at[OPERANDS]; _Atomic int status; } Product;
+/* The units that nobody has taken yet, of those that are one worker's. Each has its own cache lines. */
+typedef struct { _Alignas(128) _Atomic size_t next; size_t end; } Share;
+
+typedef struct { const Job *job; Share *shares; char *at[OPERANDS]; _Atomic int status; } Product;
+
+typedef struct {
+    char *block, *scratchpad, *tile;
+    void *params, *configured;
+    size_t kept_row;
+} Worker;
 
 #define OUT_OF_MEMORY 1
 #define ROUND_UP(bytes) (((bytes) + 63) & ~(size_t)63)
@@ -69,66 +79,95 @@ static int pack_tile(const Product *product, size_t chunk, size_t panel, char *t
     return job->transform(job->transforms[is_shallow][is_narrow], source, tile);
 }
 
+static inline size_t chunk_size(const Job *job) { return ROUND_UP(job->rows * job->block_step); }
+
 /* A unit is one panel of one block of rows. */
-static int multiply_units(const Product *product, size_t first, size_t end, void *params) {
+static int multiply_units(const Product *product, Worker *own, size_t first, size_t end) {
     static const int64_t offsets[2];
     const Job *job = product->job;
     char *const *at = product->at;
     size_t panels = parts(job->n, job->columns), chunks = parts(job->k, job->depth);
-    size_t block_size = ROUND_UP(job->rows * job->block_step), scratchpad_size = ROUND_UP(job->scratchpad_size);
-    size_t tile_size = job->transforms[0][0] ? ROUND_UP(job->depth * job->columns * job->item_size) : 0;
-    char *block = scratch(block_size + scratchpad_size + tile_size), *scratchpad = block + block_size;
-    int status = block ? 0 : OUT_OF_MEMORY, has_terms = at[COLUMN_TERMS] || at[ROW_TERMS];
-    void *configured = NULL;
+    int status = 0, has_terms = at[COLUMN_TERMS] || at[ROW_TERMS];
     for (size_t stop; first < end && !status; first = stop) {
         size_t row = first / panels * job->rows, rows = least(job->rows, job->m - row);
         stop = least(end, (first / panels + 1) * panels);
         for (size_t chunk = 0; chunk < chunks && !status; chunk++) {
-            const char *a = at[X] + row * job->x_step + chunk * job->depth * job->item_size;
-            if (job->block_step) copy_block(job, block, a, rows, least(job->depth, job->k - chunk * job->depth) * job->item_size), a = block;
+            char *x = at[X] + row * job->x_step + chunk * job->depth * job->item_size;
+            char *a = job->block_step ? own->block + job->keeps_block * chunk * chunk_size(job) : x;
+            if (a != x && own->kept_row != row) copy_block(job, a, x, rows, least(job->depth, job->k - chunk * job->depth) * job->item_size);
             for (size_t panel = first % panels; panel <= (stop - 1) % panels && !status; panel++) {
                 size_t column = panel * job->columns, item = row * job->n + column;
                 int is_last = chunk == chunks - 1;
                 void *kernel = job->kernels[chunk || has_terms][is_last][rows < job->rows][job->n - column < job->columns];
                 char *b = at[WEIGHTS] + chunk * job->chunk_step + panel * job->panel_step, *sums = at[SUMS] + item * 4;
-                if (tile_size) status = pack_tile(product, chunk, panel, b = scratchpad + scratchpad_size);
+                if (job->transforms[0][0]) status = pack_tile(product, chunk, panel, b = own->tile);
                 if (has_terms && !chunk) start_sums(product, (uint32_t *)sums, row, rows, column);
-                if (kernel != configured && !status) status = job->set_hw_context(configured = kernel);
+                if (kernel != own->configured && !status) status = job->set_hw_context(own->configured = kernel);
                 if (status) break;
                 if (!(is_last && job->has_post_ops)) {
-                    status = job->execute(kernel, a, b, offsets, sums, scratchpad);
+                    status = job->execute(kernel, a, b, offsets, sums, own->scratchpad);
                     continue;
                 }
                 const void *bias = at[BIAS] + column * 4;
-                if (at[SCALES]) job->set_scales(params, at[SCALES] + column * 4);
-                if (at[BIAS]) job->set_operands(params, &bias);
-                status = job->execute_postops(kernel, a, b, offsets, sums, at[OUT] + item * job->out_item_size, scratchpad, params);
+                if (at[SCALES]) job->set_scales(own->params, at[SCALES] + column * 4);
+                if (at[BIAS]) job->set_operands(own->params, &bias);
+                status = job->execute_postops(kernel, a, b, offsets, sums, at[OUT] + item * job->out_item_size, own->scratchpad, own->params);
             }
         }
+        if (job->keeps_block) own->kept_row = row;
     }
-    job->release_hw_context();
     return status;
 }
 
-/* Without rows it only packs, and then a unit is one tile. */
-static void take_share(Product *product, size_t worker, size_t workers) {
+/* Without rows a job only packs, and then a unit is one tile. */
+static int pack_units(const Product *product, Worker *unused, size_t first, size_t end) {
     const Job *job = product->job;
-    size_t panels = parts(job->n, job->columns), units = panels * (job->m ? parts(job->m, job->rows) : parts(job->k, job->depth));
-    size_t first = units * worker / workers, end = units * (worker + 1) / workers;
-    void *params = NULL;
-    int status = job->has_post_ops ? job->create_params(&params) : 0;
-    if (job->m && !status) status = multiply_units(product, first, end, params);
-    for (; !job->m && first < end && !status; first++)
-        status = pack_tile(product, first / panels, first % panels, product->at[OUT] + first * job->depth * job->columns * job->item_size);
-    if (params) job->destroy_params(params);
+    size_t panels = parts(job->n, job->columns), tile_size = job->depth * job->columns * job->item_size;
+    int status = 0;
+    for (; first < end && !status; first++) status = pack_tile(product, first / panels, first % panels, product->at[OUT] + first * tile_size);
+    return status;
+}
+
+static int equip(const Job *job, Worker *own) {
+    size_t block_size = chunk_size(job) * (job->keeps_block ? parts(job->k, job->depth) : 1);
+    size_t scratchpad_size = ROUND_UP(job->scratchpad_size);
+    size_t tile_size = job->transforms[0][0] ? ROUND_UP(job->depth * job->columns * job->item_size) : 0;
+    if (!(own->block = scratch(block_size + scratchpad_size + tile_size))) return OUT_OF_MEMORY;
+    own->scratchpad = own->block + block_size, own->tile = own->scratchpad + scratchpad_size;
+    return job->has_post_ops ? job->create_params(&own->params) : 0;
+}
+
+/* It starts with its own share, whose weights may still be in its cache, and goes on to help the others. */
+static void work(Product *product, size_t worker) {
+    const Job *job = product->job;
+    Worker own = {.kept_row = SIZE_MAX};
+    int status = job->m ? equip(job, &own) : 0;
+    for (size_t turn = 0, first; turn < job->workers; turn++) {
+        Share *share = &product->shares[(worker + turn) % job->workers];
+        while (!status && share->next < share->end && (first = atomic_fetch_add(&share->next, job->piece)) < share->end)
+            status = (job->m ? multiply_units : pack_units)(product, &own, first, least(first + job->piece, share->end));
+    }
+    if (own.configured) job->release_hw_context();
+    if (own.params) job->destroy_params(own.params);
     if (status) product->status = status;
 }
 
 /* Those of the team that are not needed only pass by: OpenMP ends the threads that a smaller team leaves over. */
 static void work_in_team(void *product) {
     const Job *job = ((Product *)product)->job;
-    size_t worker = job->thread_number(), workers = least(job->workers, job->team_size());
-    if (worker < workers) take_share(product, worker, workers);
+    size_t worker = job->thread_number();
+    if (worker < job->workers) work(product, worker);
+}
+
+static void share_out(Product *product) {
+    const Job *job = product->job;
+    size_t units = parts(job->n, job->columns) * (job->m ? parts(job->m, job->rows) : parts(job->k, job->depth));
+    Share shares[job->workers];
+    for (size_t i = 0; i < job->workers; i++)
+        atomic_init(&shares[i].next, units * i / job->workers), shares[i].end = units * (i + 1) / job->workers;
+    product->shares = shares;
+    if (job->workers > 1) job->parallel(work_in_team, product, job->team, 0);
+    else work(product, 0);
 }
 
 /* It gets a job's bytes, and then the operands as arrays or None. Python has checked them all. */
@@ -144,8 +183,7 @@ static PyObject *multiply_tiles(PyObject *module, PyObject *const *arguments, Py
     if (!PyErr_Occurred()) {
         if (!product.at[SUMS]) product.at[SUMS] = product.at[OUT];
         Py_BEGIN_ALLOW_THREADS
-        if (product.job->workers > 1) product.job->parallel(work_in_team, &product, product.job->team, 0);
-        else take_share(&product, 0, 1);
+        share_out(&product);
         Py_END_ALLOW_THREADS
     }
     while (held) PyBuffer_Release(&views[--held]);
