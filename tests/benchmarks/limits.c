@@ -10,11 +10,14 @@
 static const struct { uint8_t palette, unused[15]; uint16_t bytes[16]; uint8_t rows[16]; } tiles = {
     1, {0}, {64, 64, 64, 64, 64, 64}, {16, 16, 16, 16, 16, 16}};
 
-/* Each shares `products` multiplications among its threads. One turn makes `each` of them. */
+/* Each shares `products` multiplications among its threads, a piece at a time. One turn makes `each` of them. */
+#define PIECES 16
 #define LOOP(name, each, before, turn, after) \
     void name(long products, int threads) { \
-        _Pragma("omp parallel num_threads(threads) if(threads > 1)") { \
-            long turns = products / (each) / threads + 1; \
+        int pieces = threads > 1 ? PIECES * threads : 1; \
+        _Pragma("omp parallel for schedule(dynamic) num_threads(threads) if(threads > 1)") \
+        for (int piece = 0; piece < pieces; piece++) { \
+            long turns = products / (each) / pieces + 1; \
             __asm__ volatile(before "1:\n" turn "dec %0\njnz 1b\n" after : "+r"(turns) : "m"(tiles) : "cc", \
                 "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", \
                 "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15"); \

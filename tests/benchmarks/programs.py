@@ -43,9 +43,11 @@ def measure(peers):
         ("1e6", 10**6, 20, 41),
         ("6e7", 6 * 10**7, 1, 9),
     ):
+        # All use the same arrays: where one lies in memory can change its speed by a tenth.
+        x, y = np.ones(items, np.float32), np.ones(items, np.float32)
         yield (
             f"Program: a kernel on arrays of {label} floats",
-            _race(_saxpy(peers, items), number, rounds),
+            _race(_saxpy(peers, x, y), number, rounds, partial(y.fill, 1)),
         )
     yield "Program: 1,000 steps of a solver", _race(_solver(peers), 1, 41, c=_solver_in_c(peers))
     yield "Program: a pipeline of two queues, with events", _race(_pipeline(peers), 1, 41)
@@ -57,38 +59,39 @@ def measure(peers):
     yield "Program: from start to first result, cache warm", times
 
 
-def _race(programs, number, rounds, **others):
-    expected = programs["ours"]().copy()
-    assert expected.any() and all(
-        np.allclose(each(), expected) for name, each in programs.items() if name != "ours"
-    )
+def _race(programs, number, rounds, reset=lambda: None, **others):
+    expected, *found = (reset() or each().copy() for each in programs.values())
+    assert expected.any() and all(np.allclose(each, expected) for each in found)
 
     def repeat(program, count):
         for _ in range(count):
             program()
 
-    timed = {name: loop(partial(repeat, each), number) for name, each in programs.items()}
-    return race(rounds, **timed, **others)
+    def timed(program):
+        """An untimed pass comes first, since the caches hold the data of the contender before."""
+        measure = loop(partial(repeat, program), number)
+        return lambda: measure() and measure()
+
+    return race(rounds, **{name: timed(each) for name, each in programs.items()}, **others)
 
 
-def _saxpy(peers, items):
+def _saxpy(peers, x, y):
     """PyOpenCL makes new buffers, or reuses them, or has the device work on the arrays."""
-    x, queue, size = np.ones(items, np.float32), peers.queue, (items,)
-    results = [np.ones(items, np.float32) for _ in range(4)]
+    queue, size, items = peers.queue, x.shape, x.size
     ours, theirs = peers.program.kernel("saxpy"), peers.their_kernel("saxpy")
     kept = peers.their_buffer(x), peers.their_buffer(x)
 
-    def call(y=results[0]):
+    def call():
         ours(x, y, 2.0, global_size=items)
         return y
 
-    def new(y=results[1]):
+    def new():
         xs, ys = peers.their_buffer(x), peers.their_buffer(y)
         theirs(queue, size, None, xs, ys, 2.0)
         pyopencl.enqueue_copy(queue, y, ys)
         return y
 
-    def reused(y=results[2]):
+    def reused():
         # An event that is dropped waits for its transfer.
         sent = [
             pyopencl.enqueue_copy(queue, *pair, is_blocking=False)
@@ -98,7 +101,7 @@ def _saxpy(peers, items):
         pyopencl.enqueue_copy(queue, y, kept[1])
         return sent and y
 
-    def in_place(y=results[3]):
+    def in_place():
         xs, ys = (peers.their_buffer(each, FLAGS.USE_HOST_PTR) for each in (x, y))
         theirs(queue, size, None, xs, ys, 2.0)
         pyopencl.enqueue_map_buffer(queue, ys, pyopencl.map_flags.READ, 0, size, y.dtype)[

@@ -43,18 +43,18 @@ def instrument(package):
     for dotted, holder, key in list(typed_callables(package)):
         found = inspect.getattr_static(holder, key)
         if isinstance(found, property):
-            setattr(holder, key, property(_recorded(dotted, found.fget)))
+            setattr(holder, key, property(_recorded(dotted, found.fget, found.__get__)))
         elif isinstance(found, (classmethod, staticmethod)):
             setattr(holder, key, type(found)(_recorded(dotted, found.__func__)))
         else:
             setattr(holder, key, _recorded(dotted, found))
 
 
-def _recorded(dotted, function):
+def _recorded(dotted, function, in_its_place=None):
     @functools.wraps(function)
     def call(*arguments, **keywords):
         try:
-            result = function(*arguments, **keywords)
+            result = (in_its_place or function)(*arguments, **keywords)
         except Exception as failure:
             failure.typed_callable = dotted
             raise

@@ -51,7 +51,7 @@ class Fuzzer:
     def call(self, dotted, holder, key):
         found = inspect.getattr_static(holder, key)
         target = holder if key == "__init__" else getattr(holder, key)
-        target = found.fget if isinstance(found, property) else target
+        target = (lambda self: found.__get__(self)) if isinstance(found, property) else target
         described = holder if key == "__init__" else in_python(holder, key)
         try:
             arguments = self.arguments(described, holder, spare_only=key == "close")

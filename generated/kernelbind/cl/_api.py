@@ -17,7 +17,7 @@ api = rt.Api(
     check=rt.status_check(raw.Lib.CL_SUCCESS, Error._for),
     dispatch=rt.Dispatch(hooks.platforms.load, hooks.platforms.locate, "platform"),
     pending=rt.Pending(hooks.events.is_done, hooks.events.wait),
-    fast_path=("cl", "6ee0a25cb5b00d87"),
+    fast_path=("cl", "b61e37d2a407a220"),
 )
 atexit.register(api.finish)
 # The later registration runs first.

@@ -229,6 +229,7 @@ static PyObject *clEnqueueBarrierWithWaitList(PyObject *self, PyObject *const *a
     if (status != CL_SUCCESS)
         return leave(&frame, raise_status(self, status, "clEnqueueBarrierWithWaitList"));
     light->address = written;
+    cl_events_wait_note_last(&c_command_queue, written, 1);
     PyObject *handle = new_reference(class_cl_Event, (PyObject *)light, light->address);
     if (!hold(&frame, handle)) return leave(&frame, NULL);
     return leave(&frame, Py_NewRef(handle));
@@ -298,6 +299,7 @@ static PyObject *clEnqueueCopyBuffer(PyObject *self, PyObject *const *arguments,
     if (status != CL_SUCCESS)
         return leave(&frame, raise_status(self, status, "clEnqueueCopyBuffer"));
     light->address = written;
+    cl_events_wait_note_last(&c_command_queue, written, 1);
     PyObject *handle = new_reference(class_cl_Event, (PyObject *)light, light->address);
     if (!hold(&frame, handle)) return leave(&frame, NULL);
     return leave(&frame, Py_NewRef(handle));
@@ -362,6 +364,7 @@ static PyObject *clEnqueueFillBuffer(PyObject *self, PyObject *const *arguments,
     if (status != CL_SUCCESS)
         return leave(&frame, raise_status(self, status, "clEnqueueFillBuffer"));
     light->address = written;
+    cl_events_wait_note_last(&c_command_queue, written, 1);
     PyObject *handle = new_reference(class_cl_Event, (PyObject *)light, light->address);
     if (!hold(&frame, handle)) return leave(&frame, NULL);
     return leave(&frame, Py_NewRef(handle));
@@ -421,8 +424,9 @@ static PyObject *clEnqueueMapBuffer(PyObject *self, PyObject *const *arguments, 
     Locks locks;
     locks.count = 0;
     if (!add_lock(&locks, SHARED("cl.lock"))) goto twin;
-    note_unseen(c_command_queue.resource);
-    int blocks = 0;
+    int blocks =
+        c_blocking_map && cl_events_wait_blocks(&c_command_queue, 1, c_event_wait_list.count);
+    if (!blocks || c_event_wait_list.count) note_unseen(c_command_queue.resource);
     int status;
     void *result;
     take_all(&locks);
@@ -436,6 +440,7 @@ static PyObject *clEnqueueMapBuffer(PyObject *self, PyObject *const *arguments, 
     if (status != CL_SUCCESS)
         return leave(&frame, raise_status(self, status, "clEnqueueMapBuffer"));
     light->address = written;
+    light->has_ended = blocks;
     PyObject *hooked =
         cl_mappings_of_buffer(result, &c_command_queue, &c_buffer, c_map_flags, c_size, light);
     if (!hold(&frame, hooked)) return leave(&frame, NULL);
@@ -480,6 +485,7 @@ static PyObject *clEnqueueMarker(PyObject *self, PyObject *const *arguments, Py_
     if (thread) PyEval_RestoreThread(thread);
     if (status != CL_SUCCESS) return leave(&frame, raise_status(self, status, "clEnqueueMarker"));
     light->address = written;
+    cl_events_wait_note_last(&c_command_queue, written, 1);
     PyObject *handle = new_reference(class_cl_Event, (PyObject *)light, light->address);
     if (!hold(&frame, handle)) return leave(&frame, NULL);
     return leave(&frame, Py_NewRef(handle));
@@ -529,6 +535,7 @@ static PyObject *clEnqueueMarkerWithWaitList(PyObject *self, PyObject *const *ar
     if (status != CL_SUCCESS)
         return leave(&frame, raise_status(self, status, "clEnqueueMarkerWithWaitList"));
     light->address = written;
+    cl_events_wait_note_last(&c_command_queue, written, 1);
     PyObject *handle = new_reference(class_cl_Event, (PyObject *)light, light->address);
     if (!hold(&frame, handle)) return leave(&frame, NULL);
     return leave(&frame, Py_NewRef(handle));
@@ -607,6 +614,7 @@ static PyObject *clEnqueueNDRangeKernel(PyObject *self, PyObject *const *argumen
     if (status != CL_SUCCESS)
         return leave(&frame, raise_status(self, status, "clEnqueueNDRangeKernel"));
     light->address = written;
+    cl_events_wait_note_last(&c_command_queue, written, 1);
     PyObject *handle = new_reference(class_cl_Event, (PyObject *)light, light->address);
     if (!hold(&frame, handle)) return leave(&frame, NULL);
     return leave(&frame, Py_NewRef(handle));
@@ -662,8 +670,9 @@ static PyObject *clEnqueueReadBuffer(PyObject *self, PyObject *const *arguments,
     void *written = NULL;
     /* From here to the call no Python runs. */
     if (!is_cleared(c_command_queue.resource)) goto twin;
-    note_unseen(c_command_queue.resource);
-    int blocks = c_blocking_read && !cl_events_wait_is_quicker(&c_command_queue);
+    int blocks =
+        c_blocking_read && cl_events_wait_blocks(&c_command_queue, 0, c_event_wait_list.count);
+    if (!blocks || c_event_wait_list.count) note_unseen(c_command_queue.resource);
     int status;
     PyThreadState *thread = PyEval_SaveThread();
     status = ((int (*)(void *, void *, uint32_t, size_t, size_t, void *, uint32_t, void *,
@@ -734,8 +743,9 @@ static PyObject *clEnqueueWriteBuffer(PyObject *self, PyObject *const *arguments
     void *written = NULL;
     /* From here to the call no Python runs. */
     if (!is_cleared(c_command_queue.resource)) goto twin;
-    note_unseen(c_command_queue.resource);
-    int blocks = c_blocking_write && !cl_events_wait_is_quicker(&c_command_queue);
+    int blocks =
+        c_blocking_write && cl_events_wait_blocks(&c_command_queue, 0, c_event_wait_list.count);
+    if (!blocks || c_event_wait_list.count) note_unseen(c_command_queue.resource);
     int status;
     PyThreadState *thread = PyEval_SaveThread();
     status = ((int (*)(void *, void *, uint32_t, size_t, size_t, void *, uint32_t, void *,
@@ -857,6 +867,7 @@ static PyObject *clEnqueueNDRangeKernel_submit_nd_range_kernel(PyObject *self,
     static Function function_entry = {"clEnqueueNDRangeKernel"};
     void *function = find_function(&function_entry, lib);
     if (!function) goto twin;
+    void *written = NULL, *wanted = cl_events_wait_wants_event(&c_command_queue) ? &written : NULL;
     /* From here to the call no Python runs. */
     if (!(is_cleared(c_command_queue.resource) && is_cleared(c_kernel.resource))) goto twin;
     Locks locks;
@@ -870,11 +881,12 @@ static PyObject *clEnqueueNDRangeKernel_submit_nd_range_kernel(PyObject *self,
                   function)(c_command_queue.address, c_kernel.address, c_work_dim,
                             is_absent(given[3]) ? NULL : c_global_work_offset, c_global_work_size,
                             is_absent(given[2]) ? NULL : c_local_work_size, c_event_wait_list.count,
-                            addresses_of(&c_event_wait_list), NULL);
+                            addresses_of(&c_event_wait_list), wanted);
     if (thread) PyEval_RestoreThread(thread);
     leave_all(&locks);
     if (status != CL_SUCCESS)
         return leave(&frame, raise_status(self, status, "clEnqueueNDRangeKernel"));
+    cl_events_wait_note_last(&c_command_queue, written, 0);
     return leave(&frame, Py_NewRef(Py_None));
 twin:
     leave(&frame, NULL);
@@ -1297,4 +1309,4 @@ static Selector cl_selectors[] = {
     {0},
 };
 
-static const char cl_digest[] = "6ee0a25cb5b00d87";
+static const char cl_digest[] = "b61e37d2a407a220";

@@ -147,7 +147,9 @@ def _prepare_light(draft: Draft) -> str | None:
     role = plan.role(plan.event) if plan.event else None
     answer: object = plan.result.answer if isinstance(plan.result, call.Returned) else None
     if isinstance(role, roles.Single) and role.is_hidden and not _lent(draft):
-        draft.arguments[role.c_name] = "NULL"
+        wanted = f"{_wait(draft)}_wants_event(&c_{plan.anchor})"
+        draft.lines.append(f"void *written = NULL, *wanted = {wanted} ? &written : NULL;")
+        draft.arguments[role.c_name] = "wanted"
         return None
     answer = role.answer if isinstance(role, roles.Single) else answer
     if answer is None:
@@ -167,9 +169,22 @@ def _prepare_light(draft: Draft) -> str | None:
     return cls
 
 
+def _choose_blocking(draft: Draft, blocking: str) -> None:
+    """A command that blocks and waits for nothing else will soon have ended."""
+    plan = draft.plan
+    lists = (f"c_{role.c_name}.count" for role in plan.roles if isinstance(role, roles.Handles))
+    waits, asked = " || ".join(lists) or "0", draft.checked[blocking]
+    may = f"{_wait(draft)}_blocks(&c_{plan.anchor}, {plan.is_serial:d}, {waits})"
+    draft.lines.append(f"int blocks = {asked} && {may};")
+    draft.lines.append(f"if (!blocks || {waits}) note_unseen(c_{plan.anchor}.resource);")
+    draft.arguments[blocking] = "blocks"
+
+
 def _hold(draft: Draft) -> None:
     command, anchor = _command(draft.plan), f"c_{draft.plan.anchor}.resource"
-    if command and command.event:
+    if command and command.blocking:
+        _choose_blocking(draft, command.blocking)
+    elif command and command.event:
         draft.lines.append(f"note_unseen({anchor});")
     elif command:
         tracker = draft.scope.twin(draft.scope.tracker)
@@ -179,14 +194,8 @@ def _hold(draft: Draft) -> None:
 
 
 def _call(draft: Draft, has_locks: bool, may_be_needless: bool) -> None:
-    plan, command = draft.plan, _command(draft.plan)
+    plan = draft.plan
     assert plan.statuses is not None
-    if command and command.blocking:
-        # Whoever would end the wait may need the lock that a serial call holds.
-        asked, wait = draft.checked[command.blocking], _wait(draft)
-        blocks = "0" if plan.is_serial else f"{asked} && !{wait}_is_quicker(&c_{plan.anchor})"
-        draft.lines.append(f"int blocks = {blocks};")
-        draft.arguments[command.blocking] = "blocks"
     timeout = next((role for role in plan.roles if isinstance(role, roles.Timeout)), None)
     if timeout:
         limit = draft.checked[timeout.c_name]
@@ -245,6 +254,11 @@ def _conclude(draft: Draft, new: str | None) -> None:
         is_running = "!blocks" if command and command.blocking else "1"
         lines.append(f"if ({is_running}) record(light, {lent});")
         lines.append(f"sweep(c_{plan.anchor}.resource);")
+    elif new and command and command.blocking:
+        # One that was lent memory may return as soon as it has copied that.
+        lines.append("light->has_ended = blocks;")
+    if command and command.event and not command.blocking:
+        lines.append(f"{_wait(draft)}_note_last(&c_{plan.anchor}, written, {bool(new):d});")
     if isinstance(plan.result, call.Hooked):
         lines.append(f"PyObject *hooked = {draft.twin(plan.result.hook)};")
         lines.append(f"if (!hold(&frame, hooked)) {failed}")

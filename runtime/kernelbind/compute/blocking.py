@@ -29,19 +29,24 @@ class Route(NamedTuple):
 
 
 # By the size of an item. The figures come from tests/benchmarks/blocking.py.
-VECTOR_BLOCKING = {size: Blocking(128, 4096 // size, 64) for size in (1, 2, 4)}
+VECTOR_BLOCKING = {
+    4: Blocking(128, 1024, 64),
+    2: Blocking(256, 2048, 64),
+    1: Blocking(128, 4096, 64),
+}
 AMX_BLOCKING = {2: Blocking(128, 2048, 32), 1: Blocking(128, 4096, 32)}
-# Weights up to this size stay in the second-level cache. Then a block that fits the first is best.
-CACHED_BYTES, CACHED_ROWS = 1 << 20, 32
-# A block of x up to this size stays there too, with all its chunks.
+# A block of x up to this size stays in the second-level cache, with all its chunks.
 KEPT_BYTES = 1 << 20
 # With few rows, weights that are packed on the way are best read in strips of this many rows.
 FEW_ROWS, VECTOR_STRIP, AMX_STRIP = 32, 64, 256
 # NumPy is quicker for so few rows of float32, unless the weights are too small to need packing.
 NUMPY_ROWS, UNPACKED_BYTES = 1, 64 << 10
+# With many threads ours are quicker even then, up to so many bytes for each. They read in place.
+MANY_THREADS, IN_PLACE_BYTES, IN_PLACE_STRIP = 8, 8 << 20, 256
 # What one core gets through in a microsecond, and the least work that is worth a thread.
 _BYTES_READ, _VECTOR_BYTES_MULTIPLIED, _AMX_BYTES_MULTIPLIED = 20_000, 300_000, 1_000_000
 LEAST_MICROSECONDS = 5
+_UNITS_EACH, _PIECES_EACH = 8, 4
 
 
 @functools.cache
@@ -70,22 +75,17 @@ def useful_threads(found: Route, m: int, k: int, n: int, item_size: int) -> int:
     return max(int(microseconds / LEAST_MICROSECONDS), 1)
 
 
-def rows_for(
-    found: Route, shape: tuple[int, int, int], tile_bytes: int, panels: int, workers: int
-) -> int:
+def rows_for(found: Route, m: int, n: int, panels: int, workers: int) -> int:
     """Blocks get smaller where there would be too few to share out evenly."""
-    m, _, n = shape
-    is_cached = found.is_amx and tile_bytes * -(-panels // workers) <= CACHED_BYTES
-    rows = CACHED_ROWS if is_cached else found.blocking.rows
-    while rows > 32 and (units := -(-m // rows) * panels) < 4 * workers and units % workers:
+    rows = found.blocking.rows
+    while rows > 32 and workers > 1 and -(-m // rows) * panels < _UNITS_EACH * workers:
         rows //= 2
     # oneDNN addresses a block of the result with 32 bits.
     return max(min(rows, m, (2**29 - 1) // n), 1)
 
 
-def piece_for(units: int, workers: int, keeps_block: bool, is_in_strips: bool) -> int:
-    """Each piece has x read anew unless its block is kept, and a strip is best read far along."""
-    if workers == 1 or is_in_strips:
-        return -(-units // (workers * STRIP_PIECES))
-    return 1 if keeps_block else -(-units // (workers * PIECES))
-PIECES, STRIP_PIECES = 4, 1
+def piece_for(units: int, workers: int, is_fine: bool) -> int:
+    """Unless ``is_fine``, each piece has x read anew, or cuts the weights' rows shorter."""
+    if workers == 1:
+        return units
+    return 1 if is_fine else -(-units // (workers * _PIECES_EACH))

@@ -7,13 +7,14 @@ Each call borrows a kernel object that no other uses meanwhile. One that has suc
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from kernelbind import runtime as rt
 from kernelbind.compute import arguments, arrays
+from kernelbind.compute.backend import Backend
 from kernelbind.compute.buffers import require_room
 from kernelbind.compute.definitions import Definition
 
@@ -39,13 +40,7 @@ def run(definition: Definition, once: Kernel, values: list[Any]) -> None:
         once.set_args(*given)
         launch = once._launcher()
         hosts = [(each, m, arrays.plain(each.array)) for each, _, m in copied if each.array.size]
-        pins = [backend.pin(arrays.as_bytes(host)) for _, _, host in hosts]
-        for (_, memory, host), pin in zip(hosts, pins, strict=True):
-            backend.copy_in(memory, arrays.as_bytes(host), pin)
-        launch()
-        for (each, memory, host), pin in zip(hosts, pins, strict=True):
-            if each.is_written:
-                backend.copy_out(memory, arrays.as_bytes(host), pin)
+        _submit(backend, launch, hosts)
         backend.finish()
     finally:
         for _, size, memory in copied:
@@ -53,6 +48,28 @@ def run(definition: Definition, once: Kernel, values: list[Any]) -> None:
     for each, _, host in hosts:
         if each.is_written and host is not each.array:
             each.array[...] = host
+
+
+def _submit(
+    backend: Backend,
+    launch: Callable[[], None],
+    hosts: list[tuple[arguments.Passed, Any, arrays.Array]],
+) -> None:
+    """To pin an array or let it go takes as long as a transfer, so both overlap other transfers."""
+    returning, spent = [], []
+    for each, memory, host in hosts:
+        pin = backend.pin(data := arrays.as_bytes(host))
+        sent = backend.copy_in(memory, data, pin)
+        if each.is_written:
+            returning.append((memory, data, pin))
+        elif pin:
+            spent.append(sent)
+        del pin, sent
+    launch()
+    for memory, data, pin in returning:
+        backend.copy_out(memory, data, pin)
+    while spent:
+        backend.wait(spent.pop(0))
 
 
 def _may_lend(definition: Definition, passed: arguments.Passed) -> bool:

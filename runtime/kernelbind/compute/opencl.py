@@ -25,7 +25,7 @@ from kernelbind.hooks.cl import (
 )
 
 # From this size on, pinning an array takes less time than it saves.
-LEAST_PINNED_BYTES = 16 << 20
+LEAST_PINNED_BYTES = 6 << 20
 
 
 def discover() -> list[OpenCL]:
@@ -215,8 +215,8 @@ class OpenCL:
     def lend(self, data: Any) -> rt.Allocation:
         return allocations.lent(self.context, data)
 
-    def copy_in(self, memory: cl.Mem, data: Any, pin: Any) -> None:
-        self.write(memory, 0, data, pin)
+    def copy_in(self, memory: cl.Mem, data: Any, pin: Any) -> cl.Event:
+        return self.write(memory, 0, data, pin)
 
     def copy_out(self, memory: cl.Mem, target: Any, pin: Any) -> None:
         self.read(memory, 0, target, pin)

@@ -53,11 +53,7 @@ def plan_for(
     useful = blocking.useful_threads(found, m, k, n, size)
     workers = min(sizes[0], useful)
     # A tile that is packed on the way is packed again for each block of rows.
-    rows = (
-        m
-        if layout.packing
-        else blocking.rows_for(found, (m, k, n), k * columns * size, panels, workers)
-    )
+    rows = m if layout.packing else blocking.rows_for(found, m, n, panels, workers)
     is_spread = m <= 4 or (x_step % _ALIASING and not (found.is_amx and panels > 4 * workers))
     is_direct = (
         is_spread and not flip and k == depth * chunks and k * size <= x_step < 2**31 // rows
@@ -88,7 +84,6 @@ def plan_for(
         return None
     transforms = weights.transforms(layout) if layout.packing else []
     units, keeps_block = -(-m // rows) * panels, rows * k * size <= blocking.KEPT_BYTES
-    is_in_strips = depth <= blocking.AMX_STRIP and chunks > 1
     job = tile_loop.Job(
         *(m, n, k, size, fusion.dtype.itemsize if fusion else 4, rows, depth, columns),
         x_step=x_step,
@@ -99,7 +94,7 @@ def plan_for(
         has_post_ops=fusion is not None,
         scratchpad_size=max(kernel.get_scratchpad_size() for kernel in kernels if kernel),
         keeps_block=keeps_block,
-        piece=blocking.piece_for(units, workers, keeps_block, is_in_strips),
+        piece=blocking.piece_for(units, workers, keeps_block and not layout.packing),
         workers=min(workers, units),
         team=sizes[1],
     )

@@ -150,7 +150,8 @@ def _multiply(
         x, w = x.astype(_F32, copy=False), _in_float32(w)
     layout = None
     if not isinstance(w, Weights) and k:
-        layout = _on_the_way(x.dtype, m, w.dtype, w.shape, w.strides)
+        has_many = m <= blocking.NUMPY_ROWS and _has_many_threads(w)
+        layout = _on_the_way(x.dtype, m, w.dtype, w.shape, w.strides, has_many)
         w = w if layout or _suits_numpy(x, w) else Weights(w, threads)
     data, layout = (w._data, w._layout) if isinstance(w, Weights) else (w, layout)
     sums_type = ukernels.sum_type(x.dtype)
@@ -216,6 +217,11 @@ def _column_terms(w: Weights) -> arrays.Array:
     return w._column_terms
 
 
+def _has_many_threads(w: arrays.Array) -> bool:
+    least = max(blocking.MANY_THREADS, w.nbytes / blocking.IN_PLACE_BYTES)
+    return route_for(_F32) is not None and teams.usual_size() >= least
+
+
 def _suits_numpy(x: arrays.Array, w: arrays.Array) -> bool:
     """Packing would take longer than the product, or would not help."""
     is_float32 = w.dtype == _F32
@@ -231,6 +237,7 @@ def _on_the_way(
     dtype: np.dtype[Any],
     shape: tuple[int, int],
     strides: tuple[int, int],
+    has_many_threads: bool,
 ) -> Layout | None:
     """For weights of which each tile is used once, so that it is best packed when it is needed."""
     found, (k, n) = route_for(arrays.native(dtype)), shape
@@ -240,15 +247,22 @@ def _on_the_way(
         return None
     usual, size = found.blocking._replace(columns=64), dtype.itemsize
     is_small = k * n * size <= blocking.UNPACKED_BYTES
-    if dtype == _F32 and m <= blocking.NUMPY_ROWS and not is_small:
-        return None
-    if m <= blocking.FEW_ROWS and strides[1] == size and not is_small:
+    is_for_numpy = dtype == _F32 and m <= blocking.NUMPY_ROWS and not is_small
+    if is_for_numpy:
+        usual = usual._replace(depth=blocking.IN_PLACE_STRIP)
+    elif m <= blocking.FEW_ROWS and strides[1] == size and not is_small:
         usual = usual._replace(depth=blocking.AMX_STRIP if found.is_amx else blocking.VECTOR_STRIP)
     layout = unpacked_layout(dtype, shape, strides, blocking.tile_for(usual, k, n, size))
-    if layout and is_small and found.group == 1 and strides[1] == size and k % layout.depth == 0:
+    is_in_rows = layout and layout.packing == dnnl.PackType.NO_TRANS and k % layout.depth == 0
+    if (
+        layout
+        and is_in_rows
+        and found.group == 1
+        and (is_small or (is_for_numpy and has_many_threads))
+    ):
         # Its rows are those of its tiles already.
-        return layout._replace(packing=None) if layout.packing == dnnl.PackType.NO_TRANS else layout
-    return layout
+        return layout._replace(packing=None)
+    return None if is_for_numpy else layout
 
 
 def _by_numpy(x: arrays.Array, w: arrays.Array, out: arrays.Array) -> None:

@@ -45,7 +45,7 @@ static inline int declined(void) {
 static inline int is_current(PyObject *process) { return process && SLOT(process, is_current) == Py_True; }
 
 static inline PyObject *fact_of(PyObject *resource, PyObject *fact) {
-    return fact ? PyDict_GetItem(SLOT(resource, facts), fact) : NULL;
+    return fact ? PyDict_GetItemWithError(SLOT(resource, facts), fact) : NULL;
 }
 
 /* A C function's address, for the few sets of functions that were used last. */

@@ -121,10 +121,16 @@ static int submit(Call *call, Platform *platform, void *queue, void *kernel, voi
 /* Once the device's queue is finished, the main thread's transfers may go on the side queue. That has no
    profiling, and nothing on it can hold a blocking write up. Returns a light of the queue to use. */
 static Light *step_aside(Call *call, Light *stand, PyObject *side_queue, Thing *used) {
-    int has_transfers = 0;
+    int has_transfers = 0, is_idle = !may_be_busy(stand->parent);
     for (int i = 0; i < call->count; i++) has_transfers |= call->arrays[i].block != NULL;
     if (!has_transfers || !hears_signals() || side_queue == Py_None || !cl_hands_over(stand->parent)) return stand;
-    if (!cl_conclude(stand, (Read){0}) || stand->status || !is_helper_ready()) return NULL;
+    /* Even an idle one may have another library's commands. */
+    if (is_idle) {
+        Py_BEGIN_ALLOW_THREADS
+        cl_read_or_finish(stand, (Read){0});
+        Py_END_ALLOW_THREADS
+    } else if (!cl_conclude_queue(stand)) return NULL;
+    if (stand->status || !is_helper_ready()) return NULL;
     call->is_aside = read_handle(&call->frame, side_queue, NULL, NULL, used);
     return call->is_aside ? cl_new_event(&call->frame, used) : NULL;
 }
@@ -137,7 +143,7 @@ static int hand_over(Call *call, Light *stand, Thing *used, Thing *queue, PyObje
     if (last) stand->kept = PyTuple_Pack(2, last->host.resource, last->block);
     /* A large read is quicker on the core that goes on with the array, and is brief once the kernel is done. */
     int is_own = call->is_aside && read.nbytes >= LEAST_BLOCKING_BYTES, has_no_room = PyErr_Occurred() != NULL;
-    int has_ended = has_no_room || cl_conclude(stand, is_own ? (Read){0} : read);
+    int has_ended = has_no_room || (is_own || !last ? cl_conclude_queue(stand) : cl_conclude(stand, read));
     if (has_no_room || (is_own && has_ended && !stand->status)) {
         Py_BEGIN_ALLOW_THREADS
         cl_read_or_finish(stand, read);
@@ -145,6 +151,7 @@ static int hand_over(Call *call, Light *stand, Thing *used, Thing *queue, PyObje
         return has_no_room ? 0 : stand->status;
     }
     if (has_ended && !stand->status) return 0;
+    note_unseen(queue->resource);
     /* The commands go on, and the helper may not even have made its read. */
     if (last) Py_CLEAR(last->block);
     if (marker && cl_mark(marker)) record(marker, leases);
@@ -188,8 +195,8 @@ static PyObject *cl_call(PyObject *self, PyObject *const *arguments, Py_ssize_t 
     }
     used = queue;
     if (!(event = step_aside(&call, event, PyTuple_GetItem(route, SIDE_QUEUE), &used))) goto end;
-    note_unseen(queue.resource);
     call.is_handed_over = call.is_aside || cl_hands_over(queue.resource);
+    if (!call.is_aside) note_unseen(queue.resource);
     Py_BEGIN_ALLOW_THREADS
     status = submit(&call, platform, used.address, plan->kernel, memories, &written, &stage);
     Py_END_ALLOW_THREADS

@@ -4,11 +4,13 @@
 #define CL_EXECUTION_STATUS 0x11D3
 #define CL_USE_HOST_PTR 8
 #define CL_CORE_FLAGS ((1 << 13) - 1)
+/* After more commands than this, a marker costs less than an event for each. */
+#define SHORT_RUN 8
 
 typedef struct Platform {
     int (*info)(void *, uint32_t, size_t, void *, size_t *);
     int (*wait)(uint32_t, void **);
-    int (*flush)(void *), (*finish)(void *), (*release)(void *);
+    int (*flush)(void *), (*finish)(void *), (*retain)(void *), (*release)(void *);
     int (*mark)(void *, void **), (*wait_in_queue)(void *, uint32_t, void **, void **);
     int (*unmap)(void *, void *, void *, uint32_t, void **, void **);
     int (*set)(void *, uint32_t, size_t, const void *);
@@ -29,7 +31,7 @@ static inline Platform *platform_of(PyObject *lib) {
 
 /* Python calls this before it clears a platform's first queue. */
 static PyObject *cl_add_platform(PyObject *module, PyObject *lib) {
-    static const char *const names[] = {"clGetEventInfo", "clWaitForEvents", "clFlush", "clFinish", "clReleaseEvent",
+    static const char *const names[] = {"clGetEventInfo", "clWaitForEvents", "clFlush", "clFinish", "clRetainEvent", "clReleaseEvent",
         "clEnqueueMarker", "clEnqueueBarrierWithWaitList", "clEnqueueUnmapMemObject", "clSetKernelArg", "clEnqueueNDRangeKernel",
         "clEnqueueWriteBuffer", "clEnqueueReadBuffer"};
     void *found[sizeof names / sizeof *names];
@@ -91,21 +93,37 @@ static int cl_conclude(Light *stand, Read read) {
     return 1;
 }
 
+static inline int may_be_busy(PyObject *queue) { return SLOT(queue, has_unseen) != Py_False || is_busy(SHARED("cl.busy")); }
+
+/* What other threads add during the wait counts as unseen again. */
+static int cl_conclude_queue(Light *stand) {
+    if (!hears_signals()) return cl_conclude(stand, (Read){0});
+    replace(&SLOT(stand->parent, has_unseen), Py_NewRef(Py_False));
+    return cl_conclude(stand, (Read){0}) || (note_unseen(stand->parent), 0);
+}
+
 /* Returns 0 if a signal's handler has raised. Afterwards the driver's own wait returns at once. On a CPU it
    would have no memory to bring up to date, so there `has_ended` spares it, unless a callback may be due. */
 static int cl_await(Light *event, int may_run_kernels) {
+    /* The queue whose last wait was a long one. There polling would only delay the helper. */
+    static void *slow_queue;
     if (!hears_signals()) return 1;
-    int64_t limit = cl_patience(event->parent, may_run_kernels);
+    int64_t limit = cl_patience(event->parent, may_run_kernels), start = 0;
+    int is_slow = may_run_kernels && slow_queue == event->parent_address;
     int is_done, may_spare = !event->is_settled && fact_of(event->parent, SHARED("cl.maps_in_place")) == Py_True;
     Py_BEGIN_ALLOW_THREADS
     if (!(is_done = cl_events_is_done(event))) {
         platform_of(event->lib)->flush(event->parent_address);
-        is_done = poll_event(event, limit);
+        start = nanoseconds();
+        is_done = !is_slow && poll_event(event, start + limit);
     }
     may_spare = may_spare && is_done && !cl_state_of(event);
     Py_END_ALLOW_THREADS
     event->has_ended |= may_spare;
-    return is_done || wait_aside(event, cl_wait, 0);
+    if (is_done) return 1;
+    is_done = wait_aside(event, cl_wait, 0);
+    if (may_run_kernels) slow_queue = nanoseconds() - start > limit ? event->parent_address : NULL;
+    return is_done;
 }
 
 /* Returns the wait's status. The caller must also look for an exception. */
@@ -124,9 +142,36 @@ static inline int cl_wait_for(Light *event, int may_run_kernels) {
 
 static inline int cl_events_wait(Light *event) { return cl_wait_for(event, 0); }
 
-/* Whether a transfer ends sooner if it is polled than if it blocks. */
-static inline int cl_events_wait_is_quicker(Thing *queue) {
-    return hears_signals() && fact_of(queue->resource, SHARED("cl.polls_transfers")) == Py_True;
+/* Whether to have the driver block. A call that holds the API's lock does so only with nothing ahead of it. */
+static inline int cl_events_wait_blocks(Thing *queue, int is_serial, int has_wait_list) {
+    if (fact_of(queue->resource, SHARED("cl.polls")) == Py_True && hears_signals()) return 0;
+    return !is_serial || !(has_wait_list || may_be_busy(queue->resource));
+}
+
+/* How many commands have followed each other since the queue was finished. */
+static inline int cl_run_length(Thing *queue) {
+    PyObject *last = SLOT(queue->resource, has_unseen);
+    return is_light(last) ? ((Light *)last)->run_length : 0;
+}
+
+static inline int cl_events_wait_wants_event(Thing *queue) {
+    return cl_run_length(queue) < SHORT_RUN && fact_of(queue->resource, SHARED("cl.keeps_last")) == Py_True && hears_signals();
+}
+
+/* Where finish() polls, the last command's event spares it a marker, for which a thread would be woken. */
+static inline void cl_events_wait_note_last(Thing *queue, void *event, int is_shared) {
+    if (!event || (is_shared && !cl_events_wait_wants_event(queue))) return;
+    Platform *platform = platform_of(lib_of(queue->resource));
+    Light *last = new_light(queue->resource, queue->address, platform->release);
+    if (!last) {
+        PyErr_Clear();
+        if (!is_shared) platform->release(event);
+        return;
+    }
+    if (is_shared) platform->retain(event);
+    last->address = event, last->is_settled = is_shared, last->run_length = cl_run_length(queue) + 1;
+    replace(&last->parent, Py_NewRef(Py_None));
+    replace(&SLOT(queue->resource, has_unseen), (PyObject *)last);
 }
 
 static inline int cl_events_await_all(Things *events) {
@@ -169,16 +214,24 @@ static inline int cl_mark(Light *marker) {
 
 static inline int cl_events_await_queue(Thing *queue) {
     if (!is_cleared(queue->resource)) return 0;
-    if (!hears_signals() || !(SLOT(queue->resource, has_unseen) == Py_True || is_busy(SHARED("cl.busy")))) return 1;
+    if (!hears_signals() || !may_be_busy(queue->resource)) return 1;
     Frame frame;
     frame.count = 0;
     Light *marker = cl_new_event(&frame, queue);
     if (!marker) return 0;
+    Light *last = hold(&frame, Py_NewRef(SLOT(queue->resource, has_unseen)));
     replace(&SLOT(queue->resource, has_unseen), Py_NewRef(Py_False));
-    int is_handed_over = cl_hands_over(queue->resource);
-    int is_done = is_handed_over ? cl_conclude(marker, (Read){0}) : cl_mark(marker) && cl_await(marker, 1);
+    int is_done;
+    if (is_light((PyObject *)last) && !last->is_outdated && !is_busy(SHARED("cl.busy"))) {
+        /* Another library may have added commands, so the driver's own finish must follow. */
+        marker->address = last->address, marker->is_settled = last->is_settled, last->address = NULL;
+        is_done = cl_await(marker, 1);
+    } else if (cl_hands_over(queue->resource)) {
+        is_done = !cl_conclude(marker, (Read){0}) ? 0 : marker->status ? 1 : CALL_IS_NEEDLESS;
+    } else {
+        is_done = !(cl_mark(marker) && cl_await(marker, 1)) ? 0 : marker->has_ended ? CALL_IS_NEEDLESS : 1;
+    }
     if (!is_done) note_unseen(queue->resource);
-    else if (is_handed_over ? !marker->status : marker->has_ended) is_done = CALL_IS_NEEDLESS;
     return leave(&frame, NULL), is_done;
 }
 

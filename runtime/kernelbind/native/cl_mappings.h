@@ -2,6 +2,8 @@
 
 #define CL_MAP_WRITES 6
 #define COPY_ALIGNMENT 4096
+/* To unmap no more than this takes too little time for Ctrl-C to matter. */
+#define BRIEF_BYTES (16 << 20)
 
 typedef struct {
     PyObject_HEAD
@@ -28,7 +30,7 @@ static int cl_unmap(Mapped *mapped) {
     int status = 0;
     if (!lock_wait(lock)) return PyErr_Clear(), -1;
     if (mapped->is_mapped && !mapped->successor) {
-        note_unseen(event->parent);
+        if (!event->has_ended || mapped->nbytes > BRIEF_BYTES) note_unseen(event->parent);
         char *written = mapped->copy && mapped->is_written ? copy_of(mapped) : NULL;
         Py_BEGIN_ALLOW_THREADS
         if (written) memcpy(mapped->address, written, mapped->nbytes);

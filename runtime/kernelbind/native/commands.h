@@ -9,8 +9,12 @@
 /* For each queue, the list of those commands' light events, the oldest first. */
 static PyObject *lanes;
 
+/* In place of True, has_unseen may hold a light of the queue's last command. It has no parent, lest
+   the queue hold itself. Dropping it would let other threads run, so here it is only outdated. */
 static inline void note_unseen(PyObject *queue) {
-    if (SLOT(queue, has_unseen) == Py_False) replace(&SLOT(queue, has_unseen), Py_NewRef(Py_True));
+    PyObject *unseen = SLOT(queue, has_unseen);
+    if (unseen == Py_False) replace(&SLOT(queue, has_unseen), Py_NewRef(Py_True));
+    else if (is_light(unseen)) ((Light *)unseen)->is_outdated = 1;
 }
 
 /* Comes after the call, and before any Python can run. With no room for the record, `kept` stays for good. */

@@ -13,6 +13,7 @@ typedef struct Light {
     /* Python has used it. So it may have a callback, which a driver may run under a lock. */
     char is_settled;
     char has_ended;
+    char is_outdated, run_length; /* For a queue's last command: see note_unseen(). */
     int status;            /* That of a wait which the helper has made. */
 } Light;
 
@@ -74,7 +75,7 @@ static inline Light *new_light(PyObject *parent, void *parent_address, void *des
     Light *light = spare_light ? (Light *)PyObject_Init(spare_light, light_type) : PyObject_GC_New(Light, light_type);
     if (!light) return NULL;
     if ((PyObject *)light == spare_light) spare_light = NULL;
-    light->address = light->kept = NULL, light->is_done = NULL, light->status = light->is_settled = light->has_ended = 0;
+    light->address = light->kept = NULL, light->is_done = NULL, light->status = light->is_settled = light->has_ended = light->is_outdated = 0;
     light->destroy = destroy, light->parent = Py_NewRef(parent), light->parent_address = parent_address;
     light->lib = Py_NewRef(SLOT(parent, lib)), light->process = Py_NewRef(SLOT(parent, process));
     PyObject_GC_Track(light);
@@ -87,7 +88,10 @@ static inline PyObject *new_reference(PyObject *cls, PyObject *resource, void *a
     SLOT(reference, resource) = Py_NewRef(resource);
     SLOT(reference, token) = Py_NewRef(Py_None), SLOT(reference, plan) = Py_NewRef(Py_None);
     SLOT(reference, inner) = Py_NewRef(Py_None);
-    if (!(SLOT(reference, address) = PyLong_FromVoidPtr(address))) Py_CLEAR(reference);
+    /* A driver tends to give a new object the address of the last that it has freed. */
+    static struct { void *address; PyObject *number; } last;
+    if (!last.number || last.address != address) replace(&last.number, PyLong_FromVoidPtr(last.address = address));
+    if (!(SLOT(reference, address) = Py_XNewRef(last.number))) Py_CLEAR(reference);
     return reference;
 }
 

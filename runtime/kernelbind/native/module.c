@@ -78,7 +78,7 @@ static PyObject *bound(PyObject *module, PyObject *arguments) {
     return found ? PyCFunction_New(found, state) : NULL;
 }
 
-/* Returns a getter for each of a class's selectors, by the name of its property. */
+/* Returns a property for each of a class's selectors, by name. */
 static PyObject *getters(PyObject *module, PyObject *arguments) {
     PyObject *cls, *found;
     const char *prefix;
@@ -91,7 +91,7 @@ static PyObject *getters(PyObject *module, PyObject *arguments) {
             const char *name = selector->key + strlen(prefix);
             PyObject *property = PyObject_GetAttrString(cls, name);
             PyObject *twin = property ? PyObject_GetAttrString(property, "fget") : NULL;
-            PyObject *getter = twin ? new_getter(selector, cls, twin) : NULL;
+            PyObject *getter = twin ? new_property(selector, cls, twin) : NULL;
             if (!getter || PyDict_SetItemString(found, name, getter)) Py_CLEAR(found);
             Py_XDECREF(getter);
             Py_XDECREF(twin);
@@ -123,7 +123,7 @@ PyMODINIT_FUNC PyInit__fast(void) {
     PyObject *module = PyModule_Create(&definition);
     if (!module || !add_type(module, &lock_type, &lock_spec) || !add_type(module, &light_type, &light_spec) ||
         !add_type(module, &lease_type, &lease_spec) || !add_type(module, &plan_type, &plan_spec) ||
-        !add_type(module, &getter_type, &getter_spec) || !add_type(module, &mapped_type, &mapped_spec) ||
+        !(property_type = new_property_type()) || !add_type(module, &mapped_type, &mapped_spec) ||
         !add_type(module, &exporter_type, &exporter_spec) ||
         PyModule_AddObjectRef(module, "lanes", lanes = PyDict_New()) ||
         PyModule_AddObjectRef(module, "shared", shared = Py_BuildValue("{s[]}", "trackers")) ||

@@ -9,9 +9,14 @@ typedef struct {
     Enum decoder;
 } Selector;
 
-typedef struct { PyObject_HEAD Selector *selector; PyObject *cls, *twin; } Getter;
+/* What a property of ours has behind the fields of Python's own. `answer` is the last constant one,
+   borrowed from the facts of a resource. `last` is that one's lock, which tells it apart without holding it. */
+typedef struct { Selector *selector; PyObject *cls, *twin, *doc, *last, *answer; } Getter;
 
-static PyTypeObject *getter_type;
+static PyTypeObject *property_type;
+static Py_ssize_t getter_offset;
+
+static inline Getter *getter_of(PyObject *property) { return (Getter *)((char *)property + getter_offset); }
 
 static PyObject *ask_driver(Selector *selector, PyObject *handle, PyObject *resource) {
     int (*ask)(void *, uint32_t, size_t, void *, size_t *) = find_function(&selector->function, lib_of(resource));
@@ -30,30 +35,51 @@ static PyObject *ask_driver(Selector *selector, PyObject *handle, PyObject *reso
     return selector->decoder.name ? member_of(&selector->decoder, number) : number;
 }
 
-static PyObject *get_selected(PyObject *self, PyObject *handle) {
-    Getter *getter = (Getter *)self;
-    PyObject *resource = PyObject_TypeCheck(handle, (PyTypeObject *)getter->cls) ? open_resource(handle) : NULL;
+static PyObject *find_answer(PyObject *self, Getter *getter, PyObject *handle, PyObject *resource) {
     int is_remembered = resource && getter->selector->is_constant && !is_light(resource);
-    PyObject *answer = is_remembered ? fact_of(resource, self) : NULL;
-    if (answer) return Py_NewRef(answer);
-    Py_XINCREF(resource);
-    if (resource && getter->selector->size) answer = ask_driver(getter->selector, handle, resource);
+    PyObject *answer = is_remembered ? Py_XNewRef(fact_of(resource, self)) : NULL;
+    if (!answer && resource && getter->selector->size) answer = ask_driver(getter->selector, handle, resource);
     if (!answer) answer = call_twin(getter->twin, NULL, &handle, 1, NULL);
-    if (answer && is_remembered && PyDict_SetItem(SLOT(resource, facts), self, answer)) Py_CLEAR(answer);
+    if (!answer || !is_remembered) return answer;
+    /* Another thread may have been quicker. */
+    PyObject *known = fact_of(resource, self);
+    if (!known && PyDict_SetItem(SLOT(resource, facts), self, known = answer)) return Py_DECREF(answer), NULL;
+    getter->answer = known;
+    replace(&getter->last, Py_NewRef(lock_of(resource)));
+    return answer;
+}
+
+static PyObject *get_selected(PyObject *self, PyObject *handle, PyObject *cls) {
+    Getter *getter = getter_of(self);
+    /* Python's own methods make a copy that has none. */
+    if (!handle || !getter->cls) return ((descrgetfunc)PyType_GetSlot(&PyProperty_Type, Py_tp_descr_get))(self, handle, cls);
+    PyObject *resource = PyObject_TypeCheck(handle, (PyTypeObject *)getter->cls) ? open_resource(handle) : NULL;
+    if (resource && getter->last && getter->last == lock_of(resource)) return Py_NewRef(getter->answer);
+    Py_XINCREF(resource);
+    PyObject *answer = find_answer(self, getter, handle, resource);
     Py_XDECREF(resource);
     return answer;
 }
 
-/* It lives as long as its class, which is for good. */
-static PyType_Spec getter_spec = {"kernelbind.native.Getter", sizeof(Getter), 0,
-    Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION, (PyType_Slot[]){{0}}};
+static PyObject *get_doc(PyObject *self, void *unused) { return Py_NewRef(getter_of(self)->doc ? getter_of(self)->doc : Py_None); }
 
-static PyObject *new_getter(Selector *selector, PyObject *cls, PyObject *twin) {
-    static PyMethodDef definition = {"get", get_selected, METH_O};
-    Getter *getter = PyObject_New(Getter, getter_type);
-    if (!getter) return NULL;
-    getter->selector = selector, getter->cls = Py_NewRef(cls), getter->twin = Py_NewRef(twin);
-    PyObject *function = PyCFunction_New(&definition, (PyObject *)getter);
-    Py_DECREF(getter);
-    return function;
+static int set_doc(PyObject *self, PyObject *doc, void *unused) { return replace(&getter_of(self)->doc, Py_XNewRef(doc)), 0; }
+
+/* Each lives as long as its class, which is for good. */
+static PyTypeObject *new_property_type(void) {
+    static PyGetSetDef attributes[] = {{"__doc__", get_doc, set_doc}, {0}};
+    PyObject *size = PyObject_GetAttrString((PyObject *)&PyProperty_Type, "__basicsize__");
+    if (!size) return NULL;
+    getter_offset = PyLong_AsSsize_t(size);
+    Py_DECREF(size);
+    PyType_Spec spec = {"kernelbind.native.property", getter_offset + sizeof(Getter), 0, Py_TPFLAGS_DEFAULT,
+        (PyType_Slot[]){{Py_tp_base, &PyProperty_Type}, {Py_tp_descr_get, get_selected}, {Py_tp_getset, attributes}, {0}}};
+    return (PyTypeObject *)PyType_FromSpec(&spec);
+}
+
+static PyObject *new_property(Selector *selector, PyObject *cls, PyObject *twin) {
+    PyObject *property = PyObject_CallFunctionObjArgs((PyObject *)property_type, twin, NULL);
+    Getter *getter = property ? getter_of(property) : NULL;
+    if (getter) getter->selector = selector, getter->cls = Py_NewRef(cls), getter->twin = Py_NewRef(twin);
+    return property;
 }

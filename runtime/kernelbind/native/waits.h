@@ -13,6 +13,8 @@ static struct {
     void (*wait)(Light *);
     Light *held;
     int64_t linger;
+    pthread_t thread;
+    int core; /* The one that it is tied to, or -1. */
 } helper;
 
 static void enter_child(void) {
@@ -37,12 +39,13 @@ static int spin_for(PyThread_type_lock lock, int64_t patience) {
     return 1;
 }
 
-static void help(void *unused) {
+static void *help(void *unused) {
     for (int64_t linger = 0;; PyThread_release_lock(helper.ended)) {
         if (!linger || !spin_for(helper.asked, linger)) PyThread_acquire_lock(helper.asked, WAIT_LOCK);
         linger = helper.linger;
         helper.wait(helper.held);
     }
+    return NULL;
 }
 
 static int start_helper(void) {
@@ -50,9 +53,23 @@ static int start_helper(void) {
     if (!helper.ended && (helper.ended = PyThread_allocate_lock())) PyThread_acquire_lock(helper.ended, WAIT_LOCK);
     if (!helper.ended || !(helper.asked = PyThread_allocate_lock())) return 0;
     PyThread_acquire_lock(helper.asked, WAIT_LOCK);
-    if (PyThread_start_new_thread(help, NULL) != (unsigned long)-1) return 1;
+    if (!pthread_create(&helper.thread, NULL, help, NULL)) return helper.core = -1, 1;
     PyThread_free_lock(helper.asked);
     return helper.asked = NULL, 0;
+}
+
+/* For a short wait it takes the place of the main thread on that one's core. Waking an idle core takes
+   ten times as long, and a busy one is running the kernel. */
+static void place_helper(int is_tied) {
+#ifdef __linux__
+    cpu_set_t cores = {0};
+    int core = is_tied ? sched_getcpu() : -1;
+    if (core == helper.core) return;
+    if (core < 0) sched_getaffinity(0, sizeof cores, &cores);
+    else CPU_SET(core, &cores);
+    pthread_setaffinity_np(helper.thread, sizeof cores, &cores);
+    helper.core = core;
+#endif
 }
 
 static inline void free_helper(void) {
@@ -62,18 +79,17 @@ static inline void free_helper(void) {
 
 static inline int is_helper_ready(void) { return free_helper(), !helper.held && start_helper(); }
 
-/* Asks for as long as `patience`, in nanoseconds. The caller has given up the GIL. */
-static inline int poll_event(Light *event, int64_t patience) {
-    for (int64_t deadline = 0; !event->is_done(event); sched_yield()) {
-        if (!deadline) deadline = nanoseconds() + patience;
-        else if (nanoseconds() > deadline) return 0;
-    }
+/* The caller has given up the GIL. */
+static inline int poll_event(Light *event, int64_t deadline) {
+    for (; !event->is_done(event); sched_yield())
+        if (nanoseconds() > deadline) return 0;
     return 1;
 }
 
 /* Returns 0 if a signal's handler has raised. With some `patience` neither thread sleeps in a short wait. */
 static int wait_aside(Light *event, void (*wait)(Light *), int64_t patience) {
     if (is_helper_ready()) {
+        place_helper(!patience);
         helper.held = (Light *)Py_NewRef((PyObject *)event), helper.wait = wait, helper.linger = patience ? LINGER_NANOSECONDS : 0;
         PyThread_release_lock(helper.asked);
     }
@@ -86,6 +102,7 @@ static int wait_aside(Light *event, void (*wait)(Light *), int64_t patience) {
         else if (!(is_done = event->is_done(event))) nanosleep(&(struct timespec){0, 200000}, NULL);
         Py_END_ALLOW_THREADS
         if (is_helped && is_done) replace((PyObject **)&helper.held, NULL);
+        if (is_helped && !is_done) place_helper(0);
         if (!is_done && PyErr_CheckSignals()) return 0;
     }
     return 1;

@@ -58,9 +58,7 @@ def accelerate_handle(cls: type[Handle], api: Api[Any]) -> None:
     if api.is_fast:
         accelerate(cls, api, "close", "close", "")
         for name, getter in native.extension.getters(cls, f"{cls._c_type}.").items():
-            twin = getattr(cls, name)
-            setattr(cls, f"_twin_{name}", twin.fget)
-            setattr(cls, name, property(getter, doc=twin.__doc__))
+            setattr(cls, name, getter)
 
 
 def share(api: str, **things: object) -> None:

@@ -53,7 +53,7 @@ class Resource:
     """What it holds until that is replaced, such as a kernel's arguments."""
     kept: dict[object, object]
     """What it holds until :meth:`let_go`."""
-    has_unseen: bool
+    has_unseen: object
     """Whether a queue has taken commands of which Python has no record, as from the fast path."""
     state: str | None
     """One of its handle's states, unless another library made it."""

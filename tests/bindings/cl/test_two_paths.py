@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 from kernelbind import cl, native
+from kernelbind import runtime as rt
+from kernelbind.errors import ClosedError
 from support import two_paths
 from support.coverage import in_python, typed_callables
 from support.opencl import SCALE
@@ -122,7 +124,7 @@ def test_each_selector_gives_the_same_answer(runtime):
     queue.finish()
     compared = 0
     for _, holder, key in [*typed_callables(cl)] * 2:
-        for handle in handles if hasattr(holder, f"_twin_{key}") and key != "close" else ():
+        for handle in handles if isinstance(vars(holder).get(key), property) else ():
             if isinstance(handle, holder) and not key.startswith(("reference", "max_clock")):
                 ours = two_paths.outcome(getattr, handle, key)
                 theirs = two_paths.outcome(in_python(holder, key), handle)
@@ -137,3 +139,15 @@ def test_an_answer_that_changes_is_not_remembered(runtime):
     cl.raw.lib.clRetainMemObject(pointer := cl.raw.ffi.cast("cl_mem", int(buffer)))
     assert buffer.reference_count == before + 1
     cl.raw.lib.clReleaseMemObject(pointer)
+
+
+def test_a_remembered_answer_is_that_of_its_own_open_handle(runtime):
+    for turn in range(1, 20):
+        first, second = runtime.buffer(bytes(turn)), runtime.buffer(bytes(turn + 100))
+        for each in first, second:
+            rt.resource(each)
+        sizes = [each.size for each in (first, first, second, first, second, second)]
+        assert sizes == [turn, turn, turn + 100, turn, turn + 100, turn + 100]
+        second.close()
+        with pytest.raises(ClosedError):
+            _ = second.size

@@ -26,6 +26,7 @@ kernel void blend(global const float *x, global float *y, float a, int n, local 
     if (i < n) y[i] += a * x[n - 1 - i];
 }
 kernel void where(global float *x, global ulong *address) { *address = (ulong)x; }"""
+LONG = {"gpu": 5 * 10**7, "cpu": 3 * 10**8}
 SLOW = """
 kernel void slow(global const uint *turns, global uint *result) {
     uint state = 1;
@@ -216,7 +217,7 @@ def test_ctrl_c_ends_a_long_kernel_and_later_commands_come_after_it(target):
     turns, result = placed(np.ones(1, "u4"), 4), device.zeros(1, "u4")
     for _ in range(2):
         kernel(turns, result, global_size=1)
-    turns[0] = 5 * 10**7 if device.kind == "gpu" else 3 * 10**8
+    turns[0] = LONG[device.kind]
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         threading.Timer(0.1, os.kill, [os.getpid(), signal.SIGINT]).start()
@@ -226,6 +227,59 @@ def test_ctrl_c_ends_a_long_kernel_and_later_commands_come_after_it(target):
     finally:
         signal.signal(signal.SIGINT, before)
     assert result.numpy()[0] == turns[0]
+
+
+@pytest.mark.parametrize("then", ["finish", "fill", "launches", "call", "map"])
+def test_ctrl_c_ends_a_wait_behind_one_long_launch(target, then):
+    """Its result is still missing afterwards, so the wait was not deaf."""
+    device = target.device
+    if device.api != "cl":
+        pytest.skip("our stand-in driver runs a kernel as it is appended")
+    kernel, queue = target.program(SLOW).kernel("slow").global_size(1), device.queue
+    short, long = (device.buffer(np.array([n], "u4")) for n in (1, LONG[device.kind]))
+    result = device.zeros(1, "u4")
+    wait = {
+        "map": lambda: queue.enqueue_map_buffer(result.handle, cl.MapFlags.READ)[0].close(),
+        "call": lambda: kernel(short, result, global_size=1),
+    }.get(then, device.finish)
+    for _ in range(3):
+        kernel.set_args(short, result).dispatch()
+        wait()
+    device.finish()
+    kernel.dispatch()
+    running = kernel.set_args(long, result).launch()
+    if then == "fill":
+        result.fill(0)
+    for _ in range(20 if then == "launches" else 0):
+        kernel.set_args(short, result).dispatch()
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        threading.Timer(0.02, os.kill, [os.getpid(), signal.SIGINT]).start()
+        with pytest.raises(KeyboardInterrupt):
+            wait()
+            time.sleep(10)
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert not running.done
+    device.finish()
+    assert running.done
+
+
+def test_finish_waits_for_what_another_library_has_added_after_a_launch(target):
+    device, lib, ffi = target.device, cl.raw.lib, cl.raw.ffi
+    if device.api != "cl":
+        pytest.skip("it takes a user event")
+    kernel = target.program(SLOW).kernel("slow").global_size(1)
+    kernel.set_args(device.zeros(1, "u4"), device.zeros(1, "u4"))
+    for _ in range(3):
+        kernel.dispatch().finish()
+    kernel.dispatch()
+    gate = device.context.create_user_event()
+    queue, gates = ffi.cast("void *", int(device.queue)), [ffi.cast("cl_event", int(gate))]
+    assert lib.clEnqueueBarrierWithWaitList(queue, 1, gates, ffi.NULL) == 0
+    threading.Timer(0.05, gate.set_user_event_status).start()
+    device.finish()
+    assert gate.command_execution_status == cl.ExecutionStatus.COMPLETE
 
 
 def test_large_arrays_that_overlap_are_transferred_right(target):

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from kernelbind import compute, native
-from kernelbind.compute import finishing
+from kernelbind.compute import blocking, finishing
 from support import machine
+from support.memory import at_page_end
 from support.products import BF16, PAIRS, assert_product, check_layers, check_shapes, random
 
 
@@ -216,3 +217,29 @@ os.wait()
 """
     program = program.replace("BEFORE", before)
     assert machine.run_python(program, timeout=60) == after
+
+
+@pytest.mark.parametrize(("k", "n"), [(512, 333), (768, 64), (500, 130), (256, 4100)])
+def test_one_row_is_right_where_many_threads_read_the_weights_in_place(k, n, monkeypatch):
+    monkeypatch.setattr(blocking, "MANY_THREADS", 1)
+    rng = np.random.default_rng(k)
+    x, w, bias = (
+        random(rng, (1, k), "f4"),
+        at_page_end(random(rng, (k, n), "f4")),
+        random(rng, n, "f4"),
+    )
+    for view in w, w[:, 3:], np.asfortranarray(w):
+        assert_product(compute.matmul(x, view), x, view)
+    assert np.allclose(compute.matmul(x, w, bias=bias), x @ w + bias, atol=1e-4)
+
+
+@pytest.mark.parametrize("shape", [(300, 700, 900), (200, 5000, 400), (1, 4096, 2048)])
+def test_the_result_does_not_depend_on_which_thread_takes_a_panel(shape):
+    rng, (m, k, n) = np.random.default_rng(6), shape
+    x, w = random(rng, (m, k), "f4"), random(rng, (k, n), "f4")
+    weights = compute.pack(w)
+    assert_product(first := compute.matmul(x, weights), x, w)
+    # More callers than cores, so that threads fall behind.
+    with ThreadPoolExecutor(4) as pool:
+        for found in pool.map(lambda _: compute.matmul(x, weights), range(8)):
+            assert np.array_equal(found, first)

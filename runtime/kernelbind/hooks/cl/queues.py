@@ -11,10 +11,12 @@ from kernelbind.hooks.cl import events, mappings, platforms, versions
 
 # For how many nanoseconds C polls for a transfer, and for anything else, before it leaves the wait
 # to a thread. On a CPU that takes time from the kernels, and Intel's run on the thread that waits.
-_ON_A_GPU, _ON_POCL, _ON_INTELS_CPU = (2_000_000, 2_000_000), (300_000, 300_000), (300_000, 12_000)
+_ON_A_GPU, _ON_POCL, _ON_INTELS_CPU = (2_000_000, 2_000_000), (300_000, 300_000), (300_000, 25_000)
 _PATIENCE = rt.Fact[tuple[int, int]]()
-_POLLS_TRANSFERS, _MAPS_IN_PLACE = rt.Fact[bool](), rt.Fact[bool]()
-rt.share("cl", patience=_PATIENCE, polls_transfers=_POLLS_TRANSFERS, maps_in_place=_MAPS_IN_PLACE)
+_POLLS, _KEEPS_LAST, _MAPS_IN_PLACE = rt.Fact[bool](), rt.Fact[bool](), rt.Fact[bool]()
+rt.share(
+    "cl", patience=_PATIENCE, polls=_POLLS, keeps_last=_KEEPS_LAST, maps_in_place=_MAPS_IN_PLACE
+)
 
 
 def clear(queue: cl.CommandQueue) -> None:
@@ -28,7 +30,9 @@ def clear(queue: cl.CommandQueue) -> None:
             in_place, is_pocl = mappings.maps_in_place(queue), platforms.is_pocl(queue.device)
             _MAPS_IN_PLACE.set(resource, in_place)
             # There a blocking call sleeps, and takes twice as long to wake as polling does.
-            _POLLS_TRANSFERS.set(resource, in_place and is_pocl)
+            _POLLS.set(resource, polls := in_place and is_pocl)
+            unordered = cl.CommandQueueProperties.OUT_OF_ORDER_EXEC_MODE_ENABLE
+            _KEEPS_LAST.set(resource, polls and unordered not in queue.properties)
             events.watch(resource)
             events.pending().include_fast_path()
             rt.clear(resource)
