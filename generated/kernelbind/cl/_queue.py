@@ -1305,6 +1305,7 @@ class CommandQueue(rt.Handle):
             api.pending.withdraw(event, c_event)
             raise cl.Error._for(status, "clEnqueueMemFillINTEL")
         api.pending.issued(event)
+        hooks.events.mark_if_missing(self, event_wait_list, event)
         return event
 
     def enqueue_memcpy_intel(
@@ -1453,6 +1454,7 @@ class CommandQueue(rt.Handle):
             api.pending.withdraw(event, c_event)
             raise cl.Error._for(status, "clEnqueueMemsetINTEL")
         api.pending.issued(event)
+        hooks.events.mark_if_missing(self, event_wait_list, event)
         return event
 
     def enqueue_migrate_mem_intel(

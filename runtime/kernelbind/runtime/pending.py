@@ -113,6 +113,11 @@ class Pending:
         if self._light or len(self.busy) > (not is_done):
             self.sweep()
 
+    def reissue(self, handle: Handle, call: Callable[[Any], object]) -> None:
+        """The driver has written no event. ``call`` gets the place to write another."""
+        call(self.busy[handle._use()].written)
+        self.issued(handle)
+
     def withdraw(self, handle: Handle, written: Any) -> None:
         """The call has failed. What it may have written is no event."""
         written[0] = handle._api.library.ffi.NULL

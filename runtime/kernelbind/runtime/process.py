@@ -1,6 +1,7 @@
 """Tells whether C objects are still this process's to use: not after a fork, nor at its end."""
 
 import atexit
+import gc
 import os
 import sys
 
@@ -27,6 +28,12 @@ def _enter_child() -> None:
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_enter_child)
+
+
+if sys.version_info[:2] == (3, 12):
+    # There a collection that falls due starts even inside the last one, once a finaliser allocates,
+    # and both crash. This leaves only those that are asked for.
+    atexit.register(gc.set_threshold, 0)
 
 
 class _End:

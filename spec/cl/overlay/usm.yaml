@@ -57,11 +57,13 @@ functions:
   clEnqueueMemFillINTEL:
     summary: Repeat a pattern over a USM allocation.
     guards: ["mem.check_pattern(pattern, size)"]
+    after: &marked ["events.mark_if_missing(command_queue, event_wait_list, event)"]
     params: &target
       dst_ptr: {memory: device, len: size, allocation: {free: clMemFreeINTEL}}
       size: {optional: true}
   clEnqueueMemsetINTEL:
     summary: Set each byte of a USM allocation to one value.
+    after: *marked
     params: *target
   clEnqueueMigrateMemINTEL:
     summary: Move a shared allocation to this queue's device, or to the host, ahead of its use.

@@ -143,6 +143,23 @@ def test_usm_memset(runtime):
     assert bytes(memory) == b"A" * 8
 
 
+@pytest.mark.executes
+@pytest.mark.parametrize(("fill", "value"), [("mem_fill", b"A"), ("memset", 0x41)])
+def test_a_usm_fill_of_no_bytes_has_an_event_that_follows_its_wait_list(runtime, fill, value):
+    memory, gate = runtime.context.host_mem_alloc_intel(8), runtime.context.create_user_event()
+    queue = cl.CommandQueue(runtime.context, runtime.device)
+    try:
+        event = getattr(queue, f"enqueue_{fill}_intel")(
+            memory, value, size=0, event_wait_list=[gate]
+        )
+    except cl.InvalidValueError:
+        pytest.skip("this driver refuses the size")
+    assert event.command_execution_status > cl.ExecutionStatus.COMPLETE
+    gate.set_user_event_status()
+    event.wait()
+    assert event.command_execution_status == cl.ExecutionStatus.COMPLETE
+
+
 @pytest.mark.parametrize("hint", ["enqueue_migrate_mem_intel", "enqueue_mem_advise_intel"])
 def test_usm_hints_keep_the_contents(runtime, hint):
     memory = runtime.context.shared_mem_alloc_intel(runtime.device, 4)

@@ -116,6 +116,10 @@ def test_each_call_gives_the_same_result_or_the_same_exception(runtime, seed):
     two_paths.compare(Side(runtime, True), Side(runtime, False), random.Random(seed), 1500)
 
 
+# NVIDIA's driver answers with stray bytes for a LUID that it calls invalid.
+VARYING = "reference", "max_clock", "luid"
+
+
 def test_each_selector_gives_the_same_answer(runtime):
     queue, buffer = runtime.queue, runtime.buffer(bytes(8))
     handles = [runtime.device, runtime.device.platform, runtime.context, queue, buffer]
@@ -125,7 +129,7 @@ def test_each_selector_gives_the_same_answer(runtime):
     compared = 0
     for _, holder, key in [*typed_callables(cl)] * 2:
         for handle in handles if isinstance(vars(holder).get(key), property) else ():
-            if isinstance(handle, holder) and not key.startswith(("reference", "max_clock")):
+            if isinstance(handle, holder) and not key.startswith(VARYING):
                 ours = two_paths.outcome(getattr, handle, key)
                 theirs = two_paths.outcome(in_python(holder, key), handle)
                 assert (ours, type(ours)) == (theirs, type(theirs)), key

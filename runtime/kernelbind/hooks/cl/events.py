@@ -6,6 +6,7 @@ import contextlib
 import sys
 import weakref
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from kernelbind import cl
@@ -85,6 +86,15 @@ def _await_marker(queue: rt.Resource) -> None:
 def note_unseen(queue: cl.CommandQueue) -> None:
     """For a command that has no event."""
     rt.resource(queue).has_unseen = True
+
+
+def mark_if_missing(queue: cl.CommandQueue, waited: Sequence[cl.Event], event: cl.Event) -> None:
+    """Intel's CPU runtime gives no event for a fill of no bytes."""
+    if not int(event):
+        resource, held = rt.resource(queue), [rt.resource(each) for each in waited]
+        name = "clEnqueueMarkerWithWaitList"
+        mark = partial(getattr(resource.lib, name), resource.pointer, len(held), rt.pointers(held))
+        pending().reissue(event, lambda written: rt.api_of(queue).check(mark(written), name))
 
 
 def note_finished(queue: cl.CommandQueue) -> None:
