@@ -1,8 +1,10 @@
 import subprocess
 import sys
 
+import pytest
+
 PROGRAM = """
-import sys, types
+import gc, sys
 from kernelbind import runtime as rt
 
 class Holder:
@@ -11,10 +13,11 @@ class Holder:
 holder = Holder()
 holder.itself = holder
 holder.resources = [rt.Resource(None, None, id, [Holder()]) for _ in range(3000)]
-sys.modules |= {f"many_{at}": types.ModuleType("") for at in range(2000)}
+gc.set_threshold(int(sys.argv[1]))
 """
 
 
-def test_a_program_with_many_modules_and_many_open_objects_ends_cleanly():
-    """As one that has imported PyTorch does. It is Python 3.12 that would crash."""
-    assert subprocess.run([sys.executable, "-c", PROGRAM]).returncode == 0
+@pytest.mark.parametrize("threshold", ["1", "20", "100"])
+def test_a_program_with_many_open_objects_ends_cleanly_when_a_collection_is_due(threshold):
+    """PyTorch's many modules make one due, as these thresholds do. Python 3.12 would crash."""
+    assert subprocess.run([sys.executable, "-c", PROGRAM, threshold]).returncode == 0
