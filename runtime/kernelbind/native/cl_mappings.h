@@ -129,6 +129,15 @@ static PyObject *close_mapping(PyObject *self, PyObject *unused) {
     return is_closed ? Py_NewRef(Py_None) : call_twin(self, "_twin_close", NULL, 0, NULL);
 }
 
+static PyObject *enter_mapping(PyObject *self, PyObject *unused) {
+    Mapped *mapped = light_mapping(self);
+    Py_XDECREF((PyObject *)mapped);
+    return mapped ? Py_NewRef(self) : call_twin(self, "_twin_enter", NULL, 0, NULL);
+}
+
+static PyObject *exit_mapping(PyObject *self, PyObject *const *exception, Py_ssize_t count) { return close_mapping(self, NULL); }
+
 static PyType_Spec exporter_spec = {"kernelbind.native.MappingBase", 0, 0, Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE,
     (PyType_Slot[]){{Py_bf_getbuffer, export_mapping}, {Py_bf_releasebuffer, never_called},
-                    {Py_tp_methods, (PyMethodDef[]){{"close", close_mapping, METH_NOARGS}, {0}}}, {0}}};
+                    {Py_tp_methods, (PyMethodDef[]){{"close", close_mapping, METH_NOARGS}, {"__enter__", enter_mapping, METH_NOARGS},
+                                                    {"__exit__", (PyCFunction)(void *)exit_mapping, METH_FASTCALL}, {0}}}, {0}}};

@@ -211,5 +211,6 @@ def light_mapping_class(settled: Callable[[Any, int, int], Resource]) -> type | 
         "__module__": Mapping.__module__,
         "__doc__": Mapping.__doc__,
     }
-    members |= {"_settle": settle, "_twin_close": close, "row_pitch": 0, "slice_pitch": 0}
+    members |= {"_settle": settle, "_twin_close": close, "_twin_enter": Mapping.__enter__}
+    members |= {"row_pitch": 0, "slice_pitch": 0}
     return native.extension and type("Mapping", (native.extension.MappingBase, Mapping), members)
