@@ -74,7 +74,7 @@ def peers(x, w, bias):
     return {"_int_mm": lambda: torch._int_mm(tx, tw)}, prepared, layers
 
 
-def timed(function, uses_numpy=False, last=[False]):  # noqa: B006
+def timed(function, uses_numpy, is_small, last=[False]):  # noqa: B006
     """NumPy's threads and OpenMP's go on spinning after their work, and would slow each other."""
 
     def repeat(seconds):
@@ -85,6 +85,8 @@ def timed(function, uses_numpy=False, last=[False]):  # noqa: B006
         return elapsed / count
 
     def measure():
+        if is_small:
+            return repeat(2e-4) and repeat(5e-4)
         # Weights take many passes to settle in the caches.
         repeat(0.15 if uses_numpy or last[0] else 0.03)
         last[0] = uses_numpy
@@ -93,7 +95,7 @@ def timed(function, uses_numpy=False, last=[False]):  # noqa: B006
     return measure
 
 
-def measure_matmul(label, x_dtype, w_dtype, m, k, n, rounds=7):
+def measure_matmul(label, x_dtype, w_dtype, m, k, n):
     """Returns the packed product's share of its peer's speed."""
     x, w, bias = random(rng, (m, k), x_dtype), random(rng, (k, n), w_dtype), random(rng, n, "f4")
     weights, (as_given, prepared, layers) = compute.pack(w), peers(x, w, bias)
@@ -108,11 +110,15 @@ def measure_matmul(label, x_dtype, w_dtype, m, k, n, rounds=7):
     if CORES > 2:
         ours["half"] = lambda: compute.matmul(x, weights, threads=CORES // 2)
     by_numpy = ["NumPy", *["unpacked"] * (label == "f32" and m == 1)]
-    # The smallest shape is not worth a second thread.
-    least = limits.contenders(label, m, weights._data, CORES if k > 64 else 1)
+    # The smallest shape is not worth a second thread, so it has time for many short rounds.
+    is_small = k <= 64
+    least = limits.contenders(label, m, weights._data, 1 if is_small else CORES)
     contenders = as_given | prepared | layers | ours | least
     times, work = (
-        race(rounds, **{n: timed(f, n in by_numpy) for n, f in contenders.items()}),
+        race(
+            301 if is_small else 7,
+            **{n: timed(f, n in by_numpy, is_small) for n, f in contenders.items()},
+        ),
         f"{label}, {m} x {k} x {n}",
     )
     ratios = [

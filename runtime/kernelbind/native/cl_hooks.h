@@ -6,6 +6,8 @@
 #define CL_CORE_FLAGS ((1 << 13) - 1)
 /* After more commands than this, a marker costs less than an event for each. */
 #define SHORT_RUN 8
+/* PoCL completes an event a moment before it counts the queue as empty. A finish in between would sleep. */
+#define SETTLING_NANOSECONDS 1000
 
 typedef struct Platform {
     int (*info)(void *, uint32_t, size_t, void *, size_t *);
@@ -226,6 +228,9 @@ static inline int cl_events_await_queue(Thing *queue) {
         /* Another library may have added commands, so the driver's own finish must follow. */
         marker->address = last->address, marker->is_settled = last->is_settled, last->address = NULL;
         is_done = cl_await(marker, 1);
+        Py_BEGIN_ALLOW_THREADS
+        for (int64_t end = nanoseconds() + SETTLING_NANOSECONDS; nanoseconds() < end;) sched_yield();
+        Py_END_ALLOW_THREADS
     } else if (cl_hands_over(queue->resource)) {
         is_done = !cl_conclude(marker, (Read){0}) ? 0 : marker->status ? 1 : CALL_IS_NEEDLESS;
     } else {

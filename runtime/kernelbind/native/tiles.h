@@ -170,22 +170,19 @@ static void share_out(Product *product) {
     else work(product, 0);
 }
 
-/* It gets a job's bytes, and then the operands as arrays or None. Python has checked them all. */
+/* The start of a NumPy array, as its ABI fixes it. The buffer protocol would add a tenth to a small product. */
+typedef struct { PyObject_HEAD char *data; } NumPyArray;
+
+/* It gets a job's bytes, and then the operands as NumPy's arrays or None. Python has checked them all. */
 static PyObject *multiply_tiles(PyObject *module, PyObject *const *arguments, Py_ssize_t count) {
     if (count < 1 || count > 1 + OPERANDS || !PyBytes_Check(arguments[0]) || PyBytes_Size(arguments[0]) != sizeof(Job))
         return PyErr_Format(PyExc_TypeError, "a job is %zu bytes", sizeof(Job));
     Product product = {(const Job *)PyBytes_AsString(arguments[0])};
-    Py_buffer views[OPERANDS];
-    int held = 0;
-    for (int i = 0; i < count - 1 && !PyErr_Occurred(); i++)
-        if (arguments[1 + i] != Py_None && !PyObject_GetBuffer(arguments[1 + i], &views[held], PyBUF_STRIDES))
-            product.at[i] = views[held++].buf;
-    if (!PyErr_Occurred()) {
-        if (!product.at[SUMS]) product.at[SUMS] = product.at[OUT];
-        Py_BEGIN_ALLOW_THREADS
-        share_out(&product);
-        Py_END_ALLOW_THREADS
-    }
-    while (held) PyBuffer_Release(&views[--held]);
-    return PyErr_Occurred() ? NULL : PyLong_FromLong(product.status);
+    for (int i = 0; i < count - 1; i++)
+        if (arguments[1 + i] != Py_None) product.at[i] = ((NumPyArray *)arguments[1 + i])->data;
+    if (!product.at[SUMS]) product.at[SUMS] = product.at[OUT];
+    Py_BEGIN_ALLOW_THREADS
+    share_out(&product);
+    Py_END_ALLOW_THREADS
+    return PyLong_FromLong(product.status);
 }
