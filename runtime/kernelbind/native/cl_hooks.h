@@ -112,19 +112,20 @@ static int cl_await(Light *event, int may_run_kernels) {
     if (!hears_signals()) return 1;
     int64_t limit = cl_patience(event->parent, may_run_kernels), start = 0;
     int is_slow = may_run_kernels && slow_queue == event->parent_address;
-    int is_done, may_spare = !event->is_settled && fact_of(event->parent, SHARED("cl.maps_in_place")) == Py_True;
+    int is_done;
     Py_BEGIN_ALLOW_THREADS
     if (!(is_done = cl_events_is_done(event))) {
-        platform_of(event->lib)->flush(event->parent_address);
         start = nanoseconds();
+        platform_of(event->lib)->flush(event->parent_address);
         is_done = !is_slow && poll_event(event, start + limit);
     }
-    may_spare = may_spare && is_done && !cl_state_of(event);
     Py_END_ALLOW_THREADS
-    event->has_ended |= may_spare;
-    if (is_done) return 1;
-    is_done = wait_aside(event, cl_wait, 0);
-    if (may_run_kernels) slow_queue = nanoseconds() - start > limit ? event->parent_address : NULL;
+    if (!is_done) {
+        is_done = wait_aside(event, cl_wait, 0);
+        if (may_run_kernels) slow_queue = nanoseconds() - start > limit ? event->parent_address : NULL;
+    }
+    int may_spare = is_done && !event->is_settled && fact_of(event->parent, SHARED("cl.maps_in_place")) == Py_True;
+    event->has_ended |= may_spare && !cl_state_of(event);
     return is_done;
 }
 

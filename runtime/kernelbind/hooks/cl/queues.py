@@ -11,7 +11,7 @@ from kernelbind.hooks.cl import events, mappings, platforms, versions
 
 # For how many nanoseconds C polls for a transfer, and for anything else, before it leaves the wait
 # to a thread. On a CPU that takes time from the kernels, and Intel's run on the thread that waits.
-_ON_A_GPU, _ON_POCL, _ON_INTELS_CPU = (2_000_000, 2_000_000), (300_000, 300_000), (300_000, 25_000)
+_ON_A_GPU, _ON_POCL, _ON_INTELS_CPU = (2_000_000, 2_000_000), (300_000, 300_000), (300_000, 18_000)
 _PATIENCE = rt.Fact[tuple[int, int]]()
 _POLLS, _KEEPS_LAST, _MAPS_IN_PLACE = rt.Fact[bool](), rt.Fact[bool](), rt.Fact[bool]()
 rt.share(
