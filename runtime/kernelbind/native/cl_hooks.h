@@ -6,7 +6,7 @@
 #define CL_CORE_FLAGS ((1 << 13) - 1)
 /* After more commands than this, a marker costs less than an event for each. */
 #define SHORT_RUN 8
-/* PoCL completes an event a moment before it counts the queue as empty. A finish in between would sleep. */
+/* PoCL's thread has a little left to do after it completes an event. A call in between would sleep. */
 #define SETTLING_NANOSECONDS 1000
 
 typedef struct Platform {
@@ -112,12 +112,13 @@ static int cl_await(Light *event, int may_run_kernels) {
     if (!hears_signals()) return 1;
     int64_t limit = cl_patience(event->parent, may_run_kernels), start = 0;
     int is_slow = may_run_kernels && slow_queue == event->parent_address;
-    int is_done;
+    int is_done, settles = fact_of(event->parent, SHARED("cl.polls")) == Py_True;
     Py_BEGIN_ALLOW_THREADS
     if (!(is_done = cl_events_is_done(event))) {
         start = nanoseconds();
         platform_of(event->lib)->flush(event->parent_address);
         is_done = !is_slow && poll_event(event, start + limit);
+        if (is_done && settles) give_way_for(SETTLING_NANOSECONDS);
     }
     Py_END_ALLOW_THREADS
     if (!is_done) {
@@ -229,9 +230,6 @@ static inline int cl_events_await_queue(Thing *queue) {
         /* Another library may have added commands, so the driver's own finish must follow. */
         marker->address = last->address, marker->is_settled = last->is_settled, last->address = NULL;
         is_done = cl_await(marker, 1);
-        Py_BEGIN_ALLOW_THREADS
-        for (int64_t end = nanoseconds() + SETTLING_NANOSECONDS; nanoseconds() < end;) sched_yield();
-        Py_END_ALLOW_THREADS
     } else if (cl_hands_over(queue->resource)) {
         is_done = !cl_conclude(marker, (Read){0}) ? 0 : marker->status ? 1 : CALL_IS_NEEDLESS;
     } else {

@@ -79,6 +79,10 @@ static inline void free_helper(void) {
 
 static inline int is_helper_ready(void) { return free_helper(), !helper.held && start_helper(); }
 
+static inline void give_way_for(int64_t length) {
+    for (int64_t end = nanoseconds() + length; nanoseconds() < end;) sched_yield();
+}
+
 /* The caller has given up the GIL. */
 static inline int poll_event(Light *event, int64_t deadline) {
     for (; !event->is_done(event); sched_yield())
