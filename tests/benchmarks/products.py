@@ -74,7 +74,7 @@ def peers(x, w, bias):
     return {"_int_mm": lambda: torch._int_mm(tx, tw)}, prepared, layers
 
 
-def timed(function, uses_numpy, is_small, last=[False]):  # noqa: B006
+def timed(function, uses_numpy=False, is_small=False, last=[False]):  # noqa: B006
     """NumPy's threads and OpenMP's go on spinning after their work, and would slow each other."""
 
     def repeat(seconds):
