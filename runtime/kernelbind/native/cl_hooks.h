@@ -146,10 +146,11 @@ static inline int cl_wait_for(Light *event, int may_run_kernels) {
 
 static inline int cl_events_wait(Light *event) { return cl_wait_for(event, 0); }
 
-/* Whether to have the driver block. A call that holds the API's lock does so only with nothing ahead of it. */
+/* Whether to have the driver block. A call that holds the API's lock does so only with nothing ahead of it,
+   which only the main thread can tell: its finish() clears has_unseen before it waits. */
 static inline int cl_events_wait_blocks(Thing *queue, int is_serial, int has_wait_list) {
     if (fact_of(queue->resource, SHARED("cl.polls")) == Py_True && hears_signals()) return 0;
-    return !is_serial || !(has_wait_list || may_be_busy(queue->resource));
+    return !is_serial || (hears_signals() && !has_wait_list && !may_be_busy(queue->resource));
 }
 
 /* How many commands have followed each other since the queue was finished. */

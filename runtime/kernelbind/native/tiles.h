@@ -170,7 +170,7 @@ static void share_out(Product *product) {
     else work(product, 0);
 }
 
-/* The start of a NumPy array, as its ABI fixes it. The buffer protocol would add a tenth to a small product. */
+/* The start of a NumPy array, as its ABI fixes it. The buffer protocol would show in a small product. */
 typedef struct { PyObject_HEAD char *data; } NumPyArray;
 
 /* It gets a job's bytes, and then the operands as NumPy's arrays or None. Python has checked them all. */
