@@ -147,9 +147,11 @@ def _prepare_light(draft: Draft) -> str | None:
     role = plan.role(plan.event) if plan.event else None
     answer: object = plan.result.answer if isinstance(plan.result, call.Returned) else None
     if isinstance(role, roles.Single) and role.is_hidden and not _lent(draft):
-        wanted = f"{_wait(draft)}_wants_event(&c_{plan.anchor})"
-        draft.lines.append(f"void *written = NULL, *wanted = {wanted} ? &written : NULL;")
-        draft.arguments[role.c_name] = "wanted"
+        draft.arguments[role.c_name] = "NULL"
+        if wait := _wait_for_last(draft):
+            wanted = f"{wait}_wants_event(&c_{plan.anchor})"
+            draft.lines.append(f"void *written = NULL, *wanted = {wanted} ? &written : NULL;")
+            draft.arguments[role.c_name] = "wanted"
         return None
     answer = role.answer if isinstance(role, roles.Single) else answer
     if answer is None:
@@ -243,6 +245,13 @@ def _wait(draft: Draft) -> str:
     return wait
 
 
+def _wait_for_last(draft: Draft) -> str | None:
+    """The twin, if any, that may keep this command's event to finish its queue by."""
+    command = _command(draft.plan)
+    is_left_running = command and command.event and not command.blocking
+    return draft.scope.twin(draft.scope.wait) if is_left_running else None
+
+
 def _conclude(draft: Draft, new: str | None) -> None:
     """The call has succeeded, so nothing may jump to the twin."""
     plan, command, lines = draft.plan, _command(draft.plan), draft.lines
@@ -257,8 +266,8 @@ def _conclude(draft: Draft, new: str | None) -> None:
     elif new and command and command.blocking:
         # One that was lent memory may return as soon as it has copied that.
         lines.append("light->has_ended = blocks;")
-    if command and command.event and not command.blocking:
-        lines.append(f"{_wait(draft)}_note_last(&c_{plan.anchor}, written, {bool(new):d});")
+    if wait := _wait_for_last(draft):
+        lines.append(f"{wait}_note_last(&c_{plan.anchor}, written, {bool(new):d});")
     if isinstance(plan.result, call.Hooked):
         lines.append(f"PyObject *hooked = {draft.twin(plan.result.hook)};")
         lines.append(f"if (!hold(&frame, hooked)) {failed}")
