@@ -6,7 +6,7 @@ static PyObject *clCreateBuffer(PyObject *self, PyObject *const *arguments, Py_s
                                 PyObject *keywords) {
     Frame frame;
     frame.count = 0;
-    static const char *const names[] = {"flags", "size", "host_ptr"};
+    static Name names[] = {{"flags"}, {"size"}, {"host_ptr"}};
     PyObject *given[3];
     if (!gather(arguments, count, keywords, names, 2, 3, given)) goto twin;
     PyObject *lib = NULL;
@@ -58,7 +58,7 @@ static PyObject *clWaitForEvents(PyObject *self, PyObject *const *arguments, Py_
                                  PyObject *keywords) {
     Frame frame;
     frame.count = 0;
-    static const char *const names[] = {"event_list"};
+    static Name names[] = {{"event_list"}};
     PyObject *given[1];
     if (!gather(arguments, count, keywords, names, 1, 1, given)) goto twin;
     PyObject *lib = NULL;
@@ -124,7 +124,7 @@ static PyObject *clSetKernelArg(PyObject *self, PyObject *const *arguments, Py_s
                                 PyObject *keywords) {
     Frame frame;
     frame.count = 0;
-    static const char *const names[] = {"arg_index", "arg_value"};
+    static Name names[] = {{"arg_index"}, {"arg_value"}};
     PyObject *given[2];
     if (!gather(arguments, count, keywords, names, 2, 2, given)) goto twin;
     /* Letting go of an old argument runs Python, which may close this handle. */
@@ -192,7 +192,7 @@ static PyObject *clEnqueueBarrierWithWaitList(PyObject *self, PyObject *const *a
                                               Py_ssize_t count, PyObject *keywords) {
     Frame frame;
     frame.count = 0;
-    static const char *const names[] = {"event_wait_list"};
+    static Name names[] = {{"event_wait_list"}};
     PyObject *given[1];
     if (!gather(arguments, count, keywords, names, 0, 1, given)) goto twin;
     PyObject *lib = NULL;
@@ -242,8 +242,8 @@ static PyObject *clEnqueueCopyBuffer(PyObject *self, PyObject *const *arguments,
                                      PyObject *keywords) {
     Frame frame;
     frame.count = 0;
-    static const char *const names[] = {"src_buffer", "dst_buffer", "src_offset",
-                                        "dst_offset", "size",       "event_wait_list"};
+    static Name names[] = {{"src_buffer"}, {"dst_buffer"}, {"src_offset"},
+                           {"dst_offset"}, {"size"},       {"event_wait_list"}};
     PyObject *given[6];
     if (!gather(arguments, count, keywords, names, 2, 6, given)) goto twin;
     PyObject *lib = NULL;
@@ -312,7 +312,7 @@ static PyObject *clEnqueueFillBuffer(PyObject *self, PyObject *const *arguments,
                                      PyObject *keywords) {
     Frame frame;
     frame.count = 0;
-    static const char *const names[] = {"buffer", "pattern", "offset", "size", "event_wait_list"};
+    static Name names[] = {{"buffer"}, {"pattern"}, {"offset"}, {"size"}, {"event_wait_list"}};
     PyObject *given[5];
     if (!gather(arguments, count, keywords, names, 2, 5, given)) goto twin;
     PyObject *lib = NULL;
@@ -377,8 +377,8 @@ static PyObject *clEnqueueMapBuffer(PyObject *self, PyObject *const *arguments, 
                                     PyObject *keywords) {
     Frame frame;
     frame.count = 0;
-    static const char *const names[] = {"buffer", "map_flags", "blocking",
-                                        "offset", "size",      "event_wait_list"};
+    static Name names[] = {{"buffer"}, {"map_flags"}, {"blocking"},
+                           {"offset"}, {"size"},      {"event_wait_list"}};
     PyObject *given[6];
     if (!gather(arguments, count, keywords, names, 2, 6, given)) goto twin;
     PyObject *lib = NULL;
@@ -498,7 +498,7 @@ static PyObject *clEnqueueMarkerWithWaitList(PyObject *self, PyObject *const *ar
                                              Py_ssize_t count, PyObject *keywords) {
     Frame frame;
     frame.count = 0;
-    static const char *const names[] = {"event_wait_list"};
+    static Name names[] = {{"event_wait_list"}};
     PyObject *given[1];
     if (!gather(arguments, count, keywords, names, 0, 1, given)) goto twin;
     PyObject *lib = NULL;
@@ -548,8 +548,11 @@ static PyObject *clEnqueueNDRangeKernel(PyObject *self, PyObject *const *argumen
                                         Py_ssize_t count, PyObject *keywords) {
     Frame frame;
     frame.count = 0;
-    static const char *const names[] = {"kernel", "global_work_size", "local_work_size",
-                                        "global_work_offset", "event_wait_list"};
+    static Name names[] = {{"kernel"},
+                           {"global_work_size"},
+                           {"local_work_size"},
+                           {"global_work_offset"},
+                           {"event_wait_list"}};
     PyObject *given[5];
     if (!gather(arguments, count, keywords, names, 3, 5, given)) goto twin;
     PyObject *lib = NULL;
@@ -627,8 +630,8 @@ static PyObject *clEnqueueReadBuffer(PyObject *self, PyObject *const *arguments,
                                      PyObject *keywords) {
     Frame frame;
     frame.count = 0;
-    static const char *const names[] = {"buffer", "ptr",  "blocking",
-                                        "offset", "size", "event_wait_list"};
+    static Name names[] = {{"buffer"}, {"ptr"},  {"blocking"},
+                           {"offset"}, {"size"}, {"event_wait_list"}};
     PyObject *given[6];
     if (!gather(arguments, count, keywords, names, 2, 6, given)) goto twin;
     PyObject *lib = NULL;
@@ -700,8 +703,8 @@ static PyObject *clEnqueueWriteBuffer(PyObject *self, PyObject *const *arguments
                                       PyObject *keywords) {
     Frame frame;
     frame.count = 0;
-    static const char *const names[] = {"buffer", "ptr",  "blocking",
-                                        "offset", "size", "event_wait_list"};
+    static Name names[] = {{"buffer"}, {"ptr"},  {"blocking"},
+                           {"offset"}, {"size"}, {"event_wait_list"}};
     PyObject *given[6];
     if (!gather(arguments, count, keywords, names, 2, 6, given)) goto twin;
     PyObject *lib = NULL;
@@ -828,8 +831,11 @@ static PyObject *clEnqueueNDRangeKernel_submit_nd_range_kernel(PyObject *self,
                                                                PyObject *keywords) {
     Frame frame;
     frame.count = 0;
-    static const char *const names[] = {"kernel", "global_work_size", "local_work_size",
-                                        "global_work_offset", "event_wait_list"};
+    static Name names[] = {{"kernel"},
+                           {"global_work_size"},
+                           {"local_work_size"},
+                           {"global_work_offset"},
+                           {"event_wait_list"}};
     PyObject *given[5];
     if (!gather(arguments, count, keywords, names, 3, 5, given)) goto twin;
     PyObject *lib = NULL;
@@ -1309,4 +1315,4 @@ static Selector cl_selectors[] = {
     {0},
 };
 
-static const char cl_digest[] = "b61e37d2a407a220";
+static const char cl_digest[] = "a432e86ba5961d97";

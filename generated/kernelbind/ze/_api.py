@@ -17,6 +17,6 @@ api = rt.Api(
     check=rt.status_check(raw.Lib.ZE_RESULT_SUCCESS, Error._for),
     dispatch=rt.Dispatch(hooks.drivers.load, hooks.drivers.locate, "driver"),
     pending=hooks.work.tracker,
-    fast_path=("ze", "44ad3500b710e675"),
+    fast_path=("ze", "3f0fa74231983a2c"),
 )
 atexit.register(api.finish)

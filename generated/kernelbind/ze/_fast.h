@@ -6,7 +6,7 @@ static PyObject *zeCommandListAppendBarrier(PyObject *self, PyObject *const *arg
                                             Py_ssize_t count, PyObject *keywords) {
     Frame frame;
     frame.count = 0;
-    static const char *const names[] = {"signal_event", "wait_events"};
+    static Name names[] = {{"signal_event"}, {"wait_events"}};
     PyObject *given[2];
     if (!gather(arguments, count, keywords, names, 0, 2, given)) goto twin;
     PyObject *lib = NULL;
@@ -56,7 +56,7 @@ static PyObject *zeCommandListAppendEventReset(PyObject *self, PyObject *const *
                                                Py_ssize_t count, PyObject *keywords) {
     Frame frame;
     frame.count = 0;
-    static const char *const names[] = {"event"};
+    static Name names[] = {{"event"}};
     PyObject *given[1];
     if (!gather(arguments, count, keywords, names, 1, 1, given)) goto twin;
     PyObject *lib = NULL;
@@ -97,7 +97,7 @@ static PyObject *zeCommandListAppendLaunchKernel(PyObject *self, PyObject *const
                                                  Py_ssize_t count, PyObject *keywords) {
     Frame frame;
     frame.count = 0;
-    static const char *const names[] = {"kernel", "group_count", "signal_event", "wait_events"};
+    static Name names[] = {{"kernel"}, {"group_count"}, {"signal_event"}, {"wait_events"}};
     PyObject *given[4];
     if (!gather(arguments, count, keywords, names, 2, 4, given)) goto twin;
     PyObject *lib = NULL;
@@ -158,7 +158,7 @@ static PyObject *zeCommandListAppendMemoryCopy(PyObject *self, PyObject *const *
                                                Py_ssize_t count, PyObject *keywords) {
     Frame frame;
     frame.count = 0;
-    static const char *const names[] = {"dstptr", "srcptr", "size", "signal_event", "wait_events"};
+    static Name names[] = {{"dstptr"}, {"srcptr"}, {"size"}, {"signal_event"}, {"wait_events"}};
     PyObject *given[5];
     if (!gather(arguments, count, keywords, names, 2, 5, given)) goto twin;
     PyObject *lib = NULL;
@@ -222,7 +222,7 @@ static PyObject *zeCommandListAppendMemoryFill(PyObject *self, PyObject *const *
                                                Py_ssize_t count, PyObject *keywords) {
     Frame frame;
     frame.count = 0;
-    static const char *const names[] = {"ptr", "pattern", "size", "signal_event", "wait_events"};
+    static Name names[] = {{"ptr"}, {"pattern"}, {"size"}, {"signal_event"}, {"wait_events"}};
     PyObject *given[5];
     if (!gather(arguments, count, keywords, names, 2, 5, given)) goto twin;
     PyObject *lib = NULL;
@@ -285,7 +285,7 @@ static PyObject *zeCommandListAppendSignalEvent(PyObject *self, PyObject *const 
                                                 Py_ssize_t count, PyObject *keywords) {
     Frame frame;
     frame.count = 0;
-    static const char *const names[] = {"event"};
+    static Name names[] = {{"event"}};
     PyObject *given[1];
     if (!gather(arguments, count, keywords, names, 1, 1, given)) goto twin;
     PyObject *lib = NULL;
@@ -326,7 +326,7 @@ static PyObject *zeCommandListAppendWaitOnEvents(PyObject *self, PyObject *const
                                                  Py_ssize_t count, PyObject *keywords) {
     Frame frame;
     frame.count = 0;
-    static const char *const names[] = {"events"};
+    static Name names[] = {{"events"}};
     PyObject *given[1];
     if (!gather(arguments, count, keywords, names, 1, 1, given)) goto twin;
     PyObject *lib = NULL;
@@ -370,7 +370,7 @@ static PyObject *zeCommandListHostSynchronize(PyObject *self, PyObject *const *a
                                               Py_ssize_t count, PyObject *keywords) {
     Frame frame;
     frame.count = 0;
-    static const char *const names[] = {"timeout"};
+    static Name names[] = {{"timeout"}};
     PyObject *given[1];
     if (!gather(arguments, count, keywords, names, 1, 1, given)) goto twin;
     PyObject *lib = NULL;
@@ -404,7 +404,7 @@ static PyObject *zeCommandQueueExecuteCommandLists(PyObject *self, PyObject *con
                                                    Py_ssize_t count, PyObject *keywords) {
     Frame frame;
     frame.count = 0;
-    static const char *const names[] = {"command_lists", "fence"};
+    static Name names[] = {{"command_lists"}, {"fence"}};
     PyObject *given[2];
     if (!gather(arguments, count, keywords, names, 2, 2, given)) goto twin;
     PyObject *lib = NULL;
@@ -458,7 +458,7 @@ static PyObject *zeCommandQueueSynchronize(PyObject *self, PyObject *const *argu
                                            Py_ssize_t count, PyObject *keywords) {
     Frame frame;
     frame.count = 0;
-    static const char *const names[] = {"timeout"};
+    static Name names[] = {{"timeout"}};
     PyObject *given[1];
     if (!gather(arguments, count, keywords, names, 1, 1, given)) goto twin;
     PyObject *lib = NULL;
@@ -492,7 +492,7 @@ static PyObject *zeFenceHostSynchronize(PyObject *self, PyObject *const *argumen
                                         Py_ssize_t count, PyObject *keywords) {
     Frame frame;
     frame.count = 0;
-    static const char *const names[] = {"timeout"};
+    static Name names[] = {{"timeout"}};
     PyObject *given[1];
     if (!gather(arguments, count, keywords, names, 1, 1, given)) goto twin;
     PyObject *lib = NULL;
@@ -628,7 +628,7 @@ static PyObject *zeEventHostSynchronize(PyObject *self, PyObject *const *argumen
                                         Py_ssize_t count, PyObject *keywords) {
     Frame frame;
     frame.count = 0;
-    static const char *const names[] = {"timeout"};
+    static Name names[] = {{"timeout"}};
     PyObject *given[1];
     if (!gather(arguments, count, keywords, names, 1, 1, given)) goto twin;
     PyObject *lib = NULL;
@@ -689,7 +689,7 @@ static PyObject *zeKernelSetArgumentValue(PyObject *self, PyObject *const *argum
                                           Py_ssize_t count, PyObject *keywords) {
     Frame frame;
     frame.count = 0;
-    static const char *const names[] = {"arg_index", "arg_value"};
+    static Name names[] = {{"arg_index"}, {"arg_value"}};
     PyObject *given[2];
     if (!gather(arguments, count, keywords, names, 2, 2, given)) goto twin;
     /* Letting go of an old argument runs Python, which may close this handle. */
@@ -757,7 +757,7 @@ static PyObject *zeKernelSetGroupSize(PyObject *self, PyObject *const *arguments
                                       PyObject *keywords) {
     Frame frame;
     frame.count = 0;
-    static const char *const names[] = {"group_size_x", "group_size_y", "group_size_z"};
+    static Name names[] = {{"group_size_x"}, {"group_size_y"}, {"group_size_z"}};
     PyObject *given[3];
     if (!gather(arguments, count, keywords, names, 3, 3, given)) goto twin;
     PyObject *lib = NULL;
@@ -837,4 +837,4 @@ static Selector ze_selectors[] = {
     {0},
 };
 
-static const char ze_digest[] = "44ad3500b710e675";
+static const char ze_digest[] = "3f0fa74231983a2c";

@@ -67,9 +67,9 @@ def _opened(plan: call.Call, scope: Scope, gathers: bool = True) -> Draft:
         call.parameters(plan),
     )
     if gathers and parameters:
-        names = ", ".join(f'"{parameter.name}"' for parameter in parameters)
+        names = ", ".join(f'{{"{parameter.name}"}}' for parameter in parameters)
         counts = f"{sum(not parameter.is_keyword for parameter in parameters)}, {len(parameters)}"
-        draft.lines.append(f"static const char *const names[] = {{{names}}};")
+        draft.lines.append(f"static Name names[] = {{{names}}};")
         draft.lines.append(f"PyObject *given[{len(parameters)}];")
         draft.require(f"gather(arguments, count, keywords, names, {counts}, given)")
     else:

@@ -81,7 +81,8 @@ def axes(array: Array) -> Iterator[tuple[int, int]]:
 
 
 def is_plain(array: Array) -> bool:
-    return array.flags.c_contiguous and rt.is_native(array.dtype) and array.flags.aligned
+    flags = array.flags
+    return flags.c_contiguous and flags.aligned and rt.is_native(array.dtype)
 
 
 def plain(array: Array) -> Array:
@@ -109,7 +110,7 @@ def address(array: Array) -> int:
 def require_writable(array: Array, name: str) -> None:
     if not array.flags.writeable:
         raise ValueError(f"{name} is read-only, so results can't be read back into it")
-    if array.size and any(size > 1 and not step for size, step in axes(array)):
+    if 0 in array.strides and array.size and any(n > 1 and not step for n, step in axes(array)):
         raise ValueError(f"{name} is broadcast, so results can't be read back into it")
 
 
@@ -130,11 +131,13 @@ def require_result(out: Any, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Ar
 
 def layout(shape: Any, dtype: DTypeLike) -> Array:
     """An array that stands for a shape and a dtype, and takes no room."""
-    if np.dtype(dtype).hasobject or not np.dtype(dtype).itemsize:
-        raise TypeError(f"A device can't hold {np.dtype(dtype)}")
+    dtype = np.dtype(dtype)
+    if dtype.hasobject or not dtype.itemsize:
+        raise TypeError(f"A device can't hold {dtype}")
     lengths = rt.items(rt.one_or_more(shape), "shape", rt.size)
-    item = np.zeros((), native(np.dtype(dtype)))
-    return np.broadcast_to(item, (*lengths, *item.shape))
+    item = np.zeros((), native(dtype))
+    lengths += item.shape
+    return np.ndarray(lengths, item.dtype, item, 0, [0] * len(lengths))
 
 
 def contiguous_part(whole: Array, key: Any) -> tuple[Array, int]:

@@ -99,6 +99,9 @@ class Backend(Protocol):
     def memory_of(self, held: Any, nbytes: int) -> Any:
         """Returns another reference to what the pool has allocated, from its resource."""
 
+    def another(self, memory: Any, nbytes: int) -> Any:
+        """Returns another reference to at least the first ``nbytes`` of it, to be closed apart."""
+
     def part(self, memory: Any, offset: int, nbytes: int) -> Any:
         """Returns what a kernel takes for a range, or says why there is none."""
 

@@ -154,7 +154,7 @@ class Buffer(rt.Reference):
     @property
     def handle(self) -> Any:
         """The API's own memory, from its first item on: a ``cl.Mem`` or a ``ze.Allocation``."""
-        self._use()
+        self._require_open()
         if self._inner is None:
             is_part = self._offset and self.nbytes
             self._inner = (
@@ -189,22 +189,21 @@ class Buffer(rt.Reference):
 
     def fill(self, value: Any) -> Self:
         """Sets each item to ``value``."""
-        self._use()
+        self._require_open()
         item = np.zeros((), self.dtype)
         item[()] = value.item() if isinstance(value, np.number) else value
         pattern = item.tobytes() if any(item.tobytes()) else b"\0"
         if len(pattern) not in _PATTERN_BYTES or self._offset % len(pattern):
             self._upload(np.full(self.shape, item))
-        elif self.nbytes:
-            self._backend.fill(self._memory, self._offset, pattern, self.nbytes)
-        return self
+            return self
+        return self._repeat(pattern)
 
     def copy_from(self, source: Any) -> Self:
         """Copies a buffer, which may overlap it, or an array. It waits only for an array.
 
         The source has the same shape and dtype.
         """
-        self._use()
+        self._require_open()
         source = source if isinstance(source, Buffer) else arrays.view(source, "source")
         if arrays.native(source.dtype) != self.dtype:
             raise TypeError(f"source must hold {self.dtype}, not {source.dtype}")
@@ -238,7 +237,7 @@ class Buffer(rt.Reference):
 
     def __dlpack__(self, *, copy: bool | None = None, **options: Any) -> Any:
         """Waits for the device. Where it shares the host's memory this copies nothing."""
-        self._use()
+        self._require_open()
         wants_host = options.get("dl_device") == _DLPACK_CPU and copy is None
         if self._backend.shares_memory and not copy and self.nbytes:
             shared = self._backend.shared(self._memory, self._offset, self.nbytes)
@@ -286,12 +285,23 @@ class Buffer(rt.Reference):
         # It has no resource of its own, so the base class raises in the buffer's name.
         return super()._use(name) if self.closed else rt.resource(self._memory)
 
+    def _require_open(self) -> None:
+        if self.closed:
+            self._use()
+        self._memory._require_open()
+
     def _sharing(self, layout: arrays.Array, offset: int) -> Buffer:
-        memory = self._backend.memory_of(self._use(), self._offset + (self.nbytes or 1))
+        self._require_open()
+        memory = self._backend.another(self._memory, self._offset + (self.nbytes or 1))
         return Buffer(self._backend, layout, memory, offset)
 
+    def _repeat(self, pattern: bytes) -> Self:
+        if nbytes := self.nbytes:
+            self._backend.fill(self._memory, self._offset, pattern, nbytes)
+        return self
+
     def _require(self, way: Transfer) -> None:
-        self._use()
+        self._require_open()
         if way not in self._transfer:
             raise ValueError(f"{self!r} was not made for Transfer.{way.name}")
 
@@ -299,7 +309,7 @@ class Buffer(rt.Reference):
         return self._moved(self._backend.write, arrays.plain(array), pin)
 
     def _download(self, target: arrays.Array, pin: Any = None) -> Event:
-        self._use()
+        self._require_open()
         return self._moved(self._backend.read, target, pin)
 
     def _moved(self, move: Callable[..., Any], array: arrays.Array, pin: Any) -> Event:

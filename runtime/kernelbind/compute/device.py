@@ -86,9 +86,7 @@ class Device:
 
     def zeros(self, shape: int | Sequence[int], dtype: DTypeLike = float) -> Buffer:
         """Returns an array in its memory, whose bytes are all zero."""
-        made = self.empty(shape, dtype)
-        made.reshape(-1).view("u1").fill(0)
-        return made
+        return self.empty(shape, dtype)._repeat(b"\0")
 
     def buffer(
         self, array: Any, transfer: Transfer = Transfer.READ_WRITE, name: str | None = None

@@ -156,6 +156,9 @@ class LevelZero:
     def memory_of(self, held: rt.Resource, nbytes: int) -> ze.Allocation:
         return rt.allocation_of(held, nbytes)
 
+    def another(self, memory: ze.Allocation, nbytes: int) -> ze.Allocation:
+        return rt.allocation_of(rt.resource(memory), nbytes)
+
     def part(self, memory: ze.Allocation, offset: int, nbytes: int) -> ze.Allocation:
         return memory.part(offset, nbytes) if offset else memory
 

@@ -186,6 +186,9 @@ class OpenCL:
     def memory_of(self, held: rt.Resource, nbytes: int) -> cl.Mem:
         return rt.handle_of(cl.Mem, held)
 
+    def another(self, memory: cl.Mem, nbytes: int) -> cl.Mem:
+        return rt.same_handle(memory)
+
     def part(self, memory: cl.Mem, offset: int, nbytes: int) -> cl.Mem:
         if offset % (step := self.device.mem_base_addr_align // 8):
             raise ValueError(

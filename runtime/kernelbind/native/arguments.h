@@ -20,14 +20,24 @@ static inline PyObject *leave(Frame *frame, PyObject *result) {
     return result;
 }
 
+/* A parameter's name, and the string that it came as last. A program gives the same one each time. */
+typedef struct { const char *text; PyObject *last; } Name;
+
+static int find_name(Name *names, int first, int total, PyObject *keyword) {
+    for (int i = first; i < total; i++)
+        if (names[i].last == keyword) return i;
+    for (int i = first; i < total && PyUnicode_CheckExact(keyword); i++)
+        if (!PyUnicode_CompareWithASCIIString(keyword, names[i].text)) return replace(&names[i].last, Py_NewRef(keyword)), i;
+    return total;
+}
+
 /* Sorts positional and keyword arguments into `given`. */
 static inline int gather(PyObject *const *arguments, Py_ssize_t count, PyObject *keywords,
-                         const char *const *names, int positional, int total, PyObject **given) {
+                         Name *names, int positional, int total, PyObject **given) {
     if (count > positional) return 0;
     for (int i = 0; i < total; i++) given[i] = i < count ? arguments[i] : NULL;
-    for (Py_ssize_t k = 0, end = keywords ? PyTuple_Size(keywords) : 0; k < end; k++) {
-        int i = count;
-        while (i < total && PyUnicode_CompareWithASCIIString(PyTuple_GetItem(keywords, k), names[i])) i++;
+    for (Py_ssize_t k = 0, end = keywords ? Py_SIZE(keywords) : 0; k < end; k++) {
+        int i = find_name(names, count, total, PyTuple_GetItem(keywords, k));
         if (i == total) return 0;
         given[i] = arguments[count + k];
     }
@@ -50,7 +60,7 @@ static inline int read_boolean(PyObject *given, uint64_t *value) {
 /* Reads a positive integer or a tuple of up to three, with a product of at most `most`, and returns how many. */
 static inline int read_extent(PyObject *tuple, uint64_t most, uint64_t *values) {
     if (tuple && PyLong_CheckExact(tuple)) return read_unsigned(tuple, NULL, most, values) && values[0];
-    Py_ssize_t count = tuple && PyTuple_CheckExact(tuple) ? PyTuple_Size(tuple) : 0;
+    Py_ssize_t count = tuple && PyTuple_CheckExact(tuple) ? Py_SIZE(tuple) : 0;
     uint64_t product = 1;
     for (Py_ssize_t i = 0; i < count; i++)
         if (i > 2 || !read_unsigned(PyTuple_GetItem(tuple, i), NULL, most, &values[i]) || !values[i] ||
@@ -97,7 +107,7 @@ static inline int read_handles(Frame *frame, PyObject *given, int is_one, PyObje
 static inline void *addresses_of(Things *things) { return things->count ? things->addresses : NULL; }
 
 static inline int read_host(Frame *frame, PyObject *given, int is_written, Thing *thing) {
-    Lease *lease = given ? hold(frame, PyType_GenericAlloc(lease_type, 0)) : NULL;
+    Lease *lease = given ? hold(frame, new_lease()) : NULL;
     int flags = PyBUF_C_CONTIGUOUS | PyBUF_FORMAT | (is_written ? PyBUF_WRITABLE : 0);
     if (!lease || PyObject_GetBuffer(given, &lease->view, flags)) return declined();
     *thing = (Thing){given, (PyObject *)lease, lease->view.buf, lease->view.len};

@@ -167,7 +167,7 @@ static int hand_over(Call *call, Light *stand, Thing *used, Thing *queue, PyObje
 }
 
 static PyObject *cl_call(PyObject *self, PyObject *const *arguments, Py_ssize_t count, PyObject *keywords) {
-    static const char *const names[] = {"global_size", "local_size", "global_offset"};
+    static Name names[] = {{"global_size"}, {"local_size"}, {"global_offset"}};
     PyObject *given[3], *route = MEMBER(self, call_at.route), *idle = NULL, *once = NULL, *leases = NULL;
     Call call;
     Thing queue, used;

@@ -22,7 +22,7 @@ typedef struct { PyObject_HEAD Py_buffer view; } Lease;
 static PyTypeObject *light_type, *lease_type;
 
 /* The memory of the last one that ended. Allocating takes a tenth of the time that a buffer is made in. */
-static PyObject *spare_light;
+static PyObject *spare_light, *spare_lease;
 
 static int light_traverse(PyObject *self, visitproc visit, void *arg) {
     Py_VISIT(((Light *)self)->parent);
@@ -61,7 +61,15 @@ static PyType_Spec light_spec = {"kernelbind.native.Light", sizeof(Light), 0,
 
 static void lease_dealloc(PyObject *self) {
     PyBuffer_Release(&((Lease *)self)->view);
-    free_object(self);
+    if (spare_lease) PyObject_Free(self);
+    else spare_lease = self;
+    Py_DECREF(lease_type);
+}
+
+static inline Lease *new_lease(void) {
+    Lease *lease = spare_lease ? (Lease *)PyObject_Init(spare_lease, lease_type) : PyObject_New(Lease, lease_type);
+    if (lease) spare_lease = NULL, lease->view.obj = NULL;
+    return lease;
 }
 
 static PyType_Spec lease_spec = {"kernelbind.native.Lease", sizeof(Lease), 0,
@@ -119,6 +127,7 @@ static inline int is_cleared(PyObject *resource) { return !is_light(resource) &&
 /* One that another library made has none. */
 static inline int has_state(PyObject *resource) { return !is_light(resource) && SLOT(resource, state) != Py_None; }
 
-static inline int is_in_state(PyObject *resource, const char *state) {
-    return has_state(resource) && !PyUnicode_CompareWithASCIIString(SLOT(resource, state), state);
-}
+/* Python interns each state. */
+#define is_in_state(resource, name) ({ \
+    static PyObject *wanted; \
+    has_state(resource) && SLOT(resource, state) == (wanted ? wanted : (wanted = PyUnicode_InternFromString(name))); })

@@ -120,6 +120,9 @@ static inline int is_set_already(const Plan *plan, Py_ssize_t index, PyObject *v
 /* Notes what the driver has taken. */
 static inline int bind(const Plan *plan, PyObject *kernel, Py_ssize_t index, PyObject *value,
                        const Packed *packed) {
-    if (PyDict_SetItem(SLOT(kernel, slots), plan->positions[index].key, packed->bound)) return 0;
+    PyObject *before = plan->latest == Py_None ? NULL : PyList_GetItem(plan->latest, index);
+    /* A number in place of a number changes nothing that the kernel holds. */
+    int holds_the_same = before && packed->bound == Py_None && Py_TYPE(before) == Py_TYPE(value);
+    if (!holds_the_same && PyDict_SetItem(SLOT(kernel, slots), plan->positions[index].key, packed->bound)) return 0;
     return plan->latest == Py_None || !PyList_SetItem(plan->latest, index, Py_NewRef(value));
 }

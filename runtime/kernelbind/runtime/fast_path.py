@@ -13,12 +13,14 @@ from kernelbind.runtime import process
 from kernelbind.runtime.api import Api
 from kernelbind.runtime.cdata import ffi
 from kernelbind.runtime.handles import Handle, Reference
+from kernelbind.runtime.hooking import handle_of
 from kernelbind.runtime.kernel_args import KernelArgument, ValueType, is_verbatim
 from kernelbind.runtime.memory import Allocation
 from kernelbind.runtime.queries import address
 from kernelbind.runtime.resources import Resource, new_lock
 
 _F = TypeVar("_F", bound=Callable[..., Any])
+_H = TypeVar("_H", bound=Handle)
 _CODES = {"signed": b"s", "unsigned": b"u", "integer": b"i", "float": b"f"}
 _POINTER_SIZE = ffi.sizeof("void *")
 
@@ -72,6 +74,14 @@ def vouch(reference: Reference, token: object, nbytes: int | None = None) -> Non
     reference._token = token
     if nbytes is not None:
         reference._nbytes = nbytes
+
+
+def same_handle(handle: _H) -> _H:
+    """Returns another handle of the same object, for which the same is vouched."""
+    held = handle._resource
+    twin = handle_of(type(handle), held if held and held.process.is_current else handle._use())
+    vouch(twin, handle._token, getattr(handle, "_nbytes", None))
+    return twin
 
 
 def unbind(kernel: Resource) -> None:

@@ -209,7 +209,8 @@ class Handle(Reference):
         """Takes over a C object that was just created. ``destroy`` replaces the usual function."""
         lib = self._functions(pointer, lib)
         resource = Resource(pointer, lib, self._destroyer(lib, parents, destroy), parents)
-        resource.state = self._states[0][0] if self._states else None
+        if self._states:
+            resource.enter(self._states[0][0])
         if destroy:
             _ENDED_BY.set(resource, destroy)
         self._register(resource)

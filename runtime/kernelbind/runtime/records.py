@@ -57,6 +57,8 @@ def layout_of(dtype: Any) -> bytes:
 
 def is_native(dtype: Any) -> bool:
     """NumPy's own ``isnative`` overlooks an array within a record."""
+    if dtype.kind != "V":
+        return bool(dtype.isnative)
     inner = [dtype[name] for name in dtype.names or ()] + [dtype.base] * bool(dtype.subdtype)
     return bool(dtype.isnative) and all(map(is_native, inner))
 

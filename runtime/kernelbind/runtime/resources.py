@@ -119,7 +119,8 @@ class Resource:
     def enter(self, state: str | Mapping[str, str]) -> None:
         """Takes a state, or the one that follows each state."""
         self._cleared = False
-        self.state = state if isinstance(state, str) else state.get(self.state or "", self.state)
+        entered = state if isinstance(state, str) else state.get(self.state or "", self.state)
+        self.state = entered and sys.intern(entered)
 
     def disown(self) -> Destructor | None:
         """Returns the destructor, which this will not call."""

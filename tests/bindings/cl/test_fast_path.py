@@ -129,3 +129,13 @@ def test_after_a_regeneration_cffi_serves_and_the_doctor_says_so():
         "True False",
         "the extension is older than the generated code of cl; run make",
     ]
+
+
+@pytest.mark.executes
+def test_a_keyword_is_known_by_its_text(runtime):
+    buffer = runtime.buffer(np.zeros(4, np.int32))
+    for index in range(4):
+        # Each turn's names are new strings, in another order.
+        given = [("".join("offset"), 4 * index), ("".join("size"), 4)][:: (-1) ** index]
+        runtime.queue.enqueue_fill_buffer(buffer, np.int32(index), **dict(given))
+    assert runtime.read(buffer, "i4").tolist() == [0, 1, 2, 3]

@@ -1,10 +1,13 @@
 """Arrays that stay on the device, held against NumPy."""
 
 import gc
+import sys
 
 import numpy as np
 import pytest
 
+from kernelbind import native
+from kernelbind.errors import ClosedError
 from support.spirv import compile_spirv
 
 pytestmark = pytest.mark.executes
@@ -110,3 +113,44 @@ def test_an_offset_does_not_outlast_its_call(target):
     kernel(out, 4, global_size=4, global_offset=4)
     kernel(out, 0, global_size=4)
     assert out.tolist() == [0, 1, 2, 3] + [0] * 12
+
+
+@pytest.mark.parametrize("dtype", [">i4", "(2,3)f4", [("a", ">i2", 2), ("b", "f4")]])
+@pytest.mark.parametrize("shape", [(), 0, (3, 0), 5])
+def test_zeros_has_the_shape_and_the_bytes_of_numpys(target, shape, dtype):
+    found, expected = target.device.zeros(shape, dtype).numpy(), np.zeros(shape, dtype)
+    assert (found.shape, found.dtype) == (expected.shape, expected.dtype.newbyteorder("="))
+    assert found.tobytes() == expected.tobytes()
+
+
+def test_a_slice_and_its_whole_are_closed_apart(target):
+    whole = target.device.zeros(8, np.int32)
+    first, second = whole[:4], whole[4:]
+    first.close()
+    whole[2:6].fill(7)
+    whole.close()
+    for closed in first, whole:
+        with pytest.raises(ClosedError, match="This Buffer is closed"):
+            closed[:1]
+    assert second.numpy().tolist() == [7, 7, 0, 0]
+
+
+@pytest.mark.skipif(not native.extension, reason=native.why_not)
+def test_the_commands_of_new_arrays_and_slices_stay_in_c(target):
+    if target.device.api != "cl":
+        pytest.skip("Level Zero's allocations have no C method")
+    device, modules = target.device, set()
+
+    def work():
+        whole = device.zeros(8, np.int32)
+        whole[2:6].fill(7)
+        return whole[1:4].numpy().tolist()
+
+    work(), work(), device.finish()
+    sys.setprofile(lambda frame, *_: modules.add(frame.f_globals["__name__"]))
+    try:
+        found = work()
+    finally:
+        sys.setprofile(None)
+    assert found == [0, 7, 7] and "kernelbind.compute.buffers" in modules
+    assert not [name for name in modules if name.startswith("kernelbind.cl")]
