@@ -295,7 +295,7 @@ class Kernel(rt.Reference):
         self._pass(argument, value, value)
 
     def _pass(self, argument: rt.KernelArgument, value: Any, passed: Any) -> None:
-        position, token = argument.position, value._likeness if isinstance(value, Buffer) else None
+        position = argument.position
         with self._use().lock:
             self._use()
             before, self._values[position] = self._values[position], _UNKNOWN
@@ -305,14 +305,8 @@ class Kernel(rt.Reference):
                 self._values[position] = before
                 raise
             self._values[position] = value
-            # A token says nothing of whether the items make up whole structs.
-            is_run = argument.value_type and argument.value_type.size & (
-                argument.value_type.size - 1
-            )
-            token = (
-                None if is_run and isinstance(value, Buffer) and not value.dtype.names else token
-            )
             if not self._is_shared:
+                token = _token_for(argument, value)
                 rt.learn(self, self.arguments, position, value, token, self._values)
 
     def _size(self) -> Size:
@@ -351,6 +345,16 @@ class Kernel(rt.Reference):
         made = backend.prepare(self._handle, size, local, self._offset) if all(size) else idle
         self._launchers = (*made, backend)
         return self._launchers
+
+
+def _token_for(argument: rt.KernelArgument, value: Any) -> object:
+    """Other memory with this token would pass the checks that ``value`` has just passed."""
+    if not isinstance(value, Buffer):
+        # Only the typed layer checks its own memory.
+        return value._token if isinstance(value, rt.Reference) else None
+    # A token says nothing of whether the items make up whole structs.
+    size = argument.value_type.size if argument.value_type else 1
+    return None if size & (size - 1) and not value.dtype.names else value._likeness
 
 
 def _reopened(value: Any, held: Any, backend: Backend) -> Any:

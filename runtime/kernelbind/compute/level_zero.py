@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from kernelbind import runtime as rt
@@ -20,6 +20,14 @@ _KINDS = {ze.DeviceType.GPU: "gpu", ze.DeviceType.CPU: "cpu"}
 _HAD_OFFSET = rt.Fact[bool]()
 # Intel's compiler makes this up to carry a module's table of functions.
 _NO_KERNEL = "Intel_Symbol_Table_Void_Program"
+# To create a pool takes Intel's driver longer than a launch and its wait.
+_EVENTS_IN_POOL = 64
+
+
+@cache
+def _event_descs() -> list[ze.EventDesc]:
+    host = ze.EventScopeFlags.HOST
+    return [ze.EventDesc(index=index, signal=host) for index in range(_EVENTS_IN_POOL)]
 
 
 def discover() -> list[LevelZero]:
@@ -50,6 +58,7 @@ class LevelZero:
         if not self.is_synchronous:
             desc.flags, desc.mode = ze.CommandQueueFlags.IN_ORDER, ze.CommandQueueMode.ASYNCHRONOUS
         self.likenesses: dict[object, object] = {}
+        self._places: list[tuple[ze.EventPool, ze.EventDesc]] = []
         self.context = ze.Context(self.driver)
         own, version = self.properties, self.driver.get_properties().driver_version
         self.identity = f"{own.name} {own.vendor_id} {own.device_id} {version}"
@@ -147,11 +156,19 @@ class LevelZero:
         return append, partial(self._with_event, append)
 
     def _with_event(self, append: Callable[..., None], *arguments: Any) -> ze.Event:
-        flags = ze.EventPoolFlags.HOST_VISIBLE | ze.EventPoolFlags.KERNEL_TIMESTAMP * self.timed
-        pool = ze.EventPool(self.context, ze.EventPoolDesc(flags=flags, count=1))
-        event = ze.Event(pool, ze.EventDesc(signal=ze.EventScopeFlags.HOST))
-        append(*arguments, signal_event=event)
+        append(*arguments, signal_event=(event := self._new_event()))
         return event
+
+    def _new_event(self) -> ze.Event:
+        """Each place in a pool is used once, so no event is reset under a command or its owner."""
+        try:
+            pool, desc = self._places.pop()
+        except IndexError:
+            flags = ze.EventPoolFlags.HOST_VISIBLE | ze.EventPoolFlags.KERNEL_TIMESTAMP * self.timed
+            pool = ze.EventPool(self.context, ze.EventPoolDesc(flags=flags, count=_EVENTS_IN_POOL))
+            desc, *others = _event_descs()
+            self._places += [(pool, each) for each in others]
+        return ze.Event(pool, desc)
 
     def memory_of(self, held: rt.Resource, nbytes: int) -> ze.Allocation:
         return rt.allocation_of(held, nbytes)

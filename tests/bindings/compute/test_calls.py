@@ -107,6 +107,22 @@ def test_a_call_that_is_like_the_last_stays_out_of_python(target, monkeypatch):
         kernel(x, y, 1.0, 64, local, global_size=64)
 
 
+@pytest.mark.skipif(not native.extension, reason=native.why_not)
+def test_the_pools_memory_is_set_in_c_and_other_memory_is_still_checked(target, monkeypatch):
+    source = "kernel void scale(global float *x, float a) { x[get_global_id(0)] *= a; }"
+    kernel, x = target.kernel(source, "scale"), np.ones(128, "f4")[::2]
+    kernel(x, 2.0, global_size=64)
+    with monkeypatch.context() as patched:
+        patched.setattr(compute.Kernel, "_pass", None)
+        kernel(x, 3.0, global_size=64)
+    assert (x == 6).all()
+    (closed := target.device.empty(64, "f4").handle).close()
+    with pytest.raises(ClosedError):
+        kernel(closed, 3.0, global_size=64)
+    with pytest.raises(TypeError, match="needs an array of float32"):
+        kernel(target.device.empty(64, "i4"), 3.0, global_size=64)
+
+
 @pytest.mark.parametrize(
     "source, misalignment, is_lent",
     [(SOURCE, 16, True), (SOURCE, 4, False), (WIDE, 16, False), (WIDE, 64, True)],

@@ -418,3 +418,13 @@ def test_picking_a_device_and_reprs(target, saxpy, x):
     assert repr(saxpy) == f"<Kernel saxpy(float* x, float* y, float a) on {device.name}>"
     buffer = device.buffer(x, name="x")
     assert "'x' float32[256]" in repr(buffer) and "=1024 " in repr(buffer.handle)
+
+
+@pytest.mark.executes
+def test_each_of_many_launches_has_an_event_of_its_own(target):
+    kernel = target.kernel("kernel void count(global int *n) { ++*n; }", "count")
+    kernel.set_args(counter := target.device.zeros(1, np.int32)).global_size(1)
+    events = [kernel.launch() for _ in range(150)]
+    assert len({int(event.handle) for event in events}) == 150
+    events[-1].wait()
+    assert all(event.done for event in events) and counter.numpy() == 150
