@@ -42,7 +42,7 @@ def test_the_extension_is_clean_under_address_sanitizer(tmp_path):
         tile_loop.prepare(job, [None] * 16, [])(numpy.zeros(4, numpy.uint8))"""
     caught = run("-c", overrun).stderr
     assert "AddressSanitizer" in caught and "copy_block" in caught, caught
-    done = run(
-        "-m", "pytest", "-q", "-s", *(machine.ROOT / "tests/bindings" / name for name in TESTS)
-    )
-    assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-6000:]
+    tests = (machine.ROOT / "tests/bindings" / name for name in TESTS)
+    # The list of skipped tests would push a failure out of the message.
+    done = run("-m", "pytest", "-q", "-s", "-rf", *tests)
+    assert done.returncode == 0, done.stdout[-12000:] + done.stderr[-6000:]
