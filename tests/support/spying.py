@@ -51,6 +51,10 @@ def interrupted(step, action, everywhere=False):
                 left[0] -= 1
                 if left[0] == -1:
                     raise KeyboardInterrupt
+        elif event == "exception":
+            # No signal is handled after a call that has raised. An exception at the first
+            # instruction of a handler would leave that one current for good, with its frames.
+            after[id(frame)] = "RAISE"
         elif event == "return":
             after.pop(id(frame), None)
         return trace
