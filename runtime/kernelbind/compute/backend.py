@@ -96,9 +96,6 @@ class Backend(Protocol):
     ) -> tuple[Callable[[], None], Callable[[], Any]]:
         """Returns two functions that launch it. The second returns an event."""
 
-    def memory_of(self, held: Any, nbytes: int) -> Any:
-        """Returns another reference to what the pool has allocated, from its resource."""
-
     def another(self, memory: Any, nbytes: int) -> Any:
         """Returns another reference to at least the first ``nbytes`` of it, to be closed apart."""
 

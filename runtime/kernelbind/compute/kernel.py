@@ -222,7 +222,7 @@ class Kernel(rt.Reference):
 
     def copy(self) -> Kernel:
         """Returns a kernel with the same arguments, sizes and mode, which are its own from now."""
-        resource, backend = self._use(), self._definition.backend
+        resource = self._use()
         with resource.lock:
             self._use()
             slots, values = resource.slots.copy(), list(self._values)
@@ -234,7 +234,7 @@ class Kernel(rt.Reference):
             held = getattr(bound, "owner", bound)
             if isinstance(held, (rt.Resource, rt.Light)) and value is not _UNKNOWN:
                 # It may be closed by now, and the kernel still holds what it referred to.
-                twin._pass(argument, value, _reopened(value, held, backend))
+                twin._pass(argument, value, _reopened(value, held))
             elif argument.position in slots and value is not _UNKNOWN:
                 twin._set(argument, value)
         return twin
@@ -357,11 +357,11 @@ def _token_for(argument: rt.KernelArgument, value: Any) -> object:
     return None if size & (size - 1) and not value.dtype.names else value._likeness
 
 
-def _reopened(value: Any, held: Any, backend: Backend) -> Any:
-    if isinstance(value, rt.Handle):
-        return rt.handle_of(type(value), held)
-    size = getattr(value, "nbytes", 0) or 1
-    return rt.allocation_of(held, size) if rt.freed_by(held) else backend.memory_of(held, size)
+def _reopened(value: Any, held: Any) -> Any:
+    passed = value._memory if isinstance(value, Buffer) else value
+    if isinstance(passed, rt.Handle):
+        return rt.handle_of(type(passed), held)
+    return rt.allocation_of(held, getattr(value, "nbytes", 0) or 1)
 
 
 def _require_buffer(value: object) -> Buffer:

@@ -170,9 +170,6 @@ class LevelZero:
             self._places += [(pool, each) for each in others]
         return ze.Event(pool, desc)
 
-    def memory_of(self, held: rt.Resource, nbytes: int) -> ze.Allocation:
-        return rt.allocation_of(held, nbytes)
-
     def another(self, memory: ze.Allocation, nbytes: int) -> ze.Allocation:
         return rt.allocation_of(rt.resource(memory), nbytes)
 

@@ -183,9 +183,6 @@ class OpenCL:
             partial(self.queue.enqueue_nd_range_kernel, kernel, size, local, **start),
         )
 
-    def memory_of(self, held: rt.Resource, nbytes: int) -> cl.Mem:
-        return rt.handle_of(cl.Mem, held)
-
     def another(self, memory: cl.Mem, nbytes: int) -> cl.Mem:
         return rt.same_handle(memory)
 
