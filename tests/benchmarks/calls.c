@@ -1,4 +1,4 @@
-/* The benchmarks' calls, made from C. Each gets its functions and handles from Python. */
+/* Level Zero's and oneDNN's calls, made from C. Each gets its functions and handles from Python. */
 #include <stddef.h>
 #include <stdint.h>
 
@@ -10,32 +10,6 @@ static int set_all(Setter set, void *kernel, void **memory, int turn) {
     int n = 64 - turn;
     return set(kernel, 0, 8, &memory[turn]) | set(kernel, 1, 8, &memory[1 + turn]) |
            set(kernel, 2, 8, &memory[turn ? 0 : 2]) | set(kernel, 3, 4, &a) | set(kernel, 4, 4, &n);
-}
-
-/* set, enqueue, release or null, queue, kernel, three buffers */
-int opencl(long count, void **p) {
-    int (*enqueue)(void *, void *, uint32_t, size_t *, size_t *, size_t *, uint32_t, void *, void **) = p[1];
-    int (*release)(void *) = p[2], failed = 0;
-    size_t size = 64;
-    for (void *event; count--;) {
-        failed |= set_all(p[0], p[4], p + 5, count & 1);
-        failed |= enqueue(p[3], p[4], 1, NULL, &size, &size, 0, NULL, release ? &event : NULL);
-        if (release) release(event);
-    }
-    return failed;
-}
-
-/* set, enqueue, finish, queue, kernel, two buffers, cells, steps */
-int solver(long count, void **p) {
-    int (*enqueue)(void *, void *, uint32_t, size_t *, size_t *, size_t *, uint32_t, void *, void **) = p[1];
-    Setter set = p[0];
-    size_t size = (size_t)p[7];
-    int cells = size, failed = 0;
-    for (long step = 0; step < count * (long)p[8]; step++) {
-        failed |= set(p[4], 0, 8, p + 5 + step % 2) | set(p[4], 1, 8, p + 6 - step % 2) | set(p[4], 2, 4, &cells);
-        failed |= enqueue(p[3], p[4], 1, NULL, &size, NULL, 0, NULL, NULL);
-    }
-    return failed | ((int (*)(void *))p[2])(p[3]);
 }
 
 /* set, append, list, kernel, three allocations */

@@ -3,7 +3,7 @@
 import numpy as np
 import pyopencl
 
-from benchmarks.from_c import SOURCE, repeated
+from benchmarks.from_c import SOURCE, on_opencl
 from benchmarks.peers import FLAGS
 from benchmarks.timing import alternating, loop, race, statement
 from kernelbind import cl, compute
@@ -26,6 +26,7 @@ def _calls(peers):
         "context": peers.context,
         "how": FLAGS.READ_WRITE | FLAGS.COPY_HOST_PTR,
     }
+    in_c = peers.c_buffer(x), peers.c_buffer(y)
     call = "kernel(x, y, 2.0, global_size=1024)"
     by_hand = """
 xs, ys = cl.Buffer(context, how, hostbuf=x), cl.Buffer(context, how, hostbuf=y)
@@ -33,7 +34,11 @@ kernel(queue, (1024,), None, xs, ys, 2.0)
 cl.enqueue_copy(queue, y, ys)"""
     yield (
         "A kernel on two arrays of 1,024 floats",
-        race(ours=statement(call, 100, ours), theirs=statement(by_hand, 100, theirs)),
+        race(
+            ours=statement(call, 100, ours),
+            theirs=statement(by_hand, 100, theirs),
+            c=loop(peers.in_c("reused", "saxpy", 1024, x, y, *in_c), 100),
+        ),
     )
     ours = ours | {"x": peers.ours.buffer(x), "y": peers.ours.buffer(y)}
     theirs = theirs | {"x": peers.their_buffer(x), "y": peers.their_buffer(y)}
@@ -44,13 +49,14 @@ cl.enqueue_copy(queue, y, ys)"""
             ours=statement(call, 200, ours),
             wait=statement(f"{launch}.wait()", 200, theirs),
             finish=statement(f"{launch}; queue.finish()", 200, theirs),
+            c=loop(peers.in_c("on_buffers", "saxpy", 1024, *in_c), 200),
         ),
     )
 
 
 def _launches(peers):
     """Both use one queue, which has no profiling. The wait for the device is not timed."""
-    device, lib = compute.open_device("cl", index=peers.index, timed=False), cl.raw.lib
+    device = compute.open_device("cl", index=peers.index, timed=False)
     ours = device.program(SOURCE).kernel("five").global_size(64).local_size(64)
     buffers = {name: device.buffer(np.ones(64, np.float32)) for name in "xyz"}
     queue = pyopencl.CommandQueue.from_int_ptr(int(device.queue))
@@ -63,12 +69,11 @@ def _launches(peers):
     def timed(code, namespace):
         return alternating(code, LAUNCHES, namespace, device.finish)
 
-    for work, method, release in [
-        ("Five new arguments and a launch", "dispatch", 0),
-        ("The same with an event", "launch", lib.clReleaseEvent),
+    for work, method in [
+        ("Five new arguments and a launch", "dispatch"),
+        ("The same with an event", "launch"),
     ]:
-        functions = lib.clSetKernelArg, lib.clEnqueueNDRangeKernel, release
-        in_c = repeated("opencl", *functions, device.queue, spare, *buffers.values())
+        in_c = on_opencl("five", device.queue, spare, method == "launch", *buffers.values())
         yield (
             work,
             race(
@@ -90,25 +95,29 @@ def _typed_calls(peers):
     theirs = {"device": peers.device, "context": peers.context, "queue": peers.queue, "np": np}
     theirs |= {"flags": FLAGS.READ_WRITE, "write": pyopencl.map_flags.WRITE, "host": host}
     theirs |= {"buffer": peers.their_buffer(host), "cl": pyopencl}
-    for work, number, our_code, their_code in [
+    queue, buffer = ours["queue"], ours["buffer"]
+    for work, number, our_code, their_code, in_c in [
         (
             "Create and release a buffer",
             1000,
             "context.create_buffer(flags, 4096).close()",
             "cl.Buffer(context, flags, 4096).release()",
+            ("create", context),
         ),
-        ("`device.max_compute_units`", 5000, *["device.max_compute_units"] * 2),
+        ("`device.max_compute_units`", 5000, *["device.max_compute_units"] * 2, ("ask", device)),
         (
             "A marker and its wait",
             200,
             "queue.enqueue_marker().wait()",
             "cl.enqueue_marker(queue).wait()",
+            ("marker", queue),
         ),
         (
             "A blocking write of 4 kB",
             200,
             "queue.enqueue_write_buffer(buffer, host)",
             "cl.enqueue_copy(queue, buffer, host)",
+            ("write_4_kb", queue, buffer, host),
         ),
         (
             "Map, fill and unmap 4 kB",
@@ -116,12 +125,14 @@ def _typed_calls(peers):
             "with queue.enqueue_map_buffer(buffer, write)[0] as m: np.frombuffer(m, 'f4')[:] = 1",
             "m = cl.enqueue_map_buffer(queue, buffer, write, 0, 1024, 'f4')[0]\n"
             "m[:] = 1; m.base.release()",
+            ("map_4_kb", queue, buffer),
         ),
     ]:
         yield (
             work,
             race(
-                ours=statement(our_code, number, ours, ours["queue"].finish),
+                ours=statement(our_code, number, ours, queue.finish),
                 theirs=statement(their_code, number, theirs, peers.queue.finish),
+                c=loop(on_opencl(*in_c), number, queue.finish),
             ),
         )

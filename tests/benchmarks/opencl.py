@@ -15,9 +15,10 @@ for index, device in enumerate(compute.devices("cl")):
         peers, ratios = Peers(index), []
         for measure in everyday.measure, programs.measure:
             for work, times in measure(peers):
-                ours, in_c = times.pop("ours"), times.pop("c", None)
+                in_c = {name: times.pop(name) for name in list(times) if name.split(",")[0] == "c"}
+                ours = times.pop("ours")
                 theirs = times[fastest(times, times)]
                 ratios.append(report(f"{peers.label}: {work}", ours, theirs, 1.0))
                 if in_c:
-                    report(f"{peers.label}: {work}, from C", in_c, theirs, 1.0)
+                    report(f"{peers.label}: {work}, from C", in_c[fastest(in_c, in_c)], theirs, 1.0)
         emit(f"{peers.label}: Geometric mean", statistics.geometric_mean(ratios), "time", 0.7)

@@ -3,7 +3,8 @@
 import numpy as np
 import pyopencl
 
-from kernelbind import compute
+from benchmarks.from_c import on_opencl
+from kernelbind import cl, compute
 
 SOURCE = """
 kernel void saxpy(global const float *x, global float *y, float a) {
@@ -27,11 +28,19 @@ class Peers:
         self.context = pyopencl.Context([self.device])
         self.queue = pyopencl.CommandQueue(self.context)
         self._built = pyopencl.Program(self.context, SOURCE).build()
+        # C shares our context, and has a queue without profiling.
+        self.c_queue = cl.CommandQueue(self.ours.context, self.ours.handle)
 
     def their_kernel(self, name):
         kernel = pyopencl.Kernel(self._built, name)
         kernel.set_scalar_arg_dtypes(DTYPES[name])
         return kernel
+
+    def c_buffer(self, array):
+        return self.ours.context.create_buffer(cl.MemFlags.COPY_HOST_PTR, host_ptr=array)
+
+    def in_c(self, function, kernel, *given):
+        return on_opencl(function, self.c_queue, cl.Kernel(self.program.handle, kernel), *given)
 
     def their_buffer(self, array, how=FLAGS.COPY_HOST_PTR):
         return pyopencl.Buffer(self.context, FLAGS.READ_WRITE | how, hostbuf=array)

@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 import pyopencl
 
-from benchmarks.from_c import repeated
+from benchmarks.from_c import on_opencl
 from benchmarks.peers import FLAGS, SOURCE
 from benchmarks.timing import loop, race
 from kernelbind import cl
@@ -49,7 +49,7 @@ def measure(peers):
             f"Program: a kernel on arrays of {label} floats",
             _race(_saxpy(peers, x, y), number, rounds, partial(y.fill, 1)),
         )
-    yield "Program: 1,000 steps of a solver", _race(_solver(peers), 1, 41, c=_solver_in_c(peers))
+    yield "Program: 1,000 steps of a solver", _race(_solver(peers), 1, 41)
     yield "Program: a pipeline of two queues, with events", _race(_pipeline(peers), 1, 41)
     with tempfile.TemporaryDirectory() as cache:
         run = partial(_process, peers.ours.name, cache)
@@ -59,7 +59,7 @@ def measure(peers):
     yield "Program: from start to first result, cache warm", times
 
 
-def _race(programs, number, rounds, reset=lambda: None, **others):
+def _race(programs, number, rounds, reset=lambda: None):
     expected, *found = (reset() or each().copy() for each in programs.values())
     assert expected.any() and all(np.allclose(each, expected) for each in found)
 
@@ -72,7 +72,7 @@ def _race(programs, number, rounds, reset=lambda: None, **others):
         measure = loop(partial(repeat, program), number)
         return lambda: measure() and measure()
 
-    return race(rounds, **{name: timed(each) for name, each in programs.items()}, **others)
+    return race(rounds, **{name: timed(each) for name, each in programs.items()})
 
 
 def _saxpy(peers, x, y):
@@ -109,7 +109,18 @@ def _saxpy(peers, x, y):
         ].base.release()
         return y
 
-    return {"ours": call, "new": new, "reused": reused, "in place": in_place}
+    in_c = {
+        f"c, {name}": _once(peers.in_c(name, "saxpy", items, x, y, *given), y)
+        for name, given in [
+            ("reused", [peers.c_buffer(x), peers.c_buffer(x)]),
+            ("in_place", [peers.ours.context]),
+        ]
+    }
+    return {"ours": call, "new": new, "reused": reused, "in place": in_place} | in_c
+
+
+def _once(in_c, result):
+    return lambda: in_c(1) or result
 
 
 def _solver(peers):
@@ -136,22 +147,14 @@ def _solver(peers):
         pyopencl.enqueue_copy(queue, result, a)
         return result
 
-    return {"ours": ours, "theirs": theirs}
-
-
-def _solver_in_c(peers):
-    """Only the steps and the wait, on a queue without profiling."""
-    device, lib = peers.ours, cl.raw.lib
-    held = [cl.CommandQueue(device.context, device.handle), peers.program.kernel("relax")]
-    held += [device.zeros(CELLS, np.float32) for _ in range(2)]
-    device.finish()
-    functions = lib.clSetKernelArg, lib.clEnqueueNDRangeKernel, lib.clFinish
-    return loop(repeated("solver", *functions, *held, CELLS, STEPS), 1)
+    result = np.empty_like(start)
+    in_c = peers.in_c("solver", "relax", CELLS, STEPS, peers.ours.context, start, result)
+    return {"ours": ours, "theirs": theirs, "c": _once(in_c, result)}
 
 
 def _pipeline(peers):
     """One queue uploads chunks into two buffers in turn, and the other adds them up."""
-    chunks = list(np.random.default_rng(0).random((CHUNKS, CHUNK), np.float32))
+    chunks = list(data := np.random.default_rng(0).random((CHUNKS, CHUNK), np.float32))
     zeros, size = np.zeros(CHUNK, np.float32), (CHUNK,)
     context, device = peers.ours.context, peers.ours.handle
     our_queues = [cl.CommandQueue(context, device) for _ in range(2)]
@@ -202,7 +205,10 @@ def _pipeline(peers):
         pyopencl.enqueue_copy(launches, result := np.empty_like(zeros), total)
         return result
 
-    return {"ours": ours, "theirs": theirs}
+    handles = *our_queues, cl.Kernel(peers.program.handle, "saxpy")
+    result = np.empty_like(zeros)
+    in_c = on_opencl("pipeline", *handles, CHUNK, CHUNKS, *our_buffers, zeros, data, result)
+    return {"ours": ours, "theirs": theirs, "c": _once(in_c, result)}
 
 
 def _process(name, cache, program, count):
