@@ -36,6 +36,17 @@ class Built(NamedTuple):
     kernels: dict[str, tuple[rt.KernelArgument, ...]]
 
 
+class Route(NamedTuple):
+    """What C needs of a device to take whole calls."""
+
+    queue: Any
+    stages: list[Any] | None
+    set_pointer: int
+    """The address of the function that lends a kernel the host's memory."""
+    most_bytes: int
+    """Of an array that is transferred as it is."""
+
+
 class Backend(Protocol):
     """Commands run in the order in which they were given. ``Any`` is the API's own handle."""
 
@@ -57,14 +68,16 @@ class Backend(Protocol):
     """The C function that sets an argument."""
     caller: str
     """The C method that takes whole calls, if there is one."""
-    route: tuple[Any, Any, int, int] | None
-    """What that needs: two queues, the function that sets a pointer, and the most bytes to copy."""
+    route: Route | None
     pool: Pool
     lending_alignment: int
     """That of a buffer, if a kernel can work on any of the host's memory, and else 0."""
 
     def start(self, timed: bool) -> None:
         """Creates the context and the queue. ``timed`` says whether events measure time."""
+
+    def expect_arrays(self) -> None:
+        """Sets up what speeds up many calls on arrays, and is not worth it for one."""
 
     def build(self, code: str | bytes, options: str) -> Any: ...
 

@@ -96,7 +96,9 @@ def note_route(
             accepted[argument.position] = value
         elif isinstance(value, np.ndarray):
             accepted[argument.position] = _accepted(argument, value)
-    queue, side_queue, set_pointer, most_bytes = shared
+    if route and any(isinstance(value, np.ndarray) for value in values):
+        definition.backend.expect_arrays()
+    queue, stages, set_pointer, most_bytes = shared
     required = definition.facts.required_local_size
     local = once._local or (required and required[: len(once._size())])
     pool, alignment = definition.backend.pool.idle, definition.lending_alignment
@@ -104,7 +106,7 @@ def note_route(
         (
             idle,
             queue,
-            side_queue,
+            stages,
             pool,
             alignment,
             set_pointer,

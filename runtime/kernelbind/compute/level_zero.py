@@ -9,7 +9,7 @@ from typing import Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze
-from kernelbind.compute.backend import Built, KernelFacts, Limits, Size
+from kernelbind.compute.backend import Built, KernelFacts, Limits, Route, Size
 from kernelbind.compute.pool import Pool
 from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.ze import modules, work
@@ -36,7 +36,7 @@ def discover() -> list[LevelZero]:
 
 class LevelZero:
     api, setter, caller = "ze", "zeKernelSetArgumentValue", ""
-    route: tuple[Any, Any, int, int] | None = None
+    route: Route | None = None
     lending_alignment = 0
     shares_memory, dlpack_device = False, (14, 0)
     context: ze.Context
@@ -75,6 +75,9 @@ class LevelZero:
             self.context.mem_alloc_device, device=self.device, alignment=WIDEST_VECTOR
         )
         self.pool = Pool(allocate, self.limits.allocation)
+
+    def expect_arrays(self) -> None:
+        pass
 
     def build(self, code: str | bytes, options: str) -> ze.Module:
         if isinstance(code, bytes):

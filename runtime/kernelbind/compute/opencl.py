@@ -10,7 +10,8 @@ from typing import Any
 
 from kernelbind import cl
 from kernelbind import runtime as rt
-from kernelbind.compute.backend import Built, KernelFacts, Limits, Size
+from kernelbind.compute import stages
+from kernelbind.compute.backend import Built, KernelFacts, Limits, Route, Size
 from kernelbind.compute.pool import Pool
 from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.cl import (
@@ -19,7 +20,6 @@ from kernelbind.hooks.cl import (
     mappings,
     platforms,
     programs,
-    queues,
     subgroups,
     versions,
 )
@@ -79,13 +79,14 @@ class OpenCL:
         lends = self.shares_memory and major >= 2 and everywhere in device.svm_capabilities
         self.lending_alignment = device.mem_base_addr_align // 8 if lends else 0
         self.least_pinned = LEAST_PINNED_BYTES if pins(device) else math.inf
-        self.route: tuple[Any, Any, int, int] | None = None
+        self.route: Route | None = None
+        self._stages: list[stages.Stage | None] | None = [] if pins(device) else None
         if rt.api_of(device).is_fast:
             set_pointer = (
                 rt.address(rt.resource(device).lib.clSetKernelArgSVMPointer) if lends else 0
             )
             most_bytes = int(min(self.pool.limit, self.least_pinned - 1))
-            self.route = self.queue, self._side_queue(), set_pointer, most_bytes
+            self.route = Route(self.queue, self._stages, set_pointer, most_bytes)
         self.identity = " ".join(
             [
                 device.platform.version,
@@ -96,12 +97,13 @@ class OpenCL:
             ]
         )
 
-    def _side_queue(self) -> cl.CommandQueue | None:
-        """On a GPU, profiling adds microseconds to each transfer, even to one without an event."""
-        if self.shares_memory:
-            return None
-        queues.clear(queue := cl.CommandQueue(self.context, self.device))
-        return queue
+    def expect_arrays(self) -> None:
+        if self.route and self._stages == []:
+            sizes = self.route.most_bytes, self.pool.limit
+            stage = stages.new_stage(self.context, self.device, *sizes)
+            with rt.resource(self.queue).lock:
+                if not self._stages:
+                    self._stages.append(stage)
 
     def build(self, code: str | bytes, options: str) -> cl.Program:
         if isinstance(code, bytes):

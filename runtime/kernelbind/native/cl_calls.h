@@ -2,19 +2,19 @@
 
 #define MOST_ARRAYS 24
 #define LEAST_BLOCK 4096
-/* From here on a write that blocks is the quicker one. */
-#define LEAST_BLOCKING_BYTES (256 << 10)
 
 static struct { Py_ssize_t route, sizes[3]; } call_at;
-enum { IDLE, QUEUE, SIDE_QUEUE, POOL, ALIGNMENT, SET_POINTER, MOST_BYTES, IS_LOCAL_REQUIRED, LOCAL, ACCEPTED };
+enum { IDLE, QUEUE, STAGES, POOL, ALIGNMENT, SET_POINTER, MOST_BYTES, IS_LOCAL_REQUIRED, LOCAL, ACCEPTED };
 
-typedef struct { Thing host; Py_ssize_t position; int is_written; PyObject *blocks, *block; } Array;
+typedef struct { Thing host; Py_ssize_t position; int is_written; PyObject *blocks, *block; void *memory; } Array;
 
 typedef struct {
     Frame frame;
     Array arrays[MOST_ARRAYS];
-    int count, rank, has_local, has_offset, is_handed_over, is_aside;
-    Array *last; /* The last that is read back. */
+    int count, rank, has_local, has_offset, has_buffers, is_launched;
+    Platform *platform;
+    void *kernel;
+    PyObject *kept; /* The arrays' leases, and the stage. */
     uint64_t size[3], local[3], offset[3];
 } Call;
 
@@ -59,7 +59,7 @@ static int set_arguments(Call *call, PyObject *route, Platform *platform, Plan *
         PyObject *accepted = PyTuple_GetItem(PyTuple_GetItem(route, ACCEPTED), i);
         Packed packed;
         if (pack(&plan->positions[i], values[i], &packed)) {
-            if (packed.bound != Py_None) hold(&call->frame, Py_NewRef(packed.bound));
+            if (packed.bound != Py_None) hold(&call->frame, Py_NewRef(packed.bound)), call->has_buffers = 1;
             if (platform->set(plan->kernel, i, packed.size, &packed.data)) return 0;
         } else if (PyTuple_CheckExact(accepted)) {
             if (!read_array(call, accepted, i, values[i])) return 0;
@@ -77,12 +77,12 @@ static int set_arguments(Call *call, PyObject *route, Platform *platform, Plan *
 }
 
 /* Gives the kernel the array itself, or a block from the pool. */
-static int place(Array *array, PyObject *route, Platform *platform, void *kernel) {
+static int place(Array *array, PyObject *route, size_t most_bytes, Platform *platform, void *kernel) {
     size_t alignment = PyLong_AsSize_t(PyTuple_GetItem(route, ALIGNMENT)), nbytes = array->host.nbytes;
     int (*set_pointer)(void *, uint32_t, void *) = PyLong_AsVoidPtr(PyTuple_GetItem(route, SET_POINTER));
     if (alignment && !((uintptr_t)array->host.address % alignment) && !((Lease *)array->host.resource)->view.readonly)
         return !set_pointer(kernel, array->position, array->host.address);
-    if (nbytes > PyLong_AsSize_t(PyTuple_GetItem(route, MOST_BYTES))) return 0;
+    if (nbytes > most_bytes) return 0;
     size_t step = nbytes <= 8 * LEAST_BLOCK ? LEAST_BLOCK : 1ull << (61 - __builtin_clzll(nbytes - 1));
     PyObject *size = PyLong_FromSize_t((nbytes + step - 1) / step * step);
     PyObject *blocks = size ? PyDict_GetItem(PyTuple_GetItem(route, POOL), size) : NULL;
@@ -90,130 +90,134 @@ static int place(Array *array, PyObject *route, Platform *platform, void *kernel
     if (!blocks || !Py_SIZE(blocks)) return declined();
     array->blocks = Py_NewRef(blocks), array->block = Py_NewRef(PyList_GetItem(blocks, Py_SIZE(blocks) - 1));
     PyList_SetSlice(blocks, Py_SIZE(blocks) - 1, Py_SIZE(blocks), NULL);
-    void *memory = address_in(array->block);
-    return !platform->set(kernel, array->position, sizeof memory, &memory);
+    array->memory = address_in(array->block);
+    return !platform->set(kernel, array->position, sizeof array->memory, &array->memory);
 }
 
-/* Only the last command has an event, and a last read that is handed over is left out.
-   Returns the status, and in `stage` how far it came. */
-static int submit(Call *call, Platform *platform, void *queue, void *kernel, void **memories, void **event, int *stage) {
-    int last = -1, status = 0;
-    for (int i = 0; i < call->count && !status; i++) {
-        Thing *host = &call->arrays[i].host;
-        int blocks = call->is_aside && host->nbytes >= LEAST_BLOCKING_BYTES;
-        if (memories[i]) status = platform->transfer[0](queue, memories[i], blocks, 0, host->nbytes, host->address, 0, NULL, NULL);
-        if (memories[i] && call->arrays[i].is_written) call->last = &call->arrays[last = i];
+static int launch_call(Call *call, void *queue, void **event) {
+    int status = call->platform->launch(queue, call->kernel, call->rank, call->has_offset ? call->offset : NULL, call->size,
+                                        call->has_local ? call->local : NULL, 0, NULL, event);
+    return call->is_launched = !status, status;
+}
+
+/* Only the last command has an event, if `event` asks for one. Returns the status. */
+static int submit(Call *call, void *queue, void **event) {
+    Platform *platform = call->platform;
+    Array *end = call->arrays + call->count, *last = NULL;
+    int status = 0;
+    for (Array *array = call->arrays; array < end && !status; array++) {
+        if (!array->memory) continue;
+        status = platform->transfer[0](queue, array->memory, 0, 0, array->host.nbytes, array->host.address, 0, NULL, NULL);
+        if (array->is_written) last = array;
     }
-    if (!status)
-        status = platform->launch(queue, kernel, call->rank, call->has_offset ? call->offset : NULL, call->size,
-                                  call->has_local ? call->local : NULL, 0, NULL, last < 0 && !call->is_handed_over ? event : NULL);
-    *stage = !status;
-    for (int i = 0; i <= last - call->is_handed_over && !status; i++) {
-        Thing *host = &call->arrays[i].host;
-        if (memories[i] && call->arrays[i].is_written)
-            status = platform->transfer[1](queue, memories[i], 0, 0, host->nbytes, host->address, 0, NULL, i == last ? event : NULL);
-    }
+    if (!status) status = launch_call(call, queue, last ? NULL : event);
+    for (Array *array = call->arrays; array < end && !status; array++)
+        if (array->memory && array->is_written)
+            status = platform->transfer[1](queue, array->memory, 0, 0, array->host.nbytes, array->host.address, 0, NULL,
+                                           array == last ? event : NULL);
     /* The commands before the one that failed still use their arrays. */
-    if (status && (call->is_aside || platform->mark(queue, event))) *event = NULL, platform->finish(queue);
+    if (status && event && platform->mark(queue, event)) *event = NULL, platform->finish(queue);
     return status;
 }
 
-/* Once the device's queue is finished, the main thread's transfers may go on the side queue. That has no
-   profiling, and nothing on it can hold a blocking write up. Returns a light of the queue to use. */
-static Light *step_aside(Call *call, Light *stand, PyObject *side_queue, Thing *used) {
-    int has_transfers = 0, is_idle = !may_be_busy(stand->parent);
-    for (int i = 0; i < call->count; i++) has_transfers |= call->arrays[i].block != NULL;
-    if (!has_transfers || !hears_signals() || side_queue == Py_None || !cl_hands_over(stand->parent)) return stand;
-    /* Even an idle one may have another library's commands. */
-    if (is_idle) {
-        Py_BEGIN_ALLOW_THREADS
-        cl_read_or_finish(stand, (Read){0});
-        Py_END_ALLOW_THREADS
-    } else if (!cl_conclude_queue(stand)) return NULL;
-    if (stand->status || !is_helper_ready()) return NULL;
-    call->is_aside = read_handle(&call->frame, side_queue, NULL, NULL, used);
-    return call->is_aside ? cl_new_event(&call->frame, used) : NULL;
+/* This and run_staged() return the status. The caller must also look for an exception. */
+static int run_directly(Call *call, Thing *queue) {
+    Light *event = cl_new_event(&call->frame, queue);
+    if (!event) return 0;
+    int status, is_handed_over = !call->count && cl_hands_over(queue->resource);
+    void *written = NULL;
+    note_unseen(queue->resource);
+    Py_BEGIN_ALLOW_THREADS
+    status = submit(call, queue->address, is_handed_over ? NULL : &written);
+    Py_END_ALLOW_THREADS
+    if ((event->address = written) && call->kept) record(event, call->kept);
+    if (status) return status;
+    return !is_handed_over ? cl_wait_for(event, 1) : cl_conclude(event) ? event->status : 0;
 }
 
-/* Returns the status. The caller must also look for an exception. */
-static int hand_over(Call *call, Light *stand, Thing *used, Thing *queue, PyObject *leases) {
-    Array *last = call->last;
-    Read read = last ? (Read){address_in(last->block), last->host.address, last->host.nbytes} : (Read){0};
-    Light *marker = leases ? cl_new_event(&call->frame, used) : NULL;
-    if (last) stand->kept = PyTuple_Pack(2, last->host.resource, last->block);
-    /* A large read is quicker on the core that goes on with the array, and is brief once the kernel is done. */
-    int is_own = call->is_aside && read.nbytes >= LEAST_BLOCKING_BYTES, has_no_room = PyErr_Occurred() != NULL;
-    int has_ended = has_no_room || (is_own || !last ? cl_conclude_queue(stand) : cl_conclude(stand, read));
-    if (has_no_room || (is_own && has_ended && !stand->status)) {
-        Py_BEGIN_ALLOW_THREADS
-        cl_read_or_finish(stand, read);
-        Py_END_ALLOW_THREADS
-        return has_no_room ? 0 : stand->status;
-    }
-    if (has_ended && !stand->status) return 0;
+/* The commands of a staged call that has not ended go on, and those of the device's queue come after them. */
+static void abandon(Call *call, Thing *used, Thing *queue) {
+    Light *marker = cl_new_event(&call->frame, used);
+    int is_marked = marker && cl_mark(marker);
+    if (is_marked) record(marker, call->kept);
     note_unseen(queue->resource);
-    /* The commands go on, and the helper may not even have made its read. */
-    if (last) Py_CLEAR(last->block);
-    if (marker && cl_mark(marker)) record(marker, leases);
-    else Py_XINCREF(leases);
-    if (call->is_aside && marker->address) {
-        Platform *platform = platform_of(marker->lib);
-        Py_BEGIN_ALLOW_THREADS
-        platform->flush(used->address);
-        platform->wait_in_queue(queue->address, 1, &marker->address, NULL);
-        Py_END_ALLOW_THREADS
-    }
-    return has_ended ? stand->status : 0;
+    Py_BEGIN_ALLOW_THREADS
+    call->platform->flush(used->address);
+    if (!is_marked || call->platform->wait_in_queue(queue->address, 1, &marker->address, NULL)) call->platform->finish(used->address);
+    Py_END_ALLOW_THREADS
+}
+
+/* The stage's own queue is the quicker one, but other threads' commands must not meet a kernel on a buffer. */
+static int run_staged(Call *call, Thing *queue, PyObject *given) {
+    Thing used = *queue;
+    if (!call->has_buffers && !read_handle(&call->frame, PyTuple_GetItem(given, STAGE_QUEUE), NULL, NULL, &used)) return 0;
+    Light *awaited = cl_new_event(&call->frame, &used);
+    int verdict = awaited ? cl_events_await_queue(queue) : 0;
+    if (!verdict) return 0;
+    Stage stage;
+    stage_open(&stage, given, awaited);
+    /* Earlier commands may use the arrays, the blocks or the stage. Even an idle queue may have another library's. */
+    int is_fine = verdict == CALL_IS_NEEDLESS || !(stage.status = call->platform->finish(queue->address));
+    for (Array *array = call->arrays; is_fine && array < call->arrays + call->count; array++)
+        is_fine = stage_move(&stage, 0, array->memory, &array->host);
+    is_fine = is_fine && !(stage.status = launch_call(call, used.address, NULL));
+    for (Array *array = call->arrays; is_fine && array < call->arrays + call->count; array++)
+        is_fine = !array->is_written || stage_move(&stage, 1, array->memory, &array->host);
+    is_fine = is_fine && stage_drain(&stage);
+    stage_close(&stage);
+    if (!is_fine) abandon(call, &used, queue);
+    return stage.status;
+}
+
+/* A device that has a stage lists it, or None while a call has it. Returns 0 if Python has yet to make it. */
+static int take_stage(Call *call, PyObject *stages, PyObject **stage) {
+    if (!call->count || stages == Py_None) return 1;
+    if (!Py_SIZE(stages)) return 0;
+    if (PyList_GetItem(stages, 0) == Py_None) return 1;
+    *stage = Py_NewRef(PyList_GetItem(stages, 0));
+    return !PyList_SetItem(stages, 0, Py_NewRef(Py_None));
 }
 
 static PyObject *cl_call(PyObject *self, PyObject *const *arguments, Py_ssize_t count, PyObject *keywords) {
     static Name names[] = {{"global_size"}, {"local_size"}, {"global_offset"}};
-    PyObject *given[3], *route = MEMBER(self, call_at.route), *idle = NULL, *once = NULL, *leases = NULL;
+    PyObject *given[3], *route = MEMBER(self, call_at.route), *idle = NULL, *once = NULL, *stage = NULL;
     Call call;
-    Thing queue, used;
-    Light *event = NULL;
-    int status = 0, stage = 0;
-    call.frame.count = call.count = call.is_handed_over = call.is_aside = 0, call.last = NULL;
+    Thing queue;
+    int status = 0;
+    call.frame.count = call.count = call.has_buffers = call.is_launched = 0, call.kept = NULL;
     if (!route || !Py_SIZE(route) || !open_resource(self) || !gather(arguments + count, 0, keywords, names, 0, 3, given)) goto end;
     route = hold(&call.frame, Py_NewRef(PyList_GetItem(route, 0))), idle = PyTuple_GetItem(route, IDLE);
     for (int i = 0; i < 3; i++) given[i] = is_absent(given[i]) ? MEMBER(self, call_at.sizes[i]) : given[i];
     if (!read_geometry(&call, route, given) || !read_handle(&call.frame, PyTuple_GetItem(route, QUEUE), NULL, NULL, &queue) ||
-        !is_cleared(queue.resource) || !(event = cl_new_event(&call.frame, &queue)) || !Py_SIZE(idle))
+        !is_cleared(queue.resource) || !Py_SIZE(idle))
         goto end;
     once = hold(&call.frame, Py_NewRef(PyList_GetItem(idle, Py_SIZE(idle) - 1)));
     PyList_SetSlice(idle, Py_SIZE(idle) - 1, Py_SIZE(idle), NULL);
-    Platform *platform = platform_of(event->lib);
+    call.platform = platform_of(lib_of(queue.resource));
     Plan *plan = plan_of(once);
-    void *memories[MOST_ARRAYS], *written = NULL;
-    if (!plan || count != Py_SIZE((PyObject *)plan) || count > MOST_ITEMS || !set_arguments(&call, route, platform, plan, arguments) ||
-        (call.count && !(leases = hold(&call.frame, PyTuple_New(call.count)))))
+    if (!plan || count != Py_SIZE((PyObject *)plan) || count > MOST_ITEMS ||
+        !set_arguments(&call, route, call.platform, plan, arguments) || !take_stage(&call, PyTuple_GetItem(route, STAGES), &stage) ||
+        (call.count && !(call.kept = hold(&call.frame, PyTuple_New(call.count + !!stage)))))
         goto end;
+    if (stage) PyTuple_SetItem(call.kept, call.count, Py_NewRef(stage));
+    size_t most_bytes = PyLong_AsSize_t(stage ? PyTuple_GetItem(stage, STAGE_MOST_BYTES) : PyTuple_GetItem(route, MOST_BYTES));
+    call.kernel = plan->kernel;
     for (int i = 0; i < call.count; i++) {
-        if (!place(&call.arrays[i], route, platform, plan->kernel)) goto end;
-        memories[i] = call.arrays[i].block ? address_in(call.arrays[i].block) : NULL;
-        PyTuple_SetItem(leases, i, Py_NewRef(call.arrays[i].host.resource));
+        if (!place(&call.arrays[i], route, most_bytes, call.platform, call.kernel)) goto end;
+        PyTuple_SetItem(call.kept, i, Py_NewRef(call.arrays[i].host.resource));
     }
-    used = queue;
-    if (!(event = step_aside(&call, event, PyTuple_GetItem(route, SIDE_QUEUE), &used))) goto end;
-    call.is_handed_over = call.is_aside || cl_hands_over(queue.resource);
-    if (!call.is_aside) note_unseen(queue.resource);
-    Py_BEGIN_ALLOW_THREADS
-    status = submit(&call, platform, used.address, plan->kernel, memories, &written, &stage);
-    Py_END_ALLOW_THREADS
-    if ((event->address = written) && leases) record(event, leases);
-    if (call.is_handed_over && !status) status = hand_over(&call, event, &used, &queue, leases);
+    status = stage ? run_staged(&call, &queue, stage) : run_directly(&call, &queue);
 end:
     /* The queue is in order, so the next call may have them at once. */
+    if (stage) PyList_SetItem(PyTuple_GetItem(route, STAGES), 0, stage);
     for (Array *array = call.arrays; array < call.arrays + call.count; array++) {
         if (array->block && !PyErr_Occurred() && PyList_Append(array->blocks, array->block)) PyErr_Clear();
         Py_XDECREF(array->block);
         Py_XDECREF(array->blocks);
     }
     if (once && !PyErr_Occurred() && PyList_Append(idle, once)) PyErr_Clear();
-    if (!stage) return leave(&call.frame, NULL), call_twin(self, "_twin_cl_call", arguments, count, keywords);
-    if (status) return leave(&call.frame, raise_status(queue.given, status, call.last ? "clEnqueueReadBuffer" : "clFinish"));
-    if (!call.is_handed_over && (status = cl_wait_for(event, 1)))
-        return leave(&call.frame, raise_status(queue.given, status, "clWaitForEvents"));
+    if (!call.is_launched) return leave(&call.frame, NULL), call_twin(self, "_twin_cl_call", arguments, count, keywords);
+    if (status) return leave(&call.frame, raise_status(queue.given, status, "clWaitForEvents"));
     int is_done = !PyErr_Occurred() && cl_events_note_finished(&queue);
     return leave(&call.frame, is_done ? Py_NewRef(Py_None) : NULL);
 }

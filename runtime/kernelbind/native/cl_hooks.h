@@ -55,7 +55,11 @@ static int cl_state_of(Light *event) {
 
 static int cl_events_is_done(Light *event) { return cl_state_of(event) <= 0; }
 
-static void cl_wait(Light *event) { platform_of(event->lib)->wait(1, &event->address); }
+static int cl_run_wait(void *wait, void *event) { return ((int (*)(uint32_t, void **))wait)(1, &event); }
+
+static int cl_run_finish(void *finish, void *queue) { return ((int (*)(void *))finish)(queue); }
+
+static inline Wait cl_wait_job(Light *event) { return (Wait){cl_run_wait, platform_of(event->lib)->wait, event->address}; }
 
 static inline int64_t cl_patience(PyObject *queue, int may_run_kernels) {
     PyObject *patience = fact_of(queue, SHARED("cl.patience"));
@@ -68,40 +72,24 @@ static inline int cl_hands_over(PyObject *queue) {
     return fact_of(queue, SHARED("cl.maps_in_place")) == Py_False && (!hears_signals() || is_helper_ready());
 }
 
-typedef struct { void *memory, *target; size_t nbytes; } Read;
-
-static Read helpers_read;
-
-static void cl_read_or_finish(Light *stand, Read read) {
-    Platform *platform = platform_of(stand->lib);
-    stand->status = !read.memory ? platform->finish(stand->parent_address)
-        : platform->transfer[1](stand->parent_address, read.memory, 1, 0, read.nbytes, read.target, 0, NULL, NULL);
-}
-
-static void cl_help(Light *stand) { cl_read_or_finish(stand, helpers_read); }
-
 static int is_left_by_helper(Light *stand) { return helper.held != stand; }
-
-/* Makes a blocking read, or else finishes the queue. `stand` is a light with no event, which holds what the
-   read uses and gets the status. Returns 0 if a signal's handler has raised. */
-static int cl_conclude(Light *stand, Read read) {
-    if (hears_signals() && is_helper_ready()) {
-        helpers_read = read, stand->is_done = is_left_by_helper;
-        return wait_aside(stand, cl_help, cl_patience(stand->parent, 1));
-    }
-    Py_BEGIN_ALLOW_THREADS
-    cl_read_or_finish(stand, read);
-    Py_END_ALLOW_THREADS
-    return 1;
-}
 
 static inline int may_be_busy(PyObject *queue) { return SLOT(queue, has_unseen) != Py_False || is_busy(SHARED("cl.busy")); }
 
-/* What other threads add during the wait counts as unseen again. */
-static int cl_conclude_queue(Light *stand) {
-    if (!hears_signals()) return cl_conclude(stand, (Read){0});
-    replace(&SLOT(stand->parent, has_unseen), Py_NewRef(Py_False));
-    return cl_conclude(stand, (Read){0}) || (note_unseen(stand->parent), 0);
+/* Finishes the queue of `stand`, a light with no event, which gets the status. Returns 0 if a signal's handler
+   has raised. What other threads add during the wait counts as unseen again. */
+static int cl_conclude(Light *stand) {
+    Platform *platform = platform_of(stand->lib);
+    if (hears_signals() && is_helper_ready()) {
+        replace(&SLOT(stand->parent, has_unseen), Py_NewRef(Py_False));
+        stand->is_done = is_left_by_helper;
+        Wait job = {cl_run_finish, platform->finish, stand->parent_address};
+        return wait_aside(stand, job, cl_patience(stand->parent, 1)) || (note_unseen(stand->parent), 0);
+    }
+    Py_BEGIN_ALLOW_THREADS
+    stand->status = platform->finish(stand->parent_address);
+    Py_END_ALLOW_THREADS
+    return 1;
 }
 
 /* Returns 0 if a signal's handler has raised. Afterwards the driver's own wait returns at once. On a CPU it
@@ -113,20 +101,20 @@ static int cl_await(Light *event, int may_run_kernels) {
     int64_t limit = cl_patience(event->parent, may_run_kernels), start = 0;
     int is_slow = may_run_kernels && slow_queue == event->parent_address;
     int is_done, settles = fact_of(event->parent, SHARED("cl.polls")) == Py_True;
+    int is_cpu = fact_of(event->parent, SHARED("cl.maps_in_place")) == Py_True;
     Py_BEGIN_ALLOW_THREADS
     if (!(is_done = cl_events_is_done(event))) {
         start = nanoseconds();
         platform_of(event->lib)->flush(event->parent_address);
-        is_done = !is_slow && poll_event(event, start + limit);
+        is_done = !is_slow && poll_event(event, limit, is_cpu);
         if (is_done && settles) give_way_for(SETTLING_NANOSECONDS);
     }
     Py_END_ALLOW_THREADS
     if (!is_done) {
-        is_done = wait_aside(event, cl_wait, 0);
+        is_done = wait_aside(event, cl_wait_job(event), 0);
         if (may_run_kernels) slow_queue = nanoseconds() - start > limit ? event->parent_address : NULL;
     }
-    int may_spare = is_done && !event->is_settled && fact_of(event->parent, SHARED("cl.maps_in_place")) == Py_True;
-    event->has_ended |= may_spare && !cl_state_of(event);
+    event->has_ended |= is_done && is_cpu && !event->is_settled && !cl_state_of(event);
     return is_done;
 }
 
@@ -232,7 +220,7 @@ static inline int cl_events_await_queue(Thing *queue) {
         marker->address = last->address, marker->is_settled = last->is_settled, last->address = NULL;
         is_done = cl_await(marker, 1);
     } else if (cl_hands_over(queue->resource)) {
-        is_done = !cl_conclude(marker, (Read){0}) ? 0 : marker->status ? 1 : CALL_IS_NEEDLESS;
+        is_done = !cl_conclude(marker) ? 0 : marker->status ? 1 : CALL_IS_NEEDLESS;
     } else {
         is_done = !(cl_mark(marker) && cl_await(marker, 1)) ? 0 : marker->has_ended ? CALL_IS_NEEDLESS : 1;
     }

@@ -22,6 +22,8 @@
 #include "launches.h"
 #include "cl_hooks.h"
 #include "cl_mappings.h"
+#include "copies.h"
+#include "cl_stages.h"
 #include "cl_calls.h"
 #include "ze_hooks.h"
 #include "tiles.h"
@@ -43,6 +45,7 @@ static PyObject *attach(PyObject *module, PyObject *arguments) {
     resource_type = (PyTypeObject *)Py_NewRef(resource), allocation_type = (PyTypeObject *)Py_NewRef(allocation);
     address_of = Py_NewRef(finder);
     pthread_atfork(NULL, NULL, enter_child);
+    pthread_atfork(NULL, NULL, forget_team);
     Py_RETURN_NONE;
 }
 

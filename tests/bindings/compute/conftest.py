@@ -4,6 +4,7 @@ from unittest import mock
 import pytest
 
 from kernelbind import compute
+from kernelbind.compute import stages
 from kernelbind.hooks.cl import mappings
 from support import machine, opencl
 from support.spirv import compile_spirv
@@ -28,9 +29,11 @@ def as_a_gpu():
     with (
         mock.patch.object(mappings, "maps_in_place", return_value=False),
         mock.patch.multiple("kernelbind.compute.opencl", **pinning),
+        mock.patch.multiple(stages, STAGE_BYTES=4 << 20, copying_threads=lambda: 4),
     ):
         device = Target("pocl").device
         device.zeros(1, "f4").numpy()
+        device._backend.expect_arrays()
     return device
 
 

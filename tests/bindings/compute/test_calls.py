@@ -1,6 +1,7 @@
 """``kernel(...)`` again and again, as the later calls take another route than the first."""
 
 import gc
+import itertools
 import os
 import random
 import signal
@@ -32,6 +33,17 @@ kernel void slow(global const uint *turns, global uint *result) {
     uint state = 1;
     for (uint i = 0; i < *turns; i++) state = (state ^ state >> 3) * 5;
     *result = state ? *turns : 0;
+}"""
+ROTATE = """
+#define BYTES global uchar *
+kernel void rotate_arrays(BYTES a, BYTES b, BYTES c, BYTES d, BYTES e, BYTES f) {
+    size_t i = get_global_id(0);
+    uchar first = a[i];
+    a[i] = b[i], b[i] = c[i], c[i] = d[i], d[i] = e[i], e[i] = f[i], f[i] = first;
+}"""
+TALLY = """
+kernel void tally(global const uint *turns, volatile global uint *total) {
+    for (uint i = 0; i < *turns; i++) *total += 1;
 }"""
 WIDE = "kernel void where(global float *x, global ulong *at) { *at = (ulong)(global float16 *)x; }"
 
@@ -224,6 +236,54 @@ def test_threads_share_a_kernel_and_a_large_array(target):
     with ThreadPoolExecutor(3) as pool:
         others = pool.map(work, [x.size, 64, x.size - 64, 64])
         assert all([work(64), work(100_000), work(x.size), *others])
+
+
+def test_arrays_of_any_size_and_number_come_back_whole(target):
+    """The sizes lie around those at which a GPU's transfers change their way."""
+    kernel, dice = target.program(ROTATE).kernel("rotate_arrays"), np.random.default_rng(0)
+    edges = [1, 32 << 10, 512 << 10, 1 << 20, 4 << 20] + [16 << 20] * (target.device.kind == "gpu")
+    for edge, more in itertools.product(edges, [0, 1, 4093]):
+        before = [np.frombuffer(dice.bytes(edge + more), "u1") for _ in range(6)]
+        arrays = [placed(each, 1) for each in before]
+        for turn in range(1, 4):
+            kernel(*arrays, global_size=edge + more)
+            assert all(np.array_equal(arrays[i], before[(i + turn) % 6]) for i in range(6))
+
+
+def test_calls_of_several_threads_on_one_buffer_run_one_after_another(target):
+    kernel, total = target.program(TALLY).kernel("tally"), target.device.zeros(1, "u4")
+
+    def work(_):
+        for _ in range(100):
+            kernel(placed(np.array([10_000], "u4"), 4), total, global_size=1)
+
+    with ThreadPoolExecutor(2) as pool:
+        others = pool.map(work, range(2))
+        work(None)
+        list(others)
+    assert total.numpy()[0] == 3 * 100 * 10_000
+
+
+def test_ctrl_c_ends_a_call_on_arrays_alone_and_the_next_one_is_right(target):
+    if target.device.api != "cl":
+        pytest.skip("our stand-in driver runs a kernel as it is appended")
+    kernel = target.program(SLOW).kernel("slow")
+    turns, result = (placed(np.ones(1 << 16, "u4"), 4) for _ in range(2))
+    for _ in range(3):
+        kernel(turns, result, global_size=1)
+    long = placed(np.full(1 << 16, LONG[target.device.kind], "u4"), 4)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        threading.Timer(0.02, os.kill, [os.getpid(), signal.SIGINT]).start()
+        with pytest.raises(KeyboardInterrupt):
+            kernel(long, spoilt := placed(result, 4), global_size=1)
+            time.sleep(10)
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert spoilt[0] == 1
+    turns[0], result[1:] = 7, 9
+    kernel(turns, result, global_size=1)
+    assert result[0] == 7 and (result[1:] == 9).all()
 
 
 def test_ctrl_c_ends_a_long_kernel_and_later_commands_come_after_it(target):

@@ -1,0 +1,42 @@
+"""The pinned memory through which native/cl_stages.h moves the arrays of ``kernel(...)``."""
+
+from __future__ import annotations
+
+import mmap
+import os
+from typing import NamedTuple
+
+import numpy as np
+
+from kernelbind import cl
+from kernelbind.compute import arrays
+from kernelbind.hooks.cl import queues
+
+STAGE_BYTES = 16 << 20
+# With fewer, pinning a large array is quicker than copying it.
+_ENOUGH_THREADS = 4
+
+
+class Stage(NamedTuple):
+    queue: cl.CommandQueue
+    """It has no profiling, which would add microseconds to each transfer."""
+    address: int
+    nbytes: int
+    threads: int
+    most_bytes: int
+    """Of one array."""
+    pin: cl.Mem
+
+
+def copying_threads() -> int:
+    return max(len(os.sched_getaffinity(0)) // 2, 1)
+
+
+def new_stage(context: cl.Context, device: cl.Device, most_unpinned: int, most: int) -> Stage:
+    # Whole pages are pinned, and no other array may share one.
+    room, threads = np.empty(STAGE_BYTES + mmap.PAGESIZE, np.uint8), copying_threads()
+    memory = room[-arrays.address(room) % mmap.PAGESIZE :][:STAGE_BYTES]
+    pin = context.create_buffer(cl.MemFlags.USE_HOST_PTR, host_ptr=memory)
+    queues.clear(queue := cl.CommandQueue(context, device))
+    most_bytes = most if threads >= _ENOUGH_THREADS else most_unpinned
+    return Stage(queue, arrays.address(memory), memory.nbytes, threads, most_bytes, pin)
