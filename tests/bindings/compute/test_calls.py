@@ -43,7 +43,9 @@ kernel void rotate_arrays(BYTES a, BYTES b, BYTES c, BYTES d, BYTES e, BYTES f) 
 }"""
 TALLY = """
 kernel void tally(global const uint *turns, volatile global uint *total) {
-    for (uint i = 0; i < *turns; i++) *total += 1;
+    uint before = *total, state = before + 1;
+    for (uint i = 0; i < *turns; i++) state = (state ^ state >> 3) * 5;
+    *total = state ? before + 1 : 0;
 }"""
 WIDE = "kernel void where(global float *x, global ulong *at) { *at = (ulong)(global float16 *)x; }"
 
@@ -254,14 +256,16 @@ def test_calls_of_several_threads_on_one_buffer_run_one_after_another(target):
     kernel, total = target.program(TALLY).kernel("tally"), target.device.zeros(1, "u4")
 
     def work(_):
-        for _ in range(100):
-            kernel(placed(np.array([10_000], "u4"), 4), total, global_size=1)
+        for _ in range(30):
+            kernel(
+                placed(np.array([LONG[target.device.kind] // 200], "u4"), 4), total, global_size=1
+            )
 
     with ThreadPoolExecutor(2) as pool:
         others = pool.map(work, range(2))
         work(None)
         list(others)
-    assert total.numpy()[0] == 3 * 100 * 10_000
+    assert total.numpy()[0] == 3 * 30
 
 
 def test_ctrl_c_ends_a_call_on_arrays_alone_and_the_next_one_is_right(target):
