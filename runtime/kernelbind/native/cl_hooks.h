@@ -134,17 +134,24 @@ static inline int cl_wait_for(Light *event, int may_run_kernels) {
 
 static inline int cl_events_wait(Light *event) { return cl_wait_for(event, 0); }
 
-/* Whether to have the driver block. A call that holds the API's lock does so only with nothing ahead of it,
-   which only the main thread can tell: its finish() clears has_unseen before it waits. */
-static inline int cl_events_wait_blocks(Thing *queue, int is_serial, int has_wait_list) {
-    if (fact_of(queue->resource, SHARED("cl.polls")) == Py_True && hears_signals()) return 0;
-    return !is_serial || (hears_signals() && !has_wait_list && !may_be_busy(queue->resource));
-}
-
-/* How many commands have followed each other since the queue was finished. */
+/* How many commands have followed each other since the queue was waited for. */
 static inline int cl_run_length(Thing *queue) {
     PyObject *last = SLOT(queue->resource, has_unseen);
     return is_light(last) ? ((Light *)last)->run_length : 0;
+}
+
+/* To poll behind a long run takes more time from the driver's threads than it saves. */
+static inline int cl_ends_long_run(Thing *queue) {
+    int length = cl_run_length(queue);
+    if (length) ((Light *)SLOT(queue->resource, has_unseen))->run_length = 0;
+    return length >= SHORT_RUN;
+}
+
+/* Whether to have the driver block. A call that holds the API's lock does so only with nothing ahead of it,
+   which only the main thread can tell: its finish() clears has_unseen before it waits. */
+static inline int cl_events_wait_blocks(Thing *queue, int is_serial, int has_wait_list) {
+    if (fact_of(queue->resource, SHARED("cl.polls")) == Py_True && hears_signals() && !cl_ends_long_run(queue)) return 0;
+    return !is_serial || (hears_signals() && !has_wait_list && !may_be_busy(queue->resource));
 }
 
 static inline int cl_events_wait_wants_event(Thing *queue) {
