@@ -15,7 +15,7 @@ static inline void *hold(Frame *frame, void *thing) {
     return thing ? frame->held[frame->count++] = thing : NULL;
 }
 
-static inline PyObject *leave(Frame *frame, PyObject *result) {
+IN_PLACE PyObject *leave(Frame *frame, PyObject *result) {
     while (frame->count) Py_DECREF(frame->held[--frame->count]);
     return result;
 }
@@ -32,8 +32,8 @@ static int find_name(Name *names, int first, int total, PyObject *keyword) {
 }
 
 /* Sorts positional and keyword arguments into `given`. */
-static inline int gather(PyObject *const *arguments, Py_ssize_t count, PyObject *keywords,
-                         Name *names, int positional, int total, PyObject **given) {
+IN_PLACE int gather(PyObject *const *arguments, Py_ssize_t count, PyObject *keywords,
+                    Name *names, int positional, int total, PyObject **given) {
     if (count > positional) return 0;
     for (int i = 0; i < total; i++) given[i] = i < count ? arguments[i] : NULL;
     for (Py_ssize_t k = 0, end = keywords ? Py_SIZE(keywords) : 0; k < end; k++) {
@@ -47,7 +47,7 @@ static inline int gather(PyObject *const *arguments, Py_ssize_t count, PyObject 
 static inline int is_absent(PyObject *given) { return !given || given == Py_None; }
 
 /* Takes an int, or a member of `cls`. */
-static inline int read_unsigned(PyObject *number, PyObject *cls, uint64_t most, uint64_t *value) {
+IN_PLACE int read_unsigned(PyObject *number, PyObject *cls, uint64_t most, uint64_t *value) {
     if (!number || !(PyLong_CheckExact(number) || (PyObject *)Py_TYPE(number) == cls)) return 0;
     *value = PyLong_AsSize_t(number);
     return *value == UINT64_MAX && PyErr_Occurred() ? declined() : *value <= most;
@@ -58,7 +58,7 @@ static inline int read_boolean(PyObject *given, uint64_t *value) {
 }
 
 /* Reads a positive integer or a tuple of up to three, with a product of at most `most`, and returns how many. */
-static inline int read_extent(PyObject *tuple, uint64_t most, uint64_t *values) {
+IN_PLACE int read_extent(PyObject *tuple, uint64_t most, uint64_t *values) {
     if (tuple && PyLong_CheckExact(tuple)) return read_unsigned(tuple, NULL, most, values) && values[0];
     Py_ssize_t count = tuple && PyTuple_CheckExact(tuple) ? Py_SIZE(tuple) : 0;
     uint64_t product = 1;
@@ -70,7 +70,7 @@ static inline int read_extent(PyObject *tuple, uint64_t most, uint64_t *values) 
 }
 
 /* `lib` is that of the call's first handle, if there is an earlier one. */
-static inline int read_handle(Frame *frame, PyObject *given, PyObject *cls, PyObject *lib, Thing *thing) {
+IN_PLACE int read_handle(Frame *frame, PyObject *given, PyObject *cls, PyObject *lib, Thing *thing) {
     PyObject *resource = given && (!cls || (PyObject *)Py_TYPE(given) == cls) ? open_resource(given) : NULL;
     if (!resource || (lib && lib_of(resource) != lib)) return 0;
     *thing = (Thing){given, hold(frame, Py_NewRef(resource)), address_in(given)};
@@ -84,12 +84,12 @@ static inline void note_turns(Thing *thing) {
 }
 
 /* An allocation has a size. A handle has one if a hook has vouched for it. */
-static inline int read_size(Thing *thing) {
+IN_PLACE int read_size(Thing *thing) {
     return read_unsigned(SLOT(thing->given, nbytes), NULL, INT64_MAX, (uint64_t *)&thing->nbytes);
 }
 
 /* With `is_one`, `given` is the only item. */
-static inline int read_handles(Frame *frame, PyObject *given, int is_one, PyObject *cls, PyObject *lib, Things *things) {
+IN_PLACE int read_handles(Frame *frame, PyObject *given, int is_one, PyObject *cls, PyObject *lib, Things *things) {
     int is_list = given && PyList_CheckExact(given);
     if (!given || !(is_one || is_list || PyTuple_CheckExact(given))) return 0;
     Py_ssize_t count = is_one ? 1 : Py_SIZE(given);
@@ -106,7 +106,7 @@ static inline int read_handles(Frame *frame, PyObject *given, int is_one, PyObje
 
 static inline void *addresses_of(Things *things) { return things->count ? things->addresses : NULL; }
 
-static inline int read_host(Frame *frame, PyObject *given, int is_written, Thing *thing) {
+IN_PLACE int read_host(Frame *frame, PyObject *given, int is_written, Thing *thing) {
     Lease *lease = given ? hold(frame, new_lease()) : NULL;
     int flags = PyBUF_C_CONTIGUOUS | PyBUF_FORMAT | (is_written ? PyBUF_WRITABLE : 0);
     if (!lease || PyObject_GetBuffer(given, &lease->view, flags)) return declined();
@@ -117,7 +117,7 @@ static inline int read_host(Frame *frame, PyObject *given, int is_written, Thing
 
 static inline int is_allocation(PyObject *given) { return given && PyObject_TypeCheck(given, allocation_type); }
 
-static inline int read_allocation(Frame *frame, PyObject *given, PyObject *lib, Thing *thing) {
+IN_PLACE int read_allocation(Frame *frame, PyObject *given, PyObject *lib, Thing *thing) {
     return is_allocation(given) && read_handle(frame, given, NULL, lib, thing) && read_size(thing);
 }
 

@@ -10,6 +10,9 @@ static struct {
     Py_ssize_t lib, process, lock, slots, kept, facts, state, cleared, has_unseen, is_current;
 } at;
 
+/* For the steps of every call. Left to itself the compiler calls them, which costs a twentieth more. */
+#define IN_PLACE static inline __attribute__((always_inline))
+
 #define MEMBER(object, offset) (*(PyObject **)((char *)(object) + (offset)))
 #define SLOT(object, name) MEMBER(object, at.name)
 
@@ -42,7 +45,7 @@ static inline int declined(void) {
     return 0;
 }
 
-static inline int is_current(PyObject *process) { return process && SLOT(process, is_current) == Py_True; }
+IN_PLACE int is_current(PyObject *process) { return process && SLOT(process, is_current) == Py_True; }
 
 static inline PyObject *fact_of(PyObject *resource, PyObject *fact) {
     return fact ? PyDict_GetItemWithError(SLOT(resource, facts), fact) : NULL;
@@ -60,7 +63,7 @@ static void *ask_for_function(const char *name, PyObject *lib) {
 }
 
 /* The first time it runs Python. */
-static inline void *find_function(Function *function, PyObject *lib) {
+IN_PLACE void *find_function(Function *function, PyObject *lib) {
     for (int i = 0; i < 4; i++)
         if (function->libs[i] == lib) return function->addresses[i];
     void *address = ask_for_function(function->name, lib);
@@ -79,7 +82,7 @@ static PyObject *find_in(const char *module, const char *name) {
     return found;
 }
 
-static inline PyObject *find_class(PyObject **found, const char *module, const char *name) {
+IN_PLACE PyObject *find_class(PyObject **found, const char *module, const char *name) {
     if (!*found && !(*found = find_in(module, name))) declined();
     return *found;
 }

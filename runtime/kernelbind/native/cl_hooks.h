@@ -251,7 +251,7 @@ static inline int cl_mem_host_memory(Frame *frame, PyObject *given, uint64_t fla
 
 static inline int cl_mem_keep_host_memory(PyObject *created, uint64_t flags, Thing *host) { return 1; }
 
-static inline int cl_mem_note_created(PyObject *created, Thing *context, uint64_t flags, uint64_t size) {
+IN_PLACE int cl_mem_note_created(PyObject *created, Thing *context, uint64_t flags, uint64_t size) {
     PyObject *token = SLOT(context->given, token);
     if (token == Py_None || flags & ~CL_CORE_FLAGS)
         return call_hook("cl.note_created", Py_BuildValue("OOKK", created, context->given, flags, size));

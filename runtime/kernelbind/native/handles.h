@@ -79,7 +79,7 @@ static PyType_Spec lease_spec = {"kernelbind.native.Lease", sizeof(Lease), 0,
     {0}}};
 
 /* It is made before the call that gives it an address, so that nothing can fail afterwards. */
-static inline Light *new_light(PyObject *parent, void *parent_address, void *destroy) {
+IN_PLACE Light *new_light(PyObject *parent, void *parent_address, void *destroy) {
     Light *light = spare_light ? (Light *)PyObject_Init(spare_light, light_type) : PyObject_GC_New(Light, light_type);
     if (!light) return NULL;
     if ((PyObject *)light == spare_light) spare_light = NULL;
@@ -90,7 +90,7 @@ static inline Light *new_light(PyObject *parent, void *parent_address, void *des
     return light;
 }
 
-static inline PyObject *new_reference(PyObject *cls, PyObject *resource, void *address) {
+IN_PLACE PyObject *new_reference(PyObject *cls, PyObject *resource, void *address) {
     PyObject *reference = PyType_GenericAlloc((PyTypeObject *)cls, 0);
     if (!reference) return NULL;
     SLOT(reference, resource) = Py_NewRef(resource);
@@ -105,14 +105,14 @@ static inline PyObject *new_reference(PyObject *cls, PyObject *resource, void *a
 
 static inline int is_light(PyObject *resource) { return Py_TYPE(resource) == light_type; }
 
-static inline PyObject *lib_of(PyObject *resource) {
+IN_PLACE PyObject *lib_of(PyObject *resource) {
     return is_light(resource) ? ((Light *)resource)->lib : SLOT(resource, lib);
 }
 
 static inline PyObject *lock_of(PyObject *resource) { return is_light(resource) ? NULL : SLOT(resource, lock); }
 
 /* Returns the resource of an open reference of this process, light or not, borrowed, or else NULL. */
-static inline PyObject *open_resource(PyObject *reference) {
+IN_PLACE PyObject *open_resource(PyObject *reference) {
     PyObject *resource = SLOT(reference, resource);
     if (resource && Py_TYPE(resource) == resource_type) return is_current(SLOT(resource, process)) ? resource : NULL;
     return resource && is_light(resource) && is_current(((Light *)resource)->process) ? resource : NULL;

@@ -11,7 +11,7 @@ static PyTypeObject *lock_type;
 
 static inline void lock_take(Lock *lock) { lock->depth = 1, lock->turns++, lock->owner = PyThread_get_thread_ident(); }
 
-static inline void lock_leave(Lock *lock) {
+IN_PLACE void lock_leave(Lock *lock) {
     if (--lock->depth || !lock->waiters) return;
     /* It passes straight to a waiter, so that a busy thread can't take it back for ever. */
     lock->depth = 1, lock->owner = 0;
@@ -78,17 +78,17 @@ static inline Lock *free_lock(PyObject *lock) {
 /* The locks of one call. It takes all or none, so their order doesn't matter. */
 typedef struct { int count; Lock *each[16]; } Locks;
 
-static inline int add_lock(Locks *locks, PyObject *given) {
+IN_PLACE int add_lock(Locks *locks, PyObject *given) {
     Lock *lock = free_lock(given);
     for (int i = 0; i < locks->count; i++)
         if (locks->each[i] == lock) return 1;
     return lock && locks->count < 16 && (locks->each[locks->count++] = lock);
 }
 
-static inline void take_all(Locks *locks) {
+IN_PLACE void take_all(Locks *locks) {
     for (int i = 0; i < locks->count; i++) lock_take(locks->each[i]);
 }
 
-static inline void leave_all(Locks *locks) {
+IN_PLACE void leave_all(Locks *locks) {
     for (int i = 0; i < locks->count; i++) lock_leave(locks->each[i]);
 }

@@ -84,7 +84,7 @@ static inline int pack_real(double number, Packed *packed) {
     return packed->data.narrow = number, 1;
 }
 
-static inline int pack(const Position *position, PyObject *value, Packed *packed) {
+IN_PLACE int pack(const Position *position, PyObject *value, Packed *packed) {
     char kind = position->kind;
     int is_allowed = (PyObject *)Py_TYPE(value) == position->type;
     packed->size = position->size, packed->bound = Py_None;
@@ -118,8 +118,8 @@ static inline int is_set_already(const Plan *plan, Py_ssize_t index, PyObject *v
 }
 
 /* Notes what the driver has taken. */
-static inline int bind(const Plan *plan, PyObject *kernel, Py_ssize_t index, PyObject *value,
-                       const Packed *packed) {
+IN_PLACE int bind(const Plan *plan, PyObject *kernel, Py_ssize_t index, PyObject *value,
+                  const Packed *packed) {
     PyObject *before = plan->latest == Py_None ? NULL : PyList_GetItem(plan->latest, index);
     /* A number in place of a number changes nothing that the kernel holds. */
     int holds_the_same = before && packed->bound == Py_None && Py_TYPE(before) == Py_TYPE(value);

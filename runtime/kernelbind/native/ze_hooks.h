@@ -14,7 +14,7 @@ static PyObject *ze_add_lanes(PyObject *module, PyObject *cls) {
     return is_found ? Py_NewRef(Py_None) : NULL;
 }
 
-static inline int ze_keep_object(PyObject *kept, PyObject *identity, PyObject *thing) {
+IN_PLACE int ze_keep_object(PyObject *kept, PyObject *identity, PyObject *thing) {
     PyObject *key = PyLong_FromVoidPtr(identity);
     int found = key ? PyDict_Contains(kept, key) : -1;
     if (!found && PyDict_SetItem(kept, key, thing)) found = -1;
@@ -28,7 +28,7 @@ static inline int ze_weigh(PyObject *lane, size_t nbytes) {
     return weight != NULL;
 }
 
-static inline int ze_keep(PyObject *kept, PyObject *lane, PyObject *thing) {
+IN_PLACE int ze_keep(PyObject *kept, PyObject *lane, PyObject *thing) {
     if (PyDict_Contains(kept, thing) == 1) return 1;
     if (lane && fact_of(thing, SHARED("ze.last_lane")) != LANE(lane, name)) {
         PyObject *origin = fact_of(thing, SHARED("ze.origin"));
@@ -41,13 +41,13 @@ static inline int ze_keep(PyObject *kept, PyObject *lane, PyObject *thing) {
 }
 
 /* An array that is lent again is held once, since its memory can't move meanwhile. */
-static inline int ze_keep_lease(PyObject *kept, PyObject *lane, Lease *lease) {
+IN_PLACE int ze_keep_lease(PyObject *kept, PyObject *lane, Lease *lease) {
     int was_kept = lease->view.obj ? ze_keep_object(kept, lease->view.obj, (PyObject *)lease) : -1;
     return was_kept >= 0 && (was_kept || !lane || ze_weigh(lane, lease->view.len));
 }
 
 /* It runs no Python, and the caller takes the holder's lock straight afterwards. */
-static inline int ze_work_tracker_hold(PyObject *holder, Frame *frame) {
+IN_PLACE int ze_work_tracker_hold(PyObject *holder, Frame *frame) {
     PyObject *lane = fact_of(holder, SHARED("ze.lane")), *busy = SHARED("ze.busy"), *kept = SLOT(holder, kept), *bound;
     if (!lane && !is_in_state(holder, "recording")) return 0;
     if (lane && (is_busy(SHARED("ze.captures")) || PyLong_AsLong(LANE(lane, weight)) >= ZE_SEAL_WEIGHT)) return 0;
