@@ -686,8 +686,7 @@ static PyObject *clEnqueueReadBuffer(PyObject *self, PyObject *const *arguments,
     if (status != CL_SUCCESS)
         return leave(&frame, raise_status(self, status, "clEnqueueReadBuffer"));
     light->address = written;
-    if (!blocks) record(light, c_ptr.resource);
-    sweep(c_command_queue.resource);
+    note_lent(light, c_ptr.resource, !blocks);
     if (c_blocking_read && !blocks) status = cl_events_wait(light);
     if (status) raise_status(self, status, "clEnqueueReadBuffer");
     if (PyErr_Occurred()) return leave(&frame, NULL);
@@ -759,8 +758,7 @@ static PyObject *clEnqueueWriteBuffer(PyObject *self, PyObject *const *arguments
     if (status != CL_SUCCESS)
         return leave(&frame, raise_status(self, status, "clEnqueueWriteBuffer"));
     light->address = written;
-    if (!blocks) record(light, c_ptr.resource);
-    sweep(c_command_queue.resource);
+    note_lent(light, c_ptr.resource, !blocks);
     if (c_blocking_write && !blocks) status = cl_events_wait(light);
     if (status) raise_status(self, status, "clEnqueueWriteBuffer");
     if (PyErr_Occurred()) return leave(&frame, NULL);
@@ -1315,4 +1313,4 @@ static Selector cl_selectors[] = {
     {0},
 };
 
-static const char cl_digest[] = "a432e86ba5961d97";
+static const char cl_digest[] = "78178b158ad2ecdf";

@@ -261,8 +261,7 @@ def _conclude(draft: Draft, new: str | None) -> None:
         lines.append(f"light->address = {'written' if plan.event else 'result'};")
     if lent := _lent(draft):
         is_running = "!blocks" if command and command.blocking else "1"
-        lines.append(f"if ({is_running}) record(light, {lent});")
-        lines.append(f"sweep(c_{plan.anchor}.resource);")
+        lines.append(f"note_lent(light, {lent}, {is_running});")
     elif new and command and command.blocking:
         # One that was lent memory may return as soon as it has copied that.
         lines.append("light->has_ended = blocks;")

@@ -103,7 +103,8 @@ static int cl_await(Light *event, int may_run_kernels) {
     int is_done, settles = fact_of(event->parent, SHARED("cl.polls")) == Py_True;
     int is_cpu = fact_of(event->parent, SHARED("cl.maps_in_place")) == Py_True;
     Py_BEGIN_ALLOW_THREADS
-    if (!(is_done = cl_events_is_done(event))) {
+    /* A GPU starts only when it is told to, so that comes first. */
+    if (!(is_done = (is_cpu || is_slow) && cl_events_is_done(event))) {
         start = nanoseconds();
         platform_of(event->lib)->flush(event->parent_address);
         is_done = !is_slow && poll_event(event, limit, is_cpu);

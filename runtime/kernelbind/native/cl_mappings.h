@@ -36,7 +36,6 @@ static int cl_unmap(Mapped *mapped) {
         if (written) memcpy(mapped->address, written, mapped->nbytes);
         status = platform->unmap(event->parent_address, mapped->source_address, mapped->address,
                                  !event->has_ended, event->has_ended ? NULL : &event->address, NULL);
-        platform->flush(event->parent_address);
         Py_END_ALLOW_THREADS
         mapped->is_mapped = status != 0;
     }

@@ -3,6 +3,9 @@
 
 #define PROBES 2
 #define LONG_LANE 32
+#define MOST_UNFILED 12
+#define SMALL_LOANS 8
+#define SMALL_LOAN_BYTES (256 << 10)
 /* What a guard returns if it has waited for all that the call would wait for. */
 #define CALL_IS_NEEDLESS 2
 
@@ -74,6 +77,13 @@ static inline void sweep(PyObject *own) {
     }
 }
 
+/* To ask about a running command costs a good part of giving one, so a run of small ones is swept now and then. */
+static inline void note_lent(Light *event, PyObject *lease, int is_running) {
+    static unsigned small_ones;
+    if (is_running) record(event, lease);
+    if (!is_running || ((Lease *)lease)->view.len > SMALL_LOAN_BYTES || !(++small_ones % SMALL_LOANS)) sweep(event->parent);
+}
+
 static PyObject *sweep_for_python(PyObject *module, PyObject *queue) {
     sweep(queue == Py_None ? NULL : queue);
     Py_RETURN_NONE;
@@ -82,11 +92,15 @@ static PyObject *sweep_for_python(PyObject *module, PyObject *queue) {
 /* Whether Python has commands on record. */
 static inline int is_busy(PyObject *records) { return !records || PyDict_Size(records); }
 
+/* What the last commands of one queue use, if a tracker has put off its record of them: a wait often comes first. */
+static struct Unfiled { PyObject *queue, *things[MOST_UNFILED]; int count; } unfiled;
+
 /* The twin of Handle.close(). */
 static PyObject *close_handle(PyObject *self, PyObject *unused) {
     PyObject *trackers = SHARED("trackers");
-    for (Py_ssize_t i = 0; i < Py_SIZE(trackers); i++)
-        if (is_busy(PyList_GetItem(trackers, i))) return call_twin(self, "_twin_close", NULL, 0, NULL);
+    int takes_python = unfiled.queue != NULL;
+    for (Py_ssize_t i = 0; i < Py_SIZE(trackers); i++) takes_python |= is_busy(PyList_GetItem(trackers, i));
+    if (takes_python) return call_twin(self, "_twin_close", NULL, 0, NULL);
     replace(&SLOT(self, resource), Py_NewRef(Py_None));
     replace(&SLOT(self, presence), Py_NewRef(Py_None));
     sweep(NULL);

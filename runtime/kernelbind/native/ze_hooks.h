@@ -46,11 +46,53 @@ IN_PLACE int ze_keep_lease(PyObject *kept, PyObject *lane, Lease *lease) {
     return was_kept >= 0 && (was_kept || !lane || ze_weigh(lane, lease->view.len));
 }
 
+/* This may run any Python. */
+static inline void ze_drop_unfiled(void) {
+    struct Unfiled old = unfiled;
+    unfiled.queue = NULL, unfiled.count = 0;
+    for (int i = 0; i < old.count; i++) Py_DECREF(old.things[i]);
+    Py_DECREF(old.queue);
+}
+
+/* Makes the record that was put off. That then holds all, so no Python runs. */
+static int ze_file(void) {
+    if (!unfiled.queue) return 1;
+    PyObject *lane = fact_of(unfiled.queue, SHARED("ze.lane")), *kept = SLOT(unfiled.queue, kept);
+    if (PyObject_SetItem(SHARED("ze.busy"), unfiled.queue, lane)) return 0;
+    for (PyObject **thing = unfiled.things; thing < unfiled.things + unfiled.count; thing++)
+        if (Py_TYPE(*thing) == resource_type ? PyDict_SetItem(kept, *thing, *thing) : ze_keep_object(kept, *thing, *thing) < 0) return 0;
+    return ze_drop_unfiled(), 1;
+}
+
+static PyObject *ze_file_for_python(PyObject *module, PyObject *unused) { return ze_file() ? Py_NewRef(Py_None) : NULL; }
+
+/* It takes only what the lane has had before, since that weighs nothing, and the recordings of its lists. */
+IN_PLACE int ze_put_off(PyObject *lane, PyObject *thing) {
+    for (int i = 0; i < unfiled.count; i++)
+        if (unfiled.things[i] == thing) return 1;
+    int is_known = Py_TYPE(thing) == resource_type ? fact_of(thing, SHARED("ze.last_lane")) == LANE(lane, name) : PyDict_Check(thing);
+    return is_known && unfiled.count < MOST_UNFILED && (unfiled.things[unfiled.count++] = Py_NewRef(thing));
+}
+
+IN_PLACE int ze_put_all_off(PyObject *holder, PyObject *lane, Frame *frame) {
+    if (unfiled.queue != holder && !ze_file()) return declined();
+    if (!unfiled.queue) unfiled.queue = Py_NewRef(holder);
+    for (PyObject **thing = frame->held, *bound; thing < frame->held + frame->count; thing++) {
+        if (*thing == holder) continue;
+        if (!ze_put_off(lane, *thing)) return 0;
+        for (Py_ssize_t position = 0; PyDict_Next(SLOT(*thing, slots), &position, NULL, &bound);)
+            if (Py_TYPE(bound) == resource_type && !ze_put_off(lane, bound)) return 0;
+        if (is_in_state(*thing, "recorded") && !ze_put_off(lane, SLOT(*thing, kept))) return 0;
+    }
+    return 1;
+}
+
 /* It runs no Python, and the caller takes the holder's lock straight afterwards. */
 IN_PLACE int ze_work_tracker_hold(PyObject *holder, Frame *frame) {
     PyObject *lane = fact_of(holder, SHARED("ze.lane")), *busy = SHARED("ze.busy"), *kept = SLOT(holder, kept), *bound;
     if (!lane && !is_in_state(holder, "recording")) return 0;
     if (lane && (is_busy(SHARED("ze.captures")) || PyLong_AsLong(LANE(lane, weight)) >= ZE_SEAL_WEIGHT)) return 0;
+    if (lane && ze_put_all_off(holder, lane, frame)) return 1;
     if (lane && PyDict_Contains(busy, holder) != 1 && PyObject_SetItem(busy, holder, lane)) return declined();
     for (int i = 0; i < frame->count; i++) {
         PyObject *thing = frame->held[i];
@@ -99,6 +141,9 @@ static int ze_settle(PyObject *busy, PyObject *holder, PyObject *lane, Thing *wa
 }
 
 static inline int ze_sweep(Thing *waited, int is_idle) {
+    Lock *lock = is_idle && unfiled.queue == waited->resource ? free_lock(SLOT(waited->resource, lock)) : NULL;
+    if (lock && lock->turns == waited->turns && !is_busy(SHARED("ze.viewed"))) ze_drop_unfiled();
+    else if (!ze_file()) return 0;
     PyObject *busy = SHARED("ze.busy"), *holders[PROBES], *found[PROBES];
     Py_ssize_t count = PyDict_Size(busy), position = 0;
     int is_done = count <= PROBES && !is_busy(SHARED("ze.captures")) && !is_busy(SHARED("ze.viewed"));

@@ -30,13 +30,20 @@ _DONE = rt.Fact[list[bool]]()
 viewed: weakref.WeakKeyDictionary[rt.Resource, weakref.WeakValueDictionary[int, Any]]
 viewed = weakref.WeakKeyDictionary()
 """Shared memory, with its views."""
+# C puts off its record of the last commands until somebody looks.
+_catch_up: Callable[[], None] = native.extension.ze_file if native.extension else lambda: None
 
 
 class _Tracker:
     def __init__(self) -> None:
-        self.busy: OrderedDict[rt.Resource, Lane] = OrderedDict()
+        self._busy: OrderedDict[rt.Resource, Lane] = OrderedDict()
         # For each graph capture in progress, what the graph will need.
         self.captures: dict[rt.Resource, rt.Resource] = {}
+
+    @property
+    def busy(self) -> OrderedDict[rt.Resource, Lane]:
+        _catch_up()
+        return self._busy
 
     def hold(self, holder: rt.Resource, /, *things: Any) -> list[object]:
         """Comes before the call, under the holder's lock."""
@@ -110,6 +117,7 @@ class _Tracker:
 
     def _release(self, holder: rt.Resource, lane: Lane) -> bool:
         """Under the lock nothing can be appended between the answer and the letting go."""
+        _catch_up()
         is_idle = lane.is_idle(holder)
         released = lane.release(holder, is_idle)
         if is_idle:
