@@ -37,7 +37,7 @@ cl.enqueue_copy(queue, y, ys)"""
         race(
             ours=statement(call, 100, ours),
             theirs=statement(by_hand, 100, theirs),
-            c=loop(peers.in_c("reused", "saxpy", 1024, x, y, *in_c), 100),
+            **{name: loop(way, 100) for name, way in peers.saxpy_in_c(x, y).items()},
         ),
     )
     ours = ours | {"x": peers.ours.buffer(x), "y": peers.ours.buffer(y)}
@@ -131,6 +131,7 @@ def _typed_calls(peers):
         yield (
             work,
             race(
+                201,
                 ours=statement(our_code, number, ours, queue.finish),
                 theirs=statement(their_code, number, theirs, peers.queue.finish),
                 c=loop(on_opencl(*in_c), number, queue.finish),

@@ -18,6 +18,7 @@ static struct {
     int (*mark)(void *, void **), (*wait)(uint32_t, void **), (*flush)(void *), (*finish)(void *);
     int (*release_event)(void *), (*release_buffer)(void *);
     int (*ask)(void *, uint32_t, size_t, void *, size_t *);
+    int (*lend)(void *, uint32_t, void *);
 } cl;
 
 void use_functions(void **functions) { memcpy(&cl, functions, sizeof cl); }
@@ -67,6 +68,15 @@ int in_place(long count, void **p) {
         TRY(saxpy(p[0], p[1], x, y, (size_t)p[2]) || !(mapped = cl.map(p[0], y, 1, MAP_READ, 0, nbytes, 0, NULL, NULL, NULL)) ||
             cl.unmap(p[0], y, mapped, 0, NULL, NULL) || cl.release_buffer(x) || cl.release_buffer(y));
     }
+    return 0;
+}
+
+/* queue, kernel, items, two arrays. It is for a device that reaches all of the host's memory. */
+int lent(long count, void **p) {
+    size_t items = (size_t)p[2];
+    for (float a = 2; count--;)
+        TRY(cl.lend(p[1], 0, p[3]) || cl.lend(p[1], 1, p[4]) || cl.set(p[1], 2, 4, &a) ||
+            cl.launch(p[0], p[1], 1, NULL, &items, NULL, 0, NULL, NULL) || cl.finish(p[0]));
     return 0;
 }
 

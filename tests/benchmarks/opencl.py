@@ -12,13 +12,14 @@ from kernelbind import compute
 warnings.simplefilter("ignore")
 for index, device in enumerate(compute.devices("cl")):
     if any(name in device.handle.platform.name for name in sys.argv[1:] or [""]):
-        peers, ratios = Peers(index), []
+        peers, ratios, c_ratios = Peers(index), [], []
         for measure in everyday.measure, programs.measure:
             for work, times in measure(peers):
                 in_c = {name: times.pop(name) for name in list(times) if name.split(",")[0] == "c"}
                 ours = times.pop("ours")
                 theirs = times[fastest(times, times)]
                 ratios.append(report(f"{peers.label}: {work}", ours, theirs, 1.0))
-                if in_c:
-                    report(f"{peers.label}: {work}, from C", in_c[fastest(in_c, in_c)], theirs, 1.0)
-        emit(f"{peers.label}: Geometric mean", statistics.geometric_mean(ratios), "time", 0.7)
+                best = in_c[fastest(in_c, in_c)]
+                c_ratios.append(report(f"{peers.label}: {work}, from C", best, theirs, 1.0))
+        for label, found in ("Geometric mean", ratios), ("Geometric mean, from C", c_ratios):
+            emit(f"{peers.label}: {label}", statistics.geometric_mean(found), "time", 0.7)

@@ -42,5 +42,15 @@ class Peers:
     def in_c(self, function, kernel, *given):
         return on_opencl(function, self.c_queue, cl.Kernel(self.program.handle, kernel), *given)
 
+    def saxpy_in_c(self, x, y):
+        """Each way that C has of a kernel on two arrays."""
+        ways = {"reused": [self.c_buffer(x), self.c_buffer(y)], "in_place": [self.ours.context]}
+        if self.ours._backend.lending_alignment:
+            ways["lent"] = []
+        return {
+            f"c, {name}": self.in_c(name, "saxpy", x.size, x, y, *given)
+            for name, given in ways.items()
+        }
+
     def their_buffer(self, array, how=FLAGS.COPY_HOST_PTR):
         return pyopencl.Buffer(self.context, FLAGS.READ_WRITE | how, hostbuf=array)

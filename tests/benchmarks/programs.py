@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pyopencl
@@ -41,7 +42,7 @@ def measure(peers):
     for label, items, number, rounds in (
         ("1e3", 1000, 100, 41),
         ("1e6", 10**6, 20, 41),
-        ("6e7", 6 * 10**7, 1, 9),
+        ("6e7", 6 * 10**7, 1, 21),
     ):
         # All use the same arrays: where one lies in memory can change its speed by a tenth.
         x, y = np.ones(items, np.float32), np.ones(items, np.float32)
@@ -49,12 +50,15 @@ def measure(peers):
             f"Program: a kernel on arrays of {label} floats",
             _race(_saxpy(peers, x, y), number, rounds, partial(y.fill, 1)),
         )
-    yield "Program: 1,000 steps of a solver", _race(_solver(peers), 1, 41)
-    yield "Program: a pipeline of two queues, with events", _race(_pipeline(peers), 1, 41)
+    yield "Program: 1,000 steps of a solver", _race(_solver(peers), 1, 101)
+    yield "Program: a pipeline of two queues, with events", _race(_pipeline(peers), 1, 301)
     with tempfile.TemporaryDirectory() as cache:
         run = partial(_process, peers.ours.name, cache)
         times = race(
-            11, ours=loop(partial(run, OUR_PROCESS), 1), theirs=loop(partial(run, THEIR_PROCESS), 1)
+            21,
+            ours=loop(partial(run, OUR_PROCESS), 1),
+            theirs=loop(partial(run, THEIR_PROCESS), 1),
+            c=loop(_c_process(peers, Path(cache)), 1),
         )
     yield "Program: from start to first result, cache warm", times
 
@@ -109,13 +113,7 @@ def _saxpy(peers, x, y):
         ].base.release()
         return y
 
-    in_c = {
-        f"c, {name}": _once(peers.in_c(name, "saxpy", items, x, y, *given), y)
-        for name, given in [
-            ("reused", [peers.c_buffer(x), peers.c_buffer(x)]),
-            ("in_place", [peers.ours.context]),
-        ]
-    }
+    in_c = {name: _once(way, y) for name, way in peers.saxpy_in_c(x, y).items()}
     return {"ours": call, "new": new, "reused": reused, "in place": in_place} | in_c
 
 
@@ -209,6 +207,15 @@ def _pipeline(peers):
     result = np.empty_like(zeros)
     in_c = on_opencl("pipeline", *handles, CHUNK, CHUNKS, *our_buffers, zeros, data, result)
     return {"ours": ours, "theirs": theirs, "c": _once(in_c, result)}
+
+
+def _c_process(peers, folder):
+    program, binary = folder / "first_result", folder / "saxpy.bin"
+    source = Path(__file__).with_name("first_result.c")
+    subprocess.run(["cc", "-O2", "-Wall", "-Werror", "-o", program, source], check=True)
+    binary.write_bytes(peers.program.binary)
+    command = [program, cl.raw.library.path, peers.ours.name, binary]
+    return lambda count: subprocess.run(command, check=True)
 
 
 def _process(name, cache, program, count):

@@ -11,6 +11,7 @@ pytestmark = [pytest.mark.release, pytest.mark.timeout(1800)]
 TESTS = ["compute", "cl/test_fast_path.py", "cl/test_kernels.py", "cl/test_queues.py"]
 TESTS += ["ze/test_kernels.py", "dnnl/test_results.py", "test_lifetime_model.py"]
 TESTS += ["cl/test_mappings.py", "cl/test_two_paths.py", "ze/test_two_paths.py"]
+TESTS += ["ze/test_lifetimes.py::test_a_list_keeps_what_it_is_given_again_and_again"]
 
 
 def test_the_extension_is_clean_under_address_sanitizer(tmp_path):

@@ -103,6 +103,17 @@ def test_an_asynchronous_call_keeps_its_memory_until_it_completes(runtime):
 
 
 @pytest.mark.live_device
+@pytest.mark.parametrize("nbytes, most", [(64, 8), (1 << 20, 1)])
+def test_transfers_that_nobody_waits_for_let_go_of_their_arrays(runtime, nbytes, most):
+    queue, buffer, alive = runtime.queue, runtime.buffer(bytes(nbytes)), []
+    for _ in range(50):
+        alive.append(weakref.ref(source := np.zeros(nbytes, np.uint8)))
+        queue.enqueue_write_buffer(buffer, source, blocking=False)
+        assert sum(watcher() is not None for watcher in alive) <= most
+        cl.raw.lib.clFinish(cl.raw.ffi.cast("void *", int(queue)))
+
+
+@pytest.mark.live_device
 def test_a_blocking_call_gives_its_memory_back_at_once(runtime):
     target = bytearray(4)
     runtime.queue.enqueue_read_buffer(runtime.buffer(b"data"), target)

@@ -10,7 +10,7 @@ import pytest
 from kernelbind import ze
 from kernelbind.errors import ClosedError, InUseError
 from support import level_zero, machine
-from support.memory import churn
+from support.memory import churn, eventually
 
 
 @pytest.mark.executes
@@ -32,6 +32,37 @@ def test_a_list_keeps_what_was_appended_while_the_device_may_use_it(rig, lane):
         assert alive[0]() is not None, "a regular list may run again"
         lane.commands.reset()
     assert [watcher() for watcher in alive] == [None, None]
+
+
+@pytest.mark.executes
+@pytest.mark.parametrize("between", ["nothing", "a short wait", "another list", "a close"])
+@pytest.mark.parametrize("end", ["list", "event"])
+def test_a_list_keeps_what_it_is_given_again_and_again(rig, between, end):
+    commands, other, gate, done = rig.immediate(), rig.immediate(), rig.event(), rig.event()
+    source, target = (rig.shared(np.full(64, n, np.uint8)) for n in (7, 0))
+    gate.host_signal()
+    for is_last in False, False, True:
+        commands.host_synchronize()
+        done.host_reset()
+        if is_last:
+            gate.host_reset()
+            target.view()[:] = bytes(64)
+        commands.append_memory_copy(target, source, signal_event=done, wait_events=[gate])
+    alive = weakref.ref(source._use())
+    del source
+    if between == "a short wait":
+        assert commands.host_synchronize(1000) is ze.Result.NOT_READY
+    elif between == "another list":
+        other.append_barrier()
+        other.host_synchronize()
+    elif between == "a close":
+        other.close()
+    churn()
+    assert alive() is not None
+    gate.host_signal()
+    wait = (commands if end == "list" else done).host_synchronize
+    assert eventually(lambda: [wait(), alive()][1] is None)
+    assert bytes(target.view()) == bytes([7] * 64)
 
 
 @pytest.mark.executes
