@@ -29,7 +29,8 @@ class Stage(NamedTuple):
 
 
 def copying_threads() -> int:
-    return max(len(os.sched_getaffinity(0)) // 2, 1)
+    """They wait for each other, so some cores are left to the driver and to other programs."""
+    return max(len(os.sched_getaffinity(0)) * 3 // 4, 1)
 
 
 def new_stage(context: cl.Context, device: cl.Device, most_unpinned: int, most: int) -> Stage:

@@ -3,7 +3,7 @@
 #include <emmintrin.h>
 #endif
 
-#define MOST_COPIERS 8
+#define MOST_COPIERS 12
 #define PIECE_BYTES (128 << 10)
 /* Less is copied before a thread is awake. */
 #define LEAST_SHARED_BYTES (4 * PIECE_BYTES)
@@ -60,12 +60,12 @@ static int start_copier(Copier *copier) {
 
 /* The caller is one of the `threads`, and copies whatever the others are too late for. */
 static void copy_together(char *target, const char *source, size_t nbytes, int threads, int is_for_device) {
-    int others = Py_MIN(threads, MOST_COPIERS) - 1;
+    int pieces = (nbytes + PIECE_BYTES - 1) / PIECE_BYTES, others = Py_MIN(Py_MIN(threads, MOST_COPIERS), pieces) - 1;
     if (!others || nbytes < LEAST_SHARED_BYTES || atomic_exchange(&team.is_taken, 1)) return (void)memcpy(target, source, nbytes);
     while (team.started < others && start_copier(&team.copiers[team.started])) team.started++;
     team.job.target = target, team.job.source = source, team.job.nbytes = nbytes, team.job.is_for_device = is_for_device;
-    team.undone = (nbytes + PIECE_BYTES - 1) / PIECE_BYTES;
-    team.unclaimed = team.undone;
+    team.undone = pieces;
+    team.unclaimed = pieces;
     for (Copier *copier = team.copiers; copier < team.copiers + others; copier++)
         if (atomic_exchange(&copier->is_asleep, 0)) PyThread_release_lock(copier->bell);
     while (copy_a_piece()) {}
