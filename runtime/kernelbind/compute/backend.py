@@ -9,6 +9,9 @@ from kernelbind import runtime as rt
 from kernelbind.compute.pool import Pool
 
 Size = tuple[int, ...]
+IS_SHARED = rt.Fact[bool]()
+"""Of a device's queue that the program has asked for, so that another library may use it too."""
+rt.share("compute", is_shared=IS_SHARED)
 
 
 class Limits(NamedTuple):

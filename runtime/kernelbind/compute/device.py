@@ -13,7 +13,7 @@ from numpy.typing import DTypeLike
 
 from kernelbind import runtime as rt
 from kernelbind.compute import cache
-from kernelbind.compute.backend import Backend
+from kernelbind.compute.backend import IS_SHARED, Backend
 from kernelbind.compute.buffers import Buffer, Transfer
 from kernelbind.compute.definitions import Definition
 from kernelbind.compute.kernel import Kernel, new_kernel
@@ -58,7 +58,8 @@ class Device:
     @property
     def queue(self) -> Any:
         """Its ``cl.CommandQueue``, or its immediate ``ze.CommandList``."""
-        return self._started().queue
+        IS_SHARED.set(queue := self._started().queue, True)
+        return queue
 
     def program(self, code: str | bytes | os.PathLike[str], options: str = "") -> Program:
         """Builds OpenCL C from a ``str``, SPIR-V from ``bytes``, or either from a ``Path``.

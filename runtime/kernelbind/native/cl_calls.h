@@ -12,6 +12,7 @@ typedef struct {
     Frame frame;
     Array arrays[MOST_ARRAYS];
     int count, rank, has_local, has_offset, has_buffers, is_launched;
+    atomic_int is_wanted; /* By the helper. */
     Platform *platform;
     void *kernel;
     PyObject *kept; /* The arrays' leases, and the stage. */
@@ -120,11 +121,27 @@ static int submit(Call *call, void *queue, void **event) {
     return status;
 }
 
-/* This and run_staged() return the status. The caller must also look for an exception. */
+static int launch_and_finish(void *given, void *queue) {
+    Call *call = given;
+    int (*finish)(void *) = call->platform->finish, status = launch_call(call, queue, NULL);
+    call->is_wanted = 0;
+    return status ? status : finish(queue);
+}
+
+/* A helper that is awake makes the launch too, which keeps the driver's data in one core's cache.
+   This and the next ways to run a call return the status. The caller must also look for an exception. */
+static int run_aside(Call *call, Light *stand) {
+    call->is_wanted = 1;
+    int has_ended = cl_hand_over(stand, (Wait){launch_and_finish, call, stand->parent_address});
+    while (call->is_wanted) sched_yield();
+    return has_ended ? stand->status : 0;
+}
+
 static int run_directly(Call *call, Thing *queue) {
     Light *event = cl_new_event(&call->frame, queue);
     if (!event) return 0;
     int status, is_handed_over = !call->count && cl_hands_over(queue->resource);
+    if (is_handed_over && hears_signals() && helper.state == SPINNING) return run_aside(call, event);
     void *written = NULL;
     note_unseen(queue->resource);
     Py_BEGIN_ALLOW_THREADS
@@ -147,16 +164,22 @@ static void abandon(Call *call, Thing *used, Thing *queue) {
     Py_END_ALLOW_THREADS
 }
 
+/* Only the main thread can tell, and not while one of its waits is under way. */
+static int is_surely_idle(PyObject *queue) {
+    return hears_signals() && !helper.held && !may_be_busy(queue) && !PyDict_GetItem(lanes, queue) &&
+           !fact_of(queue, SHARED("compute.is_shared"));
+}
+
 /* The stage's own queue is the quicker one, but other threads' commands must not meet a kernel on a buffer. */
 static int run_staged(Call *call, Thing *queue, PyObject *given) {
     Thing used = *queue;
     if (!call->has_buffers && !read_handle(&call->frame, PyTuple_GetItem(given, STAGE_QUEUE), NULL, NULL, &used)) return 0;
     Light *awaited = cl_new_event(&call->frame, &used);
-    int verdict = awaited ? cl_events_await_queue(queue) : 0;
+    /* Earlier commands may use the arrays, the blocks or the stage. */
+    int verdict = !awaited ? 0 : is_surely_idle(queue->resource) ? CALL_IS_NEEDLESS : cl_events_await_queue(queue);
     if (!verdict) return 0;
     Stage stage;
     stage_open(&stage, given, awaited);
-    /* Earlier commands may use the arrays, the blocks or the stage. Even an idle queue may have another library's. */
     int is_fine = verdict == CALL_IS_NEEDLESS || !(stage.status = call->platform->finish(queue->address));
     for (Array *array = call->arrays; is_fine && array < call->arrays + call->count; array++)
         is_fine = stage_move(&stage, 0, array->memory, &array->host);

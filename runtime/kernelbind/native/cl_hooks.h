@@ -76,16 +76,20 @@ static int is_left_by_helper(Light *stand) { return helper.held != stand; }
 
 static inline int may_be_busy(PyObject *queue) { return SLOT(queue, has_unseen) != Py_False || is_busy(SHARED("cl.busy")); }
 
+/* For a ready helper, and a job that finishes the queue. What other threads add meanwhile counts as unseen again. */
+static int cl_hand_over(Light *stand, Wait job) {
+    replace(&SLOT(stand->parent, has_unseen), Py_NewRef(Py_False));
+    stand->is_done = is_left_by_helper;
+    int has_ended = wait_aside(stand, job, cl_patience(stand->parent, 1));
+    if (!has_ended || stand->status) note_unseen(stand->parent);
+    return has_ended;
+}
+
 /* Finishes the queue of `stand`, a light with no event, which gets the status. Returns 0 if a signal's handler
-   has raised. What other threads add during the wait counts as unseen again. */
+   has raised. */
 static int cl_conclude(Light *stand) {
     Platform *platform = platform_of(stand->lib);
-    if (hears_signals() && is_helper_ready()) {
-        replace(&SLOT(stand->parent, has_unseen), Py_NewRef(Py_False));
-        stand->is_done = is_left_by_helper;
-        Wait job = {cl_run_finish, platform->finish, stand->parent_address};
-        return wait_aside(stand, job, cl_patience(stand->parent, 1)) || (note_unseen(stand->parent), 0);
-    }
+    if (hears_signals() && is_helper_ready()) return cl_hand_over(stand, (Wait){cl_run_finish, platform->finish, stand->parent_address});
     Py_BEGIN_ALLOW_THREADS
     stand->status = platform->finish(stand->parent_address);
     Py_END_ALLOW_THREADS

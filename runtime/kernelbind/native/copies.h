@@ -14,7 +14,7 @@ static struct {
     atomic_int is_taken;
     int started;
     Copier copiers[MOST_COPIERS - 1];
-    struct { char *target; const char *source; size_t nbytes; int is_for_device; } job;
+    struct { char *target; const char *source; size_t nbytes; int skips_caches; } job;
     /* In pieces. A thread reads the job only once it has claimed one. */
     _Alignas(CACHE_LINE) atomic_size_t unclaimed;
     _Alignas(CACHE_LINE) atomic_size_t undone;
@@ -22,7 +22,7 @@ static struct {
 
 static void forget_team(void) { memset(&team, 0, sizeof team); }
 
-/* The device reads memory faster than it reads other cores' caches. `target` is aligned. */
+/* For what a device reads next, which it gets sooner from memory than from the cores' caches. `target` is aligned. */
 static void copy_past_caches(char *target, const char *source, size_t nbytes) {
     size_t done = 0;
 #ifdef __SSE2__
@@ -37,7 +37,7 @@ static int copy_a_piece(void) {
     while (left && !atomic_compare_exchange_weak(&team.unclaimed, &left, left - 1)) {}
     if (!left) return 0;
     size_t start = (left - 1) * PIECE_BYTES, nbytes = Py_MIN(team.job.nbytes - start, PIECE_BYTES);
-    if (team.job.is_for_device) copy_past_caches(team.job.target + start, team.job.source + start, nbytes);
+    if (team.job.skips_caches) copy_past_caches(team.job.target + start, team.job.source + start, nbytes);
     else memcpy(team.job.target + start, team.job.source + start, nbytes);
     team.undone--;
     return 1;
@@ -59,11 +59,11 @@ static int start_copier(Copier *copier) {
 }
 
 /* The caller is one of the `threads`, and copies whatever the others are too late for. */
-static void copy_together(char *target, const char *source, size_t nbytes, int threads, int is_for_device) {
+static void copy_together(char *target, const char *source, size_t nbytes, int threads, int skips_caches) {
     int pieces = (nbytes + PIECE_BYTES - 1) / PIECE_BYTES, others = Py_MIN(Py_MIN(threads, MOST_COPIERS), pieces) - 1;
     if (!others || nbytes < LEAST_SHARED_BYTES || atomic_exchange(&team.is_taken, 1)) return (void)memcpy(target, source, nbytes);
     while (team.started < others && start_copier(&team.copiers[team.started])) team.started++;
-    team.job.target = target, team.job.source = source, team.job.nbytes = nbytes, team.job.is_for_device = is_for_device;
+    team.job.target = target, team.job.source = source, team.job.nbytes = nbytes, team.job.skips_caches = skips_caches;
     team.undone = pieces;
     team.unclaimed = pieces;
     for (Copier *copier = team.copiers; copier < team.copiers + others; copier++)

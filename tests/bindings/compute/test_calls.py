@@ -252,6 +252,51 @@ def test_arrays_of_any_size_and_number_come_back_whole(target):
             assert all(np.array_equal(arrays[i], before[(i + turn) % 6]) for i in range(6))
 
 
+@pytest.mark.parametrize("reader", ["ours", "another library"])
+def test_a_call_sees_what_an_earlier_command_reads_into_its_array(target, reader):
+    if reader != "ours" and target.device.api != "cl":
+        pytest.skip("it takes OpenCL's raw calls")
+    fresh, local = type(target)(target.name), compute.LocalMemory(4)
+    device, slow = fresh.device, fresh.kernel(SLOW, "slow").global_size(1)
+    kernel, x, y = fresh.kernel(SOURCE, "blend"), *(placed(np.zeros(8, "f4"), 4) for _ in range(2))
+    source, turns = device.buffer(x).fill(3), np.array([LONG[device.kind] // 20], "u4")
+    slow.set_args(device.buffer(turns), device.zeros(1, "u4"))
+    for _ in range(3):
+        kernel(x, y, 1.0, 8, local, global_size=8)
+    if reader == "ours":
+        slow.dispatch()
+        source.read(blocking=False)
+    else:
+        lib, ffi, given = cl.raw.lib, cl.raw.ffi, (device.queue, slow.handle, source.handle)
+        queue, long, memory = (ffi.cast("void *", int(each)) for each in given)
+        no_events = 0, ffi.NULL, ffi.NULL
+        assert not lib.clEnqueueNDRangeKernel(queue, long, 1, ffi.NULL, [1], ffi.NULL, *no_events)
+        assert not lib.clEnqueueReadBuffer(queue, memory, 0, 0, 32, ffi.from_buffer(x), *no_events)
+    kernel(x, y, 1.0, 8, local, global_size=8)
+    assert (y == 3).all()
+
+
+def test_ctrl_c_ends_a_long_call_on_buffers(target):
+    if target.device.api != "cl":
+        pytest.skip("our stand-in driver runs a kernel as it is appended")
+    kernel, device = target.program(SLOW).kernel("slow"), target.device
+    short, long = (device.buffer(np.array([n], "u4")) for n in (1, LONG[device.kind]))
+    result, before = device.zeros(1, "u4"), signal.signal(signal.SIGINT, signal.default_int_handler)
+    kernel(short, result, global_size=1)
+    try:
+        threading.Timer(0.05, os.kill, [os.getpid(), signal.SIGINT]).start()
+        with pytest.raises(KeyboardInterrupt):
+            for turns in [short] * 5 + [long]:
+                kernel(turns, result, global_size=1)
+            time.sleep(10)
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert not (
+        marker := kernel.set_args(short, device.zeros(1, "u4")).global_size(1).launch()
+    ).done
+    assert result.numpy()[0] == LONG[device.kind] and marker.wait().done
+
+
 def test_calls_of_several_threads_on_one_buffer_run_one_after_another(target):
     kernel, total = target.program(TALLY).kernel("tally"), target.device.zeros(1, "u4")
 
