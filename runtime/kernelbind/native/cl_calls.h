@@ -8,15 +8,22 @@ enum { IDLE, QUEUE, STAGES, POOL, ALIGNMENT, SET_POINTER, MOST_BYTES, IS_LOCAL_R
 
 typedef struct { Thing host; Py_ssize_t position; int is_written; PyObject *blocks, *block; void *memory; } Array;
 
+/* What the driver is told of an argument. */
+typedef struct { uint64_t bits; uint32_t size; enum { BY_VALUE, BY_SIZE, LENT } way; } Argument;
+
 typedef struct {
+    /* All that a launch reads comes first, since it may be made on another core. */
+    _Alignas(CACHE_LINE) Platform *platform;
+    void *kernel;
+    int (*set_pointer)(void *, uint32_t, void *);
+    char rank, has_local, has_offset, argument_count, is_launched;
+    atomic_char is_wanted; /* By the helper. */
+    uint64_t size[3], local[3], offset[3];
+    Argument arguments[MOST_ITEMS];
+    int count, has_buffers;
+    PyObject *kept; /* The arrays' leases, and the stage. */
     Frame frame;
     Array arrays[MOST_ARRAYS];
-    int count, rank, has_local, has_offset, has_buffers, is_launched;
-    atomic_int is_wanted; /* By the helper. */
-    Platform *platform;
-    void *kernel;
-    PyObject *kept; /* The arrays' leases, and the stage. */
-    uint64_t size[3], local[3], offset[3];
 } Call;
 
 static PyObject *cl_add_calls(PyObject *module, PyObject *cls) {
@@ -55,13 +62,13 @@ static int read_array(Call *call, PyObject *accepted, Py_ssize_t position, PyObj
     return ++call->count;
 }
 
-static int set_arguments(Call *call, PyObject *route, Platform *platform, Plan *plan, PyObject *const *values) {
+static int read_arguments(Call *call, PyObject *route, Plan *plan, PyObject *const *values) {
     for (Py_ssize_t i = 0; i < Py_SIZE((PyObject *)plan); i++) {
         PyObject *accepted = PyTuple_GetItem(PyTuple_GetItem(route, ACCEPTED), i);
         Packed packed;
         if (pack(&plan->positions[i], values[i], &packed)) {
             if (packed.bound != Py_None) hold(&call->frame, Py_NewRef(packed.bound)), call->has_buffers = 1;
-            if (platform->set(plan->kernel, i, packed.size, &packed.data)) return 0;
+            call->arguments[i] = (Argument){packed.data.bits, packed.size, BY_VALUE};
         } else if (PyTuple_CheckExact(accepted)) {
             if (!read_array(call, accepted, i, values[i])) return 0;
         } else {
@@ -71,18 +78,18 @@ static int set_arguments(Call *call, PyObject *route, Platform *platform, Plan *
             PyObject *known = given ? PyObject_GetAttrString(accepted, "_nbytes") : NULL;
             size_t nbytes = known ? PyLong_AsSize_t(known) : 0;
             Py_XDECREF(known);
-            if (!nbytes || PyLong_AsSize_t(given) != nbytes || platform->set(plan->kernel, i, nbytes, NULL)) return declined();
+            if (!nbytes || PyLong_AsSize_t(given) != nbytes) return declined();
+            call->arguments[i] = (Argument){nbytes, 0, BY_SIZE};
         }
     }
     return 1;
 }
 
 /* Gives the kernel the array itself, or a block from the pool. */
-static int place(Array *array, PyObject *route, size_t most_bytes, Platform *platform, void *kernel) {
+static int place(Array *array, PyObject *route, size_t most_bytes, Argument *argument) {
     size_t alignment = PyLong_AsSize_t(PyTuple_GetItem(route, ALIGNMENT)), nbytes = array->host.nbytes;
-    int (*set_pointer)(void *, uint32_t, void *) = PyLong_AsVoidPtr(PyTuple_GetItem(route, SET_POINTER));
     if (alignment && !((uintptr_t)array->host.address % alignment) && !((Lease *)array->host.resource)->view.readonly)
-        return !set_pointer(kernel, array->position, array->host.address);
+        return *argument = (Argument){(uintptr_t)array->host.address, 0, LENT}, 1;
     if (nbytes > most_bytes) return 0;
     size_t step = nbytes <= 8 * LEAST_BLOCK ? LEAST_BLOCK : 1ull << (61 - __builtin_clzll(nbytes - 1));
     PyObject *size = PyLong_FromSize_t((nbytes + step - 1) / step * step);
@@ -92,11 +99,22 @@ static int place(Array *array, PyObject *route, size_t most_bytes, Platform *pla
     array->blocks = Py_NewRef(blocks), array->block = Py_NewRef(PyList_GetItem(blocks, Py_SIZE(blocks) - 1));
     PyList_SetSlice(blocks, Py_SIZE(blocks) - 1, Py_SIZE(blocks), NULL);
     array->memory = address_in(array->block);
-    return !platform->set(kernel, array->position, sizeof array->memory, &array->memory);
+    *argument = (Argument){0, sizeof array->memory, BY_VALUE};
+    return memcpy(&argument->bits, &array->memory, sizeof array->memory), 1;
+}
+
+static int set_argument(Call *call, uint32_t position) {
+    Argument *argument = &call->arguments[position];
+    if (argument->way == LENT) return call->set_pointer(call->kernel, position, (void *)(uintptr_t)argument->bits);
+    if (argument->way == BY_SIZE) return call->platform->set(call->kernel, position, argument->bits, NULL);
+    return call->platform->set(call->kernel, position, argument->size, &argument->bits);
 }
 
 static int launch_call(Call *call, void *queue, void **event) {
-    int status = call->platform->launch(queue, call->kernel, call->rank, call->has_offset ? call->offset : NULL, call->size,
+    int status = 0;
+    for (int i = 0; i < call->argument_count && !status; i++) status = set_argument(call, i);
+    if (!status)
+        status = call->platform->launch(queue, call->kernel, call->rank, call->has_offset ? call->offset : NULL, call->size,
                                         call->has_local ? call->local : NULL, 0, NULL, event);
     return call->is_launched = !status, status;
 }
@@ -219,14 +237,14 @@ static PyObject *cl_call(PyObject *self, PyObject *const *arguments, Py_ssize_t 
     call.platform = platform_of(lib_of(queue.resource));
     Plan *plan = plan_of(once);
     if (!plan || count != Py_SIZE((PyObject *)plan) || count > MOST_ITEMS ||
-        !set_arguments(&call, route, call.platform, plan, arguments) || !take_stage(&call, PyTuple_GetItem(route, STAGES), &stage) ||
+        !read_arguments(&call, route, plan, arguments) || !take_stage(&call, PyTuple_GetItem(route, STAGES), &stage) ||
         (call.count && !(call.kept = hold(&call.frame, PyTuple_New(call.count + !!stage)))))
         goto end;
     if (stage) PyTuple_SetItem(call.kept, call.count, Py_NewRef(stage));
     size_t most_bytes = PyLong_AsSize_t(stage ? PyTuple_GetItem(stage, STAGE_MOST_BYTES) : PyTuple_GetItem(route, MOST_BYTES));
-    call.kernel = plan->kernel;
+    call.kernel = plan->kernel, call.argument_count = count, call.set_pointer = PyLong_AsVoidPtr(PyTuple_GetItem(route, SET_POINTER));
     for (int i = 0; i < call.count; i++) {
-        if (!place(&call.arrays[i], route, most_bytes, call.platform, call.kernel)) goto end;
+        if (!place(&call.arrays[i], route, most_bytes, &call.arguments[call.arrays[i].position])) goto end;
         PyTuple_SetItem(call.kept, i, Py_NewRef(call.arrays[i].host.resource));
     }
     status = stage ? run_staged(&call, &queue, stage) : run_directly(&call, &queue);
