@@ -146,7 +146,7 @@ static int launch_and_finish(void *given, void *queue) {
     return status ? status : finish(queue);
 }
 
-/* A helper that is awake makes the launch too, which keeps the driver's data in one core's cache.
+/* A helper that is awake sets the arguments and launches too, which keeps the driver's data in one core's cache.
    This and the next ways to run a call return the status. The caller must also look for an exception. */
 static int run_aside(Call *call, Light *stand) {
     call->is_wanted = 1;

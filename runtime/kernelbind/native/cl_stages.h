@@ -72,14 +72,13 @@ static int stage_move(Stage *stage, int is_read, void *memory, Thing *host) {
     void *queue = stage->awaited->parent_address;
     if (!is_read && host->nbytes < LEAST_STAGED_BYTES)
         return !(stage->status = platform->transfer[0](queue, memory, 0, 0, host->nbytes, host->address, 0, NULL, NULL));
-    int fits = host->nbytes <= SLOTS * stage->slot_bytes;
-    size_t step = fits ? Py_MIN(stage->slot_bytes, SHORT_PART_BYTES) : stage->slot_bytes;
+    size_t step = host->nbytes > SLOTS * stage->slot_bytes ? stage->slot_bytes : Py_MIN(stage->slot_bytes, SHORT_PART_BYTES);
     for (size_t start = 0; start < host->nbytes; start += step) {
         Slot *slot = stage_next(stage);
         if (!slot) return 0;
         slot->nbytes = Py_MIN(host->nbytes - start, step);
         if (is_read) slot->target = (char *)host->address + start;
-        else copy_together(slot->memory, (char *)host->address + start, slot->nbytes, stage->threads, fits);
+        else copy_together(slot->memory, (char *)host->address + start, slot->nbytes, stage->threads, 1);
         stage->status = platform->transfer[is_read](queue, memory, 0, start, slot->nbytes, slot->memory, 0, NULL, &slot->event);
         if (stage->status) return 0;
         platform->flush(queue);

@@ -3,7 +3,7 @@
 #include <emmintrin.h>
 #endif
 
-#define MOST_COPIERS 12
+#define MOST_COPIERS 8
 #define PIECE_BYTES (128 << 10)
 /* Less is copied before a thread is awake. */
 #define LEAST_SHARED_BYTES (4 * PIECE_BYTES)
@@ -14,7 +14,7 @@ static struct {
     atomic_int is_taken;
     int started;
     Copier copiers[MOST_COPIERS - 1];
-    struct { char *target; const char *source; size_t nbytes; int skips_caches; } job;
+    struct { char *target; const char *source; size_t nbytes; int is_for_device; } job;
     /* In pieces. A thread reads the job only once it has claimed one. */
     _Alignas(CACHE_LINE) atomic_size_t unclaimed;
     _Alignas(CACHE_LINE) atomic_size_t undone;
@@ -37,7 +37,7 @@ static int copy_a_piece(void) {
     while (left && !atomic_compare_exchange_weak(&team.unclaimed, &left, left - 1)) {}
     if (!left) return 0;
     size_t start = (left - 1) * PIECE_BYTES, nbytes = Py_MIN(team.job.nbytes - start, PIECE_BYTES);
-    if (team.job.skips_caches) copy_past_caches(team.job.target + start, team.job.source + start, nbytes);
+    if (team.job.is_for_device) copy_past_caches(team.job.target + start, team.job.source + start, nbytes);
     else memcpy(team.job.target + start, team.job.source + start, nbytes);
     team.undone--;
     return 1;
@@ -59,11 +59,11 @@ static int start_copier(Copier *copier) {
 }
 
 /* The caller is one of the `threads`, and copies whatever the others are too late for. */
-static void copy_together(char *target, const char *source, size_t nbytes, int threads, int skips_caches) {
+static void copy_together(char *target, const char *source, size_t nbytes, int threads, int is_for_device) {
     int pieces = (nbytes + PIECE_BYTES - 1) / PIECE_BYTES, others = Py_MIN(Py_MIN(threads, MOST_COPIERS), pieces) - 1;
     if (!others || nbytes < LEAST_SHARED_BYTES || atomic_exchange(&team.is_taken, 1)) return (void)memcpy(target, source, nbytes);
     while (team.started < others && start_copier(&team.copiers[team.started])) team.started++;
-    team.job.target = target, team.job.source = source, team.job.nbytes = nbytes, team.job.skips_caches = skips_caches;
+    team.job.target = target, team.job.source = source, team.job.nbytes = nbytes, team.job.is_for_device = is_for_device;
     team.undone = pieces;
     team.unclaimed = pieces;
     for (Copier *copier = team.copiers; copier < team.copiers + others; copier++)
