@@ -42,7 +42,7 @@ def measure(peers):
     for label, items, number, rounds in (
         ("1e3", 1000, 100, 41),
         ("1e6", 10**6, 20, 41),
-        ("6e7", 6 * 10**7, 1, 21),
+        ("6e7", 6 * 10**7, 1, 41),
     ):
         # All use the same arrays: where one lies in memory can change its speed by a tenth.
         x, y = np.ones(items, np.float32), np.ones(items, np.float32)

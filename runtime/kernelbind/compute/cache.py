@@ -10,7 +10,6 @@ import contextlib
 import hashlib
 import json
 import os
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -88,6 +87,9 @@ def _argument(items: list[Any]) -> rt.KernelArgument:
 
 
 def _write(path: Path, built: Built) -> None:
+    # A warm start is spared the 2 ms.
+    import tempfile
+
     payload = json.dumps([built.log, built.kernels], default=bytes.hex).encode()
     payload += b"\n" + built.binary
     path.parent.mkdir(0o700, parents=True, exist_ok=True)

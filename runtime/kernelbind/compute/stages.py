@@ -37,7 +37,7 @@ def new_stage(context: cl.Context, device: cl.Device, most_unpinned: int, most: 
     # Whole pages are pinned, and no other array may share one.
     room, threads = np.empty(STAGE_BYTES + mmap.PAGESIZE, np.uint8), copying_threads()
     memory = room[-arrays.address(room) % mmap.PAGESIZE :][:STAGE_BYTES]
-    pin = context.create_buffer(cl.MemFlags.USE_HOST_PTR, host_ptr=memory)
+    pin = context.create_buffer(cl.MemFlags.USE_HOST_PTR, host_ptr=memory.data)
     queues.clear(queue := cl.CommandQueue(context, device))
     most_bytes = most if threads >= _ENOUGH_THREADS else most_unpinned
     return Stage(queue, arrays.address(memory), memory.nbytes, threads, most_bytes, pin)

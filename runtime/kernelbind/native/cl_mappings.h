@@ -31,6 +31,9 @@ static int cl_unmap(Mapped *mapped) {
     if (!lock_wait(lock)) return PyErr_Clear(), -1;
     if (mapped->is_mapped && !mapped->successor) {
         if (!event->has_ended || mapped->nbytes > BRIEF_BYTES) note_unseen(event->parent);
+        /* Intel's runtime takes a tenth longer over a loop of maps if this comes after the unmap. */
+        if (mapped->lasts && event->has_ended && event->address && !event->is_settled && Py_REFCNT((PyObject *)event) == 1)
+            platform->release(event->address), event->address = NULL;
         char *written = mapped->copy && mapped->is_written ? copy_of(mapped) : NULL;
         Py_BEGIN_ALLOW_THREADS
         if (written) memcpy(mapped->address, written, mapped->nbytes);

@@ -5,7 +5,8 @@ import threading
 import numpy as np
 import pytest
 
-from kernelbind import cl
+from kernelbind import cl, native
+from kernelbind import runtime as rt
 from kernelbind.errors import InUseError
 from kernelbind.hooks.cl import mappings
 from support.memory import churn
@@ -111,3 +112,17 @@ def test_of_two_threads_one_maps_an_svm_address(runtime):
     for thread in threads:
         thread.join(20)
     assert [outcome is None for outcome in outcomes] == [True, False]
+
+
+@pytest.mark.live_device
+@pytest.mark.skipif(not native.extension, reason=native.why_not)
+def test_python_may_take_a_mapping_over_just_after_another_thread_has_closed_it(runtime):
+    buffer = runtime.context.create_buffer(cl.MemFlags.READ_WRITE, 16)
+    for _ in range(3):
+        mapping = runtime.queue.enqueue_map_buffer(buffer, cl.MapFlags.WRITE)[0]
+        light, address = mapping._resource, mapping._address
+        np.frombuffer(mapping, "u1")[:] = 5
+        mapping.close()
+    taken = rt.MAPPED.get(mappings._settled(light, address, 16))
+    taken.unmap()
+    assert not taken.is_mapped and runtime.read(buffer, "u1").tolist() == [5] * 16

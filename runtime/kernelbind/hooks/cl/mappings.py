@@ -24,20 +24,27 @@ class _Mapped:
     """Where unmapping may take the driver's memory away, views see a copy of it instead."""
 
     def __init__(
-        self, span: rt.Span, queue: rt.Resource, event: rt.Resource, is_written: bool, lasts: bool
+        self,
+        span: rt.Span,
+        queue: rt.Resource,
+        events: list[rt.Resource],
+        is_written: bool,
+        lasts: bool,
     ) -> None:
+        """``events`` has that of the map, unless that is known to have ended."""
         assert isinstance(span.owner, rt.Resource)
         self.pointer, self.nbytes, self.source = span.pointer, span.nbytes, span.owner
-        self.queue, self.event, self.is_written, self.lasts = queue, event, is_written, lasts
+        self.queue, self.events, self.is_written, self.lasts = queue, events, is_written, lasts
         self.is_svm, self.is_mapped = bool(rt.freed_by(self.source)), True
         self.copy: rt.Span | None = None
         # Looked up now, since nothing can be loaded while the interpreter shuts down.
         self.function = "clEnqueueSVMUnmap" if self.is_svm else "clEnqueueUnmapMemObject"
         self.enqueue, self.flush = getattr(queue.lib, self.function), queue.lib.clFlush
-        self.event_class, self.new = cl.Event, cl.raw.ffi.new
+        self.event_class, self.new, self.null = cl.Event, cl.raw.ffi.new, ffi.NULL
 
     def visible(self) -> Any:
-        rt.handle_of(cl.Event, self.event).wait()
+        for event in self.events:
+            rt.handle_of(cl.Event, event).wait()
         if self.lasts:
             return self.pointer
         with rt.api_of(cl.Event).lock:
@@ -75,13 +82,14 @@ class _Mapped:
     def end(self) -> None:
         api, queue, written = rt.api_of(self.event_class), self.queue, self.new("cl_event *")
         target = [] if self.is_svm else [self.source.pointer]
+        after = [event.pointer for event in self.events]
         with api.lock:
             if not self.is_mapped:
                 return
-            done = api.pending.begin(self.event_class, written, queue, self.source, self.event)
+            done = api.pending.begin(self.event_class, written, queue, self.source, *self.events)
             self.release()
             status = self.enqueue(
-                queue.pointer, *target, self.pointer, 1, [self.event.pointer], written
+                queue.pointer, *target, self.pointer, len(after), after or self.null, written
             )
             if status:
                 api.pending.withdraw(done, written)
@@ -117,7 +125,7 @@ def _mapping(
 ) -> rt.Mapping:
     is_written = bool(flags & (cl.MapFlags.WRITE | cl.MapFlags.WRITE_INVALIDATE_REGION))
     lasts = is_hosts or maps_in_place(queue)
-    mapped = _Mapped(span, rt.resource(queue), rt.resource(event), is_written, lasts)
+    mapped = _Mapped(span, rt.resource(queue), [rt.resource(event)], is_written, lasts)
     resource = rt.Resource(span.pointer, mapped.queue.lib, lambda _: mapped.end(), [span.owner])
     if mapped.is_svm:
         _svm_mappings[rt.address(span.pointer)] = mapped
@@ -126,12 +134,13 @@ def _mapping(
 
 def _settled(light: Any, address: int, nbytes: int) -> rt.Resource:
     """Takes over a mapping that C has made."""
-    source, event = rt.handle_of(cl.Mem, light.source), rt.handle_of(cl.Event, light.event)
+    source, event = rt.handle_of(cl.Mem, light.source), light.event
+    waited = [rt.resource(rt.handle_of(cl.Event, event))] if event.address else []
     span = rt.Span(ffi.cast("void *", address), nbytes, rt.resource(source))
-    mapped = _Mapped(span, light.event.parent, rt.resource(event), light.is_written, light.lasts)
+    mapped = _Mapped(span, event.parent, waited, light.is_written, light.lasts)
     resource = rt.Resource(span.pointer, mapped.queue.lib, None, [span.owner])
     rt.MAPPED.set(resource, mapped)
-    with rt.api_of(event).lock:
+    with rt.api_of(source).lock:
         if light.successor is None:
             mapped.copy = light.copy and mapped.copy_in(ffi.from_buffer(light.copy))
             mapped.is_mapped, light.successor = light.is_mapped, resource
