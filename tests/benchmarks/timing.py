@@ -1,6 +1,7 @@
 """Times contenders in turn, round after round, so that a noisy machine slows them alike."""
 
 import json
+import random
 import statistics
 import time
 import timeit
@@ -42,9 +43,11 @@ def loop(function, number, after=lambda: None):
 
 
 def race(rounds=ROUNDS, **contenders):
-    times = {name: [] for name in contenders}
+    """The order changes, since a contender pays for what the one before has left behind."""
+    times, order, dice = {name: [] for name in contenders}, list(contenders), random.Random(0)
     for index in range(rounds + 2):
-        for name in list(contenders)[:: 1 if index % 2 else -1]:
+        order = order[::-1] if index % 2 else dice.sample(order, len(order))
+        for name in order:
             times[name].append(contenders[name]())
     return {name: found[2:] for name, found in times.items()}
 
