@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import importlib
 import os
 import threading
@@ -17,7 +18,7 @@ from kernelbind.compute.backend import IS_SHARED, Backend
 from kernelbind.compute.buffers import Buffer, Transfer
 from kernelbind.compute.definitions import Definition
 from kernelbind.compute.kernel import Kernel, new_kernel
-from kernelbind.errors import NotAvailableError
+from kernelbind.errors import ClosedError, ForkError, NotAvailableError
 
 # OpenCL comes first, since all of its drivers take source.
 _BACKENDS = {"cl": "kernelbind.compute.opencl", "ze": "kernelbind.compute.level_zero"}
@@ -58,7 +59,9 @@ class Device:
     @property
     def queue(self) -> Any:
         """Its ``cl.CommandQueue``, or its immediate ``ze.CommandList``."""
-        IS_SHARED.set(queue := self._started().queue, True)
+        queue = self._started().queue
+        with contextlib.suppress(ClosedError, ForkError):
+            IS_SHARED.set(queue, True)
         return queue
 
     def program(self, code: str | bytes | os.PathLike[str], options: str = "") -> Program:

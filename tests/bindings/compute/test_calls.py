@@ -276,6 +276,12 @@ def test_a_call_sees_what_an_earlier_command_reads_into_its_array(target, reader
     assert (y == 3).all()
 
 
+def test_a_device_still_shows_its_queue_once_that_is_closed():
+    device = compute.open_device("cl")
+    device.queue.close()
+    assert device.queue.closed
+
+
 def test_ctrl_c_ends_a_long_call_on_buffers(target):
     if target.device.api != "cl":
         pytest.skip("our stand-in driver runs a kernel as it is appended")
