@@ -1,5 +1,6 @@
 """``kernel(...)`` again and again, as the later calls take another route than the first."""
 
+import contextlib
 import gc
 import itertools
 import os
@@ -48,6 +49,17 @@ kernel void tally(global const uint *turns, volatile global uint *total) {
     *total = state ? before + 1 : 0;
 }"""
 WIDE = "kernel void where(global float *x, global ulong *at) { *at = (ulong)(global float16 *)x; }"
+
+
+@contextlib.contextmanager
+def ended_by_ctrl_c(seconds):
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        threading.Timer(seconds, os.kill, [os.getpid(), signal.SIGINT]).start()
+        with pytest.raises(KeyboardInterrupt):
+            yield
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 def placed(values, misalignment):
@@ -183,16 +195,12 @@ def test_ctrl_c_ends_a_call_and_its_arrays_stay_held(target, misalignment):
         kernel(x, y, *rest, global_size=8)
     gate, seen = device.context.create_user_event(), weakref.ref(y.base)
     device.queue.enqueue_barrier_with_wait_list(event_wait_list=[gate])
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
-        threading.Timer(0.05, os.kill, [os.getpid(), signal.SIGINT]).start()
-        with pytest.raises(KeyboardInterrupt):
+        with ended_by_ctrl_c(0.05):
             kernel(x, y, *rest, global_size=8)
-        threading.Timer(0.05, os.kill, [os.getpid(), signal.SIGINT]).start()
-        with pytest.raises(KeyboardInterrupt):
+        with ended_by_ctrl_c(0.05):
             device.finish()
     finally:
-        signal.signal(signal.SIGINT, before)
         del y
         gc.collect()
         was_held = seen() is not None
@@ -213,13 +221,10 @@ def test_ctrl_c_ends_a_finish_and_the_next_call_comes_after_the_work(target):
     gate = device.context.create_user_event()
     device.queue.enqueue_barrier_with_wait_list(event_wait_list=[gate])
     x.fill(3)
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
-        threading.Timer(0.05, os.kill, [os.getpid(), signal.SIGINT]).start()
-        with pytest.raises(KeyboardInterrupt):
+        with ended_by_ctrl_c(0.05):
             device.finish()
     finally:
-        signal.signal(signal.SIGINT, before)
         threading.Timer(0.05, gate.set_user_event_status).start()
     kernel(x, y, 1.0, 8, local, global_size=8)
     assert (y == 3).all()
@@ -287,16 +292,12 @@ def test_ctrl_c_ends_a_long_call_on_buffers(target):
         pytest.skip("our stand-in driver runs a kernel as it is appended")
     kernel, device = target.program(SLOW).kernel("slow"), target.device
     short, long = (device.buffer(np.array([n], "u4")) for n in (1, LONG[device.kind]))
-    result, before = device.zeros(1, "u4"), signal.signal(signal.SIGINT, signal.default_int_handler)
+    result = device.zeros(1, "u4")
     kernel(short, result, global_size=1)
-    try:
-        threading.Timer(0.05, os.kill, [os.getpid(), signal.SIGINT]).start()
-        with pytest.raises(KeyboardInterrupt):
-            for turns in [short] * 5 + [long]:
-                kernel(turns, result, global_size=1)
-            time.sleep(10)
-    finally:
-        signal.signal(signal.SIGINT, before)
+    with ended_by_ctrl_c(0.05):
+        for turns in [short] * 5 + [long]:
+            kernel(turns, result, global_size=1)
+        time.sleep(10)
     assert not (
         marker := kernel.set_args(short, device.zeros(1, "u4")).global_size(1).launch()
     ).done
@@ -327,14 +328,9 @@ def test_ctrl_c_ends_a_call_on_arrays_alone_and_the_next_one_is_right(target):
     for _ in range(3):
         kernel(turns, result, global_size=1)
     long = placed(np.full(1 << 16, LONG[target.device.kind], "u4"), 4)
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        threading.Timer(0.02, os.kill, [os.getpid(), signal.SIGINT]).start()
-        with pytest.raises(KeyboardInterrupt):
-            kernel(long, spoilt := placed(result, 4), global_size=1)
-            time.sleep(10)
-    finally:
-        signal.signal(signal.SIGINT, before)
+    with ended_by_ctrl_c(0.02):
+        kernel(long, spoilt := placed(result, 4), global_size=1)
+        time.sleep(10)
     assert spoilt[0] == 1
     turns[0], result[1:] = 7, 9
     kernel(turns, result, global_size=1)
@@ -349,14 +345,9 @@ def test_ctrl_c_ends_a_long_kernel_and_later_commands_come_after_it(target):
     for _ in range(2):
         kernel(turns, result, global_size=1)
     turns[0] = LONG[device.kind]
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        threading.Timer(0.1, os.kill, [os.getpid(), signal.SIGINT]).start()
-        with pytest.raises(KeyboardInterrupt):
-            kernel(turns, result, global_size=1)
-            time.sleep(10)
-    finally:
-        signal.signal(signal.SIGINT, before)
+    with ended_by_ctrl_c(0.1):
+        kernel(turns, result, global_size=1)
+        time.sleep(10)
     assert result.numpy()[0] == turns[0]
 
 
@@ -383,14 +374,9 @@ def test_ctrl_c_ends_a_wait_behind_one_long_launch(target, then):
         result.fill(0)
     for _ in range(20 if then == "launches" else 0):
         kernel.set_args(short, result).dispatch()
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        threading.Timer(0.02, os.kill, [os.getpid(), signal.SIGINT]).start()
-        with pytest.raises(KeyboardInterrupt):
-            wait()
-            time.sleep(10)
-    finally:
-        signal.signal(signal.SIGINT, before)
+    with ended_by_ctrl_c(0.02):
+        wait()
+        time.sleep(10)
     assert not running.done
     device.finish()
     assert running.done
