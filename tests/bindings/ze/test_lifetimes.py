@@ -39,7 +39,9 @@ def test_a_list_keeps_what_was_appended_while_the_device_may_use_it(rig, lane):
 @pytest.mark.parametrize("end", ["list", "event"])
 def test_a_list_keeps_what_it_is_given_again_and_again(rig, between, end):
     commands, other, gate, done = rig.immediate(), rig.immediate(), rig.event(), rig.event()
-    source, target = (rig.shared(np.full(64, n, np.uint8)) for n in (7, 0))
+    # A view of shared memory would keep the fast path from letting go by itself.
+    source, target = (rig.context.mem_alloc_host(64) for _ in range(2))
+    source.view()[:] = bytes([7] * 64)
     gate.host_signal()
     for is_last in False, False, True:
         commands.host_synchronize()
