@@ -2,7 +2,7 @@
    another. compute/stages.py makes that memory. Without it the driver gets the arrays themselves. */
 
 #define SLOTS 4
-/* The driver puts a smaller write straight into its stream of commands. */
+/* A smaller write is quicker from the array itself. */
 #define LEAST_STAGED_BYTES (32 << 10)
 /* For an array that fits the stage. The bus rests during the first part and the last. */
 #define SHORT_PART_BYTES (1 << 20)

@@ -9,14 +9,14 @@
 static unsigned long main_thread;
 
 /* A wait of the driver's, which returns its status. */
-typedef struct { int (*run)(void *function, void *address); void *function, *address; } Wait;
+typedef struct { int (*run)(void *how, void *address); void *how, *address; } Wait;
 
 /* The helper spins or sleeps, or has a job. Once that is AWAITED, it releases `ended` when it is done. */
 enum { SPINNING, ASLEEP, ASKED, AWAITED };
 
 /* A thread that makes the driver's own wait. After an interrupt it waits on, and `held` stays. */
 static struct {
-    /* All that the two threads exchange. Each further cache line would add 0.3 us to a wait. */
+    /* All that the two threads exchange, since each cache line that changes cores adds to a wait. */
     _Alignas(CACHE_LINE) atomic_int state;
     int status;
     Wait job;
@@ -61,7 +61,7 @@ static void *help(void *unused) {
         for (int64_t start = linger ? nanoseconds() : 0; linger && helper.state == SPINNING && may_spin(start, linger);) {}
         if (helper.state == SPINNING && change_state(SPINNING, ASLEEP)) PyThread_acquire_lock(helper.asked, WAIT_LOCK);
         linger = helper.linger;
-        helper.status = helper.job.run(helper.job.function, helper.job.address);
+        helper.status = helper.job.run(helper.job.how, helper.job.address);
         if (atomic_exchange(&helper.state, SPINNING) == AWAITED) PyThread_release_lock(helper.ended);
     }
     return NULL;
