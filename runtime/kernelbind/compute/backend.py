@@ -80,7 +80,7 @@ class Backend(Protocol):
         """Creates the context and the queue. ``timed`` says whether events measure time."""
 
     def expect_arrays(self) -> None:
-        """Sets up what speeds up many calls on arrays, and is not worth it for one."""
+        """Sets up what speeds up many calls on arrays, and is not worth it for a small one."""
 
     def build(self, code: str | bytes, options: str) -> Any: ...
 
@@ -125,7 +125,10 @@ class Backend(Protocol):
 
     def read(self, memory: Any, offset: int, target: Any, pin: Any = None) -> Any: ...
 
-    def pin(self, data: Any) -> Any:
+    def move(self, memory: Any, offset: int, data: Any, is_read: bool) -> None:
+        """Reads or writes, and waits. It needs no event, so it may take a quicker way."""
+
+    def pin(self, data: Any, is_reused: bool = False) -> Any:
         """Returns what speeds up transfers of ``data`` for as long as it lives, or ``None``."""
 
     def lend(self, data: Any) -> Any:

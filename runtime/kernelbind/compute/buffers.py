@@ -18,6 +18,7 @@ from kernelbind.runtime.opencl_c import WIDEST_VECTOR
 
 _PATTERN_BYTES = (1, 2, 4, 8, 16)
 _DLPACK_CPU = 1, 0
+_TRANSFERS_TO_PIN = 3
 
 
 class Transfer(enum.Flag):
@@ -63,6 +64,7 @@ class Buffer(rt.Reference):
         "_offset",
         "_pin",
         "_transfer",
+        "_transfers",
         "name",
     )
     name: str | None
@@ -78,6 +80,7 @@ class Buffer(rt.Reference):
         self._array: arrays.Array | None = None
         self._transfer, self.name = Transfer.READ_WRITE, None
         self._pin: Any = None
+        self._transfers = 0
         self._address = int(memory) + offset
         # All that a kernel checks of a buffer. It takes one that is alike without a second look.
         tail = (
@@ -110,7 +113,10 @@ class Buffer(rt.Reference):
         self = cls._allocate(backend, array.shape, array.dtype, label)
         self._array, self._transfer, self.name = array, transfer, name
         self._pin = backend.pin(arrays.as_bytes(array)) if arrays.is_plain(array) else None
-        self._upload(array, self._pin).wait()
+        if self._pin:
+            self._start(backend.write, array, self._pin).wait()
+        else:
+            self._move(arrays.plain(array))
         return self
 
     @property
@@ -194,7 +200,7 @@ class Buffer(rt.Reference):
         item[()] = value.item() if isinstance(value, np.number) else value
         pattern = item.tobytes() if any(item.tobytes()) else b"\0"
         if len(pattern) not in _PATTERN_BYTES or self._offset % len(pattern):
-            self._upload(np.full(self.shape, item))
+            self._start(self._backend.write, np.full(self.shape, item))
             return self
         return self._repeat(pattern)
 
@@ -210,9 +216,9 @@ class Buffer(rt.Reference):
         if source.shape != self.shape:
             raise ValueError(f"source must have the shape {self.shape}, not {source.shape}")
         if not isinstance(source, Buffer):
-            self._upload(source).wait()
+            self._move(arrays.plain(source))
         elif source._backend is not self._backend:
-            self._upload(source.numpy()).wait()
+            self._move(source.numpy())
         elif source._use("source") and self.nbytes:
             is_same = int(source._memory) == int(self._memory)
             if is_same and abs(source._offset - self._offset) < self.nbytes:
@@ -223,8 +229,9 @@ class Buffer(rt.Reference):
 
     def numpy(self) -> arrays.Array:
         """Waits for the device, and returns a copy of the items."""
-        target = np.empty(self.shape, self.dtype)
-        self._download(target).wait()
+        self._require_open()
+        target = np.empty(self._layout.shape, self._layout.dtype)
+        self._move(target, is_read=True)
         return target
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> arrays.Array:
@@ -249,7 +256,10 @@ class Buffer(rt.Reference):
     def write(self, *, blocking: bool = True) -> Event:
         """Copies its array to the device. Without ``blocking``, leave that alone meanwhile."""
         self._require(Transfer.WRITE)
-        is_blocking, event = rt.boolean(blocking, "blocking"), self._upload(self.array, self._pin)
+        is_blocking, array = rt.boolean(blocking, "blocking"), self.array
+        if arrays.is_plain(array):
+            self._pin_if_reused(array)
+        event = self._start(self._backend.write, arrays.plain(array), self._pin)
         return event.wait() if is_blocking else event
 
     def read(self, *, blocking: bool = True) -> Event:
@@ -257,9 +267,10 @@ class Buffer(rt.Reference):
         self._require(Transfer.READ)
         is_blocking, array = rt.boolean(blocking, "blocking"), self.array
         if arrays.is_plain(array):
-            event = self._download(array, self._pin)
+            self._pin_if_reused(array)
+            event = self._start(self._backend.read, array, self._pin)
             return event.wait() if is_blocking else event
-        event = self._download(target := np.empty(self.shape, self.dtype)).wait()
+        event = self._start(self._backend.read, target := np.empty(self.shape, self.dtype)).wait()
         array[...] = target
         return event
 
@@ -305,15 +316,19 @@ class Buffer(rt.Reference):
         if way not in self._transfer:
             raise ValueError(f"{self!r} was not made for Transfer.{way.name}")
 
-    def _upload(self, array: arrays.Array, pin: Any = None) -> Event:
-        return self._moved(self._backend.write, arrays.plain(array), pin)
+    def _pin_if_reused(self, array: arrays.Array) -> None:
+        self._transfers += 1
+        if self._transfers == _TRANSFERS_TO_PIN and not self._pin:
+            self._pin = self._backend.pin(arrays.as_bytes(array), is_reused=True)
 
-    def _download(self, target: arrays.Array, pin: Any = None) -> Event:
-        self._require_open()
-        return self._moved(self._backend.read, target, pin)
+    def _move(self, array: arrays.Array, is_read: bool = False) -> None:
+        if array.size:
+            self._backend.move(self._memory, self._offset, arrays.as_bytes(array), is_read)
+        else:
+            self._backend.finish()
 
-    def _moved(self, move: Callable[..., Any], array: arrays.Array, pin: Any) -> Event:
+    def _start(self, transfer: Callable[..., Any], array: arrays.Array, pin: Any = None) -> Event:
         backend, data = self._backend, arrays.as_bytes(array)
         if not data.size:
             return Event(backend, backend.mark())
-        return Event(backend, move(self._memory, self._offset, data, pin or backend.pin(data)))
+        return Event(backend, transfer(self._memory, self._offset, data, pin or backend.pin(data)))

@@ -193,7 +193,10 @@ class LevelZero:
             partial(self.queue.append_memory_copy, size=target.nbytes), target, source
         )
 
-    def pin(self, data: Any) -> None:
+    def move(self, memory: ze.Allocation, offset: int, data: Any, is_read: bool) -> None:
+        self.wait((self.read if is_read else self.write)(memory, offset, data))
+
+    def pin(self, data: Any, is_reused: bool = False) -> None:
         """Nothing is known to help here."""
 
     def lend(self, data: Any) -> ze.Allocation:

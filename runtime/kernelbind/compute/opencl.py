@@ -11,12 +11,13 @@ from typing import Any
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.compute import stages
-from kernelbind.compute.backend import Built, KernelFacts, Limits, Route, Size
+from kernelbind.compute.backend import IS_SHARED, Built, KernelFacts, Limits, Route, Size
 from kernelbind.compute.pool import Pool
 from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.cl import (
     allocations,
     declarations,
+    events,
     mappings,
     platforms,
     programs,
@@ -26,6 +27,8 @@ from kernelbind.hooks.cl import (
 
 # From this size on, pinning an array takes less time than it saves.
 LEAST_PINNED_BYTES = 6 << 20
+# An array that is transferred again and again may be so many times smaller.
+_PIN_REUSES = 12
 
 
 def discover() -> list[OpenCL]:
@@ -36,6 +39,11 @@ def discover() -> list[OpenCL]:
 def pins(device: cl.Device) -> bool:
     """Whether a buffer on the host's memory pins that, which makes any transfer of it faster."""
     return device.platform.vendor.startswith("NVIDIA")
+
+
+def _sleeps_in_transfers(device: cl.Device) -> bool:
+    """Whether a blocking transfer takes longer than our own wait for its event."""
+    return platforms.is_pocl(device)
 
 
 def _keeping(event: cl.Event, pin: cl.Mem | None) -> cl.Event:
@@ -79,7 +87,9 @@ class OpenCL:
         lends = self.shares_memory and major >= 2 and everywhere in device.svm_capabilities
         self.lending_alignment = device.mem_base_addr_align // 8 if lends else 0
         self.least_pinned = LEAST_PINNED_BYTES if pins(device) else math.inf
+        self._blocks = not _sleeps_in_transfers(device)
         self.route: Route | None = None
+        self._has_copiers = pins(device) and stages.has_enough_threads()
         self._stages: list[stages.Stage | None] | None = [] if pins(device) else None
         if rt.api_of(device).is_fast:
             set_pointer = (
@@ -209,8 +219,25 @@ class OpenCL:
         event = self.queue.enqueue_read_buffer(memory, target, offset=offset, blocking=False)
         return _keeping(event, pin)
 
-    def pin(self, data: Any) -> cl.Mem | None:
-        if data.nbytes < self.least_pinned or not data.flags.writeable:
+    def move(self, memory: cl.Mem, offset: int, data: Any, is_read: bool) -> None:
+        queue, is_large = self.queue, data.nbytes >= stages.LEAST_MOVED_BYTES
+        if is_large and self._has_copiers and stages.move(self, memory, offset, data, is_read):
+            return
+        may_block = self._blocks and not is_large and not IS_SHARED.get(queue)
+        # A blocking transfer is deaf to Ctrl-C, so nothing may be ahead of it.
+        if may_block and not events.may_be_busy(queue):
+            transfer = queue.enqueue_read_buffer if is_read else queue.enqueue_write_buffer
+            transfer(memory, data, offset=offset)
+            return
+        event = (self.read if is_read else self.write)(memory, offset, data, self.pin(data))
+        if may_block:
+            # Only this tells the next transfer that the queue is idle.
+            queue.finish()
+        event.wait()
+
+    def pin(self, data: Any, is_reused: bool = False) -> cl.Mem | None:
+        least = self.least_pinned / (_PIN_REUSES if is_reused else 1)
+        if data.nbytes < least or not data.flags.writeable:
             return None
         return self.context.create_buffer(cl.MemFlags.USE_HOST_PTR, host_ptr=data)
 

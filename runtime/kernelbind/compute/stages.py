@@ -1,20 +1,24 @@
-"""The pinned memory through which native/cl_stages.h moves the arrays of ``kernel(...)``."""
+"""The pinned memory through which native/cl_stages.h moves arrays."""
 
 from __future__ import annotations
 
+import contextlib
 import mmap
 import os
 from typing import NamedTuple
 
 import numpy as np
 
-from kernelbind import cl
+from kernelbind import cl, native
 from kernelbind.compute import arrays
+from kernelbind.compute.backend import Backend
 from kernelbind.hooks.cl import queues
 
 STAGE_BYTES = 16 << 20
 # With fewer, pinning a large array is quicker than copying it.
 _ENOUGH_THREADS = 4
+# Less is quicker straight from the array.
+LEAST_MOVED_BYTES = 2 << 20
 
 
 class Stage(NamedTuple):
@@ -33,11 +37,40 @@ def copying_threads() -> int:
     return max(len(os.sched_getaffinity(0)) * 3 // 4, 1)
 
 
+def has_enough_threads() -> bool:
+    return copying_threads() >= _ENOUGH_THREADS
+
+
 def new_stage(context: cl.Context, device: cl.Device, most_unpinned: int, most: int) -> Stage:
     # Whole pages are pinned, and no other array may share one.
     room, threads = np.empty(STAGE_BYTES + mmap.PAGESIZE, np.uint8), copying_threads()
     memory = room[-arrays.address(room) % mmap.PAGESIZE :][:STAGE_BYTES]
     pin = context.create_buffer(cl.MemFlags.USE_HOST_PTR, host_ptr=memory.data)
     queues.clear(queue := cl.CommandQueue(context, device))
-    most_bytes = most if threads >= _ENOUGH_THREADS else most_unpinned
+    most_bytes = most if has_enough_threads() else most_unpinned
     return Stage(queue, arrays.address(memory), memory.nbytes, threads, most_bytes, pin)
+
+
+def move(backend: Backend, memory: cl.Mem, offset: int, data: arrays.Array, is_read: bool) -> bool:
+    """Reads or writes a range through the stage, and waits. Returns whether it could.
+
+    The parts meet in a block of their own, so another thread's kernel comes before all or after.
+    """
+    route, pool, nbytes = backend.route, backend.pool, data.nbytes
+    if not route:
+        return False
+    backend.expect_arrays()
+    # A large block is not kept, since a program may have counted on that memory.
+    size, is_kept, is_moved = pool.size_for(nbytes), nbytes <= STAGE_BYTES, False
+    with contextlib.suppress(cl.MemObjectAllocationFailureError):
+        block = pool.take(size) if is_kept else pool.allocate(nbytes)
+        if is_read:
+            backend.copy(block, 0, memory, offset, nbytes)
+        if native.extension.cl_move(route.queue, route.stages, block, data, is_read):
+            if not is_read:
+                backend.copy(memory, offset, block, 0, nbytes)
+                backend.finish()
+            is_moved = True
+            if is_kept:
+                pool.give(size, block)
+    return is_moved

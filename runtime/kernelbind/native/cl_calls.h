@@ -188,23 +188,35 @@ static int is_surely_idle(PyObject *queue) {
            !fact_of(queue, SHARED("compute.is_shared"));
 }
 
-/* The stage's own queue is the quicker one, but other threads' commands must not meet a kernel on a buffer. */
+/* Whether the host would copy an array into the stage while an earlier command may use either. */
+static int may_copy_too_soon(Call *call, PyObject *queue) {
+    int copies = 0;
+    for (int i = 0; i < call->count; i++) copies |= call->arrays[i].host.nbytes >= LEAST_STAGED_BYTES;
+    return copies && (is_busy(lanes) || is_busy(SHARED("cl.busy")) || fact_of(queue, SHARED("compute.is_shared")));
+}
+
+/* The stage's own queue is the quicker one, but it must wait until the device's is idle. And other threads'
+   commands must not meet a kernel on a buffer. */
 static int run_staged(Call *call, Thing *queue, PyObject *given) {
+    int is_safe = !may_copy_too_soon(call, queue->resource), is_main = hears_signals();
+    int is_in_line = call->has_buffers || (call->kernel && is_safe && is_main && may_be_busy(queue->resource));
     Thing used = *queue;
-    if (!call->has_buffers && !read_handle(&call->frame, PyTuple_GetItem(given, STAGE_QUEUE), NULL, NULL, &used)) return 0;
+    if (!is_in_line && !read_handle(&call->frame, PyTuple_GetItem(given, STAGE_QUEUE), NULL, NULL, &used)) return 0;
     Light *awaited = cl_new_event(&call->frame, &used);
-    /* Earlier commands may use the arrays, the blocks or the stage. */
-    int verdict = !awaited ? 0 : is_surely_idle(queue->resource) ? CALL_IS_NEEDLESS : cl_events_await_queue(queue);
+    if (!awaited) return 0;
+    int verdict = (is_in_line && is_safe) || is_surely_idle(queue->resource) ? CALL_IS_NEEDLESS : cl_events_await_queue(queue);
     if (!verdict) return 0;
+    if (is_in_line && is_main) replace(&SLOT(queue->resource, has_unseen), Py_NewRef(Py_False));
+    else if (is_in_line) note_unseen(queue->resource);
     Stage stage;
     stage_open(&stage, given, awaited);
     int is_fine = verdict == CALL_IS_NEEDLESS || !(stage.status = call->platform->finish(queue->address));
     for (Array *array = call->arrays; is_fine && array < call->arrays + call->count; array++)
-        is_fine = stage_move(&stage, 0, array->memory, &array->host);
-    is_fine = is_fine && !(stage.status = launch_call(call, used.address, NULL));
+        is_fine = (!call->kernel && array->is_written) || stage_move(&stage, 0, array->memory, &array->host);
+    is_fine = is_fine && stage_advance(&stage, 0) && !(call->kernel && (stage.status = launch_call(call, used.address, NULL)));
     for (Array *array = call->arrays; is_fine && array < call->arrays + call->count; array++)
         is_fine = !array->is_written || stage_move(&stage, 1, array->memory, &array->host);
-    is_fine = is_fine && stage_drain(&stage);
+    call->is_launched |= (is_fine = is_fine && stage_drain(&stage));
     stage_close(&stage);
     if (!is_fine) abandon(call, &used, queue);
     return stage.status;
@@ -261,4 +273,21 @@ end:
     if (status) return leave(&call.frame, raise_status(queue.given, status, "clWaitForEvents"));
     int is_done = !PyErr_Occurred() && cl_events_note_finished(&queue);
     return leave(&call.frame, is_done ? Py_NewRef(Py_None) : NULL);
+}
+
+/* A call without a kernel, which only moves an array: see move() in compute/stages.py. Returns whether it did. */
+static PyObject *cl_move(PyObject *module, PyObject *arguments) {
+    PyObject *handle, *stages, *block, *data, *stage = NULL;
+    Call call = {.count = 1};
+    Thing queue, memory;
+    if (!PyArg_ParseTuple(arguments, "OO!OOp", &handle, &PyList_Type, &stages, &block, &data, &call.arrays->is_written)) return NULL;
+    if (read_handle(&call.frame, handle, NULL, NULL, &queue) && is_cleared(queue.resource) &&
+        read_handle(&call.frame, block, NULL, NULL, &memory) && read_host(&call.frame, data, call.arrays->is_written, &call.arrays->host) &&
+        take_stage(&call, stages, &stage) && stage && (call.kept = hold(&call.frame, PyTuple_Pack(2, call.arrays->host.resource, stage)))) {
+        call.platform = platform_of(lib_of(queue.resource)), call.arrays->memory = memory.address;
+        run_staged(&call, &queue, stage);
+    }
+    if (stage) PyList_SetItem(stages, 0, stage);
+    int has_raised = PyErr_Occurred() || (call.is_launched && !cl_events_note_finished(&queue));
+    return leave(&call.frame, has_raised ? NULL : PyBool_FromLong(call.is_launched));
 }

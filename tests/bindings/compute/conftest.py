@@ -9,7 +9,7 @@ from kernelbind.hooks.cl import mappings
 from support import machine, opencl
 from support.spirv import compile_spirv
 
-AS_ON_A_GPU = "test_calls", "test_device_arrays"
+AS_ON_A_GPU = "test_calls", "test_device_arrays", "test_transfers"
 
 
 def pytest_generate_tests(metafunc):
@@ -30,6 +30,7 @@ def as_a_gpu():
         mock.patch.object(mappings, "maps_in_place", return_value=False),
         mock.patch.multiple("kernelbind.compute.opencl", **pinning),
         mock.patch.multiple(stages, STAGE_BYTES=4 << 20, copying_threads=lambda: 4),
+        mock.patch("kernelbind.compute.opencl._sleeps_in_transfers", return_value=False),
     ):
         device = Target("pocl").device
         device.zeros(1, "f4").numpy()

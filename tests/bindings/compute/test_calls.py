@@ -1,11 +1,8 @@
 """``kernel(...)`` again and again, as the later calls take another route than the first."""
 
-import contextlib
 import gc
 import itertools
-import os
 import random
-import signal
 import threading
 import time
 import weakref
@@ -18,6 +15,7 @@ from kernelbind import cl, compute, native
 from kernelbind.compute import calls
 from kernelbind.compute.pool import Pool
 from kernelbind.errors import ClosedError
+from support.long_work import LONG, SLOW, ended_by_ctrl_c
 from support.memory import eventually
 
 pytestmark = pytest.mark.executes
@@ -28,13 +26,6 @@ kernel void blend(global const float *x, global float *y, float a, int n, local 
     if (i < n) y[i] += a * x[n - 1 - i];
 }
 kernel void where(global float *x, global ulong *address) { *address = (ulong)x; }"""
-LONG = {"gpu": 5 * 10**7, "cpu": 3 * 10**8}
-SLOW = """
-kernel void slow(global const uint *turns, global uint *result) {
-    uint state = 1;
-    for (uint i = 0; i < *turns; i++) state = (state ^ state >> 3) * 5;
-    *result = state ? *turns : 0;
-}"""
 ROTATE = """
 #define BYTES global uchar *
 kernel void rotate_arrays(BYTES a, BYTES b, BYTES c, BYTES d, BYTES e, BYTES f) {
@@ -49,17 +40,6 @@ kernel void tally(global const uint *turns, volatile global uint *total) {
     *total = state ? before + 1 : 0;
 }"""
 WIDE = "kernel void where(global float *x, global ulong *at) { *at = (ulong)(global float16 *)x; }"
-
-
-@contextlib.contextmanager
-def ended_by_ctrl_c(seconds):
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        threading.Timer(seconds, os.kill, [os.getpid(), signal.SIGINT]).start()
-        with pytest.raises(KeyboardInterrupt):
-            yield
-    finally:
-        signal.signal(signal.SIGINT, before)
 
 
 def placed(values, misalignment):
@@ -205,8 +185,8 @@ def test_ctrl_c_ends_a_call_and_its_arrays_stay_held(target, misalignment):
         gc.collect()
         was_held = seen() is not None
         gate.set_user_event_status()
-    # On a GPU the call waits for the queue before it submits anything.
-    assert was_held or device.kind == "gpu" or target.name == "gpu-stand-in"
+    # So the call was submitted without a wait for what is ahead of it.
+    assert was_held
     assert eventually(lambda: [device.finish(), seen()][1] is None)
 
 
@@ -257,17 +237,18 @@ def test_arrays_of_any_size_and_number_come_back_whole(target):
             assert all(np.array_equal(arrays[i], before[(i + turn) % 6]) for i in range(6))
 
 
+@pytest.mark.parametrize("n", [8, 1 << 18])
 @pytest.mark.parametrize("reader", ["ours", "another library"])
-def test_a_call_sees_what_an_earlier_command_reads_into_its_array(target, reader):
+def test_a_call_sees_what_an_earlier_command_reads_into_its_array(target, reader, n):
     if reader != "ours" and target.device.api != "cl":
         pytest.skip("it takes OpenCL's raw calls")
     fresh, local = type(target)(target.name), compute.LocalMemory(4)
     device, slow = fresh.device, fresh.kernel(SLOW, "slow").global_size(1)
-    kernel, x, y = fresh.kernel(SOURCE, "blend"), *(placed(np.zeros(8, "f4"), 4) for _ in range(2))
+    kernel, x, y = fresh.kernel(SOURCE, "blend"), *(placed(np.zeros(n, "f4"), 4) for _ in range(2))
     source, turns = device.buffer(x).fill(3), np.array([LONG[device.kind] // 20], "u4")
     slow.set_args(device.buffer(turns), device.zeros(1, "u4"))
     for _ in range(3):
-        kernel(x, y, 1.0, 8, local, global_size=8)
+        kernel(x, y, 1.0, n, local, global_size=n)
     if reader == "ours":
         slow.dispatch()
         source.read(blocking=False)
@@ -276,9 +257,27 @@ def test_a_call_sees_what_an_earlier_command_reads_into_its_array(target, reader
         queue, long, memory = (ffi.cast("void *", int(each)) for each in given)
         no_events = 0, ffi.NULL, ffi.NULL
         assert not lib.clEnqueueNDRangeKernel(queue, long, 1, ffi.NULL, [1], ffi.NULL, *no_events)
-        assert not lib.clEnqueueReadBuffer(queue, memory, 0, 0, 32, ffi.from_buffer(x), *no_events)
-    kernel(x, y, 1.0, 8, local, global_size=8)
+        assert not lib.clEnqueueReadBuffer(
+            queue, memory, 0, 0, 4 * n, ffi.from_buffer(x), *no_events
+        )
+    kernel(x, y, 1.0, n, local, global_size=n)
     assert (y == 3).all()
+
+
+@pytest.mark.parametrize("n", [8, 1 << 18])
+@pytest.mark.parametrize("takes_the_buffer", [False, True])
+def test_a_call_comes_after_a_launch_that_still_runs(target, takes_the_buffer, n):
+    fresh, local = type(target)(target.name), compute.LocalMemory(4)
+    device, slow = fresh.device, fresh.kernel(SLOW, "slow").global_size(1)
+    kernel, y = fresh.kernel(SOURCE, "blend"), placed(np.zeros(n, "f4"), 4)
+    x = device.buffer(np.ones(n, "f4")) if takes_the_buffer else placed(np.ones(n, "f4"), 4)
+    turns = np.array([LONG[device.kind] // 20], "u4")
+    slow.set_args(device.buffer(turns), device.zeros(1, "u4"))
+    for turn in range(1, 5):
+        running = slow.launch()
+        x.fill(turn)
+        kernel(x, y, 1.0, n, local, global_size=n)
+        assert running.done and (y == sum(range(turn + 1))).all()
 
 
 def test_a_device_still_shows_its_queue_once_that_is_closed():
@@ -397,22 +396,6 @@ def test_finish_waits_for_what_another_library_has_added_after_a_launch(target):
     threading.Timer(0.05, gate.set_user_event_status).start()
     device.finish()
     assert gate.command_execution_status == cl.ExecutionStatus.COMPLETE
-
-
-def test_large_arrays_that_overlap_are_transferred_right(target):
-    device = target.device
-    x = np.arange(12 << 20 if device.kind == "gpu" else 1 << 18, dtype="i4")
-    half, expected = x.size // 2, x.copy()
-    parts = [x[:half], x, x[half // 2 :], x[half - 8 : half + 8]]
-    buffers = [device.buffer(part) for part in parts]
-    while buffers:
-        for buffer in buffers:
-            assert np.array_equal(buffer.numpy(), buffer.array)
-            buffer.write()
-            buffer.array[:] = 0
-            buffer.read()
-        buffers.pop(0).close()
-    assert np.array_equal(x, expected)
 
 
 def test_the_pool_reuses_blocks_and_keeps_no_more_than_its_limit():

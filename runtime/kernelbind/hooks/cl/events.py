@@ -60,6 +60,12 @@ def await_all(events: Sequence[cl.Event]) -> None:
         _await(rt.resource(event))
 
 
+def may_be_busy(handle: cl.CommandQueue) -> bool:
+    """It knows nothing of another library's commands."""
+    queue = rt.resource(handle)
+    return bool(queue.has_unseen or (pending().busy and pending().running_on(queue)))
+
+
 def await_queue(handle: cl.CommandQueue) -> None:
     queue = rt.resource(handle)
     if not rt.hears_signals():

@@ -1,0 +1,27 @@
+"""A kernel that takes as long as it is told to, and a Ctrl-C for the wait."""
+
+import contextlib
+import os
+import signal
+import threading
+
+import pytest
+
+LONG = {"gpu": 5 * 10**7, "cpu": 3 * 10**8}
+SLOW = """
+kernel void slow(global const uint *turns, global uint *result) {
+    uint state = 1;
+    for (uint i = 0; i < *turns; i++) state = (state ^ state >> 3) * 5;
+    *result = state ? *turns : 0;
+}"""
+
+
+@contextlib.contextmanager
+def ended_by_ctrl_c(seconds):
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        threading.Timer(seconds, os.kill, [os.getpid(), signal.SIGINT]).start()
+        with pytest.raises(KeyboardInterrupt):
+            yield
+    finally:
+        signal.signal(signal.SIGINT, before)
