@@ -4,7 +4,7 @@ import json
 import subprocess
 import sys
 
-GROUPS = ["opencl", "arrays", "waits", "level_zero", "products", "model", "generator"]
+GROUPS = ["opencl", "arrays", "transfers", "waits", "level_zero", "products", "model", "generator"]
 
 
 def row(work, value, kind, target, low, high, times):

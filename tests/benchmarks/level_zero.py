@@ -1,7 +1,11 @@
 """Level Zero's everyday calls, in nanoseconds over the same calls from C.
 
 It runs on whichever driver its Python has: Intel's, or our stand-in, which here returns at once.
+Usage: level_zero.py [threaded], where that leaves an integrated GPU's part to a thread.
 """
+
+import os
+import sys
 
 import numpy as np
 
@@ -14,6 +18,8 @@ from support.spirv import compile_spirv
 
 # A wait that Ctrl-C can end is made in slices, from C too.
 NUMBER, SLICE = 300, 100_000
+if sys.argv[1:] != ["threaded"]:
+    os.environ["IDLE_GPU_AT_ONCE"] = "1"
 device, lib, ffi = compute.open_device("ze"), ze.raw.lib, ze.raw.ffi
 context, lane, label = device.context, device.queue, "Intel's driver" if machine.GPU else "Stand-in"
 program = device.program(compile_spirv(SOURCE))

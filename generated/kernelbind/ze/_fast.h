@@ -394,7 +394,7 @@ static PyObject *zeCommandListHostSynchronize(PyObject *self, PyObject *const *a
     if (!(status == ZE_RESULT_SUCCESS || c_timeout <= 100000)) goto twin;
     if (!ze_work_note_waited(&c_hCommandList, status)) return leave(&frame, NULL);
     static Enum outcome = {"kernelbind.ze", "Result"};
-    return leave(&frame, member_of(&outcome, PyLong_FromLong(status)));
+    return leave(&frame, outcome_of(&outcome, status));
 twin:
     leave(&frame, NULL);
     return call_twin(self, "_twin_zeCommandListHostSynchronize", arguments, count, keywords);
@@ -482,7 +482,7 @@ static PyObject *zeCommandQueueSynchronize(PyObject *self, PyObject *const *argu
     if (!(status == ZE_RESULT_SUCCESS || c_timeout <= 100000)) goto twin;
     if (!ze_work_note_waited(&c_hCommandQueue, status)) return leave(&frame, NULL);
     static Enum outcome = {"kernelbind.ze", "Result"};
-    return leave(&frame, member_of(&outcome, PyLong_FromLong(status)));
+    return leave(&frame, outcome_of(&outcome, status));
 twin:
     leave(&frame, NULL);
     return call_twin(self, "_twin_zeCommandQueueSynchronize", arguments, count, keywords);
@@ -516,7 +516,7 @@ static PyObject *zeFenceHostSynchronize(PyObject *self, PyObject *const *argumen
     if (!(status == ZE_RESULT_SUCCESS || c_timeout <= 100000)) goto twin;
     if (!ze_work_note_signalled(&c_hFence, status)) return leave(&frame, NULL);
     static Enum outcome = {"kernelbind.ze", "Result"};
-    return leave(&frame, member_of(&outcome, PyLong_FromLong(status)));
+    return leave(&frame, outcome_of(&outcome, status));
 twin:
     leave(&frame, NULL);
     return call_twin(self, "_twin_zeFenceHostSynchronize", arguments, count, keywords);
@@ -543,7 +543,7 @@ static PyObject *zeFenceQueryStatus(PyObject *self, PyObject *const *arguments, 
         return leave(&frame, raise_status(self, status, "zeFenceQueryStatus"));
     if (!ze_work_note_signalled(&c_hFence, status)) return leave(&frame, NULL);
     static Enum outcome = {"kernelbind.ze", "Result"};
-    return leave(&frame, member_of(&outcome, PyLong_FromLong(status)));
+    return leave(&frame, outcome_of(&outcome, status));
 twin:
     leave(&frame, NULL);
     return call_twin(self, "_twin_zeFenceQueryStatus", arguments, count, keywords);
@@ -652,7 +652,7 @@ static PyObject *zeEventHostSynchronize(PyObject *self, PyObject *const *argumen
     if (!(status == ZE_RESULT_SUCCESS || c_timeout <= 100000)) goto twin;
     if (!ze_work_note_waited(&c_hEvent, status)) return leave(&frame, NULL);
     static Enum outcome = {"kernelbind.ze", "Result"};
-    return leave(&frame, member_of(&outcome, PyLong_FromLong(status)));
+    return leave(&frame, outcome_of(&outcome, status));
 twin:
     leave(&frame, NULL);
     return call_twin(self, "_twin_zeEventHostSynchronize", arguments, count, keywords);
@@ -679,7 +679,7 @@ static PyObject *zeEventQueryStatus(PyObject *self, PyObject *const *arguments, 
         return leave(&frame, raise_status(self, status, "zeEventQueryStatus"));
     if (!ze_work_note_waited(&c_hEvent, status)) return leave(&frame, NULL);
     static Enum outcome = {"kernelbind.ze", "Result"};
-    return leave(&frame, member_of(&outcome, PyLong_FromLong(status)));
+    return leave(&frame, outcome_of(&outcome, status));
 twin:
     leave(&frame, NULL);
     return call_twin(self, "_twin_zeEventQueryStatus", arguments, count, keywords);
@@ -837,4 +837,4 @@ static Selector ze_selectors[] = {
     {0},
 };
 
-static const char ze_digest[] = "3f0fa74231983a2c";
+static const char ze_digest[] = "244ebe52dc34268b";

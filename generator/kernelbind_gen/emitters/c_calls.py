@@ -294,7 +294,7 @@ def _returned(draft: Draft, statuses: call.Statuses, answers: list[str]) -> str:
         raise NotHot("C has no way to make its result")
     if statuses.returned:
         draft.lines.append(f"static Enum outcome = {{{draft.scope.quoted(statuses.enum)}}};")
-        return "member_of(&outcome, PyLong_FromLong(status))"
+        return "outcome_of(&outcome, status)"
     if answers[1:]:
         return f"PyTuple_Pack({len(answers)}, {', '.join(answers)})"
     return f"Py_NewRef({answers[0] if answers else 'Py_None'})"

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import mmap
 import os
 from typing import NamedTuple
 
@@ -43,8 +42,9 @@ def has_enough_threads() -> bool:
 
 def new_stage(context: cl.Context, device: cl.Device, most_unpinned: int, most: int) -> Stage:
     # Whole pages are pinned, and no other array may share one.
-    room, threads = np.empty(STAGE_BYTES + mmap.PAGESIZE, np.uint8), copying_threads()
-    memory = room[-arrays.address(room) % mmap.PAGESIZE :][:STAGE_BYTES]
+    page, threads = os.sysconf("SC_PAGESIZE"), copying_threads()
+    room = np.empty(STAGE_BYTES + page, np.uint8)
+    memory = room[-arrays.address(room) % page :][:STAGE_BYTES]
     pin = context.create_buffer(cl.MemFlags.USE_HOST_PTR, host_ptr=memory.data)
     queues.clear(queue := cl.CommandQueue(context, device))
     most_bytes = most if has_enough_threads() else most_unpinned

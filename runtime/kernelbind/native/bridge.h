@@ -7,7 +7,7 @@ static PyTypeObject *resource_type, *allocation_type;
 static PyObject *address_of, *shared;
 static struct {
     Py_ssize_t address, resource, inner, token, plan, nbytes, presence;
-    Py_ssize_t lib, process, lock, slots, kept, facts, state, cleared, has_unseen, is_current;
+    Py_ssize_t lib, process, lock, slots, kept, facts, state, cleared, has_unseen, last_lane, is_current;
 } at;
 
 /* For the steps of every call. Left to itself the compiler calls them, which costs a twentieth more. */
@@ -87,8 +87,17 @@ IN_PLACE PyObject *find_class(PyObject **found, const char *module, const char *
     return *found;
 }
 
-/* An enum, and its members by their values. */
-typedef struct { const char *module, *name; PyObject *cls, *members; } Enum;
+/* The last address that became an int. A program tends to give the same one again. */
+typedef struct { void *address; PyObject *number; } Numbered;
+
+/* The result is borrowed. */
+IN_PLACE PyObject *number_of(Numbered *last, void *address) {
+    if (!last->number || last->address != address) replace(&last->number, PyLong_FromVoidPtr(last->address = address));
+    return last->number;
+}
+
+/* An enum, its members by their values, and the one for 0. */
+typedef struct { const char *module, *name; PyObject *cls, *members, *zero; } Enum;
 
 static PyObject *member_of(Enum *of, PyObject *number) {
     if (!of->cls && number) of->cls = find_in(of->module, of->name);
@@ -97,6 +106,11 @@ static PyObject *member_of(Enum *of, PyObject *number) {
     if (number && of->members && !found) found = PyObject_CallFunctionObjArgs(of->cls, number, NULL);
     Py_XDECREF(number);
     return found;
+}
+
+IN_PLACE PyObject *outcome_of(Enum *of, int status) {
+    if (!status && !of->zero) of->zero = member_of(of, PyLong_FromLong(0));
+    return status ? member_of(of, PyLong_FromLong(status)) : Py_XNewRef(of->zero);
 }
 
 static inline int has_succeeded(PyObject *result) {

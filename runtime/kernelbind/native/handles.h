@@ -97,9 +97,8 @@ IN_PLACE PyObject *new_reference(PyObject *cls, PyObject *resource, void *addres
     SLOT(reference, token) = Py_NewRef(Py_None), SLOT(reference, plan) = Py_NewRef(Py_None);
     SLOT(reference, inner) = Py_NewRef(Py_None);
     /* A driver tends to give a new object the address of the last that it has freed. */
-    static struct { void *address; PyObject *number; } last;
-    if (!last.number || last.address != address) replace(&last.number, PyLong_FromVoidPtr(last.address = address));
-    if (!(SLOT(reference, address) = Py_XNewRef(last.number))) Py_CLEAR(reference);
+    static Numbered last;
+    if (!(SLOT(reference, address) = Py_XNewRef(number_of(&last, address)))) Py_CLEAR(reference);
     return reference;
 }
 

@@ -40,7 +40,7 @@ static PyObject *attach(PyObject *module, PyObject *arguments) {
         !find_slot(resource, "lock", &at.lock) || !find_slot(resource, "slots", &at.slots) ||
         !find_slot(resource, "kept", &at.kept) || !find_slot(resource, "_cleared", &at.cleared) ||
         !find_slot(resource, "_facts", &at.facts) || !find_slot(resource, "state", &at.state) ||
-        !find_slot(resource, "has_unseen", &at.has_unseen))
+        !find_slot(resource, "has_unseen", &at.has_unseen) || !find_slot(resource, "last_lane", &at.last_lane))
         return NULL;
     resource_type = (PyTypeObject *)Py_NewRef(resource), allocation_type = (PyTypeObject *)Py_NewRef(allocation);
     address_of = Py_NewRef(finder);

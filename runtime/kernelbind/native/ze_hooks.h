@@ -15,11 +15,10 @@ static PyObject *ze_add_lanes(PyObject *module, PyObject *cls) {
 }
 
 IN_PLACE int ze_keep_object(PyObject *kept, PyObject *identity, PyObject *thing) {
-    PyObject *key = PyLong_FromVoidPtr(identity);
+    static Numbered last;
+    PyObject *key = number_of(&last, identity);
     int found = key ? PyDict_Contains(kept, key) : -1;
-    if (!found && PyDict_SetItem(kept, key, thing)) found = -1;
-    Py_XDECREF(key);
-    return found;
+    return !found && PyDict_SetItem(kept, key, thing) ? -1 : found;
 }
 
 static inline int ze_weigh(PyObject *lane, size_t nbytes) {
@@ -30,12 +29,11 @@ static inline int ze_weigh(PyObject *lane, size_t nbytes) {
 
 IN_PLACE int ze_keep(PyObject *kept, PyObject *lane, PyObject *thing) {
     if (PyDict_Contains(kept, thing) == 1) return 1;
-    if (lane && fact_of(thing, SHARED("ze.last_lane")) != LANE(lane, name)) {
+    if (lane && SLOT(thing, last_lane) != LANE(lane, name)) {
         PyObject *origin = fact_of(thing, SHARED("ze.origin"));
         /* Python notes which lanes run a list. */
-        if (is_in_state(thing, "recorded") || !ze_weigh(lane, origin ? PyLong_AsSize_t(PyTuple_GetItem(origin, 2)) : 0) ||
-            PyDict_SetItem(SLOT(thing, facts), SHARED("ze.last_lane"), LANE(lane, name)))
-            return 0;
+        if (is_in_state(thing, "recorded") || !ze_weigh(lane, origin ? PyLong_AsSize_t(PyTuple_GetItem(origin, 2)) : 0)) return 0;
+        replace(&SLOT(thing, last_lane), Py_NewRef(LANE(lane, name)));
     }
     return !PyDict_SetItem(kept, thing, thing);
 }
@@ -70,7 +68,7 @@ static PyObject *ze_file_for_python(PyObject *module, PyObject *unused) { return
 IN_PLACE int ze_put_off(PyObject *lane, PyObject *thing) {
     for (int i = 0; i < unfiled.count; i++)
         if (unfiled.things[i] == thing) return 1;
-    int is_known = Py_TYPE(thing) == resource_type ? fact_of(thing, SHARED("ze.last_lane")) == LANE(lane, name) : PyDict_Check(thing);
+    int is_known = Py_TYPE(thing) == resource_type ? SLOT(thing, last_lane) == LANE(lane, name) : PyDict_Check(thing);
     return is_known && unfiled.count < MOST_UNFILED && (unfiled.things[unfiled.count++] = Py_NewRef(thing));
 }
 

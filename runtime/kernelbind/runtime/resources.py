@@ -33,6 +33,7 @@ class Resource:
         "destroy",
         "has_unseen",
         "kept",
+        "last_lane",
         "lib",
         "lock",
         "parents",
@@ -55,6 +56,8 @@ class Resource:
     """What it holds until :meth:`let_go`."""
     has_unseen: object
     """Whether a queue has taken commands of which Python has no record, as from the fast path."""
+    last_lane: Callable[[], Resource | None] | None
+    """A weak reference to the queue that was last given it, if the API's tracker notes that."""
     state: str | None
     """One of its handle's states, unless another library made it."""
 
@@ -67,6 +70,7 @@ class Resource:
         self._facts: dict[object, Any] = {}
         self._offers: tuple[tuple[object, object], ...] = ()
         self._ending: _Ending | None = None
+        self.last_lane = None
         # Whether C may skip the guards. fast_path.clear() grants that, and any change here ends it.
         self._cleared = self.has_unseen = False
         self.parents = []

@@ -23,7 +23,6 @@ from kernelbind.hooks.ze.lanes import LANE, Lane, is_a, join_capture, lane_of, r
 # A new thing weighs one, and one more for each 2 MiB of its memory.
 _SEAL_WEIGHT, _BYTES_PER_WEIGHT = 32, 2 << 20
 _EXIT_PATIENCE, _RESET_PATIENCE, _MARKER_PATIENCE = 5.0, 1.0, 0.05
-_LAST_LANE = rt.Fact[Callable[[], rt.Resource | None]]()
 _RUNS_ON = rt.Fact[weakref.WeakSet[rt.Resource]]()
 # Shared by a fence and its lists. It gets an item when the fence is seen to be signalled.
 _DONE = rt.Fact[list[bool]]()
@@ -155,8 +154,8 @@ def _weight(lane: Lane, given: Iterable[object], added: list[object]) -> int:
     for thing in added:
         if not isinstance(thing, rt.Resource):
             weight += not lent
-        elif _LAST_LANE.get(thing) is not lane.name:
-            _LAST_LANE.set(thing, lane.name)
+        elif thing.last_lane is not lane.name:
+            thing.last_lane = lane.name
             origin = rt.ORIGIN.get(thing)
             weight += 1 + (origin.nbytes // _BYTES_PER_WEIGHT if origin else 0)
     return weight
@@ -176,7 +175,7 @@ def sweep(waited_for: rt.Handle | None = None) -> None:
     """The lane that was waited for comes first, or that which was given the event or the fence."""
     with contextlib.suppress(ClosedError):
         if waited_for is not None and tracker.busy:
-            last = _LAST_LANE.get(resource := rt.resource(waited_for))
+            last = (resource := rt.resource(waited_for)).last_lane
             tracker.settle((last() if last else None) or resource)
     tracker.sweep()
 
@@ -249,7 +248,7 @@ def note_clone(clone: ze.CommandList) -> None:
     resource.keep(list(source.kept.values()))
 
 
-rt.share("ze", lane=LANE, last_lane=_LAST_LANE, done=_DONE, origin=rt.ORIGIN, sweep=sweep)
+rt.share("ze", lane=LANE, done=_DONE, origin=rt.ORIGIN, sweep=sweep)
 rt.share("ze", captures=tracker.captures, viewed=vars(viewed)["data"])
 if native.extension:
     native.extension.ze_add_lanes(Lane)
