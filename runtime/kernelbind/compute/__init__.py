@@ -1,14 +1,28 @@
 """From NumPy arrays to results, on OpenCL, Level Zero, oneDNN and loomc."""
 
-from kernelbind.compute.brgemm import Brgemm, PackedBatch
+from typing import TYPE_CHECKING
+
 from kernelbind.compute.buffers import Buffer, Transfer
 from kernelbind.compute.device import Device, Program, devices, open_device
 from kernelbind.compute.events import Event
 from kernelbind.compute.kernel import Kernel
 from kernelbind.compute.loom import LoomKernel
-from kernelbind.compute.products import matmul
-from kernelbind.compute.weights import Weights, pack
 from kernelbind.runtime import LocalMemory
+from kernelbind.runtime.api import INTERFACE, lazy_exports
+
+# These load on first use, so that a program that only runs kernels starts sooner.
+if TYPE_CHECKING:
+    from kernelbind.compute.brgemm import Brgemm, PackedBatch
+    from kernelbind.compute.products import matmul
+    from kernelbind.compute.weights import Weights, pack
+else:
+    __getattr__, __dir__ = lazy_exports(
+        __name__,
+        dict.fromkeys(["Brgemm", "PackedBatch"], ".brgemm")
+        | dict.fromkeys(["Weights", "pack"], ".weights")
+        | {"matmul": ".products"},
+        INTERFACE,
+    )
 
 __all__ = [
     "Brgemm",

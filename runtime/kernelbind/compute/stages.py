@@ -17,7 +17,7 @@ STAGE_BYTES = 16 << 20
 # With fewer, pinning a large array is quicker than copying it.
 _ENOUGH_THREADS = 4
 # Less is quicker straight from the array.
-LEAST_MOVED_BYTES = 2 << 20
+LEAST_MOVED_BYTES = 1 << 20
 
 
 class Stage(NamedTuple):

@@ -87,7 +87,7 @@ IN_PLACE PyObject *find_class(PyObject **found, const char *module, const char *
     return *found;
 }
 
-/* The last address that became an int. A program tends to give the same one again. */
+/* The last address or size that became an int. A program tends to give the same one again. */
 typedef struct { void *address; PyObject *number; } Numbered;
 
 /* The result is borrowed. */

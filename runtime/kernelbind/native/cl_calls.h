@@ -188,17 +188,16 @@ static int is_surely_idle(PyObject *queue) {
            !fact_of(queue, SHARED("compute.is_shared"));
 }
 
-/* Whether the host would copy an array into the stage while an earlier command may use either. */
-static int may_copy_too_soon(Call *call, PyObject *queue) {
-    int copies = 0;
-    for (int i = 0; i < call->count; i++) copies |= call->arrays[i].host.nbytes >= LEAST_STAGED_BYTES;
-    return copies && (is_busy(lanes) || is_busy(SHARED("cl.busy")) || fact_of(queue, SHARED("compute.is_shared")));
+/* Whether an earlier command may use the arrays or the stage. Our copy would not wait for it, nor does
+   NVIDIA's of a small array. */
+static int may_copy_too_soon(PyObject *queue) {
+    return is_busy(lanes) || is_busy(SHARED("cl.busy")) || fact_of(queue, SHARED("compute.is_shared"));
 }
 
 /* The stage's own queue is the quicker one, but it must wait until the device's is idle. And other threads'
    commands must not meet a kernel on a buffer. */
 static int run_staged(Call *call, Thing *queue, PyObject *given) {
-    int is_safe = !may_copy_too_soon(call, queue->resource), is_main = hears_signals();
+    int is_safe = !may_copy_too_soon(queue->resource), is_main = hears_signals();
     int is_in_line = call->has_buffers || (call->kernel && is_safe && is_main && may_be_busy(queue->resource));
     Thing used = *queue;
     if (!is_in_line && !read_handle(&call->frame, PyTuple_GetItem(given, STAGE_QUEUE), NULL, NULL, &used)) return 0;

@@ -261,7 +261,6 @@ IN_PLACE int cl_mem_note_created(PyObject *created, Thing *context, uint64_t fla
     if (token == Py_None || flags & ~CL_CORE_FLAGS)
         return call_hook("cl.note_created", Py_BuildValue("OOKK", created, context->given, flags, size));
     replace(&SLOT(created, token), Py_NewRef(token));
-    static PyObject *last_size;
-    if (!last_size || PyLong_AsSize_t(last_size) != size) replace(&last_size, PyLong_FromSize_t(size));
-    return (SLOT(created, nbytes) = Py_XNewRef(last_size)) != NULL;
+    static Numbered last;
+    return (SLOT(created, nbytes) = Py_XNewRef(number_of(&last, (void *)size))) != NULL;
 }

@@ -80,6 +80,8 @@ static inline PyObject *cl_mappings_of_buffer(void *address, Thing *queue, Thing
     mapped->address = address, mapped->source_address = buffer->address, mapped->nbytes = size;
     mapped->is_written = (flags & CL_MAP_WRITES) != 0, mapped->is_mapped = 1;
     mapped->lasts = fact_of(queue->resource, SHARED("cl.maps_in_place")) == Py_True;
+    /* The device has just written it, so no cache has what the copy will read. */
+    for (size_t i = 0; !mapped->lasts && i < Py_MIN(size, COPY_ALIGNMENT); i += CACHE_LINE) __builtin_prefetch((char *)address + i);
     PyObject *mapping = new_reference(SHARED("cl.Mapping"), (PyObject *)mapped, address);
     Py_DECREF(mapped);
     if (mapping && !(SLOT(mapping, nbytes) = PyLong_FromSize_t(size))) Py_CLEAR(mapping);

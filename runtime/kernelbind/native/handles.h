@@ -21,7 +21,8 @@ typedef struct { PyObject_HEAD Py_buffer view; } Lease;
 
 static PyTypeObject *light_type, *lease_type;
 
-/* The memory of the last one that ended. Allocating takes a tenth of the time that a buffer is made in. */
+/* The last one that ended. Allocating takes a tenth of the time that a buffer is made in. The light is kept
+   alive and empty, which spares it the collector's books too. */
 static PyObject *spare_light, *spare_lease;
 
 static int light_traverse(PyObject *self, visitproc visit, void *arg) {
@@ -30,20 +31,24 @@ static int light_traverse(PyObject *self, visitproc visit, void *arg) {
 }
 
 static void light_dealloc(PyObject *self) {
-    Light *light = (Light *)self;
-    PyObject_GC_UnTrack(self);
-    if (light->address && is_current(light->process)) {
-        PyThreadState *thread = light->is_settled ? PyEval_SaveThread() : NULL;
-        light->destroy(light->address);
+    Light *light = (Light *)self, old = *light;
+    if (spare_light) {
+        PyObject_GC_UnTrack(self);
+        PyObject_GC_Del(self);
+        Py_DECREF(light_type);
+    } else {
+        light->lib = light->process = light->parent = light->kept = light->address = NULL;
+        Py_SET_REFCNT(spare_light = self, 1);
+    }
+    if (old.address && is_current(old.process)) {
+        PyThreadState *thread = old.is_settled ? PyEval_SaveThread() : NULL;
+        old.destroy(old.address);
         if (thread) PyEval_RestoreThread(thread);
     }
-    Py_DECREF(light->lib);
-    Py_DECREF(light->process);
-    Py_DECREF(light->parent);
-    Py_XDECREF(light->kept);
-    if (spare_light) PyObject_GC_Del(self);
-    else spare_light = self;
-    Py_DECREF(light_type);
+    Py_DECREF(old.lib);
+    Py_DECREF(old.process);
+    Py_DECREF(old.parent);
+    Py_XDECREF(old.kept);
 }
 
 static PyType_Spec light_spec = {"kernelbind.native.Light", sizeof(Light), 0,
@@ -80,13 +85,12 @@ static PyType_Spec lease_spec = {"kernelbind.native.Lease", sizeof(Lease), 0,
 
 /* It is made before the call that gives it an address, so that nothing can fail afterwards. */
 IN_PLACE Light *new_light(PyObject *parent, void *parent_address, void *destroy) {
-    Light *light = spare_light ? (Light *)PyObject_Init(spare_light, light_type) : PyObject_GC_New(Light, light_type);
-    if (!light) return NULL;
-    if ((PyObject *)light == spare_light) spare_light = NULL;
-    light->address = light->kept = NULL, light->is_done = NULL, light->status = light->is_settled = light->has_ended = light->is_outdated = 0;
+    Light *light = (Light *)spare_light;
+    if (light && Py_REFCNT(spare_light) == 1) spare_light = NULL;
+    else if (!(light = (Light *)PyType_GenericAlloc(light_type, 0))) return NULL;
+    light->is_done = NULL, light->status = light->is_settled = light->has_ended = light->is_outdated = 0;
     light->destroy = destroy, light->parent = Py_NewRef(parent), light->parent_address = parent_address;
     light->lib = Py_NewRef(SLOT(parent, lib)), light->process = Py_NewRef(SLOT(parent, process));
-    PyObject_GC_Track(light);
     return light;
 }
 

@@ -185,8 +185,8 @@ def test_ctrl_c_ends_a_call_and_its_arrays_stay_held(target, misalignment):
         gc.collect()
         was_held = seen() is not None
         gate.set_user_event_status()
-    # So the call was submitted without a wait for what is ahead of it.
-    assert was_held
+    # On a GPU the call waits for a shared queue before it submits anything.
+    assert was_held or device.kind == "gpu" or target.name == "gpu-stand-in"
     assert eventually(lambda: [device.finish(), seen()][1] is None)
 
 
@@ -278,6 +278,24 @@ def test_a_call_comes_after_a_launch_that_still_runs(target, takes_the_buffer, n
         x.fill(turn)
         kernel(x, y, 1.0, n, local, global_size=n)
         assert running.done and (y == sum(range(turn + 1))).all()
+
+
+def test_a_call_is_submitted_without_a_wait_for_earlier_launches(target):
+    if target.device.api != "cl":
+        pytest.skip("our stand-in driver runs a kernel as it is appended")
+    fresh = type(target)(target.name)
+    device, slow, total = fresh.device, fresh.kernel(SLOW, "slow"), fresh.device.zeros(1, "u4")
+    tally, turns = fresh.kernel(TALLY, "tally"), placed(np.ones(1, "u4"), 4)
+    short, long = (device.buffer(np.array([n], "u4")) for n in (1, LONG[device.kind]))
+    slow.global_size(1).set_args(short, spare := device.zeros(1, "u4"))
+    for _ in range(3):
+        slow.launch().wait()
+        tally(turns, total, global_size=1)
+    running = slow.set_args(long, spare).launch()
+    with ended_by_ctrl_c(0.02):
+        tally(turns, total, global_size=1)
+        time.sleep(10)
+    assert not running.done and total.numpy()[0] == 4
 
 
 def test_a_device_still_shows_its_queue_once_that_is_closed():
