@@ -5,6 +5,8 @@
 
 static PyTypeObject *resource_type, *allocation_type;
 static PyObject *address_of, *shared;
+/* The attribute __weakref__ of a Reference, and how to read it. */
+static struct { PyObject *descriptor; descrgetfunc get; } weak_references;
 static struct {
     Py_ssize_t address, resource, inner, token, plan, nbytes, presence;
     Py_ssize_t lib, process, lock, slots, kept, facts, state, cleared, has_unseen, last_lane, is_current;

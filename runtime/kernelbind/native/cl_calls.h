@@ -232,7 +232,7 @@ static int take_stage(Call *call, PyObject *stages, PyObject **stage) {
 
 static PyObject *cl_call(PyObject *self, PyObject *const *arguments, Py_ssize_t count, PyObject *keywords) {
     static Name names[] = {{"global_size"}, {"local_size"}, {"global_offset"}};
-    PyObject *given[3], *route = MEMBER(self, call_at.route), *idle = NULL, *once = NULL, *stage = NULL;
+    PyObject *given[3], *raised[3], *route = MEMBER(self, call_at.route), *idle = NULL, *once = NULL, *stage = NULL;
     Call call;
     Thing queue;
     int status = 0;
@@ -260,14 +260,16 @@ static PyObject *cl_call(PyObject *self, PyObject *const *arguments, Py_ssize_t 
     }
     status = stage ? run_staged(&call, &queue, stage) : run_directly(&call, &queue);
 end:
-    /* The queue is in order, so the next call may have them at once. */
+    /* The queue is in order, so the next call may have them at once. After Ctrl-C, to free them might wait for it. */
+    PyErr_Fetch(&raised[0], &raised[1], &raised[2]);
     if (stage) PyList_SetItem(PyTuple_GetItem(route, STAGES), 0, stage);
     for (Array *array = call.arrays; array < call.arrays + call.count; array++) {
-        if (array->block && !PyErr_Occurred() && PyList_Append(array->blocks, array->block)) PyErr_Clear();
+        if (array->block && PyList_Append(array->blocks, array->block)) PyErr_Clear();
         Py_XDECREF(array->block);
         Py_XDECREF(array->blocks);
     }
-    if (once && !PyErr_Occurred() && PyList_Append(idle, once)) PyErr_Clear();
+    if (once && PyList_Append(idle, once)) PyErr_Clear();
+    PyErr_Restore(raised[0], raised[1], raised[2]);
     if (!call.is_launched) return leave(&call.frame, NULL), call_twin(self, "_twin_cl_call", arguments, count, keywords);
     if (status) return leave(&call.frame, raise_status(queue.given, status, "clWaitForEvents"));
     int is_done = !PyErr_Occurred() && cl_events_note_finished(&queue);

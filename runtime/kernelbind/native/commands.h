@@ -101,6 +101,7 @@ static PyObject *close_handle(PyObject *self, PyObject *unused) {
     int takes_python = unfiled.queue != NULL;
     for (Py_ssize_t i = 0; i < Py_SIZE(trackers); i++) takes_python |= is_busy(PyList_GetItem(trackers, i));
     if (takes_python) return call_twin(self, "_twin_close", NULL, 0, NULL);
+    if (SLOT(self, resource) && is_light(SLOT(self, resource)) && !is_watched(self)) replace(&closed_handle, Py_NewRef(self));
     replace(&SLOT(self, resource), Py_NewRef(Py_None));
     replace(&SLOT(self, presence), Py_NewRef(Py_None));
     sweep(NULL);

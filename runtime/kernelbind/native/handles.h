@@ -94,15 +94,28 @@ IN_PLACE Light *new_light(PyObject *parent, void *parent_address, void *destroy)
     return light;
 }
 
+/* The last light handle that was closed. Once the program has dropped it, it becomes the next new one. */
+static PyObject *closed_handle;
+
+static inline int is_watched(PyObject *handle) {
+    PyObject *watcher = weak_references.get(weak_references.descriptor, handle, NULL);
+    Py_XDECREF(watcher);
+    return watcher != Py_None;
+}
+
 IN_PLACE PyObject *new_reference(PyObject *cls, PyObject *resource, void *address) {
-    PyObject *reference = PyType_GenericAlloc((PyTypeObject *)cls, 0);
-    if (!reference) return NULL;
-    SLOT(reference, resource) = Py_NewRef(resource);
-    SLOT(reference, token) = Py_NewRef(Py_None), SLOT(reference, plan) = Py_NewRef(Py_None);
-    SLOT(reference, inner) = Py_NewRef(Py_None);
+    PyObject *reference = closed_handle;
+    if (reference && (PyObject *)Py_TYPE(reference) == cls && Py_REFCNT(reference) == 1 && !is_watched(reference)) closed_handle = NULL;
+    else if (!(reference = PyType_GenericAlloc((PyTypeObject *)cls, 0))) return NULL;
+    replace(&SLOT(reference, resource), Py_NewRef(resource));
+    replace(&SLOT(reference, token), Py_NewRef(Py_None));
+    replace(&SLOT(reference, plan), Py_NewRef(Py_None));
+    replace(&SLOT(reference, inner), Py_NewRef(Py_None));
+    replace(&SLOT(reference, nbytes), NULL);
     /* A driver tends to give a new object the address of the last that it has freed. */
     static Numbered last;
-    if (!(SLOT(reference, address) = Py_XNewRef(number_of(&last, address)))) Py_CLEAR(reference);
+    replace(&SLOT(reference, address), Py_XNewRef(number_of(&last, address)));
+    if (!SLOT(reference, address)) Py_CLEAR(reference);
     return reference;
 }
 

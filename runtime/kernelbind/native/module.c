@@ -43,6 +43,8 @@ static PyObject *attach(PyObject *module, PyObject *arguments) {
         !find_slot(resource, "has_unseen", &at.has_unseen) || !find_slot(resource, "last_lane", &at.last_lane))
         return NULL;
     resource_type = (PyTypeObject *)Py_NewRef(resource), allocation_type = (PyTypeObject *)Py_NewRef(allocation);
+    if (!(weak_references.descriptor = PyObject_GetAttrString(reference, "__weakref__"))) return NULL;
+    weak_references.get = (descrgetfunc)PyType_GetSlot(Py_TYPE(weak_references.descriptor), Py_tp_descr_get);
     address_of = Py_NewRef(finder);
     pthread_atfork(NULL, NULL, enter_child);
     pthread_atfork(NULL, NULL, forget_team);

@@ -2,6 +2,7 @@
 
 import gc
 import random
+import weakref
 
 import numpy as np
 import pytest
@@ -139,3 +140,26 @@ def test_a_keyword_is_known_by_its_text(runtime):
         given = [("".join("offset"), 4 * index), ("".join("size"), 4)][:: (-1) ** index]
         runtime.queue.enqueue_fill_buffer(buffer, np.int32(index), **dict(given))
     assert runtime.read(buffer, "i4").tolist() == [0, 1, 2, 3]
+
+
+def test_a_closed_handle_never_comes_back_as_a_new_one_that_the_program_could_confuse(runtime):
+    def new(nbytes):
+        return runtime.context.create_buffer(cl.MemFlags.READ_WRITE, nbytes)
+
+    new(8).close()
+    (kept := new(64)).close()
+    assert new(8) is not kept and kept.closed
+    seen_open = weakref.ref(watched := new(64))
+    watched.close()
+    del watched
+    assert seen_open() is None
+    (watched := new(64)).close()
+    seen_closed = weakref.ref(watched)
+    del watched
+    assert new(8) is not seen_closed()
+    new(64).close()
+    assert seen_closed() is None
+    with pytest.raises(ValueError, match="8"):
+        runtime.queue.enqueue_write_buffer(new(8), bytes(64))
+    new(64).close()
+    assert type(runtime.queue.enqueue_marker()) is cl.Event
