@@ -139,6 +139,8 @@ static inline int cl_wait_for(Light *event, int may_run_kernels) {
 
 static inline int cl_events_wait(Light *event) { return cl_wait_for(event, 0); }
 
+static inline int cl_polls(Thing *queue) { return fact_of(queue->resource, SHARED("cl.polls")) == Py_True; }
+
 /* How many commands have followed each other since the queue was waited for. */
 static inline int cl_run_length(Thing *queue) {
     PyObject *last = SLOT(queue->resource, has_unseen);
@@ -155,15 +157,17 @@ static inline int cl_ends_long_run(Thing *queue) {
 /* Whether to have the driver block. A call that holds the API's lock does so only with nothing ahead of it,
    which only the main thread can tell: its finish() clears has_unseen before it waits. */
 static inline int cl_events_wait_blocks(Thing *queue, int is_serial, int has_wait_list) {
-    if (fact_of(queue->resource, SHARED("cl.polls")) == Py_True && hears_signals() && !cl_ends_long_run(queue)) return 0;
+    if (cl_polls(queue) && hears_signals() && !cl_ends_long_run(queue)) return 0;
     return !is_serial || (hears_signals() && !has_wait_list && !may_be_busy(queue->resource));
 }
 
 static inline int cl_events_wait_wants_event(Thing *queue) {
-    return cl_run_length(queue) < SHORT_RUN && fact_of(queue->resource, SHARED("cl.keeps_last")) == Py_True && hears_signals();
+    if (fact_of(queue->resource, SHARED("cl.keeps_last")) != Py_True || !hears_signals()) return 0;
+    return cl_run_length(queue) < SHORT_RUN || !cl_polls(queue);
 }
 
-/* Where finish() polls, the last command's event spares it a marker, for which a thread would be woken. */
+/* Where finish() polls, the last command's event spares it a marker. On Intel's runtime it makes a launch a tenth
+   quicker, since the thread that has allocated a command is then the one to free it. */
 static inline void cl_events_wait_note_last(Thing *queue, void *event, int is_shared) {
     if (!event || (is_shared && !cl_events_wait_wants_event(queue))) return;
     Platform *platform = platform_of(lib_of(queue->resource));
@@ -174,7 +178,7 @@ static inline void cl_events_wait_note_last(Thing *queue, void *event, int is_sh
         return;
     }
     if (is_shared) platform->retain(event);
-    last->address = event, last->is_settled = is_shared, last->run_length = cl_run_length(queue) + 1;
+    last->address = event, last->is_settled = is_shared, last->run_length = Py_MIN(cl_run_length(queue) + 1, SHORT_RUN);
     replace(&last->parent, Py_NewRef(Py_None));
     replace(&SLOT(queue->resource, has_unseen), (PyObject *)last);
 }
@@ -227,7 +231,7 @@ static inline int cl_events_await_queue(Thing *queue) {
     Light *last = hold(&frame, Py_NewRef(SLOT(queue->resource, has_unseen)));
     replace(&SLOT(queue->resource, has_unseen), Py_NewRef(Py_False));
     int is_done;
-    if (is_light((PyObject *)last) && !last->is_outdated && !is_busy(SHARED("cl.busy"))) {
+    if (is_light((PyObject *)last) && !last->is_outdated && cl_polls(queue) && !is_busy(SHARED("cl.busy"))) {
         /* Another library may have added commands, so the driver's own finish must follow. */
         marker->address = last->address, marker->is_settled = last->is_settled, last->address = NULL;
         is_done = cl_await(marker, 1);

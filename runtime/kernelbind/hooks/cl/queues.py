@@ -30,9 +30,9 @@ def clear(queue: cl.CommandQueue) -> None:
             in_place, is_pocl = mappings.maps_in_place(queue), platforms.is_pocl(queue.device)
             _MAPS_IN_PLACE.set(resource, in_place)
             # There a blocking call sleeps, and takes twice as long to wake as polling does.
-            _POLLS.set(resource, polls := in_place and is_pocl)
+            _POLLS.set(resource, in_place and is_pocl)
             unordered = cl.CommandQueueProperties.OUT_OF_ORDER_EXEC_MODE_ENABLE
-            _KEEPS_LAST.set(resource, polls and unordered not in queue.properties)
+            _KEEPS_LAST.set(resource, in_place and unordered not in queue.properties)
             events.watch(resource)
             events.pending().include_fast_path()
             rt.clear(resource)
