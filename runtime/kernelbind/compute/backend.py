@@ -112,6 +112,9 @@ class Backend(Protocol):
     ) -> tuple[Callable[[], None], Callable[[], Any]]:
         """Returns two functions that launch it. The second returns an event."""
 
+    def allocate_copy(self, data: Any) -> Any:
+        """Returns memory that starts as ``data``, or ``None`` if that takes a transfer."""
+
     def another(self, memory: Any, nbytes: int) -> Any:
         """Returns another reference to at least the first ``nbytes`` of it, to be closed apart."""
 
@@ -133,6 +136,9 @@ class Backend(Protocol):
 
     def lend(self, data: Any) -> Any:
         """Returns host memory as a kernel takes it, if there is a ``lending_alignment``."""
+
+    def await_arrays(self) -> None:
+        """Comes before writes that will be waited for, if they could overtake an earlier read."""
 
     def copy_in(self, memory: Any, data: Any, pin: Any) -> Any: ...
 

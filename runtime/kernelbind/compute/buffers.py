@@ -110,13 +110,17 @@ class Buffer(rt.Reference):
         array = arrays.view(array, label)
         if Transfer.READ in require_transfer(transfer, "transfer"):
             arrays.require_writable(array, label)
-        self = cls._allocate(backend, array.shape, array.dtype, label)
-        self._array, self._transfer, self.name = array, transfer, name
-        self._pin = backend.pin(arrays.as_bytes(array)) if arrays.is_plain(array) else None
-        if self._pin:
-            self._start(backend.write, array, self._pin).wait()
+        data = arrays.as_bytes(array) if arrays.is_plain(array) else None
+        if data is not None and (memory := backend.allocate_copy(data)):
+            self = cls(backend, arrays.layout(array.shape, array.dtype), memory)
         else:
-            self._move(arrays.plain(array))
+            self = cls._allocate(backend, array.shape, array.dtype, label)
+            self._pin = None if data is None else backend.pin(data)
+            if self._pin:
+                self._start(backend.write, array, self._pin).wait()
+            else:
+                self._move(arrays.plain(array))
+        self._array, self._transfer, self.name = array, transfer, name
         return self
 
     @property

@@ -57,6 +57,8 @@ def _submit(
 ) -> None:
     """To pin an array or let it go takes as long as a transfer, so both overlap other transfers."""
     returning, spent = [], []
+    if hosts:
+        backend.await_arrays()
     for each, memory, host in hosts:
         pin = backend.pin(data := arrays.as_bytes(host))
         sent = backend.copy_in(memory, data, pin)

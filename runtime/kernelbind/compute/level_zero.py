@@ -173,6 +173,9 @@ class LevelZero:
             self._places += [(pool, each) for each in others]
         return ze.Event(pool, desc)
 
+    def allocate_copy(self, data: Any) -> None:
+        """Level Zero has no such call."""
+
     def another(self, memory: ze.Allocation, nbytes: int) -> ze.Allocation:
         return rt.allocation_of(rt.resource(memory), nbytes)
 
@@ -201,6 +204,9 @@ class LevelZero:
 
     def lend(self, data: Any) -> ze.Allocation:
         raise NotAvailableError(f"{self.name} is given copies of arrays")
+
+    def await_arrays(self) -> None:
+        pass
 
     def copy_in(self, memory: ze.Allocation, data: Any, pin: None) -> None:
         self.queue.append_memory_copy(memory, data)

@@ -29,6 +29,7 @@ from kernelbind.hooks.cl import (
 LEAST_PINNED_BYTES = 6 << 20
 # An array that is transferred again and again may be so many times smaller.
 _PIN_REUSES = 12
+_COPIED = cl.MemFlags.READ_WRITE | cl.MemFlags.COPY_HOST_PTR
 
 
 def discover() -> list[OpenCL]:
@@ -195,6 +196,13 @@ class OpenCL:
             partial(self.queue.enqueue_nd_range_kernel, kernel, size, local, **start),
         )
 
+    def allocate_copy(self, data: Any) -> cl.Mem | None:
+        is_quicker = self.shares_memory and 0 < data.nbytes < stages.LEAST_MOVED_BYTES
+        # It would not wait for an earlier command that reads into the array.
+        if not is_quicker or self._may_use_arrays():
+            return None
+        return self.context.create_buffer(_COPIED, host_ptr=data)
+
     def another(self, memory: cl.Mem, nbytes: int) -> cl.Mem:
         return rt.same_handle(memory)
 
@@ -223,6 +231,8 @@ class OpenCL:
         queue, is_large = self.queue, data.nbytes >= stages.LEAST_MOVED_BYTES
         if is_large and self._has_copiers and stages.move(self, memory, offset, data, is_read):
             return
+        if not is_read:
+            self.await_arrays()
         may_block = self._blocks and not is_large and not IS_SHARED.get(queue)
         # A blocking transfer is deaf to Ctrl-C, so nothing may be ahead of it.
         if may_block and not events.may_be_busy(queue):
@@ -243,6 +253,14 @@ class OpenCL:
 
     def lend(self, data: Any) -> rt.Allocation:
         return allocations.lent(self.context, data)
+
+    def await_arrays(self) -> None:
+        """NVIDIA's driver copies a small array as soon as it is given it."""
+        if self._stages is not None and self._may_use_arrays():
+            self.queue.finish()
+
+    def _may_use_arrays(self) -> bool:
+        return not events.pending().is_empty or bool(IS_SHARED.get(self.queue))
 
     def copy_in(self, memory: cl.Mem, data: Any, pin: Any) -> cl.Event:
         return self.write(memory, 0, data, pin)

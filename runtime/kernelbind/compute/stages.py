@@ -57,9 +57,12 @@ def move(backend: Backend, memory: cl.Mem, offset: int, data: arrays.Array, is_r
     The parts meet in a block of their own, so another thread's kernel comes before all or after.
     """
     route, pool, nbytes = backend.route, backend.pool, data.nbytes
-    if not route:
+    if not route or nbytes > pool.limit:
         return False
     backend.expect_arrays()
+    if not is_read:
+        # Ctrl-C in a later wait would free the block, and that waits for the running kernel.
+        backend.finish()
     # A large block is not kept, since a program may have counted on that memory.
     size, is_kept, is_moved = pool.size_for(nbytes), nbytes <= STAGE_BYTES, False
     with contextlib.suppress(cl.MemObjectAllocationFailureError):

@@ -86,6 +86,11 @@ class Pending:
     def include_fast_path(self) -> None:
         self._light = native.extension.lanes
 
+    @property
+    def is_empty(self) -> bool:
+        """Whether no command is known to use the host's memory."""
+        return not (self.busy or self._light)
+
     def begin(self, cls: type[_H], written: Any, queue: Resource, *things: object) -> _H:
         """Holds ``things`` for a call that is about to be made, and returns its event to be."""
         handle = cls.__new__(cls)

@@ -237,9 +237,9 @@ def test_arrays_of_any_size_and_number_come_back_whole(target):
             assert all(np.array_equal(arrays[i], before[(i + turn) % 6]) for i in range(6))
 
 
-@pytest.mark.parametrize("n", [8, 1 << 18])
+@pytest.mark.parametrize("n, earlier_calls", [(8, 0), (8, 3), (1 << 18, 3)])
 @pytest.mark.parametrize("reader", ["ours", "another library"])
-def test_a_call_sees_what_an_earlier_command_reads_into_its_array(target, reader, n):
+def test_a_call_sees_what_an_earlier_command_reads_into_its_array(target, reader, n, earlier_calls):
     if reader != "ours" and target.device.api != "cl":
         pytest.skip("it takes OpenCL's raw calls")
     fresh, local = type(target)(target.name), compute.LocalMemory(4)
@@ -247,7 +247,7 @@ def test_a_call_sees_what_an_earlier_command_reads_into_its_array(target, reader
     kernel, x, y = fresh.kernel(SOURCE, "blend"), *(placed(np.zeros(n, "f4"), 4) for _ in range(2))
     source, turns = device.buffer(x).fill(3), np.array([LONG[device.kind] // 20], "u4")
     slow.set_args(device.buffer(turns), device.zeros(1, "u4"))
-    for _ in range(3):
+    for _ in range(earlier_calls):
         kernel(x, y, 1.0, n, local, global_size=n)
     if reader == "ours":
         slow.dispatch()

@@ -110,6 +110,18 @@ def test_ctrl_c_ends_a_small_transfer_behind_another_librarys_command(target):
     device.finish()
 
 
+def test_a_new_buffer_has_what_an_earlier_command_reads_into_its_array(target):
+    fresh, x = type(target)(target.name), np.zeros(8, "f4")
+    device, slow = fresh.device, fresh.kernel(SLOW, "slow").global_size(1)
+    turns = np.array([LONG[device.kind] // 20], "u4")
+    source = device.buffer(x)
+    slow.set_args(device.buffer(turns), device.zeros(1, "u4"))
+    for turn in range(1, 4):
+        slow.dispatch()
+        source.fill(turn).read(blocking=False)
+        assert (device.buffer(x).numpy() == turn).all()
+
+
 def test_an_array_that_is_transferred_again_and_again_is_pinned(target, staging):
     x = np.zeros(int(staging.least_pinned) // 8, "u4")
     buffer, pinned = target.device.buffer(x), []
