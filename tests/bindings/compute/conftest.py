@@ -1,11 +1,12 @@
 import functools
+import gc
 from unittest import mock
 
 import pytest
 
 from kernelbind import compute
 from kernelbind.compute import stages
-from kernelbind.hooks.cl import mappings
+from kernelbind.hooks.cl import events, mappings
 from support import machine, opencl
 from support.spirv import compile_spirv
 
@@ -67,3 +68,11 @@ _target = functools.cache(Target)
 @pytest.fixture
 def target(request):
     return _target(request.param)
+
+
+@pytest.fixture(autouse=True)
+def without_garbage(request):
+    """To destroy an earlier test's context waits for a GPU, and Python drops a Ctrl-C meanwhile."""
+    if "ctrl_c" in request.node.name:
+        gc.collect()
+        events.pending().drain()

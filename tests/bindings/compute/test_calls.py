@@ -311,9 +311,7 @@ def test_ctrl_c_ends_a_long_call_on_buffers(target):
     short, long = (device.buffer(np.array([n], "u4")) for n in (1, LONG[device.kind]))
     result = device.zeros(1, "u4")
     kernel(short, result, global_size=1)
-    # To allocate memory or to free it may wait for a GPU's kernels.
-    kernel.set_args(short, device.zeros(1, "u4")).global_size(1).launch().wait()
-    gc.collect()
+    kernel.set_args(short, device.zeros(1, "u4")).global_size(1)
     with ended_by_ctrl_c(0.1):
         for turns in [short] * 5 + [long]:
             kernel(turns, result, global_size=1)
