@@ -23,6 +23,8 @@ typedef struct Platform {
 } Platform;
 
 static Platform *_Atomic platforms;
+/* Whether a command has come since the last wait. */
+static int is_in_run;
 
 /* It needs no GIL. */
 static inline Platform *platform_of(PyObject *lib) {
@@ -102,6 +104,7 @@ static int cl_await(Light *event, int may_run_kernels) {
     /* The queue whose last wait was a long one. There polling would only delay the helper. */
     static void *slow_queue;
     if (!hears_signals()) return 1;
+    is_in_run = 0;
     int64_t limit = cl_patience(event->parent, may_run_kernels), start = 0;
     int is_slow = may_run_kernels && slow_queue == event->parent_address;
     int is_done, settles = fact_of(event->parent, SHARED("cl.polls")) == Py_True;
@@ -163,13 +166,15 @@ static inline int cl_events_wait_blocks(Thing *queue, int is_serial, int has_wai
 
 static inline int cl_events_wait_wants_event(Thing *queue) {
     if (fact_of(queue->resource, SHARED("cl.keeps_last")) != Py_True || !hears_signals()) return 0;
-    return cl_run_length(queue) < SHORT_RUN || !cl_polls(queue);
+    return cl_polls(queue) ? cl_run_length(queue) < SHORT_RUN : is_in_run;
 }
 
-/* Where finish() polls, the last command's event spares it a marker. On Intel's runtime it makes a launch a tenth
-   quicker, since the thread that has allocated a command is then the one to free it. */
+/* Where finish() polls, the last command's event spares it a marker. On Intel's runtime it makes a run of launches a
+   tenth quicker, since the thread that has allocated a command is then the one to free it. */
 static inline void cl_events_wait_note_last(Thing *queue, void *event, int is_shared) {
-    if (!event || (is_shared && !cl_events_wait_wants_event(queue))) return;
+    int is_wanted = event && (!is_shared || cl_events_wait_wants_event(queue));
+    is_in_run = 1;
+    if (!is_wanted) return;
     Platform *platform = platform_of(lib_of(queue->resource));
     Light *last = new_light(queue->resource, queue->address, platform->release);
     if (!last) {
