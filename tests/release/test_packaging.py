@@ -13,12 +13,17 @@ from support.generator import contents
 pytestmark = [pytest.mark.release, pytest.mark.timeout(900)]
 PACKAGES = ["cl", "ze", "zes", "zet", "zer", "dnnl", "loomc"]
 USER_PROGRAM = """
+import numpy as np
 from kernelbind import cl, compute, ze
 
 name: str = cl.platforms()[0].devices()[0].name
 size: tuple[int, int, int] = ze.Kernel.from_address(1).suggest_group_size(8)
 compute.open_device().program("").kernel("k").global_size(1).dispatch()
 cl.Context(name)  # type: ignore[arg-type]
+queue, memory = cl.CommandQueue.from_address(1), cl.Mem.from_address(1)
+queue.enqueue_write_buffer(memory, np.zeros(4, np.float32))
+queue.enqueue_fill_buffer(memory, np.float32(1))
+queue.enqueue_write_buffer(memory, [1, 2])  # type: ignore[arg-type]
 """
 
 

@@ -14,7 +14,7 @@ from kernelbind.cl._api import api
 from kernelbind.cl.raw import Lib, ffi
 
 if TYPE_CHECKING:
-    from typing_extensions import Buffer
+    from kernelbind.runtime.buffers import Buffer
 
 
 class ContextProperties(rt.OpenEnum):

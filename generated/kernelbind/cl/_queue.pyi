@@ -4,10 +4,9 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from typing_extensions import Buffer
-
 from kernelbind import cl
 from kernelbind import runtime as rt
+from kernelbind.runtime.buffers import Buffer
 
 class CommandQueueProperties(rt.OpenFlags):
     """How a queue behaves.

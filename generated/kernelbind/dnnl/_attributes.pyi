@@ -4,10 +4,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from typing_extensions import Buffer
-
 from kernelbind import dnnl
 from kernelbind import runtime as rt
+from kernelbind.runtime.buffers import Buffer
 
 class AlgKind(rt.OpenEnum):
     """The algorithms. Post-ops take the ELTWISE and the BINARY ones.

@@ -14,7 +14,7 @@ from kernelbind.dnnl._api import api
 from kernelbind.dnnl.raw import ffi
 
 if TYPE_CHECKING:
-    from typing_extensions import Buffer
+    from kernelbind.runtime.buffers import Buffer
 
 
 class Brgemm(rt.Handle):

@@ -4,10 +4,9 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from typing_extensions import Buffer
-
 from kernelbind import dnnl
 from kernelbind import runtime as rt
+from kernelbind.runtime.buffers import Buffer
 
 class Brgemm(rt.Handle):
     """One batch-reduce matrix multiplication of fixed sizes and types.

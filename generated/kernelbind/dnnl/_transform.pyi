@@ -2,10 +2,9 @@
 
 """oneDNN: Packing."""
 
-from typing_extensions import Buffer
-
 from kernelbind import dnnl
 from kernelbind import runtime as rt
+from kernelbind.runtime.buffers import Buffer
 
 class PackType(rt.OpenEnum):
     """How a tile of B lies in memory.

@@ -13,7 +13,7 @@ from kernelbind.loomc._api import api
 from kernelbind.loomc.raw import ffi
 
 if TYPE_CHECKING:
-    from typing_extensions import Buffer
+    from kernelbind.runtime.buffers import Buffer
 
 
 class AllocatorCommand(rt.OpenEnum):

@@ -2,10 +2,9 @@
 
 """loomc: Allocators and bytes."""
 
-from typing_extensions import Buffer
-
 from kernelbind import loomc
 from kernelbind import runtime as rt
+from kernelbind.runtime.buffers import Buffer
 
 class AllocatorCommand(rt.OpenEnum):
     """What an allocator's function is asked to do.

@@ -4,10 +4,9 @@
 
 from collections.abc import Iterable
 
-from typing_extensions import Buffer
-
 from kernelbind import loomc
 from kernelbind import runtime as rt
+from kernelbind.runtime.buffers import Buffer
 
 class SourceFormat(rt.OpenEnum):
     """Text or bytecode.

@@ -4,10 +4,9 @@
 
 from collections.abc import Iterable
 
-from typing_extensions import Buffer
-
 from kernelbind import runtime as rt
 from kernelbind import ze
+from kernelbind.runtime.buffers import Buffer
 
 class StructureType(rt.OpenEnum):
     """The type tags of the core's structs, which the classes fill in themselves.

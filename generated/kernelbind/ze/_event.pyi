@@ -4,10 +4,9 @@
 
 from collections.abc import Iterable
 
-from typing_extensions import Buffer
-
 from kernelbind import runtime as rt
 from kernelbind import ze
+from kernelbind.runtime.buffers import Buffer
 
 class EventPoolCounterBasedExpFlags(rt.OpenFlags):
     """The kinds of list that a counter-based pool is for.

@@ -4,10 +4,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from typing_extensions import Buffer
-
 from kernelbind import runtime as rt
 from kernelbind import ze
+from kernelbind.runtime.buffers import Buffer
 
 class SchedulingHintExpFlags(rt.OpenFlags):
     """The ways of choosing which thread runs next.

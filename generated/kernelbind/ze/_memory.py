@@ -12,7 +12,7 @@ from kernelbind import ze
 from kernelbind.ze.raw import ffi
 
 if TYPE_CHECKING:
-    from typing_extensions import Buffer
+    from kernelbind.runtime.buffers import Buffer
 
 
 class ExternalMemoryTypeFlags(rt.OpenFlags):

@@ -14,7 +14,7 @@ from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
 
 if TYPE_CHECKING:
-    from typing_extensions import Buffer
+    from kernelbind.runtime.buffers import Buffer
 
 
 class LinkageInspectionExtFlags(rt.OpenFlags):

@@ -4,10 +4,9 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from typing_extensions import Buffer
-
 from kernelbind import runtime as rt
 from kernelbind import ze
+from kernelbind.runtime.buffers import Buffer
 
 class DeviceRaytracingExtFlags(rt.OpenFlags):
     """The features of ray tracing.

@@ -4,10 +4,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from typing_extensions import Buffer
-
 from kernelbind import runtime as rt
 from kernelbind import zes
+from kernelbind.runtime.buffers import Buffer
 
 class DiagResult(rt.OpenEnum):
     """How self-tests ended.

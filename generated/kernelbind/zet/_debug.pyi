@@ -4,10 +4,9 @@
 
 from collections.abc import Iterable
 
-from typing_extensions import Buffer
-
 from kernelbind import runtime as rt
 from kernelbind import ze, zet
+from kernelbind.runtime.buffers import Buffer
 
 class DeviceDebugPropertyFlags(rt.OpenFlags):
     """What a debugger can do on a device.

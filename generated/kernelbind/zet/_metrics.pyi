@@ -4,10 +4,9 @@
 
 from collections.abc import Iterable
 
-from typing_extensions import Buffer
-
 from kernelbind import runtime as rt
 from kernelbind import ze, zet
+from kernelbind.runtime.buffers import Buffer
 
 class MetricGroupSamplingTypeFlags(rt.OpenFlags):
     """The ways in which a group can be collected.

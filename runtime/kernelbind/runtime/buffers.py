@@ -3,10 +3,21 @@
 from __future__ import annotations
 
 import sys
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 
 from kernelbind.runtime import values
 from kernelbind.runtime.cdata import ffi
+
+if TYPE_CHECKING:
+    import typing_extensions
+
+    class _FromNumPy(Protocol):
+        """NumPy's stubs declare the buffer protocol only from Python 3.12 on."""
+
+        @property
+        def __array_interface__(self) -> Any: ...
+
+    Buffer: TypeAlias = typing_extensions.Buffer | _FromNumPy
 
 _FOREIGN_ORDER = ">!" if sys.byteorder == "little" else "<"
 
