@@ -27,7 +27,8 @@ def test_each_call_is_logged_with_decoded_arguments_its_result_and_its_time():
         r"kernelbind.trace clEnqueueNDRangeKernel\(.*global_work_size=\[64\].* -> SUCCESS \[\S+ us"
     )
     assert len(re.findall(launch, log)) == 2
-    assert re.search(r"clCreateBuffer\(.*flags=READ_WRITE, size=256, .*errcode_ret=&SUCCESS", log)
+    flags = r"flags=READ_WRITE\|COPY_HOST_PTR"
+    assert re.search(rf"clCreateBuffer\(.*{flags}, size=256, .*errcode_ret=&SUCCESS", log)
     assert re.search(r"errcode_ret=&INVALID_\w+\) -> NULL", log) and "kernel_name='twice'" in log
     assert re.search(r"zeCommandListCreateImmediate\(.*=&\{stype=", log)
     assert "dnnl_brgemm_execute(" in log and "dnnl_brgemm_get_B_pack_type(" in log

@@ -283,6 +283,8 @@ def test_a_call_comes_after_a_launch_that_still_runs(target, takes_the_buffer, n
 def test_a_call_is_submitted_without_a_wait_for_earlier_launches(target):
     if target.device.api != "cl":
         pytest.skip("our stand-in driver runs a kernel as it is appended")
+    if not native.extension and target.device._backend._stages is not None:
+        pytest.skip("Python has a record of each launch, and takes it for a transfer")
     fresh = type(target)(target.name)
     device, slow, total = fresh.device, fresh.kernel(SLOW, "slow"), fresh.device.zeros(1, "u4")
     tally, turns = fresh.kernel(TALLY, "tally"), placed(np.ones(1, "u4"), 4)
