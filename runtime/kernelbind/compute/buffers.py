@@ -261,9 +261,9 @@ class Buffer(rt.Reference):
         """Copies its array to the device. Without ``blocking``, leave that alone meanwhile."""
         self._require(Transfer.WRITE)
         is_blocking, array = rt.boolean(blocking, "blocking"), self.array
-        if arrays.is_plain(array):
+        if (host := arrays.plain(array)) is array:
             self._pin_if_reused(array)
-        event = self._start(self._backend.write, arrays.plain(array), self._pin)
+        event = self._start(self._backend.write, host, self._pin)
         return event.wait() if is_blocking else event
 
     def read(self, *, blocking: bool = True) -> Event:

@@ -21,6 +21,7 @@ from kernelbind.hooks.cl import (
     mappings,
     platforms,
     programs,
+    queues,
     subgroups,
     versions,
 )
@@ -40,11 +41,6 @@ def discover() -> list[OpenCL]:
 def pins(device: cl.Device) -> bool:
     """Whether a buffer on the host's memory pins that, which makes any transfer of it faster."""
     return device.platform.vendor.startswith("NVIDIA")
-
-
-def _sleeps_in_transfers(device: cl.Device) -> bool:
-    """Whether a blocking transfer takes longer than our own wait for its event."""
-    return platforms.is_pocl(device)
 
 
 def _keeping(event: cl.Event, pin: cl.Mem | None) -> cl.Event:
@@ -87,11 +83,12 @@ class OpenCL:
         everywhere = cl.DeviceSVMCapabilities.FINE_GRAIN_SYSTEM
         lends = self.shares_memory and major >= 2 and everywhere in device.svm_capabilities
         self.lending_alignment = device.mem_base_addr_align // 8 if lends else 0
-        self.least_pinned = LEAST_PINNED_BYTES if pins(device) else math.inf
-        self._blocks = not _sleeps_in_transfers(device)
+        can_pin = pins(device)
+        self.least_pinned = LEAST_PINNED_BYTES if can_pin else math.inf
+        self._blocks = not queues.polls(self.queue)
         self.route: Route | None = None
-        self._has_copiers = pins(device) and stages.has_enough_threads()
-        self._stages: list[stages.Stage | None] | None = [] if pins(device) else None
+        self._has_copiers = can_pin and stages.has_enough_threads()
+        self._stages: list[stages.Stage | None] | None = [] if can_pin else None
         if rt.api_of(device).is_fast:
             set_pointer = (
                 rt.address(rt.resource(device).lib.clSetKernelArgSVMPointer) if lends else 0

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 from typing import NamedTuple
 
@@ -64,16 +63,18 @@ def move(backend: Backend, memory: cl.Mem, offset: int, data: arrays.Array, is_r
         # Ctrl-C in a later wait would free the block, and that waits for the running kernel.
         backend.finish()
     # A large block is not kept, since a program may have counted on that memory.
-    size, is_kept, is_moved = pool.size_for(nbytes), nbytes <= STAGE_BYTES, False
-    with contextlib.suppress(cl.MemObjectAllocationFailureError):
+    size, is_kept = pool.size_for(nbytes), nbytes <= STAGE_BYTES
+    try:
         block = pool.take(size) if is_kept else pool.allocate(nbytes)
         if is_read:
             backend.copy(block, 0, memory, offset, nbytes)
-        if native.extension.cl_move(route.queue, route.stages, block, data, is_read):
-            if not is_read:
-                backend.copy(memory, offset, block, 0, nbytes)
-                backend.finish()
-            is_moved = True
-            if is_kept:
-                pool.give(size, block)
-    return is_moved
+        if not native.extension.cl_move(route.queue, route.stages, block, data, is_read):
+            return False
+        if not is_read:
+            backend.copy(memory, offset, block, 0, nbytes)
+            backend.finish()
+    except cl.MemObjectAllocationFailureError:
+        return False
+    if is_kept:
+        pool.give(size, block)
+    return True

@@ -215,7 +215,8 @@ static int run_staged(Call *call, Thing *queue, PyObject *given) {
     is_fine = is_fine && stage_advance(&stage, 0) && !(call->kernel && (stage.status = launch_call(call, used.address, NULL)));
     for (Array *array = call->arrays; is_fine && array < call->arrays + call->count; array++)
         is_fine = !array->is_written || stage_move(&stage, 1, array->memory, &array->host);
-    call->is_launched |= (is_fine = is_fine && stage_drain(&stage));
+    is_fine = is_fine && stage_drain(&stage);
+    if (!call->kernel) call->is_launched = is_fine;
     stage_close(&stage);
     if (!is_fine) abandon(call, &used, queue);
     return stage.status;

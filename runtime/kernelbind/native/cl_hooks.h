@@ -63,6 +63,8 @@ static int cl_run_finish(void *finish, void *queue) { return ((int (*)(void *))f
 
 static inline Wait cl_wait_job(Light *event) { return (Wait){cl_run_wait, platform_of(event->lib)->wait, event->address}; }
 
+static inline int cl_polls(PyObject *queue) { return fact_of(queue, SHARED("cl.polls")) == Py_True; }
+
 static inline int64_t cl_patience(PyObject *queue, int may_run_kernels) {
     PyObject *patience = fact_of(queue, SHARED("cl.patience"));
     return patience ? PyLong_AsLongLong(PyTuple_GetItem(patience, may_run_kernels)) : 0;
@@ -107,7 +109,7 @@ static int cl_await(Light *event, int may_run_kernels) {
     is_in_run = 0;
     int64_t limit = cl_patience(event->parent, may_run_kernels), start = 0;
     int is_slow = may_run_kernels && slow_queue == event->parent_address;
-    int is_done, settles = fact_of(event->parent, SHARED("cl.polls")) == Py_True;
+    int is_done, settles = cl_polls(event->parent);
     int is_cpu = fact_of(event->parent, SHARED("cl.maps_in_place")) == Py_True;
     Py_BEGIN_ALLOW_THREADS
     /* A GPU starts only when it is told to, so that comes first. */
@@ -142,8 +144,6 @@ static inline int cl_wait_for(Light *event, int may_run_kernels) {
 
 static inline int cl_events_wait(Light *event) { return cl_wait_for(event, 0); }
 
-static inline int cl_polls(Thing *queue) { return fact_of(queue->resource, SHARED("cl.polls")) == Py_True; }
-
 /* How many commands have followed each other since the queue was waited for. */
 static inline int cl_run_length(Thing *queue) {
     PyObject *last = SLOT(queue->resource, has_unseen);
@@ -160,13 +160,13 @@ static inline int cl_ends_long_run(Thing *queue) {
 /* Whether to have the driver block. A call that holds the API's lock does so only with nothing ahead of it,
    which only the main thread can tell: its finish() clears has_unseen before it waits. */
 static inline int cl_events_wait_blocks(Thing *queue, int is_serial, int has_wait_list) {
-    if (cl_polls(queue) && hears_signals() && !cl_ends_long_run(queue)) return 0;
+    if (cl_polls(queue->resource) && hears_signals() && !cl_ends_long_run(queue)) return 0;
     return !is_serial || (hears_signals() && !has_wait_list && !may_be_busy(queue->resource));
 }
 
 static inline int cl_events_wait_wants_event(Thing *queue) {
     if (fact_of(queue->resource, SHARED("cl.keeps_last")) != Py_True || !hears_signals()) return 0;
-    return cl_polls(queue) ? cl_run_length(queue) < SHORT_RUN : is_in_run;
+    return cl_polls(queue->resource) ? cl_run_length(queue) < SHORT_RUN : is_in_run;
 }
 
 /* Where finish() polls, the last command's event spares it a marker. On Intel's runtime it makes a run of launches a
@@ -236,7 +236,7 @@ static inline int cl_events_await_queue(Thing *queue) {
     Light *last = hold(&frame, Py_NewRef(SLOT(queue->resource, has_unseen)));
     replace(&SLOT(queue->resource, has_unseen), Py_NewRef(Py_False));
     int is_done;
-    if (is_light((PyObject *)last) && !last->is_outdated && cl_polls(queue) && !is_busy(SHARED("cl.busy"))) {
+    if (is_light((PyObject *)last) && !last->is_outdated && cl_polls(queue->resource) && !is_busy(SHARED("cl.busy"))) {
         /* Another library may have added commands, so the driver's own finish must follow. */
         marker->address = last->address, marker->is_settled = last->is_settled, last->address = NULL;
         is_done = cl_await(marker, 1);

@@ -31,7 +31,6 @@ def as_a_gpu():
         mock.patch.object(mappings, "maps_in_place", return_value=False),
         mock.patch.multiple("kernelbind.compute.opencl", **pinning),
         mock.patch.multiple(stages, STAGE_BYTES=4 << 20, copying_threads=lambda: 4),
-        mock.patch("kernelbind.compute.opencl._sleeps_in_transfers", return_value=False),
     ):
         device = Target("pocl").device
         device.zeros(1, "f4").numpy()

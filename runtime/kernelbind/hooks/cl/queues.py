@@ -19,6 +19,11 @@ rt.share(
 )
 
 
+def polls(queue: cl.CommandQueue) -> bool:
+    """There a blocking call sleeps, and takes twice as long to wake as polling does."""
+    return platforms.is_pocl(queue.device) and mappings.maps_in_place(queue)
+
+
 def clear(queue: cl.CommandQueue) -> None:
     """Lets C give it commands, of which Python will have no record."""
     # Another thread may have closed it since the call.
@@ -29,8 +34,7 @@ def clear(queue: cl.CommandQueue) -> None:
         if native.extension.cl_add_platform(resource.lib):
             in_place, is_pocl = mappings.maps_in_place(queue), platforms.is_pocl(queue.device)
             _MAPS_IN_PLACE.set(resource, in_place)
-            # There a blocking call sleeps, and takes twice as long to wake as polling does.
-            _POLLS.set(resource, in_place and is_pocl)
+            _POLLS.set(resource, polls(queue))
             unordered = cl.CommandQueueProperties.OUT_OF_ORDER_EXEC_MODE_ENABLE
             _KEEPS_LAST.set(resource, in_place and unordered not in queue.properties)
             events.watch(resource)
