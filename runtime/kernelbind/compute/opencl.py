@@ -10,27 +10,16 @@ from typing import Any
 
 from kernelbind import cl
 from kernelbind import runtime as rt
-from kernelbind.compute import stages
-from kernelbind.compute.backend import IS_SHARED, Built, KernelFacts, Limits, Route, Size
-from kernelbind.compute.pool import Pool
+from kernelbind.compute.backend import Built, KernelFacts, Limits, Size
+from kernelbind.compute.opencl_transfers import Transfers
 from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.cl import (
-    allocations,
     declarations,
-    events,
-    mappings,
     platforms,
     programs,
-    queues,
     subgroups,
     versions,
 )
-
-# From this size on, pinning an array takes less time than it saves.
-LEAST_PINNED_BYTES = 6 << 20
-# An array that is transferred again and again may be so many times smaller.
-_PIN_REUSES = 12
-_COPIED = cl.MemFlags.READ_WRITE | cl.MemFlags.COPY_HOST_PTR
 
 
 def discover() -> list[OpenCL]:
@@ -38,23 +27,9 @@ def discover() -> list[OpenCL]:
     return [OpenCL(device) for device in found if device.available]
 
 
-def pins(device: cl.Device) -> bool:
-    """Whether a buffer on the host's memory pins that, which makes any transfer of it faster."""
-    return device.platform.vendor.startswith("NVIDIA")
-
-
-def _keeping(event: cl.Event, pin: cl.Mem | None) -> cl.Event:
-    if pin:
-        rt.resource(event).keep([rt.resource(pin)])
-    return event
-
-
-class OpenCL:
+class OpenCL(Transfers):
     api, setter, caller = "cl", "clSetKernelArg", "cl_call"
     dlpack_device = 4, 0
-    context: cl.Context
-    queue: cl.CommandQueue
-    limits: Limits
 
     def __init__(self, device: cl.Device) -> None:
         self.device, self.name = device, device.name.strip()
@@ -76,25 +51,7 @@ class OpenCL:
             tuple(device.sub_group_sizes_intel) if lists_sizes else (),
             major == 2 or (major > 2 and device.non_uniform_work_group_support),
         )
-        self.shares_memory = mappings.maps_in_place(self.queue)
-        self.pool = Pool(
-            partial(self.context.create_buffer, cl.MemFlags.READ_WRITE), self.limits.allocation
-        )
-        everywhere = cl.DeviceSVMCapabilities.FINE_GRAIN_SYSTEM
-        lends = self.shares_memory and major >= 2 and everywhere in device.svm_capabilities
-        self.lending_alignment = device.mem_base_addr_align // 8 if lends else 0
-        can_pin = pins(device)
-        self.least_pinned = LEAST_PINNED_BYTES if can_pin else math.inf
-        self._blocks = not queues.polls(self.queue)
-        self.route: Route | None = None
-        self._has_copiers = can_pin and stages.has_enough_threads()
-        self._stages: list[stages.Stage | None] | None = [] if can_pin else None
-        if rt.api_of(device).is_fast:
-            set_pointer = (
-                rt.address(rt.resource(device).lib.clSetKernelArgSVMPointer) if lends else 0
-            )
-            most_bytes = int(min(self.pool.limit, self.least_pinned - 1))
-            self.route = Route(self.queue, self._stages, set_pointer, most_bytes)
+        self._start_transfers()
         self.identity = " ".join(
             [
                 device.platform.version,
@@ -104,14 +61,6 @@ class OpenCL:
                 device.extensions,
             ]
         )
-
-    def expect_arrays(self) -> None:
-        if self.route and self._stages == []:
-            sizes = self.route.most_bytes, self.pool.limit
-            stage = stages.new_stage(self.context, self.device, *sizes)
-            with rt.resource(self.queue).lock:
-                if not self._stages:
-                    self._stages.append(stage)
 
     def build(self, code: str | bytes, options: str) -> cl.Program:
         if isinstance(code, bytes):
@@ -193,13 +142,6 @@ class OpenCL:
             partial(self.queue.enqueue_nd_range_kernel, kernel, size, local, **start),
         )
 
-    def allocate_copy(self, data: Any) -> cl.Mem | None:
-        is_quicker = self.shares_memory and 0 < data.nbytes < stages.LEAST_MOVED_BYTES
-        # It would not wait for an earlier command that reads into the array.
-        if not is_quicker or self._may_use_arrays():
-            return None
-        return self.context.create_buffer(_COPIED, host_ptr=data)
-
     def another(self, memory: cl.Mem, nbytes: int) -> cl.Mem:
         return rt.same_handle(memory)
 
@@ -210,60 +152,6 @@ class OpenCL:
                 f"that starts at a multiple of {step}. Pass the whole and an offset, or a copy."
             )
         return memory.create_sub_buffer(cl.BufferRegion(origin=offset, size=nbytes))
-
-    def shared(self, memory: cl.Mem, offset: int, nbytes: int) -> memoryview:
-        both = cl.MapFlags.READ | cl.MapFlags.WRITE
-        with self.queue.enqueue_map_buffer(memory, both, offset=offset, size=nbytes)[0] as mapping:
-            return mapping.view()
-
-    def write(self, memory: cl.Mem, offset: int, data: Any, pin: Any = None) -> cl.Event:
-        event = self.queue.enqueue_write_buffer(memory, data, offset=offset, blocking=False)
-        return _keeping(event, pin)
-
-    def read(self, memory: cl.Mem, offset: int, target: Any, pin: Any = None) -> cl.Event:
-        event = self.queue.enqueue_read_buffer(memory, target, offset=offset, blocking=False)
-        return _keeping(event, pin)
-
-    def move(self, memory: cl.Mem, offset: int, data: Any, is_read: bool) -> None:
-        queue, is_large = self.queue, data.nbytes >= stages.LEAST_MOVED_BYTES
-        if is_large and self._has_copiers and stages.move(self, memory, offset, data, is_read):
-            return
-        if not is_read:
-            self.await_arrays()
-        may_block = self._blocks and not is_large and not IS_SHARED.get(queue)
-        # A blocking transfer is deaf to Ctrl-C, so nothing may be ahead of it.
-        if may_block and not events.may_be_busy(queue):
-            transfer = queue.enqueue_read_buffer if is_read else queue.enqueue_write_buffer
-            transfer(memory, data, offset=offset)
-            return
-        event = (self.read if is_read else self.write)(memory, offset, data, self.pin(data))
-        if may_block:
-            # Only this tells the next transfer that the queue is idle.
-            queue.finish()
-        event.wait()
-
-    def pin(self, data: Any, is_reused: bool = False) -> cl.Mem | None:
-        least = self.least_pinned / (_PIN_REUSES if is_reused else 1)
-        if data.nbytes < least or not data.flags.writeable:
-            return None
-        return self.context.create_buffer(cl.MemFlags.USE_HOST_PTR, host_ptr=data)
-
-    def lend(self, data: Any) -> rt.Allocation:
-        return allocations.lent(self.context, data)
-
-    def await_arrays(self) -> None:
-        """NVIDIA's driver copies a small array as soon as it is given it."""
-        if self._stages is not None and self._may_use_arrays():
-            self.queue.finish()
-
-    def _may_use_arrays(self) -> bool:
-        return not events.pending().is_empty or bool(IS_SHARED.get(self.queue))
-
-    def copy_in(self, memory: cl.Mem, data: Any, pin: Any) -> cl.Event:
-        return self.write(memory, 0, data, pin)
-
-    def copy_out(self, memory: cl.Mem, target: Any, pin: Any) -> None:
-        self.read(memory, 0, target, pin)
 
     def fill(self, memory: cl.Mem, offset: int, pattern: bytes, nbytes: int) -> None:
         self.queue.enqueue_fill_buffer(memory, pattern, offset=offset, size=nbytes)

@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kernelbind import cl, native
+from kernelbind import cl
 from kernelbind.compute import arrays
-from kernelbind.compute.backend import Backend
 from kernelbind.hooks.cl import queues
 
 STAGE_BYTES = 16 << 20
@@ -48,33 +47,3 @@ def new_stage(context: cl.Context, device: cl.Device, most_unpinned: int, most: 
     queues.clear(queue := cl.CommandQueue(context, device))
     most_bytes = most if has_enough_threads() else most_unpinned
     return Stage(queue, arrays.address(memory), memory.nbytes, threads, most_bytes, pin)
-
-
-def move(backend: Backend, memory: cl.Mem, offset: int, data: arrays.Array, is_read: bool) -> bool:
-    """Reads or writes a range through the stage, and waits. Returns whether it could.
-
-    The parts meet in a block of their own, so another thread's kernel comes before all or after.
-    """
-    route, pool, nbytes = backend.route, backend.pool, data.nbytes
-    if not route or nbytes > pool.limit:
-        return False
-    backend.expect_arrays()
-    if not is_read:
-        # Ctrl-C in a later wait would free the block, and that waits for the running kernel.
-        backend.finish()
-    # A large block is not kept, since a program may have counted on that memory.
-    size, is_kept = pool.size_for(nbytes), nbytes <= STAGE_BYTES
-    try:
-        block = pool.take(size) if is_kept else pool.allocate(nbytes)
-        if is_read:
-            backend.copy(block, 0, memory, offset, nbytes)
-        if not native.extension.cl_move(route.queue, route.stages, block, data, is_read):
-            return False
-        if not is_read:
-            backend.copy(memory, offset, block, 0, nbytes)
-            backend.finish()
-    except cl.MemObjectAllocationFailureError:
-        return False
-    if is_kept:
-        pool.give(size, block)
-    return True

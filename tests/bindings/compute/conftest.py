@@ -29,7 +29,7 @@ def as_a_gpu():
     pinning = {"pins": lambda device: True, "LEAST_PINNED_BYTES": 1 << 19}
     with (
         mock.patch.object(mappings, "maps_in_place", return_value=False),
-        mock.patch.multiple("kernelbind.compute.opencl", **pinning),
+        mock.patch.multiple("kernelbind.compute.opencl_transfers", **pinning),
         mock.patch.multiple(stages, STAGE_BYTES=4 << 20, copying_threads=lambda: 4),
     ):
         device = Target("pocl").device
