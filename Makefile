@@ -48,7 +48,8 @@ types: $(VENV)
 # Intel's GPU drivers need a Python of their own. Sid's are absent once sid has moved on from the pin.
 ON_GPU := tests/bindings/ze tests/bindings/cl tests/bindings/compute/test_kernel.py \
 	tests/bindings/compute/test_launch_configs.py tests/bindings/compute/test_device_arrays.py \
-	tests/bindings/compute/test_signatures.py tests/bindings/compute/test_records.py
+	tests/bindings/compute/test_signatures.py tests/bindings/compute/test_records.py \
+	tests/bindings/compute/test_lending.py
 test-gpu: drivers
 	.drivers/gpu/bookworm -m pytest -q --require-drivers $(ON_GPU)
 	for python in $$(find .drivers/gpu -name 'sid*'); do \

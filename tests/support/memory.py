@@ -31,3 +31,11 @@ def at_page_end(array):
     copy = np.frombuffer(pages, array.dtype, array.size, room - array.nbytes).reshape(array.shape)
     copy[...] = array
     return copy
+
+
+def placed(values, misalignment):
+    memory = np.zeros(values.nbytes + 256, "u1")
+    start = (misalignment - memory.ctypes.data) % 128
+    array = memory[start : start + values.nbytes].view(values.dtype)
+    array[:] = values
+    return array

@@ -17,7 +17,7 @@ from kernelbind.runtime.cdata import ffi
 
 Array = NDArray[Any]
 _DLPACK_CPU = 1
-_CACHE_LINE = 64
+CACHE_LINE = 64
 
 
 def view(value: Any, name: str, detaches: bool = False) -> Array:
@@ -93,9 +93,9 @@ def plain(array: Array) -> Array:
 def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike, allocate: Any = np.zeros) -> Array:
     """A vector load that crosses a cache line costs two."""
     nbytes = math.prod(shape) * np.dtype(dtype).itemsize
-    memory = allocate(nbytes + _CACHE_LINE, np.uint8)
+    memory = allocate(nbytes + CACHE_LINE, np.uint8)
     start = rt.address(ffi.from_buffer(memory))
-    array: Array = np.ndarray(shape, dtype, memory, -start % _CACHE_LINE)
+    array: Array = np.ndarray(shape, dtype, memory, -start % CACHE_LINE)
     return array
 
 

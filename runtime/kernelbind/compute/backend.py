@@ -48,6 +48,8 @@ class Route(NamedTuple):
     """The address of the function that lends a kernel the host's memory."""
     most_bytes: int
     """Of an array that is transferred as it is."""
+    wrapping_context: int
+    """The address of the context, if it takes a buffer to lend that memory, and else 0."""
 
 
 class Backend(Protocol):
@@ -74,7 +76,9 @@ class Backend(Protocol):
     route: Route | None
     pool: Pool
     lending_alignment: int
-    """That of a buffer, if a kernel can work on any of the host's memory, and else 0."""
+    """That of a buffer, if a kernel can work on the host's memory, and else 0."""
+    lending_unit: int
+    """What the device caches of that memory at a time. An array must fill whole ones."""
 
     def start(self, timed: bool) -> None:
         """Creates the context and the queue. ``timed`` says whether events measure time."""
@@ -134,11 +138,14 @@ class Backend(Protocol):
     def pin(self, data: Any, is_reused: bool = False) -> Any:
         """Returns what speeds up transfers of ``data`` for as long as it lives, or ``None``."""
 
-    def lend(self, data: Any) -> Any:
-        """Returns host memory as a kernel takes it, if there is a ``lending_alignment``."""
+    def lend(self, data: Any, is_written: bool) -> Any:
+        """Returns host memory as a kernel takes it, or ``None`` if the driver refuses that."""
+
+    def take_back(self, lent: Any) -> None:
+        """Comes after a launch that may write it. The host sees the results once it has waited."""
 
     def await_arrays(self) -> None:
-        """Comes before writes that will be waited for, if they could overtake an earlier read."""
+        """Comes before arrays are lent or written, if that could overtake a read into them."""
 
     def copy_in(self, memory: Any, data: Any, pin: Any) -> Any: ...
 

@@ -27,20 +27,25 @@ def run(definition: Definition, once: Kernel, values: list[Any]) -> None:
     backend, given = definition.backend, list(values)
     passed = arguments.arrays_among(definition.facts.arguments, values)
     copied: list[tuple[arguments.Passed, int, Any]] = []
+    borrowed = []
+    if passed:
+        backend.await_arrays()
     try:
         for each in passed:
-            if _may_lend(definition, each):
-                memory = backend.lend(arrays.as_bytes(each.array))
-            else:
+            if not (memory := _lent(definition, each)):
                 nbytes = require_room(backend, each.array.nbytes, str(each.users[0]))
                 memory = backend.pool.take(size := backend.pool.size_for(nbytes))
                 copied.append((each, size, memory))
+            elif each.is_written:
+                borrowed.append(memory)
             for argument in each.users:
                 given[argument.position] = memory
         once.set_args(*given)
         launch = once._launcher()
         hosts = [(each, m, arrays.plain(each.array)) for each, _, m in copied if each.array.size]
         _submit(backend, launch, hosts)
+        for memory in borrowed:
+            backend.take_back(memory)
         backend.finish()
     finally:
         for _, size, memory in copied:
@@ -57,8 +62,6 @@ def _submit(
 ) -> None:
     """To pin an array or let it go takes as long as a transfer, so both overlap other transfers."""
     returning, spent = [], []
-    if hosts:
-        backend.await_arrays()
     for each, memory, host in hosts:
         pin = backend.pin(data := arrays.as_bytes(host))
         sent = backend.copy_in(memory, data, pin)
@@ -74,13 +77,15 @@ def _submit(
         backend.wait(spent.pop(0))
 
 
-def _may_lend(definition: Definition, passed: arguments.Passed) -> bool:
-    """Whether the kernel may work on the array itself, and be none the wiser."""
-    array, alignment = passed.array, definition.lending_alignment
+def _lent(definition: Definition, passed: arguments.Passed) -> Any:
+    """Returns the array's own memory, if the kernel may work on that and be none the wiser."""
+    array, alignment, backend = passed.array, definition.lending_alignment, definition.backend
     is_whole = array.size and array.flags.writeable and arrays.is_plain(array)
-    return bool(
-        alignment and is_whole and passed.stands_alone and not arrays.address(array) % alignment
-    )
+    if not (alignment and is_whole and passed.stands_alone):
+        return None
+    if arrays.address(array) % alignment or array.nbytes % backend.lending_unit:
+        return None
+    return backend.lend(arrays.as_bytes(array), passed.is_written)
 
 
 def note_route(
@@ -100,7 +105,7 @@ def note_route(
             accepted[argument.position] = _accepted(argument, value)
     if route and any(isinstance(value, np.ndarray) for value in values):
         definition.backend.expect_arrays()
-    queue, stages, set_pointer, most_bytes = shared
+    queue, stages, set_pointer, most_bytes, wrapping_context = shared
     required = definition.facts.required_local_size
     local = once._local or (required and required[: len(once._size())])
     pool, alignment = definition.backend.pool.idle, definition.lending_alignment
@@ -113,6 +118,7 @@ def note_route(
             alignment,
             set_pointer,
             most_bytes,
+            wrapping_context,
             bool(required),
             local,
             (*accepted,),

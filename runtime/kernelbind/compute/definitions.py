@@ -66,7 +66,7 @@ class Definition:
         if _MAY_HIDE_TYPES.search(text):
             return of_buffers
         vectors = (BUILT_IN[name].size for name in _VECTOR.findall(text))
-        return min(of_buffers, max([_LEAST_ALIGNMENT, *vectors]))
+        return min(of_buffers, max([_LEAST_ALIGNMENT, self.backend.lending_unit, *vectors]))
 
     @cached_property
     def may_use_subgroups(self) -> bool:

@@ -9,6 +9,7 @@ from typing import Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze
+from kernelbind.compute.arrays import CACHE_LINE
 from kernelbind.compute.backend import Built, KernelFacts, Limits, Route, Size
 from kernelbind.compute.pool import Pool
 from kernelbind.errors import NotAvailableError
@@ -37,7 +38,6 @@ def discover() -> list[LevelZero]:
 class LevelZero:
     api, setter, caller = "ze", "zeKernelSetArgumentValue", ""
     route: Route | None = None
-    lending_alignment = 0
     shares_memory, dlpack_device = False, (14, 0)
     context: ze.Context
     queue: ze.CommandList
@@ -75,6 +75,12 @@ class LevelZero:
             self.context.mem_alloc_device, device=self.device, alignment=WIDEST_VECTOR
         )
         self.pool = Pool(allocate, self.limits.allocation)
+        access = self.device.get_memory_access_properties().shared_system_alloc_capabilities
+        # A discrete device may reach the host's memory too, but a page at a time over its bus.
+        is_near = self.kind == "cpu" or own.flags & ze.DevicePropertyFlags.INTEGRATED
+        lends = is_near and access & ze.MemoryAccessCapFlags.RW
+        self.lending_alignment = WIDEST_VECTOR if lends else 0
+        self.lending_unit = 1 if access & ze.MemoryAccessCapFlags.CONCURRENT else CACHE_LINE
 
     def expect_arrays(self) -> None:
         pass
@@ -202,8 +208,13 @@ class LevelZero:
     def pin(self, data: Any, is_reused: bool = False) -> None:
         """Nothing is known to help here."""
 
-    def lend(self, data: Any) -> ze.Allocation:
-        raise NotAvailableError(f"{self.name} is given copies of arrays")
+    def lend(self, data: Any, is_written: bool) -> ze.Allocation:
+        span = rt.writable(data, "array")
+        context = rt.resource(self.context)
+        return rt.allocated(rt.api_of(self.context), span.pointer, span.nbytes, context, span)
+
+    def take_back(self, lent: ze.Allocation) -> None:
+        pass
 
     def await_arrays(self) -> None:
         pass

@@ -8,7 +8,7 @@ from typing import Any
 
 from kernelbind import cl, native
 from kernelbind import runtime as rt
-from kernelbind.compute import stages
+from kernelbind.compute import arrays, stages
 from kernelbind.compute.backend import IS_SHARED, Limits, Route
 from kernelbind.compute.pool import Pool
 from kernelbind.hooks.cl import allocations, events, mappings, queues, versions
@@ -47,8 +47,11 @@ class Transfers:
         )
         everywhere = cl.DeviceSVMCapabilities.FINE_GRAIN_SYSTEM
         lends = self.shares_memory and major >= 2 and everywhere in device.svm_capabilities
-        self.lending_alignment = device.mem_base_addr_align // 8 if lends else 0
         can_pin = pins(device)
+        self._wraps = not (lends or can_pin) and device.host_unified_memory
+        self.lending_alignment = device.mem_base_addr_align // 8 if lends or self._wraps else 0
+        # Intel's driver copies any other array, behind our back.
+        self.lending_unit = arrays.CACHE_LINE if self._wraps else 1
         self.least_pinned = LEAST_PINNED_BYTES if can_pin else math.inf
         self._blocks = not queues.polls(self.queue)
         self.route: Route | None = None
@@ -59,7 +62,8 @@ class Transfers:
                 rt.address(rt.resource(device).lib.clSetKernelArgSVMPointer) if lends else 0
             )
             most_bytes = int(min(self.pool.limit, self.least_pinned - 1))
-            self.route = Route(self.queue, self._stages, set_pointer, most_bytes)
+            wrapping_context = int(self.context) if self._wraps else 0
+            self.route = Route(self.queue, self._stages, set_pointer, most_bytes, wrapping_context)
 
     def expect_arrays(self) -> None:
         if self.route and self._stages == []:
@@ -93,7 +97,7 @@ class Transfers:
         queue, is_large = self.queue, data.nbytes >= stages.LEAST_MOVED_BYTES
         if is_large and self._has_copiers and self._move_staged(memory, offset, data, is_read):
             return
-        if not is_read:
+        if not (is_read or self._wraps):
             self.await_arrays()
         may_block = self._blocks and not is_large and not IS_SHARED.get(queue)
         # A blocking transfer is deaf to Ctrl-C, so nothing may be ahead of it.
@@ -142,12 +146,24 @@ class Transfers:
             return None
         return self.context.create_buffer(cl.MemFlags.USE_HOST_PTR, host_ptr=data)
 
-    def lend(self, data: Any) -> rt.Allocation:
-        return allocations.lent(self.context, data)
+    def lend(self, data: Any, is_written: bool) -> rt.Allocation | cl.Mem | None:
+        if not self._wraps:
+            return allocations.lent(self.context, data)
+        access = cl.MemFlags.READ_WRITE if is_written else cl.MemFlags.READ_ONLY
+        try:
+            return self.context.create_buffer(access | cl.MemFlags.USE_HOST_PTR, host_ptr=data)
+        except cl.Error:
+            return None
+
+    def take_back(self, lent: rt.Allocation | cl.Mem) -> None:
+        if isinstance(lent, cl.Mem):
+            mapping, _ = self.queue.enqueue_map_buffer(lent, cl.MapFlags.READ, blocking=False)
+            # close() names the map's event, for which Intel's driver would wait, deaf to Ctrl-C.
+            self.queue.enqueue_unmap_mem_object(lent, mapping)
 
     def await_arrays(self) -> None:
-        """NVIDIA's driver copies a small array as soon as it is given it."""
-        if self._stages is not None and self._may_use_arrays():
+        """NVIDIA's driver copies a small array as soon as it is given it. Any may a lent one."""
+        if (self._wraps or self._stages is not None) and self._may_use_arrays():
             self.queue.finish()
 
     def _may_use_arrays(self) -> bool:

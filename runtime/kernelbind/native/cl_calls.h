@@ -3,7 +3,7 @@
 #define LEAST_BLOCK 4096
 
 static struct { Py_ssize_t route, sizes[3]; } call_at;
-enum { IDLE, QUEUE, STAGES, POOL, ALIGNMENT, SET_POINTER, MOST_BYTES, IS_LOCAL_REQUIRED, LOCAL, ACCEPTED };
+enum { IDLE, QUEUE, STAGES, POOL, ALIGNMENT, SET_POINTER, MOST_BYTES, WRAPPING_CONTEXT, IS_LOCAL_REQUIRED, LOCAL, ACCEPTED };
 
 static PyObject *cl_add_calls(PyObject *module, PyObject *cls) {
     int is_found = find_slot(cls, "_route", &call_at.route) && find_slot(cls, "_global", &call_at.sizes[0]) &&
@@ -64,11 +64,21 @@ static int read_arguments(Call *call, PyObject *route, Plan *plan, PyObject *con
     return 1;
 }
 
+/* Intel's driver waits for the kernel when such a buffer is released, so it is kept for as long as the array is. */
+static int add_wrapper(Call *call, Array *array, Thing *queue) {
+    if (!(array->wrapper = new_light(queue->resource, queue->address, call->platform->release_memory))) return 0;
+    return array->wrapper->is_settled = call->may_copy_at_once = 1;
+}
+
 /* Gives the kernel the array itself, or a block from the pool. */
-static int place(Array *array, PyObject *route, size_t most_bytes, Argument *argument) {
+static int place(Call *call, Array *array, Thing *queue, PyObject *route, size_t most_bytes) {
     size_t alignment = PyLong_AsSize_t(PyTuple_GetItem(route, ALIGNMENT)), nbytes = array->host.nbytes;
-    if (alignment && !((uintptr_t)array->host.address % alignment) && !((Lease *)array->host.resource)->view.readonly)
-        return *argument = (Argument){(uintptr_t)array->host.address, 0, LENT}, 1;
+    Argument *argument = &call->arguments[array->position];
+    if (alignment && !((uintptr_t)array->host.address % alignment) && !((Lease *)array->host.resource)->view.readonly &&
+        !(call->wrapping_context && nbytes % CACHE_LINE)) {
+        *argument = (Argument){(uintptr_t)array->host.address, 0, LENT};
+        return !call->wrapping_context || add_wrapper(call, array, queue);
+    }
     if (nbytes > most_bytes) return 0;
     size_t step = nbytes <= 8 * LEAST_BLOCK ? LEAST_BLOCK : 1ull << (61 - __builtin_clzll(nbytes - 1));
     PyObject *size = PyLong_FromSize_t((nbytes + step - 1) / step * step);
@@ -78,8 +88,19 @@ static int place(Array *array, PyObject *route, size_t most_bytes, Argument *arg
     array->blocks = Py_NewRef(blocks), array->block = Py_NewRef(PyList_GetItem(blocks, Py_SIZE(blocks) - 1));
     PyList_SetSlice(blocks, Py_SIZE(blocks) - 1, Py_SIZE(blocks), NULL);
     array->memory = address_in(array->block);
-    *argument = (Argument){0, sizeof array->memory, BY_VALUE};
-    return memcpy(&argument->bits, &array->memory, sizeof array->memory), 1;
+    return *argument = by_handle(array->memory), 1;
+}
+
+/* A tuple drops its last item first, so each wrapper goes before its array. */
+static int keep_arrays(Call *call, PyObject *stage) {
+    int total = call->count + !!stage, next = call->count;
+    for (int i = 0; i < call->count; i++) total += !!call->arrays[i].wrapper;
+    if (!(call->kept = hold(&call->frame, PyTuple_New(total)))) return 0;
+    for (int i = 0; i < call->count; i++) {
+        PyTuple_SetItem(call->kept, i, Py_NewRef(call->arrays[i].host.resource));
+        if (call->arrays[i].wrapper) PyTuple_SetItem(call->kept, next++, Py_NewRef((PyObject *)call->arrays[i].wrapper));
+    }
+    return !stage || !PyTuple_SetItem(call->kept, next, Py_NewRef(stage));
 }
 
 static PyObject *cl_call(PyObject *self, PyObject *const *arguments, Py_ssize_t count, PyObject *keywords) {
@@ -100,16 +121,15 @@ static PyObject *cl_call(PyObject *self, PyObject *const *arguments, Py_ssize_t 
     call.platform = platform_of(lib_of(queue.resource));
     Plan *plan = plan_of(once);
     if (!plan || count != Py_SIZE((PyObject *)plan) || count > MOST_ITEMS ||
-        !read_arguments(&call, route, plan, arguments) || !take_stage(&call, PyTuple_GetItem(route, STAGES), &stage) ||
-        (call.count && !(call.kept = hold(&call.frame, PyTuple_New(call.count + !!stage)))))
+        !read_arguments(&call, route, plan, arguments) || !take_stage(&call, PyTuple_GetItem(route, STAGES), &stage))
         goto end;
-    if (stage) PyTuple_SetItem(call.kept, call.count, Py_NewRef(stage));
     size_t most_bytes = PyLong_AsSize_t(stage ? PyTuple_GetItem(stage, STAGE_MOST_BYTES) : PyTuple_GetItem(route, MOST_BYTES));
     call.kernel = plan->kernel, call.argument_count = count, call.set_pointer = PyLong_AsVoidPtr(PyTuple_GetItem(route, SET_POINTER));
-    for (int i = 0; i < call.count; i++) {
-        if (!place(&call.arrays[i], route, most_bytes, &call.arguments[call.arrays[i].position])) goto end;
-        PyTuple_SetItem(call.kept, i, Py_NewRef(call.arrays[i].host.resource));
-    }
+    call.wrapping_context = PyLong_AsVoidPtr(PyTuple_GetItem(route, WRAPPING_CONTEXT));
+    call.may_copy_at_once = call.count && PyTuple_GetItem(route, STAGES) != Py_None;
+    for (int i = 0; i < call.count; i++)
+        if (!place(&call, &call.arrays[i], &queue, route, most_bytes)) goto end;
+    if (call.count && !keep_arrays(&call, stage)) goto end;
     status = stage ? run_staged(&call, &queue, stage) : run_directly(&call, &queue);
 end:
     /* The queue is in order, so the next call may have them at once. After Ctrl-C, to free them might wait for it. */
@@ -119,6 +139,7 @@ end:
         if (array->block && PyList_Append(array->blocks, array->block)) PyErr_Clear();
         Py_XDECREF(array->block);
         Py_XDECREF(array->blocks);
+        Py_XDECREF((PyObject *)array->wrapper);
     }
     if (once && PyList_Append(idle, once)) PyErr_Clear();
     PyErr_Restore(raised[0], raised[1], raised[2]);

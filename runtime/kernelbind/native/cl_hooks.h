@@ -18,6 +18,9 @@ typedef struct Platform {
     int (*set)(void *, uint32_t, size_t, const void *);
     int (*launch)(void *, void *, uint32_t, const uint64_t *, const uint64_t *, const uint64_t *, uint32_t, void **, void **);
     int (*transfer[2])(void *, void *, uint32_t, size_t, size_t, void *, uint32_t, void **, void **);
+    void *(*create)(void *, uint64_t, size_t, void *, int *);
+    void *(*map)(void *, void *, uint32_t, uint64_t, size_t, size_t, uint32_t, void **, void **, int *);
+    int (*release_memory)(void *);
     PyObject *lib;
     struct Platform *next;
 } Platform;
@@ -37,7 +40,7 @@ static inline Platform *platform_of(PyObject *lib) {
 static PyObject *cl_add_platform(PyObject *module, PyObject *lib) {
     static const char *const names[] = {"clGetEventInfo", "clWaitForEvents", "clFlush", "clFinish", "clRetainEvent", "clReleaseEvent",
         "clEnqueueMarker", "clEnqueueBarrierWithWaitList", "clEnqueueUnmapMemObject", "clSetKernelArg", "clEnqueueNDRangeKernel",
-        "clEnqueueWriteBuffer", "clEnqueueReadBuffer"};
+        "clEnqueueWriteBuffer", "clEnqueueReadBuffer", "clCreateBuffer", "clEnqueueMapBuffer", "clReleaseMemObject"};
     void *found[sizeof names / sizeof *names];
     if (platform_of(lib)) Py_RETURN_TRUE;
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)

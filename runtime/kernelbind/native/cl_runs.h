@@ -1,8 +1,11 @@
 /* The ways to run a call whose arguments have been read: see cl_calls.h and cl_moves.h. */
 
 #define MOST_ARRAYS 24
+#define CL_READ_ONLY 4
+#define CL_FOR_READING 1
 
-typedef struct { Thing host; Py_ssize_t position; int is_written; PyObject *blocks, *block; void *memory; } Array;
+/* Its `memory` is a block from the pool, a buffer that wraps it for this call, or none. */
+typedef struct { Thing host; Py_ssize_t position; int is_written; PyObject *blocks, *block; Light *wrapper; void *memory; } Array;
 
 /* What the driver is told of an argument. */
 typedef struct { uint64_t bits; uint32_t size; enum { BY_VALUE, BY_SIZE, LENT } way; } Argument;
@@ -16,11 +19,17 @@ typedef struct {
     atomic_char is_wanted; /* By the helper. */
     uint64_t size[3], local[3], offset[3];
     Argument arguments[MOST_ITEMS];
-    int count, has_buffers;
-    PyObject *kept; /* The arrays' leases, and the stage. */
+    int count, has_buffers, may_copy_at_once;
+    void *wrapping_context;
+    PyObject *kept; /* The arrays' leases and wrappers, and the stage. */
     Frame frame;
     Array arrays[MOST_ARRAYS];
 } Call;
+
+static inline Argument by_handle(void *memory) {
+    Argument argument = {0, sizeof memory, BY_VALUE};
+    return memcpy(&argument.bits, &memory, sizeof memory), argument;
+}
 
 static int set_argument(Call *call, uint32_t position) {
     Argument *argument = &call->arguments[position];
@@ -38,21 +47,36 @@ static int launch_call(Call *call, void *queue, void **event) {
     return call->is_launched = !status, status;
 }
 
+static int send_array(Call *call, Array *array, void *queue) {
+    Thing *host = &array->host;
+    if (!array->wrapper) return call->platform->transfer[0](queue, array->memory, 0, 0, host->nbytes, host->address, 0, NULL, NULL);
+    int status, flags = CL_USE_HOST_PTR | (array->is_written ? 0 : CL_READ_ONLY);
+    array->wrapper->address = array->memory = call->platform->create(call->wrapping_context, flags, host->nbytes, host->address, &status);
+    call->arguments[array->position] = by_handle(array->memory);
+    return status;
+}
+
+static int fetch_array(Call *call, Array *array, void *queue, void **event) {
+    Thing *host = &array->host;
+    if (!array->wrapper) return call->platform->transfer[1](queue, array->memory, 0, 0, host->nbytes, host->address, 0, NULL, event);
+    int status;
+    void *mapped = call->platform->map(queue, array->memory, 0, CL_FOR_READING, 0, host->nbytes, 0, NULL, NULL, &status);
+    return status ? status : call->platform->unmap(queue, array->memory, mapped, 0, NULL, event);
+}
+
 /* Only the last command has an event, if `event` asks for one. Returns the status. */
 static int submit(Call *call, void *queue, void **event) {
     Platform *platform = call->platform;
     Array *end = call->arrays + call->count, *last = NULL;
     int status = 0;
     for (Array *array = call->arrays; array < end && !status; array++) {
-        if (!array->memory) continue;
-        status = platform->transfer[0](queue, array->memory, 0, 0, array->host.nbytes, array->host.address, 0, NULL, NULL);
+        if (!array->memory && !array->wrapper) continue;
+        status = send_array(call, array, queue);
         if (array->is_written) last = array;
     }
     if (!status) status = launch_call(call, queue, last ? NULL : event);
     for (Array *array = call->arrays; array < end && !status; array++)
-        if (array->memory && array->is_written)
-            status = platform->transfer[1](queue, array->memory, 0, 0, array->host.nbytes, array->host.address, 0, NULL,
-                                           array == last ? event : NULL);
+        if (array->memory && array->is_written) status = fetch_array(call, array, queue, array == last ? event : NULL);
     /* The commands before the one that failed still use their arrays. */
     if (status && event && platform->mark(queue, event)) *event = NULL, platform->finish(queue);
     return status;
@@ -74,9 +98,49 @@ static int run_aside(Call *call, Light *stand) {
     return has_ended ? stand->status : 0;
 }
 
+/* Only the main thread can tell, and not while one of its waits is under way. */
+static int is_surely_idle(PyObject *queue) {
+    return hears_signals() && !helper.held && !may_be_busy(queue) && !PyDict_GetItem(lanes, queue) &&
+           !fact_of(queue, SHARED("compute.is_shared"));
+}
+
+/* Of what a command keeps. A stage is a named tuple, and is foreign to no call. */
+static int is_foreign_to(Call *call, PyObject *kept) {
+    if (kept && PyTuple_CheckExact(kept)) {
+        for (Py_ssize_t i = 0; i < Py_SIZE(kept); i++)
+            if (!is_foreign_to(call, PyTuple_GetItem(kept, i))) return 0;
+        return 1;
+    }
+    if (!kept || Py_TYPE(kept) != lease_type) return kept && is_light(kept);
+    Py_buffer *view = &((Lease *)kept)->view;
+    for (Array *array = call->arrays; array < call->arrays + call->count; array++)
+        if (overlap(array->host.address, array->host.nbytes, view->buf, view->len)) return 0;
+    return 1;
+}
+
+/* Whether an earlier command may use the arrays or the stage. Our copy would not wait for it, nor does NVIDIA's of a
+   small array, nor any driver's for a new buffer. */
+static int may_copy_too_soon(Call *call, PyObject *queue) {
+    PyObject *lane;
+    for (Py_ssize_t position = 0; PyDict_Next(lanes, &position, NULL, &lane);)
+        for (Py_ssize_t i = 0; i < Py_SIZE(lane); i++)
+            if (!is_foreign_to(call, ((Light *)PyList_GetItem(lane, i))->kept)) return 1;
+    return is_busy(SHARED("cl.busy")) || fact_of(queue, SHARED("compute.is_shared"));
+}
+
+static int has_finished(Call *call, Thing *queue) {
+    int verdict = cl_events_await_queue(queue), status = 0;
+    if (verdict && verdict != CALL_IS_NEEDLESS) {
+        Py_BEGIN_ALLOW_THREADS
+        status = call->platform->finish(queue->address);
+        Py_END_ALLOW_THREADS
+    }
+    return verdict && !status;
+}
+
 static int run_directly(Call *call, Thing *queue) {
     Light *event = cl_new_event(&call->frame, queue);
-    if (!event) return 0;
+    if (!event || (call->may_copy_at_once && may_copy_too_soon(call, queue->resource) && !has_finished(call, queue))) return 0;
     int status, is_handed_over = !call->count && cl_hands_over(queue->resource);
     if (is_handed_over && hears_signals() && helper.state == SPINNING) return run_aside(call, event);
     void *written = NULL;
@@ -101,34 +165,21 @@ static void abandon(Call *call, Thing *used, Thing *queue) {
     Py_END_ALLOW_THREADS
 }
 
-/* Only the main thread can tell, and not while one of its waits is under way. */
-static int is_surely_idle(PyObject *queue) {
-    return hears_signals() && !helper.held && !may_be_busy(queue) && !PyDict_GetItem(lanes, queue) &&
-           !fact_of(queue, SHARED("compute.is_shared"));
-}
-
-/* Whether an earlier command may use the arrays or the stage. Our copy would not wait for it, nor does
-   NVIDIA's of a small array. */
-static int may_copy_too_soon(PyObject *queue) {
-    return is_busy(lanes) || is_busy(SHARED("cl.busy")) || fact_of(queue, SHARED("compute.is_shared"));
-}
-
-/* The stage's own queue is the quicker one, but it must wait until the device's is idle. And other threads'
+/* The stage's own queue is the quicker one, but is only for when the device's is idle. And other threads'
    commands must not meet a kernel on a buffer. */
 static int run_staged(Call *call, Thing *queue, PyObject *given) {
-    int is_safe = !may_copy_too_soon(queue->resource), is_main = hears_signals();
-    int is_in_line = call->has_buffers || (call->kernel && is_safe && is_main && may_be_busy(queue->resource));
+    int is_idle = is_surely_idle(queue->resource), is_main = hears_signals();
+    int must_wait = may_copy_too_soon(call, queue->resource) || (!call->kernel && !is_idle);
+    int is_in_line = call->has_buffers || !(must_wait || is_idle);
     Thing used = *queue;
     if (!is_in_line && !read_handle(&call->frame, PyTuple_GetItem(given, STAGE_QUEUE), NULL, NULL, &used)) return 0;
     Light *awaited = cl_new_event(&call->frame, &used);
-    if (!awaited) return 0;
-    int verdict = (is_in_line && is_safe) || is_surely_idle(queue->resource) ? CALL_IS_NEEDLESS : cl_events_await_queue(queue);
-    if (!verdict) return 0;
+    if (!awaited || (must_wait && !is_idle && !has_finished(call, queue))) return 0;
     if (is_in_line && is_main) replace(&SLOT(queue->resource, has_unseen), Py_NewRef(Py_False));
     else if (is_in_line) note_unseen(queue->resource);
     Stage stage;
     stage_open(&stage, given, awaited);
-    int is_fine = verdict == CALL_IS_NEEDLESS || !(stage.status = call->platform->finish(queue->address));
+    int is_fine = 1;
     for (Array *array = call->arrays; is_fine && array < call->arrays + call->count; array++)
         is_fine = (!call->kernel && array->is_written) || stage_move(&stage, 0, array->memory, &array->host);
     is_fine = is_fine && stage_advance(&stage, 0) && !(call->kernel && (stage.status = launch_call(call, used.address, NULL)));

@@ -10,7 +10,7 @@ from kernelbind.hooks.cl import events, mappings
 from support import machine, opencl
 from support.spirv import compile_spirv
 
-AS_ON_A_GPU = "test_calls", "test_device_arrays", "test_transfers"
+AS_ON_A_GPU = "test_calls", "test_device_arrays", "test_lending", "test_transfers"
 
 
 def pytest_generate_tests(metafunc):
@@ -20,7 +20,7 @@ def pytest_generate_tests(metafunc):
         if not chosen and not machine.IS_OLD_GPU:
             names.append("level-zero-source" if machine.GPU else "intel-spirv")
         if not chosen and not machine.GPU and metafunc.module.__name__.endswith(AS_ON_A_GPU):
-            names.append("gpu-stand-in")
+            names += STAND_INS
         metafunc.parametrize("target", names, indirect=True)
 
 
@@ -38,12 +38,24 @@ def as_a_gpu():
     return device
 
 
+def as_an_integrated_gpu():
+    """Intel's CPU runtime, which lends through buffers here. It copies some, as any driver may."""
+    with mock.patch.object(mappings, "maps_in_place", return_value=False):
+        device = Target("intel").device
+        device.zeros(1, "f4").numpy()
+    return device
+
+
+STAND_INS = {"gpu-stand-in": as_a_gpu, "integrated-stand-in": as_an_integrated_gpu}
+
+
 class Target:
     """A device, and the way to get OpenCL C onto it."""
 
     def __init__(self, name):
         self.name, self.takes_source = name, name not in ("intel-spirv", "level-zero")
-        self.device = as_a_gpu() if name == "gpu-stand-in" else self.open()
+        self.device = STAND_INS.get(name, self.open)()
+        self.is_like_a_gpu = name in STAND_INS or self.device.kind == "gpu"
         self.program = functools.cache(lambda source: self.device.program(self.code(source)))
 
     def open(self):

@@ -1,5 +1,6 @@
 """``kernel(...)`` again and again, as the later calls take another route than the first."""
 
+import contextlib
 import gc
 import itertools
 import random
@@ -16,7 +17,7 @@ from kernelbind.compute import calls
 from kernelbind.compute.pool import Pool
 from kernelbind.errors import ClosedError
 from support.long_work import LONG, SLOW, ended_by_ctrl_c
-from support.memory import eventually
+from support.memory import eventually, placed
 
 pytestmark = pytest.mark.executes
 SOURCE = """
@@ -24,8 +25,7 @@ kernel void blend(global const float *x, global float *y, float a, int n, local 
     int i = get_global_id(0);
     spare[0] = 0;
     if (i < n) y[i] += a * x[n - 1 - i];
-}
-kernel void where(global float *x, global ulong *address) { *address = (ulong)x; }"""
+}"""
 ROTATE = """
 #define BYTES global uchar *
 kernel void rotate_arrays(BYTES a, BYTES b, BYTES c, BYTES d, BYTES e, BYTES f) {
@@ -39,15 +39,17 @@ kernel void tally(global const uint *turns, volatile global uint *total) {
     for (uint i = 0; i < *turns; i++) state = (state ^ state >> 3) * 5;
     *total = state ? before + 1 : 0;
 }"""
-WIDE = "kernel void where(global float *x, global ulong *at) { *at = (ulong)(global float16 *)x; }"
 
 
-def placed(values, misalignment):
-    memory = np.zeros(values.nbytes + 256, "u1")
-    start = (misalignment - memory.ctypes.data) % 128
-    array = memory[start : start + values.nbytes].view(values.dtype)
-    array[:] = values
-    return array
+@contextlib.contextmanager
+def without_its_stage(device):
+    """As while another thread's call has it."""
+    stages = getattr(device._backend, "_stages", None) or [None]
+    stage, stages[0] = stages[0], None
+    try:
+        yield
+    finally:
+        stages[0] = stage
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -55,8 +57,8 @@ def test_random_calls_match_numpy_or_are_refused_like_a_first_call(target, seed)
     program, dice = target.program(SOURCE), random.Random(seed)
     kernel, pick = program.kernel("blend"), dice.choice
     for _ in range(300):
-        n = pick([8, 8, 8, 64, 1032, 20000])
-        x, y = (placed(np.arange(n, dtype="f4") + k, pick([0, 16, 4])) for k in (1, 5))
+        n = pick([8, 8, 16, 64, 1032, 20000])
+        x, y = (placed(np.arange(n, dtype="f4") + k, pick([0, 64, 16, 4])) for k in (1, 5))
         frozen = x.copy()
         frozen.flags.writeable = False
         first = pick(
@@ -129,30 +131,6 @@ def test_the_pools_memory_is_set_in_c_and_other_memory_is_still_checked(target, 
         kernel(target.device.empty(64, "i4"), 3.0, global_size=64)
 
 
-@pytest.mark.parametrize(
-    "source, misalignment, is_lent",
-    [(SOURCE, 16, True), (SOURCE, 4, False), (WIDE, 16, False), (WIDE, 64, True)],
-)
-def test_a_cpu_works_on_the_array_itself_if_it_is_aligned_as_the_kernel_may_assume(
-    target, source, misalignment, is_lent
-):
-    device = target.device
-    if (
-        device.api != "cl"
-        or target.name == "gpu-stand-in"
-        or cl.DeviceSVMCapabilities.FINE_GRAIN_SYSTEM not in device.handle.svm_capabilities
-    ):
-        pytest.skip("the device can't reach all of the host's memory")
-    kernel, x, at = (
-        device.program(source).kernel("where"),
-        placed(np.ones(16, "f4"), misalignment),
-        np.zeros(1, "u8"),
-    )
-    for _ in range(3):
-        kernel(x, at, global_size=1)
-        assert at[0] == x.ctypes.data if is_lent else at[0] % 128 == 0
-
-
 def test_a_call_keeps_nothing_of_its_arguments(target):
     kernel = target.program(SOURCE).kernel("blend")
     for _ in range(3):
@@ -186,7 +164,7 @@ def test_ctrl_c_ends_a_call_and_its_arrays_stay_held(target, misalignment):
         was_held = seen() is not None
         gate.set_user_event_status()
     # On a GPU the call waits for a shared queue before it submits anything.
-    assert was_held or device.kind == "gpu" or target.name == "gpu-stand-in"
+    assert was_held or target.is_like_a_gpu
     assert eventually(lambda: [device.finish(), seen()][1] is None)
 
 
@@ -237,14 +215,21 @@ def test_arrays_of_any_size_and_number_come_back_whole(target):
             assert all(np.array_equal(arrays[i], before[(i + turn) % 6]) for i in range(6))
 
 
-@pytest.mark.parametrize("n, earlier_calls", [(8, 0), (8, 3), (1 << 18, 3)])
+@pytest.mark.parametrize(
+    "n, earlier_calls, skew", [(8, 0, 4), (8, 3, 4), (1 << 18, 3, 4), (16, 0, 64), (16, 3, 64)]
+)
 @pytest.mark.parametrize("reader", ["ours", "another library"])
-def test_a_call_sees_what_an_earlier_command_reads_into_its_array(target, reader, n, earlier_calls):
+def test_a_call_sees_what_an_earlier_command_reads_into_its_array(
+    target, reader, n, earlier_calls, skew
+):
     if reader != "ours" and target.device.api != "cl":
         pytest.skip("it takes OpenCL's raw calls")
     fresh, local = type(target)(target.name), compute.LocalMemory(4)
     device, slow = fresh.device, fresh.kernel(SLOW, "slow").global_size(1)
-    kernel, x, y = fresh.kernel(SOURCE, "blend"), *(placed(np.zeros(n, "f4"), 4) for _ in range(2))
+    kernel, x, y = (
+        fresh.kernel(SOURCE, "blend"),
+        *(placed(np.zeros(n, "f4"), skew) for _ in range(2)),
+    )
     source, turns = device.buffer(x).fill(3), np.array([LONG[device.kind] // 20], "u4")
     slow.set_args(device.buffer(turns), device.zeros(1, "u4"))
     for _ in range(earlier_calls):
@@ -283,7 +268,7 @@ def test_a_call_comes_after_a_launch_that_still_runs(target, takes_the_buffer, n
 def test_a_call_is_submitted_without_a_wait_for_earlier_launches(target):
     if target.device.api != "cl":
         pytest.skip("our stand-in driver runs a kernel as it is appended")
-    if not native.extension and target.device._backend._stages is not None:
+    if not native.extension and target.is_like_a_gpu:
         pytest.skip("Python has a record of each launch, and takes it for a transfer")
     fresh = type(target)(target.name)
     device, slow, total = fresh.device, fresh.kernel(SLOW, "slow"), fresh.device.zeros(1, "u4")
@@ -298,6 +283,41 @@ def test_a_call_is_submitted_without_a_wait_for_earlier_launches(target):
         tally(turns, total, global_size=1)
         time.sleep(10)
     assert not running.done and total.numpy()[0] == 4
+
+
+def test_a_call_is_submitted_without_a_wait_for_a_transfer_of_another_array(target):
+    if target.device.api != "cl" or not native.extension:
+        pytest.skip("only OpenCL's fast path tells one array from another")
+    fresh, turns = type(target)(target.name), placed(np.ones(16, "u4"), 0)
+    device, slow, tally = fresh.device, fresh.kernel(SLOW, "slow"), fresh.kernel(TALLY, "tally")
+    short, long = (device.buffer(np.array([n], "u4")) for n in (1, LONG[device.kind]))
+    total, other = device.zeros(1, "u4"), device.buffer(np.ones(8, "u4"))
+    slow.global_size(1).set_args(short, spare := device.zeros(1, "u4"))
+    for _ in range(3):
+        slow.launch().wait()
+        other.write()
+        tally(turns, total, global_size=1)
+    running = slow.set_args(long, spare).launch()
+    other.write(blocking=False)
+    with ended_by_ctrl_c(0.02):
+        tally(turns, total, global_size=1)
+        time.sleep(10)
+    assert not running.done and total.numpy()[0] == 4
+
+
+def test_a_call_sees_an_earlier_read_while_another_thread_has_the_stage(target):
+    fresh, local = type(target)(target.name), compute.LocalMemory(4)
+    device, slow = fresh.device, fresh.kernel(SLOW, "slow").global_size(1)
+    kernel, x, y = fresh.kernel(SOURCE, "blend"), *(placed(np.zeros(8, "f4"), 4) for _ in "xy")
+    source, turns = device.buffer(x).fill(3), np.array([LONG[device.kind] // 20], "u4")
+    slow.set_args(device.buffer(turns), device.zeros(1, "u4"))
+    for _ in range(3):
+        kernel(x, y, 1.0, 8, local, global_size=8)
+    slow.dispatch()
+    source.read(blocking=False)
+    with without_its_stage(device):
+        kernel(x, y, 1.0, 8, local, global_size=8)
+    assert (y == 3).all()
 
 
 def test_a_device_still_shows_its_queue_once_that_is_closed():

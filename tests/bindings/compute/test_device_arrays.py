@@ -88,7 +88,7 @@ def test_mistakes_are_named(target):
 def test_dlpack_shares_or_says_why_not(target):
     array = target.device.zeros(8, np.int32).fill(3)
     assert np.from_dlpack(array, copy=True).tolist() == [3] * 8
-    if (target.device.api, target.device.kind) == ("cl", "cpu") and target.name != "gpu-stand-in":
+    if target.device.api == "cl" and not target.is_like_a_gpu:
         np.from_dlpack(array[2:])[0] = 5
         assert array.numpy()[2] == 5
     else:

@@ -105,6 +105,13 @@ ze_result_t run_zeDeviceGetProperties(ze_device_handle_t device, ze_device_prope
     return OK;
 }
 
+ze_result_t run_zeDeviceGetMemoryAccessProperties(ze_device_handle_t device,
+                                                  ze_device_memory_access_properties_t *p) {
+    ze_memory_access_cap_flags_t any = ZE_MEMORY_ACCESS_CAP_FLAG_RW | ZE_MEMORY_ACCESS_CAP_FLAG_CONCURRENT;
+    *p = (ze_device_memory_access_properties_t){p->stype, p->pNext, any, any, any, any, any};
+    return OK;
+}
+
 ze_result_t run_zeDeviceGetComputeProperties(ze_device_handle_t device,
                                              ze_device_compute_properties_t *p) {
     uint32_t most = DEVICE_INFO(size_t, CL_DEVICE_MAX_WORK_GROUP_SIZE);
