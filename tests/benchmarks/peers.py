@@ -45,7 +45,7 @@ class Peers:
     def saxpy_in_c(self, x, y):
         """Each way that C has of a kernel on two arrays."""
         ways = {"reused": [self.c_buffer(x), self.c_buffer(y)], "in_place": [self.ours.context]}
-        if self.ours._backend.lending_alignment:
+        if self.ours._backend.lending_alignment and not self.ours._backend._wraps:
             ways["lent"] = []
         return {
             f"c, {name}": self.in_c(name, "saxpy", x.size, x, y, *given)

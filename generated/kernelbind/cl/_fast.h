@@ -823,6 +823,123 @@ twin:
     return call_twin(self, "_twin_clFlush", arguments, count, keywords);
 }
 
+static PyObject *clEnqueueCopyBuffer_submit_copy_buffer(PyObject *self, PyObject *const *arguments,
+                                                        Py_ssize_t count, PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
+    static Name names[] = {{"src_buffer"}, {"dst_buffer"}, {"src_offset"},
+                           {"dst_offset"}, {"size"},       {"event_wait_list"}};
+    PyObject *given[6];
+    if (!gather(arguments, count, keywords, names, 2, 6, given)) goto twin;
+    PyObject *lib = NULL;
+    Thing c_command_queue = {0};
+    if (!read_handle(&frame, self, NULL, lib, &c_command_queue)) goto twin;
+    lib = lib_of(c_command_queue.resource);
+    static PyObject *class_cl_Mem;
+    if (!find_class(&class_cl_Mem, "kernelbind.cl", "Mem")) goto twin;
+    Thing c_src_buffer = {0};
+    if (!read_handle(&frame, given[0], class_cl_Mem, lib, &c_src_buffer)) goto twin;
+    Thing c_dst_buffer = {0};
+    if (!read_handle(&frame, given[1], class_cl_Mem, lib, &c_dst_buffer)) goto twin;
+    uint64_t c_src_offset = 0ull;
+    if (!(!given[2] || read_unsigned(given[2], NULL, 0xffffffffffffffffull, &c_src_offset)))
+        goto twin;
+    uint64_t c_dst_offset = 0ull;
+    if (!(!given[3] || read_unsigned(given[3], NULL, 0xffffffffffffffffull, &c_dst_offset)))
+        goto twin;
+    static PyObject *class_cl_Event;
+    if (!find_class(&class_cl_Event, "kernelbind.cl", "Event")) goto twin;
+    Things c_event_wait_list;
+    c_event_wait_list.count = 0;
+    if (!(is_absent(given[5]) ||
+          read_handles(&frame, given[5], 0, class_cl_Event, lib, &c_event_wait_list)))
+        goto twin;
+    if (!read_size(&c_src_buffer)) goto twin;
+    uint64_t c_size = c_src_buffer.nbytes - c_src_offset;
+    if (!(is_absent(given[4]) || read_unsigned(given[4], NULL, INT64_MAX, &c_size))) goto twin;
+    if (!is_within(c_src_buffer.nbytes, c_src_offset, c_size)) goto twin;
+    if (!read_size(&c_dst_buffer)) goto twin;
+    if (!is_within(c_dst_buffer.nbytes, c_dst_offset, c_size)) goto twin;
+    static Function function_entry = {"clEnqueueCopyBuffer"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    void *written = NULL, *wanted = cl_events_wait_wants_event(&c_command_queue) ? &written : NULL;
+    /* From here to the call no Python runs. */
+    if (!is_cleared(c_command_queue.resource)) goto twin;
+    note_unseen(c_command_queue.resource);
+    int status;
+    PyThreadState *thread = PyEval_SaveThread();
+    status = ((
+        int (*)(void *, void *, void *, size_t, size_t, size_t, uint32_t, void *, void *))function)(
+        c_command_queue.address, c_src_buffer.address, c_dst_buffer.address, c_src_offset,
+        c_dst_offset, c_size, c_event_wait_list.count, addresses_of(&c_event_wait_list), wanted);
+    if (thread) PyEval_RestoreThread(thread);
+    if (status != CL_SUCCESS)
+        return leave(&frame, raise_status(self, status, "clEnqueueCopyBuffer"));
+    cl_events_wait_note_last(&c_command_queue, written, 0);
+    return leave(&frame, Py_NewRef(Py_None));
+twin:
+    leave(&frame, NULL);
+    return call_twin(self, "_twin_clEnqueueCopyBuffer_submit_copy_buffer", arguments, count,
+                     keywords);
+}
+
+static PyObject *clEnqueueFillBuffer_submit_fill_buffer(PyObject *self, PyObject *const *arguments,
+                                                        Py_ssize_t count, PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
+    static Name names[] = {{"buffer"}, {"pattern"}, {"offset"}, {"size"}, {"event_wait_list"}};
+    PyObject *given[5];
+    if (!gather(arguments, count, keywords, names, 2, 5, given)) goto twin;
+    PyObject *lib = NULL;
+    Thing c_command_queue = {0};
+    if (!read_handle(&frame, self, NULL, lib, &c_command_queue)) goto twin;
+    lib = lib_of(c_command_queue.resource);
+    static PyObject *class_cl_Mem;
+    if (!find_class(&class_cl_Mem, "kernelbind.cl", "Mem")) goto twin;
+    Thing c_buffer = {0};
+    if (!read_handle(&frame, given[0], class_cl_Mem, lib, &c_buffer)) goto twin;
+    Thing c_pattern = {0};
+    if (!read_host(&frame, given[1], 0, &c_pattern)) goto twin;
+    uint64_t c_offset = 0ull;
+    if (!(!given[2] || read_unsigned(given[2], NULL, 0xffffffffffffffffull, &c_offset))) goto twin;
+    static PyObject *class_cl_Event;
+    if (!find_class(&class_cl_Event, "kernelbind.cl", "Event")) goto twin;
+    Things c_event_wait_list;
+    c_event_wait_list.count = 0;
+    if (!(is_absent(given[4]) ||
+          read_handles(&frame, given[4], 0, class_cl_Event, lib, &c_event_wait_list)))
+        goto twin;
+    uint64_t c_pattern_size = c_pattern.nbytes;
+    if (!read_size(&c_buffer)) goto twin;
+    uint64_t c_size = c_buffer.nbytes - c_offset;
+    if (!(is_absent(given[3]) || read_unsigned(given[3], NULL, INT64_MAX, &c_size))) goto twin;
+    if (!is_within(c_buffer.nbytes, c_offset, c_size)) goto twin;
+    static Function function_entry = {"clEnqueueFillBuffer"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    void *written = NULL, *wanted = cl_events_wait_wants_event(&c_command_queue) ? &written : NULL;
+    if (!cl_mem_check_pattern(&c_pattern, c_size)) goto twin;
+    /* From here to the call no Python runs. */
+    if (!is_cleared(c_command_queue.resource)) goto twin;
+    note_unseen(c_command_queue.resource);
+    int status;
+    PyThreadState *thread = PyEval_SaveThread();
+    status = ((
+        int (*)(void *, void *, void *, size_t, size_t, size_t, uint32_t, void *, void *))function)(
+        c_command_queue.address, c_buffer.address, c_pattern.address, c_pattern_size, c_offset,
+        c_size, c_event_wait_list.count, addresses_of(&c_event_wait_list), wanted);
+    if (thread) PyEval_RestoreThread(thread);
+    if (status != CL_SUCCESS)
+        return leave(&frame, raise_status(self, status, "clEnqueueFillBuffer"));
+    cl_events_wait_note_last(&c_command_queue, written, 0);
+    return leave(&frame, Py_NewRef(Py_None));
+twin:
+    leave(&frame, NULL);
+    return call_twin(self, "_twin_clEnqueueFillBuffer_submit_fill_buffer", arguments, count,
+                     keywords);
+}
+
 static PyObject *clEnqueueNDRangeKernel_submit_nd_range_kernel(PyObject *self,
                                                                PyObject *const *arguments,
                                                                Py_ssize_t count,
@@ -924,6 +1041,10 @@ static PyMethodDef cl_methods[] = {
      METH_FASTCALL | METH_KEYWORDS},
     {"clFinish", (PyCFunction)(void *)clFinish, METH_FASTCALL | METH_KEYWORDS},
     {"clFlush", (PyCFunction)(void *)clFlush, METH_FASTCALL | METH_KEYWORDS},
+    {"clEnqueueCopyBuffer_submit_copy_buffer",
+     (PyCFunction)(void *)clEnqueueCopyBuffer_submit_copy_buffer, METH_FASTCALL | METH_KEYWORDS},
+    {"clEnqueueFillBuffer_submit_fill_buffer",
+     (PyCFunction)(void *)clEnqueueFillBuffer_submit_fill_buffer, METH_FASTCALL | METH_KEYWORDS},
     {"clEnqueueNDRangeKernel_submit_nd_range_kernel",
      (PyCFunction)(void *)clEnqueueNDRangeKernel_submit_nd_range_kernel,
      METH_FASTCALL | METH_KEYWORDS},
@@ -1313,4 +1434,4 @@ static Selector cl_selectors[] = {
     {0},
 };
 
-static const char cl_digest[] = "78178b158ad2ecdf";
+static const char cl_digest[] = "c1331ff2c761231c";

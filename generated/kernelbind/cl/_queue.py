@@ -3202,6 +3202,170 @@ class CommandQueue(rt.Handle):
             )
         return cl.CommandQueueProperties(c_old_properties[0])
 
+    def submit_copy_buffer(
+        self,
+        src_buffer: cl.Mem,
+        dst_buffer: cl.Mem,
+        *,
+        src_offset: int = 0,
+        dst_offset: int = 0,
+        size: int | None = None,
+        event_wait_list: Iterable[cl.Event] | None = None,
+    ) -> None:
+        """Like enqueue_copy_buffer, and a little quicker, since it returns no event.
+
+        Args:
+            src_buffer: Where to copy from.
+            dst_buffer: Where to copy to.
+            src_offset: Where to start, in bytes.
+            dst_offset: Where to start, in bytes.
+            size: How much to copy, in bytes. By default the rest of src_buffer.
+            event_wait_list: Events that must complete first.
+
+        Raises:
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.MemCopyOverlapError: The source and the target share memory.
+            kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
+                can't address it.
+            kernelbind.cl.InvalidValueError: size is zero, which some drivers refuse.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidMemObjectError: An image or a pipe is given for a buffer.
+            kernelbind.cl.InvalidOperationError: The target is immutable.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of src_buffer, dst_buffer, src_offset, dst_offset, size or
+                event_wait_list is wrong.
+            ValueError: The range passes the end of src_buffer. The range passes the end of
+                dst_buffer.
+            OverflowError: A number in src_offset, dst_offset or size does not fit its C type.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: clEnqueueCopyBuffer. Added in version 1.0.
+        """
+        c_command_queue = self._use()
+        lib = c_command_queue.lib
+        c_src_buffer = rt.use(src_buffer, cl.Mem, "src_buffer", lib)
+        c_dst_buffer = rt.use(dst_buffer, cl.Mem, "dst_buffer", lib)
+        src_offset = rt.size(src_offset, "src_offset")
+        dst_offset = rt.size(dst_offset, "dst_offset")
+        event_wait_list = (
+            [] if event_wait_list is None else rt.items(event_wait_list, "event_wait_list")
+        )
+        c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
+        num_events_in_wait_list = len(c_event_wait_list)
+        size = (
+            rt.bytes_left(hooks.mem.buffer_size(src_buffer, "src_buffer"), src_offset)
+            if size is None
+            else rt.size(size, "size")
+        )
+        rt.require_range(
+            "src_buffer", hooks.mem.buffer_size(src_buffer, "src_buffer"), src_offset, size
+        )
+        rt.require_range(
+            "dst_buffer", hooks.mem.buffer_size(dst_buffer, "dst_buffer"), dst_offset, size
+        )
+        c_event = ffi.new("cl_event *")
+        event = api.pending.begin(
+            cl.Event, c_event, c_command_queue, c_src_buffer, c_dst_buffer, c_event_wait_list
+        )
+        status = lib.clEnqueueCopyBuffer(
+            c_command_queue.pointer,
+            c_src_buffer.pointer,
+            c_dst_buffer.pointer,
+            src_offset,
+            dst_offset,
+            size,
+            num_events_in_wait_list,
+            rt.pointers(c_event_wait_list),
+            c_event,
+        )
+        if status != cl.Status.SUCCESS:
+            api.pending.withdraw(event, c_event)
+            raise cl.Error._for(status, "clEnqueueCopyBuffer")
+        api.pending.issued(event)
+        hooks.queues.clear(self)
+
+    def submit_fill_buffer(
+        self,
+        buffer: cl.Mem,
+        pattern: Buffer,
+        *,
+        offset: int = 0,
+        size: int | None = None,
+        event_wait_list: Iterable[cl.Event] | None = None,
+    ) -> None:
+        """Like enqueue_fill_buffer, and a little quicker, since it returns no event.
+
+        Args:
+            buffer: The buffer that it works on.
+            pattern: The bytes to repeat, such as a NumPy scalar.
+            offset: Where to start, in bytes.
+            size: How much, in bytes. By default the rest of the buffer.
+            event_wait_list: Events that must complete first.
+
+        Raises:
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
+                can't address it.
+            kernelbind.cl.InvalidValueError: offset is no multiple of the pattern's size.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidMemObjectError: An image or a pipe is given for a buffer.
+            kernelbind.cl.InvalidOperationError: The target is immutable.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of buffer, pattern, offset, size or event_wait_list is wrong.
+            ValueError: pattern is too small or not contiguous. The range passes the end of
+                buffer. The pattern's size is no power of two up to 128, or does not divide
+                size.
+            OverflowError: A number in offset or size does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: clEnqueueFillBuffer. Added in version 1.2.
+        """
+        c_command_queue = self._use()
+        lib = c_command_queue.lib
+        c_buffer = rt.use(buffer, cl.Mem, "buffer", lib)
+        c_pattern = rt.readable(pattern, "pattern")
+        offset = rt.size(offset, "offset")
+        event_wait_list = (
+            [] if event_wait_list is None else rt.items(event_wait_list, "event_wait_list")
+        )
+        c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
+        num_events_in_wait_list = len(c_event_wait_list)
+        size = (
+            rt.bytes_left(hooks.mem.buffer_size(buffer, "buffer"), offset)
+            if size is None
+            else rt.size(size, "size")
+        )
+        pattern_size = c_pattern.nbytes
+        rt.require_range("buffer", hooks.mem.buffer_size(buffer, "buffer"), offset, size)
+        hooks.mem.check_pattern(c_pattern, size)
+        c_event = ffi.new("cl_event *")
+        event = api.pending.begin(cl.Event, c_event, c_command_queue, c_buffer, c_event_wait_list)
+        status = lib.clEnqueueFillBuffer(
+            c_command_queue.pointer,
+            c_buffer.pointer,
+            c_pattern.pointer,
+            pattern_size,
+            offset,
+            size,
+            num_events_in_wait_list,
+            rt.pointers(c_event_wait_list),
+            c_event,
+        )
+        if status != cl.Status.SUCCESS:
+            api.pending.withdraw(event, c_event)
+            raise cl.Error._for(status, "clEnqueueFillBuffer")
+        api.pending.issued(event)
+        hooks.queues.clear(self)
+
     def submit_nd_range_kernel(
         self,
         kernel: cl.Kernel,
@@ -3525,6 +3689,20 @@ rt.accelerate(
 )
 rt.accelerate(CommandQueue, api, "clFinish", "finish", "")
 rt.accelerate(CommandQueue, api, "clFlush", "flush", "")
+rt.accelerate(
+    CommandQueue,
+    api,
+    "clEnqueueCopyBuffer_submit_copy_buffer",
+    "submit_copy_buffer",
+    "src_buffer, dst_buffer, *, src_offset=0, dst_offset=0, size=None, event_wait_list=None",
+)
+rt.accelerate(
+    CommandQueue,
+    api,
+    "clEnqueueFillBuffer_submit_fill_buffer",
+    "submit_fill_buffer",
+    "buffer, pattern, *, offset=0, size=None, event_wait_list=None",
+)
 rt.accelerate(
     CommandQueue,
     api,

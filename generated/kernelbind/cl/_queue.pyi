@@ -1818,6 +1818,92 @@ class CommandQueue(rt.Handle):
         In C: clSetCommandQueueProperty. Added in version 1.0. Deprecated after 1.0.
         """
 
+    def submit_copy_buffer(
+        self,
+        src_buffer: cl.Mem,
+        dst_buffer: cl.Mem,
+        *,
+        src_offset: int = 0,
+        dst_offset: int = 0,
+        size: int | None = None,
+        event_wait_list: Iterable[cl.Event] | None = None,
+    ) -> None:
+        """Like enqueue_copy_buffer, and a little quicker, since it returns no event.
+
+        Args:
+            src_buffer: Where to copy from.
+            dst_buffer: Where to copy to.
+            src_offset: Where to start, in bytes.
+            dst_offset: Where to start, in bytes.
+            size: How much to copy, in bytes. By default the rest of src_buffer.
+            event_wait_list: Events that must complete first.
+
+        Raises:
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.MemCopyOverlapError: The source and the target share memory.
+            kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
+                can't address it.
+            kernelbind.cl.InvalidValueError: size is zero, which some drivers refuse.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidMemObjectError: An image or a pipe is given for a buffer.
+            kernelbind.cl.InvalidOperationError: The target is immutable.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of src_buffer, dst_buffer, src_offset, dst_offset, size or
+                event_wait_list is wrong.
+            ValueError: The range passes the end of src_buffer. The range passes the end of
+                dst_buffer.
+            OverflowError: A number in src_offset, dst_offset or size does not fit its C type.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: clEnqueueCopyBuffer. Added in version 1.0.
+        """
+
+    def submit_fill_buffer(
+        self,
+        buffer: cl.Mem,
+        pattern: Buffer,
+        *,
+        offset: int = 0,
+        size: int | None = None,
+        event_wait_list: Iterable[cl.Event] | None = None,
+    ) -> None:
+        """Like enqueue_fill_buffer, and a little quicker, since it returns no event.
+
+        Args:
+            buffer: The buffer that it works on.
+            pattern: The bytes to repeat, such as a NumPy scalar.
+            offset: Where to start, in bytes.
+            size: How much, in bytes. By default the rest of the buffer.
+            event_wait_list: Events that must complete first.
+
+        Raises:
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
+                can't address it.
+            kernelbind.cl.InvalidValueError: offset is no multiple of the pattern's size.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidMemObjectError: An image or a pipe is given for a buffer.
+            kernelbind.cl.InvalidOperationError: The target is immutable.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of buffer, pattern, offset, size or event_wait_list is wrong.
+            ValueError: pattern is too small or not contiguous. The range passes the end of
+                buffer. The pattern's size is no power of two up to 128, or does not divide
+                size.
+            OverflowError: A number in offset or size does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: clEnqueueFillBuffer. Added in version 1.2.
+        """
+
     def submit_nd_range_kernel(
         self,
         kernel: cl.Kernel,

@@ -132,7 +132,7 @@ class Backend(Protocol):
 
     def read(self, memory: Any, offset: int, target: Any, pin: Any = None) -> Any: ...
 
-    def move(self, memory: Any, offset: int, data: Any, is_read: bool) -> None:
+    def move(self, memory: Any, offset: int, array: Any, is_read: bool) -> None:
         """Reads or writes, and waits. It needs no event, so it may take a quicker way."""
 
     def pin(self, data: Any, is_reused: bool = False) -> Any:

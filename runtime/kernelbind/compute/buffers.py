@@ -327,7 +327,7 @@ class Buffer(rt.Reference):
 
     def _move(self, array: arrays.Array, is_read: bool = False) -> None:
         if array.size:
-            self._backend.move(self._memory, self._offset, arrays.as_bytes(array), is_read)
+            self._backend.move(self._memory, self._offset, array, is_read)
         else:
             self._backend.finish()
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze
-from kernelbind.compute.arrays import CACHE_LINE
+from kernelbind.compute.arrays import CACHE_LINE, as_bytes
 from kernelbind.compute.backend import Built, KernelFacts, Limits, Route, Size
 from kernelbind.compute.pool import Pool
 from kernelbind.errors import NotAvailableError
@@ -202,8 +202,8 @@ class LevelZero:
             partial(self.queue.append_memory_copy, size=target.nbytes), target, source
         )
 
-    def move(self, memory: ze.Allocation, offset: int, data: Any, is_read: bool) -> None:
-        self.wait((self.read if is_read else self.write)(memory, offset, data))
+    def move(self, memory: ze.Allocation, offset: int, array: Any, is_read: bool) -> None:
+        self.wait((self.read if is_read else self.write)(memory, offset, as_bytes(array)))
 
     def pin(self, data: Any, is_reused: bool = False) -> None:
         """Nothing is known to help here."""

@@ -154,10 +154,10 @@ class OpenCL(Transfers):
         return memory.create_sub_buffer(cl.BufferRegion(origin=offset, size=nbytes))
 
     def fill(self, memory: cl.Mem, offset: int, pattern: bytes, nbytes: int) -> None:
-        self.queue.enqueue_fill_buffer(memory, pattern, offset=offset, size=nbytes)
+        self.queue.submit_fill_buffer(memory, pattern, offset=offset, size=nbytes)
 
     def copy(self, target: cl.Mem, to: int, source: cl.Mem, start: int, nbytes: int) -> None:
-        self.queue.enqueue_copy_buffer(source, target, src_offset=start, dst_offset=to, size=nbytes)
+        self.queue.submit_copy_buffer(source, target, src_offset=start, dst_offset=to, size=nbytes)
 
     def mark(self) -> cl.Event:
         return self.queue.enqueue_marker()

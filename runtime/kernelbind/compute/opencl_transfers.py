@@ -6,6 +6,8 @@ import math
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from kernelbind import cl, native
 from kernelbind import runtime as rt
 from kernelbind.compute import arrays, stages
@@ -25,10 +27,18 @@ def pins(device: cl.Device) -> bool:
     return device.platform.vendor.startswith("NVIDIA")
 
 
-def _keeping(event: cl.Event, pin: cl.Mem | None) -> cl.Event:
+class _Pinned(np.ndarray[Any, Any]):
+    """A command that holds this array holds its pin too."""
+
+    __slots__ = ("pin",)
+    pin: cl.Mem
+
+
+def _with_pin(data: Any, pin: cl.Mem | None) -> Any:
     if pin:
-        rt.resource(event).keep([rt.resource(pin)])
-    return event
+        data = data.view(_Pinned)
+        data.pin = pin
+    return data
 
 
 class Transfers:
@@ -86,15 +96,19 @@ class Transfers:
             return mapping.view()
 
     def write(self, memory: cl.Mem, offset: int, data: Any, pin: Any = None) -> cl.Event:
-        event = self.queue.enqueue_write_buffer(memory, data, offset=offset, blocking=False)
-        return _keeping(event, pin)
+        data = _with_pin(data, pin)
+        return self.queue.enqueue_write_buffer(memory, data, offset=offset, blocking=False)
 
     def read(self, memory: cl.Mem, offset: int, target: Any, pin: Any = None) -> cl.Event:
-        event = self.queue.enqueue_read_buffer(memory, target, offset=offset, blocking=False)
-        return _keeping(event, pin)
+        target = _with_pin(target, pin)
+        return self.queue.enqueue_read_buffer(memory, target, offset=offset, blocking=False)
 
-    def move(self, memory: cl.Mem, offset: int, data: Any, is_read: bool) -> None:
-        queue, is_large = self.queue, data.nbytes >= stages.LEAST_MOVED_BYTES
+    def move(self, memory: cl.Mem, offset: int, array: Any, is_read: bool) -> None:
+        queue, is_large = self.queue, array.nbytes >= stages.LEAST_MOVED_BYTES
+        is_quick = self.route and self._blocks and not is_large
+        if is_quick and native.extension.cl_move_at_once(queue, memory, offset, array, is_read):
+            return
+        data = arrays.as_bytes(array)
         if is_large and self._has_copiers and self._move_staged(memory, offset, data, is_read):
             return
         if not (is_read or self._wraps):
@@ -128,11 +142,11 @@ class Transfers:
         try:
             block = pool.take(size) if is_kept else pool.allocate(nbytes)
             if is_read:
-                queue.enqueue_copy_buffer(memory, block, src_offset=offset, size=nbytes)
-            if not native.extension.cl_move(queue, self._stages, block, data, is_read):
+                queue.submit_copy_buffer(memory, block, src_offset=offset, size=nbytes)
+            if not native.extension.cl_move_staged(queue, block, 0, data, is_read, self._stages):
                 return False
             if not is_read:
-                queue.enqueue_copy_buffer(block, memory, dst_offset=offset, size=nbytes)
+                queue.submit_copy_buffer(block, memory, dst_offset=offset, size=nbytes)
                 queue.finish()
         except cl.MemObjectAllocationFailureError:
             return False

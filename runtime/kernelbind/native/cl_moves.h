@@ -1,18 +1,45 @@
-/* compute's transfers that wait, on OpenCL. Their twin is move() in compute/opencl_transfers.py. */
+/* compute's transfers that wait, on OpenCL. Their twin is move() in compute/opencl_transfers.py. Each returns
+   whether it could. */
 
-/* A call without a kernel, which only moves an array. Returns whether it did. */
-static PyObject *cl_move(PyObject *module, PyObject *arguments) {
-    PyObject *handle, *stages, *block, *data, *stage = NULL;
-    Call call = {.count = 1};
-    Thing queue, memory;
-    if (!PyArg_ParseTuple(arguments, "OO!OOp", &handle, &PyList_Type, &stages, &block, &data, &call.arrays->is_written)) return NULL;
-    if (read_handle(&call.frame, handle, NULL, NULL, &queue) && is_cleared(queue.resource) &&
-        read_handle(&call.frame, block, NULL, NULL, &memory) && read_host(&call.frame, data, call.arrays->is_written, &call.arrays->host) &&
-        take_stage(&call, stages, &stage) && stage && (call.kept = hold(&call.frame, PyTuple_Pack(2, call.arrays->host.resource, stage)))) {
-        call.platform = platform_of(lib_of(queue.resource)), call.arrays->memory = memory.address;
-        run_staged(&call, &queue, stage);
+static int read_move(Call *call, PyObject *arguments, Thing *queue, PyObject **stages) {
+    PyObject *handle, *buffer, *data;
+    Array *array = call->arrays;
+    Thing memory;
+    call->frame.count = call->has_buffers = call->is_launched = 0, call->count = 1, call->kernel = NULL;
+    if (!PyArg_ParseTuple(arguments, "OOnOp|O!", &handle, &buffer, &array->offset, &data, &array->is_written, &PyList_Type, stages) ||
+        !read_handle(&call->frame, handle, NULL, NULL, queue) || !is_cleared(queue->resource) ||
+        !read_handle(&call->frame, buffer, NULL, NULL, &memory) || !read_host(&call->frame, data, array->is_written, &array->host))
+        return 0;
+    call->platform = platform_of(lib_of(queue->resource)), array->memory = memory.address;
+    return 1;
+}
+
+static PyObject *end_move(Call *call) { return leave(&call->frame, PyErr_Occurred() ? NULL : PyBool_FromLong(call->is_launched)); }
+
+/* With nothing ahead of it, the driver's deaf wait for a small array is short. It needs no event either, which costs
+   NVIDIA's driver 7 us on a queue that measures time. */
+static PyObject *cl_move_at_once(PyObject *module, PyObject *arguments) {
+    PyObject *stages;
+    Call call;
+    Thing queue, *host = &call.arrays->host;
+    if (read_move(&call, arguments, &queue, &stages) && is_surely_idle(queue.resource)) {
+        Py_BEGIN_ALLOW_THREADS
+        call.is_launched = !call.platform->transfer[call.arrays->is_written](queue.address, call.arrays->memory, 1, call.arrays->offset,
+                                                                             host->nbytes, host->address, 0, NULL, NULL);
+        Py_END_ALLOW_THREADS
     }
+    return end_move(&call);
+}
+
+/* It is a call without a kernel. */
+static PyObject *cl_move_staged(PyObject *module, PyObject *arguments) {
+    PyObject *stages = Py_None, *stage = NULL;
+    Call call;
+    Thing queue;
+    if (read_move(&call, arguments, &queue, &stages) && take_stage(&call, stages, &stage) && stage &&
+        (call.kept = hold(&call.frame, PyTuple_Pack(2, call.arrays->host.resource, stage))))
+        run_staged(&call, &queue, stage);
     if (stage) PyList_SetItem(stages, 0, stage);
-    int has_raised = PyErr_Occurred() || (call.is_launched && !cl_events_note_finished(&queue));
-    return leave(&call.frame, has_raised ? NULL : PyBool_FromLong(call.is_launched));
+    if (call.is_launched && !PyErr_Occurred()) cl_events_note_finished(&queue);
+    return end_move(&call);
 }

@@ -117,7 +117,8 @@ static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "_fast", NULL, -1, (PyMe
     {"attach", attach, METH_VARARGS}, {"method", method, METH_VARARGS}, {"bound", bound, METH_VARARGS},
     {"getters", getters, METH_VARARGS}, {"sweep", sweep_for_python, METH_O}, {"wait_for", wait_for, METH_O},
     {"cl_add_platform", cl_add_platform, METH_O}, {"cl_add_calls", cl_add_calls, METH_O},
-    {"add_launches", add_launches, METH_VARARGS}, {"cl_move", cl_move, METH_VARARGS},
+    {"add_launches", add_launches, METH_VARARGS},
+    {"cl_move_at_once", cl_move_at_once, METH_VARARGS}, {"cl_move_staged", cl_move_staged, METH_VARARGS},
     {"ze_add_lanes", ze_add_lanes, METH_O}, {"ze_file", ze_file_for_python, METH_NOARGS},
     {"multiply_tiles", (PyCFunction)(void *)multiply_tiles, METH_FASTCALL}, {0}}};
 

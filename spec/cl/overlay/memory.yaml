@@ -72,12 +72,22 @@ functions:
       size: {summary: How much to copy. By default the rest of src_buffer., unit: bytes, optional: true}
       src_buffer: {range: {offset: src_offset, size: size}}
       dst_buffer: {range: {offset: dst_offset, size: size}}
+    forms:
+      submit_copy_buffer:
+        summary: Like enqueue_copy_buffer, and a little quicker, since it returns no event.
+        params:
+          event: {hidden: true}
   clEnqueueFillBuffer:
     summary: Repeat a pattern over a range of a buffer.
     guards: ["mem.check_pattern(pattern, size)"]
     params:
       size: &rest {summary: How much. By default the rest of the buffer., unit: bytes, optional: true}
       buffer: {range: {offset: offset, size: size}}
+    forms:
+      submit_fill_buffer:
+        summary: Like enqueue_fill_buffer, and a little quicker, since it returns no event.
+        params:
+          event: {hidden: true}
   clEnqueueReadBufferRect:
     summary: Copy a 2D or 3D box from a buffer to host memory. Along x, everything counts bytes.
     params:

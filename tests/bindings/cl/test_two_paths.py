@@ -54,12 +54,13 @@ class Side(two_paths.Side):
         # A map that is only for writing may show anything.
         access = pick([cl.MapFlags.READ, cl.MapFlags.READ | cl.MapFlags.WRITE, 1, F.READ_ONLY])
         made = pick([F.READ_WRITE, 0, F.COPY_HOST_PTR, F.COPY_HOST_PTR, -1, cl.MapFlags.READ])
+        way = pick(["enqueue", "submit"])
         owner, name, arguments, keywords = pick(
             [
                 (queue, "enqueue_write_buffer", (buffer, host), {"blocking": blocking, **span}),
                 (queue, "enqueue_read_buffer", (buffer, host), {"blocking": blocking, **span}),
-                (queue, "enqueue_copy_buffer", (buffer, other), copied),
-                (queue, "enqueue_fill_buffer", (buffer, pick([host, b"\1", np.float32(3)])), span),
+                (queue, f"{way}_copy_buffer", (buffer, other), copied),
+                (queue, f"{way}_fill_buffer", (buffer, pick([host, b"\1", np.float32(3)])), span),
                 (queue, "enqueue_map_buffer", (buffer, access), {"blocking": blocking, **span}),
                 (queue, pick(["enqueue_marker", "flush", "finish"]), pick([(), (), (), (1,)]), {}),
                 (queue, "enqueue_marker_with_wait_list", (), {"event_wait_list": wait}),
