@@ -13,8 +13,8 @@ WORK = [
     ("`device.empty(...)`", "device.empty(x.shape, x.dtype)", "cla.empty(queue, x.shape, x.dtype)"),
     (
         "`device.zeros(...)`",
-        "device.zeros(x.shape, x.dtype); device.finish()",
-        "cla.zeros(queue, x.shape, x.dtype); queue.finish()",
+        "z = device.zeros(x.shape, x.dtype); device.finish()",
+        "z = cla.zeros(queue, x.shape, x.dtype); queue.finish()",
     ),
     ("`device.buffer(x)`", "device.buffer(x)", "cla.to_device(queue, x)"),
     ("`a.fill(1)`", "a.fill(1); device.finish()", "a.fill(1); queue.finish()"),

@@ -106,7 +106,7 @@ class Transfers:
     def move(self, memory: cl.Mem, offset: int, array: Any, is_read: bool) -> None:
         queue, is_large = self.queue, array.nbytes >= stages.LEAST_MOVED_BYTES
         is_quick = self.route and self._blocks and not is_large
-        if is_quick and native.extension.cl_move_at_once(queue, memory, offset, array, is_read):
+        if is_quick and native.extension.cl_move_at_once(queue, memory, array, is_read, offset):
             return
         data = arrays.as_bytes(array)
         if is_large and self._has_copiers and self._move_staged(memory, offset, data, is_read):
@@ -143,7 +143,7 @@ class Transfers:
             block = pool.take(size) if is_kept else pool.allocate(nbytes)
             if is_read:
                 queue.submit_copy_buffer(memory, block, src_offset=offset, size=nbytes)
-            if not native.extension.cl_move_staged(queue, block, 0, data, is_read, self._stages):
+            if not native.extension.cl_move_staged(queue, block, data, is_read, self._stages):
                 return False
             if not is_read:
                 queue.submit_copy_buffer(block, memory, dst_offset=offset, size=nbytes)

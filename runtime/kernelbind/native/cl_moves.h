@@ -1,12 +1,13 @@
 /* compute's transfers that wait, on OpenCL. Their twin is move() in compute/opencl_transfers.py. Each returns
    whether it could. */
 
-static int read_move(Call *call, PyObject *arguments, Thing *queue, PyObject **stages) {
+/* The last of the arguments differs from way to way. */
+static int read_move(Call *call, PyObject *arguments, Thing *queue, PyObject **last) {
     PyObject *handle, *buffer, *data;
     Array *array = call->arrays;
     Thing memory;
     call->frame.count = call->has_buffers = call->is_launched = 0, call->count = 1, call->kernel = NULL;
-    if (!PyArg_ParseTuple(arguments, "OOnOp|O!", &handle, &buffer, &array->offset, &data, &array->is_written, &PyList_Type, stages) ||
+    if (!PyArg_ParseTuple(arguments, "OOOpO", &handle, &buffer, &data, &array->is_written, last) ||
         !read_handle(&call->frame, handle, NULL, NULL, queue) || !is_cleared(queue->resource) ||
         !read_handle(&call->frame, buffer, NULL, NULL, &memory) || !read_host(&call->frame, data, array->is_written, &array->host))
         return 0;
@@ -19,13 +20,14 @@ static PyObject *end_move(Call *call) { return leave(&call->frame, PyErr_Occurre
 /* With nothing ahead of it, the driver's deaf wait for a small array is short. It needs no event either, which costs
    NVIDIA's driver 7 us on a queue that measures time. */
 static PyObject *cl_move_at_once(PyObject *module, PyObject *arguments) {
-    PyObject *stages;
+    PyObject *given;
+    uint64_t offset;
     Call call;
     Thing queue, *host = &call.arrays->host;
-    if (read_move(&call, arguments, &queue, &stages) && is_surely_idle(queue.resource)) {
+    if (read_move(&call, arguments, &queue, &given) && read_unsigned(given, NULL, INT64_MAX, &offset) && is_surely_idle(queue.resource)) {
         Py_BEGIN_ALLOW_THREADS
-        call.is_launched = !call.platform->transfer[call.arrays->is_written](queue.address, call.arrays->memory, 1, call.arrays->offset,
-                                                                             host->nbytes, host->address, 0, NULL, NULL);
+        call.is_launched = !call.platform->transfer[call.arrays->is_written](queue.address, call.arrays->memory, 1, offset, host->nbytes,
+                                                                             host->address, 0, NULL, NULL);
         Py_END_ALLOW_THREADS
     }
     return end_move(&call);
@@ -33,7 +35,7 @@ static PyObject *cl_move_at_once(PyObject *module, PyObject *arguments) {
 
 /* It is a call without a kernel. */
 static PyObject *cl_move_staged(PyObject *module, PyObject *arguments) {
-    PyObject *stages = Py_None, *stage = NULL;
+    PyObject *stages, *stage = NULL;
     Call call;
     Thing queue;
     if (read_move(&call, arguments, &queue, &stages) && take_stage(&call, stages, &stage) && stage &&

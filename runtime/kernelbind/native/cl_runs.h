@@ -5,7 +5,7 @@
 #define CL_FOR_READING 1
 
 /* Its `memory` is a block from the pool, a buffer that wraps it for this call, or none. */
-typedef struct { Thing host; Py_ssize_t position, offset; int is_written; PyObject *blocks, *block; Light *wrapper; void *memory; } Array;
+typedef struct { Thing host; Py_ssize_t position; int is_written; PyObject *blocks, *block; Light *wrapper; void *memory; } Array;
 
 /* What the driver is told of an argument. */
 typedef struct { uint64_t bits; uint32_t size; enum { BY_VALUE, BY_SIZE, LENT } way; } Argument;
@@ -181,10 +181,10 @@ static int run_staged(Call *call, Thing *queue, PyObject *given) {
     stage_open(&stage, given, awaited);
     int is_fine = 1;
     for (Array *array = call->arrays; is_fine && array < call->arrays + call->count; array++)
-        is_fine = (!call->kernel && array->is_written) || stage_move(&stage, 0, array->memory, array->offset, &array->host);
+        is_fine = (!call->kernel && array->is_written) || stage_move(&stage, 0, array->memory, &array->host);
     is_fine = is_fine && stage_advance(&stage, 0) && !(call->kernel && (stage.status = launch_call(call, used.address, NULL)));
     for (Array *array = call->arrays; is_fine && array < call->arrays + call->count; array++)
-        is_fine = !array->is_written || stage_move(&stage, 1, array->memory, array->offset, &array->host);
+        is_fine = !array->is_written || stage_move(&stage, 1, array->memory, &array->host);
     is_fine = is_fine && stage_drain(&stage);
     if (!call->kernel) call->is_launched = is_fine;
     stage_close(&stage);

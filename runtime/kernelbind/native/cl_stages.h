@@ -102,9 +102,9 @@ static int stage_free(Stage *stage, size_t most) {
 }
 
 /* The last parts of a write are in the queue only after stage_advance(). */
-static int stage_move(Stage *stage, int is_read, void *memory, size_t offset, Thing *host) {
+static int stage_move(Stage *stage, int is_read, void *memory, Thing *host) {
     if (!is_read && host->nbytes < LEAST_STAGED_BYTES)
-        return !(stage->status = stage->platform->transfer[0](stage->awaited->parent_address, memory, 0, offset, host->nbytes,
+        return !(stage->status = stage->platform->transfer[0](stage->awaited->parent_address, memory, 0, 0, host->nbytes,
                                                               host->address, 0, NULL, NULL));
     int fits = host->nbytes <= SLOTS * stage->slot_bytes;
     size_t step = fits ? Py_MIN(stage->slot_bytes, SHORT_PART_BYTES) : stage->slot_bytes;
@@ -114,7 +114,7 @@ static int stage_move(Stage *stage, int is_read, void *memory, size_t offset, Th
         if (!stage_free(stage, SLOTS - 1)) return 0;
         size_t index = stage->begun++ % SLOTS;
         Part *part = &stage->parts[index];
-        *part = (Part){stage->memory + index * stage->slot_bytes, (char *)host->address + start, memory, offset + start,
+        *part = (Part){stage->memory + index * stage->slot_bytes, (char *)host->address + start, memory, start,
                        Py_MIN(host->nbytes - start, step), is_read, skips_caches};
         if (!(is_read ? begin_transfer : begin_copying)(stage, part)) return 0;
         if (!stage_advance(stage, is_read || part->copy ? LEAD : 0)) return 0;
