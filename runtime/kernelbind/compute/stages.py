@@ -11,7 +11,8 @@ from kernelbind import cl
 from kernelbind.compute import arrays
 from kernelbind.hooks.cl import queues
 
-STAGE_BYTES = 16 << 20
+# It is more than the cores' own caches hold, where a device reaches memory at half the speed.
+STAGE_BYTES = 32 << 20
 # With fewer, pinning a large array is quicker than copying it.
 _ENOUGH_THREADS = 4
 # Less is quicker straight from the array.

@@ -6,7 +6,7 @@
 #define LEAD 2
 /* A smaller write is quicker from the array itself. */
 #define LEAST_STAGED_BYTES (32 << 10)
-/* For an array that fits the stage. The bus rests during the first part and the last. */
+/* For an array that fits half the stage. The bus rests during the first part and the last. */
 #define SHORT_PART_BYTES (1 << 20)
 
 enum { STAGE_QUEUE, STAGE_ADDRESS, STAGE_BYTES, STAGE_THREADS, STAGE_MOST_BYTES };
@@ -106,10 +106,10 @@ static int stage_move(Stage *stage, int is_read, void *memory, Thing *host) {
     if (!is_read && host->nbytes < LEAST_STAGED_BYTES)
         return !(stage->status = stage->platform->transfer[0](stage->awaited->parent_address, memory, 0, 0, host->nbytes,
                                                               host->address, 0, NULL, NULL));
-    int fits = host->nbytes <= SLOTS * stage->slot_bytes;
-    size_t step = fits ? Py_MIN(stage->slot_bytes, SHORT_PART_BYTES) : stage->slot_bytes;
+    size_t room = SLOTS * stage->slot_bytes;
+    size_t step = host->nbytes <= room / 2 ? Py_MIN(stage->slot_bytes, SHORT_PART_BYTES) : stage->slot_bytes;
     /* The device reads memory sooner than a core's own cache. A long copy leaves that cache anyway. */
-    int skips_caches = fits && !is_read;
+    int skips_caches = !is_read && host->nbytes <= 2 * room;
     for (size_t start = 0; start < host->nbytes; start += step) {
         if (!stage_free(stage, SLOTS - 1)) return 0;
         size_t index = stage->begun++ % SLOTS;

@@ -206,7 +206,8 @@ def test_threads_share_a_kernel_and_a_large_array(target):
 def test_arrays_of_any_size_and_number_come_back_whole(target):
     """The sizes lie around those at which a GPU's transfers change their way."""
     kernel, dice = target.program(ROTATE).kernel("rotate_arrays"), np.random.default_rng(0)
-    edges = [1, 32 << 10, 512 << 10, 1 << 20, 4 << 20] + [16 << 20] * (target.device.kind == "gpu")
+    edges = [1, 32 << 10, 512 << 10, 2 << 20, 8 << 20]
+    edges += [16 << 20, 64 << 20] * (target.device.kind == "gpu")
     for edge, more in itertools.product(edges, [0, 1, 4093]):
         before = [np.frombuffer(dice.bytes(edge + more), "u1") for _ in range(6)]
         arrays = [placed(each, 1) for each in before]
