@@ -2,10 +2,14 @@
    decline it. One that comes afterwards returns 0 if it has raised. */
 
 #define CL_EXECUTION_STATUS 0x11D3
+#define CL_COMMAND_TYPE 0x11D1
+#define CL_LAUNCH 0x11F0
 #define CL_USE_HOST_PTR 8
 #define CL_CORE_FLAGS ((1 << 13) - 1)
 /* After more commands than this, a marker costs less than an event for each. */
 #define SHORT_RUN 8
+/* Each takes 2 kB on Intel's runtime. */
+#define MOST_KEPT_LAUNCHES 1024
 /* PoCL's thread has a little left to do after it completes an event. A call in between would sleep. */
 #define SETTLING_NANOSECONDS 1000
 
@@ -103,6 +107,26 @@ static int cl_conclude(Light *stand) {
     return 1;
 }
 
+/* In a long run Intel's threads fall behind, and would have to free each command too. So we keep the events, in the first
+   of two lists. Those of other commands than launches would hold their buffers. */
+static inline void cl_keep_launch(Platform *platform, PyObject *queue, Light *event) {
+    PyObject *run = PyList_GetItem(fact_of(queue, SHARED("cl.runs")), 0);
+    uint32_t type;
+    if (Py_SIZE(run) == MOST_KEPT_LAUNCHES || event->is_settled) return;
+    /* While they keep up, to free it now is quicker. To ask takes time too. */
+    if (!(Py_SIZE(run) % SHORT_RUN) && cl_events_is_done(event)) return;
+    if (platform->info(event->address, CL_COMMAND_TYPE, sizeof type, &type, NULL) || type != CL_LAUNCH) return;
+    if (PyList_Append(run, (PyObject *)event)) PyErr_Clear();
+}
+
+/* The host has time for that while it waits for the next run. */
+static inline void cl_free_earlier_run(PyObject *queue) {
+    PyObject *runs = fact_of(queue, SHARED("cl.runs"));
+    if (!runs || !Py_SIZE(PyList_GetItem(runs, 0))) return;
+    PyList_Reverse(runs);
+    PyList_SetSlice(PyList_GetItem(runs, 0), 0, PY_SSIZE_T_MAX, NULL);
+}
+
 /* Returns 0 if a signal's handler has raised. Afterwards the driver's own wait returns at once. On a CPU it
    would have no memory to bring up to date, so there `has_ended` spares it, unless a callback may be due. */
 static int cl_await(Light *event, int may_run_kernels) {
@@ -110,6 +134,7 @@ static int cl_await(Light *event, int may_run_kernels) {
     static void *slow_queue;
     if (!hears_signals()) return 1;
     is_in_run = 0;
+    cl_free_earlier_run(event->parent);
     int64_t limit = cl_patience(event->parent, may_run_kernels), start = 0;
     int is_slow = may_run_kernels && slow_queue == event->parent_address;
     int is_done, settles = cl_polls(event->parent);
@@ -168,7 +193,7 @@ static inline int cl_events_wait_blocks(Thing *queue, int is_serial, int has_wai
 }
 
 static inline int cl_events_wait_wants_event(Thing *queue) {
-    if (fact_of(queue->resource, SHARED("cl.keeps_last")) != Py_True || !hears_signals()) return 0;
+    if (!fact_of(queue->resource, SHARED("cl.runs")) || !hears_signals()) return 0;
     return cl_polls(queue->resource) ? cl_run_length(queue) < SHORT_RUN : is_in_run;
 }
 
@@ -188,6 +213,7 @@ static inline void cl_events_wait_note_last(Thing *queue, void *event, int is_sh
     if (is_shared) platform->retain(event);
     last->address = event, last->is_settled = is_shared, last->run_length = Py_MIN(cl_run_length(queue) + 1, SHORT_RUN);
     replace(&last->parent, Py_NewRef(Py_None));
+    if (cl_run_length(queue) == SHORT_RUN) cl_keep_launch(platform, queue->resource, (Light *)SLOT(queue->resource, has_unseen));
     replace(&SLOT(queue->resource, has_unseen), (PyObject *)last);
 }
 

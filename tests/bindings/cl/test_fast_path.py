@@ -2,6 +2,7 @@
 
 import gc
 import random
+import sys
 import weakref
 
 import numpy as np
@@ -10,7 +11,9 @@ import pytest
 from kernelbind import cl, native
 from kernelbind import runtime as rt
 from kernelbind.errors import ClosedError
+from kernelbind.hooks.cl import queues
 from support import machine
+from support.memory import eventually
 from support.opencl import SCALAR_TYPES, SCALE
 
 needs_extension = pytest.mark.skipif(not native.extension, reason=native.why_not)
@@ -163,3 +166,29 @@ def test_a_closed_handle_never_comes_back_as_a_new_one_that_the_program_could_co
         runtime.queue.enqueue_write_buffer(new(8), bytes(64))
     new(64).close()
     assert type(runtime.queue.enqueue_marker()) is cl.Event
+
+
+@pytest.mark.executes
+def test_the_events_that_are_kept_of_a_long_run_hold_no_buffer_and_end_with_their_queue(runtime):
+    queue, kernel = cl.CommandQueue(runtime.context, runtime.device), runtime.kernel(SCALE, "scale")
+    counted = runtime.buffer(np.ones(8, "f4"))
+    kernel.set_arg(1, 1.0)
+    for _ in range(3):
+        gate, ended = runtime.context.create_user_event(), []
+        buffer = runtime.context.create_buffer(cl.MemFlags.READ_WRITE, 32)
+        kernel.set_arg(0, buffer)
+        queue.enqueue_barrier_with_wait_list(event_wait_list=[gate])
+        for _ in range(600):
+            queue.submit_fill_buffer(buffer, b"\0")
+            queue.submit_nd_range_kernel(kernel, 8)
+            queue.submit_nd_range_kernel(kernel, 8)
+        gate.set_user_event_status()
+        queue.finish()
+        buffer.set_destructor_callback(lambda *_, ended=ended: ended.append(True))
+        kernel.set_arg(0, counted)
+        buffer.close()
+        assert eventually(lambda ended=ended: ended)
+    kept = queues._RUNS.get(queue) or []
+    assert all(len(run) <= 1024 for run in kept)
+    queue.close()
+    assert sys.getrefcount(kept) == 2

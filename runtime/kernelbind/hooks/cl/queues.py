@@ -13,10 +13,10 @@ from kernelbind.hooks.cl import events, mappings, platforms, versions
 # to a thread. On a CPU that takes time from the kernels, and Intel's run on the thread that waits.
 _ON_A_GPU, _ON_POCL, _ON_INTELS_CPU = (2_000_000, 2_000_000), (300_000, 300_000), (300_000, 18_000)
 _PATIENCE = rt.Fact[tuple[int, int]]()
-_POLLS, _KEEPS_LAST, _MAPS_IN_PLACE = rt.Fact[bool](), rt.Fact[bool](), rt.Fact[bool]()
-rt.share(
-    "cl", patience=_PATIENCE, polls=_POLLS, keeps_last=_KEEPS_LAST, maps_in_place=_MAPS_IN_PLACE
-)
+_POLLS, _MAPS_IN_PLACE = rt.Fact[bool](), rt.Fact[bool]()
+# Only on a queue whose events C keeps: those of its present run of launches, and of the one before.
+_RUNS = rt.Fact[list[list[object]]]()
+rt.share("cl", patience=_PATIENCE, polls=_POLLS, runs=_RUNS, maps_in_place=_MAPS_IN_PLACE)
 
 
 def polls(queue: cl.CommandQueue) -> bool:
@@ -36,7 +36,8 @@ def clear(queue: cl.CommandQueue) -> None:
             _MAPS_IN_PLACE.set(resource, in_place)
             _POLLS.set(resource, polls(queue))
             unordered = cl.CommandQueueProperties.OUT_OF_ORDER_EXEC_MODE_ENABLE
-            _KEEPS_LAST.set(resource, in_place and unordered not in queue.properties)
+            if in_place and unordered not in queue.properties:
+                _RUNS.set(resource, [[], []])
             events.watch(resource)
             events.pending().include_fast_path()
             rt.clear(resource)
