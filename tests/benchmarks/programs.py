@@ -42,7 +42,8 @@ def measure(peers):
     for label, items, number, rounds in (
         ("1e3", 1000, 100, 41),
         ("1e6", 10**6, 20, 41),
-        ("6e7", 6 * 10**7, 1, 41),
+        # On a CPU the contenders are within a hundredth, and single rounds a twentieth apart.
+        ("6e7", 6 * 10**7, 1, 301 if peers.ours.kind == "cpu" else 41),
     ):
         # All use the same arrays: where one lies in memory can change its speed by a tenth.
         x, y = np.ones(items, np.float32), np.ones(items, np.float32)
@@ -76,7 +77,20 @@ def _race(programs, number, rounds, reset=lambda: None):
         measure = loop(partial(repeat, program), number)
         return lambda: measure() and measure()
 
-    return race(rounds, **{name: timed(each) for name, each in programs.items()})
+    entrants = {name: timed(each) for name, each in programs.items()}
+    return race(rounds, **{name: entrants[name] for name in _finalists(race(5, **entrants))})
+
+
+def _finalists(times):
+    """Leaves out a way that takes twice as long as the best of the same library."""
+    for name, own in times.items():
+        rivals = [times[other] for other in times if _library(other) == _library(name)]
+        if min(own) < 2 * min(map(min, rivals)):
+            yield name
+
+
+def _library(way):
+    return first if (first := way.split(",")[0]) in ("ours", "c") else "theirs"
 
 
 def _saxpy(peers, x, y):
