@@ -87,15 +87,17 @@ def _launches(peers):
 
 
 def _typed_calls(peers):
+    """All use one queue and one buffer: on Intel's runtime two of them can be a tenth apart."""
     host, device = np.ones(1024, np.float32), peers.ours.handle
     context = cl.Context([device])
     ours = {"device": device, "context": context, "queue": cl.CommandQueue(context, device)}
     ours |= {"flags": cl.MemFlags.READ_WRITE, "write": cl.MapFlags.WRITE, "host": host, "np": np}
     ours["buffer"] = context.create_buffer(cl.MemFlags.READ_WRITE, host.nbytes)
-    theirs = {"device": peers.device, "context": peers.context, "queue": peers.queue, "np": np}
-    theirs |= {"flags": FLAGS.READ_WRITE, "write": pyopencl.map_flags.WRITE, "host": host}
-    theirs |= {"buffer": peers.their_buffer(host), "cl": pyopencl}
     queue, buffer = ours["queue"], ours["buffer"]
+    theirs = {"device": peers.device, "queue": pyopencl.CommandQueue.from_int_ptr(int(queue))}
+    theirs |= {"flags": FLAGS.READ_WRITE, "write": pyopencl.map_flags.WRITE, "host": host}
+    theirs |= {"buffer": pyopencl.Buffer.from_int_ptr(int(buffer)), "cl": pyopencl}
+    theirs["context"] = theirs["queue"].context
     for work, number, our_code, their_code, in_c in [
         (
             "Create and release a buffer",
@@ -122,7 +124,7 @@ def _typed_calls(peers):
         (
             "Map, fill and unmap 4 kB",
             100,
-            "with queue.enqueue_map_buffer(buffer, write)[0] as m: np.frombuffer(m, 'f4')[:] = 1",
+            "with queue.map_buffer(buffer, write) as m: np.frombuffer(m, 'f4')[:] = 1",
             "m = cl.enqueue_map_buffer(queue, buffer, write, 0, 1024, 'f4')[0]\n"
             "m[:] = 1; m.base.release()",
             ("map_4_kb", queue, buffer),
@@ -133,7 +135,7 @@ def _typed_calls(peers):
             race(
                 201,
                 ours=statement(our_code, number, ours, queue.finish),
-                theirs=statement(their_code, number, theirs, peers.queue.finish),
+                theirs=statement(their_code, number, theirs, queue.finish),
                 c=loop(on_opencl(*in_c), number, queue.finish),
             ),
         )

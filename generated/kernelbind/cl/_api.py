@@ -17,7 +17,7 @@ api = rt.Api(
     check=rt.status_check(raw.Lib.CL_SUCCESS, Error._for),
     dispatch=rt.Dispatch(hooks.platforms.load, hooks.platforms.locate, "platform"),
     pending=rt.Pending(hooks.events.is_done, hooks.events.wait),
-    fast_path=("cl", "c1331ff2c761231c"),
+    fast_path=("cl", "8293d41b92f25fff"),
 )
 atexit.register(api.finish)
 # The later registration runs first.

@@ -823,6 +823,86 @@ twin:
     return call_twin(self, "_twin_clFlush", arguments, count, keywords);
 }
 
+static PyObject *clEnqueueMapBuffer_map_buffer(PyObject *self, PyObject *const *arguments,
+                                               Py_ssize_t count, PyObject *keywords) {
+    Frame frame;
+    frame.count = 0;
+    static Name names[] = {{"buffer"}, {"map_flags"}, {"blocking"},
+                           {"offset"}, {"size"},      {"event_wait_list"}};
+    PyObject *given[6];
+    if (!gather(arguments, count, keywords, names, 2, 6, given)) goto twin;
+    PyObject *lib = NULL;
+    Thing c_command_queue = {0};
+    if (!read_handle(&frame, self, NULL, lib, &c_command_queue)) goto twin;
+    lib = lib_of(c_command_queue.resource);
+    static PyObject *class_cl_Mem;
+    if (!find_class(&class_cl_Mem, "kernelbind.cl", "Mem")) goto twin;
+    Thing c_buffer = {0};
+    if (!read_handle(&frame, given[0], class_cl_Mem, lib, &c_buffer)) goto twin;
+    uint64_t c_blocking_map = 1ull;
+    if (!(!given[2] || read_boolean(given[2], &c_blocking_map))) goto twin;
+    uint64_t c_map_flags = 0ull;
+    static PyObject *class_cl_MapFlags;
+    if (!find_class(&class_cl_MapFlags, "kernelbind.cl", "MapFlags")) goto twin;
+    if (!read_unsigned(given[1], class_cl_MapFlags, 0xffffffffffffffffull, &c_map_flags)) goto twin;
+    uint64_t c_offset = 0ull;
+    if (!(!given[3] || read_unsigned(given[3], NULL, 0xffffffffffffffffull, &c_offset))) goto twin;
+    static PyObject *class_cl_Event;
+    if (!find_class(&class_cl_Event, "kernelbind.cl", "Event")) goto twin;
+    Things c_event_wait_list;
+    c_event_wait_list.count = 0;
+    if (!(is_absent(given[5]) ||
+          read_handles(&frame, given[5], 0, class_cl_Event, lib, &c_event_wait_list)))
+        goto twin;
+    if (!read_size(&c_buffer)) goto twin;
+    uint64_t c_size = c_buffer.nbytes - c_offset;
+    if (!(is_absent(given[4]) || read_unsigned(given[4], NULL, INT64_MAX, &c_size))) goto twin;
+    if (!is_within(c_buffer.nbytes, c_offset, c_size)) goto twin;
+    static Function function_entry = {"clEnqueueMapBuffer"};
+    void *function = find_function(&function_entry, lib);
+    if (!function) goto twin;
+    static Function destroy_entry = {"clReleaseEvent"};
+    void *destroy = find_function(&destroy_entry, lib);
+    if (!destroy) goto twin;
+    if (!(!is_light(c_command_queue.resource))) goto twin;
+    Light *light = new_light(c_command_queue.resource, c_command_queue.address, destroy);
+    if (!hold(&frame, light)) goto twin;
+    light->is_done = cl_events_is_done;
+    void *written = NULL;
+    /* From here to the call no Python runs. */
+    if (!is_cleared(c_command_queue.resource)) goto twin;
+    Locks locks;
+    locks.count = 0;
+    if (!add_lock(&locks, SHARED("cl.lock"))) goto twin;
+    int blocks =
+        c_blocking_map && cl_events_wait_blocks(&c_command_queue, 1, c_event_wait_list.count);
+    if (!blocks || c_event_wait_list.count) note_unseen(c_command_queue.resource);
+    int status;
+    void *result;
+    take_all(&locks);
+    PyThreadState *thread = PyEval_SaveThread();
+    result = ((void *(*)(void *, void *, uint32_t, uint64_t, size_t, size_t, uint32_t, void *,
+                         void *, void *))function)(
+        c_command_queue.address, c_buffer.address, blocks, c_map_flags, c_offset, c_size,
+        c_event_wait_list.count, addresses_of(&c_event_wait_list), blocks ? NULL : &written,
+        &status);
+    if (thread) PyEval_RestoreThread(thread);
+    leave_all(&locks);
+    if (status != CL_SUCCESS)
+        return leave(&frame, raise_status(self, status, "clEnqueueMapBuffer"));
+    light->address = written;
+    light->has_ended = blocks;
+    PyObject *hooked =
+        cl_mappings_of_buffer(result, &c_command_queue, &c_buffer, c_map_flags, c_size, light);
+    if (!hold(&frame, hooked)) return leave(&frame, NULL);
+    if (c_blocking_map && !blocks) status = cl_events_wait(light);
+    if (PyErr_Occurred()) return leave(&frame, NULL);
+    return leave(&frame, Py_NewRef(hooked));
+twin:
+    leave(&frame, NULL);
+    return call_twin(self, "_twin_clEnqueueMapBuffer_map_buffer", arguments, count, keywords);
+}
+
 static PyObject *clEnqueueCopyBuffer_submit_copy_buffer(PyObject *self, PyObject *const *arguments,
                                                         Py_ssize_t count, PyObject *keywords) {
     Frame frame;
@@ -1041,6 +1121,8 @@ static PyMethodDef cl_methods[] = {
      METH_FASTCALL | METH_KEYWORDS},
     {"clFinish", (PyCFunction)(void *)clFinish, METH_FASTCALL | METH_KEYWORDS},
     {"clFlush", (PyCFunction)(void *)clFlush, METH_FASTCALL | METH_KEYWORDS},
+    {"clEnqueueMapBuffer_map_buffer", (PyCFunction)(void *)clEnqueueMapBuffer_map_buffer,
+     METH_FASTCALL | METH_KEYWORDS},
     {"clEnqueueCopyBuffer_submit_copy_buffer",
      (PyCFunction)(void *)clEnqueueCopyBuffer_submit_copy_buffer, METH_FASTCALL | METH_KEYWORDS},
     {"clEnqueueFillBuffer_submit_fill_buffer",
@@ -1434,4 +1516,4 @@ static Selector cl_selectors[] = {
     {0},
 };
 
-static const char cl_digest[] = "c1331ff2c761231c";
+static const char cl_digest[] = "8293d41b92f25fff";

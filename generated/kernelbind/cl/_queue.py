@@ -3161,6 +3161,101 @@ class CommandQueue(rt.Handle):
                 raise cl.Error._for(status, routed)
             return [int(item) for item in c_suggested_local_work_size]
 
+    def map_buffer(
+        self,
+        buffer: cl.Mem,
+        map_flags: cl.MapFlags | int,
+        *,
+        blocking: bool = True,
+        offset: int = 0,
+        size: int | None = None,
+        event_wait_list: Iterable[cl.Event] | None = None,
+    ) -> cl.Mapping:
+        """Like enqueue_map_buffer, and a little quicker, since it returns no event.
+
+        Args:
+            buffer: The buffer that it works on.
+            map_flags: Whether the host will read it, write it, or both.
+            blocking: Whether to wait until it is mapped.
+            offset: Where to start, in bytes.
+            size: How much, in bytes. By default the rest of the buffer.
+            event_wait_list: Events that must complete first.
+
+        Returns:
+            The mapped memory.
+
+        Raises:
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.MapFailureError: The driver could not map the range.
+            kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
+                can't address it.
+            kernelbind.cl.ExecStatusErrorForEventsInWaitListError: A command that was waited for
+                has failed.
+            kernelbind.cl.InvalidValueError: size is zero, or the flags don't go together.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidMemObjectError: An image or a pipe is given for a buffer.
+            kernelbind.cl.InvalidOperationError: The object's flags forbid the host that access,
+                or two mappings for writing would overlap.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of buffer, map_flags, blocking, offset, size or event_wait_list
+                is wrong.
+            ValueError: The range passes the end of buffer.
+            OverflowError: A number in map_flags, offset or size does not fit its C type.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: The memory is given up once it is closed or collected, and nothing uses
+        it. What the command uses is kept alive for as long as it may run.
+
+        In C: clEnqueueMapBuffer. Added in version 1.0.
+        """
+        c_command_queue = self._use()
+        lib = c_command_queue.lib
+        c_buffer = rt.use(buffer, cl.Mem, "buffer", lib)
+        blocking = rt.boolean(blocking, "blocking")
+        map_flags = rt.member(map_flags, "map_flags", cl.MapFlags, rt.uint64)
+        offset = rt.size(offset, "offset")
+        event_wait_list = (
+            [] if event_wait_list is None else rt.items(event_wait_list, "event_wait_list")
+        )
+        c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
+        num_events_in_wait_list = len(c_event_wait_list)
+        with api.lock:
+            size = (
+                rt.bytes_left(hooks.mem.buffer_size(buffer, "buffer"), offset)
+                if size is None
+                else rt.size(size, "size")
+            )
+            rt.require_range("buffer", hooks.mem.buffer_size(buffer, "buffer"), offset, size)
+            c_event = ffi.new("cl_event *")
+            c_errcode_ret = ffi.new("cl_int *")
+            event = api.pending.begin(
+                cl.Event, c_event, c_command_queue, c_buffer, c_event_wait_list
+            )
+            result = lib.clEnqueueMapBuffer(
+                c_command_queue.pointer,
+                c_buffer.pointer,
+                False,
+                map_flags,
+                offset,
+                size,
+                num_events_in_wait_list,
+                rt.pointers(c_event_wait_list),
+                c_event,
+                c_errcode_ret,
+            )
+            status = c_errcode_ret[0]
+            if status != cl.Status.SUCCESS:
+                api.pending.withdraw(event, c_event)
+                raise cl.Error._for(status, "clEnqueueMapBuffer")
+            api.pending.issued(event)
+            wrapped = hooks.mappings.of_buffer(result, self, buffer, map_flags, size, event)
+            hooks.queues.clear(self)
+        if blocking:
+            api.pending.wait(event)
+        return wrapped
+
     def set_property(
         self, properties: cl.CommandQueueProperties | int, enable: bool
     ) -> cl.CommandQueueProperties:
@@ -3689,6 +3784,13 @@ rt.accelerate(
 )
 rt.accelerate(CommandQueue, api, "clFinish", "finish", "")
 rt.accelerate(CommandQueue, api, "clFlush", "flush", "")
+rt.accelerate(
+    CommandQueue,
+    api,
+    "clEnqueueMapBuffer_map_buffer",
+    "map_buffer",
+    "buffer, map_flags, *, blocking=True, offset=0, size=None, event_wait_list=None",
+)
 rt.accelerate(
     CommandQueue,
     api,

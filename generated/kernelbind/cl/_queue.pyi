@@ -1791,6 +1791,56 @@ class CommandQueue(rt.Handle):
         In C: clGetKernelSuggestedLocalWorkSize. Added in version 3.1.
         """
 
+    def map_buffer(
+        self,
+        buffer: cl.Mem,
+        map_flags: cl.MapFlags | int,
+        *,
+        blocking: bool = True,
+        offset: int = 0,
+        size: int | None = None,
+        event_wait_list: Iterable[cl.Event] | None = None,
+    ) -> cl.Mapping:
+        """Like enqueue_map_buffer, and a little quicker, since it returns no event.
+
+        Args:
+            buffer: The buffer that it works on.
+            map_flags: Whether the host will read it, write it, or both.
+            blocking: Whether to wait until it is mapped.
+            offset: Where to start, in bytes.
+            size: How much, in bytes. By default the rest of the buffer.
+            event_wait_list: Events that must complete first.
+
+        Returns:
+            The mapped memory.
+
+        Raises:
+            kernelbind.cl.MemObjectAllocationFailureError: The device has no room for a buffer
+                or an image. Many drivers find out only at its first use.
+            kernelbind.cl.MapFailureError: The driver could not map the range.
+            kernelbind.cl.MisalignedSubBufferOffsetError: A sub-buffer starts where the device
+                can't address it.
+            kernelbind.cl.ExecStatusErrorForEventsInWaitListError: A command that was waited for
+                has failed.
+            kernelbind.cl.InvalidValueError: size is zero, or the flags don't go together.
+            kernelbind.cl.InvalidContextError: The objects belong to different contexts.
+            kernelbind.cl.InvalidMemObjectError: An image or a pipe is given for a buffer.
+            kernelbind.cl.InvalidOperationError: The object's flags forbid the host that access,
+                or two mappings for writing would overlap.
+            kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
+                call.
+            TypeError: The type of buffer, map_flags, blocking, offset, size or event_wait_list
+                is wrong.
+            ValueError: The range passes the end of buffer.
+            OverflowError: A number in map_flags, offset or size does not fit its C type.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: The memory is given up once it is closed or collected, and nothing uses
+        it. What the command uses is kept alive for as long as it may run.
+
+        In C: clEnqueueMapBuffer. Added in version 1.0.
+        """
+
     def set_property(
         self, properties: cl.CommandQueueProperties | int, enable: bool
     ) -> cl.CommandQueueProperties:

@@ -146,7 +146,9 @@ def _prepare_light(draft: Draft) -> str | None:
     plan = draft.plan
     role = plan.role(plan.event) if plan.event else None
     answer: object = plan.result.answer if isinstance(plan.result, call.Returned) else None
-    if isinstance(role, roles.Single) and role.is_hidden and not _lent(draft):
+    command = _command(plan) if role else None
+    may_wait = command and command.blocking
+    if isinstance(role, roles.Single) and role.is_hidden and not (may_wait or _lent(draft)):
         draft.arguments[role.c_name] = "NULL"
         if wait := _wait_for_last(draft):
             wanted = f"{wait}_wants_event(&c_{plan.anchor})"
@@ -180,6 +182,8 @@ def _choose_blocking(draft: Draft, blocking: str) -> None:
     draft.lines.append(f"int blocks = {asked} && {may};")
     draft.lines.append(f"if (!blocks || {waits}) note_unseen(c_{plan.anchor}.resource);")
     draft.arguments[blocking] = "blocks"
+    if plan.event and getattr(plan.role(plan.event), "is_hidden", False):
+        draft.arguments[plan.event] = "blocks ? NULL : &written"
 
 
 def _hold(draft: Draft) -> None:

@@ -92,7 +92,7 @@ class Transfers:
 
     def shared(self, memory: cl.Mem, offset: int, nbytes: int) -> memoryview:
         both = cl.MapFlags.READ | cl.MapFlags.WRITE
-        with self.queue.enqueue_map_buffer(memory, both, offset=offset, size=nbytes)[0] as mapping:
+        with self.queue.map_buffer(memory, both, offset=offset, size=nbytes) as mapping:
             return mapping.view()
 
     def write(self, memory: cl.Mem, offset: int, data: Any, pin: Any = None) -> cl.Event:
@@ -171,7 +171,7 @@ class Transfers:
 
     def take_back(self, lent: rt.Allocation | cl.Mem) -> None:
         if isinstance(lent, cl.Mem):
-            mapping, _ = self.queue.enqueue_map_buffer(lent, cl.MapFlags.READ, blocking=False)
+            mapping = self.queue.map_buffer(lent, cl.MapFlags.READ, blocking=False)
             # close() names the map's event, for which Intel's driver would wait, deaf to Ctrl-C.
             self.queue.enqueue_unmap_mem_object(lent, mapping)
 

@@ -84,7 +84,8 @@ static inline PyObject *cl_mappings_of_buffer(void *address, Thing *queue, Thing
     for (size_t i = 0; !mapped->lasts && i < Py_MIN(size, COPY_ALIGNMENT); i += CACHE_LINE) __builtin_prefetch((char *)address + i);
     PyObject *mapping = new_reference(SHARED("cl.Mapping"), (PyObject *)mapped, address);
     Py_DECREF(mapped);
-    if (mapping && !(SLOT(mapping, nbytes) = PyLong_FromSize_t(size))) Py_CLEAR(mapping);
+    static Numbered last;
+    if (mapping && !(SLOT(mapping, nbytes) = Py_XNewRef(number_of(&last, (void *)size)))) Py_CLEAR(mapping);
     return mapping;
 }
 

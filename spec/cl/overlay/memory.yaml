@@ -114,6 +114,11 @@ functions:
       hook: mappings.of_buffer(result, command_queue, buffer, map_flags, size, event)
       python: Mapping
       summary: The mapped memory.
+    forms:
+      map_buffer:
+        summary: Like enqueue_map_buffer, and a little quicker, since it returns no event.
+        params:
+          event: {hidden: true}
   clEnqueueUnmapMemObject:
     summary: End a mapping. A view of it is then harmless, and means nothing.
     serial: true

@@ -208,3 +208,16 @@ def test_a_read_only_mapping_is_refused_where_c_writes(runtime):
     mapping, _ = runtime.queue.enqueue_map_buffer(runtime.buffer(bytes(8)), cl.MapFlags.READ)
     with mapping, pytest.raises(ValueError, match="ptr is read-only"):
         runtime.queue.enqueue_read_buffer(runtime.buffer(bytes(8)), mapping)
+
+
+@pytest.mark.executes
+@pytest.mark.parametrize("blocking", [True, False])
+def test_the_forms_without_an_event_fill_copy_and_map(runtime, blocking):
+    queue, (first, second) = runtime.queue, (runtime.buffer(np.zeros(4, "i4")) for _ in "ab")
+    for turn in range(1, 4):
+        assert queue.submit_fill_buffer(first, np.int32(turn), offset=4) is None
+        assert queue.submit_copy_buffer(first, second, dst_offset=4, size=12) is None
+        with queue.map_buffer(second, cl.MapFlags.READ, blocking=blocking) as mapping:
+            assert np.frombuffer(mapping, "i4").tolist() == [0, 0, turn, turn]
+        queue.enqueue_unmap_mem_object(second, queue.map_buffer(second, cl.MapFlags.READ)).wait()
+    assert second.map_count == 0

@@ -32,7 +32,7 @@ def test_a_launch_sees_what_a_view_wrote_and_the_stale_view_is_harmless(runtime,
     queue, kernel = runtime.queue, runtime.kernel(SCALE, "scale")
     host = np.zeros(SIZE, "f4") if flags == cl.MemFlags.USE_HOST_PTR else None
     buffer = runtime.context.create_buffer(flags, 4 * SIZE, host_ptr=host)
-    with queue.enqueue_map_buffer(buffer, cl.MapFlags.WRITE)[0] as mapping:
+    with queue.map_buffer(buffer, cl.MapFlags.WRITE) as mapping:
         view = np.frombuffer(mapping, "f4")
         view[:] = np.arange(SIZE)
         if ending == "unmap":

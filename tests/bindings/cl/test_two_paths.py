@@ -62,6 +62,7 @@ class Side(two_paths.Side):
                 (queue, f"{way}_copy_buffer", (buffer, other), copied),
                 (queue, f"{way}_fill_buffer", (buffer, pick([host, b"\1", np.float32(3)])), span),
                 (queue, "enqueue_map_buffer", (buffer, access), {"blocking": blocking, **span}),
+                (queue, "map_buffer", (buffer, access), {"blocking": blocking, **span}),
                 (queue, pick(["enqueue_marker", "flush", "finish"]), pick([(), (), (), (1,)]), {}),
                 (queue, "enqueue_marker_with_wait_list", (), {"event_wait_list": wait}),
                 (queue, "enqueue_barrier_with_wait_list", (), {"event_wait_list": wait}),
@@ -90,12 +91,14 @@ class Side(two_paths.Side):
 
     def seen(self, found, has_data):
         if isinstance(found, tuple) and isinstance(found[0], cl.Mapping):
-            with found[0] as mapping:
+            return [self.seen(each, False) for each in found]
+        if isinstance(found, cl.Mapping):
+            with found as mapping:
                 items = np.frombuffer(mapping, "u1")
                 before = items.tobytes(), items.flags.writeable, mapping.nbytes, mapping.row_pitch
                 if items.flags.writeable:
                     items[:1] = 7
-            return before, mapping.closed, self.seen(found[1], False)
+            return before, mapping.closed
         if isinstance(found, cl.Event):
             self.events.append(found)
             self.call(found, "wait")
