@@ -11,6 +11,7 @@ from support import machine
 from support.generator import TOY, contents, edit, gen
 
 RELEASE = "55c28ad"
+ADDED_SINCE = {"map_buffer"}
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +32,8 @@ def calls(api):
 def test_each_opens_whole_and_names_only_hooks_that_exist(released, name):
     old, new = (load_api(root / "spec" / name) for root in (released, machine.ROOT))
     assert old.manifest.format == 1 and old.stale == ()
-    assert calls(old) >= {call for call in calls(new) if call[2] and call[2] in old.annotated}
+    lacking = {call[1] for call in calls(new) - calls(old) if call[2] and call[2] in old.annotated}
+    assert lacking <= ADDED_SINCE
 
 
 def test_a_users_spec_gives_what_its_rewriting_gives(released, tmp_path):
@@ -45,7 +47,7 @@ def test_the_package_runs_with_its_guards(released, tmp_path):
     program = f"""
     import kernelbind, numpy as np, pytest
     kernelbind.__path__ = [{str(tmp_path / "kernelbind")!r}, *kernelbind.__path__]
-    from kernelbind import cl
+    from kernelbind import cl, compute
     assert cl.__file__.startswith({str(tmp_path)!r})
     device = cl.platforms()[0].devices()[0]
     context = cl.Context([device])
@@ -58,9 +60,14 @@ def test_the_package_runs_with_its_guards(released, tmp_path):
     with queue.enqueue_map_buffer(buffer, cl.MapFlags.READ)[0] as mapping:
         assert bytes(mapping) == found.tobytes()
     context.svm_free(context.svm_alloc(cl.SVMMemFlags.READ_WRITE, 64))
-    print(found)
+    device = compute.open_device("cl")
+    source = "kernel void add(global int *x, global int *y) {{ *x += *y; }}"
+    add = device.program(source).kernel("add")
+    twos = device.empty(4, "i4").copy_from(device.zeros(4, "i4").fill(2))
+    add(found, twos, global_size=1)
+    print(found, np.from_dlpack(twos), twos.numpy())
     """
-    assert machine.run_python(program) == "[7 7 7 7]"
+    assert machine.run_python(program) == "[9 7 7 7] [2 2 2 2] [2 2 2 2]"
 
 
 def test_what_format_1_let_pass_still_opens(released, tmp_path):

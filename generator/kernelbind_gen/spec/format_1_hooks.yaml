@@ -9,6 +9,10 @@ kernelbind.hooks.cl:
   definitions:
     handles:
       cl_mem: {size: mem.buffer_size}
+  # Forms that kernelbind.compute calls.
+  forms:
+    clEnqueueFillBuffer: {name: submit_fill_buffer, params: {event: {hidden: true}}}
+    clEnqueueCopyBuffer: {name: submit_copy_buffer, params: {event: {hidden: true}}}
   hooks:
     extents.in_buffer: {params: {$1: {range: {offset: $2, size: $3}}}}
     extents.copy: {params: {$1: {range: {offset: $3, size: $5}}, $2: {range: {offset: $4, size: $5}}}}

@@ -3,6 +3,7 @@
 It works on merged definitions, since after a bump an old overlay lies over new imported facts.
 """
 
+import copy
 import functools
 import re
 from collections.abc import Iterator
@@ -55,6 +56,11 @@ def migrate_definitions(merged: Entry, hooks: str | None) -> None:
     for kind, entries in shipped.get("definitions", {}).items():
         for name in entries.keys() & merged[kind].keys():
             merged[kind][name] = merging.patched(merged[kind][name], entries[name])
+    for name, function in _entries(merged, "functions"):
+        if form := shipped.get("forms", {}).get(name):
+            shared = {key: function[key] for key in function if key not in ("forms", "signatures")}
+            forms = {form["name"]: copy.deepcopy(merging.patched(shared, form))}
+            function["forms"] = forms | dict(_entries(function, "forms"))
     for name, handle in _entries(merged, "handles"):
         if parent := handle.pop("parent", None):
             _keep_parent(merged, name, parent)

@@ -60,7 +60,7 @@ class Transfers:
         can_pin = pins(device)
         self._wraps = not (lends or can_pin) and device.host_unified_memory
         self.lending_alignment = device.mem_base_addr_align // 8 if lends or self._wraps else 0
-        # Intel's driver copies any other array, behind our back.
+        # Intel's driver would copy an array that has only a part of one.
         self.lending_unit = arrays.CACHE_LINE if self._wraps else 1
         self.least_pinned = LEAST_PINNED_BYTES if can_pin else math.inf
         self._blocks = not queues.polls(self.queue)
@@ -92,7 +92,7 @@ class Transfers:
 
     def shared(self, memory: cl.Mem, offset: int, nbytes: int) -> memoryview:
         both = cl.MapFlags.READ | cl.MapFlags.WRITE
-        with self.queue.map_buffer(memory, both, offset=offset, size=nbytes) as mapping:
+        with self.queue.enqueue_map_buffer(memory, both, offset=offset, size=nbytes)[0] as mapping:
             return mapping.view()
 
     def write(self, memory: cl.Mem, offset: int, data: Any, pin: Any = None) -> cl.Event:
@@ -171,12 +171,12 @@ class Transfers:
 
     def take_back(self, lent: rt.Allocation | cl.Mem) -> None:
         if isinstance(lent, cl.Mem):
-            mapping = self.queue.map_buffer(lent, cl.MapFlags.READ, blocking=False)
+            mapping, _ = self.queue.enqueue_map_buffer(lent, cl.MapFlags.READ, blocking=False)
             # close() names the map's event, for which Intel's driver would wait, deaf to Ctrl-C.
             self.queue.enqueue_unmap_mem_object(lent, mapping)
 
     def await_arrays(self) -> None:
-        """NVIDIA's driver copies a small array as soon as it is given it. Any may a lent one."""
+        """NVIDIA's driver copies a small array at once, and any driver may copy a lent one."""
         if (self._wraps or self._stages is not None) and self._may_use_arrays():
             self.queue.finish()
 
