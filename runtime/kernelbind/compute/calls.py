@@ -60,21 +60,16 @@ def _submit(
     launch: Callable[[], None],
     hosts: list[tuple[arguments.Passed, Any, arrays.Array]],
 ) -> None:
-    """To pin an array or let it go takes as long as a transfer, so both overlap other transfers."""
-    returning, spent = [], []
+    """To pin an array takes as long as a transfer, so it overlaps that of the one before."""
+    returning = []
     for each, memory, host in hosts:
         pin = backend.pin(data := arrays.as_bytes(host))
-        sent = backend.copy_in(memory, data, pin)
+        backend.copy_in(memory, data, pin)
         if each.is_written:
             returning.append((memory, data, pin))
-        elif pin:
-            spent.append(sent)
-        del pin, sent
     launch()
     for memory, data, pin in returning:
         backend.copy_out(memory, data, pin)
-    while spent:
-        backend.wait(spent.pop(0))
 
 
 def _lent(definition: Definition, passed: arguments.Passed) -> Any:

@@ -183,8 +183,8 @@ class Transfers:
     def _may_use_arrays(self) -> bool:
         return not events.pending().is_empty or bool(IS_SHARED.get(self.queue))
 
-    def copy_in(self, memory: cl.Mem, data: Any, pin: Any) -> cl.Event:
-        return self.write(memory, 0, data, pin)
+    def copy_in(self, memory: cl.Mem, data: Any, pin: Any) -> None:
+        self.write(memory, 0, data, pin)
 
     def copy_out(self, memory: cl.Mem, target: Any, pin: Any) -> None:
         self.read(memory, 0, target, pin)
