@@ -10,6 +10,8 @@
 #define SHORT_RUN 8
 /* Each takes 2 kB on Intel's runtime. */
 #define MOST_KEPT_LAUNCHES 1024
+/* A device that is so many launches behind has failed to keep up. */
+#define LONG_LAG 32
 /* PoCL's thread has a little left to do after it completes an event. A call in between would sleep. */
 #define SETTLING_NANOSECONDS 1000
 
@@ -113,8 +115,10 @@ static inline void cl_keep_launch(Platform *platform, PyObject *queue, Light *ev
     PyObject *run = PyList_GetItem(fact_of(queue, SHARED("cl.runs")), 0);
     uint32_t type;
     if (Py_SIZE(run) == MOST_KEPT_LAUNCHES || event->is_settled) return;
-    /* While they keep up, to free it now is quicker. To ask takes time too. */
-    if (!(Py_SIZE(run) % SHORT_RUN) && cl_events_is_done(event)) return;
+    /* While they keep up, to free each at once is quicker. Then only one is kept now and then, to tell that by. */
+    static unsigned turn;
+    if (Py_SIZE(run) < 2 && ++turn % LONG_LAG) return;
+    if (Py_SIZE(run) == 1 && cl_events_is_done((Light *)PyList_GetItem(run, 0))) PyList_SetSlice(run, 0, 1, NULL);
     if (platform->info(event->address, CL_COMMAND_TYPE, sizeof type, &type, NULL) || type != CL_LAUNCH) return;
     if (PyList_Append(run, (PyObject *)event)) PyErr_Clear();
 }
