@@ -6,7 +6,7 @@
 #define CL_LAUNCH 0x11F0
 #define CL_USE_HOST_PTR 8
 #define CL_CORE_FLAGS ((1 << 13) - 1)
-/* After more commands than this, a marker costs less than an event for each. */
+/* More commands than this, with no wait between them, are a long run. */
 #define SHORT_RUN 8
 /* Each takes 2 kB on Intel's runtime. */
 #define MOST_KEPT_LAUNCHES 1024
@@ -109,10 +109,10 @@ static int cl_conclude(Light *stand) {
     return 1;
 }
 
-/* In a long run Intel's threads fall behind, and would have to free each command too. So we keep the events, in the first
-   of two lists. Those of other commands than launches would hold their buffers. */
+/* In a long run a CPU's threads fall behind, and would have to free each command too. So we keep the events in the first
+   of two lists, and free those of the run before, in the second. On Intel's runtime only a launch holds no buffer. */
 static inline void cl_keep_launch(Platform *platform, PyObject *queue, Light *event) {
-    PyObject *run = PyList_GetItem(fact_of(queue, SHARED("cl.runs")), 0);
+    PyObject *runs = fact_of(queue, SHARED("cl.runs")), *run = PyList_GetItem(runs, 0), *earlier = PyList_GetItem(runs, 1);
     uint32_t type;
     if (Py_SIZE(run) == MOST_KEPT_LAUNCHES || event->is_settled) return;
     /* While they keep up, to free each at once is quicker. Then only one is kept now and then, to tell that by. */
@@ -121,10 +121,11 @@ static inline void cl_keep_launch(Platform *platform, PyObject *queue, Light *ev
     if (Py_SIZE(run) == 1 && cl_events_is_done((Light *)PyList_GetItem(run, 0))) PyList_SetSlice(run, 0, 1, NULL);
     if (platform->info(event->address, CL_COMMAND_TYPE, sizeof type, &type, NULL) || type != CL_LAUNCH) return;
     if (PyList_Append(run, (PyObject *)event)) PyErr_Clear();
+    if (Py_SIZE(earlier) && PyList_SetSlice(earlier, Py_SIZE(earlier) - 1, Py_SIZE(earlier), NULL)) PyErr_Clear();
 }
 
-/* The host has time for that while it waits for the next run. */
-static inline void cl_free_earlier_run(PyObject *queue) {
+/* Comes with a wait. It frees what is left of the run before. */
+static inline void cl_end_run(PyObject *queue) {
     PyObject *runs = fact_of(queue, SHARED("cl.runs"));
     if (!runs || !Py_SIZE(PyList_GetItem(runs, 0))) return;
     PyList_Reverse(runs);
@@ -138,7 +139,7 @@ static int cl_await(Light *event, int may_run_kernels) {
     static void *slow_queue;
     if (!hears_signals()) return 1;
     is_in_run = 0;
-    cl_free_earlier_run(event->parent);
+    cl_end_run(event->parent);
     int64_t limit = cl_patience(event->parent, may_run_kernels), start = 0;
     int is_slow = may_run_kernels && slow_queue == event->parent_address;
     int is_done, settles = cl_polls(event->parent);
@@ -198,13 +199,15 @@ static inline int cl_events_wait_blocks(Thing *queue, int is_serial, int has_wai
 
 static inline int cl_events_wait_wants_event(Thing *queue) {
     if (!fact_of(queue->resource, SHARED("cl.runs")) || !hears_signals()) return 0;
-    return cl_polls(queue->resource) ? cl_run_length(queue) < SHORT_RUN : is_in_run;
+    return is_in_run || cl_polls(queue->resource);
 }
 
 /* Where finish() polls, the last command's event spares it a marker. On Intel's runtime it makes a run of launches a
    tenth quicker, since the thread that has allocated a command is then the one to free it. */
 static inline void cl_events_wait_note_last(Thing *queue, void *event, int is_shared) {
     int is_wanted = event && (!is_shared || cl_events_wait_wants_event(queue));
+    /* There a marker costs less than to share each event of a long run. */
+    if (is_wanted && is_shared && cl_polls(queue->resource)) is_wanted = cl_run_length(queue) < SHORT_RUN;
     is_in_run = 1;
     if (!is_wanted) return;
     Platform *platform = platform_of(lib_of(queue->resource));
