@@ -58,9 +58,8 @@ def migrate_definitions(merged: Entry, hooks: str | None) -> None:
             merged[kind][name] = merging.patched(merged[kind][name], entries[name])
     for name, function in _entries(merged, "functions"):
         if form := shipped.get("forms", {}).get(name):
-            shared = {key: function[key] for key in function if key not in ("forms", "signatures")}
-            forms = {form["name"]: copy.deepcopy(merging.patched(shared, form))}
-            function["forms"] = forms | dict(_entries(function, "forms"))
+            forms = merging.applied(function, {"forms": {form["name"]: form}})["forms"]
+            function["forms"] = copy.deepcopy(forms) | dict(_entries(function, "forms"))
     for name, handle in _entries(merged, "handles"):
         if parent := handle.pop("parent", None):
             _keep_parent(merged, name, parent)

@@ -17,8 +17,7 @@ static int read_move(Call *call, PyObject *arguments, Thing *queue, PyObject **l
 
 static PyObject *end_move(Call *call) { return leave(&call->frame, PyErr_Occurred() ? NULL : PyBool_FromLong(call->is_launched)); }
 
-/* With nothing ahead of it, the driver's deaf wait for a small array is short. It needs no event either, which costs
-   NVIDIA's driver 7 us on a queue that measures time. */
+/* With nothing ahead of it, the driver's deaf wait for a small array is short, and it needs no event. */
 static PyObject *cl_move_at_once(PyObject *module, PyObject *arguments) {
     PyObject *given;
     uint64_t offset;

@@ -39,7 +39,7 @@ def as_a_gpu():
 
 
 def as_an_integrated_gpu():
-    """Intel's CPU runtime, which lends through buffers here. It copies some, as any driver may."""
+    """Intel's CPU runtime, on the route that lends arrays through buffers."""
     with mock.patch.object(mappings, "maps_in_place", return_value=False):
         device = Target("intel").device
         device.zeros(1, "f4").numpy()
