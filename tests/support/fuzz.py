@@ -13,6 +13,7 @@ import numpy as np
 
 from kernelbind import errors
 from kernelbind import runtime as rt
+from kernelbind.kernels import LocalMemory
 from support.coverage import in_python, typed_callables
 from support.memory import at_page_end
 
@@ -124,7 +125,7 @@ class Fuzzer:
         if issubclass(cls, enum.Enum):
             is_known = cls.__members__ and self.random.random() < 0.95
             return choose([*cls.__members__.values()] if is_known else [0, 999, 9999999])
-        if not issubclass(cls, rt.Struct) and cls is not rt.LocalMemory:
+        if not issubclass(cls, rt.Struct) and cls is not LocalMemory:
             return self.instance(cls)
         if "Unsafe" in cls.__doc__:
             raise TypeError(f"a {name} is outside the promise")

@@ -230,7 +230,7 @@ if TYPE_CHECKING:
     )
     from kernelbind.errors import NotAvailableError
     from kernelbind.hooks.cl.versions import Version
-    from kernelbind.runtime.kernel_args import KernelArgument, LocalMemory, ValueType
+    from kernelbind.kernels import KernelArgument, LocalMemory, ValueType
     from kernelbind.runtime.memory import Allocation, Mapping
 
 else:
@@ -372,7 +372,7 @@ else:
             "KernelArgInfo": "._kernel",
             "KernelArgInfoNotAvailableError": "._errors",
             "KernelArgTypeQualifier": "._kernel",
-            "KernelArgument": "kernelbind.runtime.kernel_args",
+            "KernelArgument": "kernelbind.kernels",
             "KernelExecInfo": "._kernel",
             "KernelInfo": "._kernel",
             "KernelSubGroupInfo": "._subgroups",
@@ -380,7 +380,7 @@ else:
             "KhronosVendorId": "._device",
             "LinkProgramFailureError": "._errors",
             "LinkerNotAvailableError": "._errors",
-            "LocalMemory": "kernelbind.runtime.kernel_args",
+            "LocalMemory": "kernelbind.kernels",
             "MapFailureError": "._errors",
             "MapFlags": "._memory",
             "Mapping": "kernelbind.runtime.memory",
@@ -430,7 +430,7 @@ else:
             "UnknownStatusError": "._errors",
             "VaApiMediaSurfaceAlreadyAcquiredINTELError": "._errors",
             "VaApiMediaSurfaceNotAcquiredINTELError": "._errors",
-            "ValueType": "kernelbind.runtime.kernel_args",
+            "ValueType": "kernelbind.kernels",
             "Version": "kernelbind.hooks.cl.versions",
             "create_context_from_type": "._context",
             "get_extension_function_address": "._platform",

@@ -220,7 +220,7 @@ from kernelbind.cl._usm import (
 )
 from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.cl.versions import Version
-from kernelbind.runtime.kernel_args import KernelArgument, LocalMemory, ValueType
+from kernelbind.kernels import KernelArgument, LocalMemory, ValueType
 from kernelbind.runtime.memory import Allocation, Mapping
 
 __all__ = [

@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from kernelbind.compute.buffers import Buffer, Transfer
-from kernelbind.compute.device import Device, Program, devices, open_device
-from kernelbind.compute.events import Event
-from kernelbind.compute.kernel import Kernel
+from kernelbind.compute.devices.buffers import Buffer, Transfer
+from kernelbind.compute.devices.device import Device, Program, devices, open_device
+from kernelbind.compute.devices.events import Event
+from kernelbind.compute.devices.kernel import Kernel
 from kernelbind.compute.loom import LoomKernel
-from kernelbind.runtime import LocalMemory
+from kernelbind.kernels import LocalMemory
 from kernelbind.runtime.api import INTERFACE, lazy_exports
 
 # These load on first use, so that a program that only runs kernels starts sooner.

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from kernelbind import runtime as rt
+from kernelbind.kernels import is_native
 from kernelbind.runtime.cdata import ffi
 
 Array = NDArray[Any]
@@ -73,7 +74,7 @@ def dtype_of(value: Any) -> np.dtype[Any]:
 
 
 def native(dtype: np.dtype[Any]) -> np.dtype[Any]:
-    return dtype if rt.is_native(dtype) else dtype.newbyteorder("=")
+    return dtype if is_native(dtype) else dtype.newbyteorder("=")
 
 
 def axes(array: Array) -> Iterator[tuple[int, int]]:
@@ -82,7 +83,7 @@ def axes(array: Array) -> Iterator[tuple[int, int]]:
 
 def is_plain(array: Array) -> bool:
     flags = array.flags
-    return flags.c_contiguous and flags.aligned and rt.is_native(array.dtype)
+    return flags.c_contiguous and flags.aligned and is_native(array.dtype)
 
 
 def plain(array: Array) -> Array:

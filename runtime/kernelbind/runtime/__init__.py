@@ -71,19 +71,6 @@ from kernelbind.runtime.hooking import (
     resource,
     take,
 )
-from kernelbind.runtime.kernel_args import (
-    ArgumentKind,
-    KernelArgument,
-    LocalMemory,
-    NumberKind,
-    ValueType,
-    check_alignment,
-    declared_at,
-    is_made_of,
-    pack_by_type,
-    pack_value,
-    record_difference,
-)
 from kernelbind.runtime.library import Functions, Library, ScopedFunctions, Symbol
 from kernelbind.runtime.locks import all_locked, unless_in_a_call
 from kernelbind.runtime.memory import (
@@ -112,9 +99,7 @@ from kernelbind.runtime.queries import (
     scalar,
     viewed,
 )
-from kernelbind.runtime.records import is_native
 from kernelbind.runtime.resources import Light, Resource
-from kernelbind.runtime.spirv import Module, read_module
 from kernelbind.runtime.statuses import TEXT_OUTPUT, StatusError, message, status_check
 from kernelbind.runtime.structs import (
     Struct,
@@ -172,7 +157,6 @@ __all__ = [
     "TEXT_OUTPUT",
     "Allocation",
     "Api",
-    "ArgumentKind",
     "ArrayOutput",
     "BytesOutput",
     "Callback",
@@ -180,13 +164,9 @@ __all__ = [
     "Fact",
     "Functions",
     "Handle",
-    "KernelArgument",
     "Library",
     "Light",
-    "LocalMemory",
     "Mapping",
-    "Module",
-    "NumberKind",
     "OpenEnum",
     "OpenFlags",
     "Origin",
@@ -200,7 +180,6 @@ __all__ = [
     "StructOutput",
     "Symbol",
     "Union",
-    "ValueType",
     "Vector",
     "accelerate",
     "accelerate_handle",
@@ -226,10 +205,8 @@ __all__ = [
     "chained",
     "chars",
     "check",
-    "check_alignment",
     "clear",
     "contents",
-    "declared_at",
     "decode",
     "device_span",
     "disown",
@@ -251,8 +228,6 @@ __all__ = [
     "int32",
     "int64",
     "intptr",
-    "is_made_of",
-    "is_native",
     "items",
     "known_member",
     "lazy_exports",
@@ -270,17 +245,13 @@ __all__ = [
     "one_or_more",
     "overlap",
     "own",
-    "pack_by_type",
-    "pack_value",
     "packed",
     "packed_box_end",
     "pointers",
     "property_list",
     "query",
-    "read_module",
     "readable",
     "reclaim",
-    "record_difference",
     "remembered",
     "require_apart",
     "require_at_most",

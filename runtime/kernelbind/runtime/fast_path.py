@@ -14,7 +14,6 @@ from kernelbind.runtime.api import Api
 from kernelbind.runtime.cdata import ffi
 from kernelbind.runtime.handles import Handle, Reference
 from kernelbind.runtime.hooking import handle_of
-from kernelbind.runtime.kernel_args import KernelArgument, ValueType, is_verbatim
 from kernelbind.runtime.memory import Allocation
 from kernelbind.runtime.queries import address
 from kernelbind.runtime.resources import Resource, new_lock
@@ -123,7 +122,13 @@ def learn(
     if isinstance(value, Reference) and token is not None:
         value._token = token
         kernel._plan.allow(position, type(value), token)
-    elif declared[position].kind == "value" and value_type and is_verbatim(value_type, value):
+    elif (
+        declared[position].kind == "value"
+        and value_type
+        and __import__("kernelbind.kernels.arguments").kernels.arguments.is_verbatim(
+            value_type, value
+        )
+    ):
         kernel._plan.allow(position, type(value), None)
     elif declared[position].kind == "value" and value_type and _is_numpy_number(value_type, value):
         kernel._plan.allow(position, type(value), True)

@@ -3,9 +3,9 @@ topic:
   summary: A kernel holds its arguments until they are replaced. Launches are methods of the queue.
 
 exports:
-  LocalMemory: {module: kernelbind.runtime.kernel_args}
-  KernelArgument: {module: kernelbind.runtime.kernel_args}
-  ValueType: {module: kernelbind.runtime.kernel_args}
+  LocalMemory: {module: kernelbind.kernels}
+  KernelArgument: {module: kernelbind.kernels}
+  ValueType: {module: kernelbind.kernels}
 
 handles:
   cl_kernel:

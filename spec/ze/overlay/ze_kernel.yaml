@@ -5,11 +5,11 @@ topic:
 
 exports:
   LocalMemory:
-    module: kernelbind.runtime.kernel_args
+    module: kernelbind.kernels.arguments
   KernelArgument:
-    module: kernelbind.runtime.kernel_args
+    module: kernelbind.kernels.arguments
   ValueType:
-    module: kernelbind.runtime.kernel_args
+    module: kernelbind.kernels.arguments
 
 handles:
   ze_kernel_handle_t:

@@ -12,6 +12,7 @@ from kernelbind import cl, native
 from kernelbind import runtime as rt
 from kernelbind.errors import ClosedError
 from kernelbind.hooks.cl import queues
+from kernelbind.kernels import pack_value
 from support import machine
 from support.memory import eventually
 from support.opencl import SCALAR_TYPES, SCALE
@@ -53,7 +54,7 @@ def test_both_packers_give_the_same_bytes_or_the_same_exception(runtime, name):
     values = [*edges, 0.1, -0.0, 3.4028235e38, 3.5e38, 1e-46, float("inf"), True, None, "1", out]
     values += [np.dtype(code).type(number) for code in SCALAR_TYPES.values() for number in (1, 127)]
     for value in random.Random(0).sample(values * 2, 2 * len(values)):
-        expected = outcome(rt.pack_value, declared.value_type, value, str(declared))
+        expected = outcome(pack_value, declared.value_type, value, str(declared))
         assert outcome(through_the_driver, value) == expected, value
 
 

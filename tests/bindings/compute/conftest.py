@@ -5,7 +5,7 @@ from unittest import mock
 import pytest
 
 from kernelbind import compute
-from kernelbind.compute import stages
+from kernelbind.compute.devices.opencl import stages
 from kernelbind.hooks.cl import events, mappings
 from support import machine, opencl
 from support.spirv import compile_spirv
@@ -29,7 +29,7 @@ def as_a_gpu():
     pinning = {"pins": lambda device: True, "LEAST_PINNED_BYTES": 1 << 19}
     with (
         mock.patch.object(mappings, "maps_in_place", return_value=False),
-        mock.patch.multiple("kernelbind.compute.opencl_transfers", **pinning),
+        mock.patch.multiple("kernelbind.compute.devices.opencl.transfers", **pinning),
         mock.patch.multiple(stages, STAGE_BYTES=4 << 20, copying_threads=lambda: 4),
     ):
         device = Target("pocl").device

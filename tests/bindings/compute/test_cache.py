@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from kernelbind.compute import cache
+from kernelbind.compute.devices import cache
 from support import machine
 
 pytestmark = pytest.mark.executes

@@ -13,8 +13,8 @@ import numpy as np
 import pytest
 
 from kernelbind import cl, compute, native
-from kernelbind.compute import calls
-from kernelbind.compute.pool import Pool
+from kernelbind.compute.devices import calls
+from kernelbind.compute.devices.pool import Pool
 from kernelbind.errors import ClosedError
 from support.long_work import LONG, SLOW, ended_by_ctrl_c
 from support.memory import eventually, placed

@@ -9,7 +9,8 @@ import pytest
 
 from kernelbind import cl
 from kernelbind import runtime as rt
-from kernelbind.compute import calls, opencl_transfers
+from kernelbind.compute import opencl_transfers
+from kernelbind.compute.devices import calls
 from support import machine
 from support.long_work import LONG, SLOW, ended_by_ctrl_c
 from support.memory import eventually, placed

@@ -9,7 +9,7 @@ import pytest
 
 from kernelbind import cl, native
 from kernelbind import runtime as rt
-from kernelbind.compute import stages
+from kernelbind.compute.devices.opencl import stages
 from support.long_work import LONG, SLOW, ended_by_ctrl_c
 
 pytestmark = pytest.mark.executes

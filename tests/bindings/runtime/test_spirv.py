@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from kernelbind import runtime as rt
+from kernelbind.kernels import read_module
 from support.spirv import compile_spirv
 
 SOURCE = """
@@ -15,7 +15,7 @@ kernel void k(global const float4 *restrict in, local short *tile, constant Item
 
 
 def test_declarations():
-    found = rt.read_module(compile_spirv(SOURCE), "il").kernels["k"]
+    found = read_module(compile_spirv(SOURCE), "il").kernels["k"]
     assert [(a.name, a.kind, a.value_type and a.value_type.size, a.readonly) for a in found] == [
         ("in", "global", 16, True),
         ("tile", "local", 2, False),
@@ -32,7 +32,7 @@ def test_every_truncation_is_refused():
     binary = compile_spirv(SOURCE)
     for length in range(len(binary)):
         with pytest.raises(ValueError, match="il is not valid SPIR-V"):
-            rt.read_module(binary[:length], "il")
+            read_module(binary[:length], "il")
 
 
 def test_damage_gives_a_module_or_a_value_error():
@@ -42,7 +42,7 @@ def test_damage_gives_a_module_or_a_value_error():
         for _ in range(3):
             damaged[chance.randrange(len(damaged))] = chance.randrange(256)
         try:
-            rt.read_module(bytes(damaged), "il")
+            read_module(bytes(damaged), "il")
         except ValueError:
             refused += 1
     assert 0 < refused < 500

@@ -8,6 +8,15 @@ from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.cl import allocations, declarations, mem, platforms
+from kernelbind.kernels import (
+    ArgumentKind,
+    KernelArgument,
+    LocalMemory,
+    check_alignment,
+    declared_at,
+    pack_by_type,
+    pack_value,
+)
 from kernelbind.runtime.cdata import ffi
 
 _POINTER_SIZE = ffi.sizeof("void *")
@@ -17,13 +26,13 @@ _EXEC_INFO = range(0x1000, 0x10000)
 
 def pack(kernel: cl.Kernel, position: int, value: Any) -> rt.Span:
     declared = declarations.of_kernel(kernel)
-    span = _pack(kernel, rt.declared_at(declared, position, "arg_index"), value)
+    span = _pack(kernel, declared_at(declared, position, "arg_index"), value)
     is_plain = isinstance(value, cl.Mem) and mem.note_if_plain(value)
     rt.learn(kernel, declared, position, value, mem.token(kernel) if is_plain else None)
     return span
 
 
-def _pack(kernel: cl.Kernel, declared: rt.KernelArgument, value: Any) -> rt.Span:
+def _pack(kernel: cl.Kernel, declared: KernelArgument, value: Any) -> rt.Span:
     name = str(declared)
     if declared.kind == "unknown":
         declared = declared._replace(
@@ -31,10 +40,10 @@ def _pack(kernel: cl.Kernel, declared: rt.KernelArgument, value: Any) -> rt.Span
         )
     if declared.kind == "value":
         if declared.value_type is None:
-            return rt.readable(rt.pack_by_type(value, name), name)
-        return rt.readable(rt.pack_value(declared.value_type, value, name), name)
+            return rt.readable(pack_by_type(value, name), name)
+        return rt.readable(pack_value(declared.value_type, value, name), name)
     if declared.kind == "local":
-        if not isinstance(value, rt.LocalMemory):
+        if not isinstance(value, LocalMemory):
             raise rt.wrong_type(name, "LocalMemory", value)
         return rt.Span(ffi.NULL, value.nbytes, value)
     if value is None and declared.kind in ("global", "constant"):
@@ -44,7 +53,7 @@ def _pack(kernel: cl.Kernel, declared: rt.KernelArgument, value: Any) -> rt.Span
         held = rt.use(value, rt.Allocation, name, rt.resource(kernel).lib)
         span = rt.Span(ffi.new("void **"), _POINTER_SIZE, held)
         rt.require_freed_by(span, name, str(rt.freed_by(held)), platforms.context_address(kernel))
-        rt.check_alignment(declared, int(value))
+        check_alignment(declared, int(value))
         return span
     classes = {"sampler": cl.Sampler, "queue": cl.CommandQueue}
     resource = rt.use(value, classes.get(declared.kind, cl.Mem), name, rt.resource(kernel).lib)
@@ -59,13 +68,13 @@ def _pack(kernel: cl.Kernel, declared: rt.KernelArgument, value: Any) -> rt.Span
     return rt.Span(ffi.new("void **", resource.pointer), _POINTER_SIZE, resource)
 
 
-def _kind_of(value: object) -> rt.ArgumentKind:
+def _kind_of(value: object) -> ArgumentKind:
     """What an argument is taken for where the driver won't tell."""
     if isinstance(value, cl.Mem) and (kind := mem.facts(value).type) != cl.MemObjectType.BUFFER:
         return "pipe" if kind == cl.MemObjectType.PIPE else "image"
-    kinds: dict[Any, rt.ArgumentKind] = {
+    kinds: dict[Any, ArgumentKind] = {
         (cl.Mem, rt.Allocation, type(None)): "global",
-        rt.LocalMemory: "local",
+        LocalMemory: "local",
         cl.Sampler: "sampler",
         cl.CommandQueue: "queue",
     }
@@ -79,7 +88,7 @@ def set_pointer(kernel: cl.Kernel, position: int, bound: rt.Span | None) -> None
         rt.check(kernel, getattr(own.lib, function)(own.pointer, position, held.pointer), function)
 
 
-def _check_memory(declared: rt.KernelArgument, known: mem.Facts) -> None:
+def _check_memory(declared: KernelArgument, known: mem.Facts) -> None:
     wanted = "PIPE" if declared.kind == "pipe" else "BUFFER"
     if declared.kind == "image":
         wanted = declared.type_name.removesuffix("_t").removesuffix("_depth").upper()
@@ -88,15 +97,15 @@ def _check_memory(declared: rt.KernelArgument, known: mem.Facts) -> None:
             wanted = known.type.name if known.type.name.startswith("IMAGE") else "IMAGE"
     if known.type.name != wanted:
         raise TypeError(f"{declared} must be a Mem of type {wanted}, not {known.type.name}")
-    rt.check_alignment(declared, known.host_address)
+    check_alignment(declared, known.host_address)
 
 
 def check_pointer(kernel: cl.Kernel, position: int, memory: rt.Span | None) -> None:
-    declared = rt.declared_at(declarations.of_kernel(kernel), position, "arg_index")
+    declared = declared_at(declarations.of_kernel(kernel), position, "arg_index")
     if declared.kind not in ("global", "constant", "unknown"):
         raise TypeError(f"{declared} is no pointer to global or constant memory")
     if memory is not None:
-        rt.check_alignment(declared, rt.address(memory.pointer))
+        check_alignment(declared, rt.address(memory.pointer))
 
 
 def copy_bindings(clone: cl.Kernel, source: cl.Kernel) -> None:

@@ -13,9 +13,10 @@ from kernelbind import runtime as rt
 from kernelbind.errors import Error, NotAvailableError
 from kernelbind.hooks.cl import programs, rebuilds, type_probe
 from kernelbind.hooks.cl.probe_kernel import Meaning
-from kernelbind.runtime.opencl_c import base_name, listed_argument
+from kernelbind.kernels import KernelArgument
+from kernelbind.kernels.opencl_c import base_name, listed_argument
 
-Declared = tuple[rt.KernelArgument, ...]
+Declared = tuple[KernelArgument, ...]
 KERNELS = rt.Fact[dict[str, Declared]]()
 
 
@@ -71,11 +72,11 @@ def _of_program(program: cl.Program, names: Iterable[str]) -> dict[str, Declared
     return listed
 
 
-def _is_unknown(argument: rt.KernelArgument) -> bool:
+def _is_unknown(argument: KernelArgument) -> bool:
     return argument.kind in ("value", "global", "constant") and not argument.value_type
 
 
-def _measured(argument: rt.KernelArgument, found: dict[str, Meaning]) -> rt.KernelArgument:
+def _measured(argument: KernelArgument, found: dict[str, Meaning]) -> KernelArgument:
     meaning = found.get(base_name(argument.type_name)) if _is_unknown(argument) else None
     if isinstance(meaning, str):
         return argument._replace(kind=meaning)
@@ -86,10 +87,10 @@ def _listed(kernel: cl.Kernel, count: int) -> Declared:
     try:
         return tuple(_argument(kernel, position) for position in range(count))
     except NotAvailableError:
-        return tuple(rt.KernelArgument(at, "", "unknown", "of unknown type") for at in range(count))
+        return tuple(KernelArgument(at, "", "unknown", "of unknown type") for at in range(count))
 
 
-def _argument(kernel: cl.Kernel, position: int) -> rt.KernelArgument:
+def _argument(kernel: cl.Kernel, position: int) -> KernelArgument:
     return listed_argument(
         position,
         kernel.arg_name(position),

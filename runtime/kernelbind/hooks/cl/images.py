@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.hooks.cl import mem
+from kernelbind.kernels import NumberKind, ValueType, pack_value
 
 _CHANNELS = {
     **dict.fromkeys(["R", "A", "INTENSITY", "LUMINANCE", "DEPTH"], 1),
@@ -106,9 +107,9 @@ def fill_color(image: cl.Mem, color: Any) -> rt.Span:
     if image.image_format.image_channel_order == cl.ChannelOrder.DEPTH:
         color = _with_four_lanes(color)
     channel_type = image.image_format.image_channel_data_type.name
-    kinds: dict[str, rt.NumberKind] = {"SIGNED": "signed", "UNSIGNED": "unsigned"}
-    declared = rt.ValueType(kinds.get(channel_type.partition("_")[0], "float"), 4, 4)
-    return rt.readable(rt.pack_value(declared, color, "fill_color"), "fill_color")
+    kinds: dict[str, NumberKind] = {"SIGNED": "signed", "UNSIGNED": "unsigned"}
+    declared = ValueType(kinds.get(channel_type.partition("_")[0], "float"), 4, 4)
+    return rt.readable(pack_value(declared, color, "fill_color"), "fill_color")
 
 
 def _with_four_lanes(depth: Any) -> Any:

@@ -10,6 +10,7 @@ from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.errors import ClosedError, NotAvailableError
 from kernelbind.hooks.cl import mem, queues
+from kernelbind.kernels import LocalMemory
 
 
 @rt.remembered
@@ -28,16 +29,14 @@ def _bound(kernel: cl.Kernel) -> list[object]:
 
 
 def _local_memory(kernel: cl.Kernel) -> int:
-    return sum(owner.nbytes for owner in _bound(kernel) if isinstance(owner, rt.LocalMemory))
+    return sum(owner.nbytes for owner in _bound(kernel) if isinstance(owner, LocalMemory))
 
 
 def clear(queue: cl.CommandQueue, kernel: cl.Kernel) -> None:
     """Lets C launch the kernel again, if no guard could refuse it and nothing must be kept."""
     # Another thread may have closed either since the launch.
     with contextlib.suppress(ClosedError):
-        is_plain = all(
-            isinstance(o, rt.LocalMemory) or mem.is_plain(o) for o in _bound(kernel) if o
-        )
+        is_plain = all(isinstance(o, LocalMemory) or mem.is_plain(o) for o in _bound(kernel) if o)
         if (
             is_plain
             and rt.api_of(queue).is_fast

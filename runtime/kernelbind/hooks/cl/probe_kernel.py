@@ -13,12 +13,11 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from kernelbind import cl
-from kernelbind import runtime as rt
-from kernelbind.runtime import records
-from kernelbind.runtime.opencl_c import ATOMIC, BUILT_IN, OPAQUE
+from kernelbind.kernels import ArgumentKind, ValueType, records
+from kernelbind.kernels.opencl_c import ATOMIC, BUILT_IN, OPAQUE
 
-Meaning = rt.ValueType | rt.ArgumentKind
-_MEANINGS: dict[str, Meaning] = {**BUILT_IN, **OPAQUE, "bool": rt.ValueType("integer", 1)}
+Meaning = ValueType | ArgumentKind
+_MEANINGS: dict[str, Meaning] = {**BUILT_IN, **OPAQUE, "bool": ValueType("integer", 1)}
 _MEANINGS |= {name: ATOMIC[name] for name in ("atomic_int", "atomic_uint", "atomic_float")}
 _HAS_ATOMICS = "__OPENCL_C_VERSION__ >= 200"
 _ONLY_IF = {

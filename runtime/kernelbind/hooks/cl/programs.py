@@ -10,6 +10,7 @@ from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.errors import Error, NotAvailableError
 from kernelbind.hooks.cl import platforms
+from kernelbind.kernels import Module, pack_value, read_module
 
 ARGUMENT_INFO = "-cl-kernel-arg-info"
 NO_PARAMETERS = re.compile(r"(kernel\b[^;{}]*?\bvoid\s+\w+\s*\()\s*(?:void\s*)?(?=\))")
@@ -19,7 +20,7 @@ class Unit(NamedTuple):
     """One translation unit, with all that it takes to compile it again."""
 
     code: str | bytes
-    module: rt.Module | None = None
+    module: Module | None = None
     options: str = ""
     headers: tuple[tuple[str, str], ...] = ()
 
@@ -52,7 +53,7 @@ def require_spirv(context: cl.Context) -> None:
 def spirv(il: Any) -> rt.Span:
     """Reads the module first: Intel's runtime ends the process if it is cut short."""
     binary = rt.contents(rt.readable(il, "il"))
-    return rt.readable(binary, "il")._replace(owner=Unit(binary, rt.read_module(binary, "il")))
+    return rt.readable(binary, "il")._replace(owner=Unit(binary, read_module(binary, "il")))
 
 
 def note_spirv(program: cl.Program, il: rt.Span) -> None:
@@ -169,4 +170,4 @@ def constant_value(program: cl.Program, spec_id: int, value: Any) -> rt.Span:
     }
     if spec_id not in declared:
         raise ValueError(f"spec_id is {spec_id}, but the program's are {sorted(declared)}")
-    return rt.readable(rt.pack_value(declared[spec_id], value, "spec_value"), "spec_value")
+    return rt.readable(pack_value(declared[spec_id], value, "spec_value"), "spec_value")

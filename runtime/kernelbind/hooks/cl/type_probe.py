@@ -10,12 +10,11 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 
 from kernelbind import cl
-from kernelbind import runtime as rt
 from kernelbind.hooks.cl import probe_kernel, programs, rebuilds
 from kernelbind.hooks.cl.probe_kernel import Answer, Meaning
-from kernelbind.runtime import records
-from kernelbind.runtime.includes import included
-from kernelbind.runtime.probing import each_that_compiles
+from kernelbind.kernels import ValueType, records
+from kernelbind.kernels.includes import included
+from kernelbind.kernels.probing import each_that_compiles
 
 Answers = dict[str, Answer]
 Ask = Callable[[Mapping[str, int], str], Answers]
@@ -81,7 +80,7 @@ def _mentioned(unit: programs.Unit) -> set[str]:
     return found if files.is_complete else {"union", "enum"}
 
 
-def _described(ask: Ask, structs: Answers, mentioned: set[str]) -> dict[str, rt.ValueType]:
+def _described(ask: Ask, structs: Answers, mentioned: set[str]) -> dict[str, ValueType]:
     counts = dict.fromkeys(structs, _USUAL_COUNT)
     more = {
         name: min(each.size, records.MOST_BYTES)
@@ -113,7 +112,7 @@ def _with_signs(answer: Answer, largest: bytes, may_hold_enums: bool) -> Answer:
     return answer._replace(numbers=[(at, signed(at, number)) for at, number in answer.numbers])
 
 
-def _struct(answer: Answer, count: int, in_unions: set[int] | None) -> rt.ValueType:
+def _struct(answer: Answer, count: int, in_unions: set[int] | None) -> ValueType:
     layout, end = bytearray(min(answer.size, records.MOST_BYTES)), 0
     for index, (offset, number) in enumerate(answer.numbers):
         if offset + len(number) > len(layout):
@@ -121,7 +120,7 @@ def _struct(answer: Answer, count: int, in_unions: set[int] | None) -> rt.ValueT
         end = offset + len(number)
         layout[offset] = (records.IN_UNION if index in (in_unions or ()) else number)[0]
     is_whole = 0 < len(answer.numbers) < count
-    return rt.ValueType(
+    return ValueType(
         "struct", answer.size, 1, bytes(layout[: None if is_whole else end]), in_unions is None
     )
 

@@ -10,8 +10,9 @@ from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.errors import ClosedError, NotAvailableError
 from kernelbind.hooks.ze import modules
+from kernelbind.kernels import KernelArgument, LocalMemory, check_alignment, declared_at, pack_value
+from kernelbind.kernels.opencl_c import WIDEST_VECTOR
 from kernelbind.runtime.cdata import ffi
-from kernelbind.runtime.opencl_c import WIDEST_VECTOR
 
 _POINTER_SIZE = ffi.sizeof("void *")
 # No value at all, since Debian 12's driver refuses a pointer to a null pointer.
@@ -19,7 +20,7 @@ _NULL_POINTER = rt.Span(ffi.NULL, _POINTER_SIZE)
 
 
 @rt.remembered
-def of_kernel(kernel: ze.Kernel) -> tuple[rt.KernelArgument, ...]:
+def of_kernel(kernel: ze.Kernel) -> tuple[KernelArgument, ...]:
     name = kernel.get_name()
     declared = modules.kernels(module_of(kernel)).get(name)
     if declared is None:
@@ -48,7 +49,7 @@ def _count(kernel: ze.Kernel) -> int:
 
 def pack(kernel: ze.Kernel, position: int, value: Any) -> rt.Span:
     declared = of_kernel(kernel)
-    span = _pack(kernel, rt.declared_at(declared, position, "arg_index"), value)
+    span = _pack(kernel, declared_at(declared, position, "arg_index"), value)
     rt.learn(kernel, declared, position, value, token(value))
     return span
 
@@ -59,12 +60,12 @@ def token(value: object) -> object:
     return rt.resource(value).lib if isinstance(value, rt.Allocation) and is_plain else None
 
 
-def _pack(kernel: ze.Kernel, declared: rt.KernelArgument, value: Any) -> rt.Span:
+def _pack(kernel: ze.Kernel, declared: KernelArgument, value: Any) -> rt.Span:
     name, lib = str(declared), rt.resource(kernel).lib
     if declared.kind == "value" and declared.value_type:
-        return rt.readable(rt.pack_value(declared.value_type, value, name), name)
+        return rt.readable(pack_value(declared.value_type, value, name), name)
     if declared.kind == "local":
-        if not isinstance(value, rt.LocalMemory):
+        if not isinstance(value, LocalMemory):
             raise rt.wrong_type(name, "LocalMemory", value)
         return rt.Span(ffi.NULL, value.nbytes, value)
     if declared.kind in ("image", "sampler"):
@@ -75,7 +76,7 @@ def _pack(kernel: ze.Kernel, declared: rt.KernelArgument, value: Any) -> rt.Span
     if value is None:
         return _NULL_POINTER
     resource = rt.use(value, rt.Allocation, name, lib)
-    rt.check_alignment(declared, int(value))
+    check_alignment(declared, int(value))
     return _by_address(resource)
 
 
@@ -85,7 +86,7 @@ def _by_address(resource: rt.Resource) -> rt.Span:
 
 def unchecked(value: Any, name: str = "arg_value", lib: Any = None) -> rt.Span:
     """Packs a value by what it is, with no declaration to hold it against."""
-    if isinstance(value, rt.LocalMemory):
+    if isinstance(value, LocalMemory):
         return rt.Span(ffi.NULL, value.nbytes, value)
     if isinstance(value, (rt.Allocation, ze.Image, ze.Sampler)):
         return _by_address(rt.use(value, type(value), name, lib))

@@ -12,9 +12,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kernelbind import runtime as rt
-from kernelbind.runtime.opencl_c import listed_argument
+from kernelbind.kernels import KernelArgument, ValueType, read_module
+from kernelbind.kernels.opencl_c import listed_argument
 
-Kernels = dict[str, tuple[rt.KernelArgument, ...]]
+Kernels = dict[str, tuple[KernelArgument, ...]]
 
 _ELF_64 = b"\x7fELF\x02\x01"
 _SPIRV_SECTIONS = (".spv", "SPIRV Object")
@@ -42,7 +43,7 @@ def kernels_in(binary: bytes, is_from_source: bool) -> Kernels:
         for name, arguments in listings.items()
     }
     for spirv in filter(None, map(sections.get, _SPIRV_SECTIONS)):
-        for name, arguments in rt.read_module(spirv, "The module's binary").kernels.items():
+        for name, arguments in read_module(spirv, "The module's binary").kernels.items():
             listed = found.get(name, arguments)
             is_same = len(listed) == len(arguments)
             pairs = zip(listed if is_same else arguments, arguments, strict=True)
@@ -50,7 +51,7 @@ def kernels_in(binary: bytes, is_from_source: bool) -> Kernels:
     return found
 
 
-def _argument(listing: _Listing, is_from_source: bool) -> rt.KernelArgument:
+def _argument(listing: _Listing, is_from_source: bool) -> KernelArgument:
     position, name, sized_type, space, access, qualifiers = listing
     type_name, _, size = sized_type.rpartition(";")
     found = listed_argument(position, name, type_name, space, access, qualifiers)
@@ -58,7 +59,7 @@ def _argument(listing: _Listing, is_from_source: bool) -> rt.KernelArgument:
     known = found.value_type
     if known is None:
         is_value = found.kind == "value"
-        return found._replace(value_type=rt.ValueType("struct", int(size))) if is_value else found
+        return found._replace(value_type=ValueType("struct", int(size))) if is_value else found
     if is_from_source or known.kind == "float":
         return found
     # SPIR-V has no signs, and a pointer to bytes stands for one whose type was dropped.
@@ -66,9 +67,7 @@ def _argument(listing: _Listing, is_from_source: bool) -> rt.KernelArgument:
     return found._replace(value_type=None if is_dropped else known._replace(kind="integer"))
 
 
-def _merged(
-    listed: rt.KernelArgument, spirv: rt.KernelArgument, is_from_source: bool
-) -> rt.KernelArgument:
+def _merged(listed: KernelArgument, spirv: KernelArgument, is_from_source: bool) -> KernelArgument:
     """SPIR-V tells what a typedef stands for."""
     if not is_from_source or listed.kind != spirv.kind:
         return spirv._replace(name=spirv.name or listed.name)

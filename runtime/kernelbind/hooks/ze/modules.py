@@ -10,6 +10,7 @@ from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.errors import Error
 from kernelbind.hooks.ze import binaries
+from kernelbind.kernels import Module, pack_value, read_module
 
 
 def describe(context: ze.Context, desc: Any) -> rt.Span:
@@ -19,7 +20,7 @@ def describe(context: ze.Context, desc: Any) -> rt.Span:
     span = rt.struct_pointer(desc, ze.ModuleDesc, "desc", rt.resource(context).lib)
     found = []
     for name, code, constants in _inputs(desc) if desc.format == ze.ModuleFormat.IL_SPIRV else ():
-        found.append(rt.read_module(rt.contents(rt.readable(code, name)), name))
+        found.append(read_module(rt.contents(rt.readable(code, name)), name))
         _check_constants(found[-1], constants)
     return span._replace(owner=[span.owner, found])
 
@@ -44,7 +45,7 @@ def _inputs(desc: ze.ModuleDesc) -> Iterator[tuple[str, Any, ze.ModuleConstants 
             yield f"input_modules[{index}]", code, constants
 
 
-def _check_constants(module: rt.Module, constants: ze.ModuleConstants | None) -> None:
+def _check_constants(module: Module, constants: ze.ModuleConstants | None) -> None:
     """The driver gets no sizes, and reads as many bytes as the module declares."""
     pairs = zip(constants.constant_ids, constants.constant_values, strict=True) if constants else ()
     for number, value in pairs:
@@ -52,11 +53,11 @@ def _check_constants(module: rt.Module, constants: ze.ModuleConstants | None) ->
             raise ValueError(
                 f"constant_ids has {number}, but the module's are {[*module.constants]}"
             )
-        rt.pack_value(module.constants[number], value, f"the value of constant {number}")
+        pack_value(module.constants[number], value, f"the value of constant {number}")
 
 
 class _Build(NamedTuple):
-    spirv: Sequence[rt.Module] = ()
+    spirv: Sequence[Module] = ()
     log: str = ""
     is_from_source: bool = False
 

@@ -12,12 +12,13 @@ from collections.abc import Sequence
 from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.hooks.ze import binaries, modules
+from kernelbind.kernels import KernelArgument, ValueType
+from kernelbind.kernels.opencl_c import base_name
+from kernelbind.kernels.probing import each_that_compiles
 from kernelbind.runtime.cdata import ffi
-from kernelbind.runtime.opencl_c import base_name
-from kernelbind.runtime.probing import each_that_compiles
 
 _PROBE = "kernelbind_probe"
-Types = dict[str, rt.ValueType | None]
+Types = dict[str, ValueType | None]
 
 
 def learn(module: ze.Module, context: ze.Context, device: ze.Device, desc: rt.Span) -> None:
@@ -53,6 +54,6 @@ def _ask(
     return {name: each.value_type for name, each in zip(names, arguments, strict=True)}
 
 
-def _told(argument: rt.KernelArgument, found: Types) -> rt.KernelArgument:
+def _told(argument: KernelArgument, found: Types) -> KernelArgument:
     value_type = found.get(base_name(argument.type_name)) if argument.is_guess else None
     return argument._replace(value_type=value_type, is_guess=False) if value_type else argument

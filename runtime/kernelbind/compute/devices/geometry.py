@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from kernelbind import runtime as rt
-from kernelbind.compute.backend import KernelFacts, Limits, Size
+from kernelbind.compute.devices.backend import KernelFacts, Limits, Size
 
 _USUAL_LOCAL_SIZE = 256
 

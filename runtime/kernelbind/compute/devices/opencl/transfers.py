@@ -10,9 +10,10 @@ import numpy as np
 
 from kernelbind import cl, native
 from kernelbind import runtime as rt
-from kernelbind.compute import arrays, stages
-from kernelbind.compute.backend import IS_SHARED, Limits, Route
-from kernelbind.compute.pool import Pool
+from kernelbind.compute import arrays
+from kernelbind.compute.devices.backend import IS_SHARED, Limits, Route
+from kernelbind.compute.devices.opencl import stages
+from kernelbind.compute.devices.pool import Pool
 from kernelbind.hooks.cl import allocations, events, mappings, queues, versions
 
 # From this size on, pinning an array takes less time than it saves.

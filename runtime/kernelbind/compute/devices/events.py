@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Self
 
-from kernelbind.compute.backend import Backend
+from kernelbind.compute.devices.backend import Backend
 from kernelbind.errors import NotAvailableError
 
 

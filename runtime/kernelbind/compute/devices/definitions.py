@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from kernelbind import runtime as rt
-from kernelbind.compute import geometry
-from kernelbind.compute.backend import Backend, Size
-from kernelbind.runtime.opencl_c import BUILT_IN
+from kernelbind.compute.devices import geometry
+from kernelbind.compute.devices.backend import Backend, Size
+from kernelbind.kernels import Module
+from kernelbind.kernels.opencl_c import BUILT_IN
 
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.S)
 _KERNEL = re.compile(r"\b(?:__)?kernel\b[^{;]*?\bvoid\s+(\w+)\s*\([^{;]*\{")
@@ -23,7 +23,7 @@ _LEAST_ALIGNMENT = 16
 
 
 class Definition:
-    def __init__(self, backend: Backend, program: Any, code: str | rt.Module, name: str) -> None:
+    def __init__(self, backend: Backend, program: Any, code: str | Module, name: str) -> None:
         self.backend, self.program, self.code, self.name = backend, program, code, name
         self.facts = backend.describe(self.create())
 

@@ -12,14 +12,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from kernelbind import runtime as rt
-from kernelbind.compute import arguments, arrays
-from kernelbind.compute.backend import Backend
-from kernelbind.compute.buffers import require_room
-from kernelbind.compute.definitions import Definition
+from kernelbind.compute import arrays
+from kernelbind.compute.devices import arguments
+from kernelbind.compute.devices.backend import Backend
+from kernelbind.compute.devices.buffers import require_room
+from kernelbind.compute.devices.definitions import Definition
+from kernelbind.kernels import KernelArgument, LocalMemory
 
 if TYPE_CHECKING:
-    from kernelbind.compute.kernel import Kernel
+    from kernelbind.compute.devices.kernel import Kernel
 
 
 def run(definition: Definition, once: Kernel, values: list[Any]) -> None:
@@ -94,7 +95,7 @@ def note_route(
         return
     accepted = list(route[0][-1]) if route else [None] * len(values)
     for argument, value in zip(definition.facts.arguments, values, strict=True):
-        if isinstance(value, rt.LocalMemory):
+        if isinstance(value, LocalMemory):
             accepted[argument.position] = value
         elif isinstance(value, np.ndarray):
             accepted[argument.position] = _accepted(argument, value)
@@ -121,9 +122,7 @@ def note_route(
     ]
 
 
-def _accepted(
-    argument: rt.KernelArgument, value: arrays.Array
-) -> tuple[type, str, int, bool] | None:
+def _accepted(argument: KernelArgument, value: arrays.Array) -> tuple[type, str, int, bool] | None:
     """What the next array must have in common with this one, to pass the same checks."""
     target = None if argument.is_guess else argument.value_type
     if value.ndim and not (target and target.lanes == 3):

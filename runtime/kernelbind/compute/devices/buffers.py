@@ -12,9 +12,9 @@ from numpy.typing import DTypeLike
 
 from kernelbind import runtime as rt
 from kernelbind.compute import arrays
-from kernelbind.compute.backend import Backend
-from kernelbind.compute.events import Event
-from kernelbind.runtime.opencl_c import WIDEST_VECTOR
+from kernelbind.compute.devices.backend import Backend
+from kernelbind.compute.devices.events import Event
+from kernelbind.kernels.opencl_c import WIDEST_VECTOR
 
 _PATTERN_BYTES = (1, 2, 4, 8, 16)
 _DLPACK_CPU = 1, 0

@@ -7,7 +7,8 @@ import sys
 import warnings
 from typing import Any, Literal, NamedTuple
 
-from kernelbind.runtime import buffers, records, values
+from kernelbind.kernels import records
+from kernelbind.runtime import buffers, values
 
 NumberKind = Literal["signed", "unsigned", "integer", "float", "struct"]
 ArgumentKind = Literal[

@@ -10,13 +10,14 @@ import numpy as np
 
 from kernelbind import runtime as rt
 from kernelbind.compute import arrays
-from kernelbind.compute.buffers import Buffer
+from kernelbind.compute.devices.buffers import Buffer
+from kernelbind.kernels import KernelArgument, ValueType, is_made_of, record_difference
 
-Declared = Sequence[rt.KernelArgument]
+Declared = Sequence[KernelArgument]
 POINTERS = ("global", "constant")
 
 
-def find(kernel: str, declared: Declared, key: object) -> rt.KernelArgument:
+def find(kernel: str, declared: Declared, key: object) -> KernelArgument:
     if isinstance(key, str):
         found = (argument for argument in declared if argument.name == key and key)
     elif hasattr(key, "__index__"):
@@ -49,17 +50,13 @@ def in_order(
     return [given[argument.position] for argument in declared]
 
 
-def check_array(argument: rt.KernelArgument, array: arrays.Array | Buffer) -> None:
+def check_array(argument: KernelArgument, array: arrays.Array | Buffer) -> None:
     target, dtype = argument.value_type, array.dtype
     if target is None or argument.is_guess:
         return
     if dtype.kind == "V" and dtype.type.__module__ == "numpy":
         is_sized = dtype.itemsize == target.size
-        if (
-            why := rt.record_difference(target, dtype, argument)
-            if is_sized
-            else "their sizes differ"
-        ):
+        if why := record_difference(target, dtype, argument) if is_sized else "their sizes differ":
             raise TypeError(f"{argument} needs an array of {_name(target)}, not {dtype}: {why}")
     elif not _holds(target, dtype, argument):
         raise TypeError(f"{argument} needs an array of {_name(target)}, not {dtype}")
@@ -70,26 +67,24 @@ def check_array(argument: rt.KernelArgument, array: arrays.Array | Buffer) -> No
         raise ValueError(f"{argument} needs a multiple of {count} items, not {array.size}")
 
 
-def _name(target: rt.ValueType) -> str:
+def _name(target: ValueType) -> str:
     if target.kind == "struct":
         return f"records of {target.size} bytes"
     kinds = {"signed": "int{}", "unsigned": "uint{}", "integer": "int{0} or uint{0}"}
     return kinds.get(target.kind, "float{}").format(8 * target.width)
 
 
-def _holds(target: rt.ValueType, dtype: np.dtype[Any], argument: rt.KernelArgument) -> bool:
+def _holds(target: ValueType, dtype: np.dtype[Any], argument: KernelArgument) -> bool:
     """A char is C's byte, and takes any."""
     is_byte = dtype.itemsize == 1 and dtype.kind in "ub"
-    return rt.is_made_of(target, dtype, argument) or (
-        is_byte and target == rt.ValueType("signed", 1)
-    )
+    return is_made_of(target, dtype, argument) or (is_byte and target == ValueType("signed", 1))
 
 
 class Passed(NamedTuple):
     """An array among a call's arguments."""
 
     array: arrays.Array
-    users: list[rt.KernelArgument]
+    users: list[KernelArgument]
     is_written: bool
     stands_alone: bool
     """Whether it is sure to share no memory with another."""
@@ -97,7 +92,7 @@ class Passed(NamedTuple):
 
 def arrays_among(declared: Declared, values: Sequence[Any]) -> list[Passed]:
     """An array that is given twice counts once, as it would be one pointer in C."""
-    views: dict[Any, tuple[arrays.Array, list[rt.KernelArgument]]] = {}
+    views: dict[Any, tuple[arrays.Array, list[KernelArgument]]] = {}
     for argument, value in zip(declared, values, strict=True):
         is_pointer = argument.kind in POINTERS or (
             argument.kind == "unknown" and isinstance(value, np.ndarray) and value.ndim

@@ -13,15 +13,19 @@ from typing import Any
 from numpy.typing import DTypeLike
 
 from kernelbind import runtime as rt
-from kernelbind.compute import cache
-from kernelbind.compute.backend import IS_SHARED, Backend
-from kernelbind.compute.buffers import Buffer, Transfer
-from kernelbind.compute.definitions import Definition
-from kernelbind.compute.kernel import Kernel, new_kernel
+from kernelbind.compute.devices import cache
+from kernelbind.compute.devices.backend import IS_SHARED, Backend
+from kernelbind.compute.devices.buffers import Buffer, Transfer
+from kernelbind.compute.devices.definitions import Definition
+from kernelbind.compute.devices.kernel import Kernel, new_kernel
 from kernelbind.errors import ClosedError, ForkError, NotAvailableError
+from kernelbind.kernels import read_module
 
 # OpenCL comes first, since all of its drivers take source.
-_BACKENDS = {"cl": "kernelbind.compute.opencl", "ze": "kernelbind.compute.level_zero"}
+_BACKENDS = {
+    "cl": "kernelbind.compute.devices.opencl.backend",
+    "ze": "kernelbind.compute.devices.level_zero.backend",
+}
 _KINDS = ("gpu", "accelerator", "cpu")
 
 
@@ -117,7 +121,7 @@ class Program:
     """Built kernels, from :meth:`Device.program`."""
 
     def __init__(self, backend: Backend, code: str | bytes, options: str) -> None:
-        self._code = f"{code}\n{options}" if isinstance(code, str) else rt.read_module(code, "code")
+        self._code = f"{code}\n{options}" if isinstance(code, str) else read_module(code, "code")
         self._backend = backend
         if isinstance(code, str):
             self._handle, self._log = cache.build(backend, code.removeprefix("\ufeff"), options)

@@ -9,10 +9,10 @@ from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from kernelbind.runtime import records
-from kernelbind.runtime.kernel_args import ArgumentKind, KernelArgument, ValueType
-from kernelbind.runtime.opencl_c import NAMED, base_name
-from kernelbind.runtime.spirv_code import Code
+from kernelbind.kernels import records
+from kernelbind.kernels.arguments import ArgumentKind, KernelArgument, ValueType
+from kernelbind.kernels.opencl_c import NAMED, base_name
+from kernelbind.kernels.spirv_code import Code
 
 _MAGIC = 0x07230203
 _HEADER_WORDS = 5

@@ -7,16 +7,17 @@ from typing import Any, NamedTuple
 
 from kernelbind import loomc
 from kernelbind import runtime as rt
-from kernelbind.compute import arguments, geometry
-from kernelbind.compute.backend import Size
-from kernelbind.compute.definitions import Definition
+from kernelbind.compute.devices import arguments, geometry
+from kernelbind.compute.devices.backend import Size
+from kernelbind.compute.devices.definitions import Definition
 from kernelbind.errors import NotAvailableError
+from kernelbind.kernels import LocalMemory
 
 
 class Launch(NamedTuple):
     size: Size
     local: Size
-    local_memory: dict[int, rt.LocalMemory]
+    local_memory: dict[int, LocalMemory]
 
 
 def translate(
@@ -54,7 +55,7 @@ def _check_subgroups(wanted: int, kernel: Definition, local: Size) -> None:
 
 def _local_memory(
     total: int, kernel: Definition, values: Sequence[Any], chosen: str | int | None
-) -> dict[int, rt.LocalMemory]:
+) -> dict[int, LocalMemory]:
     declared, most = kernel.facts.arguments, kernel.backend.limits.local_memory
     if total > most:
         raise ValueError(f"The config's workgroup storage is {total} bytes; the device has {most}")
@@ -75,4 +76,4 @@ def _local_memory(
             f"The config's workgroup storage is {total} bytes, of which {kernel.name} "
             f"takes {taken} already. That leaves none for {sized}"
         )
-    return {sized.position: rt.LocalMemory(total - taken)}
+    return {sized.position: LocalMemory(total - taken)}

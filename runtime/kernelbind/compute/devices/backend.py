@@ -6,7 +6,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
 from kernelbind import runtime as rt
-from kernelbind.compute.pool import Pool
+from kernelbind.compute.devices.pool import Pool
+from kernelbind.kernels import KernelArgument
 
 Size = tuple[int, ...]
 IS_SHARED = rt.Fact[bool]()
@@ -25,7 +26,7 @@ class Limits(NamedTuple):
 
 
 class KernelFacts(NamedTuple):
-    arguments: tuple[rt.KernelArgument, ...]
+    arguments: tuple[KernelArgument, ...]
     max_work_size: int
     required_local_size: Size | None
     static_local_memory: int
@@ -36,7 +37,7 @@ class Built(NamedTuple):
 
     binary: bytes
     log: str
-    kernels: dict[str, tuple[rt.KernelArgument, ...]]
+    kernels: dict[str, tuple[KernelArgument, ...]]
 
 
 class Route(NamedTuple):

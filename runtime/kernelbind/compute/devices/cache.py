@@ -13,10 +13,10 @@ import os
 from pathlib import Path
 from typing import Any
 
-from kernelbind import runtime as rt
-from kernelbind.compute.backend import Backend, Built
+from kernelbind.compute.devices.backend import Backend, Built
 from kernelbind.errors import Error
-from kernelbind.runtime.includes import included
+from kernelbind.kernels import KernelArgument, ValueType
+from kernelbind.kernels.includes import included
 
 MOST_BYTES = 256 << 20
 # It changes with what an entry holds, and with how declarations are learnt.
@@ -77,11 +77,11 @@ def _read(path: Path) -> Built | None:
     return Built(binary, log, {name: tuple(map(_argument, each)) for name, each in kernels.items()})
 
 
-def _argument(items: list[Any]) -> rt.KernelArgument:
-    argument = rt.KernelArgument(*items)
+def _argument(items: list[Any]) -> KernelArgument:
+    argument = KernelArgument(*items)
     if not (stored := argument.value_type):
         return argument
-    value_type = rt.ValueType(*stored)
+    value_type = ValueType(*stored)
     layout = None if value_type.layout is None else bytes.fromhex(str(value_type.layout))
     return argument._replace(value_type=value_type._replace(layout=layout))
 

@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, Any, Self
 
 from kernelbind import native
 from kernelbind import runtime as rt
-from kernelbind.compute import arguments, calls, geometry
-from kernelbind.compute.backend import Backend, Size
-from kernelbind.compute.buffers import Buffer, Transfer, require_transfer
-from kernelbind.compute.definitions import Definition
-from kernelbind.compute.events import Event
+from kernelbind.compute.devices import arguments, calls, geometry
+from kernelbind.compute.devices.backend import Backend, Size
+from kernelbind.compute.devices.buffers import Buffer, Transfer, require_transfer
+from kernelbind.compute.devices.definitions import Definition
+from kernelbind.compute.devices.events import Event
+from kernelbind.kernels import KernelArgument, LocalMemory, pack_value
 
 if TYPE_CHECKING:
     from kernelbind import loomc
@@ -74,7 +75,7 @@ class Kernel(rt.Reference):
         return self._handle
 
     @property
-    def arguments(self) -> tuple[rt.KernelArgument, ...]:
+    def arguments(self) -> tuple[KernelArgument, ...]:
         """Its arguments' names and types, from the driver or from the SPIR-V."""
         return self._definition.facts.arguments
 
@@ -140,7 +141,7 @@ class Kernel(rt.Reference):
         The config's storage, less what the kernel declares itself, sizes its ``local`` argument.
         If there are several, ``local_argument`` names it, and the others must be set.
         """
-        from kernelbind.compute import launch_configs
+        from kernelbind.compute.devices import launch_configs
 
         launch = launch_configs.translate(config, self._definition, self._values, local_argument)
         for position, memory in launch.local_memory.items():
@@ -275,7 +276,7 @@ class Kernel(rt.Reference):
         if buffer._backend is not self._definition.backend:
             raise ValueError(f"{name}: {buffer!r} comes from another Device than the kernel")
 
-    def _set(self, argument: rt.KernelArgument, value: Any) -> None:
+    def _set(self, argument: KernelArgument, value: Any) -> None:
         if isinstance(value, Buffer) and argument.kind in (*arguments.POINTERS, "unknown"):
             self._require_ours(value, str(argument))
             arguments.check_array(argument, value)
@@ -291,10 +292,10 @@ class Kernel(rt.Reference):
             argument.kind == "value" and argument.value_type and not isinstance(value, numbers.Real)
         ):
             # Its owner may change it, and copy() needs what it held now.
-            value = rt.pack_value(argument.value_type, value, str(argument))
+            value = pack_value(argument.value_type, value, str(argument))
         self._pass(argument, value, value)
 
-    def _pass(self, argument: rt.KernelArgument, value: Any, passed: Any) -> None:
+    def _pass(self, argument: KernelArgument, value: Any, passed: Any) -> None:
         position = argument.position
         with self._use().lock:
             self._use()
@@ -330,7 +331,7 @@ class Kernel(rt.Reference):
         backend, facts = self._definition.backend, self._definition.facts
         if unset := [argument for argument in self.arguments if argument.position not in is_set]:
             raise ValueError(arguments.missing(self.name, unset))
-        sized = (value for value in self._values if isinstance(value, rt.LocalMemory))
+        sized = (value for value in self._values if isinstance(value, LocalMemory))
         needed = facts.static_local_memory + sum(value.nbytes for value in sized)
         if needed > backend.limits.local_memory:
             raise ValueError(
@@ -347,7 +348,7 @@ class Kernel(rt.Reference):
         return self._launchers
 
 
-def _token_for(argument: rt.KernelArgument, value: Any) -> object:
+def _token_for(argument: KernelArgument, value: Any) -> object:
     """Other memory with this token would pass the checks that ``value`` has just passed."""
     if not isinstance(value, Buffer):
         # Only the typed layer checks its own memory.

@@ -10,8 +10,8 @@ from typing import Any
 
 from kernelbind import cl
 from kernelbind import runtime as rt
-from kernelbind.compute.backend import Built, KernelFacts, Limits, Size
-from kernelbind.compute.opencl_transfers import Transfers
+from kernelbind.compute.devices.backend import Built, KernelFacts, Limits, Size
+from kernelbind.compute.devices.opencl.transfers import Transfers
 from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.cl import (
     declarations,

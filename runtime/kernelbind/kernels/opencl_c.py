@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from kernelbind.runtime.kernel_args import ArgumentKind, KernelArgument, NumberKind, ValueType
+from kernelbind.kernels.arguments import ArgumentKind, KernelArgument, NumberKind, ValueType
 
 _SCALARS: dict[str, tuple[NumberKind, int]] = {
     "char": ("signed", 1),

@@ -10,11 +10,11 @@ from typing import Any
 from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.compute.arrays import CACHE_LINE, as_bytes
-from kernelbind.compute.backend import Built, KernelFacts, Limits, Route, Size
-from kernelbind.compute.pool import Pool
+from kernelbind.compute.devices.backend import Built, KernelFacts, Limits, Route, Size
+from kernelbind.compute.devices.pool import Pool
 from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.ze import modules, work
-from kernelbind.runtime.opencl_c import WIDEST_VECTOR
+from kernelbind.kernels.opencl_c import WIDEST_VECTOR
 
 _KINDS = {ze.DeviceType.GPU: "gpu", ze.DeviceType.CPU: "cpu"}
 # A kernel keeps its offset, and a driver may lack the extension that sets one.
