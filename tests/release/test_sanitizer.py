@@ -37,9 +37,9 @@ def test_the_extension_is_clean_under_address_sanitizer(tmp_path):
     # A job whose memory is too small shows that the sanitizer watches this very extension.
     overrun = """if True:
         import numpy
-        from kernelbind.compute import tile_loop
-        job = tile_loop.Job(**dict.fromkeys(tile_loop.Job._fields, 1))
-        job = job._replace(k=64, depth=64, block_step=64, has_post_ops=0)
+        from kernelbind.compute.matmul import tile_loop
+        job = tile_loop.TileJob(**dict.fromkeys(tile_loop.TileJob._fields, 1))
+        job = job._replace(k=64, depth=64, block_stride=64, has_post_ops=0)
         tile_loop.prepare(job, [None] * 16, [])(numpy.zeros(4, numpy.uint8))"""
     caught = run("-c", overrun).stderr
     assert "AddressSanitizer" in caught and "copy_block" in caught, caught

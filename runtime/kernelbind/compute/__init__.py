@@ -12,15 +12,20 @@ from kernelbind.runtime.api import INTERFACE, lazy_exports
 
 # These load on first use, so that a program that only runs kernels starts sooner.
 if TYPE_CHECKING:
-    from kernelbind.compute.brgemm import Brgemm, PackedBatch
-    from kernelbind.compute.products import matmul
-    from kernelbind.compute.weights import Weights, pack
+    from kernelbind.compute.matmul.brgemm import Brgemm, PackedBatch
+    from kernelbind.compute.matmul.linear import matmul
+    from kernelbind.compute.matmul.weights import Weights, pack
 else:
+    # The first import of the subpackage binds the name `matmul`, which belongs to the function.
+    # Importing it here and unbinding it means that no later import binds the name again.
+    from kernelbind.compute import matmul
+
+    del matmul
     __getattr__, __dir__ = lazy_exports(
         __name__,
-        dict.fromkeys(["Brgemm", "PackedBatch"], ".brgemm")
-        | dict.fromkeys(["Weights", "pack"], ".weights")
-        | {"matmul": ".products"},
+        dict.fromkeys(["Brgemm", "PackedBatch"], ".matmul.brgemm")
+        | dict.fromkeys(["Weights", "pack"], ".matmul.weights")
+        | {"matmul": ".matmul.linear"},
         INTERFACE,
     )
 

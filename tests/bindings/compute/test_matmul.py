@@ -1,4 +1,5 @@
 import os
+import pickle
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
@@ -6,7 +7,7 @@ import numpy as np
 import pytest
 
 from kernelbind import compute, native
-from kernelbind.compute import blocking, finishing
+from kernelbind.compute.matmul import numpy_post_ops, tiling
 from support import machine
 from support.memory import at_page_end
 from support.products import BF16, PAIRS, assert_product, check_layers, check_shapes, random
@@ -86,7 +87,7 @@ def test_threads_share_weights():
 
 def test_one_row_gets_its_bias_from_onednn(monkeypatch):
     machine.driver_file("debian-13")
-    monkeypatch.setattr(finishing, "finish", None)
+    monkeypatch.setattr(numpy_post_ops, "apply", None)
     x, bias = np.ones((1, 64), "f4"), np.arange(300, dtype="f4")
     found = compute.matmul(x, compute.pack(np.ones((64, 300), "f4")), bias=bias)
     assert (found == bias + 64).all()
@@ -162,6 +163,33 @@ def test_a_repeated_layer_takes_new_values_and_is_checked_as_before(dtype, m):
         compute.matmul(x, weights, out=out, **options)
 
 
+@pytest.mark.parametrize(
+    "first",
+    [
+        "from kernelbind.compute import matmul; assert callable(matmul)",
+        "from kernelbind.compute import *; assert callable(matmul)",
+        "from kernelbind import compute; compute.pack",
+        "from kernelbind import compute; compute.Brgemm",
+        "import kernelbind.compute.matmul",
+        "import kernelbind.compute.matmul.linear",
+        "from kernelbind.compute.matmul import tiling",
+        "import pickle, sys; pickle.loads(bytes.fromhex(sys.argv[1]))",
+    ],
+)
+def test_matmul_is_the_function_and_not_its_package_whatever_is_imported_first(first):
+    program = f"{first}; from kernelbind import compute; print(type(compute.matmul).__name__)"
+    pickled = pickle.dumps(compute.pack(np.ones((1, 1), "f4")))
+    assert machine.run_python(program, pickled.hex()) == "function"
+
+
+def test_importing_compute_loads_only_the_empty_package():
+    program = """
+        import sys, kernelbind.compute
+        print(*(name for name in sys.modules if "matmul" in name or "dnnl" in name))
+    """
+    assert machine.run_python(program) == "kernelbind.compute.matmul"
+
+
 THREADS = """
 import os, threading, time, numpy as np
 from kernelbind import compute, errors
@@ -221,7 +249,7 @@ os.wait()
 
 @pytest.mark.parametrize(("k", "n"), [(512, 333), (768, 64), (500, 130), (256, 4100)])
 def test_one_row_is_right_where_many_threads_read_the_weights_in_place(k, n, monkeypatch):
-    monkeypatch.setattr(blocking, "MANY_THREADS", 1)
+    monkeypatch.setattr(tiling, "MANY_THREADS", 1)
     rng = np.random.default_rng(k)
     x, w, bias = (
         random(rng, (1, k), "f4"),

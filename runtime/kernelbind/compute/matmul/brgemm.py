@@ -10,8 +10,9 @@ from numpy.typing import DTypeLike
 
 from kernelbind import dnnl
 from kernelbind import runtime as rt
-from kernelbind.compute import arrays, finishing, ukernels
-from kernelbind.compute.post_ops import Epilogue
+from kernelbind.compute import arrays
+from kernelbind.compute.matmul import numpy_post_ops, ukernels
+from kernelbind.compute.matmul.post_ops import BrgemmEpilogue
 from kernelbind.errors import NotAvailableError
 
 _VECTOR = 16
@@ -30,8 +31,8 @@ class PackedBatch:
 class Brgemm:
     """Computes ``post_ops(sum(a[i] @ b[i]) * a_scale * b_scale) / d_scale``, of shape (m, n).
 
-    Several threads may use one at once. It raises ``NotAvailableError`` for types that the CPU
-    lacks.
+    Several threads may call one Brgemm at once. The constructor raises ``NotAvailableError`` for
+    types that the CPU lacks.
 
     :param b_dtype: By default ``a_dtype``, or int8 if that is an integer.
     :param out_dtype: By default float32, or int32 for integers with nothing applied.
@@ -64,13 +65,13 @@ class Brgemm:
         usual_b = np.int8 if self._sums == np.int32 else self._a_dtype
         self._b_dtype = np.dtype(usual_b if b_dtype is None else b_dtype)
         scales = {"a": a_scale, "b": b_scale, "d": d_scale}
-        self._epilogue = Epilogue(self._m, self._n, scales, post_ops)
+        self._epilogue = BrgemmEpilogue(self._m, self._n, scales, post_ops)
         usual_out = self._sums if self._epilogue.is_empty else np.float32
         self._out_dtype = np.dtype(usual_out if out_dtype is None else out_dtype)
         ukernels.data_type(self._out_dtype, "out_dtype")
-        # What oneDNN writes, if NumPy has still to work on it.
-        unfinished = np.dtype(np.float32) if self._epilogue.has_fused else self._sums
-        self._d_dtype = unfinished if self._epilogue.rest else self._out_dtype
+        # If NumPy has post-ops left to apply, oneDNN writes an intermediate of this type.
+        intermediate = np.dtype(np.float32) if self._epilogue.has_fused else self._sums
+        self._d_dtype = intermediate if self._epilogue.unfused else self._out_dtype
         self._is_plain = not self._epilogue.has_fused and self._d_dtype == self._sums
         self._accumulates = rt.boolean(accumulate, "accumulate")
         if accumulate and self._out_dtype != self._sums:
@@ -94,12 +95,12 @@ class Brgemm:
             message = f"On this CPU oneDNN can't compute {a} x {b} to {self._out_dtype}: {failure}"
             raise NotAvailableError(message) from None
         kernel.generate()
-        each = ukernels.group(kernel, b)
+        vnni = ukernels.vnni_factor(kernel, b)
         self._kernel, self._depth = kernel, depth
-        self._packed_shape = self._batch, -(-depth // each), self._ldb, each
-        a_step = m * depth * a.itemsize
-        b_step = ukernels.round_up(depth, each) * self._ldb * b.itemsize
-        self._offsets = [(index * a_step, index * b_step) for index in range(self._batch)]
+        self._packed_shape = self._batch, -(-depth // vnni), self._ldb, vnni
+        a_stride = m * depth * a.itemsize
+        b_stride = ukernels.round_up(depth, vnni) * self._ldb * b.itemsize
+        self._offsets = [(index * a_stride, index * b_stride) for index in range(self._batch)]
 
     def pack(self, b: Any) -> PackedBatch:
         """Copies ``b``, of shape (batch, k, n), into the layout that the kernel reads."""
@@ -116,10 +117,10 @@ class Brgemm:
         rows = self._operand(a, "a", (self._m, self._k), self._a_dtype)
         packed = b if isinstance(b, PackedBatch) else self.pack(b)
         execute = self._kernel.execute if self._is_plain else self._kernel.execute_postops
-        written = self._written(result)
-        execute(*self._arguments(self._padded(rows), packed, written))
-        if self._epilogue.rest:
-            finishing.finish(written, self._epilogue.rest, result)
+        destination = self._destination(result)
+        execute(*self._arguments(self._padded(rows), packed, destination))
+        if self._epilogue.unfused:
+            numpy_post_ops.apply(destination, self._epilogue.unfused, result)
         return out if isinstance(out, np.ndarray) else result
 
     def bind(self, a: Any, b: PackedBatch, out: Any) -> Callable[[], None]:
@@ -130,17 +131,17 @@ class Brgemm:
         rows = self._operand(a, "a", (self._m, self._k), self._a_dtype)
         padded = self._padded(rows)
         bind = self._kernel.bind if self._is_plain else self._kernel.bind_postops
-        written, rest = self._written(result), self._epilogue.rest
-        run = bind(*self._arguments(padded, b, written))
-        if padded is rows and not rest:
+        destination, unfused = self._destination(result), self._epilogue.unfused
+        run = bind(*self._arguments(padded, b, destination))
+        if padded is rows and not unfused:
             return run
 
         def run_with_numpy() -> None:
             if padded is not rows:
                 padded[..., : self._k] = rows
             run()
-            if rest:
-                finishing.finish(written, rest, result)
+            if unfused:
+                numpy_post_ops.apply(destination, unfused, result)
 
         return run_with_numpy
 
@@ -174,11 +175,11 @@ class Brgemm:
             return arrays.aligned_empty(shape, self._out_dtype)
         return arrays.require_result(out, shape, self._out_dtype)
 
-    def _written(self, result: arrays.Array) -> arrays.Array:
+    def _destination(self, result: arrays.Array) -> arrays.Array:
         if result.dtype == self._d_dtype:
             return result
         if self._accumulates:
-            # The sums that it starts from are then the result's own bytes.
+            # The kernel reads the initial sums from the result, so it must write to that memory.
             return result.view(self._d_dtype)
         return np.empty(result.shape, self._d_dtype)
 

@@ -1,4 +1,4 @@
-"""Post-ops by NumPy: where oneDNN is missing, lacks one on this CPU, or would lose a NaN."""
+"""Applies post-ops with NumPy if oneDNN is missing, lacks one on this CPU, or would lose a NaN."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from kernelbind.compute import arrays
 
-Step = tuple[Any, ...]
+PostOp = tuple[Any, ...]
 """A post-op's name, followed by all its parameters or by its operand."""
 # Abramowitz and Stegun's 7.1.26, which gives erfc to within 1.5e-7.
 _ERFC = 1.061405429, -1.453152027, 1.421413741, -0.284496736, 0.254829592, 0
@@ -51,8 +51,8 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
 }
 
 
-def finish(sums: arrays.Array, steps: Iterable[Step], out: arrays.Array) -> None:
-    """Integers are rounded to the nearest, and saturate. A NaN becomes 0 there."""
+def apply(sums: arrays.Array, steps: Iterable[PostOp], out: arrays.Array) -> None:
+    """An integer result is rounded to the nearest and saturates, and a NaN becomes 0."""
     with np.errstate(all="ignore"):
         values = sums.astype(np.float32, copy=False)
         for name, *given in steps:

@@ -10,50 +10,46 @@ import numpy as np
 
 from kernelbind import dnnl
 from kernelbind import runtime as rt
-from kernelbind.compute import arrays, blocking, teams, tile_loop, ukernels
+from kernelbind.compute import arrays
+from kernelbind.compute.matmul import openmp, tile_loop, tiling, ukernels
 
 DTYPES = ("float32", "bfloat16", "float16", "int8", "uint8")
 _F32, _S8, _U8 = map(np.dtype, ("float32", "int8", "uint8"))
 # oneDNN addresses a tile with 32 bits.
-_LONGEST_STEP = 2**31 // 4096 - 1
+_MAX_STRIDE = 2**31 // 4096 - 1
 
 
 class Layout(NamedTuple):
-    """Where the tiles of weights lie. Steps are in bytes."""
+    """The position of each tile of the weights in memory. Strides are in bytes."""
 
     dtype: np.dtype[Any]
     k: int
     n: int
     depth: int
     columns: int
-    chunk_step: int
-    panel_step: int
+    chunk_stride: int
+    panel_stride: int
     ld: int
-    """The items from row to row of a tile, or from column to column if it is transposed."""
+    """A tile's leading dimension: the items from row to row, or column to column if transposed."""
     packing: dnnl.PackType | None = None
-    """How a tile lies that must still be packed."""
-
-
-def route_for(dtype: np.dtype[Any]) -> blocking.Route | None:
-    """Every CPU with 8-bit instructions has unsigned x signed. The other pairs are shifted."""
-    return blocking.route(*((_U8, _S8) if dtype.kind in "iu" else (dtype, dtype)))
+    """The layout of tiles that must still be packed. ``None`` if oneDNN can read them as is."""
 
 
 def unpacked_layout(
     dtype: np.dtype[Any], shape: tuple[int, ...], strides: tuple[int, ...], tile: tuple[int, int]
 ) -> Layout | None:
-    """Returns ``None`` if oneDNN can't pack a matrix that lies so."""
+    """Returns ``None`` if oneDNN can't pack a matrix with these strides."""
     (k, n), (down, across), size = shape, strides, dtype.itemsize
     is_transposed = across != size or (down == size and k > 1)
-    step, inner, length = (across, down, k) if is_transposed else (down, across, n)
-    if inner != size or step % size or not length * size <= step <= _LONGEST_STEP:
+    stride, inner, length = (across, down, k) if is_transposed else (down, across, n)
+    if inner != size or stride % size or not length * size <= stride <= _MAX_STRIDE:
         return None
     packing = dnnl.PackType.TRANS if is_transposed else dnnl.PackType.NO_TRANS
-    return Layout(dtype, k, n, *tile, tile[0] * down, tile[1] * across, step // size, packing)
+    return Layout(dtype, k, n, *tile, tile[0] * down, tile[1] * across, stride // size, packing)
 
 
 def transforms(layout: Layout) -> list[dnnl.Transform]:
-    """They are indexed by whether a tile has the last of K, and the last of N."""
+    """Returns the transforms that pack a tile, as a flattened [is K tail][is N tail]."""
     ends = (layout.k, layout.depth), (layout.n, layout.columns)
     shapes = itertools.product(*((min(whole, each), whole % each or each) for whole, each in ends))
     return [
@@ -67,24 +63,26 @@ def _transform(
     k: int, n: int, packing: int, ld: int, columns: int, dtype: np.dtype[Any]
 ) -> dnnl.Transform:
     kind = ukernels.data_type(dtype, "")
-    made = dnnl.Transform(k, n, packing, ld, columns, kind, kind)
-    made.generate()
-    return made
+    transform = dnnl.Transform(k, n, packing, ld, columns, kind, kind)
+    transform.generate()
+    return transform
 
 
 @functools.lru_cache(256)
-def _packer(source: Layout, sizes: tuple[int, int]) -> tuple[tile_loop.Run, list[dnnl.Transform]]:
-    job = tile_loop.Job(*[0] * len(tile_loop.Job._fields))._replace(
+def _packer(
+    source: Layout, threads: openmp.ThreadCounts
+) -> tuple[tile_loop.Run, list[dnnl.Transform]]:
+    job = tile_loop.TileJob(*[0] * len(tile_loop.TileJob._fields))._replace(
         n=source.n,
         k=source.k,
         item_size=source.dtype.itemsize,
         depth=source.depth,
         columns=source.columns,
-        chunk_step=source.chunk_step,
-        panel_step=source.panel_step,
-        piece=1,
-        workers=sizes[0],
-        team=sizes[1],
+        chunk_stride=source.chunk_stride,
+        panel_stride=source.panel_stride,
+        grain_size=1,
+        workers=threads.workers,
+        team_size=threads.team_size,
     )
     held = transforms(source)
     return tile_loop.prepare(job, [None] * 16, held), held
@@ -98,26 +96,32 @@ class Weights:
         self._dtype = dtype = arrays.native(matrix.dtype)
         stored = _S8 if dtype.kind in "iu" else _F32 if dtype == np.float16 else dtype
         self._layout: Layout | None = None
-        self._column_terms: arrays.Array | None = None
+        self._column_compensation: arrays.Array | None = None
         self._shortcuts: dict[object, Any] = {}
-        if (found := route_for(stored)) is None or not matrix.size:
+        if (strategy := tiling.strategy_for(stored)) is None or not matrix.size:
             self._data = matrix.astype(_F32 if stored == _F32 else dtype, order="C")
             return
         matrix = (matrix ^ 0x80).view(_S8) if dtype == _U8 else matrix.astype(stored, copy=False)
         (k, n), size = self._shape, stored.itemsize
-        depth, columns = tile = blocking.tile_for(found.blocking, k, n, size)
-        # They lie in the order in which they are read: by chunk of K, then by panel of N.
-        shape = -(-k // depth), -(-n // columns), depth // found.group, columns, found.group
+        depth, columns = tile = tiling.tile_shape(strategy.tile, k, n, size)
+        # Tiles are stored in the order in which they are read: by chunk of K, then by panel of N.
+        shape = (
+            -(-k // depth),
+            -(-n // columns),
+            depth // strategy.vnni_factor,
+            columns,
+            strategy.vnni_factor,
+        )
         source = tile_loop.is_native() and unpacked_layout(stored, (k, n), matrix.strides, tile)
         self._data = (arrays.aligned_empty if source else arrays.aligned_zeros)(shape, stored)
-        steps = self._data.strides
-        self._layout = Layout(stored, k, n, *tile, steps[0], steps[1], columns)
+        strides = self._data.strides
+        self._layout = Layout(stored, k, n, *tile, strides[0], strides[1], columns)
         if not source:
             _interleave(matrix, self._data)
             return
-        is_large = blocking.useful_threads(found, 0, k, n, size) > 1
-        run, held = _packer(source, teams.sizes(threads) if is_large else (1, 1))
-        # This raises in a forked child, where OpenMP would hang.
+        is_large = tiling.useful_threads(strategy, 0, k, n, size) > 1
+        run, held = _packer(source, openmp.thread_counts(threads) if is_large else openmp.SERIAL)
+        # Checking the handle raises in a forked child, where OpenMP would hang.
         rt.resource(held[0])
         rt.check(held[0], run(None, matrix, self._data), "dnnl_transform_execute")
 
@@ -128,7 +132,7 @@ class Weights:
 
     @property
     def dtype(self) -> np.dtype[Any]:
-        """That of the matrix."""
+        """The dtype of the matrix that was packed."""
         return self._dtype
 
     def __repr__(self) -> str:
@@ -140,11 +144,11 @@ class Weights:
 
     @functools.cached_property
     def _widened(self) -> Weights:
-        """The same in float32, for an x of another type."""
+        """These weights in float32, for an x of another type."""
         if self._layout is None:
             return Weights(self._data.astype(_F32))
-        chunks, _, groups, _, group = self._data.shape
-        matrix = self._data.transpose(0, 2, 4, 1, 3).reshape(chunks * groups * group, -1)
+        chunks, _, groups, _, factor = self._data.shape
+        matrix = self._data.transpose(0, 2, 4, 1, 3).reshape(chunks * groups * factor, -1)
         whole = matrix[: self._shape[0], : self._shape[1]].astype(_F32)
         return Weights(whole + 128 if self._dtype == _U8 else whole)
 

@@ -48,7 +48,7 @@ def kernel(
     w: np.dtype[Any],
     shape: tuple[int, int, int],
     lds: tuple[int, int, int],
-    adds: bool,
+    accumulates: bool,
     fusion: Fusion | None,
 ) -> dnnl.Brgemm:
     """``shape`` is m, n and k."""
@@ -56,8 +56,8 @@ def kernel(
     if shape[0] == 1:
         # For a single row oneDNN takes a bias only if the result has no gaps.
         lds = *lds[:2], shape[1]
-    made = dnnl.Brgemm(*shape, 1, *lds, *types)
-    made.set_add_c(adds)
+    brgemm = dnnl.Brgemm(*shape, 1, *lds, *types)
+    brgemm.set_add_c(accumulates)
     if fusion:
         chain = dnnl.PostOps()
         if fusion.has_bias:
@@ -65,22 +65,22 @@ def kernel(
             chain.append_binary(dnnl.AlgKind.BINARY_ADD, row)
         for step in fusion.steps:
             append_eltwise(chain, *step)
-        made.set_post_ops(lds[2], data_type(fusion.dtype, "out_dtype"), chain)
+        brgemm.set_post_ops(lds[2], data_type(fusion.dtype, "out_dtype"), chain)
         if fusion.has_scales:
-            made.set_b_scales(PER_COLUMN)
-    made.finalize()
-    made.generate()
-    return made
+            brgemm.set_b_scales(PER_COLUMN)
+    brgemm.finalize()
+    brgemm.generate()
+    return brgemm
 
 
 def loses_nan(name: str) -> bool:
-    """oneDNN takes these with instructions that answer with the other operand."""
+    """oneDNN computes these with min and max instructions, which drop a NaN operand."""
     return name in ("clip", "exp", "max", "min")
 
 
 def append_eltwise(chain: dnnl.PostOps, name: str, *parameters: float) -> None:
     if (name, *parameters) == ("relu", 0):
-        # Its own relu loses a NaN too. The second step turns -0 into 0.
+        # oneDNN's relu loses a NaN too. The second step turns -0 into 0.
         chain.append_eltwise(dnnl.AlgKind.ELTWISE_ELU, 0)
         chain.append_eltwise(dnnl.AlgKind.ELTWISE_LINEAR, 1, 0)
     else:
@@ -91,14 +91,14 @@ def round_up(number: int, multiple: int) -> int:
     return -(-number // multiple) * multiple
 
 
-def group(kernel: dnnl.Brgemm, b_dtype: np.dtype[Any]) -> int:
-    """How many rows of B a finalized kernel wants interleaved."""
+def vnni_factor(kernel: dnnl.Brgemm, b_dtype: np.dtype[Any]) -> int:
+    """Returns how many rows of B a finalized kernel wants interleaved."""
     return 4 // b_dtype.itemsize if kernel.get_b_pack_type() == dnnl.PackType.PACK32 else 1
 
 
 def interleave(matrices: arrays.Array, target: arrays.Array) -> None:
-    """Copies (..., k, n) into a corner of (..., rows / group, columns, group)."""
-    each, columns = target.shape[-1], matrices.shape[-1]
-    for lane in range(each):
-        rows = matrices[..., lane::each, :]
+    """Copies (..., k, n) into a corner of (..., rows / VNNI factor, columns, VNNI factor)."""
+    factor, columns = target.shape[-1], matrices.shape[-1]
+    for lane in range(factor):
+        rows = matrices[..., lane::factor, :]
         target[..., : rows.shape[-2], :columns, lane] = rows

@@ -1,4 +1,4 @@
-"""Matrix products of any shape, with all that a linear layer adds to them."""
+"""Defines matmul: a product of any shape, with a linear layer's scales, bias and activation."""
 
 from __future__ import annotations
 
@@ -11,25 +11,18 @@ from numpy.typing import DTypeLike
 
 from kernelbind import dnnl
 from kernelbind import runtime as rt
-from kernelbind.compute import (
-    arrays,
-    blocking,
-    finishing,
+from kernelbind.compute import arrays
+from kernelbind.compute.matmul import (
+    numpy_post_ops,
+    openmp,
     post_ops,
-    shortcuts,
-    teams,
     tile_loop,
+    tiling,
     ukernels,
+    validated_calls,
 )
-from kernelbind.compute.product_plans import Plan, plan_for
-from kernelbind.compute.weights import (
-    Layout,
-    Weights,
-    matrix_of,
-    operand,
-    route_for,
-    unpacked_layout,
-)
+from kernelbind.compute.matmul.config import MatmulConfig, config_for
+from kernelbind.compute.matmul.weights import Layout, Weights, matrix_of, operand, unpacked_layout
 
 # Up to this many products of bytes add up to less than 2**24, so float32 holds their sum exactly.
 _EXACT_DEPTH = 256
@@ -65,7 +58,7 @@ def matmul(
         floats, or else float32, or int32 for integers with nothing applied.
     :param out: Where to write the result, in C order.
     :param transposed: Whether a matrix of weights is given as (N, K), as PyTorch stores it.
-    :param threads: The most to use. By default all that OpenMP has, and fewer for small work.
+    :param threads: The most threads to use, by default all of OpenMP's. Small products use fewer.
     """
     key: object = None
     if (
@@ -91,7 +84,7 @@ def matmul(
         passed = weights._shortcuts
         if bias is not None and type(bias) is not np.ndarray and hasattr(bias, "__dlpack__"):
             bias = arrays.view(bias, "bias", detaches=True)
-        form = shortcuts.key_of(
+        form = validated_calls.key_of(
             rows, target, bias, weight_scales, x_scale, activation, out_dtype, threads
         )
         if form and (layer := passed.get(form)):
@@ -114,20 +107,26 @@ def matmul(
     if threads is not None and (threads := rt.int32(threads, "threads")) < 1:
         raise ValueError(f"threads must be positive, not {threads}")
     shape, m = (*rows.shape[:-1], n), math.prod(rows.shape[:-1])
-    options = post_ops.Linear(shape, bias, activation, x_scale, weight_scales)
-    result = _result(shape, _S32 if is_integer and options.is_empty else _F32, out_dtype, target)
+    epilogue = post_ops.MatmulEpilogue(shape, bias, activation, x_scale, weight_scales)
+    result = _result(shape, _S32 if is_integer and epilogue.is_empty else _F32, out_dtype, target)
     if out is not None:
-        rows, weights = options.apart_from(result, rows, weights)
+        rows, weights = epilogue.copy_aliased(result, rows, weights)
     if result.size:
-        plan = _multiply(rows.reshape(m, k), weights, options, result.reshape(m, n), threads)
+        config = _multiply(rows.reshape(m, k), weights, epilogue, result.reshape(m, n), threads)
         is_as_given = rows is given and (rows.ndim == 2 or rows.flags.c_contiguous)
-        if plan and is_as_given and (key or form):
-            if len(passed) >= shortcuts.MOST:
+        if config and is_as_given and (key or form):
+            if len(passed) >= validated_calls.MOST:
                 passed.clear()
-            if key and plan.is_small and result.size <= shortcuts.SMALL:
-                passed[key] = plan.run, shape, result.dtype, rt.resource(plan.kernel).process, plan
+            if key and config.is_small and result.size <= validated_calls.SMALL:
+                passed[key] = (
+                    config.run,
+                    shape,
+                    result.dtype,
+                    rt.resource(config.kernel).process,
+                    config,
+                )
             elif form and all(each is None or len(each) == n for each in (bias, weight_scales)):
-                passed[form] = shortcuts.Shortcut(plan, result)
+                passed[form] = validated_calls.Shortcut(config, result)
     return out if isinstance(out, np.ndarray) else result
 
 
@@ -138,65 +137,69 @@ def _result(shape: tuple[int, ...], usual: np.dtype[Any], dtype: Any, given: Any
         usual = arrays.native(given.dtype)
     if given is not None:
         return arrays.require_result(given, shape, usual)
-    return shortcuts.new_result(shape, usual)
+    return validated_calls.new_result(shape, usual)
 
 
 def _multiply(
-    x: arrays.Array, w: Any, options: post_ops.Linear, out: arrays.Array, threads: int | None
-) -> Plan | None:
-    """Returns the plan if it is all that was needed."""
+    x: arrays.Array,
+    w: Any,
+    epilogue: post_ops.MatmulEpilogue,
+    out: arrays.Array,
+    threads: int | None,
+) -> MatmulConfig | None:
+    """Returns the config if running it on the operands as given was all the work."""
     given, (m, k) = (x, w), x.shape
     if x.dtype.kind not in "iu" and (x.dtype.type is not w.dtype.type or x.dtype.kind == "f"):
         x, w = x.astype(_F32, copy=False), _in_float32(w)
     layout = None
     if not isinstance(w, Weights) and k:
-        has_many = m <= blocking.NUMPY_ROWS and _has_many_threads(w)
-        layout = _on_the_way(x.dtype, m, w.dtype, w.shape, w.strides, has_many)
+        has_many = m <= tiling.NUMPY_ROWS and _has_many_threads(w)
+        layout = _on_the_fly_layout(x.dtype, m, w.dtype, w.shape, w.strides, has_many)
         w = w if layout or _suits_numpy(x, w) else Weights(w, threads)
     data, layout = (w._data, w._layout) if isinstance(w, Weights) else (w, layout)
     sums_type = ukernels.sum_type(x.dtype)
-    is_plain = options.is_empty and out.dtype == sums_type
+    is_plain = epilogue.is_empty and out.dtype == sums_type
     if layout is None:
         sums = out if is_plain else np.empty(out.shape, sums_type)
-        _by_numpy(x, data, sums)
+        _multiply_with_numpy(x, data, sums)
         if not is_plain:
-            finishing.finish(sums, options.steps, out)
+            numpy_post_ops.apply(sums, epilogue.steps, out)
         return None
 
     if x.strides[1] != x.itemsize or not x.dtype.isnative:
         x = arrays.plain(x)
-    flip = _needs_flip(x.dtype)
-    terms = (
-        _column_terms(w) if flip else None,
+    shifts_x = _needs_shift(x.dtype)
+    compensation = (
+        _column_compensation(w) if shifts_x else None,
         128 * x.sum(1, np.int32) if w.dtype == _U8 else None,
     )
-    has_terms, found = flip or w.dtype == _U8, route_for(layout.dtype)
-    assert found is not None
-    is_large = blocking.useful_threads(found, m, k, layout.n, x.itemsize) > 1
+    compensates, strategy = shifts_x or w.dtype == _U8, tiling.strategy_for(layout.dtype)
+    assert strategy is not None
+    is_large = tiling.useful_threads(strategy, m, k, layout.n, x.itemsize) > 1
     described = x.dtype, m, x.strides[0], layout
-    rest = flip, has_terms, teams.sizes(threads) if is_large else (1, 1)
-    fusion = None if is_plain else options.fusion(out.dtype)
-    plan = plan_for(*described, fusion, *rest) if is_plain or fusion else None
-    if plan is None:
-        plan, sums = plan_for(*described, None, *rest), np.empty(out.shape, sums_type)
-        assert plan is not None
-        _run(plan, x, data, sums, None, None, None, *terms)
-        finishing.finish(sums, options.steps, out)
+    rest = shifts_x, compensates, openmp.thread_counts(threads) if is_large else openmp.SERIAL
+    fusion = None if is_plain else epilogue.fusion(out.dtype)
+    config = config_for(*described, fusion, *rest) if is_plain or fusion else None
+    if config is None:
+        config, sums = config_for(*described, None, *rest), np.empty(out.shape, sums_type)
+        assert config is not None
+        _run(config, x, data, sums, None, None, None, *compensation)
+        numpy_post_ops.apply(sums, epilogue.steps, out)
         return None
-    apart = plan.room_for_sums(x, out)
-    _run(plan, x, data, out, apart, options.scales, options.bias, *terms)
-    return plan if x is given[0] and w is given[1] and not has_terms else None
+    apart = config.allocate_sums(x, out)
+    _run(config, x, data, out, apart, epilogue.scales, epilogue.bias, *compensation)
+    return config if x is given[0] and w is given[1] and not compensates else None
 
 
-def _run(plan: Plan, *operands: Any) -> None:
-    rt.resource(plan.kernel)
-    if status := plan.run(*operands):
-        rt.check(plan.kernel, status, "dnnl_brgemm_execute")
+def _run(config: MatmulConfig, *operands: Any) -> None:
+    rt.resource(config.kernel)
+    if status := config.run(*operands):
+        rt.check(config.kernel, status, "dnnl_brgemm_execute")
 
 
-def _needs_flip(x_type: np.dtype[Any]) -> bool:
-    """Whether x is signed, and this CPU takes it only unsigned."""
-    return x_type == _S8 and blocking.route(_S8, _S8) is None
+def _needs_shift(x_type: np.dtype[Any]) -> bool:
+    """True if x is int8 and this CPU only takes uint8, so that 128 is added to each item."""
+    return x_type == _S8 and tiling.find_strategy(_S8, _S8) is None
 
 
 def _in_float32(w: Any) -> Any:
@@ -205,33 +208,33 @@ def _in_float32(w: Any) -> Any:
     return w if w._data.dtype == _F32 else w._widened
 
 
-def _column_terms(w: Weights) -> arrays.Array:
-    """What makes up for adding 128 to each item of x. oneDNN itself sums the stored columns."""
-    if w._column_terms is None:
+def _column_compensation(w: Weights) -> arrays.Array:
+    """Returns -128 times each column's sum, which undoes the shift of x. oneDNN does the sums."""
+    if w._column_compensation is None:
         assert w._layout is not None
         (k, n), layout = w.shape, w._layout
-        plan, sums = plan_for(_U8, 1, k, layout, None, False, False, (1, 1)), np.empty((1, n), _S32)
-        assert plan is not None
-        _run(plan, np.full((1, k), 128, _U8), w._data, sums)
-        w._column_terms = -sums[0]
-    return w._column_terms
+        config = config_for(_U8, 1, k, layout, None, False, False, openmp.SERIAL)
+        assert config is not None
+        _run(config, np.full((1, k), 128, _U8), w._data, sums := np.empty((1, n), _S32))
+        w._column_compensation = -sums[0]
+    return w._column_compensation
 
 
 def _has_many_threads(w: arrays.Array) -> bool:
-    least = max(blocking.MANY_THREADS, w.nbytes / blocking.IN_PLACE_BYTES)
-    return route_for(_F32) is not None and teams.usual_size() >= least
+    least = max(tiling.MANY_THREADS, w.nbytes / tiling.IN_PLACE_BYTES)
+    return tiling.strategy_for(_F32) is not None and openmp.max_threads() >= least
 
 
 def _suits_numpy(x: arrays.Array, w: arrays.Array) -> bool:
-    """Packing would take longer than the product, or would not help."""
+    """True if packing the weights would take longer than the product, or would not help."""
     is_float32 = w.dtype == _F32
-    return route_for(arrays.native(w.dtype)) is None or (
-        is_float32 and (len(x) <= blocking.NUMPY_ROWS or not tile_loop.is_native())
+    return tiling.strategy_for(arrays.native(w.dtype)) is None or (
+        is_float32 and (len(x) <= tiling.NUMPY_ROWS or not tile_loop.is_native())
     )
 
 
 @functools.lru_cache(512)
-def _on_the_way(
+def _on_the_fly_layout(
     x_type: np.dtype[Any],
     m: int,
     dtype: np.dtype[Any],
@@ -239,33 +242,33 @@ def _on_the_way(
     strides: tuple[int, int],
     has_many_threads: bool,
 ) -> Layout | None:
-    """For weights of which each tile is used once, so that it is best packed when it is needed."""
-    found, (k, n) = route_for(arrays.native(dtype)), shape
-    if found is None or not (tile_loop.is_native() and dtype.isnative) or dtype == _U8:
+    """Returns a layout if each tile is used only once, and so is best packed just before use."""
+    strategy, (k, n) = tiling.strategy_for(arrays.native(dtype)), shape
+    if strategy is None or not (tile_loop.is_native() and dtype.isnative) or dtype == _U8:
         return None
-    if m > found.blocking.rows or _needs_flip(x_type):
+    if m > strategy.tile.rows or _needs_shift(x_type):
         return None
-    usual, size = found.blocking._replace(columns=64), dtype.itemsize
-    is_small = k * n * size <= blocking.UNPACKED_BYTES
-    is_for_numpy = dtype == _F32 and m <= blocking.NUMPY_ROWS and not is_small
+    usual, size = strategy.tile._replace(columns=64), dtype.itemsize
+    is_small = k * n * size <= tiling.UNPACKED_BYTES
+    is_for_numpy = dtype == _F32 and m <= tiling.NUMPY_ROWS and not is_small
     if is_for_numpy:
-        usual = usual._replace(depth=blocking.IN_PLACE_STRIP)
-    elif m <= blocking.FEW_ROWS and strides[1] == size and not is_small:
-        usual = usual._replace(depth=blocking.AMX_STRIP if found.is_amx else blocking.VECTOR_STRIP)
-    layout = unpacked_layout(dtype, shape, strides, blocking.tile_for(usual, k, n, size))
+        usual = usual._replace(depth=tiling.IN_PLACE_STRIP)
+    elif m <= tiling.FEW_ROWS and strides[1] == size and not is_small:
+        usual = usual._replace(depth=tiling.AMX_STRIP if strategy.is_amx else tiling.VECTOR_STRIP)
+    layout = unpacked_layout(dtype, shape, strides, tiling.tile_shape(usual, k, n, size))
     is_in_rows = layout and layout.packing == dnnl.PackType.NO_TRANS and k % layout.depth == 0
     if (
         layout
         and is_in_rows
-        and found.group == 1
+        and strategy.vnni_factor == 1
         and (is_small or (is_for_numpy and has_many_threads))
     ):
-        # Its rows are those of its tiles already.
+        # The matrix's rows already have a tile's layout, so oneDNN reads them in place.
         return layout._replace(packing=None)
     return None if is_for_numpy else layout
 
 
-def _by_numpy(x: arrays.Array, w: arrays.Array, out: arrays.Array) -> None:
+def _multiply_with_numpy(x: arrays.Array, w: arrays.Array, out: arrays.Array) -> None:
     if w.dtype == np.float32:
         np.matmul(x, w, out=out)
         return

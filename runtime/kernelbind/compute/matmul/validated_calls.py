@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 
 from kernelbind import runtime as rt
-from kernelbind.compute import arrays, teams
-from kernelbind.compute.product_plans import Plan
+from kernelbind.compute import arrays
+from kernelbind.compute.matmul import openmp
+from kernelbind.compute.matmul.config import MatmulConfig
 
 MOST = 64
 """For one set of weights."""
@@ -37,7 +38,7 @@ def key_of(
     out_dtype: Any,
     threads: Any,
 ) -> object:
-    """All on which the checks and the plan depend, or ``None`` if an operand needs converting."""
+    """All on which the checks and the config depend, or ``None`` if an operand needs converting."""
     for each in bias, scales:
         if each is not None and not (
             type(each) is np.ndarray and each.strides == (4,) and each.dtype == _F32
@@ -65,18 +66,18 @@ def key_of(
 
 
 class Shortcut:
-    __slots__ = ("_dtype", "_origin", "_plan", "_shape", "_team")
+    __slots__ = ("_config", "_dtype", "_origin", "_shape", "_team")
 
-    def __init__(self, plan: Plan, result: arrays.Array) -> None:
-        self._plan, self._origin = plan, rt.resource(plan.kernel).process
+    def __init__(self, config: MatmulConfig, result: arrays.Array) -> None:
+        self._config, self._origin = config, rt.resource(config.kernel).process
         self._shape, self._dtype = result.shape, result.dtype
-        self._team = None if plan.is_small else teams.usual_size()
+        self._team = None if config.is_small else openmp.max_threads()
 
     def run(
         self, x: Any, data: Any, out: Any, bias: Any, scales: Any, x_scale: Any
     ) -> arrays.Array | None:
         """Returns ``None`` to leave the call to the checks."""
-        if not self._origin.is_current or (self._team and self._team != teams.usual_size()):
+        if not self._origin.is_current or (self._team and self._team != openmp.max_threads()):
             return None
         if out is None:
             out = new_result(self._shape, self._dtype)
@@ -87,5 +88,5 @@ class Shortcut:
         if x_scale is not None:
             one = np.float32(x_scale)
             scales = np.full(self._shape[-1], one) if scales is None else scales * one
-        sums = self._plan.room_for_sums(x, out)
-        return None if self._plan.run(x, data, out, sums, scales, bias) else out
+        sums = self._config.allocate_sums(x, out)
+        return None if self._config.run(x, data, out, sums, scales, bias) else out

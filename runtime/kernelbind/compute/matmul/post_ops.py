@@ -1,4 +1,4 @@
-"""Checks the scales and post-ops of Brgemm and of matmul, and says which oneDNN applies."""
+"""Checks the scales and post-ops of Brgemm and of matmul, and picks those that oneDNN fuses."""
 
 from __future__ import annotations
 
@@ -11,10 +11,11 @@ import numpy as np
 
 from kernelbind import dnnl
 from kernelbind import runtime as rt
-from kernelbind.compute import arrays, ukernels
-from kernelbind.compute.finishing import Step
+from kernelbind.compute import arrays
+from kernelbind.compute.matmul import ukernels
+from kernelbind.compute.matmul.numpy_post_ops import PostOp
 
-# Each with the parameters that it has unless others are given.
+# Each elementwise post-op maps to its default parameters.
 _ELTWISE: dict[str, tuple[float, ...]] = {
     **dict.fromkeys(
         "abs exp gelu_erf gelu_tanh log logistic mish round sqrt square tanh".split(), ()
@@ -26,8 +27,6 @@ _ELTWISE: dict[str, tuple[float, ...]] = {
     "clip": (-np.inf, np.inf),
 }
 _BINARY = ("add", "sub", "mul", "div", "min", "max")
-
-
 _F32 = np.dtype(np.float32)
 
 
@@ -39,7 +38,7 @@ def _floats(value: Any, name: str, copy: bool = True) -> arrays.Array:
         raise rt.wrong_type(name, "a real number or an array of them", value) from None
 
 
-def _step(step: Any, label: str, names: tuple[str, ...]) -> Step:
+def _step(step: Any, label: str, names: tuple[str, ...]) -> PostOp:
     name, *given = [step] if isinstance(step, str) else rt.items(step, label, at_least=1)
     if not isinstance(name, str) or name not in names:
         raise ValueError(f"{label} must be one of {', '.join(names)}")
@@ -47,31 +46,31 @@ def _step(step: Any, label: str, names: tuple[str, ...]) -> Step:
         if len(given) != 1:
             raise ValueError(f"{label} must be ({name!r}, operand)")
         return name, np.atleast_2d(_floats(given[0], label))
-    usual = _ELTWISE[name]
-    if len(given) > len(usual):
-        raise ValueError(f"{label}: {name} takes at most {len(usual)} parameters")
-    parameters = (*(rt.float32(each, label) for each in given), *usual[len(given) :])
+    defaults = _ELTWISE[name]
+    if len(given) > len(defaults):
+        raise ValueError(f"{label}: {name} takes at most {len(defaults)} parameters")
+    parameters = (*(rt.float32(each, label) for each in given), *defaults[len(given) :])
     if name == "clip" and not parameters[0] <= parameters[1]:
         raise ValueError(f"{label}: clip takes the lower limit first")
     return name, *parameters
 
 
-class Epilogue:
-    """All that happens to a Brgemm's sums. It keeps its own copy of each scale and operand."""
+class BrgemmEpilogue:
+    """The scales and post-ops of a Brgemm. The epilogue keeps a copy of each scale and operand."""
 
     def __init__(self, m: int, n: int, scales: dict[str, Any], steps: Iterable[Any]) -> None:
         self.params, self.chain = dnnl.UkernelAttrParams(), dnnl.PostOps()
         self.masks: dict[str, int] = {}
-        self.rest: list[Step] = []
-        """What NumPy applies afterwards: all from the first step in which oneDNN loses a NaN."""
+        self.unfused: list[PostOp] = []
+        """NumPy applies these: the first step in which oneDNN loses a NaN, and all later ones."""
         operands: list[Any] = []
         given = rt.items(steps, "post_ops")
         for index, each in enumerate(given):
             step = _step(each, label := f"post_ops[{index}]", (*_ELTWISE, *_BINARY))
             if step[0] in _BINARY and step[1].shape not in ((1, 1), (1, n), (m, 1), (m, n)):
                 raise ValueError(f"{label}: {step[1].shape} does not broadcast to {(m, n)}")
-            if self.rest or ukernels.loses_nan(step[0]):
-                self.rest.append(step)
+            if self.unfused or ukernels.loses_nan(step[0]):
+                self.unfused.append(step)
             elif step[0] in _ELTWISE:
                 ukernels.append_eltwise(self.chain, *step)
             else:
@@ -81,7 +80,7 @@ class Epilogue:
                 self._add_scale(which, _floats(scale, f"{which}_scale").reshape(-1), n)
         self.params.set_post_ops_args(operands)
         self.is_empty = not (self.masks or given)
-        self.has_fused = bool(self.masks) or len(given) > len(self.rest)
+        self.has_fused = bool(self.masks) or len(given) > len(self.unfused)
 
     def apply_to(self, kernel: dnnl.Brgemm, n: int, d_dt: dnnl.DataType) -> None:
         kernel.set_post_ops(n, d_dt, self.chain)
@@ -92,15 +91,15 @@ class Epilogue:
         if values.size != 1 and (which != "b" or values.size != n):
             per_column = f", or {n}" * (which == "b")
             raise ValueError(f"{which}_scale must have 1 value{per_column}, not {values.size}")
-        if which == "d" and self.rest:
-            self.rest.append(("div", values))
+        if which == "d" and self.unfused:
+            self.unfused.append(("div", values))
             return
         self.masks[which] = ukernels.PER_COLUMN * (values.size > 1)
         getattr(self.params, f"set_{which}_scales")(values)
 
     def _add_binary(self, name: str, operand: arrays.Array, m: int, n: int) -> arrays.Array:
         if operand.shape[0] > 1:
-            # oneDNN misreads a column.
+            # oneDNN misreads an operand that is a single column.
             operand = np.broadcast_to(operand, (m, n)).copy()
         desc = dnnl.MemoryDesc(operand.shape, dnnl.DataType.F32)
         self.chain.append_binary(dnnl.AlgKind[f"BINARY_{name.upper()}"], desc)
@@ -108,7 +107,7 @@ class Epilogue:
 
 
 @functools.cache
-def _named_activation(name: str) -> Step:
+def _named_activation(name: str) -> PostOp:
     return _step(name, "activation", (*_ELTWISE,))
 
 
@@ -123,8 +122,8 @@ def _per_column(value: Any, name: str, n: int) -> arrays.Array:
     return values
 
 
-class Linear:
-    """All that happens to the sums of one matmul. ``shape`` is that of its result."""
+class MatmulEpilogue:
+    """The scales, bias and activation of one matmul, whose result has the given ``shape``."""
 
     __slots__ = ("activation", "bias", "is_empty", "row_scales", "scales")
 
@@ -134,7 +133,7 @@ class Linear:
         self.is_empty, n = bias is activation is x_scale is scales is None, shape[-1]
         self.bias = None if bias is None else _per_column(bias, "bias", n)
         self.scales = None if scales is None else _per_column(scales, "weight_scales", n)
-        self.activation: tuple[Step, ...] = ()
+        self.activation: tuple[PostOp, ...] = ()
         self.row_scales: arrays.Array | None = None
         if isinstance(activation, str):
             self.activation = (_named_activation(activation),)
@@ -153,7 +152,7 @@ class Linear:
                 f"x_scale must have 1 value, or the shape {shape[:-1]}, not {values.shape}"
             )
 
-    def apart_from(self, result: arrays.Array, *operands: Any) -> list[Any]:
+    def copy_aliased(self, result: arrays.Array, *operands: Any) -> list[Any]:
         """Copies whatever writing the result could change, and returns the operands."""
         self.bias, self.scales, self.row_scales, *found = (
             each.copy()
@@ -164,7 +163,7 @@ class Linear:
         return found
 
     def fusion(self, dtype: np.dtype[Any]) -> ukernels.Fusion | None:
-        """Returns ``None`` if it takes NumPy. oneDNN misreads a scale for each row."""
+        """Returns ``None`` if NumPy must apply the epilogue. oneDNN misreads per-row scales."""
         if self.row_scales is not None or any(
             ukernels.loses_nan(name) for name, *_ in self.activation
         ):
@@ -174,7 +173,7 @@ class Linear:
         )
 
     @property
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[PostOp]:
         binary = ("mul", self.row_scales), ("mul", self.scales), ("add", self.bias)
         return [
             *((name, each.reshape(each.shape[-2:])) for name, each in binary if each is not None),
