@@ -190,6 +190,13 @@ def test_importing_compute_loads_only_the_empty_package():
     assert machine.run_python(program) == "kernelbind.compute.matmul"
 
 
+def test_weights_that_have_been_used_can_be_pickled():
+    x = np.ones((2, 3), "f4")
+    first = compute.matmul(x, weights := compute.pack(x.T))
+    copy = pickle.loads(pickle.dumps(weights))
+    assert all(np.array_equal(compute.matmul(x, copy), first) for _ in range(2))
+
+
 THREADS = """
 import os, threading, time, numpy as np
 from kernelbind import compute, errors

@@ -12,22 +12,16 @@ from numpy.typing import DTypeLike
 from kernelbind import dnnl
 from kernelbind import runtime as rt
 from kernelbind.compute import arrays
-from kernelbind.compute.matmul import (
-    numpy_post_ops,
-    openmp,
-    post_ops,
-    tile_loop,
-    tiling,
-    ukernels,
-    validated_calls,
-)
+from kernelbind.compute.matmul import numpy_post_ops, openmp, post_ops, tile_loop, tiling, ukernels
 from kernelbind.compute.matmul.config import MatmulConfig, config_for
+from kernelbind.compute.matmul.validated_calls import ValidatedCall, new_result, validation_key
 from kernelbind.compute.matmul.weights import Layout, Weights, matrix_of, operand, unpacked_layout
+from kernelbind.runtime.validation import ValidationCache
 
 # Up to this many products of bytes add up to less than 2**24, so float32 holds their sum exactly.
 _EXACT_DEPTH = 256
 _F32, _S32, _S8, _U8 = map(np.dtype, ("float32", "int32", "int8", "uint8"))
-_unpacked_shortcuts: dict[object, Any] = {}
+_unpacked_calls: ValidationCache[object, ValidatedCall] = ValidationCache()
 
 
 def matmul(
@@ -60,35 +54,35 @@ def matmul(
     :param transposed: Whether a matrix of weights is given as (N, K), as PyTorch stores it.
     :param threads: The most threads to use, by default all of OpenMP's. Small products use fewer.
     """
-    key: object = None
+    plain_key: object = None
     if (
         bias is activation is x_scale is weight_scales is out_dtype is out is threads is None
         and transposed is False
         and type(x) is np.ndarray
     ):
-        # A small product takes less time than the checks, so one that has passed leaves a shortcut.
+        # A small product takes less time than validation_key, so a plain call has a shorter key.
         if type(weights) is Weights:
-            key, passed, data = (x.shape, x.strides, x.dtype), weights._shortcuts, weights._data
+            plain_key, cache, data = (x.shape, x.strides, x.dtype), weights._calls, weights._data
         elif type(weights) is np.ndarray:
-            key = x.shape, x.strides, x.dtype, weights.shape, weights.strides, weights.dtype
-            passed, data = _unpacked_shortcuts, weights
-        if key and (known := passed.get(key)):
-            run, shape, dtype, origin, _ = known
-            if origin.is_current and not run(x, data, result := np.empty(shape, dtype)):
+            plain_key = x.shape, x.strides, x.dtype, weights.shape, weights.strides, weights.dtype
+            cache, data = _unpacked_calls, weights
+        if plain_key and (call := cache.get(plain_key)) and call.process.is_current:
+            result = np.empty(call.shape, call.dtype)
+            if not call.config.run(x, data, result):
                 return result
 
     rows = x if type(x) is np.ndarray else arrays.view(x, "x", detaches=True)
     target = None if out is None else arrays.view(out, "out")
-    form: object = None
+    key: object = None
     if type(weights) is Weights and transposed is False:
-        passed = weights._shortcuts
+        cache = weights._calls
         if bias is not None and type(bias) is not np.ndarray and hasattr(bias, "__dlpack__"):
             bias = arrays.view(bias, "bias", detaches=True)
-        form = validated_calls.key_of(
+        key = validation_key(
             rows, target, bias, weight_scales, x_scale, activation, out_dtype, threads
         )
-        if form and (layer := passed.get(form)):
-            done = layer.run(rows, weights._data, target, bias, weight_scales, x_scale)
+        if key and (call := cache.get(key)):
+            done = call.run(rows, weights._data, target, bias, weight_scales, x_scale)
             if done is not None:
                 return out if isinstance(out, np.ndarray) else done
 
@@ -114,19 +108,11 @@ def matmul(
     if result.size:
         config = _multiply(rows.reshape(m, k), weights, epilogue, result.reshape(m, n), threads)
         is_as_given = rows is given and (rows.ndim == 2 or rows.flags.c_contiguous)
-        if config and is_as_given and (key or form):
-            if len(passed) >= validated_calls.MOST:
-                passed.clear()
-            if key and config.is_small and result.size <= validated_calls.SMALL:
-                passed[key] = (
-                    config.run,
-                    shape,
-                    result.dtype,
-                    rt.resource(config.kernel).process,
-                    config,
-                )
-            elif form and all(each is None or len(each) == n for each in (bias, weight_scales)):
-                passed[form] = validated_calls.Shortcut(config, result)
+        if config and is_as_given and (plain_key or key):
+            if plain_key and config.is_small and result.size <= tiling.SMALL_RESULT:
+                cache.mark_validated(plain_key, ValidatedCall(config, result))
+            elif key and all(each is None or len(each) == n for each in (bias, weight_scales)):
+                cache.mark_validated(key, ValidatedCall(config, result))
     return out if isinstance(out, np.ndarray) else result
 
 
@@ -137,7 +123,7 @@ def _result(shape: tuple[int, ...], usual: np.dtype[Any], dtype: Any, given: Any
         usual = arrays.native(given.dtype)
     if given is not None:
         return arrays.require_result(given, shape, usual)
-    return validated_calls.new_result(shape, usual)
+    return new_result(shape, usual)
 
 
 def _multiply(
@@ -257,12 +243,8 @@ def _on_the_fly_layout(
         usual = usual._replace(depth=tiling.AMX_STRIP if strategy.is_amx else tiling.VECTOR_STRIP)
     layout = unpacked_layout(dtype, shape, strides, tiling.tile_shape(usual, k, n, size))
     is_in_rows = layout and layout.packing == dnnl.PackType.NO_TRANS and k % layout.depth == 0
-    if (
-        layout
-        and is_in_rows
-        and strategy.vnni_factor == 1
-        and (is_small or (is_for_numpy and has_many_threads))
-    ):
+    suits_in_place = is_small or (is_for_numpy and has_many_threads)
+    if layout and is_in_rows and strategy.vnni_factor == 1 and suits_in_place:
         # The matrix's rows already have a tile's layout, so oneDNN reads them in place.
         return layout._replace(packing=None)
     return None if is_for_numpy else layout

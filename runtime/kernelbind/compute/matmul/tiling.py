@@ -47,6 +47,8 @@ MANY_THREADS, IN_PLACE_BYTES, IN_PLACE_STRIP = 8, 8 << 20, 256
 _BYTES_READ, _VECTOR_BYTES_MULTIPLIED, _AMX_BYTES_MULTIPLIED = 20_000, 300_000, 1_000_000
 MIN_MICROSECONDS = 5
 _ITEMS_PER_WORKER, _GRAINS_PER_WORKER = 8, 4
+# A result with more items than this is worth aligning to a cache line.
+SMALL_RESULT = 1 << 14
 
 
 @functools.cache

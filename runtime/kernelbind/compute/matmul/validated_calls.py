@@ -1,6 +1,6 @@
-"""Repeats a layer that has passed matmul's checks, for other arrays of the same forms.
+"""Repeats a layer that has passed matmul's checks, for other arrays of the same layouts.
 
-The checks take longer than a small product, and a large one pushes their code out of the caches.
+The checks take longer than a small product, and a large product evicts their code from the cache.
 """
 
 from __future__ import annotations
@@ -12,23 +12,19 @@ import numpy as np
 
 from kernelbind import runtime as rt
 from kernelbind.compute import arrays
-from kernelbind.compute.matmul import openmp
+from kernelbind.compute.matmul import openmp, tiling
 from kernelbind.compute.matmul.config import MatmulConfig
 
-MOST = 64
-"""For one set of weights."""
-SMALL = 1 << 14
-"""A result of more items is worth aligning."""
 _F32 = np.dtype(np.float32)
 _NONE = type(None)
 
 
 def new_result(shape: tuple[int, ...], dtype: np.dtype[Any]) -> arrays.Array:
-    is_small = math.prod(shape) <= SMALL
+    is_small = math.prod(shape) <= tiling.SMALL_RESULT
     return np.empty(shape, dtype) if is_small else arrays.aligned_empty(shape, dtype)
 
 
-def key_of(
+def validation_key(
     x: arrays.Array,
     out: arrays.Array | None,
     bias: Any,
@@ -38,7 +34,7 @@ def key_of(
     out_dtype: Any,
     threads: Any,
 ) -> object:
-    """All on which the checks and the config depend, or ``None`` if an operand needs converting."""
+    """Returns all that the checks read of the arguments, or ``None`` if one needs converting."""
     for each in bias, scales:
         if each is not None and not (
             type(each) is np.ndarray and each.strides == (4,) and each.dtype == _F32
@@ -51,42 +47,33 @@ def key_of(
         and (threads is None or type(threads) is int)
     ):
         return None
-    return (
-        x.shape,
-        x.strides,
-        x.dtype,
-        out is None or (out.shape, out.strides, out.dtype),
-        None if bias is None else len(bias),
-        None if scales is None else len(scales),
-        x_scale is None,
-        activation,
-        out_dtype,
-        threads,
-    )
+    result = out is None or (out.shape, out.strides, out.dtype, out.flags.behaved)
+    lengths = None if bias is None else len(bias), None if scales is None else len(scales)
+    options = x_scale is None, activation, out_dtype, threads
+    return x.shape, x.strides, x.dtype, result, lengths, options
 
 
-class Shortcut:
-    __slots__ = ("_config", "_dtype", "_origin", "_shape", "_team")
+class ValidatedCall:
+    __slots__ = ("config", "dtype", "max_threads", "process", "shape")
 
     def __init__(self, config: MatmulConfig, result: arrays.Array) -> None:
-        self._config, self._origin = config, rt.resource(config.kernel).process
-        self._shape, self._dtype = result.shape, result.dtype
-        self._team = None if config.is_small else openmp.max_threads()
+        self.config, self.process = config, rt.resource(config.kernel).process
+        self.shape, self.dtype = result.shape, result.dtype
+        self.max_threads = None if config.is_small else openmp.max_threads()
 
     def run(
         self, x: Any, data: Any, out: Any, bias: Any, scales: Any, x_scale: Any
     ) -> arrays.Array | None:
-        """Returns ``None`` to leave the call to the checks."""
-        if not self._origin.is_current or (self._team and self._team != openmp.max_threads()):
+        """Returns ``None`` after what no key shows: a fork, a new thread count or an overlap."""
+        is_resized = self.max_threads and self.max_threads != openmp.max_threads()
+        if is_resized or not self.process.is_current:
             return None
         if out is None:
-            out = new_result(self._shape, self._dtype)
-        elif not out.flags.behaved or any(
-            np.may_share_memory(each, out) for each in (x, bias, scales) if each is not None
-        ):
+            out = new_result(self.shape, self.dtype)
+        elif any(each is not None and np.may_share_memory(each, out) for each in (x, bias, scales)):
             return None
         if x_scale is not None:
             one = np.float32(x_scale)
-            scales = np.full(self._shape[-1], one) if scales is None else scales * one
-        sums = self._config.allocate_sums(x, out)
-        return None if self._config.run(x, data, out, sums, scales, bias) else out
+            scales = np.full(self.shape[-1], one) if scales is None else scales * one
+        sums = self.config.allocate_sums(x, out)
+        return None if self.config.run(x, data, out, sums, scales, bias) else out

@@ -12,6 +12,7 @@ from kernelbind import dnnl
 from kernelbind import runtime as rt
 from kernelbind.compute import arrays
 from kernelbind.compute.matmul import openmp, tile_loop, tiling, ukernels
+from kernelbind.runtime.validation import ValidationCache
 
 DTYPES = ("float32", "bfloat16", "float16", "int8", "uint8")
 _F32, _S8, _U8 = map(np.dtype, ("float32", "int8", "uint8"))
@@ -97,7 +98,7 @@ class Weights:
         stored = _S8 if dtype.kind in "iu" else _F32 if dtype == np.float16 else dtype
         self._layout: Layout | None = None
         self._column_compensation: arrays.Array | None = None
-        self._shortcuts: dict[object, Any] = {}
+        self._calls: ValidationCache[object, Any] = ValidationCache()
         if (strategy := tiling.strategy_for(stored)) is None or not matrix.size:
             self._data = matrix.astype(_F32 if stored == _F32 else dtype, order="C")
             return
@@ -140,7 +141,7 @@ class Weights:
         return f"<Weights {self._dtype}{list(self._shape)} for {engine}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_shortcuts": {}}
+        return vars(self) | {"_calls": ValidationCache()}
 
     @functools.cached_property
     def _widened(self) -> Weights:
