@@ -213,10 +213,8 @@ def _has_many_threads(w: arrays.Array) -> bool:
 
 def _suits_numpy(x: arrays.Array, w: arrays.Array) -> bool:
     """True if packing the weights would take longer than the product, or would not help."""
-    is_float32 = w.dtype == _F32
-    return tiling.strategy_for(arrays.native(w.dtype)) is None or (
-        is_float32 and (len(x) <= tiling.NUMPY_ROWS or not tile_loop.is_native())
-    )
+    is_faster = w.dtype == _F32 and (len(x) <= tiling.NUMPY_ROWS or not tile_loop.is_native())
+    return tiling.strategy_for(arrays.native(w.dtype)) is None or is_faster
 
 
 @functools.lru_cache(512)

@@ -29,9 +29,8 @@ def _openmp() -> Any:
     """Returns oneDNN's library handle, which also finds the symbols of its dependencies."""
     dnnl.version()
     loaded = ctypes.PyDLL(dnnl.raw.library.path)
-    return (
-        loaded if all(hasattr(loaded, name) for name in _FUNCTIONS) and not _is_forked() else None
-    )
+    has_openmp = all(hasattr(loaded, name) for name in _FUNCTIONS)
+    return loaded if has_openmp and not _is_forked() else None
 
 
 def _is_forked() -> bool:

@@ -15,11 +15,10 @@ from kernelbind.compute import arrays
 from kernelbind.compute.matmul import ukernels
 from kernelbind.compute.matmul.numpy_post_ops import PostOp
 
+_WITHOUT_PARAMETERS = "abs exp gelu_erf gelu_tanh log logistic mish round sqrt square tanh".split()
 # Each elementwise post-op maps to its default parameters.
 _ELTWISE: dict[str, tuple[float, ...]] = {
-    **dict.fromkeys(
-        "abs exp gelu_erf gelu_tanh log logistic mish round sqrt square tanh".split(), ()
-    ),
+    **dict.fromkeys(_WITHOUT_PARAMETERS, ()),
     "relu": (0,),
     "elu": (1,),
     "swish": (1,),
@@ -89,12 +88,12 @@ class BrgemmEpilogue:
 
     def _add_scale(self, which: str, values: arrays.Array, n: int) -> None:
         if values.size != 1 and (which != "b" or values.size != n):
-            per_column = f", or {n}" * (which == "b")
+            per_column = f", or {n}" if which == "b" else ""
             raise ValueError(f"{which}_scale must have 1 value{per_column}, not {values.size}")
         if which == "d" and self.unfused:
             self.unfused.append(("div", values))
             return
-        self.masks[which] = ukernels.PER_COLUMN * (values.size > 1)
+        self.masks[which] = ukernels.PER_COLUMN if values.size > 1 else 0
         getattr(self.params, f"set_{which}_scales")(values)
 
     def _add_binary(self, name: str, operand: arrays.Array, m: int, n: int) -> arrays.Array:
@@ -164,18 +163,14 @@ class MatmulEpilogue:
 
     def fusion(self, dtype: np.dtype[Any]) -> ukernels.Fusion | None:
         """Returns ``None`` if NumPy must apply the epilogue. oneDNN misreads per-row scales."""
-        if self.row_scales is not None or any(
-            ukernels.loses_nan(name) for name, *_ in self.activation
-        ):
+        loses_nan = any(ukernels.loses_nan(name) for name, *_ in self.activation)
+        if loses_nan or self.row_scales is not None:
             return None
-        return ukernels.Fusion(
-            self.scales is not None, self.bias is not None, self.activation, dtype
-        )
+        has_scales, has_bias = self.scales is not None, self.bias is not None
+        return ukernels.Fusion(has_scales, has_bias, self.activation, dtype)
 
     @property
     def steps(self) -> list[PostOp]:
         binary = ("mul", self.row_scales), ("mul", self.scales), ("add", self.bias)
-        return [
-            *((name, each.reshape(each.shape[-2:])) for name, each in binary if each is not None),
-            *self.activation,
-        ]
+        given = [(name, each.reshape(each.shape[-2:])) for name, each in binary if each is not None]
+        return [*given, *self.activation]
