@@ -86,7 +86,8 @@ def prepare(
         return functools.partial(_multiply, job, addresses)
     functions = [rt.address(getattr(dnnl.raw.lib, name)) for name in _FUNCTIONS]
     addresses += [0] * (20 - len(addresses))
-    words = [*openmp.functions(), *functions, *addresses, *(size % 2**64 for size in job)]
+    sizes = (size % 2**64 for size in job)
+    words = [*openmp.functions(), *functions, *addresses, dnnl.Status.OUT_OF_MEMORY, *sizes]
     return functools.partial(native.extension.multiply_tiles, array.array("Q", words).tobytes())
 
 
