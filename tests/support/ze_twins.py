@@ -23,6 +23,8 @@ LACKING = (lib.ZE_RESULT_ERROR_UNSUPPORTED_FEATURE, lib.ZE_RESULT_ERROR_UNINITIA
 # The second is what Intel's driver answers up to 26.27.
 TRUE = (lib.ZE_RESULT_QUERY_TRUE, 0x7FFF0000)
 ROOM = 1 << 12
+# A graph calls back when it is destroyed, which may be after the Twins that made it is collected.
+_callbacks = []
 
 
 class Twins:
@@ -171,7 +173,8 @@ class Twins:
         if isinstance(value, (bytes, np.ndarray, np.generic)) and c_type.stars:
             return ffi.cast(str(c_type), self.hold(ffi.new("char[]", bytes(memoryview(value)))))
         if callable(value):
-            return self.hold(ffi.callback(str(c_type), lambda *_: None))
+            _callbacks.append(ffi.callback(str(c_type), lambda *_: None))
+            return _callbacks[-1]
         return ffi.cast(str(c_type), value or 0) if c_type.stars or value is None else value
 
     def hold(self, c):

@@ -20,9 +20,11 @@ discrete = pytest.mark.skipif(not machine.IS_DISCRETE, reason="it needs a discre
 ffi, lib = ze.raw.ffi, ze.raw.lib
 README_KERNEL = re.search(r'source = "(.*)"', (machine.ROOT / "README.md").read_text())[1]
 TWINS = """
-import json, os
+import gc, json, os
 from support.ze_twins import Twins
-print(json.dumps(Twins().run({"zesDeviceReset", "zesDeviceResetExt"})), flush=True)
+outcomes = Twins().run({"zesDeviceReset", "zesDeviceResetExt"})
+gc.collect()  # The collector may run at any time, so every destructor must be safe here.
+print(json.dumps(outcomes), flush=True)
 os._exit(0)  # The raw calls have changed things behind the typed objects.
 """
 
