@@ -186,6 +186,7 @@ refusals:
   debugging.require_attachable: {NotAvailableError: No debugger can attach to this device.}
   drivers.require_identifier: {Error: The default driver does not know the device.}
   graphs.require_idle: {InUseError: A list is capturing into the graph already.}
+  graphs.require_primary: {ValueError: The list only joined a capture that began on another list.}
   images.check_copy:
     ValueError: The two sides differ in size or in bytes per pixel, or a region passes its image's edge.
     NotAvailableError: The size of an image from another library is not known.

@@ -27,6 +27,7 @@ functions:
     statuses: {success: &answers [ZE_RESULT_QUERY_TRUE, ZE_RESULT_QUERY_FALSE, ZE_INTEL_QUERY_TRUE, ZE_INTEL_QUERY_FALSE], truth: &yes [ZE_RESULT_QUERY_TRUE, ZE_INTEL_QUERY_TRUE]}
   zeCommandListEndGraphCaptureExt:
     summary: End the capture, and get its graph.
+    guards: [graphs.require_primary(hCommandList)]
     result: {hook: "graphs.end(hCommandList, phGraph)", python: ze_graph_handle_t}
     params:
       phGraph: {as: void**, hidden: true}

@@ -5,13 +5,33 @@ from __future__ import annotations
 from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.errors import InUseError
+from kernelbind.hooks.ze.lanes import is_a, is_list
 from kernelbind.hooks.ze.work import tracker
 
 
 def require_idle(graph: ze.Graph) -> None:
     """Intel's driver takes a second list, and then can't end the capture of one of the two."""
-    if any(rt.resource(graph) in keeper.parents for keeper in tuple(tracker.captures.values())):
-        raise InUseError("A list is capturing into this graph already")
+    target = rt.resource(graph)
+    for commands, keeper in tuple(tracker.captures.items()):
+        # A graph that the driver made for a capture is only borrowed until that capture ends.
+        if target in keeper.parents or (target.destroy is None and _fills(commands, target)):
+            raise InUseError("A list is capturing into this graph already")
+
+
+def _fills(commands: rt.Resource, graph: rt.Resource) -> bool:
+    found = ze.raw.ffi.new("ze_graph_handle_t *")
+    status = commands.lib.zeCommandListGetGraphExt(commands.pointer, found)
+    return bool(status == 0 and found[0] == graph.pointer)
+
+
+def require_primary(commands: ze.CommandList) -> None:
+    """On a list that joined, Intel's driver returns a subgraph, which the whole graph destroys."""
+    if not tracker.captures or rt.resource(commands) in tracker.captures:
+        return
+    if commands.is_graph_capture_enabled_ext() and (
+        rt.resource(commands.get_graph_ext().get_primary_command_list_ext()) in tracker.captures
+    ):
+        raise ValueError("This CommandList joined a capture: end that on the list that began it")
 
 
 def begin(commands: ze.CommandList, graph: ze.Graph | None = None) -> None:
@@ -27,9 +47,26 @@ def end(commands: ze.CommandList, address: int) -> ze.Graph:
     lane = rt.resource(commands)
     keeper = tracker.captures.get(lane)
     graph = rt.borrow(ze.Graph, ze.raw.ffi.cast("ze_graph_handle_t", address), lane.lib)
+    # The driver may run a branch of the graph on the list that captured that branch. Every list
+    # that joined the capture is still busy, because no list is settled during a capture.
+    lists = [lane, *filter(is_list, list(tracker.busy))]
+    _hold(rt.resource(graph), [*lists, *(list(keeper.kept.values()) if keeper else ())])
     if not (keeper and keeper.parents):
         # get_graph_ext() may have borrowed it already, so ownership goes to that resource.
         rt.adopt(graph)
-    rt.resource(graph).keep(lane, keeper and list(keeper.kept.values()))
     tracker.captures.pop(lane, None)
     return graph
+
+
+def _hold(graph: rt.Resource, things: list[object]) -> None:
+    """The graph's destructor writes to the events that its commands signal.
+
+    In a garbage cycle only a resource's parents outlast its destructor, so the C objects become
+    parents too. An executable graph does not, because this graph may be its parent.
+    """
+    graph.keep(things)
+    graph.parents += [
+        thing
+        for thing in things
+        if isinstance(thing, rt.Resource) and not is_a(thing, "ze_executable_graph_handle_t")
+    ]
