@@ -2616,6 +2616,7 @@ class CommandList(rt.Handle):
                 kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
                 As with any call.
             TypeError: The type of next is wrong.
+            ValueError: The list only joined a capture that began on another list.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -2625,6 +2626,7 @@ class CommandList(rt.Handle):
         lib = c_command_list.lib
         c_next = rt.chain(next, "next", "zeCommandListEndGraphCaptureExt", lib)
         with c_command_list.lock:
+            hooks.graphs.require_primary(self)
             c_graph = ffi.new("ze_graph_handle_t *")
             status = lib.zeCommandListEndGraphCaptureExt(
                 c_command_list.pointer, c_next.pointer, c_graph

@@ -1519,6 +1519,7 @@ class CommandList(rt.Handle):
                 kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
                 As with any call.
             TypeError: The type of next is wrong.
+            ValueError: The list only joined a capture that began on another list.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
