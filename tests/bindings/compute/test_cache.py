@@ -24,9 +24,9 @@ def device(target):
     return target.device if target.takes_source else pytest.skip("only source is cached")
 
 
-def result(device, source, dtype="f4"):
+def result(device, source, dtype="f4", options=""):
     out = np.zeros(1, dtype)
-    device.program(source).kernel("k")(out, global_size=1)
+    device.program(source, options).kernel("k")(out, global_size=1)
     return out[0]
 
 
@@ -49,6 +49,30 @@ def test_a_nested_header_counts_and_old_entries_go(device, source, monkeypatch):
     source.with_name("inner.h").write_text("typedef int real;\n#define VALUE 2\n")
     assert result(device, source, "i4") == 2
     assert len(entries()) == 1 and not first.exists()
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("", "-DN=2"),
+        ("-DN=1", "-DN=2"),
+        ("-D N=1", "-D N=2"),
+        ("-Dn=2", "-DN=2"),
+        ("-DA=1 -DN=A", "-DA=2 -DN=A"),
+        ("", "-cl-fast-relaxed-math"),
+    ],
+)
+def test_other_options_give_another_program(device, source, monkeypatch, first, second):
+    text = """
+    #if defined(__FAST_RELAXED_MATH__)
+    #define N 2
+    #elif !defined(N)
+    #define N 1
+    #endif
+    kernel void k(global float *x) { *x = N; }"""
+    assert [result(device, text, options=each) for each in (first, second)] == [1, 2]
+    monkeypatch.setattr(type(device._backend), "build", lambda *_: pytest.fail("it was built"))
+    assert [result(device, text, options=each) for each in (first, second)] == [1, 2]
 
 
 def test_a_damaged_entry_is_rebuilt(device, source):
