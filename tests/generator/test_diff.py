@@ -113,6 +113,33 @@ functions: {{toy_f: {{params: {{hook: toy_hook}}}}}}"""
     assert [symbol for symbol, _ in found] == ["toy_f", "toy_hook", "toy_id"]
 
 
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("int*", "int**"),
+        ("void**", "void*"),
+        ("char**", "char***"),
+        ("const char*", "const char* const*"),
+        ("toy_ints", "toy_ints*"),
+        ("toy_ints*", "int*"),
+    ],
+)
+def test_another_depth_of_pointer_breaks_the_abi(toy, before, after):
+    """All of these have one size, so only their types tell them apart."""
+    text = """
+typedefs: {{toy_ints: int*}}
+callbacks: {{toy_hook: {{params: {{p: {0}}}}}}}
+structs: {{toy_s: {{fields: {{p: {0}}}}}}}
+functions:
+  toy_gives: {{returns: {0}}}
+  toy_takes: {{params: {{p: {0}}}}}"""
+    (toy.spec / "overlay/more.yaml").write_text(text.format(before))
+    later = shutil.copytree(toy.spec, toy.folder / "later")
+    (later / "overlay/more.yaml").write_text(text.format(after))
+    broken = [e["symbol"] for e in diff(toy.spec, later)["breaking"] if e["breaks"] == "abi"]
+    assert broken == ["toy_gives", "toy_hook", "toy_s", "toy_takes"]
+
+
 def test_a_field_in_padding_and_a_wider_union_are_told_apart(toy):
     text = """
 structs:
