@@ -2,9 +2,12 @@
 
 import dataclasses
 import enum
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
+from kernelbind_gen.emitters.runner_calls import write_plan
+from kernelbind_gen.emitters.runner_draft import LeftToPython
+from kernelbind_gen.emitters.runner_structs import write_struct_plan
 from kernelbind_gen.plans import call
 from kernelbind_gen.plans.model import CallPlan, EnumPlan, StructPlan
 from kernelbind_gen.plans.package import plan_packages
@@ -19,7 +22,7 @@ from kernelbind_gen.spec.yaml_reader import KeyPath
 _WIDTH = 100
 _LAYERS = "imported", meanings.FOLDER, "overlay"
 # What the entry has said already, or the reference says better.
-_UNSHOWN = ("about", "query_about", "summary", "c_params", "order", "key", "prototype", "owner")
+_UNSHOWN = ("about", "query_about", "summary", "c_params", "order", "prototype", "owner")
 
 
 def paths(api: Api) -> dict[str, KeyPath]:
@@ -98,10 +101,21 @@ def _plans(api: Api, c_name: str) -> Iterator[tuple[str, object]]:
             for owner, each in calls:
                 if each.about.c_name == c_name:
                     yield f"The plan of {package.module}.{owner}{each.name}:", each.action
+                    yield _who_runs(lambda: write_plan(each.action, "")), None  # noqa: B023
             types: list[StructPlan | EnumPlan] = [*topic.structs, *topic.enums]
             for plan in types:
                 if plan.about.c_name == c_name:
                     yield f"The plan of {package.module}.{plan.name}:", plan
+                    if isinstance(plan, StructPlan):
+                        yield _who_runs(lambda: write_struct_plan(plan)), None  # noqa: B023
+
+
+def _who_runs(write: Callable[[], object]) -> str:
+    try:
+        write()
+    except LeftToPython as reason:
+        return f"The runner leaves it to Python: {reason}."
+    return "The runner executes it."
 
 
 def _fields(plan: Any) -> Iterator[tuple[str, Any]]:

@@ -1,7 +1,6 @@
 """Renders an API to a map from relative paths to text."""
 
 import functools
-import hashlib
 import json
 import re
 import subprocess
@@ -10,7 +9,6 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-import clang_format
 import jinja2
 
 from kernelbind_gen import escaping
@@ -24,17 +22,12 @@ from kernelbind_gen.problems import input_error
 from kernelbind_gen.spec.model import Api
 
 # That of kernelbind.runtime, which refuses a package that was generated for another.
-_RUNTIME_INTERFACE = 3
+_RUNTIME_INTERFACE = 4
 _HERE = Path(__file__).parent
 # The first is where a wheel has them, and the second where a checkout does.
 _TEMPLATE_FOLDERS = [_HERE / "templates", _HERE.parents[1] / "templates"]
 _RUFF_OPTIONS = ["--isolated", "--no-cache", "--quiet", "--target-version=py311"]
 _RUFF_OPTIONS += ["--line-length=100", "--config", "lint.isort.known-first-party=['kernelbind']"]
-_C_STYLE = (
-    "{BasedOnStyle: LLVM, IndentWidth: 4, ColumnLimit: 100, "
-    "AllowShortIfStatementsOnASingleLine: true, "
-    "StatementMacros: [Py_BEGIN_ALLOW_THREADS, Py_END_ALLOW_THREADS]}"
-)
 # Unused imports, the blocks that they leave empty, unused variables, a result that is named only
 # to be returned, and ordering.
 _TIDYING = "--select=F401,TC005,F841,RET504,C416,I,RUF022,RUF023"
@@ -87,37 +80,13 @@ def _render_api(api: Api) -> dict[str, str]:
         "raw": plan_raw(api, packages),
         "references": References(api, packages),
     }
-    files, digest = _render_fast_path(api, packages)
-    shared["digest"] = digest
+    files: dict[str, str] = {}
     for package in packages:
         own = {"package": package, "module": package.module}
         files |= _render_package(
             api, package, shared | own | {"owners": plan_ownership(api, package, packages)}
         )
     return files
-
-
-def _render_fast_path(api: Api, packages: list[PackageEntry]) -> tuple[dict[str, str], str]:
-    """Returns the C of the hot functions, if there are any, and its digest."""
-    calls = [call for plan in packages for topic in plan.topics for call in topic.calls]
-    methods = [method for call in calls for method in call.fast]
-    selectors = [call.c_selector for call in calls if call.c_selector]
-    if not (methods or selectors):
-        return {}, ""
-    assert api.manifest.status is not None
-    success, template = (
-        api.integer(api.manifest.status.success),
-        templates().get_template("fast.h.j2"),
-    )
-    text = _formatted_c(
-        template.render(
-            manifest=api.manifest, methods=methods, selectors=selectors, success=success
-        )
-    )
-    digest = hashlib.sha256(text.encode()).hexdigest()[:16]
-    ending = f'static const char {api.manifest.name}_digest[] = "{digest}";'
-    path = f"{packages[0].module.replace('.', '/')}/_fast.h"
-    return {path: f"/* {MARKER} */\n\n{text}\n{ending}\n"}, digest
 
 
 def _render_package(api: Api, package: PackageEntry, shared: dict[str, object]) -> dict[str, str]:
@@ -141,6 +110,7 @@ def _render_package(api: Api, package: PackageEntry, shared: dict[str, object]) 
         add(f"{code}/_trace.py", "trace.py.j2")
         add_module("_errors", "errors.py.j2")
         add(f"{pages}/errors.rst", "errors.rst.j2")
+    add(f"{code}/_plans.py", "plans.py.j2")
     add_module("__init__", "init.py.j2")
     add_module("raw", "raw.py.j2" if is_main else "shared_raw.py.j2")
     for topic in package.topics:
@@ -150,11 +120,6 @@ def _render_package(api: Api, package: PackageEntry, shared: dict[str, object]) 
     for name in ("index", "raw"):
         add(f"{pages}/{name}.rst", f"{name}.rst.j2")
     return files
-
-
-def _formatted_c(text: str) -> str:
-    command = [clang_format.get_executable("clang-format"), f"--style={_C_STYLE}"]
-    return subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
 
 
 def _formatted(sources: dict[str, str]) -> dict[str, str]:

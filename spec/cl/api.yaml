@@ -1,4 +1,4 @@
-format: 2
+format: 3
 name: cl
 title: OpenCL
 version: "3.1.1"
@@ -56,18 +56,6 @@ status:
     - CL_PROFILING_INFO_NOT_AVAILABLE
 
 hooks: kernelbind.hooks.cl
-c_twins:
-  - events.await_all
-  - events.await_queue
-  - events.is_done
-  - events.note_finished
-  - events.sweep
-  - events.wait
-  - mappings.of_buffer
-  - mem.check_pattern
-  - mem.host_memory
-  - mem.keep_host_memory
-  - mem.note_created
 dispatch:
   scope: cl_platform_id
   resolver: clGetExtensionFunctionAddressForPlatform
@@ -75,8 +63,7 @@ dispatch:
   locate: platforms.locate
   context: platforms.context_address
 completion:
-  is_done: events.is_done
-  wait: events.wait
+  adapter: events.track
   at_exit: events.prepare_exit
 
 conventions:
@@ -112,7 +99,6 @@ conventions:
     set:
       query: {selector: param_name, size: param_value_size, value: param_value, size_ret: param_value_size_ret}
       statuses: {unsupported: [CL_INVALID_VALUE]}
-      hot: true
   - {function: clGetKernel*Info*, param: device|in_device, set: {summary: One of the devices that the kernel was built for.}}
   - {param: param_name, set: {summary: What to ask for.}}
   - {function: clGet*Info*, param: param_value, set: {summary: "The answer, as C lays it out. Each selector's own property or method decodes it."}}
@@ -126,9 +112,6 @@ conventions:
     set: {len: num_events_in_wait_list, optional: true, summary: Events that must complete first.}
   - param: blocking*
     set: {name: blocking, default: true, role: blocking, summary: Whether to wait for the transfer.}
-
-  - function: clEnqueueReadBuffer|clEnqueueWriteBuffer|clEnqueueCopyBuffer|clEnqueueFillBuffer|clEnqueueMapBuffer|clEnqueueMarker*|clEnqueueBarrierWithWaitList
-    set: {hot: true, after: [queues.clear(command_queue)]}
 
   # Commands in a command buffer
   - {function: clCommand*KHR, set: {holds: self}}
@@ -185,7 +168,7 @@ refusals:
     TypeError: The value does not suit what the kernel declares.
     ValueError: There is no such argument, or the value is of another context.
     NotAvailableError: PoCL would crash on how the argument is declared.
-  events.sweep: {Error: A user event that was waited for has failed.}
+  events.note_waited: {Error: A user event that was waited for has failed.}
   images.buffer_pixels: {ValueError: The pixels pass the buffer's end.}
   images.check_described: {ValueError: "The format is none of core OpenCL, a size is zero, or a pitch or host_ptr is too small. Mipmaps and multisampling are refused."}
   images.check_sized: {ValueError: "The format is none of core OpenCL, a size is zero, or a pitch or host_ptr is too small."}

@@ -1,4 +1,4 @@
-format: 2
+format: 3
 name: dnnl
 title: oneDNN
 version: "3.12.1"

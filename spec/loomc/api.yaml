@@ -1,4 +1,4 @@
-format: 2
+format: 3
 name: loomc
 title: loomc
 # loomc states no version. This counts the generations of its launch-config API.

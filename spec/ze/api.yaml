@@ -1,4 +1,4 @@
-format: 2
+format: 3
 name: ze
 title: Level Zero
 version: "1.17.24"
@@ -66,7 +66,6 @@ status:
     - ZE_RESULT_ERROR_UNSUPPORTED_VERSION
 
 hooks: kernelbind.hooks.ze
-c_twins: [regions.require_bytes, work.note_fence, work.note_signalled, work.note_waited, work.tracker]
 dispatch: {scope: ze_driver_handle_t, load: drivers.load, locate: drivers.locate}
 completion: {tracker: work.tracker}
 
@@ -151,11 +150,7 @@ conventions:
     set: {statuses: {causes: {ZE_RESULT_ERROR_INVALID_ARGUMENT: The list is not immediate.}}}
 
   # The calls that programs make all day
-  - {function: zeCommandListAppendBarrier|zeCommandListAppendMemoryCopy|zeCommandListAppendMemoryFill, set: {hot: true}}
-  - {function: zeCommandListAppendSignalEvent|zeCommandListAppendWaitOnEvents|zeCommandListAppendEventReset, set: {hot: true}}
-  - {function: zeCommandListHostSynchronize|zeCommandQueueSynchronize|zeCommandQueueExecuteCommandLists, set: {hot: true}}
-  - {function: zeEventHost*|zeEventQueryStatus|zeFenceHostSynchronize|zeFenceQueryStatus|zeFenceReset, set: {hot: true}}
-  - {function: zeKernelSetGroupSize, set: {hot: true}}
+  - {function: zeKernelSetGroupSize, set: {never_waits: true}}
 
   # Memory
   - {param: ptr, set: {memory: device}}

@@ -48,17 +48,6 @@ class Code:
 
 
 @dataclass(frozen=True)
-class CMethod:
-    """A generated C function. One that is a method takes its Python twin's place."""
-
-    key: str
-    parameters: str
-    convention: str
-    body: tuple[str, ...]
-    replaces_twin: bool
-
-
-@dataclass(frozen=True)
 class CallEntry:
     about: Text
     name: str
@@ -66,10 +55,7 @@ class CallEntry:
     owner: str | None
     code: Code
     prototype: str = ""
-    fast: tuple[CMethod, ...] = ()
     is_further_form: bool = False
-    c_selector: str | None = None
-    """Its row in the table of properties that C serves."""
     returns_summary: str = ""
 
     @property
@@ -82,17 +68,8 @@ class CallEntry:
 
     @property
     def parameters(self) -> list[str]:
-        return self._listed({item: str(item) for item in self.inputs})
-
-    @property
-    def bare_parameters(self) -> str:
-        """The parameters without their annotations, as a C method states them."""
-        bare = {item: "=".join(filter(None, [item.name, item.default])) for item in self.inputs}
-        return ", ".join(self._listed(bare))
-
-    def _listed(self, spelled: dict[Input, str]) -> list[str]:
-        keywords = [spelled[item] for item in self.inputs if item.keyword]
-        positional = [spelled[item] for item in self.inputs if not item.keyword]
+        keywords = [str(item) for item in self.inputs if item.keyword]
+        positional = [str(item) for item in self.inputs if not item.keyword]
         return positional + ["*"] * bool(keywords) + keywords
 
     @property
@@ -169,6 +146,8 @@ class TopicEntry:
     structs: tuple[StructEntry, ...]
     enums: tuple[EnumEntry, ...]
     exports: tuple[ExportPlan, ...]
+    plans: dict[str, tuple[object, ...]]
+    """The runner's plans, by the names of their classes and callables."""
 
     @property
     def calls(self) -> list[CallEntry]:

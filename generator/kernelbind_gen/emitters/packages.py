@@ -1,21 +1,20 @@
 """Runs the emitters over an API's plans."""
 
+import contextlib
 import functools
 import re
 from dataclasses import replace
 
 from kernelbind_gen.emitters import entries, prose
-from kernelbind_gen.emitters.c_draft import NotHot, Scope
-from kernelbind_gen.emitters.c_methods import write_methods, write_selector
 from kernelbind_gen.emitters.python_actions import write_action
 from kernelbind_gen.emitters.python_structs import write_struct
+from kernelbind_gen.emitters.runner_calls import write_plan
+from kernelbind_gen.emitters.runner_draft import Data, LeftToPython
+from kernelbind_gen.emitters.runner_structs import write_struct_plan
 from kernelbind_gen.plans import model
-from kernelbind_gen.plans.call import Call, Selector
 from kernelbind_gen.plans.failures import NOT_AVAILABLE
 from kernelbind_gen.plans.package import plan_packages
-from kernelbind_gen.problems import InputError
 from kernelbind_gen.spec.model import Api
-from kernelbind_gen.spec.schema import Completion
 
 
 @functools.lru_cache(8)
@@ -28,12 +27,6 @@ def emit_packages(api: Api) -> list[entries.PackageEntry]:
 class _Emitter:
     def __init__(self, api: Api, plans: list[model.PackagePlan]) -> None:
         self.api, self.main = api, plans[0]
-        handles = {
-            f"{plan.name}.{handle.name}": handle
-            for plan in plans
-            for topic in plan.topics
-            for handle in topic.handles
-        }
         self.summaries = {
             f"{plan.name}.{cls.name}": cls.about.summary
             for plan in plans
@@ -41,11 +34,6 @@ class _Emitter:
             for classes in (topic.handles, topic.structs, topic.enums)
             for cls in classes
         }
-        manifest, modules = api.manifest, {plan.name: plan.module for plan in plans}
-        ends = manifest.completion or Completion()
-        self.scope = Scope(
-            manifest.name, modules, handles, manifest.c_twins, ends.tracker, ends.is_done, ends.wait
-        )
 
     def package(self, plan: model.PackagePlan) -> entries.PackageEntry:
         errors_home = "._errors" if plan is self.main else self.main.module
@@ -64,7 +52,7 @@ class _Emitter:
             plan.module,
             plan.title,
             plan.summary,
-            tuple(map(self.topic, plan.topics)),
+            tuple(self.topic(topic, plan.name) for topic in plan.topics),
             tuple(
                 entries.ErrorEntry(
                     e.name, e.summary, repr(e.status), e.shared, e.c_name, e.is_common
@@ -76,7 +64,7 @@ class _Emitter:
             dict(sorted(homes.items())),
         )
 
-    def topic(self, plan: model.TopicPlan) -> entries.TopicEntry:
+    def topic(self, plan: model.TopicPlan, package: str) -> entries.TopicEntry:
         return entries.TopicEntry(
             plan.name,
             plan.title,
@@ -87,6 +75,7 @@ class _Emitter:
             tuple(map(write_struct, plan.structs)),
             tuple(map(_enum, plan.enums)),
             plan.exports,
+            _runner_plans(plan, package),
         )
 
     def handle(self, plan: model.HandlePlan) -> entries.HandleEntry:
@@ -128,9 +117,7 @@ class _Emitter:
             plan.owner,
             replace(code, inputs=inputs),
             plan.prototype,
-            self.c_methods(plan),
             plan.is_further_form,
-            self.c_selector(plan),
             self.returns(plan, code.outputs),
         )
 
@@ -145,21 +132,18 @@ class _Emitter:
                 said[index] = f"Each item: {summary}" if is_list else summary
         return " ".join(dict.fromkeys(filter(None, said)))
 
-    def c_selector(self, plan: model.CallPlan) -> str | None:
-        if not isinstance(plan.action, Selector):
-            return None
-        return write_selector(f"{plan.owner}.{plan.name}", plan.action, self.scope)
 
-    def c_methods(self, plan: model.CallPlan) -> tuple[entries.CMethod, ...]:
-        if not isinstance(plan.action, Call) or not plan.action.is_hot:
-            return ()
-        try:
-            return write_methods(plan.action, self.scope)
-        except NotHot as reason:
-            path = "functions", plan.about.c_name, "hot"
-            raise InputError(
-                [self.api.sources.problem(path, f"it can't be hot: {reason}")]
-            ) from None
+def _runner_plans(topic: model.TopicPlan, package: str) -> dict[str, Data]:
+    plans = {}
+    for struct in topic.structs:
+        with contextlib.suppress(LeftToPython):
+            plans[struct.name] = write_struct_plan(struct)
+    owned = [(h.name, call) for h in topic.handles for call in (h.constructor, *h.members) if call]
+    for owner, call in [*(("", call) for call in topic.functions), *owned]:
+        with contextlib.suppress(LeftToPython):
+            name = f"{owner}.{call.name}" if owner else call.name
+            plans[name] = write_plan(call.action, f"{package}.{owner}")
+    return plans
 
 
 def _enum(plan: model.EnumPlan) -> entries.EnumEntry:

@@ -89,9 +89,7 @@ def _bind(draft: Draft, bound: call.Bound) -> None:
     calls.append(f'("{plan.c_name}", [{", ".join(map(draft.arguments.__getitem__, plan.order))}])')
     lent = [variable(role) for role in plan.roles if isinstance(role, roles.Lent)]
     draft.add(Step.CALL, f"calls = [{', '.join(calls)}]")
-    expression = (
-        f'rt.bound_call(api, "{plan.key}", calls, {", ".join(dict.fromkeys([anchor, *lent]))})'
-    )
+    expression = f"rt.BoundCall(api, calls, {', '.join(dict.fromkeys([anchor, *lent]))})"
     draft.outputs[RESULT] = Output(expression, "Callable[[], None]", bound.summary)
 
 
@@ -115,7 +113,7 @@ def _status_check(draft: Draft, statuses: call.Statuses, name: str) -> list[str]
     elif statuses.message and not statuses.selector:
         arguments.append(f"log={_message(draft, statuses.message)}")
     if statuses.selector and isinstance(role := draft.call.role(statuses.selector), roles.Scalar):
-        arguments.append(f'log=f"The query was for {{{py.decode(role.type, role.name)}!r}}."')
+        arguments.append(f"log=rt.query_log({py.decode(role.type, role.name)})")
     outcome = "outcome" if draft.repeated else "status"
     if statuses.truth:
         first, *others = statuses.truth

@@ -224,9 +224,9 @@ def properties(draft: Draft, role: roles.Properties) -> None:
             check = f"rt.address(rt.use({name}, {accepts}, {named}, lib).pointer)"
         draft.inputs[parameter] = typed(parameter, accepts)
         draft.add(Step.CHECK, f"c_{name}_key = None if {name} is None else {check}")
-        pairs.append(f"(Lib.{key.c_name}, c_{name}_key)")
-    listed = f"rt.property_list({', '.join(pairs)})" if pairs else "ffi.NULL"
-    draft.arguments[role.c_name] = listed + " or [0]" * role.is_never_null
+        pairs.append(f"Lib.{key.c_name}, c_{name}_key")
+    pairs += ["is_never_null=True"] if role.is_never_null else []
+    draft.arguments[role.c_name] = f"rt.property_list({', '.join(pairs)})"
     draft.checked[role.c_name] = draft.arguments[role.c_name]
 
 

@@ -43,15 +43,16 @@ def write_keep(draft: Draft, keep: call.Keep) -> None:
 def _with_event(draft: Draft, keep: call.UntilComplete, queue: str) -> None:
     role = draft.call.role(str(keep.event))
     assert isinstance(role, roles.Single) and isinstance(role.answer, roles.Owned)
-    event, written = role.name, draft.written[role.c_name]
-    arguments = [role.answer.cls, written, queue, *map(draft.variable_of, keep.things)]
-    draft.add(Step.HOLD, f"{event} = api.pending.begin({', '.join(arguments)})")
-    draft.undo.append(f"api.pending.withdraw({event}, {written})")
-    is_done = f", {draft.checked[keep.blocking]}" if keep.blocking else ""
-    if keep.blocking and draft.call.is_serial:
-        # Whoever would end the wait may need the lock.
-        draft.arguments[keep.blocking], is_done = "False", ""
-        draft.add(
-            Step.WAIT, f"if {draft.checked[keep.blocking]}:", f"    api.pending.wait({event})"
-        )
-    draft.add(Step.ISSUED, f"api.pending.issued({event}{is_done})")
+    things = "".join(f"{draft.variable_of(thing)}, " for thing in keep.things)
+    arguments = [role.answer.cls, queue, f"({things})"]
+    arguments += [] if keep.wants_event else ["wants_event=False"]
+    if keep.blocking:
+        arguments.append(f"blocking={draft.checked[keep.blocking]}")
+        arguments += ["is_serial=True"] if draft.call.is_serial else []
+        draft.arguments[keep.blocking] = "_command.blocks"
+        draft.add(Step.WAIT, f'_command.finish("{draft.call.c_name}")')
+    draft.arguments[role.c_name] = "_command.event_pointer"
+    draft.add(Step.HOLD, f"_command = api.pending.begin({', '.join(arguments)})")
+    draft.undo.append("_command.withdraw()")
+    issued = "_command.issue()"
+    draft.add(Step.ISSUED, f"{role.name} = {issued}" if keep.wants_event else issued)

@@ -70,8 +70,7 @@ def single(draft: Draft, role: roles.Single) -> None:
         draft.arguments[role.c_name], draft.written[role.c_name] = f"{c}.pointer", c
         draft.give(role, f"{c}.read()[0]", answer.cls)
     elif isinstance(answer, roles.Owned) and role.c_name == draft.call.event:
-        # The command's hold makes the handle, before the call.
-        allocate(draft, role)
+        # The tracker has the memory for the event, and makes its handle.
         draft.give(role, role.name, answer.cls)
     elif isinstance(answer, roles.Constructed):
         draft.checked[role.c_name] = _attach(draft, answer, f"{allocate(draft, role)}[0]")
@@ -165,7 +164,7 @@ def manual(draft: Draft, role: roles.Manual) -> None:
 
 
 def _allocated(draft: Draft, new: call.Allocated) -> str:
-    address = draft.checked[new.address] if new.address else "result"
+    address = draft.checked[new.address] if new.address else "rt.address(result)"
     # A descriptor may name memory that the driver imports.
     structs = [variable(role) for role in draft.call.roles if isinstance(role, roles.Struct)]
     parents = ", ".join(dict.fromkeys([*_parents(draft, new.parents), *structs]))

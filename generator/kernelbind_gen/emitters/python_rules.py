@@ -17,7 +17,7 @@ def needs(draft: Draft, rule: rules.Needs) -> None:
     role = draft.call.role(rule.param)
     name = '""' if rule.param == draft.call.owner else label(role)
     check = "require_states" if isinstance(role, roles.Handles) else "require_state"
-    arguments = [variable(role), rule.cls, name, *map(repr, rule.states)]
+    arguments = [variable(role), rule.cls, name, repr(rule.states)]
     draft.add(Step.STATE, f"rt.{check}({', '.join(arguments)})")
 
 
@@ -46,7 +46,9 @@ def check(draft: Draft, rule: rules.Rule) -> None:
                 f"require_box({label(role)}, {size_of(draft, rule.param, rule.measure)}, {extent})"
             )
         case rules.Apart():
-            both = (f"{each.name}={variable(each)}" for each in (role, draft.call.role(rule.other)))
+            both = (
+                f"{variable(each)}, {label(each)}" for each in (role, draft.call.role(rule.other))
+            )
             made = f"require_apart({given[rule.size] if rule.size else None}, {', '.join(both)})"
         case rules.FreedBy():
             context = (

@@ -150,8 +150,9 @@ def coerce(value: t.Type, given: str | None, label: str) -> str:
     source = given or zero(value)
     match value:
         case t.Enumerator():
-            lenient = t.Enumerator(value.cls, value.stored, value.is_closed, takes_any=True)
-            return f"{value.cls}({check(lenient, given, label) if given else source})"
+            stored = f"rt.{PRIMITIVES[value.stored]}"
+            checked = f"rt.as_member({given}, {label}, {value.cls}, {stored})"
+            return checked if given else f"{value.cls}({source})"
         case t.Decoded():
             return decode(value, check(value, given, label) if given else source)
         case t.ViewValue(is_text=False):

@@ -1,4 +1,4 @@
-"""What one Python callable does. Its wrapper, its C method and its reference entry read this."""
+"""What one Python callable does. Its wrapper, the runner and its reference entry read this."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -79,6 +79,8 @@ class UntilComplete:
     things: tuple[str, ...]
     event: str | None
     blocking: str | None
+    wants_event: bool = True
+    """Whether a caller or a hook gets the event. If not, the command may go without one."""
 
 
 @dataclass(frozen=True)
@@ -144,10 +146,8 @@ class Call:
     """One call of a C function. Parameters go by their C names."""
 
     c_name: str
-    key: str
-    """What tells it from the function's other forms."""
     c_params: tuple[tuple[str, str], ...]
-    """Each with the type in which it travels: one of C's own, or a pointer."""
+    """Each with the type in which it travels: one of C's own, a pointer or ``struct``."""
     order: tuple[str, ...]
     """All of its parameters, as the spec lists them."""
     roles: tuple[Role, ...]
@@ -175,7 +175,9 @@ class Call:
     ends: tuple[str, ...]
     after: tuple[Hook, ...]
     failed: tuple[Hook, ...]
-    is_hot: bool
+    never_waits: bool
+    """Whether it is so brief that it keeps the GIL."""
+    is_inline: bool
 
     def role(self, c_name: str) -> Role:
         return next(role for role in self.roles if role.c_name == c_name)

@@ -103,7 +103,6 @@ def _call(site: Site, ends: tuple[str, ...]) -> call.Call:
     checks = [Hook(param.check, (key,)) for key, param in params.items() if param.check]
     return call.Call(
         c_name=site.c_name,
-        key="_".join(filter(None, [site.c_name, function.name])),
         c_params=tuple((key, _passed_as(site, p.type)) for key, p in function.c_params.items()),
         order=tuple(params),
         roles=chosen,
@@ -126,13 +125,17 @@ def _call(site: Site, ends: tuple[str, ...]) -> call.Call:
         ends=ends,
         after=function.after,
         failed=function.failed,
-        is_hot=function.hot,
+        never_waits=function.never_waits,
+        is_inline=function.inline is not None,
     )
 
 
 def _passed_as(site: Site, c_type: CType) -> str:
     c_type = site.resolver.api.resolve(c_type)
-    return site.resolver.api.primitive(c_type) if site.resolver.is_scalar(c_type) else "void *"
+    if site.resolver.is_scalar(c_type):
+        return site.resolver.api.primitive(c_type)
+    is_struct = c_type.is_plain and c_type.base in site.resolver.api.definitions.structs
+    return "struct" if is_struct else "void *"
 
 
 def _statuses(site: Site) -> call.Statuses | None:

@@ -50,4 +50,7 @@ def _until_complete(site: Site, lent: tuple[str, ...]) -> UntilComplete:
     if site.anchor is None or not isinstance(getattr(role, "answer", None), roles.Owned):
         raise NoTypedForm("it is asynchronous, and no event tells when it completes")
     blocking = next((name for name, param in site.params.items() if param.role == "blocking"), None)
-    return UntilComplete(lent, event, blocking)
+    function = site.function
+    hooks = [*function.after, *function.failed, *filter(None, [function.result.hook])]
+    is_wanted = not site.params[str(event)].hidden or any(event in hook.arguments for hook in hooks)
+    return UntilComplete(lent, event, blocking, is_wanted)

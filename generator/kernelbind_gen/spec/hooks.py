@@ -90,7 +90,6 @@ def _mentions(api: Api) -> Iterator[tuple[KeyPath, object, int | None]]:
     yield ("status", "consume"), manifest.status and manifest.status.consume, 2
     for key, count in ("load", 2), ("locate", 1), ("context", 1):
         yield ("dispatch", key), getattr(manifest.dispatch, key, None), count
-    yield from ((("c_twins",), hook, None) for hook in manifest.c_twins)
     yield from ((("refusals", hook), hook, None) for hook in manifest.refusals)
     for key, hook in manifest.completion or ():
         yield ("completion", key), hook, None

@@ -88,20 +88,20 @@ def load_api(folder: Path, changes: Changes | None = None) -> Api:
     problems += layers.problems
     is_whole = len(sources.documents) == sum(map(len, paths))
     merged, broken = layers.merged(), set[str]()
-    if manifest and manifest.format < FORMAT:
+    if manifest and manifest.format == 1:
         migration.migrate_definitions(merged, manifest.hooks)
     derived.derive(merged, manifest.status if manifest else None, layers)
     unmeant = [slip for document in sources.documents for slip in document.slips]
     unmeant += [*layers.slips, *slips.unread_files(folder)]
     # Format 1 let these pass, and what it opened must go on opening.
-    (layers.stale if manifest and manifest.format < FORMAT else problems).extend(unmeant)
+    (layers.stale if manifest and manifest.format == 1 else problems).extend(unmeant)
     definitions = validated(Definitions, merged, sources, problems, broken)
     if manifest is None or definitions is None or not is_whole:
         raise InputError(problems)
     api = _checked(manifest, definitions, merged, layers, problems, broken)
     if api is not None:
         lacking = sorted({sources.problem(f.path, f.said(False)) for f in hooks.findings(api)})
-        if manifest.format < FORMAT:
+        if manifest.format == 1:
             api = replace(api, stale=(*api.stale, *lacking))
         else:
             unfit = [sources.problem(f.path, f.said(False)) for f in applicability.findings(api)]
@@ -177,7 +177,7 @@ def _read(
 def _manifest(document: Document, problems: list[Problem]) -> Manifest | None:
     sources = Sources((document,))
     written = document.data.get("format") if isinstance(document.data, dict) else None
-    if written not in (None, "1", str(FORMAT)):
+    if written not in (None, "1", "2", str(FORMAT)):
         message = f"this generator reads formats 1 to {FORMAT}, not '{written}'; upgrade kernelbind"
         raise InputError([sources.problem(("format",), message)])
     data = merging.patched({}, document.data or {})

@@ -1,4 +1,4 @@
-"""The spec format, version 2. Its manual, docs/spec-format.md, explains each key."""
+"""The spec format, version 3. Its manual, docs/spec-format.md, explains each key."""
 
 from collections.abc import Callable
 from typing import Annotated, Any, Literal, TypeVar
@@ -16,7 +16,7 @@ from kernelbind_gen.spec.syntax import (
     parse_number,
 )
 
-FORMAT = 2
+FORMAT = 3
 _T = TypeVar("_T")
 
 
@@ -338,7 +338,7 @@ class Function(Signature):
     requires: Text = ""
     holds: Name | None = None
     serial: bool = False
-    hot: bool = False
+    never_waits: bool = False
     bound: bool = False
     guards: tuple[HookCall, ...] = ()
     before: tuple[Name, ...] = ()
@@ -465,6 +465,7 @@ class Dispatch(Node):
 class Completion(Node):
     is_done: Dotted | None = None
     wait: Dotted | None = None
+    adapter: Dotted | None = None
     tracker: Dotted | None = None
     at_exit: Dotted | None = None
 
@@ -491,7 +492,6 @@ class Manifest(Node):
     status: Status | None = None
     hooks: Dotted | None = None
     refusals: dict[Dotted, dict[Refusal, Text]] = {}
-    c_twins: tuple[Dotted, ...] = ()
     dispatch: Dispatch | None = None
     completion: Completion | None = None
     conventions: tuple[Convention, ...] = ()

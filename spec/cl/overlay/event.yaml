@@ -13,9 +13,8 @@ callbacks:
 functions:
   clWaitForEvents:
     summary: Wait until all of the events have completed.
-    hot: true
     guards: [events.await_all(event_list)]
-    after: [events.sweep(event_list)]
+    after: [events.note_waited(event_list)]
     params:
       event_list: {len: num_events}
     forms:

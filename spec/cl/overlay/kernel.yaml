@@ -32,7 +32,7 @@ functions:
       source_kernel: {keep: parents, handle: {lock: true}}
   clSetKernelArg:
     summary: Set one argument, checked against the kernel's declaration of it.
-    hot: true
+    never_waits: true
     after: ["arguments.set_pointer(kernel, arg_index, arg_value)"]
     params:
       kernel: {handle: {lock: true}}
@@ -48,7 +48,6 @@ functions:
       set_arg_unchecked:
         summary: Set one argument from its bytes.
         unsafe: Nothing is checked, and a Mem whose address is passed is not kept alive.
-        hot: false
         params:
           arg_size: {optional: true, summary: For local memory.}
           arg_value: {convert: null, python: null, optional: true, positional: true, summary: The argument's bytes.}
@@ -79,8 +78,6 @@ functions:
     guards:
       - launches.check_range(global_work_offset, global_work_size, local_work_size)
       - launches.check_local_memory(command_queue, kernel)
-    hot: true
-    after: ["launches.clear(command_queue, kernel)"]
     params:
       kernel: {handle: {lock: true}}
       local_work_size: {positional: true}

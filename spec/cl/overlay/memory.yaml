@@ -19,8 +19,7 @@ callbacks:
 functions:
   clCreateBuffer:
     summary: Create a buffer.
-    hot: true
-    after: [&keep_host "mem.keep_host_memory(result, flags, host_ptr)", "mem.note_created(result, context, flags, size)"]
+    after: [&keep_host "mem.keep_host_memory(result, flags, host_ptr)"]
     params:
       size: &size {optional: true, positional: true, summary: How much., unit: bytes}
       host_ptr: {len: size}

@@ -30,12 +30,11 @@ functions:
       old_properties: {dir: out, summary: The properties from before.}
     statuses: {unsupported: [CL_INVALID_OPERATION]}
   clGetCommandQueueInfo: Ask the queue for something as bytes.
-  clFlush: {hot: true, summary: "Send the queued commands to the device, without waiting."}
+  clFlush: Send the queued commands to the device, without waiting.
   clFinish:
     summary: Wait until every command in the queue has completed.
     guards: [events.await_queue(command_queue)]
-    hot: true
-    after: [events.note_finished(command_queue), queues.clear(command_queue)]
+    after: [events.note_finished(command_queue)]
   clEnqueueMarker: Get an event that completes after all earlier commands.
   clEnqueueMarkerWithWaitList: Get an event that completes after the given events, or else after all earlier commands.
   clEnqueueBarrier:
@@ -45,7 +44,7 @@ functions:
   clEnqueueWaitForEvents:
     summary: Make later commands wait for the given events.
     holds: null
-    guards: [events.note_unseen(command_queue)]
+    guards: [events.note_untracked(command_queue)]
     params:
       event_list: {len: num_events}
     statuses: {unsupported: [CL_INVALID_OPERATION]}

@@ -124,7 +124,6 @@ functions:
         summary: Check the arguments of execute once, and get a function that only executes.
         <<: &bound
           bound: true
-          hot: true
           result: {summary: "It keeps the arrays alive, and reads whatever they hold when it is called."}
           params:
             scratchpad_ptr: {convert: execution.own_scratchpad(brgemm)}

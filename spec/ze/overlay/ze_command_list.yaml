@@ -93,8 +93,6 @@ functions:
   zeCommandListAppendMemAdvise: Give the driver a hint on how shared memory will be used.
   zeCommandListAppendLaunchKernel:
     summary: Launch a kernel, with the arguments and the group size that it has now.
-    hot: true
-    after: ["arguments.clear(hCommandList, hKernel)"]
   zeCommandListAppendLaunchKernelWithParameters: Like append_launch_kernel, with extension structs.
   zeCommandListAppendLaunchKernelWithArguments:
     summary: Set a kernel's group size and all of its arguments, and launch it.

@@ -51,7 +51,7 @@ functions:
       totalGroupCount: {summary: The number of groups in all dimensions together.}
   zeKernelSetArgumentValue:
     summary: Set one argument, checked against the kernel's declaration of it.
-    hot: true
+    never_waits: true
     params:
       argIndex: {summary: "The argument's position, from 0."}
       pArgValue:
@@ -67,7 +67,6 @@ functions:
       set_argument_value_unchecked:
         summary: Set one argument of a kernel whose module does not tell its arguments.
         unsafe: Nothing checks that the value is of the argument's kind or size.
-        hot: false
         params:
           pArgValue:
             convert: arguments.unchecked(pArgValue)
